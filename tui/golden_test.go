@@ -1,0 +1,92 @@
+package tui
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agentodds/agentodds/internal/golden"
+	"github.com/agentodds/agentodds/scenarios"
+)
+
+const goldenScenarios = "../internal/golden/testdata/"
+
+var (
+	trailingSpaces = regexp.MustCompile(`(?m) +$`)
+	pageNumber     = regexp.MustCompile(` page (\d+)/(\d+) `)
+)
+
+// pages returns the screen, and any further pages of it.
+func (d *driver) pages() (text string) {
+	for {
+		text += trailingSpaces.ReplaceAllString(d.text(), "") + "\n"
+		if page := pageNumber.FindStringSubmatch(d.text()); page == nil || page[1] == page[2] {
+			return text
+		}
+		d.keys("]")
+	}
+}
+
+// atTwoSizes returns all pages in a small window and in a large one.
+func (d *driver) atTwoSizes() (text string) {
+	for _, size := range sizes[:2] {
+		d.send(size)
+		text += d.keys("[ [ [ [").pages()
+	}
+	return text
+}
+
+func TestGoldenViews(t *testing.T) {
+	for _, c := range []struct{ name, scenario, keys string }{
+		{"overview", "rungs", ""},
+		{"overview-named", "named", ""},
+		{"overview-counts", "core", ""},
+		{"overview-pinned", "rungs", "p jjj H"},
+		{"overview-limited", "limited", ""},
+		{"overview-ascii", "rungs", "A"},
+		{"trace", "named", "g"},
+		{"steps", "named", "2 j"},
+		{"steps-editing", "named", "2 j enter h"},
+		{"recovery", "rungs", "3"},
+		{"recovery-limited", "limited", "3"},
+		{"compare", "rungs", "p jjj H p k h 4"},
+		{"advice", "rungs", "5"},
+		{"sweep", "rungs", "6 jjj"},
+		{"sweep-heatmap", "rungs", "6 jjj m m v k"},
+		{"help", "rungs", "?"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			d := start(t, goldenScenarios+c.scenario+".toml", 120, 40).keys(c.keys)
+			golden.Check(t, c.name+".txt", d.atTwoSizes())
+		})
+	}
+}
+
+func TestGoldenSlides(t *testing.T) {
+	tour, err := scenarios.LoadTour(goldenScenarios + "tour.toml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := start(t, "bookstore", 80, 24, func(o *Options) { o.Tour = &tour })
+	var text strings.Builder
+	for range tour.Slides {
+		text.WriteString(d.atTwoSizes())
+		d.keys("space")
+	}
+	golden.Check(t, "slides.txt", text.String())
+}
+
+// To see this file as the screen shows it, print it to a terminal.
+func TestGoldenColours(t *testing.T) {
+	d := start(t, goldenScenarios+"rungs.toml", 80, 24).keys("p jjj H")
+	d.send(tea.WindowSizeMsg{Width: 120, Height: 40})
+	var text strings.Builder
+	for view := 1; view <= 6; view++ {
+		text.WriteString(d.keys(fmt.Sprint(view)).View() + "\n")
+	}
+	golden.Check(t, "colours.ansi", text.String())
+}
