@@ -22,7 +22,7 @@ func TestAdviceAtTheDefaults(t *testing.T) {
 }
 
 func TestFollowingAdviceGivesThePromisedFigure(t *testing.T) {
-	forRandomSettings(t, 24, LossGivenUp, func(t *testing.T, s Settings) {
+	forRandomExactSettings(t, 24, func(t *testing.T, s Settings) {
 		target := math.Ceil(50+50*Exact(s).Of(Success).Value-0.5) / 100
 		advice := newAdvice(t.Context(), s, Exact(s), target)
 		for _, lever := range advice.Levers {

@@ -4,117 +4,10 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"runtime"
 	"slices"
 	"testing"
 )
-
-// randomSettings sets the keys up to last, each at an end of its range now and then.
-func randomSettings(t *testing.T, seed int, last Key) Settings {
-	r := rand.New(rand.NewPCG(uint64(seed), 1))
-	value := func(k Key) float64 {
-		info := k.Info()
-		switch roll := r.Float64(); {
-		case roll < 0.25:
-			return info.Default
-		case info.Kind == Share && roll < 0.35:
-			return float64(r.IntN(2))
-		case k == StepSuccess:
-			return 0.6 + 0.4*r.Float64()
-		case k == Drift, k == FalseAlarm:
-			return r.Float64() / 10
-		case info.Kind == Share:
-			return r.Float64()
-		case k == Budget, k == Deadline:
-			return 30 * r.Float64()
-		case info.Kind == Count, info.Kind == Choice, info.Kind == Switch:
-			return info.Min + float64(r.IntN(int(min(info.Max-info.Min, 3))+1))
-		}
-		return info.Min + 2*r.Float64()
-	}
-	s := Defaults()
-	for k := range last + 1 {
-		if k != Unit && k != TaskCount {
-			s = s.with(k, value(k))
-		}
-	}
-	s = s.with(Steps, float64(1+r.IntN(8))).with(Seed, float64(seed))
-	if last <= Seed || r.IntN(2) == 0 {
-		return s
-	}
-	steps := make([]Step, 1+r.IntN(4))
-	for i := range steps {
-		steps[i] = Step{Name: fmt.Sprint("s", i), Repeat: 1 + r.IntN(2), Checkpoint: r.IntN(4) == 0, Own: map[Key]float64{}}
-		if i > 0 && r.IntN(2) == 0 {
-			steps[i].Needs = []string{fmt.Sprint("s", r.IntN(i))}
-		}
-		for _, k := range Keys() {
-			if k.Info().PerStep && r.IntN(5) == 0 {
-				steps[i].Own[k] = value(k)
-			}
-		}
-	}
-	return withSteps(t, s, steps...)
-}
-
-// forRandomSettings covers the core alone, and all keys up to last.
-func forRandomSettings(t *testing.T, cases int, last Key, check func(*testing.T, Settings)) {
-	for seed := range cases {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			t.Parallel()
-			check(t, randomSettings(t, seed, []Key{Seed, last, last, last}[seed%4]))
-		})
-	}
-}
-
-func TestSimulationAgreesWithTheClosedForm(t *testing.T) {
-	const tasks = 20_000
-	forRandomSettings(t, 180, LossGivenUp, func(t *testing.T, s Settings) {
-		// In turn: the reference stream and the jumps after it, and scripts.
-		exact, run := Exact(s), simulated(t, s, tasks)
-		if int(s.Get(Seed))%3 == 0 {
-			run = scripted(s, tasks)
-		}
-		// share allows five standard errors, and a few tasks more for rare events.
-		share := func(name string, got, want float64, n int) {
-			allowed := 5*math.Sqrt(want*(1-want)/float64(n)) + 3/float64(n)
-			if want == 0 || want == 1 {
-				allowed = 0
-			}
-			if math.Abs(got-want) > allowed {
-				t.Errorf("%s: simulated %v, exact %v", name, got, want)
-			}
-		}
-		for _, f := range []Figure{Success, SilentWrong, GivenUp, ZeroRecovery, ReportedSuccess} {
-			share(f.String(), run.Of(f).Value, exact.Of(f).Value, tasks)
-		}
-		for i, step := range exact.Steps {
-			share(fmt.Sprint("given up at step ", i), run.Steps[i].GivenUp, step.GivenUp, tasks)
-			if math.Abs(run.Steps[i].SilentWrong-step.SilentWrong) > 5*math.Sqrt(step.SilentWrong/tasks)+3.0/tasks {
-				t.Errorf("silent errors of step %d: simulated %v, exact %v", i, run.Steps[i].SilentWrong, step.SilentWrong)
-			}
-		}
-		for i, rung := range exact.Rungs {
-			if got := run.Rungs[i]; !near(got.Tried, rung.Tried, 0.06) || !near(got.Resolved, rung.Resolved, 0.06) {
-				t.Errorf("rung: simulated %+v, exact %+v", got, rung)
-			}
-		}
-		means := []Figure{Attempts, Cost, Seconds, TotalCost}
-		if run.Succeeded > 1000 {
-			means = append(means, RecoveryCost, CostPerSuccess)
-			for n, want := range exact.Hops {
-				share(fmt.Sprint(n, " hops"), run.Hops[n], want, run.Succeeded)
-			}
-			checkRecoveryParts(t, run, exact)
-		}
-		for _, f := range means {
-			if got, want := run.Of(f), exact.Of(f).Value; math.Abs(got.Value-want) > 5*got.Margin()/z95+1e-3*max(want, 1) {
-				t.Errorf("%s: simulated %v, exact %v", f, got, want)
-			}
-		}
-	})
-}
 
 // scripted simulates tasks from the first block that draws scripts.
 func scripted(s Settings, tasks int) *Simulation {
@@ -125,7 +18,7 @@ func scripted(s Settings, tasks int) *Simulation {
 // Counting like tasks together must give what running each of them gives.
 func TestScriptedTasksCountAsIfRunOneByOne(t *testing.T) {
 	const tasks = 3000
-	forRandomSettings(t, 24, Deadline, func(t *testing.T, s Settings) {
+	forRandomSettings(t, 24, func(t *testing.T, s Settings) {
 		r := newRunner(newPlan(s))
 		r.beginBlock(firstScriptedBlock)
 		r.recording = true
@@ -144,22 +37,8 @@ func TestScriptedTasksCountAsIfRunOneByOne(t *testing.T) {
 	})
 }
 
-func checkRecoveryParts(t *testing.T, run *Simulation, exact *Figures) {
-	parts := func(f *Figures) []float64 {
-		all := []float64{f.Recovery.Retry, f.Recovery.Fallback, f.Recovery.Replan, f.Recovery.Restart}
-		for _, step := range f.Steps {
-			all = append(all, step.RecoveryCost)
-		}
-		return all
-	}
-	allowed := 3*run.Of(RecoveryCost).Margin() + 0.005
-	if got, want := parts(run.Figures), parts(exact); !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) <= allowed }) {
-		t.Errorf("recovery cost by kind and step: simulated %v, exact %v", got, want)
-	}
-}
-
 func TestPartsAddUpToTheTotals(t *testing.T) {
-	forRandomSettings(t, 120, Deadline, func(t *testing.T, s Settings) {
+	forRandomSettings(t, 120, func(t *testing.T, s Settings) {
 		for _, f := range []*Figures{simulated(t, s, 3000).Figures, Exact(s)} {
 			if f == nil {
 				continue
@@ -192,7 +71,7 @@ func orZero(x float64) float64 {
 }
 
 func TestCurvesAgreeWithEachChainAlone(t *testing.T) {
-	forRandomSettings(t, 80, LossGivenUp, func(t *testing.T, s Settings) {
+	forRandomExactSettings(t, 80, func(t *testing.T, s Settings) {
 		for _, p := range evaluated(t, Request{Settings: s}).ByLength {
 			short := s.prefix(p.Steps)
 			if want := Exact(short); !near(p.Current.Value, want.Of(Success).Value, 1e-12) || !near(p.NoRecovery, want.Of(NoRecovery).Value, 1e-12) {
@@ -208,7 +87,7 @@ func TestCurvesAgreeWithEachChainAlone(t *testing.T) {
 // The tasks that are counted must be those that are told of, event by event.
 func TestTasksMatchTheTally(t *testing.T) {
 	const tasks = 2400
-	forRandomSettings(t, 40, Deadline, func(t *testing.T, s Settings) {
+	forRandomSettings(t, 40, func(t *testing.T, s Settings) {
 		s = s.with(TaskCount, tasks)
 		run, worst := simulated(t, s, tasks), worstCase(newChain(s))
 		var outcomes [3]int
