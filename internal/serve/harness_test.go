@@ -72,12 +72,16 @@ func writeFile(t testing.TB, path, content string) {
 }
 
 func newRig(t testing.TB, adjust ...func(*Server)) *rig {
-	r := &rig{t: t, first: newKey(), second: newKey(), logged: &lockedBuffer{}}
+	return startRig(t, t.TempDir(), newKey(), newKey(), adjust...)
+}
+
+func startRig(t testing.TB, data string, first, second gossh.Signer, adjust ...func(*Server)) *rig {
+	r := &rig{t: t, first: first, second: second, logged: &lockedBuffer{}}
 	keys := filepath.Join(t.TempDir(), "keys")
 	writeFile(t, keys, line(r.first)+line(r.second))
 	ctx, cancel := context.WithCancel(context.Background())
 	r.Server = must(New(ctx, Config{
-		Scenario: must(scenarios.Builtin(scenarios.Default)), AuthorizedKeys: keys, Data: t.TempDir(), Library: t.TempDir(),
+		Scenario: must(scenarios.Builtin(scenarios.Default)), AuthorizedKeys: keys, Data: data, Library: t.TempDir(),
 		Log: slog.New(slog.NewTextHandler(r.logged, nil)),
 	}))
 	for _, f := range adjust {
