@@ -13,10 +13,10 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/runs/fit"
+	"github.com/agentodds/agentodds/internal/runs/read"
+	"github.com/agentodds/agentodds/internal/runs/summary"
 	"github.com/agentodds/agentodds/internal/text"
-	"github.com/agentodds/agentodds/internal/traces/fit"
-	"github.com/agentodds/agentodds/internal/traces/read"
-	"github.com/agentodds/agentodds/internal/traces/summary"
 )
 
 // fitCommand holds the flags of `fit`.

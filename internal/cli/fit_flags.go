@@ -11,13 +11,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agentodds/agentodds/internal/runs/fit"
+	"github.com/agentodds/agentodds/internal/runs/read"
+	"github.com/agentodds/agentodds/internal/runs/summary"
+	"github.com/agentodds/agentodds/internal/runs/table"
+	"github.com/agentodds/agentodds/internal/runs/words"
 	"github.com/agentodds/agentodds/internal/safefile"
 	"github.com/agentodds/agentodds/internal/text"
-	"github.com/agentodds/agentodds/internal/traces/fit"
-	"github.com/agentodds/agentodds/internal/traces/read"
-	"github.com/agentodds/agentodds/internal/traces/summary"
-	"github.com/agentodds/agentodds/internal/traces/table"
-	"github.com/agentodds/agentodds/internal/traces/words"
 	"github.com/agentodds/agentodds/scenarios"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/traces/spans"
-	"github.com/agentodds/agentodds/internal/traces/words"
+	"github.com/agentodds/agentodds/internal/runs/spans"
+	"github.com/agentodds/agentodds/internal/runs/words"
 	"github.com/agentodds/agentodds/scenarios"
 )
 

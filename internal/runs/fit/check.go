@@ -1,0 +1,95 @@
+package fit
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/runs/observe"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// Check holds one figure of the fitted model against the runs.
+type Check struct {
+	Name      string           `json:"figure"`
+	Title     string           `json:"-"`
+	IsShare   bool             `json:"-"`
+	Observed  observe.Interval `json:"observed"`
+	Predicted float64          `json:"predicted"`
+	// Simulated says that a pinned limit leaves the prediction no closed form.
+	Simulated bool `json:"simulated,omitempty"`
+	Fits      bool `json:"fits"`
+}
+
+// Format writes a value of the check's figure.
+func (c Check) Format(value float64) string {
+	if c.IsShare {
+		return numfmt.Percent(value)
+	}
+	return numfmt.Amount(value)
+}
+
+// A prediction outside the observed interval still fits if it is this close:
+// many runs make an interval narrower than any use needs.
+const (
+	shareSlack = 0.01
+	meanSlack  = 0.02 // of the mean
+)
+
+func (f *fitter) check(ctx context.Context) error {
+	model := engine.Exact(f.Settings)
+	if model == nil {
+		result, err := engine.Evaluate(ctx, engine.Request{Settings: f.Settings}, nil)
+		if err != nil {
+			return err
+		}
+		model = result.Figures
+	}
+	add := func(name, title string, observed *observe.Interval, predicted float64) {
+		if observed != nil {
+			f.Checks = append(f.Checks, newCheck(name, title, *observed, predicted, !model.Exact()))
+		}
+	}
+	o := f.Observed
+	add("success", "success", o.Success, model.Of(engine.Success).Value)
+	add("silent_wrong", "silent failures", o.SilentWrong, model.Of(engine.SilentWrong).Value)
+	add("given_up", "given up", o.GivenUp, model.Of(engine.GivenUp).Value)
+	add("attempts", "attempts a run", o.Attempts, model.Of(engine.Attempts).Value)
+	for _, pass := range o.Passes {
+		if pass.K > 1 && pass.K <= len(model.PassAll) {
+			add(fmt.Sprint("pass_all_", pass.K), fmt.Sprint("pass^", pass.K), pass.All, model.PassAll[pass.K-1])
+		}
+	}
+	add("zero_recovery", "finished with no hop", o.ZeroRecovery, model.Of(engine.ZeroRecovery).Value)
+	if o.ToolCalls > 0 {
+		first, retry := pointOf(f.Settings).flagRates(int(f.Settings.Get(engine.Retries)))
+		add("first_attempt_error_rate", "first attempts flagged", o.FirstErrorRate, first)
+		add("retries_worked", "retries that work", o.RetriesWorked, 1-retry)
+	}
+	f.findMisfits()
+	return nil
+}
+
+func newCheck(name, title string, observed observe.Interval, predicted float64, simulated bool) Check {
+	c := Check{Name: name, Title: title, IsShare: name != "attempts", Observed: observed, Predicted: predicted, Simulated: simulated}
+	slack := shareSlack
+	if !c.IsShare {
+		slack = meanSlack * observed.Value
+	}
+	c.Fits = observed.Low <= predicted && predicted <= observed.High || math.Abs(predicted-observed.Value) <= slack
+	return c
+}
+
+func (f *fitter) findMisfits() {
+	var misfits []string
+	for _, c := range f.Checks {
+		if !c.Fits {
+			misfits = append(misfits, fmt.Sprintf("%s (observed %s, model %s)", c.Title, c.Format(c.Observed.Value), c.Format(c.Predicted)))
+		}
+	}
+	if len(misfits) > 0 {
+		f.Misfit = fmt.Sprintf("The model fits badly on %s. Do not lean on the scenario there.", text.List(misfits, "and"))
+	}
+}

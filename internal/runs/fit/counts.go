@@ -1,0 +1,77 @@
+package fit
+
+import (
+	"math"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/runs"
+)
+
+func (f *fitter) countSteps() {
+	mean, longest := f.Observed.Steps, float64(f.shape.longest)
+	switch {
+	case mean != nil:
+		note := "every run that finished has this many"
+		if f.shape.fewestSteps != f.shape.mostSteps {
+			note = "the mean is " + numfmt.Short(mean.Value) + ", in runs of " +
+				numfmt.Count(f.shape.fewestSteps) + " to " + numfmt.Count(f.shape.mostSteps)
+		}
+		f.record(Estimate{
+			Key: engine.Steps, Value: math.Round(mean.Value), Basis: Measured, Note: note,
+			Low: math.Floor(numfmt.Tidy(mean.Low)), High: math.Ceil(numfmt.Tidy(mean.High)),
+		})
+	case longest > 0:
+		f.record(atLeast(engine.Steps, longest, false, "the furthest that a run came; none finished"))
+	default:
+		f.assume(engine.Steps, 1, "the whole task stands as one step; record each call, or give --steps")
+	}
+}
+
+// atLeast is a count that was seen, and may be higher unless it was seen to be the limit.
+func atLeast(key engine.Key, seen float64, isLimit bool, note string) Estimate {
+	e := Estimate{Key: key, Value: seen, Low: seen, High: seen, Basis: Measured, Note: note}
+	if !isLimit {
+		e.High = key.Info().Max
+	}
+	return e
+}
+
+func (f *fitter) countRungs() {
+	most := func(key engine.Key, r rung) {
+		note := "the most seen on one step"
+		if !f.shape.atLimit[r] {
+			note += "; more may be allowed"
+		}
+		f.record(atLeast(key, float64(f.shape.most[r]), f.shape.atLimit[r], note))
+	}
+	switch given := f.Settings.Get(engine.Retries); {
+	case f.shape.mostDetail < runs.ToolCalls:
+		f.assume(engine.Retries, given, "it takes a record of each call, in order")
+	case f.shape.most[retryRung] == 0 && !f.shape.atLimit[retryRung]:
+		f.assume(engine.Retries, given, "no call failed; it takes runs in which some do")
+	default:
+		most(engine.Retries, retryRung)
+	}
+	if f.shape.most[fallbackRung] > 0 {
+		most(engine.Fallbacks, fallbackRung)
+	}
+	if f.shape.most[replanRung] > 0 {
+		most(engine.Replans, replanRung)
+	}
+}
+
+func (f *fitter) countRestarts() {
+	s := f.shape
+	switch {
+	case s.restarts > 0:
+		f.record(atLeast(engine.Restarts, float64(s.restarts), s.restartsWhenGivenUp == s.restarts, "the most seen in one run"))
+		f.record(atLeast(engine.Checkpoint, float64(s.checkpoint), true, "the widest spacing that fits where runs restarted"))
+	case s.mostDetail < runs.MarkedSteps:
+		f.assume(engine.Restarts, 0, "it takes runs that mark their steps")
+	case s.restartsWhenGivenUp == 0:
+		f.record(atLeast(engine.Restarts, 0, true, "runs gave up without one"))
+	default:
+		f.assume(engine.Restarts, 0, "no step ran out of attempts; it takes runs in which one does")
+	}
+}

@@ -1,0 +1,75 @@
+package fit
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/runs/read"
+)
+
+// fitPublic fits one of the public files that docs/fit.md lists. They are not
+// part of the project; AGENTODDS_TRACES names the folder that holds them.
+func fitPublic(t *testing.T, name string) *Result {
+	t.Helper()
+	folder := os.Getenv("AGENTODDS_TRACES")
+	if folder == "" {
+		t.Skip("AGENTODDS_TRACES is not set")
+	}
+	set, err := read.Paths(t.Context(), []string{filepath.Join(folder, name)}, read.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return fitted(t, set, "")
+}
+
+const airline = "tau-bench/sierra-gpt-4o-airline.json"
+
+func TestPublicFilesGiveTheirFigures(t *testing.T) {
+	for name, want := range map[string]struct {
+		counts  [6]int // runs, tasks, runs with an outcome, successes, tool errors, tool calls
+		passAll []float64
+	}{
+		airline: {[6]int{200, 50, 200, 84, 73, 1164}, []float64{.420, .273, .220, .200}},
+		"tau2-bench/sierra-telecom-4trials-5tasks.json": {[6]int{20, 5, 20, 16, 0, 192}, []float64{.8, .8, .8, .8}},
+		"tau2-bench/sierra-qwen2.5-7b-airline.json":     {[6]int{50, 50, 50, 9, 79, 344}, []float64{.18}},
+		"tau2-bench/activegraph-airline-1run.json":      {[6]int{1, 1, 1, 0, 2, 9}, []float64{0}},
+		"inspect/popularity-gpt-5-5epochs.eval":         {[6]int{50, 10, 50, 30, 0, 0}, []float64{.6, .6, .6, .6, .6}},
+		"inspect/browser-tools.json":                    {[6]int{1, 1, 1, 1, 0, 4}, []float64{1}},
+		"inspect/tool-call-errors.json":                 {[6]int{1, 1, 0, 0, 11, 11}, nil},
+		"inspect/vitals-arithmetic-tool.json":           {[6]int{2, 2, 2, 2, 0, 2}, []float64{1}},
+		"otlp/prism-rag-earnings.json":                  {[6]int{1, 1, 0, 0, 0, 0}, nil},
+		"otlp/vs-copilot-1.jsonl":                       {[6]int{1, 1, 0, 0, 0, 3}, nil},
+	} {
+		t.Run(name, func(t *testing.T) {
+			o := fitPublic(t, name).Observed
+			if got := [6]int{o.Runs, o.Tasks, o.RunsWithOutcome, o.Successes, o.ToolErrors, o.ToolCalls}; got != want.counts {
+				t.Errorf("counts are %v, want %v", got, want.counts)
+			}
+			if !slices.EqualFunc(o.PassAll, want.passAll, func(a, b float64) bool { return math.Abs(a-b) < 0.0005 }) {
+				t.Errorf("pass^k is %v, want %v", o.PassAll, want.passAll)
+			}
+		})
+	}
+}
+
+func TestAirlineScenarioGivesTheObservedPassK(t *testing.T) {
+	result := fitPublic(t, airline)
+	o, predicted := result.Observed, engine.Exact(result.Settings).PassAll
+	t.Logf("pass^k: observed %.3f, model %.3f", o.PassAll, predicted[:4])
+	for k, observed := range o.PassAll {
+		if math.Abs(predicted[k]-observed) > 0.03 {
+			t.Errorf("pass^%d is %v, observed %v", k+1, predicted[k], observed)
+		}
+	}
+	tried, worked := 0, 0
+	for _, retry := range o.Retries {
+		tried, worked = tried+retry.Tried, worked+retry.Worked
+	}
+	if tried != 63 || tried-worked != 35 || o.FailuresWithoutError != 89 {
+		t.Errorf("%d of %d retries failed, and %d failed runs have no error", tried-worked, tried, o.FailuresWithoutError)
+	}
+}

@@ -1,0 +1,107 @@
+package fit
+
+import (
+	"math"
+	"slices"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// Below these counts, intervals are wide and resampling is itself unsure.
+const (
+	fewRuns   = 100
+	fewTasks  = 20
+	fewErrors = 20
+)
+
+// warn says what the estimates rest on, and what weakens them.
+func (f *fitter) warn(joint bool) {
+	f.warnOfGaps()
+	f.warnOfSampling()
+	f.Premise = f.premise()
+	if joint && f.shape.stepsDiffer() {
+		f.warnf("Some steps fail more often than others. The scenario gives all the same odds, which overstates shared cause.")
+	}
+	if f.shape.skipsRetries {
+		f.warnf("Some steps go to a fallback or a replan before their retries are used up. " +
+			"The estimates take retries to come first, so shared cause may be too low.")
+	}
+	f.warnOfUnusedPins(joint)
+}
+
+func (f *fitter) premise() string {
+	const longTasks = "Hard tasks also stand in for long ones."
+	switch {
+	case slices.ContainsFunc(f.set.Runs, func(run *runs.Run) bool { return run.Detail == runs.ToolCalls }):
+		return "The runs do not mark their steps. The estimates rest on taking the next call to a tool that has failed " +
+			"as a retry, and any other tool call, or the final answer, as a step. " + longTasks
+	case f.shape.mostDetail == runs.Counts:
+		return "The runs give counts and not single calls. The estimates rest on taking each call as independent, " +
+			"and each error as retried where no column says otherwise. " + longTasks
+	case f.shape.fewestSteps != f.shape.mostSteps:
+		return "The runs differ in length, and the model has one length. " + longTasks
+	}
+	return ""
+}
+
+func (f *fitter) warnOfGaps() {
+	o := f.Observed
+	switch {
+	case o.Runs < fewRuns || o.Tasks < fewTasks:
+		f.warnf("Too few runs for firm estimates: %s of %s. The intervals are wide; aim for at least %d runs of %d tasks.",
+			numfmt.Plural(o.Runs, "run", "runs"), numfmt.Plural(o.Tasks, "task", "tasks"), fewRuns, fewTasks)
+	case o.ToolErrors > 0 && o.ToolErrors < fewErrors:
+		f.warnf("Too few errors for firm estimates of recovery: %d. The intervals are wide.", o.ToolErrors)
+	}
+	if n := len(o.LeftOut); n > 0 {
+		f.warnf("%s left out.", numfmt.Plural(n, "run was", "runs were"))
+	}
+	if n := len(o.NoOutcome); n > 0 {
+		f.warnf("%s no outcome. Calls still count; success and pass^k cover only runs that have one.",
+			numfmt.Plural(n, "run has", "runs have"))
+	}
+}
+
+func (f *fitter) warnOfSampling() {
+	if !f.set.Sampled() {
+		return
+	}
+	f.warnf("The spans are sampled: %s of the traces without a hop were kept. Counts are of the %s read; "+
+		"rates and estimates are weighted to stand for about %s.", numfmt.Percent(f.set.KeepClean),
+		numfmt.Plural(f.Observed.Runs, "run", "runs"), numfmt.Count(int(math.Round(f.Observed.RepresentedRuns))))
+	if !slices.ContainsFunc(f.set.Runs, func(run *runs.Run) bool { return run.Weight > 1 }) {
+		f.warnf("The sample has no trace without a hop. If any were dropped, the estimates are too gloomy; keep a larger share.")
+	}
+}
+
+// warnOfUnusedPins names the pinned settings that move success and that the search knows nothing of.
+func (f *fitter) warnOfUnusedPins(joint bool) {
+	used := append([]engine.Key{engine.Steps, engine.Retries, engine.Fallbacks, engine.Replans, engine.Restarts}, paramKeys[:]...)
+	if joint {
+		used = append(used, engine.Checkpoint)
+	}
+	var unused []string
+	for _, key := range f.pinned {
+		if !slices.Contains(used, key) && f.movesSuccess(key) {
+			unused = append(unused, key.String())
+		}
+	}
+	if len(unused) > 0 {
+		f.warnf("The scenario and its check have %s as pinned, but the estimates were made without.", text.List(unused, "and"))
+	}
+}
+
+func (f *fitter) movesSuccess(key engine.Key) bool {
+	plain, err := f.Settings.With(key, key.Info().Default)
+	if err != nil {
+		return false // a label
+	}
+	with, without := engine.Exact(f.Settings), engine.Exact(plain)
+	if with == nil || without == nil {
+		return without != nil || key.Info().Group == engine.Budget.Info().Group
+	}
+	return math.Abs(with.Of(engine.Success).Value-without.Of(engine.Success).Value) > 1e-6
+}

@@ -1,0 +1,132 @@
+package observe
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// Tool is how one tool fared. Calls that name no tool count under their own empty name.
+type Tool struct {
+	Name      string    `json:"name"`
+	Calls     int       `json:"calls"`
+	Errors    int       `json:"errors"`
+	ErrorRate *Interval `json:"error_rate"`
+}
+
+// Retry is how often the retry of one number worked, which means that it was not flagged.
+type Retry struct {
+	// Number is at most MostCounted, which takes in all later retries too.
+	Number int       `json:"number"`
+	Tried  int       `json:"tried"`
+	Worked int       `json:"worked"`
+	Rate   *Interval `json:"rate"`
+}
+
+// MostCounted is the last row of the retry and hop tables.
+const MostCounted = 10
+
+// tally is a ratio with its plain counts.
+type tally struct {
+	ratio
+	part int
+}
+
+func (t *tally) count(batch int, is bool, weight float64) {
+	t.add(batch, one(is), 1, weight)
+	t.part += int(one(is))
+}
+
+func (f *Figures) addCalls(s *sample, set *runs.Set) {
+	tools := map[runs.Name]*tally{}
+	var retries [MostCounted]tally
+	for batch, task := range s.tasks() {
+		for _, run := range task {
+			for call, retry := range run.NumberedCalls() {
+				if tools[call.Tool] == nil {
+					tools[call.Tool] = &tally{ratio: ratio{sample: s}}
+				}
+				tools[call.Tool].count(batch, call.Failed, run.Weight)
+				if call.Kind == runs.Retry {
+					retries[min(retry, MostCounted)-1].count(batch, !call.Failed, run.Weight)
+				}
+			}
+		}
+	}
+	f.Tools, f.Retries = []Tool{}, []Retry{}
+	for name, t := range tools {
+		f.Tools = append(f.Tools, Tool{Name: text.Clean(set.Text(name)), Calls: int(t.trials), Errors: t.part, ErrorRate: t.share()})
+	}
+	slices.SortFunc(f.Tools, func(a, b Tool) int {
+		return cmp.Or(b.Errors-a.Errors, b.Calls-a.Calls, cmp.Compare(a.Name, b.Name))
+	})
+	for i, t := range retries {
+		if t.sample = s; t.trials > 0 {
+			f.Retries = append(f.Retries, Retry{Number: i + 1, Tried: int(t.trials), Worked: t.part, Rate: t.share()})
+		}
+	}
+}
+
+func (f *Figures) addHops(s *sample) {
+	for hops := range int32(MostCounted + 1) {
+		among := func(counts func(*runs.Run) bool) *Interval {
+			return s.overRuns(func(run *runs.Run) (float64, float64) {
+				return one(min(run.Hops, MostCounted) == hops), one(hasCounts(run) && counts(run))
+			}).share()
+		}
+		if share := among(succeeded); share != nil {
+			f.Hops, f.HopsIntervals = append(f.Hops, share.Value), append(f.HopsIntervals, share)
+		}
+		if share := among(hasCounts); share != nil {
+			f.HopsOfAll = append(f.HopsOfAll, share.Value)
+		}
+	}
+}
+
+// Recovery is the mean spent on attempts beyond each step's first.
+type Recovery struct {
+	Calls  *Interval `json:"calls"`
+	Tokens *Interval `json:"tokens"`
+	Cost   *Interval `json:"cost"`
+}
+
+func recovery(s *sample, counts func(*runs.Run) bool) Recovery {
+	spent := func(total func(*runs.Run) float64, amount func(runs.Call) float32) *Interval {
+		return s.overRuns(func(run *runs.Run) (float64, float64) {
+			if !counts(run) || !hasCounts(run) || total(run) == 0 {
+				return 0, 0
+			}
+			return spentOnRecovery(run, total(run), amount), 1
+		}).mean()
+	}
+	return Recovery{
+		Calls: s.overRuns(func(run *runs.Run) (float64, float64) {
+			return extraAttempts(run), one(counts(run) && hasCounts(run))
+		}).mean(),
+		Tokens: spent(func(r *runs.Run) float64 { return r.Tokens }, func(c runs.Call) float32 { return c.Tokens }),
+		Cost:   spent(func(r *runs.Run) float64 { return r.Cost }, func(c runs.Call) float32 { return c.Cost }),
+	}
+}
+
+func extraAttempts(run *runs.Run) float64 { return float64(max(run.Attempts()-int(run.Steps), 0)) }
+
+// spentOnRecovery shares the total evenly among the attempts where the calls
+// have no amounts of their own.
+func spentOnRecovery(run *runs.Run, total float64, amount func(runs.Call) float32) float64 {
+	var all, extra float64
+	var next uint32
+	for _, call := range run.Calls {
+		all += float64(amount(call))
+		if call.Step == next {
+			next++
+		} else {
+			extra += float64(amount(call))
+		}
+	}
+	if all == 0 {
+		return total * extraAttempts(run) / float64(max(run.Attempts(), 1))
+	}
+	return extra
+}

@@ -1,0 +1,163 @@
+// Package observe counts what recorded runs show, with no model of them.
+//
+// Counts are of the runs as read. Rates and means weigh a sampled run by the
+// runs that it stands for, and come with 95% intervals, resampled by task.
+package observe
+
+import (
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// Figures are what a set of runs shows. A figure that they cannot give is nil.
+type Figures struct {
+	Runs            int `json:"runs"`
+	Tasks           int `json:"tasks"`
+	RunsWithOutcome int `json:"runs_with_outcome"`
+	Successes       int `json:"successes"`
+	// FailuresWithoutError counts the failed runs in which no call failed.
+	FailuresWithoutError int `json:"failures_without_error"`
+	ToolCalls            int `json:"tool_calls"`
+	ToolErrors           int `json:"tool_errors"`
+	// RepresentedRuns is Runs, with those that sampling dropped.
+	RepresentedRuns float64 `json:"represented_runs"`
+
+	Success      *Interval `json:"success"`
+	SilentWrong  *Interval `json:"silent_wrong"`
+	GivenUp      *Interval `json:"given_up"`
+	ZeroRecovery *Interval `json:"zero_recovery"`
+	Steps        *Interval `json:"steps"` // of the runs that did not give up
+	Attempts     *Interval `json:"attempts"`
+	ErrorRate    *Interval `json:"tool_error_rate"`
+	// Of first visits to a step: the share of first attempts that were flagged,
+	// and of retries that were not. Restarts return most to the worst steps.
+	FirstErrorRate *Interval `json:"first_attempt_error_rate"`
+	RetriesWorked  *Interval `json:"retries_worked"`
+
+	Tools   []Tool  `json:"tools"` // most errors first
+	Retries []Retry `json:"retries"`
+
+	// The shares with 0, 1, … 10 or more hops: of the successes, and of all runs.
+	Hops          []float64   `json:"hops"`
+	HopsIntervals []*Interval `json:"hops_intervals"`
+	HopsOfAll     []float64   `json:"hops_all_runs"`
+
+	RecoveryPerSuccess Recovery `json:"recovery_per_success"`
+	RecoveryPerRun     Recovery `json:"recovery_per_run"`
+
+	// PassAll and PassAny are pass^k and pass@k from k = 1, as far as the trials go.
+	PassAll []float64 `json:"pass_all"`
+	PassAny []float64 `json:"pass_any"`
+	Passes  []Pass    `json:"pass_k"`
+
+	NoOutcome []string        `json:"no_outcome"`
+	LeftOut   []runs.Omission `json:"left_out"`
+}
+
+// Of works out the figures of a set that is not empty.
+func Of(set *runs.Set) *Figures {
+	tasks := set.Tasks()
+	f := &Figures{Runs: len(set.Runs), Tasks: len(tasks), NoOutcome: []string{}, LeftOut: []runs.Omission{}}
+	for _, run := range set.Runs {
+		f.count(run)
+	}
+	for _, left := range set.LeftOut {
+		f.LeftOut = append(f.LeftOut, runs.Omission{Run: text.Clean(left.Run), Reason: left.Reason})
+	}
+	s := newSample(tasks)
+	f.addOutcomes(s)
+	f.addWork(s)
+	f.addCalls(s, set)
+	f.addHops(s)
+	f.addPasses(s, set.Sampled())
+	f.RecoveryPerRun = recovery(s, func(*runs.Run) bool { return true })
+	f.RecoveryPerSuccess = recovery(s, succeeded)
+	return f
+}
+
+func succeeded(run *runs.Run) bool { return run.Outcome == runs.Succeeded }
+func hasCounts(run *runs.Run) bool { return run.Detail >= runs.Counts }
+
+func (f *Figures) count(run *runs.Run) {
+	f.RepresentedRuns += run.Weight
+	f.ToolCalls += int(run.CallCount)
+	f.ToolErrors += int(run.Errors)
+	if run.Outcome == runs.NoOutcome {
+		f.NoOutcome = append(f.NoOutcome, text.Clean(run.Label()))
+		return
+	}
+	f.RunsWithOutcome++
+	if succeeded(run) {
+		f.Successes++
+	} else if hasCounts(run) && run.Errors == 0 {
+		f.FailuresWithoutError++
+	}
+}
+
+func (f *Figures) addOutcomes(s *sample) {
+	shareOf := func(outcome runs.Outcome) *Interval {
+		return s.overRuns(func(run *runs.Run) (float64, float64) {
+			return one(run.Outcome == outcome), one(run.Outcome != runs.NoOutcome)
+		}).share()
+	}
+	f.Success = shareOf(runs.Succeeded)
+	// The two kinds of failure have shares only if every failure is of a known kind.
+	if unsplit := shareOf(runs.Failed); unsplit != nil && unsplit.Value == 0 {
+		f.SilentWrong, f.GivenUp = shareOf(runs.SilentlyWrong), shareOf(runs.GivenUp)
+	}
+}
+
+func (f *Figures) addWork(s *sample) {
+	f.Steps = s.overRuns(func(run *runs.Run) (float64, float64) {
+		return float64(run.Steps), one(run.Steps > 0 && run.Outcome != runs.GivenUp)
+	}).mean()
+	f.Attempts = s.overRuns(func(run *runs.Run) (float64, float64) {
+		return float64(run.Attempts()), one(hasCounts(run))
+	}).mean()
+	f.ErrorRate = s.overRuns(func(run *runs.Run) (float64, float64) {
+		return float64(run.Errors), float64(run.CallCount)
+	}).share()
+	f.ZeroRecovery = s.overRuns(func(run *runs.Run) (float64, float64) {
+		return one(run.Hops == 0 && run.Outcome != runs.GivenUp), one(hasCounts(run))
+	}).share()
+	f.FirstErrorRate = s.overRuns(firstErrors).share()
+	f.RetriesWorked = s.overRuns(firstVisitRetries).share()
+}
+
+// firstErrors counts a run's steps, and those whose very first attempt failed.
+func firstErrors(run *runs.Run) (failed, steps float64) {
+	if run.Detail < runs.ToolCalls {
+		return 0, 0
+	}
+	var next uint32
+	for _, call := range run.Calls {
+		if call.Step == next {
+			next++
+			failed += one(call.Failed)
+		}
+	}
+	return failed, float64(run.Steps)
+}
+
+// firstVisitRetries counts the retries in first visits to steps, and those that worked.
+func firstVisitRetries(run *runs.Run) (worked, tried float64) {
+	if run.Hops == 0 || run.Detail < runs.ToolCalls {
+		return 0, 0
+	}
+	visits := make([]int, run.Steps)
+	for _, call := range run.Calls {
+		if call.Kind == runs.First || call.Kind == runs.Restart {
+			visits[call.Step]++
+		} else if call.Kind == runs.Retry && visits[call.Step] == 1 {
+			worked, tried = worked+one(!call.Failed), tried+1
+		}
+	}
+	return worked, tried
+}
+
+func one(is bool) float64 {
+	if is {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,72 @@
+package observe
+
+import (
+	"math"
+
+	"github.com/agentodds/agentodds/internal/runs"
+)
+
+// Pass is how often k trials of a task all succeed, and how often any does.
+type Pass struct {
+	K int `json:"k"`
+	// Tasks counts the tasks with at least k trials, which are all that count here.
+	Tasks int       `json:"tasks"`
+	All   *Interval `json:"all"`
+	Any   *Interval `json:"any"`
+	// What those tasks would give if every trial were independent.
+	IndependentAll float64 `json:"independent_all"`
+	IndependentAny float64 `json:"independent_any"`
+}
+
+// mostTrials is the model's last k.
+const mostTrials = 8
+
+func (f *Figures) addPasses(s *sample, sampled bool) {
+	f.PassAll, f.PassAny, f.Passes = []float64{}, []float64{}, []Pass{}
+	// Sampling drops trials by how they went, so only single trials can be weighed.
+	if sampled && f.Success != nil {
+		p := f.Success
+		f.addPass(Pass{K: 1, Tasks: f.Tasks, All: p, Any: p, IndependentAll: p.Value, IndependentAny: p.Value})
+		return
+	}
+	for k := 1; k <= mostTrials; k++ {
+		if p := passOf(s, k); p.Tasks > 0 {
+			f.addPass(p)
+		}
+	}
+}
+
+func (f *Figures) addPass(p Pass) {
+	f.PassAll, f.PassAny, f.Passes = append(f.PassAll, p.All.Value), append(f.PassAny, p.Any.Value), append(f.Passes, p)
+}
+
+func passOf(s *sample, k int) Pass {
+	all, some := &ratio{sample: s}, &ratio{sample: s}
+	var rates, sets float64
+	for batch, task := range s.tasks() {
+		successes, failures := runs.CountOutcomes(task)
+		if trials := successes + failures; trials >= k {
+			all.add(batch, allAmong(successes, trials, k), 1, 1)
+			some.add(batch, 1-allAmong(failures, trials, k), 1, 1)
+			sets += float64(trials / k)
+			rates += float64(successes) / float64(trials)
+		}
+	}
+	tasks := all.trials
+	rate := rates / tasks
+	all.trials, some.trials = sets, sets // separate sets of k trials are what would be independent
+	return Pass{
+		K: k, Tasks: int(tasks), All: all.share(), Any: some.share(),
+		IndependentAll: math.Pow(rate, float64(k)), IndependentAny: 1 - math.Pow(1-rate, float64(k)),
+	}
+}
+
+// allAmong is C(some, k) / C(trials, k): the chance that k trials, drawn
+// without putting back, are all among some.
+func allAmong(some, trials, k int) float64 {
+	chance := 1.0
+	for i := range k {
+		chance *= float64(max(some-i, 0)) / float64(trials-i)
+	}
+	return chance
+}

@@ -1,0 +1,178 @@
+// Package otlp turns OTLP/JSON spans into runs, one for each trace. Spans may
+// come in any order and from several files, so nothing is a run until Finish.
+package otlp
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/jsonstream"
+	"github.com/agentodds/agentodds/internal/runs/words"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// Options name the attributes that no convention does.
+type Options struct {
+	TaskAttribute, OutcomeAttribute string
+	Judge                           words.Judge
+}
+
+// Collector gathers spans by trace.
+type Collector struct {
+	set                 *runs.Set
+	options             Options
+	taskKey, outcomeKey string
+
+	traces map[string]*trace
+	order  []*trace
+	// recent holds the traces that the document being read has added to.
+	recent []*trace
+
+	keys       map[string]bool
+	evaluation string
+	repeats    int
+}
+
+// NewCollector returns a Collector that adds its runs to set.
+func NewCollector(set *runs.Set, options Options) *Collector {
+	return &Collector{
+		set: set, options: options,
+		taskKey:    cmp.Or(options.TaskAttribute, runs.AttrTask),
+		outcomeKey: cmp.Or(options.OutcomeAttribute, runs.AttrOutcome),
+		traces:     map[string]*trace{}, keys: map[string]bool{},
+	}
+}
+
+// EndDocument says that the spans so far came in a whole document.
+func (c *Collector) EndDocument() {
+	// Most traces come in one piece, and will not need their spare room.
+	for _, t := range c.recent {
+		if !t.trimmed {
+			t.spans, t.trimmed = slices.Clone(t.spans), true
+		}
+	}
+	c.recent = c.recent[:0]
+}
+
+// CutOff says that the document being read ends too soon. The trace that was
+// being written cannot be trusted to be whole.
+func (c *Collector) CutOff() {
+	if n := len(c.recent); n > 0 {
+		c.recent[n-1].cutOff = true
+	}
+	c.EndDocument()
+}
+
+func (c *Collector) add(f *fields, source string) (*trace, error) {
+	if f.trace == "" {
+		return nil, errors.New("a span has no trace id")
+	}
+	kind, err := words.Kind(f.kind)
+	if err != nil {
+		return nil, err
+	}
+	t := c.trace(traceName(f.trace), source)
+	tool := cmp.Or(f.tool, strings.TrimPrefix(f.name, "execute_tool "))
+	s := span{id: spanKey(f.id), parent: spanKey(f.parent), start: nanoseconds(f.start), isCall: f.isCall()}
+	s.Tokens, s.Cost = float32(min(f.tokens(), math.MaxFloat32)), float32(f.cost)
+	if s.isCall {
+		s.Tool, s.Step = c.set.Intern(tool), uint32(c.set.Intern(f.step))
+		s.Number = uint16(min(jsonstream.Scalar(f.number).Amount(), math.MaxUint16))
+		s.Kind, s.Failed = kind, f.failed || f.errorType != ""
+	}
+	t.add(s, f.attributes)
+	return t, nil
+}
+
+func (c *Collector) trace(name, source string) *trace {
+	t := c.traces[name]
+	if t == nil {
+		t = &trace{name: name, source: source}
+		c.traces[name] = t
+		c.order = append(c.order, t)
+	}
+	if n := len(c.recent); n == 0 || c.recent[n-1] != t {
+		c.recent = append(c.recent, t)
+	}
+	return t
+}
+
+// Finish adds a run to the set for each trace.
+func (c *Collector) Finish() error {
+	if len(c.order) == 0 {
+		return nil
+	}
+	if err := errors.Join(
+		c.checkFound("--task-attr", c.options.TaskAttribute),
+		c.checkFound("--outcome-attr", c.options.OutcomeAttribute),
+	); err != nil {
+		return err
+	}
+	for _, t := range c.order {
+		if err := c.finish(t); err != nil {
+			return fmt.Errorf("%s: trace %s: %w", t.source, text.Clean(t.name), err)
+		}
+		t.spans = nil
+	}
+	if c.repeats > 0 {
+		c.set.Warn("%d spans appear more than once, and count once.", c.repeats)
+	}
+	switch {
+	case c.keys[c.outcomeKey]:
+	case c.evaluation != "":
+		c.set.Warn("The spans hold evaluation results. To take one as the outcome, add --outcome-attr %s.",
+			words.Quote(c.evaluation))
+	default:
+		c.set.Warn("Spans have no standard attribute for the task or its outcome. " +
+			"Name yours with --task-attr and --outcome-attr.")
+	}
+	return nil
+}
+
+func (c *Collector) checkFound(flag, key string) error {
+	if key == "" || c.keys[key] {
+		return nil
+	}
+	if len(c.keys) == 0 {
+		return fmt.Errorf("%s: the spans have no attributes", flag)
+	}
+	nearest := text.Nearest(key, slices.Sorted(maps.Keys(c.keys)))
+	return fmt.Errorf("%s: no span has the attribute %s; the nearest is %s", flag, words.Quote(key), words.Quote(nearest))
+}
+
+func (c *Collector) finish(t *trace) error {
+	c.repeats += t.dropRepeats()
+	run := t.run()
+	if reason := t.flaw(run); reason != "" {
+		c.set.LeaveOut(run, reason)
+		return nil
+	}
+	var err error
+	if run.Outcome, err = c.options.Judge.Outcome(t.outcome); err != nil {
+		return err
+	}
+	c.set.Add(run)
+	return c.weigh(run, t.keepClean)
+}
+
+// weigh lets a run without a hop stand for those that sampling dropped.
+func (c *Collector) weigh(run *runs.Run, keepClean string) error {
+	rate := jsonstream.Scalar(keepClean).Amount()
+	switch {
+	case keepClean == "" || rate == 1:
+		return nil
+	case rate < 1e-12 || rate > 1:
+		return fmt.Errorf("%s is %s: without a sample of the traces that have no hop, "+
+			"no rate can be worked out; keep a share of them above 0", runs.AttrKeepClean, words.Quote(keepClean))
+	case run.Hops == 0:
+		run.Weight = 1 / rate
+	}
+	c.set.KeepClean = min(cmp.Or(c.set.KeepClean, rate), rate)
+	return nil
+}

@@ -1,0 +1,103 @@
+package summary
+
+import (
+	"encoding/csv"
+	"io"
+	"strconv"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/runs/fit"
+	"github.com/agentodds/agentodds/internal/runs/observe"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// row is one figure. Cells that do not apply are empty.
+type row struct {
+	group, name, value, low, high, count, of, predicted, note string
+}
+
+type sheet struct{ rows []row }
+
+func number(x float64) string {
+	if x == engine.Unset {
+		return ""
+	}
+	return numfmt.Plain(numfmt.Tidy(x))
+}
+
+// add appends r with a value and its interval, if there is one.
+func (s *sheet) add(r row, i *observe.Interval) {
+	if i != nil {
+		r.value, r.low, r.high = number(i.Value), number(i.Low), number(i.High)
+		s.rows = append(s.rows, r)
+	}
+}
+
+func counted(group, name string, count, of int) row {
+	return row{group: group, name: name, count: strconv.Itoa(count), of: strconv.Itoa(of)}
+}
+
+// WriteCSV prints a row for each figure, and for each run that has a gap.
+func WriteCSV(w io.Writer, r *fit.Result) error {
+	s := &sheet{rows: []row{{"group", "name", "value", "low", "high", "count", "of", "predicted", "note"}}}
+	s.addTotals(r.Observed)
+	s.addTables(r.Observed)
+	for _, e := range r.Estimates {
+		s.add(row{group: "estimate", name: e.Key.String(), note: basisOf(e)}, &observe.Interval{Value: e.Value, Low: e.Low, High: e.High})
+	}
+	for _, c := range r.Checks {
+		s.add(row{group: "check", name: c.Name, predicted: number(c.Predicted), note: verdictOf(c)}, &c.Observed)
+	}
+	for _, left := range r.Observed.LeftOut {
+		s.rows = append(s.rows, row{group: "left_out", name: left.Run, note: left.Reason})
+	}
+	for _, name := range r.Observed.NoOutcome {
+		s.rows = append(s.rows, row{group: "no_outcome", name: name})
+	}
+	var records [][]string
+	for _, r := range s.rows {
+		records = append(records, []string{r.group, text.Cell(r.name), r.value, r.low, r.high, r.count, r.of, r.predicted, r.note})
+	}
+	return csv.NewWriter(w).WriteAll(records)
+}
+
+func (s *sheet) addTotals(o *observe.Figures) {
+	const group = "observed"
+	s.rows = append(s.rows,
+		row{group: group, name: "runs", value: strconv.Itoa(o.Runs)},
+		row{group: group, name: "represented_runs", value: number(o.RepresentedRuns)},
+		row{group: group, name: "tasks", value: strconv.Itoa(o.Tasks)})
+	s.add(counted(group, "success", o.Successes, o.RunsWithOutcome), o.Success)
+	s.add(counted(group, "tool_error_rate", o.ToolErrors, o.ToolCalls), o.ErrorRate)
+	s.add(row{group: group, name: "silent_wrong"}, o.SilentWrong)
+	s.add(row{group: group, name: "given_up"}, o.GivenUp)
+	s.add(row{group: group, name: "zero_recovery"}, o.ZeroRecovery)
+	s.add(row{group: group, name: "steps"}, o.Steps)
+	s.add(row{group: group, name: "attempts"}, o.Attempts)
+	s.addRecovery("recovery_per_run", o.RecoveryPerRun)
+	s.addRecovery("recovery_per_success", o.RecoveryPerSuccess)
+}
+
+func (s *sheet) addRecovery(group string, spent observe.Recovery) {
+	s.add(row{group: group, name: "calls"}, spent.Calls)
+	s.add(row{group: group, name: "tokens"}, spent.Tokens)
+	s.add(row{group: group, name: "cost"}, spent.Cost)
+}
+
+func (s *sheet) addTables(o *observe.Figures) {
+	for _, t := range o.Tools {
+		s.add(counted("tool_error_rate", t.Name, t.Errors, t.Calls), t.ErrorRate)
+	}
+	for _, r := range o.Retries {
+		s.add(counted("retry_worked", strconv.Itoa(r.Number), r.Worked, r.Tried), r.Rate)
+	}
+	for hops, share := range o.HopsIntervals {
+		s.add(row{group: "hops", name: strconv.Itoa(hops)}, share)
+	}
+	for _, p := range o.Passes {
+		k, tasks := strconv.Itoa(p.K), strconv.Itoa(p.Tasks)
+		s.add(row{group: "pass_all", name: k, of: tasks, predicted: number(p.IndependentAll)}, p.All)
+		s.add(row{group: "pass_any", name: k, of: tasks, predicted: number(p.IndependentAny)}, p.Any)
+	}
+}

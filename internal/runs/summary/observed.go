@@ -1,0 +1,171 @@
+package summary
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/observe"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// mostRows bounds each list in the text. JSON and CSV hold every row.
+const mostRows = 20
+
+func firstRows[T any](all []T) []T { return all[:min(len(all), mostRows)] }
+
+func noteRest(s *report.Section, all int) {
+	if all > mostRows {
+		s.Note("… and %s more; --format json lists them all.", numfmt.Count(all-mostRows))
+	}
+}
+
+func sourcesSection(sources []runs.Source) report.Section {
+	s := report.Section{Title: "Read"}
+	for _, source := range firstRows(sources) {
+		s.Note("%s: %s", source.Name, cmp.Or(source.Reading, source.Format))
+	}
+	noteRest(&s, len(sources))
+	return s
+}
+
+// between writes the ends of an interval, or nothing where it has none.
+func between(i observe.Interval, format func(float64) string) string {
+	if format(i.Low) == format(i.High) {
+		return ""
+	}
+	return format(i.Low) + " to " + format(i.High)
+}
+
+const intervalHead = "95% interval"
+
+func totalsSection(o *observe.Figures) report.Section {
+	s := report.Section{
+		Title: "Observed in " + numfmt.Plural(o.Runs, "run", "runs") + " of " + numfmt.Plural(o.Tasks, "task", "tasks"),
+		Head:  []string{"", "count", "figure", intervalHead},
+	}
+	add := func(title, count string, i *observe.Interval, format func(float64) string) {
+		if i != nil {
+			s.Add(title, count, format(i.Value), between(*i, format))
+		}
+	}
+	add("successes", outOf(o.Successes, o.RunsWithOutcome), o.Success, numfmt.Percent)
+	add("silent failures", "", o.SilentWrong, numfmt.Percent)
+	add("given up", "", o.GivenUp, numfmt.Percent)
+	add("tool errors", outOf(o.ToolErrors, o.ToolCalls), o.ErrorRate, numfmt.Percent)
+	add("finished with no hop", "", o.ZeroRecovery, numfmt.Percent)
+	add("steps a run", "", o.Steps, numfmt.Amount)
+	add("attempts a run", "", o.Attempts, numfmt.Amount)
+	if failures := o.RunsWithOutcome - o.Successes; o.ToolCalls == 0 {
+		s.Note("No tool calls are recorded.")
+	} else if failures > 0 {
+		s.Note("Failed runs with no tool error: %s.", outOf(o.FailuresWithoutError, failures))
+	}
+	if o.RepresentedRuns > float64(o.Runs) {
+		s.Note("This is a sample. The counts are of the sample; the figures are weighted to stand for the whole.")
+	}
+	return s
+}
+
+func outOf(part, whole int) string { return numfmt.Count(part) + " of " + numfmt.Count(whole) }
+
+func toolsSection(o *observe.Figures) report.Section {
+	s := report.Section{Title: "Tools", Head: []string{"", "calls", "errors", "error rate", intervalHead}}
+	if !slices.ContainsFunc(o.Tools, func(t observe.Tool) bool { return t.Name != "" }) {
+		return s
+	}
+	for _, t := range firstRows(o.Tools) {
+		s.Add(text.Shorten(cmp.Or(t.Name, "(no name)"), 40), numfmt.Count(t.Calls), numfmt.Count(t.Errors),
+			numfmt.Percent(t.ErrorRate.Value), between(*t.ErrorRate, numfmt.Percent))
+	}
+	noteRest(&s, len(o.Tools))
+	return s
+}
+
+// ordinal writes a retry's or a hop count's row, of which the last takes in all above it.
+func ordinal(n int) string {
+	if n == observe.MostCounted {
+		return strconv.Itoa(n) + "+"
+	}
+	return strconv.Itoa(n)
+}
+
+func retriesSection(o *observe.Figures) report.Section {
+	s := report.Section{Title: "Retries that worked", Head: []string{"", "count", "share", intervalHead}}
+	for _, r := range o.Retries {
+		s.Add("retry "+ordinal(r.Number), outOf(r.Worked, r.Tried), numfmt.Percent(r.Rate.Value), between(*r.Rate, numfmt.Percent))
+	}
+	return s
+}
+
+func hopsSection(o *observe.Figures) report.Section {
+	s := report.Section{Title: "Hops", Head: []string{"", "of all runs", "of successes", intervalHead}}
+	if o.ToolCalls == 0 {
+		return s
+	}
+	if o.Hops == nil {
+		s.Head = s.Head[:2]
+	}
+	for hops, share := range o.HopsOfAll {
+		switch {
+		case share == 0:
+		case o.Hops == nil:
+			s.Add(ordinal(hops), numfmt.Percent(share))
+		default:
+			s.Add(ordinal(hops), numfmt.Percent(share), numfmt.Percent(o.Hops[hops]), between(*o.HopsIntervals[hops], numfmt.Percent))
+		}
+	}
+	return s
+}
+
+func recoverySection(o *observe.Figures) report.Section {
+	s := report.Section{Title: "Recovery cost", Head: []string{"", "a run", intervalHead, "a success", intervalHead}}
+	add := func(unit string, perRun, perSuccess *observe.Interval) {
+		if perRun == nil || o.ToolCalls == 0 {
+			return
+		}
+		cells := []string{unit, numfmt.Amount(perRun.Value), between(*perRun, numfmt.Amount), numfmt.None}
+		if perSuccess != nil {
+			cells = append(cells[:3], numfmt.Amount(perSuccess.Value), between(*perSuccess, numfmt.Amount))
+		}
+		s.Add(cells...)
+	}
+	add("calls", o.RecoveryPerRun.Calls, o.RecoveryPerSuccess.Calls)
+	add("tokens", o.RecoveryPerRun.Tokens, o.RecoveryPerSuccess.Tokens)
+	add("cost", o.RecoveryPerRun.Cost, o.RecoveryPerSuccess.Cost)
+	return s
+}
+
+func passesSection(o *observe.Figures) report.Section {
+	s := report.Section{
+		Title: "Repeated trials",
+		Head:  []string{"k", "tasks", "pass^k", intervalHead, "if independent", "pass@k", intervalHead, "if independent"},
+	}
+	if len(o.Passes) < 2 {
+		return s
+	}
+	for _, p := range o.Passes {
+		s.Add(fmt.Sprint(p.K), numfmt.Count(p.Tasks),
+			numfmt.Percent(p.All.Value), between(*p.All, numfmt.Percent), numfmt.Percent(p.IndependentAll),
+			numfmt.Percent(p.Any.Value), between(*p.Any, numfmt.Percent), numfmt.Percent(p.IndependentAny))
+	}
+	return s
+}
+
+func gapSections(o *observe.Figures) (leftOut, noOutcome report.Section) {
+	leftOut.Title = "Left out: " + numfmt.Count(len(o.LeftOut))
+	for _, left := range firstRows(o.LeftOut) {
+		leftOut.Note("%s (%s)", text.Shorten(left.Run, 200), left.Reason)
+	}
+	noteRest(&leftOut, len(o.LeftOut))
+	noOutcome.Title = "No outcome: " + numfmt.Count(len(o.NoOutcome))
+	for _, name := range firstRows(o.NoOutcome) {
+		noOutcome.Note("%s", text.Shorten(name, 200))
+	}
+	noteRest(&noOutcome, len(o.NoOutcome))
+	return leftOut, noOutcome
+}

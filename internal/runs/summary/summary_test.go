@@ -1,0 +1,106 @@
+package summary
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/runs/fit"
+	"github.com/agentodds/agentodds/internal/runs/read"
+	"github.com/agentodds/agentodds/scenarios"
+)
+
+func fitted(t *testing.T, table string) *fit.Result {
+	t.Helper()
+	set, err := read.Paths(t.Context(), []string{"-"}, read.Options{Stdin: strings.NewReader(table)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := fit.Runs(t.Context(), set, engine.Defaults(), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func printed(t *testing.T, r *fit.Result) (text, asJSON, csv string) {
+	t.Helper()
+	var a, b, c strings.Builder
+	if err := errors.Join(WriteText(&a, r), WriteJSON(&b, r), WriteCSV(&c, r)); err != nil {
+		t.Fatal(err)
+	}
+	return a.String(), b.String(), c.String()
+}
+
+// oddTable makes a few runs that follow no model.
+func oddTable(random *rand.Rand) string {
+	pick := func(words ...string) string { return words[random.IntN(len(words))] }
+	table := "task,run," + pick("step", "tool") + ",error,recovery,outcome\n"
+	for run := range 1 + random.IntN(4) {
+		task, outcome := pick("a", "b"), pick("pass", "fail", "given_up", "")
+		for range 1 + random.IntN(6) {
+			table += fmt.Sprintf("%s,%d,%s,%s,%s,%s\n", task, run, pick("x", "y", "z"), pick("yes", "no"),
+				pick("", "", "", "none", "retry", "fallback", "replan", "restart"), outcome)
+		}
+	}
+	return table
+}
+
+func TestAnyRunsGiveAScenarioThatOpens(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 5))
+	for range 12 {
+		table := oddTable(random)
+		result := fitted(t, table)
+		text, _, csv := printed(t, result)
+		sc, err := scenarios.Parse("fitted.toml", File("fitted", result))
+		if err != nil || !sc.Settings.Equal(result.Settings) || sc.Observed.Runs != result.Observed.Runs || strings.Contains(text+csv, "NaN") {
+			t.Fatalf("%v for\n%s\n%s", err, table, text)
+		}
+		for _, e := range result.Estimates {
+			if e.Value != engine.Unset && !(e.Low <= e.Value && e.Value <= e.High) {
+				t.Errorf("%+v for\n%s", e, table)
+			}
+		}
+	}
+}
+
+func TestNamesStayText(t *testing.T) {
+	result := fitted(t, "run,tool,error\n=1+1\x1b[2J,=cmd\x1b[2J,yes\n")
+	text, asJSON, csv := printed(t, result)
+	if all := text + asJSON + csv + string(File("x", result)); strings.Contains(all, "\x1b") || strings.Contains(all, `\u001b`) {
+		t.Errorf("a control character got through:\n%q", all)
+	}
+	if !strings.Contains(csv, "tool_error_rate,'=cmd") {
+		t.Errorf("the tool's name is not guarded:\n%s", csv)
+	}
+}
+
+func TestLongListsAreWholeInJSON(t *testing.T) {
+	text, asJSON, _ := printed(t, fitted(t, "task,success\n"+strings.Repeat("a,\n", 25)))
+	var d struct {
+		Observed struct {
+			NoOutcome []string `json:"no_outcome"`
+		}
+	}
+	if err := json.Unmarshal([]byte(asJSON), &d); err != nil || len(d.Observed.NoOutcome) != 25 {
+		t.Errorf("%v, %v", d, err)
+	}
+	if !strings.Contains(text, "No outcome: 25") || !strings.Contains(text, "and 5 more") {
+		t.Error(text)
+	}
+}
+
+func TestAnEditIsNoticed(t *testing.T) {
+	file := File("x", fitted(t, "success\n1\n0\n"))
+	if !Unedited(file) || !Unedited(bytes.ReplaceAll(file, []byte("\n"), []byte("\r\n"))) {
+		t.Error("a file as written counts as edited")
+	}
+	if Unedited(bytes.Replace(file, []byte("retries = 1"), []byte("retries = 2"), 1)) || Unedited([]byte("retries = 2\n")) {
+		t.Error("an edited file counts as unedited")
+	}
+}

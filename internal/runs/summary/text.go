@@ -1,0 +1,77 @@
+// Package summary presents a fit: as text, JSON and CSV, and as a scenario file.
+package summary
+
+import (
+	"io"
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/runs/fit"
+	"github.com/agentodds/agentodds/internal/runs/observe"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// WriteText prints all of a result but its cautions.
+func WriteText(w io.Writer, r *fit.Result) error {
+	o := r.Observed
+	leftOut, noOutcome := gapSections(o)
+	return report.WriteText(w,
+		sourcesSection(r.Sources), leftOut, noOutcome,
+		totalsSection(o), toolsSection(o), retriesSection(o), hopsSection(o), recoverySection(o), passesSection(o),
+		estimatesSection(r), checksSection(r))
+}
+
+// rangeOf writes an estimate's interval, or nothing where the runs give none.
+func rangeOf(e fit.Estimate) string {
+	if e.Basis == fit.Assumed {
+		return ""
+	}
+	return between(observe.Interval{Low: e.Low, High: e.High}, e.Key.Format)
+}
+
+func basisOf(e fit.Estimate) string {
+	if e.Pinned {
+		return "pinned"
+	}
+	return string(e.Basis)
+}
+
+func estimatesSection(r *fit.Result) report.Section {
+	s := report.Section{Title: "Estimates", Head: []string{"", "value", intervalHead, "basis"}}
+	var notes []string
+	keys := map[string][]string{}
+	for _, e := range r.Estimates {
+		s.Add(e.Key.String(), e.Key.Format(e.Value), rangeOf(e), basisOf(e))
+		if keys[e.Note] = append(keys[e.Note], e.Key.String()); !e.Pinned && !slices.Contains(notes, e.Note) {
+			notes = append(notes, e.Note)
+		}
+	}
+	for _, note := range notes {
+		s.Note("%s: %s.", text.List(keys[note], "and"), note)
+	}
+	if r.Premise != "" {
+		s.Note("%s", r.Premise)
+	}
+	return s
+}
+
+func verdictOf(c fit.Check) string {
+	if c.Fits {
+		return "fits"
+	}
+	return "fits badly"
+}
+
+func checksSection(r *fit.Result) report.Section {
+	s := report.Section{Title: "The model against the runs", Head: []string{"", "observed", intervalHead, "model", ""}}
+	for _, c := range r.Checks {
+		if c.Simulated {
+			s.Head[3] = "simulated"
+		}
+		s.Add(c.Title, c.Format(c.Observed.Value), between(c.Observed, c.Format), c.Format(c.Predicted), verdictOf(c))
+	}
+	if r.Misfit != "" {
+		s.Note("%s", r.Misfit)
+	}
+	return s
+}

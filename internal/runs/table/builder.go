@@ -1,0 +1,185 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/words"
+)
+
+// row is the cells of one line.
+type row struct {
+	line  int
+	cells []string
+}
+
+// builder turns the rows of one file into runs.
+type builder struct {
+	set    *runs.Set
+	source string
+	judge  words.Judge
+	*layout
+	// mark is the file's decimal mark, or 0 while nothing has shown it.
+	mark byte
+
+	// latest holds the last run seen under each run and trial, whatever its task.
+	// open holds, by their whole key, the runs that it has displaced.
+	latest map[string]*runs.Run
+	open   map[runKey]*runs.Run
+	order  []*runs.Run
+
+	outcomes         memo[runs.Outcome]
+	statuses, errors memo[bool]
+}
+
+// runKey tells the runs of a table apart.
+type runKey struct{ run, task, trial string }
+
+// lookahead is how many rows are seen before any is read, to learn the columns
+// and the decimal mark.
+const lookahead = 2000
+
+func (b *builder) learnMark(rows []row) {
+	for _, r := range rows {
+		if mark := decimalMark(bare(b.cell(r.cells, costRole))); mark != 0 {
+			b.mark = mark
+			return
+		}
+	}
+}
+
+func (b *builder) add(r row) error {
+	c := &cursor{builder: b, row: r}
+	var err error
+	if b.ofAttempts() {
+		err = b.addAttempt(c)
+	} else {
+		err = b.addRun(c)
+	}
+	if err != nil {
+		return fmt.Errorf("line %d: %w", r.line, err)
+	}
+	return nil
+}
+
+// leaveOut names a row that is not a run.
+func (b *builder) leaveOut(r row, reason string) {
+	b.set.LeaveOut(&runs.Run{Source: b.source, Name: "line " + strconv.Itoa(r.line)}, reason)
+}
+
+func (b *builder) addRun(c *cursor) error {
+	run := c.newRun(c.key())
+	run.Outcome = c.outcome()
+	if !b.has(outcomeRole) && !words.Blank(c.text(errorRole)) {
+		run.Outcome = runs.Succeeded
+		if words.IsError(c.text(errorRole)) {
+			run.Outcome = runs.Failed
+		}
+	}
+	run.Tokens, run.Cost = c.tokens(), c.cost()
+	run.Steps = c.count(stepsRole)
+	if !words.Blank(c.text(callsRole)) && !words.Blank(c.text(errorsRole)) {
+		c.readCounts(run)
+	}
+	if c.err == nil {
+		b.set.Add(run)
+	}
+	return c.err
+}
+
+// readCounts takes each error as followed by a retry, unless the row counts
+// its retries or its steps.
+func (c *cursor) readCounts(run *runs.Run) {
+	run.Detail, run.CallCount, run.Errors = runs.Counts, c.count(callsRole), c.count(errorsRole)
+	if run.Errors > run.CallCount {
+		c.fail(errorsRole, fmt.Errorf("%d errors are more than the %d calls", run.Errors, run.CallCount))
+	}
+	switch {
+	case !words.Blank(c.text(retriesRole)):
+		run.Hops = c.count(retriesRole)
+	case run.Steps > 0:
+		run.Hops = min(run.Errors, max(run.CallCount-run.Steps, 0))
+	default:
+		run.Hops = run.Errors
+	}
+	run.Steps = cmp.Or(run.Steps, max(run.CallCount-run.Hops, 1))
+}
+
+func (b *builder) addAttempt(c *cursor) error {
+	key, outcome, call := c.key(), c.outcome(), c.call()
+	if key == (runKey{}) {
+		return fmt.Errorf("the row names no run: its %q is empty", cmp.Or(b.name(runRole), b.name(taskRole)))
+	}
+	if c.err != nil {
+		return c.err
+	}
+	isCall := call.Tool != 0 || call.Step != 0
+	if !isCall && (call.Failed || call.Number != 0 || !b.has(toolRole) && outcome == runs.NoOutcome) {
+		return fmt.Errorf("the row is an attempt, and its %q is empty", cmp.Or(b.name(stepRole), b.name(toolRole)))
+	}
+	run := b.runOf(c, key)
+	if outcome != runs.NoOutcome && run.Outcome != runs.NoOutcome && outcome != run.Outcome {
+		return fmt.Errorf("%s has two outcomes in column %q; if that column is about the attempt, "+
+			"add --column ok=COLUMN, and if these are two runs, --column run=COLUMN", run.Name, b.name(outcomeRole))
+	}
+	run.Outcome = cmp.Or(run.Outcome, outcome)
+	run.Tokens, run.Cost = run.Tokens+float64(call.Tokens), run.Cost+float64(call.Cost)
+	// A row with neither step nor tool gives only an outcome, or the cost of a turn.
+	if isCall {
+		run.Calls = append(run.Calls, call)
+	}
+	return nil
+}
+
+// runOf finds or starts a row's run. A run need not name its task on every row.
+func (b *builder) runOf(c *cursor, key runKey) *runs.Run {
+	if run := b.latest[key.run+"\x00"+key.trial]; run != nil && (key.task == run.Task || key.task == "") {
+		return run
+	}
+	anyTask := key.run + "\x00" + key.trial
+	run, before := b.open[key], b.latest[anyTask]
+	switch {
+	case run != nil:
+	case before != nil && before.Task == "" && key.run != "":
+		named := c.newRun(key)
+		run, before.Task, before.Name = before, named.Task, named.Name
+	default:
+		run = b.start(c.newRun(key))
+	}
+	if before != nil && before != run {
+		b.open[runKey{strings.Clone(key.run), before.Task, strings.Clone(key.trial)}] = before // copies free the row
+	}
+	b.latest[anyTask] = run
+	return run
+}
+
+func (b *builder) start(run *runs.Run) *runs.Run {
+	if n := len(b.order); n == 0 {
+		b.open, b.latest = map[runKey]*runs.Run{}, map[string]*runs.Run{}
+	} else {
+		// The run before is most likely over, and will not need its spare room.
+		b.order[n-1].Calls = slices.Clone(b.order[n-1].Calls)
+	}
+	b.order = append(b.order, run)
+	return run
+}
+
+// finish adds the runs whose attempts were gathered.
+func (b *builder) finish() {
+	b.latest, b.open = nil, nil
+	for _, run := range b.order {
+		run.Detail = runs.ToolCalls
+		if b.has(stepRole) && !slices.ContainsFunc(run.Calls, func(c runs.Call) bool { return c.Step == 0 }) {
+			run.Detail = runs.MarkedSteps
+			b.restoreOrder(run.Calls)
+		}
+		if len(run.Calls) == 0 && b.has(stepRole) {
+			run.Detail = runs.OutcomeOnly
+		}
+		b.set.Add(run)
+	}
+}

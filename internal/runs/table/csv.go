@@ -1,0 +1,186 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/jsonstream"
+)
+
+const (
+	// headBytes is how much of a file is searched for its header.
+	headBytes = 256 << 10
+	// footRows is how many rows at its end may be totals.
+	footRows = 3
+)
+
+// ReadCSV reads delimited text into set, and says how it read the columns.
+func ReadCSV(in io.Reader, source string, set *runs.Set, options Options) (reading string, err error) {
+	lines := &lineReader{in: in}
+	buffered := bufio.NewReaderSize(lines, headBytes)
+	head, _ := buffered.Peek(headBytes) // an error comes again with the rows
+	lines.loneReturns = !bytes.Contains(head, []byte{'\n'})
+	lines.mend(head)
+
+	heading, err := findHeading(string(head), options.Columns.keys())
+	if err != nil {
+		return "", err
+	}
+	layout, err := newLayout(heading.cells, options.Columns)
+	if err != nil {
+		return "", err
+	}
+	for range heading.line - 1 {
+		_, _ = buffered.ReadString('\n') // these lines are in the buffer
+	}
+	file := &csvFile{
+		builder: builder{set: set, source: source, judge: options.Judge, layout: layout},
+		reader:  newCSVReader(buffered, heading.delimiter), lines: lines, skipped: heading.line - 1,
+	}
+	if heading.delimiter == ';' {
+		file.mark = ','
+	}
+	return layout.String(), file.read()
+}
+
+type csvFile struct {
+	builder
+	reader  *csv.Reader
+	lines   *lineReader
+	skipped int
+	queue   []row
+	ended   bool
+	// spare is the room of a row that has been read, for the next one.
+	spare []string
+}
+
+func (f *csvFile) read() error {
+	f.reader.ReuseRecord = true
+	if err := f.refill(lookahead); err != nil {
+		return err
+	}
+	f.learnMark(f.queue)
+	for len(f.queue) > 0 {
+		r := f.queue[0]
+		f.queue = slices.Delete(f.queue, 0, 1)
+		if err := f.refill(footRows); err != nil {
+			return err
+		}
+		if err := f.take(r, len(f.queue) == 0); err != nil {
+			return err
+		}
+		f.spare = r.cells[:0]
+	}
+	f.finish()
+	if f.lines.broken {
+		f.set.Warn("%s is cut off. The rows before that are used.", f.source)
+	}
+	return nil
+}
+
+// refill reads until so many rows are waiting, or the file ends.
+func (f *csvFile) refill(rows int) error {
+	for len(f.queue) < rows && !f.ended {
+		start := f.reader.InputOffset()
+		cells, err := f.reader.Read()
+		if errors.Is(err, io.EOF) {
+			f.ended = true
+			return nil
+		}
+		if err == nil && f.reader.InputOffset()-start > jsonstream.MaxRecord {
+			err = jsonstream.ErrTooLarge
+		}
+		if err != nil {
+			return err
+		}
+		line, _ := f.reader.FieldPos(0)
+		if r := (row{line: line + f.skipped, cells: cells}); !f.isLayoutRow(r) {
+			f.spare = append(f.spare, cells...)
+			r.cells, f.spare, f.lines.sinceRow = f.spare, nil, 0
+			f.queue = append(f.queue, r)
+		}
+	}
+	return nil
+}
+
+// isLayoutRow is true of empty rows, rules, and the header, which files that
+// were joined end to end have more than once.
+func (f *csvFile) isLayoutRow(r row) bool {
+	return !slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Trim(cell, " \t-:=`\x1a") != "" }) ||
+		slices.EqualFunc(r.cells, f.header, func(cell, name string) bool {
+			return strings.TrimSpace(strings.TrimPrefix(toUTF8(cell), "\ufeff")) == name
+		})
+}
+
+func (f *csvFile) take(r row, last bool) error {
+	mayBeCut := last && f.lines.endsInMidLine()
+	var err error
+	switch {
+	case slices.ContainsFunc(r.cells, f.swallowsRows):
+		return fmt.Errorf("line %d opens a quote that takes in the rows after it; close or remove the quote", r.line)
+	case mayBeCut && (f.lines.broken || len(r.cells) < slices.Max(f.column[:])):
+		err = jsonstream.ErrCutOff
+	case f.isNote(r):
+		f.leaveOut(r, "a note or a total, not a run")
+	case len(r.cells) > len(f.header) && filled(r.cells[len(f.header):]) > 0:
+		return fmt.Errorf("line %d has %d cells and the header has %d; "+
+			"put quotes round a cell that holds %q", r.line, len(r.cells), len(f.header), f.reader.Comma)
+	default:
+		err = f.add(r)
+	}
+	if err != nil && mayBeCut && f.looksCut(r, err) {
+		f.leaveOut(r, "cut off")
+		f.set.Warn("%s: the last line, %d, is cut off. The rest is used.", f.source, r.line)
+		return nil
+	}
+	return err
+}
+
+// looksCut is whether a last line's error can come from missing its end.
+func (f *csvFile) looksCut(r row, err error) bool {
+	var bad *cellError
+	return errors.Is(err, jsonstream.ErrCutOff) || errors.As(err, &bad) && f.column[bad.role] == len(r.cells)
+}
+
+// swallowsRows is true of a cell that holds whole lines, all shaped like rows.
+func (f *csvFile) swallowsRows(cell string) bool {
+	first := strings.IndexByte(cell, '\n')
+	if first < 0 || len(f.header) < 2 {
+		return false
+	}
+	last := strings.LastIndexByte(cell, '\n')
+	for line := range strings.Lines(cell[first+1 : last+1]) {
+		if strings.Count(line, string(f.reader.Comma)) != len(f.header)-1 {
+			return false
+		}
+	}
+	return last > first
+}
+
+// isNote is true of a comment, a line of prose and a row of totals.
+func (f *csvFile) isNote(r row) bool {
+	first := strings.TrimSpace(r.cells[0])
+	alone := len(f.header) > 1 && filled(r.cells) == 1
+	return strings.HasPrefix(first, "# ") || alone && (len(r.cells) == 1 || strings.Count(first, " ") > 1) || f.isTotal(r)
+}
+
+var totals = []string{"total", "totals", "grandtotal", "subtotal", "sum", "average", "mean"}
+
+// isTotal takes care, because a task may be called "sum" too. That row has a
+// verdict, or a trial, or is not at the foot of the table.
+func (f *csvFile) isTotal(r row) bool {
+	if !f.ended || len(f.queue) >= footRows || !slices.Contains(totals, key(r.cells[0])) {
+		return false
+	}
+	mark := cmp.Or(f.cell(r.cells, outcomeRole), f.cell(r.cells, errorRole))
+	return strings.Contains(key(r.cells[0]), "total") ||
+		mark != "0" && mark != "1" && !isVerdict(mark) && f.cell(r.cells, trialRole) == ""
+}

@@ -1,0 +1,147 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/words"
+)
+
+// cursor reads the values of one row, and keeps the first error.
+type cursor struct {
+	*builder
+	row
+	err error
+}
+
+func (c *cursor) fail(r role, err error) {
+	if err != nil && c.err == nil {
+		c.err = &cellError{role: r, error: fmt.Errorf("column %q: %w", c.name(r), err)}
+	}
+}
+
+// cellError is a value that cannot be read.
+type cellError struct {
+	error
+	role role
+}
+
+func (c *cursor) text(r role) string {
+	cell := c.cell(c.cells, r)
+	for _, b := range []byte(cell) {
+		if b >= utf8.RuneSelf {
+			// One form for accents and wide letters, however they were typed.
+			return strings.TrimSpace(norm.NFKC.String(toUTF8(cell)))
+		}
+	}
+	return cell
+}
+
+// toUTF8 takes text that is not UTF-8 as Windows-1252, which Excel writes.
+func toUTF8(s string) string {
+	if utf8.ValidString(s) {
+		return s
+	}
+	decoded, _ := charmap.Windows1252.NewDecoder().String(s) // every byte has a meaning
+	return decoded
+}
+
+// label reads a cell that names something. A spreadsheet may write 7 as 7.0.
+func (c *cursor) label(r role) string {
+	label := c.text(r)
+	switch label {
+	case "-", "n/a", "N/A", "#N/A", "NA", "NaN", "nan", "null", "NULL", "None":
+		return ""
+	}
+	if whole, found := strings.CutSuffix(label, ".0"); found && strings.Trim(whole, "0123456789") == "" {
+		return whole
+	}
+	return label
+}
+
+func (c *cursor) count(r role) int32 {
+	if !c.has(r) {
+		return 0
+	}
+	n, err := parseCount(c.text(r))
+	c.fail(r, err)
+	return n
+}
+
+func (c *cursor) tokens() float64 {
+	return cmp.Or(float64(c.count(tokensRole)), float64(c.count(inputRole))+float64(c.count(outputRole)))
+}
+
+func (c *cursor) cost() float64 {
+	x, err := parseAmount(c.text(costRole), c.mark)
+	c.fail(costRole, err)
+	return x
+}
+
+func (c *cursor) outcome() runs.Outcome {
+	outcome, err := c.outcomes.get(c.text(outcomeRole), c.judge.Outcome)
+	c.fail(outcomeRole, err)
+	return outcome
+}
+
+func (c *cursor) key() runKey {
+	return runKey{run: c.label(runRole), task: c.label(taskRole), trial: c.label(trialRole)}
+}
+
+func (c *cursor) newRun(key runKey) *runs.Run {
+	var parts []string
+	for _, part := range [][2]string{{"task ", key.task}, {"run ", key.run}, {"trial ", key.trial}} {
+		if part[1] != "" {
+			parts = append(parts, part[0]+part[1])
+		}
+	}
+	if key.run == "" && key.trial == "" {
+		parts = append(parts, "line "+strconv.Itoa(c.line))
+	}
+	return &runs.Run{Source: c.source, Name: strings.Join(parts, ", "), Task: strings.Clone(key.task)}
+}
+
+func (c *cursor) call() runs.Call {
+	call := runs.Call{
+		Tool:   c.set.Intern(c.label(toolRole)),
+		Step:   uint32(c.set.Intern(c.label(stepRole))),
+		Tokens: float32(c.tokens()),
+		Cost:   float32(c.cost()),
+		Number: uint16(min(c.count(attemptRole), math.MaxUint16-1)),
+	}
+	var err error
+	call.Kind, err = words.Kind(c.text(recoveryRole))
+	c.fail(recoveryRole, err)
+	call.Failed, err = c.statuses.get(c.text(okRole), words.IsFailedStatus)
+	c.fail(okRole, err)
+	isError, _ := c.errors.get(c.text(errorRole), func(cell string) (bool, error) { return words.IsError(cell), nil })
+	call.Failed = call.Failed || isError
+	return call
+}
+
+// memo remembers what the few words of a column mean.
+type memo[T any] map[string]T
+
+func (m *memo[T]) get(cell string, parse func(string) (T, error)) (T, error) {
+	const mostWords, longestWord = 100, 40
+	value, known := (*m)[cell]
+	if known {
+		return value, nil
+	}
+	value, err := parse(cell)
+	if *m == nil {
+		*m = memo[T]{}
+	}
+	if err == nil && len(*m) < mostWords && len(cell) <= longestWord {
+		(*m)[strings.Clone(cell)] = value
+	}
+	return value, err
+}

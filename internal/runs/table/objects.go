@@ -1,0 +1,154 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/words"
+)
+
+// Objects reads a table whose rows are JSON objects. These need not all have
+// the same keys, so the columns are learnt from the first rows.
+type Objects struct {
+	builder
+	given   Columns
+	known   map[string]bool
+	columns map[string]int // -1 for a key that can have no role
+	names   []string
+	others  []string
+	cells   []string
+	waiting []row
+	// laidOut is how many of names the layout has seen.
+	laidOut int
+}
+
+// NewObjects returns a reader that adds the rows of one file to set.
+func NewObjects(source string, set *runs.Set, options Options) *Objects {
+	return &Objects{
+		builder: builder{set: set, source: source, judge: options.Judge, mark: '.'},
+		given:   options.Columns, known: options.Columns.keys(), columns: map[string]int{},
+	}
+}
+
+// mostKeys bounds the keys that are remembered, for files that use ids as keys.
+const mostKeys = 1000
+
+// Wants reports whether the value under this key can matter.
+func (o *Objects) Wants(name string) bool {
+	column, seen := o.columns[name]
+	if seen {
+		return column >= 0
+	}
+	if !o.known[key(name)] {
+		if len(o.columns) < mostKeys {
+			o.columns[name] = -1
+			o.others = append(o.others, name)
+		}
+		return false
+	}
+	o.columns[name] = slices.IndexFunc(o.names, func(other string) bool { return key(other) == key(name) })
+	if o.columns[name] < 0 {
+		o.columns[name] = len(o.names)
+		o.names = append(o.names, name)
+	}
+	return true
+}
+
+// Set gives the current row a value under a key that Wants has accepted.
+func (o *Objects) Set(name, value string) {
+	if len(o.cells) < len(o.names) {
+		o.cells = append(o.cells, make([]string, len(o.names)-len(o.cells))...)
+	}
+	o.cells[o.columns[name]] = value
+}
+
+// SetNested is Set for a key that holds an object. Under a key such as "error",
+// that is the error's description; under any other it says nothing.
+func (o *Objects) SetNested(name string) {
+	if slices.Contains(errorRole.names(), words.Fold(name)) {
+		o.Set(name, "true")
+	}
+}
+
+// HasKey reports whether the current row has said which run or task it is of.
+func (o *Objects) HasKey() bool {
+	return slices.ContainsFunc(slices.Concat(runRole.names(), taskRole.names()), func(name string) bool {
+		column, seen := o.columns[name]
+		return seen && column >= 0 && column < len(o.cells) && o.cells[column] != ""
+	})
+}
+
+// DropRow forgets the values of an object that turned out not to be a row.
+func (o *Objects) DropRow() { o.cells = nil }
+
+// EndRow takes in the current row.
+func (o *Objects) EndRow(line int) error {
+	o.waiting = append(o.waiting, row{line: line, cells: o.cells})
+	o.cells = nil
+	if o.layout == nil && len(o.waiting) < lookahead {
+		return nil
+	}
+	return o.flush()
+}
+
+func (o *Objects) flush() error {
+	if o.layout == nil || len(o.names) > o.laidOut {
+		if err := o.layOut(); err != nil {
+			return err
+		}
+	}
+	for _, r := range o.waiting {
+		if filled(r.cells) == 0 {
+			o.leaveOut(r, "none of the table's keys")
+		} else if err := o.add(r); err != nil {
+			return &RowError{err}
+		}
+	}
+	if len(o.waiting) > 0 {
+		clear(o.waiting[0].cells)
+		o.cells = o.waiting[0].cells[:0] // the next row takes its room
+	}
+	o.waiting = o.waiting[:0]
+	return nil
+}
+
+// RowError is an error that already says on which line it is.
+type RowError struct{ error }
+
+// Unwrap returns the error itself.
+func (e *RowError) Unwrap() error { return e.error }
+
+// layOut gives the keys their roles. A key that comes late may fill a role,
+// and must not change how the rows before it were read.
+func (o *Objects) layOut() error {
+	next, err := newLayout(slices.Concat(o.names, o.others), o.given)
+	if err != nil {
+		return &RowError{err}
+	}
+	if o.layout == nil {
+		o.layout = next
+		o.learnMark(o.waiting)
+	}
+	for r := range roleCount {
+		if o.has(r) && o.column[r] != next.column[r] || o.ofAttempts() != next.ofAttempts() {
+			return fmt.Errorf("the key %q first appears here, and changes what the rows before it mean; "+
+				"give every row the same keys, or set the roles with --column", o.names[len(o.names)-1])
+		}
+	}
+	o.layout, o.laidOut = next, len(o.names)
+	return nil
+}
+
+// Finish reads the rows that are waiting, and says how it read the keys. It
+// says nothing where there were no rows.
+func (o *Objects) Finish() (reading string, err error) {
+	if o.layout == nil && len(o.waiting) == 0 {
+		return "", nil
+	}
+	if err := o.flush(); err != nil {
+		return "", err
+	}
+	o.finish()
+	return o.String(), nil
+}
