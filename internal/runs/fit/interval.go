@@ -7,11 +7,11 @@ import (
 
 	"github.com/agentodds/agentodds/internal/parallel"
 	"github.com/agentodds/agentodds/internal/runs/observe"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 const (
 	resamples = 200
-	z95       = 1.959964
 )
 
 // intervals returns the ends of each free param's 95% interval. They take in
@@ -58,7 +58,7 @@ func (s *search) profile(f func(point) float64, top peak, p param) [2]float64 {
 			start[p] = chanceOf(centre + direction*distance)
 			found := others.climb(f, start, rough)
 			z := math.Sqrt(2 * max(top.height-found.height, 0))
-			if z < z95 {
+			if z < stats.Z95 {
 				from = found.point
 			}
 			return z
@@ -68,22 +68,22 @@ func (s *search) profile(f func(point) float64, top peak, p param) [2]float64 {
 	return [2]float64{end(-1, centre), end(1, math.Pi/2-centre)}
 }
 
-// reach finds the distance, up to room, at which z comes to z95. z grows about
+// reach finds the distance, up to room, at which z comes to stats.Z95. z grows about
 // in proportion to distance, so scaling by the shortfall nearly lands on it.
 func reach(room float64, z func(distance float64) float64) float64 {
 	inside, outside := 0.0, math.Inf(1)
 	distance := min(room, 0.02)
 	for range 12 {
 		found := z(distance)
-		if math.Abs(found-z95) < 0.03 || found < z95 && distance == room {
+		if math.Abs(found-stats.Z95) < 0.03 || found < stats.Z95 && distance == room {
 			return distance
 		}
-		if found < z95 {
+		if found < stats.Z95 {
 			inside = distance
 		} else {
 			outside = distance
 		}
-		if distance = min(distance*min(z95/found, 4), room); distance <= inside || distance >= outside {
+		if distance = min(distance*min(stats.Z95/found, 4), room); distance <= inside || distance >= outside {
 			distance = (inside + min(outside, room)) / 2
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 // Interval is a value with the ends of its 95% interval. A mean over a single
@@ -142,14 +143,8 @@ func (r *ratio) share() *Interval {
 	if interval.High-interval.Low < 1e-12 && len(r.sample.batches) < mostBatches {
 		trials = float64(len(r.sums))
 	}
-	low, high := wilson(interval.Value, trials)
-	interval.Low, interval.High = max(0, min(interval.Low, low)), min(1, max(interval.High, high))
+	wilson := stats.Wilson(interval.Value, trials)
+	interval.Low = max(0, min(interval.Low, wilson.Low))
+	interval.High = min(1, max(interval.High, wilson.High))
 	return interval
-}
-
-func wilson(share, trials float64) (low, high float64) {
-	const z = 1.959964
-	centre := share + z*z/(2*trials)
-	margin := z * math.Sqrt(share*(1-share)/trials+z*z/(4*trials*trials))
-	return (centre - margin) / (1 + z*z/trials), (centre + margin) / (1 + z*z/trials)
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/words"
 )
@@ -23,8 +24,7 @@ type builder struct {
 	source string
 	judge  words.Judge
 	*layout
-	// mark is the file's decimal mark, or 0 while nothing has shown it.
-	mark byte
+	style numparse.Style // of the file's numbers
 
 	// latest holds the last run seen under each run and trial, whatever its task.
 	// open holds, by their whole key, the runs that it has displaced.
@@ -45,8 +45,8 @@ const lookahead = 2000
 
 func (b *builder) learnMark(rows []row) {
 	for _, r := range rows {
-		if mark := decimalMark(bare(b.cell(r.cells, costRole))); mark != 0 {
-			b.mark = mark
+		if style := numparse.StyleOf(b.cell(r.cells, costRole)); style != numparse.Unstated {
+			b.style = style
 			return
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/jsonstream"
 )
@@ -46,7 +47,7 @@ func ReadCSV(in io.Reader, source string, set *runs.Set, options Options) (readi
 		reader:  newCSVReader(buffered, heading.delimiter), lines: lines, skipped: heading.line - 1,
 	}
 	if heading.delimiter == ';' {
-		file.mark = ','
+		file.style = numparse.DecimalComma
 	}
 	return layout.String(), file.read()
 }

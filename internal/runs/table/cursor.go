@@ -81,7 +81,7 @@ func (c *cursor) tokens() float64 {
 }
 
 func (c *cursor) cost() float64 {
-	x, err := parseAmount(c.text(costRole), c.mark)
+	x, err := parseAmount(c.text(costRole), c.style)
 	c.fail(costRole, err)
 	return x
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/words"
 )
@@ -26,7 +27,7 @@ type Objects struct {
 // NewObjects returns a reader that adds the rows of one file to set.
 func NewObjects(source string, set *runs.Set, options Options) *Objects {
 	return &Objects{
-		builder: builder{set: set, source: source, judge: options.Judge, mark: '.'},
+		builder: builder{set: set, source: source, judge: options.Judge, style: numparse.DecimalPoint},
 		given:   options.Columns, known: options.Columns.keys(), columns: map[string]int{},
 	}
 }

@@ -1,0 +1,70 @@
+package stats
+
+import "math"
+
+// A Histogram sorts values of 0 or more by the top bits of their floats: 128
+// bins to each doubling, so that a bin is under 1% wide. Doublings are made
+// when first met.
+type Histogram [doublings]*[binsPerDoubling]bin
+
+const (
+	doublings       = 160
+	leastExponent   = 1023 - 80
+	binsPerDoubling = 128
+)
+
+type bin struct {
+	n       int
+	largest float64
+}
+
+// Add counts x that many times.
+func (h *Histogram) Add(x float64, times int) {
+	bits := math.Float64bits(x)
+	bins := &h[min(max(int(bits>>52)-leastExponent, 0), doublings-1)]
+	if *bins == nil {
+		*bins = new([binsPerDoubling]bin)
+	}
+	b := &(*bins)[bits>>45%binsPerDoubling]
+	b.n += times
+	if x > b.largest {
+		b.largest = x
+	}
+}
+
+// Merge adds the values of another.
+func (h *Histogram) Merge(o *Histogram) {
+	for doubling, bins := range o {
+		if bins == nil {
+			continue
+		}
+		if h[doubling] == nil {
+			h[doubling] = new([binsPerDoubling]bin)
+		}
+		for i, b := range bins {
+			mine := &h[doubling][i]
+			*mine = bin{mine.n + b.n, max(mine.largest, b.largest)}
+		}
+	}
+}
+
+// Percentile goes by nearest rank among the n values that were added. Its
+// interval is that of the rank.
+func (h *Histogram) Percentile(n int, percent int64) Estimate {
+	rank := int((int64(n)*percent + 99) / 100)
+	p := float64(percent) / 100
+	doubt := int(math.Ceil(Z95 * math.Sqrt(float64(n)*p*(1-p))))
+	return Estimate{h.ranked(rank), h.ranked(max(rank-doubt, 1)), h.ranked(min(rank+doubt, n))}
+}
+
+func (h *Histogram) ranked(rank int) float64 {
+	for _, bins := range h {
+		for i := 0; bins != nil && i < len(bins); i++ {
+			rank -= bins[i].n
+			if rank <= 0 {
+				return bins[i].largest
+			}
+		}
+	}
+	return 0
+}
