@@ -55,55 +55,30 @@ func newAdvice(ctx context.Context, s Settings, base *Figures, target float64) *
 	return advice
 }
 
-func halve(x float64) float64 { return x / 2 }
-
-func halveMisses(share float64) float64 { return numfmt.Tidy(1 - (1-share)/2) }
-
-// moves lists the standard levers. Each also reaches the steps' own values.
-// One that does not apply leaves the settings as they are.
+// moves lists the levers that are offered. Each also reaches the steps' own
+// values. One that does not apply leaves the settings as they are.
 func moves(s Settings) []Move {
-	move := func(k Key, text string, change func(float64) float64) Move {
-		bounded := func(value float64) float64 {
-			if value == Unset {
-				return value
-			}
-			return min(change(value), keyTable[k].Max)
+	var all, last []Move
+	for _, row := range ranked(func(r *adviceRoles) bool { return r.pull != nil }) {
+		k, roles := row.key, &row.advised
+		if roles.offered != nil && !roles.offered(&s) || s.Unreached(k) == 0 && s.Inert(k) != "" {
+			continue
 		}
-		if s.Unreached(k) == 0 && s.Inert(k) != "" {
-			return Move{Settings: s}
+		move := Move{Key: k, Text: roles.leverText, Settings: s.everywhere(k, row.pullWithinRange)}
+		if roles.listsLast {
+			last = append(last, move)
+		} else {
+			all = append(all, move)
 		}
-		return Move{Key: k, Text: text, Settings: s.everywhere(k, bounded)}
 	}
-	oneMore := func(x float64) float64 { return x + 1 }
-	quarterMore := func(x float64) float64 { return x * 1.25 }
-	failures := move(StepSuccess, "Halve the failure rate", halveMisses)
-	if s.Unreached(StepSuccess) > 0 {
-		failures = move(FailureScale, failures.Text, halve)
+	return append(all, last...)
+}
+
+func (r *keyRow) pullWithinRange(value float64) float64 {
+	if value == Unset {
+		return value
 	}
-	all := []Move{
-		failures,
-		move(Recall, "Halve the detector's misses", halveMisses),
-		move(Retries, "One more retry", oneMore),
-		move(Fallbacks, "One more fallback", oneMore),
-		move(Replans, "One more replan", oneMore),
-		move(Restarts, "One more restart", oneMore),
-		move(Checkpoint, "A checkpoint after every step", always(1)),
-		move(Steps, "A quarter fewer steps", func(n float64) float64 { return max(1, math.Floor(n*0.75)) }),
-		move(SharedCause, "Halve the shared cause", halve),
-		move(FalseAlarm, "Halve the false alarms", halve),
-		move(Drift, "Halve the drift", halve),
-		move(FreshContext, "Fresh context at checkpoints", always(1)),
-		move(FallbackOverlap, "Halve the fallback overlap", halve),
-		move(Misclassify, "Halve the triage errors", halve),
-		move(RetryPool, "One more retry in the pool", oneMore),
-		move(Budget, "A quarter more budget", quarterMore),
-		move(Deadline, "A quarter more time", quarterMore),
-		{Key: Write, Text: "Key the blind writes", Settings: keyBlindWrites(s)},
-	}
-	if s.uses(Outage) {
-		all = append(all, move(Backoff, "Double the backoff (1 s if none)", func(wait float64) float64 { return cmp.Or(2*wait, 1) }))
-	}
-	return all
+	return min(r.advised.pull(value), r.Max)
 }
 
 // fixFirst finds the named step whose failures it pays most to halve. In a
@@ -137,7 +112,9 @@ func fixFirst(g gauge, s Settings, base *Figures) Move {
 			continue
 		}
 		if got := g.success(fixed).Value; got > most {
-			best, most = Move{Key: StepSuccess, Step: step.Name, Text: "Fix " + step.Name + when(step.Repeat > 1, fmt.Sprintf(" (all %d)", step.Repeat)) + " first: halve its failures", Settings: fixed}, got
+			copies := when(step.Repeat > 1, fmt.Sprintf(" (all %d)", step.Repeat))
+			best = Move{Key: StepSuccess, Step: step.Name, Text: "Fix " + step.Name + copies + " first: halve its failures", Settings: fixed}
+			most = got
 		}
 	}
 	return best

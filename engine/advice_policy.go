@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/agentodds/agentodds/engine/internal/exact"
 	"github.com/agentodds/agentodds/internal/parallel"
 )
 
@@ -77,7 +78,11 @@ func (g gauge) byRestarts(s Settings, p policy) []scoredPolicy {
 		scored[r].restarts = r
 	}
 	if !s.Limited() {
-		scoreExactly(newChain(s), scored)
+		for r, score := range exact.ByRestarts(s.resolve()) {
+			scored[r].success = exactly(score.Success)
+			scored[r].cost = score.Cost
+			scored[r].totalCost = score.TotalCost
+		}
 		return scored
 	}
 	for r := range scored {
@@ -85,36 +90,6 @@ func (g gauge) byRestarts(s Settings, p policy) []scoredPolicy {
 		scored[r].success, scored[r].cost, scored[r].totalCost = f.Of(Success), f.Of(Cost).Value, f.Of(TotalCost).Value
 	}
 	return scored
-}
-
-// scoreExactly relies on this: up to its rth restart, a task runs the same
-// whatever number of them it is allowed.
-func scoreExactly(c *chain, scored []scoredPolicy) {
-	var success, finished, cost powers
-	canFail := false
-	for _, class := range c.classes() {
-		w := newWalk(c, class)
-		canFail = canFail || w.canFail
-		w.eachVisit(func(_ int, v *visit, byRestarts *powers) {
-			for r := range scored {
-				cost[r] += byRestarts[r] * v.cost
-			}
-		})
-		for r := range scored {
-			success[r] += class.share * w.fine[len(c.links)][at(r, 0)]
-			finished[r] += class.share * w.finishing[len(c.links)][at(r, 0)]
-			for i := 0; i < len(c.links) && c.settings.values[CheckpointCost] > 0; i++ {
-				cost[r] += class.share * w.finishing[i+1][at(r, 0)] * c.checkpointCost(i)
-			}
-		}
-	}
-	for r := range scored {
-		if r > 0 {
-			success[r], finished[r], cost[r] = success[r]+success[r-1], finished[r]+finished[r-1], cost[r]+cost[r-1]
-		}
-		losses := (finished[r]-success[r])*c.settings.values[LossWrong] + (1-finished[r])*c.settings.values[LossGivenUp]
-		scored[r].success, scored[r].cost, scored[r].totalCost = exactly(settle(success[r], success[r] > 0, canFail)), cost[r], cost[r]+losses
-	}
 }
 
 // frontier takes the best policy of each band of cost 0.1% wide, and of those
@@ -172,8 +147,8 @@ func simplest(sorted []scoredPolicy, cost func(scoredPolicy) float64) int {
 func (g gauge) recommend(s Settings, p policy) *Recommendation {
 	s = p.apply(s)
 	r := &Recommendation{Move: Move{Key: Policy, Text: p.String(), Settings: s, Figures: g.figures(s)}}
-	for _, k := range []Key{Recall, SharedCause, RetrySuccess, FallbackSuccess, FallbackOverlap, FallbackCost, ReplanSuccess, ReplanCost, Misclassify, CheckpointCost} {
-		if s.isSet(k) && (s.Inert(k) == "" || s.Unreached(k) > 0) {
+	for _, row := range ranked(func(r *adviceRoles) bool { return r.isAssumed }) {
+		if k := row.key; s.isSet(k) && (s.Inert(k) == "" || s.Unreached(k) > 0) {
 			r.RestsOn = append(r.RestsOn, k)
 		}
 	}

@@ -21,9 +21,9 @@ const shareGrain = 1e-4
 
 func reaches(g gauge, s Settings, target float64) []Reach {
 	var all []Reach
-	for _, k := range []Key{StepSuccess, FailureScale, Recall, Retries, Fallbacks, Replans, Restarts, Checkpoint, Steps, SharedCause, FalseAlarm, Drift, Write, RetryPool, Budget, Deadline} {
-		if values := valuesToTry(&s, k); len(values) > 1 {
-			all = append(all, g.reach(s, k, values, target))
+	for _, row := range ranked(func(r *adviceRoles) bool { return r.toTry != nil }) {
+		if values := valuesToTry(&s, row.key); len(values) > 1 {
+			all = append(all, g.reach(s, row.key, values, target))
 		}
 	}
 	return all
@@ -31,50 +31,92 @@ func reaches(g gauge, s Settings, target float64) []Reach {
 
 // valuesToTry runs from the present value of k in the direction that helps.
 func valuesToTry(s *Settings, k Key) []float64 {
-	now := s.values[k]
-	values := []float64{now}
-	towards := func(end, grain float64) {
-		direction := math.Copysign(1, end-now)
-		for i := math.Floor(direction*now/grain+1e-6) + 1; i <= direction*end/grain+1e-6; i++ {
-			values = append(values, math.Round(direction*i*grain*1e6)/1e6+0)
-		}
+	now := []float64{s.values[k]}
+	if !s.isSet(k) || s.Unreached(k) == s.count(Steps) {
+		return now
 	}
-	switch {
-	case now == Unset, s.Unreached(k) == s.count(Steps), k == Steps && s.named != nil, k == FailureScale && s.Unreached(StepSuccess) == 0:
-	case k == StepSuccess, k == Recall:
-		towards(1, shareGrain)
-	case k == SharedCause, k == FalseAlarm, k == Drift:
-		towards(0, shareGrain)
-	case k == FailureScale:
-		towards(0, max(0.001, math.Ceil(now)/1000))
-	case k == Steps:
-		towards(1, 1)
-	case k == Checkpoint: // fewer checkpoints are the smaller change
-		for every := s.count(Steps) - 1; every >= 1; every-- {
-			if now == 0 || float64(every) < now {
-				values = append(values, float64(every))
-			}
-		}
-	case k == Write && now == writeBlind:
-		values = append(values, writeKeyed)
-	case k == Budget, k == Deadline:
-		enough := worstCase(newChain(s.with(k, Unset)))
-		end := min(map[Key]float64{Budget: enough.Cost, Deadline: enough.Seconds}[k], keyTable[k].Max)
-		if grain := max(math.Pow10(int(math.Floor(math.Log10(end)))-3), 1e-6); end > now {
-			towards(min(end+grain, keyTable[k].Max), grain)
-		}
-	case k != Write:
-		towards(keyTable[k].Max, 1)
+	return append(now, keyTable[k].advised.toTry(s, k)...)
+}
+
+// A valueLister gives the values of k beyond the present one, the nearest first.
+type valueLister func(s *Settings, k Key) []float64
+
+// towards lists the multiples of grain after now, as far as end.
+func towards(now, end, grain float64) (values []float64) {
+	direction := math.Copysign(1, end-now)
+	for i := math.Floor(direction*now/grain+1e-6) + 1; i <= direction*end/grain+1e-6; i++ {
+		values = append(values, math.Round(direction*i*grain*1e6)/1e6+0)
 	}
 	return values
+}
+
+func grainOf(k Key) float64 {
+	if keyTable[k].Kind == Share {
+		return shareGrain
+	}
+	return 1
+}
+
+func upward(s *Settings, k Key) []float64 { return towards(s.values[k], keyTable[k].Max, grainOf(k)) }
+
+func downward(s *Settings, k Key) []float64 { return towards(s.values[k], keyTable[k].Min, grainOf(k)) }
+
+func fewerSteps(s *Settings, k Key) []float64 {
+	if s.named != nil {
+		return nil
+	}
+	return downward(s, k)
+}
+
+func smallerScale(s *Settings, k Key) []float64 {
+	if oneStepSuccess(s) {
+		return nil
+	}
+	return towards(s.values[k], 0, max(0.001, math.Ceil(s.values[k])/1000))
+}
+
+// closerCheckpoints takes fewer of them for the smaller change.
+func closerCheckpoints(s *Settings, k Key) (values []float64) {
+	for every := s.values[Steps] - 1; every >= 1; every-- {
+		if s.values[k] == 0 || every < s.values[k] {
+			values = append(values, every)
+		}
+	}
+	return values
+}
+
+func keyedWrite(s *Settings, k Key) []float64 {
+	if s.values[k] != writeBlind {
+		return nil
+	}
+	return []float64{writeKeyed}
+}
+
+func upToWorstCost(s *Settings, k Key) []float64 {
+	return upToEnough(s, k, s.with(k, Unset).resolve().WorstCase().Cost)
+}
+
+func upToWorstTime(s *Settings, k Key) []float64 {
+	return upToEnough(s, k, s.with(k, Unset).resolve().WorstCase().Seconds)
+}
+
+// upToEnough goes just past enough, in steps of its fourth digit.
+func upToEnough(s *Settings, k Key, enough float64) []float64 {
+	most := keyTable[k].Max
+	end := min(enough, most)
+	if end <= s.values[k] {
+		return nil
+	}
+	grain := max(math.Pow10(int(math.Floor(math.Log10(end)))-3), 1e-6)
+	return towards(s.values[k], min(end+grain, most), grain)
 }
 
 // reach scans the values in strides, and bisects the first stride that meets
 // the target. A simulated success meets it only with its whole interval.
 func (g gauge) reach(s Settings, k Key, values []float64, target float64) Reach {
 	strides := 16
-	if k == Checkpoint && !s.Limited() {
-		strides = 100 // success is not steady in the spacing
+	if keyTable[k].advised.unsteady && !s.Limited() {
+		strides = 100
 	}
 	stride := (len(values) + strides - 1) / strides
 	success := func(i int) Estimate { return g.success(s.with(k, values[i])) }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 const agreementCases = 180
@@ -78,7 +80,7 @@ func checkShares(t *testing.T, run *Simulation, exact *Figures) {
 }
 
 func agrees(got Estimate, want float64) bool {
-	return math.Abs(got.Value-want) <= 5*got.Margin()/z95+1e-3*max(want, 1)
+	return math.Abs(got.Value-want) <= 5*got.Margin()/stats.Z95+1e-3*max(want, 1)
 }
 
 func checkMeans(t *testing.T, run *Simulation, exact *Figures) {
@@ -174,7 +176,7 @@ func TestTheAgreementCoversEveryKey(t *testing.T) {
 		}
 	}
 	for _, k := range Keys() {
-		moot := k == TaskCount || k == Seed || k == Unit || k >= SLOSuccess
+		moot := k.Info().Moot
 		hasTwin := slices.ContainsFunc(twins, func(c twin) bool { return c.key == k })
 		if moot && (varied[k] < several || moved[k] > 0) || !moot && !hasTwin && moved[k] < several {
 			t.Errorf("%s is varied in %d cases, and moves the closed form in %d", k, varied[k], moved[k])

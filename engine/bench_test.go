@@ -78,3 +78,11 @@ func BenchmarkLongChain(b *testing.B) {
 		})
 	}
 }
+
+// With all of a budget in reserve no step can be skipped, so this times the rules.
+func BenchmarkStepByStep(b *testing.B) {
+	s := given(b, "budget=40 reserve=100%")
+	for b.Loop() {
+		simulated(b, s, 200_000)
+	}
+}

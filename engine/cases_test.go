@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/agentodds/agentodds/engine/internal/sim"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 type referenceCase struct {
@@ -71,7 +74,7 @@ func TestReferenceCases(t *testing.T) {
 			c.checkExact(t, s)
 			c.checkSampled(t, s)
 			if want := c.Reference; want != nil {
-				got := simulated(t, s, referenceTasks)
+				got := simulated(t, s, sim.ReferenceTasks)
 				if got.Succeeded != want.Succeeded || got.SilentlyWrong != want.SilentWrong || got.GaveUp != want.GivenUp || got.Of(Attempts).Value != want.Attempts {
 					t.Errorf("got %d, %d, %d and %v attempts; want %+v", got.Succeeded, got.SilentlyWrong, got.GaveUp, got.Of(Attempts).Value, *want)
 				}
@@ -109,15 +112,8 @@ func (c referenceCase) checkSampled(t *testing.T, s Settings) {
 			t.Fatal(err)
 		}
 		got := run.Of(figure)
-		if math.Abs(got.Value-want.Mean) > 4*math.Hypot(got.Margin()/z95, want.Error)+1e-9 {
+		if math.Abs(got.Value-want.Mean) > 4*math.Hypot(got.Margin()/stats.Z95, want.Error)+1e-9 {
 			t.Errorf("%s = %v, want %v", name, got, want)
 		}
-	}
-}
-
-func TestMulberry32(t *testing.T) {
-	m := mulberry32(20261102)
-	if got, want := [3]uint32{m.next(), m.next(), m.next()}, [3]uint32{337092977, 2082317134, 894760357}; got != want {
-		t.Errorf("got %v, want %v", got, want)
 	}
 }

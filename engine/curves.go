@@ -63,7 +63,7 @@ func (g gauge) byLength(s Settings, current Estimate) []LengthPoint {
 		asSet = checkpoint
 	}
 	asSet[slices.Index(lengths, s.count(Steps))] = current
-	noRecovery := noRecoveryByLength(newChain(longest))
+	noRecovery := longest.resolve().NoRecoveryByLength()
 	points := make([]LengthPoint, len(lengths))
 	for i, steps := range lengths {
 		points[i] = LengthPoint{steps, asSet[i], restart[i], checkpoint[i], noRecovery[steps-1]}
@@ -87,7 +87,7 @@ func curveLengths(s *Settings) []int {
 func (g gauge) curve(s Settings, lengths []int) []Estimate {
 	curve := make([]Estimate, len(lengths))
 	if prefixesSuffice(&s) {
-		success := successByLength(newChain(s))
+		success := successByLength(s)
 		for i, steps := range lengths {
 			curve[i] = exactly(success[steps-1])
 		}
@@ -117,7 +117,7 @@ func (g gauge) horizons(s Settings, known []LengthPoint) []Horizon {
 			seen[steps] = new(g.success(s.prefix(steps)))
 			return *seen[steps]
 		case beyond == nil:
-			beyond = successByLength(newChain(s.prefix(end)))
+			beyond = successByLength(s.prefix(end))
 		}
 		return exactly(beyond[steps-1])
 	}

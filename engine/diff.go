@@ -30,8 +30,7 @@ func Differences(all ...Settings) []Difference {
 		}
 	}
 	for _, k := range Keys() {
-		moot := k == TaskCount || k == Seed || k == Unit || k >= SLOSuccess
-		add(Difference{Name: k.String(), Moot: moot}, func(i int) string {
+		add(Difference{Name: k.String(), Moot: keyTable[k].Moot}, func(i int) string {
 			if k == Unit {
 				return all[i].unit
 			}

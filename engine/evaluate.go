@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"github.com/agentodds/agentodds/engine/internal/sim"
 )
 
 // Request says what to work out. Only Settings is required.
@@ -46,14 +48,18 @@ type Result struct {
 	// simulations are smaller than they will be.
 	Done bool
 
-	plan    *plan
-	refined bool
+	simulator *simulator
+	refined   bool
 }
 
-// Source returns the best figures that have f: Figures, unless they are exact
-// and only a simulation gives f.
+// WorstCase holds upper bounds for one task. They follow from the settings
+// alone, and no task need reach them.
+type WorstCase struct{ Attempts, Cost, Seconds float64 }
+
+// Source returns the best figures that have f: Figures, unless only the
+// simulation gives it.
 func (r *Result) Source(f Figure) *Figures {
-	if f.SimulatedOnly() && r.Figures.Exact() {
+	if r.Figures.Basis(f) == BasisNone {
 		return r.Simulated.Figures
 	}
 	return r.Figures
@@ -133,7 +139,7 @@ func (e *evaluation) begin(request Request, previous *Result) {
 		e.Result = firstLook(request.Settings)
 	}
 	e.Request = request
-	e.Trace = newTrace(e.plan, e.Simulated, e.Task, e.Follow)
+	e.Trace = newTrace(e.simulator, e.Simulated, e.Task, e.Follow)
 	e.Baselines = nil
 	for _, pin := range request.Pins {
 		e.Baselines = append(e.Baselines, baseline(pin, previous))
@@ -143,9 +149,10 @@ func (e *evaluation) begin(request Request, previous *Result) {
 // firstLook is final where that is quick.
 func firstLook(s Settings) Result {
 	ctx := context.Background()
-	r := Result{Request: Request{Settings: s}, plan: newPlan(s), refined: !s.Limited()}
-	r.Simulated, _ = simulate(ctx, r.plan, min(s.count(TaskCount), effort{1e6, 20, referenceTasks}.tasksFor(r.plan)), nil)
-	r.Worst = worstCase(&r.plan.chain)
+	r := Result{Request: Request{Settings: s}, simulator: newSimulator(s), refined: !s.Limited()}
+	tasks := min(s.count(TaskCount), effort{1e6, 20, sim.ReferenceTasks}.tasksFor(r.simulator))
+	r.Simulated, _ = r.simulator.run(ctx, tasks, nil) // this context never ends
+	r.Worst = WorstCase(r.simulator.plan.WorstCase())
 	r.Figures = gauge{ctx, rough}.figures(s)
 	r.ByLength = gauge{ctx, glance}.byLength(s, r.Figures.Of(Success))
 	r.Limit = "Working out what limits success…"
@@ -169,12 +176,12 @@ func (e *evaluation) refine() {
 
 func (e *evaluation) finishSimulation() {
 	adopt := func(run *Simulation) {
-		e.Simulated, e.Trace = run, newTrace(e.plan, run, e.Task, e.Follow)
+		e.Simulated, e.Trace = run, newTrace(e.simulator, run, e.Task, e.Follow)
 		if !e.Figures.Exact() && run.Tasks > e.Figures.Tasks {
 			e.adoptEstimate(run.Figures)
 		}
 	}
-	run, err := simulate(e.ctx, e.plan, e.Settings.count(TaskCount), func(soFar *Simulation) {
+	run, err := e.simulator.run(e.ctx, e.Settings.count(TaskCount), func(soFar *Simulation) {
 		adopt(soFar)
 		e.progress(e.snapshot())
 	})

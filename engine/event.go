@@ -1,15 +1,21 @@
 package engine
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/agentodds/agentodds/engine/internal/chain"
+	"github.com/agentodds/agentodds/engine/internal/sim"
+	"github.com/agentodds/agentodds/engine/internal/task"
+)
 
 // Outcome is how a task ends.
 type Outcome int
 
 // The outcomes of a task.
 const (
-	Succeeded Outcome = iota
-	SilentlyWrong
-	GaveUp
+	Succeeded     = Outcome(task.Succeeded)
+	SilentlyWrong = Outcome(task.SilentlyWrong)
+	GaveUp        = Outcome(task.GaveUp)
 )
 
 // String returns "succeeded", "silent_wrong" or "given_up".
@@ -20,24 +26,16 @@ type EventKind int
 
 // The kinds of event.
 const (
-	FirstAttempt EventKind = iota
-	Retry
-	Fallback
-	Replan
-	Restart
-	// Only the trace tells of these.
-	triaged
-	poolEmpty
-	outOfRestarts
-	overBudget
-	pastDeadline
-	leftWritten
+	FirstAttempt = EventKind(chain.First)
+	Retry        = EventKind(chain.Retry)
+	Fallback     = EventKind(chain.Fallback)
+	Replan       = EventKind(chain.Replan)
+	Restart      = EventKind(chain.Restart)
 )
 
 // String returns the kind's name in JSON.
 func (k EventKind) String() string {
-	return [...]string{"attempt", "retry", "fallback", "replan", "restart",
-		"triage", "pool_empty", "exhausted", "budget", "deadline", "write"}[k]
+	return [...]string{"attempt", "retry", "fallback", "replan", "restart"}[k]
 }
 
 // Cause is why a step fails in one task.
@@ -45,9 +43,9 @@ type Cause int
 
 // The causes. A step that is not stuck is Transient.
 const (
-	Transient Cause = iota
-	StuckTool
-	BrokenDependency
+	Transient        = Cause(chain.Transient)
+	StuckTool        = Cause(chain.StuckTool)
+	BrokenDependency = Cause(chain.BrokenDependency)
 )
 
 // Event is one attempt, or one restart, in a simulated task.
@@ -64,8 +62,7 @@ type Event struct {
 	Seconds   float64
 	Cost      float64
 
-	readAs                                                  Cause
-	lostAck, uncounted, economy, outage, fallbackDown, vain bool
+	_ struct{} // so that literals name their fields, and more can be added
 }
 
 // Task is one simulated task.
@@ -82,47 +79,27 @@ type Task struct {
 // the same tasks that Evaluate counts.
 func Tasks(s Settings) iter.Seq[Task] {
 	return func(yield func(Task) bool) {
-		total := s.count(TaskCount)
-		r := newRunner(newPlan(s))
-		r.recording = true
-		for block := 0; blockStart(block) < total; block++ {
-			r.beginBlock(block)
-			for r.number < min(total, blockStart(block+1)) {
-				task := r.recordTask()
-				public := task.Events[:0]
-				for _, e := range task.Events {
-					if e.Kind <= Restart {
-						public = append(public, e)
-					}
-				}
-				if task.Events = public; !yield(task) {
-					return
-				}
+		for r := range sim.Records(newSimulator(s).plan, s.count(TaskCount)) {
+			if !yield(Task{r.Number, Outcome(r.Outcome), r.Hard, r.Hops, r.Cost, r.Clock, attemptsAndRestarts(r.Events)}) {
+				return
 			}
 		}
 	}
 }
 
-// replay runs a task's block again as far as that task, and records it.
-func replay(p *plan, number int) Task {
-	r := newRunner(p)
-	r.beginBlock(blockOf(number - 1))
-	for r.number < number-1 {
-		r.nextTask()
+func attemptsAndRestarts(all []task.Event) []Event {
+	events := make([]Event, 0, len(all))
+	for _, e := range all {
+		kind := EventKind(e.Kind)
+		if e.Type == task.Restarted {
+			kind = Restart
+		} else if e.Type != task.Attempted {
+			continue
+		}
+		events = append(events, Event{
+			Kind: kind, Step: e.Step, Number: e.Number, Cause: Cause(e.Cause), Failed: e.Failed, Flagged: e.Flagged, Duplicate: e.Duplicate,
+			Wait: e.Wait, Start: e.Start, Seconds: e.Seconds, Cost: e.Cost,
+		})
 	}
-	r.recording = true
-	return r.recordTask()
-}
-
-func (r *runner) recordTask() Task {
-	r.events = nil
-	outcome := r.nextTask()
-	return Task{r.number, outcome, r.odds.factor != 1, r.hops, r.cost, r.clock, r.events}
-}
-
-// note records an event that is no attempt.
-func (r *runner) note(kind EventKind, step, number int) {
-	if r.recording {
-		r.events = append(r.events, Event{Kind: kind, Step: step, Number: number, Cause: r.stuck[step].cause, Start: r.clock})
-	}
+	return events
 }

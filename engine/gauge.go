@@ -1,6 +1,10 @@
 package engine
 
-import "context"
+import (
+	"context"
+
+	"github.com/agentodds/agentodds/engine/internal/sim"
+)
 
 // A gauge measures settings: in closed form where there is one, and otherwise
 // by a simulation of a size that depends on the settings alone. Once its
@@ -31,13 +35,13 @@ func (g gauge) figures(s Settings) *Figures {
 }
 
 func (g gauge) simulated(s Settings) *Figures {
-	p := newPlan(s)
 	if g.ctx.Err() == nil {
-		if run, err := simulate(g.ctx, p, g.tasksFor(p), nil); err == nil {
+		tasks := newSimulator(s)
+		if run, err := tasks.run(g.ctx, g.tasksFor(tasks), nil); err == nil {
 			return run.Figures
 		}
 	}
-	return newFigures(&p.chain)
+	return newFigures(&s, s.resolve())
 }
 
 // success is figures(s).Of(Success), but quicker.
@@ -45,14 +49,14 @@ func (g gauge) success(s Settings) Estimate {
 	if s.Limited() || g.ctx.Err() != nil {
 		return g.simulated(s).Of(Success)
 	}
-	return exactly(successByLength(newChain(s))[s.count(Steps)-1])
+	return exactly(successByLength(s)[s.count(Steps)-1])
 }
 
 // tasksFor sizes a simulation from a few pilot tasks, rounded down to one digit.
-func (e effort) tasksFor(p *plan) int {
-	const pilot = 4
-	perTask := max(runBlock(context.Background(), p, 0, pilot).attempts.sum/pilot, float64(len(p.links)))
-	tasks, unit := int(min(e.attempts/perTask, float64(e.most))), 1
+func (e effort) tasksFor(s *simulator) int {
+	perTask := max(sim.PilotAttempts(s.plan), s.settings.Get(Steps))
+	tasks := int(min(e.attempts/perTask, float64(e.most)))
+	unit := 1
 	for tasks/unit >= 10 {
 		unit *= 10
 	}

@@ -6,13 +6,15 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// Key names one setting. Store a key by its name: its number can change.
+// Key names one setting. Store a key by its name.
 type Key int
 
-// The settings, in the order shown. docs/settings.md describes each.
+// The settings. docs/settings.md describes each, and [Keys] gives their order.
+// A new one goes last, since released programs may hold these numbers.
 const (
 	Steps Key = iota
 	StepSuccess
@@ -99,19 +101,16 @@ type KeyInfo struct {
 	Stops    []float64 // where a slider rests, ascending
 	Optional bool      // may be Unset
 	PerStep  bool      // a named step may have its own value
+	Core     bool      // always in sight, and always written out
+	Moot     bool      // it cannot move the odds, cost or time
+	Goal     string    // what an objective asks, as "success ≥"; "" for any other key
 }
 
 // Keys returns every key, in the order shown.
-func Keys() []Key {
-	keys := make([]Key, keyCount)
-	for i := range keys {
-		keys[i] = Key(i)
-	}
-	return keys
-}
+func Keys() []Key { return slices.Clone(keyOrder) }
 
 // Info describes k. The caller must not change its slices.
-func (k Key) Info() KeyInfo { return keyTable[k] }
+func (k Key) Info() KeyInfo { return keyTable[k].KeyInfo }
 
 // String returns the key's name.
 func (k Key) String() string { return keyTable[k].Name }
@@ -119,25 +118,29 @@ func (k Key) String() string { return keyTable[k].Name }
 // ParseKey finds a key by name, whatever its letter case and with "-" for "_".
 // The error for an unknown name suggests the nearest.
 func ParseKey(name string) (Key, error) {
-	names := make([]string, keyCount)
-	for k := range keyTable {
-		names[k] = keyTable[k].Name
+	return byName("key", name, keyOrder)
+}
+
+func byName[T fmt.Stringer](what, name string, all []T) (none T, _ error) {
+	names := make([]string, len(all))
+	for i, item := range all {
+		names[i] = item.String()
 	}
 	if i := slices.Index(names, text.Fold(name)); i >= 0 {
-		return Key(i), nil
+		return all[i], nil
 	}
-	return 0, fmt.Errorf("unknown key %q; the nearest is %s", text.Shorten(name, 40), text.Nearest(name, names))
+	return none, fmt.Errorf("unknown %s %q; the nearest is %s", what, text.Shorten(name, 40), text.Nearest(name, names))
 }
 
 // Range says in words which values k takes.
 func (k Key) Range() string {
-	info := keyTable[k]
+	info := &keyTable[k]
 	span := numfmt.Count(int(info.Min)) + " to " + numfmt.Count(int(info.Max))
 	switch info.Kind {
 	case Count:
 		span = "a whole number from " + span
 	case Share:
-		span = "a share from 0% to 100%"
+		span = numparse.ShareRange
 	case Factor, Price:
 		span = "a number from " + span
 	case Duration:
@@ -157,17 +160,17 @@ func (k Key) Range() string {
 
 // Format writes a value of k as a slider shows it.
 func (k Key) Format(value float64) string {
-	info := keyTable[k]
+	info := &keyTable[k]
 	switch {
 	case value == Unset:
 		return "unset"
-	case value == 0 && (k == Checkpoint || info.Kind == Switch):
+	case value == 0 && (info.switchable || info.Kind == Switch):
 		return "off"
 	case info.Kind == Switch:
 		return "on"
 	case info.Kind == Choice:
 		return info.Choices[int(value)]
-	case k == Seed:
+	case info.isIdentifier:
 		return numfmt.Plain(value)
 	case info.Kind == Count:
 		return numfmt.Count(int(value))
@@ -205,6 +208,8 @@ func (k Key) accepts(value float64) bool {
 	return info.Kind != Label && value >= info.Min && value <= info.Max && (!whole || value == math.Trunc(value))
 }
 
-func (k Key) rangeError(got string) error {
-	return fmt.Errorf("%s must be %s, not %q", k, k.Range(), text.Shorten(got, 40))
+func (k Key) rangeError(got string) error { return rangeError(k.String(), k.Range(), got) }
+
+func rangeError(name, takes, got string) error {
+	return fmt.Errorf("%s must be %s, not %q", name, takes, text.Shorten(got, 40))
 }

@@ -1,33 +1,6 @@
 package engine
 
-import (
-	"math"
-	"slices"
-
-	"github.com/agentodds/agentodds/internal/numfmt"
-)
-
-const (
-	maxSteps    = 1000
-	maxRetries  = 10
-	maxRestarts = 10
-	longestUnit = 24
-	defaultUnit = "calls"
-)
-
-// The choices of Policy and Write.
-const (
-	retryFirst = iota
-	replanFirst
-	triage
-)
-
-const (
-	writeNone = iota
-	writeKeyed
-	writeReadBack
-	writeBlind
-)
+import "math"
 
 var (
 	percentStops = span(0, 1, 0.01)
@@ -42,144 +15,122 @@ var (
 	secondStops  = join([]float64{0, 0.1, 0.25, 0.5}, span(1, 10, 1), span(15, 60, 5))
 )
 
-var keyTable = grouped([]keyGroup{
-	{"Core", map[Key]KeyInfo{
-		Steps:       count("steps", "Steps", 20, 1, maxSteps, "How many steps must all be right.").on(stepStops),
-		StepSuccess: share("step_success", "Step success", 0.95, "Chance that a step's first attempt is right.").on(successStops).perStep(),
-		Retries:     count("retries", "Retries", 1, 0, maxRetries, "Further attempts at a step that was flagged.").perStep(),
-		Recall:      share("recall", "Recall", 0.8, "Chance that the detector flags a failed attempt.").on(successStops).perStep(),
-		SharedCause: share("shared_cause", "Shared cause", 0, "Share of failures that repeat on every attempt.").perStep(),
-		Checkpoint:  count("checkpoint", "Checkpoint", 0, 0, maxSteps, "Save after every this many steps; 0 is off.").on(spacingStops),
-		Restarts:    count("restarts", "Restarts", 2, 0, maxRestarts, "Times a task may go back to its last checkpoint."),
-		TaskCount:   count("tasks", "Tasks", 2000, 1, 1e8, "How many tasks to simulate.").on(taskStops),
-		Seed:        count("seed", "Seed", 20261102, 0, math.MaxUint32, "The same seed gives the same simulated tasks.").on(nil),
-	}},
-	{"Uneven steps", map[Key]KeyInfo{
-		FailureScale: factor("failure_scale", "Failure scale", "Multiplies every step's chance of failing."),
-		Drift:        share("drift", "Drift", 0, "Failure chance added by each earlier step in context.").on(driftStops),
-		FreshContext: onOff("fresh_context", "Fresh context", 0, "A checkpoint clears the context, and so the drift."),
-		HardShare:    share("hard_share", "Hard tasks", 0, "Share of tasks that are hard."),
-		HardFactor:   factor("hard_factor", "Hard factor", "Multiplies the failure chances of a hard task.").from(1),
-		FalseAlarm:   share("false_alarm", "False alarm", 0, "Chance that the detector flags a right attempt.").perStep(),
-		RetrySuccess: share("retry_success", "Retry success", Unset, "Chance that a retry after a real failure is right.").perStep(),
-	}},
-	{"Ladder", map[Key]KeyInfo{
-		Backoff:         duration("backoff", "Backoff", 0, "Wait before the first retry; it doubles each time.").perStep(),
-		Jitter:          onOff("jitter", "Jitter", 0, "Vary each wait between half and one and a half.").perStep(),
-		Outage:          duration("outage", "Outage", 0, "Mean life of a passing fault; early retries hit it.").perStep(),
-		Fallbacks:       count("fallbacks", "Fallbacks", 0, 0, 4, "Backup tools, each tried once.").perStep(),
-		FallbackSuccess: share("fallback_success", "Fallback odds", 0.9, "Chance that a backup tool is right.").perStep(),
-		FallbackOverlap: share("fallback_overlap", "Overlap", 0, "Chance that a shared cause hits the fallbacks too.").perStep(),
-		DependencyShare: share("dependency_share", "Dependency", 0, "Share of stuck steps that only a replan can mend.").perStep(),
-		Replans:         count("replans", "Replans", 0, 0, 3, "Times a step may be planned anew.").perStep(),
-		ReplanSuccess:   share("replan_success", "Replan odds", 0.9, "Chance that a replan is right, whatever the cause.").perStep(),
-		Policy:          choice("policy", "Policy", "The order of retries, fallbacks and replans.", "retry-first", "replan-first", "triage").perStep(),
-		Misclassify:     share("misclassify", "Misclassify", 0, "Chance that triage misreads the kind of failure.").perStep(),
-	}},
-	{"Writes", map[Key]KeyInfo{
-		Write:      choice("write", "Write", "How a step writes; blind writes can land twice.", "none", "keyed", "read-back", "blind").perStep(),
-		LostAck:    share("lost_ack", "Lost ack", 0, "Chance that a failed attempt wrote all the same.").perStep(),
-		Compensate: onOff("compensate", "Compensate", 0, "A task that gives up undoes its writes."),
-	}},
-	{"Cost and time", map[Key]KeyInfo{
-		AttemptCost:    price("attempt_cost", "Attempt cost", 1, "Price of one attempt.").perStep(),
-		CheckCost:      price("check_cost", "Check cost", 0, "Price of the check after every attempt.").perStep(),
-		Unit:           {Name: "unit", Title: "Unit", Kind: Label, Help: "What prices are counted in; only a label."},
-		AttemptSeconds: duration("attempt_seconds", "Attempt time", 1, "How long an attempt takes.").perStep(),
-		FailureSeconds: duration("failure_seconds", "Failure time", Unset, "How long a failed attempt takes, such as a timeout.").perStep(),
-		FallbackCost:   factor("fallback_cost", "Fallback cost", "Multiplies a fallback's price and time.").perStep(),
-		ReplanCost:     factor("replan_cost", "Replan cost", "Multiplies a replan's price and time, per step replanned.").perStep(),
-		CheckpointCost: price("checkpoint_cost", "Save cost", 0, "Price of passing a checkpoint."),
-		LossWrong:      price("loss_wrong", "Loss if wrong", 0, "What a silently wrong task costs the business.").on(totalStops),
-		LossGivenUp:    price("loss_given_up", "Loss if quit", 0, "What a task that gives up costs the business.").on(totalStops),
-	}},
-	{"Limits", map[Key]KeyInfo{
-		RetryPool:     count("retry_pool", "Retry pool", Unset, 0, 10000, "Retries that all of a task's steps share.").on(spacingStops),
-		LostUpdates:   share("lost_updates", "Lost updates", 0, "Chance that the pool fails to count a retry."),
-		Breaker:       onOff("breaker", "Breaker", 1, "Fail fast. Off, later steps run and fail in vain."),
-		Budget:        price("budget", "Budget", Unset, "A task gives up rather than spend more than this.").on(totalStops),
-		Reserve:       share("reserve", "Reserve", 0, "Share of the budget that economy mode protects."),
-		EconomyCost:   factor("economy_cost", "Economy cost", "Multiplies an attempt's price in economy mode."),
-		EconomyFactor: factor("economy_factor", "Economy risk", "Multiplies the failure chance in economy mode."),
-		Deadline:      duration("deadline", "Deadline", Unset, "A task gives up when its clock passes this.").on(totalStops),
-	}},
-	{"Objectives", map[Key]KeyInfo{
-		SLOSuccess:      share("slo_success", "Min success", Unset, "Success must be at least this.").on(successStops),
-		SLORecoveryCost: price("slo_recovery_cost", "Max recovery", Unset, "Recovery cost per success must be at most this."),
-		SLOZeroRecovery: share("slo_zero_recovery", "Min no-hop", Unset, "At least this share must finish with no recovery."),
-	}},
-})
-
-type keyGroup struct {
-	name string
-	keys map[Key]KeyInfo
+// The table of settings. Its order is the order on screen and in files.
+// keyrow.go says what each part of a row means.
+func init() {
+	addCoreGroup("Core",
+		count(Steps, "steps", "Steps", 20, 1, maxSteps, "How many steps must all be right.").on(stepStops).
+			needs(freeLength).advice(90, lever("A quarter fewer steps", quarterFewer), reach(fewerSteps)),
+		share(StepSuccess, "step_success", "Step success", 0.95, "Chance that a step's first attempt is right.").on(successStops).perStep().
+			advice(10, leverIf(oneStepSuccess, "Halve the failure rate", halveMisses), reach(upward)),
+		count(Retries, "retries", "Retries", 1, 0, maxRetries, "Further attempts at a step that was flagged.").perStep().
+			needs(flagging).advice(40, lever("One more retry", oneMore), reach(upward),
+			suspect("Retries are the limit: more of them add %s points.", always(maxRetries))),
+		share(Recall, "recall", "Recall", 0.8, "Chance that the detector flags a failed attempt.").on(successStops).perStep().
+			advice(30, lever("Halve the detector's misses", halveMisses), reach(upward), assumed,
+				suspect("The detector is the limit: a perfect one adds %s points.", always(1))),
+		share(SharedCause, "shared_cause", "Shared cause", 0, "Share of failures that repeat on every attempt.").perStep().
+			advice(100, lever("Halve the shared cause", halve), reach(downward), assumed,
+				suspect("The shared cause is the limit: it costs %s points.", always(0))),
+		count(Checkpoint, "checkpoint", "Checkpoint", 0, 0, maxSteps, "Save after every this many steps; 0 is off.").on(spacingStops).offAtZero().
+			needs(useForCheckpoints).advice(80, lever("A checkpoint after every step", always(1)), unsteadyReach(closerCheckpoints)),
+		count(Restarts, "restarts", "Restarts", 2, 0, maxRestarts, "Times a task may go back to its last checkpoint.").
+			needs(flagging).advice(70, lever("One more restart", oneMore), reach(upward)),
+		count(TaskCount, "tasks", "Tasks", 2000, 1, 1e8, "How many tasks to simulate.").on(taskStops).moot(),
+		count(Seed, "seed", "Seed", 20261102, 0, math.MaxUint32, "The same seed gives the same simulated tasks.").identifier().moot(),
+	)
+	addGroup("Uneven steps",
+		factor(FailureScale, "failure_scale", "Failure scale", "Multiplies every step's chance of failing.").
+			advice(20, leverIf(ownStepSuccess, "Halve the failure rate", halve), reach(smallerScale)),
+		share(Drift, "drift", "Drift", 0, "Failure chance added by each earlier step in context.").on(driftStops).
+			advice(120, lever("Halve the drift", halve), reach(downward)),
+		onOff(FreshContext, "fresh_context", "Fresh context", 0, "A checkpoint clears the context, and so the drift.").
+			needs(someDrift, someCheckpoint).advice(130, lever("Fresh context at checkpoints", always(1))),
+		share(HardShare, "hard_share", "Hard tasks", 0, "Share of tasks that are hard.").
+			needs(harderTasks),
+		factor(HardFactor, "hard_factor", "Hard factor", "Multiplies the failure chances of a hard task.").from(1).
+			needs(someHardTasks),
+		share(FalseAlarm, "false_alarm", "False alarm", 0, "Chance that the detector flags a right attempt.").perStep().
+			advice(110, lever("Halve the false alarms", halve), reach(downward),
+				suspect("False alarms are the limit: they cost %s points.", always(0))),
+		share(RetrySuccess, "retry_success", "Retry success", Unset, "Chance that a retry after a real failure is right.").perStep().
+			needs(someRetries).advice(140, assumed),
+	)
+	addGroup("Ladder",
+		duration(Backoff, "backoff", "Backoff", 0, "Wait before the first retry; it doubles each time.").perStep().
+			needs(flagging, someRetries).advice(270, leverIf(inUse(Outage), "Double the backoff (1 s if none)", longerWait), lastAmongEquals),
+		onOff(Jitter, "jitter", "Jitter", 0, "Vary each wait between half and one and a half.").perStep().
+			needs(someRetries, someBackoff),
+		duration(Outage, "outage", "Outage", 0, "Mean life of a passing fault; early retries hit it.").perStep().
+			needs(someRetries).advice(230, suspect("Outages are the limit: they cost %s points.", always(0))),
+		count(Fallbacks, "fallbacks", "Fallbacks", 0, 0, 4, "Backup tools, each tried once.").perStep().
+			needs(flagging).advice(50, lever("One more fallback", oneMore), reach(upward)),
+		share(FallbackSuccess, "fallback_success", "Fallback odds", 0.9, "Chance that a backup tool is right.").perStep().
+			needs(someFallback).advice(150, assumed),
+		share(FallbackOverlap, "fallback_overlap", "Overlap", 0, "Chance that a shared cause hits the fallbacks too.").perStep().
+			needs(someFallback, someSharedCause).advice(160, lever("Halve the fallback overlap", halve), assumed),
+		share(DependencyShare, "dependency_share", "Dependency", 0, "Share of stuck steps that only a replan can mend.").perStep().
+			needs(someSharedCause, wayRoundAStuckTool),
+		count(Replans, "replans", "Replans", 0, 0, 3, "Times a step may be planned anew.").perStep().
+			needs(flagging).advice(60, lever("One more replan", oneMore), reach(upward)),
+		share(ReplanSuccess, "replan_success", "Replan odds", 0.9, "Chance that a replan is right, whatever the cause.").perStep().
+			needs(someReplan).advice(180, assumed),
+		choice(Policy, "policy", "Policy", "The order of retries, fallbacks and replans.", "retry-first", "replan-first", "triage").perStep().
+			needs(flagging),
+		share(Misclassify, "misclassify", "Misclassify", 0, "Chance that triage misreads the kind of failure.").perStep().
+			needs(someTriage).advice(200, lever("Halve the triage errors", halve), assumed),
+	)
+	addGroup("Writes",
+		choice(Write, "write", "Write", "How a step writes; blind writes can land twice.", "none", "keyed", "read-back", "blind").perStep().
+			advice(220, lever("Key the blind writes", keyIfBlind), lastAmongEquals, reach(keyedWrite),
+				suspect("Blind writes are the limit: keying them adds %s points.", keyIfBlind)),
+		share(LostAck, "lost_ack", "Lost ack", 0, "Chance that a failed attempt wrote all the same.").perStep().
+			needs(someWrite),
+		onOff(Compensate, "compensate", "Compensate", 0, "A task that gives up undoes its writes.").
+			needs(someWrite),
+	)
+	addGroup("Cost and time",
+		price(AttemptCost, "attempt_cost", "Attempt cost", 1, "Price of one attempt.").perStep(),
+		price(CheckCost, "check_cost", "Check cost", 0, "Price of the check after every attempt.").perStep(),
+		label(Unit, "unit", "Unit", "What prices are counted in; only a label.").moot(),
+		duration(AttemptSeconds, "attempt_seconds", "Attempt time", 1, "How long an attempt takes.").perStep(),
+		duration(FailureSeconds, "failure_seconds", "Failure time", Unset, "How long a failed attempt takes, such as a timeout.").perStep(),
+		factor(FallbackCost, "fallback_cost", "Fallback cost", "Multiplies a fallback's price and time.").perStep().
+			needs(someFallback).advice(170, assumed),
+		factor(ReplanCost, "replan_cost", "Replan cost", "Multiplies a replan's price and time, per step replanned.").perStep().
+			needs(someReplan).advice(190, assumed),
+		price(CheckpointCost, "checkpoint_cost", "Save cost", 0, "Price of passing a checkpoint.").
+			needs(someCheckpoint).advice(210, assumed),
+		price(LossWrong, "loss_wrong", "Loss if wrong", 0, "What a silently wrong task costs the business.").on(totalStops),
+		price(LossGivenUp, "loss_given_up", "Loss if quit", 0, "What a task that gives up costs the business.").on(totalStops),
+	)
+	addGroup("Limits",
+		count(RetryPool, "retry_pool", "Retry pool", Unset, 0, 10000, "Retries that all of a task's steps share.").on(spacingStops).limit().
+			needs(flagging, someRetries).advice(240, lever("One more retry in the pool", oneMore), reach(upward),
+			suspect("The retry pool is the limit: it costs %s points.", always(Unset))),
+		share(LostUpdates, "lost_updates", "Lost updates", 0, "Chance that the pool fails to count a retry.").
+			needs(someRetries, aRetryPool),
+		onOff(Breaker, "breaker", "Breaker", 1, "Fail fast. Off, later steps run and fail in vain.").limit().
+			needs(flagging),
+		price(Budget, "budget", "Budget", Unset, "A task gives up rather than spend more than this.").on(totalStops).limit().
+			advice(250, lever("A quarter more budget", quarterMore), reach(upToWorstCost),
+				suspect("The budget is the limit: it costs %s points.", always(Unset))),
+		share(Reserve, "reserve", "Reserve", 0, "Share of the budget that economy mode protects.").
+			needs(aBudget, anEconomyMode),
+		factor(EconomyCost, "economy_cost", "Economy cost", "Multiplies an attempt's price in economy mode.").
+			needs(aBudget),
+		factor(EconomyFactor, "economy_factor", "Economy risk", "Multiplies the failure chance in economy mode.").
+			needs(aBudget),
+		duration(Deadline, "deadline", "Deadline", Unset, "A task gives up when its clock passes this.").on(totalStops).limit().
+			advice(260, lever("A quarter more time", quarterMore), reach(upToWorstTime),
+				suspect("The deadline is the limit: it costs %s points.", always(Unset))),
+	)
+	addGroup("Objectives",
+		share(SLOSuccess, "slo_success", "Min success", Unset, "Success must be at least this.").on(successStops).
+			atLeast(Success, "success"),
+		price(SLORecoveryCost, "slo_recovery_cost", "Max recovery", Unset, "Recovery cost per success must be at most this.").
+			atMost(RecoveryCost, "recovery"),
+		share(SLOZeroRecovery, "slo_zero_recovery", "Min no-hop", Unset, "At least this share must finish with no recovery.").
+			atLeast(ZeroRecovery, "no hop"),
+	)
 }
-
-func grouped(groups []keyGroup) (table [keyCount]KeyInfo) {
-	for _, group := range groups {
-		for key, info := range group.keys {
-			info.Group = group.name
-			if info.Default == Unset {
-				info.Optional = true
-				info.Stops = join([]float64{Unset}, info.Stops)
-			}
-			table[key] = info
-		}
-	}
-	return table
-}
-
-func count(name, title string, value, least, most float64, help string) KeyInfo {
-	return KeyInfo{Name: name, Title: title, Help: help, Kind: Count, Default: value, Min: least, Max: most, Stops: span(least, min(most, 10), 1)}
-}
-
-func share(name, title string, value float64, help string) KeyInfo {
-	return KeyInfo{Name: name, Title: title, Help: help, Kind: Share, Default: value, Max: 1, Stops: percentStops}
-}
-
-func factor(name, title, help string) KeyInfo {
-	return KeyInfo{Name: name, Title: title, Help: help, Kind: Factor, Default: 1, Max: 1000, Stops: factorStops}
-}
-
-func price(name, title string, value float64, help string) KeyInfo {
-	return KeyInfo{Name: name, Title: title, Help: help, Kind: Price, Default: value, Max: 1e9, Stops: priceStops}
-}
-
-func duration(name, title string, value float64, help string) KeyInfo {
-	return KeyInfo{Name: name, Title: title, Help: help, Kind: Duration, Default: value, Max: 1e9, Stops: secondStops}
-}
-
-func onOff(name, title string, value float64, help string) KeyInfo {
-	return KeyInfo{Name: name, Title: title, Help: help, Kind: Switch, Default: value, Max: 1, Stops: span(0, 1, 1)}
-}
-
-func choice(name, title, help string, choices ...string) KeyInfo {
-	last := float64(len(choices) - 1)
-	return KeyInfo{Name: name, Title: title, Help: help, Kind: Choice, Choices: choices, Max: last, Stops: span(0, last, 1)}
-}
-
-func (info KeyInfo) on(stops []float64) KeyInfo {
-	info.Stops = stops
-	return info
-}
-
-func (info KeyInfo) from(least float64) KeyInfo {
-	info.Min = least
-	return info.on(info.Stops[slices.Index(info.Stops, least):])
-}
-
-func (info KeyInfo) perStep() KeyInfo {
-	info.PerStep = true
-	return info
-}
-
-// span lists first, first+step, … up to last.
-func span(first, last, step float64) []float64 {
-	values := make([]float64, int(math.Round((last-first)/step))+1)
-	for i := range values {
-		values[i] = numfmt.Tidy(first + float64(i)*step)
-	}
-	return values
-}
-
-func join(parts ...[]float64) []float64 { return slices.Concat(parts...) }

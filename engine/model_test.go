@@ -116,15 +116,15 @@ func TestOnlyTheCertainIsZeroOrOne(t *testing.T) {
 }
 
 func TestReplanPricesTheStepsThatDependOnIt(t *testing.T) {
-	c := newChain(withSteps(t, given(t, "replans=1"),
+	c := withSteps(t, given(t, "replans=1"),
 		Step{Name: "plan"},
 		Step{Name: "Search", Repeat: 2, Needs: []string{"plan"}},
 		Step{Name: "aside", Needs: []string{}},
 		Step{Name: "write", Needs: []string{"search"}},
-	))
+	).resolve()
 	var got []int
-	for _, l := range c.links {
-		got = append(got, l.replanned)
+	for _, l := range c.Links {
+		got = append(got, l.Replanned)
 	}
 	if fmt.Sprint(got) != "[4 1 2 1 1]" {
 		t.Errorf("steps planned anew: %v", got)

@@ -26,25 +26,30 @@ type Objective struct {
 // Objectives judges each objective that is set.
 func (r *Result) Objectives() []Objective {
 	var objectives []Objective
-	for _, o := range []Objective{
-		{Key: SLOSuccess, Figure: Success},
-		{Key: SLORecoveryCost, Figure: RecoveryCost},
-		{Key: SLOZeroRecovery, Figure: ZeroRecovery},
-	} {
-		if o.Target, o.Actual = r.Settings.Get(o.Key), r.Figures.Of(o.Figure); o.Target != Unset {
-			o.Verdict = o.judge()
-			objectives = append(objectives, o)
+	for _, k := range keyOrder {
+		row, target := &keyTable[k], r.Settings.Get(k)
+		if row.Goal == "" || target == Unset {
+			continue
 		}
+		figure := row.objective.figure
+		actual := r.Source(figure).Of(figure)
+		objectives = append(objectives, Objective{k, figure, target, actual, row.objective.judge(actual, target)})
 	}
 	return objectives
 }
 
+// An objectiveRule holds a figure to a key's value.
+type objectiveRule struct {
+	figure    Figure
+	isCeiling bool
+}
+
 // judge counts an undefined figure as a miss.
-func (o Objective) judge() Verdict {
-	atWorst, atBest := meets(o.Actual.Low, o.Target), meets(o.Actual.High, o.Target)
-	if o.Figure == RecoveryCost {
-		allowed := o.Target + 1e-12*max(1, o.Target)
-		atWorst, atBest = o.Actual.High <= allowed, o.Actual.Low <= allowed
+func (o objectiveRule) judge(actual Estimate, target float64) Verdict {
+	atWorst, atBest := meets(actual.Low, target), meets(actual.High, target)
+	if o.isCeiling {
+		allowed := target + 1e-12*max(1, target)
+		atWorst, atBest = actual.High <= allowed, actual.Low <= allowed
 	}
 	switch {
 	case atWorst:

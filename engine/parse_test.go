@@ -99,7 +99,7 @@ func TestInertSettingsChangeNothing(t *testing.T) {
 				continue
 			}
 			before, after := Exact(s), Exact(s.with(k, stops[len(stops)-1]))
-			for f := range Duplicates {
+			for _, f := range AllFigures() {
 				if !near(after.Of(f).Value, before.Of(f).Value, 1e-12) {
 					t.Errorf("%q: %s is called inert, but moves %s", base, k, f)
 				}

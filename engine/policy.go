@@ -29,7 +29,7 @@ func (p policy) String() string {
 		when(p.retries > 0, numfmt.Plural(p.retries, "retry", "retries")),
 		when(p.fallbacks > 0, numfmt.Plural(p.fallbacks, "fallback", "fallbacks")),
 		when(p.replans > 0, numfmt.Plural(p.replans, "replan", "replans")),
-		when(p.order != retryFirst, Policy.Format(float64(p.order))),
+		when(float64(p.order) != retryFirst, Policy.Format(float64(p.order))),
 		when(p.restarts > 0, numfmt.Plural(p.restarts, "restart", "restarts")),
 		when(p.spacing > 0, "a checkpoint every "+strings.TrimPrefix(numfmt.Plural(p.spacing, "step", "steps"), "1 ")),
 	}
@@ -79,7 +79,7 @@ func (space policySpace) policies(s *Settings) (all []policy) {
 
 // distinct reports whether an order does anything that retry-first cannot.
 func distinct(s *Settings, order, replans int) bool {
-	switch order {
+	switch float64(order) {
 	case replanFirst:
 		return replans > 0 || s.Unreached(Replans) > 0
 	case triage:

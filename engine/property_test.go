@@ -1,31 +1,35 @@
 package engine
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"runtime"
 	"slices"
 	"testing"
+
+	"github.com/agentodds/agentodds/engine/internal/sim"
 )
 
 // scripted simulates tasks from the first block that draws scripts.
 func scripted(s Settings, tasks int) *Simulation {
-	p := newPlan(s)
-	return runBlock(context.Background(), p, firstScriptedBlock, blockStart(firstScriptedBlock)+tasks).simulation(&p.chain)
+	return inScriptedBlock(s, tasks, (*sim.Block).Next)
+}
+
+func inScriptedBlock(s Settings, tasks int, next func(*sim.Block)) *Simulation {
+	simulator := newSimulator(s)
+	block := sim.NewBlock(simulator.plan, sim.FirstScriptedBlock)
+	for range tasks {
+		next(block)
+	}
+	return simulator.simulation(block.Finish().Result())
 }
 
 // Counting like tasks together must give what running each of them gives.
 func TestScriptedTasksCountAsIfRunOneByOne(t *testing.T) {
 	const tasks = 3000
 	forRandomSettings(t, 24, func(t *testing.T, s Settings) {
-		r := newRunner(newPlan(s))
-		r.beginBlock(firstScriptedBlock)
-		r.recording = true
-		for range tasks {
-			r.recordTask()
-		}
-		got, want := scripted(s, tasks), r.finishBlock().simulation(&r.chain)
+		got := scripted(s, tasks)
+		want := inScriptedBlock(s, tasks, func(b *sim.Block) { b.Record() })
 		for _, f := range AllFigures() {
 			if !near(got.Of(f).Value, want.Of(f).Value, 1e-9) {
 				t.Errorf("%s: %v together, %v one by one", f, got.Of(f), want.Of(f))
@@ -89,7 +93,7 @@ func TestTasksMatchTheTally(t *testing.T) {
 	const tasks = 2400
 	forRandomSettings(t, 40, func(t *testing.T, s Settings) {
 		s = s.with(TaskCount, tasks)
-		run, worst := simulated(t, s, tasks), worstCase(newChain(s))
+		run, worst := simulated(t, s, tasks), s.resolve().WorstCase()
 		var outcomes [3]int
 		var costs []float64
 		attempts := 0

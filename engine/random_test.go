@@ -45,7 +45,7 @@ func randomSettings(t *testing.T, seed int) Settings {
 	s := Defaults()
 	for _, k := range Keys() {
 		switch info := k.Info(); {
-		case coreOnly && info.Group != Steps.Info().Group:
+		case coreOnly && !info.Core:
 		case info.Kind == Label:
 			s.unit = fmt.Sprint("unit ", r.IntN(9))
 		default:

@@ -10,10 +10,15 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
+const (
+	longestUnit = 24
+	defaultUnit = "calls"
+)
+
 // Settings hold a valid value for every key, and any named steps. Start from
 // Defaults; the zero value is not usable.
 type Settings struct {
-	values [keyCount]float64
+	values keyValues
 	unit   string
 	named  []Step
 	labels []string
@@ -87,7 +92,7 @@ func (s Settings) Equal(other Settings) bool {
 // Limited reports whether a limit on the whole task is in force. There is
 // then no closed form, and every figure is simulated.
 func (s Settings) Limited() bool {
-	return s.isSet(RetryPool) || s.isSet(Budget) || s.isSet(Deadline) || s.values[Breaker] == 0
+	return slices.ContainsFunc(limits, func(k Key) bool { return s.values[k] != keyTable[k].Default })
 }
 
 func (s *Settings) isSet(k Key) bool { return s.values[k] != Unset }

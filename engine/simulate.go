@@ -2,49 +2,90 @@ package engine
 
 import (
 	"context"
-	"runtime"
-	"time"
 
-	"github.com/agentodds/agentodds/internal/parallel"
+	"github.com/agentodds/agentodds/engine/internal/sim"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
-// progressEvery is how often a long job says how far it is.
-const progressEvery = 200 * time.Millisecond
+// Interest is a kind of task that the trace can follow.
+type Interest int
 
-// simulate runs that many tasks on every core. If progress is not nil, it is
+// The kinds of task to follow.
+const (
+	NeededRecovery = Interest(sim.NeededRecovery) // it took a hop, or gave up
+	Recovered      = Interest(sim.Recovered)      // it took a hop, and succeeded
+	EndedWrong     = Interest(sim.EndedWrong)
+	EndedGivenUp   = Interest(sim.EndedGivenUp)
+)
+
+// Simulation is a run of simulated tasks.
+type Simulation struct {
+	*Figures
+	Succeeded, SilentlyWrong, GaveUp int
+
+	examples sim.Examples
+}
+
+// Next returns the number of the next task of that interest after the given
+// one, going round to the first; 0 if there is none. The first 1,000 of each
+// interest are known.
+func (s *Simulation) Next(interest Interest, after int) int {
+	return s.examples.Next(sim.Interest(interest), after)
+}
+
+// A simulator runs the tasks of one set of settings, as often as asked.
+type simulator struct {
+	settings Settings
+	plan     *sim.Plan
+}
+
+func newSimulator(s Settings) *simulator {
+	return &simulator{s, sim.NewPlan(s.resolve(), uint32(s.values[Seed]))}
+}
+
+// run simulates that many tasks on every core. If progress is not nil, it is
 // called now and then with the tasks so far.
-func simulate(ctx context.Context, p *plan, tasks int, progress func(*Simulation)) (*Simulation, error) {
-	total := runBlock(ctx, p, 0, tasks)
-	reported := time.Now()
-	err := parallel.InOrder(ctx, blockOf(tasks-1),
-		func(i int) *tally { return runBlock(ctx, p, i+1, tasks) },
-		func(_ int, block *tally) {
-			total.merge(block)
-			if progress != nil && time.Since(reported) > progressEvery {
-				progress(total.simulation(&p.chain))
-				reported = time.Now()
-			}
-		})
+func (s *simulator) run(ctx context.Context, tasks int, progress func(*Simulation)) (*Simulation, error) {
+	var report func(*sim.Result)
+	if progress != nil {
+		report = func(soFar *sim.Result) { progress(s.simulation(soFar)) }
+	}
+	result, err := sim.Run(ctx, s.plan, tasks, report)
 	if err != nil {
 		return nil, err
 	}
-	return total.simulation(&p.chain), nil
+	return s.simulation(result), nil
 }
 
-// runBlock stops early if ctx ends.
-func runBlock(ctx context.Context, p *plan, block, tasks int) *tally {
-	const attemptsPerTurn = 100_000
-	r := newRunner(p)
-	r.beginBlock(block)
-	turn := 0
-	for end := min(tasks, blockStart(block+1)); r.number < end; {
-		r.nextTask()
-		if turn += r.attempts + 1; turn > attemptsPerTurn {
-			if turn = 0; ctx.Err() != nil {
-				break
-			}
-			runtime.Gosched() // other users' work should not wait for the scheduler's tick
-		}
-	}
-	return r.finishBlock()
+func (s *simulator) simulation(r *sim.Result) *Simulation {
+	f := newFigures(&s.settings, &s.plan.Chain)
+	f.Tasks = r.Tasks
+	shareOf := func(count int) stats.Estimate { return stats.Wilson(float64(count)/float64(r.Tasks), float64(r.Tasks)) }
+	f.setSimulated(Success, shareOf(r.Succeeded))
+	f.setSimulated(SilentWrong, shareOf(r.SilentlyWrong))
+	f.setSimulated(GivenUp, shareOf(r.GaveUp))
+	f.setSimulated(ReportedSuccess, shareOf(r.Tasks-r.GaveUp))
+	f.setSimulated(ZeroRecovery, shareOf(r.NoHop))
+	f.setSpread(r.Attempts, Attempts, AttemptsMedian, AttemptsP95, AttemptsP99)
+	f.setSpread(r.Cost, Cost, CostMedian, CostP95, CostP99)
+	f.setSpread(r.Seconds, Seconds, SecondsMedian, SecondsP95, SecondsP99)
+	f.setSimulated(TotalCost, r.TotalCost)
+	f.setSimulated(Duplicates, r.Duplicates)
+	f.setSimulated(OrphanedWrites, r.OrphanedWrites)
+	f.setSimulated(Undos, r.Undos)
+	f.setSimulated(UncountedRetries, r.LostFromPool)
+	f.setParts(&s.plan.Chain, &r.Parts)
+	f.setPerSuccess(BasisSimulated, Estimate(r.RecoveryCost), Estimate(r.CostPerSuccess))
+	return &Simulation{f, r.Succeeded, r.SilentlyWrong, r.GaveUp, r.Examples}
+}
+
+func (f *Figures) setSimulated(figure Figure, e stats.Estimate) {
+	f.set(figure, BasisSimulated, Estimate(e))
+}
+
+func (f *Figures) setSpread(spread sim.Spread, mean, median, p95, p99 Figure) {
+	f.setSimulated(mean, spread.Mean)
+	f.setSimulated(median, spread.Median)
+	f.setSimulated(p95, spread.P95)
+	f.setSimulated(p99, spread.P99)
 }

@@ -200,14 +200,14 @@ func (s *Settings) hasCheckpoints() bool {
 }
 
 // everywhere maps the chain's value of k, and every step's own.
-func (s Settings) everywhere(k Key, change func(float64) float64) Settings {
+func (s Settings) everywhere(k Key, by change) Settings {
 	if s.Unreached(k) > 0 {
 		s.named = cloneSteps(s.named)
 		for _, step := range s.named {
 			if value, own := step.Own[k]; own {
-				step.Own[k] = change(value)
+				step.Own[k] = by(value)
 			}
 		}
 	}
-	return s.with(k, change(s.values[k]))
+	return s.with(k, by(s.values[k]))
 }

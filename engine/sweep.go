@@ -28,7 +28,7 @@ type SweepPoint struct {
 
 // Of returns a figure from whichever of the two has it.
 func (p SweepPoint) Of(f Figure) Estimate {
-	if f.SimulatedOnly() && p.Simulated != nil {
+	if p.Figures.Basis(f) == BasisNone && p.Simulated != nil {
 		return p.Simulated.Of(f)
 	}
 	return p.Figures.Of(f)

@@ -6,6 +6,9 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/agentodds/agentodds/engine/internal/chain"
+	"github.com/agentodds/agentodds/engine/internal/sim"
+	"github.com/agentodds/agentodds/engine/internal/task"
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
@@ -30,15 +33,17 @@ type TraceLine struct {
 
 // narrator turns a task's events into lines.
 type narrator struct {
-	*chain
+	*chain.Chain
+	settings   *Settings
+	names      []string
 	lines      []TraceLine
 	wrong      []int // steps with a wrong mark
 	duplicates int
 	dependents []big.Int
 }
 
-func newTrace(p *plan, run *Simulation, number int, follow Interest) Trace {
-	n := narrator{chain: &p.chain}
+func newTrace(tasks *simulator, run *Simulation, number int, follow Interest) Trace {
+	n := narrator{Chain: &tasks.plan.Chain, settings: &tasks.settings, names: tasks.settings.stepNames()}
 	n.say(TraceLine{Kind: "note"}, "%s", n.split())
 	first := run.Next(NeededRecovery, 0)
 	if number < 1 || number > run.Tasks {
@@ -48,10 +53,10 @@ func newTrace(p *plan, run *Simulation, number int, follow Interest) Trace {
 	if number == 0 {
 		n.say(TraceLine{Kind: "note"}, "No simulated task needed recovery.")
 	} else {
-		task := replay(p, number)
-		n.introduce(task, number == first)
-		trace.Cut = n.tell(task.Events)
-		n.conclude(task)
+		record := sim.Replay(tasks.plan, number)
+		n.introduce(record, number == first)
+		trace.Cut = n.tell(record.Events)
+		n.conclude(record)
 	}
 	n.say(TraceLine{Kind: "note"}, "Of %s, %s succeeded, %s silently wrong and %s gave up.",
 		numfmt.Plural(run.Tasks, "simulated task", "simulated tasks"), numfmt.Count(run.Succeeded),
@@ -68,13 +73,13 @@ func (n *narrator) say(line TraceLine, format string, args ...any) {
 // split divides a step's failures between the shared cause and chance.
 func (n *narrator) split() string {
 	var fails, shared float64
-	subject, classes := "Each step", n.classes()
+	subject, classes := "Each step", n.Classes()
 	for _, class := range classes {
-		for i, l := range n.links {
-			q := n.failure(i, class.factor)
-			fails += class.share * q / float64(len(n.links))
-			shared += class.share * q * l.sharedCause / float64(len(n.links))
-			if q != n.failure(0, classes[0].factor) || l.sharedCause != n.links[0].sharedCause {
+		for i, l := range n.Links {
+			q := n.Failure(i, class)
+			fails += class.Share * q / float64(len(n.Links))
+			shared += class.Share * q * l.SharedCause / float64(len(n.Links))
+			if q != n.Failure(0, classes[0]) || l.SharedCause != n.Links[0].SharedCause {
 				subject = "On average, a step"
 			}
 		}
@@ -83,23 +88,23 @@ func (n *narrator) split() string {
 		subject, numfmt.Percent(numfmt.Tidy(fails)), numfmt.Points(shared), numfmt.Points(fails-shared))
 }
 
-func (n *narrator) introduce(task Task, isFirst bool) {
+func (n *narrator) introduce(record sim.Record, isFirst bool) {
 	opening := "Following task %s.%s"
 	if isFirst {
 		opening = "Task %s is the first that needed recovery.%s"
 	}
-	n.say(TraceLine{Kind: "note"}, opening, numfmt.Count(task.Number), when(task.Hard, " It is a hard one."))
+	n.say(TraceLine{Kind: "note"}, opening, numfmt.Count(record.Number), when(record.Hard, " It is a hard one."))
 }
 
 // tell reports whether it had to cut the story short.
-func (n *narrator) tell(events []Event) (cut bool) {
+func (n *narrator) tell(events []task.Event) (cut bool) {
 	for len(events) > 0 {
 		if len(n.lines) >= longestTrace {
 			n.say(TraceLine{Kind: "note"}, "The trace is cut at %d lines; %s left out.", longestTrace, numfmt.Plural(len(events), "more event is", "more events are"))
 			n.wrong, n.duplicates = nil, 0 // no longer known
 			return true
 		}
-		clean := slices.IndexFunc(events, func(e Event) bool { return !e.clean() || e.economy != events[0].economy })
+		clean := slices.IndexFunc(events, func(e task.Event) bool { return !isClean(e) || e.Economy != events[0].Economy })
 		if clean < 0 {
 			clean = len(events)
 		}
@@ -113,45 +118,42 @@ func (n *narrator) tell(events []Event) (cut bool) {
 	return false
 }
 
-func (e Event) clean() bool { return e.Kind == FirstAttempt && !e.Failed && !e.Flagged && !e.Duplicate }
+func isClean(e task.Event) bool {
+	return e.Type == task.Attempted && e.Kind == chain.First && !e.Failed && !e.Flagged && !e.Duplicate
+}
 
-func (n *narrator) tellClean(first, last Event) {
+func (n *narrator) tellClean(first, last task.Event) {
 	line := TraceLine{Kind: "clean", Step: first.Step + 1}
-	mode := when(first.economy, ", in economy mode")
+	mode := when(first.Economy, ", in economy mode")
 	if first.Step == last.Step {
 		n.say(line, "Step %s is right first time%s.", n.called(first.Step), mode)
 		return
 	}
-	from, to := n.name(first.Step), n.name(last.Step)
+	from, to := n.names[first.Step], n.names[last.Step]
 	n.say(line, "Steps %d–%d%s are right first time%s.", first.Step+1, last.Step+1,
 		when(from != "" && to != "", " ("+from+" … "+to+")"), mode)
 }
 
-func (n *narrator) conclude(task Task) {
-	attempts := 0
-	for _, e := range task.Events {
-		if e.Kind < Restart {
-			attempts++
-		}
-	}
-	ending := [...]string{"succeeded", "finished silently wrong", "gave up"}[task.Outcome]
+func (n *narrator) conclude(record sim.Record) {
+	attempts, outcome := record.Attempts, Outcome(record.Outcome)
+	ending := [...]string{"succeeded", "finished silently wrong", "gave up"}[outcome]
 	because := ""
 	switch {
-	case task.Outcome != SilentlyWrong:
+	case outcome != SilentlyWrong:
 	case len(n.wrong) > 0:
 		because = " Nobody knows that step " + n.called(n.wrong[0]) + " was wrong."
 	case n.duplicates > 0:
 		because = " Nobody knows of the duplicate."
 	}
-	spent := when(task.Cost != float64(attempts) || task.Seconds != float64(attempts),
-		fmt.Sprintf(" (%s %s, %s s)", numfmt.Short(task.Cost), n.settings.unit, numfmt.Short(task.Seconds)))
-	n.say(TraceLine{Kind: task.Outcome.String(), Bad: task.Outcome != Succeeded}, "Task %s %s after %s and %s%s.%s",
-		numfmt.Count(task.Number), ending, numfmt.Plural(attempts, "attempt", "attempts"), numfmt.Plural(task.Hops, "hop", "hops"), spent, because)
+	spent := when(record.Cost != float64(attempts) || record.Clock != float64(attempts),
+		fmt.Sprintf(" (%s %s, %s s)", numfmt.Short(record.Cost), n.settings.unit, numfmt.Short(record.Clock)))
+	n.say(TraceLine{Kind: outcome.String(), Bad: outcome != Succeeded}, "Task %s %s after %s and %s%s.%s",
+		numfmt.Count(record.Number), ending, numfmt.Plural(attempts, "attempt", "attempts"), numfmt.Plural(record.Hops, "hop", "hops"), spent, because)
 }
 
 // called gives a step's number, and its name if it has one.
 func (n *narrator) called(step int) string {
-	name := n.name(step)
+	name := n.names[step]
 	return fmt.Sprint(step+1) + when(name != "", " ("+name+")")
 }
 

@@ -4,34 +4,44 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/agentodds/agentodds/engine/internal/chain"
+	"github.com/agentodds/agentodds/engine/internal/task"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-func (n *narrator) tellEvent(e Event) {
-	line := TraceLine{Kind: e.Kind.String(), Step: e.Step + 1, Bad: true}
+// lineKind names an event in JSON.
+func lineKind(e task.Event) string {
+	return [...]string{
+		task.Attempted: EventKind(e.Kind).String(), task.Restarted: Restart.String(), task.Triaged: "triage", task.PoolEmpty: "pool_empty",
+		task.OutOfRestarts: "exhausted", task.OverBudget: "budget", task.PastDeadline: "deadline", task.WriteLeft: "write",
+	}[e.Type]
+}
+
+func (n *narrator) tellEvent(e task.Event) {
+	line := TraceLine{Kind: lineKind(e), Step: e.Step + 1, Bad: true}
 	step := n.called(e.Step)
-	switch e.Kind {
-	case Restart:
+	switch e.Type {
+	case task.Restarted:
 		n.tellRestart(e, line)
-	case triaged:
-		line.Bad = e.readAs != e.Cause
-		plan := [...]string{"transient: retries, then fallbacks", "a stuck tool: fallbacks only", "a broken dependency: replans only"}[e.readAs]
-		n.say(line, "Triage %s it as %s.", map[bool]string{false: "reads", true: "misreads"}[line.Bad], plan)
-	case poolEmpty:
+	case task.Triaged:
+		line.Bad = e.ReadAs != e.Cause
+		plan := [...]string{"transient: retries, then fallbacks", "a stuck tool: fallbacks only", "a broken dependency: replans only"}[e.ReadAs]
+		n.say(line, "Triage %s it as %s.", when(line.Bad, "mis")+"reads", plan)
+	case task.PoolEmpty:
 		n.say(line, "The retry pool is empty, so step %s goes without retry %d.", step, e.Number)
-	case outOfRestarts:
+	case task.OutOfRestarts:
 		breaker := "The breaker trips, and the task gives up."
-		if n.settings.values[Breaker] == 0 {
+		if !n.Breaker {
 			breaker = "The task is lost, but no breaker stops the steps after it."
 		}
 		n.say(line, "Step %s has nothing left to try, and no restart is left. %s", step, breaker)
-	case overBudget:
+	case task.OverBudget:
 		n.say(line, "An attempt at step %s would pass the budget of %s %s, so it is not made.", step, n.settings.Format(Budget), n.settings.unit)
-	case pastDeadline:
+	case task.PastDeadline:
 		n.say(line, "The clock passes the deadline of %s at step %s.", n.settings.Format(Deadline), step)
-	case leftWritten:
-		if n.settings.values[Compensate] == 1 {
+	case task.WriteLeft:
+		if n.Compensate {
 			n.say(TraceLine{Kind: "undo", Step: line.Step}, "Undo %d takes back the write of step %s.", e.Number, step)
 		} else {
 			n.say(TraceLine{Kind: "orphan", Step: line.Step, Bad: true}, "The write of step %s is left orphaned.", step)
@@ -41,8 +51,8 @@ func (n *narrator) tellEvent(e Event) {
 	}
 }
 
-func (n *narrator) tellRestart(e Event, line TraceLine) {
-	resume := n.links[e.Step].resume
+func (n *narrator) tellRestart(e task.Event, line TraceLine) {
+	resume := n.Links[e.Step].Resume
 	target := "step 1"
 	if resume > 0 {
 		target = fmt.Sprintf("the checkpoint after step %d", resume)
@@ -50,10 +60,10 @@ func (n *narrator) tellRestart(e Event, line TraceLine) {
 	kept, _ := slices.BinarySearch(n.wrong, resume)
 	wiped := when(kept < len(n.wrong), ", which wipes "+numfmt.Plural(len(n.wrong)-kept, "missed failure", "missed failures"))
 	n.wrong, line.Bad = n.wrong[:kept], false
-	n.say(line, "Step %s has nothing left to try. Restart %d of %d goes back to %s%s.", n.called(e.Step), e.Number, n.restarts, target, wiped)
+	n.say(line, "Step %s has nothing left to try. Restart %d of %d goes back to %s%s.", n.called(e.Step), e.Number, n.Restarts, target, wiped)
 }
 
-func (n *narrator) tellAttempt(e Event, line TraceLine) {
+func (n *narrator) tellAttempt(e task.Event, line TraceLine) {
 	if e.Failed && !e.Flagged {
 		n.wrong = append(n.wrong, e.Step)
 	}
@@ -62,27 +72,27 @@ func (n *narrator) tellAttempt(e Event, line TraceLine) {
 	}
 	line.Bad = e.Failed || e.Flagged || e.Duplicate
 	n.say(line, "%s %s.%s%s%s", n.subject(e), result(e),
-		when(e.lostAck, " It wrote all the same: only the acknowledgement was lost."),
+		when(e.LostAck, " It wrote all the same: only the acknowledgement was lost."),
 		when(e.Duplicate, " Its blind write lands again: a duplicate."),
-		when(e.uncounted, " The pool fails to count this retry."))
+		when(e.Uncounted, " The pool fails to count this retry."))
 }
 
-func (n *narrator) subject(e Event) string {
-	l := &n.links[e.Step]
+func (n *narrator) subject(e task.Event) string {
+	l := &n.Links[e.Step]
 	switch e.Kind {
-	case Retry:
-		return fmt.Sprintf("Retry %d of %d%s", e.Number, l.retries, when(e.Wait > 0, ", after a wait of "+numfmt.Short(e.Wait)+" s,"))
-	case Fallback:
-		return fmt.Sprintf("Fallback %d of %d, on a backup tool,", e.Number, l.fallbacks)
-	case Replan:
-		return fmt.Sprintf("Replan %d of %d plans %s anew. It", e.Number, l.replans, n.replanned(e.Step))
+	case chain.Retry:
+		return fmt.Sprintf("Retry %d of %d%s", e.Number, l.Retries, when(e.Wait > 0, ", after a wait of "+numfmt.Short(e.Wait)+" s,"))
+	case chain.Fallback:
+		return fmt.Sprintf("Fallback %d of %d, on a backup tool,", e.Number, l.Fallbacks)
+	case chain.Replan:
+		return fmt.Sprintf("Replan %d of %d plans %s anew. It", e.Number, l.Replans, n.replanned(e.Step))
 	}
-	return "Step " + n.called(e.Step) + when(e.economy, ", in economy mode,")
+	return "Step " + n.called(e.Step) + when(e.Economy, ", in economy mode,")
 }
 
-func result(e Event) string {
+func result(e task.Event) string {
 	switch {
-	case e.vain:
+	case e.Vain:
 		return "runs in vain, and fails"
 	case !e.Failed && e.Flagged:
 		return "is right, but the detector flags it: a false alarm"
@@ -94,15 +104,15 @@ func result(e Event) string {
 	return "fails" + reason(e) + ", and the detector misses it. The task carries on, wrong"
 }
 
-func reason(e Event) string {
+func reason(e task.Event) string {
 	switch {
-	case e.outage:
+	case e.StillDown:
 		return " because the outage is not over"
-	case e.Kind == Replan, e.Cause == Transient, e.Kind == Fallback && !e.fallbackDown:
+	case e.Kind == chain.Replan, e.Cause == chain.Transient, e.Kind == chain.Fallback && !e.FallbackDown:
 		return ""
-	case e.Cause == BrokenDependency:
+	case e.Cause == chain.BrokenDependency:
 		return " on a broken dependency"
-	case e.Kind == FirstAttempt:
+	case e.Kind == chain.First:
 		return " from a cause that will repeat"
 	}
 	return " from the same cause"
@@ -111,11 +121,11 @@ func reason(e Event) string {
 // replanned lists the steps that a replan of this one plans anew.
 func (n *narrator) replanned(step int) string {
 	if n.dependents == nil {
-		n.dependents = n.chain.dependents()
+		n.dependents = n.Dependents()
 	}
 	set := &n.dependents[step]
 	var runs []string
-	for i := step; i < len(n.links); i++ {
+	for i := step; i < len(n.Links); i++ {
 		if set.Bit(i) == 0 {
 			continue
 		}
@@ -127,7 +137,7 @@ func (n *narrator) replanned(step int) string {
 	}
 	const mostRuns = 8
 	if len(runs) > mostRuns {
-		runs = append(runs[:mostRuns], fmt.Sprintf("others, %d in all,", n.links[step].replanned))
+		runs = append(runs[:mostRuns], fmt.Sprintf("others, %d in all,", n.Links[step].Replanned))
 	}
-	return "step" + when(n.links[step].replanned > 1, "s") + " " + text.List(runs, "and")
+	return "step" + when(n.Links[step].Replanned > 1, "s") + " " + text.List(runs, "and")
 }

@@ -4,12 +4,14 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/agentodds/agentodds/engine/internal/sim"
 )
 
 func story(request Request) string {
 	r := firstLook(request.Settings)
 	var b strings.Builder
-	for _, line := range newTrace(r.plan, r.Simulated, request.Task, request.Follow).Lines {
+	for _, line := range newTrace(r.simulator, r.Simulated, request.Task, request.Follow).Lines {
 		b.WriteString(line.Text + "\n")
 	}
 	return b.String()
@@ -45,7 +47,7 @@ func TestTraceTellsEachKindOfEvent(t *testing.T) {
 
 func TestTraceFollowsTheTaskAskedFor(t *testing.T) {
 	for interest, want := range map[Interest]string{Recovered: "succeeded after", EndedWrong: "finished silently wrong", EndedGivenUp: "gave up after"} {
-		run := simulated(t, Defaults(), referenceTasks)
+		run := simulated(t, Defaults(), sim.ReferenceTasks)
 		second := run.Next(interest, run.Next(interest, 0))
 		if got := story(Request{Settings: Defaults(), Task: second}); !strings.Contains(got, want) {
 			t.Errorf("task %d: no %q in\n%s", second, want, got)
@@ -55,7 +57,7 @@ func TestTraceFollowsTheTaskAskedFor(t *testing.T) {
 
 func TestTraceFindsARareTaskBeyondTheReferenceStream(t *testing.T) {
 	trace := evaluated(t, Request{Settings: given(t, "steps=1 step_success=99.999% recall=1 tasks=500000")}).Trace
-	if trace.Task <= referenceTasks || !strings.Contains(trace.Lines[2].Text, "fails") {
+	if trace.Task <= sim.ReferenceTasks || !strings.Contains(trace.Lines[2].Text, "fails") {
 		t.Errorf("got %+v", trace)
 	}
 }

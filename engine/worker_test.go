@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/agentodds/agentodds/engine/internal/sim"
 )
 
 func TestTheNewestRequestWins(t *testing.T) {
@@ -55,7 +57,7 @@ func TestALongRunCanBeCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	_, err := Evaluate(ctx, Request{Settings: given(t, "tasks=1e8 steps=1000")}, func(r *Result) {
-		if r.Simulated.Tasks > referenceTasks {
+		if r.Simulated.Tasks > sim.ReferenceTasks {
 			cancel()
 		}
 	})

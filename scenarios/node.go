@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 
-	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -146,17 +147,17 @@ func (n node) words() ([]string, error) {
 }
 
 func (n node) whole(least, most float64) (int, error) {
-	value, err := new(engine.Parser).Value(engine.Seed, n.text)
-	if err != nil || value < least || value > most {
+	value, err := numparse.Number(n.text, numparse.TypedCount)
+	if err != nil || value != math.Trunc(value) || value < least || value > most {
 		return 0, fmt.Errorf("%s must be a whole number from %s to %s, not %q", n.name(), numfmt.Short(least), numfmt.Count(int(most)), text.Shorten(n.text, 40))
 	}
 	return int(value), nil
 }
 
 func (n node) boolean() (bool, error) {
-	value, err := new(engine.Parser).Value(engine.Jitter, n.text)
+	on, err := numparse.Switch(n.text)
 	if err != nil {
 		return false, fmt.Errorf("%s must be true or false here, not %q", n.name(), text.Shorten(n.text, 40))
 	}
-	return value == 1, nil
+	return on, nil
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -176,15 +178,22 @@ func readObserved(table node) (*Observed, error) {
 }
 
 func observedValue(f node, typed string, isShare bool) (float64, error) {
-	like := engine.AttemptCost
+	const mostAmount = 1e9
+	refusal := func(takes string) error {
+		return fmt.Errorf("observed %s must be %s, not %q", f.name(), takes, text.Shorten(typed, 40))
+	}
 	if isShare {
-		like = engine.Recall
+		share, _, err := numparse.Share(typed)
+		if err != nil {
+			return 0, refusal(numparse.ShareRange)
+		}
+		return share, nil
 	}
-	value, err := new(engine.Parser).Value(like, typed)
-	if err != nil {
-		return 0, fmt.Errorf("observed %s must be %s, not %q", f.name(), like.Range(), text.Shorten(typed, 40))
+	amount, err := numparse.Number(typed, numparse.Unstated)
+	if err != nil || amount < 0 || amount > mostAmount {
+		return 0, refusal("a number from 0 to " + numfmt.Count(mostAmount))
 	}
-	return value, nil
+	return amount, nil
 }
 
 // checkFormat refuses what a later release wrote, before anything else in it

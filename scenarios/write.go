@@ -3,8 +3,6 @@ package scenarios
 import (
 	"bytes"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
@@ -28,7 +26,7 @@ func (sc Scenario) TOML(comments map[engine.Key]string) []byte {
 	steps, group := s.NamedSteps(), ""
 	for _, k := range engine.Keys() {
 		changed := s.Get(k) != defaults.Get(k) || s.Format(k) != defaults.Format(k)
-		if k == engine.Steps && steps != nil || k > engine.Seed && !changed && comments[k] == "" {
+		if k == engine.Steps && steps != nil || !k.Info().Core && !changed && comments[k] == "" {
 			continue
 		}
 		if k.Info().Group != group {
@@ -62,8 +60,10 @@ func writeStep(b *bytes.Buffer, step engine.Step) {
 	if step.Checkpoint {
 		b.WriteString("checkpoint = true\n")
 	}
-	for _, k := range slices.Sorted(maps.Keys(step.Own)) {
-		fmt.Fprintf(b, "%s = %s\n", k, valueOf(k, step.Own[k]))
+	for _, k := range engine.Keys() {
+		if value, own := step.Own[k]; own {
+			fmt.Fprintf(b, "%s = %s\n", k, valueOf(k, value))
+		}
 	}
 }
 
@@ -72,8 +72,10 @@ func (o *Observed) write(b *bytes.Buffer) {
 		return
 	}
 	fmt.Fprintf(b, "\n# What the recorded runs showed. It is shown beside the model, and changes nothing.\n[observed]\nruns = %d\n", o.Runs)
-	for _, figure := range slices.Sorted(maps.Keys(o.Figures)) {
-		fmt.Fprintf(b, "%s = %s\n", figure, numfmt.Plain(o.Figures[figure]))
+	for _, figure := range engine.AllFigures() {
+		if value, seen := o.Figures[figure]; seen {
+			fmt.Fprintf(b, "%s = %s\n", figure, numfmt.Plain(value))
+		}
 	}
 	if o.PassAll != nil {
 		fmt.Fprintf(b, "pass_all = %s\n", listOf(o.PassAll, numfmt.Plain))

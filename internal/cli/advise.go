@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -29,8 +28,9 @@ func newAdviseCommand(streams Streams) *cobra.Command {
 		}
 		request := engine.Request{Settings: sc.Settings, Advise: true, Target: sc.Settings.DefaultTarget()}
 		if cmd.Flags().Changed("target") {
-			if request.Target, err = settings.parser.Value(engine.SLOSuccess, *target); err != nil || request.Target == engine.Unset {
-				return targetError(err)
+			request.Target, err = settings.parser.Share("--target", *target)
+			if err != nil {
+				return err
 			}
 		}
 		result, err := evaluate(cmd.Context(), streams, request)
@@ -52,12 +52,4 @@ func newAdviseCommand(streams Streams) *cobra.Command {
 		return err
 	}
 	return cmd
-}
-
-// targetError words an error of the objective that --target is read as.
-func targetError(err error) error {
-	if err == nil {
-		return fmt.Errorf("--target must be %s", engine.Recall.Range())
-	}
-	return fmt.Errorf("%s", strings.NewReplacer(engine.SLOSuccess.String(), "--target", ", or unset", "").Replace(err.Error()))
 }

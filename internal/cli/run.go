@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -29,9 +30,8 @@ func newRunCommand(streams Streams) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		s := sc.Settings
-		if *check && max(s.Get(engine.SLOSuccess), s.Get(engine.SLORecoveryCost), s.Get(engine.SLOZeroRecovery)) == engine.Unset {
-			return errors.New("--check needs an objective: set slo_success, slo_recovery_cost or slo_zero_recovery")
+		if err := needObjective(sc.Settings); err != nil && *check {
+			return err
 		}
 		result, err := printRun(cmd.Context(), streams, sc, format.value)
 		if err != nil || !*check {
@@ -58,6 +58,20 @@ func printRun(ctx context.Context, streams Streams, sc scenarios.Scenario, forma
 	return result, err
 }
 
+func needObjective(s engine.Settings) error {
+	var names []string
+	for _, k := range engine.Keys() {
+		switch {
+		case k.Info().Goal == "":
+		case s.Get(k) != engine.Unset:
+			return nil
+		default:
+			names = append(names, k.String())
+		}
+	}
+	return fmt.Errorf("--check needs an objective: set %s", text.List(names, "or"))
+}
+
 func checkObjectives(result *engine.Result) error {
 	var misses []error
 	for _, o := range result.Objectives() {
@@ -65,7 +79,7 @@ func checkObjectives(result *engine.Result) error {
 			continue
 		}
 		miss := fmt.Errorf("%s %s: %s is %s (%s), and the objective is %s",
-			o.Key, o.Verdict, o.Figure, report.WithMargin(o.Figure, o.Actual), report.Basis(result.Figures), o.Key.Format(o.Target))
+			o.Key, o.Verdict, o.Figure, report.WithMargin(o.Figure, o.Actual), result.Source(o.Figure).Basis(o.Figure), o.Key.Format(o.Target))
 		if o.Verdict == engine.Undecided {
 			miss = fmt.Errorf("%w; more --tasks may decide it", miss)
 		}

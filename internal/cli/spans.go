@@ -10,6 +10,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/runs/spans"
 	"github.com/agentodds/agentodds/internal/runs/words"
 	"github.com/agentodds/agentodds/scenarios"
@@ -60,14 +61,16 @@ func newSpansCommand(streams Streams) *cobra.Command {
 
 // options reads the share and the time by the rules of the settings.
 func (f *spanFlags) options(parser *engine.Parser) (options spans.Options, err error) {
-	if _, err := new(engine.Parser).Value(engine.Recall, f.keepClean); err != nil {
-		return options, fmt.Errorf("--keep-clean must be %s, not %s", engine.Recall.Range(), words.Quote(f.keepClean))
+	const longestEvery = 1e9
+	if _, _, err := numparse.Share(f.keepClean); err != nil {
+		return options, fmt.Errorf("--keep-clean must be %s, not %s", numparse.ShareRange, words.Quote(f.keepClean))
 	}
-	if options.KeepClean, err = parser.Value(engine.Recall, f.keepClean); err != nil {
+	options.KeepClean, err = parser.Share("--keep-clean", f.keepClean)
+	if err != nil {
 		return options, fmt.Errorf("--keep-clean %s mixes bare percentages with bare fractions; write every share with %%", f.keepClean)
 	}
-	seconds, err := parser.Value(engine.AttemptSeconds, f.every)
-	if err != nil {
+	seconds, err := numparse.Seconds(f.every)
+	if err != nil || seconds < 0 || seconds > longestEvery {
 		return options, fmt.Errorf("--every must be a time such as 2, 1.5s or 500ms, not %s", words.Quote(f.every))
 	}
 	options.Every = time.Duration(seconds * float64(time.Second))

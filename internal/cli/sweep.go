@@ -12,6 +12,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/scenarios"
 )
@@ -130,13 +131,9 @@ func parseRange(parser *engine.Parser, k engine.Key, parts []string) ([]float64,
 	if len(parts) != 3 || k.Info().Kind == engine.Choice {
 		return nil, errors.New("write FROM:TO:STEP for numbers, or A,B,C")
 	}
-	stepLike := k
-	if k == engine.HardFactor { // its step may be below its least value
-		stepLike = engine.FailureScale
-	}
 	from, fromErr := parser.Value(k, parts[0])
 	to, toErr := parser.Value(k, parts[1])
-	step, stepErr := parser.Value(stepLike, parts[2])
+	step, stepErr := parseStep(parser, k, parts[2])
 	switch err := cmp.Or(fromErr, toErr, stepErr); {
 	case err != nil:
 		return nil, err
@@ -154,4 +151,14 @@ func parseRange(parser *engine.Parser, k engine.Key, parts []string) ([]float64,
 		}
 	}
 	return values, nil
+}
+
+// parseStep reads the step of a range, which may be below a factor's least value.
+func parseStep(parser *engine.Parser, k engine.Key, typed string) (float64, error) {
+	if k.Info().Kind == engine.Factor {
+		if step, err := numparse.Factor(typed); err == nil && step >= 0 && step < k.Info().Min {
+			return step, nil
+		}
+	}
+	return parser.Value(k, typed)
 }

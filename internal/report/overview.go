@@ -74,7 +74,7 @@ func settings(sc scenarios.Scenario, s engine.Settings) Section {
 	}
 	var shown []string
 	for _, k := range engine.Keys() {
-		if k <= engine.Seed || s.Format(k) != engine.Defaults().Format(k) {
+		if k.Info().Core || s.Format(k) != engine.Defaults().Format(k) {
 			shown = append(shown, k.String()+"="+strings.TrimSuffix(s.Format(k), " s"))
 		}
 	}
@@ -132,8 +132,7 @@ func Objectives(r *engine.Result) Section {
 
 // Goal words an objective: "success ≥ 99%".
 func Goal(o engine.Objective) string {
-	goals := map[engine.Key]string{engine.SLOSuccess: "success ≥ ", engine.SLORecoveryCost: "recovery ≤ ", engine.SLOZeroRecovery: "no hop ≥ "}
-	return goals[o.Key] + o.Key.Format(o.Target)
+	return o.Key.Info().Goal + " " + o.Key.Format(o.Target)
 }
 
 // VerdictTone is the tone in which to show a verdict.

@@ -122,13 +122,12 @@ func rungs(r *engine.Result) Section {
 func spread(r *engine.Result) Section {
 	f := r.Source(engine.AttemptsMedian)
 	s := Section{ID: "spread", Title: titled("Spread over tasks", f), Head: []string{"", "attempts", "cost", "seconds"}}
-	for i, label := range []string{"Median", "p95", "p99"} {
-		cells := []string{label}
-		for _, median := range []engine.Figure{engine.AttemptsMedian, engine.CostMedian, engine.SecondsMedian} {
-			cells = append(cells, numfmt.Short(f.Of(median+engine.Figure(i)).Value))
-		}
-		s.Add(cells...)
+	add := func(label string, attempts, cost, seconds engine.Figure) {
+		s.Add(label, numfmt.Short(f.Of(attempts).Value), numfmt.Short(f.Of(cost).Value), numfmt.Short(f.Of(seconds).Value))
 	}
+	add("Median", engine.AttemptsMedian, engine.CostMedian, engine.SecondsMedian)
+	add("p95", engine.AttemptsP95, engine.CostP95, engine.SecondsP95)
+	add("p99", engine.AttemptsP99, engine.CostP99, engine.SecondsP99)
 	s.Add("Worst", numfmt.Short(r.Worst.Attempts), numfmt.Short(r.Worst.Cost), numfmt.Short(r.Worst.Seconds))
 	s.Note("Worst is a bound from the settings.")
 	return s

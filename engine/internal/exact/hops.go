@@ -1,16 +1,18 @@
-package engine
+package exact
+
+import "github.com/agentodds/agentodds/engine/internal/chain"
 
 // addHops carries the successes through the chain once more, with each
 // state's chance split by the hops taken so far.
-func (w *walk) addHops(sums *exactSums) {
-	restarts, size := w.restarts, triangleSize(w.restarts)
+func (w *walk) addHops(s *sums) {
+	restarts, size := w.Restarts, triangleSize(w.Restarts)
 	state, step := make([]hopWeights, size), make([]hopWeights, size)
 	state[0][0] = 1
 	for i, odds := range w.steps {
 		if i == 0 || odds != w.steps[i-1] {
 			setFineHops(step, restarts, odds.visits)
 		}
-		for r := 1; r <= restarts && w.links[i].resume == i; r++ {
+		for r := 1; r <= restarts && w.Links[i].Resume == i; r++ {
 			for k := 1; k <= r; k++ {
 				state[at(r, k)] = state[at(r-k, 0)]
 			}
@@ -19,20 +21,20 @@ func (w *walk) addHops(sums *exactSums) {
 	}
 	for r := 0; r <= restarts; r++ {
 		for hops, weight := range state[at(r, 0)] {
-			sums.hops[min(hops+r, hopBins-1)] += w.share * weight
+			s.hops[min(hops+r, chain.HopBins-1)] += w.share * weight
 		}
 	}
 }
 
 // setFineHops is triangle.setFine with hops.
-func setFineHops(step []hopWeights, restarts int, visits []visit) {
+func setFineHops(step []hopWeights, restarts int, visits []visitOdds) {
 	clear(step)
 	for i := range visits {
 		v := &visits[i]
 		if v.fine.chance == 0 {
 			continue
 		}
-		var stops, moves [maxRestarts + 1]hopWeights // moves includes the pass that finishes
+		var stops, moves [chain.MaxRestarts + 1]hopWeights // moves includes the pass that finishes
 		stops[0][0], moves[0] = 1, v.fine.hops
 		for n := 1; n <= restarts; n++ {
 			stops[n].addProduct(&stops[n-1], &v.quietStop.hops, 1)

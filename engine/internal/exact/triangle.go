@@ -1,11 +1,6 @@
-package engine
+package exact
 
-// A task that restarts j times within a phase makes j passes that stop and
-// one that finishes. Given the causes of its steps, those passes are
-// independent and alike, so they can be carried through the phase side by
-// side. The state before a step is r, the restarts used by the end of the
-// phase, and k, how many of the passes that will stop are still running.
-// At the end of a phase k must be 0.
+import "github.com/agentodds/agentodds/engine/internal/chain"
 
 // A triangle holds a number for each pair i ≥ j from 0 to the restarts: a
 // state (r, k), or the chance that d of k running passes stop at one step.
@@ -26,8 +21,8 @@ func triangles(n, restarts int) []triangle {
 }
 
 var binomial = func() triangle {
-	t := make(triangle, triangleSize(maxRestarts))
-	for k := 0; k <= maxRestarts; k++ {
+	t := make(triangle, triangleSize(chain.MaxRestarts))
+	for k := 0; k <= chain.MaxRestarts; k++ {
 		t[at(k, 0)], t[at(k, k)] = 1, 1
 		for d := 1; d < k; d++ {
 			t[at(k, d)] = t[at(k-1, d-1)] + t[at(k-1, d)]
@@ -36,7 +31,7 @@ var binomial = func() triangle {
 	return t
 }()
 
-type powers [maxRestarts + 1]float64
+type powers [chain.MaxRestarts + 1]float64
 
 func powersOf(x float64, restarts int) (p powers) {
 	p[0] = 1
@@ -58,7 +53,7 @@ func (t triangle) addStops(restarts int, scale, stop, move float64) {
 
 // setFine makes t the step's odds for a task that is to succeed: the pass that
 // finishes is fine, and those that stop land no blind write.
-func (t triangle) setFine(restarts int, visits []visit) {
+func (t triangle) setFine(restarts int, visits []visitOdds) {
 	clear(t)
 	for i := range visits {
 		v := &visits[i]
@@ -67,7 +62,7 @@ func (t triangle) setFine(restarts int, visits []visit) {
 }
 
 // setFinishing makes t the step's odds for a task that finishes, right or wrong.
-func (t triangle) setFinishing(restarts int, visits []visit) {
+func (t triangle) setFinishing(restarts int, visits []visitOdds) {
 	clear(t)
 	for i := range visits {
 		v := &visits[i]
@@ -161,73 +156,8 @@ func (t triangle) dot(other triangle) float64 {
 
 // flush drops subnormal numbers, which are slow and have lost their digits.
 func flush(x float64) float64 {
-	if x < negligible {
+	if x < chain.Negligible {
 		return 0
 	}
 	return x
-}
-
-// An oddsCursor hands out each step's visits, and reuses the last ones while
-// the steps are alike.
-type oddsCursor struct {
-	chain  *chain
-	factor float64
-	visits []visit
-	last   *link
-	lastQ  float64
-}
-
-// moveTo reports whether step i differs from the step before.
-func (o *oddsCursor) moveTo(i int) (changed bool) {
-	l, q := &o.chain.links[i], o.chain.failure(i, o.factor)
-	if o.last != nil && l.rules == o.last.rules && q == o.lastQ && (l.replans == 0 || l.replanned == o.last.replanned) {
-		return false
-	}
-	o.visits, o.last, o.lastQ = visitsTo(l, q, o.factor, o.visits[:0]), l, q
-	return true
-}
-
-// successByLength returns the success of each prefix of the chain.
-func successByLength(c *chain) []float64 {
-	success := make([]float64, len(c.links))
-	certain := len(success) // steps that nothing can go wrong in
-	t := triangles(2, c.restarts)
-	state, step := t[0], t[1]
-	for _, class := range c.classes() {
-		clear(state)
-		state[0] = 1
-		odds := oddsCursor{chain: c, factor: class.factor}
-		floor := negligible
-		for i := range c.links {
-			if odds.moveTo(i) {
-				step.setFine(c.restarts, odds.visits)
-				if canFail(odds.visits) {
-					certain = min(certain, i)
-				}
-				if step[0] == 0 {
-					floor = 0
-				}
-			}
-			if c.links[i].resume == i {
-				state.beginPhase(c.restarts)
-			}
-			state.forward(c.restarts, state, step)
-			success[i] += max(class.share*state.complete(c.restarts), floor)
-		}
-	}
-	for i := range success {
-		if success[i] = min(success[i], almostOne); i < certain {
-			success[i] = 1
-		}
-	}
-	return success
-}
-
-func canFail(visits []visit) bool {
-	for i := range visits {
-		if visits[i].spoiled > 0 || visits[i].stop > 0 {
-			return true
-		}
-	}
-	return false
 }

@@ -1,13 +1,17 @@
-package engine
+package exact
 
-import "math"
+import (
+	"math"
+
+	"github.com/agentodds/agentodds/engine/internal/chain"
+)
 
 // hopWeights is a chance split by the number of hops taken.
-type hopWeights [hopBins]float64
+type hopWeights [chain.HopBins]float64
 
 // addProduct adds scale times the distribution of the hops of a and b together.
 func (h *hopWeights) addProduct(a, b *hopWeights, scale float64) {
-	used := hopBins
+	used := chain.HopBins
 	for used > 0 && b[used-1] == 0 {
 		used--
 	}
@@ -17,7 +21,7 @@ func (h *hopWeights) addProduct(a, b *hopWeights, scale float64) {
 		}
 		x *= scale
 		for j, y := range b[:used] {
-			h[min(i+j, hopBins-1)] += x * y
+			h[min(i+j, chain.HopBins-1)] += x * y
 		}
 	}
 }
@@ -33,17 +37,17 @@ type ending struct {
 	spent  rungCosts
 }
 
-func (e *ending) add(chance float64, at *progress) {
+func (e *ending) add(chance float64, p *progress) {
 	e.chance += chance
-	e.hops[min(at.hops, hopBins-1)] += chance
-	for kind, cost := range at.spent {
+	e.hops[min(p.hops, chain.HopBins-1)] += chance
+	for kind, cost := range p.spent {
 		e.spent[kind] += chance * cost
 	}
 }
 
-// A visit is the odds of one visit to a step, given why it is stuck or not.
+// visitOdds are the odds of one visit to a step, given why it is stuck or not.
 // Only blind writes count as landing here, since only they can duplicate.
-type visit struct {
+type visitOdds struct {
 	chance float64 // of this cause
 
 	fine       ending  // moves on right, and landed at most once
@@ -54,7 +58,7 @@ type visit struct {
 
 	unflagged               float64 // the first attempt ends the visit
 	attempts, cost, seconds float64 // means
-	tried, resolved         [rungSlots]float64
+	tried, resolved         [chain.RungSlots]float64
 }
 
 // progress is a visit that has been flagged at every attempt so far.
@@ -67,7 +71,7 @@ type progress struct {
 
 // An attempt is one rung as the closed form sees it.
 type attempt struct {
-	kind       EventKind
+	kind       chain.Kind
 	slot       int
 	fails      [2]float64 // by whether the attempt before it failed
 	lostAck    float64
@@ -75,163 +79,163 @@ type attempt struct {
 	wait       float64
 }
 
-// visitOdds works out a visit to one step.
-type visitOdds struct {
-	*link
-	visit
-	cause      Cause
+// A ladderWalk works out a visit to one step.
+type ladderWalk struct {
+	*chain.Link
+	visitOdds
+	cause      chain.Cause
 	fallbackUp bool
 	f, factor  float64
 }
 
-// visitsTo lists the visits to a step, one for each cause that it can have.
-func visitsTo(l *link, q, factor float64, into []visit) []visit {
-	stuck, f := q*l.sharedCause, 0.0
+// appendVisits adds the visits to a step, one for each cause that it can have.
+func appendVisits(into []visitOdds, l *chain.Link, q, factor float64) []visitOdds {
+	stuck, f := q*l.SharedCause, 0.0
 	if stuck < 1 {
 		f = (q - stuck) / (1 - stuck)
 	}
-	tool, overlap := stuck*(1-l.dependencyShare), 0.0
-	if l.fallbacks > 0 {
-		overlap = l.overlap
+	tool, overlap := stuck*(1-l.DependencyShare), 0.0
+	if l.Fallbacks > 0 {
+		overlap = l.FallbackOverlap
 	}
 	for _, c := range [...]struct {
 		chance     float64
-		cause      Cause
+		cause      chain.Cause
 		fallbackUp bool
 	}{
-		{1 - stuck, Transient, true},
-		{tool * (1 - overlap), StuckTool, true},
-		{tool * overlap, StuckTool, false},
-		{stuck * l.dependencyShare, BrokenDependency, false},
+		{1 - stuck, chain.Transient, true},
+		{tool * (1 - overlap), chain.StuckTool, true},
+		{tool * overlap, chain.StuckTool, false},
+		{stuck * l.DependencyShare, chain.BrokenDependency, false},
 	} {
 		if c.chance > 0 {
-			o := visitOdds{link: l, visit: visit{chance: c.chance}, cause: c.cause, fallbackUp: c.fallbackUp, f: f, factor: factor}
+			o := ladderWalk{Link: l, visitOdds: visitOdds{chance: c.chance}, cause: c.cause, fallbackUp: c.fallbackUp, f: f, factor: factor}
 			o.walk()
-			into = append(into, o.visit)
+			into = append(into, o.visitOdds)
 		}
 	}
 	return into
 }
 
-func (o *visitOdds) walk() {
-	var at progress
-	at.open[0][0] = 1
-	o.try(&at, o.onOwnTool(FirstAttempt, [2]float64{o.f, o.f}))
+func (o *ladderWalk) walk() {
+	var p progress
+	p.open[0][0] = 1
+	o.try(&p, o.onOwnTool(chain.First, [2]float64{o.f, o.f}))
 	o.unflagged = o.fine.chance + o.spoiled
-	switch o.policy {
-	case retryFirst:
-		o.climb(at, 1, Retry, Fallback, Replan)
-	case replanFirst:
-		o.climb(at, 1, Replan, Retry, Fallback)
+	switch o.Policy {
+	case chain.RetryFirst:
+		o.climb(p, 1, chain.Retry, chain.Fallback, chain.Replan)
+	case chain.ReplanFirst:
+		o.climb(p, 1, chain.Replan, chain.Retry, chain.Fallback)
 	default:
-		o.triage(at)
+		o.triage(p)
 	}
 	// Built from the quiet endings, so that where nothing can land they match to the bit.
 	o.move += o.quietMove.chance
 	o.stop += o.quietStop.chance
 }
 
-func (o *visitOdds) triage(at progress) {
-	asTransient, other := o.misclassify, Fallback
+func (o *ladderWalk) triage(p progress) {
+	asTransient, other := o.Misclassify, chain.Fallback
 	switch o.cause {
-	case Transient:
-		asTransient = 1 - o.misclassify
-	case BrokenDependency:
-		other = Replan
+	case chain.Transient:
+		asTransient = 1 - o.Misclassify
+	case chain.BrokenDependency:
+		other = chain.Replan
 	}
-	o.climb(at, asTransient, Retry, Fallback)
-	o.climb(at, 1-asTransient, other)
+	o.climb(p, asTransient, chain.Retry, chain.Fallback)
+	o.climb(p, 1-asTransient, other)
 }
 
 // climb takes a share of the flagged visits up the given rungs.
-func (o *visitOdds) climb(at progress, share float64, rungs ...EventKind) {
+func (o *ladderWalk) climb(p progress, share float64, rungs ...chain.Kind) {
 	if share == 0 {
 		return
 	}
-	for failed := range at.open {
-		for landings := range at.open[failed] {
-			at.open[failed][landings] *= share
+	for failed := range p.open {
+		for landings := range p.open[failed] {
+			p.open[failed][landings] *= share
 		}
 	}
 	for _, kind := range rungs {
-		o.tryAll(&at, kind)
+		o.tryAll(&p, kind)
 	}
-	o.quietStop.add(at.open[0][0]+at.open[1][0], &at)
-	o.stop += at.open[0][1] + at.open[1][1] + at.open[0][2] + at.open[1][2]
+	o.quietStop.add(p.open[0][0]+p.open[1][0], &p)
+	o.stop += p.open[0][1] + p.open[1][1] + p.open[0][2] + p.open[1][2]
 }
 
-func (o *visitOdds) tryAll(at *progress, kind EventKind) {
+func (o *ladderWalk) tryAll(p *progress, kind chain.Kind) {
 	switch kind {
-	case Retry:
-		for n := range o.retries {
-			o.try(at, o.retry(n, at.lastFailure))
+	case chain.Retry:
+		for n := range o.Retries {
+			o.try(p, o.retry(n, p.lastFailure))
 		}
-	case Fallback:
+	case chain.Fallback:
 		fails := 1.0
 		if o.fallbackUp {
-			fails = o.harder(o.fallbackSuccess)
+			fails = o.harder(o.FallbackSuccess)
 		}
-		for range o.fallbacks {
-			o.try(at, attempt{kind: Fallback, slot: fallbackSlot, fails: [2]float64{fails, fails}, multiplier: o.fallbackCost})
+		for range o.Fallbacks {
+			o.try(p, attempt{kind: chain.Fallback, slot: chain.FallbackSlot, fails: [2]float64{fails, fails}, multiplier: o.FallbackCost})
 		}
 	default:
-		fails := o.harder(o.replanSuccess)
-		for range o.replans {
-			o.try(at, attempt{kind: Replan, slot: replanSlot, fails: [2]float64{fails, fails}, multiplier: o.replanCost * float64(o.replanned)})
+		fails := o.harder(o.ReplanSuccess)
+		for range o.Replans {
+			o.try(p, attempt{kind: chain.Replan, slot: chain.ReplanSlot, fails: [2]float64{fails, fails}, multiplier: o.ReplanCost * float64(o.Replanned)})
 		}
 	}
 }
 
-func (o *visitOdds) harder(success float64) float64 { return min(1, (1-success)*o.factor) }
+func (o *ladderWalk) harder(success float64) float64 { return min(1, (1-success)*o.factor) }
 
-func (o *visitOdds) onOwnTool(kind EventKind, fails [2]float64) attempt {
-	if o.cause != Transient {
+func (o *ladderWalk) onOwnTool(kind chain.Kind, fails [2]float64) attempt {
+	if o.cause != chain.Transient {
 		return attempt{kind: kind, fails: [2]float64{1, 1}, multiplier: 1}
 	}
-	return attempt{kind: kind, fails: fails, lostAck: o.lostAck, multiplier: 1}
+	return attempt{kind: kind, fails: fails, lostAck: o.LostAck, multiplier: 1}
 }
 
-func (o *visitOdds) retry(earlier int, lastFailure float64) attempt {
-	wait := math.Ldexp(o.backoff, earlier)
+func (o *ladderWalk) retry(earlier int, lastFailure float64) attempt {
+	wait := math.Ldexp(o.Backoff, earlier)
 	again := o.f
-	if o.retrySuccess != Unset {
-		again = o.harder(o.retrySuccess)
+	if o.RetrySuccess != chain.Unset {
+		again = o.harder(o.RetrySuccess)
 	}
 	again += (1 - again) * o.outageLasts(lastFailure, wait)
-	a := o.onOwnTool(Retry, [2]float64{o.f, again})
+	a := o.onOwnTool(chain.Retry, [2]float64{o.f, again})
 	a.slot, a.wait = earlier, wait
 	return a
 }
 
 // outageLasts is exp(-(elapsed+wait)/outage), averaged over the jitter.
-func (o *visitOdds) outageLasts(elapsed, wait float64) float64 {
-	if o.outage == 0 {
+func (o *ladderWalk) outageLasts(elapsed, wait float64) float64 {
+	if o.Outage == 0 {
 		return 0
 	}
-	x := wait / o.outage
-	if !o.jitter || x == 0 {
-		return math.Exp(-elapsed/o.outage - x)
+	x := wait / o.Outage
+	if !o.Jitter || x == 0 {
+		return math.Exp(-elapsed/o.Outage - x)
 	}
-	return math.Exp(-elapsed/o.outage-x/2) * -math.Expm1(-x) / x
+	return math.Exp(-elapsed/o.Outage-x/2) * -math.Expm1(-x) / x
 }
 
 // try makes one attempt on all that is open, and leaves open what is flagged.
-func (o *visitOdds) try(at *progress, a attempt) {
-	price := o.attemptCost*a.multiplier + o.checkCost
-	if a.kind != FirstAttempt {
-		if o.write == writeReadBack {
-			price += o.attemptCost
+func (o *ladderWalk) try(p *progress, a attempt) {
+	price := o.AttemptCost*a.multiplier + o.CheckCost
+	if a.kind != chain.First {
+		if o.Write == chain.ReadBack {
+			price += o.AttemptCost
 		}
-		at.hops++
-		at.spent[a.kind-Retry] += price
+		p.hops++
+		p.spent[a.kind-chain.Retry] += price
 	}
 	var right, failed [3]float64
 	lands := 0
-	if o.write == writeBlind {
+	if o.Write == chain.Blind {
 		lands = 1
 	}
-	for last := range at.open {
-		for landings, chance := range at.open[last] {
+	for last := range p.open {
+		for landings, chance := range p.open[last] {
 			landed := min(landings+lands, 2)
 			right[landed] += chance * (1 - a.fails[last])
 			failed[landed] += chance * a.fails[last] * a.lostAck
@@ -240,35 +244,36 @@ func (o *visitOdds) try(at *progress, a attempt) {
 	}
 	o.account(a, price, right[0]+right[1]+right[2], failed[0]+failed[1]+failed[2])
 	for landings := range right {
-		at.open[0][landings], at.open[1][landings] = right[landings]*o.falseAlarm, failed[landings]*o.recall
-		o.moveOn(at, landings, right[landings]*(1-o.falseAlarm), failed[landings]*(1-o.recall))
+		p.open[0][landings] = right[landings] * o.FalseAlarm
+		p.open[1][landings] = failed[landings] * o.Recall
+		o.moveOn(p, landings, right[landings]*(1-o.FalseAlarm), failed[landings]*(1-o.Recall))
 	}
-	at.lastFailure = o.failureSeconds * a.multiplier
+	p.lastFailure = o.FailureSeconds * a.multiplier
 }
 
-func (o *visitOdds) account(a attempt, price, right, failed float64) {
+func (o *ladderWalk) account(a attempt, price, right, failed float64) {
 	made := right + failed
 	o.attempts += made
 	o.cost += made * price
-	o.seconds += made*a.wait + (right*o.attemptSeconds+failed*o.failureSeconds)*a.multiplier
-	if a.kind != FirstAttempt {
+	o.seconds += made*a.wait + (right*o.AttemptSeconds+failed*o.FailureSeconds)*a.multiplier
+	if a.kind != chain.First {
 		o.tried[a.slot] += made
-		o.resolved[a.slot] += right * (1 - o.falseAlarm)
+		o.resolved[a.slot] += right * (1 - o.FalseAlarm)
 	}
 }
 
-func (o *visitOdds) moveOn(at *progress, landings int, right, missed float64) {
+func (o *ladderWalk) moveOn(p *progress, landings int, right, missed float64) {
 	if right+missed == 0 {
 		return
 	}
 	o.spoiled += missed
 	if landings < 2 {
-		o.fine.add(right, at)
+		o.fine.add(right, p)
 	} else {
 		o.spoiled += right
 	}
 	if landings == 0 {
-		o.quietMove.add(right+missed, at)
+		o.quietMove.add(right+missed, p)
 	} else {
 		o.move += right + missed
 	}

@@ -1,279 +1,227 @@
-package engine
+// Package task is the rules of one task, as a state that can pause.
+//
+// A task does one thing at a time: it begins an attempt, or ends one. It says
+// when the next is due, and its driver says when it happens:
+//
+//	for t.Begin(); !t.Ended(); {
+//		t.Advance(t.Due())
+//	}
+//
+// Between two calls the driver may run other tasks, and it may hold this one
+// past its due time. It also brings the dice, and reads the Account at the end.
+// skip.go has the fast path, for a driver whose tasks never meet.
+package task
 
-import "slices"
+import (
+	"slices"
 
-// A runner simulates tasks, one at a time, and tallies them.
-type runner struct {
-	plan
-	dice
-	tally     *tally
-	number    int // of the task under way, from 1
-	times     int // how many tasks it stands for
-	list      *scripts
-	putAside  []int // tasks, by script
-	recording bool
-	events    []Event
+	"github.com/agentodds/agentodds/engine/internal/chain"
+)
 
-	taskState
-	current    visiting
+// Dice decide all that the rules leave to chance.
+type Dice interface {
+	// Roll is true with that chance. It draws even at 0 and at 1.
+	Roll(chance float64) bool
+	// Spread draws from [0.5, 1.5).
+	Spread() float64
+}
+
+// Maybe rolls only when in doubt, so that a rule that is off draws nothing.
+func Maybe(dice Dice, chance float64) bool { return chance > 0 && (chance >= 1 || dice.Roll(chance)) }
+
+// A Task is one task under way. Begin makes it the next.
+type Task struct {
+	Account
+	Log *Log // if set, it is given every event
+
+	plan *Plan
+	dice Dice
+	odds []StepOdds // of its class
+	position
+	visit      visit
 	stuck      []stuckness // by step
 	landings   []uint8     // by step, counted up to 2
 	stuckSteps []int       // in order
-	wrongSteps []int       // in order
-	charges    []charge
 }
 
-type taskState struct {
-	odds                  *taskOdds
-	drawn                 int // the steps before this are known to be stuck or not
-	attempts, hops        int
-	restarted, poolUsed   int
-	duplicates, uncounted int
-	cost, clock           float64
+// position is where a task is, and what it does next.
+type position struct {
+	stage    stage
+	due      float64
+	step     int
+	opening  Opening // of the next visit
+	drawn    int     // the steps before this are known to be stuck or not
+	restarts int     // used
+	retries  int     // taken from the pool
+	vain     bool    // it has given up, and no breaker stops it
 }
+
+type stage uint8
+
+const (
+	atStep     stage = iota // a visit and its first attempt are next
+	waiting                 // for a rung's attempt to begin
+	attempting              // until the attempt ends
+	ended
+)
 
 type stuckness struct {
-	cause        Cause
+	cause        chain.Cause
 	fallbackDown bool
 }
 
-// A charge is cost beyond the ideal path. Its kind is FirstAttempt for what
-// economy mode changed.
-type charge struct {
-	step int
-	kind EventKind
-	cost float64
+// New returns a task that is yet to begin.
+func New(p *Plan, dice Dice) *Task {
+	n := len(p.Links)
+	return &Task{plan: p, dice: dice, stuck: make([]stuckness, n), landings: make([]uint8, n)}
 }
 
-// An opening is what is known of a visit's first attempt before it is made.
-type opening uint8
-
-const (
-	undrawn opening = iota
-	opensFailed
-	opensFalseAlarm
-)
-
-func newRunner(p *plan) *runner {
-	n := len(p.links)
-	return &runner{plan: *p, tally: newTally(n), stuck: make([]stuckness, n), landings: make([]uint8, n)}
+// Begin forgets the last task, and draws the class of the next. Its clock starts at 0.
+func (t *Task) Begin() {
+	for _, i := range t.stuckSteps {
+		t.stuck[i] = stuckness{}
+	}
+	if len(t.plan.writes) > 0 {
+		clear(t.landings)
+	}
+	t.stuckSteps = t.stuckSteps[:0]
+	t.Spoiled = t.Spoiled[:0]
+	t.position = position{}
+	t.Charges = t.Charges[:0]
+	t.Totals = Totals{}
+	if len(t.plan.Odds) > 1 && Maybe(t.dice, t.plan.HardShare) {
+		t.Class = 1
+	}
+	t.odds = t.plan.Odds[t.Class].Steps
 }
 
-func (r *runner) beginBlock(block int) {
-	r.number = blockStart(block)
-	r.reset(uint32(r.settings.values[Seed]), block)
-	if block >= firstScriptedBlock {
-		r.list = r.scripts()
-		r.putAside = make([]int, len(r.list.all))
-	}
-}
+// Ended reports whether the task is over, and its Account final.
+func (t *Task) Ended() bool { return t.stage == ended }
 
-func (r *runner) runTask() Outcome {
-	r.beginTask()
-	for i, n := 0, len(r.links); i < n; {
-		first := undrawn
-		if !r.watchful || r.clearToEnd(i) {
-			from := i
-			i, first = r.nextTrouble(from)
-			r.passClean(from, i)
-			if i == n {
-				break
-			}
-		}
-		switch end := r.visit(i, first); {
-		case end == movedOn:
-			r.cost += r.saveCost[i]
-			i++
-		case end == exhausted && r.restarted < r.restarts:
-			i = r.restart(i)
-		default:
-			r.giveUp(i, end)
-			return r.count(GaveUp)
-		}
-	}
-	if len(r.wrongSteps) > 0 || r.duplicates > 0 {
-		return r.count(SilentlyWrong)
-	}
-	return r.count(Succeeded)
-}
+// Due is the time on the task's clock at which it does the next thing.
+func (t *Task) Due() float64 { return t.due }
 
-func (r *runner) beginTask() {
-	for _, i := range r.stuckSteps {
-		r.stuck[i] = stuckness{}
-	}
-	if len(r.writes) > 0 {
-		clear(r.landings)
-	}
-	r.stuckSteps, r.wrongSteps, r.charges = r.stuckSteps[:0], r.wrongSteps[:0], r.charges[:0]
-	r.taskState = taskState{odds: r.classOdds[0]}
-	if len(r.classOdds) > 1 && r.maybe(r.hardShare) {
-		r.odds = r.classOdds[1]
-	}
-	if r.reference {
-		r.drawAllStuck()
+// Advance does that thing, at a time no sooner than it is due. A delay counts
+// against the deadline, and lengthens the wait before an attempt.
+func (t *Task) Advance(now float64) {
+	delay := now - t.due
+	t.due = now
+	t.reachDue()
+	switch t.stage {
+	case atStep:
+		t.beginVisit(delay)
+	case waiting:
+		t.beginAttempt(delay)
+	case attempting:
+		t.endAttempt()
+	case ended:
 	}
 }
 
-// drawAllStuck is how the reference stream begins a task.
-func (r *runner) drawAllStuck() {
-	steps := r.odds.steps
-	if r.drawn = len(steps); !r.canStick {
-		r.mulberry.skip(len(steps))
+// reachDue moves the clock on, and stops a task that is then past its deadline.
+func (t *Task) reachDue() {
+	t.Clock = t.due
+	if t.due > t.plan.mostSeconds {
+		t.stop(PastDeadline)
+	}
+}
+
+// goTo makes a step the next, or finishes a task that is past its last.
+func (t *Task) goTo(step int) {
+	t.step = step
+	t.stage = atStep
+	if step == len(t.odds) {
+		t.finish()
+	}
+}
+
+func (t *Task) finish() {
+	t.stage = ended
+	if t.vain {
+		t.giveUp()
 		return
 	}
-	for i := range steps {
-		if r.mulberry.uniform() < steps[i].stuck {
-			r.getStuck(i)
+	if t.Duplicates > 0 {
+		t.spoilDuplicated()
+	}
+	if len(t.Spoiled) > 0 {
+		t.Outcome = SilentlyWrong
+	}
+}
+
+func (t *Task) spoilDuplicated() {
+	marked := t.Spoiled
+	for _, step := range t.plan.writes {
+		if _, found := slices.BinarySearch(marked, step); !found && t.landings[step] == 2 {
+			t.Spoiled = append(t.Spoiled, step)
 		}
 	}
 }
 
-func (r *runner) getStuck(i int) {
-	l := &r.links[i]
-	r.stuckSteps = append(r.stuckSteps, i)
-	if r.maybe(l.dependencyShare) {
-		r.stuck[i] = stuckness{BrokenDependency, true}
-	} else {
-		r.stuck[i] = stuckness{StuckTool, l.fallbacks > 0 && r.maybe(l.overlap)}
-	}
-}
-
-// clearToEnd reports whether clean steps from i on would meet no limit and
-// no economy mode, so that they can be passed in one go.
-func (r *runner) clearToEnd(i int) bool {
-	n := len(r.links)
-	return r.cost+r.cleanCost[n]-r.cleanCost[i] <= r.economyAbove && r.clock+r.cleanSeconds[n]-r.cleanSeconds[i] <= r.deadline
-}
-
-// nextTrouble returns the first step from i on whose first attempt is not
-// right and accepted, and how that attempt goes.
-func (r *runner) nextTrouble(i int) (int, opening) {
-	if r.reference {
-		return r.scan(i)
-	}
-	if i < r.drawn {
-		if step, first := r.jumpSeen(i); step < r.drawn {
-			return step, first
+// exhaust is for a step that has nothing left to try.
+func (t *Task) exhaust() {
+	switch {
+	case t.vain:
+		t.goTo(t.step + 1)
+	case t.restarts < t.plan.Restarts:
+		t.restart()
+	default:
+		t.GaveUpAt = t.step
+		t.note(OutOfRestarts, t.step, 0)
+		if t.plan.Breaker {
+			t.giveUp()
+			return
 		}
-		i = r.drawn
+		t.vain = true
+		t.goTo(t.step + 1)
 	}
-	n := len(r.links)
-	if i = r.jump(&r.odds.unseen, i, n); i == n {
-		return n, undrawn
-	}
-	r.drawn = i + 1
-	if odds := &r.odds.steps[i]; odds.stuck > 0 && r.maybe(odds.stuck/odds.trouble) {
-		r.getStuck(i)
-		return i, opensFailed
-	}
-	return i, r.kindOfTrouble(i)
 }
 
-// kindOfTrouble is for a step that is not stuck, and is known to have some.
-func (r *runner) kindOfTrouble(i int) opening {
-	if odds := &r.odds.steps[i]; odds.falseAlarm > 0 && !r.maybe(odds.fails/odds.troubleAgain()) {
-		return opensFalseAlarm
-	}
-	return opensFailed
+func (t *Task) restart() {
+	resume := t.plan.Links[t.step].Resume
+	t.restarts++
+	t.Hops++
+	t.Charges = append(t.Charges, Charge{t.step, t.plan.redoCost[t.step], Hop{Kind: chain.Restart, Slot: NoRung}})
+	kept, _ := slices.BinarySearch(t.Spoiled, resume)
+	t.Spoiled = t.Spoiled[:kept]
+	t.note(Restarted, t.step, t.restarts)
+	t.goTo(resume)
 }
 
-// scan is nextTrouble with a draw for each attempt, for the reference stream.
-func (r *runner) scan(i int) (int, opening) {
-	end, below := r.nextStuck(i), r.odds.failsBelow
-	if !r.canFalseAlarm {
-		return i + r.mulberry.firstBelow(below[i:end]), opensFailed
+// stop is for a task that has met the budget or the deadline.
+func (t *Task) stop(why EventType) {
+	if why == PastDeadline {
+		t.Clock = t.plan.Deadline
 	}
-	for ; i < end && uint64(r.mulberry.next()) >= below[i]; i++ {
-		if r.maybe(r.odds.steps[i].falseAlarm) {
-			return i, opensFalseAlarm
-		}
+	t.note(why, t.step, 0)
+	if !t.vain {
+		t.GaveUpAt = t.step
 	}
-	return i, opensFailed
+	t.giveUp()
 }
 
-// jumpSeen is nextTrouble among the steps that a restart runs again.
-func (r *runner) jumpSeen(i int) (int, opening) {
-	end := r.nextStuck(i)
-	if i = r.jump(&r.odds.seen, i, end); i == end {
-		return end, opensFailed
-	}
-	return i, r.kindOfTrouble(i)
-}
-
-// nextStuck returns the first stuck step from i on, or the first not yet drawn.
-func (r *runner) nextStuck(i int) int {
-	if found, _ := slices.BinarySearch(r.stuckSteps, i); found < len(r.stuckSteps) {
-		return r.stuckSteps[found]
-	}
-	return r.drawn
-}
-
-// passClean accounts for steps whose first attempts were right and accepted.
-func (r *runner) passClean(from, to int) {
-	if r.recording {
-		r.recordClean(from, to)
-	}
-	r.attempts += to - from
-	r.cost += r.cleanCost[to] - r.cleanCost[from]
-	r.clock += r.cleanSeconds[to] - r.cleanSeconds[from]
-	if len(r.writes) > 0 {
-		for _, i := range r.writes[r.writesBefore[from]:r.writesBefore[to]] {
-			r.land(i)
+func (t *Task) giveUp() {
+	t.stage = ended
+	t.Outcome = GaveUp
+	for _, step := range slices.Backward(t.plan.writes) {
+		if t.landings[step] > 0 {
+			t.LeftWritten++
+			t.note(WriteLeft, step, t.LeftWritten)
 		}
 	}
 }
 
-func (r *runner) recordClean(from, to int) {
-	for i := from; i < to; i++ {
-		l := &r.links[i]
-		r.events = append(r.events, Event{
-			Step: i, Number: 1, Duplicate: r.wouldDuplicate(i), Seconds: l.attemptSeconds, Cost: l.attemptCost + l.checkCost,
-			Start: r.clock + r.cleanSeconds[i] - r.cleanSeconds[from],
-		})
-	}
+func (t *Task) wouldDuplicate(step int) bool {
+	return t.plan.Links[step].Write == chain.Blind && t.landings[step] > 0
 }
 
-func (r *runner) wouldDuplicate(i int) bool {
-	return r.links[i].write == writeBlind && r.landings[i] > 0
-}
-
-// land records a write by step i, and reports whether it is a duplicate.
-func (r *runner) land(i int) bool {
-	if r.wouldDuplicate(i) {
-		r.duplicates++
-		r.landings[i] = 2
+// land records a write, and reports whether it is a duplicate.
+func (t *Task) land(step int) bool {
+	if t.wouldDuplicate(step) {
+		t.Duplicates++
+		t.landings[step] = 2
 		return true
 	}
-	r.landings[i] = 1
+	t.landings[step] = 1
 	return false
-}
-
-// restart returns the step to go on from.
-func (r *runner) restart(exhaustedStep int) int {
-	resume := r.links[exhaustedStep].resume
-	r.restarted++
-	r.hops++
-	r.charges = append(r.charges, charge{exhaustedStep, Restart, r.redo[exhaustedStep]})
-	kept, _ := slices.BinarySearch(r.wrongSteps, resume)
-	r.wrongSteps = r.wrongSteps[:kept]
-	r.note(Restart, exhaustedStep, r.restarted)
-	return resume
-}
-
-func (r *runner) giveUp(i int, end visitEnd) {
-	r.tally.steps[i].givenUp += float64(r.times)
-	if end == exhausted {
-		r.note(outOfRestarts, i, 0)
-		if r.settings.values[Breaker] == 0 {
-			r.runInVain(i + 1)
-		}
-	}
-	written := 0
-	for _, step := range slices.Backward(r.writes) {
-		if r.landings[step] > 0 {
-			written++
-			r.note(leftWritten, step, written)
-		}
-	}
-	r.tally.written.add(float64(written), r.times)
 }

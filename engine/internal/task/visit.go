@@ -1,240 +1,137 @@
-package engine
+package task
 
-import "math"
+import "github.com/agentodds/agentodds/engine/internal/chain"
 
-// visitEnd is how a visit stands after an attempt.
-type visitEnd uint8
-
-const (
-	exhausted visitEnd = iota // flagged; it stays so unless there is another rung
-	movedOn
-	stopped // by the budget or the deadline
-)
-
-// visiting is the state of one visit to a step.
-type visiting struct {
-	*rules
+// A visit is one climb of a step's ladder.
+type visit struct {
+	*chain.Rules
 	stuckness
-	index       int
-	price       float64 // of an attempt, in the visit's mode
-	fails       float64 // f, in the visit's mode
-	economy     bool
-	vain        bool // the task has given up, and no breaker stops it
-	lastFailed  bool
-	lastSeconds float64
-	verdict
+	price   float64 // of an attempt, in the visit's mode
+	fails   float64 // f, in the visit's mode
+	economy bool
+	ladder  []chain.Kind // the kinds of rung not yet used up
+
+	next attempt // planned, or under way
+	// Of the attempt that began last:
+	luck    Luck
+	seconds float64
 }
 
-// A verdict is how one attempt went.
-type verdict struct {
-	failed, flagged, stillDown        bool
-	wroteAnyway, duplicate, uncounted bool
-}
-
-// visit runs step i until an attempt is accepted or nothing is left to try.
-func (r *runner) visit(i int, first opening) visitEnd {
-	if i >= r.drawn {
-		if r.drawn = i + 1; r.roll(r.odds.steps[i].stuck) {
-			r.getStuck(i)
+// beginVisit makes the first attempt at the step, that much later than was due.
+func (t *Task) beginVisit(delay float64) {
+	v, odds := &t.visit, &t.odds[t.step]
+	if t.step >= t.drawn && !t.vain {
+		t.drawn = t.step + 1
+		if t.dice.Roll(odds.Stuck) {
+			t.GetStuck(t.step)
 		}
 	}
-	v := &r.current
-	v.rules, v.stuckness, v.index = r.links[i].rules, r.stuck[i], i
-	v.price, v.fails, v.economy, v.vain = v.attemptCost, r.odds.steps[i].fails, false, false
-	if r.cost+r.stillToPay[i] > r.economyAbove {
-		r.economise(v)
+	v.Rules = t.plan.Links[t.step].Rules
+	v.stuckness = t.stuck[t.step]
+	v.price = v.AttemptCost
+	v.fails = odds.Fails
+	v.economy = false
+	switch {
+	case t.vain:
+		v.stuckness = stuckness{}
+	case t.Cost+t.plan.path[t.step].stillToPay > t.plan.economyAbove:
+		t.economise()
 	}
-	if end := r.attempt(v, FirstAttempt, 1, first); end != exhausted {
-		return end
+	if t.planAttempt(chain.First, 1, 0, 1) {
+		t.beginAttempt(delay)
 	}
-	for _, kind := range r.ladder(v) {
-		if end := r.climb(v, kind); end != exhausted {
-			return end
-		}
-	}
-	return exhausted
 }
 
-func (r *runner) economise(v *visiting) {
-	cost, risk := r.settings.values[EconomyCost], r.settings.values[EconomyFactor]
-	v.price, v.fails, v.economy = v.price*cost, min(1, v.fails*risk), cost != 1 || risk != 1
-	r.charges = append(r.charges, charge{v.index, FirstAttempt, v.price - v.attemptCost})
+func (t *Task) economise() {
+	v, p := &t.visit, t.plan
+	v.price *= p.EconomyCost
+	v.fails = min(1, v.fails*p.EconomyFactor)
+	v.economy = p.EconomyCost != 1 || p.EconomyFactor != 1
+	t.Charges = append(t.Charges, Charge{t.step, v.price - v.AttemptCost, Hop{Kind: chain.First, Slot: NoRung}})
 }
 
-var (
-	policyLadders = [...][]EventKind{retryFirst: {Retry, Fallback, Replan}, replanFirst: {Replan, Retry, Fallback}}
-	triageLadders = [...][]EventKind{Transient: {Retry, Fallback}, StuckTool: {Fallback}, BrokenDependency: {Replan}}
-)
-
-func (r *runner) ladder(v *visiting) []EventKind {
-	if v.policy != triage {
-		return policyLadders[v.policy]
+// endAttempt moves on if the attempt was accepted, and else up the ladder.
+func (t *Task) endAttempt() {
+	v := &t.visit
+	if v.luck.Flagged {
+		t.climb()
+		return
 	}
-	readAs := v.cause
-	if r.maybe(v.misclassify) {
-		if readAs = Transient; v.cause == Transient {
-			readAs = StuckTool
-		}
+	if v.luck.Failed {
+		t.Spoiled = append(t.Spoiled, t.step)
 	}
-	if r.recording {
-		r.events = append(r.events, Event{Kind: triaged, Step: v.index, Cause: v.cause, readAs: readAs})
-	}
-	return triageLadders[readAs]
+	t.Cost += t.plan.path[t.step].saveCost
+	t.goTo(t.step + 1)
 }
 
-// climb tries the rungs of one kind.
-func (r *runner) climb(v *visiting, kind EventKind) visitEnd {
-	rungs := v.retries
-	switch kind {
-	case Fallback:
-		rungs = v.fallbacks
-	case Replan:
-		rungs = v.replans
-	}
-	for n := 1; n <= rungs; n++ {
-		if kind == Retry && r.poolUsed >= r.pool {
-			r.note(poolEmpty, v.index, n)
-			break
-		}
-		if end := r.attempt(v, kind, n, undrawn); end != exhausted {
-			return end
+// climb plans the next rung, if one is left.
+func (t *Task) climb() {
+	v := &t.visit
+	number := v.next.number + 1
+	if v.next.kind == chain.First {
+		number = 1
+		switch {
+		case t.vain:
+			v.ladder = vainLadder
+		case v.Policy == chain.Triage:
+			v.ladder = triageLadders[t.triage()]
+		default:
+			v.ladder = policyLadders[v.Policy]
 		}
 	}
-	return exhausted
-}
-
-// runInVain is a task without a breaker: the later steps run, and all fail.
-func (r *runner) runInVain(from int) {
-	for i := from; i < len(r.links); i++ {
-		v := &visiting{rules: r.links[i].rules, index: i, price: r.links[i].attemptCost, vain: true}
-		if r.attempt(v, FirstAttempt, 1, undrawn) == stopped || r.climb(v, Retry) == stopped {
+	for ; len(v.ladder) > 0; v.ladder, number = v.ladder[1:], 1 {
+		switch kind := v.ladder[0]; {
+		case kind == chain.Retry && number <= v.Retries && t.retries >= t.plan.mostRetries:
+			t.note(PoolEmpty, t.step, number)
+		case kind == chain.Retry && number <= v.Retries:
+			t.planAttempt(kind, number, v.waitBefore(number, t.dice), 1)
+			return
+		case kind == chain.Fallback && number <= v.Fallbacks:
+			t.planAttempt(kind, number, 0, v.FallbackCost)
+			return
+		case kind == chain.Replan && number <= v.Replans:
+			t.planAttempt(kind, number, 0, v.ReplanCost*float64(t.plan.Links[t.step].Replanned))
 			return
 		}
 	}
+	t.exhaust()
 }
 
-// attempt waits for, pays for, makes and checks the nth attempt of its kind.
-func (r *runner) attempt(v *visiting, kind EventKind, n int, first opening) visitEnd {
-	multiplier, wait := 1.0, 0.0
-	switch kind {
-	case Retry:
-		wait = r.waitBefore(v, n)
-	case Fallback:
-		multiplier = v.fallbackCost
-	case Replan:
-		multiplier = v.replanCost * float64(r.links[v.index].replanned)
+var (
+	policyLadders = [...][]chain.Kind{
+		chain.RetryFirst:  {chain.Retry, chain.Fallback, chain.Replan},
+		chain.ReplanFirst: {chain.Replan, chain.Retry, chain.Fallback},
 	}
-	price := v.price*multiplier + v.checkCost
-	if kind != FirstAttempt && v.write == writeReadBack {
-		price += v.price
+	triageLadders = [...][]chain.Kind{
+		chain.Transient:        {chain.Retry, chain.Fallback},
+		chain.StuckTool:        {chain.Fallback},
+		chain.BrokenDependency: {chain.Replan},
 	}
-	if r.cost+price > r.budget {
-		r.note(overBudget, v.index, 0)
-		return stopped
+	vainLadder = []chain.Kind{chain.Retry}
+)
+
+// triage returns what the failure is read as.
+func (t *Task) triage() chain.Cause {
+	v := &t.visit
+	readAs := v.cause
+	if Maybe(t.dice, v.Misclassify) {
+		readAs = misread(v.cause)
 	}
-	if r.clock += wait; r.clock > r.deadline {
-		return r.timeOut(v)
-	}
-	r.attempts++
-	r.cost += price
-	v.verdict = verdict{}
-	r.judge(v, kind, wait, first)
-	if v.lastFailed, v.lastSeconds = v.failed, v.attemptSeconds*multiplier; v.failed {
-		v.lastSeconds = v.failureSeconds * multiplier
-	}
-	if kind != FirstAttempt {
-		r.countHop(v, kind, n, price)
-	}
-	if r.recording {
-		r.recordAttempt(v, kind, n, wait, price)
-	}
-	if r.clock += v.lastSeconds; r.clock > r.deadline {
-		return r.timeOut(v)
-	}
-	if v.flagged {
-		return exhausted
-	}
-	if v.failed {
-		r.wrongSteps = append(r.wrongSteps, v.index)
-	}
-	return movedOn
+	t.Log.add(Event{Type: Triaged, Step: t.step, Cause: v.cause, ReadAs: readAs})
+	return readAs
 }
 
-func (r *runner) waitBefore(v *visiting, retry int) float64 {
-	wait := v.backoff * float64(int(1)<<(retry-1))
-	if v.jitter && wait > 0 {
-		wait *= r.spread()
+func misread(cause chain.Cause) chain.Cause {
+	if cause == chain.Transient {
+		return chain.StuckTool
+	}
+	return chain.Transient
+}
+
+func (v *visit) waitBefore(retry int, dice Dice) float64 {
+	wait := v.Backoff * float64(int(1)<<(retry-1))
+	if v.Jitter && wait > 0 {
+		wait *= dice.Spread()
 	}
 	return wait
-}
-
-func (r *runner) timeOut(v *visiting) visitEnd {
-	r.clock = r.settings.values[Deadline]
-	r.note(pastDeadline, v.index, 0)
-	return stopped
-}
-
-// judge draws whether the attempt fails, is flagged and lands.
-func (r *runner) judge(v *visiting, kind EventKind, wait float64, first opening) {
-	if v.vain {
-		v.failed, v.flagged = true, true
-		return
-	}
-	v.failed = first == opensFailed || first == undrawn && r.fails(v, kind, wait)
-	if v.failed {
-		v.flagged = r.roll(v.recall)
-	} else {
-		v.flagged = first == opensFalseAlarm || r.maybe(v.falseAlarm)
-	}
-	if v.write != writeNone {
-		v.wroteAnyway = v.failed && kind <= Retry && v.cause == Transient && r.maybe(v.lostAck)
-		v.duplicate = (!v.failed || v.wroteAnyway) && r.land(v.index)
-	}
-}
-
-func (r *runner) fails(v *visiting, kind EventKind, wait float64) bool {
-	switch {
-	case kind == Replan:
-		return r.maybe((1 - v.replanSuccess) * r.odds.factor)
-	case kind == Fallback:
-		return v.fallbackDown || r.maybe((1-v.fallbackSuccess)*r.odds.factor)
-	case v.cause != Transient:
-		return true
-	case kind == FirstAttempt || !v.lastFailed:
-		return r.roll(v.fails)
-	}
-	if v.stillDown = v.outage > 0 && r.maybe(math.Exp(-(v.lastSeconds+wait)/v.outage)); v.stillDown {
-		return true
-	}
-	if v.retrySuccess != Unset {
-		return r.roll((1 - v.retrySuccess) * r.odds.factor)
-	}
-	return r.roll(v.fails)
-}
-
-func (r *runner) countHop(v *visiting, kind EventKind, n int, price float64) {
-	r.hops++
-	r.charges = append(r.charges, charge{v.index, kind, price})
-	slot := fallbackSlot + int(kind-Fallback)
-	if kind == Retry {
-		slot = n - 1
-		if v.uncounted = r.pool != math.MaxInt && r.maybe(r.settings.values[LostUpdates]); v.uncounted {
-			r.uncounted++
-		} else {
-			r.poolUsed++
-		}
-	}
-	r.tally.tried[slot] += float64(r.times)
-	if !v.failed && !v.flagged {
-		r.tally.resolved[slot] += float64(r.times)
-	}
-}
-
-func (r *runner) recordAttempt(v *visiting, kind EventKind, n int, wait, price float64) {
-	r.events = append(r.events, Event{
-		Kind: kind, Step: v.index, Number: n, Cause: v.cause, Failed: v.failed, Flagged: v.flagged, Duplicate: v.duplicate,
-		Wait: wait, Start: r.clock, Seconds: min(v.lastSeconds, r.deadline-r.clock), Cost: price,
-		lostAck: v.wroteAnyway, uncounted: v.uncounted, outage: v.stillDown,
-		economy: v.economy, fallbackDown: v.fallbackDown, vain: v.vain,
-	})
 }

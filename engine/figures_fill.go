@@ -1,0 +1,105 @@
+package engine
+
+import "github.com/agentodds/agentodds/engine/internal/chain"
+
+// newFigures fills in what follows from the settings alone.
+func newFigures(s *Settings, c *chain.Chain) *Figures {
+	f := &Figures{IdealCost: c.IdealCost(), Steps: make([]StepFigures, len(c.Links))}
+	for i := range f.values {
+		f.values[i] = undefined
+	}
+	classes, names := c.Classes(), s.stepNames()
+	for i, l := range c.Links {
+		step := StepFigures{Name: names[i], Checkpoint: l.Checkpoint, FirstTry: 1}
+		for _, class := range classes {
+			step.FirstTry -= class.Share * c.Failure(i, class)
+		}
+		if l.Write != chain.NoWrite {
+			step.Write = Write.Format(float64(l.Write))
+		}
+		f.Steps[i] = step
+	}
+	f.setExact(NoRecovery, c.NoRecoveryByLength()[len(c.Links)-1])
+	return f
+}
+
+func (f *Figures) set(figure Figure, basis Basis, e Estimate) {
+	f.values[figure] = e
+	f.bases[figure] = basis
+}
+
+func (f *Figures) setExact(figure Figure, value float64) { f.set(figure, BasisExact, exactly(value)) }
+
+// setParts needs SilentWrong, which it shares out by the steps' wrong marks.
+func (f *Figures) setParts(c *chain.Chain, parts *chain.Parts) {
+	f.Hops = parts.Hops
+	f.Recovery = RecoverySplit(parts.Recovery)
+	f.setRungs(c, parts)
+	f.setPasses(parts.Classes)
+	marks := 0.0
+	for _, part := range parts.Steps {
+		marks += part.Marks
+	}
+	for i, part := range parts.Steps {
+		f.Steps[i].GivenUp = part.GivenUp
+		f.Steps[i].RecoveryCost = part.RecoveryCost
+		if part.Marks > 0 {
+			f.Steps[i].SilentWrong = f.values[SilentWrong].Value * (part.Marks / marks)
+		}
+	}
+}
+
+func (f *Figures) setRungs(c *chain.Chain, parts *chain.Parts) {
+	var retries, fallbacks, replans int
+	for _, l := range c.Links {
+		retries = max(retries, l.Retries)
+		fallbacks = max(fallbacks, l.Fallbacks)
+		replans = max(replans, l.Replans)
+	}
+	add := func(kind EventKind, number, slot int) {
+		f.Rungs = append(f.Rungs, Rung{kind, number, parts.Tried[slot], parts.Resolved[slot]})
+	}
+	for slot := range retries {
+		add(Retry, slot+1, slot)
+	}
+	if fallbacks > 0 {
+		add(Fallback, 0, chain.FallbackSlot)
+	}
+	if replans > 0 {
+		add(Replan, 0, chain.ReplanSlot)
+	}
+}
+
+// setPasses works out pass^k and pass@k: a task keeps its class in every run.
+func (f *Figures) setPasses(classes []chain.ClassSuccess) {
+	const mostRuns = 8
+	f.PassAll = make([]float64, mostRuns)
+	f.PassAny = make([]float64, mostRuns)
+	for _, class := range classes {
+		all, some := 1.0, 0.0
+		for k := range mostRuns {
+			all = chain.Both(all, class.Success)
+			some += (1 - some) * class.Success
+			if class.Success < 1 {
+				some = min(some, chain.AlmostOne)
+			}
+			f.PassAll[k] += class.Share * all
+			f.PassAny[k] += class.Share * some
+		}
+	}
+}
+
+// setPerSuccess follows setParts. Where no task succeeds, it leaves the
+// figures undefined.
+func (f *Figures) setPerSuccess(basis Basis, recovery, cost Estimate) {
+	if f.Hops == nil {
+		recovery, cost = undefined, undefined
+	}
+	multiple := undefined
+	if ideal := f.IdealCost; ideal > 0 {
+		multiple = Estimate{1 + recovery.Value/ideal, 1 + recovery.Low/ideal, 1 + recovery.High/ideal}
+	}
+	f.set(RecoveryCost, basis, recovery)
+	f.set(CostPerSuccess, basis, cost)
+	f.set(CostMultiple, basis, multiple)
+}

@@ -1,0 +1,106 @@
+package chain
+
+// Unset is the value of an optional rule that has none.
+const Unset = -1
+
+// The most retries of a visit, and restarts of a task.
+const (
+	MaxRetries  = 10
+	MaxRestarts = 10
+)
+
+// Policy is the order of the rungs.
+type Policy int
+
+// The policies.
+const (
+	RetryFirst Policy = iota
+	ReplanFirst
+	Triage
+)
+
+// Write is how a step writes.
+type Write int
+
+// The ways to write.
+const (
+	NoWrite Write = iota
+	Keyed
+	ReadBack
+	Blind
+)
+
+// Kind is why an attempt is made, or a restart. All but First are hops.
+type Kind uint8
+
+// The kinds.
+const (
+	First Kind = iota
+	Retry
+	Fallback
+	Replan
+	Restart
+)
+
+// Cause is why a step fails in one task.
+type Cause int
+
+// The causes. A step that is not stuck is Transient.
+const (
+	Transient Cause = iota
+	StuckTool
+	BrokenDependency
+)
+
+// Rules are the settings of one step. docs/model.md gives their meaning.
+type Rules struct {
+	Success, Recall, SharedCause, FalseAlarm float64
+
+	Policy                      Policy
+	Retries, Fallbacks, Replans int
+	RetrySuccess                float64 // may be Unset
+	FallbackSuccess             float64
+	ReplanSuccess               float64
+	FallbackOverlap             float64
+	DependencyShare             float64
+	Misclassify                 float64
+	Backoff, Outage             float64
+	Jitter                      bool
+
+	Write   Write
+	LostAck float64
+
+	AttemptCost, CheckCost         float64
+	FallbackCost, ReplanCost       float64
+	AttemptSeconds, FailureSeconds float64
+}
+
+// TaskRules are the settings of the task as a whole.
+type TaskRules struct {
+	Restarts        int
+	CheckpointEvery int // 0 is never
+	CheckpointCost  float64
+
+	FailureScale, Drift   float64
+	FreshContext          bool
+	HardShare, HardFactor float64
+
+	Compensate             bool
+	LossWrong, LossGivenUp float64
+
+	RetryPool        int // may be Unset
+	LostUpdates      float64
+	Breaker          bool
+	Budget, Deadline float64 // may be Unset
+	Reserve          float64
+	EconomyCost      float64
+	EconomyFactor    float64
+}
+
+// A Step is one step or more in a row with the same rules.
+type Step struct {
+	Rules
+	Copies     int
+	Checkpoint bool  // after the last copy
+	Needs      []int // positions in the chain; nil is the step before
+}

@@ -1,0 +1,92 @@
+package sim
+
+import "github.com/agentodds/agentodds/engine/internal/task"
+
+// Tasks run in blocks, each with a stream of its own, so that a seed gives the
+// same result on any number of cores. Block 0 is the reference stream.
+const (
+	ReferenceTasks = 2000
+	blockTasks     = 1 << 16
+	// FirstScriptedBlock keeps small runs from paying for the list of scripts.
+	FirstScriptedBlock = 2
+)
+
+func blockStart(block int) int {
+	if block == 0 {
+		return 0
+	}
+	return ReferenceTasks + (block-1)*blockTasks
+}
+
+// blockOf takes a task's number, from 1.
+func blockOf(number int) int {
+	if number <= ReferenceTasks {
+		return 0
+	}
+	return 1 + (number-1-ReferenceTasks)/blockTasks
+}
+
+// A Block runs its tasks in order, and tallies them.
+type Block struct {
+	*runner
+	tally    *Tally
+	number   int      // of the last task
+	scripts  *scripts // nil before FirstScriptedBlock
+	putAside []int    // tasks, by script
+}
+
+// NewBlock stands before the first task of the block with that index.
+func NewBlock(p *Plan, index int) *Block {
+	b := &Block{runner: newRunner(p, index), tally: newTally(p), number: blockStart(index)}
+	if index >= FirstScriptedBlock {
+		b.scripts = p.scripts()
+		b.putAside = make([]int, len(b.scripts.all))
+	}
+	return b
+}
+
+// Next runs the next task, or puts it aside to count with its like.
+func (b *Block) Next() {
+	b.number++
+	var choices []int
+	if b.scripts != nil {
+		i := b.scripts.pick(b.dice.uniform())
+		s := &b.scripts.all[i]
+		if s.account != nil && b.task.Log == nil {
+			b.putAside[i]++
+			b.tally.examples.note(b.number, s.account.Outcome, s.account.Hops)
+			return
+		}
+		choices = s.choices
+	}
+	b.run(choices)
+	b.tally.add(&b.task.Account, 1)
+	b.tally.examples.note(b.number, b.task.Outcome, b.task.Hops)
+}
+
+// A Record is one task, with all that happened in it.
+type Record struct {
+	Number int // from 1
+	Hard   bool
+	task.Totals
+	Events []task.Event
+}
+
+// Record is Next for a task that is to be told of.
+func (b *Block) Record() Record {
+	var log task.Log
+	b.task.Log = &log
+	b.Next()
+	b.task.Log = nil
+	return Record{Number: b.number, Hard: b.plan.Odds[b.task.Class].Factor != 1, Totals: b.task.Totals, Events: log}
+}
+
+// Finish counts the tasks that were put aside.
+func (b *Block) Finish() *Tally {
+	for i, tasks := range b.putAside {
+		if tasks > 0 {
+			b.tally.add(b.scripts.all[i].account, tasks)
+		}
+	}
+	return b.tally
+}

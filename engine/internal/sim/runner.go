@@ -1,0 +1,113 @@
+package sim
+
+import "github.com/agentodds/agentodds/engine/internal/task"
+
+// A runner drives the tasks of one block, one at a time, on the fast path.
+type runner struct {
+	plan *Plan
+	dice dice
+	task *task.Task
+	odds *troubleOdds // of the task's class
+}
+
+func newRunner(p *Plan, block int) *runner {
+	r := &runner{plan: p}
+	r.dice.reset(p.seed, block)
+	r.task = task.New(p.Plan, &r.dice)
+	return r
+}
+
+// run takes a task that begins with these choices to its end.
+func (r *runner) run(choices []int) {
+	t := r.task
+	r.dice.follow(choices)
+	t.Begin()
+	r.odds = &r.plan.troubles[t.Class]
+	if r.dice.reference {
+		r.drawAllStuck()
+	}
+	for !t.Ended() {
+		if t.MaySkip() {
+			t.Skip(r.nextTrouble())
+			if t.Ended() {
+				return
+			}
+		}
+		t.Visit()
+	}
+}
+
+// drawAllStuck is how the reference stream begins a task.
+func (r *runner) drawAllStuck() {
+	steps := r.odds.steps
+	r.task.SetDrawn(len(steps))
+	if !r.plan.canStick {
+		r.dice.mulberry.skip(len(steps))
+		return
+	}
+	for i := range steps {
+		if r.dice.mulberry.uniform() < steps[i].Stuck {
+			r.task.GetStuck(i)
+		}
+	}
+}
+
+// nextTrouble returns the first step from here on whose first attempt is not
+// clean, and how that attempt goes.
+func (r *runner) nextTrouble() (int, task.Opening) {
+	if r.dice.reference {
+		return r.scan()
+	}
+	drawn := r.task.Drawn()
+	if r.task.Step() < drawn {
+		if step, opening := r.jumpSeen(); step < drawn {
+			return step, opening
+		}
+	}
+	// The steps from there on may yet be found stuck.
+	odds := r.odds
+	step := r.dice.jump(&odds.unseen, drawn, len(odds.steps))
+	if step == len(odds.steps) {
+		return step, task.Undrawn
+	}
+	r.task.SetDrawn(step + 1)
+	here := &odds.steps[step]
+	if here.Stuck > 0 && task.Maybe(&r.dice, here.Stuck/here.unseen) {
+		r.task.GetStuck(step)
+		return step, task.OpensFailed
+	}
+	return step, r.kindOfTrouble(here)
+}
+
+// scan makes a draw for each attempt, as the reference stream must.
+func (r *runner) scan() (int, task.Opening) {
+	odds := r.odds
+	step, end := r.task.Step(), r.task.NextStuck()
+	if !r.plan.canFalseAlarm {
+		return step + r.dice.mulberry.firstBelow(odds.failsBelow[step:end]), task.OpensFailed
+	}
+	for ; step < end && uint64(r.dice.mulberry.next()) >= odds.failsBelow[step]; step++ {
+		if task.Maybe(&r.dice, odds.steps[step].falseAlarm) {
+			return step, task.OpensFalseAlarm
+		}
+	}
+	return step, task.OpensFailed
+}
+
+// jumpSeen looks among the steps that a restart runs again.
+func (r *runner) jumpSeen() (int, task.Opening) {
+	end := r.task.NextStuck()
+	step := r.dice.jump(&r.odds.seen, r.task.Step(), end)
+	if step == end {
+		return end, task.OpensFailed
+	}
+	return step, r.kindOfTrouble(&r.odds.steps[step])
+}
+
+// kindOfTrouble is for a step that is not stuck, and is known to have some.
+func (r *runner) kindOfTrouble(step *stepTrouble) task.Opening {
+	if step.falseAlarm > 0 && !task.Maybe(&r.dice, step.Fails/step.seen) {
+		return task.OpensFalseAlarm
+	}
+	return task.OpensFailed
+}

@@ -1,0 +1,88 @@
+// Package sim runs many tasks that never meet. It brings the rules of package
+// task their dice, skips the clean steps, and tallies how the tasks end.
+package sim
+
+import (
+	"context"
+	"iter"
+	"runtime"
+	"time"
+
+	"github.com/agentodds/agentodds/internal/parallel"
+)
+
+// Run simulates that many tasks on every core. If progress is not nil, it is
+// called now and then with the tasks so far. The only error is that of ctx.
+func Run(ctx context.Context, p *Plan, tasks int, progress func(*Result)) (*Result, error) {
+	const progressEvery = 200 * time.Millisecond
+	total := runBlock(ctx, p, 0, tasks)
+	reported := time.Now()
+	err := parallel.InOrder(ctx, blockOf(tasks),
+		func(i int) *Tally { return runBlock(ctx, p, i+1, tasks) },
+		func(_ int, block *Tally) {
+			total.merge(block)
+			if progress != nil && time.Since(reported) > progressEvery {
+				progress(total.Result())
+				reported = time.Now()
+			}
+		})
+	if err != nil {
+		return nil, err
+	}
+	return total.Result(), nil
+}
+
+// runBlock runs a block's part of that many tasks. It stops early if ctx ends.
+func runBlock(ctx context.Context, p *Plan, index, tasks int) *Tally {
+	const attemptsPerTurn = 100_000
+	b := NewBlock(p, index)
+	turn := 0
+	for end := min(tasks, blockStart(index+1)); b.number < end; {
+		b.Next()
+		turn += b.task.Attempts + 1
+		if turn <= attemptsPerTurn {
+			continue
+		}
+		if ctx.Err() != nil {
+			break
+		}
+		turn = 0
+		runtime.Gosched() // other users' work should not wait for the scheduler's tick
+	}
+	return b.Finish()
+}
+
+// PilotAttempts is the mean attempts of the first few tasks, to size a run by.
+func PilotAttempts(p *Plan) float64 {
+	const pilots = 4
+	r := newRunner(p, 0)
+	attempts := 0
+	for range pilots {
+		r.run(nil)
+		attempts += r.task.Attempts
+	}
+	return float64(attempts) / pilots
+}
+
+// Records yields, one by one, the tasks that Run counts.
+func Records(p *Plan, tasks int) iter.Seq[Record] {
+	return func(yield func(Record) bool) {
+		for index := 0; blockStart(index) < tasks; index++ {
+			b := NewBlock(p, index)
+			for b.number < min(tasks, blockStart(index+1)) {
+				if !yield(b.Record()) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Replay runs a task's block again as far as that task, and records it.
+func Replay(p *Plan, number int) Record {
+	b := NewBlock(p, blockOf(number))
+	for b.number < number-1 {
+		b.Next()
+	}
+	return b.Record()
+}

@@ -1,0 +1,63 @@
+package task
+
+import (
+	"slices"
+
+	"github.com/agentodds/agentodds/engine/internal/chain"
+)
+
+// Outcome is how a task ends.
+type Outcome int
+
+// The outcomes.
+const (
+	Succeeded Outcome = iota
+	SilentlyWrong
+	GaveUp
+)
+
+// An Account is what a task has come to so far. The next task reuses its slices.
+type Account struct {
+	Totals
+	Charges []Charge
+	// Spoiled holds the steps with a wrong mark, in order. A task that finishes
+	// adds any others that left a duplicate.
+	Spoiled []int
+}
+
+// Clone returns an account that outlasts its task.
+func (a *Account) Clone() *Account {
+	return &Account{a.Totals, slices.Clone(a.Charges), slices.Clone(a.Spoiled)}
+}
+
+// Totals are the single figures of a task.
+type Totals struct {
+	Class          int // an index into the plan's Odds
+	Attempts, Hops int
+	Cost, Clock    float64
+	Duplicates     int
+	Uncounted      int // retries that the pool lost
+
+	// These are set at the end.
+	Outcome     Outcome
+	GaveUpAt    int // the step
+	LeftWritten int // steps that had landed when it gave up
+}
+
+// A Charge is cost beyond the ideal path: a hop or, with the kind First, what
+// economy mode changed.
+type Charge struct {
+	Step int
+	Cost float64
+	Hop
+}
+
+// A Hop is a rung or a restart.
+type Hop struct {
+	Kind     chain.Kind
+	Slot     int8  // of the rung, as in chain.Parts, or NoRung
+	Resolved uint8 // 1 if the rung was right, and was not flagged
+}
+
+// NoRung is the Slot of a charge for something else.
+const NoRung = -1

@@ -1,0 +1,150 @@
+package task
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/agentodds/agentodds/engine/internal/chain"
+	"github.com/agentodds/agentodds/engine/internal/exact"
+)
+
+type plainDice struct{ *rand.Rand }
+
+func (d plainDice) Roll(chance float64) bool { return d.Float64() < chance }
+func (d plainDice) Spread() float64          { return 0.5 + d.Float64() }
+
+// begun returns a task with dice and a log of its own.
+func begun(p *Plan, seed int) *Task {
+	t := New(p, plainDice{rand.New(rand.NewPCG(uint64(seed), 0))})
+	t.Log = &Log{}
+	t.Begin()
+	return t
+}
+
+func noLimits() chain.TaskRules {
+	return chain.TaskRules{FailureScale: 1, HardFactor: 1, Breaker: true, RetryPool: chain.Unset, Budget: chain.Unset, Deadline: chain.Unset}
+}
+
+// busyChain has every rung, blind writes, checkpoints and hard tasks.
+func busyChain(rules chain.TaskRules) *chain.Chain {
+	rules.Restarts, rules.CheckpointEvery = 2, 2
+	rules.HardShare, rules.HardFactor = 0.2, 2
+	return chain.New(rules, []chain.Step{{Copies: 5, Rules: chain.Rules{
+		Success: 0.75, Recall: 0.9, SharedCause: 0.3, FalseAlarm: 0.05,
+		Policy: chain.Triage, Retries: 2, Fallbacks: 1, Replans: 1, Misclassify: 0.2, DependencyShare: 0.3, FallbackOverlap: 0.4,
+		RetrySuccess: 0.6, FallbackSuccess: 0.7, ReplanSuccess: 0.5, Backoff: 1, Jitter: true, Outage: 2,
+		Write: chain.Blind, LostAck: 0.1,
+		AttemptCost: 1, FallbackCost: 2, ReplanCost: 0.5, AttemptSeconds: 1, FailureSeconds: 3,
+	}}})
+}
+
+// onOneClock runs the tasks together, always the one that is due first, and
+// counts how often it turns from one to another.
+func onOneClock(tasks []*Task) (turns int) {
+	running := slices.Clone(tasks)
+	var last *Task
+	for len(running) > 0 {
+		t := slices.MinFunc(running, func(a, b *Task) int { return cmp.Compare(a.Due(), b.Due()) })
+		t.Advance(t.Due())
+		if t != last {
+			turns++
+		}
+		last = t
+		running = slices.DeleteFunc(running, (*Task).Ended)
+	}
+	return turns
+}
+
+func TestTasksOnOneClockGoAsEachGoesAlone(t *testing.T) {
+	const count = 300
+	limited := noLimits()
+	limited.RetryPool, limited.LostUpdates, limited.Breaker = 2, 0.3, false
+	limited.Budget, limited.Reserve, limited.EconomyCost, limited.EconomyFactor = 12, 0.3, 0.5, 2
+	limited.Deadline = 25
+	for _, rules := range []chain.TaskRules{noLimits(), limited} {
+		p := NewPlan(busyChain(rules))
+		tasks := make([]*Task, count)
+		for seed := range tasks {
+			tasks[seed] = begun(p, seed)
+		}
+		if turns := onOneClock(tasks); turns < 4*count {
+			t.Fatalf("the tasks took only %d turns", turns)
+		}
+		for seed, together := range tasks {
+			alone := begun(p, seed)
+			for !alone.Ended() {
+				alone.Visit()
+			}
+			if !reflect.DeepEqual(together.Account, alone.Account) || !slices.Equal(*together.Log, *alone.Log) {
+				t.Fatalf("task %d: on the clock %+v, alone %+v", seed, together.Account, alone.Account)
+			}
+		}
+	}
+}
+
+func TestTheRulesWithNoFastPathAgreeWithTheClosedForm(t *testing.T) {
+	const count = 40_000
+	c := busyChain(noLimits())
+	task := New(NewPlan(c), plainDice{rand.New(rand.NewPCG(1, 2))})
+	var outcomes [GaveUp + 1]float64
+	seconds := 0.0
+	for range count {
+		for task.Begin(); !task.Ended(); {
+			task.Advance(task.Due())
+		}
+		outcomes[task.Outcome] += 1.0 / count
+		seconds += task.Clock / count
+	}
+	want := exact.Solve(c)
+	for outcome, share := range []float64{want.Success, want.SilentWrong, want.GivenUp} {
+		if math.Abs(outcomes[outcome]-share) > 4*math.Sqrt(share*(1-share)/count) {
+			t.Errorf("outcome %d: %v of the tasks, want %v", outcome, outcomes[outcome], share)
+		}
+	}
+	if math.Abs(seconds/want.Seconds-1) > 0.02 {
+		t.Errorf("%v seconds a task, want %v", seconds, want.Seconds)
+	}
+}
+
+// downForLong is one step that fails, in an outage that its own retry cannot outlast.
+func downForLong(rules chain.TaskRules) *Plan {
+	return NewPlan(chain.New(rules, []chain.Step{{Copies: 1, Rules: chain.Rules{
+		Recall: 1, Retries: 1, RetrySuccess: 1, Backoff: 2, Outage: 1e6, AttemptSeconds: 1, FailureSeconds: 3,
+	}}}))
+}
+
+// heldBeforeRetry holds the task that long, on top of its backoff.
+func heldBeforeRetry(t *testing.T, p *Plan, delay float64) *Task {
+	task := begun(p, 1)
+	task.Advance(task.Due())
+	task.Advance(task.Due())
+	if task.Attempts != 1 || task.Clock != 3 || task.Due() != 5 {
+		t.Fatalf("after its first attempt the task is at %v, and due at %v", task.Clock, task.Due())
+	}
+	task.Advance(task.Due() + delay)
+	onOneClock([]*Task{task})
+	return task
+}
+
+func TestAHeldTaskWaitsLonger(t *testing.T) {
+	p := downForLong(noLimits())
+	if task := heldBeforeRetry(t, p, 0); task.Outcome != GaveUp || task.Clock != 8 {
+		t.Errorf("unheld, the task ends as %+v", task.Totals)
+	}
+	task := heldBeforeRetry(t, p, 1e9)
+	if retry := (*task.Log)[1]; task.Outcome != Succeeded || retry.Wait != 1e9+2 || task.Clock != 1e9+6 {
+		t.Errorf("held past the outage, the task ends as %+v after %+v", task.Totals, retry)
+	}
+}
+
+func TestAHeldTaskCanMissItsDeadline(t *testing.T) {
+	rules := noLimits()
+	rules.Deadline = 60
+	if task := heldBeforeRetry(t, downForLong(rules), 100); task.Outcome != GaveUp || task.Attempts != 1 || task.Clock != 60 {
+		t.Errorf("the task ends as %+v", task.Totals)
+	}
+}

@@ -1,0 +1,108 @@
+package task
+
+import (
+	"slices"
+
+	"github.com/agentodds/agentodds/engine/internal/chain"
+)
+
+// The fast path. Most first attempts are clean: right, and accepted. A driver
+// may draw by its own means where the next one that is not comes, and skip to
+// it, and then make that visit with no pause. It decides nothing else, and must
+// keep to the chances in the plan's Odds.
+
+// An Opening is what is known of a visit's first attempt before it is made.
+type Opening uint8
+
+// The openings.
+const (
+	Undrawn Opening = iota
+	OpensFailed
+	OpensFalseAlarm
+)
+
+// Step is the position of the step that the task is at.
+func (t *Task) Step() int { return t.step }
+
+// MaySkip reports whether the task is between steps, and clean ones from here
+// to the end would meet no limit and no economy mode.
+func (t *Task) MaySkip() bool {
+	return t.stage == atStep && !t.vain && (!t.plan.watchful || t.clearToEnd())
+}
+
+func (t *Task) clearToEnd() bool {
+	p := t.plan
+	here, end := &p.path[t.step], &p.path[len(p.path)-1]
+	return t.Cost+end.cost-here.cost <= p.economyAbove && t.Clock+end.seconds-here.seconds <= p.mostSeconds
+}
+
+// Skip passes clean steps up to that one, whose first attempt goes as given.
+// Past the last step, the task ends.
+func (t *Task) Skip(to int, opening Opening) {
+	here, there := &t.plan.path[t.step], &t.plan.path[to]
+	if t.Log != nil || there.writes > here.writes {
+		t.passSteps(to)
+	}
+	t.Attempts += to - t.step
+	t.Cost += there.cost - here.cost
+	t.Clock += there.seconds - here.seconds
+	t.due = t.Clock
+	t.opening = opening
+	t.goTo(to)
+}
+
+// passSteps does for skipped steps what a sum cannot.
+func (t *Task) passSteps(to int) {
+	p := t.plan
+	if t.Log != nil {
+		t.logClean(t.step, to)
+	}
+	for _, step := range p.writes[p.path[t.step].writes:p.path[to].writes] {
+		t.land(step)
+	}
+}
+
+// Visit is Advance with no pause and no delay, from one step to the next.
+func (t *Task) Visit() {
+	t.beginVisit(0)
+	for t.stage == attempting {
+		t.reachDue()
+		if t.stage == ended {
+			return
+		}
+		t.endAttempt()
+		if t.stage != waiting {
+			return
+		}
+		t.reachDue()
+		if t.stage == ended {
+			return
+		}
+		t.beginAttempt(0)
+	}
+}
+
+// Drawn is how many steps, from the first, are known to be stuck or not.
+func (t *Task) Drawn() int { return t.drawn }
+
+// SetDrawn says that of that many steps, only those given to GetStuck are stuck.
+func (t *Task) SetDrawn(steps int) { t.drawn = steps }
+
+// GetStuck makes a step stuck, and draws in what way. Steps must come in order.
+func (t *Task) GetStuck(step int) {
+	l := &t.plan.Links[step]
+	t.stuckSteps = append(t.stuckSteps, step)
+	if Maybe(t.dice, l.DependencyShare) {
+		t.stuck[step] = stuckness{chain.BrokenDependency, true}
+	} else {
+		t.stuck[step] = stuckness{chain.StuckTool, l.Fallbacks > 0 && Maybe(t.dice, l.FallbackOverlap)}
+	}
+}
+
+// NextStuck returns the first stuck step from here on, or the first not yet drawn.
+func (t *Task) NextStuck() int {
+	if found, _ := slices.BinarySearch(t.stuckSteps, t.step); found < len(t.stuckSteps) {
+		return t.stuckSteps[found]
+	}
+	return t.drawn
+}
