@@ -4,84 +4,92 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/keys"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
 func (s screen) drawHeader(c canvas.Canvas) {
-	name := s.scenario.Name
-	if s.tour != nil {
-		name = s.tour.Name
+	name := s.scene.Scenario.Name
+	if s.scene.Tour != nil {
+		name = s.scene.Tour.Name
 	}
-	tabs, width := make([]string, viewCount), 0
-	for _, numbered := range []bool{true, false} {
-		width = 0
-		for v, title := range viewTitles {
-			if tabs[v] = " " + title + " "; numbered {
-				tabs[v] = fmt.Sprintf(" %d%s", v+1, tabs[v])
-			}
-			width += len(tabs[v])
-		}
-		if width+c.Width(name)+14 <= c.W {
-			break
-		}
+	fitsWithTitle := func(tabs []string) bool { return len(strings.Join(tabs, ""))+c.Width(name)+14 <= c.W }
+	tabs := s.tabs(true)
+	if !fitsWithTitle(tabs) {
+		tabs = s.tabs(false)
 	}
-	title, bar := c.SplitLeft(c.W - width)
-	if width+c.Width(name)+14 <= c.W {
+	title, bar := c.SplitLeft(c.W - len(strings.Join(tabs, "")))
+	if fitsWithTitle(tabs) {
 		title.Line(1, 0, canvas.Line{{Text: "agentodds", Style: theme.Title}, {Text: " · ", Style: theme.Muted}, {Text: name}})
 	} else {
 		title.Sub(1, 0, title.W-2, 1).Text(0, 0, name, theme.Title)
 	}
 	x := 0
-	for v, tab := range tabs {
+	for i, tab := range tabs {
 		style := theme.Muted
-		if view(v) == s.view {
+		if i == s.views.Open {
 			style = theme.Selected
 		}
-		bar.Sub(x, 0, len(tab), 1).Mark(onTab, v)
+		bar.Sub(x, 0, len(tab), 1).Mark(canvas.OnTab, i)
 		x = bar.Text(x, 0, tab, style)
 	}
 }
 
-// A hint is a key and what it does.
-type hint struct{ key, does string }
+func (s screen) tabs(numbered bool) (tabs []string) {
+	for i, v := range s.views.All {
+		tab := " " + v.About().Title + " "
+		if numbered {
+			tab = fmt.Sprint(" ", i+1, tab)
+		}
+		tabs = append(tabs, tab)
+	}
+	return tabs
+}
+
+// hints pairs up keys and what they do.
+func hints(words ...string) (all []keys.Hint) {
+	for pair := range slices.Chunk(words, 2) {
+		all = append(all, keys.Hint{Key: pair[0], Does: pair[1]})
+	}
+	return all
+}
 
 // keyHints lists the keys of the moment, the most needed first.
-func (s screen) keyHints() []hint {
-	sliders := []hint{{"↑↓", "pick"}, {"←→", "adjust"}, {"enter", "type"}}
+func (s screen) keyHints() []keys.Hint {
+	all, about := hints("↑↓", "pick", "←→", "adjust", "enter", "type"), s.views.Current().About()
 	switch {
 	case s.hints != nil:
 		return s.hints
 	case s.private.picker != nil:
 		return nil
 	case s.help:
-		return []hint{{"space", "more"}, {"esc", "close"}, {"q", "quit"}}
-	case s.editing:
-		sliders = append(sliders, hint{"d", "chain's value"}, hint{"esc", "done"})
-	case s.tour != nil:
-		sliders = []hint{{"space", "next"}, {"PgUp", "back"}, {"←→", "adjust"}, {"r", "to the slide"}, {"esc", "leave"}, {"z", "zoom"}, {"c", "contrast"}}
-	case s.pane == listPane && s.view == overview:
-		sliders = []hint{{"↑↓", "scroll"}, {"←→", "reveal"}, {"tab", "sliders"}}
-	case s.pane == listPane:
-		use := map[view]string{stepsView: "edit step", compareView: "load pin", adviceView: "try it"}[s.view]
-		sliders = []hint{{"↑↓", "pick"}, {"enter", use}, {"u", "undo"}, {"←→", "adjust"}, {"tab", "sliders"}}
-	case s.view.hasList():
-		sliders = append(sliders, hint{"tab", "list"})
+		return hints("space", "more", "esc", "close", "q", "quit")
+	case s.scene.Editing:
+		all = append(all, hints("d", "chain's value", "esc", "done")...)
+	case s.scene.Tour != nil:
+		all = hints("space", "next", "PgUp", "back", "←→", "adjust", "r", "to the slide", "esc", "leave", "z", "zoom", "c", "contrast")
+	case s.scene.InList:
+		all = slices.Clone(about.ListHints)
+	case about.HasRows:
+		all = append(all, hints("tab", "list")...)
 	}
-	for _, h := range []hint{{"p", "pin"}, {"s", "save"}, {"r", "reset"}, {"u", "undo"}, {"o", "open"}, {"T", "tours"}, {"z", "zoom"}} {
-		if !slices.ContainsFunc(sliders, func(other hint) bool { return other.key == h.key }) {
-			sliders = append(sliders, h)
+	for _, h := range hints("p", "pin", "s", "save", "r", "reset", "u", "undo", "o", "open", "T", "tours", "z", "zoom", "?", "help", "q", "quit") {
+		if !slices.ContainsFunc(all, func(other keys.Hint) bool { return other.Key == h.Key }) {
+			all = append(all, h)
 		}
 	}
-	return append(sliders, hint{"?", "help"}, hint{"q", "quit"})
+	return all
 }
 
 // drawFooter shows the prompt or the keys. A notice takes the place of the
 // keys, and grows upward over the view if it is long.
 func (s screen) drawFooter(whole, footer canvas.Canvas) {
+	const mostNoticeLines = 4
 	n := cmp.Or(s.private.status, s.private.problem)
 	style, bottom := theme.Good, whole.H
 	if n.bad {
@@ -103,8 +111,8 @@ func (s screen) drawFooter(whole, footer canvas.Canvas) {
 // drawHints drops the least needed keys until the rest fit. The last two stay.
 func (s screen) drawHints(c canvas.Canvas) {
 	badge := s.private.badge
-	if tasks := s.settings.Get(engine.TaskCount); !s.result.Done && float64(s.result.Simulated.Tasks) < tasks {
-		badge = "simulating " + numfmt.Fixed(100*float64(s.result.Simulated.Tasks)/tasks, 0) + "%"
+	if tasks := s.scene.Settings.Get(engine.TaskCount); !s.scene.Result.Done && float64(s.scene.Result.Simulated.Tasks) < tasks {
+		badge = "simulating " + numfmt.Fixed(100*float64(s.scene.Result.Simulated.Tasks)/tasks, 0) + "%"
 	}
 	if badge != "" {
 		c.Right(c.W, 0, " "+badge+" ", theme.Selected)
@@ -112,7 +120,7 @@ func (s screen) drawHints(c canvas.Canvas) {
 	}
 	var items []canvas.Line
 	for _, h := range s.keyHints() {
-		items = append(items, canvas.Line{{Text: h.key, Style: theme.Title}, {Text: " " + h.does, Style: theme.Muted}})
+		items = append(items, canvas.Line{{Text: h.Key, Style: theme.Title}, {Text: " " + h.Does, Style: theme.Muted}})
 	}
 	for len(items) > 2 && len(c.Flow(items, c.W-1, 2)) > 1 {
 		items = slices.Delete(items, len(items)-3, len(items)-2)

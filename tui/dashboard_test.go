@@ -38,7 +38,7 @@ func TestFiguresNeverStandBesideOtherSettings(t *testing.T) {
 	d.shows(" 80% ", "81.1% succeed").hides(" 70% ").settle().shows(" 70% ").hides("81.1% succeed")
 }
 
-func (d *driver) target(kind, index int) canvas.Target {
+func (d *driver) target(kind canvas.TargetKind, index int) canvas.Target {
 	targets := d.drawn().targets
 	return targets[slices.IndexFunc(targets, func(t canvas.Target) bool { return t.Kind == kind && t.Index == index })]
 }
@@ -50,14 +50,14 @@ func (d *driver) mouseAt(action tea.MouseAction, button tea.MouseButton, x, y in
 
 func TestMouse(t *testing.T) {
 	d := start(t, "bookstore", 120, 40)
-	track := d.target(onTrack, int(engine.Retries))
+	track := d.target(canvas.OnTrack, int(engine.Retries))
 	d.mouseAt(tea.MouseActionPress, tea.MouseButtonLeft, track.X+track.W-1, track.Y).has(engine.Retries, 10).shows("▸Retries")
 	d.mouseAt(tea.MouseActionMotion, tea.MouseButtonLeft, 0, 30).has(engine.Retries, 0)
 	d.mouseAt(tea.MouseActionRelease, tea.MouseButtonLeft, 0, 30).keys("u").has(engine.Retries, 1)
 	d.mouseAt(tea.MouseActionPress, tea.MouseButtonWheelUp, track.X, track.Y).has(engine.Retries, 2)
-	trace := d.target(onTraceTrack, 0)
+	trace := d.target(canvas.OnViewTrack, 0)
 	d.mouseAt(tea.MouseActionPress, tea.MouseButtonLeft, trace.X, trace.Y).shows("Each step fails").hides("is the first")
-	tab := d.target(onTab, int(recoveryView))
+	tab := d.target(canvas.OnTab, d.state.views.Named("recovery"))
 	d.mouseAt(tea.MouseActionPress, tea.MouseButtonLeft, tab.X, tab.Y).shows("True vs reported")
 }
 
@@ -135,7 +135,7 @@ func TestAFileReloadsAndABrokenEditKeepsTheSettings(t *testing.T) {
 	write("stepz = 70")
 	d.until(func() bool { return d.private.problem.bad }).keys("j").shows("mine.toml:1:", "steps").has(engine.Steps, 7)
 	write("steps = 700")
-	d.until(func() bool { return d.state.settings.Get(engine.Steps) == 700 }).keys("j").hides("mine.toml:1:")
+	d.until(func() bool { return d.state.scene.Settings.Get(engine.Steps) == 700 }).keys("j").hides("mine.toml:1:")
 }
 
 func TestEditingAStep(t *testing.T) {
@@ -147,8 +147,8 @@ func TestEditingAStep(t *testing.T) {
 
 func TestTryingALever(t *testing.T) {
 	d := start(t, "saga", 80, 24).keys("5 down")
-	promised := d.state.result.Advice.Levers[1].Figures.Of(engine.Success)
-	if got := d.keys("enter").state.result.Figures.Of(engine.Success); got != promised {
+	promised := d.state.scene.Result.Advice.Levers[1].Figures.Of(engine.Success)
+	if got := d.keys("enter").state.scene.Result.Figures.Of(engine.Success); got != promised {
 		t.Errorf("promised %v, got %v", promised, got)
 	}
 	d.keys("u 1").shows("87.2% succeed").keys("= 99 enter end").shows("▸ Cheapest for 99%")

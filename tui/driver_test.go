@@ -78,7 +78,7 @@ func (d *driver) until(done func() bool) *driver {
 func (d *driver) settle() *driver {
 	d.t.Helper()
 	return d.until(func() bool {
-		r := d.state.result
+		r := d.state.scene.Result
 		return !d.waiting() && d.saving == 0 && r.Done && (r.Plot == nil || r.Grid != nil) && (!r.Advise || r.Advice != nil && r.Advice.Search != nil)
 	})
 }
@@ -127,7 +127,7 @@ func (d *driver) hides(text string) *driver {
 
 func (d *driver) has(k engine.Key, want float64) *driver {
 	d.t.Helper()
-	if got := d.state.settings.Get(k); got != want {
+	if got := d.state.scene.Settings.Get(k); got != want {
 		d.t.Fatalf("%s is %v, want %v:\n%s", k, got, want, d.text())
 	}
 	return d
@@ -136,11 +136,11 @@ func (d *driver) has(k engine.Key, want float64) *driver {
 // whole checks that nothing is cut off on any page, and returns all their text.
 func (d *driver) whole() (text string) {
 	d.t.Helper()
-	for page := 0; page == 0 || page < d.drawn().pages; page++ {
+	for page := 0; page == 0 || page < d.layout().Pages; page++ {
 		if clipped := d.drawn().clipped; clipped != nil {
 			d.t.Errorf("cut off: %q\n%s", clipped, d.text())
 		}
-		if text += d.text(); d.drawn().pages > 1 {
+		if text += d.text(); d.layout().Pages > 1 {
 			d.keys("]")
 		}
 	}

@@ -1,17 +1,17 @@
 package tui
 
 import (
-	"errors"
-	"regexp"
+	"fmt"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/slider"
 )
 
 const longestHistory = 1000
 
 // commit is edit, with a place in the undo history.
-func (m *Model) commit(d draft) {
+func (m *Model) commit(d scene.Draft) {
 	m.undo, m.redo = append(m.undo[max(len(m.undo)-longestHistory, 0):], m.next), nil
 	m.edit(d)
 }
@@ -22,11 +22,11 @@ func (m *Model) change(s engine.Settings, err error) {
 		m.complain(err)
 		return
 	}
-	if s.Equal(m.next.settings) {
+	if s.Equal(m.next.Settings) {
 		return
 	}
 	d := m.next
-	d.settings, d.task = s, 0
+	d.Settings, d.Task = s, 0
 	if m.dragging != nil && m.dragging.moved { // a whole drag is undone at once
 		m.edit(d)
 		return
@@ -38,32 +38,32 @@ func (m *Model) change(s engine.Settings, err error) {
 
 // travel moves a draft from one history to the other. Pins stay as they are,
 // so that one can try something, pin it, and go back to compare.
-func (m *Model) travel(from, to *[]draft, done, none string) {
+func (m *Model) travel(from, to *[]scene.Draft, done, none string) {
 	if len(*from) == 0 {
 		m.say(none)
 		return
 	}
 	d := (*from)[len(*from)-1]
 	*from, *to = (*from)[:len(*from)-1], append(*to, m.next)
-	d.pins = m.next.pins
+	d.Pins = m.next.Pins
 	m.say(done)
 	m.edit(d)
 }
 
 func (m *Model) reset() {
-	if m.next.tour != nil {
-		m.showSlide(m.next.slide)
+	if m.next.Tour != nil {
+		m.showSlide(m.next.Slide)
 		return
 	}
 	m.say("Back at the scenario's values.")
-	m.change(m.next.scenario.Settings, nil)
+	m.change(m.next.Scenario.Settings, nil)
 }
 
 // set gives a key a value: the chain's, or that of the step being edited.
 func (m *Model) set(k engine.Key, value float64) {
-	if !m.state.editing {
-		m.change(m.next.settings.With(k, value))
-	} else if value != m.state.dial(m.next.settings, k).value {
+	if !m.state.scene.Editing {
+		m.change(m.next.Settings.With(k, value))
+	} else if value != m.dial(k).Value {
 		m.changeStep(func(step *engine.Step) { setOwn(step, k, value) })
 	}
 }
@@ -80,60 +80,44 @@ func setOwn(step *engine.Step, k engine.Key, value float64) {
 }
 
 func (m *Model) changeStep(edit func(*engine.Step)) {
-	position := m.state.stepCursor(m.next.settings)
-	step := m.next.settings.StepAt(position)
+	position := m.state.scene.ChosenStep(m.next.Settings)
+	step := m.next.Settings.StepAt(position)
 	edit(&step)
-	m.change(m.next.settings.WithStepAt(position, step))
+	m.change(m.next.Settings.WithStepAt(position, step))
 }
 
-// A stride is how far a key moves a slider.
-type stride int
+// dial reads a key in the newest settings.
+func (m *Model) dial(k engine.Key) scene.Dial { return m.state.scene.Dial(m.next.Settings, k) }
 
-const (
-	fine stride = iota
-	coarse
-	toTheEnd
-)
-
-// adjust moves the focused slider, or folds the focused group.
-func (m *Model) adjust(direction int, by stride) {
-	s := &m.state
-	if s.view == overview && s.pane == listPane {
-		m.revealTrace(direction * []int{fine: 1, coarse: 5, toTheEnd: 1e6}[by])
-	} else {
-		m.slide(s.focus, direction, by)
-	}
-}
-
-func (m *Model) slide(it item, direction int, by stride) {
-	k := it.key()
-	d := m.state.dial(m.next.settings, k)
-	switch {
-	case it.isHeading():
-		m.state.fold(it, direction > 0)
-	case k == engine.Unit:
-		m.complain(errors.New("the unit is text: press enter to type it"))
-	case k == engine.Seed:
-		m.set(k, min(max(d.value+float64(direction)*[]float64{fine: 1, coarse: 100, toTheEnd: 1e10}[by], 0), k.Info().Max))
+// slide moves a slider, or folds a group.
+func (m *Model) slide(it scene.Item, direction int, by slider.Stride) {
+	k := it.Key()
+	switch d, info := m.dial(k), k.Info(); {
+	case it.IsHeading():
+		m.state.scene.Fold(it, direction > 0)
+	case info.Kind == engine.Label:
+		m.complain(fmt.Errorf("the %s is text: press enter to type it", k))
+	case d.Stops == nil:
+		step := [...]float64{slider.Fine: 1, slider.Coarse: 100, slider.ToTheEnd: info.Max}[by]
+		m.set(k, min(max(d.Value+float64(direction)*step, info.Min), info.Max))
 	default:
-		track := slider.New(d.stops, d.value)
-		m.set(k, track.Step(direction*[]int{fine: 1, coarse: track.Coarse(), toTheEnd: len(d.stops)}[by]))
+		m.set(k, slider.New(d.Stops, d.Value).Stride(direction, by))
 	}
 }
 
 // restoreDefault gives the focused key its default or, for a step, the chain's value.
 func (m *Model) restoreDefault() {
-	k := m.state.focus.key()
+	k := m.state.scene.Focus.Key()
 	switch {
-	case m.state.focus.isHeading():
-	case m.state.editing && m.state.dial(m.next.settings, k).own:
+	case m.state.scene.Focus.IsHeading():
+	case m.state.scene.Editing && m.dial(k).Own:
 		m.changeStep(func(step *engine.Step) {
 			delete(step.Own, k)
 			step.Checkpoint = step.Checkpoint && k != engine.Checkpoint
 		})
-	case m.state.editing:
+	case m.state.scene.Editing:
 	case k == engine.Unit:
-		m.change(new(engine.Parser).Set(m.next.settings, k, engine.Defaults().Format(k)))
+		m.change(new(engine.Parser).Set(m.next.Settings, k, engine.Defaults().Format(k)))
 	default:
 		m.set(k, k.Info().Default)
 	}
@@ -141,40 +125,32 @@ func (m *Model) restoreDefault() {
 
 // openItem folds a group, steps through a few choices, or asks for a value.
 func (m *Model) openItem() {
-	it := m.state.focus
-	k, d := it.key(), m.state.dial(m.next.settings, it.key())
+	it := m.state.scene.Focus
+	k, d := it.Key(), m.dial(it.Key())
 	switch kind := k.Info().Kind; {
-	case it.isHeading():
-		m.state.fold(it, m.state.group != it.group())
-	case kind == engine.Switch, kind == engine.Choice, m.state.editing && k == engine.Checkpoint:
-		m.set(k, float64((int(d.value)+1)%len(d.stops)))
+	case it.IsHeading():
+		m.state.scene.Fold(it, m.state.scene.Group != it.Group())
+	case kind == engine.Switch, kind == engine.Choice, m.state.scene.Editing && k == engine.Checkpoint:
+		m.set(k, float64((int(d.Value)+1)%len(d.Stops)))
 	default:
-		m.ask(k.Info().Title+" (now "+d.text+")", func(typed string) error { return m.setTyped(k, typed) })
+		m.ask(k.Info().Title+" (now "+d.Text+")", func(typed string) error { return m.setTyped(k, typed) })
 	}
 }
 
 func (m *Model) setTyped(k engine.Key, typed string) error {
-	typed = inShownUnit(k, typed)
-	if m.state.editing {
+	if k.Info().Kind == engine.Share {
+		typed = slider.AsPercent(typed)
+	}
+	if m.state.scene.Editing {
 		value, err := new(engine.Parser).Value(k, typed)
 		if err == nil {
 			m.changeStep(func(step *engine.Step) { setOwn(step, k, value) })
 		}
 		return err
 	}
-	s, err := new(engine.Parser).Set(m.next.settings, k, typed)
+	s, err := new(engine.Parser).Set(m.next.Settings, k, typed)
 	if err == nil {
 		m.change(s, nil)
 	}
 	return err
-}
-
-var bareNumber = regexp.MustCompile(`^[\d.,]+$`)
-
-// inShownUnit makes a bare number a percentage where the slider shows one.
-func inShownUnit(k engine.Key, typed string) string {
-	if k.Info().Kind == engine.Share && bareNumber.MatchString(typed) {
-		return typed + "%"
-	}
-	return typed
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
+	"github.com/agentodds/agentodds/tui/internal/scene"
 )
 
 // File is a scenario, a snapshot or a tour that a dashboard can open.
@@ -49,10 +50,10 @@ func openFile(path string) (scenarios.Scenario, *scenarios.Tour, error) {
 }
 
 // draftOf keeps the pins, unless the scenario brings its own.
-func (m *Model) draftOf(sc scenarios.Scenario) draft {
-	d := draft{scenario: sc, settings: sc.Settings, pins: m.next.pins, task: sc.Task}
+func (m *Model) draftOf(sc scenarios.Scenario) scene.Draft {
+	d := scene.Draft{Scenario: sc, Settings: sc.Settings, Pins: m.next.Pins, Task: sc.Task}
 	if sc.Pins != nil {
-		d.pins, m.state.cursor[compareView] = slices.Clone(sc.Pins), len(sc.Pins)-1
+		d.Pins, m.state.scene.Pin = slices.Clone(sc.Pins), len(sc.Pins)-1
 	}
 	return d
 }
@@ -112,7 +113,7 @@ func (m *Model) reload(name string, sc scenarios.Scenario, err error) {
 		return
 	}
 	if m.say("Reloaded " + name + "."); m.beforeTour != nil {
-		m.beforeTour.scenario, m.beforeTour.settings = sc, sc.Settings
+		m.beforeTour.Scenario, m.beforeTour.Settings = sc, sc.Settings
 	} else {
 		m.commit(m.draftOf(sc))
 	}

@@ -2,88 +2,72 @@ package tui
 
 import (
 	"slices"
+	"strings"
 
-	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/tui/internal/keys"
+	"github.com/agentodds/agentodds/tui/internal/slider"
+	"github.com/agentodds/agentodds/tui/internal/view"
 )
 
-// A binding is keys, their line in the help, and what they do. The action is
-// given the index of the key that was pressed.
-type binding struct {
-	key.Binding
-	act func(m *Model, which int) tea.Cmd
+type (
+	binding  = keys.Binding[*Model]
+	keyGroup = keys.Group[*Model]
+)
+
+// keyGroups is all the keys, as the help lists them. A view's keys join the
+// group of their title, or make a new one at the end.
+func keyGroups(views view.Set) []keyGroup {
+	groups := ownKeys(len(views.All))
+	for _, v := range views.All {
+		own := v.About().Keys
+		for _, b := range own.Bindings {
+			i := slices.IndexFunc(groups, func(g keyGroup) bool { return g.Title == own.Title })
+			if i < 0 {
+				i = len(groups)
+				groups = append(groups, keyGroup{Title: own.Title})
+			}
+			act := func(m *Model, which int) tea.Cmd { return b.Act(host{m}, which) }
+			groups[i].Bindings = append(groups[i].Bindings, binding{Binding: b.Binding, Act: act})
+		}
+	}
+	return groups
 }
 
-type keyGroup struct {
-	title    string
-	bindings []binding
-}
-
-func bindCmd(shown, help string, act func(*Model, int) tea.Cmd, keys ...string) binding {
-	return binding{key.NewBinding(key.WithKeys(keys...), key.WithHelp(shown, help)), act}
-}
-
-func bind(shown, help string, act func(*Model), keys ...string) binding {
-	return bindEach(shown, help, func(m *Model, _ int) { act(m) }, keys...)
-}
-
-func bindEach(shown, help string, act func(*Model, int), keys ...string) binding {
-	return bindCmd(shown, help, func(m *Model, which int) tea.Cmd { act(m, which); return nil }, keys...)
-}
-
-// bindPairs takes keys in pairs, the first of each for -1 and the second for +1.
-func bindPairs(shown, help string, act func(*Model, int), keys ...string) binding {
-	return bindEach(shown, help, func(m *Model, which int) { act(m, 2*(which%2)-1) }, keys...)
-}
-
-func keyGroups() []keyGroup {
+func ownKeys(views int) []keyGroup {
+	digits := strings.Split("123456789"[:views], "")
 	return []keyGroup{
-		{"Settings", []binding{
-			bindPairs("↑↓ k j", "choose", (*Model).choose, "up", "down", "k", "j"),
-			bindPairs("←→ h l", "adjust, or unfold", func(m *Model, d int) { m.adjust(d, fine) }, "left", "right", "h", "l"),
-			bindPairs("H L", "large step (or shift+←→)", func(m *Model, d int) { m.adjust(d, coarse) }, "H", "L", "shift+left", "shift+right"),
-			bindPairs("home end", "either end", (*Model).toEnd, "home", "end"),
-			bind("enter", "type a value; use a row", (*Model).enter, "enter"),
-			bind("d", "the default value", (*Model).restoreDefault, "d"),
-			bind("u", "undo", func(m *Model) { m.travel(&m.undo, &m.redo, "Undone.", "Nothing to undo.") }, "u"),
-			bind("U ctrl+r", "redo", func(m *Model) { m.travel(&m.redo, &m.undo, "Redone.", "Nothing to redo.") }, "U", "ctrl+r"),
-			bind("r", "reset to scenario or slide", (*Model).reset, "r"),
+		{Title: "Settings", Bindings: []binding{
+			keys.Pairs("↑↓ k j", "choose", (*Model).choose, "up", "down", "k", "j"),
+			keys.Pairs("←→ h l", "adjust, or unfold", adjusting(slider.Fine), "left", "right", "h", "l"),
+			keys.Pairs("H L", "large step (or shift+←→)", adjusting(slider.Coarse), "H", "L", "shift+left", "shift+right"),
+			keys.Pairs("home end", "either end", adjusting(slider.ToTheEnd), "home", "end"),
+			keys.One("enter", "type a value; use a row", (*Model).enter, "enter"),
+			keys.One("d", "the default value", (*Model).restoreDefault, "d"),
+			keys.One("u", "undo", func(m *Model) { m.travel(&m.undo, &m.redo, "Undone.", "Nothing to undo.") }, "u"),
+			keys.One("U ctrl+r", "redo", func(m *Model) { m.travel(&m.redo, &m.undo, "Redone.", "Nothing to redo.") }, "U", "ctrl+r"),
+			keys.One("r", "reset to scenario or slide", (*Model).reset, "r"),
 		}},
-		{"Views", []binding{
-			bindEach("1-6", "switch view", func(m *Model, which int) { m.switchTo(view(which)) }, "1", "2", "3", "4", "5", "6"),
-			bind("tab", "sliders or list", (*Model).switchPane, "tab", "shift+tab"),
-			bindPairs("[ ]", "page (or PgUp, PgDn)", (*Model).turnPage, "[", "]"),
-			bind("z", "zoom on each panel", (*Model).zoom, "z"),
-			bind("c", "high contrast", func(m *Model) { m.state.contrast = !m.state.contrast }, "c"),
-			bind("A", "ASCII only", func(m *Model) { m.display.ASCII = !m.display.ASCII }, "A"),
-			bindCmd("esc", "back out", func(m *Model, _ int) tea.Cmd { return m.backOut() }, "esc"),
-			bind("?", "this help", func(m *Model) { m.state.help, m.state.page = !m.state.help, 0 }, "?"),
-			bindCmd("q", "quit", func(m *Model, _ int) tea.Cmd { return m.quit() }, "q"),
+		{Title: "Views", Bindings: []binding{
+			keys.Each("1-"+digits[views-1], "switch view", (*Model).switchTo, digits...),
+			keys.One("tab", "sliders or list", (*Model).switchPane, "tab", "shift+tab"),
+			keys.Pairs("[ ]", "page (or PgUp, PgDn)", (*Model).turnPage, "[", "]"),
+			keys.One("z", "zoom on each panel", (*Model).zoom, "z"),
+			keys.One("c", "high contrast", func(m *Model) { m.state.scene.Contrast = !m.state.scene.Contrast }, "c"),
+			keys.One("A", "ASCII only", func(m *Model) { m.display.ASCII = !m.display.ASCII }, "A"),
+			keys.Cmd("esc", "back out", func(m *Model, _ int) tea.Cmd { return m.backOut() }, "esc"),
+			keys.One("?", "this help", (*Model).toggleHelp, "?"),
+			keys.Cmd("q", "quit", func(m *Model, _ int) tea.Cmd { return m.quit() }, "q"),
 		}},
-		{"Trace", []binding{
-			bindEach("t n a", "start, next, show all", (*Model).stepTrace, "t", "n", "a"),
-			bindPairs(", .", "show less, show more", (*Model).revealTrace, ",", "."),
-			bind("f", "next task that recovered", func(m *Model) { m.followNext(engine.Recovered) }, "f"),
-			bind("w", "next silently wrong task", func(m *Model) { m.followNext(engine.EndedWrong) }, "w"),
-			bind("g", "next task that gave up", func(m *Model) { m.followNext(engine.EndedGivenUp) }, "g"),
-		}},
-		{"Files and tours", []binding{
-			bindCmd("s", "save a snapshot", func(m *Model, _ int) tea.Cmd { return m.saveSnapshot() }, "s"),
-			bind("S", "save as a scenario", (*Model).askToSaveScenario, "S"),
-			bindCmd("y Y", "copy snapshot, scenario", (*Model).copyDocument, "y", "Y"),
-			bind("o", "open a scenario", func(m *Model) { m.openPicker(false) }, "o"),
-			bind("T", "start a tour", func(m *Model) { m.openPicker(true) }, "T"),
-			bindPairs("space", "next slide (PgDn; PgUp)", (*Model).advance, "pgup", "pgdown", "backspace", " "),
-		}},
-		{"Compare, advice, sweep", []binding{
-			bind("p", "pin as a baseline", (*Model).pin, "p"),
-			bind("e", "rename the baseline", (*Model).askToRenamePin, "e"),
-			bind("x", "unpin the baseline", (*Model).unpin, "x"),
-			bind("=", "set the advice's target", (*Model).askForTarget, "="),
-			bindPairs("m M", "the figure to sweep", (*Model).cycleFigure, "M", "m"),
-			bind("v", "hold as the second axis", (*Model).holdAxis, "v"),
+		{Title: view.TraceKeys},
+		{Title: "Files and tours", Bindings: []binding{
+			keys.Cmd("s", "save a snapshot", func(m *Model, _ int) tea.Cmd { return m.saveSnapshot() }, "s"),
+			keys.One("S", "save as a scenario", (*Model).askToSaveScenario, "S"),
+			keys.Cmd("y Y", "copy snapshot, scenario", (*Model).copyDocument, "y", "Y"),
+			keys.One("o", "open a scenario", func(m *Model) { m.openPicker(false) }, "o"),
+			keys.One("T", "start a tour", func(m *Model) { m.openPicker(true) }, "T"),
+			keys.Pairs("space", "next slide (PgDn; PgUp)", (*Model).advance, "pgup", "pgdown", "backspace", " "),
 		}},
 	}
 }
@@ -114,10 +98,10 @@ func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
 	case m.state.help:
 		return m.helpKey(msg)
 	}
-	for _, group := range keyGroups() {
-		for _, b := range group.bindings {
+	for _, group := range keyGroups(m.state.views) {
+		for _, b := range group.Bindings {
 			if which := slices.Index(b.Keys(), msg.String()); which >= 0 {
-				return b.act(m, which)
+				return b.Act(m, which)
 			}
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/scenarios"
+	"github.com/agentodds/agentodds/tui/internal/scene"
 )
 
 var sizes = []tea.WindowSizeMsg{{Width: 80, Height: 24}, {Width: 120, Height: 40}, {Width: 160, Height: 50}, {Width: 200, Height: 60}}
@@ -46,8 +47,11 @@ func TestEverySettingExplainsItselfInFull(t *testing.T) {
 	d := start(t, "bookstore", 80, 24)
 	for _, view := range []string{"1", "3"} {
 		for _, k := range engine.Keys() {
-			d.state.focusOn(item(k))
-			words, _ := screen{State: &d.state}.explain(item(k))
+			d.state.scene.FocusOn(scene.Item(k))
+			words := k.Info().Help
+			if why := d.state.scene.Settings.Inert(k); why != "" {
+				words = "No effect: " + why + "."
+			}
 			d.keys(view).shows("▸"+k.Info().Title, words[strings.LastIndex(words, " ")+1:]).whole()
 		}
 	}
@@ -70,9 +74,9 @@ func TestEverySlideOfEveryTourFits(t *testing.T) {
 			d := start(t, "bookstore", 80, 24, func(o *Options) { o.Tour = &tour })
 			for _, slide := range tour.Slides {
 				d.inEachLook(func() {
-					words := strings.Fields(slide.Text(d.state.result))
-					if d.shows(slide.Title, words[0], words[len(words)-1]).whole(); d.drawn().pages > 1 || err != nil {
-						t.Errorf("the slide needs %d pages:\n%s", d.drawn().pages, d.text())
+					words := strings.Fields(slide.Text(d.state.scene.Result))
+					if d.shows(slide.Title, words[0], words[len(words)-1]).whole(); d.layout().Pages > 1 || err != nil {
+						t.Errorf("the slide needs %d pages:\n%s", d.layout().Pages, d.text())
 					}
 				})
 				d.keys("space")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -12,6 +13,8 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/terminal"
+	"github.com/agentodds/agentodds/tui/internal/scene"
+	"github.com/agentodds/agentodds/tui/internal/view"
 )
 
 // Model is one dashboard. Close it when its program has ended.
@@ -21,9 +24,9 @@ type Model struct {
 	private private
 	display display
 
-	next       draft // the newest settings, which may not be on screen yet
-	undo, redo []draft
-	beforeTour *draft
+	next       scene.Draft // the newest settings, which may not be on screen yet
+	undo, redo []scene.Draft
+	beforeTour *scene.Draft
 	dragging   *drag
 
 	worker    *engine.Worker
@@ -32,8 +35,7 @@ type Model struct {
 	submitted []submission // still to be answered, and the one on screen
 	answered  int
 
-	frame    *frame // nil once it is out of date
-	onScreen *frame
+	frame *frame // on screen; nil once it must be drawn again
 
 	ctx        context.Context
 	cancel     context.CancelFunc
@@ -54,14 +56,14 @@ type private struct {
 // A question is all that decides the request. Only a new one is submitted.
 type question struct {
 	edits  int
-	view   view
-	sweep  sweepState
+	plot   *engine.Plot
+	advise bool
 	target float64
 }
 
 type submission struct {
 	serial int
-	draft  draft
+	draft  scene.Draft
 }
 
 type answer struct {
@@ -76,10 +78,10 @@ func New(options Options) *Model {
 	m.ctx, m.cancel = context.WithCancel(context.Background())
 	m.display = display{Look: options.Look, width: 80, height: 24}
 	if options.Resume != nil {
-		m.state = *options.Resume
-		m.edit(m.state.draft)
+		m.state = options.Resume.clone()
+		m.edit(m.state.scene.Draft)
 	} else {
-		m.state = State{target: engine.Unset, contrast: options.Look.Theme == "contrast"}
+		m.state = State{scene: scene.Scene{Contrast: options.Look.Theme == "contrast"}, views: view.NewSet()}
 		m.edit(m.draftOf(options.Scenario))
 		if options.Tour != nil {
 			m.startTour(options.Tour)
@@ -125,7 +127,8 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.MouseMsg:
 		cmd = m.mouse(msg)
 	case tea.WindowSizeMsg:
-		m.display.width, m.display.height, m.onScreen = msg.Width, msg.Height, nil
+		m.display.width, m.display.height = msg.Width, msg.Height
+		m.frame = nil
 	case terminal.Background:
 		m.display.learn(msg)
 	case Badge:
@@ -147,8 +150,8 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 func (m *Model) tell(msg tea.Msg) {
 	switch msg.(type) {
 	case answer, tea.KeyMsg, tea.MouseMsg:
-		if m.options.Changed != nil && m.state.result != nil {
-			m.options.Changed(m.state)
+		if m.options.Changed != nil && m.state.scene.Result != nil {
+			m.options.Changed(m.state.clone())
 		}
 	}
 }
@@ -163,15 +166,14 @@ func (m *Model) waiting() bool {
 func (m *Model) View() string { return m.drawn().text }
 
 func (m *Model) drawn() *frame {
-	if m.frame == nil || m.onScreen == nil {
-		m.frame = draw(&m.state, &m.private, m.display)
-		m.onScreen = m.frame
+	if m.frame == nil {
+		m.frame = screen{State: &m.state, private: &m.private, display: m.display}.draw()
 	}
 	return m.frame
 }
 
 // edit makes a draft the newest.
-func (m *Model) edit(d draft) {
+func (m *Model) edit(d scene.Draft) {
 	if limit := float64(m.options.MaxTasks); limit > 0 {
 		d = m.withinLimit(d, limit)
 	}
@@ -180,7 +182,7 @@ func (m *Model) edit(d draft) {
 }
 
 // withinLimit lowers the number of tasks, and says so.
-func (m *Model) withinLimit(d draft, limit float64) draft {
+func (m *Model) withinLimit(d scene.Draft, limit float64) scene.Draft {
 	lowered := func(s engine.Settings) engine.Settings {
 		if s.Get(engine.TaskCount) > limit {
 			s, _ = s.With(engine.TaskCount, limit)
@@ -188,33 +190,21 @@ func (m *Model) withinLimit(d draft, limit float64) draft {
 		}
 		return s
 	}
-	d.settings, d.pins = lowered(d.settings), slices.Clone(d.pins)
-	for i := range d.pins {
-		d.pins[i].Settings = lowered(d.pins[i].Settings)
+	d.Settings, d.Pins = lowered(d.Settings), slices.Clone(d.Pins)
+	for i := range d.Pins {
+		d.Pins[i].Settings = lowered(d.Pins[i].Settings)
 	}
 	return d
 }
 
-func (d draft) request() engine.Request {
-	return engine.Request{Settings: d.settings, Pins: d.pins, Task: d.task, Follow: d.follow}
-}
-
 func (m *Model) submit() {
-	q, request := question{edits: m.edits}, m.next.request()
-	switch m.state.view {
-	case sweepView:
-		q.view, q.sweep = sweepView, m.state.sweep
-	case adviceView:
-		q.view, q.target = adviceView, m.state.target
-		if request.Advise, request.Target = true, q.target; q.target == engine.Unset {
-			request.Target = m.next.settings.DefaultTarget()
-		}
+	request := m.next.Request()
+	if asker, ok := m.state.views.Current().(view.Asker); ok {
+		asker.Ask(&m.state.scene, &request)
 	}
-	if q == m.asked {
+	q := question{edits: m.edits, plot: request.Plot, advise: request.Advise, target: request.Target}
+	if reflect.DeepEqual(q, m.asked) {
 		return
-	}
-	if q.view == sweepView {
-		request.Plot = q.sweep.plot(m.next.settings)
 	}
 	m.asked = q
 	m.submitted = append(m.submitted, submission{m.worker.Submit(request), m.next})
@@ -222,12 +212,14 @@ func (m *Model) submit() {
 
 func (m *Model) accept(a answer) {
 	i := slices.IndexFunc(m.submitted, func(s submission) bool { return s.serial == a.serial })
-	m.submitted, m.answered = m.submitted[i:], a.serial
-	s, d := &m.state, m.submitted[0].draft
-	if s.result != nil && !s.settings.Equal(d.settings) {
-		s.last = &lastChange{describe(s.settings, d.settings), s.result.Figures}
+	m.submitted = m.submitted[i:]
+	m.answered = a.serial
+	s, d := &m.state.scene, m.submitted[0].draft
+	if s.Result != nil && !s.Settings.Equal(d.Settings) {
+		s.Last = &scene.LastChange{What: describe(s.Settings, d.Settings), Figures: s.Result.Figures}
 	}
-	s.draft, s.result = d, a.result
+	s.Draft = d
+	s.Result = a.result
 }
 
 // describe names a change in a few words.

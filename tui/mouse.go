@@ -7,18 +7,9 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/slider"
-)
-
-// The kinds of mouse target, and what their index is.
-const (
-	onBody  = iota
-	onTab   // a view
-	onItem  // an item
-	onTrack // an item
-	onRow   // a row of the view's list, or of the picker
-	onTrace
-	onTraceTrack
+	"github.com/agentodds/agentodds/tui/internal/view"
 )
 
 // A drag lasts from a press on a track to the release, wherever the mouse goes.
@@ -27,6 +18,7 @@ type drag struct {
 	moved bool
 }
 
+// mouse goes by the frame on screen, since that is what the user aimed at.
 func (m *Model) mouse(msg tea.MouseMsg) tea.Cmd {
 	switch {
 	case msg.Action == tea.MouseActionRelease:
@@ -46,74 +38,77 @@ func (m *Model) mouse(msg tea.MouseMsg) tea.Cmd {
 
 func (m *Model) hit(target canvas.Target, msg tea.MouseMsg) tea.Cmd {
 	m.private.status = notice{}
-	switch msg.Button {
-	case tea.MouseButtonWheelUp:
+	switch picker := m.private.picker; {
+	case msg.Button == tea.MouseButtonWheelUp:
 		m.wheel(target, -1)
-	case tea.MouseButtonWheelDown:
+	case msg.Button == tea.MouseButtonWheelDown:
 		m.wheel(target, 1)
-	case tea.MouseButtonLeft:
-		if p := m.private.picker; p != nil && target.Kind == onRow {
-			p.cursor = target.Index
-			return m.openPicked()
-		} else if p == nil {
-			m.click(target, msg.X)
-		}
-	default:
+	case msg.Button != tea.MouseButtonLeft:
+	case picker == nil:
+		m.click(target, msg.X)
+	case target.Kind == canvas.OnRow:
+		picker.cursor = target.Index
+		return m.openPicked()
 	}
 	return nil
 }
 
 func (m *Model) click(target canvas.Target, x int) {
-	switch s, it := &m.state, item(target.Index); target.Kind {
-	case onTab:
-		s.help = false
-		m.switchTo(view(target.Index))
-	case onItem, onTrack:
-		s.pane = slidersPane
-		s.focusOn(it)
-		if kind := it.key().Info().Kind; it.isHeading() || kind == engine.Switch || kind == engine.Choice {
+	switch target.Kind {
+	case canvas.OnBody:
+	case canvas.OnTab:
+		m.state.help = false
+		m.switchTo(target.Index)
+	case canvas.OnItem, canvas.OnTrack:
+		it := m.pointAt(target)
+		if kind := it.Key().Info().Kind; it.IsHeading() || kind == engine.Switch || kind == engine.Choice {
 			m.openItem()
 		}
-	case onRow:
-		s.pane, s.cursor[s.view] = listPane, target.Index
-	case onTrace, onTraceTrack:
-		s.pane = listPane
+	case canvas.OnRow, canvas.OnView, canvas.OnViewTrack:
+		m.state.scene.InList = true
+		m.toView(view.Click{Target: target})
 	}
-	if target.Kind == onTrack || target.Kind == onTraceTrack {
+	if target.Kind == canvas.OnTrack || target.Kind == canvas.OnViewTrack {
 		m.dragging = &drag{Target: target}
 		m.dragTo(x)
 	}
 }
 
+// pointAt focuses the item that a target stands for.
+func (m *Model) pointAt(target canvas.Target) scene.Item {
+	it := scene.Item(target.Index)
+	m.state.scene.InList = false
+	m.state.scene.FocusOn(it)
+	return it
+}
+
 func (m *Model) dragTo(x int) {
 	switch d := m.dragging; {
 	case d == nil:
-	case d.Kind == onTraceTrack:
-		lines := len(m.state.result.Trace.Lines)
-		m.setTraceVisible(1 + ((x-d.X)*(lines-1)+d.W/2)/max(d.W-1, 1))
+	case d.Kind == canvas.OnViewTrack:
+		m.toView(view.Drag{Track: d.Target, X: x})
 	default:
 		k := engine.Key(d.Index)
-		dial := m.state.dial(m.next.settings, k)
-		m.set(k, slider.New(dial.stops, dial.stops[0]).At(x-d.X, d.W))
+		stops := m.dial(k).Stops
+		m.set(k, slider.New(stops, stops[0]).At(x-d.X, d.W))
 	}
 }
 
 func (m *Model) wheel(target canvas.Target, down int) {
-	switch s, it := &m.state, item(target.Index); {
+	switch {
 	case m.private.picker != nil:
 		m.private.picker.move(down)
-	case target.Kind == onItem, target.Kind == onTrack:
-		s.pane = slidersPane
-		if s.focusOn(it); it.isHeading() {
-			s.moveFocus(down)
+	case target.Kind == canvas.OnItem, target.Kind == canvas.OnTrack:
+		it := m.pointAt(target)
+		if it.IsHeading() {
+			m.state.scene.MoveFocus(down)
 		} else {
-			m.slide(it, -down, fine)
+			m.slide(it, -down, slider.Fine)
 		}
-	case target.Kind == onTrace, target.Kind == onTraceTrack:
-		m.scrollTrace(down)
-	case s.view == stepsView && !s.help:
-		m.moveCursor(3 * down)
-	case s.view != overview || s.help:
-		m.turnPage(down)
+	default:
+		used := !m.state.help && m.toView(view.Wheel{Target: target, Down: down})
+		if !used {
+			m.turnPage(down)
+		}
 	}
 }

@@ -4,120 +4,120 @@ import (
 	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/slider"
+	"github.com/agentodds/agentodds/tui/internal/view"
 )
 
-func (m *Model) switchTo(v view) {
-	s := &m.state
-	m.stopEditing()
-	s.view, s.only, s.page, s.pane, s.trace.open = v, nil, 0, slidersPane, false
-	if v == stepsView || v == adviceView {
-		s.pane = listPane
-	}
+const firstView = 0
+
+func (m *Model) switchTo(index int) {
+	s := &m.state.scene
+	s.StopEditing()
+	s.Only = nil
+	s.Page = 0
+	s.InList = false
+	m.state.views.Open = index
+	m.toView(view.Opened{})
 }
 
 func (m *Model) switchPane() {
-	s := &m.state
-	switch {
-	case s.pane == listPane:
-		s.pane = slidersPane
-	case s.view == overview:
-		m.showTrace()
-		s.pane = listPane
-	case s.view.hasList():
-		s.pane = listPane
-	}
+	s := &m.state.scene
+	s.InList = !s.InList && m.toView(view.Tab{})
 }
 
-// choose moves up or down in whichever pane has the focus.
+// toList offers a message to the view, if it has the up and down keys.
+func (m *Model) toList(msg tea.Msg) bool { return m.state.scene.InList && m.toView(msg) }
+
 func (m *Model) choose(by int) {
-	switch s := &m.state; {
-	case s.pane == slidersPane:
-		s.moveFocus(by)
-	case s.view == overview:
-		m.scrollTrace(by)
-	default:
-		m.moveCursor(by)
+	if !m.toList(view.Move{By: by}) {
+		m.state.scene.MoveFocus(by)
 	}
 }
 
-func (m *Model) moveCursor(by int) {
-	s, rows := &m.state, m.drawn().rows
-	s.cursor[s.view], s.page = clamp(clamp(s.cursor[s.view], 0, rows-1)+by, 0, rows-1), followCursor
+// adjusting returns the action that moves the focused slider by that stride.
+func adjusting(stride slider.Stride) func(*Model, int) {
+	return func(m *Model, direction int) {
+		if !m.toList(view.Adjust{Direction: direction, Stride: stride}) {
+			m.slide(m.state.scene.Focus, direction, stride)
+		}
+	}
 }
 
-func (m *Model) toEnd(direction int) {
-	if s := &m.state; s.pane == listPane && s.view.hasList() {
-		m.moveCursor(direction * m.drawn().rows)
+func (m *Model) enter() {
+	if m.state.scene.InList {
+		m.toView(view.Enter{})
 	} else {
-		m.adjust(direction, toTheEnd)
+		m.openItem()
 	}
 }
 
 func (m *Model) turnPage(by int) {
-	switch f := m.drawn(); {
-	case m.state.help, f.pages > 1:
-		m.state.page = clamp(f.page+by, 0, f.pages-1)
-	case m.state.view == stepsView:
-		m.moveCursor(by * f.pageRows)
-	case m.state.view == overview:
-		m.scrollTrace(by * f.pageRows)
+	if layout := m.layout(); m.state.help || layout.Pages > 1 {
+		m.state.scene.Page = canvas.Clamp(layout.Page+by, 0, layout.Pages-1)
+	} else {
+		m.toView(view.TurnPage{By: by})
 	}
 }
 
 // advance is what a clicker does: it moves a slide in a tour, and else a page.
 func (m *Model) advance(by int) {
-	if m.next.tour == nil {
+	switch slide := m.next.Slide + by; {
+	case m.next.Tour == nil:
 		m.turnPage(by)
-	} else if slide := m.next.slide + by; slide >= len(m.next.tour.Slides) {
+	case slide >= len(m.next.Tour.Slides):
 		m.say("That was the last slide. Esc leaves the tour.")
-	} else if slide >= 0 {
+	case slide >= 0:
 		m.showSlide(slide)
-	}
-}
-
-func (m *Model) enter() {
-	switch s := &m.state; {
-	case s.pane == slidersPane:
-		m.openItem()
-	case s.view == stepsView:
-		m.editStep()
-	case s.view == compareView:
-		m.loadPin()
-	case s.view == adviceView:
-		m.followAdvice()
 	}
 }
 
 // zoom shows each panel of the view alone in turn, and then all again.
 func (m *Model) zoom() {
-	s, panels := &m.state, m.drawn().panels
+	s, panels := &m.state.scene, m.layout().Panels
 	next := 0
-	if len(s.only) == 1 {
-		next = slices.Index(panels, s.only[0]) + 1
+	if len(s.Only) == 1 {
+		next = slices.Index(panels, s.Only[0]) + 1
 	}
-	if s.only, s.page = nil, 0; next < len(panels) {
-		s.only = panels[next : next+1]
+	s.Only = nil
+	s.Page = 0
+	if next < len(panels) {
+		s.Only = panels[next : next+1]
 	}
 }
 
 // backOut closes the innermost thing that is open.
 func (m *Model) backOut() tea.Cmd {
-	switch s := &m.state; {
-	case s.editing:
-		m.stopEditing()
+	switch s := &m.state.scene; {
+	case s.Editing:
+		s.StopEditing()
 	case m.options.Back != nil:
 		return m.options.Back
-	case s.only != nil && (m.next.tour == nil || !slices.Equal(s.only, m.next.tour.Slides[m.next.slide].Panels)):
-		s.only = nil
-	case s.view == overview && (s.trace.open || s.pane == listPane):
-		s.trace.open, s.pane = false, slidersPane
-	case m.next.tour != nil:
-		m.leaveTour()
-	case s.view != overview:
-		m.switchTo(overview)
-	case s.group != "":
-		items := s.items()
-		s.fold(items[slices.IndexFunc(items, func(it item) bool { return it.isHeading() && it.group() == s.group })], false)
+	case m.zoomed():
+		s.Only = nil
+	default:
+		m.backOutOfView()
 	}
 	return nil
+}
+
+// zoomed reports whether the user has picked panels, and not the slide.
+func (m *Model) zoomed() bool {
+	only, tour := m.state.scene.Only, m.next.Tour
+	return only != nil && (tour == nil || !slices.Equal(only, tour.Slides[m.next.Slide].Panels))
+}
+
+func (m *Model) backOutOfView() {
+	if m.toView(view.Back{}) {
+		return
+	}
+	switch {
+	case m.next.Tour != nil:
+		m.leaveTour()
+	case m.state.views.Open != firstView:
+		m.switchTo(firstView)
+	case m.state.scene.Group != "":
+		m.state.scene.FoldOpenGroup()
+	}
 }

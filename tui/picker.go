@@ -5,6 +5,7 @@ import (
 
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
@@ -14,7 +15,7 @@ type picker struct {
 	cursor int
 }
 
-func (p *picker) move(by int) { p.cursor = clamp(p.cursor+by, 0, len(p.files)-1) }
+func (p *picker) move(by int) { p.cursor = canvas.Clamp(p.cursor+by, 0, len(p.files)-1) }
 
 // openPicker lists the built-in scenarios or tours, and then the user's files.
 func (m *Model) openPicker(tours bool) {
@@ -38,13 +39,24 @@ func (m *Model) openPicker(tours bool) {
 
 func (m *Model) pickerKey(msg tea.KeyMsg) tea.Cmd {
 	p := m.private.picker
-	switch key := msg.String(); key {
+	const page = 10
+	switch msg.String() {
 	case "enter":
 		return m.openPicked()
 	case "esc", "q":
 		m.private.picker = nil
-	default:
-		p.move(map[string]int{"up": -1, "k": -1, "down": 1, "j": 1, "pgup": -10, "pgdown": 10, "home": -len(p.files), "end": len(p.files)}[key])
+	case "up", "k":
+		p.move(-1)
+	case "down", "j":
+		p.move(1)
+	case "pgup":
+		p.move(-page)
+	case "pgdown":
+		p.move(page)
+	case "home":
+		p.move(-len(p.files))
+	case "end":
+		p.move(len(p.files))
 	}
 	return nil
 }
@@ -60,10 +72,10 @@ func (m *Model) openPicked() tea.Cmd {
 		m.startTour(tour)
 		return nil
 	}
-	if m.next.tour != nil {
+	if m.next.Tour != nil {
 		m.leaveTour()
 	}
-	m.stopEditing()
+	m.state.scene.StopEditing()
 	m.say("Opened " + file.Name + ". Press u to go back.")
 	m.commit(m.draftOf(sc))
 	return m.watch(&file)
@@ -80,28 +92,12 @@ func (p *picker) draw(c canvas.Canvas) {
 	for _, file := range p.files {
 		nameWidth = max(nameWidth, min(c.Width(file.Name)+4, list.W*2/3))
 	}
-	top := scrolledTo(p.cursor, len(p.files), list.H)
+	top := card.ScrolledTo(p.cursor, len(p.files), list.H)
 	for i := top; i < min(len(p.files), top+list.H); i++ {
 		row := list.Row(i - top)
-		row.Mark(onRow, i)
+		row.Mark(canvas.OnRow, i)
 		name, rest := row.SplitLeft(nameWidth)
-		name.Text(2, 0, p.files[i].Name, drawCursor(row, i == p.cursor, true))
+		name.Text(2, 0, p.files[i].Name, card.DrawCursor(row, i == p.cursor, true))
 		rest.Text(0, 0, p.files[i].About, theme.Muted)
 	}
-}
-
-// scrolledTo returns the first row to show, so that the cursor is mid-screen.
-func scrolledTo(cursor, rows, height int) int { return clamp(cursor-height/2, 0, rows-height) }
-
-// drawCursor marks a row if it is chosen, and returns the style for its label.
-func drawCursor(row canvas.Canvas, chosen, focused bool) theme.Style {
-	switch {
-	case !chosen:
-		return theme.Plain
-	case focused:
-		row.Put(0, 0, "▸", theme.Title)
-		return theme.Title
-	}
-	row.Put(0, 0, "·", theme.Strong)
-	return theme.Strong
 }

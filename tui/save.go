@@ -21,7 +21,7 @@ var errNoSaving = errors.New("saving is off here; y copies a snapshot to your cl
 // background. If their result is not yet whole, it is worked out first.
 func (m *Model) withSnapshot(use func(data []byte) (apply func() tea.Cmd)) tea.Cmd {
 	const mostAtOnce = 4
-	d, result := m.next, m.state.result
+	d, result := m.next, m.state.scene.Result
 	if m.waiting() || !result.Done {
 		if m.saving >= mostAtOnce {
 			m.complain(errors.New("earlier snapshots are still being worked out; try again when they are saved"))
@@ -34,10 +34,10 @@ func (m *Model) withSnapshot(use func(data []byte) (apply func() tea.Cmd)) tea.C
 	return m.inBackground(func() func() tea.Cmd {
 		apply := func() tea.Cmd { return nil }
 		if result == nil {
-			result, _ = engine.Evaluate(m.ctx, d.request(), nil)
+			result, _ = engine.Evaluate(m.ctx, d.Request(), nil)
 		}
 		if result != nil {
-			apply = use(report.Snapshot(d.scenario, result))
+			apply = use(report.Snapshot(d.Scenario, result))
 		}
 		return func() tea.Cmd {
 			cmd := apply()
@@ -54,7 +54,7 @@ func (m *Model) saveSnapshot() tea.Cmd {
 		m.complain(errNoSaving)
 		return nil
 	}
-	name := safefile.Name(m.next.scenario.Name) + time.Now().Format("-20060102-150405") + ".json"
+	name := safefile.Name(m.next.Scenario.Name) + time.Now().Format("-20060102-150405") + ".json"
 	return m.withSnapshot(func(data []byte) func() tea.Cmd { return m.store(name, data) })
 }
 
@@ -72,9 +72,9 @@ func (m *Model) store(name string, data []byte) (apply func() tea.Cmd) {
 
 // asScenario is the newest settings as a scenario file.
 func (m *Model) asScenario(name string) []byte {
-	sc := scenarios.Scenario{Name: name, Settings: m.next.settings, Observed: m.next.scenario.Observed}
-	if sc.Settings.Equal(m.next.scenario.Settings) {
-		sc.Description = m.next.scenario.Description
+	sc := scenarios.Scenario{Name: name, Settings: m.next.Settings, Observed: m.next.Scenario.Observed}
+	if sc.Settings.Equal(m.next.Scenario.Settings) {
+		sc.Description = m.next.Scenario.Description
 	}
 	return sc.TOML(nil)
 }
@@ -101,7 +101,7 @@ func (m *Model) copyDocument(which int) tea.Cmd {
 		}
 	}
 	if which == 1 {
-		return send(m.asScenario(m.next.scenario.Name))()
+		return send(m.asScenario(m.next.Scenario.Name))()
 	}
 	return m.withSnapshot(send)
 }

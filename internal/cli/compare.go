@@ -27,7 +27,7 @@ to all of them. A snapshot on its own is compared with its pins.`,
 		if err != nil {
 			return err
 		}
-		columns := make([]engine.Baseline, len(pins))
+		columns := make(report.Comparison, len(pins))
 		for i, pin := range pins {
 			columns[i].Name = pin.Name
 			if columns[i].Result, err = evaluate(cmd.Context(), streams, engine.Request{Settings: pin.Settings}); err != nil {
@@ -41,7 +41,7 @@ to all of them. A snapshot on its own is compared with its pins.`,
 		case "csv":
 			return report.WriteCSV(streams.Out, columns...)
 		}
-		return report.WriteText(streams.Out, report.Compare(columns)...)
+		return report.WriteText(streams.Out, columns.Sections()...)
 	}
 	return cmd
 }

@@ -17,7 +17,7 @@ func Advice(r *engine.Result) []Section {
 }
 
 func levers(r *engine.Result) Section {
-	s := Section{ID: "levers", Title: titled("Levers, best first", r.Figures), Head: []string{"", "success", "silent", "cost"}, Bars: true}
+	s := Section{ID: "levers", Title: Titled("Levers, best first", r.Figures), Head: []string{"", "success", "silent", "cost"}, Bars: true}
 	most := 1e-9
 	for _, m := range r.Advice.Levers {
 		most = max(most, ChangeOf(engine.Success, r.Figures, m.Figures).By)
@@ -33,7 +33,7 @@ func levers(r *engine.Result) Section {
 }
 
 func toTarget(r *engine.Result) Section {
-	s := Section{ID: "target", Title: titled("To reach "+target(r)+" with one setting", r.Figures), Head: []string{"", "now", "needs", "success"}}
+	s := Section{ID: "target", Title: Titled("To reach "+target(r)+" with one setting", r.Figures), Head: []string{"", "now", "needs", "success"}}
 	for _, reach := range r.Advice.ToTarget {
 		k, success := reach.Key, WithMargin(engine.Success, reach.Figures.Of(engine.Success))
 		switch {
@@ -66,7 +66,7 @@ func Recommendations(search *engine.Search) (all []*engine.Recommendation) {
 }
 
 func bestPolicy(r *engine.Result) Section {
-	s := Section{ID: "policy", Title: titled("The best policy", r.Figures), Head: []string{"", "success", "cost"}}
+	s := Section{ID: "policy", Title: Titled("The best policy", r.Figures), Head: []string{"", "success", "cost"}}
 	search := r.Advice.Search
 	if search == nil {
 		s.Note("Searching…")
@@ -101,9 +101,11 @@ func assumptions(rec *engine.Recommendation) (all []string) {
 	return all
 }
 
+const frontierTitle = "Success against cost"
+
 // Frontier tabulates up to a dozen points of the frontier.
 func Frontier(r *engine.Result) Section {
-	s := Section{ID: "frontier", Title: titled("Success against cost", r.Figures), Head: []string{"", "success", "cost"}}
+	s := Section{ID: "frontier", Title: Titled(frontierTitle, r.Figures), Head: []string{"", "success", "cost"}}
 	points := r.Advice.Search.Frontier
 	stride := int(math.Ceil(float64(len(points)) / 12))
 	for i := (len(points) - 1) % stride; i < len(points); i += stride {

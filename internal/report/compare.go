@@ -10,8 +10,11 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// WithBaselines lists a result's baselines, and then the result as "now".
-func WithBaselines(r *engine.Result) []engine.Baseline {
+// A Comparison is two results or more side by side, each measured against the first.
+type Comparison []engine.Baseline
+
+// WithBaselines compares a result's baselines, and then the result as "now".
+func WithBaselines(r *engine.Result) Comparison {
 	return append(slices.Clone(r.Baselines), engine.Baseline{Name: "now", Result: r})
 }
 
@@ -19,7 +22,6 @@ func WithBaselines(r *engine.Result) []engine.Baseline {
 type Change struct {
 	Figure engine.Figure
 	By     float64
-	Exact  bool
 	Noise  bool // simulated, and no larger than chance would make it
 }
 
@@ -27,10 +29,19 @@ type Change struct {
 // independent runs do, which errs on the side of calling it noise.
 func ChangeOf(figure engine.Figure, from, to *engine.Figures) Change {
 	a, b := from.Of(figure), to.Of(figure)
-	c := Change{Figure: figure, By: b.Value - a.Value, Exact: from.Exact() && to.Exact()}
-	noise := math.Hypot(a.Margin(), b.Margin())
-	c.Noise = !c.Exact && c.By != 0 && math.Abs(c.By) <= noise
+	c := Change{Figure: figure, By: b.Value - a.Value}
+	simulated := from.Basis(figure) == engine.BasisSimulated || to.Basis(figure) == engine.BasisSimulated
+	c.Noise = simulated && c.By != 0 && math.Abs(c.By) <= math.Hypot(a.Margin(), b.Margin())
 	return c
+}
+
+// Negligible reports whether the change is noise, or too small to show a digit.
+func (c Change) Negligible() bool {
+	const leastShare, leastAmount = 0.000005, 1e-12
+	if c.Figure.IsShare() {
+		return c.Noise || numfmt.Tidy(math.Abs(c.By)) < leastShare
+	}
+	return c.Noise || math.Abs(c.By) < leastAmount
 }
 
 // String gives a share's change in points.
@@ -49,28 +60,34 @@ var comparedFigures = []engine.Figure{
 	engine.Attempts, engine.Cost, engine.CostPerSuccess, engine.RecoveryCost, engine.TotalCost, engine.Seconds,
 }
 
-// Compare puts results side by side, and measures each against the first.
-func Compare(columns []engine.Baseline) []Section {
-	head := []string{""}
-	for _, c := range columns {
-		head = append(head, c.Name)
+// Sections are the whole comparison, as it is printed.
+func (c Comparison) Sections() []Section {
+	differ := c.Differences()
+	for i := 1; i < len(c); i++ {
+		if len(c) > 2 {
+			differ.Note("%s", c.NamedControl(i))
+		} else {
+			differ.Note("%s.", c.Control(i))
+		}
 	}
-	differ := Section{ID: "differences", Title: "Settings that differ", Head: head}
-	for _, d := range differences(columns...) {
+	return []Section{differ, c.Outcomes()}
+}
+
+func (c Comparison) head() []string {
+	return append([]string{""}, each(c, func(b engine.Baseline) string { return b.Name })...)
+}
+
+// Differences tabulates the settings that differ.
+func (c Comparison) Differences() Section {
+	s := Section{ID: "differences", Title: "Settings that differ", Head: c.head()}
+	for _, d := range differences(c...) {
 		label := d.Name
 		if d.Step != "" {
 			label = d.Step + ": " + label
 		}
-		differ.Add(append([]string{label}, d.Values...)...)
+		s.addBar(0, Warning, append([]string{label}, d.Values...)...)
 	}
-	for _, c := range columns[1:] {
-		verdict := control(columns[0], c)
-		if len(columns) > 2 {
-			verdict = c.Name + ": " + verdict
-		}
-		differ.Note("%s", verdict)
-	}
-	return []Section{differ, outcomes(head, columns)}
+	return s
 }
 
 func differences(columns ...engine.Baseline) []engine.Difference {
@@ -86,43 +103,54 @@ func Changed(a, b engine.Settings) []engine.Difference {
 	return slices.DeleteFunc(engine.Differences(a, b), func(d engine.Difference) bool { return d.Moot })
 }
 
-func control(first, other engine.Baseline) string {
-	switch changed := Changed(first.Settings, other.Settings); len(changed) {
+// Control says whether a column differs from the first in just one setting.
+func (c Comparison) Control(column int) string {
+	switch changed := Changed(c[0].Settings, c[column].Settings); len(changed) {
 	case 0:
-		return "No setting that moves the figures has changed."
+		return "No setting that moves the figures has changed"
 	case 1:
-		return fmt.Sprintf("A controlled comparison: only %s changed.", changed[0].Name)
+		return fmt.Sprintf("A controlled comparison: only %s changed", changed[0].Name)
 	default:
-		return fmt.Sprintf("Not a controlled comparison: %d settings changed.", len(changed))
+		return fmt.Sprintf("Not a controlled comparison: %d settings changed", len(changed))
 	}
 }
 
-func outcomes(head []string, columns []engine.Baseline) Section {
-	s := Section{ID: "outcomes", Title: "Outcomes, cost and time", Head: head}
-	priced := slices.ContainsFunc(columns, func(c engine.Baseline) bool {
-		return c.Settings.Get(engine.LossWrong)+c.Settings.Get(engine.LossGivenUp) > 0
+// NamedControl is Control as a sentence that names its column.
+func (c Comparison) NamedControl(column int) string {
+	return c[column].Name + ": " + c.Control(column) + "."
+}
+
+// Simulated names the columns that are not exact.
+func (c Comparison) Simulated() (names []string) {
+	for _, column := range c {
+		if !column.Figures.Exact() {
+			names = append(names, column.Name)
+		}
+	}
+	return names
+}
+
+// Outcomes tabulates the figures, but for any that are to be left out.
+func (c Comparison) Outcomes(leftOut ...engine.Figure) Section {
+	s := Section{ID: "outcomes", Title: "Outcomes, cost and time", Head: c.head()}
+	priced := slices.ContainsFunc(c, func(column engine.Baseline) bool {
+		return column.Settings.Get(engine.LossWrong)+column.Settings.Get(engine.LossGivenUp) > 0
 	})
 	noise := false
 	for _, figure := range comparedFigures {
-		if figure == engine.TotalCost && !priced {
+		if figure == engine.TotalCost && !priced || slices.Contains(leftOut, figure) {
 			continue
 		}
-		cells := []string{figure.Title(), WithMargin(figure, columns[0].Figures.Of(figure))}
-		for _, c := range columns[1:] {
-			change := ChangeOf(figure, columns[0].Figures, c.Figures)
+		cells := []string{figure.Title(), WithMargin(figure, c[0].Figures.Of(figure))}
+		for _, column := range c[1:] {
+			change := ChangeOf(figure, c[0].Figures, column.Figures)
 			noise = noise || change.Noise
-			cells = append(cells, fmt.Sprintf("%s %9s", WithMargin(figure, c.Figures.Of(figure)), "("+change.String()+")"))
+			cells = append(cells, fmt.Sprintf("%s %9s", WithMargin(figure, column.Figures.Of(figure)), "("+change.String()+")"))
 		}
 		s.Add(cells...)
 	}
-	var simulated []string
-	for _, c := range columns {
-		if !c.Figures.Exact() {
-			simulated = append(simulated, c.Name)
-		}
-	}
 	basis := "All figures are exact."
-	if simulated != nil {
+	if simulated := c.Simulated(); simulated != nil {
 		basis = "Simulated, with 95% intervals: " + text.List(simulated, "and") + "."
 	}
 	if noise {

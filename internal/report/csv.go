@@ -52,7 +52,7 @@ func (r *record) figures(f *engine.Figures) {
 			r.number(figure.String(), f.Of(figure).Value)
 		}
 	}
-	r.text("basis", Basis(f))
+	r.text("basis", f.Basis(engine.Success).String())
 	r.number("success_low", f.Of(engine.Success).Low)
 	r.number("success_high", f.Of(engine.Success).High)
 }

@@ -54,9 +54,9 @@ func viewSections(slide scenarios.Slide, r *engine.Result) []Section {
 	case slide.View == "advice":
 		return append(Advice(r), Frontier(r))
 	case slide.Panels != nil:
-		return []Section{outcome(r), Lengths(r, 6), trace(r)}
+		return []Section{outcome(r), Lengths(r, 6, ""), trace(r)}
 	case len(r.Baselines) > 0:
-		return Compare(WithBaselines(r))[1:]
+		return []Section{WithBaselines(r).Outcomes()}
 	}
 	return []Section{outcome(r)}
 }
@@ -100,17 +100,25 @@ func (h Handout) WriteCSV(w io.Writer) error {
 	return out.close()
 }
 
+type handoutJSON struct {
+	documentJSON
+	Description string      `json:"description"`
+	Slides      []slideJSON `json:"slides"`
+}
+
+type slideJSON struct {
+	Title string `json:"title"`
+	Text  string `json:"text"`
+	View  string `json:"view"`
+	resultJSON
+}
+
 // JSON gives each slide with its inputs and metrics.
 func (h Handout) JSON() []byte {
-	o := newDocument(h.Tour.Name)
-	put(&o, "description", h.Tour.Description)
-	slides := make([]object, len(h.Results))
+	document := handoutJSON{documentJSON: newDocumentJSON(h.Tour.Name), Description: h.Tour.Description}
 	for i, slide := range h.Tour.Slides {
-		put(&slides[i], "title", slide.Title)
-		put(&slides[i], "text", slide.Text(h.Results[i]))
-		put(&slides[i], "view", slide.View)
-		putResult(&slides[i], h.Results[i])
+		r := h.Results[i]
+		document.Slides = append(document.Slides, slideJSON{Title: slide.Title, Text: slide.Text(r), View: slide.View, resultJSON: newResultJSON(r)})
 	}
-	put(&o, "slides", slides)
-	return o.indented()
+	return fields(document).indented()
 }

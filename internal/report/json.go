@@ -3,45 +3,46 @@ package report
 import (
 	"bytes"
 	"encoding/json"
-	"maps"
 	"math"
-	"slices"
 
 	"github.com/agentodds/agentodds/engine"
 )
 
-// An object is a JSON object that keeps the order of its members.
-type object []member
-
-type member struct {
-	name  string
-	value json.RawMessage
-}
-
-// put adds a member. The values are numbers, text and objects, which always encode.
-func put[T any](o *object, name string, value T) {
-	data, _ := json.Marshal(value)
-	*o = append(*o, member{name, data})
-}
+// An object is an encoded JSON object; nil is null. Fixed fields are structs.
+// This joins them, in order, to the fields that the tables of keys and figures name.
+type object []byte
 
 func (o object) MarshalJSON() ([]byte, error) {
 	if o == nil {
 		return []byte("null"), nil
 	}
-	b := []byte{'{'}
-	for i, m := range o {
-		if i > 0 {
-			b = append(b, ',')
+	return o, nil
+}
+
+// fields encodes a struct. It holds text, finite numbers and the types of this
+// file, which always encode.
+func fields[T any](value T) object {
+	data, _ := json.Marshal(value)
+	return data
+}
+
+// field is an object of one member.
+func field[T any](name string, value T) object { return fields(map[string]T{name: value}) }
+
+// joined has the members of all the parts. A nil part has none.
+func joined(parts ...object) object {
+	var members [][]byte
+	for _, part := range parts {
+		if len(part) > len("{}") {
+			members = append(members, part[1:len(part)-1])
 		}
-		b = append(append(append(append(b, '"'), m.name...), '"', ':'), m.value...)
 	}
-	return append(b, '}'), nil
+	return object("{" + string(bytes.Join(members, []byte(","))) + "}")
 }
 
 func (o object) indented() []byte {
-	compact, _ := o.MarshalJSON()
 	var b bytes.Buffer
-	_ = json.Indent(&b, compact, "", "  ")
+	_ = json.Indent(&b, o, "", "  ")
 	return append(b.Bytes(), '\n')
 }
 
@@ -55,7 +56,29 @@ func (n number) MarshalJSON() ([]byte, error) {
 	return json.Marshal(float64(n))
 }
 
-func interval(e engine.Estimate) [2]number { return [2]number{number(e.Low), number(e.High)} }
+type interval [2]number
+
+func intervalOf(e engine.Estimate) interval { return interval{number(e.Low), number(e.High)} }
+
+// A setting is a key's value, written as its kind demands.
+type setting struct {
+	key   engine.Key
+	value float64
+}
+
+func (s setting) MarshalJSON() ([]byte, error) {
+	switch kind := s.key.Info().Kind; {
+	case s.value == engine.Unset:
+		return []byte("null"), nil
+	case kind == engine.Switch:
+		return json.Marshal(s.value == 1)
+	case kind == engine.Choice:
+		return json.Marshal(s.key.Format(s.value))
+	}
+	return json.Marshal(s.value)
+}
+
+func (s setting) field() object { return field(s.key.String(), s) }
 
 func each[T, U any](items []T, convert func(T) U) []U {
 	converted := make([]U, len(items))
@@ -63,127 +86,4 @@ func each[T, U any](items []T, convert func(T) U) []U {
 		converted[i] = convert(item)
 	}
 	return converted
-}
-
-func putSetting(o *object, name string, k engine.Key, value float64) {
-	switch kind := k.Info().Kind; {
-	case value == engine.Unset:
-		put(o, name, number(math.NaN()))
-	case kind == engine.Switch:
-		put(o, name, value == 1)
-	case kind == engine.Choice:
-		put(o, name, k.Format(value))
-	default:
-		put(o, name, value)
-	}
-}
-
-func inputsJSON(s engine.Settings) (o object) {
-	for _, k := range engine.Keys() {
-		if k == engine.Unit {
-			put(&o, k.String(), s.Format(k))
-		} else {
-			putSetting(&o, k.String(), k, s.Get(k))
-		}
-	}
-	if steps := s.NamedSteps(); steps != nil {
-		put(&o, "step", each(steps, stepJSON))
-	}
-	return o
-}
-
-func stepJSON(step engine.Step) (o object) {
-	put(&o, "name", step.Name)
-	if step.Repeat > 1 {
-		put(&o, "repeat", step.Repeat)
-	}
-	if step.Checkpoint {
-		put(&o, "checkpoint", true)
-	}
-	if step.Needs != nil {
-		put(&o, "needs", step.Needs)
-	}
-	for _, k := range slices.Sorted(maps.Keys(step.Own)) {
-		putSetting(&o, k.String(), k, step.Own[k])
-	}
-	return o
-}
-
-// putValues adds each figure that f has, from the given one on, and their
-// intervals if they are simulated.
-func putValues(o *object, f *engine.Figures, from engine.Figure) {
-	var intervals object
-	for _, figure := range engine.AllFigures() {
-		if figure.SimulatedOnly() && f.Exact() {
-			continue
-		}
-		if figure >= from {
-			put(o, figure.String(), number(f.Of(figure).Value))
-		}
-		if figure != engine.NoRecovery {
-			put(&intervals, figure.String(), interval(f.Of(figure)))
-		}
-	}
-	if !f.Exact() {
-		put(o, "intervals", intervals)
-	}
-}
-
-// briefJSON is the single figures, with where they come from.
-func briefJSON(o *object, f *engine.Figures) {
-	put(o, "basis", Basis(f))
-	putValues(o, f, engine.Success)
-}
-
-func figuresJSON(f *engine.Figures) (o object) {
-	if !f.Exact() {
-		put(&o, "tasks", f.Tasks)
-	}
-	putValues(&o, f, engine.Success)
-	put(&o, "pass_all", f.PassAll)
-	put(&o, "pass_any", f.PassAny)
-	putParts(&o, f)
-	put(&o, "by_step", each(f.Steps, func(s engine.StepFigures) (o object) {
-		put(&o, "name", s.Name)
-		put(&o, "first_try", s.FirstTry)
-		put(&o, "silent_wrong", s.SilentWrong)
-		put(&o, "given_up", s.GivenUp)
-		put(&o, "recovery_cost_per_success", s.RecoveryCost)
-		return o
-	}))
-	return o
-}
-
-func simulatedJSON(run *engine.Simulation) (o object) {
-	put(&o, "tasks", run.Tasks)
-	put(&o, "succeeded", run.Succeeded)
-	put(&o, "silent_wrong", run.SilentlyWrong)
-	put(&o, "given_up", run.GaveUp)
-	putValues(&o, run.Figures, engine.Attempts)
-	put(&o, "retries_made", retriesMade(run.Figures))
-	putParts(&o, run.Figures)
-	return o
-}
-
-func putParts(o *object, f *engine.Figures) {
-	put(o, "hops", f.Hops)
-	put(o, "ideal_cost", f.IdealCost)
-	var split object
-	if f.Hops != nil {
-		put(&split, "retry", f.Recovery.Retry)
-		put(&split, "fallback", f.Recovery.Fallback)
-		put(&split, "replan", f.Recovery.Replan)
-		put(&split, "restart", f.Recovery.Restart)
-		put(&split, "economy", f.Recovery.Economy)
-	}
-	put(o, "recovery_cost_by_kind", split)
-	put(o, "rungs", each(f.Rungs, func(r engine.Rung) (o object) {
-		put(&o, "kind", r.Kind.String())
-		if r.Number > 0 {
-			put(&o, "number", r.Number)
-		}
-		put(&o, "tried", r.Tried)
-		put(&o, "resolved", r.Resolved)
-		return o
-	}))
 }

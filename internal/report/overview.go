@@ -14,20 +14,12 @@ import (
 
 // Run returns all that the dashboard shows of a result.
 func Run(sc scenarios.Scenario, r *engine.Result) []Section {
-	sections := []Section{settings(sc, r.Settings), outcome(r), Observed(sc.Observed, r), Objectives(r), Lengths(r, 8), steps(r)}
+	sections := []Section{settings(sc, r.Settings), outcome(r), Observed(sc.Observed, r), Objectives(r), Lengths(r, 8, ""), steps(r)}
 	sections = append(sections, Recovery(r)...)
 	if len(r.Baselines) > 0 {
-		sections = append(sections, Compare(WithBaselines(r))...)
+		sections = append(sections, WithBaselines(r).Sections()...)
 	}
 	return append(sections, trace(r))
-}
-
-// Basis says where figures come from.
-func Basis(f *engine.Figures) string {
-	if f.Exact() {
-		return "exact"
-	}
-	return "simulated"
 }
 
 // Margin writes half the width of a 95% interval, or "" for an exact figure.
@@ -59,8 +51,8 @@ func WithMargin(figure engine.Figure, e engine.Estimate) string {
 	return strings.TrimSpace(figure.Format(e.Value) + " " + Margin(figure, e))
 }
 
-// titled marks the title of a section whose figures are simulated.
-func titled(title string, f *engine.Figures) string {
+// Titled marks the title of a section whose figures are simulated.
+func Titled(title string, f *engine.Figures) string {
 	if f.Exact() {
 		return title
 	}
@@ -123,7 +115,7 @@ func Observed(o *scenarios.Observed, r *engine.Result) Section {
 
 // Objectives lists each objective that is set, with its verdict.
 func Objectives(r *engine.Result) Section {
-	s := Section{ID: "objectives", Title: titled("Objectives", r.Figures)}
+	s := Section{ID: "objectives", Title: Titled("Objectives", r.Figures)}
 	for _, o := range r.Objectives() {
 		s.addBar(0, VerdictTone(o.Verdict), Goal(o), WithMargin(o.Figure, o.Actual), o.Verdict.String())
 	}
@@ -141,9 +133,9 @@ func VerdictTone(v engine.Verdict) Tone {
 }
 
 // Lengths tabulates success at up to that many lengths. The present length is
-// among them, and its row has the tone Good.
-func Lengths(r *engine.Result, rows int) Section {
-	s := Section{ID: "lengths", Title: titled("Success by length", r.Figures), Head: []string{"Steps", "Restart", "Checkpoint"}}
+// among them, with the mark after it.
+func Lengths(r *engine.Result, rows int, mark string) Section {
+	s := Section{ID: "lengths", Title: Titled("Success by length", r.Figures), Head: []string{"Steps", "Restart", "Checkpoint"}}
 	now, last := int(r.Settings.Get(engine.Steps)), r.ByLength[len(r.ByLength)-1].Steps
 	var points []engine.LengthPoint
 	for _, steps := range []int{now, 5, 50, 20, 10, last, 100, 1, 30, 2, 3, 75, 15, 40, 250, 500, 4, 6, 8, 7, 12} {
@@ -154,11 +146,12 @@ func Lengths(r *engine.Result, rows int) Section {
 	}
 	slices.SortFunc(points, func(a, b engine.LengthPoint) int { return cmp.Compare(a.Steps, b.Steps) })
 	for _, p := range points {
-		tone := Plain
+		tone, label := Plain, numfmt.Count(p.Steps)
 		if p.Steps == now {
 			tone = Good
+			label += mark
 		}
-		s.addBar(0, tone, numfmt.Count(p.Steps), WithMargin(engine.Success, p.Restart), WithMargin(engine.Success, p.Checkpoint))
+		s.addBar(0, tone, label, WithMargin(engine.Success, p.Restart), WithMargin(engine.Success, p.Checkpoint))
 	}
 	return s
 }
@@ -170,7 +163,7 @@ func StepName(f *engine.Figures, position int) string {
 
 func steps(r *engine.Result) Section {
 	f := r.Figures
-	s := Section{ID: "steps", Title: titled("Steps: each one's part in the whole", f), Head: []string{"", "first try", "silently wrong", "given up", "recovery cost"}}
+	s := Section{ID: "steps", Title: Titled("Steps: each one's part in the whole", f), Head: []string{"", "first try", "silently wrong", "given up", "recovery cost"}}
 	for i, step := range f.Steps {
 		var marks []string
 		if step.Write != "" {

@@ -17,7 +17,7 @@ func Recovery(r *engine.Result) []Section {
 const noSuccess = "No task succeeds, so there is nothing to count."
 
 func reported(r *engine.Result) Section {
-	s := Section{ID: "reported", Title: titled("True vs reported", r.Figures), Bars: true}
+	s := Section{ID: "reported", Title: Titled("True vs reported", r.Figures), Bars: true}
 	for _, row := range []struct {
 		label  string
 		figure engine.Figure
@@ -36,7 +36,7 @@ func reported(r *engine.Result) Section {
 
 func recoveryCost(r *engine.Result) Section {
 	f, unit := r.Figures, r.Settings.Format(engine.Unit)
-	s := Section{ID: "cost", Title: titled("Cost of a success", f), Bars: true}
+	s := Section{ID: "cost", Title: Titled("Cost of a success", f), Bars: true}
 	extra := f.Of(engine.RecoveryCost)
 	if math.IsNaN(extra.Value) {
 		s.Note(noSuccess)
@@ -72,17 +72,19 @@ func recoveryCost(r *engine.Result) Section {
 	return s
 }
 
+const hopsTitle = "Hops that a success took"
+
+func hopsLabel(f *engine.Figures, hops int) string {
+	if hops == len(f.Hops)-1 {
+		return fmt.Sprint(hops, "+")
+	}
+	return fmt.Sprint(hops)
+}
+
 func hops(r *engine.Result) Section {
-	s := Section{ID: "hops", Title: titled("Hops that a success took", r.Figures), Bars: true}
+	s := Section{ID: "hops", Title: Titled(hopsTitle, r.Figures)}
 	for n, share := range r.Figures.Hops {
-		label, tone := fmt.Sprint(n), Warning
-		switch n {
-		case 0:
-			tone = Good
-		case len(r.Figures.Hops) - 1:
-			label += "+"
-		}
-		s.addBar(share, tone, label, numfmt.Percent(share))
+		s.Add(hopsLabel(r.Figures, n), numfmt.Percent(share))
 	}
 	if s.Empty() {
 		s.Note(noSuccess)
@@ -92,7 +94,7 @@ func hops(r *engine.Result) Section {
 
 func rungs(r *engine.Result) Section {
 	const per = 1000
-	s := Section{ID: "rungs", Title: titled("Rungs, per 1,000 tasks", r.Figures), Head: []string{"", "resolved", "tried"}, Bars: true}
+	s := Section{ID: "rungs", Title: Titled("Rungs, per 1,000 tasks", r.Figures), Head: []string{"", "resolved", "tried"}, Bars: true}
 	most := math.SmallestNonzeroFloat64
 	for _, rung := range r.Figures.Rungs {
 		most = max(most, rung.Resolved)
@@ -121,7 +123,7 @@ func rungs(r *engine.Result) Section {
 
 func spread(r *engine.Result) Section {
 	f := r.Source(engine.AttemptsMedian)
-	s := Section{ID: "spread", Title: titled("Spread over tasks", f), Head: []string{"", "attempts", "cost", "seconds"}}
+	s := Section{ID: "spread", Title: Titled("Spread over tasks", f), Head: []string{"", "attempts", "cost", "seconds"}}
 	add := func(label string, attempts, cost, seconds engine.Figure) {
 		s.Add(label, numfmt.Short(f.Of(attempts).Value), numfmt.Short(f.Of(cost).Value), numfmt.Short(f.Of(seconds).Value))
 	}
@@ -135,7 +137,7 @@ func spread(r *engine.Result) Section {
 
 func writes(r *engine.Result) Section {
 	f := r.Source(engine.Duplicates)
-	s := Section{ID: "writes", Title: titled("Side effects a task", f), Bars: true}
+	s := Section{ID: "writes", Title: Titled("Side effects a task", f), Bars: true}
 	add := func(label string, figure engine.Figure, tone Tone) {
 		s.addBar(f.Of(figure).Value, tone, label, WithMargin(figure, f.Of(figure)))
 	}
@@ -179,8 +181,10 @@ func retriesMade(f *engine.Figures) (made float64) {
 	return made
 }
 
+const passesTitle = "The same task, k times"
+
 func passes(r *engine.Result) Section {
-	s := Section{ID: "passes", Title: titled("The same task, k times", r.Figures), Head: []string{"k", "all succeed (pass^k)", "at least one does (pass@k)"}}
+	s := Section{ID: "passes", Title: Titled(passesTitle, r.Figures), Head: []string{"k", "all succeed (pass^k)", "at least one does (pass@k)"}}
 	for i, all := range r.Figures.PassAll {
 		s.Add(fmt.Sprint(i+1), numfmt.Percent(all), numfmt.Percent(r.Figures.PassAny[i]))
 	}
@@ -188,11 +192,11 @@ func passes(r *engine.Result) Section {
 }
 
 func horizons(r *engine.Result) Section {
-	s := Section{ID: "horizons", Title: titled("Longest chain that meets", r.Figures), Bars: true}
+	s := Section{ID: "horizons", Title: Titled("Longest chain that meets", r.Figures), Bars: true}
 	for _, h := range r.Horizons {
 		steps := numfmt.Plural(h.Steps, "step", "steps")
 		switch {
-		case h.OrMore && r.Settings.Inert(engine.Steps) != "":
+		case h.OrMore && r.Settings.NamedSteps() != nil:
 			steps = "all " + steps
 		case h.OrMore:
 			steps = numfmt.Count(h.Steps) + "+ steps"

@@ -1,5 +1,6 @@
-// Package report lays results out as text, Markdown, CSV and JSON. The
-// dashboard draws the same sections that the commands print.
+// Package report lays results out as sections and charts, and writes them as
+// text, Markdown, CSV and JSON. The dashboard draws the same sections that the
+// commands print.
 package report
 
 import (
@@ -10,7 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// Section is a titled table with notes below it.
+// Section is a Titled table with notes below it.
 type Section struct {
 	ID    string // the panel's name in tours
 	Title string

@@ -50,26 +50,20 @@ type sweepJSON struct {
 
 // NewSweepJSON writes one document, with a point on each line.
 func NewSweepJSON(w io.Writer, axes []engine.Axis) SweepWriter {
-	var head object
-	put(&head, "format", scenarios.Format)
-	put(&head, "vary", each(axes, func(a engine.Axis) string { return a.Key.String() }))
-	data, _ := head.MarshalJSON()
-	return &sweepJSON{bufio.NewWriter(w), axes, string(data[:len(data)-1]) + ",\"points\":[\n"}
+	head := fields(struct {
+		Format int      `json:"format"`
+		Vary   []string `json:"vary"`
+	}{scenarios.Format, each(axes, func(a engine.Axis) string { return a.Key.String() })})
+	return &sweepJSON{bufio.NewWriter(w), axes, string(head[:len(head)-1]) + ",\"points\":[\n"}
 }
 
 func (s *sweepJSON) Add(p engine.SweepPoint) {
-	var o object
-	for _, axis := range s.axes {
-		putSetting(&o, axis.Key.String(), axis.Key, p.Settings.Get(axis.Key))
-	}
-	briefJSON(&o, p.Figures)
+	parts := each(s.axes, func(a engine.Axis) object { return setting{a.Key, p.Settings.Get(a.Key)}.field() })
+	parts = append(parts, briefJSON(p.Figures))
 	if p.Simulated != nil && p.Figures.Exact() {
-		var simulated object
-		putValues(&simulated, p.Simulated, engine.Duplicates)
-		put(&o, "simulated", simulated)
+		parts = append(parts, field("simulated", valuesJSON(p.Simulated, engine.Figure.SimulatedOnly)))
 	}
-	data, _ := o.MarshalJSON()
-	fmt.Fprintf(s.out, "%s%s", s.separator, data)
+	fmt.Fprintf(s.out, "%s%s", s.separator, joined(parts...))
 	s.separator = ",\n"
 }
 

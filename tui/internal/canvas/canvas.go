@@ -23,6 +23,7 @@ type Canvas struct {
 // Sheet is the cells behind a canvas, and what was noted while drawing them.
 type Sheet struct {
 	ASCII   bool
+	Colours bool // there are enough for a scale of them
 	Targets []Target
 	Clipped []string // text that did not fit
 	width   int
@@ -36,18 +37,42 @@ type cell struct {
 	covered bool
 }
 
-// Target is an area that answers to the mouse. The caller gives Kind and Index
-// their meaning.
+// Target is an area that answers to the mouse.
 type Target struct {
 	Rect
-	Kind, Index int
+	Kind  TargetKind
+	Index int
 }
+
+// TargetKind says what a target is.
+type TargetKind int
+
+// The kinds of target, and what their index is.
+const (
+	OnBody      TargetKind = iota
+	OnTab                  // a view
+	OnItem                 // a scene.Item
+	OnTrack                // a scene.Item
+	OnRow                  // a row of the view's list, or of the picker
+	OnView                 // whatever the view makes it
+	OnViewTrack            // likewise, and it can be dragged
+)
+
+// Clamp keeps a position within bounds, and prefers the lower where they cross.
+func Clamp(x, least, most int) int { return max(min(x, most), least) }
 
 // New returns a blank canvas. With ascii, the dashboard's own glyphs are
 // replaced as they are drawn.
 func New(w, h int, ascii bool) Canvas {
+	c := Measure(w, h, ascii)
+	c.cells = make([]cell, c.W*c.H)
+	return c
+}
+
+// Measure returns a canvas with no cells, to lay out on and not to draw on.
+func Measure(w, h int, ascii bool) Canvas {
 	w, h = max(w, 0), max(h, 0)
-	return Canvas{&Sheet{ASCII: ascii, width: w, cells: make([]cell, w*h)}, Rect{0, 0, w, h}}
+	return Canvas{&Sheet{ASCII: ascii, width: w}, Rect{0, 0, w, h}}
 }
 
 // Sub returns a part of c, cut to fit.
@@ -133,7 +158,9 @@ func (c Canvas) Blank(x, y, n int) bool {
 }
 
 // Mark makes c a mouse target. Later targets lie on top of earlier ones.
-func (c Canvas) Mark(kind, index int) { c.Targets = append(c.Targets, Target{c.Rect, kind, index}) }
+func (c Canvas) Mark(kind TargetKind, index int) {
+	c.Targets = append(c.Targets, Target{c.Rect, kind, index})
+}
 
 // Paste copies the rows of a whole sheet, from one on, with their targets.
 func (c Canvas) Paste(from Canvas, firstRow int) {

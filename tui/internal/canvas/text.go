@@ -176,8 +176,11 @@ func (c Canvas) Box(title string, focused bool) Canvas {
 	if title != "" {
 		c.Sub(1, 0, c.W-2, 1).Text(0, 0, " "+title+" ", heading)
 	}
-	return c.Sub(2, 1, c.W-4, c.H-2)
+	return c.Inside()
 }
+
+// Inside is the padded area within a box.
+func (c Canvas) Inside() Canvas { return c.Sub(2, 1, c.W-4, c.H-2) }
 
 // Caption writes in a box's lower border, on the right, the first text that fits.
 func (c Canvas) Caption(style theme.Style, texts ...string) {

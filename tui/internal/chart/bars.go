@@ -5,6 +5,7 @@ import (
 
 	"github.com/NimbleMarkets/ntcharts/canvas/runes"
 
+	"github.com/agentodds/agentodds/internal/plot"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
@@ -31,15 +32,11 @@ func Bar(c canvas.Canvas, share float64, style theme.Style) {
 	}
 }
 
-// Part is a share of a stacked bar, or one column of a histogram.
-type Part struct {
-	Share        float64
-	Glyph, Label string
-	Style        theme.Style
-}
+// StackGlyphs tell the parts of a stack apart without colour.
+var StackGlyphs = [...]string{"█", "▒", "░"}
 
 // Stack divides the first row of c among the parts. Any part above 0 shows.
-func Stack(c canvas.Canvas, parts ...Part) {
+func Stack(c canvas.Canvas, parts plot.Stack) {
 	widths, largest, used := make([]int, len(parts)), 0, 0
 	for i, part := range parts {
 		if part.Share > 0 {
@@ -52,13 +49,14 @@ func Stack(c canvas.Canvas, parts ...Part) {
 	widths[largest] += c.W - used
 	x := 0
 	for i, part := range parts {
-		c.Fill(x, 0, widths[i], part.Glyph, part.Style)
+		c.Fill(x, 0, widths[i], StackGlyphs[i%len(StackGlyphs)], styles[part.Ink])
 		x += widths[i]
 	}
 }
 
 // Columns draws a histogram of shares, with each one's percentage on top.
-func Columns(c canvas.Canvas, parts []Part) {
+func Columns(c canvas.Canvas, chart plot.Columns) {
+	parts := chart.Parts
 	rows, pitch, tallest := c.H-2, c.W/max(len(parts), 1), 0.0
 	for _, part := range parts {
 		tallest = max(tallest, part.Share)
@@ -76,10 +74,10 @@ func Columns(c canvas.Canvas, parts []Part) {
 			if c.ASCII {
 				glyph = []string{"_", "#"}[min(height/4, 1)]
 			}
-			c.Fill(x, y, wide, glyph, part.Style)
+			c.Fill(x, y, wide, glyph, styles[part.Ink])
 		}
 		if percent := math.Round(part.Share * 100); percent >= 1 {
-			label := PercentLabel(percent / 100)
+			label := plot.PercentLabel(percent / 100)
 			switch {
 			case percent == 100 && part.Share < 1:
 				label = ">99%"

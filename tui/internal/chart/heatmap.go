@@ -3,21 +3,13 @@ package chart
 import (
 	"math"
 
+	"github.com/agentodds/agentodds/internal/plot"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
-// Heatmap is a grid of values, scaled up to fill its canvas.
-type Heatmap struct {
-	Columns, Rows []string // labels, left to right and bottom to top
-	Value         func(column, row int) float64
-	Format        func(float64) string
-	Column, Row   int  // the point to mark
-	Colours       bool // otherwise the levels are shades of one
-}
-
-// Draw puts the legend in the last row.
-func (h Heatmap) Draw(c canvas.Canvas) {
+// Heatmap scales the grid up to fill c, and puts the legend in the last row.
+func Heatmap(c canvas.Canvas, h plot.Heatmap) {
 	margin := 0
 	for _, label := range h.Rows {
 		margin = max(margin, c.Width(label)+1)
@@ -26,13 +18,13 @@ func (h Heatmap) Draw(c canvas.Canvas) {
 	if area.W < 2 || area.H < 2 {
 		return
 	}
-	low, high := h.extremes()
-	shades := h.shades(c.ASCII)
+	scale := h.Scale()
+	shades := shadesFor(c.Sheet)
 	for y := range area.H {
 		row := (area.H - 1 - y) * len(h.Rows) / area.H
 		for x := range area.W {
-			if value := h.Value(x*len(h.Columns)/area.W, row); !math.IsNaN(value) {
-				shade := shades[min(int(orZero((value-low)/(high-low))*float64(len(shades))), len(shades)-1)]
+			if value := h.Values[x*len(h.Columns)/area.W][row]; !math.IsNaN(value) {
+				shade := shades[min(int(scale.Along(value)*float64(len(shades))), len(shades)-1)]
 				area.Put(x, y, shade.Text, shade.Style)
 			}
 		}
@@ -52,34 +44,20 @@ func (h Heatmap) Draw(c canvas.Canvas) {
 	x, y := middle(h.Column, len(h.Columns), area.W), area.H-1-middle(h.Row, len(h.Rows), area.H)
 	area.Text(max(min(x-1, area.W-3), 0), y, "[◆]", theme.Strong)
 
-	x = c.Text(margin, c.H-1, h.Format(low)+" ", theme.Plain)
+	x = c.Text(margin, c.H-1, h.Format(scale.Min)+" ", theme.Plain)
 	for _, shade := range shades {
 		c.Fill(x, c.H-1, 2, shade.Text, shade.Style)
 		x += 2
 	}
-	c.Text(x+1, c.H-1, h.Format(high), theme.Plain)
+	c.Text(x+1, c.H-1, h.Format(scale.Max), theme.Plain)
 }
 
-func (h Heatmap) extremes() (low, high float64) {
-	low, high = math.NaN(), math.NaN()
-	for column := range h.Columns {
-		for row := range h.Rows {
-			if value := h.Value(column, row); math.IsNaN(low) {
-				low, high = value, value
-			} else if !math.IsNaN(value) {
-				low, high = min(low, value), max(high, value)
-			}
-		}
-	}
-	return low, high
-}
-
-func (h Heatmap) shades(ascii bool) (shades []canvas.Span) {
+func shadesFor(sheet *canvas.Sheet) (shades []canvas.Span) {
 	glyphs := []string{"·", "░", "▒", "▓", "█"}
 	switch {
-	case ascii:
+	case sheet.ASCII:
 		glyphs = []string{".", ":", "-", "=", "+", "*", "%", "#"}
-	case h.Colours:
+	case sheet.Colours:
 		for level := range theme.HeatLevels {
 			shades = append(shades, canvas.Span{Text: "█", Style: theme.Heat + theme.Style(level)})
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
 
+	"github.com/agentodds/agentodds/internal/plot"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
@@ -17,11 +18,11 @@ func TestAMarkerSitsOnItsThickLine(t *testing.T) {
 	for percent := range 101 {
 		y := float64(percent) / 100
 		c := canvas.New(30, 10, false)
-		Lines{
-			X: Shares, Y: Shares, Solid: true,
-			Series:  []Series{{Points: []Point{{0, y}, {1, y}}, Main: true}},
-			Markers: []Marker{{Point: Point{0.5, y}, Glyph: "◆"}},
-		}.Draw(c)
+		Lines(c, plot.Lines{
+			X: plot.Shares, Y: plot.Shares,
+			Series:  []plot.Series{{Points: []plot.Point{{X: 0, Y: y}, {X: 1, Y: y}}, Main: true}},
+			Markers: []plot.Marker{{Point: plot.Point{X: 0.5, Y: y}}},
+		}, true)
 		drawn := ansi.Strip(c.Render(look))
 		if !slices.ContainsFunc([]string{"▀◆▀", "▄◆▄"}, func(on string) bool { return strings.Contains(drawn, on) }) {
 			t.Fatalf("at %d%%:\n%s", percent, drawn)

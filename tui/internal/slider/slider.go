@@ -3,6 +3,7 @@ package slider
 
 import (
 	"math"
+	"regexp"
 	"slices"
 
 	"github.com/agentodds/agentodds/tui/internal/canvas"
@@ -25,16 +26,39 @@ func New(stops []float64, value float64) Slider {
 	return Slider{stops, index}
 }
 
-// Step returns the value that many stops away.
-func (s Slider) Step(by int) float64 { return s.stops[min(max(s.index+by, 0), len(s.stops)-1)] }
+// step returns the value that many stops away.
+func (s Slider) step(by int) float64 { return s.stops[min(max(s.index+by, 0), len(s.stops)-1)] }
 
-// Coarse is how many stops a large step takes.
-func (s Slider) Coarse() int { return min(max(len(s.stops)/7, 2), 10) }
+// A Stride is how far a key moves a slider.
+type Stride int
+
+// The strides.
+const (
+	Fine Stride = iota
+	Coarse
+	ToTheEnd
+)
+
+// Stride returns the value one stride away, in the direction -1 or +1.
+func (s Slider) Stride(direction int, by Stride) float64 {
+	stops := [...]int{Fine: 1, Coarse: min(max(len(s.stops)/7, 2), 10), ToTheEnd: len(s.stops)}
+	return s.step(direction * stops[by])
+}
+
+var bareNumber = regexp.MustCompile(`^[\d.,]+$`)
+
+// AsPercent reads a bare number in the unit that a share's slider shows.
+func AsPercent(typed string) string {
+	if bareNumber.MatchString(typed) {
+		return typed + "%"
+	}
+	return typed
+}
 
 // At returns the value at a column of a track of that width.
 func (s Slider) At(column, width int) float64 {
 	along := float64(column) / float64(max(width-1, 1))
-	return s.Step(int(math.Round(along*float64(len(s.stops)-1))) - s.index)
+	return s.step(int(math.Round(along*float64(len(s.stops)-1))) - s.index)
 }
 
 // Draw draws the track across the first row of c.

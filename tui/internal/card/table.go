@@ -1,4 +1,4 @@
-package tui
+package card
 
 import (
 	"github.com/agentodds/agentodds/internal/report"
@@ -7,19 +7,10 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
-var toneStyles = [...]theme.Style{
+// ToneStyles colour the tones of a report.
+var ToneStyles = [...]theme.Style{
 	report.Plain: theme.Accent, report.Good: theme.Good, report.Warning: theme.Warning, report.Bad: theme.Bad, report.Muted: theme.Muted,
 }
-
-// A listCursor makes a table's rows part of the view's list.
-type listCursor struct {
-	listed  bool
-	first   int // the index in the list of the table's first row
-	at      int
-	focused bool
-}
-
-var noCursor listCursor
 
 const cellGap, leastLabel = 2, 16
 
@@ -27,7 +18,8 @@ const cellGap, leastLabel = 2, 16
 // that do not fit go into a further table below, so nothing is cut off.
 type table struct {
 	report.Section
-	listCursor
+	Cursor
+	listed bool
 	sheet  *canvas.Sheet
 	width  int
 	widths []int
@@ -36,11 +28,21 @@ type table struct {
 	marked int
 }
 
-func sectionCard(section report.Section, cursor listCursor) card {
-	return card{id: section.ID, title: section.Title, layOut: func(sheet *canvas.Sheet, width int) block {
-		t := &table{Section: section, listCursor: cursor, sheet: sheet, width: width}
+// Table is a card that shows a section.
+func Table(section report.Section) Card { return tableCard(table{Section: section}) }
+
+// List is Table with rows that can be chosen.
+func List(section report.Section, cursor Cursor) Card {
+	return tableCard(table{Section: section, Cursor: cursor, listed: true})
+}
+
+func tableCard(empty table) Card {
+	return Card{ID: empty.ID, Title: empty.Title, LayOut: func(sheet *canvas.Sheet, width int) Block {
+		t := empty
+		t.sheet = sheet
+		t.width = width
 		t.layOut()
-		return block{height: len(t.lines), cursor: t.marked, draw: func(c canvas.Canvas) {
+		return Block{Height: len(t.lines), Cursor: t.marked, Draw: func(c canvas.Canvas) {
 			for y, line := range t.lines {
 				line(c.Row(y))
 			}
@@ -109,15 +111,15 @@ func (t *table) addColumns(from, to, room int) {
 		})
 	}
 	for i, r := range t.Rows {
-		chosen := t.listed && t.first+i == t.at
-		if chosen && t.focused && t.marked == 0 {
+		chosen := t.listed && t.First+i == t.At
+		if chosen && t.Focused && t.marked == 0 {
 			t.marked = len(t.lines) + 1
 		}
 		for n, words := range t.sheet.Wrap(r.Cells[0], label) {
 			t.lines = append(t.lines, func(row canvas.Canvas) {
 				style := t.startRow(row, i, chosen && n == 0)
 				if row.Text(t.indent, 0, words, style); n == 0 {
-					chart.Bar(row.Sub(t.indent+label+1, 0, bar-1, 1), r.Bar, toneStyles[r.Tone])
+					chart.Bar(row.Sub(t.indent+label+1, 0, bar-1, 1), r.Bar, ToneStyles[r.Tone])
 					drawCells(row, r.Cells, t.cellStyle(r))
 				}
 			})
@@ -127,9 +129,9 @@ func (t *table) addColumns(from, to, room int) {
 
 func (t *table) startRow(row canvas.Canvas, i int, chosen bool) theme.Style {
 	if t.listed {
-		row.Mark(onRow, t.first+i)
+		row.Mark(canvas.OnRow, t.First+i)
 	}
-	return drawCursor(row, chosen, t.focused)
+	return DrawCursor(row, chosen, t.Focused)
 }
 
 // cellStyle gives the row's tone to its cells where no bar carries it.
@@ -137,5 +139,5 @@ func (t *table) cellStyle(r report.Row) theme.Style {
 	if t.Bars || r.Tone == report.Plain {
 		return theme.Plain
 	}
-	return toneStyles[r.Tone]
+	return ToneStyles[r.Tone]
 }

@@ -1,5 +1,4 @@
-// Package chart draws lines, bars, heatmaps and large figures on a canvas.
-package chart
+package plot
 
 import (
 	"math"
@@ -48,8 +47,8 @@ func roundStep(least float64) float64 {
 	return 10 * power
 }
 
-// ticks returns round values, with at most that many gaps between them.
-func (a Axis) ticks(gaps int) (values []float64) {
+// Ticks returns round values, with at most that many gaps between them.
+func (a Axis) Ticks(gaps int) (values []float64) {
 	if a.Max <= a.Min {
 		return []float64{a.Min}
 	}
@@ -63,8 +62,8 @@ func (a Axis) ticks(gaps int) (values []float64) {
 	return values
 }
 
-// place maps a value to one of n positions, and keeps far-off ones at the edge.
-func (a Axis) place(value float64, n int) int {
-	along := orZero((value - a.Min) / (a.Max - a.Min))
-	return int(math.Round(min(max(along, 0), 1) * float64(n-1)))
+// Along is the share of the way from Min to Max at which a value lies. Far-off
+// values stay at the ends.
+func (a Axis) Along(value float64) float64 {
+	return min(max(orZero((value-a.Min)/(a.Max-a.Min)), 0), 1)
 }

@@ -1,32 +1,54 @@
-package tui
+package view
 
 import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/chart"
+	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
-func (m *Model) editStep() {
-	s := &m.state
-	if s.editing, s.pane = true, slidersPane; !slices.Contains(s.items(), s.focus) {
-		s.focus = item(engine.StepSuccess)
-	}
+// steps lists each step's part in the whole. Its cursor is the scene's Step,
+// since the sliders edit that one.
+type steps struct{}
+
+func (*steps) About() About {
+	return About{Title: "Steps", HasRows: true, ListHints: listHints("edit step")}
 }
 
-func (m *Model) stopEditing() {
-	if s := &m.state; s.editing {
-		s.editing, s.pane = false, listPane
-		s.focusOn(s.focus)
+func (*steps) Update(h Host, msg tea.Msg) bool {
+	const rowsPerNotch = 3
+	s := h.Scene()
+	rows := list{s, &s.Step, int(s.Settings.Get(engine.Steps))}
+	switch msg := msg.(type) {
+	case Opened:
+		s.InList = true
+	case Enter:
+		s.EditStep()
+	case Wheel:
+		rows.move(rowsPerNotch * msg.Down)
+	case TurnPage:
+		if room, ok := h.Room(); ok {
+			rows.move(msg.By * max(layOutSteps(s, room).rows.H, 1))
+		}
+	default:
+		return rows.update(msg)
 	}
+	return true
+}
+
+func (*steps) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
+	return Layout{Draw: layOutSteps(s, room).draw}
 }
 
 // A stepColumn is one figure of every step, as a number and a bar.
@@ -58,45 +80,51 @@ func stepColumns(f *engine.Figures) []stepColumn {
 	return columns
 }
 
-func (s screen) drawSteps(c canvas.Canvas) {
-	f := s.result.Figures
-	title := "Each step's part in the whole"
-	if !f.Exact() {
-		title += " (simulated)"
+// A stepTable is the view's panel, divided.
+type stepTable struct {
+	*scene.Scene
+	box, head, rows, below canvas.Canvas
+	notes                  []canvas.Line
+}
+
+func layOutSteps(s *scene.Scene, c canvas.Canvas) stepTable {
+	const mostNotes = 4
+	t, inner := stepTable{Scene: s, box: c}, c.Inside()
+	t.notes = c.Paragraph(report.WorstStep(s.Result.Figures), inner.W, theme.Accent)
+	if s.Tour == nil {
+		t.notes = append(t.notes, c.Paragraph(t.aboutStep(s.ChosenStep(s.Settings)), inner.W, theme.Muted)...)
+		t.notes = t.notes[:min(len(t.notes), mostNotes)]
 	}
-	inner := c.Box(title, s.pane == listPane)
-	c.Caption(theme.Muted, "★ worst · w write · W blind write · ▼ checkpoint after it", "★ worst · w W write · ▼ checkpoint")
-	cursor, worst := s.stepCursor(s.settings), f.WorstStep()
-	notes := c.Paragraph(report.WorstStep(f), inner.W, theme.Accent)
-	if s.tour == nil {
-		notes = append(notes, c.Paragraph(s.aboutStep(cursor), inner.W, theme.Muted)...)
-		notes = notes[:min(len(notes), 4)]
-	}
-	list, below := inner.Sub(0, 1, inner.W, inner.H).SplitTop(inner.H - 1 - len(notes))
-	below.Lines(0, notes)
+	t.head, inner = inner.SplitTop(1)
+	t.rows, t.below = inner.SplitTop(inner.H - len(t.notes))
+	return t
+}
+
+func (t stepTable) draw() {
+	f := t.Result.Figures
+	t.box.Box(report.Titled("Each step's part in the whole", f), t.InList)
+	t.box.Caption(theme.Muted, "★ worst · w write · W blind write · ▼ checkpoint after it", "★ worst · w W write · ▼ checkpoint")
+	t.below.Lines(0, t.notes)
 
 	digits, nameWidth := len(fmt.Sprint(len(f.Steps))), len("step")
 	for i := range f.Steps {
-		nameWidth = max(nameWidth, min(len(report.StepName(f, i)), inner.W/4))
+		nameWidth = max(nameWidth, min(len(report.StepName(f, i)), t.head.W/4))
 	}
 	left := 2 + digits + 1 + nameWidth + 4
-	columns, pitch := stepColumns(f), (inner.W-left+1)/4
+	columns := stepColumns(f)
+	pitch := (t.head.W - left + 1) / len(columns)
 	for i, column := range columns {
-		heading := column.title
-		if c.Width(heading) >= pitch {
-			heading = column.short
-		}
-		inner.Text(left+i*pitch, 0, heading, theme.Muted)
+		t.head.Text(left+i*pitch, 0, column.heading(t.head.Sheet, pitch), theme.Muted)
 	}
-	s.rows, s.pageRows = len(f.Steps), max(list.H, 1)
-	top := scrolledTo(cursor, s.rows, list.H)
-	if s.rows > list.H {
-		inner.Text(2, 0, fmt.Sprintf("%d–%d/%d", top+1, top+list.H, s.rows), theme.Muted)
+	cursor, worst := t.ChosenStep(t.Settings), f.WorstStep()
+	top := card.ScrolledTo(cursor, len(f.Steps), t.rows.H)
+	if len(f.Steps) > t.rows.H {
+		t.head.Text(2, 0, fmt.Sprintf("%d–%d/%d", top+1, top+t.rows.H, len(f.Steps)), theme.Muted)
 	}
-	for i := top; i < min(s.rows, top+list.H); i++ {
-		row := list.Row(i - top)
-		row.Mark(onRow, i)
-		style := drawCursor(row, i == cursor, s.pane == listPane)
+	for i := top; i < min(len(f.Steps), top+t.rows.H); i++ {
+		row := t.rows.Row(i - top)
+		row.Mark(canvas.OnRow, i)
+		style := card.DrawCursor(row, i == cursor, t.InList)
 		if i == worst {
 			row.Put(1, 0, "★", theme.Bad)
 			style = cmp.Or(style, theme.Bad)
@@ -108,6 +136,13 @@ func (s screen) drawSteps(c canvas.Canvas) {
 			column.draw(row.Sub(left+n*pitch, 0, pitch-1, 1), f.Steps[i])
 		}
 	}
+}
+
+func (column stepColumn) heading(sheet *canvas.Sheet, pitch int) string {
+	if sheet.Width(column.title) >= pitch {
+		return column.short
+	}
+	return column.title
 }
 
 func drawStepMarks(c canvas.Canvas, step engine.StepFigures) {
@@ -130,15 +165,15 @@ func (column stepColumn) draw(c canvas.Canvas, step engine.StepFigures) {
 }
 
 // aboutStep gives a step's whole name, and what it sets for itself.
-func (s screen) aboutStep(position int) string {
-	step := s.settings.StepAt(position)
+func (t stepTable) aboutStep(position int) string {
+	step := t.Settings.StepAt(position)
 	var own []string
 	for _, k := range engine.Keys() {
 		if value, ok := step.Own[k]; ok {
 			own = append(own, k.String()+" "+k.Format(value))
 		}
 	}
-	name := report.StepName(s.result.Figures, position)
+	name := report.StepName(t.Result.Figures, position)
 	if own == nil {
 		return name + ": no values of its own. Enter edits it."
 	}

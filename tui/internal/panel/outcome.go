@@ -1,72 +1,80 @@
-package tui
+package panel
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/chart"
+	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
-// outcomeSize says how much of its canvas the outcome takes.
-type outcomeSize int
+// OutcomeSize says how much of its canvas the outcome takes.
+type OutcomeSize int
 
+// The sizes.
 const (
-	briefOutcome outcomeSize = iota // only the headline and the counts
-	fullOutcome                     // as many rows as it has to say
-	tallOutcome                     // all of it
+	Brief OutcomeSize = iota // only the headline and the counts
+	Full                     // as many rows as it has to say
+	Tall                     // all of it
 )
 
-// drawOutcome returns how many rows it took.
-func (s screen) drawOutcome(c canvas.Canvas, size outcomeSize) int {
-	width := c.W - 4
-	headline, big := s.headline(), chart.Figure{Text: numfmt.Percent(s.result.Figures.Of(engine.Success).Value)}
-	big.Double = c.W >= 76 && (c.H >= 34 || size == tallOutcome && c.H >= 16)
+// outcome words a scene's result.
+type outcome struct{ *scene.Scene }
+
+// LayOutOutcome places the headline figure, the counts, and what there is to say of them.
+func LayOutOutcome(sc *scene.Scene, c canvas.Canvas, size OutcomeSize) Placed {
+	s, width := outcome{sc}, c.W-4
+	headline := s.headline()
+	big := chart.Figure{
+		Text:   numfmt.Percent(s.Result.Figures.Of(engine.Success).Value),
+		Double: c.W >= 76 && (c.H >= 34 || size == Tall && c.H >= 16),
+	}
 	bigWidth, bigHeight := big.Size(c.ASCII)
-	indent, widest := bigWidth+2, 0
+	widest := 0
 	for _, line := range headline {
 		widest = max(widest, c.LineWidth(line))
 	}
-	if bigWidth == 0 || bigWidth+1+widest > width || s.tour != nil || size == briefOutcome {
-		headline, indent, bigHeight = c.Flow(headline, width, 2), 0, 0
+	indent := min(bigWidth+2, max(width-widest, 0))
+	if bigWidth == 0 || bigWidth+1+widest > width || s.Tour != nil || size == Brief {
+		headline = c.Flow(headline, width, 2)
+		indent, bigHeight = 0, 0
 	}
-	indent = min(indent, max(width-widest, 0))
 	lines := c.Flow(s.counts(), width, 2)
-	if size != briefOutcome {
+	if size != Brief {
 		lines = append(lines, s.commentary(c.Sheet, width)...)
 	}
 	top := max(len(headline), bigHeight)
-	if size != tallOutcome {
-		c, _ = c.SplitTop(top + 1 + len(lines) + 2)
+	height := top + 1 + len(lines) + 2
+	if size == Tall {
+		height = c.H
 	}
-	inner := c.Box("Outcome", false)
-	if bigHeight > 0 {
-		big.Draw(inner, theme.Good)
-	}
-	inner.Sub(indent, (top-len(headline))/2, inner.W, inner.H).Lines(0, headline)
-	run := s.result.Simulated
-	chart.Stack(inner.Row(top),
-		chart.Part{Share: run.Of(engine.Success).Value, Glyph: "█", Style: theme.Good},
-		chart.Part{Share: run.Of(engine.SilentWrong).Value, Glyph: "▒", Style: theme.Warning},
-		chart.Part{Share: run.Of(engine.GivenUp).Value, Glyph: "░", Style: theme.Bad})
-	inner.Lines(top+1, lines)
-	return c.H
+	area, below := c.SplitTop(height)
+	return Placed{below, func() {
+		inner := area.Box("Outcome", false)
+		if bigHeight > 0 {
+			big.Draw(inner, theme.Good)
+		}
+		inner.Sub(indent, (top-len(headline))/2, inner.W, inner.H).Lines(0, headline)
+		chart.Stack(inner.Row(top), report.OutcomeBar(s.Result.Simulated.Figures))
+		inner.Lines(top+1, lines)
+	}}
 }
 
 func labelled(label, value string) canvas.Line {
 	return canvas.Line{{Text: label + " ", Style: theme.Muted}, {Text: value}}
 }
 
-func (s screen) headline() []canvas.Line {
-	f := s.result.Figures
+func (s outcome) headline() []canvas.Line {
+	f := s.Result.Figures
 	first := canvas.Line{{Text: numfmt.Percent(f.Of(engine.Success).Value) + " succeed", Style: theme.Strong}, {Text: ", exact", Style: theme.Muted}}
-	second := labelled("simulated", report.WithMargin(engine.Success, s.result.Simulated.Of(engine.Success)))
-	if !f.Exact() {
+	second := labelled("simulated", report.WithMargin(engine.Success, s.Result.Simulated.Of(engine.Success)))
+	if f.Basis(engine.Success) == engine.BasisSimulated {
 		first = canvas.Styled(report.WithMargin(engine.Success, f.Of(engine.Success))+" succeed", theme.Strong)
 		second = canvas.Styled("simulated "+compact(f.Tasks)+" times", theme.Warning)
 	}
@@ -84,48 +92,48 @@ func compact(n int) string {
 	return numfmt.Count(n)
 }
 
-func (s screen) counts() []canvas.Line {
-	run := s.result.Simulated
+func (s outcome) counts() []canvas.Line {
+	run := s.Result.Simulated
 	count := func(glyph string, style theme.Style, n int, what string) canvas.Line {
 		return canvas.Line{{Text: glyph, Style: style}, {Text: " " + numfmt.Count(n)}, {Text: " " + what, Style: theme.Muted}}
 	}
 	return []canvas.Line{
-		count("█", theme.Good, run.Succeeded, "right"),
-		count("▒", theme.Warning, run.SilentlyWrong, "silently wrong"),
-		count("░", theme.Bad, run.GaveUp, "gave up"),
+		count(chart.StackGlyphs[0], theme.Good, run.Succeeded, "right"),
+		count(chart.StackGlyphs[1], theme.Warning, run.SilentlyWrong, "silently wrong"),
+		count(chart.StackGlyphs[2], theme.Bad, run.GaveUp, "gave up"),
 		{{Text: numfmt.Amount(run.Of(engine.Attempts).Value)}, {Text: " attempts a task", Style: theme.Muted}},
 	}
 }
 
 // commentary is what has moved, what is promised, and what limits success.
-func (s screen) commentary(sheet *canvas.Sheet, width int) (lines []canvas.Line) {
-	if s.tour == nil {
+func (s outcome) commentary(sheet *canvas.Sheet, width int) (lines []canvas.Line) {
+	if s.Tour == nil {
 		lines = sheet.Flow(s.lastMove(width), width, 1)
 	}
 	lines = append(lines, sheet.Flow(s.againstBaseline(width), width, 2)...)
 	var objectives []canvas.Line
-	for _, o := range s.result.Objectives() {
+	for _, o := range s.Result.Objectives() {
 		mark := [...]string{engine.Met: "✓ ", engine.Missed: "✗ ", engine.Undecided: "? "}[o.Verdict]
-		objectives = append(objectives, canvas.Line{{Text: mark + o.Verdict.String(), Style: toneStyles[report.VerdictTone(o.Verdict)]}, {Text: " " + report.Goal(o)}})
+		objectives = append(objectives, canvas.Line{{Text: mark + o.Verdict.String(), Style: card.ToneStyles[report.VerdictTone(o.Verdict)]}, {Text: " " + report.Goal(o)}})
 	}
 	lines = append(lines, sheet.Flow(objectives, width, 2)...)
-	return append(lines, sheet.Paragraph(s.result.Limit, width, theme.Accent)...)
+	return append(lines, sheet.Paragraph(s.Result.Limit, width, theme.Accent)...)
 }
 
 const wideOutcome = 70
 
-func (s screen) lastMove(width int) []canvas.Line {
-	if s.last == nil {
+func (s outcome) lastMove(width int) []canvas.Line {
+	if s.Last == nil {
 		return []canvas.Line{canvas.Styled("New? Press T for the basics tour.", theme.Muted)}
 	}
 	moved := func(figure engine.Figure, unit string) canvas.Line {
-		change := report.ChangeOf(figure, s.last.figures, s.result.Figures)
+		change := report.ChangeOf(figure, s.Last.Figures, s.Result.Figures)
 		if change.Noise {
 			unit = ""
 		}
 		return canvas.Styled(change.String()+unit, changeStyle(change))
 	}
-	items := []canvas.Line{canvas.Styled(text.Shorten(s.last.what, width-4)+":", theme.Muted), moved(engine.Success, " points")}
+	items := []canvas.Line{canvas.Styled(text.Shorten(s.Last.What, width-4)+":", theme.Muted), moved(engine.Success, " points")}
 	if width >= wideOutcome {
 		items = append(items,
 			append(canvas.Styled(" wrong ", theme.Muted), moved(engine.SilentWrong, "")...),
@@ -137,7 +145,7 @@ func (s screen) lastMove(width int) []canvas.Line {
 // changeStyle is green for more success, or for less of anything else.
 func changeStyle(c report.Change) theme.Style {
 	switch {
-	case c.Noise || strings.Trim(c.String(), "+-0.") == "":
+	case c.Negligible():
 		return theme.Muted
 	case (c.By > 0) == (c.Figure == engine.Success):
 		return theme.Good
@@ -145,13 +153,13 @@ func changeStyle(c report.Change) theme.Style {
 	return theme.Bad
 }
 
-func (s screen) againstBaseline(width int) []canvas.Line {
-	if len(s.result.Baselines) == 0 {
+func (s outcome) againstBaseline(width int) []canvas.Line {
+	b := s.Baseline()
+	if b == nil {
 		return nil
 	}
-	b := s.result.Baselines[s.baseline(len(s.result.Baselines))]
 	figure := func(label string, f engine.Figure) canvas.Line {
-		change := report.ChangeOf(f, b.Figures, s.result.Figures)
+		change := report.ChangeOf(f, b.Figures, s.Result.Figures)
 		return append(labelled(label, f.Format(b.Figures.Of(f).Value)), canvas.Span{Text: " (" + change.String() + ")", Style: changeStyle(change)})
 	}
 	name := "vs " + text.Shorten(b.Name, 16)
@@ -163,7 +171,7 @@ func (s screen) againstBaseline(width int) []canvas.Line {
 	switch {
 	case width >= wideOutcome+20:
 		items = append(items, figure("attempts", engine.Attempts))
-	case width < wideOutcome && s.tour != nil: // a slide leaves little room
+	case width < wideOutcome && s.Tour != nil: // a slide leaves little room
 		items = items[:1]
 	}
 	return items

@@ -1,0 +1,117 @@
+// Package plot is charts as data. It says what a chart shows, and nothing of
+// cells or pixels, so that any medium can draw the same one.
+package plot
+
+import "math"
+
+// Ink is the part that something plays in a chart. A medium gives it a colour.
+type Ink uint8
+
+// The inks.
+const (
+	Plain Ink = iota
+	Strong
+	Muted
+	Faint
+	Accent
+	Good
+	Warning
+	Bad
+	Second
+)
+
+// Point is a place on a chart. A Y that is not a number leaves a gap.
+type Point struct{ X, Y float64 }
+
+// Series is a line, labelled where it runs.
+type Series struct {
+	Label  string
+	Points []Point
+	Ink    Ink
+	Dotted bool
+	Main   bool // the line to look at
+}
+
+// At finds the point that is that share of the way across the series.
+func (s Series) At(along float64) (Point, bool) {
+	if len(s.Points) == 0 {
+		return Point{}, false
+	}
+	x := s.Points[0].X + along*(s.Points[len(s.Points)-1].X-s.Points[0].X)
+	for i, to := range s.Points {
+		if from := s.Points[max(i-1, 0)]; to.X >= x {
+			y := to.Y - orZero((to.X-x)/(to.X-from.X))*(to.Y-from.Y)
+			return Point{x, y}, !math.IsNaN(y)
+		}
+	}
+	return Point{}, false
+}
+
+// Shape tells markers apart without colour.
+type Shape uint8
+
+// The shapes.
+const (
+	Diamond Shape = iota // the present settings
+	Ring                 // recorded runs
+	Disc
+	Star
+)
+
+// Marker is a single point, with a label beside it.
+type Marker struct {
+	Point
+	Shape Shape
+	Label string
+	Ink   Ink
+}
+
+// Lines is a line chart. Later series lie over earlier ones.
+type Lines struct {
+	Title   string
+	X, Y    Axis
+	Series  []Series
+	Markers []Marker
+}
+
+// Part is a share of a whole.
+type Part struct {
+	Share float64
+	Label string
+	Ink   Ink
+}
+
+// Columns is a histogram of shares.
+type Columns struct {
+	Title string
+	Parts []Part
+}
+
+// Stack is one bar, divided among its parts.
+type Stack []Part
+
+// Heatmap is a grid of values. One that is not a number leaves a gap.
+type Heatmap struct {
+	Title         string
+	Columns, Rows []string    // labels, left to right and bottom to top
+	Values        [][]float64 // by column, then row
+	Format        func(float64) string
+	Column, Row   int // the place to mark
+}
+
+// Scale runs from the least value to the greatest.
+func (h Heatmap) Scale() Axis {
+	scale := Axis{Min: math.NaN(), Max: math.NaN(), Label: h.Format}
+	for _, column := range h.Values {
+		for _, value := range column {
+			switch {
+			case math.IsNaN(scale.Min):
+				scale.Min, scale.Max = value, value
+			case !math.IsNaN(value):
+				scale.Min = min(scale.Min, value)
+				scale.Max = max(scale.Max, value)
+			}
+		}
+	}
+	return scale
+}

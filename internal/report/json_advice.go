@@ -1,0 +1,105 @@
+package report
+
+import (
+	"math"
+
+	"github.com/agentodds/agentodds/engine"
+)
+
+type adviceJSON struct {
+	documentJSON
+	Target    float64    `json:"target"`
+	Reachable bool       `json:"reachable"`
+	Now       object     `json:"now"`
+	Levers    []object   `json:"levers"`
+	ToTarget  []object   `json:"to_target"`
+	Policy    searchJSON `json:"policy"`
+}
+
+type searchJSON struct {
+	Tried          int            `json:"tried"`
+	Scope          string         `json:"scope"`
+	Cheapest       object         `json:"cheapest"`
+	LeastTotalCost object         `json:"least_total_cost"`
+	Frontier       []frontierJSON `json:"frontier"`
+}
+
+type frontierJSON struct {
+	Text    string  `json:"text"`
+	Success float64 `json:"success"`
+	Cost    float64 `json:"cost"`
+}
+
+// AdviceJSON gives each piece of advice with the inputs that follow it.
+func AdviceJSON(name string, r *engine.Result) []byte {
+	search := r.Advice.Search
+	return fields(adviceJSON{
+		documentJSON: newDocumentJSON(name),
+		Target:       r.Target,
+		Reachable:    r.Advice.Reachable(),
+		Now:          briefJSON(r.Figures),
+		Levers:       each(r.Advice.Levers, func(m engine.Move) object { return leverJSON(r, m) }),
+		ToTarget:     each(r.Advice.ToTarget, func(reach engine.Reach) object { return reachJSON(r, reach) }),
+		Policy: searchJSON{
+			Tried:          search.Tried,
+			Scope:          search.Scope,
+			Cheapest:       recommendationJSON(r, search.Cheapest),
+			LeastTotalCost: recommendationJSON(r, search.LeastLoss),
+			Frontier:       each(search.Frontier, func(p engine.FrontierPoint) frontierJSON { return frontierJSON(p) }),
+		},
+	}).indented()
+}
+
+func leverJSON(r *engine.Result, m engine.Move) object {
+	lever := struct {
+		Key   string  `json:"key"`
+		Value setting `json:"value"`
+		Step  string  `json:"step,omitempty"`
+	}{m.Key.String(), setting{m.Key, movedValue(m)}, m.Step}
+	return joined(fields(lever), moveJSON(r, m))
+}
+
+func reachJSON(r *engine.Result, reach engine.Reach) object {
+	value, ceiling := movedValue(reach.Move), math.NaN()
+	if !reach.Reached {
+		value = engine.Unset
+		ceiling = reach.Figures.Of(engine.Success).Value
+	}
+	head := struct {
+		Key     string  `json:"key"`
+		Value   setting `json:"value"`
+		Ceiling number  `json:"ceiling"`
+	}{reach.Key.String(), setting{reach.Key, value}, number(ceiling)}
+	return joined(fields(head), moveJSON(r, reach.Move))
+}
+
+func recommendationJSON(r *engine.Result, rec *engine.Recommendation) object {
+	if rec == nil {
+		return nil
+	}
+	assumed := struct {
+		RestsOn []string `json:"rests_on"`
+	}{each(rec.RestsOn, engine.Key.String)}
+	return joined(moveJSON(r, rec.Move), fields(assumed))
+}
+
+func moveJSON(r *engine.Result, m engine.Move) object {
+	words := struct {
+		Text string `json:"text"`
+	}{m.Text}
+	effect := struct {
+		changesJSON
+		Inputs object `json:"inputs"`
+	}{newChangesJSON(r.Figures, m.Figures), inputsJSON(m.Settings)}
+	return joined(fields(words), briefJSON(m.Figures), fields(effect))
+}
+
+// movedValue is the value that a move gives its key, at its step if it has one.
+func movedValue(m engine.Move) float64 {
+	for _, step := range m.Settings.NamedSteps() {
+		if value, own := step.Own[m.Key]; own && (step.Name == m.Step || m.Key == engine.Write && m.Key.Format(value) == "keyed") {
+			return value
+		}
+	}
+	return m.Settings.Get(m.Key)
+}

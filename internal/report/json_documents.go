@@ -1,0 +1,134 @@
+package report
+
+import (
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/scenarios"
+)
+
+type documentJSON struct {
+	Format int    `json:"format"`
+	Name   string `json:"name"`
+}
+
+func newDocumentJSON(name string) documentJSON { return documentJSON{scenarios.Format, name} }
+
+type snapshotJSON struct {
+	documentJSON
+	Description string `json:"description"`
+	resultJSON
+	ByLength  []lengthJSON    `json:"by_length"`
+	TraceTask int             `json:"trace_task"`
+	TraceCut  bool            `json:"trace_cut"`
+	Trace     []traceLineJSON `json:"trace"`
+	Pins      []baselineJSON  `json:"pins"`
+	Observed  object          `json:"observed,omitempty"`
+}
+
+type lengthJSON struct {
+	Steps              int       `json:"steps"`
+	Restart            float64   `json:"restart"`
+	Checkpoint         float64   `json:"checkpoint"`
+	NoRecovery         float64   `json:"no_recovery"`
+	RestartInterval    *interval `json:"restart_interval,omitempty"`
+	CheckpointInterval *interval `json:"checkpoint_interval,omitempty"`
+}
+
+type traceLineJSON struct {
+	Text string `json:"text"`
+	Kind string `json:"kind"`
+	Step int    `json:"step,omitempty"`
+}
+
+// Snapshot is the JSON document that `run` prints and the dashboard saves.
+// The scenario gives only its name, description and observed figures.
+func Snapshot(sc scenarios.Scenario, r *engine.Result) []byte {
+	return fields(snapshotJSON{
+		documentJSON: newDocumentJSON(sc.Name),
+		Description:  sc.Description,
+		resultJSON:   newResultJSON(r),
+		ByLength:     byLengthJSON(r),
+		TraceTask:    r.Trace.Task,
+		TraceCut:     r.Trace.Cut,
+		Trace: each(r.Trace.Lines, func(line engine.TraceLine) traceLineJSON {
+			return traceLineJSON{Text: line.Text, Kind: line.Kind, Step: line.Step}
+		}),
+		Pins:     each(r.Baselines, newBaselineJSON),
+		Observed: observedJSON(sc.Observed),
+	}).indented()
+}
+
+func byLengthJSON(r *engine.Result) []lengthJSON {
+	return each(r.ByLength, func(p engine.LengthPoint) lengthJSON {
+		point := lengthJSON{Steps: p.Steps, Restart: p.Restart.Value, Checkpoint: p.Checkpoint.Value, NoRecovery: p.NoRecovery}
+		if r.Figures.Basis(engine.Success) == engine.BasisSimulated {
+			point.RestartInterval = new(intervalOf(p.Restart))
+			point.CheckpointInterval = new(intervalOf(p.Checkpoint))
+		}
+		return point
+	})
+}
+
+func observedJSON(observed *scenarios.Observed) object {
+	if observed == nil {
+		return nil
+	}
+	parts := []object{field("runs", observed.Runs)}
+	for _, figure := range engine.AllFigures() {
+		if value, seen := observed.Figures[figure]; seen {
+			parts = append(parts, field(figure.String(), number(value)))
+		}
+	}
+	return joined(append(parts, field("pass_all", observed.PassAll))...)
+}
+
+type comparisonJSON struct {
+	Format      int              `json:"format"`
+	Differences []differenceJSON `json:"differences"`
+	Scenarios   []comparedJSON   `json:"scenarios"`
+}
+
+type differenceJSON struct {
+	Key    string   `json:"key"`
+	Step   string   `json:"step,omitempty"`
+	Values []string `json:"values"`
+}
+
+type comparedJSON struct {
+	baselineJSON
+	SettingsChanged int  `json:"settings_changed"`
+	Controlled      bool `json:"controlled"`
+	changesJSON
+}
+
+// CompareJSON measures each column against the first.
+func CompareJSON(columns []engine.Baseline) []byte {
+	first := columns[0]
+	return fields(comparisonJSON{
+		Format: scenarios.Format,
+		Differences: each(differences(columns...), func(d engine.Difference) differenceJSON {
+			return differenceJSON{Key: d.Name, Step: d.Step, Values: d.Values}
+		}),
+		Scenarios: each(columns, func(c engine.Baseline) comparedJSON {
+			changed := len(Changed(first.Settings, c.Settings))
+			return comparedJSON{newBaselineJSON(c), changed, changed == 1, newChangesJSON(first.Figures, c.Figures)}
+		}),
+	}).indented()
+}
+
+type changesJSON struct {
+	Change      object   `json:"change"`
+	WithinNoise []string `json:"within_noise"`
+}
+
+func newChangesJSON(from, to *engine.Figures) changesJSON {
+	var changes []object
+	noise := []string{}
+	for _, figure := range comparedFigures {
+		change := ChangeOf(figure, from, to)
+		changes = append(changes, field(figure.String(), number(change.By)))
+		if change.Noise {
+			noise = append(noise, figure.String())
+		}
+	}
+	return changesJSON{joined(changes...), noise}
+}

@@ -1,0 +1,215 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/agentodds/agentodds/engine"
+)
+
+type resultJSON struct {
+	Inputs  object      `json:"inputs"`
+	Labels  []string    `json:"labels,omitempty"`
+	Metrics metricsJSON `json:"metrics"`
+}
+
+func newResultJSON(r *engine.Result) resultJSON {
+	return resultJSON{Inputs: inputsJSON(r.Settings), Labels: r.Settings.Labels(), Metrics: newMetricsJSON(r)}
+}
+
+type baselineJSON struct {
+	Name string `json:"name"`
+	resultJSON
+}
+
+func newBaselineJSON(b engine.Baseline) baselineJSON {
+	return baselineJSON{b.Name, newResultJSON(b.Result)}
+}
+
+func inputsJSON(s engine.Settings) object {
+	parts := each(engine.Keys(), func(k engine.Key) object {
+		if k.Info().Kind == engine.Label {
+			return field(k.String(), s.Format(k))
+		}
+		return setting{k, s.Get(k)}.field()
+	})
+	if steps := s.NamedSteps(); steps != nil {
+		parts = append(parts, field("step", each(steps, namedStepJSON)))
+	}
+	return joined(parts...)
+}
+
+func namedStepJSON(step engine.Step) object {
+	fixed := struct {
+		Name       string   `json:"name"`
+		Repeat     int      `json:"repeat,omitempty"`
+		Checkpoint bool     `json:"checkpoint,omitempty"`
+		Needs      []string `json:"needs,omitzero"` // an empty list is not the default
+	}{Name: step.Name, Checkpoint: step.Checkpoint, Needs: step.Needs}
+	if step.Repeat > 1 {
+		fixed.Repeat = step.Repeat
+	}
+	parts := []object{fields(fixed)}
+	for _, k := range engine.Keys() {
+		if value, own := step.Own[k]; own {
+			parts = append(parts, setting{k, value}.field())
+		}
+	}
+	return joined(parts...)
+}
+
+type metricsJSON struct {
+	Exact      object          `json:"exact"`
+	Estimated  object          `json:"estimated"`
+	Simulated  object          `json:"simulated"`
+	WorstCase  worstCaseJSON   `json:"worst_case"`
+	Horizons   []horizonJSON   `json:"horizons"`
+	Objectives []objectiveJSON `json:"objectives"`
+	Limit      string          `json:"limit"`
+}
+
+type worstCaseJSON struct {
+	Attempts float64 `json:"attempts"`
+	Cost     float64 `json:"cost"`
+	Seconds  float64 `json:"seconds"`
+}
+
+type horizonJSON struct {
+	Target   float64 `json:"target"`
+	Steps    int     `json:"steps"`
+	Interval [2]int  `json:"interval"`
+	OrMore   bool    `json:"or_more"`
+}
+
+type objectiveJSON struct {
+	Key     string  `json:"key"`
+	Target  float64 `json:"target"`
+	Value   number  `json:"value"`
+	Verdict string  `json:"verdict"`
+}
+
+func newMetricsJSON(r *engine.Result) metricsJSON {
+	m := metricsJSON{
+		Simulated: simulatedJSON(r.Simulated),
+		WorstCase: worstCaseJSON(r.Worst),
+		Horizons: each(r.Horizons, func(h engine.Horizon) horizonJSON {
+			return horizonJSON{Target: h.Target, Steps: h.Steps, Interval: [2]int{h.Low, h.High}, OrMore: h.OrMore}
+		}),
+		Objectives: each(r.Objectives(), func(o engine.Objective) objectiveJSON {
+			return objectiveJSON{Key: o.Key.String(), Target: o.Target, Value: number(o.Actual.Value), Verdict: o.Verdict.String()}
+		}),
+		Limit: r.Limit,
+	}
+	if r.Figures.Exact() {
+		m.Exact = figuresJSON(r.Figures)
+	} else {
+		m.Estimated = figuresJSON(r.Figures)
+	}
+	return m
+}
+
+// valuesJSON has each wanted figure that f has, and the intervals of all that
+// are simulated.
+func valuesJSON(f *engine.Figures, wanted func(engine.Figure) bool) object {
+	var values, intervals []object
+	for _, figure := range engine.AllFigures() {
+		if f.Basis(figure) != engine.BasisNone && wanted(figure) {
+			values = append(values, field(figure.String(), number(f.Of(figure).Value)))
+		}
+		if f.Basis(figure) == engine.BasisSimulated {
+			intervals = append(intervals, field(figure.String(), intervalOf(f.Of(figure))))
+		}
+	}
+	if intervals != nil {
+		values = append(values, field("intervals", joined(intervals...)))
+	}
+	return joined(values...)
+}
+
+func everyFigure(engine.Figure) bool { return true }
+
+// briefJSON is the single figures, with where success comes from.
+func briefJSON(f *engine.Figures) object {
+	basis := struct {
+		Basis string `json:"basis"`
+	}{f.Basis(engine.Success).String()}
+	return joined(fields(basis), valuesJSON(f, everyFigure))
+}
+
+type stepJSON struct {
+	Name         string  `json:"name"`
+	FirstTry     float64 `json:"first_try"`
+	SilentWrong  float64 `json:"silent_wrong"`
+	GivenUp      float64 `json:"given_up"`
+	RecoveryCost float64 `json:"recovery_cost_per_success"`
+}
+
+func figuresJSON(f *engine.Figures) object {
+	size := struct {
+		Tasks int `json:"tasks,omitempty"`
+	}{f.Tasks}
+	series := struct {
+		PassAll []float64 `json:"pass_all"`
+		PassAny []float64 `json:"pass_any"`
+		partsJSON
+		ByStep []stepJSON `json:"by_step"`
+	}{
+		PassAll: f.PassAll, PassAny: f.PassAny, partsJSON: newPartsJSON(f),
+		ByStep: each(f.Steps, func(s engine.StepFigures) stepJSON {
+			return stepJSON{Name: s.Name, FirstTry: s.FirstTry, SilentWrong: s.SilentWrong, GivenUp: s.GivenUp, RecoveryCost: s.RecoveryCost}
+		}),
+	}
+	return joined(fields(size), valuesJSON(f, everyFigure), fields(series))
+}
+
+// simulatedJSON gives the outcomes as counts, and leaves out what is not simulated.
+func simulatedJSON(run *engine.Simulation) object {
+	counts := struct {
+		Tasks       int `json:"tasks"`
+		Succeeded   int `json:"succeeded"`
+		SilentWrong int `json:"silent_wrong"`
+		GivenUp     int `json:"given_up"`
+	}{Tasks: run.Tasks, Succeeded: run.Succeeded, SilentWrong: run.SilentlyWrong, GivenUp: run.GaveUp}
+	values := valuesJSON(run.Figures, func(f engine.Figure) bool {
+		return run.Basis(f) == engine.BasisSimulated && !slices.Contains(outcomeFigures, f)
+	})
+	parts := struct {
+		RetriesMade float64 `json:"retries_made"`
+		partsJSON
+	}{retriesMade(run.Figures), newPartsJSON(run.Figures)}
+	return joined(fields(counts), values, fields(parts))
+}
+
+var outcomeFigures = []engine.Figure{engine.Success, engine.SilentWrong, engine.GivenUp}
+
+type partsJSON struct {
+	Hops      []float64     `json:"hops"`
+	IdealCost float64       `json:"ideal_cost"`
+	Recovery  *recoveryJSON `json:"recovery_cost_by_kind"`
+	Rungs     []rungJSON    `json:"rungs"`
+}
+
+type recoveryJSON struct {
+	Retry    float64 `json:"retry"`
+	Fallback float64 `json:"fallback"`
+	Replan   float64 `json:"replan"`
+	Restart  float64 `json:"restart"`
+	Economy  float64 `json:"economy"`
+}
+
+type rungJSON struct {
+	Kind     string  `json:"kind"`
+	Number   int     `json:"number,omitempty"`
+	Tried    float64 `json:"tried"`
+	Resolved float64 `json:"resolved"`
+}
+
+func newPartsJSON(f *engine.Figures) partsJSON {
+	parts := partsJSON{Hops: f.Hops, IdealCost: f.IdealCost}
+	parts.Rungs = each(f.Rungs, func(r engine.Rung) rungJSON {
+		return rungJSON{Kind: r.Kind.String(), Number: r.Number, Tried: r.Tried, Resolved: r.Resolved}
+	})
+	if f.Hops != nil {
+		parts.Recovery = new(recoveryJSON(f.Recovery))
+	}
+	return parts
+}

@@ -1,0 +1,46 @@
+package tui
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/scene"
+	"github.com/agentodds/agentodds/tui/internal/view"
+)
+
+// host is a Model as its views see it. These methods are not the Model's own,
+// which would export them.
+type host struct{ m *Model }
+
+// toView reports whether the open view had a use for the message.
+func (m *Model) toView(msg tea.Msg) bool { return m.state.views.Current().Update(host{m}, msg) }
+
+func (h host) Scene() *scene.Scene      { return &h.m.state.scene }
+func (h host) Next() scene.Draft        { return h.m.next }
+func (h host) Waiting() bool            { return h.m.waiting() }
+func (h host) Edit(d scene.Draft)       { h.m.edit(d) }
+func (h host) Change(s engine.Settings) { h.m.change(s, nil) }
+func (h host) Say(message string)       { h.m.say(message) }
+func (h host) Complain(err error)       { h.m.complain(err) }
+
+func (h host) Prompt(question string, answer func(string) error) { h.m.ask(question, answer) }
+
+func (h host) Room() (canvas.Canvas, bool) {
+	body, ok := h.m.measureBody()
+	if !ok {
+		return body, false
+	}
+	return h.m.state.frame(body).room, true
+}
+
+func (h host) Show(v view.View) bool {
+	views := h.m.state.views
+	if views.Current() == v {
+		return false
+	}
+	h.m.switchTo(slices.Index(views.All, v))
+	return true
+}

@@ -1,0 +1,45 @@
+// Package keys ties keys to what they do, and to their line in the help.
+package keys
+
+import (
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// A Binding acts on a T. It is given the index of the key that was pressed.
+type Binding[T any] struct {
+	key.Binding
+	Act func(on T, which int) tea.Cmd
+}
+
+// A Group is bindings under one title in the help.
+type Group[T any] struct {
+	Title    string
+	Bindings []Binding[T]
+}
+
+// A Hint is a key and what it does, for the footer.
+type Hint struct{ Key, Does string }
+
+// Cmd binds keys to an action that has a command for the program.
+func Cmd[T any](shown, help string, act func(T, int) tea.Cmd, keys ...string) Binding[T] {
+	return Binding[T]{key.NewBinding(key.WithKeys(keys...), key.WithHelp(shown, help)), act}
+}
+
+// Each binds keys to an action that tells them apart.
+func Each[T any](shown, help string, act func(T, int), keys ...string) Binding[T] {
+	return Cmd(shown, help, func(on T, which int) tea.Cmd {
+		act(on, which)
+		return nil
+	}, keys...)
+}
+
+// One binds keys that all do the same.
+func One[T any](shown, help string, act func(T), keys ...string) Binding[T] {
+	return Each(shown, help, func(on T, _ int) { act(on) }, keys...)
+}
+
+// Pairs takes keys in pairs, the first of each for -1 and the second for +1.
+func Pairs[T any](shown, help string, act func(T, int), keys ...string) Binding[T] {
+	return Each(shown, help, func(on T, which int) { act(on, 2*(which%2)-1) }, keys...)
+}

@@ -1,0 +1,173 @@
+package panel
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/card"
+	"github.com/agentodds/agentodds/tui/internal/scene"
+	"github.com/agentodds/agentodds/tui/internal/slider"
+	"github.com/agentodds/agentodds/tui/internal/theme"
+)
+
+const (
+	labelWidth     = 15
+	valueWidth     = 7
+	headingsPerRow = 3
+	explainRows    = 2
+	stripHeight    = 3
+)
+
+// sliders draws a scene's settings.
+type sliders struct{ *scene.Scene }
+
+// rows puts folded headings side by side, and all else on its own row.
+func (s sliders) rows() (rows [][]scene.Item) {
+	folded := func(it scene.Item) bool { return it.IsHeading() && it.Group() != s.Group }
+	for _, it := range s.Items() {
+		if last := len(rows) - 1; folded(it) && folded(rows[last][0]) && len(rows[last]) < headingsPerRow {
+			rows[last] = append(rows[last], it)
+		} else {
+			rows = append(rows, []scene.Item{it})
+		}
+	}
+	return rows
+}
+
+func (s sliders) title() string {
+	if !s.Editing {
+		return "Settings"
+	}
+	position := s.ChosenStep(s.Settings)
+	if step := s.Settings.StepAt(position); step.Repeat > 1 {
+		return fmt.Sprintf("%s, all %d copies", step.Name, step.Repeat)
+	}
+	return "Editing " + report.StepName(s.Result.Figures, position)
+}
+
+func (s sliders) draw(c canvas.Canvas, rows [][]scene.Item) {
+	c.Box(s.title(), !s.InList)
+	list, explanation := c.Sub(1, 1, c.W-3, c.H-2).SplitTop(c.H - 2 - explainRows)
+	at := slices.IndexFunc(rows, func(row []scene.Item) bool { return slices.Contains(row, s.Focus) })
+	// The list stays at one end if it can, so that it holds still under the mouse.
+	top := 0
+	if at >= list.H-1 {
+		top = canvas.Clamp(len(rows)-list.H, 0, at)
+	}
+	for y, row := range rows[top:min(len(rows), top+list.H)] {
+		for column, it := range row {
+			pitch := (list.W - 4) / headingsPerRow
+			area := list.Sub(column*pitch, y, list.W, 1)
+			s.drawItem(area, it, false)
+		}
+	}
+	if hidden := len(rows) - list.H; hidden > 0 {
+		c.Caption(theme.Muted, fmt.Sprintf("↑↓ %d more", hidden))
+	}
+	explanation = explanation.Sub(1, 0, explanation.W, explainRows)
+	words, style := s.explain(s.Focus)
+	explanation.Lines(0, c.Paragraph(words, explanation.W, style))
+}
+
+// SplitStrip returns the rest of c, and below it the strip's part.
+func SplitStrip(s *scene.Scene, c canvas.Canvas) (rest, strip canvas.Canvas) {
+	if s.Editing {
+		return c.SplitTop(c.H - 2*stripHeight)
+	}
+	return c.SplitTop(c.H - stripHeight)
+}
+
+// Strip shows the few sliders around the focus, in a wide, low panel.
+func Strip(sc *scene.Scene, c canvas.Canvas) {
+	s := sliders{sc}
+	items := s.Items()
+	at := max(slices.Index(items, s.Focus), 0)
+	c.Box(fmt.Sprintf("%s %d/%d", s.title(), at+1, len(items)), !s.InList)
+	words, style := s.explain(s.Focus)
+	c.Caption(style, words)
+	inner := c.Sub(1, 1, c.W-2, c.H-2)
+	columns := max(inner.W/38, 1)
+	perPage, pitch := max(columns*inner.H, 1), inner.W/columns
+	for i, it := range items[at/perPage*perPage:][:min(perPage, len(items)-at/perPage*perPage)] {
+		s.drawItem(inner.Sub(i/max(inner.H, 1)*pitch, i%max(inner.H, 1), pitch-1, 1), it, true)
+	}
+}
+
+// explain says what an item is for, or why it does nothing or not everything.
+func (s sliders) explain(it scene.Item) (string, theme.Style) {
+	k := it.Key()
+	switch unreached := s.Settings.Unreached(k); {
+	case it.IsHeading() && s.offDefault(it.Group()) > 0:
+		return fmt.Sprintf("%s: %d off the default. Enter unfolds or folds.", it.Group(), s.offDefault(it.Group())), theme.Muted
+	case it.IsHeading():
+		return it.Group() + ": enter unfolds or folds.", theme.Muted
+	case s.Editing && k == engine.Checkpoint:
+		return "Save after this step, besides the chain's checkpoints.", theme.Muted
+	case s.Editing:
+	case s.Settings.Inert(k) != "":
+		return "No effect: " + s.Settings.Inert(k) + ".", theme.Warning
+	case unreached > 0:
+		return fmt.Sprintf("Does not reach %s with a value of its own.", numfmt.Plural(unreached, "step", "steps, each")), theme.Warning
+	}
+	return k.Info().Help, theme.Muted
+}
+
+// offDefault counts a group's keys that are off their defaults at any step.
+func (s sliders) offDefault(group string) (n int) {
+	defaults := engine.Defaults()
+	for _, k := range engine.Keys() {
+		if k.Info().Group == group && (s.Settings.Get(k) != defaults.Get(k) || s.Settings.Unreached(k) > 0 ||
+			k == engine.Unit && s.Settings.Format(k) != defaults.Format(k)) {
+			n++
+		}
+	}
+	return n
+}
+
+func (s sliders) drawItem(c canvas.Canvas, it scene.Item, roomy bool) {
+	c.Mark(canvas.OnItem, int(it))
+	style := card.DrawCursor(c, it == s.Focus, !s.InList)
+	if it.IsHeading() {
+		s.drawHeading(c, it, style, roomy)
+		return
+	}
+	k := it.Key()
+	d, live := s.Dial(s.Settings, k), theme.Accent
+	valueStyle := theme.Strong
+	if s.Editing && !d.Own || !s.Editing && s.Settings.Inert(k) != "" {
+		if live, valueStyle = theme.Border, theme.Muted; style == theme.Plain {
+			style = theme.Muted
+		}
+	}
+	x := c.Text(1, 0, k.Info().Title, style)
+	if s.Editing && d.Own || !s.Editing && s.Settings.Unreached(k) > 0 {
+		c.Put(x, 0, "•", theme.Warning)
+	}
+	if k == engine.TaskCount && d.Value >= 1e6 && int(d.Value)%1e6 == 0 {
+		d.Text = numfmt.Plain(d.Value/1e6) + "M"
+	}
+	c.Sub(labelWidth, 0, c.W, 1).Right(c.W-labelWidth, 0, d.Text, valueStyle)
+	if kind := k.Info().Kind; d.Stops != nil && kind != engine.Switch && kind != engine.Choice {
+		track := c.Sub(labelWidth, 0, c.W-labelWidth-max(valueWidth, c.Width(d.Text))-1, 1)
+		track.Mark(canvas.OnTrack, int(it))
+		slider.New(d.Stops, d.Value).Draw(track, live)
+	}
+}
+
+func (s sliders) drawHeading(c canvas.Canvas, it scene.Item, style theme.Style, roomy bool) {
+	name, sign := it.Group(), "-"
+	if name != s.Group {
+		if sign = "+"; !roomy {
+			name, _, _ = strings.Cut(name, " ")
+		}
+	}
+	x := c.Line(1, 0, canvas.Line{{Text: sign, Style: theme.Accent}, {Text: name, Style: style}})
+	if n := s.offDefault(it.Group()); n > 0 {
+		c.Text(x, 0, fmt.Sprint("•", n), theme.Warning)
+	}
+}

@@ -1,0 +1,147 @@
+package scene
+
+import (
+	"slices"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/tui/internal/canvas"
+)
+
+// Sliders is where the user is in the list of settings.
+type Sliders struct {
+	Focus   Item
+	Group   string     // the one that is unfolded
+	Subject engine.Key // the last in focus that can move the figures
+	Step    int        // the chosen one; see ChosenStep
+	Editing bool       // the sliders are that step's, and not the chain's
+}
+
+// An Item is a place in the list of settings: a key, or a group's heading. A
+// heading is the bitwise complement of its group's first key.
+type Item int
+
+func headingOf(k engine.Key) Item { return ^Item(k) }
+
+// IsHeading reports whether the item is a group's heading.
+func (it Item) IsHeading() bool { return it < 0 }
+
+// Key is the item's key or, for a heading, the first of its group.
+func (it Item) Key() engine.Key {
+	if it.IsHeading() {
+		return engine.Key(^it)
+	}
+	return engine.Key(it)
+}
+
+// Group is the name of the item's group.
+func (it Item) Group() string { return it.Key().Info().Group }
+
+// Items lists the sliders and headings that can be reached at present.
+func (s *Sliders) Items() (items []Item) {
+	group := ""
+	for _, k := range engine.Keys() {
+		info := k.Info()
+		if s.Editing {
+			if info.PerStep || k == engine.Checkpoint {
+				items = append(items, Item(k))
+			}
+			continue
+		}
+		if !info.Core && info.Group != group {
+			group = info.Group
+			items = append(items, headingOf(k))
+		}
+		if info.Core || info.Group == s.Group {
+			items = append(items, Item(k))
+		}
+	}
+	return items
+}
+
+// FocusOn moves the focus, and unfolds the group that holds the key.
+func (s *Sliders) FocusOn(it Item) {
+	s.Focus = it
+	if it.IsHeading() || s.Editing {
+		return
+	}
+	info := it.Key().Info()
+	if !info.Core {
+		s.Group = info.Group
+	}
+	if !info.Moot {
+		s.Subject = it.Key()
+	}
+}
+
+// MoveFocus goes round at the ends.
+func (s *Sliders) MoveFocus(by int) {
+	items := s.Items()
+	s.FocusOn(items[(max(slices.Index(items, s.Focus), 0)+by+len(items))%len(items)])
+}
+
+// Fold opens or closes a group, and focuses its heading.
+func (s *Sliders) Fold(heading Item, open bool) {
+	s.Focus = heading
+	switch {
+	case open:
+		s.Group = heading.Group()
+	case s.Group == heading.Group():
+		s.Group = ""
+	}
+}
+
+// FoldOpenGroup needs one to be open.
+func (s *Sliders) FoldOpenGroup() {
+	items := s.Items()
+	s.Fold(items[slices.IndexFunc(items, func(it Item) bool { return it.IsHeading() && it.Group() == s.Group })], false)
+}
+
+// ChosenStep is the position of the chosen step in that chain.
+func (s *Sliders) ChosenStep(settings engine.Settings) int {
+	return canvas.Clamp(s.Step, 0, int(settings.Get(engine.Steps))-1)
+}
+
+// EditStep gives the sliders, and the keys, to the chosen step.
+func (s *Scene) EditStep() {
+	s.Editing = true
+	s.InList = false
+	if !slices.Contains(s.Items(), s.Focus) {
+		s.Focus = Item(engine.StepSuccess)
+	}
+}
+
+// StopEditing gives the sliders back to the chain, and the keys to the view.
+func (s *Scene) StopEditing() {
+	if s.Editing {
+		s.Editing = false
+		s.InList = true
+		s.FocusOn(s.Focus)
+	}
+}
+
+// A Dial is one slider's value as it stands, for the chain or for one step.
+type Dial struct {
+	Value float64
+	Stops []float64
+	Text  string
+	Own   bool // the step has a value of its own
+}
+
+// Dial reads a key in those settings.
+func (s *Sliders) Dial(settings engine.Settings, k engine.Key) Dial {
+	d := Dial{Value: settings.Get(k), Stops: k.Info().Stops, Text: settings.Format(k)}
+	if !s.Editing {
+		return d
+	}
+	step := settings.StepAt(s.ChosenStep(settings))
+	if k == engine.Checkpoint {
+		if step.Checkpoint {
+			return Dial{1, []float64{0, 1}, "after it", true}
+		}
+		return Dial{0, []float64{0, 1}, "off", false}
+	}
+	if value, own := step.Own[k]; own {
+		return Dial{value, d.Stops, k.Format(value), true}
+	}
+	return d
+}

@@ -1,0 +1,124 @@
+package view
+
+import (
+	"fmt"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numparse"
+	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/card"
+	"github.com/agentodds/agentodds/tui/internal/chart"
+	"github.com/agentodds/agentodds/tui/internal/keys"
+	"github.com/agentodds/agentodds/tui/internal/scene"
+	"github.com/agentodds/agentodds/tui/internal/slider"
+	"github.com/agentodds/agentodds/tui/internal/theme"
+)
+
+// advice lists what to change, and tries it.
+type advice struct {
+	cursor    int
+	target    float64
+	hasTarget bool // otherwise it is the scenario's
+}
+
+func (v *advice) About() About {
+	return About{
+		Title: "Advice", HasRows: true, ListHints: listHints("try it"),
+		Keys: keys.Group[Host]{Title: sharedKeys, Bindings: []keys.Binding[Host]{
+			keys.One("=", "set the advice's target", v.askForTarget, "="),
+		}},
+	}
+}
+
+func (v *advice) Ask(_ *scene.Scene, request *engine.Request) {
+	request.Advise = true
+	request.Target = request.Settings.DefaultTarget()
+	if v.hasTarget {
+		request.Target = v.target
+	}
+}
+
+func (v *advice) Update(h Host, msg tea.Msg) bool {
+	s := h.Scene()
+	moves := movesOf(s.Result)
+	switch msg.(type) {
+	case Opened:
+		s.InList = true
+	case Enter:
+		v.try(h, moves)
+	default:
+		return list{s, &v.cursor, len(moves)}.update(msg)
+	}
+	return true
+}
+
+// movesOf lists what the rows of the view stand for.
+func movesOf(r *engine.Result) (moves []engine.Move) {
+	if r == nil || r.Advice == nil {
+		return nil
+	}
+	moves = append(moves, r.Advice.Levers...)
+	for _, reach := range r.Advice.ToTarget {
+		moves = append(moves, reach.Move)
+	}
+	for _, rec := range report.Recommendations(r.Advice.Search) {
+		moves = append(moves, rec.Move)
+	}
+	return moves
+}
+
+func (v *advice) try(h Host, moves []engine.Move) {
+	if len(moves) == 0 || h.Waiting() {
+		h.Say("The advice is still being worked out.")
+		return
+	}
+	move := moves[canvas.Clamp(v.cursor, 0, len(moves)-1)]
+	h.Say(fmt.Sprintf("Trying: %s. Success is %s; u takes it back.", move.Text, report.WithMargin(engine.Success, move.Figures.Of(engine.Success))))
+	h.Change(move.Settings)
+}
+
+func (v *advice) askForTarget(h Host) {
+	h.Prompt("Target success in %", func(typed string) error {
+		target, _, err := numparse.Share(slider.AsPercent(typed))
+		if err != nil && !numparse.IsUnset(typed) {
+			return fmt.Errorf("the target must be %s", numparse.ShareRange)
+		}
+		v.target = target
+		v.hasTarget = err == nil
+		h.Show(v)
+		return nil
+	})
+}
+
+func (v *advice) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
+	r := s.Result
+	if r.Advice == nil {
+		return notice(s, room, "Advice", "Working it out…")
+	}
+	cursor := card.Cursor{At: canvas.Clamp(v.cursor, 0, len(movesOf(r))-1), Focused: s.InList}
+	var cards []card.Card
+	for _, section := range report.Advice(r) {
+		c := card.List(section, cursor)
+		if section.ID == "target" {
+			c.Caption = "= sets the target"
+		}
+		cards = append(cards, c)
+		cursor.First += len(section.Rows)
+	}
+	if r.Advice.Search != nil {
+		cards = append(cards, frontierCard(s))
+	}
+	return Cards(s, room, 58, cards...)
+}
+
+func frontierCard(s *scene.Scene) card.Card {
+	frontier := report.FrontierChart(s.Result)
+	return card.Chart("frontier", frontier.Title, 7, func(c canvas.Canvas) {
+		above, key := c.SplitTop(c.H - 1)
+		chart.Lines(above, frontier, s.ForTheRoom())
+		key.Right(key.W, 0, s.Settings.Format(engine.Unit)+" a task →", theme.Muted)
+	})
+}

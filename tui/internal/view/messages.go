@@ -1,0 +1,93 @@
+package view
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agentodds/agentodds/scenarios"
+	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/card"
+	"github.com/agentodds/agentodds/tui/internal/keys"
+	"github.com/agentodds/agentodds/tui/internal/scene"
+	"github.com/agentodds/agentodds/tui/internal/slider"
+)
+
+// These go to the view that is open.
+type (
+	// Opened says that it has just been switched to.
+	Opened struct{}
+	// Tab offers it the up and down keys.
+	Tab struct{}
+	// Back asks it to close whatever it has open.
+	Back struct{}
+	// TurnPage is sent where its Layout has no further page.
+	TurnPage struct{ By int }
+	// Click is a press on a target of its own.
+	Click struct{ Target canvas.Target }
+	// Drag is the mouse at a column, after a press on its OnViewTrack.
+	Drag struct {
+		Track canvas.Target
+		X     int
+	}
+	// Wheel turns the page, unless the view has a use for it.
+	Wheel struct {
+		Target canvas.Target
+		Down   int
+	}
+)
+
+// These go to it while it has the up and down keys.
+type (
+	// Move is up or down.
+	Move struct{ By int }
+	// Adjust is left or right, or Home or End. It moves a slider, unless the
+	// view has a use for it.
+	Adjust struct {
+		Direction int
+		Stride    slider.Stride
+	}
+	// Enter uses the chosen row.
+	Enter struct{}
+)
+
+// SlideShown goes to every view.
+type SlideShown struct{ Slide scenarios.Slide }
+
+// A list is that many rows, with a cursor.
+type list struct {
+	scene  *scene.Scene
+	cursor *int
+	rows   int
+}
+
+func listHints(enter string) []keys.Hint {
+	return []keys.Hint{
+		{Key: "↑↓", Does: "pick"}, {Key: "enter", Does: enter}, {Key: "u", Does: "undo"},
+		{Key: "←→", Does: "adjust"}, {Key: "tab", Does: "sliders"},
+	}
+}
+
+// update does what all lists do.
+func (l list) update(msg tea.Msg) bool {
+	switch msg := msg.(type) {
+	case Tab:
+	case Move:
+		l.move(msg.By)
+	case Adjust:
+		if msg.Stride != slider.ToTheEnd {
+			return false
+		}
+		l.move(msg.Direction * l.rows)
+	case Click:
+		*l.cursor = msg.Target.Index
+	case SlideShown:
+		*l.cursor = 0
+	default:
+		return false
+	}
+	return true
+}
+
+func (l list) move(by int) {
+	*l.cursor = canvas.Clamp(canvas.Clamp(*l.cursor, 0, l.rows-1)+by, 0, l.rows-1)
+	l.scene.Page = card.FollowCursor
+}

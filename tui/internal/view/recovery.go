@@ -1,0 +1,62 @@
+package view
+
+import (
+	"fmt"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/card"
+	"github.com/agentodds/agentodds/tui/internal/chart"
+	"github.com/agentodds/agentodds/tui/internal/scene"
+	"github.com/agentodds/agentodds/tui/internal/theme"
+)
+
+// recovery shows what recovery hides, and what it costs.
+type recovery struct{}
+
+func (*recovery) About() About { return About{Title: "Recovery"} }
+
+func (*recovery) Update(Host, tea.Msg) bool { return false }
+
+func (*recovery) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
+	r := s.Result
+	var cards []card.Card
+	for _, section := range append(report.Recovery(r), report.Objectives(r), report.Observed(s.Scenario.Observed, r)) {
+		switch {
+		case section.Empty():
+		case section.ID == "hops" && r.Figures.Hops != nil:
+			cards = append(cards, hopsCard(section.ID, s))
+		case section.ID == "passes":
+			cards = append(cards, passesCard(section.ID, s))
+		default:
+			cards = append(cards, card.Table(section))
+		}
+	}
+	return Cards(s, room, 39, cards...)
+}
+
+func hopsCard(id string, s *scene.Scene) card.Card {
+	hops := report.HopsChart(s.Result.Figures)
+	return card.Chart(id, hops.Title, 8, func(c canvas.Canvas) {
+		above, key := c.SplitTop(c.H - 1)
+		chart.Columns(above, hops)
+		key.Text(0, 0, "% of successes, by recovery hops", theme.Muted)
+	})
+}
+
+func passesCard(id string, s *scene.Scene) card.Card {
+	f := s.Result.Figures
+	passes, most := report.PassesChart(f, s.Scenario.Observed), len(f.PassAll)
+	return card.Chart(id, passes.Title, 11, func(c canvas.Canvas) {
+		key := c.Flow([]canvas.Line{
+			{{Text: fmt.Sprintf("pass^%d, all %[1]d succeed: ", most), Style: theme.Accent}, {Text: numfmt.Percent(f.PassAll[most-1])}},
+			{{Text: fmt.Sprintf("pass@%d, at least one: ", most), Style: theme.Good}, {Text: numfmt.Percent(f.PassAny[most-1])}},
+		}, c.W, 3)
+		above, below := c.SplitTop(c.H - len(key))
+		chart.Lines(above, passes, s.ForTheRoom())
+		below.Lines(0, key)
+	})
+}

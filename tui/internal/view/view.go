@@ -1,0 +1,95 @@
+// Package view has the dashboard's views, a file for each. To add one, write
+// its type and give it a line in the list in set.go.
+package view
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/card"
+	"github.com/agentodds/agentodds/tui/internal/keys"
+	"github.com/agentodds/agentodds/tui/internal/scene"
+)
+
+// A View is a pointer to a struct with the view's own state. The struct starts
+// at its zero value, and is copied for those who watch: replace a slice or a
+// map in it, and never change one.
+type View interface {
+	About() About
+	// Update takes a message of messages.go, and reports whether it had a use for it.
+	Update(h Host, msg tea.Msg) bool
+	// LayOut only measures. The room may have no cells, and the scene has a result.
+	LayOut(s *scene.Scene, room canvas.Canvas) Layout
+}
+
+// An Asker is a view that needs more from the engine while it is open.
+type Asker interface {
+	Ask(s *scene.Scene, request *engine.Request)
+}
+
+// About is what the header, the footer and the help say of a view.
+type About struct {
+	Title string           // in lower case, its name in tours
+	Keys  keys.Group[Host] // these work from any view
+	// ListHints are the footer's keys while the view has the up and down keys.
+	ListHints []keys.Hint
+	HasRows   bool // Tab moves between the sliders and its rows
+	// From this width on, if it is set, the view places the sidebar itself.
+	SidebarFrom int
+}
+
+// A Layout is a view as it would be drawn.
+type Layout struct {
+	Panels      []string // that a zoom can pick
+	Page, Pages int
+	Draw        func()
+}
+
+// Host is what a view may do with its dashboard.
+type Host interface {
+	// Scene is what is on screen. Its Result is nil at the very start.
+	Scene() *scene.Scene
+	// Room measures what the open view would be given to draw on, if anything.
+	Room() (room canvas.Canvas, ok bool)
+	// Show opens a view, and reports whether another was open.
+	Show(View) bool
+
+	// Next is the newest draft, and Waiting whether it is yet to be on screen.
+	Next() scene.Draft
+	Waiting() bool
+	// Edit replaces the draft. Change replaces its settings, and can be undone.
+	Edit(scene.Draft)
+	Change(engine.Settings)
+
+	Say(message string)
+	Complain(error)
+	// Prompt asks for a line of text, until answer accepts one.
+	Prompt(question string, answer func(typed string) error)
+}
+
+// Cards lays out the cards that the scene picks, in columns of at least that width.
+func Cards(s *scene.Scene, room canvas.Canvas, leastWidth int, cards ...card.Card) Layout {
+	var panels []string
+	for _, c := range cards {
+		if c.ID != "" {
+			panels = append(panels, c.ID)
+		}
+	}
+	if picked := slices.DeleteFunc(slices.Clone(cards), func(c card.Card) bool { return !s.Picked(c.ID) }); len(picked) > 0 {
+		cards = picked
+	}
+	pageKeys := "PgUp PgDn"
+	if s.Tour != nil {
+		pageKeys = "[ ]"
+	}
+	page := card.Flow(room, leastWidth, cards, s.Page)
+	return Layout{Panels: panels, Page: page.Number, Pages: page.Of, Draw: func() { page.Draw(pageKeys) }}
+}
+
+// notice is a view that has only a few words to say.
+func notice(s *scene.Scene, room canvas.Canvas, title string, paragraphs ...string) Layout {
+	return Cards(s, room, room.W, card.Text(title, paragraphs...))
+}

@@ -1,0 +1,69 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/agentodds/agentodds/scenarios"
+	"github.com/agentodds/agentodds/tui/internal/view"
+)
+
+// A burst is handled with no frame between its keys.
+func TestKeysFindTheirBoundsWithNoFrameDrawn(t *testing.T) {
+	for _, burst := range []string{"2jjj", "2]", "3]]", "3zz", "t]", "?]", "3]1zz"} {
+		one := start(t, "bookstore", 80, 24)
+		for _, key := range burst {
+			one.keys(string(key)).View()
+		}
+		all := start(t, "bookstore", 80, 24)
+		all.View()
+		if got := all.keys(burst).text(); got != one.text() {
+			t.Errorf("%s in one burst gives\n%s\nand key by key\n%s", burst, got, one.text())
+		}
+	}
+}
+
+func TestAStateThatWasHandedOutNeverChanges(t *testing.T) {
+	var newest State
+	d := start(t, "bookstore", 120, 40, func(o *Options) { o.Changed = func(s State) { newest = s } }).keys("t n")
+	handed := newest
+	before := Draw(handed, Look{}, 120, 40, "")
+	d.keys("a")
+	start(t, "bookstore", 120, 40, func(o *Options) { o.Resume = &handed }).hides("Steps 1–3").keys("a").shows("Steps 1–3")
+	if after := Draw(handed, Look{}, 120, 40, ""); after != before {
+		t.Errorf("it showed\n%s\nand now shows\n%s", before, after)
+	}
+}
+
+func TestNoKeyIsBoundTwice(t *testing.T) {
+	var bound []string
+	for _, group := range keyGroups(view.NewSet()) {
+		for _, b := range group.Bindings {
+			for _, key := range b.Keys() {
+				if slices.Contains(bound, key) {
+					t.Errorf("%q is bound again, to %q", key, b.Help().Desc)
+				}
+				bound = append(bound, key)
+			}
+		}
+	}
+}
+
+func TestASlideCanOpenEachView(t *testing.T) {
+	for i, v := range view.NewSet().All {
+		tour, err := scenarios.ParseTour("tour", fmt.Appendf(nil, "[[slide]]\ntitle = 'a'\nview = '%s'", strings.ToLower(v.About().Title)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if d := start(t, "ladder", 80, 24, func(o *Options) { o.Tour = &tour }); d.state.views.Open != i {
+			t.Errorf("a slide for %s opens view %d", v.About().Title, d.state.views.Open+1)
+		}
+	}
+}
+
+func TestTheTargetCanBeGivenBack(t *testing.T) {
+	start(t, "ladder", 120, 40).keys("= 80 enter").shows("To reach 80%").keys("= unset enter").shows("To reach 95%").
+		keys("= 101 enter").shows("the target must be a share from 0% to 100%")
+}
