@@ -50,8 +50,8 @@ func (r *Run) linkByTool() bool {
 	return len(failing) > 0
 }
 
-// visit is the latest that is known of a marked step.
-type visit struct {
+// markedStep is the latest that is known of a marked step.
+type markedStep struct {
 	step   uint32
 	pass   int // restarts before it
 	failed bool
@@ -60,12 +60,12 @@ type visit struct {
 // linkMarked follows the steps that the record names. It reports whether a
 // step was left failing.
 func (r *Run) linkMarked() bool {
-	visits := make(map[uint32]visit, len(r.Calls))
+	latest := make(map[uint32]markedStep, len(r.Calls))
 	pass, afterFailure := 0, false
 	for i := range r.Calls {
 		call := &r.Calls[i]
 		label := call.Step
-		last, seen := visits[label]
+		last, seen := latest[label]
 		inThisPass := seen && last.pass == pass
 		if call.Kind == Unstated {
 			call.Kind = First
@@ -82,9 +82,9 @@ func (r *Run) linkMarked() bool {
 			r.Steps++
 		}
 		call.Step, afterFailure = last.step, call.Failed
-		visits[label] = visit{step: last.step, pass: pass, failed: call.Failed}
+		latest[label] = markedStep{step: last.step, pass: pass, failed: call.Failed}
 	}
-	for _, last := range visits {
+	for _, last := range latest {
 		if last.failed {
 			return true
 		}
@@ -93,7 +93,7 @@ func (r *Run) linkMarked() bool {
 }
 
 // kindOfRepeat works out why a step that has been tried is tried again.
-func kindOfRepeat(call Call, last visit, afterFailure bool) Kind {
+func kindOfRepeat(call Call, last markedStep, afterFailure bool) Kind {
 	switch {
 	case last.failed && call.Number != 1, call.Number > 1 && !afterFailure:
 		return Retry

@@ -8,11 +8,11 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/jsonstream"
 	"github.com/agentodds/agentodds/internal/text"
 )
@@ -115,38 +115,47 @@ func (r *reader) readZip(in io.Reader, source string, file *os.File) error {
 	return r.readArchive(spool, size, source)
 }
 
-func (r *reader) readArchive(in io.ReaderAt, size int64, source string) error {
-	archive, err := zip.NewReader(in, size)
+// An archive is the files in a ZIP. A name can come twice, as when a sample was
+// run again; the later one counts.
+type archive struct {
+	entries []*zip.File
+	named   map[string]*zip.File
+	size    int64
+}
+
+func openArchive(in io.ReaderAt, size int64) (*archive, error) {
+	zipped, err := zip.NewReader(in, size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return fmt.Errorf("the ZIP archive is cut off or damaged: %w", err)
+		return nil, fmt.Errorf("the ZIP archive is cut off or damaged: %w", err)
 	}
-	archive.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
-	// A name can come twice when a sample was run again; the later one counts.
-	entries := map[string]*zip.File{}
-	for _, entry := range archive.File {
-		entries[entry.Name] = entry
+	zipped.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
+	a := &archive{named: map[string]*zip.File{}, size: size}
+	for _, entry := range zipped.File {
+		a.named[entry.Name] = entry
 	}
-	header := entries["header.json"]
-	if header == nil {
-		header = entries["_journal/start.json"]
-	}
-	switch {
-	case entries["xl/workbook.xml"] != nil || entries["content.xml"] != nil:
-		return unknownFormat("a spreadsheet workbook, which can be saved as CSV")
-	case header == nil:
-		return unknownFormat("a ZIP archive that is not an Inspect log, and must be unpacked first")
-	}
-	samples := slices.DeleteFunc(slices.Clone(archive.File), func(entry *zip.File) bool {
-		return entries[entry.Name] != entry || !strings.HasPrefix(entry.Name, "samples/") || !strings.HasSuffix(entry.Name, ".json")
-	})
-	if err := checkSizes(append(samples, header), size); err != nil {
+	a.entries = slices.DeleteFunc(slices.Clone(zipped.File), func(entry *zip.File) bool { return a.named[entry.Name] != entry })
+	return a, nil
+}
+
+func (r *reader) readArchive(in io.ReaderAt, size int64, source string) error {
+	a, err := openArchive(in, size)
+	if err != nil {
 		return err
 	}
-	return r.readEval(header, samples, source)
+	for _, f := range formats {
+		if f.archive != nil && f.archive.detect(a) {
+			r.set.Sources = append(r.set.Sources, runs.Source{Name: source, Format: f.name})
+			return f.archive.read(r, a, source)
+		}
+	}
+	if a.named["xl/workbook.xml"] != nil || a.named["content.xml"] != nil {
+		return unknownFormat("a spreadsheet workbook, which can be saved as CSV")
+	}
+	return unknownFormat("a ZIP archive that is not an Inspect log, and must be unpacked first")
 }
 
 // checkSizes goes by the sizes that the archive declares, which archive/zip holds it to.
-func checkSizes(entries []*zip.File, packed int64) error {
+func (a *archive) checkSizes(entries []*zip.File) error {
 	var unpacked int64
 	for _, entry := range entries {
 		if entry.UncompressedSize64 > jsonstream.MaxRecord {
@@ -154,7 +163,7 @@ func checkSizes(entries []*zip.File, packed int64) error {
 		}
 		unpacked += int64(entry.UncompressedSize64)
 	}
-	if unpacked > unpackLimit(packed) {
+	if unpacked > unpackLimit(a.size) {
 		return errTooManyBytes
 	}
 	return nil

@@ -1,7 +1,6 @@
 package read
 
 import (
-	"archive/zip"
 	"cmp"
 	"fmt"
 	"slices"
@@ -16,7 +15,6 @@ import (
 
 // inspectLog holds the samples of an Inspect log until its task and scorers are known.
 type inspectLog struct {
-	found       bool
 	task, model string
 	samples     []scoredRun
 }
@@ -27,12 +25,33 @@ type scoredRun struct {
 	crashed bool
 }
 
-func (l *inspectLog) setHeader(name, value string) {
-	if name == "task" {
-		l.task = value
-	} else {
-		l.model = value
+const inspectTask, inspectModel, inspectDataset = "eval.task", "eval.model", "eval.dataset"
+
+var inspectKeeps = []string{inspectTask, inspectModel}
+
+func isInspectMember(m member) bool {
+	inHeaderOfDocument := m.path == inspectDataset && m.file.stream.StackDepth() == 2
+	return inHeaderOfDocument || m.isArray("samples") && (m.claimed || m.inLoneDocument())
+}
+
+type inspectReader struct {
+	*jsonFile
+	log inspectLog
+}
+
+func newInspectReader(f *jsonFile) objectReader { return &inspectReader{jsonFile: f} }
+
+func (r *inspectReader) read(path string) error {
+	if path == inspectDataset {
+		return r.stream.SkipValue()
 	}
+	return r.stream.Elements(func() error { return r.readSample(&r.log) })
+}
+
+func (r *inspectReader) finish(kept keptValues) error {
+	r.log.task = kept.of(inspectTask)
+	r.log.model = kept.of(inspectModel)
+	return r.addInspect(&r.log, r.source)
 }
 
 type inspectSample struct {
@@ -107,26 +126,6 @@ func (r *reader) readSample(log *inspectLog) error {
 	}
 	log.samples = append(log.samples, scoredRun{run: run, scores: sample.Scores, crashed: bool(sample.Error)})
 	return nil
-}
-
-func (r *reader) readEval(header *zip.File, samples []*zip.File, source string) error {
-	var start struct {
-		Eval struct {
-			Task  scalar `json:"task"`
-			Model scalar `json:"model"`
-		} `json:"eval"`
-	}
-	if err := r.readEntry(header, func() error { return jsonstream.Decode(r.stream, &start) }); err != nil {
-		return err
-	}
-	log := &inspectLog{task: string(start.Eval.Task), model: string(start.Eval.Model)}
-	for _, entry := range samples {
-		if err := r.readEntry(entry, func() error { return r.readSample(log) }); err != nil {
-			return err
-		}
-	}
-	r.set.Sources = append(r.set.Sources, runs.Source{Name: source, Format: "Inspect"})
-	return r.addInspect(log, source)
 }
 
 func (r *reader) addInspect(log *inspectLog, source string) error {

@@ -153,7 +153,7 @@ func (r *reader) checkNotEmpty() error {
 		return fmt.Errorf("no run can be used: %d left out, such as %s (%s)",
 			len(set.LeftOut), text.Clean(set.LeftOut[0].Run), set.LeftOut[0].Reason)
 	case len(set.Warnings) > 0:
-		return fmt.Errorf("found no runs: %s The formats are %s", set.Warnings[0], formats)
+		return fmt.Errorf("found no runs: %s The formats are %s", set.Warnings[0], knownFiles())
 	case len(set.Sources) > 0:
 		return fmt.Errorf("%s: found no runs in this %s file", set.Sources[0].Name, set.Sources[0].Format)
 	}

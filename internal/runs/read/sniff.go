@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"unicode"
@@ -13,15 +12,6 @@ import (
 	"github.com/agentodds/agentodds/internal/runs/table"
 	"github.com/agentodds/agentodds/internal/text"
 )
-
-const formats = "τ-bench and τ²-bench results, Inspect logs (.json and .eval), OTLP/JSON spans, " +
-	"and tables of runs or attempts in CSV or JSON Lines, plain or gzipped"
-
-var errUnknownFormat = errors.New("unknown format")
-
-func unknownFormat(found string) error {
-	return fmt.Errorf("%w: found %s. The formats are %s", errUnknownFormat, found, formats)
-}
 
 const sniffBytes = 64 << 10
 
@@ -81,7 +71,7 @@ func (r *reader) readText(in *bufio.Reader, source string) error {
 	if err != nil {
 		return explainNoRuns(err, "text")
 	}
-	r.set.Sources = append(r.set.Sources, runs.Source{Name: source, Format: "table", Reading: reading})
+	r.set.Sources = append(r.set.Sources, runs.Source{Name: source, Format: tableName, Reading: reading})
 	return nil
 }
 

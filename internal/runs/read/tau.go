@@ -1,198 +1,47 @@
 package read
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/jsonstream"
 )
 
-type scalar = jsonstream.Scalar
-
-// chatMessage is a message of τ-bench or τ²-bench.
-type chatMessage struct {
-	Role       scalar     `json:"role"`
-	Name       scalar     `json:"name"`
-	ID         scalar     `json:"id"`
-	ToolCallID scalar     `json:"tool_call_id"`
-	Requestor  scalar     `json:"requestor"`
-	Error      scalar     `json:"error"`
-	ErrorText  errorText  `json:"content"`
-	ToolCalls  []chatCall `json:"tool_calls"`
-	// ToolMessages holds the results of calls that were made together.
-	ToolMessages []chatMessage `json:"tool_messages"`
-	Cost         scalar        `json:"cost"`
-	Usage        struct {
-		Prompt     scalar `json:"prompt_tokens"`
-		Completion scalar `json:"completion_tokens"`
-	} `json:"usage"`
-}
-
-type chatCall struct {
-	ID        scalar `json:"id"`
-	Name      scalar `json:"name"`
-	Requestor scalar `json:"requestor"`
-	Function  struct {
-		Name scalar `json:"name"`
-	} `json:"function"`
-}
-
-// errorText is whether a message's text starts with "Error". The text is not kept.
-type errorText bool
-
-func (e *errorText) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	value, err := dec.ReadValue()
-	*e = errorText(bytes.HasPrefix(value, []byte(`"Error`)))
-	return err
-}
-
-func (m *chatMessage) failed() bool {
-	if m.Error == "" {
-		return bool(m.ErrorText)
-	}
-	return m.Error != "false"
-}
-
-// conversation pairs the agent's calls with their results.
-type conversation struct {
-	set *runs.Set
-	run *runs.Run
-	// asked holds the calls of the latest turn: ids repeat from turn to turn.
-	asked []askedCall
-}
-
-type askedCall struct {
-	id    scalar
-	index int
-}
-
-func (c *conversation) read(messages []chatMessage) {
-	for i := range messages {
-		m := &messages[i]
-		warnOfRole(c.set, m.Role)
-		switch {
-		case m.Role == "assistant":
-			c.turn(m)
-		case len(m.ToolMessages) > 0:
-			c.read(m.ToolMessages)
-		case m.Role == "user":
-			c.asked = c.asked[:0]
-		case m.Role == "tool" && m.Requestor != "user":
-			c.result(m)
-		}
-	}
-}
-
-// warnOfRole speaks up for a message that would be passed over, though it may be a call or a result.
-func warnOfRole(set *runs.Set, role scalar) {
-	switch role {
-	case "assistant", "tool", "user", "system", "developer":
-	default:
-		set.Warn("Some messages have a role other than system, user, assistant or tool, and are passed over.")
-	}
-}
-
-// turn shares what a turn cost among the calls that it made.
-func (c *conversation) turn(m *chatMessage) {
-	tokens, cost := m.Usage.Prompt.Amount()+m.Usage.Completion.Amount(), m.Cost.Amount()
-	c.run.Tokens, c.run.Cost = c.run.Tokens+tokens, c.run.Cost+cost
-	c.asked = c.asked[:0]
-	for _, call := range m.ToolCalls {
-		if call.Requestor == "user" {
-			continue
-		}
-		c.asked = append(c.asked, askedCall{id: call.ID, index: len(c.run.Calls)})
-		c.run.Calls = append(c.run.Calls, runs.Call{
-			Tool:   c.set.Intern(string(cmp.Or(call.Name, call.Function.Name))),
-			Tokens: float32(tokens / float64(len(m.ToolCalls))),
-			Cost:   float32(cost / float64(len(m.ToolCalls))),
-		})
-	}
-}
-
-func (c *conversation) result(m *chatMessage) {
-	id := cmp.Or(m.ToolCallID, m.ID)
-	for i, call := range c.asked {
-		if call.id == id || call.id == "" || id == "" {
-			c.run.Calls[call.index].Failed = m.failed()
-			c.asked[i] = c.asked[0]
-			c.asked = c.asked[1:]
-			return
-		}
-	}
-	if m.Name != "" {
-		c.run.Calls = append(c.run.Calls, runs.Call{Tool: c.set.Intern(string(m.Name)), Failed: m.failed()})
-	}
-}
-
 // tauRun is one run of τ-bench, or the like part of a τ²-bench simulation.
 type tauRun struct {
-	found               bool
 	task, trial, reward string
 	messages            []chatMessage
 }
 
-func (r *reader) newTauRun(t *tauRun, source string) (*runs.Run, error) {
-	run := &runs.Run{Source: source, Task: t.task, Detail: runs.ToolCalls}
+func (f *jsonFile) newTauRun(t tauRun) (*runs.Run, error) {
+	run := &runs.Run{Source: f.source, Task: t.task, Detail: runs.ToolCalls}
 	run.Name = fmt.Sprintf("task %s, trial %s", t.task, cmp.Or(t.trial, "0"))
-	(&conversation{set: r.set, run: run}).read(t.messages)
+	(&conversation{set: f.set, run: run}).read(t.messages)
 	var err error
-	run.Outcome, err = r.options.Judge.Outcome(t.reward)
+	run.Outcome, err = f.options.Judge.Outcome(t.reward)
 	return run, err
 }
 
-func (r *reader) addTau(t *tauRun, source string) error {
-	run, err := r.newTauRun(t, source)
+const tauTask, tauTrial, tauReward = "task_id", "trial", "reward"
+
+var tauKeeps = []string{tauTask, tauTrial, tauReward}
+
+func isTauMember(m member) bool { return m.isArray("traj") }
+
+type tauReader struct {
+	*jsonFile
+	messages []chatMessage
+}
+
+func newTauReader(f *jsonFile) objectReader { return &tauReader{jsonFile: f} }
+
+func (r *tauReader) read(string) error { return jsonstream.Decode(r.stream, &r.messages) }
+
+func (r *tauReader) finish(kept keptValues) error {
+	run, err := r.newTauRun(tauRun{task: kept.of(tauTask), trial: kept.of(tauTrial), reward: kept.of(tauReward), messages: r.messages})
 	if err == nil {
 		r.set.Add(run)
 	}
 	return err
-}
-
-// tau2Results holds the runs of a τ²-bench file until its domain is known.
-type tau2Results struct {
-	domain, model string
-	runs          []*runs.Run
-}
-
-type tau2Simulation struct {
-	Task       scalar `json:"task_id"`
-	Trial      scalar `json:"trial"`
-	Ending     scalar `json:"termination_reason"`
-	AgentCost  scalar `json:"agent_cost"`
-	RewardInfo struct {
-		Reward scalar `json:"reward"`
-	} `json:"reward_info"`
-	Messages []chatMessage `json:"messages"`
-}
-
-func (r *reader) readSimulation(results *tau2Results, source string) error {
-	var s tau2Simulation
-	if err := jsonstream.Decode(r.stream, &s); err != nil {
-		return err
-	}
-	run, err := r.newTauRun(&tauRun{
-		task: string(s.Task), trial: string(s.Trial), reward: string(s.RewardInfo.Reward), messages: s.Messages,
-	}, source)
-	run.Cost = cmp.Or(s.AgentCost.Amount(), run.Cost)
-	if s.Ending == "infrastructure_error" {
-		r.set.LeaveOut(run, "an infrastructure error, which τ²-bench leaves out too")
-	} else {
-		results.runs = append(results.runs, run)
-	}
-	return err
-}
-
-func (r *reader) addTau2(results *tau2Results) {
-	for _, run := range results.runs {
-		r.agents[results.model] = true
-		if results.domain != "" && run.Task != "" {
-			run.Task = results.domain + "/" + run.Task
-		}
-		r.set.Add(run)
-	}
 }

@@ -47,7 +47,7 @@ func WriteCSV(w io.Writer, r *fit.Result) error {
 		s.add(row{group: "estimate", name: e.Key.String(), note: basisOf(e)}, &observe.Interval{Value: e.Value, Low: e.Low, High: e.High})
 	}
 	for _, c := range r.Checks {
-		s.add(row{group: "check", name: c.Name, predicted: number(c.Predicted), note: verdictOf(c)}, &c.Observed)
+		s.add(row{group: "check", name: c.Name, predicted: number(c.Predicted), note: fitInWords(c)}, &c.Observed)
 	}
 	for _, left := range r.Observed.LeftOut {
 		s.rows = append(s.rows, row{group: "left_out", name: left.Run, note: left.Reason})

@@ -55,7 +55,7 @@ func estimatesSection(r *fit.Result) report.Section {
 	return s
 }
 
-func verdictOf(c fit.Check) string {
+func fitInWords(c fit.Check) string {
 	if c.Fits {
 		return "fits"
 	}
@@ -68,7 +68,7 @@ func checksSection(r *fit.Result) report.Section {
 		if c.Simulated {
 			s.Head[3] = "simulated"
 		}
-		s.Add(c.Title, c.Format(c.Observed.Value), between(c.Observed, c.Format), c.Format(c.Predicted), verdictOf(c))
+		s.Add(c.Title, c.Format(c.Observed.Value), between(c.Observed, c.Format), c.Format(c.Predicted), fitInWords(c))
 	}
 	if r.Misfit != "" {
 		s.Note("%s", r.Misfit)

@@ -176,12 +176,12 @@ func (f *csvFile) isNote(r row) bool {
 var totals = []string{"total", "totals", "grandtotal", "subtotal", "sum", "average", "mean"}
 
 // isTotal takes care, because a task may be called "sum" too. That row has a
-// verdict, or a trial, or is not at the foot of the table.
+// outcome, or a trial, or is not at the foot of the table.
 func (f *csvFile) isTotal(r row) bool {
 	if !f.ended || len(f.queue) >= footRows || !slices.Contains(totals, key(r.cells[0])) {
 		return false
 	}
 	mark := cmp.Or(f.cell(r.cells, outcomeRole), f.cell(r.cells, errorRole))
 	return strings.Contains(key(r.cells[0]), "total") ||
-		mark != "0" && mark != "1" && !isVerdict(mark) && f.cell(r.cells, trialRole) == ""
+		mark != "0" && mark != "1" && !isOutcomeWord(mark) && f.cell(r.cells, trialRole) == ""
 }

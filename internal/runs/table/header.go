@@ -67,7 +67,7 @@ func scoreHeading(cells []string, known map[string]bool) int {
 // checkIsHeader catches a row of data that looks like a header because it holds
 // a word such as "pass": that word is in its column again, or a full row stands above it.
 func (h heading) checkIsHeader(lines []string) error {
-	column := slices.IndexFunc(h.cells, isVerdict)
+	column := slices.IndexFunc(h.cells, isOutcomeWord)
 	if h.score > 3 || column < 0 {
 		return nil
 	}
@@ -85,7 +85,7 @@ func (h heading) checkIsHeader(lines []string) error {
 	return nil
 }
 
-func isVerdict(cell string) bool {
+func isOutcomeWord(cell string) bool {
 	_, err := words.Judge{}.Outcome(cell)
 	return err == nil && !words.Blank(cell) && strings.Trim(key(cell), "0123456789") != ""
 }

@@ -1,0 +1,37 @@
+package read
+
+import (
+	"archive/zip"
+	"slices"
+	"testing"
+)
+
+func TestTheOrderOfTheFormatsDoesNotMatter(t *testing.T) {
+	inputs := map[string][]string{
+		"τ-bench":  {fixture(t, "tau.json")},
+		"τ²-bench": {fixture(t, "tau2.json")},
+		"Inspect":  {fixture(t, "inspect.json"), evalLog(zip.Deflate)},
+		"OTLP":     {fixture(t, "otlp.jsonl")},
+		tableName:  {fixture(t, "attempts.jsonl"), fixture(t, "runs.csv")},
+	}
+	listed := slices.Clone(formats)
+	defer copy(formats, listed)
+	for turn, first := range listed {
+		if inputs[first.name] == nil {
+			t.Errorf("%s has no fixture here", first.name)
+		}
+		copy(formats, slices.Concat(listed[turn:], listed[:turn]))
+		for name, all := range inputs {
+			for _, input := range all {
+				if set, err := fromText(t, input, Options{}); err != nil || set.Sources[0].Format != name {
+					t.Errorf("with %s first, a %s file gives %+v, %v", first.name, name, set, err)
+				}
+			}
+		}
+	}
+}
+
+func TestKeptValuesMayFollowTheMemberThatTellsTheFormat(t *testing.T) {
+	checkReads(t, `{"traj": [], "reward": 1, "task_id": "a"} {"reward": 0, "traj": []}`, Options{}, "a ok\n wrong\n")
+	checkReads(t, `{"simulations": [{"task_id": "a"}], "info": {"environment_info": {"domain_name": "shop"}}}`, Options{}, "shop/a ?\n")
+}

@@ -1,0 +1,120 @@
+package read
+
+import (
+	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// An object is what has been seen of the object being read.
+type object struct {
+	claims []claim
+	kept   keptValues
+	// holder is whether it holds runs or rows, and so is not a row itself.
+	holder bool
+}
+
+// A claim is a format that has detected the object, and its reader.
+type claim struct {
+	format *format
+	objectReader
+}
+
+// keptValues are the scalars that some format keeps.
+type keptValues []keptValue
+
+type keptValue struct{ path, value string }
+
+// of returns the last value at that path, or "".
+func (k keptValues) of(path string) string {
+	for _, kept := range slices.Backward(k) {
+		if kept.path == path {
+			return kept.value
+		}
+	}
+	return ""
+}
+
+// A member is one whose value the stream is about to give.
+type member struct {
+	path    string // from the object, as "eval.dataset"
+	kind    jsontext.Kind
+	claimed bool // by the format that is asked
+	file    *jsonFile
+}
+
+func (m member) isArray(path string) bool { return m.kind == '[' && m.path == path }
+
+// inRow reports whether the object has named a run or a task, as a row does.
+func (m member) inRow() bool { return m.file.rows.HasKey() }
+
+// inLoneDocument reports whether the object opens the file, and is no row.
+func (m member) inLoneDocument() bool {
+	_, values := m.file.stream.StackIndex(0)
+	return m.file.stream.StackDepth() == 1 && values == 1 && !m.inRow()
+}
+
+// wrappers are the keys under which a lone document may hold its records.
+var wrappers = []string{"runs", "rows", "records", "results", "data", "items", "attempts"}
+
+// mostNesting is how far into an object its values are looked for, as "result.passed".
+const mostNesting = 3
+
+func (f *jsonFile) readMember(o *object, path string, depth int) error {
+	m := member{path: path, kind: f.stream.PeekKind(), file: f}
+	if m.kind != '[' && m.kind != '{' {
+		return f.readCell(o, path)
+	}
+	if reader := f.readerOf(o, m); reader != nil {
+		return reader.read(path)
+	}
+	switch {
+	case m.kind == '[' && slices.Contains(wrappers, path) && m.inLoneDocument():
+		o.holder = true
+		f.rows.DropRow()
+		return f.stream.Elements(f.readValue)
+	case m.kind == '[' && o.holder && depth == 0:
+		return f.stream.Elements(f.stream.SkipValue) // each under the limit on a record
+	case m.kind == '{' && depth < mostNesting:
+		if f.rows.Wants(path) {
+			f.rows.SetNested(path)
+		}
+		return f.stream.Members(func(name string) error { return f.readMember(o, path+"."+name, depth+1) })
+	}
+	return f.readCell(o, path)
+}
+
+// readerOf returns the reader of the format that detects the member, or nil.
+func (f *jsonFile) readerOf(o *object, m member) objectReader {
+	for i := range formats {
+		format := &formats[i]
+		known := slices.IndexFunc(o.claims, func(c claim) bool { return c.format == format })
+		m.claimed = known >= 0
+		switch {
+		case format.json == nil || !format.json.detect(m):
+			continue
+		case m.claimed:
+			return o.claims[known]
+		}
+		reader := format.json.open(f)
+		o.claims = append(o.claims, claim{format, reader})
+		o.holder = o.holder || !format.json.oneRun
+		return reader
+	}
+	return nil
+}
+
+func (f *jsonFile) readCell(o *object, path string) error {
+	kept, wanted := slices.Contains(f.keeps, path), f.rows.Wants(path)
+	if !kept && !wanted {
+		return f.stream.SkipValue()
+	}
+	value, err := f.stream.Scalar()
+	if kept {
+		o.kept = append(o.kept, keptValue{path, string(value)})
+	}
+	if wanted {
+		f.rows.Set(path, string(value))
+	}
+	return err
+}
