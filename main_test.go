@@ -84,7 +84,8 @@ func TestSuspendAndResume(t *testing.T) {
 
 func TestPrintingNeverQuestionsTheTerminal(t *testing.T) {
 	p := launch(t, t.TempDir(), "env", "CI=", binary, "--version")
-	if p.WaitFor("agentodds version"); strings.Contains(p.Raw(), "\x1b") {
+	p.WaitFor("agentodds version")
+	if strings.Contains(p.Raw(), "\x1b") {
 		t.Errorf("it wrote %q", p.Raw())
 	}
 }
@@ -92,7 +93,8 @@ func TestPrintingNeverQuestionsTheTerminal(t *testing.T) {
 func TestALongSweepShowsProgressAndStops(t *testing.T) {
 	p := launch(t, t.TempDir(), "sh", "-c", "exec "+binary+" sweep --steps 1000 --drift 0.01% --vary recall=0:1:0.001 --vary checkpoint=1:90 --format csv >out.csv")
 	p.WaitFor("of 90,090 points")
-	if p.press("\x03", "interrupted after"); p.cmd.Wait() == nil {
+	p.press("\x03", "interrupted after")
+	if p.cmd.Wait() == nil {
 		t.Error("an interrupted sweep must not report success")
 	}
 }

@@ -96,7 +96,8 @@ func fixFirst(g gauge, s Settings, base *Figures) Move {
 		for _, part := range base.Steps[position : position+step.Repeat] {
 			c.lost += part.SilentWrong + part.GivenUp
 		}
-		candidates, position = append(candidates, c), position+step.Repeat
+		candidates = append(candidates, c)
+		position += step.Repeat
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.lost, a.lost) })
 	best, most := Move{Settings: s}, math.Inf(-1)

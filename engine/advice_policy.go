@@ -87,7 +87,9 @@ func (g gauge) byRestarts(s Settings, p policy) []scoredPolicy {
 	}
 	for r := range scored {
 		f := g.simulated(s.with(Restarts, float64(r)))
-		scored[r].success, scored[r].cost, scored[r].totalCost = f.Of(Success), f.Of(Cost).Value, f.Of(TotalCost).Value
+		scored[r].success = f.Of(Success)
+		scored[r].cost = f.Of(Cost).Value
+		scored[r].totalCost = f.Of(TotalCost).Value
 	}
 	return scored
 }

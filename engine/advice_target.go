@@ -120,15 +120,19 @@ func (g gauge) reach(s Settings, k Key, values []float64, target float64) Reach 
 	}
 	stride := (len(values) + strides - 1) / strides
 	success := func(i int) Estimate { return g.success(s.with(k, values[i])) }
-	best, ceiling, reached := 0, math.Inf(-1), false
+	best := 0
+	ceiling := math.Inf(-1)
+	reached := false
 	for before, i := -1, 0; before < len(values)-1; before, i = i, min(i+stride, len(values)-1) {
 		got := success(i)
-		if reached = meets(got.Low, target); reached {
+		reached = meets(got.Low, target)
+		if reached {
 			best = before + 1 + sort.Search(i-before-1, func(j int) bool { return meets(success(before+1+j).Low, target) })
 			break
 		}
 		if numfmt.Tidy(got.Value) > ceiling {
-			best, ceiling = i, numfmt.Tidy(got.Value)
+			best = i
+			ceiling = numfmt.Tidy(got.Value)
 		}
 	}
 	moved := s.with(k, values[best])

@@ -70,7 +70,8 @@ func TestPolicySearchAgreesWithBruteForce(t *testing.T) {
 			return
 		}
 		f := Exact(s)
-		if all, leastLoss = append(all, f), min(leastLoss, f.Of(TotalCost).Value); f.Of(Success).Value >= target {
+		all, leastLoss = append(all, f), min(leastLoss, f.Of(TotalCost).Value)
+		if f.Of(Success).Value >= target {
 			cheapest = min(cheapest, f.Of(Cost).Value)
 		}
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -65,10 +66,13 @@ func stepDifferences(all []Settings, add func(Difference, func(i int) string)) {
 		turns := map[string]int{}
 		for _, step := range s.withStepsNamed().named {
 			id := identity{text.Fold(step.Name), turns[text.Fold(step.Name)]}
-			if turns[id.name]++; steps[id] == nil {
-				steps[id], order = make([]Step, len(all)), append(order, id)
+			turns[id.name]++
+			if steps[id] == nil {
+				steps[id] = make([]Step, len(all))
+				order = append(order, id)
 			}
-			steps[id][i], sequences[i] = step, append(sequences[i], id)
+			steps[id][i] = step
+			sequences[i] = append(sequences[i], id)
 		}
 	}
 	inAll := func(id identity) bool {
@@ -99,7 +103,7 @@ type stepField struct {
 func stepFields(versions []Step) []stepField {
 	const absent = "-"
 	fields := []stepField{
-		{"checkpoint", func(s Step) string { return map[bool]string{true: "after it", false: absent}[s.Checkpoint] }},
+		{"checkpoint", func(s Step) string { return cmp.Or(when(s.Checkpoint, "after it"), absent) }},
 		{"needs", func(s Step) string {
 			if s.Needs == nil {
 				return absent

@@ -158,7 +158,8 @@ func firstLook(s Settings) Result {
 	r.Limit = "Working out what limits success…"
 	if r.refined {
 		g := gauge{ctx: ctx}
-		r.Horizons, r.Limit = g.horizons(s, r.ByLength), g.limit(s, r.Figures)
+		r.Horizons = g.horizons(s, r.ByLength)
+		r.Limit = g.limit(s, r.Figures)
 	}
 	return r
 }
@@ -170,13 +171,18 @@ func (e *evaluation) refine() {
 	byLength := g.byLength(e.Settings, figures.Of(Success))
 	horizons, limit := g.horizons(e.Settings, byLength), g.limit(e.Settings, figures)
 	if e.ctx.Err() == nil {
-		e.Figures, e.ByLength, e.Horizons, e.Limit, e.refined = figures, byLength, horizons, limit, true
+		e.Figures = figures
+		e.ByLength = byLength
+		e.Horizons = horizons
+		e.Limit = limit
+		e.refined = true
 	}
 }
 
 func (e *evaluation) finishSimulation() {
 	adopt := func(run *Simulation) {
-		e.Simulated, e.Trace = run, newTrace(e.simulator, run, e.Task, e.Follow)
+		e.Simulated = run
+		e.Trace = newTrace(e.simulator, run, e.Task, e.Follow)
 		if !e.Figures.Exact() && run.Tasks > e.Figures.Tasks {
 			e.adoptEstimate(run.Figures)
 		}
@@ -192,9 +198,11 @@ func (e *evaluation) finishSimulation() {
 
 // adoptEstimate takes a run that has outgrown the estimate as the estimate.
 func (e *evaluation) adoptEstimate(figures *Figures) {
-	e.Figures, e.ByLength = figures, slices.Clone(e.ByLength)
+	e.Figures = figures
+	e.ByLength = slices.Clone(e.ByLength)
 	p := &e.ByLength[slices.IndexFunc(e.ByLength, func(p LengthPoint) bool { return p.Steps == e.Settings.count(Steps) })]
-	if p.Current = figures.Of(Success); e.Settings.hasCheckpoints() {
+	p.Current = figures.Of(Success)
+	if e.Settings.hasCheckpoints() {
 		p.Checkpoint = p.Current
 	} else {
 		p.Restart = p.Current
@@ -206,7 +214,10 @@ func baseline(pin Pin, previous *Result) Baseline {
 		for _, known := range append([]Baseline{{Result: previous}}, previous.Baselines...) {
 			if known.Settings.Equal(pin.Settings) {
 				alone := *known.Result
-				alone.Request, alone.Baselines, alone.Grid, alone.Advice = Request{Settings: pin.Settings}, nil, nil, nil
+				alone.Request = Request{Settings: pin.Settings}
+				alone.Baselines = nil
+				alone.Grid = nil
+				alone.Advice = nil
 				return Baseline{pin.Name, &alone}
 			}
 		}
@@ -242,7 +253,8 @@ func (e *evaluation) addAdvice(ctx context.Context) {
 
 func (e *evaluation) addSearch() {
 	advice := *e.Advice
-	if advice.Search = searchPolicies(e.ctx, e.Settings, e.Target); advice.Search != nil {
+	advice.Search = searchPolicies(e.ctx, e.Settings, e.Target)
+	if advice.Search != nil {
 		e.Advice = &advice
 	}
 }

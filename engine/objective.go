@@ -49,7 +49,8 @@ func (o objectiveRule) judge(actual Estimate, target float64) Verdict {
 	atWorst, atBest := meets(actual.Low, target), meets(actual.High, target)
 	if o.isCeiling {
 		allowed := target + 1e-12*max(1, target)
-		atWorst, atBest = actual.High <= allowed, actual.Low <= allowed
+		atWorst = actual.High <= allowed
+		atBest = actual.Low <= allowed
 	}
 	switch {
 	case atWorst:

@@ -14,8 +14,12 @@ type policy struct{ retries, fallbacks, replans, order, spacing, restarts int }
 
 func (p policy) apply(s Settings) Settings {
 	v := &s.values
-	v[Retries], v[Fallbacks], v[Replans] = float64(p.retries), float64(p.fallbacks), float64(p.replans)
-	v[Policy], v[Checkpoint], v[Restarts] = float64(p.order), float64(p.spacing), float64(p.restarts)
+	v[Retries] = float64(p.retries)
+	v[Fallbacks] = float64(p.fallbacks)
+	v[Replans] = float64(p.replans)
+	v[Policy] = float64(p.order)
+	v[Checkpoint] = float64(p.spacing)
+	v[Restarts] = float64(p.restarts)
 	return s
 }
 

@@ -45,7 +45,8 @@ func (s Settings) NamedSteps() []Step { return cloneSteps(s.named) }
 func cloneSteps(steps []Step) []Step {
 	steps = slices.Clone(steps)
 	for i := range steps {
-		steps[i].Needs, steps[i].Own = slices.Clone(steps[i].Needs), maps.Clone(steps[i].Own)
+		steps[i].Needs = slices.Clone(steps[i].Needs)
+		steps[i].Own = maps.Clone(steps[i].Own)
 	}
 	return steps
 }
@@ -62,7 +63,8 @@ func (s Settings) WithSteps(steps []Step) (Settings, error) {
 	earlier := map[string]int{}
 	for i := range steps {
 		step := &steps[i]
-		if step.Name = strings.TrimSpace(text.Clean(step.Name)); step.Name == "" {
+		step.Name = strings.TrimSpace(text.Clean(step.Name))
+		if step.Name == "" {
 			step.Name = fmt.Sprintf("step %d", length+1)
 		}
 		if step.Repeat == 0 {
@@ -157,7 +159,8 @@ func (s Settings) withStepsNamed() Settings {
 
 func (s *Settings) stepIndex(position int) int {
 	for i := range s.named {
-		if position -= s.named[i].Repeat; position < 0 {
+		position -= s.named[i].Repeat
+		if position < 0 {
 			return i
 		}
 	}

@@ -74,7 +74,8 @@ func checkAxes(s Settings, axes []Axis) (points int, err error) {
 		if slices.ContainsFunc(axes[:i], func(a Axis) bool { return a.Key == axis.Key }) {
 			return 0, fmt.Errorf("%s is varied twice", axis.Key)
 		}
-		if points *= len(axis.Values); points > MaxSweepPoints {
+		points *= len(axis.Values)
+		if points > MaxSweepPoints {
 			return 0, fmt.Errorf("the sweep has %s points; the limit is %s", numfmt.Count(points), numfmt.Count(MaxSweepPoints))
 		}
 		for _, value := range axis.Values {
@@ -125,7 +126,8 @@ func newGrid(ctx context.Context, s Settings, plot Plot) *Grid {
 		}
 		return cell{g.figures(s).Of(plot.Figure), !s.Limited()}
 	}, func(c cell) {
-		grid.Values, grid.Exact = append(grid.Values, c.value), grid.Exact && c.exact
+		grid.Values = append(grid.Values, c.value)
+		grid.Exact = grid.Exact && c.exact
 	})
 	if ctx.Err() != nil {
 		return nil

@@ -101,7 +101,8 @@ func (n *narrator) tell(events []task.Event) (cut bool) {
 	for len(events) > 0 {
 		if len(n.lines) >= longestTrace {
 			n.say(TraceLine{Kind: "note"}, "The trace is cut at %d lines; %s left out.", longestTrace, numfmt.Plural(len(events), "more event is", "more events are"))
-			n.wrong, n.duplicates = nil, 0 // no longer known
+			n.wrong = nil
+			n.duplicates = 0 // no longer known
 			return true
 		}
 		clean := slices.IndexFunc(events, func(e task.Event) bool { return !isClean(e) || e.Economy != events[0].Economy })

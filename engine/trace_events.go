@@ -59,7 +59,8 @@ func (n *narrator) tellRestart(e task.Event, line TraceLine) {
 	}
 	kept, _ := slices.BinarySearch(n.wrong, resume)
 	wiped := when(kept < len(n.wrong), ", which wipes "+numfmt.Plural(len(n.wrong)-kept, "missed failure", "missed failures"))
-	n.wrong, line.Bad = n.wrong[:kept], false
+	n.wrong = n.wrong[:kept]
+	line.Bad = false
 	n.say(line, "Step %s has nothing left to try. Restart %d of %d goes back to %s%s.", n.called(e.Step), e.Number, n.Restarts, target, wiped)
 }
 

@@ -44,7 +44,8 @@ func TestTheNewestRequestWins(t *testing.T) {
 func TestLimitedSettingsRefine(t *testing.T) {
 	var sizes []int
 	r, err := Evaluate(t.Context(), Request{Settings: given(t, "steps=3 retry_pool=1")}, func(r *Result) {
-		if sizes = append(sizes, r.Figures.Tasks); r.Done {
+		sizes = append(sizes, r.Figures.Tasks)
+		if r.Done {
 			t.Error("a partial result is marked as done")
 		}
 	})

@@ -24,7 +24,8 @@ func parseDocument(data []byte) (root node, err error) {
 	if size > MaxSnapshotSize {
 		return root, errors.New("the file is too large: the limit is 1 MiB for a scenario or a tour, and 16 MiB for a snapshot")
 	}
-	if data, err = plainText(data); err != nil {
+	data, err = plainText(data)
+	if err != nil {
 		return root, err
 	}
 	switch content := bytes.TrimSpace(data); {

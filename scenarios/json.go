@@ -60,7 +60,8 @@ func (r jsonReader) children(n *node, depth int) error {
 			if err != nil {
 				return err
 			}
-			if key = fmt.Sprint(token); slices.Contains(computed, key) {
+			key = fmt.Sprint(token)
+			if slices.Contains(computed, key) {
 				if err := r.Decode(new(json.RawMessage)); err != nil {
 					return err
 				}
@@ -71,7 +72,8 @@ func (r jsonReader) children(n *node, depth int) error {
 		if err != nil {
 			return err
 		}
-		if n.children = append(n.children, child); len(n.children) > mostValues {
+		n.children = append(n.children, child)
+		if len(n.children) > mostValues {
 			return n.blame(errors.New("a list or a table has more than 10,000 values"))
 		}
 	}

@@ -39,7 +39,8 @@ func parseText(prose string, pinned bool) (fragments []fragment, err error) {
 		case piece == "{":
 			return nil, errors.New("a { in the text is never closed; write {{ for a plain one")
 		case piece[0] == '{':
-			if f, err = lookUp(text.Fold(piece[1:len(piece)-1]), pinned); err != nil {
+			f, err = lookUp(text.Fold(piece[1:len(piece)-1]), pinned)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -102,7 +103,11 @@ func ofEitherSlide() map[string]fragment {
 			if i >= len(r.Horizons) {
 				return "…"
 			}
-			return about(r.Figures) + numfmt.Plural(r.Horizons[i].Steps, "step", "steps") + map[bool]string{true: " or more"}[r.Horizons[i].OrMore]
+			steps := about(r.Figures) + numfmt.Plural(r.Horizons[i].Steps, "step", "steps")
+			if r.Horizons[i].OrMore {
+				return steps + " or more"
+			}
+			return steps
 		}
 	}
 	all["limit"] = func(r *engine.Result) string { return r.Limit }

@@ -79,7 +79,8 @@ func (sc *Scenario) readFile(root node) (err error) {
 		return ErrTour
 	}
 	var parser engine.Parser
-	if sc.Settings, err = readSettings(&parser, sc.Settings, root, scenarioKeys); err != nil {
+	sc.Settings, err = readSettings(&parser, sc.Settings, root, scenarioKeys)
+	if err != nil {
 		return err
 	}
 	return sc.readAbout(root)
@@ -95,7 +96,8 @@ func (sc *Scenario) readAbout(root node) error {
 			sc.Description, err = f.prose()
 		case "labels":
 			var labels []string
-			if labels, err = f.words(); sc.Settings.NamedSteps() == nil {
+			labels, err = f.words()
+			if sc.Settings.NamedSteps() == nil {
 				sc.Settings = sc.Settings.WithLabels(labels)
 			}
 		case "observed":
@@ -110,11 +112,13 @@ func (sc *Scenario) readSnapshot(root node) (err error) {
 	if _, hasFormat := root.field("format"); !ok || !hasFormat {
 		return errors.New(`this JSON is no snapshot: it lacks "format" or "inputs" (for recorded runs, use ` + "`agentodds fit`)")
 	}
-	if sc.Settings, err = readSettings(new(engine.Parser), sc.Settings, inputs, nil); err != nil {
+	sc.Settings, err = readSettings(new(engine.Parser), sc.Settings, inputs, nil)
+	if err != nil {
 		return err
 	}
 	if task, ok := root.field("trace_task"); ok {
-		if sc.Task, err = task.whole(0, 1e8); err != nil {
+		sc.Task, err = task.whole(0, 1e8)
+		if err != nil {
 			return task.blame(err)
 		}
 	}
@@ -140,7 +144,8 @@ func (sc *Scenario) readPins(list node) error {
 		if !ok {
 			return table.blame(errors.New(`a pin lacks "inputs"`))
 		}
-		if pin.Settings, err = readSettings(new(engine.Parser), pin.Settings, inputs, nil); err != nil {
+		pin.Settings, err = readSettings(new(engine.Parser), pin.Settings, inputs, nil)
+		if err != nil {
 			return err
 		}
 		if err := pin.readAbout(table); err != nil {
@@ -165,7 +170,8 @@ func readObserved(table node) (*Observed, error) {
 			shares, err := f.words()
 			for _, typed := range shares {
 				share, shareErr := observedValue(f, typed, true)
-				o.PassAll, err = append(o.PassAll, share), errors.Join(err, shareErr)
+				o.PassAll = append(o.PassAll, share)
+				err = errors.Join(err, shareErr)
 			}
 			return err
 		}

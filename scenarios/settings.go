@@ -13,7 +13,8 @@ import (
 // in others, which the caller reads.
 func readSettings(parser *engine.Parser, s engine.Settings, table node, others []string) (_ engine.Settings, err error) {
 	if steps, ok := table.field("step"); ok {
-		if s, err = readSteps(parser, s, steps); err != nil {
+		s, err = readSteps(parser, s, steps)
+		if err != nil {
 			return s, steps.blame(err)
 		}
 	}

@@ -57,7 +57,8 @@ func (r *tomlReader) descend(from *node, key unstable.Iterator) (*node, node, er
 			return nil, part, part.blame(errTooDeep)
 		}
 		if depth > 0 {
-			if from = childOf(from, part, table); from.kind == list && len(from.children) > 0 {
+			from = childOf(from, part, table)
+			if from.kind == list && len(from.children) > 0 {
 				from = &from.children[len(from.children)-1]
 			}
 			if from.kind != table {
@@ -76,7 +77,8 @@ func childOf(parent *node, part node, kind nodeKind) *node {
 	i := slices.IndexFunc(parent.children[:min(len(parent.children), mostFields)], func(c node) bool { return c.name() == part.name() })
 	if i < 0 {
 		part.kind = kind
-		i, parent.children = len(parent.children), append(parent.children, part)
+		i = len(parent.children)
+		parent.children = append(parent.children, part)
 	}
 	return &parent.children[i]
 }
@@ -88,7 +90,8 @@ func (r *tomlReader) open(root *node, header *unstable.Node) (*node, error) {
 		return nil, err
 	}
 	if header.Kind == unstable.ArrayTable {
-		if parent = childOf(parent, part, list); parent.kind != list {
+		parent = childOf(parent, part, list)
+		if parent.kind != list {
 			return nil, part.blame(fmt.Errorf("%q was set before, on line %d, and not as a list", part.key, parent.line))
 		}
 	}
@@ -110,7 +113,8 @@ func (r *tomlReader) fill(n *node, value *unstable.Node, depth int) error {
 	if depth > deepest {
 		return n.blame(errTooDeep)
 	}
-	switch n.text = string(value.Data); value.Kind {
+	n.text = string(value.Data)
+	switch value.Kind {
 	case unstable.Integer:
 		if whole, err := strconv.ParseInt(n.text, 0, 64); err == nil {
 			n.text = strconv.FormatInt(whole, 10)

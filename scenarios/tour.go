@@ -93,7 +93,7 @@ func (r *tourReader) read(tour *Tour, root node) error {
 	if err != nil || len(slides) == 0 || len(slides) > mostSlides {
 		return fmt.Errorf("a tour needs 1 to %d slides, each written [[slide]]", mostSlides)
 	}
-	if err = root.each(func(f node) (err error) {
+	err = root.each(func(f node) (err error) {
 		switch f.name() {
 		case "name":
 			tour.Name, err = f.title(tour.Name)
@@ -104,12 +104,14 @@ func (r *tourReader) read(tour *Tour, root node) error {
 			return unknownKey(f, []string{"format", "name", "description", "slide"})
 		}
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	before := Slide{Settings: engine.Defaults()}
 	for _, table := range slides {
-		if before, err = r.slide(table, before); err != nil {
+		before, err = r.slide(table, before)
+		if err != nil {
 			return table.blame(err)
 		}
 		tour.Slides = append(tour.Slides, before)
@@ -164,7 +166,8 @@ func (r *tourReader) field(s *Slide, f node) (err error) {
 		s.Title, err = f.title("")
 	case "text":
 		var prose string
-		if prose, err = f.prose(); len([]rune(prose)) > longestText {
+		prose, err = f.prose()
+		if len([]rune(prose)) > longestText {
 			return fmt.Errorf("text is longer than %d characters", longestText)
 		} else if err == nil {
 			s.text, err = parseText(prose, s.Pins != nil)

@@ -61,7 +61,8 @@ func hints(words ...string) (all []keys.Hint) {
 
 // keyHints lists the keys of the moment, the most needed first.
 func (s screen) keyHints() []keys.Hint {
-	all, about := hints("↑↓", "pick", "←→", "adjust", "enter", "type"), s.views.Current().About()
+	all := hints("↑↓", "pick", "←→", "adjust", "enter", "type")
+	about := s.views.Current().About()
 	switch {
 	case s.hints != nil:
 		return s.hints
@@ -93,7 +94,8 @@ func (s screen) drawFooter(whole, footer canvas.Canvas) {
 	n := cmp.Or(s.private.status, s.private.problem)
 	style, bottom := theme.Good, whole.H
 	if n.bad {
-		style, n.text = theme.Bad, "✗ "+n.text
+		style = theme.Bad
+		n.text = "✗ " + n.text
 	}
 	if s.private.prompt != nil {
 		s.private.prompt.draw(footer)

@@ -140,7 +140,8 @@ func (d *driver) whole() (text string) {
 		if clipped := d.drawn().clipped; clipped != nil {
 			d.t.Errorf("cut off: %q\n%s", clipped, d.text())
 		}
-		if text += d.text(); d.layout().Pages > 1 {
+		text += d.text()
+		if d.layout().Pages > 1 {
 			d.keys("]")
 		}
 	}

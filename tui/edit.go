@@ -12,7 +12,8 @@ const longestHistory = 1000
 
 // commit is edit, with a place in the undo history.
 func (m *Model) commit(d scene.Draft) {
-	m.undo, m.redo = append(m.undo[max(len(m.undo)-longestHistory, 0):], m.next), nil
+	m.undo = append(m.undo[max(len(m.undo)-longestHistory, 0):], m.next)
+	m.redo = nil
 	m.edit(d)
 }
 
@@ -26,12 +27,14 @@ func (m *Model) change(s engine.Settings, err error) {
 		return
 	}
 	d := m.next
-	d.Settings, d.Task = s, 0
+	d.Settings = s
+	d.Task = 0
 	if m.dragging != nil && m.dragging.moved { // a whole drag is undone at once
 		m.edit(d)
 		return
 	}
-	if m.commit(d); m.dragging != nil {
+	m.commit(d)
+	if m.dragging != nil {
 		m.dragging.moved = true
 	}
 }
@@ -44,7 +47,8 @@ func (m *Model) travel(from, to *[]scene.Draft, done, none string) {
 		return
 	}
 	d := (*from)[len(*from)-1]
-	*from, *to = (*from)[:len(*from)-1], append(*to, m.next)
+	*from = (*from)[:len(*from)-1]
+	*to = append(*to, m.next)
 	d.Pins = m.next.Pins
 	m.say(done)
 	m.edit(d)

@@ -53,7 +53,8 @@ func openFile(path string) (scenarios.Scenario, *scenarios.Tour, error) {
 func (m *Model) draftOf(sc scenarios.Scenario) scene.Draft {
 	d := scene.Draft{Scenario: sc, Settings: sc.Settings, Pins: m.next.Pins, Task: sc.Task}
 	if sc.Pins != nil {
-		d.Pins, m.state.scene.Pin = slices.Clone(sc.Pins), len(sc.Pins)-1
+		d.Pins = slices.Clone(sc.Pins)
+		m.state.scene.Pin = len(sc.Pins) - 1
 	}
 	return d
 }
@@ -61,7 +62,8 @@ func (m *Model) draftOf(sc scenarios.Scenario) scene.Draft {
 // watch follows one file in place of any other.
 func (m *Model) watch(file *File) tea.Cmd {
 	m.stopWatch()
-	if m.private.problem = (notice{}); file == nil || file.Path == "" {
+	m.private.problem = (notice{})
+	if file == nil || file.Path == "" {
 		return nil
 	}
 	var ctx context.Context
@@ -108,12 +110,16 @@ func (m *Model) awaitChange(ctx context.Context, file File, known stamp) tea.Cmd
 }
 
 func (m *Model) reload(name string, sc scenarios.Scenario, err error) {
-	if m.private.problem = (notice{}); err != nil {
-		m.private.status, m.private.problem = notice{}, notice{text.Clean(err.Error()) + " (keeping the last good settings)", true}
+	m.private.problem = (notice{})
+	if err != nil {
+		m.private.status = notice{}
+		m.private.problem = notice{text.Clean(err.Error()) + " (keeping the last good settings)", true}
 		return
 	}
-	if m.say("Reloaded " + name + "."); m.beforeTour != nil {
-		m.beforeTour.Scenario, m.beforeTour.Settings = sc, sc.Settings
+	m.say("Reloaded " + name + ".")
+	if m.beforeTour != nil {
+		m.beforeTour.Scenario = sc
+		m.beforeTour.Settings = sc.Settings
 	} else {
 		m.commit(m.draftOf(sc))
 	}

@@ -87,7 +87,8 @@ func (m *Model) typed(msg tea.KeyMsg) tea.Cmd {
 }
 
 func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
-	m.private.status, m.dragging = notice{}, nil
+	m.private.status = notice{}
+	m.dragging = nil
 	switch {
 	case msg.Type == tea.KeyCtrlC:
 		return tea.Quit

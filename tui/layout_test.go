@@ -75,7 +75,8 @@ func TestEverySlideOfEveryTourFits(t *testing.T) {
 			for _, slide := range tour.Slides {
 				d.inEachLook(func() {
 					words := strings.Fields(slide.Text(d.state.scene.Result))
-					if d.shows(slide.Title, words[0], words[len(words)-1]).whole(); d.layout().Pages > 1 || err != nil {
+					d.shows(slide.Title, words[0], words[len(words)-1]).whole()
+					if d.layout().Pages > 1 || err != nil {
 						t.Errorf("the slide needs %d pages:\n%s", d.layout().Pages, d.text())
 					}
 				})

@@ -190,7 +190,8 @@ func (m *Model) withinLimit(d scene.Draft, limit float64) scene.Draft {
 		}
 		return s
 	}
-	d.Settings, d.Pins = lowered(d.Settings), slices.Clone(d.Pins)
+	d.Settings = lowered(d.Settings)
+	d.Pins = slices.Clone(d.Pins)
 	for i := range d.Pins {
 		d.Pins[i].Settings = lowered(d.Pins[i].Settings)
 	}

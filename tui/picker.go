@@ -68,7 +68,8 @@ func (m *Model) openPicked() tea.Cmd {
 		m.complain(err)
 		return nil
 	}
-	if m.private.picker = nil; tour != nil {
+	m.private.picker = nil
+	if tour != nil {
 		m.startTour(tour)
 		return nil
 	}

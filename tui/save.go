@@ -41,7 +41,8 @@ func (m *Model) withSnapshot(use func(data []byte) (apply func() tea.Cmd)) tea.C
 		}
 		return func() tea.Cmd {
 			cmd := apply()
-			if m.saving--; m.quitting && m.saving == 0 {
+			m.saving--
+			if m.quitting && m.saving == 0 {
 				return tea.Quit
 			}
 			return cmd
@@ -62,7 +63,8 @@ func (m *Model) saveSnapshot() tea.Cmd {
 func (m *Model) store(name string, data []byte) (apply func() tea.Cmd) {
 	message, err := m.options.Save(name, data)
 	return func() tea.Cmd {
-		if m.say(message); err != nil {
+		m.say(message)
+		if err != nil {
 			m.complain(fmt.Errorf("not saved: %w", err))
 			m.quitting = false
 		}

@@ -20,7 +20,8 @@ type display struct {
 }
 
 func (d *display) learn(b terminal.Background) {
-	if d.detected = theme.Dark; b.Light {
+	d.detected = theme.Dark
+	if b.Light {
 		d.detected = theme.Light
 	}
 }

@@ -30,7 +30,8 @@ to all of them. A snapshot on its own is compared with its pins.`,
 		columns := make(report.Comparison, len(pins))
 		for i, pin := range pins {
 			columns[i].Name = pin.Name
-			if columns[i].Result, err = evaluate(cmd.Context(), streams, engine.Request{Settings: pin.Settings}); err != nil {
+			columns[i].Result, err = evaluate(cmd.Context(), streams, engine.Request{Settings: pin.Settings})
+			if err != nil {
 				return err
 			}
 		}
@@ -55,7 +56,8 @@ func toCompare(settings *settingFlags, args []string) (pins []engine.Pin, err er
 		if len(args) == 1 {
 			sc.Name = "now"
 			for _, pin := range sc.Pins {
-				if pin.Settings, err = settings.apply(pin.Settings); err != nil {
+				pin.Settings, err = settings.apply(pin.Settings)
+				if err != nil {
 					return nil, err
 				}
 				pins = append(pins, pin)

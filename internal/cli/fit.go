@@ -93,7 +93,8 @@ func (c *fitCommand) fit(ctx context.Context, paths []string) (*fit.Result, erro
 	}
 	progress := newProgressLine(c.streams.Err)
 	defer progress.clear()
-	options.Stdin, options.Progress = c.streams.In, func(done, total int64) {
+	options.Stdin = c.streams.In
+	options.Progress = func(done, total int64) {
 		if done <= total {
 			progress.show("Read %d of %d MB", done/1e6, total/1e6)
 		} else {
@@ -117,9 +118,11 @@ func (c *fitCommand) print(result *fit.Result) error {
 	write, warnings := summary.WriteText, result.Cautions // the text has the others in their places
 	switch c.format.value {
 	case "json":
-		write, warnings = summary.WriteJSON, result.Warnings()
+		write = summary.WriteJSON
+		warnings = result.Warnings()
 	case "csv":
-		write, warnings = summary.WriteCSV, result.Warnings()
+		write = summary.WriteCSV
+		warnings = result.Warnings()
 	}
 	err := write(c.streams.Out, result)
 	for _, warning := range warnings {

@@ -51,7 +51,8 @@ func (f *readFlags) options() (read.Options, error) {
 		options.Judge.PassMark = &mark
 	}
 	var err error
-	if options.Columns, err = table.ParseColumns(f.columns); err != nil {
+	options.Columns, err = table.ParseColumns(f.columns)
+	if err != nil {
 		return options, fmt.Errorf("--column: %w", err)
 	}
 	return options, nil

@@ -33,7 +33,8 @@ func addSettingFlags(cmd *cobra.Command) *settingFlags {
 		cmd.Flags().String(flagName(k), "", info.Help)
 		choices := info.Choices
 		if info.Kind == engine.Switch {
-			cmd.Flags().Lookup(flagName(k)).NoOptDefVal, choices = "true", []string{"true", "false"}
+			cmd.Flags().Lookup(flagName(k)).NoOptDefVal = "true"
+			choices = []string{"true", "false"}
 		}
 		completeWith(cmd, flagName(k), choices)
 	}
@@ -51,7 +52,8 @@ func (f *settingFlags) given(k engine.Key) bool { return f.cmd.Flags().Changed(f
 func (f *settingFlags) apply(s engine.Settings) (_ engine.Settings, err error) {
 	for _, k := range engine.Keys() {
 		if f.given(k) {
-			if s, err = f.parser.Set(s, k, f.cmd.Flags().Lookup(flagName(k)).Value.String()); err != nil {
+			s, err = f.parser.Set(s, k, f.cmd.Flags().Lookup(flagName(k)).Value.String())
+			if err != nil {
 				return s, err
 			}
 		}
@@ -69,7 +71,8 @@ func (f *settingFlags) load(args []string) (sc scenarios.Scenario, err error) {
 	if err != nil {
 		return sc, err
 	}
-	if sc.Settings, err = f.apply(sc.Settings); err != nil {
+	sc.Settings, err = f.apply(sc.Settings)
+	if err != nil {
 		return sc, err
 	}
 	for _, k := range engine.Keys() {
@@ -82,10 +85,14 @@ func (f *settingFlags) load(args []string) (sc scenarios.Scenario, err error) {
 }
 
 func (f *settingFlags) noteUnreached(s engine.Settings, k engine.Key, how string) {
-	if n := s.Unreached(k); n > 0 {
-		fmt.Fprintf(f.cmd.ErrOrStderr(), "agentodds: %s does not reach %s of the %s steps, which %s\n",
-			how, numfmt.Count(n), s.Format(engine.Steps), map[bool]string{true: "has its own value", false: "have their own values"}[n == 1])
+	n, which := s.Unreached(k), "have their own values"
+	switch n {
+	case 0:
+		return
+	case 1:
+		which = "has its own value"
 	}
+	fmt.Fprintf(f.cmd.ErrOrStderr(), "agentodds: %s does not reach %s of the %s steps, which %s\n", how, numfmt.Count(n), s.Format(engine.Steps), which)
 }
 
 // joinSwitchValues lets "--breaker false" and a bare "--checkpoint" mean what

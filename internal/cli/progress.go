@@ -35,7 +35,8 @@ func newProgressLine(w io.Writer) *progressLine {
 func (p *progressLine) show(format string, args ...any) {
 	if p.out != nil && time.Now().After(p.next) {
 		fmt.Fprintf(p.out, "\r"+format+"\x1b[K", args...)
-		p.next, p.shown = time.Now().Add(100*time.Millisecond), true
+		p.next = time.Now().Add(100 * time.Millisecond)
+		p.shown = true
 	}
 }
 

@@ -32,7 +32,8 @@ func newServeCommand(streams Streams) *cobra.Command {
 	flags.StringVar(&config.Library, "library", "", "a `DIR` of scenarios and tours that users can open")
 	flags.BoolVar(&config.Audience, "audience", false, "let anyone in as watch@, with or without a key")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if config.Scenario, err = settings.load(args); err != nil {
+		config.Scenario, err = settings.load(args)
+		if err != nil {
 			return err
 		}
 		if err := useHome(&config); err != nil {

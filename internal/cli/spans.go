@@ -87,7 +87,8 @@ func parseStart(typed string, now time.Time) (time.Time, error) {
 		start, err = time.Parse(time.DateOnly, typed)
 	}
 	if ago, notAgo := time.ParseDuration(typed); notAgo == nil && ago < 0 {
-		start, err = now.Add(ago), nil
+		start = now.Add(ago)
+		err = nil
 	}
 	if err != nil || start.Year() < 1971 || start.Year() > 2200 {
 		return start, fmt.Errorf("--start must be now, a while ago such as -1h, or a time such as 2026-03-01T09:00:00Z "+

@@ -58,11 +58,13 @@ func newSweepCommand(streams Streams) *cobra.Command {
 		rowsAreProgress := format.value != "text" && terminal(streams.Out) != nil
 		err = engine.Sweep(cmd.Context(), sc.Settings, axes, simulate, func(p engine.SweepPoint) {
 			out.Add(p)
-			if done++; !rowsAreProgress {
+			done++
+			if !rowsAreProgress {
 				progress.show("Swept %s of %s points", numfmt.Count(done), numfmt.Count(points))
 			}
 		})
-		if progress.clear(); done == 0 {
+		progress.clear()
+		if done == 0 {
 			return err
 		}
 		if err != nil {
@@ -100,7 +102,8 @@ func parseAxis(parser *engine.Parser, spec string) (axis engine.Axis, err error)
 	if !ok {
 		return axis, errors.New("write KEY=FROM:TO:STEP or KEY=A,B,C")
 	}
-	if axis.Key, err = engine.ParseKey(name); err != nil {
+	axis.Key, err = engine.ParseKey(name)
+	if err != nil {
 		return axis, err
 	}
 	if axis.Key == engine.Unit {
@@ -146,7 +149,8 @@ func parseRange(parser *engine.Parser, k engine.Key, parts []string) ([]float64,
 	}
 	values := make([]float64, int(points))
 	for i := range values {
-		if values[i] = numfmt.Tidy(from + float64(i)*math.Copysign(step, to-from)); math.Abs(values[i]-to) < 1e-6*step {
+		values[i] = numfmt.Tidy(from + float64(i)*math.Copysign(step, to-from))
+		if math.Abs(values[i]-to) < 1e-6*step {
 			values[i] = to // a way down must end at 0, not at 1e-17
 		}
 	}

@@ -59,7 +59,8 @@ func printHandout(ctx context.Context, streams Streams, tour scenarios.Tour, for
 	handout := report.Handout{Tour: tour}
 	for _, slide := range tour.Slides {
 		request := slide.Request()
-		request.Advise, request.Target = slide.View == "advice", slide.Settings.DefaultTarget()
+		request.Advise = slide.View == "advice"
+		request.Target = slide.Settings.DefaultTarget()
 		result, err := evaluate(ctx, streams, request)
 		if err != nil {
 			return err

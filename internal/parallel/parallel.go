@@ -48,7 +48,8 @@ func InOrder[T any](ctx context.Context, n int, work func(i int) T, use func(i i
 			})
 		}
 		o := <-pending[0]
-		if pending = pending[1:]; o.crash != nil {
+		pending = pending[1:]
+		if o.crash != nil {
 			panic(o.crash)
 		}
 		if ctx.Err() == nil {

@@ -13,7 +13,8 @@ func TestResultsComeInOrderUntilCancelled(t *testing.T) {
 	defer cancel()
 	var got []int
 	err := InOrder(ctx, 1000, func(i int) int { return i * i }, func(i, square int) {
-		if got = append(got, square); i == 4 {
+		got = append(got, square)
+		if i == 4 {
 			cancel()
 		}
 	})

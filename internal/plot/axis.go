@@ -22,7 +22,8 @@ func PercentLabel(share float64) string { return numfmt.Plain(numfmt.Tidy(share*
 // Around returns an axis with round ends that holds both values.
 func Around(low, high float64, label func(float64) string) Axis {
 	if !(high-low > 1e-9*math.Abs(high)) { // also if they are not numbers
-		low, high = min(0, orZero(low)), max(1, orZero(high))
+		low = min(0, orZero(low))
+		high = max(1, orZero(high))
 	}
 	step := roundStep((high - low) / 4)
 	return Axis{Min: numfmt.Tidy(math.Floor(low/step+1e-9) * step), Max: numfmt.Tidy(math.Ceil(high/step-1e-9) * step), Label: label}

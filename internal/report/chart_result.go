@@ -74,7 +74,9 @@ func FrontierChart(r *engine.Result) plot.Lines {
 		markers = append(markers, marker(search.Cheapest.Figures, plot.Star, "cheapest", plot.Warning))
 	}
 	frontier := each(search.Frontier, func(p engine.FrontierPoint) plot.Point { return plot.Point{X: p.Cost, Y: p.Success} })
-	cheapest, dearest, worst := math.Inf(1), 0.0, r.Target
+	cheapest := math.Inf(1)
+	dearest := 0.0
+	worst := r.Target
 	for _, p := range append(each(markers, func(m plot.Marker) plot.Point { return m.Point }), frontier...) {
 		cheapest = min(cheapest, p.X)
 		dearest = max(dearest, p.X)

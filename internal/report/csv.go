@@ -16,7 +16,8 @@ import (
 type record struct{ names, cells []string }
 
 func (r *record) text(name, value string) {
-	r.names, r.cells = append(r.names, name), append(r.cells, text.Cell(value))
+	r.names = append(r.names, name)
+	r.cells = append(r.cells, text.Cell(value))
 }
 
 // number leaves an undefined figure empty.
@@ -29,7 +30,8 @@ func (r *record) number(name string, value float64) {
 	default:
 		cell = strconv.FormatFloat(value, 'g', -1, 64)
 	}
-	r.names, r.cells = append(r.names, name), append(r.cells, cell)
+	r.names = append(r.names, name)
+	r.cells = append(r.cells, cell)
 }
 
 func (r *record) setting(name string, k engine.Key, value float64) {

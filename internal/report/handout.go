@@ -31,7 +31,8 @@ func (h Handout) slide(i int) (words Section, tables []Section) {
 	words.Note("%s", slide.Text(r))
 	before, lead := engine.Defaults(), "Changed from the defaults"
 	if i > 0 {
-		before, lead = h.Tour.Slides[i-1].Settings, "Changed"
+		before = h.Tour.Slides[i-1].Settings
+		lead = "Changed"
 	}
 	if changes := SlideChanges(before, slide.Settings); changes != nil {
 		words.Note("%s: %s.", lead, strings.Join(changes, ", "))

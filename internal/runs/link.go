@@ -37,7 +37,8 @@ func (r *Run) linkByTool() bool {
 				call.Kind = Retry
 			}
 		} else {
-			call.Step, call.Kind = uint32(r.Steps), First
+			call.Step = uint32(r.Steps)
+			call.Kind = First
 			r.Steps++
 		}
 		if call.Failed {

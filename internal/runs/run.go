@@ -99,7 +99,8 @@ func (r *Run) NumberedCalls() iter.Seq2[Call, int] {
 			} else {
 				made := rungs[call.Step]
 				made[call.Kind]++
-				rungs[call.Step], number = made, made[call.Kind]
+				rungs[call.Step] = made
+				number = made[call.Kind]
 			}
 			if !yield(call, number) {
 				return

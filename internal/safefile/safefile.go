@@ -64,7 +64,8 @@ func write(path string, data []byte, perm fs.FileMode, publish func(temp string)
 	}
 	defer func() { _ = os.Remove(temp.Name()) }()
 	_ = temp.Chmod(perm) // not every file system has modes
-	if _, err = temp.Write(data); err == nil {
+	_, err = temp.Write(data)
+	if err == nil {
 		err = temp.Sync()
 	}
 	if closeErr := temp.Close(); err == nil {

@@ -98,7 +98,8 @@ func (s *session) load(ctx context.Context) error {
 	if plain, _ := io.ReadAll(text.Decode(bytes.NewReader(data))); json.Valid(plain) {
 		ext = ".json"
 	}
-	if name, err = s.put(safefile.Name(name)+ext, data); err == nil {
+	name, err = s.put(safefile.Name(name)+ext, data)
+	if err == nil {
 		fmt.Fprintf(s.client, "Added %s. Press o in the dashboard to open it.\n", name)
 	}
 	return err

@@ -50,7 +50,8 @@ func (k keyring) read() (allowed map[string]bool, skipped []error) {
 		}
 		data, _ = io.ReadAll(text.Decode(bytes.NewReader(data)))
 		for i, line := range strings.Split(string(data), "\n") {
-			if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			line = strings.TrimSpace(line)
+			if line == "" || line[0] == '#' {
 				continue
 			}
 			if key, err := grantedBy(line); err != nil {

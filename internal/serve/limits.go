@@ -50,7 +50,8 @@ func (s *seats) take(kind string, most int) (release func(), err error) {
 	return func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.taken[kind]--; s.taken[kind] == 0 {
+		s.taken[kind]--
+		if s.taken[kind] == 0 {
 			delete(s.taken, kind)
 		}
 	}, nil

@@ -86,7 +86,8 @@ func (c *connection) beginSession() (end func()) {
 	return func() {
 		l.mu.Lock()
 		defer l.mu.Unlock()
-		if c.sessions--; c.sessions == 0 && !c.closed {
+		c.sessions--
+		if c.sessions == 0 && !c.closed {
 			l.enter(c)
 		}
 	}

@@ -55,7 +55,8 @@ func (r *room) change(edit func(next *scene)) {
 // claim makes s the presenter, or returns the one that there is.
 func (r *room) claim(s *session) (incumbent *session) {
 	r.change(func(*scene) {
-		if incumbent = r.presenter; incumbent == nil {
+		incumbent = r.presenter
+		if incumbent == nil {
 			r.presenter = s
 		}
 	})

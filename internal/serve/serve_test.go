@@ -28,7 +28,8 @@ func TestPrivateDashboardsAreApart(t *testing.T) {
 		t.Fatal(err)
 	}
 	colour.WaitFor("1 Overview", "Trace of task", "59.5% succeed")
-	if colour.press("q"); colour.session.Wait() != nil || !colour.Restored() {
+	colour.press("q")
+	if colour.session.Wait() != nil || !colour.Restored() {
 		t.Error("quitting must end the session cleanly, and restore the screen")
 	}
 }
@@ -183,7 +184,8 @@ func TestAPanicEndsOneSession(t *testing.T) {
 func TestIdleAndSlowClientsAreClosed(t *testing.T) {
 	idle := newRig(t, func(s *Server) { s.limits.idle = 50 * time.Millisecond })
 	w := idle.as("a", idle.first).open("xterm", 100, 30)
-	if refused(t, w.session.Wait(), "status 2"); !strings.Contains(w.Raw(), "nothing happening") {
+	refused(t, w.session.Wait(), "status 2")
+	if !strings.Contains(w.Raw(), "nothing happening") {
 		t.Errorf("the client saw %q", w.String())
 	}
 	slow := newRig(t, func(s *Server) { s.limits.handshake = 50 * time.Millisecond })

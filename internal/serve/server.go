@@ -78,7 +78,8 @@ func New(ctx context.Context, config Config) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the host key: %w", err)
 	}
-	if s.ssh, err = wish.NewServer(wish.WithHostKeyPEM(key), s.configure); err != nil {
+	s.ssh, err = wish.NewServer(wish.WithHostKeyPEM(key), s.configure)
+	if err != nil {
 		return nil, fmt.Errorf("cannot use the host key in %s: %w", s.Data, err)
 	}
 	s.Fingerprint = gossh.FingerprintSHA256(s.ssh.HostSigners[0].PublicKey())
@@ -141,7 +142,8 @@ func (s *Server) configure(srv *ssh.Server) error {
 
 // Serve runs until ctx ends, and then restores every client's terminal.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) (err error) {
-	s.lobby.most, s.lobby.patience = s.limits.waiting, s.limits.handshake
+	s.lobby.most = s.limits.waiting
+	s.lobby.patience = s.limits.handshake
 	failed := make(chan error, 1)
 	go func() { failed <- s.ssh.Serve(listener) }()
 	recheck := time.NewTicker(s.limits.recheck)

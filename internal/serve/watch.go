@@ -63,7 +63,8 @@ func (w *watcher) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case terminal.Size:
 		w.size = msg
 	case terminal.Background:
-		if w.viewpoint.look.Theme = "dark"; msg.Light {
+		w.viewpoint.look.Theme = "dark"
+		if msg.Light {
 			w.viewpoint.look.Theme = "light"
 		}
 	case tea.KeyMsg:
@@ -79,7 +80,8 @@ func (w *watcher) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 func (w *watcher) press(key string) tea.Cmd {
-	switch w.refusal = ""; key {
+	w.refusal = ""
+	switch key {
 	case "q", "ctrl+c":
 		return tea.Quit
 	case "A":
@@ -92,12 +94,14 @@ func (w *watcher) press(key string) tea.Cmd {
 
 func (w *watcher) stepOut() (cmd tea.Cmd) {
 	var err error
-	if w.freeSeat, err = w.seats.take("private copies", w.limits.explorers); err != nil {
+	w.freeSeat, err = w.seats.take("private copies", w.limits.explorers)
+	if err != nil {
 		w.refusal = err.Error()
 		return nil
 	}
 	options := w.options()
-	options.Look, options.Resume = w.viewpoint.look, new(w.scene.state)
+	options.Look = w.viewpoint.look
+	options.Resume = new(w.scene.state)
 	options.Back = func() tea.Msg { return backToTheRoom{} }
 	w.copy = tui.New(options)
 	w.copy.Update(w.size)

@@ -71,7 +71,8 @@ func cells(line string, into []cell) (_ []cell, plain bool) {
 		if char >= 0x300 && !drawing && ansi.StringWidth(line[:size]) != 1 {
 			return into, false
 		}
-		into, line = append(into, cell{char, style}), line[size:]
+		into = append(into, cell{char, style})
+		line = line[size:]
 	}
 	return into, true
 }
@@ -100,7 +101,8 @@ func patch(b *strings.Builder, row int, before, after []cell) {
 		fmt.Fprintf(b, "\x1b[%d;%dH", row+1, from+1)
 		for _, c := range after[from : to+1] {
 			if c.style != style {
-				if style = c.style; !strings.HasPrefix(style, "\x1b[0") {
+				style = c.style
+				if !strings.HasPrefix(style, "\x1b[0") {
 					b.WriteString("\x1b[m")
 				}
 				b.WriteString(style)

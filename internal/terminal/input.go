@@ -42,7 +42,8 @@ func forwardInput(ctx context.Context, in io.Reader, out io.Writer, answer func(
 			if afterEsc && (bytes.HasPrefix(chunk, []byte("[<")) || bytes.HasPrefix(chunk, []byte("]11;"))) {
 				pending = []byte{esc} // that was no Esc key: the rest came late
 			}
-			pending, afterEsc = append(pending, chunk...), false
+			pending = append(pending, chunk...)
+			afterEsc = false
 		}
 		for n := sequenceLength(pending); n > 0; n = sequenceLength(pending) {
 			if background, ok := parseBackground(pending[:n]); ok {

@@ -75,10 +75,12 @@ func (p *painter) paint() {
 	defer p.writing.Unlock()
 	p.mu.Lock()
 	view, stale, output := p.view, p.stale, p.clipboard
-	p.stale, p.clipboard = false, ""
+	p.stale = false
+	p.clipboard = ""
 	p.mu.Unlock()
 	if stale {
-		p.shown, output = nil, output+clearScreen
+		p.shown = nil
+		output += clearScreen
 	}
 	p.write(output + p.shown.update(view))
 }

@@ -80,7 +80,8 @@ func Run(ctx context.Context, t Terminal, model tea.Model) (err error) {
 			}
 		}
 	})
-	if _, err = program.Run(); errors.Is(err, tea.ErrProgramKilled) && ctx.Err() != nil {
+	_, err = program.Run()
+	if errors.Is(err, tea.ErrProgramKilled) && ctx.Err() != nil {
 		err = nil
 	}
 	return errors.Join(h.failure, err)

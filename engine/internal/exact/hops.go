@@ -35,7 +35,8 @@ func setFineHops(step []hopWeights, restarts int, visits []visitOdds) {
 			continue
 		}
 		var stops, moves [chain.MaxRestarts + 1]hopWeights // moves includes the pass that finishes
-		stops[0][0], moves[0] = 1, v.fine.hops
+		stops[0][0] = 1
+		moves[0] = v.fine.hops
 		for n := 1; n <= restarts; n++ {
 			stops[n].addProduct(&stops[n-1], &v.quietStop.hops, 1)
 			moves[n].addProduct(&moves[n-1], &v.quietMove.hops, 1)

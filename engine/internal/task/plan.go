@@ -73,7 +73,9 @@ func (p *Plan) sumCleanPath() {
 func (p *Plan) setLimits() {
 	never := math.Inf(1)
 	p.mostRetries = math.MaxInt
-	p.mostCost, p.economyAbove, p.mostSeconds = never, never, never
+	p.mostCost = never
+	p.economyAbove = never
+	p.mostSeconds = never
 	if p.RetryPool != chain.Unset {
 		p.mostRetries = p.RetryPool
 	}

@@ -106,14 +106,16 @@ func summit(f func(point) float64, free []param, starts ...point) peak {
 	best := peak{point: starts[0], height: math.Inf(-1)}
 	for _, start := range starts {
 		found := newClimber(f, start, free).climb(f, start, rough)
-		if found = newClimber(f, found.point, free).climb(f, found.point, fine); found.height > best.height+fine {
+		found = newClimber(f, found.point, free).climb(f, found.point, fine)
+		if found.height > best.height+fine {
 			best = found
 		}
 	}
 	// A chance that only approaches 0 or 1 is put there.
 	for _, p := range free {
 		at := best.point
-		if at[p] = math.Round(at[p]); math.Abs(at[p]-best.point[p]) < 0.01 && f(at) > best.height-fine {
+		at[p] = math.Round(at[p])
+		if math.Abs(at[p]-best.point[p]) < 0.01 && f(at) > best.height-fine {
 			best.point = at
 		}
 	}

@@ -118,7 +118,8 @@ func (g *gatherer) internPiece(p piece) int {
 	index, known := g.pieceIndex[string(key)]
 	if !known {
 		index = len(g.pieces)
-		g.pieceIndex[string(key)], g.pieces = index, append(g.pieces, p)
+		g.pieceIndex[string(key)] = index
+		g.pieces = append(g.pieces, p)
 	}
 	return index
 }
@@ -128,7 +129,9 @@ func (g *gatherer) addTask(pieces []term) {
 	index, known := g.taskIndex[key]
 	if !known {
 		index = len(g.tasks)
-		g.taskIndex[key], g.tasks, g.repeats = index, append(g.tasks, pieces), append(g.repeats, 0)
+		g.taskIndex[key] = index
+		g.tasks = append(g.tasks, pieces)
+		g.repeats = append(g.repeats, 0)
 	}
 	g.repeats[index]++
 }

@@ -69,7 +69,10 @@ func Runs(ctx context.Context, set *runs.Set, base engine.Settings, pinned []eng
 		tasks = slices.Collect(slices.Chunk(set.Runs, 1)) // trials with different weights cannot be pooled
 	}
 	f := &fitter{set: set, shape: shapeOf(set, tasks), pinned: pinned}
-	f.Sources, f.Observed, f.Settings, f.Cautions = set.Sources, observe.Of(set), base, slices.Clone(set.Warnings)
+	f.Sources = set.Sources
+	f.Observed = observe.Of(set)
+	f.Settings = base
+	f.Cautions = slices.Clone(set.Warnings)
 	f.countSteps()
 	f.countRungs()
 	f.countRestarts()
@@ -100,14 +103,17 @@ func (f *fitter) record(e Estimate) {
 		e.Low, e.High = info.Min, info.Max
 	case e.Value > info.Max:
 		f.warnf("The runs have %s %s, and the model stops at %s.", e.Key.Format(e.Value), e.Key, e.Key.Format(info.Max))
-		e.Value, e.Low, e.High = info.Max, min(e.Low, info.Max), info.Max
+		e.Value = info.Max
+		e.Low = min(e.Low, info.Max)
+		e.High = info.Max
 	}
 	e.High = min(e.High, info.Max)
 	settings, err := f.Settings.With(e.Key, e.Value)
 	if err != nil {
 		panic(err) // every estimate is made within its key's range
 	}
-	f.Settings, f.Estimates = settings, append(f.Estimates, e)
+	f.Settings = settings
+	f.Estimates = append(f.Estimates, e)
 }
 
 // assume records that the runs cannot tell a value.

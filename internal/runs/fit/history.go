@@ -27,7 +27,8 @@ func histories(run *runs.Run) map[history]int {
 	counts := map[history]int{}
 	if run.Detail == runs.Counts {
 		// With no order to the calls, each is taken as a first attempt.
-		counts[flaggedStep], counts[cleanStep] = int(run.Errors), int(run.CallCount-run.Errors)
+		counts[flaggedStep] = int(run.Errors)
+		counts[cleanStep] = int(run.CallCount - run.Errors)
 	}
 	if run.Detail < runs.ToolCalls {
 		return counts

@@ -21,7 +21,10 @@ func (s *search) intervals(ctx context.Context, best point) (low, high point, er
 	weights := s.weights(nil)
 	top := summit(s.likelihood(weights, 1), s.free, best)
 	low, high = best, best
-	widen := func(p param, ends [2]float64) { low[p], high[p] = min(low[p], ends[0]), max(high[p], ends[1]) }
+	widen := func(p param, ends [2]float64) {
+		low[p] = min(low[p], ends[0])
+		high[p] = max(high[p], ends[1])
+	}
 	err = parallel.InOrder(ctx, len(s.free),
 		func(i int) [2]float64 { return s.profile(s.likelihood(weights, 1), top, s.free[i]) },
 		func(i int, ends [2]float64) { widen(s.free[i], ends) })
@@ -83,7 +86,8 @@ func reach(room float64, z func(distance float64) float64) float64 {
 		} else {
 			outside = distance
 		}
-		if distance = min(distance*min(stats.Z95/found, 4), room); distance <= inside || distance >= outside {
+		distance = min(distance*min(stats.Z95/found, 4), room)
+		if distance <= inside || distance >= outside {
 			distance = (inside + min(outside, room)) / 2
 		}
 	}

@@ -53,14 +53,17 @@ func (l *likelihood) at(at point) float64 {
 
 func (c *classLogs) fill(o odds, shape chain, histories []history) {
 	success := min(max(o.success(shape), 1e-300), inside(1))
-	c.share, c.success, c.failure = math.Log(o.share), math.Log(success), math.Log1p(-success)
+	c.share = math.Log(o.share)
+	c.success = math.Log(success)
+	c.failure = math.Log1p(-success)
 
 	var share [2]float64
 	var flagged, passed [2][rungCount]float64
 	for i, step := range o.steps {
 		share[i] = math.Log(step.share)
 		for r, fail := range step.fail {
-			flagged[i][r], passed[i][r] = math.Log(fail*o.recall), math.Log1p(-fail*o.recall)
+			flagged[i][r] = math.Log(fail * o.recall)
+			passed[i][r] = math.Log1p(-fail * o.recall)
 		}
 	}
 	c.steps = c.steps[:0]

@@ -58,7 +58,8 @@ func (p param) setting(x float64) float64 {
 func pointOf(s engine.Settings) point {
 	var at point
 	for p := range paramCount {
-		switch at[p] = s.Get(paramKeys[p]); {
+		at[p] = s.Get(paramKeys[p])
+		switch {
 		case p == hardPower:
 			at[p] = math.Log(at[p]) / math.Log(mostHardFactor)
 		case p.isFailure() && at[p] != engine.Unset:
@@ -153,7 +154,9 @@ func (o odds) success(c chain) float64 {
 	total, sign := 0.0, 1.0
 	for i := range c.restarts + 1 {
 		total += sign * float64(combin.Binomial(c.restarts+1, i+1)) * math.Pow(right[0]+right[1], float64(c.steps))
-		right[0], right[1], sign = right[0]*passes[0], right[1]*passes[1], -sign
+		right[0] *= passes[0]
+		right[1] *= passes[1]
+		sign = -sign
 	}
 	return total
 }

@@ -84,12 +84,15 @@ func (f *fitter) recordParams(s *search, best, low, high point) {
 	for _, p := range f.free {
 		from, to := p.setting(low[p]), p.setting(high[p])
 		e := Estimate{Key: paramKeys[p], Value: p.setting(best[p]), Basis: Inferred, Note: f.noteOn(p, best)}
-		e.Low, e.High = min(from, to, e.Value), max(from, to, e.Value)
+		e.Low = min(from, to, e.Value)
+		e.High = max(from, to, e.Value)
 		switch {
 		case e.Value == engine.Unset:
-			e.Basis, e.Note = Assumed, "left unset: these retries do not tell it from shared cause; it takes more of them"
+			e.Basis = Assumed
+			e.Note = "left unset: these retries do not tell it from shared cause; it takes more of them"
 		case !s.isFree(p):
-			e.Low, e.High = e.Key.Info().Min, e.Key.Info().Max
+			e.Low = e.Key.Info().Min
+			e.High = e.Key.Info().Max
 			e.Note = "these trials show no sign that some tasks are harder"
 		case isWide(p):
 			e.Note += "; these runs hardly narrow it down"

@@ -43,7 +43,8 @@ func shapeOf(set *runs.Set, tasks [][]*runs.Run) *shape {
 }
 
 func (s *shape) addLength(run *runs.Run) {
-	s.leastDetail, s.mostDetail = min(s.leastDetail, run.Detail), max(s.mostDetail, run.Detail)
+	s.leastDetail = min(s.leastDetail, run.Detail)
+	s.mostDetail = max(s.mostDetail, run.Detail)
 	steps := int(run.Steps)
 	s.longest = max(s.longest, steps)
 	if run.Outcome == runs.GivenUp {

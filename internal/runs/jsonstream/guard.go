@@ -53,13 +53,15 @@ func (g *guard) fill() {
 	rest := window
 	for len(rest) > 0 && g.err == nil {
 		n := g.scan(rest)
-		g.chunk, rest = append(g.chunk, rest[:n]...), rest[n:]
+		g.chunk = append(g.chunk, rest[:n]...)
+		rest = rest[n:]
 		// A word at the edge of a full window may go on in the next one.
 		if len(rest) == 0 || err == nil && len(rest) < len("-Infinity") {
 			break
 		}
 		replacement, length := replace(rest)
-		g.chunk, rest = append(g.chunk, replacement...), rest[length:]
+		g.chunk = append(g.chunk, replacement...)
+		rest = rest[length:]
 	}
 	_, _ = g.in.Discard(len(window) - len(rest)) // cannot fail: the bytes are buffered
 	g.pending = g.chunk
@@ -93,7 +95,8 @@ func (g *guard) scan(data []byte) int {
 		case inString:
 			escaped = c == '\\'
 		case c == '{' || c == '[':
-			if g.depth++; g.depth > MaxDepth {
+			g.depth++
+			if g.depth > MaxDepth {
 				g.err = ErrTooDeep
 				return i
 			}

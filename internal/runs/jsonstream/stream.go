@@ -140,7 +140,8 @@ func (s *Stream) Explain(err error) error {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		err = ErrCutOff
 	case errors.As(err, &syntax):
-		line, err = s.lineAt(syntax.ByteOffset), fmt.Errorf("not valid JSON: %w", syntax.Err)
+		line = s.lineAt(syntax.ByteOffset)
+		err = fmt.Errorf("not valid JSON: %w", syntax.Err)
 		if s.endsBy(syntax.ByteOffset) {
 			err = ErrCutOff
 		}

@@ -63,7 +63,8 @@ func (f *Figures) addCalls(s *sample, set *runs.Set) {
 		return cmp.Or(b.Errors-a.Errors, b.Calls-a.Calls, cmp.Compare(a.Name, b.Name))
 	})
 	for i, t := range retries {
-		if t.sample = s; t.trials > 0 {
+		t.sample = s
+		if t.trials > 0 {
 			f.Retries = append(f.Retries, Retry{Number: i + 1, Tried: int(t.trials), Worked: t.part, Rate: t.share()})
 		}
 	}
@@ -77,7 +78,8 @@ func (f *Figures) addHops(s *sample) {
 			}).share()
 		}
 		if share := among(succeeded); share != nil {
-			f.Hops, f.HopsIntervals = append(f.Hops, share.Value), append(f.HopsIntervals, share)
+			f.Hops = append(f.Hops, share.Value)
+			f.HopsIntervals = append(f.HopsIntervals, share)
 		}
 		if share := among(hasCounts); share != nil {
 			f.HopsOfAll = append(f.HopsOfAll, share.Value)

@@ -103,7 +103,8 @@ func (f *Figures) addOutcomes(s *sample) {
 	f.Success = shareOf(runs.Succeeded)
 	// The two kinds of failure have shares only if every failure is of a known kind.
 	if unsplit := shareOf(runs.Failed); unsplit != nil && unsplit.Value == 0 {
-		f.SilentWrong, f.GivenUp = shareOf(runs.SilentlyWrong), shareOf(runs.GivenUp)
+		f.SilentWrong = shareOf(runs.SilentlyWrong)
+		f.GivenUp = shareOf(runs.GivenUp)
 	}
 }
 
@@ -149,7 +150,8 @@ func firstVisitRetries(run *runs.Run) (worked, tried float64) {
 		if call.Kind == runs.First || call.Kind == runs.Restart {
 			visits[call.Step]++
 		} else if call.Kind == runs.Retry && visits[call.Step] == 1 {
-			worked, tried = worked+one(!call.Failed), tried+1
+			worked += one(!call.Failed)
+			tried++
 		}
 	}
 	return worked, tried

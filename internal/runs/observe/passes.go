@@ -22,7 +22,9 @@ type Pass struct {
 const mostTrials = 8
 
 func (f *Figures) addPasses(s *sample, sampled bool) {
-	f.PassAll, f.PassAny, f.Passes = []float64{}, []float64{}, []Pass{}
+	f.PassAll = []float64{}
+	f.PassAny = []float64{}
+	f.Passes = []Pass{}
 	// Sampling drops trials by how they went, so only single trials can be weighed.
 	if sampled && f.Success != nil {
 		p := f.Success
@@ -37,7 +39,9 @@ func (f *Figures) addPasses(s *sample, sampled bool) {
 }
 
 func (f *Figures) addPass(p Pass) {
-	f.PassAll, f.PassAny, f.Passes = append(f.PassAll, p.All.Value), append(f.PassAny, p.Any.Value), append(f.Passes, p)
+	f.PassAll = append(f.PassAll, p.All.Value)
+	f.PassAny = append(f.PassAny, p.Any.Value)
+	f.Passes = append(f.Passes, p)
 }
 
 func passOf(s *sample, k int) Pass {

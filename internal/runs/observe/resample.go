@@ -100,7 +100,9 @@ func (r *ratio) add(batch int, part, whole, weight float64) {
 		r.sums = append(r.sums, batchSum{batch: batch})
 	}
 	sum := &r.sums[len(r.sums)-1]
-	sum.part, sum.whole, r.trials = sum.part+part*weight, sum.whole+whole*weight, r.trials+whole
+	sum.part += part * weight
+	sum.whole += whole * weight
+	r.trials += whole
 }
 
 // mean returns the ratio with its percentile interval, or nil if it has no denominator.

@@ -54,7 +54,8 @@ func (c *Collector) EndDocument() {
 	// Most traces come in one piece, and will not need their spare room.
 	for _, t := range c.recent {
 		if !t.trimmed {
-			t.spans, t.trimmed = slices.Clone(t.spans), true
+			t.spans = slices.Clone(t.spans)
+			t.trimmed = true
 		}
 	}
 	c.recent = c.recent[:0]
@@ -80,11 +81,14 @@ func (c *Collector) add(f *fields, source string) (*trace, error) {
 	t := c.trace(traceName(f.trace), source)
 	tool := cmp.Or(f.tool, strings.TrimPrefix(f.name, "execute_tool "))
 	s := span{id: spanKey(f.id), parent: spanKey(f.parent), start: nanoseconds(f.start), isCall: f.isCall()}
-	s.Tokens, s.Cost = float32(min(f.tokens(), math.MaxFloat32)), float32(f.cost)
+	s.Tokens = float32(min(f.tokens(), math.MaxFloat32))
+	s.Cost = float32(f.cost)
 	if s.isCall {
-		s.Tool, s.Step = c.set.Intern(tool), uint32(c.set.Intern(f.step))
+		s.Tool = c.set.Intern(tool)
+		s.Step = uint32(c.set.Intern(f.step))
 		s.Number = uint16(min(jsonstream.Scalar(f.number).Amount(), math.MaxUint16))
-		s.Kind, s.Failed = kind, f.failed || f.errorType != ""
+		s.Kind = kind
+		s.Failed = f.failed || f.errorType != ""
 	}
 	t.add(s, f.attributes)
 	return t, nil
@@ -154,7 +158,8 @@ func (c *Collector) finish(t *trace) error {
 		return nil
 	}
 	var err error
-	if run.Outcome, err = c.options.Judge.Outcome(t.outcome); err != nil {
+	run.Outcome, err = c.options.Judge.Outcome(t.outcome)
+	if err != nil {
 		return err
 	}
 	c.set.Add(run)

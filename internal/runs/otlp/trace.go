@@ -33,7 +33,8 @@ func (t *trace) add(s span, a attributes) {
 		t.task = cmp.Or(a.task, t.task)
 	}
 	if a.outcome != "" && rank >= t.outcomeRank {
-		t.outcome, t.outcomeRank = a.outcome, rank
+		t.outcome = a.outcome
+		t.outcomeRank = rank
 	}
 	t.inherit(a)
 }
@@ -69,10 +70,14 @@ func (t *trace) run() *runs.Run {
 	var tokens, cost float32
 	marked := 0
 	for _, s := range t.spans {
-		run.Tokens, run.Cost = run.Tokens+float64(s.Tokens), run.Cost+float64(s.Cost)
+		run.Tokens += float64(s.Tokens)
+		run.Cost += float64(s.Cost)
 		tokens, cost = tokens+s.Tokens, cost+s.Cost
 		if s.isCall {
-			s.Tokens, s.Cost, tokens, cost = tokens, cost, 0, 0
+			s.Tokens = tokens
+			s.Cost = cost
+			tokens = 0
+			cost = 0
 			run.Calls = append(run.Calls, s.Call)
 		}
 		if s.Step != 0 {

@@ -107,7 +107,10 @@ func (r *reader) readZip(in io.Reader, source string, file *os.File) error {
 	if err != nil {
 		return err
 	}
-	defer func() { _, _ = spool.Close(), os.Remove(spool.Name()) }()
+	defer func() {
+		_ = spool.Close()
+		_ = os.Remove(spool.Name())
+	}()
 	size, err := io.Copy(spool, in)
 	if err != nil {
 		return err
@@ -178,7 +181,8 @@ func (r *reader) readEntry(entry *zip.File, read func() error) error {
 	if err == nil {
 		defer func() { _ = in.Close() }()
 		r.stream.Open(in)
-		if err = r.stream.Values(read); err != nil {
+		err = r.stream.Values(read)
+		if err != nil {
 			err = r.stream.Explain(err)
 		}
 	}

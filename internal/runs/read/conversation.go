@@ -98,7 +98,8 @@ func warnOfRole(set *runs.Set, role scalar) {
 // turn shares what a turn cost among the calls that it made.
 func (c *conversation) turn(m *chatMessage) {
 	tokens, cost := m.Usage.Prompt.Amount()+m.Usage.Completion.Amount(), m.Cost.Amount()
-	c.run.Tokens, c.run.Cost = c.run.Tokens+tokens, c.run.Cost+cost
+	c.run.Tokens += tokens
+	c.run.Cost += cost
 	c.asked = c.asked[:0]
 	for _, call := range m.ToolCalls {
 		if call.Requestor == "user" {

@@ -62,7 +62,8 @@ func TestDamagedInputs(t *testing.T) {
 		for range 120 {
 			from := random.IntN(len(seed))
 			to := min(len(seed), from+[]int{0, 1, 5, 40, len(seed)}[random.IntN(5)])
-			if tried++; checkAnyInput(t, seed[:from]+scraps[random.IntN(len(scraps))]+seed[to:]) {
+			tried++
+			if checkAnyInput(t, seed[:from]+scraps[random.IntN(len(scraps))]+seed[to:]) {
 				read++
 			}
 		}

@@ -117,12 +117,14 @@ func (r *reader) readSample(log *inspectLog) error {
 	run := &runs.Run{Task: string(sample.ID), Detail: runs.ToolCalls}
 	run.Name = fmt.Sprintf("sample %s, epoch %s", sample.ID, cmp.Or(sample.Epoch, "1"))
 	for _, m := range sample.Messages {
-		if warnOfRole(r.set, m.Role); m.Role == "tool" {
+		warnOfRole(r.set, m.Role)
+		if m.Role == "tool" {
 			run.Calls = append(run.Calls, runs.Call{Tool: r.set.Intern(string(m.Function)), Failed: bool(m.Error || m.OldError)})
 		}
 	}
 	for _, usage := range sample.Usage {
-		run.Tokens, run.Cost = run.Tokens+usage.Tokens.Amount(), run.Cost+usage.Cost.Amount()
+		run.Tokens += usage.Tokens.Amount()
+		run.Cost += usage.Cost.Amount()
 	}
 	log.samples = append(log.samples, scoredRun{run: run, scores: sample.Scores, crashed: bool(sample.Error)})
 	return nil
@@ -136,9 +138,11 @@ func (r *reader) addInspect(log *inspectLog, source string) error {
 	for _, sample := range log.samples {
 		r.agents[log.model] = true
 		run := sample.run
-		run.Source, run.Task = source, log.task+"/"+run.Task
+		run.Source = source
+		run.Task = log.task + "/" + run.Task
 		if i := slices.IndexFunc(sample.scores, func(s score) bool { return s.name == scorer }); i >= 0 {
-			if run.Outcome, err = r.options.Judge.Outcome(r.numeric(sample.scores[i].value)); err != nil {
+			run.Outcome, err = r.options.Judge.Outcome(r.numeric(sample.scores[i].value))
+			if err != nil {
 				return fmt.Errorf("%s: %w", text.Clean(run.Name), err)
 			}
 		}
@@ -169,7 +173,8 @@ func (r *reader) chooseScorer(log *inspectLog, source string) (string, error) {
 				return s.name, nil
 			}
 			if len(names) < mostScorers && !slices.Contains(names, s.name) {
-				names, quoted = append(names, s.name), append(quoted, words.Quote(s.name))
+				names = append(names, s.name)
+				quoted = append(quoted, words.Quote(s.name))
 			}
 		}
 	}

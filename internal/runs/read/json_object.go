@@ -65,7 +65,8 @@ func (f *jsonFile) readMember(o *object, path string, depth int) error {
 	if m.kind != '[' && m.kind != '{' {
 		return f.readCell(o, path)
 	}
-	if reader := f.readerOf(o, m); reader != nil {
+	reader := f.claim(o, m)
+	if reader != nil {
 		return reader.read(path)
 	}
 	switch {
@@ -84,8 +85,9 @@ func (f *jsonFile) readMember(o *object, path string, depth int) error {
 	return f.readCell(o, path)
 }
 
-// readerOf returns the reader of the format that detects the member, or nil.
-func (f *jsonFile) readerOf(o *object, m member) objectReader {
+// claim gives the object to the format that detects the member, and returns
+// its reader; nil if none does.
+func (f *jsonFile) claim(o *object, m member) objectReader {
 	for i := range formats {
 		format := &formats[i]
 		known := slices.IndexFunc(o.claims, func(c claim) bool { return c.format == format })

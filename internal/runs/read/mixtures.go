@@ -57,7 +57,8 @@ func repeatedRuns(all []*runs.Run) (count int, example *runs.Run) {
 		}
 		id := maphash.Comparable(seed, [2]string{run.Task, run.Name})
 		if _, repeated := seen[id]; repeated {
-			if count++; example == nil {
+			count++
+			if example == nil {
 				example = run
 			}
 		}

@@ -99,7 +99,8 @@ func (r *reader) list(paths []string) ([]input, error) {
 			return
 		}
 		seen[identity] = true
-		inputs, r.total = append(inputs, in), r.total+size
+		inputs = append(inputs, in)
+		r.total += size
 	}
 	for _, path := range paths {
 		if path == "-" {

@@ -36,7 +36,8 @@ func (r *reader) readStream(in io.Reader, source string, file *os.File) error {
 		if err != nil {
 			return err
 		}
-		buffered, file = bufio.NewReaderSize(unpacked, sniffBytes), nil
+		buffered = bufio.NewReaderSize(unpacked, sniffBytes)
+		file = nil
 	}
 	if startsWith(buffered, "PK\x03\x04") {
 		return r.readZip(buffered, source, file)

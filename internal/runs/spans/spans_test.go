@@ -27,7 +27,8 @@ func eventful(t *testing.T, changes map[engine.Key]float64) engine.Settings {
 	settings := engine.Defaults()
 	for key, value := range values {
 		var err error
-		if settings, err = settings.With(key, value); err != nil {
+		settings, err = settings.With(key, value)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -100,7 +101,8 @@ func TestSpansShowWhatTheDetectorSaw(t *testing.T) {
 			if (span.Status().Code() == ptrace.StatusCodeError) != events[i].Flagged || (reason == "") != (kind == "none") {
 				t.Errorf("task %d: %+v has the span %v", task.Number, events[i], span.Attributes().AsRaw())
 			}
-			if seen[kind], seen[outcome] = true, true; kind != "none" {
+			seen[kind], seen[outcome] = true, true
+			if kind != "none" {
 				hops++
 			}
 		}

@@ -17,9 +17,9 @@ type tracer struct {
 	start, clock int64
 	spans        []span
 
-	visit    int // the index in spans of the visit under way
-	number   int // of the attempt in the visit
-	attempts int
+	visitSpan int // the index in spans of the visit under way
+	number    int // of the attempt in the visit
+	attempts  int
 	// restarted is whether the next attempt is the first since a restart.
 	restarted bool
 	// lastError is the type of the latest error, which is the reason for the next hop.
@@ -78,16 +78,21 @@ func (t *tracer) attempt(event engine.Event) {
 	position := intAttribute(runs.AttrStepIndex, event.Step+1)
 	if event.Kind == engine.FirstAttempt {
 		t.closeVisit()
-		t.visit, t.number = len(t.spans), 0
+		t.visitSpan = len(t.spans)
+		t.number = 0
 		t.open("step "+name, t.spans[0].SpanID, start, position)
 	}
 	kind, reason := kinds[event.Kind], t.lastError
 	if t.restarted {
-		kind, reason = runs.Restart, "step_exhausted"
+		kind = runs.Restart
+		reason = "step_exhausted"
 	}
-	t.number, t.attempts, t.restarted, t.lastError = t.number+1, t.attempts+1, false, ""
+	t.number++
+	t.attempts++
+	t.restarted = false
+	t.lastError = ""
 
-	s := t.open("execute_tool "+name, t.spans[t.visit].SpanID, start,
+	s := t.open("execute_tool "+name, t.spans[t.visitSpan].SpanID, start,
 		stringAttribute("gen_ai.operation.name", "execute_tool"),
 		stringAttribute("gen_ai.tool.name", name),
 		position,
@@ -107,12 +112,12 @@ func (t *tracer) attempt(event engine.Event) {
 }
 
 func (t *tracer) closeVisit() {
-	if t.visit == 0 {
+	if t.visitSpan == 0 {
 		return
 	}
-	visit := &t.spans[t.visit]
-	visit.End = t.clock
+	span := &t.spans[t.visitSpan]
+	span.End = t.clock
 	if t.lastError != "" {
-		visit.fail("step_exhausted", "no attempt passed")
+		span.fail("step_exhausted", "no attempt passed")
 	}
 }

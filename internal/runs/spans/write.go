@@ -47,7 +47,8 @@ func Write(ctx context.Context, out io.Writer, settings engine.Settings, options
 		if err := ctx.Err(); err != nil {
 			return counts, err
 		}
-		if counts.Simulated++; counts.Simulated%100 == 0 && options.Progress != nil {
+		counts.Simulated++
+		if counts.Simulated%100 == 0 && options.Progress != nil {
 			options.Progress(counts.Simulated)
 		}
 		// Drawn for every task, so that a sample is a part of the whole file.
@@ -84,7 +85,8 @@ func newWriter(settings engine.Settings, options Options) *writer {
 		identity = fmt.Append(identity, " ", settings.Get(key))
 	}
 	seed := sha256.Sum256(identity)
-	w.random, w.batch = rand.New(rand.NewChaCha8(seed)), fmt.Sprintf("%x", seed[:4])
+	w.random = rand.New(rand.NewChaCha8(seed))
+	w.batch = fmt.Sprintf("%x", seed[:4])
 	return w
 }
 

@@ -29,7 +29,9 @@ func number(x float64) string {
 // add appends r with a value and its interval, if there is one.
 func (s *sheet) add(r row, i *observe.Interval) {
 	if i != nil {
-		r.value, r.low, r.high = number(i.Value), number(i.Low), number(i.High)
+		r.value = number(i.Value)
+		r.low = number(i.Low)
+		r.high = number(i.High)
 		s.rows = append(s.rows, r)
 	}
 }

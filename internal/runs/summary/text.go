@@ -42,7 +42,8 @@ func estimatesSection(r *fit.Result) report.Section {
 	keys := map[string][]string{}
 	for _, e := range r.Estimates {
 		s.Add(e.Key.String(), e.Key.Format(e.Value), rangeOf(e), basisOf(e))
-		if keys[e.Note] = append(keys[e.Note], e.Key.String()); !e.Pinned && !slices.Contains(notes, e.Note) {
+		keys[e.Note] = append(keys[e.Note], e.Key.String())
+		if !e.Pinned && !slices.Contains(notes, e.Note) {
 			notes = append(notes, e.Note)
 		}
 	}

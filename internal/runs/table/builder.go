@@ -80,7 +80,8 @@ func (b *builder) addRun(c *cursor) error {
 			run.Outcome = runs.Failed
 		}
 	}
-	run.Tokens, run.Cost = c.tokens(), c.cost()
+	run.Tokens = c.tokens()
+	run.Cost = c.cost()
 	run.Steps = c.count(stepsRole)
 	if !words.Blank(c.text(callsRole)) && !words.Blank(c.text(errorsRole)) {
 		c.readCounts(run)
@@ -94,7 +95,9 @@ func (b *builder) addRun(c *cursor) error {
 // readCounts takes each error as followed by a retry, unless the row counts
 // its retries or its steps.
 func (c *cursor) readCounts(run *runs.Run) {
-	run.Detail, run.CallCount, run.Errors = runs.Counts, c.count(callsRole), c.count(errorsRole)
+	run.Detail = runs.Counts
+	run.CallCount = c.count(callsRole)
+	run.Errors = c.count(errorsRole)
 	if run.Errors > run.CallCount {
 		c.fail(errorsRole, fmt.Errorf("%d errors are more than the %d calls", run.Errors, run.CallCount))
 	}
@@ -127,7 +130,8 @@ func (b *builder) addAttempt(c *cursor) error {
 			"add --column ok=COLUMN, and if these are two runs, --column run=COLUMN", run.Name, b.name(outcomeRole))
 	}
 	run.Outcome = cmp.Or(run.Outcome, outcome)
-	run.Tokens, run.Cost = run.Tokens+float64(call.Tokens), run.Cost+float64(call.Cost)
+	run.Tokens += float64(call.Tokens)
+	run.Cost += float64(call.Cost)
 	// A row with neither step nor tool gives only an outcome, or the cost of a turn.
 	if isCall {
 		run.Calls = append(run.Calls, call)
@@ -146,7 +150,9 @@ func (b *builder) runOf(c *cursor, key runKey) *runs.Run {
 	case run != nil:
 	case before != nil && before.Task == "" && key.run != "":
 		named := c.newRun(key)
-		run, before.Task, before.Name = before, named.Task, named.Name
+		run = before
+		before.Task = named.Task
+		before.Name = named.Name
 	default:
 		run = b.start(c.newRun(key))
 	}
@@ -159,7 +165,8 @@ func (b *builder) runOf(c *cursor, key runKey) *runs.Run {
 
 func (b *builder) start(run *runs.Run) *runs.Run {
 	if n := len(b.order); n == 0 {
-		b.open, b.latest = map[runKey]*runs.Run{}, map[string]*runs.Run{}
+		b.open = map[runKey]*runs.Run{}
+		b.latest = map[string]*runs.Run{}
 	} else {
 		// The run before is most likely over, and will not need its spare room.
 		b.order[n-1].Calls = slices.Clone(b.order[n-1].Calls)

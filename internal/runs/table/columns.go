@@ -109,7 +109,8 @@ func ParseColumns(mappings []string) (Columns, error) {
 			return c, fmt.Errorf("%s is not ROLE=COLUMN, such as outcome=graded; the roles are %s",
 				words.Quote(mapping), text.List(Roles(), "and"))
 		}
-		c.names[r], c.given[r] = strings.TrimSpace(column), true
+		c.names[r] = strings.TrimSpace(column)
+		c.given[r] = true
 	}
 	return c, nil
 }

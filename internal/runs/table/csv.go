@@ -105,7 +105,9 @@ func (f *csvFile) refill(rows int) error {
 		line, _ := f.reader.FieldPos(0)
 		if r := (row{line: line + f.skipped, cells: cells}); !f.isLayoutRow(r) {
 			f.spare = append(f.spare, cells...)
-			r.cells, f.spare, f.lines.sinceRow = f.spare, nil, 0
+			r.cells = f.spare
+			f.spare = nil
+			f.lines.sinceRow = 0
 			f.queue = append(f.queue, r)
 		}
 	}
@@ -175,7 +177,7 @@ func (f *csvFile) isNote(r row) bool {
 
 var totals = []string{"total", "totals", "grandtotal", "subtotal", "sum", "average", "mean"}
 
-// isTotal takes care, because a task may be called "sum" too. That row has a
+// isTotal takes care, because a task may be called "sum" too. That row has an
 // outcome, or a trial, or is not at the foot of the table.
 func (f *csvFile) isTotal(r row) bool {
 	if !f.ended || len(f.queue) >= footRows || !slices.Contains(totals, key(r.cells[0])) {

@@ -22,8 +22,10 @@ type heading struct {
 
 func newCSVReader(in io.Reader, delimiter rune) *csv.Reader {
 	reader := csv.NewReader(in)
-	reader.Comma, reader.FieldsPerRecord = delimiter, -1
-	reader.LazyQuotes, reader.TrimLeadingSpace = true, delimiter != '\t'
+	reader.Comma = delimiter
+	reader.FieldsPerRecord = -1
+	reader.LazyQuotes = true
+	reader.TrimLeadingSpace = delimiter != '\t'
 	return reader
 }
 

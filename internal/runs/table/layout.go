@@ -49,7 +49,8 @@ func (l *layout) placeGiven(given Columns) error {
 		if name == "" {
 			continue
 		}
-		if l.column[r] = slices.Index(l.header, name) + 1; l.column[r] == 0 {
+		l.column[r] = slices.Index(l.header, name) + 1
+		if l.column[r] == 0 {
 			l.column[r] = slices.Index(l.keys, key(name)) + 1
 		}
 		if l.column[r] == 0 {

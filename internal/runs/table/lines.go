@@ -23,11 +23,13 @@ func (l *lineReader) Read(p []byte) (int, error) {
 	}
 	n, err := l.in.Read(p)
 	if n > 0 {
-		l.sinceRow, l.last = l.sinceRow+n, p[n-1]
+		l.sinceRow += n
+		l.last = p[n-1]
 		l.mend(p[:n])
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
-		l.broken, err = true, io.EOF
+		l.broken = true
+		err = io.EOF
 	}
 	return n, err
 }

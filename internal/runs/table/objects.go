@@ -137,7 +137,8 @@ func (o *Objects) layOut() error {
 				"give every row the same keys, or set the roles with --column", o.names[len(o.names)-1])
 		}
 	}
-	o.layout, o.laidOut = next, len(o.names)
+	o.layout = next
+	o.laidOut = len(o.names)
 	return nil
 }
 

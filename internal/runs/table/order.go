@@ -31,7 +31,8 @@ func (b *builder) restoreOrder(calls []runs.Call) {
 		seen[attempt] = true
 		if _, known := place[call.Step]; !known {
 			place[call.Step] = b.stepNumber(call.Step)
-			inOrder, latest = inOrder && place[call.Step] >= latest, place[call.Step]
+			inOrder = inOrder && place[call.Step] >= latest
+			latest = place[call.Step]
 		}
 		inOrder = inOrder && (call.Number == 1 || seen[[2]uint32{call.Step, uint32(call.Number) - 1}])
 	}

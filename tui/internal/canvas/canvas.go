@@ -71,13 +71,15 @@ func New(w, h int, ascii bool) Canvas {
 
 // Measure returns a canvas with no cells, to lay out on and not to draw on.
 func Measure(w, h int, ascii bool) Canvas {
-	w, h = max(w, 0), max(h, 0)
+	w = max(w, 0)
+	h = max(h, 0)
 	return Canvas{&Sheet{ASCII: ascii, width: w}, Rect{0, 0, w, h}}
 }
 
 // Sub returns a part of c, cut to fit.
 func (c Canvas) Sub(x, y, w, h int) Canvas {
-	x, y = min(max(x, 0), c.W), min(max(y, 0), c.H)
+	x = min(max(x, 0), c.W)
+	y = min(max(y, 0), c.H)
 	return Canvas{c.Sheet, Rect{c.X + x, c.Y + y, max(min(w, c.W-x), 0), max(min(h, c.H-y), 0)}}
 }
 

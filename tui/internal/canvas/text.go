@@ -39,7 +39,8 @@ func (s *Sheet) shown(text string) string {
 func (s *Sheet) Width(text string) (width int) {
 	for text = s.shown(text); text != ""; {
 		glyph, columns := firstGlyph(text)
-		width, text = width+columns, text[len(glyph):]
+		width += columns
+		text = text[len(glyph):]
 	}
 	return width
 }
@@ -68,7 +69,8 @@ func (c Canvas) Text(x, y int, text string, style theme.Style) int {
 	}
 	for rest := c.shown(text); rest != ""; {
 		glyph, columns := firstGlyph(rest)
-		if rest = rest[len(glyph):]; columns == 0 {
+		rest = rest[len(glyph):]
+		if columns == 0 {
 			continue
 		}
 		if x < 0 || x+columns > c.W {
@@ -111,9 +113,11 @@ func (s *Sheet) Wrap(text string, width int) []string {
 		if used > 0 {
 			lines = append(lines, line)
 		}
-		if line, used = word, wide; wide > width {
+		line, used = word, wide
+		if wide > width {
 			pieces := strings.Split(ansi.Hardwrap(s.shown(word), max(width, 2), true), "\n")
-			lines, line = append(lines, pieces[:len(pieces)-1]...), pieces[len(pieces)-1]
+			lines = append(lines, pieces[:len(pieces)-1]...)
+			line = pieces[len(pieces)-1]
 			used = s.Width(line)
 		}
 	}
@@ -140,7 +144,8 @@ func (s *Sheet) Flow(items []Line, width, gap int) (lines []Line) {
 			lines[last] = append(append(lines[last], Span{Text: strings.Repeat(" ", gap)}), item...)
 			used += gap + wide
 		} else {
-			lines, used = append(lines, append(Line{}, item...)), wide
+			lines = append(lines, append(Line{}, item...))
+			used = wide
 		}
 	}
 	return lines

@@ -95,7 +95,8 @@ func (t *table) addColumns(from, to, room int) {
 	spare := max(room-label, 0) // for a bar, or else to spread the columns
 	bar, spread := spare, 0
 	if !t.Bars || spare < leastBar {
-		bar, spread = 0, min(spare/(to-from), mostSpread)
+		bar = 0
+		spread = min(spare/(to-from), mostSpread)
 	}
 	drawCells := func(row canvas.Canvas, cells []string, style theme.Style) {
 		x := t.indent + label + bar
@@ -118,7 +119,8 @@ func (t *table) addColumns(from, to, room int) {
 		for n, words := range t.sheet.Wrap(r.Cells[0], label) {
 			t.lines = append(t.lines, func(row canvas.Canvas) {
 				style := t.startRow(row, i, chosen && n == 0)
-				if row.Text(t.indent, 0, words, style); n == 0 {
+				row.Text(t.indent, 0, words, style)
+				if n == 0 {
 					chart.Bar(row.Sub(t.indent+label+1, 0, bar-1, 1), r.Bar, ToneStyles[r.Tone])
 					drawCells(row, r.Cells, t.cellStyle(r))
 				}

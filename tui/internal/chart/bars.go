@@ -21,14 +21,14 @@ func eighths(share float64, cells int) int {
 // Bar fills that share of the first row of c.
 func Bar(c canvas.Canvas, share float64, style theme.Style) {
 	length := eighths(share, c.W)
-	glyph := "▇" // a gap keeps the bars of neighbouring rows apart
+	glyph, sliver := "▇", "▏" // a gap keeps the bars of neighbouring rows apart
 	if c.ASCII {
-		glyph = "#"
+		glyph, sliver = "#", "|"
 	}
 	whole := (length + 4) / 8
 	c.Fill(0, 0, whole, glyph, style)
 	if whole == 0 && length > 0 {
-		c.Put(0, 0, map[bool]string{true: "|", false: "▏"}[c.ASCII], style)
+		c.Put(0, 0, sliver, style)
 	}
 }
 
@@ -37,12 +37,15 @@ var StackGlyphs = [...]string{"█", "▒", "░"}
 
 // Stack divides the first row of c among the parts. Any part above 0 shows.
 func Stack(c canvas.Canvas, parts plot.Stack) {
-	widths, largest, used := make([]int, len(parts)), 0, 0
+	widths := make([]int, len(parts))
+	largest := 0
+	used := 0
 	for i, part := range parts {
 		if part.Share > 0 {
 			widths[i] = max(int(math.Round(part.Share*float64(c.W))), 1)
 		}
-		if used += widths[i]; part.Share > parts[largest].Share {
+		used += widths[i]
+		if part.Share > parts[largest].Share {
 			largest = i
 		}
 	}
@@ -57,7 +60,9 @@ func Stack(c canvas.Canvas, parts plot.Stack) {
 // Columns draws a histogram of shares, with each one's percentage on top.
 func Columns(c canvas.Canvas, chart plot.Columns) {
 	parts := chart.Parts
-	rows, pitch, tallest := c.H-2, c.W/max(len(parts), 1), 0.0
+	rows := c.H - 2
+	pitch := c.W / max(len(parts), 1)
+	tallest := 0.0
 	for _, part := range parts {
 		tallest = max(tallest, part.Share)
 	}

@@ -140,7 +140,8 @@ func (s sliders) drawItem(c canvas.Canvas, it scene.Item, roomy bool) {
 	d, live := s.Dial(s.Settings, k), theme.Accent
 	valueStyle := theme.Strong
 	if s.Editing && !d.Own || !s.Editing && s.Settings.Inert(k) != "" {
-		if live, valueStyle = theme.Border, theme.Muted; style == theme.Plain {
+		live, valueStyle = theme.Border, theme.Muted
+		if style == theme.Plain {
 			style = theme.Muted
 		}
 	}
@@ -162,7 +163,8 @@ func (s sliders) drawItem(c canvas.Canvas, it scene.Item, roomy bool) {
 func (s sliders) drawHeading(c canvas.Canvas, it scene.Item, style theme.Style, roomy bool) {
 	name, sign := it.Group(), "-"
 	if name != s.Group {
-		if sign = "+"; !roomy {
+		sign = "+"
+		if !roomy {
 			name, _, _ = strings.Cut(name, " ")
 		}
 	}

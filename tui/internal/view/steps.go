@@ -76,7 +76,8 @@ func stepColumns(f *engine.Figures) []stepColumn {
 	columns[2].to = columns[1].to
 	// Odds are all near 100%, so their bars start higher, and the heading says where.
 	scale := " " + numfmt.Fixed(columns[0].from*100, 0) + "–100"
-	columns[0].title, columns[0].short = columns[0].title+scale+"%", columns[0].short+scale
+	columns[0].title += scale + "%"
+	columns[0].short += scale
 	return columns
 }
 
