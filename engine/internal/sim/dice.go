@@ -12,10 +12,9 @@ type dice struct {
 	pcg       rand.PCG
 	shaped    *rand.Rand // draws from pcg
 
-	guided  bool // choices come from the script; see script.go
-	script  []int
-	listing bool      // note the fork at which the script ends
-	fork    []float64 // the chance of each option there
+	script  []int     // the choices to make before any is left to chance; see script.go
+	listing bool      // none has been yet, and the first that is will be noted
+	fork    []float64 // the chance of each of its options
 }
 
 func (d *dice) reset(seed uint32, block int) {
@@ -39,10 +38,11 @@ func toUnit(bits uint64) float64 { return float64(int64(bits>>11)) / (1 << 53) }
 
 // Roll draws even at a chance of 0 or 1, as the reference stream demands.
 func (d *dice) Roll(chance float64) bool {
-	if d.guided {
-		if choice, ok := d.scripted(func() []float64 { return []float64{1 - chance, min(chance, 1)} }); ok {
-			return choice == 1
-		}
+	if len(d.script) > 0 {
+		return d.scripted() == 1
+	}
+	if d.listing {
+		d.noteFork([]float64{1 - chance, min(chance, 1)})
 	}
 	if d.reference { // uniform, written out: this is the hottest call
 		return d.mulberry.uniform() < chance
@@ -52,37 +52,28 @@ func (d *dice) Roll(chance float64) bool {
 
 // jump returns the first step with trouble in [from, to), or to.
 func (d *dice) jump(h *hazard, from, to int) int {
-	if d.guided {
-		if choice, ok := d.scripted(func() []float64 { return h.chances(from, to) }); ok {
-			return from + choice
-		}
+	if len(d.script) > 0 {
+		return from + d.scripted()
+	}
+	if d.listing {
+		d.noteFork(h.chances(from, to))
 	}
 	return h.next(from, to, d.shaped.ExpFloat64())
 }
 
 // Spread draws from [0.5, 1.5). No script reaches past such a draw.
 func (d *dice) Spread() float64 {
-	d.guided = false
+	d.listing = false
 	return 0.5 + d.uniform()
 }
 
-// follow makes these the first choices of the next task.
-func (d *dice) follow(choices []int) {
-	d.script = choices
-	d.guided = choices != nil || d.listing
+func (d *dice) scripted() int {
+	choice := d.script[0]
+	d.script = d.script[1:]
+	return choice
 }
 
-// scripted returns the script's next choice. Where the script ends, the dice
-// take over.
-func (d *dice) scripted(options func() []float64) (choice int, ok bool) {
-	if len(d.script) > 0 {
-		choice = d.script[0]
-		d.script = d.script[1:]
-		return choice, true
-	}
-	d.guided = false
-	if d.listing {
-		d.fork = options()
-	}
-	return 0, false
+func (d *dice) noteFork(options []float64) {
+	d.fork = options
+	d.listing = false
 }

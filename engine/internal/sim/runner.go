@@ -20,7 +20,7 @@ func newRunner(p *Plan, block int) *runner {
 // run takes a task that begins with these choices to its end.
 func (r *runner) run(choices []int) {
 	t := r.task
-	r.dice.follow(choices)
+	r.dice.script = choices
 	t.Begin()
 	r.odds = &r.plan.troubles[t.Class]
 	if r.dice.reference {
@@ -60,7 +60,8 @@ func (r *runner) nextTrouble() (int, task.Opening) {
 	}
 	drawn := r.task.Drawn()
 	if r.task.Step() < drawn {
-		if step, opening := r.jumpSeen(); step < drawn {
+		step, opening := r.jumpSeen()
+		if step < drawn {
 			return step, opening
 		}
 	}

@@ -37,14 +37,14 @@ func (s *scripts) pick(uniform float64) int {
 func listScripts(p *Plan) *scripts {
 	const mostScripts, mostWork = 6000, 2_000_000
 	r := newRunner(p, 1)
-	r.dice.listing = true
 	open := &likeliest{{chance: 1}}
 	var done []script
 	for work := 0; open.Len() > 0 && len(done)+open.Len() < mostScripts && work < mostWork; work += r.task.Attempts + 50 {
 		s := heap.Pop(open).(script)
+		r.dice.listing = true
 		r.dice.fork = nil
 		r.run(s.choices)
-		if r.dice.guided {
+		if r.dice.listing {
 			s.account = r.task.Clone()
 		}
 		if r.dice.fork == nil {

@@ -35,28 +35,21 @@ type Luck struct {
 	Uncounted bool // the pool failed to count it
 }
 
-// planAttempt starts the wait for an attempt. If the budget does not allow for
-// it, it stops the task instead, and returns false.
-func (t *Task) planAttempt(kind chain.Kind, number int, wait, multiplier float64) bool {
-	v := &t.visit
-	price := v.price*multiplier + v.CheckCost
-	if kind != chain.First && v.Write == chain.ReadBack {
-		price += v.price
-	}
-	if t.Cost+price > t.plan.mostCost {
-		t.stop(OverBudget)
-		return false
-	}
-	// Field by field: a literal of this size is built aside and copied, which is slow.
+// plan makes an attempt the visit's next. It sets field by field, since a
+// literal of this size is built aside and copied, which is slow.
+func (v *visit) plan(kind chain.Kind, number int, wait, multiplier float64) {
 	v.next.kind = kind
 	v.next.number = number
 	v.next.wait = wait
 	v.next.multiplier = multiplier
-	v.next.price = price
-	t.stage = waiting
-	t.due = t.Clock + wait
-	return true
+	v.next.price = v.price*multiplier + v.CheckCost
+	if kind != chain.First && v.Write == chain.ReadBack {
+		v.next.price += v.price
+	}
 }
+
+// affords reports whether the budget allows for the planned attempt.
+func (t *Task) affords() bool { return t.Cost+t.visit.next.price <= t.plan.mostCost }
 
 // beginAttempt pays for the planned attempt, that much later than was due, and
 // draws how it will go.
@@ -65,7 +58,21 @@ func (t *Task) beginAttempt(delay float64) {
 	v.next.wait += delay
 	t.Attempts++
 	t.Cost += v.next.price
-	t.drawLuck()
+	afterFailure := v.luck.Failed
+	v.luck = Luck{}
+	switch {
+	case t.vain:
+		v.luck = Luck{Failed: true, Flagged: true}
+	case t.opening == OpensFailed, t.opening == Undrawn && t.drawFailure(afterFailure):
+		v.luck.Failed = true
+		v.luck.Flagged = t.dice.Roll(v.Recall)
+	default:
+		v.luck.Flagged = t.opening == OpensFalseAlarm || Maybe(t.dice, v.FalseAlarm)
+	}
+	t.opening = Undrawn
+	if v.Write != chain.NoWrite && !t.vain {
+		t.drawLanding()
+	}
 	v.seconds = v.AttemptSeconds * v.next.multiplier
 	if v.luck.Failed {
 		v.seconds = v.FailureSeconds * v.next.multiplier
@@ -78,26 +85,6 @@ func (t *Task) beginAttempt(delay float64) {
 	}
 	t.stage = attempting
 	t.due = t.Clock + v.seconds
-}
-
-func (t *Task) drawLuck() {
-	v := &t.visit
-	if t.vain {
-		v.luck = Luck{Failed: true, Flagged: true}
-		return
-	}
-	afterFailure, opening := v.luck.Failed, t.opening
-	t.opening = Undrawn
-	v.luck = Luck{}
-	v.luck.Failed = opening == OpensFailed || opening == Undrawn && t.drawFailure(afterFailure)
-	if v.luck.Failed {
-		v.luck.Flagged = t.dice.Roll(v.Recall)
-	} else {
-		v.luck.Flagged = opening == OpensFalseAlarm || Maybe(t.dice, v.FalseAlarm)
-	}
-	if v.Write != chain.NoWrite {
-		t.drawLanding()
-	}
 }
 
 func (t *Task) drawFailure(afterFailure bool) bool {

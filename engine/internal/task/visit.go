@@ -37,8 +37,11 @@ func (t *Task) beginVisit(delay float64) {
 	case t.Cost+t.plan.path[t.step].stillToPay > t.plan.economyAbove:
 		t.economise()
 	}
-	if t.planAttempt(chain.First, 1, 0, 1) {
+	v.plan(chain.First, 1, 0, 1)
+	if t.affords() {
 		t.beginAttempt(delay)
+	} else {
+		t.stop(OverBudget)
 	}
 }
 
@@ -64,12 +67,11 @@ func (t *Task) endAttempt() {
 	t.goTo(t.step + 1)
 }
 
-// climb plans the next rung, if one is left.
+// climb starts the wait for the next rung, if one is left and can be paid for.
 func (t *Task) climb() {
 	v := &t.visit
 	number := v.next.number + 1
 	if v.next.kind == chain.First {
-		number = 1
 		switch {
 		case t.vain:
 			v.ladder = vainLadder
@@ -78,23 +80,41 @@ func (t *Task) climb() {
 		default:
 			v.ladder = policyLadders[v.Policy]
 		}
+		number = 1
 	}
-	for ; len(v.ladder) > 0; v.ladder, number = v.ladder[1:], 1 {
-		switch kind := v.ladder[0]; {
-		case kind == chain.Retry && number <= v.Retries && t.retries >= t.plan.mostRetries:
+	for len(v.ladder) > 0 {
+		if number <= v.rungs(v.ladder[0]) {
+			if v.ladder[0] != chain.Retry || t.retries < t.plan.mostRetries {
+				break
+			}
 			t.note(PoolEmpty, t.step, number)
-		case kind == chain.Retry && number <= v.Retries:
-			t.planAttempt(kind, number, v.waitBefore(number, t.dice), 1)
-			return
-		case kind == chain.Fallback && number <= v.Fallbacks:
-			t.planAttempt(kind, number, 0, v.FallbackCost)
-			return
-		case kind == chain.Replan && number <= v.Replans:
-			t.planAttempt(kind, number, 0, v.ReplanCost*float64(t.plan.Links[t.step].Replanned))
-			return
 		}
+		v.ladder = v.ladder[1:]
+		number = 1
 	}
-	t.exhaust()
+	if len(v.ladder) == 0 {
+		t.exhaust()
+		return
+	}
+	kind, wait, multiplier := v.ladder[0], 0.0, 1.0
+	switch kind {
+	case chain.Retry:
+		wait = v.Backoff * float64(int(1)<<(number-1))
+		if v.Jitter && wait > 0 {
+			wait *= t.dice.Spread()
+		}
+	case chain.Fallback:
+		multiplier = v.FallbackCost
+	default:
+		multiplier = v.ReplanCost * float64(t.plan.Links[t.step].Replanned)
+	}
+	v.plan(kind, number, wait, multiplier)
+	if !t.affords() {
+		t.stop(OverBudget)
+		return
+	}
+	t.stage = waiting
+	t.due = t.Clock + wait
 }
 
 var (
@@ -128,10 +148,12 @@ func misread(cause chain.Cause) chain.Cause {
 	return chain.Transient
 }
 
-func (v *visit) waitBefore(retry int, dice Dice) float64 {
-	wait := v.Backoff * float64(int(1)<<(retry-1))
-	if v.Jitter && wait > 0 {
-		wait *= dice.Spread()
+func (v *visit) rungs(kind chain.Kind) int {
+	switch kind {
+	case chain.Retry:
+		return v.Retries
+	case chain.Fallback:
+		return v.Fallbacks
 	}
-	return wait
+	return v.Replans
 }
