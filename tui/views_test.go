@@ -3,7 +3,6 @@ package tui
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/agentodds/agentodds/scenarios"
@@ -52,13 +51,13 @@ func TestNoKeyIsBoundTwice(t *testing.T) {
 }
 
 func TestASlideCanOpenEachView(t *testing.T) {
-	for i, v := range view.NewSet().All {
-		tour, err := scenarios.ParseTour("tour", fmt.Appendf(nil, "[[slide]]\ntitle = 'a'\nview = '%s'", strings.ToLower(v.About().Title)))
+	for i, name := range []string{"overview", "steps", "recovery", "compare", "advice", "sweep"} {
+		tour, err := scenarios.ParseTour("tour", fmt.Appendf(nil, "[[slide]]\ntitle = 'a'\nview = '%s'", name))
 		if err != nil {
 			t.Fatal(err)
 		}
 		if d := start(t, "ladder", 80, 24, func(o *Options) { o.Tour = &tour }); d.state.views.Open != i {
-			t.Errorf("a slide for %s opens view %d", v.About().Title, d.state.views.Open+1)
+			t.Errorf("a slide for %s opens view %d", name, d.state.views.Open+1)
 		}
 	}
 }
