@@ -148,3 +148,42 @@ func TestAHeldTaskCanMissItsDeadline(t *testing.T) {
 		t.Errorf("the task ends as %+v", task.Totals)
 	}
 }
+
+func TestAnAttemptThatIsHeldTakesLonger(t *testing.T) {
+	task := begun(downForLong(noLimits()), 1)
+	task.Advance(task.Due())
+	if !task.Attempting() {
+		t.Fatal("no attempt is under way")
+	}
+	task.Advance(task.Due() + 1e9)
+	if task.Attempting() {
+		t.Fatal("the attempt has not ended")
+	}
+	onOneClock([]*Task{task})
+	if first := (*task.Log)[0]; task.Outcome != Succeeded || first.Seconds != 1e9+3 {
+		t.Errorf("the task ends as %+v after %+v", task.Totals, first)
+	}
+}
+
+func TestATaskIsDueAtItsDeadline(t *testing.T) {
+	rules := noLimits()
+	rules.Deadline = 2
+	task := begun(downForLong(rules), 1)
+	task.Advance(task.Due())
+	due := task.Due()
+	task.Advance(due)
+	if due != 2 || !task.Ended() || task.Outcome != GaveUp || task.Clock != 2 {
+		t.Errorf("due at %v, the task stands as %+v", due, task.Totals)
+	}
+}
+
+func TestATaskThatHasEndedStaysAsItIs(t *testing.T) {
+	rules := noLimits()
+	rules.Deadline = 60
+	task := begun(NewPlan(chain.New(rules, []chain.Step{{Copies: 1, Rules: chain.Rules{Success: 1, Write: chain.Keyed}}})), 1)
+	onOneClock([]*Task{task})
+	task.Advance(100)
+	if task.Totals != (Totals{Attempts: 1}) || len(*task.Log) != 1 {
+		t.Errorf("the task stands as %+v", task.Totals)
+	}
+}

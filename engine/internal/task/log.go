@@ -43,6 +43,13 @@ func (l *Log) add(e Event) {
 	}
 }
 
+// prolong adds to the time of the attempt under way, which is the last event.
+func (l *Log) prolong(seconds float64) {
+	if l != nil {
+		(*l)[len(*l)-1].Seconds += seconds
+	}
+}
+
 func (t *Task) note(what EventType, step, number int) {
 	if t.Log != nil {
 		t.Log.add(Event{Type: what, Step: step, Number: number, Cause: t.stuck[step].cause, Start: t.Clock})

@@ -98,14 +98,27 @@ func (t *Task) Begin() {
 // Ended reports whether the task is over, and its Account final.
 func (t *Task) Ended() bool { return t.stage == ended }
 
-// Due is the time on the task's clock at which it does the next thing.
-func (t *Task) Due() float64 { return t.due }
+// Attempting reports whether the next thing is to end an attempt, and not to begin one.
+func (t *Task) Attempting() bool { return t.stage == attempting }
 
-// Advance does that thing, at a time no sooner than it is due. A delay counts
-// against the deadline, and lengthens the wait before an attempt.
+// Due is the time on the task's clock at which it does the next thing, or
+// meets its deadline.
+func (t *Task) Due() float64 {
+	if t.due > t.plan.mostSeconds {
+		return t.plan.Deadline
+	}
+	return t.due
+}
+
+// Advance does that thing, at a time no sooner than it is due. A delay is time
+// that passes: it counts against the deadline, and outlasts an outage. It adds
+// to the wait before an attempt, or to the attempt that it keeps from ending.
 func (t *Task) Advance(now float64) {
-	delay := now - t.due
-	t.due = now
+	if t.Ended() {
+		return
+	}
+	delay := max(now-t.due, 0)
+	t.due = max(now, t.due)
 	t.reachDue()
 	switch t.stage {
 	case atStep:
@@ -113,6 +126,8 @@ func (t *Task) Advance(now float64) {
 	case waiting:
 		t.beginAttempt(delay)
 	case attempting:
+		t.visit.seconds += delay
+		t.Log.prolong(delay)
 		t.endAttempt()
 	case ended:
 	}
