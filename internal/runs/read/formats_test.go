@@ -35,3 +35,9 @@ func TestKeptValuesMayFollowTheMemberThatTellsTheFormat(t *testing.T) {
 	checkReads(t, `{"traj": [], "reward": 1, "task_id": "a"} {"reward": 0, "traj": []}`, Options{}, "a ok\n wrong\n")
 	checkReads(t, `{"simulations": [{"task_id": "a"}], "info": {"environment_info": {"domain_name": "shop"}}}`, Options{}, "shop/a ?\n")
 }
+
+func TestADatasetThatIsOnlyANameMarksAnInspectLogOnlyBesideSamples(t *testing.T) {
+	const log = `{"eval": {"task": "t", "dataset": "sums"}, "task": "x", "samples": [{"id": 1, "scores": {"s": {"value": "C"}}}]}`
+	checkReads(t, log+log, Options{}, "t/1 ok\nt/1 ok\n")
+	checkReads(t, `{"task": "a", "eval": {"dataset": "sums"}, "success": true}`, Options{}, "a ok\n")
+}

@@ -27,11 +27,16 @@ type scoredRun struct {
 
 const inspectTask, inspectModel, inspectDataset = "eval.task", "eval.model", "eval.dataset"
 
-var inspectKeeps = []string{inspectTask, inspectModel}
+var inspectKeeps = []string{inspectTask, inspectModel, inspectDataset}
 
+// isInspectMember takes a dataset that is only a name, as a table's row might
+// have, for a sign only beside samples.
 func isInspectMember(m member) bool {
-	inHeaderOfDocument := m.path == inspectDataset && m.file.stream.StackDepth() == 2
-	return inHeaderOfDocument || m.isArray("samples") && (m.claimed || m.inLoneDocument())
+	depth := m.file.stream.StackDepth()
+	if m.isArray("samples") {
+		return m.claimed || depth == 1 && m.kept.of(inspectDataset) != "" || m.inLoneDocument()
+	}
+	return m.path == inspectDataset && depth == 2
 }
 
 type inspectReader struct {

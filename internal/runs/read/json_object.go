@@ -39,7 +39,8 @@ func (k keptValues) of(path string) string {
 type member struct {
 	path    string // from the object, as "eval.dataset"
 	kind    jsontext.Kind
-	claimed bool // by the format that is asked
+	claimed bool       // by the format that is asked
+	kept    keptValues // so far
 	file    *jsonFile
 }
 
@@ -61,7 +62,7 @@ var wrappers = []string{"runs", "rows", "records", "results", "data", "items", "
 const mostNesting = 3
 
 func (f *jsonFile) readMember(o *object, path string, depth int) error {
-	m := member{path: path, kind: f.stream.PeekKind(), file: f}
+	m := member{path: path, kind: f.stream.PeekKind(), kept: o.kept, file: f}
 	if m.kind != '[' && m.kind != '{' {
 		return f.readCell(o, path)
 	}
