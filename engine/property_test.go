@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/agentodds/agentodds/engine/internal/exact"
 	"github.com/agentodds/agentodds/engine/internal/sim"
 )
 
@@ -152,4 +153,16 @@ func TestEverySettingAtBothEnds(t *testing.T) {
 			})
 		}
 	}
+}
+
+// The search of policies adds up its figures by itself, for all restarts at once.
+func TestScoresByRestartsAgreeWithEachAlone(t *testing.T) {
+	forRandomExactSettings(t, 80, func(t *testing.T, s Settings) {
+		for restarts, got := range exact.ByRestarts(s.resolve()) {
+			want := Exact(s.with(Restarts, float64(restarts)))
+			if !near(got.Success, want.Of(Success).Value, 1e-12) || !near(got.Cost, want.Of(Cost).Value, 1e-12) || !near(got.TotalCost, want.Of(TotalCost).Value, 1e-12) {
+				t.Errorf("%d restarts score %+v, but alone give %v, %v and %v", restarts, got, want.Of(Success), want.Of(Cost), want.Of(TotalCost))
+			}
+		}
+	})
 }

@@ -36,7 +36,7 @@ func keyGroups(views view.Set) []keyGroup {
 }
 
 func ownKeys(views int) []keyGroup {
-	digits := strings.Split("123456789"[:views], "")
+	digits := strings.Split("123456789"[:min(views, 9)], "")
 	return []keyGroup{
 		{Title: "Settings", Bindings: []binding{
 			keys.Pairs("↑↓ k j", "choose", (*Model).choose, "up", "down", "k", "j"),
@@ -50,7 +50,7 @@ func ownKeys(views int) []keyGroup {
 			keys.One("r", "reset to scenario or slide", (*Model).reset, "r"),
 		}},
 		{Title: "Views", Bindings: []binding{
-			keys.Each("1-"+digits[views-1], "switch view", (*Model).switchTo, digits...),
+			keys.Each("1-"+digits[len(digits)-1], "switch view", (*Model).switchTo, digits...),
 			keys.One("tab", "sliders or list", (*Model).switchPane, "tab", "shift+tab"),
 			keys.Pairs("[ ]", "page (or PgUp, PgDn)", (*Model).turnPage, "[", "]"),
 			keys.One("z", "zoom on each panel", (*Model).zoom, "z"),

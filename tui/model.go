@@ -55,10 +55,8 @@ type private struct {
 
 // A question is all that decides the request. Only a new one is submitted.
 type question struct {
-	edits  int
-	plot   *engine.Plot
-	advise bool
-	target float64
+	edits   int
+	request engine.Request
 }
 
 type submission struct {
@@ -203,7 +201,7 @@ func (m *Model) submit() {
 	if asker, ok := m.state.views.Current().(view.Asker); ok {
 		asker.Ask(&m.state.scene, &request)
 	}
-	q := question{edits: m.edits, plot: request.Plot, advise: request.Advise, target: request.Target}
+	q := question{m.edits, request}
 	if reflect.DeepEqual(q, m.asked) {
 		return
 	}

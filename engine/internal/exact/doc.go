@@ -27,11 +27,24 @@ fails with chance x divides what is open into four [try]:
 	right, flagged     (1−x)·false_alarm        stays open
 	failed, flagged    x·recall                 stays open
 
-For a retry after a real failure x = y + (1−y)·E, where y is f or the failure
-chance behind retry_success, and E = exp(−(t+wait)/outage) for a failed attempt
-of t seconds. With jitter, E is the mean over the wait: for z = wait/outage,
-E = exp(−t/outage − z/2)·(1−exp(−z))/z [outageLasts]. What is open after the
-last rung is exhausted. That gives, for each c [visitOdds]:
+A right attempt lands a blind write. So does the share lost_ack of the failed
+first attempts and retries, where the cause is transient. With
+h(p) = min(1, (1−p)·the class's factor) [harder], x is:
+
+	a first attempt or a retry, if the step is stuck    1
+	otherwise, unless the attempt before it failed      f
+	a retry after such a failure                        y + (1−y)·E
+	a fallback                  h(fallback_success), or 1 if they are down
+	a replan                    h(replan_success)
+
+Here y is h(retry_success) if that is set, and else f. E = exp(−(t+wait)/outage)
+after a failed attempt of t seconds. With jitter, E is the mean over the wait:
+for z = wait/outage, E = exp(−t/outage − z/2)·(1−exp(−z))/z [outageLasts].
+
+What is open after the first attempt climbs the rungs in the policy's order.
+Under triage it is first divided, by misclassify, between the rungs for its own
+cause and those for the misreading [triage]. What is open after the last rung
+is exhausted. That gives, for each c [visitOdds]:
 
 	M  [move]       moves on, in any way
 	S  [stop]       is exhausted; M + S = 1
@@ -86,9 +99,14 @@ b(i; r,k) is the weight of completing the task from that state:
 
 	at the end      b(n; r,0) = 1                          [setEnd]
 	a step          b(i; r,k) = Σd T(k,d)·b(i+1; r,k−d)    [backward]
-	a phase's start b(i; r,0) = Σk b(i; r+k,k), 0 for k>0  [endPhase]
 
-All of the task but step i then weighs
+Where step i begins a phase, the step before it sees b′ in place of b: the
+task may use any number j of restarts more, and has no pass left running.
+
+	b′(i; r,0) = Σj b(i; r+j,j), and b′ = 0 for k > 0      [endPhase]
+
+All of the task but step i then weighs this, with a as it is after beginPhase,
+and b after endPhase:
 
 	A(k,d) = Σr a(i; r,k)·b(i+1; r,k−d)                    [setAround]
 
@@ -111,7 +129,8 @@ ending's power is how often the task meets it. So if an ending has chance p,
 and e is its rungs' cost times that chance [spent], successes spend
 e·∂success/∂p on it. The slopes come from success = Σ A[a_H, b_H]·H. Each
 stop at step i also repeats the first attempts of its phase up to i, which adds
-S₀·∂success/∂S₀ times their price [addRecoveryCost].
+S₀·∂success/∂S₀ times their price [addRecoveryCost]. The sum, divided by
+success, is the recovery cost of a success [divideBySuccess].
 
 # 5. Means over all tasks (means.go)
 
