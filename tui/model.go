@@ -161,12 +161,16 @@ func (m *Model) waiting() bool {
 }
 
 // View implements tea.Model.
-func (m *Model) View() string { return m.drawn().text }
-
-func (m *Model) drawn() *frame {
+func (m *Model) View() string {
 	if m.frame == nil {
 		m.frame = screen{State: &m.state, private: &m.private, display: m.display}.draw()
 	}
+	return m.frame.text
+}
+
+// drawn returns the frame on screen.
+func (m *Model) drawn() *frame {
+	m.View()
 	return m.frame
 }
 
