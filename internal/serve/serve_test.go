@@ -13,6 +13,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/agentodds/agentodds/internal/termtest"
+	"github.com/agentodds/agentodds/scenarios"
 )
 
 func TestPrivateDashboardsAreApart(t *testing.T) {
@@ -191,5 +192,12 @@ func TestIdleAndSlowClientsAreClosed(t *testing.T) {
 	slow := newRig(t, func(s *Server) { s.limits.handshake = 50 * time.Millisecond })
 	if _, err := io.ReadAll(slow.silentConnection()); os.IsTimeout(err) {
 		t.Error("a connection that never signs in is kept")
+	}
+}
+
+func TestWithNoTerminalTheServerPrintsWhatRunPrints(t *testing.T) {
+	r := newRig(t, func(s *Server) { s.Scenario = must(scenarios.Load("../golden/testdata/rungs.toml")) })
+	if got := must(r.as("a", r.first).run("", "")); got != string(must(os.ReadFile("../cli/testdata/golden/run-rungs.txt"))) {
+		t.Errorf("got\n%s", got)
 	}
 }
