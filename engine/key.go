@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/agentodds/agentodds/engine/internal/chain"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/text"
@@ -71,7 +72,7 @@ const (
 )
 
 // Unset is the value of an optional setting that has none.
-const Unset = -1
+const Unset = chain.Unset
 
 // Kind says what a setting's value means.
 type Kind int

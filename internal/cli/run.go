@@ -30,8 +30,10 @@ func newRunCommand(streams Streams) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := needObjective(sc.Settings); err != nil && *check {
-			return err
+		if *check {
+			if err := needObjective(sc.Settings); err != nil {
+				return err
+			}
 		}
 		result, err := printRun(cmd.Context(), streams, sc, format.value)
 		if err != nil || !*check {

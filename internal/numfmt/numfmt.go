@@ -76,19 +76,30 @@ func SignedPoints(difference float64) string {
 	case size <= 1e-10:
 		return "0.0"
 	case size < 0.005:
-		return sign(difference) + Fixed(size, 3)
+		return sign(difference) + Fixed(size, finestPoints)
 	case size < 0.05:
 		return sign(difference) + Fixed(size, 2)
 	}
 	return sign(difference) + Fixed(size, 1)
 }
 
+// finestPoints is the most decimals that SignedPoints gives.
+const finestPoints = 3
+
+// NoPoints reports whether SignedPoints has only zeros for the difference.
+func NoPoints(difference float64) bool {
+	return Fixed(math.Abs(difference)*100, finestPoints) == Fixed(0, finestPoints)
+}
+
+// NoAmount reports whether SignedAmount writes x as 0.
+func NoAmount(x float64) bool { return math.Abs(x) < 1e-12 }
+
 // SignedAmount is Amount with a sign.
 func SignedAmount(x float64) string {
 	switch {
 	case math.IsNaN(x):
 		return None
-	case math.Abs(x) < 1e-12:
+	case NoAmount(x):
 		return "0"
 	}
 	return sign(x) + Amount(math.Abs(x))

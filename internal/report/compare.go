@@ -37,11 +37,10 @@ func ChangeOf(figure engine.Figure, from, to *engine.Figures) Change {
 
 // Negligible reports whether the change is noise, or too small to show a digit.
 func (c Change) Negligible() bool {
-	const leastShare, leastAmount = 0.000005, 1e-12
 	if c.Figure.IsShare() {
-		return c.Noise || numfmt.Tidy(math.Abs(c.By)) < leastShare
+		return c.Noise || numfmt.NoPoints(c.By)
 	}
-	return c.Noise || math.Abs(c.By) < leastAmount
+	return c.Noise || numfmt.NoAmount(c.By)
 }
 
 // String gives a share's change in points.

@@ -26,7 +26,7 @@ func fields[T any](value T) object {
 	return data
 }
 
-// field is an object of one member.
+// field is an object of one member, which a key or a figure names.
 func field[T any](name string, value T) object { return fields(map[string]T{name: value}) }
 
 // joined has the members of all the parts. A nil part has none.

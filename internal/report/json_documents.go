@@ -72,13 +72,19 @@ func observedJSON(observed *scenarios.Observed) object {
 	if observed == nil {
 		return nil
 	}
-	parts := []object{field("runs", observed.Runs)}
+	size := struct {
+		Runs int `json:"runs"`
+	}{observed.Runs}
+	series := struct {
+		PassAll []float64 `json:"pass_all"`
+	}{observed.PassAll}
+	var figures []object
 	for _, figure := range engine.AllFigures() {
 		if value, seen := observed.Figures[figure]; seen {
-			parts = append(parts, field(figure.String(), number(value)))
+			figures = append(figures, field(figure.String(), number(value)))
 		}
 	}
-	return joined(append(parts, field("pass_all", observed.PassAll))...)
+	return joined(fields(size), joined(figures...), fields(series))
 }
 
 type comparisonJSON struct {

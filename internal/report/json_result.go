@@ -32,10 +32,10 @@ func inputsJSON(s engine.Settings) object {
 		}
 		return setting{k, s.Get(k)}.field()
 	})
-	if steps := s.NamedSteps(); steps != nil {
-		parts = append(parts, field("step", each(steps, namedStepJSON)))
-	}
-	return joined(parts...)
+	named := struct {
+		Steps []object `json:"step,omitempty"`
+	}{each(s.NamedSteps(), namedStepJSON)}
+	return joined(joined(parts...), fields(named))
 }
 
 func namedStepJSON(step engine.Step) object {
@@ -120,7 +120,9 @@ func valuesJSON(f *engine.Figures, wanted func(engine.Figure) bool) object {
 		}
 	}
 	if intervals != nil {
-		values = append(values, field("intervals", joined(intervals...)))
+		values = append(values, fields(struct {
+			Intervals object `json:"intervals"`
+		}{joined(intervals...)}))
 	}
 	return joined(values...)
 }

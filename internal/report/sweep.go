@@ -61,7 +61,9 @@ func (s *sweepJSON) Add(p engine.SweepPoint) {
 	parts := each(s.axes, func(a engine.Axis) object { return setting{a.Key, p.Settings.Get(a.Key)}.field() })
 	parts = append(parts, briefJSON(p.Figures))
 	if p.Simulated != nil && p.Figures.Exact() {
-		parts = append(parts, field("simulated", valuesJSON(p.Simulated, engine.Figure.SimulatedOnly)))
+		parts = append(parts, fields(struct {
+			Simulated object `json:"simulated"`
+		}{valuesJSON(p.Simulated, engine.Figure.SimulatedOnly)}))
 	}
 	fmt.Fprintf(s.out, "%s%s", s.separator, joined(parts...))
 	s.separator = ",\n"

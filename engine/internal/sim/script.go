@@ -11,8 +11,8 @@ import (
 // ones, by running the rules and noting where they leave a choice to chance.
 // Each task then draws its script in one go. A task whose script is only a
 // beginning runs on with the dice. Tasks that drew the same whole script are
-// counted together, by the account that it gave. The tasks are as random as they were, and the
-// rules are the same code.
+// counted together, by the account that it gave. The tasks are as random as
+// they were, and the rules are the same code.
 
 // A script is the first choices of a task.
 type script struct {

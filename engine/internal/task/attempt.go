@@ -35,9 +35,9 @@ type Luck struct {
 	Uncounted bool // the pool failed to count it
 }
 
-// plan makes an attempt the visit's next. It sets field by field, since a
+// prepare makes an attempt the visit's next. It sets field by field, since a
 // literal of this size is built aside and copied, which is slow.
-func (v *visit) plan(kind chain.Kind, number int, wait, multiplier float64) {
+func (v *visit) prepare(kind chain.Kind, number int, wait, multiplier float64) {
 	v.next.kind = kind
 	v.next.number = number
 	v.next.wait = wait

@@ -37,7 +37,7 @@ func (t *Task) beginVisit(delay float64) {
 	case t.Cost+t.plan.path[t.step].stillToPay > t.plan.economyAbove:
 		t.economise()
 	}
-	v.plan(chain.First, 1, 0, 1)
+	v.prepare(chain.First, 1, 0, 1)
 	if t.affords() {
 		t.beginAttempt(delay)
 	} else {
@@ -108,7 +108,7 @@ func (t *Task) climb() {
 	default:
 		multiplier = v.ReplanCost * float64(t.plan.Links[t.step].Replanned)
 	}
-	v.plan(kind, number, wait, multiplier)
+	v.prepare(kind, number, wait, multiplier)
 	if !t.affords() {
 		t.stop(OverBudget)
 		return

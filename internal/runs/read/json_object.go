@@ -62,10 +62,11 @@ var wrappers = []string{"runs", "rows", "records", "results", "data", "items", "
 const mostNesting = 3
 
 func (f *jsonFile) readMember(o *object, path string, depth int) error {
-	m := member{path: path, kind: f.stream.PeekKind(), kept: o.kept, file: f}
-	if m.kind != '[' && m.kind != '{' {
+	kind := f.stream.PeekKind()
+	if kind != '[' && kind != '{' {
 		return f.readCell(o, path)
 	}
+	m := member{path: path, kind: kind, kept: o.kept, file: f}
 	reader := f.claim(o, m)
 	if reader != nil {
 		return reader.read(path)
