@@ -7,7 +7,9 @@ func (r *Run) link() {
 		unfinished = r.linkMarked()
 	} else {
 		unfinished = r.linkByTool()
+		r.CutShort = r.Outcome == GivenUp && !unfinished
 	}
+	r.turns = nil
 	r.CallCount = int32(len(r.Calls))
 	for _, call := range r.Calls {
 		if call.Failed {
@@ -23,32 +25,6 @@ func (r *Run) link() {
 	case r.Outcome == Failed:
 		r.Outcome = SilentlyWrong
 	}
-}
-
-// linkByTool takes the next call to a tool that has failed as a retry, and any
-// other call as a step. It reports whether a tool was left failing.
-func (r *Run) linkByTool() bool {
-	failing := map[Name]uint32{}
-	for i := range r.Calls {
-		call := &r.Calls[i]
-		if step, isRetry := failing[call.Tool]; isRetry {
-			call.Step = step
-			if call.Kind == Unstated {
-				call.Kind = Retry
-			}
-		} else {
-			call.Step = uint32(r.Steps)
-			call.Kind = First
-			r.Steps++
-		}
-		if call.Failed {
-			failing[call.Tool] = call.Step
-		} else {
-			delete(failing, call.Tool)
-		}
-	}
-	r.Steps++ // the final answer
-	return len(failing) > 0
 }
 
 // markedStep is the latest that is known of a marked step.

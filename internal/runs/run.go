@@ -74,6 +74,20 @@ type Run struct {
 
 	Outcome Outcome
 	Detail  Detail
+	// CutShort says that the run gave up with no tool failing. Set.Add sets it.
+	CutShort bool
+	// Anonymous says that only its place in the file tells the run from a copy.
+	Anonymous bool
+
+	turns []turn
+}
+
+// Abort notes that the run was stopped before its end, as by a limit or a
+// crash. If it failed, that was no secret. Call it once Outcome is set.
+func (r *Run) Abort() {
+	if r.Outcome == Failed {
+		r.Outcome = GivenUp
+	}
 }
 
 // Attempts counts the run's calls and, where steps are not marked, its final answer.

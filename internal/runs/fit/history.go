@@ -45,7 +45,7 @@ func histories(run *runs.Run) map[history]int {
 		}
 	}
 	if run.Detail == runs.ToolCalls {
-		steps[len(steps)-1] = cleanStep // the final answer
+		steps[len(steps)-1] = finalAnswer(run)
 	}
 	for _, step := range steps {
 		if step != (history{}) {
@@ -53,6 +53,15 @@ func histories(run *runs.Run) map[history]int {
 		}
 	}
 	return counts
+}
+
+// finalAnswer is the step that no call records. For a run that was cut short,
+// it is the failure that was noticed.
+func finalAnswer(run *runs.Run) history {
+	if run.CutShort {
+		return flaggedStep
+	}
+	return cleanStep
 }
 
 // untilGivingUp drops the steps that a run without a breaker goes on to fail

@@ -1,6 +1,9 @@
 package fit
 
 import (
+	"encoding/json"
+	"errors"
+	"flag"
 	"math"
 	"os"
 	"path/filepath"
@@ -8,22 +11,33 @@ import (
 	"testing"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/runs/read"
 )
 
-// fitPublic fits one of the public files that docs/fit.md lists. They are not
-// part of the project; AGENTODDS_TRACES names the folder that holds them.
-func fitPublic(t *testing.T, name string) *Result {
+// tracesFolder holds the public files that docs/fit.md lists, which are not part of the project.
+func tracesFolder(t *testing.T) string {
 	t.Helper()
 	folder := os.Getenv("AGENTODDS_TRACES")
 	if folder == "" {
 		t.Skip("AGENTODDS_TRACES is not set")
 	}
-	set, err := read.Paths(t.Context(), []string{filepath.Join(folder, name)}, read.Options{})
+	return folder
+}
+
+func readPublic(t *testing.T, name string, options read.Options) *runs.Set {
+	t.Helper()
+	set, err := read.Paths(t.Context(), []string{filepath.Join(tracesFolder(t), name)}, options)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return fitted(t, set, "")
+	return set
+}
+
+func fitPublic(t *testing.T, name string) *Result {
+	t.Helper()
+	return fitted(t, readPublic(t, name, read.Options{}), "")
 }
 
 const airline = "tau-bench/sierra-gpt-4o-airline.json"
@@ -72,4 +86,55 @@ func TestAirlineScenarioGivesTheObservedPassK(t *testing.T) {
 	if tried != 63 || tried-worked != 35 || o.FailuresWithoutError != 89 {
 		t.Errorf("%d of %d retries failed, and %d failed runs have no error", tried-worked, tried, o.FailuresWithoutError)
 	}
+}
+
+func TestSmallFilesGiveTheirFigures(t *testing.T) {
+	list, err := os.ReadFile(filepath.Join(tracesFolder(t), "expected-small.json"))
+	if err != nil {
+		t.Skip(err)
+	}
+	var cases []struct {
+		File  string
+		Flags []string
+		Want  map[string]json.RawMessage
+	}
+	if err := json.Unmarshal(list, &cases); err != nil || len(cases) == 0 {
+		t.Fatalf("%d cases: %v", len(cases), err)
+	}
+	for _, c := range cases {
+		t.Run(c.File, func(t *testing.T) {
+			var options read.Options
+			flags := flag.NewFlagSet("", flag.ContinueOnError)
+			flags.StringVar(&options.TaskAttribute, "task-attr", "", "")
+			flags.StringVar(&options.OutcomeAttribute, "outcome-attr", "", "")
+			if err := flags.Parse(c.Flags); err != nil {
+				t.Fatal(err)
+			}
+			got := observedFields(t, observe.Of(readPublic(t, c.File, options)))
+			for name, want := range c.Want {
+				if got[name] != string(want) {
+					t.Errorf("%s is %s, want %s", name, got[name], want)
+				}
+			}
+		})
+	}
+}
+
+// observedFields gives each figure as its JSON, without any interval.
+func observedFields(t *testing.T, figures *observe.Figures) map[string]string {
+	t.Helper()
+	var fields map[string]json.RawMessage
+	data, err := json.Marshal(figures)
+	if err := errors.Join(err, json.Unmarshal(data, &fields)); err != nil {
+		t.Fatal(err)
+	}
+	plain := map[string]string{}
+	for name, field := range fields {
+		var interval struct{ Value json.RawMessage }
+		if json.Unmarshal(field, &interval) == nil && interval.Value != nil {
+			field = interval.Value
+		}
+		plain[name] = string(field)
+	}
+	return plain
 }

@@ -21,6 +21,7 @@ const (
 func (f *fitter) warn(joint bool) {
 	f.warnOfGaps()
 	f.warnOfSampling()
+	f.warnOfStops()
 	f.Premise = f.premise()
 	if joint && f.shape.stepsDiffer() {
 		f.warnf("Some steps fail more often than others. The scenario gives all the same odds, which overstates shared cause.")
@@ -36,7 +37,7 @@ func (f *fitter) premise() string {
 	const longTasks = "Hard tasks also stand in for long ones."
 	switch {
 	case slices.ContainsFunc(f.set.Runs, func(run *runs.Run) bool { return run.Detail == runs.ToolCalls }):
-		return "The runs do not mark their steps. The estimates rest on taking the next call to a tool that has failed " +
+		return "The runs do not mark their steps. The estimates rest on taking a call to a tool that failed in an earlier turn " +
 			"as a retry, and any other tool call, or the final answer, as a step. " + longTasks
 	case f.shape.mostDetail == runs.Counts:
 		return "The runs give counts and not single calls. The estimates rest on taking each call as independent, " +
@@ -62,6 +63,19 @@ func (f *fitter) warnOfGaps() {
 	if n := len(o.NoOutcome); n > 0 {
 		f.warnf("%s no outcome. Calls still count; success and pass^k cover only runs that have one.",
 			numfmt.Plural(n, "run has", "runs have"))
+	}
+}
+
+func (f *fitter) warnOfStops() {
+	stopped := 0
+	for _, run := range f.set.Runs {
+		if run.CutShort {
+			stopped++
+		}
+	}
+	if stopped > 0 {
+		f.warnf("%s stopped with no call failing, as by a limit or a crash. The estimates take each stop as a flagged failure. "+
+			"Retries mend those in the scenario, but would not mend a stop.", numfmt.Plural(stopped, "run was", "runs were"))
 	}
 }
 

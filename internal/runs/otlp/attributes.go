@@ -15,8 +15,14 @@ func (a *attributes) text(key string) *string {
 		return &a.operation
 	case "openinference.span.kind":
 		return &a.spanKind
-	case "gen_ai.tool.name", "tool.name":
+	case "ai.operationId":
+		return &a.vercelOperation
+	case "mcp.method.name":
+		return &a.mcpMethod
+	case "gen_ai.tool.name", "tool.name", "ai.toolCall.name":
 		return &a.tool
+	case "gen_ai.tool.call.id", "tool_call.id", "ai.toolCall.id":
+		return &a.callID
 	case "error.type":
 		return &a.errorType
 	case runs.AttrKeepClean:
@@ -37,9 +43,11 @@ func (a *attributes) text(key string) *string {
 // under its old name and its new one, so the two share a place.
 func (a *attributes) amount(key string) *float64 {
 	switch key {
-	case "gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens", "llm.token_count.prompt":
+	case "gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens", "llm.token_count.prompt",
+		"ai.usage.inputTokens", "ai.usage.promptTokens":
 		return &a.input
-	case "gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens", "llm.token_count.completion":
+	case "gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens", "llm.token_count.completion",
+		"ai.usage.outputTokens", "ai.usage.completionTokens":
 		return &a.output
 	case "llm.token_count.total":
 		return &a.total
@@ -52,7 +60,17 @@ func (a *attributes) amount(key string) *float64 {
 func (a *attributes) tokens() float64 { return cmp.Or(a.input+a.output, a.total) }
 
 func (a *attributes) isCall() bool {
-	return a.operation == "execute_tool" || strings.EqualFold(a.spanKind, "TOOL") || a.number != ""
+	return a.operation == "execute_tool" || strings.EqualFold(a.spanKind, "TOOL") || a.number != "" ||
+		a.vercelOperation == "ai.toolCall" || a.isMCPCall()
+}
+
+func (a *attributes) isMCPCall() bool { return a.mcpMethod == "tools/call" }
+
+// isModel is whether the span says that it is a request to a model.
+func (a *attributes) isModel() bool {
+	return a.operation == "chat" || a.operation == "text_completion" || a.operation == "generate_content" ||
+		strings.EqualFold(a.spanKind, "LLM") ||
+		strings.HasSuffix(a.vercelOperation, ".doGenerate") || strings.HasSuffix(a.vercelOperation, ".doStream")
 }
 
 func (c *Collector) readAttributes(s *jsonstream.Stream, a *attributes) error {
@@ -72,7 +90,7 @@ func (c *Collector) readAttributes(s *jsonstream.Stream, a *attributes) error {
 
 func isAgentKey(key string) bool {
 	space, _, _ := strings.Cut(key, ".")
-	return space == "gen_ai" || space == "openinference" || space == "llm" || space == "agentodds"
+	return space == "gen_ai" || space == "openinference" || space == "llm" || space == "agentodds" || key == "ai.operationId"
 }
 
 // mostKeys bounds the attribute names that are remembered for suggestions.
@@ -92,25 +110,23 @@ func (c *Collector) takeNamed(a *attributes, key, value string) {
 	}
 }
 
-// readEvent looks for the task and the outcome in a span event. An evaluation
-// result counts as an attribute named after the evaluation.
-func (c *Collector) readEvent(s *jsonstream.Stream, a *attributes) error {
+// readEventAttributes looks for the task and the outcome in a span event or a
+// log record. An evaluation result counts as an attribute named after the evaluation.
+func (c *Collector) readEventAttributes(s *jsonstream.Stream, a *attributes) error {
 	var name, score, label string
 	wanted := func(key string) bool {
 		return strings.HasPrefix(key, "gen_ai.evaluation.") || key == c.taskKey || key == c.outcomeKey
 	}
-	err := only(s, "attributes", func() error {
-		return eachAttribute(s, wanted, func(key, value string) {
-			c.takeNamed(a, key, value)
-			switch key {
-			case "gen_ai.evaluation.name":
-				name = value
-			case "gen_ai.evaluation.score.value":
-				score = value
-			case "gen_ai.evaluation.score.label":
-				label = value
-			}
-		})
+	err := eachAttribute(s, wanted, func(key, value string) {
+		c.takeNamed(a, key, value)
+		switch key {
+		case "gen_ai.evaluation.name":
+			name = value
+		case "gen_ai.evaluation.score.value":
+			score = value
+		case "gen_ai.evaluation.score.label":
+			label = value
+		}
 	})
 	if name != "" {
 		c.evaluation = name

@@ -33,6 +33,7 @@ type Collector struct {
 	order  []*trace
 	// recent holds the traces that the document being read has added to.
 	recent []*trace
+	logs   map[string]logged // by trace
 
 	keys       map[string]bool
 	evaluation string
@@ -45,7 +46,7 @@ func NewCollector(set *runs.Set, options Options) *Collector {
 		set: set, options: options,
 		taskKey:    cmp.Or(options.TaskAttribute, runs.AttrTask),
 		outcomeKey: cmp.Or(options.OutcomeAttribute, runs.AttrOutcome),
-		traces:     map[string]*trace{}, keys: map[string]bool{},
+		traces:     map[string]*trace{}, keys: map[string]bool{}, logs: map[string]logged{},
 	}
 }
 
@@ -79,19 +80,27 @@ func (c *Collector) add(f *fields, source string) (*trace, error) {
 		return nil, err
 	}
 	t := c.trace(traceName(f.trace), source)
-	tool := cmp.Or(f.tool, strings.TrimPrefix(f.name, "execute_tool "))
-	s := span{id: spanKey(f.id), parent: spanKey(f.parent), start: nanoseconds(f.start), isCall: f.isCall()}
+	s := span{
+		id: spanKey(f.id), parent: spanKey(f.parent), start: nanoseconds(f.start), end: nanoseconds(f.end),
+		isCall: f.isCall(), isMCP: f.isMCPCall(), isModel: f.isModel() && !f.isCall(),
+	}
+	s.Failed = f.failed || words.IsError(f.errorType)
 	s.Tokens = float32(min(f.tokens(), math.MaxFloat32))
 	s.Cost = float32(f.cost)
 	if s.isCall {
-		s.Tool = c.set.Intern(tool)
+		s.Tool = c.set.Intern(f.toolName())
+		s.callID = callKey(f.callID)
 		s.Step = uint32(c.set.Intern(f.step))
 		s.Number = uint16(min(jsonstream.Scalar(f.number).Amount(), math.MaxUint16))
 		s.Kind = kind
-		s.Failed = f.failed || f.errorType != ""
 	}
 	t.add(s, f.attributes)
 	return t, nil
+}
+
+// toolName falls back on the span's name, which the conventions make of the operation and the tool.
+func (f *fields) toolName() string {
+	return cmp.Or(f.tool, strings.TrimPrefix(strings.TrimPrefix(f.name, "execute_tool "), "tools/call "))
 }
 
 func (c *Collector) trace(name, source string) *trace {
@@ -109,6 +118,7 @@ func (c *Collector) trace(name, source string) *trace {
 
 // Finish adds a run to the set for each trace.
 func (c *Collector) Finish() error {
+	c.joinLogs()
 	if len(c.order) == 0 {
 		return nil
 	}
@@ -130,7 +140,7 @@ func (c *Collector) Finish() error {
 	switch {
 	case c.keys[c.outcomeKey]:
 	case c.evaluation != "":
-		c.set.Warn("The spans hold evaluation results. To take one as the outcome, add --outcome-attr %s.",
+		c.set.Warn("The files hold evaluation results. To take one as the outcome, add --outcome-attr %s.",
 			words.Quote(c.evaluation))
 	default:
 		c.set.Warn("Spans have no standard attribute for the task or its outcome. " +
@@ -152,7 +162,7 @@ func (c *Collector) checkFound(flag, key string) error {
 
 func (c *Collector) finish(t *trace) error {
 	c.repeats += t.dropRepeats()
-	run := t.run()
+	run := t.run(c.set)
 	if reason := t.flaw(run); reason != "" {
 		c.set.LeaveOut(run, reason)
 		return nil
@@ -161,6 +171,9 @@ func (c *Collector) finish(t *trace) error {
 	run.Outcome, err = c.options.Judge.Outcome(t.outcome)
 	if err != nil {
 		return err
+	}
+	if t.crashed {
+		run.Abort()
 	}
 	c.set.Add(run)
 	return c.weigh(run, t.keepClean)

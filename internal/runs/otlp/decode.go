@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"hash/maphash"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,14 +13,15 @@ import (
 
 // fields is what is read of one span.
 type fields struct {
-	trace, id, parent, start, name string
-	failed                         bool
+	trace, id, parent, start, end, name string
+	failed                              bool
 	attributes
 }
 
 // attributes are the values that matter here, of a span or of its resource.
 type attributes struct {
 	operation, spanKind, tool, errorType string
+	vercelOperation, mcpMethod, callID   string
 	task, outcome, keepClean, attempts   string
 	step, number, kind                   string
 	input, output, total, cost           float64
@@ -35,7 +37,7 @@ func (c *Collector) ReadResourceSpans(s *jsonstream.Stream, source string) error
 		err := s.Members(func(name string) error {
 			switch name {
 			case "resource":
-				return only(s, "attributes", func() error { return c.readAttributes(s, &resource) })
+				return only(s, func() error { return c.readAttributes(s, &resource) }, "attributes")
 			case "scopeSpans", "scope_spans", "instrumentationLibrarySpans", "instrumentation_library_spans":
 				return s.Elements(func() error { return c.readScope(s, source, &touched) })
 			}
@@ -49,25 +51,24 @@ func (c *Collector) ReadResourceSpans(s *jsonstream.Stream, source string) error
 }
 
 func (c *Collector) readScope(s *jsonstream.Stream, source string, touched *[]*trace) error {
-	return only(s, "spans", func() error {
-		return s.Elements(func() error {
-			var f fields
-			if err := s.Members(func(name string) error { return c.readField(s, name, &f) }); err != nil {
-				return err
-			}
-			t, err := c.add(&f, source)
-			if n := len(*touched); err == nil && (n == 0 || (*touched)[n-1] != t) {
-				*touched = append(*touched, t)
-			}
+	readSpan := func() error {
+		var f fields
+		if err := s.Members(func(name string) error { return c.readField(s, name, &f) }); err != nil {
 			return err
-		})
-	})
+		}
+		t, err := c.add(&f, source)
+		if n := len(*touched); err == nil && (n == 0 || (*touched)[n-1] != t) {
+			*touched = append(*touched, t)
+		}
+		return err
+	}
+	return only(s, func() error { return s.Elements(readSpan) }, "spans")
 }
 
-// only calls read for one member of an object, and skips the rest.
-func only(s *jsonstream.Stream, wanted string, read func() error) error {
+// only calls read for the member of an object that has one of these names, and skips the rest.
+func only(s *jsonstream.Stream, read func() error, names ...string) error {
 	return s.Members(func(name string) error {
-		if name == wanted {
+		if slices.Contains(names, name) {
 			return read()
 		}
 		return s.SkipValue()
@@ -90,18 +91,21 @@ func (c *Collector) readField(s *jsonstream.Stream, name string, f *fields) erro
 		return readText(s, &f.parent)
 	case "startTimeUnixNano", "start_time_unix_nano":
 		return readText(s, &f.start)
+	case "endTimeUnixNano", "end_time_unix_nano":
+		return readText(s, &f.end)
 	case "name":
 		return readText(s, &f.name)
 	case "attributes":
 		return c.readAttributes(s, &f.attributes)
 	case "events":
-		return s.Elements(func() error { return c.readEvent(s, &f.attributes) })
+		readEvent := func() error { return c.readEventAttributes(s, &f.attributes) }
+		return s.Elements(func() error { return only(s, readEvent, "attributes") })
 	case "status":
-		return only(s, "code", func() error {
+		return only(s, func() error {
 			code, err := s.Scalar()
 			f.failed = code == "2" || strings.HasSuffix(strings.ToUpper(string(code)), "ERROR")
 			return err
-		})
+		}, "code")
 	}
 	return s.SkipValue()
 }
@@ -154,6 +158,14 @@ func spanKey(id string) uint64 {
 		return key
 	}
 	return maphash.String(idSeed, id)
+}
+
+// callKey packs the id of a tool call into a number; 0 is no id.
+func callKey(id string) uint32 {
+	if id == "" {
+		return 0
+	}
+	return uint32(maphash.String(idSeed, id)) | 1
 }
 
 // nanoseconds reads a time, which some writers round to a float.

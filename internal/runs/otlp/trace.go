@@ -10,9 +10,11 @@ import (
 
 // span is the little that is kept of each span until its trace is whole.
 type span struct {
-	id, parent, start uint64
+	id, parent, start, end uint64
 	runs.Call
-	isCall bool
+	callID                 uint32
+	caller                 runs.Caller
+	isCall, isMCP, isModel bool
 }
 
 type trace struct {
@@ -22,6 +24,8 @@ type trace struct {
 	outcomeRank            uint64
 	spans                  []span
 	agent, cutOff, trimmed bool
+	// crashed is whether the root span, being no call, ended in an error.
+	crashed bool
 }
 
 func (t *trace) add(s span, a attributes) {
@@ -31,6 +35,7 @@ func (t *trace) add(s span, a attributes) {
 	if s.parent == 0 {
 		rank = 1<<64 - 1
 		t.task = cmp.Or(a.task, t.task)
+		t.crashed = t.crashed || s.Failed && !s.isCall
 	}
 	if a.outcome != "" && rank >= t.outcomeRank {
 		t.outcome = a.outcome
@@ -59,35 +64,55 @@ func (t *trace) dropRepeats() int {
 	return before - len(t.spans)
 }
 
-// run lists the trace's calls in order of time. A call is charged with what
-// was spent since the call before it, which is the turn that asked for it.
-func (t *trace) run() *runs.Run {
+// run lists the trace's calls in order of time.
+func (t *trace) run(set *runs.Set) *runs.Run {
 	slices.SortStableFunc(t.spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	t.keepDeepest(func(s *span) *float32 { return &s.Tokens })
 	t.keepDeepest(func(s *span) *float32 { return &s.Cost })
-
+	for i, s := range t.spans {
+		t.spans[i].isModel = s.isModel || s.Tokens > 0 && !s.isCall
+	}
+	if t.hasUnmarkedCall() {
+		t.mergeEchoes(set)
+	}
 	run := &runs.Run{Source: t.source, Name: "trace " + t.name, Task: t.task, Detail: runs.ToolCalls}
-	var tokens, cost float32
-	marked := 0
+	t.charge(run)
+	if t.hasUnmarkedCall() {
+		addTurns(run, t.spans)
+		return run
+	}
 	for _, s := range t.spans {
+		if s.isCall {
+			run.Calls = append(run.Calls, s.Call)
+		}
+	}
+	if len(run.Calls) > 0 || t.attempts != "" {
+		run.Detail = runs.MarkedSteps
+	}
+	return run
+}
+
+func (t *trace) hasUnmarkedCall() bool {
+	return slices.ContainsFunc(t.spans, func(s span) bool { return s.isCall && s.Step == 0 })
+}
+
+// charge adds up what the run spent. A call bears what was spent since the
+// call before it, which is the turn that asked for it.
+func (t *trace) charge(run *runs.Run) {
+	var tokens, cost float32
+	for i := range t.spans {
+		s := &t.spans[i]
 		run.Tokens += float64(s.Tokens)
 		run.Cost += float64(s.Cost)
-		tokens, cost = tokens+s.Tokens, cost+s.Cost
+		tokens += s.Tokens
+		cost += s.Cost
 		if s.isCall {
 			s.Tokens = tokens
 			s.Cost = cost
 			tokens = 0
 			cost = 0
-			run.Calls = append(run.Calls, s.Call)
-		}
-		if s.Step != 0 {
-			marked++
 		}
 	}
-	if marked == len(run.Calls) && (marked > 0 || t.attempts != "") {
-		run.Detail = runs.MarkedSteps
-	}
-	return run
 }
 
 // keepDeepest clears an amount on every span above one that has it, because

@@ -1,27 +1,29 @@
 package read
 
 import (
-	"bytes"
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/jsonstream"
+	"github.com/agentodds/agentodds/internal/runs/words"
 )
 
 type scalar = jsonstream.Scalar
 
 // chatMessage is a message of τ-bench or τ²-bench.
 type chatMessage struct {
-	Role       scalar     `json:"role"`
-	Name       scalar     `json:"name"`
-	ID         scalar     `json:"id"`
-	ToolCallID scalar     `json:"tool_call_id"`
-	Requestor  scalar     `json:"requestor"`
-	Error      scalar     `json:"error"`
-	ErrorText  errorText  `json:"content"`
-	ToolCalls  []chatCall `json:"tool_calls"`
+	Role       scalar      `json:"role"`
+	Name       scalar      `json:"name"`
+	ID         scalar      `json:"id"`
+	ToolCallID scalar      `json:"tool_call_id"`
+	Requestor  scalar      `json:"requestor"`
+	Error      *errorValue `json:"error"`
+	Text       chatText    `json:"content"`
+	ToolCalls  []chatCall  `json:"tool_calls"`
 	// ToolMessages holds the results of calls that were made together.
 	ToolMessages []chatMessage `json:"tool_messages"`
 	Cost         scalar        `json:"cost"`
@@ -40,20 +42,32 @@ type chatCall struct {
 	} `json:"function"`
 }
 
-// errorText is whether a message's text starts with "Error". The text is not kept.
-type errorText bool
+// errorValue is whether a value of any type tells of an error.
+type errorValue bool
 
-func (e *errorText) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+func (e *errorValue) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	if dec.PeekKind() == 'n' {
+		return dec.SkipValue()
+	}
 	value, err := dec.ReadValue()
-	*e = errorText(bytes.HasPrefix(value, []byte(`"Error`)))
+	*e = errorValue(words.IsError(strings.Trim(string(value), `"`)))
 	return err
 }
 
+// failed goes by the flag and by the text, since some tools return an error
+// where they should raise it. Against a flag, the text must be clear.
 func (m *chatMessage) failed() bool {
-	if m.Error == "" {
-		return bool(m.ErrorText)
+	if m.Error == nil {
+		return m.Text.startsError
 	}
-	return m.Error != "false"
+	return bool(*m.Error) || m.Text.statesError
+}
+
+// tick is a moment of a voice conversation in τ²-bench.
+type tick struct {
+	Said    chatMessage   `json:"agent_chunk"`
+	Calls   []chatCall    `json:"agent_tool_calls"`
+	Results []chatMessage `json:"agent_tool_results"`
 }
 
 // conversation pairs the agent's calls with their results.
@@ -75,13 +89,28 @@ func (c *conversation) read(messages []chatMessage) {
 		warnOfRole(c.set, m.Role)
 		switch {
 		case m.Role == "assistant":
+			c.asked = c.asked[:0]
 			c.turn(m)
+		case m.Role == "user" && m.Text.isOutput && i > 0 && messages[i-1].Text.isAction:
+			c.action(&messages[i-1], m)
 		case len(m.ToolMessages) > 0:
 			c.read(m.ToolMessages)
 		case m.Role == "user":
 			c.asked = c.asked[:0]
 		case m.Role == "tool" && m.Requestor != "user":
 			c.result(m)
+		}
+	}
+}
+
+// readTicks keeps calls waiting from turn to turn, since a result may come ticks later.
+func (c *conversation) readTicks(ticks []tick) {
+	for i := range ticks {
+		t := &ticks[i]
+		t.Said.ToolCalls = t.Calls
+		c.turn(&t.Said)
+		for j := range t.Results {
+			c.result(&t.Results[j])
 		}
 	}
 }
@@ -95,23 +124,32 @@ func warnOfRole(set *runs.Set, role scalar) {
 	}
 }
 
-// turn shares what a turn cost among the calls that it made.
+func (m *chatMessage) tokens() float64 { return m.Usage.Prompt.Amount() + m.Usage.Completion.Amount() }
+
+// turn adds a message's calls, which bear what it cost.
 func (c *conversation) turn(m *chatMessage) {
-	tokens, cost := m.Usage.Prompt.Amount()+m.Usage.Completion.Amount(), m.Cost.Amount()
-	c.run.Tokens += tokens
-	c.run.Cost += cost
-	c.asked = c.asked[:0]
+	c.run.Tokens += m.tokens()
+	c.run.Cost += m.Cost.Amount()
+	var calls []runs.Call
 	for _, call := range m.ToolCalls {
-		if call.Requestor == "user" {
-			continue
+		if call.Requestor != "user" {
+			c.asked = append(c.asked, askedCall{id: call.ID, index: len(c.run.Calls) + len(calls)})
+			calls = append(calls, runs.Call{Tool: c.set.Intern(string(cmp.Or(call.Name, call.Function.Name)))})
 		}
-		c.asked = append(c.asked, askedCall{id: call.ID, index: len(c.run.Calls)})
-		c.run.Calls = append(c.run.Calls, runs.Call{
-			Tool:   c.set.Intern(string(cmp.Or(call.Name, call.Function.Name))),
-			Tokens: float32(tokens / float64(len(m.ToolCalls))),
-			Cost:   float32(cost / float64(len(m.ToolCalls))),
-		})
 	}
+	if len(calls) > 0 {
+		calls[0].Tokens = float32(m.tokens())
+		calls[0].Cost = float32(m.Cost.Amount())
+	}
+	c.run.AddTurn(0, calls...)
+}
+
+// action adds a call that the agent wrote as text.
+func (c *conversation) action(asked, output *chatMessage) {
+	c.run.AddTurn(0, runs.Call{
+		Tool: c.set.Intern(asked.Text.tool), Failed: output.failed(),
+		Tokens: float32(asked.tokens()), Cost: float32(asked.Cost.Amount()),
+	})
 }
 
 func (c *conversation) result(m *chatMessage) {
@@ -119,8 +157,7 @@ func (c *conversation) result(m *chatMessage) {
 	for i, call := range c.asked {
 		if call.id == id || call.id == "" || id == "" {
 			c.run.Calls[call.index].Failed = m.failed()
-			c.asked[i] = c.asked[0]
-			c.asked = c.asked[1:]
+			c.asked = slices.Delete(c.asked, i, i+1)
 			return
 		}
 	}

@@ -20,8 +20,12 @@ var formats = []format{
 		json: &jsonFormat{detect: isTau2Member, keeps: tau2Keeps, open: newTau2Reader},
 	},
 	{
+		name: "τ²-bench", files: tauFiles,
+		json: &jsonFormat{detect: isTau2SimulationMember, keeps: tau2SimulationKeeps, open: newTau2SimulationReader, oneRun: true},
+	},
+	{
 		name: "Inspect", files: "Inspect logs (.json and .eval)",
-		json:    &jsonFormat{detect: isInspectMember, keeps: inspectKeeps, open: newInspectReader},
+		json:    &jsonFormat{detect: isInspectMember, keeps: inspectKeeps, keepsWhole: inspectKeepsWhole, open: newInspectReader},
 		archive: &archiveFormat{detect: isEvalArchive, read: (*reader).readEval},
 	},
 	{
@@ -52,7 +56,9 @@ type jsonFormat struct {
 	// keeps are the paths of the scalars that the reader needs, wherever in the
 	// object they come.
 	keeps []string
-	open  func(*jsonFile) objectReader
+	// keepsWhole is keeps for small lists and objects, which are kept as JSON.
+	keepsWhole []string
+	open       func(*jsonFile) objectReader
 	// oneRun says that the object is one run, which is dropped if it is cut off.
 	// Otherwise it holds many, and the whole ones count.
 	oneRun bool

@@ -9,7 +9,7 @@ import (
 func TestTheOrderOfTheFormatsDoesNotMatter(t *testing.T) {
 	inputs := map[string][]string{
 		"τ-bench":  {fixture(t, "tau.json")},
-		"τ²-bench": {fixture(t, "tau2.json")},
+		"τ²-bench": {fixture(t, "tau2.json"), simulation("a", "user_stop", 1)},
 		"Inspect":  {fixture(t, "inspect.json"), evalLog(zip.Deflate)},
 		"OTLP":     {fixture(t, "otlp.jsonl")},
 		tableName:  {fixture(t, "attempts.jsonl"), fixture(t, "runs.csv")},

@@ -24,20 +24,14 @@ func (r *reader) readEval(a *archive, source string) error {
 	if err := a.checkSizes(append(samples, header)); err != nil {
 		return err
 	}
-	var start struct {
-		Eval struct {
-			Task  scalar `json:"task"`
-			Model scalar `json:"model"`
-		} `json:"eval"`
-	}
-	if err := r.readEntry(header, func() error { return jsonstream.Decode(r.stream, &start) }); err != nil {
+	log := &inspectLog{source: source}
+	if err := r.readEntry(header, func() error { return jsonstream.Decode(r.stream, &log.inspectHeader) }); err != nil {
 		return err
 	}
-	log := &inspectLog{task: string(start.Eval.Task), model: string(start.Eval.Model)}
 	for _, entry := range samples {
 		if err := r.readEntry(entry, func() error { return r.readSample(log) }); err != nil {
 			return err
 		}
 	}
-	return r.addInspect(log, source)
+	return r.addLog(log)
 }

@@ -13,10 +13,10 @@ import (
 // jsonFile is one JSON file. Each object in it is a format's, or else a table's row.
 type jsonFile struct {
 	*reader
-	source, format string
-	rows           *table.Objects
-	keeps          []string // of all formats
-	current        *object
+	source, format    string
+	rows              *table.Objects
+	keeps, keepsWhole []string // of all formats
+	current           *object
 	// spare is the room of an object that has been read, for the next one.
 	spare *object
 }
@@ -26,6 +26,7 @@ func (r *reader) readJSON(in io.Reader, source string) error {
 	for _, format := range formats {
 		if format.json != nil {
 			f.keeps = append(f.keeps, format.json.keeps...)
+			f.keepsWhole = append(f.keepsWhole, format.json.keepsWhole...)
 		}
 	}
 	r.stream.Open(in)

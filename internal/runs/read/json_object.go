@@ -20,7 +20,7 @@ type claim struct {
 	objectReader
 }
 
-// keptValues are the scalars that some format keeps.
+// keptValues are the values that some format keeps.
 type keptValues []keptValue
 
 type keptValue struct{ path, value string }
@@ -33,6 +33,11 @@ func (k keptValues) of(path string) string {
 		}
 	}
 	return ""
+}
+
+// has reports whether the path holds a value, which may be null.
+func (k keptValues) has(path string) bool {
+	return slices.ContainsFunc(k, func(kept keptValue) bool { return kept.path == path })
 }
 
 // A member is one whose value the stream is about to give.
@@ -78,10 +83,9 @@ func (f *jsonFile) readMember(o *object, path string, depth int) error {
 		return f.stream.Elements(f.readValue)
 	case m.kind == '[' && o.holder && depth == 0:
 		return f.stream.Elements(f.stream.SkipValue) // each under the limit on a record
+	case f.rows.WantsWhole(path), slices.Contains(f.keepsWhole, path) && !f.rows.WantsInside(path):
+		return f.readWhole(o, path)
 	case m.kind == '{' && depth < mostNesting:
-		if f.rows.Wants(path) {
-			f.rows.SetNested(path)
-		}
 		return f.stream.Members(func(name string) error { return f.readMember(o, path+"."+name, depth+1) })
 	}
 	return f.readCell(o, path)
@@ -119,6 +123,16 @@ func (f *jsonFile) readCell(o *object, path string) error {
 	}
 	if wanted {
 		f.rows.Set(path, string(value))
+	}
+	return err
+}
+
+// readWhole takes a list or an object as one value, which is its JSON.
+func (f *jsonFile) readWhole(o *object, path string) error {
+	value, err := f.stream.ReadValue()
+	o.kept = append(o.kept, keptValue{path, string(value)})
+	if f.rows.WantsWhole(path) {
+		f.rows.Set(path, o.kept.of(path))
 	}
 	return err
 }

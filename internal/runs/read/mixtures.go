@@ -51,8 +51,7 @@ func repeatedRuns(all []*runs.Run) (count int, example *runs.Run) {
 	seed := maphash.MakeSeed()
 	seen := make(map[uint64]struct{}, len(all))
 	for _, run := range all {
-		// A run that is known only by its line cannot be told from a copy.
-		if strings.Contains(run.Name, "line ") {
+		if run.Anonymous {
 			continue
 		}
 		id := maphash.Comparable(seed, [2]string{run.Task, run.Name})

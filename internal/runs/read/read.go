@@ -35,11 +35,13 @@ type Options struct {
 
 // reader holds what lasts from one file to the next.
 type reader struct {
-	ctx     context.Context
-	options Options
-	set     *runs.Set
-	stream  *jsonstream.Stream
-	spans   *otlp.Collector
+	ctx         context.Context
+	options     Options
+	set         *runs.Set
+	stream      *jsonstream.Stream
+	spans       *otlp.Collector
+	tau2        tau2Folders
+	inspectLogs []*inspectLog
 	// agents holds the models that the files say they ran.
 	agents      map[string]bool
 	done, total int64
@@ -67,7 +69,10 @@ func Paths(ctx context.Context, paths []string, options Options) (*runs.Set, err
 	if err := r.spans.Finish(); err != nil {
 		return nil, err
 	}
+	r.finishInspect()
+	r.finishTau2()
 	r.warnOfMixtures()
+	r.warnOfOddCalls()
 	r.warnOfNames()
 	return r.set, r.checkNotEmpty()
 }
@@ -120,12 +125,12 @@ func (r *reader) list(paths []string) ([]input, error) {
 	return inputs, nil
 }
 
-// walk finds the files in a folder and below it, but for hidden ones.
+// walk finds the files in a folder and below it, but for hidden ones and τ²-bench's artifacts.
 func walk(folder string, add func(input, int64)) error {
 	root := folder + string(filepath.Separator) // so that a link to a folder is followed
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch hidden := err == nil && path != root && strings.HasPrefix(entry.Name(), "."); {
-		case hidden && entry.IsDir():
+		case err == nil && entry.IsDir() && (hidden || isTau2Artifacts(path)):
 			return filepath.SkipDir
 		case hidden || err != nil:
 			return err

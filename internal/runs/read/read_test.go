@@ -82,6 +82,46 @@ func checkWarns(t *testing.T, set *runs.Set, want string) {
 	}
 }
 
+func checkNoWarnings(t *testing.T, set *runs.Set) {
+	t.Helper()
+	if len(set.Warnings) > 0 {
+		t.Errorf("there should be no warning: %q", set.Warnings)
+	}
+}
+
+// folderOf writes files, each given as its path and its content.
+func folderOf(t *testing.T, files ...string) string {
+	t.Helper()
+	folder := t.TempDir()
+	for file := range slices.Chunk(files, 2) {
+		path := filepath.Join(folder, file[0])
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(file[1]), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return folder
+}
+
+// checkFolder reads the named paths in a folder, or else all of it.
+func checkFolder(t *testing.T, want, folder string, paths ...string) *runs.Set {
+	t.Helper()
+	t.Chdir(folder)
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	set, err := Paths(t.Context(), paths, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := sketch(set); got != want {
+		t.Errorf("got\n%swant\n%s", got, want)
+	}
+	return set
+}
+
 const attemptsSketch = "renew ok 0 1! +1\nrenew gave-up 0 1! +1!\nhold wrong 0 1\n"
 
 var sketches = map[string]string{
@@ -173,19 +213,8 @@ func TestSpansTakeNamedAttributes(t *testing.T) {
 }
 
 func TestReadsFolders(t *testing.T) {
-	folder := t.TempDir()
 	first, rest, _ := strings.Cut(fixture(t, "otlp.jsonl"), "\n")
-	for name, content := range map[string]string{
-		"a.jsonl": first, "more/b.gz": gzipped(rest), "notes.md": "# Notes\nNothing yet.\n", ".cache/c.json": "{",
-	} {
-		path := filepath.Join(folder, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
+	folder := folderOf(t, "a.jsonl", first, "more/b.gz", gzipped(rest), "notes.md", "# Notes\nNothing yet.\n", ".cache/c.json", "{")
 	var done, total int64
 	set, err := Paths(t.Context(), []string{folder, filepath.Join(folder, "a.jsonl")},
 		Options{Progress: func(d, all int64) { done, total = d, all }})

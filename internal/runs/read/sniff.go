@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/table"
@@ -120,14 +121,23 @@ func foreignKind(head []byte) string {
 	return ""
 }
 
-// isBinary lets a stray control character in a text pass.
+// isBinary lets pass a stray control character, those that programs print to a
+// terminal, and any below a line that could be a table's header.
 func isBinary(head []byte) bool {
 	const mostStrays = 2
+	first, _, _ := bytes.Cut(head, []byte("\n"))
+	if len(first) > 2 && bytes.ContainsAny(first, ",;\t|") && utf8.Valid(first) && countStrays(first) == 0 {
+		return false
+	}
+	return countStrays(head[:min(len(head), 512)]) > mostStrays
+}
+
+func countStrays(head []byte) int {
 	strays := 0
-	for _, b := range head[:min(len(head), 512)] {
-		if b < '\t' || b > '\r' && b < '\x1a' {
+	for _, b := range head {
+		if b < '\a' || b > '\x0f' && b < '\x1a' {
 			strays++
 		}
 	}
-	return strays > mostStrays
+	return strays
 }

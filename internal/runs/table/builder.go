@@ -83,7 +83,7 @@ func (b *builder) addRun(c *cursor) error {
 	run.Tokens = c.tokens()
 	run.Cost = c.cost()
 	run.Steps = c.count(stepsRole)
-	if !words.Blank(c.text(callsRole)) && !words.Blank(c.text(errorsRole)) {
+	if !words.Blank(c.text(callsRole)) && c.countsErrors() {
 		c.readCounts(run)
 	}
 	if c.err == nil {
@@ -97,7 +97,7 @@ func (b *builder) addRun(c *cursor) error {
 func (c *cursor) readCounts(run *runs.Run) {
 	run.Detail = runs.Counts
 	run.CallCount = c.count(callsRole)
-	run.Errors = c.count(errorsRole)
+	run.Errors = c.errorCount()
 	if run.Errors > run.CallCount {
 		c.fail(errorsRole, fmt.Errorf("%d errors are more than the %d calls", run.Errors, run.CallCount))
 	}
@@ -178,6 +178,7 @@ func (b *builder) start(run *runs.Run) *runs.Run {
 // finish adds the runs whose attempts were gathered.
 func (b *builder) finish() {
 	b.latest, b.open = nil, nil
+	b.warnOfUnusedErrors()
 	for _, run := range b.order {
 		run.Detail = runs.ToolCalls
 		if b.has(stepRole) && !slices.ContainsFunc(run.Calls, func(c runs.Call) bool { return c.Step == 0 }) {
@@ -188,5 +189,15 @@ func (b *builder) finish() {
 			run.Detail = runs.OutcomeOnly
 		}
 		b.set.Add(run)
+	}
+}
+
+// warnOfUnusedErrors speaks up where a column such as "success", which may be
+// the run's, was preferred to one such as "errors", which may be the run's too.
+func (b *builder) warnOfUnusedErrors() {
+	column := b.free(errorsRole.names())
+	if column > 0 && b.ofAttempts() && !b.has(errorRole) {
+		b.set.Warn("%s: the column %q tells which attempts failed, and %s is not used. If that is about the attempt, add --column error=COLUMN.",
+			b.source, b.name(okRole), words.Quote(b.header[column-1]))
 	}
 }

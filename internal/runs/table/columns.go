@@ -4,6 +4,7 @@ package table
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -119,6 +120,15 @@ func ParseColumns(mappings []string) (Columns, error) {
 func (c Columns) keys() map[string]bool {
 	keys := map[string]bool{"id": true}
 	for r := range roleCount {
+		maps.Copy(keys, c.keysOf(r))
+	}
+	return keys
+}
+
+// keysOf returns the keys of the columns that can have one of these roles.
+func (c Columns) keysOf(roles ...role) map[string]bool {
+	keys := map[string]bool{}
+	for _, r := range roles {
 		for _, name := range append(r.names(), c.names[r]) {
 			keys[key(name)] = true
 		}

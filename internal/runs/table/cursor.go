@@ -58,7 +58,7 @@ func toUTF8(s string) string {
 func (c *cursor) label(r role) string {
 	label := c.text(r)
 	switch label {
-	case "-", "n/a", "N/A", "#N/A", "NA", "NaN", "nan", "null", "NULL", "None":
+	case "-", "n/a", "N/A", "#N/A", "NA", "NaN", "nan", "null", "NULL", "None", "<nil>", "<NA>", "undefined", "(null)", `\N`:
 		return ""
 	}
 	if whole, found := strings.CutSuffix(label, ".0"); found && strings.Trim(whole, "0123456789") == "" {
@@ -74,6 +74,20 @@ func (c *cursor) count(r role) int32 {
 	n, err := parseCount(c.text(r))
 	c.fail(r, err)
 	return n
+}
+
+// countsErrors is whether the row has a number or a list of errors.
+func (c *cursor) countsErrors() bool {
+	cell := c.text(errorsRole)
+	isObjectOfErrors := strings.HasPrefix(cell, "{") && words.IsError(cell)
+	return !words.Blank(cell) && !isObjectOfErrors
+}
+
+func (c *cursor) errorCount() int32 {
+	if cell := c.text(errorsRole); strings.HasPrefix(cell, "[") || strings.HasPrefix(cell, "{") {
+		return int32(words.CountErrors(cell))
+	}
+	return c.count(errorsRole)
 }
 
 func (c *cursor) tokens() float64 {
@@ -103,10 +117,11 @@ func (c *cursor) newRun(key runKey) *runs.Run {
 			parts = append(parts, part[0]+part[1])
 		}
 	}
-	if key.run == "" && key.trial == "" {
+	anonymous := key.run == "" && key.trial == ""
+	if anonymous {
 		parts = append(parts, "line "+strconv.Itoa(c.line))
 	}
-	return &runs.Run{Source: c.source, Name: strings.Join(parts, ", "), Task: strings.Clone(key.task)}
+	return &runs.Run{Source: c.source, Name: strings.Join(parts, ", "), Task: strings.Clone(key.task), Anonymous: anonymous}
 }
 
 func (c *cursor) call() runs.Call {

@@ -71,6 +71,9 @@ func (l *layout) placeAttemptRoles(place func(role, ...string)) {
 	} else {
 		place(okRole, okRole.names()...)
 	}
+	if !l.has(okRole) {
+		place(errorRole, errorsRole.names()...)
+	}
 	place(outcomeRole, outcomeRole.names()...)
 	if !l.has(taskRole) {
 		place(runRole, "id")

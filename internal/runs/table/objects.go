@@ -3,23 +3,23 @@ package table
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/words"
 )
 
 // Objects reads a table whose rows are JSON objects. These need not all have
 // the same keys, so the columns are learnt from the first rows.
 type Objects struct {
 	builder
-	given   Columns
-	known   map[string]bool
-	columns map[string]int // -1 for a key that can have no role
-	names   []string
-	others  []string
-	cells   []string
-	waiting []row
+	given           Columns
+	known, ofErrors map[string]bool
+	columns         map[string]int // -1 for a key that can have no role
+	names           []string
+	others          []string
+	cells           []string
+	waiting         []row
 	// laidOut is how many of names the layout has seen.
 	laidOut int
 }
@@ -28,7 +28,8 @@ type Objects struct {
 func NewObjects(source string, set *runs.Set, options Options) *Objects {
 	return &Objects{
 		builder: builder{set: set, source: source, judge: options.Judge, style: numparse.DecimalPoint},
-		given:   options.Columns, known: options.Columns.keys(), columns: map[string]int{},
+		given:   options.Columns, columns: map[string]int{},
+		known: options.Columns.keys(), ofErrors: options.Columns.keysOf(errorRole, errorsRole),
 	}
 }
 
@@ -64,12 +65,15 @@ func (o *Objects) Set(name, value string) {
 	o.cells[o.columns[name]] = value
 }
 
-// SetNested is Set for a key that holds an object. Under a key such as "error",
-// that is the error's description; under any other it says nothing.
-func (o *Objects) SetNested(name string) {
-	if slices.Contains(errorRole.names(), words.Fold(name)) {
-		o.Set(name, "true")
-	}
+// WantsWhole reports whether a list or an object under this key is a value, to
+// be Set as its JSON: that is so of errors.
+func (o *Objects) WantsWhole(name string) bool {
+	return o.Wants(name) && o.ofErrors[key(name)] && !o.WantsInside(name)
+}
+
+// WantsInside reports whether the user has named a column within this key's object.
+func (o *Objects) WantsInside(name string) bool {
+	return slices.ContainsFunc(o.given.names[:], func(given string) bool { return strings.HasPrefix(given, name+".") })
 }
 
 // HasKey reports whether the current row has said which run or task it is of.

@@ -2,21 +2,9 @@ package words
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/agentodds/agentodds/internal/runs"
 )
-
-// IsError reads a value that says whether there was an error. Any text but a
-// word for "none" is taken as an error's message.
-func IsError(value string) bool {
-	if number, ok := ParseScore(value); ok {
-		return number != 0
-	}
-	word := Fold(value)
-	return word == "unknown" ||
-		!Blank(value) && word != "no_error" && !slices.Contains(no, word) && !slices.Contains(good, word)
-}
 
 // IsFailedStatus reads a value that says whether an attempt went well: a word,
 // 1 or 0, or an HTTP status.

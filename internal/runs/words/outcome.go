@@ -18,10 +18,13 @@ var (
 	no  = strings.Fields("false f no n falsch nein faux non falso não onwaar nee")
 
 	good = strings.Fields("pass passed success succeeded successful ok correct right resolved solved c ✓ ✔ ✅")
-	bad  = strings.Fields("fail failed failure error errored timeout timed_out incorrect wrong unresolved " +
-		"unsolved unsuccessful partial i ✗ ✘ ❌")
+	bad  = strings.Fields("fail failed failure incorrect wrong unresolved unsolved unsuccessful partial i ✗ ✘ ❌")
+	// stopped are the outcomes of a run that came to no answer.
+	stopped = strings.Fields("given_up gave_up error errored exception crash crashed timeout time_out timed_out abort aborted " +
+		"cancelled canceled killed interrupted max_steps max_turns max_iterations step_limit limit_exceeded")
 
-	blanks = append(strings.Fields("- – — ? na n/a #n/a nan null none nil \\n unknown unset skipped pending"), "")
+	blanks = append(strings.Fields(`- -- – — ? na n/a #n/a nan nat null none nil undefined \n unknown unset skipped pending `+
+		`<nil> <na> <null> <none> <undefined> (null) (nil) (none) "" ''`), "")
 )
 
 // Fold is text.Fold with spaces as underscores too.
@@ -54,7 +57,7 @@ func (j Judge) Outcome(value string) (runs.Outcome, error) {
 		return runs.NoOutcome, nil
 	case word == "silently_wrong" || word == "silent_wrong":
 		return runs.SilentlyWrong, nil
-	case word == "given_up" || word == "gave_up":
+	case slices.Contains(stopped, word):
 		return runs.GivenUp, nil
 	case len(j.Success) > 0:
 		return runs.Failed, nil

@@ -1,0 +1,65 @@
+package fit
+
+import (
+	"math/rand/v2"
+	"reflect"
+	"strconv"
+	"testing"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/runs"
+)
+
+// busyRuns are the same runs for any shuffler, which only orders the calls within each turn.
+func busyRuns(shuffler *rand.Rand) *runs.Set {
+	set, random := &runs.Set{}, rand.New(rand.NewPCG(1, 2))
+	for i := range 80 {
+		run := &runs.Run{Task: strconv.Itoa(i / 2), Name: strconv.Itoa(i), Detail: runs.ToolCalls, Outcome: runs.Succeeded}
+		if random.IntN(2) == 0 {
+			run.Outcome = runs.Failed
+		}
+		for range 6 {
+			calls := make([]runs.Call, 1+random.IntN(4))
+			for j := range calls {
+				calls[j] = runs.Call{Tool: set.Intern(strconv.Itoa(random.IntN(2))), Failed: random.IntN(3) == 0}
+			}
+			shuffler.Shuffle(len(calls), func(a, b int) { calls[a], calls[b] = calls[b], calls[a] })
+			calls[0].Tokens = 120 // a reader charges the turn to its first call
+			run.Tokens += 120
+			run.AddTurn(0, calls...)
+		}
+		set.Add(run)
+	}
+	return set
+}
+
+func TestTheOrderWithinATurnChangesNoFigure(t *testing.T) {
+	want := fitted(t, busyRuns(rand.New(rand.NewPCG(0, 0))), "")
+	if len(want.Observed.Retries) < 2 {
+		t.Fatalf("the runs should have second retries: %+v", want.Observed.Retries)
+	}
+	for seed := range uint64(2) {
+		got := fitted(t, busyRuns(rand.New(rand.NewPCG(seed, 1))), "")
+		if !reflect.DeepEqual(got.Observed, want.Observed) || !reflect.DeepEqual(got.Estimates, want.Estimates) {
+			t.Errorf("order %d gives\n%+v\nin place of\n%+v", seed, got.Estimates, want.Estimates)
+		}
+	}
+}
+
+func TestAStopIsAFailureThatWasNoticed(t *testing.T) {
+	recall := func(failure runs.Outcome) float64 {
+		set := &runs.Set{}
+		for i := range 200 {
+			run := &runs.Run{Name: strconv.Itoa(i), Detail: runs.ToolCalls, Outcome: runs.Succeeded, Calls: make([]runs.Call, 4)}
+			run.Calls[0].Failed = i%4 == 1
+			if i%4 == 0 {
+				run.Outcome = failure
+			}
+			set.Add(run)
+		}
+		return fitted(t, set, "").Settings.Get(engine.Recall)
+	}
+	if silent, stopped := recall(runs.Failed), recall(runs.GivenUp); stopped < silent+0.1 {
+		t.Errorf("recall is %v where failed runs were stopped, and %v where they were not", stopped, silent)
+	}
+}

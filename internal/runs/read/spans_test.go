@@ -1,0 +1,112 @@
+package read
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func attributeList(pairs ...string) string {
+	var list []string
+	for pair := range slices.Chunk(pairs, 2) {
+		list = append(list, fmt.Sprintf(`{"key": %q, "value": {"stringValue": %q}}`, pair[0], pair[1]))
+	}
+	return `"attributes": [` + strings.Join(list, ",") + `]`
+}
+
+// at places a span in its trace and in time.
+type at struct{ id, parent, start, end int }
+
+func (a at) span(attributes ...string) string {
+	return fmt.Sprintf(`{"traceId": "a1", "spanId": "%x", "parentSpanId": "%x", "startTimeUnixNano": %d, "endTimeUnixNano": %d, %s}`,
+		a.id, a.parent, a.start, a.end, attributeList(attributes...))
+}
+
+func (a at) model() string { return a.span("gen_ai.operation.name", "chat") }
+
+func (a at) call(tool string, more ...string) string {
+	return a.span(append(more, "gen_ai.operation.name", "execute_tool", "gen_ai.tool.name", tool)...)
+}
+
+func (a at) mcp(tool string) string {
+	return a.span("mcp.method.name", "tools/call", "gen_ai.tool.name", tool)
+}
+
+func failing(span string) string { return `{"status": {"code": 2}, ` + span[1:] }
+
+func traceOf(spans ...string) string {
+	return `{"resourceSpans": [{"scopeSpans": [{"spans": [` + strings.Join(spans, ",") + `]}]}]}` + "\n"
+}
+
+func TestSpansAsCalls(t *testing.T) {
+	const ms, callID = 1_000_000, "gen_ai.tool.call.id"
+	for name, c := range map[string]struct {
+		spans []string
+		want  string
+	}{
+		"calls that overlap are one turn": {
+			[]string{failing(at{1, 9, 10, 30}.call("get")), at{2, 9, 11, 20}.call("get"), at{3, 9, 31, 40}.call("get")},
+			"get0! get1 +get0",
+		},
+		"a start that was rounded down is no overlap": {
+			[]string{failing(at{1, 9, ms, 2*ms + 500}.call("get")), at{2, 9, 2 * ms, 3 * ms}.call("get")}, "get0! +get0",
+		},
+		"calls with no model between them are one turn": {
+			[]string{
+				at{1, 9, 1, 2}.model(), failing(at{2, 9, 3, 4}.call("get")), at{3, 9, 5, 6}.call("get"),
+				at{4, 9, 7, 8}.model(), at{5, 9, 9, 10}.call("get"),
+			},
+			"get0! get1 +get0",
+		},
+		"a framework's retry keeps the id of its call": {
+			[]string{
+				at{1, 9, 1, 2}.model(), failing(at{2, 9, 3, 4}.call("get", callID, "x")), at{3, 9, 5, 6}.call("get", callID, "x"),
+				failing(at{4, 9, 7, 8}.call("get", callID, "y")), at{5, 9, 9, 10}.model(),
+			},
+			"get0! get1! +get0",
+		},
+		"a tool, its MCP client and the server are one call": {
+			[]string{at{1, 9, 2, 9}.call("shop_get"), at{2, 1, 3, 8}.mcp("get"), failing(at{3, 2, 1, 7}.mcp("get"))}, "shop_get0!",
+		},
+		"the last try within a call counts": {
+			[]string{at{1, 9, 1, 9}.mcp("get"), failing(at{2, 1, 2, 3}.mcp("get")), at{3, 1, 4, 5}.mcp("get")}, "get0",
+		},
+		"an MCP span within a marked attempt is that attempt": {
+			[]string{at{1, 9, 1, 4}.call("a", "agentodds.step.index", "1"), failing(at{2, 1, 2, 3}.mcp("get")),
+				at{3, 9, 5, 6}.call("b", "agentodds.step.index", "1")},
+			"a0! +b0",
+		},
+		"a sub-agent may call a tool of its own name": {
+			[]string{at{1, 9, 1, 9}.call("ask"), at{2, 1, 2, 3}.model(), failing(at{3, 1, 4, 5}.call("ask")), at{4, 9, 10, 11}.call("ask")},
+			"ask0 ask1! ask2",
+		},
+		"parents in a circle":           {[]string{at{1, 2, 1, 2}.call("get"), at{2, 1, 3, 4}.call("get")}, "get0 get1"},
+		"an error type that means none": {[]string{at{1, 9, 1, 2}.call("get", "error.type", "<nil>")}, "get0"},
+		"the Vercel AI SDK": {
+			[]string{
+				at{1, 9, 1, 2}.span("ai.operationId", "ai.streamText.doStream", "ai.usage.promptTokens", "7", "ai.usage.outputTokens", "2"),
+				failing(at{2, 9, 3, 4}.span("ai.operationId", "ai.toolCall", "ai.toolCall.name", "get")),
+			},
+			"get0! 9t $0",
+		},
+	} {
+		t.Run(name, func(t *testing.T) { checkReads(t, traceOf(c.spans...), Options{}, " ? "+c.want+"\n") })
+	}
+}
+
+func TestARootSpanThatFailedIsACrash(t *testing.T) {
+	root, call := at{1, 0, 1, 9}.span("solved", "false"), at{2, 1, 2, 3}.call("get")
+	checkReads(t, traceOf(root, call), Options{OutcomeAttribute: "solved"}, " wrong get0\n")
+	checkReads(t, traceOf(failing(root), call), Options{OutcomeAttribute: "solved"}, " gave-up get0\n")
+}
+
+func TestALogRecordMayGiveTheOutcome(t *testing.T) {
+	record := func(trace string, time int, score string) string {
+		return fmt.Sprintf(`{"resourceLogs": [{"scopeLogs": [{"logRecords": [{%s, "traceId": %q, "timeUnixNano": %d}]}]}]}`,
+			attributeList("gen_ai.evaluation.name", "right", "gen_ai.evaluation.score.value", score), trace, time)
+	}
+	input := record("a1", 8, "1") + traceOf(at{1, 9, 1, 2}.call("get")) + record("a1", 7, "0") + record("b2", 1, "0")
+	checkWarns(t, checkReads(t, input, Options{OutcomeAttribute: "right"}, " ok get0\n"), "the outcome of 1 trace with no spans")
+	checkWarns(t, checkReads(t, input, Options{}, " ? get0\n"), `--outcome-attr "right"`)
+}

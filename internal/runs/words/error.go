@@ -1,0 +1,84 @@
+package words
+
+import (
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var noErrors = strings.Fields("no_error no_errors noerror no_exception no_failure nothing empty")
+
+// IsError reads a value that says whether there was an error. Any text but a
+// word for "none" is taken as an error's message. A list or an object, in JSON
+// or as a language prints one, is an error if any value in it is.
+func IsError(value string) bool {
+	value = strings.TrimSpace(value)
+	if !isBracketed(value) {
+		return isErrorWord(value)
+	}
+	for range errorsWithin(value) {
+		return true
+	}
+	return false
+}
+
+// CountErrors counts the items of a list that are errors.
+func CountErrors(list string) int {
+	count, last := 0, -1
+	for item := range errorsWithin(list) {
+		if item != last {
+			count++
+		}
+		last = item
+	}
+	return count
+}
+
+func isErrorWord(value string) bool {
+	if number, ok := ParseScore(value); ok {
+		return number != 0
+	}
+	word := strings.TrimSuffix(Fold(value), ".")
+	isNone := Blank(value) || Blank(word) || slices.Contains(noErrors, word) || slices.Contains(no, word) || slices.Contains(good, word)
+	return word == "unknown" || !isNone
+}
+
+func isBracketed(value string) bool {
+	value = strings.TrimPrefix(strings.TrimPrefix(value, "map"), "&")
+	return len(value) > 1 && strings.Contains("[{(", value[:1]) && strings.Contains("]})", value[len(value)-1:])
+}
+
+// goObjects opens the maps and pointers that Go prints as other objects are opened.
+var goObjects = strings.NewReplacer("map[", "{", "&{", "{")
+
+// token is a bracket, a comma, or a quoted or bare word with the sign that makes it a key.
+var token = regexp.MustCompile(`[\[\]{}(),]|("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^\s\[\]{}(),:=]+)(\s*(?:=>|[:=]))?`)
+
+// errorsWithin yields, for each value between brackets that is an error, which
+// of the outermost items it is in.
+func errorsWithin(value string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		rest := goObjects.Replace(value)
+		if !isErrorWord(strings.Trim(rest, "[]{}() ")) {
+			return
+		}
+		hasKeys := strings.Contains(rest, "{")
+		item, depth := 0, 0
+		for at := token.FindStringSubmatchIndex(rest); at != nil; at = token.FindStringSubmatchIndex(rest) {
+			word, isKey := rest[at[0]:at[1]], hasKeys && at[4] >= 0
+			rest = rest[at[1]:]
+			switch {
+			case word == "[" || word == "{" || word == "(":
+				depth++
+			case word == "]" || word == "}" || word == ")":
+				depth--
+			case word == "," && depth == 1:
+				item++
+			case word == "," || isKey:
+			case isErrorWord(strings.Trim(word, `"'`)) && !yield(item):
+				return
+			}
+		}
+	}
+}
