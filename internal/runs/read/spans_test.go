@@ -73,7 +73,7 @@ func TestSpansAsCalls(t *testing.T) {
 			[]string{at{1, 9, 1, 9}.mcp("get"), failing(at{2, 1, 2, 3}.mcp("get")), at{3, 1, 4, 5}.mcp("get")}, "get0",
 		},
 		"an MCP span within a marked attempt is that attempt": {
-			[]string{at{1, 9, 1, 4}.call("a", "agentodds.step.index", "1"), failing(at{2, 1, 2, 3}.mcp("get")),
+			[]string{at{1, 9, 1, 4}.call("a", "agentodds.step.index", "1"), failing(at{2, 1, 2, 3}.mcp("put")),
 				at{3, 9, 5, 6}.call("b", "agentodds.step.index", "1")},
 			"a0! +b0",
 		},

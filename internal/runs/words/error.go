@@ -46,7 +46,7 @@ func isErrorWord(value string) bool {
 
 func isBracketed(value string) bool {
 	value = strings.TrimPrefix(strings.TrimPrefix(value, "map"), "&")
-	return len(value) > 1 && strings.Contains("[{(", value[:1]) && strings.Contains("]})", value[len(value)-1:])
+	return len(value) > 1 && strings.ContainsAny(value[:1], "[{(") && strings.ContainsAny(value[len(value)-1:], "]})")
 }
 
 // goObjects opens the maps and pointers that Go prints as other objects are opened.
