@@ -155,6 +155,7 @@ attempt is not flagged.
 # 6. Hops (hops.go)
 
 Section 3 is run again with each chance in H a polynomial, whose power counts
-the hops, and powers past 10 merged. The r restarts are added at the end.
+the hops, and the r restarts are added at the end. So powers past 10 − r are
+merged [lastBin].
 */
 package exact

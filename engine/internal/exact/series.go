@@ -74,3 +74,25 @@ func ByRestarts(c *chain.Chain) []Score {
 	}
 	return scores
 }
+
+// Work is about how long ByRestarts takes, counted in simulated attempts.
+// SuccessByLength takes half of that.
+func Work(c *chain.Chain) float64 {
+	const perStep, perState, perCause, perRung = 4, 0.7, 6, 2.5
+	states, classes := float64(triangleSize(c.Restarts)), c.Classes()
+	work := float64(len(c.Links)) * (perStep + perState*states)
+	cursor := oddsCursor{chain: c, class: classes[0]}
+	for i, l := range c.Links {
+		if !cursor.changesAt(i) {
+			continue
+		}
+		causes := 1.0
+		for _, share := range [...]float64{1, l.DependencyShare, l.FallbackOverlap} {
+			if share*l.SharedCause > 0 {
+				causes++
+			}
+		}
+		work += causes * (perCause + perState*states/3 + perRung*float64(1+l.Retries+l.Fallbacks+l.Replans))
+	}
+	return work * float64(len(classes))
+}

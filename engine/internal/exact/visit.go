@@ -6,26 +6,6 @@ import (
 	"github.com/agentodds/agentodds/engine/internal/chain"
 )
 
-// hopWeights is a chance split by the number of hops taken.
-type hopWeights [chain.HopBins]float64
-
-// addProduct adds scale times the distribution of the hops of a and b together.
-func (h *hopWeights) addProduct(a, b *hopWeights, scale float64) {
-	used := chain.HopBins
-	for used > 0 && b[used-1] == 0 {
-		used--
-	}
-	for i, x := range a {
-		if x == 0 {
-			continue
-		}
-		x *= scale
-		for j, y := range b[:used] {
-			h[min(i+j, chain.HopBins-1)] += x * y
-		}
-	}
-}
-
 // rungCosts is what was spent on retries, fallbacks and replans.
 type rungCosts [3]float64
 
@@ -201,7 +181,9 @@ func (o *ladderWalk) retry(earlier int, lastFailure float64) attempt {
 	if o.RetrySuccess != chain.Unset {
 		again = o.harder(o.RetrySuccess)
 	}
-	again += (1 - again) * o.outageLasts(lastFailure, wait)
+	if o.cause == chain.Transient {
+		again += (1 - again) * o.outageLasts(lastFailure, wait)
+	}
 	a := o.onOwnTool(chain.Retry, [2]float64{o.f, again})
 	a.slot, a.wait = earlier, wait
 	return a

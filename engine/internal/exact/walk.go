@@ -72,12 +72,20 @@ type oddsCursor struct {
 
 // moveTo reports whether step i differs from the step before.
 func (o *oddsCursor) moveTo(i int) (changed bool) {
+	if !o.changesAt(i) {
+		return false
+	}
+	o.visits = appendVisits(o.visits[:0], o.last, o.lastQ, o.class.Factor)
+	return true
+}
+
+// changesAt is moveTo without working out the visits.
+func (o *oddsCursor) changesAt(i int) bool {
 	l := &o.chain.Links[i]
 	q := o.chain.Failure(i, o.class)
 	if o.last != nil && l.Rules == o.last.Rules && q == o.lastQ && (l.Replans == 0 || l.Replanned == o.last.Replanned) {
 		return false
 	}
-	o.visits = appendVisits(o.visits[:0], l, q, o.class.Factor)
 	o.last, o.lastQ = l, q
 	return true
 }
