@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -37,22 +36,35 @@ func (s Settings) DefaultTarget() float64 {
 }
 
 // newAdvice returns nil if ctx ends first.
-func newAdvice(ctx context.Context, s Settings, base *Figures, target float64) *Advice {
-	g := gauge{ctx, effort{4e6, 5000, 200_000}}
-	levers := slices.DeleteFunc(append(moves(s), fixFirst(gauge{ctx, fair}, s, base)), func(m Move) bool { return m.Settings.Equal(s) })
-	for i := range levers {
-		levers[i].Figures = g.figures(levers[i].Settings)
-	}
-	slices.SortStableFunc(levers, func(a, b Move) int {
-		return cmp.Or(
-			cmp.Compare(numfmt.Tidy(b.Figures.Of(Success).Value), numfmt.Tidy(a.Figures.Of(Success).Value)),
-			cmp.Compare(a.Figures.Of(Cost).Value, b.Figures.Of(Cost).Value))
-	})
-	advice := &Advice{Levers: levers, ToTarget: reaches(gauge{ctx, fair}, s, target)}
+func newAdvice(ctx context.Context, s Settings, base *Figures, target float64, news *publisher) *Advice {
+	advice := &Advice{Levers: levers(ctx, s, base, news), ToTarget: reaches(ctx, s, base, target, news)}
 	if ctx.Err() != nil {
 		return nil
 	}
 	return advice
+}
+
+// levers ranks the moves by success. Those whose gain is within the noise keep their stated order.
+func levers(ctx context.Context, s Settings, base *Figures, news *publisher) []Move {
+	all := slices.DeleteFunc(append(moves(s), fixFirst(ctx, s, base)), func(m Move) bool { return m.Settings.Equal(s) })
+	each := newProbe(ctx, leverWork/float64(max(len(all), 4)))
+	all = inParallel(ctx, news.meter(tryingLevers, float64(len(all))), all, func(m Move) Move {
+		m.Figures = each.figures(m.Settings)
+		return m
+	})
+	clearValue := func(m Move, figure Figure) float64 {
+		moved, now := m.Figures.Of(figure), base.Of(figure)
+		if clearlyAbove(moved, now) || clearlyAbove(now, moved) {
+			return moved.Value
+		}
+		return now.Value
+	}
+	slices.SortStableFunc(all, func(a, b Move) int {
+		return cmp.Or(
+			cmp.Compare(numfmt.Tidy(clearValue(b, Success)), numfmt.Tidy(clearValue(a, Success))),
+			cmp.Compare(clearValue(a, Cost), clearValue(b, Cost)))
+	})
+	return all
 }
 
 // moves lists the levers that are offered. Each also reaches the steps' own
@@ -81,10 +93,30 @@ func (r *keyRow) pullWithinRange(value float64) float64 {
 	return min(r.advised.pull(value), r.Max)
 }
 
-// fixFirst finds the named step whose failures it pays most to halve. In a
-// long chain it tries only those that lose the most tasks.
-func fixFirst(g gauge, s Settings, base *Figures) Move {
-	const mostTried = 24
+// fixFirst finds the named step whose failures it pays most to halve. It says
+// "first" only if that is clear of the noise.
+func fixFirst(ctx context.Context, s Settings, base *Figures) Move {
+	type fix struct {
+		Move
+		success Estimate
+	}
+	tried := stepFixes(s, base)
+	each := newProbe(ctx, fixFirstWork/float64(max(len(tried), 1)))
+	fixes := inParallel(ctx, nil, tried, func(m Move) fix { return fix{m, each.success(m.Settings)} })
+	if len(fixes) == 0 {
+		return Move{Settings: s}
+	}
+	slices.SortStableFunc(fixes, func(a, b fix) int { return cmp.Compare(b.success.Value, a.success.Value) })
+	best := fixes[0].Move
+	isFirst := !s.Limited() || len(fixes) == 1 || clearlyAbove(fixes[0].success, fixes[1].success)
+	best.Text += when(isFirst, " first") + ": halve its failures"
+	return best
+}
+
+// stepFixes halves the failures of each named step in turn. Where that is too
+// much work, it takes those that lose the most tasks.
+func stepFixes(s Settings, base *Figures) (fixes []Move) {
+	const leastTried, mostTried = 6, 24
 	type candidate struct {
 		position int
 		lost     float64
@@ -100,23 +132,21 @@ func fixFirst(g gauge, s Settings, base *Figures) Move {
 		position += step.Repeat
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.lost, a.lost) })
-	best, most := Move{Settings: s}, math.Inf(-1)
-	for _, c := range candidates[:min(len(candidates), mostTried)] {
+	tries := leastTried
+	if !s.Limited() {
+		tries = min(max(affordableTries(s, fixFirstWork), leastTried), mostTried)
+	}
+	for _, c := range candidates[:min(len(candidates), tries)] {
 		step := s.StepAt(c.position)
 		success := s.valueAt(&step, StepSuccess)
 		if step.Own == nil {
 			step.Own = map[Key]float64{}
 		}
 		step.Own[StepSuccess] = halveMisses(success)
-		fixed, err := s.WithStepAt(c.position, step)
-		if err != nil || success == 1 {
-			continue
-		}
-		if got := g.success(fixed).Value; got > most {
+		if fixed, err := s.WithStepAt(c.position, step); err == nil && success < 1 {
 			copies := when(step.Repeat > 1, fmt.Sprintf(" (all %d)", step.Repeat))
-			best = Move{Key: StepSuccess, Step: step.Name, Text: "Fix " + step.Name + copies + " first: halve its failures", Settings: fixed}
-			most = got
+			fixes = append(fixes, Move{Key: StepSuccess, Step: step.Name, Text: "Fix " + step.Name + copies, Settings: fixed})
 		}
 	}
-	return best
+	return fixes
 }

@@ -1,13 +1,9 @@
 package engine
 
 import (
-	"cmp"
 	"context"
-	"slices"
-	"sort"
 
 	"github.com/agentodds/agentodds/engine/internal/exact"
-	"github.com/agentodds/agentodds/internal/parallel"
 )
 
 // Search is the outcome of trying recovery policies: the chain's retries,
@@ -19,6 +15,9 @@ type Search struct {
 	// Of policies within 0.1% of the least cost, the simplest is chosen.
 	Cheapest  *Recommendation // meets the target; nil if none does
 	LeastLoss *Recommendation // has the lowest cost with losses; nil if they have no price
+	Closest   *Recommendation // has the most success; nil if there is a Cheapest
+	// Exhaustive says that every policy was worked out exactly. Otherwise these are the best that were found.
+	Exhaustive bool
 }
 
 // FrontierPoint is a policy that no cheaper one beats on success.
@@ -33,122 +32,113 @@ type Recommendation struct {
 	RestsOn []Key
 }
 
-// sameCost is the ratio within which two costs count as one.
-const sameCost = 1.001
-
-type scoredPolicy struct {
-	policy
-	success         Estimate
-	cost, totalCost float64
+// A searchJob is one search of the policies.
+type searchJob struct {
+	ctx      context.Context
+	settings Settings
+	target   float64
+	reaches  []Reach
+	figures  map[policy]*Figures // those that have been sampled
 }
 
 // searchPolicies returns nil if ctx ends first.
-func searchPolicies(ctx context.Context, s Settings, target float64) *Search {
+func searchPolicies(ctx context.Context, s Settings, target float64, reaches []Reach, news *publisher) *Search {
+	j := &searchJob{ctx: ctx, settings: s, target: target, reaches: reaches, figures: map[policy]*Figures{}}
+	if s.Limited() {
+		return j.bySampling(news.meter(searching, sampledWork))
+	}
+	if work := workOfAll(s); work <= exhaustiveWork {
+		return j.exhaustively(news.meter(searching, work))
+	}
+	return j.byClimbing(news.meter(searching, searchWork))
+}
+
+// workOfAll is about what it takes to score every policy.
+func workOfAll(s Settings) (work float64) {
 	space := newPolicySpace(&s)
-	policies := space.policies(&s)
-	scored := make([]scoredPolicy, 0, len(policies)*(space.restarts+1))
-	screen := gauge{ctx, effort{4e4, 200, 4000}}
-	if parallel.InOrder(ctx, len(policies),
-		func(i int) []scoredPolicy { return screen.byRestarts(s, policies[i]) },
-		func(_ int, some []scoredPolicy) { scored = append(scored, some...) }) != nil {
+	for _, ladder := range space.ladders() {
+		work += exact.Work(ladder.with(restartPart, maxRestarts).apply(s).resolve()) * float64(s.count(Steps))
+		if work > exhaustiveWork {
+			break
+		}
+	}
+	return work
+}
+
+func (j *searchJob) exhaustively(m *meter) *Search {
+	c := exactClimber(j.ctx, j.settings, m)
+	c.tryAll()
+	if j.ctx.Err() != nil {
 		return nil
 	}
-	search := &Search{Tried: len(scored), Scope: space.String()}
-	g := gauge{ctx, effort{4e6, 5000, 200_000}}
-	slices.SortFunc(scored, func(a, b scoredPolicy) int { return cmp.Compare(a.cost, b.cost) })
-	search.Frontier = frontier(scored)
-	search.Cheapest = g.cheapest(s, scored, target)
-	if s.uses(LossWrong) || s.uses(LossGivenUp) {
-		totalCost := func(p scoredPolicy) float64 { return p.totalCost }
-		slices.SortFunc(scored, func(a, b scoredPolicy) int { return cmp.Compare(a.totalCost, b.totalCost) })
-		search.LeastLoss = g.recommend(s, scored[simplest(scored, totalCost)].policy)
-	}
-	if ctx.Err() != nil {
+	search := j.conclude(len(c.all), frontier(c.all), c.all)
+	search.Exhaustive = true
+	return search
+}
+
+func (j *searchJob) byClimbing(m *meter) *Search {
+	c := exactClimber(j.ctx, j.settings, m)
+	c.search(j.given(), j.goals(), j.target, searchWork)
+	if j.ctx.Err() != nil {
 		return nil
+	}
+	return j.conclude(len(c.all), frontier(c.all), c.all)
+}
+
+// given is the present policy, and then those that one setting's change has led to.
+func (j *searchJob) given() []policy {
+	all := []policy{policyOf(j.settings)}
+	for _, reach := range j.reaches {
+		all = append(all, policyOf(reach.Settings))
+	}
+	return all
+}
+
+func (j *searchJob) pricesLosses() bool {
+	return j.settings.uses(LossWrong) || j.settings.uses(LossGivenUp)
+}
+
+func (j *searchJob) goals() []ranking {
+	if j.pricesLosses() {
+		return []ranking{cheaperFor(j.target), lowerTotalCost, moreSuccess}
+	}
+	return []ranking{cheaperFor(j.target), moreSuccess}
+}
+
+// conclude chooses among the candidates, of which there must be one.
+func (j *searchJob) conclude(tried int, front, candidates []scoredPolicy) *Search {
+	search := &Search{Tried: tried, Scope: newPolicySpace(&j.settings).String()}
+	for _, p := range front {
+		search.Frontier = append(search.Frontier, FrontierPoint{p.describe(&j.settings), p.success.Value, p.cost.Value})
+	}
+	if meeting := j.meeting(candidates); meeting != nil {
+		search.Cheapest = j.recommend(simplestOfCheapest(meeting, meanCost).policy)
+	} else {
+		search.Closest = j.recommend(mostSuccessful(candidates).policy)
+	}
+	if j.pricesLosses() {
+		search.LeastLoss = j.recommend(simplestOfCheapest(candidates, costWithLosses).policy)
 	}
 	return search
 }
 
-// byRestarts scores a policy with each number of restarts up to its own.
-func (g gauge) byRestarts(s Settings, p policy) []scoredPolicy {
-	s = p.apply(s)
-	scored := make([]scoredPolicy, s.count(Restarts)+1)
-	for r := range scored {
-		scored[r].policy = p
-		scored[r].restarts = r
-	}
-	if !s.Limited() {
-		for r, score := range exact.ByRestarts(s.resolve()) {
-			scored[r].success = exactly(score.Success)
-			scored[r].cost = score.Cost
-			scored[r].totalCost = score.TotalCost
-		}
-		return scored
-	}
-	for r := range scored {
-		f := g.simulated(s.with(Restarts, float64(r)))
-		scored[r].success = f.Of(Success)
-		scored[r].cost = f.Of(Cost).Value
-		scored[r].totalCost = f.Of(TotalCost).Value
-	}
-	return scored
+// meeting keeps the policies whose whole interval meets the target.
+func (j *searchJob) meeting(all []scoredPolicy) []scoredPolicy {
+	return keep(all, func(p scoredPolicy) bool { return meets(p.success.Low, j.target) })
 }
 
-// frontier takes the best policy of each band of cost 0.1% wide, and of those
-// within 0.01 points of it the simplest, so that near ties do not crowd it.
-func frontier(byCost []scoredPolicy) []FrontierPoint {
-	var points []FrontierPoint
-	for len(byCost) > 0 {
-		end := sort.Search(len(byCost), func(i int) bool { return byCost[i].cost > byCost[0].cost*sameCost })
-		band := byCost[:max(end, 1)]
-		best := slices.MaxFunc(band, func(a, b scoredPolicy) int { return cmp.Compare(a.success.Value, b.success.Value) })
-		chosen := best
-		for _, p := range band {
-			if p.success.Value >= best.success.Value-shareGrain && p.parts() < chosen.parts() {
-				chosen = p
-			}
-		}
-		if len(points) == 0 || chosen.success.Value > points[len(points)-1].Success+shareGrain {
-			points = append(points, FrontierPoint{chosen.String(), chosen.success.Value, chosen.cost})
-		}
-		byCost = byCost[len(band):]
-	}
-	return points
+// mostSuccessful is the cheapest of those that no other beats.
+func mostSuccessful(all []scoredPolicy) scoredPolicy {
+	most := ranking(moreSuccess).best(all)
+	return simplestOfCheapest(keep(all, func(p scoredPolicy) bool { return !most.beats(p) }), meanCost)
 }
 
-// cheapest confirms a simulated winner with a larger run, since the best of
-// many small ones is likely to have been lucky.
-func (g gauge) cheapest(s Settings, byCost []scoredPolicy, target float64) *Recommendation {
-	const mostConfirmed = 40
-	meeting := slices.DeleteFunc(slices.Clone(byCost), func(p scoredPolicy) bool { return !meets(p.success.Value, target) })
-	for tries := 0; len(meeting) > 0 && tries < mostConfirmed; tries++ {
-		i := simplest(meeting, func(p scoredPolicy) float64 { return p.cost })
-		if r := g.recommend(s, meeting[i].policy); meets(r.Figures.Of(Success).Low, target) {
-			return r
-		}
-		meeting = slices.Delete(meeting, i, i+1)
-		if tries >= mostConfirmed/2 { // many near misses: move on to safer ones
-			meeting = slices.DeleteFunc(meeting, func(p scoredPolicy) bool { return !meets(p.success.Low, target) })
-		}
+func (j *searchJob) recommend(p policy) *Recommendation {
+	s := p.apply(j.settings)
+	r := &Recommendation{Move: Move{Key: Policy, Text: p.describe(&s), Settings: s, Figures: j.figures[p]}}
+	if r.Figures == nil {
+		r.Figures = Exact(s)
 	}
-	return nil
-}
-
-// simplest picks, from policies in order of cost, the one with the fewest
-// moving parts among those within 0.1% of the first.
-func simplest(sorted []scoredPolicy, cost func(scoredPolicy) float64) int {
-	best := 0
-	for i := 1; i < len(sorted) && cost(sorted[i]) <= cost(sorted[0])*sameCost; i++ {
-		if sorted[i].parts() < sorted[best].parts() {
-			best = i
-		}
-	}
-	return best
-}
-
-func (g gauge) recommend(s Settings, p policy) *Recommendation {
-	s = p.apply(s)
-	r := &Recommendation{Move: Move{Key: Policy, Text: p.String(), Settings: s, Figures: g.figures(s)}}
 	for _, row := range ranked(func(r *adviceRoles) bool { return r.isAssumed }) {
 		if k := row.key; s.isSet(k) && (s.Inert(k) == "" || s.Unreached(k) > 0) {
 			r.RestsOn = append(r.RestsOn, k)

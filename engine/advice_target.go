@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"math"
 	"slices"
 	"sort"
@@ -19,14 +20,15 @@ type Reach struct {
 // shareGrain is how finely a share is searched: 0.01 points.
 const shareGrain = 1e-4
 
-func reaches(g gauge, s Settings, target float64) []Reach {
-	var all []Reach
+func reaches(ctx context.Context, s Settings, base *Figures, target float64, news *publisher) []Reach {
+	var scans []scan
 	for _, row := range ranked(func(r *adviceRoles) bool { return r.toTry != nil }) {
 		if values := valuesToTry(&s, row.key); len(values) > 1 {
-			all = append(all, g.reach(s, row.key, values, target))
+			scans = append(scans, scan{from: s, base: base, key: row.key, values: values, target: target})
 		}
 	}
-	return all
+	work := reachWork / float64(max(len(scans), 1))
+	return inParallel(ctx, news.meter("Trying each setting", float64(len(scans))), scans, func(sc scan) Reach { return sc.run(ctx, work) })
 }
 
 // valuesToTry runs from the present value of k in the direction that helps.
@@ -111,32 +113,70 @@ func upToEnough(s *Settings, k Key, enough float64) []float64 {
 	return towards(s.values[k], min(end+grain, most), grain)
 }
 
-// reach scans the values in strides, and bisects the first stride that meets
-// the target. A simulated success meets it only with its whole interval.
-func (g gauge) reach(s Settings, k Key, values []float64, target float64) Reach {
-	strides := 16
-	if keyTable[k].advised.unsteady && !s.Limited() {
-		strides = 100
-	}
-	stride := (len(values) + strides - 1) / strides
-	success := func(i int) Estimate { return g.success(s.with(k, values[i])) }
-	best := 0
-	ceiling := math.Inf(-1)
-	reached := false
-	for before, i := -1, 0; before < len(values)-1; before, i = i, min(i+stride, len(values)-1) {
-		got := success(i)
-		reached = meets(got.Low, target)
-		if reached {
-			best = before + 1 + sort.Search(i-before-1, func(j int) bool { return meets(success(before+1+j).Low, target) })
+// A scan looks along the values of one key for the first that meets the target.
+type scan struct {
+	from   Settings
+	base   *Figures // those of the first value
+	key    Key
+	values []float64
+	target float64
+}
+
+func (sc scan) at(i int) Settings { return sc.from.with(sc.key, sc.values[i]) }
+
+// run goes in strides, and bisects the first stride that meets the target. A
+// simulated success meets it only with its whole interval.
+func (sc scan) run(ctx context.Context, work float64) Reach {
+	full := newProbe(ctx, work/4)
+	stride := sc.stride(work)
+	best, ceiling := 0, math.Inf(-1)
+	for before, i := -1, 0; before < len(sc.values)-1; before, i = i, min(i+stride, len(sc.values)-1) {
+		got, met := sc.try(full, i)
+		if met {
+			best = before + 1 + sort.Search(i-before-1, func(j int) bool {
+				_, met := sc.try(full, before+1+j)
+				return met
+			})
 			break
 		}
-		if numfmt.Tidy(got.Value) > ceiling {
+		if numfmt.Tidy(got) > ceiling {
 			best = i
-			ceiling = numfmt.Tidy(got.Value)
+			ceiling = numfmt.Tidy(got)
 		}
 	}
-	moved := s.with(k, values[best])
-	return Reach{Move{Key: k, Text: keyTable[k].Title + " " + moved.Format(k), Settings: moved, Figures: g.figures(moved)}, reached}
+	move := Move{Key: sc.key, Text: keyTable[sc.key].Title + " " + sc.at(best).Format(sc.key), Settings: sc.at(best), Figures: sc.base}
+	if best > 0 {
+		move.Figures = full.figures(move.Settings)
+	}
+	return Reach{move, meets(move.Figures.Of(Success).Low, sc.target)}
+}
+
+// stride is as short as the work allows for.
+func (sc scan) stride(work float64) int {
+	const leastStrides, sampledStrides, forBisecting = 2, 8, 8
+	most, affordable := 16, affordableTries(sc.from, work)
+	switch {
+	case sc.from.Limited():
+		most = sampledStrides
+		affordable = int(work / (4 * max(sc.base.Of(Attempts).Value, 1)))
+	case keyTable[sc.key].advised.unsteady:
+		most = len(sc.values)
+	}
+	strides := min(most, max(affordable-forBisecting, leastStrides))
+	return (len(sc.values) + strides - 1) / strides
+}
+
+// try gives the success at one value, roughly, and whether it meets the target.
+// It takes the full sample only where a small one leaves that in doubt.
+func (sc scan) try(full probe, i int) (success float64, met bool) {
+	rough := full.smaller(8).success(sc.at(i))
+	switch {
+	case i == 0:
+		return rough.Value, meets(sc.base.Of(Success).Low, sc.target)
+	case !sc.from.Limited(), !meets(rough.High, sc.target), meets(widened(rough).Low, sc.target):
+		return rough.Value, meets(rough.Low, sc.target)
+	}
+	return rough.Value, meets(full.success(sc.at(i)).Low, sc.target)
 }
 
 // Reachable reports whether any one setting, or any policy, meets the target.

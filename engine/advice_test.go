@@ -11,7 +11,7 @@ func advised(t *testing.T, s Settings, target float64) *Advice {
 }
 
 func TestAdviceAtTheDefaults(t *testing.T) {
-	advice := newAdvice(t.Context(), Defaults(), Exact(Defaults()), 0.95)
+	advice := newAdvice(t.Context(), Defaults(), Exact(Defaults()), 0.95, nil)
 	if first, second := advice.Levers[0], advice.Levers[1]; first.Settings.Get(StepSuccess) != 0.975 || second.Settings.Get(Recall) != 0.9 {
 		t.Errorf("the best levers are %q and %q", first.Text, second.Text)
 	}
@@ -24,7 +24,7 @@ func TestAdviceAtTheDefaults(t *testing.T) {
 func TestFollowingAdviceGivesThePromisedFigure(t *testing.T) {
 	forRandomExactSettings(t, 24, func(t *testing.T, s Settings) {
 		target := math.Ceil(50+50*Exact(s).Of(Success).Value-0.5) / 100
-		advice := newAdvice(t.Context(), s, Exact(s), target)
+		advice := newAdvice(t.Context(), s, Exact(s), target, nil)
 		for _, lever := range advice.Levers {
 			got, promised := simulated(t, lever.Settings, 5000).Of(Success), lever.Figures.Of(Success).Value
 			if len(Differences(s, lever.Settings)) == 0 || math.Abs(got.Value-promised) > 2.5*got.Margin() {
@@ -48,7 +48,7 @@ func TestFollowingAdviceGivesThePromisedFigure(t *testing.T) {
 
 func TestFixFirstFindsTheWeakStep(t *testing.T) {
 	s := withSteps(t, Defaults(), Step{Name: "a"}, Step{Name: "weak", Own: map[Key]float64{Recall: 0.1}}, Step{Name: "c", Own: map[Key]float64{StepSuccess: 0.9}})
-	if move := fixFirst(gauge{ctx: t.Context()}, s, Exact(s)); move.Step != "weak" || Exact(s).WorstStep() != 1 {
+	if move := fixFirst(t.Context(), s, Exact(s)); move.Step != "weak" || Exact(s).WorstStep() != 1 {
 		t.Errorf("got %q, and the worst step is %d", move.Text, Exact(s).WorstStep())
 	}
 	if worst := Exact(Defaults()).WorstStep(); worst != -1 {
@@ -98,8 +98,18 @@ func TestPolicySearchAgreesWithBruteForce(t *testing.T) {
 
 func TestAdviceUnderLimitsIsSimulated(t *testing.T) {
 	s := given(t, "steps=2 step_success=70% recall=1 restarts=0 retry_pool=0")
-	search := searchPolicies(t.Context(), s, 0.9)
+	search := searchPolicies(t.Context(), s, 0.9, nil, nil)
 	if f := search.Cheapest.Figures; f.Exact() || f.Of(Success).Low < 0.9 {
 		t.Errorf("%s: %d tasks, success %v", search.Cheapest.Text, f.Tasks, f.Of(Success))
+	}
+}
+
+func TestNoPolicyIsCalledNoRecovery(t *testing.T) {
+	plain := given(t, "steps=2 false_alarm=10%")
+	own := withSteps(t, plain, Step{Name: "a", Own: map[Key]float64{Retries: 2}}, Step{Name: "b"})
+	for want, s := range map[string]Settings{"give up at the first flag": plain, "only the steps' own recovery": own} {
+		if search := searchPolicies(t.Context(), s, 0.9, nil, nil); search.Frontier[0].Text != want || !search.Exhaustive {
+			t.Errorf("the frontier starts with %+v, want %q", search.Frontier[0], want)
+		}
 	}
 }

@@ -15,7 +15,7 @@ const agreementCases = 180
 // is the same task by way of the code that watches them.
 func TestSimulationAgreesWithTheClosedForm(t *testing.T) {
 	forRandomSettings(t, agreementCases, func(t *testing.T, s Settings) {
-		free := withoutLimits(s)
+		free := s.withoutLimits()
 		exact := Exact(free)
 		for _, run := range []*Simulation{simulatedEitherWay(t, free), simulatedEitherWay(t, outOfReach(t, s))} {
 			checkShares(t, run, exact)
@@ -162,7 +162,7 @@ func TestTheAgreementCoversEveryKey(t *testing.T) {
 	const several = 5
 	varied, moved := map[Key]int{}, map[Key]int{}
 	for seed := range agreementCases {
-		s := withoutLimits(randomSettings(t, seed))
+		s := randomSettings(t, seed).withoutLimits()
 		figures := fmt.Sprint(*Exact(s))
 		for _, k := range Keys() {
 			reset := s.with(k, k.Info().Default)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"testing"
@@ -84,5 +85,43 @@ func BenchmarkStepByStep(b *testing.B) {
 	s := given(b, "budget=40 reserve=100%")
 	for b.Loop() {
 		simulated(b, s, 200_000)
+	}
+}
+
+// BenchmarkAdvice times the whole advice, as far as the search, on the hardest settings that are known.
+func BenchmarkAdvice(b *testing.B) {
+	const everything = "step_success=90% recall=99.9% shared_cause=30% dependency_share=20% fallback_overlap=20% hard_share=20% " +
+		"hard_factor=2 false_alarm=5% drift=0.001% outage=2 backoff=1 jitter=on misclassify=10% lost_ack=10% write=keyed " +
+		"retries=9 fallbacks=3 replans=2 restarts=10 loss_wrong=1000 "
+	uneven := make([]Step, maxSteps)
+	for i := range uneven {
+		uneven[i].Own = map[Key]float64{AttemptCost: 1 + float64(i%13)/100}
+	}
+	// Every step climbs its whole ladder, and the last one fails in each of 11 passes.
+	const futile = "step_success=0 recall=1 retries=10 fallbacks=4 fallback_success=0 replans=3 replan_success=1 restarts=10 budget=1e9 "
+	deadEnd := []Step{{Name: "work", Repeat: maxSteps - 1}, {Name: "end", Own: map[Key]float64{ReplanSuccess: 0}}}
+	for _, c := range []struct {
+		name     string
+		settings Settings
+	}{
+		{"defaults", Defaults()},
+		{"tight budget", given(b, "budget=24 recall=99%")},
+		{"200 steps that drift", given(b, "steps=200 step_success=99.99% recall=95% drift=0.05% fresh_context=on checkpoint_cost=2")},
+		{"1000 uneven steps", withSteps(b, given(b, everything+"policy=triage"), uneven...)},
+		{"1000 steps, within reach", given(b, everything+"steps=1000 recall=99.98% retries=2 fallbacks=1 replans=1 replan_success=97%")},
+		{"1000 uneven steps, every limit", withSteps(b, given(b, everything+"budget=9e4 deadline=9e4 retry_pool=900 breaker=off"), uneven...)},
+		{"176,000 attempts a task", withSteps(b, given(b, futile), deadEnd...)},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			for b.Loop() {
+				ctx, stop := context.WithCancel(b.Context())
+				_, _ = Evaluate(ctx, Request{Settings: c.settings, Advise: true, Target: 0.95}, func(r *Result) {
+					if r.Advice != nil && r.Advice.Search != nil {
+						stop()
+					}
+				})
+				stop()
+			}
+		})
 	}
 }

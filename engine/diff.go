@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -35,7 +36,7 @@ func Differences(all ...Settings) []Difference {
 			if k == Unit {
 				return all[i].unit
 			}
-			return distinctly(k, all[i].values[k], all)
+			return distinctly(k, all[i].values[k], valuesOf(k, all))
 		})
 	}
 	if slices.ContainsFunc(all, func(s Settings) bool { return s.named != nil }) {
@@ -44,14 +45,27 @@ func Differences(all ...Settings) []Difference {
 	return found
 }
 
+func valuesOf(k Key, all []Settings) []float64 {
+	values := make([]float64, len(all))
+	for i := range all {
+		values[i] = all[i].values[k]
+	}
+	return values
+}
+
 // distinctly formats a value, in full if rounding would pass it off as another.
-func distinctly(k Key, value float64, all []Settings) string {
+func distinctly(k Key, value float64, others []float64) string {
 	shown := k.Format(value)
-	if slices.ContainsFunc(all, func(s Settings) bool { return s.values[k] != value && s.Format(k) == shown }) {
+	if slices.ContainsFunc(others, func(other float64) bool { return other != value && plainZeros(k.Format(other)) == plainZeros(shown) }) {
 		return fmt.Sprint(value)
 	}
 	return shown
 }
+
+var trailingZeros = regexp.MustCompile(`(\.\d*[1-9])0+\b|\.0+\b`)
+
+// plainZeros writes 80.0% as 80%, since a reader takes them for the same.
+func plainZeros(shown string) string { return trailingZeros.ReplaceAllString(shown, "$1") }
 
 // stepDifferences matches steps by name, and by turn where names repeat.
 func stepDifferences(all []Settings, add func(Difference, func(i int) string)) {
@@ -112,10 +126,16 @@ func stepFields(versions []Step) []stepField {
 		}},
 	}
 	for _, k := range Keys() {
-		if slices.ContainsFunc(versions, func(s Step) bool { _, own := s.Own[k]; return own }) {
+		var values []float64
+		for _, version := range versions {
+			if value, own := version.Own[k]; own {
+				values = append(values, value)
+			}
+		}
+		if values != nil {
 			fields = append(fields, stepField{k.String(), func(s Step) string {
 				if value, own := s.Own[k]; own {
-					return k.Format(value)
+					return distinctly(k, value, values)
 				}
 				return absent
 			}})

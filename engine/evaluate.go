@@ -47,9 +47,15 @@ type Result struct {
 	// Done says that all but Grid and Advice is final. Until then the
 	// simulations are smaller than they will be.
 	Done bool
+	// Progress says what is being worked out, and how far that is. It is empty in the last result.
+	Progress string
 
 	simulator *simulator
-	refined   bool
+	// Under a limit, Figures are settled once they are of the larger simulation,
+	// and refined once the curves and the limit have followed.
+	settled, refined bool
+	// advisable is whether Figures are good enough to hold advice against.
+	advisable bool
 }
 
 // WorstCase holds upper bounds for one task. They follow from the settings
@@ -66,12 +72,12 @@ func (r *Result) Source(f Figure) *Figures {
 }
 
 // Evaluate works out a request in full. If progress is not nil, it is called
-// with partial results on the way. The only error is that of ctx.
+// with partial results on the way, one call at a time. The only error is that of ctx.
 func Evaluate(ctx context.Context, request Request, progress func(*Result)) (*Result, error) {
 	if progress == nil {
 		progress = func(*Result) {}
 	}
-	e := evaluation{ctx: ctx, progress: progress}
+	e := evaluation{ctx: ctx, news: &publisher{deliver: progress}}
 	e.run(request, nil)
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -83,8 +89,8 @@ func Evaluate(ctx context.Context, request Request, progress func(*Result)) (*Re
 // snapshot points to, only its own fields.
 type evaluation struct {
 	Result
-	ctx      context.Context
-	progress func(*Result)
+	ctx  context.Context
+	news *publisher
 }
 
 func (e *evaluation) snapshot() *Result {
@@ -106,29 +112,38 @@ func (e *evaluation) run(request Request, previous *Result) {
 	const patience = 40 * time.Millisecond // better a short wait than a flicker
 	brief, stop := context.WithTimeout(e.ctx, patience)
 	e.addGrid(brief)
-	e.addAdvice(brief)
+	e.addAdvice(brief, nil)
 	stop()
 	for _, stage := range []struct {
+		doing  string
 		needed func() bool
 		run    func()
 	}{
-		{func() bool { return !e.refined }, e.refine},
-		{func() bool { return !e.baselinesFinal() }, e.finishBaselines},
-		{func() bool { return e.Plot != nil && e.Grid == nil }, func() { e.addGrid(e.ctx) }},
-		{func() bool { return e.Advise && e.Advice == nil }, func() { e.addAdvice(e.ctx) }},
-		{func() bool { return e.Advice != nil && e.Advice.Search == nil }, e.addSearch},
-		{func() bool { return e.Simulated.Tasks < e.Settings.count(TaskCount) }, e.finishSimulation},
+		{simulating, func() bool { return e.Advise && !e.advisable }, e.estimateForAdvice},
+		{tryingLevers, func() bool { return e.Advise && e.Advice == nil }, func() { e.addAdvice(e.ctx, e.news) }},
+		{searching, func() bool { return e.Advice != nil && e.Advice.Search == nil }, e.addSearch},
+		{simulating, func() bool { return !e.refined }, e.refine},
+		{"Working out the baselines", func() bool { return !e.baselinesFinal() }, e.finishBaselines},
+		{"Working out the sweep", func() bool { return e.Plot != nil && e.Grid == nil }, func() { e.addGrid(e.ctx) }},
+		{simulating, func() bool { return e.Simulated.Tasks < e.Settings.count(TaskCount) }, e.finishSimulation},
 	} {
 		if e.ctx.Err() == nil && stage.needed() {
-			e.progress(e.snapshot())
+			e.publish(stage.doing + "…")
 			stage.run()
 		}
 	}
 }
 
+func (e *evaluation) publish(progress string) {
+	r := e.snapshot()
+	r.Progress = progress
+	e.news.publish(r)
+}
+
 func (e *evaluation) begin(request Request, previous *Result) {
 	if previous != nil && previous.Settings.Equal(request.Settings) {
 		e.Result = *previous
+		e.Progress = ""
 		if !request.Plot.equal(previous.Plot) {
 			e.Grid = nil
 		}
@@ -149,12 +164,12 @@ func (e *evaluation) begin(request Request, previous *Result) {
 // firstLook is final where that is quick.
 func firstLook(s Settings) Result {
 	ctx := context.Background()
-	r := Result{Request: Request{Settings: s}, simulator: newSimulator(s), refined: !s.Limited()}
-	tasks := min(s.count(TaskCount), effort{1e6, 20, sim.ReferenceTasks}.tasksFor(r.simulator))
-	r.Simulated, _ = r.simulator.run(ctx, tasks, nil) // this context never ends
+	r := Result{Request: Request{Settings: s}, simulator: newSimulator(s), refined: !s.Limited(), advisable: !s.Limited()}
+	tasks := min(s.count(TaskCount), effort{1e6, 5, sim.ReferenceTasks}.tasksFor(r.simulator))
+	r.Simulated, _ = r.simulator.run(ctx, tasks, nil, nil) // this context never ends
 	r.Worst = WorstCase(r.simulator.plan.WorstCase())
-	r.Figures = gauge{ctx, rough}.figures(s)
-	r.ByLength = gauge{ctx, glance}.byLength(s, r.Figures.Of(Success))
+	r.Figures = gauge{ctx: ctx, effort: rough}.figures(s)
+	r.ByLength = gauge{ctx: ctx, effort: glance}.byLength(s, r.Figures.Of(Success))
 	r.Limit = "Working out what limits success…"
 	if r.refined {
 		g := gauge{ctx: ctx}
@@ -162,51 +177,6 @@ func firstLook(s Settings) Result {
 		r.Limit = g.limit(s, r.Figures)
 	}
 	return r
-}
-
-// refine replaces the first estimates of Limited settings.
-func (e *evaluation) refine() {
-	g := gauge{e.ctx, fair}
-	figures := gauge{e.ctx, thorough}.figures(e.Settings)
-	byLength := g.byLength(e.Settings, figures.Of(Success))
-	horizons, limit := g.horizons(e.Settings, byLength), g.limit(e.Settings, figures)
-	if e.ctx.Err() == nil {
-		e.Figures = figures
-		e.ByLength = byLength
-		e.Horizons = horizons
-		e.Limit = limit
-		e.refined = true
-	}
-}
-
-func (e *evaluation) finishSimulation() {
-	adopt := func(run *Simulation) {
-		e.Simulated = run
-		e.Trace = newTrace(e.simulator, run, e.Task, e.Follow)
-		if !e.Figures.Exact() && run.Tasks > e.Figures.Tasks {
-			e.adoptEstimate(run.Figures)
-		}
-	}
-	run, err := e.simulator.run(e.ctx, e.Settings.count(TaskCount), func(soFar *Simulation) {
-		adopt(soFar)
-		e.progress(e.snapshot())
-	})
-	if err == nil {
-		adopt(run)
-	}
-}
-
-// adoptEstimate takes a run that has outgrown the estimate as the estimate.
-func (e *evaluation) adoptEstimate(figures *Figures) {
-	e.Figures = figures
-	e.ByLength = slices.Clone(e.ByLength)
-	p := &e.ByLength[slices.IndexFunc(e.ByLength, func(p LengthPoint) bool { return p.Steps == e.Settings.count(Steps) })]
-	p.Current = figures.Of(Success)
-	if e.Settings.hasCheckpoints() {
-		p.Checkpoint = p.Current
-	} else {
-		p.Restart = p.Current
-	}
 }
 
 func baseline(pin Pin, previous *Result) Baseline {
@@ -230,7 +200,9 @@ func (e *evaluation) finishBaselines() {
 		if b.final() {
 			continue
 		}
-		r, err := Evaluate(e.ctx, Request{Settings: b.Settings}, nil)
+		r, err := Evaluate(e.ctx, Request{Settings: b.Settings}, func(partial *Result) {
+			e.news.remind(func() string { return b.Name + ": " + partial.Progress })
+		})
 		if err != nil {
 			return
 		}
@@ -245,15 +217,15 @@ func (e *evaluation) addGrid(ctx context.Context) {
 	}
 }
 
-func (e *evaluation) addAdvice(ctx context.Context) {
-	if e.Advise && e.Advice == nil && e.refined {
-		e.Advice = newAdvice(ctx, e.Settings, e.Figures, e.Target)
+func (e *evaluation) addAdvice(ctx context.Context, news *publisher) {
+	if e.Advise && e.Advice == nil && e.advisable {
+		e.Advice = newAdvice(ctx, e.Settings, e.Figures, e.Target, news)
 	}
 }
 
 func (e *evaluation) addSearch() {
 	advice := *e.Advice
-	advice.Search = searchPolicies(e.ctx, e.Settings, e.Target)
+	advice.Search = searchPolicies(e.ctx, e.Settings, e.Target, advice.ToTarget, e.news)
 	if advice.Search != nil {
 		e.Advice = &advice
 	}

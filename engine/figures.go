@@ -82,9 +82,9 @@ type StepFigures struct {
 
 // WorstStep returns the position of the step that loses the most tasks or, if
 // all lose alike, of one that costs far more recovery than the average. It is
-// -1 if no step stands out.
+// -1 if no step stands out or, in a simulation, if none does beyond the noise.
 func (f *Figures) WorstStep() int {
-	lost := func(i int) float64 { return f.Steps[i].SilentWrong + f.Steps[i].GivenUp }
+	lost := f.lostAt
 	worst, best, dearest := 0, 0, 0
 	for i, step := range f.Steps {
 		if lost(i) > lost(worst) {
@@ -98,7 +98,9 @@ func (f *Figures) WorstStep() int {
 		}
 	}
 	switch {
-	case lost(worst) > 1.02*lost(best):
+	case !f.Exact() && !f.clearlyLosesMost(worst):
+		return -1
+	case !f.Exact(), lost(worst) > 1.02*lost(best):
 		return worst
 	case f.Steps[dearest].RecoveryCost > max(1.5*f.values[RecoveryCost].Value/float64(len(f.Steps)), 0):
 		return dearest

@@ -12,6 +12,7 @@ import (
 type gauge struct {
 	ctx context.Context
 	effort
+	meter *meter // each measurement is a part of it
 }
 
 // An effort is about how many attempts to simulate, and bounds on the tasks.
@@ -21,8 +22,8 @@ type effort struct {
 }
 
 var (
-	glance   = effort{5e3, 4, 500}
-	rough    = effort{1e5, 50, 4000}
+	glance   = effort{5e3, 2, 500}
+	rough    = effort{1e5, 10, 4000}
 	fair     = effort{1e6, 1000, 50_000}
 	thorough = effort{2e7, 20_000, 1_000_000}
 )
@@ -37,7 +38,7 @@ func (g gauge) figures(s Settings) *Figures {
 func (g gauge) simulated(s Settings) *Figures {
 	if g.ctx.Err() == nil {
 		tasks := newSimulator(s)
-		if run, err := tasks.run(g.ctx, g.tasksFor(tasks), nil); err == nil {
+		if run, err := tasks.run(g.ctx, g.tasksFor(tasks), g.meter, nil); err == nil {
 			return run.Figures
 		}
 	}
@@ -49,6 +50,7 @@ func (g gauge) success(s Settings) Estimate {
 	if s.Limited() || g.ctx.Err() != nil {
 		return g.simulated(s).Of(Success)
 	}
+	defer g.meter.add(1)
 	return exactly(successByLength(s)[s.count(Steps)-1])
 }
 

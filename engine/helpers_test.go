@@ -38,7 +38,7 @@ func withSteps(t testing.TB, s Settings, steps ...Step) Settings {
 
 func simulated(t testing.TB, s Settings, tasks int) *Simulation {
 	t.Helper()
-	run, err := newSimulator(s).run(t.Context(), tasks, nil)
+	run, err := newSimulator(s).run(t.Context(), tasks, nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

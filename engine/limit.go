@@ -1,10 +1,23 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
+
+// A lifting is the success with one suspect out of the way.
+type lifting struct {
+	*keyRow
+	success Estimate
+}
+
+func suspects() []*keyRow { return ranked(func(r *adviceRoles) bool { return r.lift != nil }) }
+
+const stepsAreTheLimit = "The steps are the limit: more retries or more recall alone add little."
 
 // limit names what holds success down most: it lifts each suspect in turn.
 func (g gauge) limit(s Settings, f *Figures) string {
@@ -16,23 +29,82 @@ func (g gauge) limit(s Settings, f *Figures) string {
 	case lost == 0:
 		return "No simulated task failed."
 	}
-	suspects := ranked(func(r *adviceRoles) bool { return r.lift != nil })
-	gains := map[Key]float64{} // of those that there is something to lift from
-	worst := suspects[0]
-	for _, row := range suspects {
-		if lifted := s.everywhere(row.key, row.advised.lift); !lifted.Equal(s) {
-			gains[row.key] = g.success(lifted).Value - f.Of(Success).Value
-		}
-		if gains[row.key] > gains[worst.key] {
-			worst = row
-		}
+	now := f.Of(Success)
+	if free := s.withoutIdleLimits(); !isExact && !free.Limited() {
+		now = g.success(free)
 	}
-	fromRetries, canRetryMore := gains[Retries]
+	lifted := g.liftEach(s, now)
+	if len(lifted) == 0 {
+		return stepsAreTheLimit
+	}
+	worst := lifted[0]
+	gain := worst.success.Value - now.Value
+	mostGain := 0.0
+	for _, l := range lifted {
+		mostGain = max(mostGain, l.success.Value-now.Value+noiseBetween(l.success, now))
+	}
+	retries := slices.IndexFunc(lifted, func(l lifting) bool { return l.key == Retries })
 	switch {
-	case gains[worst.key] < 0.02*lost:
-		return "The steps are the limit: more retries or more recall alone add little."
-	case worst.key == Recall && isExact && canRetryMore && fromRetries < 0.001:
+	case mostGain < 0.02*lost || mostGain == 0:
+		return stepsAreTheLimit
+	case !clearlyAbove(widened(worst.success), widened(now)):
+		return "The simulation shows no clear limit: lifting any one adds at most " + numfmt.Points(mostGain) + " points."
+	case len(lifted) > 1 && noiseBetween(worst.success, lifted[1].success) > 0 && !clearlyAbove(worst.success, lifted[1].success):
+		return fmt.Sprintf("%s and %s limit success about equally: lifting either adds about %s points.",
+			worst.Title, strings.ToLower(lifted[1].Title), numfmt.Points(gain))
+	case worst.key == Recall && isExact && retries >= 0 && lifted[retries].success.Value-now.Value < 0.001:
 		return "The detector is the limit: more retries add under 0.1 points."
 	}
-	return fmt.Sprintf(worst.advised.limitSentence, when(!isExact, "about ")+numfmt.Points(gains[worst.key]))
+	return fmt.Sprintf(worst.advised.limitSentence, when(!isExact, "about ")+numfmt.Points(gain))
+}
+
+// liftEach lists the suspects that there is something to lift from, the most successful first.
+func (g gauge) liftEach(s Settings, now Estimate) []lifting {
+	var all []lifting
+	for _, row := range suspects() {
+		switch lifted := s.everywhere(row.key, row.advised.lift); {
+		case lifted.Equal(s):
+			g.meter.add(1)
+		case s.Unreached(row.key) == 0 && s.Inert(row.key) != "":
+			all = append(all, lifting{row, now})
+			g.meter.add(1)
+		default:
+			all = append(all, lifting{row, g.success(lifted.withoutIdleLimits())})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b lifting) int { return cmp.Compare(b.success.Value, a.success.Value) })
+	return all
+}
+
+// widened makes room for the best of several estimates having been lucky.
+func widened(e Estimate) Estimate {
+	const times = 1.5
+	return Estimate{e.Value, e.Value - times*e.Margin(), e.Value + times*e.Margin()}
+}
+
+// withoutIdleLimits drops the limits that cannot move success, so that the
+// closed form may give it: those that no task can reach, and the breaker.
+func (s Settings) withoutIdleLimits() Settings {
+	if !s.Limited() {
+		return s
+	}
+	worst := s.withoutLimits().resolve().WorstCase()
+	s = s.with(Breaker, 1)
+	if worst.Cost <= s.values[Budget]*(1-s.values[Reserve]) {
+		s = s.with(Budget, Unset)
+	}
+	if worst.Seconds <= s.values[Deadline] {
+		s = s.with(Deadline, Unset)
+	}
+	if worst.Attempts <= s.values[RetryPool] {
+		s = s.with(RetryPool, Unset)
+	}
+	return s
+}
+
+func (s Settings) withoutLimits() Settings {
+	for _, k := range limits {
+		s = s.with(k, keyTable[k].Default)
+	}
+	return s
 }

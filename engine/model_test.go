@@ -84,7 +84,7 @@ func TestWorkedExamples(t *testing.T) {
 		{early + "step_success=50%", ZeroRecovery, 0.03, 5e-3},
 		{early + "step_success=50%", Success, 1, 5e-3},
 	} {
-		f := gauge{t.Context(), effort{least: 300_000}}.figures(given(t, c.settings))
+		f := gauge{ctx: t.Context(), effort: effort{least: 300_000}}.figures(given(t, c.settings))
 		if got := f.Of(c.figure).Value; math.Abs(got-c.want) > c.tolerance {
 			t.Errorf("%s: %s = %v, want %v", c.settings, c.figure, got, c.want)
 		}

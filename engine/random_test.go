@@ -84,13 +84,6 @@ func limitsInForce(s Settings) (keys []Key) {
 	return keys
 }
 
-func withoutLimits(s Settings) Settings {
-	for _, k := range limitsInForce(s) {
-		s = s.with(k, k.Info().Default)
-	}
-	return s
-}
-
 func forRandomSettings(t *testing.T, cases int, check func(*testing.T, Settings)) {
 	for seed := range cases {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
@@ -101,5 +94,5 @@ func forRandomSettings(t *testing.T, cases int, check func(*testing.T, Settings)
 }
 
 func forRandomExactSettings(t *testing.T, cases int, check func(*testing.T, Settings)) {
-	forRandomSettings(t, cases, func(t *testing.T, s Settings) { check(t, withoutLimits(s)) })
+	forRandomSettings(t, cases, func(t *testing.T, s Settings) { check(t, s.withoutLimits()) })
 }

@@ -43,14 +43,14 @@ func newSimulator(s Settings) *simulator {
 	return &simulator{s, sim.NewPlan(s.resolve(), uint32(s.values[Seed]))}
 }
 
-// run simulates that many tasks on every core. If progress is not nil, it is
-// called now and then with the tasks so far.
-func (s *simulator) run(ctx context.Context, tasks int, progress func(*Simulation)) (*Simulation, error) {
-	var report func(*sim.Result)
-	if progress != nil {
-		report = func(soFar *sim.Result) { progress(s.simulation(soFar)) }
+// run simulates that many tasks on every core, which is one part of m. If
+// soFar is not nil, it is called now and then with the tasks so far.
+func (s *simulator) run(ctx context.Context, tasks int, m *meter, soFar func(*Simulation)) (*Simulation, error) {
+	watch := sim.Watch{More: func(more int) { m.add(float64(more) / float64(tasks)) }}
+	if soFar != nil {
+		watch.SoFar = func(r *sim.Result) { soFar(s.simulation(r)) }
 	}
-	result, err := sim.Run(ctx, s.plan, tasks, report)
+	result, err := sim.Run(ctx, s.plan, tasks, watch)
 	if err != nil {
 		return nil, err
 	}

@@ -40,11 +40,11 @@ func (p SweepPoint) Of(f Figure) Estimate {
 func Sweep(ctx context.Context, s Settings, axes []Axis, simulate bool, each func(SweepPoint)) error {
 	return sweep(ctx, s, axes, func(s Settings) SweepPoint {
 		tasks := s.count(TaskCount)
-		p := SweepPoint{Settings: s, Figures: gauge{ctx, fair.atLeast(tasks)}.figures(s)}
+		p := SweepPoint{Settings: s, Figures: gauge{ctx: ctx, effort: fair.atLeast(tasks)}.figures(s)}
 		if s.Limited() {
 			p.Simulated = p.Figures
 		} else if simulate {
-			p.Simulated = gauge{ctx, effort{least: tasks}}.simulated(s)
+			p.Simulated = gauge{ctx: ctx, effort: effort{least: tasks}}.simulated(s)
 		}
 		return p
 	}, each)
@@ -115,7 +115,7 @@ func newGrid(ctx context.Context, s Settings, plot Plot) *Grid {
 		value Estimate
 		exact bool
 	}
-	g := gauge{ctx, effort{2e5, 500, 10_000}}
+	g := gauge{ctx: ctx, effort: effort{2e5, 500, 10_000}}
 	grid := &Grid{Exact: true}
 	grid.Err = sweep(ctx, s, plot.Axes, func(s Settings) cell {
 		switch {

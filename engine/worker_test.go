@@ -95,4 +95,10 @@ func TestDifferences(t *testing.T) {
 	if got := Differences(given(t, "recall=0.80000001"), Defaults()); len(got) != 1 {
 		t.Errorf("a small change gives %v", got)
 	}
+	at := func(success float64) Settings {
+		return withSteps(t, Defaults(), Step{Name: "a", Own: map[Key]float64{StepSuccess: success}})
+	}
+	if got := Differences(at(0.80000001), at(0.8)); len(got) != 1 || fmt.Sprint(got[0].Values) != "[0.80000001 0.8]" {
+		t.Errorf("a small change at a step gives %v", got)
+	}
 }

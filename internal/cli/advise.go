@@ -1,7 +1,8 @@
 package cli
 
 import (
-	"fmt"
+	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -33,7 +34,7 @@ func newAdviseCommand(streams Streams) *cobra.Command {
 				return err
 			}
 		}
-		result, err := evaluate(cmd.Context(), streams, request)
+		result, err := advise(cmd.Context(), streams, request)
 		if err != nil {
 			return err
 		}
@@ -47,9 +48,19 @@ func newAdviseCommand(streams Streams) *cobra.Command {
 		}
 		asked := cmd.Flags().Changed("target") || sc.Settings.Get(engine.SLOSuccess) != engine.Unset
 		if err == nil && asked && !result.Advice.Reachable() {
-			return shortfall{fmt.Errorf("no one setting and no policy reaches %s", engine.SLOSuccess.Format(result.Target))}
+			return shortfall{errors.New(report.Shortfall(result))}
 		}
 		return err
 	}
 	return cmd
+}
+
+// advise stops once the advice is whole, since it prints no curve and no trace.
+// It goes on only where the user has asked for more tasks to sharpen an estimate.
+func advise(ctx context.Context, streams Streams, request engine.Request) (*engine.Result, error) {
+	tasks := request.Settings.Get(engine.TaskCount)
+	return evaluateUntil(ctx, streams, request, func(r *engine.Result) bool {
+		wantsMore := !r.Figures.Exact() && tasks > max(float64(r.Figures.Tasks), engine.TaskCount.Info().Default)
+		return r.Advice != nil && r.Advice.Search != nil && !wantsMore
+	})
 }

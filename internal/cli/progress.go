@@ -10,7 +10,7 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/text"
 )
 
 // terminal returns the stream's file if it is a terminal, and otherwise nil.
@@ -49,9 +49,25 @@ func (p *progressLine) clear() {
 
 // evaluate is engine.Evaluate with a progress line.
 func evaluate(ctx context.Context, streams Streams, request engine.Request) (*engine.Result, error) {
+	return evaluateUntil(ctx, streams, request, func(*engine.Result) bool { return false })
+}
+
+// evaluateUntil is evaluate, but returns the first partial result that is enough.
+func evaluateUntil(ctx context.Context, streams Streams, request engine.Request, enough func(*engine.Result) bool) (*engine.Result, error) {
 	progress := newProgressLine(streams.Err)
 	defer progress.clear()
-	return engine.Evaluate(ctx, request, func(r *engine.Result) {
-		progress.show("Simulated %s of %s tasks", numfmt.Count(r.Simulated.Tasks), r.Settings.Format(engine.TaskCount))
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var early *engine.Result
+	last, err := engine.Evaluate(ctx, request, func(r *engine.Result) {
+		progress.show("%s", text.Clean(r.Progress))
+		if early == nil && enough(r) {
+			early = r
+			stop()
+		}
 	})
+	if early != nil {
+		return early, nil
+	}
+	return last, err
 }

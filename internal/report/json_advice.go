@@ -19,8 +19,10 @@ type adviceJSON struct {
 type searchJSON struct {
 	Tried          int            `json:"tried"`
 	Scope          string         `json:"scope"`
+	Exhaustive     bool           `json:"exhaustive"`
 	Cheapest       object         `json:"cheapest"`
 	LeastTotalCost object         `json:"least_total_cost"`
+	Closest        object         `json:"closest"`
 	Frontier       []frontierJSON `json:"frontier"`
 }
 
@@ -43,6 +45,8 @@ func AdviceJSON(name string, r *engine.Result) []byte {
 		Policy: searchJSON{
 			Tried:          search.Tried,
 			Scope:          search.Scope,
+			Exhaustive:     search.Exhaustive,
+			Closest:        recommendationJSON(r, search.Closest),
 			Cheapest:       recommendationJSON(r, search.Cheapest),
 			LeastTotalCost: recommendationJSON(r, search.LeastLoss),
 			Frontier:       each(search.Frontier, func(p engine.FrontierPoint) frontierJSON { return frontierJSON(p) }),

@@ -193,7 +193,10 @@ func Part(share float64) string {
 // WorstStep names the step that does the most harm.
 func WorstStep(f *engine.Figures) string {
 	worst := f.WorstStep()
-	if worst < 0 {
+	switch {
+	case worst < 0 && !f.Exact():
+		return "No one step stands out beyond the noise."
+	case worst < 0:
 		return "No step stands out from the others."
 	}
 	name := fmt.Sprint(worst + 1)

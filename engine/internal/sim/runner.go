@@ -4,10 +4,11 @@ import "github.com/agentodds/agentodds/engine/internal/task"
 
 // A runner drives the tasks of one block, one at a time, on the fast path.
 type runner struct {
-	plan *Plan
-	dice dice
-	task *task.Task
-	odds *troubleOdds // of the task's class
+	plan    *Plan
+	dice    dice
+	task    *task.Task
+	odds    *troubleOdds // of the task's class
+	skipped int          // clean steps, since it was last cleared
 }
 
 func newRunner(p *Plan, block int) *runner {
@@ -28,7 +29,9 @@ func (r *runner) run(choices []int) {
 	}
 	for !t.Ended() {
 		if t.MaySkip() {
-			t.Skip(r.nextTrouble())
+			step, opening := r.nextTrouble()
+			r.skipped += step - t.Step()
+			t.Skip(step, opening)
 			if t.Ended() {
 				return
 			}

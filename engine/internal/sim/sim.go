@@ -11,18 +11,28 @@ import (
 	"github.com/agentodds/agentodds/internal/parallel"
 )
 
-// Run simulates that many tasks on every core. If progress is not nil, it is
-// called now and then with the tasks so far. The only error is that of ctx.
-func Run(ctx context.Context, p *Plan, tasks int, progress func(*Result)) (*Result, error) {
+// Watch is told how a run is going. Either part may be nil.
+type Watch struct {
+	// SoFar is called now and then with the blocks that are done.
+	SoFar func(*Result)
+	// More is called often, from any goroutine, with how many more tasks are done.
+	More func(tasks int)
+}
+
+// Run simulates that many tasks on every core. The only error is that of ctx.
+func Run(ctx context.Context, p *Plan, tasks int, watch Watch) (*Result, error) {
+	if watch.More == nil {
+		watch.More = func(int) {}
+	}
 	const progressEvery = 200 * time.Millisecond
-	total := runBlock(ctx, p, 0, tasks)
+	total := runBlock(ctx, p, 0, tasks, watch.More)
 	reported := time.Now()
 	err := parallel.InOrder(ctx, blockOf(tasks),
-		func(i int) *Tally { return runBlock(ctx, p, i+1, tasks) },
+		func(i int) *Tally { return runBlock(ctx, p, i+1, tasks, watch.More) },
 		func(_ int, block *Tally) {
 			total.merge(block)
-			if progress != nil && time.Since(reported) > progressEvery {
-				progress(total.Result())
+			if watch.SoFar != nil && time.Since(reported) > progressEvery {
+				watch.SoFar(total.Result())
 				reported = time.Now()
 			}
 		})
@@ -33,10 +43,10 @@ func Run(ctx context.Context, p *Plan, tasks int, progress func(*Result)) (*Resu
 }
 
 // runBlock runs a block's part of that many tasks. It stops early if ctx ends.
-func runBlock(ctx context.Context, p *Plan, index, tasks int) *Tally {
+func runBlock(ctx context.Context, p *Plan, index, tasks int, more func(int)) *Tally {
 	const attemptsPerTurn = 100_000
 	b := NewBlock(p, index)
-	turn := 0
+	turn, told := 0, b.number
 	for end := min(tasks, blockStart(index+1)); b.number < end; {
 		b.Next()
 		turn += b.task.Attempts + 1
@@ -47,8 +57,11 @@ func runBlock(ctx context.Context, p *Plan, index, tasks int) *Tally {
 			break
 		}
 		turn = 0
+		more(b.number - told)
+		told = b.number
 		runtime.Gosched() // other users' work should not wait for the scheduler's tick
 	}
+	more(b.number - told)
 	return b.Finish()
 }
 

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -96,7 +97,7 @@ func (v *advice) askForTarget(h Host) {
 func (v *advice) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	r := s.Result
 	if r.Advice == nil {
-		return notice(s, room, "Advice", "Working it out…")
+		return notice(s, room, "Advice", cmp.Or(r.Progress, "Working it out…"))
 	}
 	cursor := card.Cursor{At: canvas.Clamp(v.cursor, 0, len(movesOf(r))-1), Focused: s.InList}
 	var cards []card.Card

@@ -1,0 +1,51 @@
+package sim
+
+import (
+	"context"
+	"math/rand/v2"
+	"runtime"
+)
+
+// A Sample is a run of as many tasks as an amount of work allows.
+type Sample struct {
+	// Work is counted in attempts that are made one by one. It is not time, so
+	// that a seed gives the same answer on any machine.
+	Work  float64
+	Tasks int // the most
+	// Stream picks the dice. Each task has dice of its own, so that two plans on
+	// one stream differ only in the tasks that their difference touches.
+	Stream uint64
+}
+
+// Run simulates the sample on one core, and returns the work that it took. It
+// makes two tasks at least, and stops early if ctx ends.
+func (s Sample) Run(ctx context.Context, p *Plan) (*Result, float64) {
+	const workPerTurn = 100_000
+	b := NewBlock(p, 1)
+	seeds := rand.NewPCG(b.dice.pcg.Uint64(), s.Stream)
+	work := setUpWork(p)
+	nextTurn := work + workPerTurn
+	for tasks := 0; tasks < 2 || tasks < s.Tasks && work < s.Work; tasks++ {
+		b.dice.pcg.Seed(seeds.Uint64(), seeds.Uint64())
+		b.skipped = 0
+		b.Next()
+		work += b.lastWork()
+		if work < nextTurn {
+			continue
+		}
+		if ctx.Err() != nil {
+			break
+		}
+		nextTurn = work + workPerTurn
+		runtime.Gosched()
+	}
+	return b.Finish().Result(), work
+}
+
+// setUpWork stands for making the plan and the result.
+func setUpWork(p *Plan) float64 { return float64(500 + 10*len(p.Links)) }
+
+func (b *Block) lastWork() float64 {
+	const perTask, perHop, perSkippedStep = 3, 0.7, 1.0 / 16
+	return perTask + perHop*float64(b.task.Hops) + float64(b.task.Attempts-b.skipped) + perSkippedStep*float64(b.skipped)
+}

@@ -1,0 +1,28 @@
+package engine
+
+import (
+	"math"
+
+	"github.com/agentodds/agentodds/internal/stats"
+)
+
+// noiseBetween is how far two estimates may lie apart by chance, at 95%. It
+// takes them as independent, which errs on the side of calling a gap noise.
+func noiseBetween(a, b Estimate) float64 { return math.Hypot(a.Margin(), b.Margin()) }
+
+// clearlyAbove reports whether a exceeds b by more than chance would make it.
+func clearlyAbove(a, b Estimate) bool { return a.Value-b.Value > noiseBetween(a, b) }
+
+func (f *Figures) lostAt(step int) float64 { return f.Steps[step].SilentWrong + f.Steps[step].GivenUp }
+
+// clearlyLosesMost reports whether a step loses more of the simulated tasks than any other, beyond chance.
+func (f *Figures) clearlyLosesMost(step int) bool {
+	next := 0.0
+	for i := range f.Steps {
+		if i != step {
+			next = max(next, f.lostAt(i))
+		}
+	}
+	noise := stats.Z95 * math.Sqrt((f.lostAt(step)+next)/float64(f.Tasks))
+	return len(f.Steps) > 1 && f.lostAt(step)-next > noise
+}

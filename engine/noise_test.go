@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func limitOf(t *testing.T, s Settings) string {
+	g := gauge{ctx: t.Context(), effort: effort{least: 5000}}
+	return g.limit(s, g.figures(s))
+}
+
+func TestNoSeedNamesALimitByChance(t *testing.T) {
+	for settings, want := range map[string]string{
+		"step_success=99.9% recall=0 retries=0 restarts=0 budget=1e6": stepsAreTheLimit,
+		"recall=0 retries=0 restarts=0 budget=20 reserve=50%":         "The simulation shows no clear limit",
+		"budget=1e6":            "The detector is the limit: a perfect one adds about 18.9 points.",
+		"recall=1 retry_pool=0": "The retry pool is the limit",
+	} {
+		for seed := range 12 {
+			if got := limitOf(t, given(t, fmt.Sprint(settings, " seed=", seed))); !strings.HasPrefix(got, want) {
+				t.Errorf("%s, seed %d: %s", settings, seed, got)
+			}
+		}
+	}
+}
+
+func TestTwoLimitsWithinTheNoiseAreBothNamed(t *testing.T) {
+	// Blind writes spoil the one step just as often as the detector misses a failure of the other.
+	s := withSteps(t, given(t, "step_success=80% retries=10 restarts=0 retry_pool=10"),
+		Step{Name: "a", Own: map[Key]float64{Recall: 0}},
+		Step{Name: "b", Own: map[Key]float64{Recall: 1, Write: writeBlind, LostAck: 1}})
+	if got := limitOf(t, s); !strings.Contains(got, "limit success about equally") {
+		t.Error(got)
+	}
+}
+
+func TestNoStepOfAnEvenChainIsWorstByChance(t *testing.T) {
+	for seed := range 12 {
+		even := given(t, fmt.Sprint("steps=8 restarts=0 recall=0 budget=1e6 seed=", seed))
+		if worst := simulated(t, even, 2000).WorstStep(); worst != -1 {
+			t.Errorf("seed %d: step %d is called the worst", seed, worst)
+		}
+		uneven := withSteps(t, even, Step{Name: "a", Repeat: 3}, Step{Name: "weak", Own: map[Key]float64{StepSuccess: 0.8}})
+		if worst := simulated(t, uneven, 2000).WorstStep(); worst != 3 {
+			t.Errorf("seed %d: step %d is called the worst, and not the weak one", seed, worst)
+		}
+	}
+}
+
+func TestNoStepIsFixedFirstByChance(t *testing.T) {
+	for success, first := range map[float64]bool{0.95: false, 0.7: true} {
+		s := withSteps(t, given(t, "budget=1e6"), Step{Name: "a"}, Step{Name: "b", Own: map[Key]float64{StepSuccess: success}})
+		if move := fixFirst(t.Context(), s, simulated(t, s, 2000).Figures); strings.Contains(move.Text, "first") != first {
+			t.Errorf("with b at %v: %s", success, move.Text)
+		}
+	}
+}
+
+func TestLeversWithinTheNoiseKeepTheirOrder(t *testing.T) {
+	// With every failure missed, only the first two can move success.
+	const want = "Halve the failure rate, A quarter fewer steps, Halve the detector's misses, A quarter more budget"
+	for seed := range 3 {
+		s := given(t, fmt.Sprint("steps=4 recall=0 retries=0 restarts=0 budget=1e6 seed=", seed))
+		var got []string
+		for _, lever := range levers(t.Context(), s, simulated(t, s, 2000).Figures, nil) {
+			got = append(got, lever.Text)
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("seed %d: %q", seed, got)
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"fmt"
+	"sync"
+	"time"
+)
+
+// A publisher hands results to the caller one at a time, whichever goroutine has news.
+type publisher struct {
+	mu      sync.Mutex
+	deliver func(*Result)
+	last    *Result
+	nextDue time.Time
+}
+
+// The stages that Result.Progress names in more than one place.
+const (
+	simulating   = "Simulating"
+	tryingLevers = "Trying the levers"
+	searching    = "Searching the policies"
+)
+
+const progressEvery = 200 * time.Millisecond
+
+func (p *publisher) publish(r *Result) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.send(r)
+}
+
+// remind publishes the last result again with new progress, unless that was only just now.
+func (p *publisher) remind(progress func() string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.last != nil && time.Now().After(p.nextDue) {
+		again := *p.last
+		again.Progress = progress()
+		p.send(&again)
+	}
+}
+
+func (p *publisher) send(r *Result) {
+	p.last = r
+	p.deliver(r)
+	p.nextDue = time.Now().Add(progressEvery)
+}
+
+// A meter counts the parts of one job that are done. Any goroutine may use it,
+// and a nil meter counts nothing.
+type meter struct {
+	publisher *publisher
+	doing     string
+
+	mu          sync.Mutex
+	done, parts float64
+}
+
+func (p *publisher) meter(doing string, parts float64) *meter {
+	if p == nil {
+		return nil
+	}
+	return &meter{publisher: p, doing: doing, parts: parts}
+}
+
+func (m *meter) add(parts float64) {
+	if m == nil {
+		return
+	}
+	m.mu.Lock()
+	m.done += parts
+	m.mu.Unlock()
+	m.publisher.remind(m.String)
+}
+
+func (m *meter) String() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return fmt.Sprintf("%s: %d%%", m.doing, int(100*min(m.done/m.parts, 1)))
+}

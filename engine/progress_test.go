@@ -1,0 +1,34 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestAdviceTellsItsProgressInOrder(t *testing.T) {
+	var stages []string
+	last, err := Evaluate(t.Context(), Request{Settings: given(t, "steps=3 budget=5"), Advise: true, Target: 0.9}, func(r *Result) {
+		if doing, begins := strings.CutSuffix(r.Progress, "…"); begins {
+			stages = append(stages, doing)
+		}
+	})
+	if want := []string{simulating, tryingLevers, searching, simulating}; err != nil || !slices.Equal(stages, want) || last.Progress != "" {
+		t.Errorf("the stages are %q, and then %q, %v", stages, last.Progress, err)
+	}
+}
+
+func TestAMeterCountsEveryTask(t *testing.T) {
+	var shown []string
+	news := &publisher{}
+	news.deliver = func(r *Result) { shown = append(shown, r.Progress) }
+	news.last = &Result{}
+	m := news.meter("Working", 4)
+	if _, err := newSimulator(Defaults()).run(t.Context(), 100_000, m, nil); err != nil {
+		t.Fatal(err)
+	}
+	m.add(0.001)
+	if m.String() != "Working: 25%" || len(shown) == 0 || shown[0] != "Working: 0%" {
+		t.Errorf("the meter ends at %q, and showed %q", m, shown)
+	}
+}

@@ -1,0 +1,89 @@
+package engine
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/numfmt"
+)
+
+// simulationOf names a simulation in Result.Progress, and is its meter.
+func (e *evaluation) simulationOf(tasks int) *meter {
+	return e.news.meter(simulating+" "+numfmt.Plural(tasks, "task", "tasks"), 1)
+}
+
+// settle replaces the first estimate of Limited settings with the larger simulation.
+func (e *evaluation) settle() {
+	tasks := thorough.tasksFor(e.simulator)
+	if run, err := e.simulator.run(e.ctx, tasks, e.simulationOf(tasks), nil); err == nil {
+		e.adoptEstimate(run.Figures)
+		e.settled = true
+		e.advisable = true
+	}
+}
+
+// estimateForAdvice settles the figures if that is quick. Otherwise advice does
+// not wait for it, and is held against a sample.
+func (e *evaluation) estimateForAdvice() {
+	sampler := newProbe(e.ctx, baseWork)
+	pilot, work := sampler.smaller(10).sample(e.Settings)
+	if work*float64(thorough.tasksFor(e.simulator)) <= settleWork*float64(pilot.Tasks) {
+		e.settle()
+		return
+	}
+	if figures := sampler.figures(e.Settings); e.ctx.Err() == nil {
+		e.adoptEstimate(figures)
+		e.advisable = true
+	}
+}
+
+// refine replaces all the first estimates of Limited settings.
+func (e *evaluation) refine() {
+	if !e.settled {
+		e.settle()
+	}
+	s := e.Settings
+	measuring := func(doing string, parts int) gauge { return gauge{e.ctx, fair, e.news.meter(doing, float64(parts))} }
+	byLength := measuring("Working out the curves", 2*len(curveLengths(&s))).byLength(s, e.Figures.Of(Success))
+	// Each horizon is a bisection, which may end sooner.
+	horizons := measuring("Working out the horizons", len(horizonTargets)*bits.Len(maxSteps)).horizons(s, byLength)
+	limit := measuring("Finding the limit", len(suspects())).limit(s, e.Figures)
+	if e.ctx.Err() == nil {
+		e.ByLength = byLength
+		e.Horizons = horizons
+		e.Limit = limit
+		e.refined = true
+	}
+}
+
+func (e *evaluation) finishSimulation() {
+	adopt := func(run *Simulation) {
+		e.Simulated = run
+		e.Trace = newTrace(e.simulator, run, e.Task, e.Follow)
+		if !e.Figures.Exact() && run.Tasks > e.Figures.Tasks {
+			e.adoptEstimate(run.Figures)
+		}
+	}
+	tasks := e.Settings.count(TaskCount)
+	m := e.simulationOf(tasks)
+	run, err := e.simulator.run(e.ctx, tasks, m, func(soFar *Simulation) {
+		adopt(soFar)
+		e.publish(m.String())
+	})
+	if err == nil {
+		adopt(run)
+	}
+}
+
+// adoptEstimate takes a larger run as the estimate.
+func (e *evaluation) adoptEstimate(figures *Figures) {
+	e.Figures = figures
+	e.ByLength = slices.Clone(e.ByLength)
+	p := &e.ByLength[slices.IndexFunc(e.ByLength, func(p LengthPoint) bool { return p.Steps == e.Settings.count(Steps) })]
+	p.Current = figures.Of(Success)
+	if e.Settings.hasCheckpoints() {
+		p.Checkpoint = p.Current
+	} else {
+		p.Restart = p.Current
+	}
+}
