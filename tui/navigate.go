@@ -92,12 +92,10 @@ func (m *Model) backOut() tea.Cmd {
 	switch s := &m.state.scene; {
 	case s.Editing:
 		s.StopEditing()
-	case m.options.Back != nil:
-		return m.options.Back
 	case m.zoomed():
 		s.Only = nil
 	default:
-		m.backOutOfView()
+		return m.backOutOfView()
 	}
 	return nil
 }
@@ -108,16 +106,19 @@ func (m *Model) zoomed() bool {
 	return only != nil && (tour == nil || !slices.Equal(only, tour.Slides[m.next.Slide].Panels))
 }
 
-func (m *Model) backOutOfView() {
+func (m *Model) backOutOfView() tea.Cmd {
 	if m.toView(view.Back{}) {
-		return
+		return nil
 	}
 	switch {
 	case m.next.Tour != nil:
 		m.leaveTour()
+	case m.options.Back != nil:
+		return m.options.Back
 	case m.state.views.Open != firstView:
 		m.switchTo(firstView)
 	case m.state.scene.Group != "":
 		m.state.scene.FoldOpenGroup()
 	}
+	return nil
 }
