@@ -54,7 +54,8 @@ type program struct {
 
 func inTerminal(t testing.TB, dir string, width, height int, out io.Writer, argv ...string) (*exec.Cmd, *os.File) {
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "TERM=xterm-256color", "NO_COLOR=", "CI=true", "PS1=prompt> ")
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "TERM=xterm-256color", "NO_COLOR=", "CI=true", "PS1=prompt> ",
+		"TMUX=", "STY=", "DISPLAY=", "WAYLAND_DISPLAY=") // the tester's clipboards stay as they are
 	f := must(pty.StartWithSize(cmd, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)}))
 	go func() { _, _ = io.Copy(out, f) }()
 	t.Cleanup(func() {

@@ -6,7 +6,6 @@ import (
 	"io"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -111,9 +110,7 @@ func TestASnapshotSurvivesKill(t *testing.T) {
 }
 
 func TestTheOpenSSHClient(t *testing.T) {
-	if _, err := exec.LookPath("ssh"); err != nil {
-		t.Skip("OpenSSH is not installed")
-	}
+	need(t, "ssh")
 	s := newServer(t)
 	host, port, _ := net.SplitHostPort(s.address)
 	ssh := s.openSSH

@@ -74,14 +74,16 @@ func ownKeys(views int) []keyGroup {
 
 // typed splits fast typing, which arrives as one message.
 func (m *Model) typed(msg tea.KeyMsg) tea.Cmd {
+	if msg.Paste {
+		m.paste(string(msg.Runes))
+		return nil
+	}
 	if msg.Type != tea.KeyRunes || len(msg.Runes) < 2 || m.private.prompt != nil {
 		return m.press(msg)
 	}
 	var cmds []tea.Cmd
 	for _, r := range msg.Runes {
-		if !msg.Paste {
-			cmds = append(cmds, m.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}}))
-		}
+		cmds = append(cmds, m.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}}))
 	}
 	return tea.Batch(cmds...)
 }

@@ -129,6 +129,10 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.frame = nil
 	case terminal.Background:
 		m.display.learn(msg)
+	case terminal.Copied:
+		m.say(string(msg))
+	case terminal.Copy: // it came back, so no terminal took it
+		m.complain(errors.New("nothing was copied: this program gives the dashboard no clipboard"))
 	case Badge:
 		m.private.badge = string(msg)
 	case later:

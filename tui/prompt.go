@@ -63,6 +63,14 @@ func (m *Model) promptKey(msg tea.KeyMsg) tea.Cmd {
 	return nil
 }
 
+// paste adds text to the open prompt, and does nothing without one.
+func (m *Model) paste(pasted string) {
+	if p := m.private.prompt; p != nil {
+		m.private.status = notice{}
+		p.input, _ = p.input.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text.OneLine(pasted)), Paste: true})
+	}
+}
+
 func (p *prompt) draw(c canvas.Canvas) {
 	typed := []rune(text.Clean(p.input.Value()) + " ")
 	at := min(p.input.Position(), len(typed)-1)

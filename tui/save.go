@@ -15,7 +15,7 @@ import (
 	"github.com/agentodds/agentodds/scenarios"
 )
 
-var errNoSaving = errors.New("saving is off here; y copies a snapshot to your clipboard")
+var errNoSaving = errors.New("saving is off here; y tries to copy a snapshot to your clipboard")
 
 // withSnapshot hands the snapshot of the newest settings to use, in the
 // background. If their result is not yet whole, it is worked out first.
@@ -43,7 +43,7 @@ func (m *Model) withSnapshot(use func(data []byte) (apply func() tea.Cmd)) tea.C
 			cmd := apply()
 			m.saving--
 			if m.quitting && m.saving == 0 {
-				return tea.Quit
+				return tea.Sequence(cmd, tea.Quit)
 			}
 			return cmd
 		}
@@ -95,10 +95,10 @@ func (m *Model) askToSaveScenario() {
 }
 
 // copyDocument sends the snapshot (0) or the scenario (1) to the clipboard.
+// The terminal says what came of it.
 func (m *Model) copyDocument(which int) tea.Cmd {
 	send := func(data []byte) func() tea.Cmd {
 		return func() tea.Cmd {
-			m.say(fmt.Sprintf("Sent %d KB to your clipboard, if your terminal allows it (OSC 52).", (len(data)+1023)/1024))
 			return func() tea.Msg { return terminal.Copy(data) }
 		}
 	}

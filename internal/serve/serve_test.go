@@ -35,6 +35,15 @@ func TestPrivateDashboardsAreApart(t *testing.T) {
 	}
 }
 
+func TestOnlyDECsTerminalsGetASCII(t *testing.T) {
+	r := newRig(t)
+	w := r.as("a", r.first).open("vte-256color", 80, 24).press("l", "steps 20 → 21")
+	if !strings.Contains(w.Raw(), "38;5;") {
+		t.Error("there is no colour")
+	}
+	r.as("a", r.first).open("tmux-256color", 80, 24).press("Y", "needs `set-clipboard on`")
+}
+
 func TestWindowSizesAreBounded(t *testing.T) {
 	r := newRig(t)
 	for _, size := range []int{0, 1 << 30} {
@@ -58,6 +67,7 @@ func TestTheRoomFollowsThePresenter(t *testing.T) {
 	early.press("le", "your copy").press("a\r100\r", "0 silently wrong")
 	presenter.press("4s", "Fetch it with")
 	late.WaitFor("only recall changed", "50%")
+	early.press("\x1b", "Success by chain", "your copy") // closes the trace
 	early.press("\x1b", "only recall changed", "50%", "e explore")
 	presenter.press("T\r ", "2/9")
 	late.WaitFor("Check, and start again")

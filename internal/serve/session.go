@@ -146,7 +146,7 @@ func (s *session) look() tui.Look {
 	name := env["TERM"]
 	return tui.Look{
 		Profile: terminal.Profile(func(variable string) string { return env[variable] }),
-		ASCII:   name == "dumb" || name == "ansi" || strings.HasPrefix(name, "vt"),
+		ASCII:   name == "dumb" || name == "ansi" || terminal.IsVT(name),
 	}
 }
 
@@ -157,7 +157,8 @@ func (s *session) show(ctx context.Context, model tea.Model) error {
 	defer idle.Stop()
 	client := busy{s.client, func() { idle.Reset(s.limits.idle) }}
 	pty, _, _ := s.client.Pty()
-	return terminal.Run(ctx, terminal.Terminal{In: client, Out: client, Size: terminal.Bounded(pty.Window.Width, pty.Window.Height), Resizes: s.resizes}, s.wrap(model))
+	size := terminal.Bounded(pty.Window.Width, pty.Window.Height)
+	return terminal.Run(ctx, terminal.Terminal{In: client, Out: client, Name: pty.Term, Size: size, Resizes: s.resizes}, s.wrap(model))
 }
 
 // busy reports each read and write.

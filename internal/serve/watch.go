@@ -68,7 +68,7 @@ func (w *watcher) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			w.viewpoint.look.Theme = "light"
 		}
 	case tea.KeyMsg:
-		if w.copy == nil {
+		if w.copy == nil && !msg.Paste {
 			return w, w.press(msg.String())
 		}
 	}

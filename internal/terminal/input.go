@@ -4,56 +4,136 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"regexp"
-	"strconv"
+	"slices"
 	"time"
-	"unicode/utf8"
 )
 
 const (
-	esc = 0x1b
-	// escapeWait is how long an ESC waits for the rest of a sequence before it
-	// counts as the Esc key.
-	escapeWait      = 50 * time.Millisecond
-	longestSequence = 64
+	// escapeWait is how long ESC, alone or with one more byte, waits for the
+	// rest of a sequence before it counts as a key.
+	escapeWait = 50 * time.Millisecond
+	// sequenceWait is the same for a longer beginning, which no key sends.
+	sequenceWait = time.Second
 )
 
-// forwardInput writes each whole key or mouse report to out by itself, until
-// the input or ctx ends. It passes on the terminal's answer about its colour.
+// forwardInput writes each whole key, mouse report or paste to out by itself,
+// until the input or ctx ends. It passes on the terminal's answer about its colour.
 func forwardInput(ctx context.Context, in io.Reader, out io.Writer, answer func(Background)) {
 	chunks := readChunks(ctx, in)
-	var pending []byte
-	afterEsc := false
+	k := keyboard{out: out, answer: answer}
 	for {
-		var giveUp <-chan time.Time
-		if len(pending) == 1 && pending[0] == esc {
-			giveUp = time.After(escapeWait)
-		}
 		select {
 		case <-ctx.Done():
 			return
-		case <-giveUp:
-			_, _ = out.Write(pending)
-			pending, afterEsc = nil, true
+		case <-k.patience():
+			k.giveUp()
 		case chunk, open := <-chunks:
 			if !open {
 				return
 			}
-			if afterEsc && (bytes.HasPrefix(chunk, []byte("[<")) || bytes.HasPrefix(chunk, []byte("]11;"))) {
-				pending = []byte{esc} // that was no Esc key: the rest came late
-			}
-			pending = append(pending, chunk...)
-			afterEsc = false
-		}
-		for n := sequenceLength(pending); n > 0; n = sequenceLength(pending) {
-			if background, ok := parseBackground(pending[:n]); ok {
-				answer(background)
-			} else if n <= longestSequence && !bytes.HasPrefix(pending[:n], []byte("\x1b]")) && !bytes.HasPrefix(pending[:n], []byte("\x1b[200~")) {
-				_, _ = out.Write(pending[:n])
-			}
-			pending = pending[n:]
+			k.take(chunk)
 		}
 	}
+}
+
+// A keyboard holds input until it is whole, but never for long.
+type keyboard struct {
+	out    io.Writer
+	answer func(Background)
+
+	pending   []byte
+	since     time.Time // when pending began
+	paste     *paste    // under way
+	abandoned []byte    // the beginning that was given up on, until the next input
+}
+
+// patience fires when the rest of what is held is overdue.
+func (k *keyboard) patience() <-chan time.Time {
+	switch {
+	case k.paste != nil:
+		return time.After(time.Until(k.paste.deadline))
+	case len(k.pending) == 0 || k.pending[0] != esc:
+		return nil
+	case len(k.pending) <= 2:
+		return time.After(escapeWait)
+	}
+	return time.After(time.Until(k.since.Add(sequenceWait)))
+}
+
+func (k *keyboard) giveUp() {
+	if k.paste != nil {
+		k.abandoned = slices.Concat([]byte(pasteStart), k.paste.held)
+		k.endPaste()
+		return
+	}
+	k.abandoned = k.pending
+	k.send(brokenLength(k.pending))
+	k.sendWhole()
+}
+
+func (k *keyboard) take(chunk []byte) {
+	if len(k.pending) == 0 {
+		k.since = time.Now()
+		if continues(k.abandoned, chunk) {
+			k.pending = k.abandoned
+		}
+	}
+	k.abandoned = nil
+	k.pending = slices.Concat(k.pending, chunk)
+	k.sendWhole()
+}
+
+// continues reports whether a chunk is no typing, but the late rest of a
+// paste, a mouse report or an answer.
+func continues(beginning, chunk []byte) bool {
+	joined := slices.Concat(beginning, chunk)
+	if bytes.HasPrefix(beginning, []byte(pasteStart)) {
+		another := bytes.HasPrefix(chunk, []byte(pasteStart))
+		return !another && (len(chunk) >= pasteStride || bytes.Contains(joined, []byte(pasteEnd)))
+	}
+	return len(chunk) > 1 && slices.ContainsFunc([]string{pasteStart, "\x1b[<", "\x1b]11;"}, func(start string) bool {
+		n := min(len(start), len(joined))
+		return string(joined[:n]) == start[:n]
+	})
+}
+
+// sendWhole sends on all that has arrived whole.
+func (k *keyboard) sendWhole() {
+	for len(k.pending) > 0 {
+		if k.paste != nil {
+			var ended bool
+			k.pending, ended = k.paste.add(k.pending)
+			if ended {
+				k.endPaste()
+			}
+			continue
+		}
+		n := sequenceLength(k.pending)
+		if n == 0 {
+			return
+		}
+		k.send(n)
+	}
+}
+
+// send acts on the sequence in the first n bytes.
+func (k *keyboard) send(n int) {
+	sequence := k.pending[:n]
+	if background, ok := parseBackground(sequence); ok {
+		k.answer(background)
+	} else if string(sequence) == pasteStart {
+		k.paste = newPaste()
+	} else if key := asKey(sequence); key != nil {
+		_, _ = k.out.Write(key)
+	}
+	k.pending = k.pending[n:]
+	k.since = time.Now()
+}
+
+func (k *keyboard) endPaste() {
+	_, _ = k.out.Write(k.paste.bracketed())
+	k.paste = nil
+	k.since = time.Now()
 }
 
 // readChunks leaves a goroutine in Read until the input is closed.
@@ -75,67 +155,4 @@ func readChunks(ctx context.Context, in io.Reader) <-chan []byte {
 		}
 	}()
 	return chunks
-}
-
-// sequenceLength returns the length of the first key or report, or 0 if it has
-// not all arrived.
-func sequenceLength(b []byte) int {
-	switch {
-	case len(b) == 0:
-		return 0
-	case b[0] != esc:
-		if !utf8.FullRune(b) {
-			return 0
-		}
-		_, n := utf8.DecodeRune(b)
-		return n
-	case len(b) == 1:
-		return 0
-	case b[1] == 'O':
-		return whenArrived(b, 3)
-	case bytes.HasPrefix(b, []byte("\x1b[M")): // an old-style mouse report
-		return whenArrived(b, 6)
-	case b[1] == '[':
-		return lengthUntil(b, func(c byte) bool { return c >= '@' })
-	case b[1] == ']':
-		return lengthUntil(b, func(c byte) bool { return c == '\a' || c == '\\' })
-	}
-	return 1 // the Esc key, and then another
-}
-
-func whenArrived(b []byte, length int) int {
-	if len(b) < length {
-		return 0
-	}
-	return length
-}
-
-// lengthUntil also ends a sequence that is too long, or that a control key or
-// another sequence interrupts, so that input never stays stuck behind one.
-func lengthUntil(b []byte, final func(byte) bool) int {
-	for i := 2; i < len(b); i++ {
-		switch {
-		case final(b[i]), i > longestSequence:
-			return i + 1
-		case b[i] == esc && b[1] == ']': // the first half of a string's terminator
-		case b[i] < ' ':
-			return i
-		}
-	}
-	return 0
-}
-
-var backgroundAnswer = regexp.MustCompile(`^\x1b\]11;rgba?:([[:xdigit:]]{2})\w*/([[:xdigit:]]{2})\w*/([[:xdigit:]]{2})`)
-
-func parseBackground(sequence []byte) (Background, bool) {
-	parts := backgroundAnswer.FindSubmatch(sequence)
-	if parts == nil {
-		return Background{}, false
-	}
-	brightness := 0.0
-	for i, weight := range []float64{0.299, 0.587, 0.114} {
-		level, _ := strconv.ParseUint(string(parts[i+1]), 16, 8)
-		brightness += weight * float64(level)
-	}
-	return Background{Light: brightness > 128}, true
 }

@@ -25,7 +25,7 @@ func RunLocal(ctx context.Context, in, out *os.File, model tea.Model) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	resizes := make(chan Size)
-	t := Terminal{In: in, Out: out, Size: sizeOf(out), Resizes: resizes}
+	t := Terminal{In: in, Out: out, Name: os.Getenv("TERM"), Size: sizeOf(out), Resizes: resizes, local: true}
 	go watchSize(ctx, out, resizes)
 	if canSuspend {
 		t.Suspend = func() {

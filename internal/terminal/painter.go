@@ -1,16 +1,15 @@
 package terminal
 
 import (
-	"encoding/base64"
 	"io"
 	"sync"
 )
 
 const (
-	// The alternate screen, with no cursor and no wrapping, and with reports of
-	// clicks, drags and the wheel.
-	enterScreen   = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1002h\x1b[?1006h"
-	leaveScreen   = "\x1b[m\x1b[?1006l\x1b[?1002l\x1b[?7h\x1b[?25h\x1b[?1049l"
+	// The alternate screen, with no cursor and no wrapping, with reports of
+	// clicks, drags and the wheel, and with pastes in brackets.
+	enterScreen   = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?1002h\x1b[?1006h\x1b[?2004h"
+	leaveScreen   = "\x1b[m\x1b[?2004l\x1b[?1006l\x1b[?1002l\x1b[?7h\x1b[?25h\x1b[?1049l"
 	askBackground = "\x1b]11;?\a"
 	clearScreen   = "\x1b[m\x1b[2J"
 )
@@ -64,10 +63,10 @@ func (p *painter) invalidate() {
 	p.stale = true
 }
 
-func (p *painter) copy(text string) {
+func (p *painter) copy(request string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.clipboard = "\x1b]52;c;" + base64.StdEncoding.EncodeToString([]byte(text)) + "\a"
+	p.clipboard = request
 }
 
 func (p *painter) paint() {

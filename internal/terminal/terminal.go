@@ -3,7 +3,7 @@
 // It stands in for two parts of Bubble Tea. The stock renderer ticks even when
 // idle and resends whole lines; this one sleeps, and sends only the cells that
 // changed. And input is cut into whole sequences first, so that a mouse report
-// split between reads cannot leak as keys.
+// or a paste that is split between reads cannot leak as keys.
 package terminal
 
 import (
@@ -24,17 +24,17 @@ type Size = tea.WindowSizeMsg
 type Terminal struct {
 	In      io.Reader
 	Out     io.Writer
+	Name    string // its TERM
 	Size    Size
 	Resizes <-chan Size
 	Suspend func() // stops the process until it is continued; nil ignores Ctrl-Z
+
+	local bool // the user is on this machine, so its clipboards are theirs
 }
 
 // Background is the message that tells a model the terminal's answer about its
 // background colour. Not every terminal answers.
 type Background struct{ Light bool }
-
-// Copy is the message by which a model puts text on the user's clipboard.
-type Copy string
 
 // Panic is the error for a panic in a model or in one of its commands.
 type Panic struct {
@@ -52,7 +52,7 @@ func Run(ctx context.Context, t Terminal, model tea.Model) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	keys, typed := io.Pipe()
 	screen := newPainter(t.Out)
-	h := &host{model: model, screen: screen, suspend: t.Suspend}
+	h := &host{model: model, screen: screen, suspend: t.Suspend, clipboard: clipboard{t.Name, t.local}}
 	program := tea.NewProgram(h, tea.WithContext(ctx), tea.WithInput(keys), tea.WithOutput(io.Discard),
 		tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
 	var helpers sync.WaitGroup
@@ -89,11 +89,12 @@ func Run(ctx context.Context, t Terminal, model tea.Model) (err error) {
 
 // A host wraps the model: it paints its views, and catches its failures.
 type host struct {
-	model   tea.Model
-	screen  *painter
-	suspend func()
-	first   tea.Cmd
-	failure error
+	model     tea.Model
+	screen    *painter
+	suspend   func()
+	clipboard clipboard
+	first     tea.Cmd
+	failure   error
 }
 
 func (h *host) Init() tea.Cmd { return tea.Batch(h.first, guard(h.model.Init())) }
@@ -104,8 +105,8 @@ func (h *host) Update(msg tea.Msg) (_ tea.Model, cmd tea.Cmd) {
 		h.failure = msg
 		return h, tea.Quit
 	case Copy:
-		h.screen.copy(string(msg))
-		return h, nil
+		h.screen.copy(h.clipboard.request(msg))
+		return h.Update(h.clipboard.copy(msg))
 	case Size:
 		h.screen.invalidate()
 	case tea.KeyMsg:

@@ -119,6 +119,8 @@ func TestProfile(t *testing.T) {
 	for env, want := range map[[3]string]termenv.Profile{
 		{"xterm-256color", "", ""}: termenv.ANSI256, {"xterm", "truecolor", ""}: termenv.ANSI256, {"screen", "", ""}: termenv.ANSI,
 		{"vt100", "", ""}: termenv.Ascii, {"xterm-256color", "", "1"}: termenv.Ascii,
+		{"vt52", "", ""}: termenv.Ascii, {"vt220-w", "", ""}: termenv.Ascii, {"vte-256color", "", ""}: termenv.ANSI256,
+		{"vte-direct", "", ""}: termenv.ANSI256, {"vte", "", ""}: termenv.ANSI, {"vtnt", "", ""}: termenv.ANSI, {"vt-utf8", "", ""}: termenv.ANSI,
 	} {
 		values := map[string]string{"TERM": env[0], "COLORTERM": env[1], "NO_COLOR": env[2], "CI": "true"}
 		if got := Profile(func(name string) string { return values[name] }); got != want {

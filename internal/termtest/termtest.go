@@ -67,12 +67,15 @@ func (s *Screen) Raw() string {
 }
 
 // Restored reports whether a program has left the alternate screen, and
-// switched the cursor on and the mouse off.
+// switched the cursor on, and the mouse and bracketed paste off.
 func (s *Screen) Restored() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	raw := s.raw.String()
-	return !s.emulator.IsAltScreen() && !s.emulator.CursorHidden() && strings.LastIndex(raw, "\x1b[?1002l") > strings.LastIndex(raw, "\x1b[?1002h")
+	off := func(mode string) bool {
+		return strings.LastIndex(raw, "\x1b[?"+mode+"l") > strings.LastIndex(raw, "\x1b[?"+mode+"h")
+	}
+	return !s.emulator.IsAltScreen() && !s.emulator.CursorHidden() && off("1002") && off("2004")
 }
 
 // WaitFor fails the test unless the screen comes to show all the texts at once.

@@ -54,11 +54,24 @@ func Clean(s string) string {
 		switch {
 		case unicode.IsSpace(r):
 			return ' '
-		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
+		case isControl(r):
 			return unicode.ReplacementChar
 		}
 		return r
 	}, s)
+}
+
+func isControl(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+
+// OneLine joins the lines of s with spaces, and drops what Clean would mark.
+func OneLine(s string) string {
+	lines := strings.FieldsFunc(s, func(r rune) bool { return r == '\r' || r == '\n' })
+	return Clean(strings.Map(func(r rune) rune {
+		if isControl(r) && !unicode.IsSpace(r) {
+			return -1
+		}
+		return r
+	}, strings.Join(lines, " ")))
 }
 
 // Cell returns s as a CSV cell that a spreadsheet will not run as a formula.
