@@ -75,10 +75,11 @@ func (h Handout) WriteText(w io.Writer) error {
 // WriteMarkdown prints the handout as Markdown.
 func (h Handout) WriteMarkdown(w io.Writer) error {
 	var b strings.Builder
-	fmt.Fprintf(&b, "# %s\n\n%s\n", markdownMarks.Replace(h.Tour.Name), markdownMarks.Replace(h.Tour.Description))
+	fmt.Fprintf(&b, "# %s\n\n%s\n", markdownText(h.Tour.Name), markdownParagraph(h.Tour.Description))
 	for i := range h.Results {
 		words, tables := h.slide(i)
-		fmt.Fprintf(&b, "\n## %s\n\n%s\n", markdownMarks.Replace(words.Title), markdownMarks.Replace(strings.Join(words.Notes, "\n\n")))
+		fmt.Fprintf(&b, "\n## %s\n", markdownText(words.Title))
+		writeParagraphs(&b, words.Notes)
 		for _, table := range tables {
 			writeMarkdown(&b, table)
 		}

@@ -109,31 +109,3 @@ func writeRow(b *strings.Builder, cells []string, widths []int) {
 	}
 	b.WriteString(strings.TrimRight(line, " ") + "\n")
 }
-
-var markdownMarks = strings.NewReplacer(
-	`\`, `\\`, "|", `\|`, "*", `\*`, "_", `\_`, "`", "\\`", "[", `\[`, "]", `\]`, "<", `\<`, "#", `\#`, "&", `\&`)
-
-func writeMarkdown(b *strings.Builder, s Section) {
-	if s.Empty() {
-		return
-	}
-	fmt.Fprintf(b, "\n### %s\n", markdownMarks.Replace(s.Title))
-	if columns := len(s.widths()); len(s.Rows) > 0 {
-		row := func(cells []string) {
-			padded := make([]string, columns)
-			for i, cell := range cells {
-				padded[i] = markdownMarks.Replace(cell)
-			}
-			b.WriteString("| " + strings.Join(padded, " | ") + " |\n")
-		}
-		b.WriteString("\n")
-		row(s.Head)
-		b.WriteString("|---" + strings.Repeat("|--:", columns-1) + "|\n")
-		for _, r := range s.Rows {
-			row(r.Cells)
-		}
-	}
-	for _, note := range s.Notes {
-		b.WriteString("\n" + markdownMarks.Replace(note) + "\n")
-	}
-}
