@@ -3,7 +3,6 @@ package scenarios
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +20,9 @@ type tomlReader struct {
 }
 
 func parseTOML(data []byte) (node, error) {
-	data = []byte(quoteBareValues(string(data)))
+	if !isTOML(data) {
+		data = []byte(quoteBareValues(string(data)))
+	}
 	r := &tomlReader{lines: newLineStarts(data)}
 	r.Reset(data)
 	root := node{kind: table, line: 1}
@@ -46,6 +47,15 @@ func parseTOML(data []byte) (node, error) {
 		return root, &lineError{line, fmt.Errorf("not valid TOML (%s) at %q; a setting is written key = value", text.Clean(bad.Message), text.Shorten(content, 40))}
 	}
 	return root, r.Error()
+}
+
+// isTOML checks the syntax alone.
+func isTOML(data []byte) bool {
+	var p unstable.Parser
+	p.Reset(data)
+	for p.NextExpression() {
+	}
+	return p.Error() == nil
 }
 
 // descend follows a dotted key from a table, making tables on the way. It
@@ -138,46 +148,6 @@ func (r *tomlReader) fill(n *node, value *unstable.Node, depth int) error {
 		}
 	}
 	return nil
-}
-
-var (
-	assignment = regexp.MustCompile(`^[\s\x{a0}]*([\w.-]+|"[^"]*")[\s\x{a0}]*=[\s\x{a0}]*(.*)$`)
-	tomlScalar = regexp.MustCompile(`^(true|false|0[xob]\w+|[+-]?(0|[1-9][\d_]*)(\.[\d_]+)?([eE][+-]?\d+)?)$`)
-	comment    = regexp.MustCompile(`(^|\s)#.*`)
-)
-
-// quoteBareValues lets people write recall = 80% or backoff = 500ms, which
-// TOML itself would want in quotes. It leaves valid TOML as it is.
-func quoteBareValues(document string) string {
-	lines := strings.Split(document, "\n")
-	closer := "" // of the multi-line string that is open
-	for i, line := range lines {
-		if closer != "" {
-			if strings.Contains(line, closer) {
-				closer = ""
-			}
-			continue
-		}
-		parts := assignment.FindStringSubmatch(line)
-		if parts == nil {
-			continue
-		}
-		value := parts[2]
-		if quotes := value[:min(3, len(value))]; (quotes == `"""` || quotes == "'''") && !strings.Contains(value[3:], quotes) {
-			closer = quotes
-		}
-		lines[i] = parts[1] + " = " + quoteIfBare(value)
-	}
-	return strings.Join(lines, "\n")
-}
-
-func quoteIfBare(value string) string {
-	bare := strings.TrimSpace(comment.ReplaceAllString(value, ""))
-	number, _, _ := strings.Cut(bare, "#")
-	if bare == "" || strings.ContainsAny(bare[:1], `"'[{`) || strings.HasSuffix(bare, ",") || tomlScalar.MatchString(number) {
-		return value
-	}
-	return quote(strings.Trim(bare, "“”„‘’"))
 }
 
 // quote writes a TOML string.
