@@ -109,10 +109,10 @@ func (f *screenFlags) show(ctx context.Context, streams Streams, options tui.Opt
 }
 
 func (f *screenFlags) save(name string, data []byte) (string, error) {
-	if err := os.MkdirAll(f.snapshots, 0o755); err != nil {
+	if err := os.MkdirAll(f.snapshots, 0o777); err != nil {
 		return "", err
 	}
-	path, err := safefile.CreateNumbered(filepath.Join(f.snapshots, name), data, 0o644)
+	path, err := safefile.CreateNumbered(filepath.Join(f.snapshots, name), data, 0o666)
 	return "Saved " + path, err
 }
 

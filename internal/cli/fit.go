@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"runtime"
 	"slices"
@@ -124,7 +125,12 @@ func (c *fitCommand) print(result *fit.Result) error {
 		write = summary.WriteCSV
 		warnings = result.Warnings()
 	}
-	err := write(c.streams.Out, result)
+	out := c.streams.Out
+	if c.output.isStream(out) { // the scenario takes the report's place
+		out = io.Discard
+		warnings = result.Warnings()
+	}
+	err := write(out, result)
 	for _, warning := range warnings {
 		fmt.Fprintln(c.streams.Err, "agentodds: warning:", text.Clean(warning))
 	}

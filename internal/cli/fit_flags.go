@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -95,8 +96,10 @@ func (f *outputFlags) check(inputs []string) error {
 		}
 	}
 	switch {
+	case existing.Mode()&(fs.ModeCharDevice|fs.ModeNamedPipe|fs.ModeSocket) != 0: // these hold nothing to lose
+		return nil
 	case !existing.Mode().IsRegular():
-		return fmt.Errorf("--output: %s is not a plain file", f.path)
+		return fmt.Errorf("--output: %s is not a plain file, a pipe or a terminal", f.path)
 	case f.force || existing.Size() == 0 || existing.Size() <= scenarios.MaxFileSize && f.isUnedited():
 		return nil
 	}
@@ -109,12 +112,33 @@ func (f *outputFlags) isUnedited() bool {
 	return err == nil && summary.Unedited(data)
 }
 
+// isStream reports whether the output is another name of a stream, as /dev/stdout is.
+func (f *outputFlags) isStream(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	if !ok {
+		return false
+	}
+	stream, streamErr := file.Stat()
+	output, outputErr := os.Stat(f.path)
+	return streamErr == nil && outputErr == nil && os.SameFile(stream, output)
+}
+
+func (f *outputFlags) isPlainFile() bool {
+	info, err := os.Stat(f.path)
+	return err == nil && info.Mode().IsRegular()
+}
+
 func (f *outputFlags) write(streams Streams, inputs []string, result *fit.Result) error {
+	content := summary.File(f.scenarioName(inputs), result)
+	if f.isStream(streams.Out) {
+		_, err := streams.Out.Write(content)
+		return err
+	}
 	// Checked again, since the file may have changed while the runs were read.
 	if err := f.check(inputs); err != nil || f.path == "" {
 		return err
 	}
-	if err := safefile.Replace(f.path, summary.File(f.scenarioName(inputs), result), 0o644); err != nil {
+	if err := safefile.Replace(f.path, content, 0o666); err != nil || !f.isPlainFile() {
 		return err
 	}
 	fmt.Fprintf(streams.Err, "Wrote %s. Open it with: agentodds %[1]s\n", text.Clean(f.path))
@@ -123,7 +147,11 @@ func (f *outputFlags) write(streams Streams, inputs []string, result *fit.Result
 
 // scenarioName is the name of the output or else of the first input, without its endings.
 func (f *outputFlags) scenarioName(inputs []string) string {
-	base := strings.TrimSuffix(filepath.Base(cmp.Or(f.path, inputs[0])), ".gz")
+	source := cmp.Or(f.path, inputs[0])
+	if filepath.Dir(f.path) == "/dev" || filepath.Base(filepath.Dir(f.path)) == "fd" {
+		source = inputs[0] // stdout, or 63, is no name
+	}
+	base := strings.TrimSuffix(filepath.Base(source), ".gz")
 	name := strings.Trim(strings.TrimSuffix(base, filepath.Ext(base)), ".- ")
 	return text.Shorten(text.Clean(cmp.Or(name, "fitted")), 60)
 }

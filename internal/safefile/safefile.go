@@ -1,4 +1,5 @@
-// Package safefile writes files whole or not at all, and durably.
+// Package safefile writes files whole or not at all, and durably. It follows
+// symbolic links, and the umask applies to the mode of a new file.
 package safefile
 
 import (
@@ -8,32 +9,30 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 )
 
-var notInNames = regexp.MustCompile(`[^a-z0-9]+`)
-
-// Name turns a title into a file name that is safe on any system and in any shell.
-func Name(title string) string {
-	name := notInNames.ReplaceAllString(strings.ToLower(title), "-")
-	return cmp.Or(strings.Trim(name[:min(len(name), 40)], "-"), "scenario")
-}
-
 // Create writes a new file. It fails with fs.ErrExist rather than replace one.
 func Create(path string, data []byte, perm fs.FileMode) error {
-	return write(path, data, perm, func(temp string) error {
-		err := os.Link(temp, path)
-		if err == nil || errors.Is(err, fs.ErrExist) {
-			return err
-		}
-		// Some file systems have no hard links: claim the name, then fill it.
-		claim, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, perm)
-		if err != nil {
-			return err
-		}
-		return errors.Join(claim.Close(), os.Rename(temp, path))
-	})
+	target, err := follow(path)
+	if err != nil {
+		return cause(path, err)
+	}
+	return cause(path, draft{data: data, perm: perm}.write(target, linkNew))
+}
+
+// linkNew gives a temporary file a name that is not taken.
+func linkNew(temp, path string) error {
+	err := os.Link(temp, path)
+	if err == nil || errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	// Some file systems have no hard links: claim the name, then fill it.
+	claim, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	return errors.Join(claim.Close(), os.Rename(temp, path))
 }
 
 // CreateNumbered is Create, but where the name is taken it tries name-2,
@@ -51,31 +50,62 @@ func CreateNumbered(path string, data []byte, perm fs.FileMode) (string, error) 
 	}
 }
 
-// Replace writes a file over any that has its name.
+// Replace writes a file over any that has its name, and keeps that one's mode
+// and owner. A device, a pipe or an open descriptor is written as it stands.
 func Replace(path string, data []byte, perm fs.FileMode) error {
-	return write(path, data, perm, func(temp string) error { return os.Rename(temp, path) })
+	existing, err := os.Stat(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return cause(path, err)
+	}
+	target, err := follow(path)
+	if errors.Is(err, errDescriptor) || existing != nil && !existing.Mode().IsRegular() {
+		return cause(path, stream(path, data))
+	}
+	if err != nil {
+		return cause(path, err)
+	}
+	d := draft{data: data, perm: perm, replaces: existing}
+	if existing != nil {
+		d.perm = 0o600 // until it has the group that the mode is meant for
+	}
+	return cause(path, d.write(target, os.Rename))
 }
 
-func write(path string, data []byte, perm fs.FileMode, publish func(temp string) error) error {
-	dir := filepath.Dir(path)
-	temp, err := os.CreateTemp(dir, ".writing-*")
+func stream(path string, data []byte) error {
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
-		return cause(path, err)
+		return err
+	}
+	_, err = f.Write(data)
+	return cmp.Or(err, f.Close())
+}
+
+// A draft is a file that is still to be written.
+type draft struct {
+	data     []byte
+	perm     fs.FileMode
+	replaces fs.FileInfo // or nil
+}
+
+// write fills a temporary file beside path, and has publish give it that name.
+func (d draft) write(path string, publish func(temp, path string) error) error {
+	dir := filepath.Dir(path)
+	ClearStale(dir)
+	temp, err := Temp(dir, d.perm)
+	if err != nil {
+		return err
 	}
 	defer func() { _ = os.Remove(temp.Name()) }()
-	_ = temp.Chmod(perm) // not every file system has modes
-	_, err = temp.Write(data)
-	if err == nil {
-		err = temp.Sync()
+	if d.replaces != nil {
+		copyOwner(temp, d.replaces)
+		_ = temp.Chmod(d.replaces.Mode().Perm()) // not every file system has modes
 	}
-	if closeErr := temp.Close(); err == nil {
-		err = closeErr
+	_, err = temp.Write(d.data)
+	if err := cmp.Or(err, temp.Sync(), temp.Close()); err != nil {
+		return err
 	}
-	if err == nil {
-		err = publish(temp.Name())
-	}
-	if err != nil {
-		return cause(path, err)
+	if err := publish(temp.Name(), path); err != nil {
+		return err
 	}
 	SyncDir(dir)
 	return nil
@@ -91,6 +121,9 @@ func SyncDir(dir string) {
 
 // cause reports err against the file that was asked for, not the temporary one.
 func cause(path string, err error) error {
+	if err == nil {
+		return nil
+	}
 	if inner := errors.Unwrap(err); inner != nil {
 		err = inner
 	}
