@@ -48,6 +48,11 @@ func TestWhichLinesGrantAccess(t *testing.T) {
 		"": true, "no-port-forwarding,no-X11-forwarding ": true, "restrict,pty ": true, "\ufeff": true,
 		`command="true" `: false, `from="127.0.0.1" `: false, "restrict ": false, "no-pty ": false,
 		"cert-authority ": false, `expiry-time="20200101" `: false, "# ": false,
+		"pty,restrict ": false, "RESTRICT,PTY ": true, "Restrict ": false, "restrict,pty,restrict ": false, "pty,restrict,Pty ": true,
+		"no-pty,pty ": true, "pty,NO-PTY ": false, "restrict,pty,no-pty ": false, "restrict,port-forwarding ": false,
+		`restrict,pty,Command="true" `: false, `restrict,pty="no" `: false, `no-user-rc="x" `: false, "permitopen ": false,
+		`PermitOpen="a:1",permitlisten="2",tunnel="0" `: true, `restrict,permitopen="a,pty,b:1" `: false,
+		"verify-required ": false, `principals="a" `: false, `environment="A=b" `: false, "unheard-of ": false,
 	} {
 		dir := t.TempDir()
 		writeFile(t, filepath.Join(dir, "id.pub"), options+strings.TrimSpace(line(key))+" a comment\r\n")

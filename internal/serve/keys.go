@@ -69,12 +69,6 @@ func (k keyring) allows(key gossh.PublicKey) bool {
 	return allowed[gossh.FingerprintSHA256(key)]
 }
 
-// honoured are the options that hold here whether or not they are given.
-var honoured = []string{
-	"no-agent-forwarding", "no-port-forwarding", "no-user-rc", "no-x11-forwarding",
-	"agent-forwarding", "port-forwarding", "user-rc", "x11-forwarding", "pty",
-}
-
 func grantedBy(line string) (gossh.PublicKey, error) {
 	key, _, options, _, err := gossh.ParseAuthorizedKey([]byte(line))
 	if err != nil {
@@ -83,13 +77,35 @@ func grantedBy(line string) (gossh.PublicKey, error) {
 	if _, isCertificate := key.(*gossh.Certificate); isCertificate {
 		return nil, errors.New("certificates are not checked here, so it grants nothing")
 	}
+	return key, checkOptions(options)
+}
+
+// honoured are the options that hold here whether or not they are given, since
+// nothing is forwarded and no program is run.
+var honoured = []string{
+	"no-agent-forwarding", "no-port-forwarding", "no-user-rc", "no-x11-forwarding",
+	"agent-forwarding", "port-forwarding", "user-rc", "x11-forwarding",
+	"permitopen=", "permitlisten=", "tunnel=",
+}
+
+// checkOptions reads options as OpenSSH does: in any case, and with a later one
+// overriding an earlier. It fails if they leave a limit that is not enforced here.
+func checkOptions(options []string) error {
+	forbidsTerminal := "" // the option that does
 	for _, option := range options {
-		name, _, _ := strings.Cut(strings.ToLower(option), "=")
-		if !slices.Contains(honoured, name) && (name != "restrict" || !slices.Contains(options, "pty")) {
-			return nil, fmt.Errorf("the option %q is not enforced here, so the line grants nothing", name)
+		switch name := strings.ToLower(strings.SplitAfter(option, "=")[0]); {
+		case name == "restrict", name == "no-pty":
+			forbidsTerminal = name
+		case name == "pty":
+			forbidsTerminal = ""
+		case !slices.Contains(honoured, name):
+			return fmt.Errorf("the option %q is not enforced here, so the line grants nothing", strings.TrimSuffix(name, "="))
 		}
 	}
-	return key, nil
+	if forbidsTerminal != "" {
+		return fmt.Errorf("the option %q forbids a terminal, so the line grants nothing; put pty after it to allow one", forbidsTerminal)
+	}
+	return nil
 }
 
 // hostKey returns the server's private key as PEM, and makes it the first time.
