@@ -16,7 +16,7 @@ func (s *session) present(ctx context.Context) error {
 		return err
 	}
 	defer s.room.release()
-	options := s.options()
+	options := s.options(ctx)
 	options.Resume = new(s.room.now().state)
 	options.Changed = func(state tui.State) { s.room.change(func(next *scene) { next.state = state }) }
 	model := tui.New(options)

@@ -46,14 +46,15 @@ type Server struct {
 	Config
 	Fingerprint string // of the host key
 
-	limits limits
-	keys   keyring
-	ssh    *ssh.Server
-	lobby  lobby
-	seats  seats
-	room   *room
-	stores sync.Mutex // one write at a time keeps the quotas true
-	wrap   func(tea.Model) tea.Model
+	limits  limits
+	keys    keyring
+	ssh     *ssh.Server
+	lobby   lobby
+	seats   seats
+	room    *room
+	reading turn
+	stores  sync.Mutex // one write at a time keeps the quotas true
+	wrap    func(tea.Model) tea.Model
 
 	mu       sync.Mutex
 	sessions map[*session]bool
@@ -66,7 +67,7 @@ type Server struct {
 func New(ctx context.Context, config Config) (*Server, error) {
 	s := &Server{
 		Config: config, limits: defaultLimits, keys: keyring{config.AuthorizedKeys, config.SSHDir},
-		sessions: map[*session]bool{}, wrap: func(m tea.Model) tea.Model { return m },
+		reading: newTurn(), sessions: map[*session]bool{}, wrap: func(m tea.Model) tea.Model { return m },
 	}
 	if err := s.check(); err != nil {
 		return nil, err
@@ -74,6 +75,7 @@ func New(ctx context.Context, config Config) (*Server, error) {
 	if err := os.MkdirAll(filepath.Join(s.Data, usersFolder), 0o700); err != nil {
 		return nil, fmt.Errorf("cannot make the data folder: %w", err)
 	}
+	clearStale(s.Data)
 	key, err := hostKey(s.Data)
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the host key: %w", err)

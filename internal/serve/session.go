@@ -122,14 +122,15 @@ func (s *session) private(ctx context.Context, dashboard bool) error {
 	if !dashboard {
 		return s.command(ctx)
 	}
-	model := tui.New(s.options())
+	model := tui.New(s.options(ctx))
 	defer model.Close()
 	return s.show(ctx, model)
 }
 
 // options are what this user's dashboard may do.
-func (s *session) options() tui.Options {
-	options := tui.Options{Scenario: s.Scenario, Look: s.look(), Files: s.files, MaxTasks: s.limits.guestTasks}
+func (s *session) options(ctx context.Context) tui.Options {
+	files := func() []tui.File { return s.files(ctx) }
+	options := tui.Options{Scenario: s.Scenario, Look: s.look(), Files: files, MaxTasks: s.limits.guestTasks}
 	if s.key != "" {
 		options.Save, options.MaxTasks = s.save, s.limits.tasks
 	}

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -44,20 +45,45 @@ func (s *session) stored() (files []fs.FileInfo, err error) {
 	return files, nil
 }
 
+// bytesLeft is the largest file that the key's quota has room for. It fails if that is none.
+func (s *session) bytesLeft() (int64, error) {
+	files, err := s.stored()
+	if err != nil {
+		return 0, err
+	}
+	left := s.limits.bytes
+	for _, file := range files {
+		left -= file.Size()
+	}
+	if int64(len(files)) >= s.limits.files || left <= 0 {
+		return 0, s.quotaError()
+	}
+	return left, nil
+}
+
+func (s *session) quotaError() error {
+	return fmt.Errorf("your quota of %d files or %d MiB is used up; nothing was deleted, so ask the server's owner for room", s.limits.files, s.limits.bytes>>20)
+}
+
+// clearStale removes what a killed server left half written.
+func clearStale(dataDir string) {
+	safefile.ClearStale(dataDir)
+	users, _ := os.ReadDir(filepath.Join(dataDir, usersFolder))
+	for _, user := range users {
+		safefile.ClearStale(filepath.Join(dataDir, usersFolder, user.Name()))
+	}
+}
+
 // put stores a new file durably, and returns the name that it got.
 func (s *session) put(name string, data []byte) (string, error) {
 	s.stores.Lock()
 	defer s.stores.Unlock()
-	files, err := s.stored()
+	room, err := s.bytesLeft()
 	if err != nil {
 		return "", err
 	}
-	size := int64(len(data))
-	for _, file := range files {
-		size += file.Size()
-	}
-	if int64(len(files)) >= s.limits.files || size > s.limits.bytes {
-		return "", fmt.Errorf("your quota of %d files or %d MiB is used up; nothing was deleted, so ask the server's owner for room", s.limits.files, s.limits.bytes>>20)
+	if int64(len(data)) > room {
+		return "", s.quotaError()
 	}
 	if err := os.MkdirAll(s.folder(), 0o700); err != nil {
 		return "", s.storageError(err)
@@ -93,23 +119,28 @@ func SSHCommand(address, user string) string {
 }
 
 // files are the owner's library and the user's own.
-func (s *session) files() (files []tui.File) {
+func (s *session) files(ctx context.Context) (files []tui.File) {
 	if s.Library != "" {
-		files = withoutPaths(s.Library, "from this server's library")
+		files = s.offer(ctx, s.Library, "from this server's library")
 	}
 	if s.key != "" {
-		files = append(files, withoutPaths(s.folder(), "one of your own files")...)
+		files = append(files, s.offer(ctx, s.folder(), "one of your own files")...)
 	}
 	return files
 }
 
-// withoutPaths lists a folder's files so that their errors do not name it.
-func withoutPaths(dir, about string) []tui.File {
+// offer lists a folder's files so that they open in turn, and their errors do not name the folder.
+func (s *session) offer(ctx context.Context, dir, about string) []tui.File {
 	files := tui.FilesIn(dir, about)
 	for i, file := range files {
 		files[i].Path = ""
-		files[i].Open = func() (scenarios.Scenario, *scenarios.Tour, error) {
-			sc, tour, err := file.Open()
+		files[i].Open = func() (sc scenarios.Scenario, tour *scenarios.Tour, err error) {
+			done, err := s.reading.wait(ctx, file.Path)
+			if err != nil {
+				return sc, nil, err
+			}
+			defer done()
+			sc, tour, err = file.Open()
 			if err != nil {
 				err = errors.New(strings.ReplaceAll(err.Error(), filepath.Clean(dir)+string(filepath.Separator), ""))
 			}

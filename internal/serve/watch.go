@@ -99,7 +99,7 @@ func (w *watcher) stepOut() (cmd tea.Cmd) {
 		w.refusal = err.Error()
 		return nil
 	}
-	options := w.options()
+	options := w.options(w.ctx)
 	options.Look = w.viewpoint.look
 	options.Resume = new(w.scene.state)
 	options.Back = func() tea.Msg { return backToTheRoom{} }
