@@ -169,5 +169,29 @@ func BenchmarkRoom(b *testing.B) {
 	}
 	b.ReportMetric(p95(times), "p95-ms")
 	measureIdle(b, s.cmd.Process.Pid, screens...)
-	b.ReportMetric(procField(b, s.cmd.Process.Pid, "status", func(f []string) string { return f[slices.Index(f, "VmHWM:")+1] })/1024, "peak-MB")
+	measurePeak(b, s.cmd.Process.Pid)
+}
+
+func measurePeak(b *testing.B, pid int) {
+	b.ReportMetric(procField(b, pid, "status", func(f []string) string { return f[slices.Index(f, "VmHWM:")+1] })/1024, "peak-MB")
+}
+
+// One key loads a snapshot of nearly 16 MiB sixteen times at once. Its quota takes six.
+func BenchmarkUploads(b *testing.B) {
+	const line = `{"text": "step 1 passes", "kind": "pass", "step": 1},` + "\n"
+	large := strings.Replace(snapshot(), `"trace": [`, `"trace": [`+strings.Repeat(line, 16_000_000/len(line)), 1)
+	for b.Loop() {
+		s := newServer(b)
+		var uploads sync.WaitGroup
+		for range 16 {
+			session := s.session(b, "a")
+			session.Stdin = strings.NewReader(large)
+			uploads.Go(func() { _ = session.Run("load") })
+		}
+		uploads.Wait()
+		if listed := must(s.session(b, "a").Output("snapshots")); bytes.Count(listed, []byte("\n")) != 6 {
+			b.Fatalf("it stored\n%s", listed)
+		}
+		measurePeak(b, s.cmd.Process.Pid)
+	}
 }

@@ -31,7 +31,8 @@ func (p *program) paste(text string) *program {
 
 func checkPasting(p *program) {
 	p.WaitFor("81.1% succeed")
-	p.paste("sq").paste(strings.Repeat("q\x1b[C\r", 100_000)).press("l", "steps 20 → 21")
+	p.paste("sq").press("h", "steps 20 → 19").press("l", "steps 19 → 20")
+	p.paste(strings.Repeat("q\x1b[C\r", 100_000)).press("l", "steps 20 → 21")
 	p.press("\r").paste("33\r").press("3\r", "steps 21 → 333")
 }
 

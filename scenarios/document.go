@@ -69,7 +69,7 @@ func plainText(data []byte) ([]byte, error) {
 type lineStarts []int
 
 func newLineStarts(data []byte) lineStarts {
-	starts := lineStarts{0}
+	starts := make(lineStarts, 1, bytes.Count(data, []byte("\n"))+1)
 	for i, b := range data {
 		if b == '\n' {
 			starts = append(starts, i+1)

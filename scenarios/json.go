@@ -13,13 +13,23 @@ import (
 // computed are the parts of a snapshot that are worked out afresh on opening.
 var computed = []string{"metrics", "by_length", "trace"}
 
+// outerKeys are those whose values are read at the top of a document, or of a pin.
+var outerKeys = slices.Concat(scenarioKeys, []string{"inputs", "trace_task", "pins", "slide"})
+
+// unread reports whether the value of a table's field is never looked at.
+func unread(in *node, depth int, key string) bool {
+	outer := depth == 0 || depth == 2 && in.name() == "pins"
+	return outer && !slices.Contains(outerKeys, text.Fold(key))
+}
+
 type jsonReader struct {
 	*json.Decoder
-	lines lineStarts
+	lines  lineStarts
+	values int // read so far
 }
 
 func parseJSON(data []byte) (node, error) {
-	r := jsonReader{json.NewDecoder(bytes.NewReader(data)), newLineStarts(data)}
+	r := &jsonReader{Decoder: json.NewDecoder(bytes.NewReader(data)), lines: newLineStarts(data)}
 	if bad, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(struct{}))); ok {
 		return node{}, &lineError{r.lines.line(int(bad.Offset) - 1), fmt.Errorf("the JSON is broken: %s", text.Clean(bad.Error()))}
 	}
@@ -29,7 +39,7 @@ func parseJSON(data []byte) (node, error) {
 	return root, err
 }
 
-func (r jsonReader) value(key string, depth int) (node, error) {
+func (r *jsonReader) value(key string, depth int) (node, error) {
 	token, err := r.Token()
 	n := node{key: key, line: r.lines.line(int(r.InputOffset()) - 1)}
 	switch {
@@ -51,8 +61,15 @@ func (r jsonReader) value(key string, depth int) (node, error) {
 	return n, err
 }
 
-func (r jsonReader) children(n *node, depth int) error {
-	const mostValues = 10_000 // in one list or table; a chain has 1,000 steps
+// passOver keeps a value's key and line, and spends no memory on the rest.
+func (r *jsonReader) passOver(key string, _ int) (node, error) {
+	n := node{key: key, line: r.lines.line(int(r.InputOffset()) - 1), kind: null}
+	return n, r.Decode(new(json.RawMessage))
+}
+
+func (r *jsonReader) children(n *node, depth int) error {
+	const mostValues = 10_000   // in one list or table; a chain has 1,000 steps
+	const mostInAll = 3_000_000 // five such chains, in which each step needs all before it
 	for r.More() {
 		key := n.key
 		if n.kind == table {
@@ -68,13 +85,21 @@ func (r jsonReader) children(n *node, depth int) error {
 				continue
 			}
 		}
-		child, err := r.value(key, depth+1)
+		read := r.value
+		if n.kind == table && unread(n, depth, key) {
+			read = r.passOver
+		}
+		child, err := read(key, depth+1)
 		if err != nil {
 			return err
 		}
 		n.children = append(n.children, child)
 		if len(n.children) > mostValues {
 			return n.blame(errors.New("a list or a table has more than 10,000 values"))
+		}
+		r.values++
+		if r.values > mostInAll {
+			return n.blame(errors.New("the settings have more than 3,000,000 values"))
 		}
 	}
 	_, err := r.Token()

@@ -3,6 +3,7 @@ package serve
 import (
 	"context"
 	"os"
+	"runtime"
 )
 
 // A turn lets one large file be in memory at a time, over all connections,
@@ -23,8 +24,14 @@ func (t turn) wait(ctx context.Context, path string) (done func(), err error) {
 	}
 	select {
 	case t <- struct{}{}:
-		return func() { <-t }, nil
+		return t.pass, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+}
+
+// pass collects first, or the next file's memory would come on top of this one's.
+func (t turn) pass() {
+	runtime.GC()
+	<-t
 }
