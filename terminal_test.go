@@ -104,6 +104,22 @@ func TestCopyingClaimsWhatItKnows(t *testing.T) {
 	}
 }
 
+// Under X11 and Wayland, the text lasts only while the program that took it does.
+func TestTheKeeperOfTheClipboardOutlivesTheDashboard(t *testing.T) {
+	if runtime.GOOS == "darwin" {
+		t.Skip("the Mac's own clipboard would take the text")
+	}
+	dir := t.TempDir()
+	const keeper = "#!/bin/sh\n(for i in $(seq 600); do test -e ended && break; sleep 0.1; done; touch alive) &"
+	if err := os.WriteFile(filepath.Join(dir, "xclip"), []byte(keeper), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	p := launch(t, dir, "env", "PATH="+dir+":"+os.Getenv("PATH"), "SSH_CONNECTION=", "DISPLAY=none", binary).press("", "succeed")
+	_ = p.press("Y", "to your clipboard").press("q").cmd.Wait()
+	runBlock(t, dir, "touch ended")
+	p.WaitUntil("a sign of life", func() bool { return len(must(filepath.Glob(filepath.Join(dir, "alive")))) == 1 })
+}
+
 func TestACopyOutlastsQuitting(t *testing.T) {
 	p := launch(t, t.TempDir(), "env", "SSH_CONNECTION=any", binary, "--tasks", "3e6").press("", "succeed").press("lyq")
 	if copied := p.clipboard(); !strings.Contains(copied, `"steps": 21`) {

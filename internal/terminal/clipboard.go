@@ -83,6 +83,7 @@ func pipeToAny(text Copy, commands ...string) bool {
 		words := strings.Fields(command)
 		cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 		cmd.Stdin = strings.NewReader(string(text))
+		cmd.SysProcAttr = detached() // it may stay on to keep the text
 		cmd.WaitDelay = patience
 		if cmd.Run() == nil {
 			return true

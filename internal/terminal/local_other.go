@@ -4,12 +4,15 @@ package terminal
 
 import (
 	"context"
+	"syscall"
 	"time"
 )
 
 const canSuspend = false
 
 func suspend() {}
+
+func detached() *syscall.SysProcAttr { return nil }
 
 // onPossibleResize polls, for want of a signal.
 func onPossibleResize(ctx context.Context, check func()) {

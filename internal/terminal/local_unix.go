@@ -24,6 +24,9 @@ func suspend() {
 	}
 }
 
+// detached spares a child the signals of this terminal, such as its hang-up.
+func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+
 func onPossibleResize(ctx context.Context, check func()) {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGWINCH, syscall.SIGCONT)
