@@ -98,6 +98,17 @@ func TestALongSweepShowsProgressAndStops(t *testing.T) {
 	}
 }
 
+func TestALongRunShowsProgressAndStops(t *testing.T) {
+	// Each task makes thousands of attempts, so not even the first block of tasks ends soon.
+	p := launch(t, t.TempDir(), binary, "run", "--steps", "1000", "--step-success", "10%", "--recall", "100%", "--retries", "10",
+		"--restarts", "10", "--checkpoint", "1", "--fallbacks", "4", "--budget", "1e9")
+	p.WaitFor("Simulating 20,000 tasks: ")
+	p.press("\x03")
+	if p.cmd.Wait() == nil {
+		t.Error("an interrupted run must not report success")
+	}
+}
+
 func TestASnapshotSurvivesKill(t *testing.T) {
 	s, screen := newServer(t), termtest.New(t, 120, 40)
 	must(io.WriteString(s.shell(t, "a", screen), "ls"))
