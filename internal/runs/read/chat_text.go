@@ -31,9 +31,9 @@ func (t *chatText) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	t.startsError = bytes.HasPrefix(said, []byte("Error")) || bytes.HasPrefix(said, []byte("Unknown action "))
 	t.statesError = t.startsError && statedError.Match(said)
 	const marker = "Action:"
-	if at := bytes.LastIndex(said, []byte(marker)); at >= 0 {
-		t.isAction = true
-		t.tool = actionName(said[at+len(marker):])
+	t.isAction = bytes.Contains(said, []byte(marker)) // far quicker than LastIndex
+	if t.isAction {
+		t.tool = actionName(said[bytes.LastIndex(said, []byte(marker))+len(marker):])
 	}
 	return err
 }
