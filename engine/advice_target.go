@@ -144,11 +144,18 @@ func (sc scan) run(ctx context.Context, work float64) Reach {
 			ceiling = numfmt.Tidy(got)
 		}
 	}
-	move := Move{Key: sc.key, Text: keyTable[sc.key].Title + " " + sc.at(best).Format(sc.key), Settings: sc.at(best), Figures: sc.base}
+	figures := sc.base
 	if best > 0 {
-		move.Figures = full.figures(move.Settings)
+		figures = full.figures(sc.at(best))
 	}
-	return Reach{move, meets(move.Figures.Of(Success).Low, sc.target)}
+	reached := meets(figures.Of(Success).Low, sc.target)
+	// Chance must not put a ceiling below the present success.
+	if !reached && figures.Of(Success).Value < sc.base.Of(Success).Value {
+		best = 0
+		figures = sc.base
+	}
+	moved := sc.at(best)
+	return Reach{Move{Key: sc.key, Text: keyTable[sc.key].Title + " " + moved.Format(sc.key), Settings: moved, Figures: figures}, reached}
 }
 
 // stride is as short as the work allows for.

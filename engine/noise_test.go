@@ -72,3 +72,15 @@ func TestLeversWithinTheNoiseKeepTheirOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestNoCeilingIsBelowThePresentSuccess(t *testing.T) {
+	for seed := range 4 {
+		s := given(t, fmt.Sprint("steps=4 step_success=80% recall=90% retries=1 restarts=6 budget=6 seed=", seed))
+		base := simulated(t, s, 100_000).Figures
+		for _, reach := range reaches(t.Context(), s, base, 0.99, nil) {
+			if got := reach.Figures.Of(Success).Value; got < base.Of(Success).Value {
+				t.Errorf("seed %d: %s gives at most %v, and success is %v now", seed, reach.Text, got, base.Of(Success).Value)
+			}
+		}
+	}
+}

@@ -31,7 +31,11 @@ func levers(r *engine.Result) Section {
 			label += " (tie)"
 			anyTie = true
 		}
-		s.addBar(max(gain.By, 0)/most, Good, label, gain.String(),
+		bar := max(gain.By, 0) / most
+		if gain.Noise {
+			bar = 0
+		}
+		s.addBar(bar, Good, label, gain.String(),
 			ChangeOf(engine.SilentWrong, r.Figures, m.Figures).String(), ChangeOf(engine.CostPerSuccess, r.Figures, m.Figures).String())
 	}
 	s.Note("Points of success (now %s) and of silent errors, and %s per success.",
