@@ -24,6 +24,7 @@ type Search struct {
 type FrontierPoint struct {
 	Text          string
 	Success, Cost float64
+	Margin        float64 // of Success; 0 where that is exact
 }
 
 // Recommendation is a policy, and the assumed values that it rests on.
@@ -109,7 +110,7 @@ func (j *searchJob) goals() []ranking {
 func (j *searchJob) conclude(tried int, front, candidates []scoredPolicy) *Search {
 	search := &Search{Tried: tried, Scope: newPolicySpace(&j.settings).String()}
 	for _, p := range front {
-		search.Frontier = append(search.Frontier, FrontierPoint{p.describe(&j.settings), p.success.Value, p.cost.Value})
+		search.Frontier = append(search.Frontier, FrontierPoint{p.describe(&j.settings), p.success.Value, p.cost.Value, p.success.Margin()})
 	}
 	if meeting := j.meeting(candidates); meeting != nil {
 		search.Cheapest = j.recommend(simplestOfCheapest(meeting, meanCost).policy)

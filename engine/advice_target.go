@@ -128,39 +128,54 @@ func (sc scan) at(i int) Settings { return sc.from.with(sc.key, sc.values[i]) }
 // simulated success meets it only with its whole interval.
 func (sc scan) run(ctx context.Context, work float64) Reach {
 	full := newProbe(ctx, work/4)
-	stride := sc.stride(work)
+	last, stride := len(sc.values)-1, sc.stride(work)
 	best, ceiling := 0, math.Inf(-1)
-	for before, i := -1, 0; before < len(sc.values)-1; before, i = i, min(i+stride, len(sc.values)-1) {
+	meetsAt := func(i int) bool {
 		got, met := sc.try(full, i)
-		if met {
-			best = before + 1 + sort.Search(i-before-1, func(j int) bool {
-				_, met := sc.try(full, before+1+j)
-				return met
-			})
-			break
-		}
 		if numfmt.Tidy(got) > ceiling {
 			best = i
 			ceiling = numfmt.Tidy(got)
 		}
+		return met
 	}
+	firstBetween := func(missing, meeting int) Reach {
+		return sc.reachAt(full, missing+1+sort.Search(meeting-missing-1, func(j int) bool { return meetsAt(missing + 1 + j) }))
+	}
+	for before, i := -1, 0; before < last; before, i = i, min(i+stride, last) {
+		if meetsAt(i) {
+			return firstBetween(before, i)
+		}
+	}
+	// A peak may lie between two strides, so close in on the best.
+	for keyTable[sc.key].advised.unsteady && stride > 1 {
+		stride = (stride + 1) / 2
+		for _, i := range []int{best - stride, best + stride} {
+			if i > 0 && i < last && meetsAt(i) {
+				return firstBetween(max(i-stride, 0), i)
+			}
+		}
+	}
+	return sc.reachAt(full, best)
+}
+
+func (sc scan) reachAt(full probe, i int) Reach {
 	figures := sc.base
-	if best > 0 {
-		figures = full.figures(sc.at(best))
+	if i > 0 {
+		figures = full.figures(sc.at(i))
 	}
 	reached := meets(figures.Of(Success).Low, sc.target)
 	// Chance must not put a ceiling below the present success.
 	if !reached && figures.Of(Success).Value < sc.base.Of(Success).Value {
-		best = 0
+		i = 0
 		figures = sc.base
 	}
-	moved := sc.at(best)
+	moved := sc.at(i)
 	return Reach{Move{Key: sc.key, Text: keyTable[sc.key].Title + " " + moved.Format(sc.key), Settings: moved, Figures: figures}, reached}
 }
 
 // stride is as short as the work allows for.
 func (sc scan) stride(work float64) int {
-	const leastStrides, sampledStrides, forBisecting = 2, 8, 8
+	const leastStrides, sampledStrides, forBisecting = 2, maxRetries + 1, 8
 	most, affordable := 16, affordableTries(sc.from, work)
 	switch {
 	case sc.from.Limited():

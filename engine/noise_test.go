@@ -84,3 +84,12 @@ func TestNoCeilingIsBelowThePresentSuccess(t *testing.T) {
 		}
 	}
 }
+
+func TestAPeakBetweenTwoStridesIsFound(t *testing.T) {
+	s := given(t, "steps=200 step_success=99.99% recall=95% drift=0.05% fresh_context=on checkpoint_cost=2 budget=240")
+	sc := scan{from: s, base: simulated(t, s, 2000).Figures, key: Checkpoint, values: valuesToTry(&s, Checkpoint), target: 0.95}
+	// Only spacings of about 11 to 18 reach the target.
+	if reach := sc.run(t.Context(), reachWork/10); !reach.Reached || simulated(t, reach.Settings, 20_000).Of(Success).High < 0.95 {
+		t.Errorf("%s gives %v", reach.Text, reach.Figures.Of(Success))
+	}
+}

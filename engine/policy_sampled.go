@@ -85,7 +85,7 @@ func (j *searchJob) shortlist(all []scoredPolicy) []policy {
 // finalists are the cheapest that seem to meet the target, the cheapest that
 // is sure to, the most successful, and the best with losses.
 func (j *searchJob) finalists(ranked []scoredPolicy) []policy {
-	list := []scoredPolicy{mostSuccessful(ranked)}
+	list := []scoredPolicy{mostSuccessful(ranked), ranking(moreSuccess).best(ranked)}
 	for _, doubt := range []float64{0, 0.5, 1, 2} {
 		meeting := keep(ranked, func(p scoredPolicy) bool {
 			return meets(p.success.Value-doubt*(p.success.Value-p.success.Low), j.target)

@@ -77,6 +77,8 @@ func toTarget(r *engine.Result) Section {
 	for _, reach := range r.Advice.ToTarget {
 		k, success := reach.Key, WithMargin(engine.Success, reach.Figures.Of(engine.Success))
 		switch {
+		case !reach.Reached && tooClose(r, reach.Figures) && reach.Settings.Equal(r.Settings):
+			s.addBar(0, Muted, k.Info().Title, r.Settings.Format(k), "maybe as is", success)
 		case !reach.Reached && tooClose(r, reach.Figures):
 			s.addBar(0, Muted, k.Info().Title, r.Settings.Format(k), "maybe "+reach.Settings.Format(k), success)
 		case !reach.Reached:
@@ -182,7 +184,15 @@ func Frontier(r *engine.Result) Section {
 	points := r.Advice.Search.Frontier
 	stride := int(math.Ceil(float64(len(points)) / 12))
 	for i := (len(points) - 1) % stride; i < len(points); i += stride {
-		s.Add(points[i].Text, numfmt.Percent(points[i].Success), numfmt.Amount(points[i].Cost))
+		p := points[i]
+		success := numfmt.Percent(p.Success)
+		if p.Margin > 0 {
+			success = WithMargin(engine.Success, engine.Estimate{Value: p.Success, Low: p.Success - p.Margin, High: p.Success + p.Margin})
+		}
+		s.Add(p.Text, success, numfmt.Amount(p.Cost))
+	}
+	if !r.Figures.Exact() {
+		s.Note("A policy counts as reaching the target only if its whole interval does.")
 	}
 	return s
 }

@@ -30,6 +30,7 @@ type frontierJSON struct {
 	Text    string  `json:"text"`
 	Success float64 `json:"success"`
 	Cost    float64 `json:"cost"`
+	Margin  float64 `json:"success_margin,omitempty"`
 }
 
 // AdviceJSON gives each piece of advice with the inputs that follow it.

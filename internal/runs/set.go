@@ -43,6 +43,8 @@ func (s *Set) Add(run *Run) {
 	run.Weight = cmp.Or(run.Weight, 1)
 	if run.Detail >= ToolCalls {
 		run.link()
+	} else if run.Detail == Counts {
+		run.CutShort = run.Outcome == GivenUp && run.Errors == 0
 	}
 	s.Runs = append(s.Runs, run)
 }

@@ -29,6 +29,9 @@ func histories(run *runs.Run) map[history]int {
 		// With no order to the calls, each is taken as a first attempt.
 		counts[flaggedStep] = int(run.Errors)
 		counts[cleanStep] = int(run.CallCount - run.Errors)
+		if run.CutShort {
+			counts[flaggedStep]++
+		}
 	}
 	if run.Detail < runs.ToolCalls {
 		return counts

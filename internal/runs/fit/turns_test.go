@@ -47,11 +47,18 @@ func TestTheOrderWithinATurnChangesNoFigure(t *testing.T) {
 }
 
 func TestAStopIsAFailureThatWasNoticed(t *testing.T) {
-	recall := func(failure runs.Outcome) float64 {
+	recall := func(detail runs.Detail, failure runs.Outcome) float64 {
 		set := &runs.Set{}
 		for i := range 200 {
 			run := &runs.Run{Name: strconv.Itoa(i), Detail: runs.ToolCalls, Outcome: runs.Succeeded, Calls: make([]runs.Call, 4)}
-			run.Calls[0].Failed = i%4 == 1
+			var errors int32
+			if i%4 == 1 {
+				run.Calls[0].Failed = true
+				errors = 1
+			}
+			if detail == runs.Counts {
+				run = &runs.Run{Name: run.Name, Detail: detail, Outcome: runs.Succeeded, Steps: 4, CallCount: 4, Errors: errors}
+			}
 			if i%4 == 0 {
 				run.Outcome = failure
 			}
@@ -59,7 +66,9 @@ func TestAStopIsAFailureThatWasNoticed(t *testing.T) {
 		}
 		return fitted(t, set, "").Settings.Get(engine.Recall)
 	}
-	if silent, stopped := recall(runs.Failed), recall(runs.GivenUp); stopped < silent+0.1 {
-		t.Errorf("recall is %v where failed runs were stopped, and %v where they were not", stopped, silent)
+	for _, detail := range []runs.Detail{runs.ToolCalls, runs.Counts} {
+		if silent, stopped := recall(detail, runs.Failed), recall(detail, runs.GivenUp); stopped < silent+0.1 {
+			t.Errorf("detail %d: recall is %v where failed runs were stopped, and %v where they were not", detail, stopped, silent)
+		}
 	}
 }

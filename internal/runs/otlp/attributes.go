@@ -23,6 +23,8 @@ func (a *attributes) text(key string) *string {
 		return &a.tool
 	case "gen_ai.tool.call.id", "tool_call.id", "ai.toolCall.id":
 		return &a.callID
+	case "gen_ai.tool.call.arguments", "input.value":
+		return &a.arguments
 	case "error.type":
 		return &a.errorType
 	case runs.AttrKeepClean:
@@ -65,6 +67,10 @@ func (a *attributes) isCall() bool {
 }
 
 func (a *attributes) isMCPCall() bool { return a.mcpMethod == "tools/call" }
+
+func (a *attributes) isAgent() bool {
+	return a.operation == "invoke_agent" || strings.EqualFold(a.spanKind, "AGENT")
+}
 
 // isModel is whether the span says that it is a request to a model.
 func (a *attributes) isModel() bool {

@@ -82,14 +82,17 @@ func (c *Collector) add(f *fields, source string) (*trace, error) {
 	t := c.trace(traceName(f.trace), source)
 	s := span{
 		id: spanKey(f.id), parent: spanKey(f.parent), start: nanoseconds(f.start), end: nanoseconds(f.end),
-		isCall: f.isCall(), isMCP: f.isMCPCall(), isModel: f.isModel() && !f.isCall(),
+		isCall: f.isCall(), isMCP: f.isMCPCall(), isModel: f.isModel() && !f.isCall(), isAgent: f.isAgent(),
 	}
 	s.Failed = f.failed || words.IsError(f.errorType)
 	s.Tokens = float32(min(f.tokens(), math.MaxFloat32))
 	s.Cost = float32(f.cost)
+	if s.isAgent {
+		s.Tool = c.set.Intern(f.name)
+	}
 	if s.isCall {
 		s.Tool = c.set.Intern(f.toolName())
-		s.callID = callKey(f.callID)
+		s.callID = f.callKey()
 		s.Step = uint32(c.set.Intern(f.step))
 		s.Number = uint16(min(jsonstream.Scalar(f.number).Amount(), math.MaxUint16))
 		s.Kind = kind

@@ -20,11 +20,11 @@ type fields struct {
 
 // attributes are the values that matter here, of a span or of its resource.
 type attributes struct {
-	operation, spanKind, tool, errorType string
-	vercelOperation, mcpMethod, callID   string
-	task, outcome, keepClean, attempts   string
-	step, number, kind                   string
-	input, output, total, cost           float64
+	operation, spanKind, tool, errorType          string
+	vercelOperation, mcpMethod, callID, arguments string
+	task, outcome, keepClean, attempts            string
+	step, number, kind                            string
+	input, output, total, cost                    float64
 	// agent is whether any attribute is from one of the agent conventions.
 	agent bool
 }
@@ -160,12 +160,16 @@ func spanKey(id string) uint64 {
 	return maphash.String(idSeed, id)
 }
 
-// callKey packs the id of a tool call into a number; 0 is no id.
-func callKey(id string) uint32 {
-	if id == "" {
-		return 0
+// callKey is the same for each try at one call: it packs the call's id or else
+// its tool and arguments. It is 0 where the span has neither.
+func (f *fields) callKey() uint32 {
+	switch {
+	case f.callID != "":
+		return uint32(maphash.String(idSeed, f.callID)) | 1
+	case f.arguments != "":
+		return uint32(maphash.Comparable(idSeed, [2]string{f.toolName(), f.arguments})) | 1
 	}
-	return uint32(maphash.String(idSeed, id)) | 1
+	return 0
 }
 
 // nanoseconds reads a time, which some writers round to a float.

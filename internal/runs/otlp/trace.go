@@ -12,9 +12,9 @@ import (
 type span struct {
 	id, parent, start, end uint64
 	runs.Call
-	callID                 uint32
-	caller                 runs.Caller
-	isCall, isMCP, isModel bool
+	callID                          uint32
+	caller                          runs.Caller
+	isCall, isMCP, isModel, isAgent bool
 }
 
 type trace struct {
@@ -78,7 +78,11 @@ func (t *trace) run(set *runs.Set) *runs.Run {
 	run := &runs.Run{Source: t.source, Name: "trace " + t.name, Task: t.task, Detail: runs.ToolCalls}
 	t.charge(run)
 	if t.hasUnmarkedCall() {
-		addTurns(run, t.spans)
+		if doubtful := addTurns(run, t.spans); doubtful {
+			set.Warn("In some traces a tool fails and is called again before the model is asked, with no call id or arguments " +
+				"to tell whether that is a retry. It is taken as a further call of the same turn. If your code retries, " +
+				"recall comes out too high: record gen_ai.tool.call.id.")
+		}
 		return run
 	}
 	for _, s := range t.spans {

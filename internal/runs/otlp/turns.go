@@ -8,30 +8,52 @@ type turn struct {
 	// rounds holds the calls by how often their id had been tried: a framework
 	// may retry a call without asking the model again.
 	rounds [][]runs.Call
-	tries  map[uint32]int
-	end    uint64
+	tries  map[uint32]callTry
+	// failedAt holds when each tool last failed.
+	failedAt map[runs.Name]uint64
+	end      uint64
 }
 
-func (t *turn) add(s *span) {
-	round := 0
+// callTry is the latest try at a call.
+type callTry struct {
+	round int
+	end   uint64
+}
+
+func newTurn(caller runs.Caller) *turn {
+	return &turn{caller: caller, tries: map[uint32]callTry{}, failedAt: map[runs.Name]uint64{}}
+}
+
+// add reports whether the call may be a retry, though the record does not say so.
+func (t *turn) add(s *span) (doubtful bool) {
+	last, tried := t.tries[s.callID]
+	round := last.round
+	if tried && !s.beginsBefore(last.end) {
+		round++
+	}
 	if s.callID != 0 {
-		round = t.tries[s.callID]
-		t.tries[s.callID]++
+		t.tries[s.callID] = callTry{round, s.end}
+	} else {
+		end, failed := t.failedAt[s.Tool]
+		doubtful = failed && !s.beginsBefore(end)
+	}
+	if s.Failed {
+		t.failedAt[s.Tool] = s.end
 	}
 	if round == len(t.rounds) {
 		t.rounds = append(t.rounds, nil)
 	}
 	t.rounds[round] = append(t.rounds[round], s.Call)
 	t.end = max(t.end, s.end)
+	return doubtful
 }
 
-// overlaps reports whether a call began before the turn's calls had all ended.
-func (t *turn) overlaps(s *span) bool {
+func (s *span) beginsBefore(end uint64) bool {
 	const millisecond = 1_000_000
 	if s.start%millisecond == 0 {
-		return s.start+millisecond <= t.end // JavaScript rounds starts down
+		return s.start+millisecond <= end // JavaScript rounds starts down
 	}
-	return s.start < t.end
+	return s.start < end
 }
 
 // callerState is how far one caller has come, in order of time.
@@ -46,11 +68,12 @@ type callerState struct {
 // beside that turn's calls, or the model had no word between them. One model
 // span alone is no sign that all are recorded.
 func (c *callerState) continues(s *span) bool {
-	return c.turn != nil && (c.turn.overlaps(s) || c.models > 1 && c.asked && !c.askedSince)
+	return c.turn != nil && (s.beginsBefore(c.turn.end) || c.models > 1 && c.asked && !c.askedSince)
 }
 
-// addTurns gives a run the calls of spans that are in order of time.
-func addTurns(run *runs.Run, spans []span) {
+// addTurns gives a run the calls of spans that are in order of time. It reports
+// whether any may be a retry that is not counted as one.
+func addTurns(run *runs.Run, spans []span) (doubtful bool) {
 	callers := map[runs.Caller]*callerState{}
 	for _, s := range spans {
 		if callers[s.caller] == nil {
@@ -72,10 +95,10 @@ func addTurns(run *runs.Run, spans []span) {
 			continue
 		}
 		if !c.continues(s) {
-			c.turn = &turn{caller: s.caller, tries: map[uint32]int{}}
+			c.turn = newTurn(s.caller)
 			turns = append(turns, c.turn)
 		}
-		c.turn.add(s)
+		doubtful = c.turn.add(s) || doubtful
 		c.askedSince = false
 	}
 	for _, t := range turns {
@@ -83,4 +106,5 @@ func addTurns(run *runs.Run, spans []span) {
 			run.AddTurn(t.caller, calls...)
 		}
 	}
+	return doubtful
 }

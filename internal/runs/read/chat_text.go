@@ -11,7 +11,7 @@ import (
 // chatText is what a message's text says of calls. The text is not kept.
 type chatText struct {
 	// startsError is whether it starts as τ-bench's errors do, and statesError
-	// whether that cannot be a title such as "Error Handling".
+	// whether that cannot be a result such as "Error rate: 0".
 	startsError, statesError bool
 	// Agents in the react style write their calls as text, after "Action:", and
 	// are given the results as the user's words, after "API output:".
@@ -19,7 +19,7 @@ type chatText struct {
 	tool               string
 }
 
-var statedError = regexp.MustCompile(`^Error(:| [a-z])`)
+var statedError = regexp.MustCompile(`^Error(:| ([a-z]+ing|in|while|occurred) )`)
 
 func (t *chatText) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	value, err := dec.ReadValue()

@@ -30,6 +30,8 @@ func TestTheWayAnErrorIsWrittenChangesNothing(t *testing.T) {
 func TestARunMayListItsErrors(t *testing.T) {
 	checkReads(t, `{"success": 1, "calls": 5, "errors": ["late", {"code": 504}]} {"success": 0, "calls": 2, "errors": []}`,
 		Options{}, " ok 2/5\n failed 0/2\n")
+	checkReads(t, `{"success": 1, "calls": 5, "errors": null} {"success": 0, "calls": 2, "errors": ["late"]}`, Options{}, " ok 0/5\n failed 1/2\n")
+	checkWarns(t, checkReads(t, "success,calls,errors\n1,5,\n0,2,1\n", Options{}, " ok\n failed 1/2\n"), "but not their errors")
 }
 
 func TestAnUnusedColumnOfErrorsIsAWarning(t *testing.T) {

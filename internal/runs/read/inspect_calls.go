@@ -1,6 +1,8 @@
 package read
 
 import (
+	"slices"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -64,7 +66,7 @@ func (o *modelOutput) ranOutOfContext() bool {
 type transcript struct {
 	set   *runs.Set
 	turns []*inspectTurn
-	// askedIn holds the turn that asked for each call with no result yet.
+	// askedIn holds the turn that last asked for each call.
 	askedIn  map[scalar]*inspectTurn
 	inEvents map[scalar]bool
 	spans    map[scalar]eventScope
@@ -74,6 +76,8 @@ type transcript struct {
 type inspectTurn struct {
 	caller runs.Caller
 	calls  []runs.Call
+	// waiting holds the ids with no result yet. Some providers give one id to several calls.
+	waiting []scalar
 }
 
 // eventScope is on whose behalf an event happens.
@@ -151,16 +155,18 @@ func (t *transcript) ask(calls []inspectCall, caller runs.Caller) {
 	turn := &inspectTurn{caller: caller}
 	for _, call := range calls {
 		t.askedIn[call.ID] = turn
+		turn.waiting = append(turn.waiting, call.ID)
 	}
 }
 
 // answer puts a call in the turn that asked for it, or else in one of its own.
 func (t *transcript) answer(id scalar, caller runs.Caller, call runs.Call) {
 	turn := t.askedIn[id]
-	if turn == nil {
-		turn = &inspectTurn{caller: caller}
+	if turn == nil || !slices.Contains(turn.waiting, id) {
+		turn = &inspectTurn{caller: caller, waiting: []scalar{id}}
 	}
-	delete(t.askedIn, id)
+	at := slices.Index(turn.waiting, id)
+	turn.waiting = slices.Delete(turn.waiting, at, at+1)
 	if len(turn.calls) == 0 {
 		t.turns = append(t.turns, turn)
 	}

@@ -63,6 +63,9 @@ func TestInspectCalls(t *testing.T) {
 				asks("", "1"), toolEvent("", "1", "get", "")),
 			"get0! get1 +get0",
 		},
+		"one id for both calls of a turn": {
+			events(asks("", "get", "get"), toolEvent("", "get", "get", toolError), toolEvent("", "get", "get", "")), "get0! get1",
+		},
 		"only messages, after an example": {
 			`"messages": [{"role": "tool", "source": "input", "function": "example"},
 			{"role": "assistant", "tool_calls": [{"id": "1", "function": "get"}, {"id": "2", "function": "get"}]},

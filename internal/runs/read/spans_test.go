@@ -25,6 +25,8 @@ func (a at) span(attributes ...string) string {
 
 func (a at) model() string { return a.span("gen_ai.operation.name", "chat") }
 
+func (a at) agent() string { return a.span("gen_ai.operation.name", "invoke_agent") }
+
 func (a at) call(tool string, more ...string) string {
 	return a.span(append(more, "gen_ai.operation.name", "execute_tool", "gen_ai.tool.name", tool)...)
 }
@@ -66,8 +68,33 @@ func TestSpansAsCalls(t *testing.T) {
 			},
 			"get0! get1! +get0",
 		},
+		"a retry in code has the same arguments": {
+			[]string{
+				at{1, 9, 1, 2}.model(), failing(at{2, 9, 3, 4}.call("get", "input.value", "x")), at{3, 9, 5, 6}.call("get", "input.value", "y"),
+				at{4, 9, 7, 8}.call("get", "input.value", "x"), at{5, 9, 9, 10}.model(),
+			},
+			"get0! get1 +get0",
+		},
+		"agents side by side have their own turns and retries": {
+			[]string{
+				at{1, 9, 1, 20}.agent(), at{2, 9, 1, 20}.agent(), at{3, 2, 2, 19}.call("put"),
+				failing(at{4, 1, 3, 4}.call("get")), at{5, 2, 5, 6}.call("get"), at{6, 1, 7, 8}.call("get"),
+			},
+			"put0 get1 get2! +get2",
+		},
+		"an agent that is invoked again may retry": {
+			[]string{at{1, 9, 1, 4}.agent(), failing(at{2, 1, 2, 3}.call("get")), at{3, 9, 5, 8}.agent(), at{4, 3, 6, 7}.call("get")},
+			"get0! +get0",
+		},
+		"a node that only asks the model is no agent of its own": {
+			[]string{
+				at{1, 9, 1, 3}.agent(), at{2, 1, 2, 3}.model(), failing(at{3, 9, 4, 5}.call("get")), at{4, 9, 6, 7}.call("get"),
+				at{5, 9, 8, 10}.agent(), at{6, 5, 9, 10}.model(),
+			},
+			"get0! get1",
+		},
 		"a tool, its MCP client and the server are one call": {
-			[]string{at{1, 9, 2, 9}.call("shop_get"), at{2, 1, 3, 8}.mcp("get"), failing(at{3, 2, 1, 7}.mcp("get"))}, "shop_get0!",
+			[]string{at{1, 9, 2, 9}.call("shop_get_it"), at{2, 1, 3, 8}.mcp("get-it"), failing(at{3, 2, 1, 7}.mcp("get-it"))}, "shop_get_it0!",
 		},
 		"the last try within a call counts": {
 			[]string{at{1, 9, 1, 9}.mcp("get"), failing(at{2, 1, 2, 3}.mcp("get")), at{3, 1, 4, 5}.mcp("get")}, "get0",
@@ -93,6 +120,16 @@ func TestSpansAsCalls(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { checkReads(t, traceOf(c.spans...), Options{}, " ? "+c.want+"\n") })
 	}
+}
+
+func TestACallThatMayBeARetryIsAWarning(t *testing.T) {
+	trace := func(secondStart int) string {
+		return traceOf(at{1, 9, 1, 2}.model(), failing(at{2, 9, 3, 6}.call("get")), at{3, 9, secondStart, 8}.call("get"),
+			at{4, 9, 9, 10}.span("gen_ai.operation.name", "chat", "solved", "1"))
+	}
+	options := Options{OutcomeAttribute: "solved"}
+	checkWarns(t, checkReads(t, trace(7), options, " ok get0! get1\n"), "to tell whether that is a retry")
+	checkNoWarnings(t, checkReads(t, trace(4), options, " ok get0! get1\n"))
 }
 
 func TestARootSpanThatFailedIsACrash(t *testing.T) {

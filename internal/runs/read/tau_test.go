@@ -50,6 +50,7 @@ func TestATau2ErrorMayBeOnlyInTheText(t *testing.T) {
 		`"error": false, "content": "Error calling the bank"`:   "get0!",
 		`"error": true, "content": "no such card"`:              "get0!",
 		`"error": false, "content": "Error Codes, 2nd edition"`: "get0",
+		`"error": false, "content": "Error rate: 0%"`:           "get0",
 		`"error": {}, "content": "done"`:                        "get0",
 	} {
 		checkReads(t, results(`{"task_id": "a", "messages": [{"role": "assistant", "tool_calls": [{"id": 1, "name": "get"}]},

@@ -25,6 +25,8 @@ type builder struct {
 	judge  words.Judge
 	*layout
 	style numparse.Style // of the file's numbers
+	// listsErrors is whether a run's errors come as a list, so that a blank is none and not unknown.
+	listsErrors bool
 
 	// latest holds the last run seen under each run and trial, whatever its task.
 	// open holds, by their whole key, the runs that it has displaced.
@@ -39,11 +41,12 @@ type builder struct {
 // runKey tells the runs of a table apart.
 type runKey struct{ run, task, trial string }
 
-// lookahead is how many rows are seen before any is read, to learn the columns
-// and the decimal mark.
+// lookahead is how many rows are seen before any is read, to learn the columns,
+// the decimal mark and the form of the errors.
 const lookahead = 2000
 
-func (b *builder) learnMark(rows []row) {
+func (b *builder) learnForms(rows []row) {
+	b.listsErrors = slices.ContainsFunc(rows, func(r row) bool { return strings.HasPrefix(b.cell(r.cells, errorsRole), "[") })
 	for _, r := range rows {
 		if style := numparse.StyleOf(b.cell(r.cells, costRole)); style != numparse.Unstated {
 			b.style = style
@@ -83,8 +86,13 @@ func (b *builder) addRun(c *cursor) error {
 	run.Tokens = c.tokens()
 	run.Cost = c.cost()
 	run.Steps = c.count(stepsRole)
-	if !words.Blank(c.text(callsRole)) && c.countsErrors() {
+	switch {
+	case words.Blank(c.text(callsRole)):
+	case c.countsErrors():
 		c.readCounts(run)
+	case b.has(errorsRole):
+		b.set.Warn("%s: some rows count their calls but not their errors, so their calls are not used. "+
+			"If they had none, write 0 under %q.", b.source, b.name(errorsRole))
 	}
 	if c.err == nil {
 		b.set.Add(run)

@@ -68,7 +68,7 @@ func (f *csvFile) read() error {
 	if err := f.refill(lookahead); err != nil {
 		return err
 	}
-	f.learnMark(f.queue)
+	f.learnForms(f.queue)
 	for len(f.queue) > 0 {
 		r := f.queue[0]
 		f.queue = slices.Delete(f.queue, 0, 1)

@@ -80,7 +80,7 @@ func (c *cursor) count(r role) int32 {
 func (c *cursor) countsErrors() bool {
 	cell := c.text(errorsRole)
 	isObjectOfErrors := strings.HasPrefix(cell, "{") && words.IsError(cell)
-	return !words.Blank(cell) && !isObjectOfErrors
+	return (c.listsErrors || !words.Blank(cell)) && !isObjectOfErrors
 }
 
 func (c *cursor) errorCount() int32 {

@@ -133,7 +133,7 @@ func (o *Objects) layOut() error {
 	}
 	if o.layout == nil {
 		o.layout = next
-		o.learnMark(o.waiting)
+		o.learnForms(o.waiting)
 	}
 	for r := range roleCount {
 		if o.has(r) && o.column[r] != next.column[r] || o.ofAttempts() != next.ofAttempts() {

@@ -7,13 +7,19 @@ import (
 	"strings"
 )
 
-var noErrors = strings.Fields("no_error no_errors noerror no_exception no_failure nothing empty")
+var (
+	noErrors = strings.Fields("no_error no_errors noerror no_exception no_failure nothing empty status_code_ok status_code_unset " +
+		"nonetype:_none optional.empty <empty> <no_value> set() list() dict() tuple() character(0) logical(0)")
+	// Under these keys a value says how things went, and not whether there was an error.
+	successKeys = strings.Fields("ok success succeeded successful passed")
+	statusKeys  = strings.Fields("code status status_code statuscode http_status")
+)
 
 // IsError reads a value that says whether there was an error. Any text but a
 // word for "none" is taken as an error's message. A list or an object, in JSON
 // or as a language prints one, is an error if any value in it is.
 func IsError(value string) bool {
-	value = strings.TrimSpace(value)
+	value = record.ReplaceAllString(strings.TrimSpace(value), "{$1}")
 	if !isBracketed(value) {
 		return isErrorWord(value)
 	}
@@ -35,7 +41,23 @@ func CountErrors(list string) int {
 	return count
 }
 
+// record is an object as Python and Kotlin print one. A name with no fields, as TimeoutError(), is an error.
+var record = regexp.MustCompile(`^\w+\((\w+=.*)\)$`)
+
+// isErrorUnder reads a value within an object.
+func isErrorUnder(key, value string) bool {
+	code, isNumber := ParseScore(value)
+	switch key = Fold(key); {
+	case slices.Contains(successKeys, key):
+		return isNumber && code == 0 || slices.Contains(no, Fold(value))
+	case slices.Contains(statusKeys, key) && isNumber && code >= 200 && code < 400:
+		return false
+	}
+	return isErrorWord(value)
+}
+
 func isErrorWord(value string) bool {
+	value = strings.Trim(value, `"'`)
 	if number, ok := ParseScore(value); ok {
 		return number != 0
 	}
@@ -64,9 +86,14 @@ func errorsWithin(value string) iter.Seq[int] {
 			return
 		}
 		hasKeys := strings.Contains(rest, "{")
-		item, depth := 0, 0
+		item, depth, key := 0, 0, ""
 		for at := token.FindStringSubmatchIndex(rest); at != nil; at = token.FindStringSubmatchIndex(rest) {
 			word, isKey := rest[at[0]:at[1]], hasKeys && at[4] >= 0
+			under := key
+			key = ""
+			if isKey {
+				key = strings.Trim(rest[at[2]:at[3]], `"'`)
+			}
 			rest = rest[at[1]:]
 			switch {
 			case word == "[" || word == "{" || word == "(":
@@ -76,7 +103,7 @@ func errorsWithin(value string) iter.Seq[int] {
 			case word == "," && depth == 1:
 				item++
 			case word == "," || isKey:
-			case isErrorWord(strings.Trim(word, `"'`)) && !yield(item):
+			case isErrorUnder(under, strings.Trim(word, `"'`)) && !yield(item):
 				return
 			}
 		}
