@@ -46,7 +46,7 @@ func newAdvice(ctx context.Context, s Settings, base *Figures, target float64, n
 
 // levers ranks the moves by success. Those whose gain is within the noise keep their stated order.
 func levers(ctx context.Context, s Settings, base *Figures, news *publisher) []Move {
-	all := slices.DeleteFunc(append(moves(s), fixFirst(ctx, s, base)), func(m Move) bool { return m.Settings.Equal(s) })
+	all := slices.DeleteFunc(append(moves(s), fixFirst(ctx, s, base, news)), func(m Move) bool { return m.Settings.Equal(s) })
 	each := newProbe(ctx, leverWork/float64(max(len(all), 4)))
 	all = inParallel(ctx, news.meter(tryingLevers, float64(len(all))), all, func(m Move) Move {
 		m.Figures = each.figures(m.Settings)
@@ -95,14 +95,14 @@ func (r *keyRow) pullWithinRange(value float64) float64 {
 
 // fixFirst finds the named step whose failures it pays most to halve. It says
 // "first" only if that is clear of the noise.
-func fixFirst(ctx context.Context, s Settings, base *Figures) Move {
+func fixFirst(ctx context.Context, s Settings, base *Figures, news *publisher) Move {
 	type fix struct {
 		Move
 		success Estimate
 	}
 	tried := stepFixes(s, base)
 	each := newProbe(ctx, fixFirstWork/float64(max(len(tried), 1)))
-	fixes := inParallel(ctx, nil, tried, func(m Move) fix { return fix{m, each.success(m.Settings)} })
+	fixes := inParallel(ctx, news.meter("Trying each step", float64(len(tried))), tried, func(m Move) fix { return fix{m, each.success(m.Settings)} })
 	if len(fixes) == 0 {
 		return Move{Settings: s}
 	}

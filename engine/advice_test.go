@@ -48,7 +48,7 @@ func TestFollowingAdviceGivesThePromisedFigure(t *testing.T) {
 
 func TestFixFirstFindsTheWeakStep(t *testing.T) {
 	s := withSteps(t, Defaults(), Step{Name: "a"}, Step{Name: "weak", Own: map[Key]float64{Recall: 0.1}}, Step{Name: "c", Own: map[Key]float64{StepSuccess: 0.9}})
-	if move := fixFirst(t.Context(), s, Exact(s)); move.Step != "weak" || Exact(s).WorstStep() != 1 {
+	if move := fixFirst(t.Context(), s, Exact(s), nil); move.Step != "weak" || Exact(s).WorstStep() != 1 {
 		t.Errorf("got %q, and the worst step is %d", move.Text, Exact(s).WorstStep())
 	}
 	if worst := Exact(Defaults()).WorstStep(); worst != -1 {

@@ -52,7 +52,7 @@ func TestNoStepOfAnEvenChainIsWorstByChance(t *testing.T) {
 func TestNoStepIsFixedFirstByChance(t *testing.T) {
 	for success, first := range map[float64]bool{0.95: false, 0.7: true} {
 		s := withSteps(t, given(t, "budget=1e6"), Step{Name: "a"}, Step{Name: "b", Own: map[Key]float64{StepSuccess: success}})
-		if move := fixFirst(t.Context(), s, simulated(t, s, 2000).Figures); strings.Contains(move.Text, "first") != first {
+		if move := fixFirst(t.Context(), s, simulated(t, s, 2000).Figures, nil); strings.Contains(move.Text, "first") != first {
 			t.Errorf("with b at %v: %s", success, move.Text)
 		}
 	}
@@ -87,9 +87,9 @@ func TestNoCeilingIsBelowThePresentSuccess(t *testing.T) {
 
 func TestAPeakBetweenTwoStridesIsFound(t *testing.T) {
 	s := given(t, "steps=200 step_success=99.99% recall=95% drift=0.05% fresh_context=on checkpoint_cost=2 budget=240")
-	sc := scan{from: s, base: simulated(t, s, 2000).Figures, key: Checkpoint, values: valuesToTry(&s, Checkpoint), target: 0.95}
-	// Only spacings of about 11 to 18 reach the target.
-	if reach := sc.run(t.Context(), reachWork/10); !reach.Reached || simulated(t, reach.Settings, 20_000).Of(Success).High < 0.95 {
+	sc := scan{from: s, base: simulated(t, s, 2000).Figures, key: Checkpoint, values: valuesToTry(&s, Checkpoint), target: 0.965}
+	// Only spacings of about 11 to 14 reach the target.
+	if reach := sc.run(t.Context(), reachWork/10); !reach.Reached || simulated(t, reach.Settings, 20_000).Of(Success).High < sc.target {
 		t.Errorf("%s gives %v", reach.Text, reach.Figures.Of(Success))
 	}
 }

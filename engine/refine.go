@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/agentodds/agentodds/engine/internal/sim"
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
@@ -27,7 +28,11 @@ func (e *evaluation) settle() {
 func (e *evaluation) estimateForAdvice() {
 	sampler := newProbe(e.ctx, baseWork)
 	pilot, work := sampler.smaller(10).sample(e.Settings)
-	if work*float64(thorough.tasksFor(e.simulator)) <= settleWork*float64(pilot.Tasks) {
+	tasks, allowed := thorough.tasksFor(e.simulator), settleWork
+	if !sim.SharesCores(tasks) {
+		allowed /= 3
+	}
+	if work/float64(pilot.Tasks)*float64(tasks) <= allowed {
 		e.settle()
 		return
 	}

@@ -11,6 +11,9 @@ const (
 	FirstScriptedBlock = 2
 )
 
+// SharesCores reports whether a run of that many tasks has whole blocks for two cores.
+func SharesCores(tasks int) bool { return tasks >= blockStart(3) }
+
 func blockStart(block int) int {
 	if block == 0 {
 		return 0

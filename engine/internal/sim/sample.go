@@ -4,6 +4,8 @@ import (
 	"context"
 	"math/rand/v2"
 	"runtime"
+
+	"github.com/agentodds/agentodds/engine/internal/chain"
 )
 
 // A Sample is a run of as many tasks as an amount of work allows.
@@ -23,13 +25,13 @@ func (s Sample) Run(ctx context.Context, p *Plan) (*Result, float64) {
 	const workPerTurn = 100_000
 	b := NewBlock(p, 1)
 	seeds := rand.NewPCG(b.dice.pcg.Uint64(), s.Stream)
-	work := setUpWork(p)
+	work, perTask := setUpWork(p), leastWork(p)
 	nextTurn := work + workPerTurn
 	for tasks := 0; tasks < 2 || tasks < s.Tasks && work < s.Work; tasks++ {
 		b.dice.pcg.Seed(seeds.Uint64(), seeds.Uint64())
 		b.skipped = 0
 		b.Next()
-		work += b.lastWork()
+		work += perTask + b.lastWork()
 		if work < nextTurn {
 			continue
 		}
@@ -45,7 +47,20 @@ func (s Sample) Run(ctx context.Context, p *Plan) (*Result, float64) {
 // setUpWork stands for making the plan and the result.
 func setUpWork(p *Plan) float64 { return float64(500 + 10*len(p.Links)) }
 
+// leastWork is what any task takes: it is tallied, and looks over every step that writes.
+func leastWork(p *Plan) float64 {
+	const perTask, perWrite = 3, 0.1
+	work := float64(perTask)
+	for _, l := range p.Links {
+		if l.Write != chain.NoWrite {
+			work += perWrite
+		}
+	}
+	return work
+}
+
+// lastWork is what the attempts of the last task took.
 func (b *Block) lastWork() float64 {
-	const perTask, perHop, perSkippedStep = 3, 0.7, 1.0 / 16
-	return perTask + perHop*float64(b.task.Hops) + float64(b.task.Attempts-b.skipped) + perSkippedStep*float64(b.skipped)
+	const perHop, perSkippedStep = 1, 1.0 / 16
+	return float64(b.task.Attempts-b.skipped+perHop*b.task.Hops) + perSkippedStep*float64(b.skipped)
 }
