@@ -47,7 +47,8 @@ var record = regexp.MustCompile(`^\w+\((\w+=.*)\)$`)
 // isErrorUnder reads a value within an object.
 func isErrorUnder(key, value string) bool {
 	code, isNumber := ParseScore(value)
-	switch key = Fold(key); {
+	key = Fold(key)
+	switch {
 	case slices.Contains(successKeys, key):
 		return isNumber && code == 0 || slices.Contains(no, Fold(value))
 	case slices.Contains(statusKeys, key) && isNumber && code >= 200 && code < 400:

@@ -1,0 +1,112 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// Recommendations lists the policies that the search chose, as the rows of
+// the policy section do.
+func Recommendations(search *engine.Search) (all []*engine.Recommendation) {
+	if search != nil && search.Cheapest != nil {
+		all = append(all, search.Cheapest)
+	}
+	if search != nil && search.LeastLoss != nil {
+		all = append(all, search.LeastLoss)
+	}
+	return all
+}
+
+func bestPolicy(r *engine.Result) Section {
+	s := Section{ID: "policy", Title: Titled("The best policy", r.Figures), Head: []string{"", "success", "cost"}}
+	search := r.Advice.Search
+	if search == nil {
+		s.Note("%s", cmp.Or(r.Progress, "Searching…"))
+		return s
+	}
+	found, tried := "", "Tried all %s policies: %s."
+	if !search.Exhaustive {
+		s.Title = Titled("Policy: the best found", r.Figures)
+		found, tried = " found", "Tried %s policies, by climbing from several starts among those of %s. A better one may exist."
+	}
+	if search.Closest != nil {
+		s.Note("%s", closest(r))
+	}
+	for _, rec := range Recommendations(search) {
+		label, withLosses := "Cheapest"+found+" for "+target(r), ""
+		if rec == search.LeastLoss {
+			label = "Least cost" + found + " with losses"
+			withLosses = fmt.Sprintf(" It comes to %s a task, against %s now.",
+				WithMargin(engine.TotalCost, rec.Figures.Of(engine.TotalCost)), WithMargin(engine.TotalCost, r.Figures.Of(engine.TotalCost)))
+		}
+		s.addBar(0, Good, label+": "+rec.Text, WithMargin(engine.Success, rec.Figures.Of(engine.Success)), WithMargin(engine.Cost, rec.Figures.Of(engine.Cost)))
+		s.Note("%s rests on %s.%s", label, text.List(assumptions(rec), "and"), withLosses)
+	}
+	if hasOwnLadders(r.Settings) {
+		s.Note("A step that has its own retries, fallbacks, replans or order keeps them.")
+	}
+	s.Note(tried+" %s", numfmt.Count(search.Tried), search.Scope, tieRule(r))
+	return s
+}
+
+// closest tells of the most successful policy, where none meets the target.
+func closest(r *engine.Result) string {
+	best := r.Advice.Search.Closest
+	lead := "No policy reaches %s. The best gives %s: %s."
+	switch {
+	case tooClose(r, best.Figures):
+		lead = "Whether a policy reaches %s is too close to call. The best found gives %s: %s."
+	case !r.Advice.Search.Exhaustive:
+		lead = "No policy that was found reaches %s. The best found gives %s: %s."
+	}
+	return fmt.Sprintf(lead, target(r), WithMargin(engine.Success, best.Figures.Of(engine.Success)), best.Text)
+}
+
+func tieRule(r *engine.Result) string {
+	if r.Figures.Exact() {
+		return "Within 0.1% of the least cost, the simplest wins."
+	}
+	return "Within 0.1% or the noise of the least cost, the simplest wins."
+}
+
+func hasOwnLadders(s engine.Settings) bool {
+	return s.Unreached(engine.Retries)+s.Unreached(engine.Fallbacks)+s.Unreached(engine.Replans)+s.Unreached(engine.Policy) > 0
+}
+
+func assumptions(rec *engine.Recommendation) (all []string) {
+	for _, k := range rec.RestsOn {
+		assumed := strings.ReplaceAll(k.String(), "_", " ") + " " + rec.Settings.Format(k)
+		if n := rec.Settings.Unreached(k); n > 0 {
+			assumed += fmt.Sprintf(" (own values at %s)", numfmt.Plural(n, "step", "steps"))
+		}
+		all = append(all, assumed)
+	}
+	return all
+}
+
+const frontierTitle = "Success against cost"
+
+// Frontier tabulates up to a dozen points of the frontier.
+func Frontier(r *engine.Result) Section {
+	s := Section{ID: "frontier", Title: Titled(frontierTitle, r.Figures), Head: []string{"", "success", "cost"}}
+	points := r.Advice.Search.Frontier
+	stride := int(math.Ceil(float64(len(points)) / 12))
+	for i := (len(points) - 1) % stride; i < len(points); i += stride {
+		p := points[i]
+		success := numfmt.Percent(p.Success)
+		if p.Margin > 0 {
+			success = WithMargin(engine.Success, engine.Estimate{Value: p.Success, Low: p.Success - p.Margin, High: p.Success + p.Margin})
+		}
+		s.Add(p.Text, success, numfmt.Amount(p.Cost))
+	}
+	if !r.Figures.Exact() {
+		s.Note("A policy counts as reaching the target only if its whole interval does.")
+	}
+	return s
+}
