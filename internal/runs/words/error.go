@@ -19,6 +19,9 @@ var (
 // word for "none" is taken as an error's message. A list or an object, in JSON
 // or as a language prints one, is an error if any value in it is.
 func IsError(value string) bool {
+	if value == "" { // as it is for most spans
+		return false
+	}
 	value = record.ReplaceAllString(strings.TrimSpace(value), "{$1}")
 	if !isBracketed(value) {
 		return isErrorWord(value)
