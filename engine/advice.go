@@ -73,7 +73,7 @@ func moves(s Settings) []Move {
 	var all, last []Move
 	for _, row := range ranked(func(r *adviceRoles) bool { return r.pull != nil }) {
 		k, roles := row.key, &row.advised
-		if roles.offered != nil && !roles.offered(&s) || s.Unreached(k) == 0 && s.Inert(k) != "" {
+		if roles.offered != nil && !roles.offered(&s) || s.idleEverywhere(k) {
 			continue
 		}
 		move := Move{Key: k, Text: roles.leverText, Settings: s.everywhere(k, row.pullWithinRange)}
@@ -125,8 +125,8 @@ func stepFixes(s Settings, base *Figures) (fixes []Move) {
 	position := 0
 	for _, step := range s.named {
 		c := candidate{position: position}
-		for _, part := range base.Steps[position : position+step.Repeat] {
-			c.lost += part.SilentWrong + part.GivenUp
+		for i := range step.Repeat {
+			c.lost += base.lostAt(position + i)
 		}
 		candidates = append(candidates, c)
 		position += step.Repeat

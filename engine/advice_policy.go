@@ -141,7 +141,7 @@ func (j *searchJob) recommend(p policy) *Recommendation {
 		r.Figures = Exact(s)
 	}
 	for _, row := range ranked(func(r *adviceRoles) bool { return r.isAssumed }) {
-		if k := row.key; s.isSet(k) && (s.Inert(k) == "" || s.Unreached(k) > 0) {
+		if k := row.key; s.isSet(k) && !s.idleEverywhere(k) {
 			r.RestsOn = append(r.RestsOn, k)
 		}
 	}

@@ -143,7 +143,6 @@ func (e *evaluation) publish(progress string) {
 func (e *evaluation) begin(request Request, previous *Result) {
 	if previous != nil && previous.Settings.Equal(request.Settings) {
 		e.Result = *previous
-		e.Progress = ""
 		if !request.Plot.equal(previous.Plot) {
 			e.Grid = nil
 		}

@@ -28,3 +28,5 @@ func Exact(s Settings) *Figures {
 
 // successByLength is the exact success of each prefix of the chain.
 func successByLength(s Settings) []float64 { return exact.SuccessByLength(s.resolve()) }
+
+func exactSuccess(s Settings) Estimate { return exactly(successByLength(s)[s.count(Steps)-1]) }

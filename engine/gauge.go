@@ -51,7 +51,7 @@ func (g gauge) success(s Settings) Estimate {
 		return g.simulated(s).Of(Success)
 	}
 	defer g.meter.add(1)
-	return exactly(successByLength(s)[s.count(Steps)-1])
+	return exactSuccess(s)
 }
 
 // tasksFor sizes a simulation from a few pilot tasks, rounded down to one digit.

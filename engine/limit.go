@@ -45,7 +45,7 @@ func (g gauge) limit(s Settings, f *Figures) string {
 	}
 	retries := slices.IndexFunc(lifted, func(l lifting) bool { return l.key == Retries })
 	switch {
-	case mostGain < 0.02*lost || mostGain == 0:
+	case mostGain < 0.02*lost:
 		return stepsAreTheLimit
 	case !clearlyAbove(widened(worst.success), widened(now)):
 		return "The simulation shows no clear limit: lifting any one adds at most " + numfmt.Points(mostGain) + " points."
@@ -65,7 +65,7 @@ func (g gauge) liftEach(s Settings, now Estimate) []lifting {
 		switch lifted := s.everywhere(row.key, row.advised.lift); {
 		case lifted.Equal(s):
 			g.meter.add(1)
-		case s.Unreached(row.key) == 0 && s.Inert(row.key) != "":
+		case s.idleEverywhere(row.key):
 			all = append(all, lifting{row, now})
 			g.meter.add(1)
 		default:

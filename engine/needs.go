@@ -51,3 +51,6 @@ func (s Settings) Inert(k Key) string {
 	}
 	return ""
 }
+
+// idleEverywhere reports whether k is inert, with no step that has its own value to move.
+func (s Settings) idleEverywhere(k Key) bool { return s.Unreached(k) == 0 && s.Inert(k) != "" }

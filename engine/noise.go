@@ -6,9 +6,9 @@ import (
 	"github.com/agentodds/agentodds/internal/stats"
 )
 
-// noiseBetween is how far two estimates may lie apart by chance, at 95%. It
-// takes them as independent, which errs on the side of calling a gap noise.
-func noiseBetween(a, b Estimate) float64 { return math.Hypot(a.Margin(), b.Margin()) }
+func noiseBetween(a, b Estimate) float64 {
+	return stats.NoiseBetween(stats.Estimate(a), stats.Estimate(b))
+}
 
 // clearlyAbove reports whether a exceeds b by more than chance would make it.
 func clearlyAbove(a, b Estimate) bool { return a.Value-b.Value > noiseBetween(a, b) }

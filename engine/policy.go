@@ -23,6 +23,9 @@ const (
 
 var policyKeys = [...]Key{retryPart: Retries, fallbackPart: Fallbacks, replanPart: Replans, orderPart: Policy, spacingPart: Checkpoint, restartPart: Restarts}
 
+// countedParts are those that say how many of something there are.
+var countedParts = []policyPart{retryPart, fallbackPart, replanPart, restartPart}
+
 func policyOf(s Settings) (p policy) {
 	for part, k := range policyKeys {
 		p[part] = s.count(k)

@@ -49,13 +49,14 @@ func (c *climber) try(policies []policy) (got []scoredPolicy) {
 		if c.together {
 			p[restartPart] = 0
 		}
-		if !seen[p] {
-			wanted = append(wanted, p)
-		}
-		if !seen[p] && c.tried[p] == nil {
-			fresh = append(fresh, p)
+		if seen[p] {
+			continue
 		}
 		seen[p] = true
+		wanted = append(wanted, p)
+		if c.tried[p] == nil {
+			fresh = append(fresh, p)
+		}
 	}
 	for len(fresh) > 0 && c.hasWorkLeft() {
 		n := min(c.batchSize(), len(fresh))

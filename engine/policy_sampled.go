@@ -41,7 +41,8 @@ func (j *searchJob) bySampling(m *meter) *Search {
 		return nil
 	}
 	// The frontier has the larger sample of each policy that was sampled twice.
-	once := keep(ranked, func(p scoredPolicy) bool { return !slices.Contains(policiesOf(confirmed), p.policy) })
+	twice := policiesOf(confirmed)
+	once := keep(ranked, func(p scoredPolicy) bool { return !slices.Contains(twice, p.policy) })
 	confirmed = append(confirmed, j.reachedBesides(confirmed)...)
 	return j.conclude(len(c.all), frontier(slices.Concat(once, confirmed)), confirmed)
 }
@@ -50,7 +51,7 @@ func (j *searchJob) bySampling(m *meter) *Search {
 // It aims a little higher too, since a simulation must clear the target by its margin.
 func (j *searchJob) bestWithoutLimits(m *meter) (best []policy) {
 	c := exactClimber(j.ctx, j.settings.withoutLimits(), m)
-	c.search(j.given()[:1], j.goals(), j.target, freeWork)
+	c.search([]policy{policyOf(j.settings)}, j.goals(), j.target, freeWork)
 	if j.ctx.Err() != nil {
 		return nil
 	}

@@ -99,8 +99,7 @@ func (space policySpace) starts() (all []policy) {
 // neighbours are a step from p: one more or less of a part, one rung in place
 // of another, another order, or a checkpoint more or less.
 func (space policySpace) neighbours(p policy) (near []policy) {
-	counted := []policyPart{retryPart, fallbackPart, replanPart, restartPart}
-	for _, part := range counted {
+	for _, part := range countedParts {
 		near = append(near, p.with(part, p[part]+1), p.with(part, p[part]-1))
 	}
 	phases := space.phases(p)
@@ -109,8 +108,8 @@ func (space policySpace) neighbours(p policy) (near []policy) {
 	}
 	near = append(near, p.with(spacingPart, p[spacingPart]+1), p.with(spacingPart, p[spacingPart]-1))
 	near = append(near, space.along(p, orderPart)...)
-	for _, less := range counted {
-		for _, more := range counted {
+	for _, less := range countedParts {
+		for _, more := range countedParts {
 			if less != more && p[less] > 0 {
 				near = append(near, p.with(less, p[less]-1).with(more, p[more]+1))
 			}
@@ -121,7 +120,7 @@ func (space policySpace) neighbours(p policy) (near []policy) {
 
 // lines are the policies that differ from p in one part, by any amount, but for uneven spacings.
 func (space policySpace) lines(p policy) (far []policy) {
-	for _, part := range []policyPart{retryPart, fallbackPart, replanPart, restartPart} {
+	for _, part := range countedParts {
 		far = append(far, space.along(p, part)...)
 	}
 	for _, q := range space.along(p, spacingPart) {

@@ -70,7 +70,7 @@ func (p probe) success(s Settings) Estimate {
 	if s.Limited() || p.ctx.Err() != nil {
 		return p.figures(s).Of(Success)
 	}
-	return exactly(successByLength(s)[s.count(Steps)-1])
+	return exactSuccess(s)
 }
 
 // affordableTries is how often the closed form can give the success of s for that much work.

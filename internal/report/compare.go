@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -25,13 +26,12 @@ type Change struct {
 	Noise  bool // simulated, and no larger than chance would make it
 }
 
-// ChangeOf compares a figure. The margins of two simulations add as those of
-// independent runs do, which errs on the side of calling it noise.
+// ChangeOf compares a figure.
 func ChangeOf(figure engine.Figure, from, to *engine.Figures) Change {
 	a, b := from.Of(figure), to.Of(figure)
 	c := Change{Figure: figure, By: b.Value - a.Value}
 	simulated := from.Basis(figure) == engine.BasisSimulated || to.Basis(figure) == engine.BasisSimulated
-	c.Noise = simulated && c.By != 0 && math.Abs(c.By) <= math.Hypot(a.Margin(), b.Margin())
+	c.Noise = simulated && c.By != 0 && math.Abs(c.By) <= stats.NoiseBetween(stats.Estimate(a), stats.Estimate(b))
 	return c
 }
 

@@ -13,6 +13,10 @@ type Estimate struct{ Value, Low, High float64 }
 // Margin is the distance from the value to the further end of its interval.
 func (e Estimate) Margin() float64 { return max(e.High-e.Value, e.Value-e.Low) }
 
+// NoiseBetween is how far two estimates may lie apart by chance, at 95%. It
+// takes them as independent, which errs on the side of calling a gap noise.
+func NoiseBetween(a, b Estimate) float64 { return math.Hypot(a.Margin(), b.Margin()) }
+
 // Around returns the value with that margin on each side.
 func Around(value, margin float64) Estimate { return Estimate{value, value - margin, value + margin} }
 

@@ -11,9 +11,9 @@ import (
 	"github.com/agentodds/agentodds/internal/parallel"
 )
 
-// Watch is told how a run is going. Either part may be nil.
+// Watch is told how a run is going.
 type Watch struct {
-	// SoFar is called now and then with the blocks that are done.
+	// SoFar, unless nil, is called now and then with the blocks that are done.
 	SoFar func(*Result)
 	// More is called often, from any goroutine, with how many more tasks are done.
 	More func(tasks int)
@@ -21,9 +21,6 @@ type Watch struct {
 
 // Run simulates that many tasks on every core. The only error is that of ctx.
 func Run(ctx context.Context, p *Plan, tasks int, watch Watch) (*Result, error) {
-	if watch.More == nil {
-		watch.More = func(int) {}
-	}
 	const progressEvery = 200 * time.Millisecond
 	total := runBlock(ctx, p, 0, tasks, watch.More)
 	reported := time.Now()
