@@ -62,6 +62,7 @@ func TestAPlainProgramPastesAndDoesNotClaimToCopy(t *testing.T) {
 	defer program.Wait()
 	defer program.Quit()
 	go func() { _, _ = program.Run() }()
+	screen.WaitFor("81.1% succeed") // a change is measured from the figures on screen
 	for _, step := range [][2]string{
 		{"\x1b[200~q\x1b[201~l", "steps 20 → 21"}, {"y", "nothing was copied"}, {"l", "steps 21 → 22"}, {"Y", "nothing was copied"},
 	} {

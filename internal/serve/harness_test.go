@@ -178,9 +178,13 @@ func (c *client) open(term string, width, height int) *window {
 	return w
 }
 
-func (c *client) dashboard() *window {
-	w := c.open("xterm-256color", 100, 30)
-	w.WaitFor("agentodds")
+func (c *client) dashboard() *window { return c.dashboardOn("xterm-256color", 100, 30) }
+
+// dashboardOn waits for the first frame. A key that comes before it counts, but
+// has no earlier figures for its change to be measured from.
+func (c *client) dashboardOn(term string, width, height int) *window {
+	w := c.open(term, width, height)
+	w.WaitFor("Overview")
 	return w
 }
 

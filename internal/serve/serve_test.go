@@ -18,7 +18,7 @@ import (
 
 func TestPrivateDashboardsAreApart(t *testing.T) {
 	r := newRig(t)
-	colour, plain := r.as("a", r.first).dashboard(), r.as("b", r.second).open("vt100", 80, 24)
+	colour, plain := r.as("a", r.first).dashboard(), r.as("b", r.second).dashboardOn("vt100", 80, 24)
 	colour.press("jjj\r50\r", "59.5% succeed")
 	plain.press("l", "steps 20 -> 21", "80.3% succeed")
 	if strings.Contains(plain.Raw(), "38;5;") || !strings.Contains(colour.Raw(), "38;5;") {
@@ -37,11 +37,11 @@ func TestPrivateDashboardsAreApart(t *testing.T) {
 
 func TestOnlyDECsTerminalsGetASCII(t *testing.T) {
 	r := newRig(t)
-	w := r.as("a", r.first).open("vte-256color", 80, 24).press("l", "steps 20 → 21")
+	w := r.as("a", r.first).dashboardOn("vte-256color", 80, 24).press("l", "steps 20 → 21")
 	if !strings.Contains(w.Raw(), "38;5;") {
 		t.Error("there is no colour")
 	}
-	r.as("a", r.first).open("tmux-256color", 80, 24).press("Y", "needs `set-clipboard on`")
+	r.as("a", r.first).dashboardOn("tmux-256color", 80, 24).press("Y", "needs `set-clipboard on`")
 }
 
 func TestWindowSizesAreBounded(t *testing.T) {
