@@ -1,0 +1,140 @@
+// Package stepedit adds, renames, moves and removes the steps of a chain, and
+// keeps what each step needs in order. A position counts copies, from 0.
+package stepedit
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// A chain is named steps, and the one that holds a position.
+type chain struct {
+	steps []engine.Step
+	at    int
+}
+
+// open names the steps of an even chain.
+func open(s engine.Settings, position int) chain {
+	s, _ = s.WithStepAt(0, s.StepAt(0)) // a step that is there already cannot be wrong
+	c := chain{steps: s.NamedSteps()}
+	for c.at < len(c.steps)-1 && position >= c.steps[c.at].Repeat {
+		position -= c.steps[c.at].Repeat
+		c.at++
+	}
+	return c
+}
+
+// positionOf is that of a step's first copy.
+func (c chain) positionOf(index int) (position int) {
+	for _, step := range c.steps[:index] {
+		position += step.Repeat
+	}
+	return position
+}
+
+// into names a step that is at fault, since its number would count no copies.
+func (c chain) into(s engine.Settings) (engine.Settings, error) {
+	s, err := s.WithSteps(c.steps)
+	if fault, ok := errors.AsType[*engine.StepError](err); ok {
+		return s, fmt.Errorf("%q: %w", text.Shorten(c.steps[fault.Index].Name, 30), fault.Err)
+	}
+	return s, err
+}
+
+func sameName(a, b string) bool { return text.Fold(a) == text.Fold(b) }
+
+func needs(step engine.Step, name string) bool {
+	return slices.ContainsFunc(step.Needs, func(need string) bool { return sameName(need, name) })
+}
+
+// replaceNeed gives every later step that needs the chosen one those names in its place.
+func (c chain) replaceNeed(names ...string) {
+	old := c.steps[c.at].Name
+	for i := c.at + 1; i < len(c.steps); i++ {
+		step := &c.steps[i]
+		if !needs(*step, old) {
+			continue
+		}
+		step.Needs = slices.DeleteFunc(step.Needs, func(need string) bool { return sameName(need, old) })
+		for _, name := range names {
+			if !needs(*step, name) {
+				step.Needs = append(step.Needs, name)
+			}
+		}
+	}
+}
+
+// New replaces all steps with those of a list that has commas between the names.
+func New(s engine.Settings, list string) (engine.Settings, error) {
+	var c chain
+	for name := range strings.SplitSeq(list, ",") {
+		if strings.TrimSpace(name) != "" {
+			c.steps = append(c.steps, engine.Step{Name: name})
+		}
+	}
+	if c.steps == nil {
+		return s, errors.New("name at least one step, as in: plan, search, answer")
+	}
+	return c.into(s)
+}
+
+// Add puts a step after the one at the position, and returns the new one's position.
+func Add(s engine.Settings, position int, name string) (engine.Settings, int, error) {
+	c := open(s, position)
+	c.steps = slices.Insert(c.steps, c.at+1, engine.Step{Name: name, Repeat: 1})
+	s, err := c.into(s)
+	return s, c.positionOf(c.at + 1), err
+}
+
+// Rename renames the step at the position, with all its copies.
+func Rename(s engine.Settings, position int, name string) (engine.Settings, error) {
+	c := open(s, position)
+	c.replaceNeed(name)
+	c.steps[c.at].Name = name
+	return c.into(s)
+}
+
+// Move swaps a step, with all its copies, and its neighbour in the direction -1
+// or +1. It returns the step's new position.
+func Move(s engine.Settings, position, direction int) (engine.Settings, int, error) {
+	c := open(s, position)
+	to := c.at + direction
+	switch to {
+	case -1:
+		return s, position, errors.New("the step is first already")
+	case len(c.steps):
+		return s, position, errors.New("the step is last already")
+	}
+	first, second := c.steps[min(c.at, to)], c.steps[max(c.at, to)]
+	if needs(second, first.Name) {
+		return s, position, fmt.Errorf("%q needs %q, and so must come after it", second.Name, first.Name)
+	}
+	copyNumber := position - c.positionOf(c.at)
+	c.steps[c.at], c.steps[to] = c.steps[to], c.steps[c.at]
+	s, err := c.into(s)
+	return s, c.positionOf(to) + copyNumber, err
+}
+
+// Remove takes away the step at the position, or one of its copies. Steps that
+// needed it then need what it needed.
+func Remove(s engine.Settings, position int) (engine.Settings, error) {
+	c := open(s, position)
+	switch step := &c.steps[c.at]; {
+	case step.Repeat > 1:
+		step.Repeat--
+		return c.into(s)
+	case len(c.steps) == 1:
+		return s, errors.New("a task needs at least one step")
+	case step.Needs == nil && c.at > 0:
+		c.replaceNeed(c.steps[c.at-1].Name)
+	default:
+		c.replaceNeed(step.Needs...)
+	}
+	c.steps = slices.Delete(c.steps, c.at, c.at+1)
+	return c.into(s)
+}
