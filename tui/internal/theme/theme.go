@@ -13,7 +13,7 @@ import (
 // Style is a role that text plays on screen.
 type Style uint8
 
-// The styles. Heat is the first of HeatLevels, from dark to bright.
+// The styles. Heat is the first of HeatLevels, from faint to strong.
 const (
 	Plain Style = iota
 	Strong
@@ -53,17 +53,21 @@ type colour struct {
 
 var colours = map[Style]colour{
 	Plain:   {[3]string{}, [2]string{"231", "16"}, ""},
-	Muted:   {[3]string{"244", "247", "241"}, [2]string{"253", "236"}, ""},
-	Border:  {[3]string{"244", "240", "247"}, [2]string{"250", "238"}, ""},
+	Muted:   {[3]string{"", "251", "238"}, [2]string{"254", "235"}, ""}, // no grey reads well on both
+	Border:  {[3]string{"243", "243", "244"}, [2]string{"250", "238"}, ""},
 	Accent:  {[3]string{"32", "75", "25"}, [2]string{"51", "19"}, "6"},
-	Good:    {[3]string{"35", "78", "28"}, [2]string{"46", "22"}, "2"},
-	Warning: {[3]string{"172", "214", "130"}, [2]string{"226", "94"}, "3"},
-	Bad:     {[3]string{"167", "203", "160"}, [2]string{"210", "124"}, "1"},
+	Good:    {[3]string{"29", "78", "28"}, [2]string{"46", "22"}, "2"},
+	Warning: {[3]string{"136", "214", "130"}, [2]string{"226", "52"}, "3"},
+	Bad:     {[3]string{"167", "210", "160"}, [2]string{"210", "124"}, "1"},
 	Second:  {[3]string{"134", "177", "91"}, [2]string{"213", "90"}, "5"},
 }
 
-// heat runs evenly in lightness, so that it reads without the hue.
-var heat = [HeatLevels]string{"17", "19", "25", "31", "37", "43", "84", "155", "229"}
+// heat runs evenly in lightness, away from that of the background, so that it reads without the hue.
+var heat = [3][HeatLevels]string{
+	Unknown: {"20", "26", "32", "38", "44", "49", "84", "155", "190"},
+	Dark:    {"20", "26", "32", "38", "44", "49", "84", "155", "229"},
+	Light:   {"152", "116", "74", "33", "32", "26", "25", "19", "17"},
+}
 
 // New builds a theme. With high contrast it paints its own background.
 func New(profile termenv.Profile, background Background, contrast bool) *Theme {
@@ -90,7 +94,7 @@ func New(profile termenv.Profile, background Background, contrast bool) *Theme {
 	t[Strong] = sequence(coloured(Plain).Bold(true))
 	t[Title] = sequence(coloured(Accent).Bold(true))
 	t[Selected] = sequence(coloured(Accent).Bold(true).Reverse(true))
-	for level, code := range heat {
+	for level, code := range heat[background] {
 		t[int(Heat)+level] = t[Plain]
 		if profile < termenv.ANSI {
 			t[int(Heat)+level] = sequence(coloured(Plain).Foreground(lipgloss.Color(code)))
