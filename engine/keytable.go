@@ -26,7 +26,7 @@ func init() {
 		count(Retries, "retries", "Retries", 1, 0, maxRetries, "Further attempts at a step that was flagged.").perStep().
 			needs(flagging).advice(40, lever("One more retry", oneMore), reach(upward),
 			suspect("Retries are the limit: more of them add %s points.", always(maxRetries))),
-		share(Recall, "recall", "Recall", 0.8, "Chance that the detector flags a failed attempt.").on(successStops).perStep().
+		share(Recall, "recall", "Detector recall", 0.8, "Share of failed attempts that your checks catch.").on(successStops).perStep().
 			advice(30, lever("Halve the detector's misses", halveMisses), reach(upward), assumed,
 				suspect("The detector is the limit: a perfect one adds %s points.", always(1))),
 		share(SharedCause, "shared_cause", "Shared cause", 0, "Share of failures that repeat on every attempt.").perStep().
@@ -39,7 +39,7 @@ func init() {
 		count(TaskCount, "tasks", "Tasks", 2000, 1, 1e8, "How many tasks to simulate.").on(taskStops).moot(),
 		count(Seed, "seed", "Seed", 20261102, 0, math.MaxUint32, "The same seed gives the same simulated tasks.").identifier().moot(),
 	)
-	addGroup("Uneven steps",
+	addGroup("Risks",
 		factor(FailureScale, "failure_scale", "Failure scale", "Multiplies every step's chance of failing.").
 			advice(20, leverIf(ownStepSuccess, "Halve the failure rate", halve), reach(smallerScale)),
 		share(Drift, "drift", "Drift", 0, "Failure chance added by each earlier step in context.").on(driftStops).
@@ -56,7 +56,7 @@ func init() {
 		share(RetrySuccess, "retry_success", "Retry success", Unset, "Chance that a retry after a real failure is right.").perStep().
 			needs(someRetries).advice(140, assumed),
 	)
-	addGroup("Ladder",
+	addGroup("Recovery",
 		duration(Backoff, "backoff", "Backoff", 0, "Wait before the first retry; it doubles each time.").perStep().
 			needs(flagging, someRetries).advice(270, leverIf(inUse(Outage), "Double the backoff (1 s if none)", longerWait), lastAmongEquals),
 		onOff(Jitter, "jitter", "Jitter", 0, "Vary each wait between half and one and a half.").perStep().
@@ -65,28 +65,28 @@ func init() {
 			needs(someRetries).advice(230, suspect("Outages are the limit: they cost %s points.", always(0))),
 		count(Fallbacks, "fallbacks", "Fallbacks", 0, 0, 4, "Backup tools, each tried once.").perStep().
 			needs(flagging).advice(50, lever("One more fallback", oneMore), reach(upward)),
-		share(FallbackSuccess, "fallback_success", "Fallback odds", 0.9, "Chance that a backup tool is right.").perStep().
+		share(FallbackSuccess, "fallback_success", "Fallback success", 0.9, "Chance that a backup tool is right.").perStep().
 			needs(someFallback).advice(150, assumed),
-		share(FallbackOverlap, "fallback_overlap", "Overlap", 0, "Chance that a shared cause hits the fallbacks too.").perStep().
+		share(FallbackOverlap, "fallback_overlap", "Fallback overlap", 0, "Chance that a shared cause hits the fallbacks too.").perStep().
 			needs(someFallback, someSharedCause).advice(160, lever("Halve the fallback overlap", halve), assumed),
-		share(DependencyShare, "dependency_share", "Dependency", 0, "Share of stuck steps that only a replan can mend.").perStep().
+		share(DependencyShare, "dependency_share", "Needs a replan", 0, "Share of stuck steps that only a replan can mend.").perStep().
 			needs(someSharedCause, wayRoundAStuckTool),
 		count(Replans, "replans", "Replans", 0, 0, 3, "Times a step may be planned anew.").perStep().
 			needs(flagging).advice(60, lever("One more replan", oneMore), reach(upward)),
-		share(ReplanSuccess, "replan_success", "Replan odds", 0.9, "Chance that a replan is right, whatever the cause.").perStep().
+		share(ReplanSuccess, "replan_success", "Replan success", 0.9, "Chance that a replan is right, whatever the cause.").perStep().
 			needs(someReplan).advice(180, assumed),
-		choice(Policy, "policy", "Policy", "The order of retries, fallbacks and replans.", "retry-first", "replan-first", "triage").perStep().
+		choice(Policy, "policy", "Recovery order", "What is tried first; triage goes by the kind of failure.", "retry-first", "replan-first", "triage").perStep().
 			needs(flagging),
-		share(Misclassify, "misclassify", "Misclassify", 0, "Chance that triage misreads the kind of failure.").perStep().
-			needs(someTriage).advice(200, lever("Halve the triage errors", halve), assumed),
+		share(Misclassify, "misclassify", "Wrong diagnosis", 0, "Chance that the kind of failure is misread.").perStep().
+			needs(someTriage).advice(200, lever("Halve the wrong diagnoses", halve), assumed),
 	)
 	addGroup("Writes",
 		choice(Write, "write", "Write", "How a step writes; blind writes can land twice.", "none", "keyed", "read-back", "blind").perStep().
 			advice(220, lever("Key the blind writes", keyIfBlind), lastAmongEquals, reach(keyedWrite),
 				suspect("Blind writes are the limit: keying them adds %s points.", keyIfBlind)),
-		share(LostAck, "lost_ack", "Lost ack", 0, "Chance that a failed attempt wrote all the same.").perStep().
+		share(LostAck, "lost_ack", "Failed but wrote", 0, "Chance that a failed attempt wrote all the same.").perStep().
 			needs(someWrite),
-		onOff(Compensate, "compensate", "Compensate", 0, "A task that gives up undoes its writes.").
+		onOff(Compensate, "compensate", "Undo writes", 0, "A task that gives up undoes its writes.").
 			needs(someWrite),
 	)
 	addGroup("Cost and time",
@@ -99,23 +99,23 @@ func init() {
 			needs(someFallback).advice(170, assumed),
 		factor(ReplanCost, "replan_cost", "Replan cost", "Multiplies a replan's price and time, per step replanned.").perStep().
 			needs(someReplan).advice(190, assumed),
-		price(CheckpointCost, "checkpoint_cost", "Save cost", 0, "Price of passing a checkpoint.").
+		price(CheckpointCost, "checkpoint_cost", "Checkpoint cost", 0, "Price of passing a checkpoint.").
 			needs(someCheckpoint).advice(210, assumed),
 		price(LossWrong, "loss_wrong", "Loss if wrong", 0, "What a silently wrong task costs the business.").on(totalStops),
-		price(LossGivenUp, "loss_given_up", "Loss if quit", 0, "What a task that gives up costs the business.").on(totalStops),
+		price(LossGivenUp, "loss_given_up", "Loss if given up", 0, "What a task that gives up costs the business.").on(totalStops),
 	)
 	addGroup("Limits",
 		count(RetryPool, "retry_pool", "Retry pool", Unset, 0, 10000, "Retries that all of a task's steps share.").on(spacingStops).limit().
 			needs(flagging, someRetries).advice(240, lever("One more retry in the pool", oneMore), reach(upward),
 			suspect("The retry pool is the limit: it costs %s points.", always(Unset))),
-		share(LostUpdates, "lost_updates", "Lost updates", 0, "Chance that the pool fails to count a retry.").
+		share(LostUpdates, "lost_updates", "Pool miscounts", 0, "Chance that the pool fails to count a retry.").
 			needs(someRetries, aRetryPool),
-		onOff(Breaker, "breaker", "Breaker", 1, "Fail fast. Off, later steps run and fail in vain.").limit().
+		onOff(Breaker, "breaker", "Circuit breaker", 1, "Fail fast. Off, later steps run and fail in vain.").limit().
 			needs(flagging),
 		price(Budget, "budget", "Budget", Unset, "A task gives up rather than spend more than this.").on(totalStops).limit().
 			advice(250, lever("A quarter more budget", quarterMore), reach(upToWorstCost),
 				suspect("The budget is the limit: it costs %s points.", always(Unset))),
-		share(Reserve, "reserve", "Reserve", 0, "Share of the budget that economy mode protects.").
+		share(Reserve, "reserve", "Budget reserve", 0, "Share of the budget that economy mode protects.").
 			needs(aBudget, anEconomyMode),
 		factor(EconomyCost, "economy_cost", "Economy cost", "Multiplies an attempt's price in economy mode.").
 			needs(aBudget),
@@ -128,9 +128,9 @@ func init() {
 	addGroup("Objectives",
 		share(SLOSuccess, "slo_success", "Min success", Unset, "Success must be at least this.").on(successStops).
 			atLeast(Success, "success"),
-		price(SLORecoveryCost, "slo_recovery_cost", "Max recovery", Unset, "Recovery cost per success must be at most this.").
-			atMost(RecoveryCost, "recovery"),
-		share(SLOZeroRecovery, "slo_zero_recovery", "Min no-hop", Unset, "At least this share must finish with no recovery.").
-			atLeast(ZeroRecovery, "no hop"),
+		price(SLORecoveryCost, "slo_recovery_cost", "Max extra cost", Unset, "Recovery cost per success must be at most this.").
+			atMost(RecoveryCost, "recovery cost"),
+		share(SLOZeroRecovery, "slo_zero_recovery", "Min no recovery", Unset, "At least this share must finish with no recovery.").
+			atLeast(ZeroRecovery, "no recovery needed"),
 	)
 }

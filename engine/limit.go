@@ -17,7 +17,7 @@ type lifting struct {
 
 func suspects() []*keyRow { return ranked(func(r *adviceRoles) bool { return r.lift != nil }) }
 
-const stepsAreTheLimit = "The steps are the limit: more retries or more recall alone add little."
+const stepsAreTheLimit = "The steps are the limit: more retries or a better detector alone add little."
 
 // limit names what holds success down most: it lifts each suspect in turn.
 func (g gauge) limit(s Settings, f *Figures) string {

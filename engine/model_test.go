@@ -139,7 +139,7 @@ func TestLimitNamesTheCause(t *testing.T) {
 		"step_success=1":                     "Nothing limits success: no task can fail.",
 		"step_success=1 false_alarm=1":       "False alarms are the limit: they cost 100.0 points.",
 		"step_success=1 deadline=5":          "The deadline is the limit: it costs about 100.0 points.",
-		"recall=0 retries=0 restarts=0":      "The steps are the limit: more retries or more recall alone add little.",
+		"recall=0 retries=0 restarts=0":      "The steps are the limit: more retries or a better detector alone add little.",
 		"recall=1 write=blind lost_ack=100%": "Blind writes are the limit: keying them adds 64.1 points.",
 	} {
 		if got := evaluated(t, Request{Settings: given(t, settings)}).Limit; got != want {

@@ -24,9 +24,9 @@ var (
 	aBudget         = need{isGiven(Budget), "there is no budget"}
 
 	freeLength  = need{func(s *Settings) bool { return s.named == nil }, "the named steps fix the length"}
-	flagging    = need{func(s *Settings) bool { return s.uses(Recall) || s.uses(FalseAlarm) }, "with no recall, nothing is ever flagged"}
+	flagging    = need{func(s *Settings) bool { return s.uses(Recall) || s.uses(FalseAlarm) }, "the detector never flags anything"}
 	harderTasks = need{func(s *Settings) bool { return s.values[HardFactor] > 1 }, "the hard factor is 1"}
-	someTriage  = need{func(s *Settings) bool { return s.has(Policy, triage) }, "the policy is not triage"}
+	someTriage  = need{func(s *Settings) bool { return s.has(Policy, triage) }, "only triage diagnoses failures"}
 
 	useForCheckpoints = need{func(s *Settings) bool {
 		return s.uses(Restarts) || s.uses(CheckpointCost) || s.uses(FreshContext) && s.uses(Drift)

@@ -57,7 +57,7 @@ func (p policy) describe(s *Settings) string {
 		when(p[retryPart] > 0, numfmt.Plural(p[retryPart], "retry", "retries")),
 		when(p[fallbackPart] > 0, numfmt.Plural(p[fallbackPart], "fallback", "fallbacks")),
 		when(p[replanPart] > 0, numfmt.Plural(p[replanPart], "replan", "replans")),
-		when(float64(p[orderPart]) != retryFirst, Policy.Format(float64(p[orderPart]))),
+		when(float64(p[orderPart]) != retryFirst, orderInWords(float64(p[orderPart]))),
 		when(p[restartPart] > 0, numfmt.Plural(p[restartPart], "restart", "restarts")),
 		when(p[spacingPart] > 0, "a checkpoint every "+strings.TrimPrefix(numfmt.Plural(p[spacingPart], "step", "steps"), "1 ")),
 	}, func(part string) bool { return part == "" })
@@ -68,4 +68,12 @@ func (p policy) describe(s *Settings) string {
 		return "only the steps' own recovery"
 	}
 	return "give up at the first flag"
+}
+
+// orderInWords says what triage is, since its name does not.
+func orderInWords(order float64) string {
+	if order == triage {
+		return "by diagnosis (triage)"
+	}
+	return Policy.Format(order)
 }

@@ -149,7 +149,7 @@ func (n *narrator) conclude(record sim.Record) {
 	spent := when(record.Cost != float64(attempts) || record.Clock != float64(attempts),
 		fmt.Sprintf(" (%s %s, %s s)", numfmt.Short(record.Cost), n.settings.unit, numfmt.Short(record.Clock)))
 	n.say(TraceLine{Kind: outcome.String(), Bad: outcome != Succeeded}, "Task %s %s after %s and %s%s.%s",
-		numfmt.Count(record.Number), ending, numfmt.Plural(attempts, "attempt", "attempts"), numfmt.Plural(record.Hops, "hop", "hops"), spent, because)
+		numfmt.Count(record.Number), ending, numfmt.Plural(attempts, "attempt", "attempts"), numfmt.Plural(record.Hops, "recovery action", "recovery actions"), spent, because)
 }
 
 // called gives a step's number, and its name if it has one.

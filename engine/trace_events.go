@@ -27,7 +27,7 @@ func (n *narrator) tellEvent(e task.Event) {
 	case task.Triaged:
 		line.Bad = e.ReadAs != e.Cause
 		plan := [...]string{"transient: retries, then fallbacks", "a stuck tool: fallbacks only", "a broken dependency: replans only"}[e.ReadAs]
-		n.say(line, "Triage %s it as %s.", when(line.Bad, "mis")+"reads", plan)
+		n.say(line, "The agent %s it as %s.", when(line.Bad, "mis")+"diagnoses", plan)
 	case task.PoolEmpty:
 		n.say(line, "The retry pool is empty, so step %s goes without retry %d.", step, e.Number)
 	case task.OutOfRestarts:

@@ -32,7 +32,7 @@ func TestTraceTellsEachKindOfEvent(t *testing.T) {
 		dead + "breaker=off":                    `Step 3 runs in vain`,
 		dead + "restarts=1":                     `Restart 1 of 1 goes back to step 1`,
 		dead + "write=blind lost_ack=1":         `(?s)only the acknowledgement was lost.*a duplicate.*left orphaned`,
-		dead + "shared_cause=1 policy=triage misclassify=1":    `Triage misreads it as transient`,
+		dead + "shared_cause=1 policy=triage misclassify=1":    `The agent misdiagnoses it as transient`,
 		dead + "retry_success=1 outage=1e9":                    `the outage is not over`,
 		"step_success=1 false_alarm=1":                         `a false alarm`,
 		"step_success=1 budget=4 economy_cost=0.5":             `(?s)Steps 1–8 are right first time, in economy mode.*would pass the budget of 4 calls`,

@@ -63,8 +63,8 @@ func TestMouse(t *testing.T) {
 
 func TestFoldedGroups(t *testing.T) {
 	d := start(t, "bookstore", 80, 24).keys("jjjjjjjjjj enter jj").shows("▸Jitter", "No effect: there is no backoff.")
-	d.keys("k l esc").shows("+Ladder•1").hides("Jitter")
-	start(t, "order-pipeline", 80, 24).keys("j").shows("Does not reach 6 steps")
+	d.keys("k l esc").shows("+Recovery 1 set").hides("Jitter")
+	start(t, "order-pipeline", 80, 24).shows("▸Step success*", "Does not reach 6 steps", "* some steps differ")
 }
 
 func TestTrace(t *testing.T) {
@@ -155,8 +155,8 @@ func TestTryingALever(t *testing.T) {
 }
 
 func TestSweep(t *testing.T) {
-	d := start(t, "bookstore", 80, 24).keys("6 jj").shows("Success by retries", "now: 81.1%, retries 1")
-	d.keys("m").shows("Silently wrong by retries").keys("v j").shows("by recall (→) and retries (↑)", "[◆]")
+	d := start(t, "bookstore", 80, 24).keys("6 jj").shows("Success by retries", "Success is 81.1% with retries at 1. It ranges from 67.0% to 81.1%.")
+	d.keys("m").shows("Silently wrong by retries").keys("v j").shows("by detector recall (→) and retries (↑)", "[◆]")
 }
 
 func TestLimitsAreNeverCalledExact(t *testing.T) {
@@ -167,13 +167,13 @@ func TestLimitsAreNeverCalledExact(t *testing.T) {
 }
 
 func TestObjectivesAreShown(t *testing.T) {
-	start(t, "early-warning", 80, 24).shows("✓ met success ≥ 99%", "✗ missed no hop ≥ 70%")
+	start(t, "early-warning", 80, 24).shows("✓ met success ≥ 99%", "✗ missed no recovery needed ≥ 70%")
 }
 
 func TestATourKeepsTheUsersOwnSettings(t *testing.T) {
 	d := start(t, "bookstore", 80, 24).keys("l T enter").shows("1/9", "35.8%")
-	d.keys("space pgdown").shows("That adds 14.1 points").keys("l").shows("Off the slide: retries 1 → 2").hides("14.1 points")
-	d.keys("r").shows("That adds 14.1 points").keys("pgup").shows("2/9").keys("esc").has(engine.Steps, 21)
+	d.keys("space pgdown").shows("That adds", "14.1 points. Of 2,000").keys("l").shows("Off the slide: retries 1 → 2").hides("14.1 points")
+	d.keys("r").shows("That adds", "14.1 points. Of 2,000").keys("pgup").shows("2/9").keys("esc").has(engine.Steps, 21)
 }
 
 func TestASlideFocusesOnWhatItIsAbout(t *testing.T) {

@@ -1,7 +1,9 @@
 package tui
 
 import (
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/tui/internal/scene"
@@ -39,8 +41,14 @@ func (m *Model) change(s engine.Settings, err error) {
 	}
 }
 
-// travel moves a draft from one history to the other. Pins stay as they are,
-// so that one can try something, pin it, and go back to compare.
+// changeSteps is change, for an edit that would be a loss to quit without saving.
+func (m *Model) changeSteps(s engine.Settings, err error) {
+	before := m.edits
+	m.change(s, err)
+	m.next.StepsEdited = m.next.StepsEdited || m.edits != before
+}
+
+// travel moves a draft from one history to the other.
 func (m *Model) travel(from, to *[]scene.Draft, done, none string) {
 	if len(*from) == 0 {
 		m.say(none)
@@ -49,7 +57,9 @@ func (m *Model) travel(from, to *[]scene.Draft, done, none string) {
 	d := (*from)[len(*from)-1]
 	*from = (*from)[:len(*from)-1]
 	*to = append(*to, m.next)
-	d.Pins = m.next.Pins
+	if d.Settings.Equal(m.next.Settings) && len(d.Pins)+len(m.next.Pins) > 0 {
+		done = strings.TrimSuffix(done, ".") + ": the change to the pins."
+	}
 	m.say(done)
 	m.edit(d)
 }
@@ -65,12 +75,17 @@ func (m *Model) reset() {
 
 // set gives a key a value: the chain's, or that of the step being edited.
 func (m *Model) set(k engine.Key, value float64) {
-	if !m.state.scene.Editing {
+	switch d := m.dial(k); {
+	case d.ByStep:
+		m.complain(errByStep)
+	case !m.state.scene.Editing:
 		m.change(m.next.Settings.With(k, value))
-	} else if value != m.dial(k).Value {
+	case value != d.Value:
 		m.changeStep(func(step *engine.Step) { setOwn(step, k, value) })
 	}
 }
+
+var errByStep = errors.New("every step has its own value; press 2 and then enter to edit a step")
 
 func setOwn(step *engine.Step, k engine.Key, value float64) {
 	if k == engine.Checkpoint {
@@ -87,7 +102,7 @@ func (m *Model) changeStep(edit func(*engine.Step)) {
 	position := m.state.scene.ChosenStep(m.next.Settings)
 	step := m.next.Settings.StepAt(position)
 	edit(&step)
-	m.change(m.next.Settings.WithStepAt(position, step))
+	m.changeSteps(m.next.Settings.WithStepAt(position, step))
 }
 
 // dial reads a key in the newest settings.
@@ -134,6 +149,8 @@ func (m *Model) openItem() {
 	switch kind := k.Info().Kind; {
 	case it.IsHeading():
 		m.state.scene.Fold(it, m.state.scene.Group != it.Group())
+	case d.ByStep:
+		m.complain(errByStep)
 	case kind == engine.Switch, kind == engine.Choice, m.state.scene.Editing && k == engine.Checkpoint:
 		m.set(k, float64((int(d.Value)+1)%len(d.Stops)))
 	default:

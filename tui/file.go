@@ -120,7 +120,9 @@ func (m *Model) reload(name string, sc scenarios.Scenario, err error) {
 	if m.beforeTour != nil {
 		m.beforeTour.Scenario = sc
 		m.beforeTour.Settings = sc.Settings
+		m.beforeTour.StepsEdited = false
 	} else {
+		m.state.scene.FocusOnLive(sc.Settings)
 		m.commit(m.draftOf(sc))
 	}
 }

@@ -23,7 +23,7 @@ var (
 func (d *driver) pages() (text string) {
 	for {
 		text += trailingSpaces.ReplaceAllString(d.text(), "") + "\n"
-		if page := pageNumber.FindStringSubmatch(d.text()); page == nil || page[1] == page[2] {
+		if page := pageNumber.FindStringSubmatch(d.text()); page == nil || page[1] == page[2] || d.private.picker != nil {
 			return text
 		}
 		d.keys("]")
@@ -34,7 +34,10 @@ func (d *driver) pages() (text string) {
 func (d *driver) atTwoSizes() (text string) {
 	for _, size := range sizes[:2] {
 		d.send(size)
-		text += d.keys("[ [ [ [").pages()
+		if d.private.picker == nil {
+			d.keys("[ [ [ [")
+		}
+		text += d.pages()
 	}
 	return text
 }
@@ -57,6 +60,8 @@ func TestGoldenViews(t *testing.T) {
 		{"sweep", "rungs", "6 jjj"},
 		{"sweep-heatmap", "rungs", "6 jjj m m v k"},
 		{"help", "rungs", "?"},
+		{"finder", "named", "/ fall down"},
+		{"picker", "rungs", "o j"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()

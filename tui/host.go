@@ -26,7 +26,19 @@ func (h host) Change(s engine.Settings) { h.m.change(s, nil) }
 func (h host) Say(message string)       { h.m.say(message) }
 func (h host) Complain(err error)       { h.m.complain(err) }
 
+func (h host) ChangeSteps(s engine.Settings) { h.m.changeSteps(s, nil) }
+
+func (h host) ChangePins(pins []engine.Pin) {
+	d := h.m.next
+	d.Pins = pins
+	h.m.commit(d)
+}
+
 func (h host) Prompt(question string, answer func(string) error) { h.m.ask(question, answer) }
+
+func (h host) LongPrompt(question string, answer func(string) error) {
+	h.m.ask(question, answer).input.CharLimit = longAnswer
+}
 
 func (h host) Room() (canvas.Canvas, bool) {
 	body, ok := h.m.measureBody()

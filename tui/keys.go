@@ -44,6 +44,7 @@ func ownKeys(views int) []keyGroup {
 			keys.Pairs("H L", "large step (or shift+←→)", adjusting(slider.Coarse), "H", "L", "shift+left", "shift+right"),
 			keys.Pairs("home end", "either end", adjusting(slider.ToTheEnd), "home", "end"),
 			keys.One("enter", "type a value; use a row", (*Model).enter, "enter"),
+			keys.One("/", "find a setting", (*Model).openFinder, "/"),
 			keys.One("d", "the default value", (*Model).restoreDefault, "d"),
 			keys.One("u", "undo", func(m *Model) { m.travel(&m.undo, &m.redo, "Undone.", "Nothing to undo.") }, "u"),
 			keys.One("U ctrl+r", "redo", func(m *Model) { m.travel(&m.redo, &m.undo, "Redone.", "Nothing to redo.") }, "U", "ctrl+r"),
@@ -60,13 +61,15 @@ func ownKeys(views int) []keyGroup {
 			keys.One("?", "this help", (*Model).toggleHelp, "?"),
 			keys.Cmd("q", "quit", func(m *Model, _ int) tea.Cmd { return m.quit() }, "q"),
 		}},
+		{Title: view.StepKeys},
+		{Title: view.SharedKeys},
 		{Title: view.TraceKeys},
 		{Title: "Files and tours", Bindings: []binding{
 			keys.Cmd("s", "save a snapshot", func(m *Model, _ int) tea.Cmd { return m.saveSnapshot() }, "s"),
 			keys.One("S", "save as a scenario", (*Model).askToSaveScenario, "S"),
 			keys.Cmd("y Y", "copy snapshot, scenario", (*Model).copyDocument, "y", "Y"),
-			keys.One("o", "open a scenario", func(m *Model) { m.openPicker(false) }, "o"),
-			keys.One("T", "start a tour", func(m *Model) { m.openPicker(true) }, "T"),
+			keys.One("o", "open a scenario", (*Model).pickScenario, "o"),
+			keys.One("T", "start a tour", (*Model).pickTour, "T"),
 			keys.Pairs("space", "next slide (PgDn; PgUp)", (*Model).advance, "pgup", "pgdown", "backspace", " "),
 		}},
 	}
@@ -91,6 +94,7 @@ func (m *Model) typed(msg tea.KeyMsg) tea.Cmd {
 func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
 	m.private.status = notice{}
 	m.dragging = nil
+	m.warned.age()
 	switch {
 	case msg.Type == tea.KeyCtrlC:
 		return tea.Quit
@@ -108,15 +112,5 @@ func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
 			}
 		}
 	}
-	return nil
-}
-
-// quit waits for a file that is being saved, unless asked twice.
-func (m *Model) quit() tea.Cmd {
-	if m.saving == 0 || m.quitting {
-		return tea.Quit
-	}
-	m.quitting = true
-	m.say("Quitting once the snapshot is saved. Press q again to quit without it.")
 	return nil
 }

@@ -39,7 +39,7 @@ func (state *State) frame(body canvas.Canvas) viewFrame {
 	case s.Whole() && own > 0 && body.W >= own:
 	case s.Whole() && body.W >= sidebarFrom:
 		sliders, f.room = panel.SplitSidebar(f.room)
-		f.panels = append(f.panels, func() { panel.Sidebar(s, sliders, true) })
+		f.panels = append(f.panels, func() { panel.Sidebar(s, sliders, panel.Outcome, panel.Observed) })
 	default:
 		f.room, sliders = panel.SplitStrip(s, f.room)
 		f.panels = append(f.panels, func() { panel.Strip(s, sliders) })
@@ -47,11 +47,16 @@ func (state *State) frame(body canvas.Canvas) viewFrame {
 	return f
 }
 
-// layOut lays out the help, or else the open view in its frame.
-func (state *State) layOut(body canvas.Canvas) view.Layout {
-	if state.help {
-		return view.Cards(&state.scene, body, 40, helpCards(state.views)...)
+// overlay is the place of a box over the view: in the middle, and towards the top.
+func overlay(body canvas.Canvas, width, height int) canvas.Canvas {
+	if width > body.W-8 { // no sliver of the view beside it
+		width = body.W
 	}
+	return body.Sub((body.W-width)/2, max(body.H-height, 0)/3, width, height)
+}
+
+// layOut lays out the open view in its frame.
+func (state *State) layOut(body canvas.Canvas) view.Layout {
 	f := state.frame(body)
 	layout := state.views.Current().LayOut(&state.scene, f.room)
 	f.panels = append(f.panels, layout.Draw)

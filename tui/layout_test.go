@@ -101,7 +101,7 @@ func TestTooSmall(t *testing.T) {
 
 func TestRandomInput(t *testing.T) {
 	keys := strings.Fields("up down down down left right right enter enter esc esc tab space pgup pgdown home end backspace " +
-		"H L d u U r 1 2 3 4 5 6 [ ] z c A ? t n a , . f w g s S y Y o T p e x = m M v 0 9 % 語")
+		"H L d u U r 1 2 3 4 5 6 [ ] z c A ? t n a , . f w g s S y Y o T p e x = m M v 0 9 % 語 / N + R J K X")
 	for seed, scenario := range []string{"bookstore", "order-pipeline", "testdata/awkward.toml"} {
 		t.Run(scenario, func(t *testing.T) {
 			t.Parallel()
@@ -141,6 +141,15 @@ func BenchmarkView(b *testing.B) {
 			d.View()
 		}
 	})
+	for _, view := range []string{"2", "3", "4", "5", "6"} {
+		b.Run("in view "+view, func(b *testing.B) {
+			d := start(b, "order-pipeline", 120, 40).keys("p h " + view)
+			for b.Loop() {
+				d.frame = nil
+				d.View()
+			}
+		})
+	}
 	b.Run("with nothing changed", func(b *testing.B) {
 		for b.Loop() {
 			d.View()

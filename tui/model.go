@@ -42,7 +42,9 @@ type Model struct {
 	background sync.WaitGroup
 	stopWatch  context.CancelFunc
 	saving     int
+	saved      []engine.Settings // that files hold, or soon will
 	quitting   bool
+	warned     warning // of unsaved steps
 }
 
 // private is what only the dashboard's own user sees.
@@ -78,9 +80,11 @@ func New(options Options) *Model {
 	if options.Resume != nil {
 		m.state = options.Resume.clone()
 		m.edit(m.state.scene.Draft)
+		m.noteSaving(m.next.Settings) // steps that someone else edited are not this user's to lose
 	} else {
 		m.state = State{scene: scene.Scene{Contrast: options.Look.Theme == "contrast"}, views: view.NewSet()}
 		m.edit(m.draftOf(options.Scenario))
+		m.state.scene.FocusOnLive(options.Scenario.Settings)
 		if options.Tour != nil {
 			m.startTour(options.Tour)
 		}
@@ -232,7 +236,12 @@ func (m *Model) accept(a answer) {
 // describe names a change in a few words.
 func describe(from, to engine.Settings) string {
 	changes := report.SlideChanges(from, to)
-	if len(changes) == 1 {
+	switch {
+	case len(changes) == 0:
+		return "step names"
+	case len(changes) == 1 && engine.Differences(from, to)[0].Name == "order":
+		return "order of steps"
+	case len(changes) == 1:
 		return changes[0]
 	}
 	return fmt.Sprint(len(changes), " settings changed")

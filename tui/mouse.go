@@ -38,17 +38,18 @@ func (m *Model) mouse(msg tea.MouseMsg) tea.Cmd {
 
 func (m *Model) hit(target canvas.Target, msg tea.MouseMsg) tea.Cmd {
 	m.private.status = notice{}
+	m.warned = warning{}
 	switch picker := m.private.picker; {
 	case msg.Button == tea.MouseButtonWheelUp:
-		m.wheel(target, -1)
+		m.wheel(target, msg, -1)
 	case msg.Button == tea.MouseButtonWheelDown:
-		m.wheel(target, 1)
+		m.wheel(target, msg, 1)
 	case msg.Button != tea.MouseButtonLeft:
 	case picker == nil:
 		m.click(target, msg.X)
 	case target.Kind == canvas.OnRow:
-		picker.cursor = target.Index
-		return m.openPicked()
+		picker.list.Select(target.Index)
+		return m.choosePicked()
 	}
 	return nil
 }
@@ -94,10 +95,12 @@ func (m *Model) dragTo(x int) {
 	}
 }
 
-func (m *Model) wheel(target canvas.Target, down int) {
+func (m *Model) wheel(target canvas.Target, msg tea.MouseMsg, down int) {
 	switch {
 	case m.private.picker != nil:
 		m.private.picker.move(down)
+	case m.state.help:
+		m.scrollHelp(msg)
 	case target.Kind == canvas.OnItem, target.Kind == canvas.OnTrack:
 		it := m.pointAt(target)
 		if it.IsHeading() {
@@ -106,7 +109,7 @@ func (m *Model) wheel(target canvas.Target, down int) {
 			m.slide(it, -down, slider.Fine)
 		}
 	default:
-		used := !m.state.help && m.toView(view.Wheel{Target: target, Down: down})
+		used := m.toView(view.Wheel{Target: target, Down: down})
 		if !used {
 			m.turnPage(down)
 		}

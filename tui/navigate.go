@@ -54,7 +54,7 @@ func (m *Model) enter() {
 }
 
 func (m *Model) turnPage(by int) {
-	if layout := m.layout(); m.state.help || layout.Pages > 1 {
+	if layout := m.layout(); layout.Pages > 1 {
 		m.state.scene.Page = canvas.Clamp(layout.Page+by, 0, layout.Pages-1)
 	} else {
 		m.toView(view.TurnPage{By: by})

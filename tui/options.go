@@ -30,7 +30,7 @@ type Options struct {
 	// Changed is told of each new state. It must not block.
 	Changed func(State)
 	// Back, if set, is the command for Esc once there is nothing left to close:
-	// no prompt, list of files, help, step being edited, zoom, trace or tour.
+	// no prompt, list to pick from, help, step being edited, zoom, trace or tour.
 	Back tea.Cmd
 }
 

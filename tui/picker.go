@@ -1,104 +1,173 @@
 package tui
 
 import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/list"
+	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
-	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
-// A picker is the list of what can be opened.
+// A picker is a list to choose from, over the view. Typing can narrow it.
 type picker struct {
-	files  []File
-	cursor int
+	title  string
+	list   list.Model
+	query  textinput.Model
+	typing bool // letters go to the query
 }
 
-func (p *picker) move(by int) { p.cursor = canvas.Clamp(p.cursor+by, 0, len(p.files)-1) }
+// An entry is one thing to choose.
+type entry struct {
+	name, value, about string
+	alias              string // another name for it
+	// choose does what the entry stands for. After an error the picker stays open.
+	choose func() (tea.Cmd, error)
+}
 
-// openPicker lists the built-in scenarios or tours, and then the user's files.
-func (m *Model) openPicker(tours bool) {
-	p := &picker{}
-	if tours {
-		for _, name := range scenarios.TourNames() {
-			tour, err := scenarios.BuiltinTour(name)
-			p.files = append(p.files, File{Name: name, About: tour.Description, Open: func() (scenarios.Scenario, *scenarios.Tour, error) { return scenarios.Scenario{}, &tour, err }})
-		}
-	} else {
-		for _, name := range scenarios.Names() {
-			sc, err := scenarios.Builtin(name)
-			p.files = append(p.files, File{Name: name, About: sc.Description, Open: func() (scenarios.Scenario, *scenarios.Tour, error) { return sc, nil, err }})
-		}
+// FilterValue has the names on its first line, with a tab between, and the description on its second.
+func (e entry) FilterValue() string { return e.name + "\t" + e.alias + "\n" + e.about }
+
+func (m *Model) openPicker(title string, entries []entry, typing bool) {
+	var items []list.Item
+	for _, e := range entries {
+		items = append(items, e)
 	}
-	if m.options.Files != nil {
-		p.files = append(p.files, m.options.Files()...)
-	}
-	m.private.picker = p
+	l := list.New(items, entryRows{}, 0, 0)
+	l.SetShowTitle(false)
+	l.SetShowFilter(false)
+	l.SetShowStatusBar(false)
+	l.SetShowPagination(false)
+	l.SetShowHelp(false)
+	l.DisableQuitKeybindings()
+	l.Filter = matchEntries
+	m.private.picker = &picker{title: title, list: l, query: newInput(shortAnswer), typing: typing}
 }
 
 func (m *Model) pickerKey(msg tea.KeyMsg) tea.Cmd {
 	p := m.private.picker
-	const page = 10
-	switch msg.String() {
-	case "enter":
-		return m.openPicked()
-	case "esc", "q":
+	if body, ok := m.measureBody(); ok {
+		p.layOut(body)
+	}
+	moves := msg.Type == tea.KeyUp || msg.Type == tea.KeyDown || msg.Type == tea.KeyPgUp || msg.Type == tea.KeyPgDown
+	switch key := msg.String(); {
+	case key == "enter":
+		return m.choosePicked()
+	case key == "esc", key == "q" && !p.typing:
 		m.private.picker = nil
-	case "up", "k":
-		p.move(-1)
-	case "down", "j":
-		p.move(1)
-	case "pgup":
-		p.move(-page)
-	case "pgdown":
-		p.move(page)
-	case "home":
-		p.move(-len(p.files))
-	case "end":
-		p.move(len(p.files))
+	case key == "/" && p.query.Value() == "":
+		p.typing = true
+	case p.typing && !moves:
+		p.narrow(msg)
+	default:
+		p.list, _ = p.list.Update(msg)
 	}
 	return nil
 }
 
-func (m *Model) openPicked() tea.Cmd {
-	file := m.private.picker.files[m.private.picker.cursor]
-	sc, tour, err := file.Open()
+func (p *picker) narrow(msg tea.KeyMsg) {
+	p.query, _ = p.query.Update(msg)
+	if query := p.query.Value(); query != p.list.FilterValue() {
+		p.list.SetFilterText(query)
+	}
+}
+
+func (p *picker) move(by int) {
+	p.list.Select(canvas.Clamp(p.list.Index()+by, 0, len(p.list.VisibleItems())-1))
+}
+
+func (m *Model) choosePicked() tea.Cmd {
+	p := m.private.picker
+	chosen, ok := p.list.SelectedItem().(entry)
+	if !ok {
+		return nil
+	}
+	cmd, err := chosen.choose()
 	if err != nil {
 		m.complain(err)
 		return nil
 	}
 	m.private.picker = nil
-	if tour != nil {
-		m.startTour(tour)
-		return nil
-	}
-	if m.next.Tour != nil {
-		m.leaveTour()
-	}
-	m.state.scene.StopEditing()
-	m.say("Opened " + file.Name + ". Press u to go back.")
-	m.commit(m.draftOf(sc))
-	return m.watch(&file)
+	return cmd
+}
+
+// A pickerLayout is the picker's box, divided.
+type pickerLayout struct{ box, query, rows, about canvas.Canvas }
+
+// layOut also tells the list its size, which its pages follow.
+func (p *picker) layOut(body canvas.Canvas) (l pickerLayout) {
+	const widest, aboutRows, mostRows = 116, 3, 30
+	const frame = 1 + aboutRows + 2
+	l.box = overlay(body, widest, min(len(p.list.Items()), mostRows)+frame)
+	l.box, _ = l.box.SplitTop(max(len(p.list.VisibleItems()), 1) + frame) // its top holds still as the list narrows
+	l.query, l.rows = l.box.Inside().SplitTop(1)
+	l.rows, l.about = l.rows.SplitTop(l.rows.H - aboutRows)
+	p.list.SetDelegate(newEntryRows(l.rows, p.list.Items()))
+	p.list.SetSize(l.rows.W, l.rows.H)
+	return l
 }
 
 // draw gives the chosen entry's description in full below the list.
-func (p *picker) draw(c canvas.Canvas) {
-	inner := c.Box("Open", true)
-	c.Caption(theme.Muted, "↑↓ choose · enter open · esc close")
-	list, about := inner.SplitTop(inner.H - 3)
-	about.Fill(0, 0, about.W, "─", theme.Border)
-	about.Lines(1, c.Paragraph(p.files[p.cursor].About, about.W, theme.Plain))
-	nameWidth := 0
-	for _, file := range p.files {
-		nameWidth = max(nameWidth, min(c.Width(file.Name)+4, list.W*2/3))
+func (p *picker) draw(body canvas.Canvas) {
+	l := p.layOut(body)
+	body.Recede()
+	l.box.Clear()
+	l.box.Box(p.title, true)
+	if pages := p.list.Paginator; pages.TotalPages > 1 {
+		l.box.Caption(theme.Muted, fmt.Sprintf("page %d/%d · PgUp PgDn", pages.Page+1, pages.TotalPages))
 	}
-	top := card.ScrolledTo(p.cursor, len(p.files), list.H)
-	for i := top; i < min(len(p.files), top+list.H); i++ {
-		row := list.Row(i - top)
-		row.Mark(canvas.OnRow, i)
-		name, rest := row.SplitLeft(nameWidth)
-		name.Text(2, 0, p.files[i].Name, card.DrawCursor(row, i == p.cursor, true))
-		rest.Text(0, 0, p.files[i].About, theme.Muted)
+	if p.typing {
+		drawInput(l.query, "Find: ", p.query)
+	} else {
+		l.query.Text(0, 0, "/ narrows the list", theme.Muted)
 	}
+	chosen, ok := p.list.SelectedItem().(entry)
+	if !ok {
+		l.rows.Text(0, 0, "Nothing has those words.", theme.Warning)
+		return
+	}
+	l.rows.Component(p.list.View())
+	first, end := p.list.Paginator.GetSliceBounds(len(p.list.VisibleItems()))
+	for i := first; i < end; i++ {
+		l.rows.Row(i-first).Mark(canvas.OnRow, i)
+	}
+	l.about.Fill(0, 0, l.about.W, "─", theme.Border)
+	about := body.Paragraph(chosen.about, l.about.W, theme.Plain)
+	l.about.Lines(1, about[:min(len(about), l.about.H-1)])
+}
+
+// entryRows draws each entry on one row, in three columns.
+type entryRows struct {
+	sheet       *canvas.Sheet
+	name, value int // widths
+}
+
+func newEntryRows(c canvas.Canvas, items []list.Item) entryRows {
+	rows := entryRows{sheet: c.Sheet}
+	for _, item := range items {
+		rows.name = max(rows.name, min(c.Width(item.(entry).name), c.W*2/3))
+		rows.value = max(rows.value, min(c.Width(item.(entry).value), c.W/6))
+	}
+	return rows
+}
+
+func (entryRows) Height() int                         { return 1 }
+func (entryRows) Spacing() int                        { return 0 }
+func (entryRows) Update(tea.Msg, *list.Model) tea.Cmd { return nil }
+
+func (r entryRows) Render(w io.Writer, l list.Model, index int, item list.Item) {
+	e := item.(entry)
+	cursor, style := "  ", theme.Plain
+	if index == l.Index() {
+		cursor, style = "▸ ", theme.Title
+	}
+	name, value := r.sheet.Fit(e.name, r.name), r.sheet.Fit(e.value, r.value)
+	gap := strings.Repeat(" ", r.name-r.sheet.Width(name)+1+r.value-r.sheet.Width(value))
+	line := canvas.Line{{Text: cursor + name + gap, Style: style}, {Text: value + "  ", Style: theme.Strong}}
+	about := r.sheet.Fit(e.about, max(l.Width()-r.sheet.LineWidth(line), 0))
+	fmt.Fprint(w, r.sheet.Tagged(append(line, canvas.Span{Text: about, Style: theme.Muted})))
 }

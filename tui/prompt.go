@@ -6,6 +6,7 @@ import (
 	"github.com/charmbracelet/bubbles/cursor"
 	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
@@ -33,22 +34,32 @@ type prompt struct {
 	input    textinput.Model
 	answer   func(typed string) error
 	then     tea.Cmd // set by answer, if there is more to do
+	// takesEmpty gives an empty line to answer. Otherwise that closes the prompt.
+	takesEmpty bool
 }
 
-func (m *Model) ask(question string, answer func(typed string) error) {
+// How many characters can be typed.
+const shortAnswer, longAnswer = 40, 2000
+
+func newInput(longest int) textinput.Model {
 	input := textinput.New()
-	input.CharLimit = 40
+	input.CharLimit = longest
 	input.KeyMap.Paste.SetEnabled(false) // it would read the server's clipboard
 	input.Cursor.SetMode(cursor.CursorStatic)
 	input.Focus()
-	m.private.prompt = &prompt{question: question, input: input, answer: answer}
+	return input
+}
+
+func (m *Model) ask(question string, answer func(typed string) error) *prompt {
+	m.private.prompt = &prompt{question: question, input: newInput(shortAnswer), answer: answer}
+	return m.private.prompt
 }
 
 func (m *Model) promptKey(msg tea.KeyMsg) tea.Cmd {
 	p := m.private.prompt
 	typed := strings.TrimSpace(text.Clean(p.input.Value()))
 	switch {
-	case msg.Type == tea.KeyEsc, msg.Type == tea.KeyEnter && typed == "":
+	case msg.Type == tea.KeyEsc, msg.Type == tea.KeyEnter && typed == "" && !p.takesEmpty:
 		m.private.prompt = nil
 	case msg.Type == tea.KeyEnter:
 		if err := p.answer(typed); err != nil {
@@ -63,22 +74,35 @@ func (m *Model) promptKey(msg tea.KeyMsg) tea.Cmd {
 	return nil
 }
 
-// paste adds text to the open prompt, and does nothing without one.
+// paste adds text to the open prompt or finder, and does nothing without one.
 func (m *Model) paste(pasted string) {
-	if p := m.private.prompt; p != nil {
+	msg := tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text.OneLine(pasted)), Paste: true}
+	switch p, picker := m.private.prompt, m.private.picker; {
+	case p != nil:
 		m.private.status = notice{}
-		p.input, _ = p.input.Update(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text.OneLine(pasted)), Paste: true})
+		p.input, _ = p.input.Update(msg)
+	case picker != nil && picker.typing:
+		picker.narrow(msg)
 	}
 }
 
 func (p *prompt) draw(c canvas.Canvas) {
-	typed := []rune(text.Clean(p.input.Value()) + " ")
-	at := min(p.input.Position(), len(typed)-1)
-	x := c.Line(1, 0, canvas.Line{
-		{Text: p.question + ": ", Style: theme.Title},
-		{Text: string(typed[:at])}, {Text: string(typed[at]), Style: theme.Selected}, {Text: string(typed[at+1:])},
-	})
+	_, c = c.SplitLeft(1)
+	x := drawInput(c, p.question+": ", p.input)
 	if hint := "enter accept  esc cancel"; x+len(hint)+2 < c.W {
 		c.Right(c.W-1, 0, hint, theme.Muted)
 	}
+}
+
+// drawInput scrolls to keep the cursor in sight, and returns the column after the text.
+func drawInput(c canvas.Canvas, label string, input textinput.Model) int {
+	typed := []rune(text.Clean(input.Value()) + " ")
+	at := min(input.Position(), len(typed)-1)
+	before, cursor := c.Shown(string(typed[:at])), string(typed[at])
+	room := max(c.W-c.Width(label+cursor), 0)
+	if over := c.Width(before) - room; over > 0 {
+		before = ansi.TruncateLeft(before, over+c.Width("…")+1, c.Shown("…"))
+	}
+	after := c.Fit(string(typed[at+1:]), max(room-c.Width(before), 0))
+	return c.Line(0, 0, canvas.Line{{Text: label, Style: theme.Title}, {Text: before}, {Text: cursor, Style: theme.Selected}, {Text: after}})
 }

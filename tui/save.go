@@ -17,16 +17,23 @@ import (
 
 var errNoSaving = errors.New("saving is off here; y tries to copy a snapshot to your clipboard")
 
+func (m *Model) resultIsWhole() bool { return !m.waiting() && m.state.scene.Result.Done }
+
+// tooManySnapshots complains if it reports true.
+func (m *Model) tooManySnapshots() bool {
+	const mostAtOnce = 4
+	if m.resultIsWhole() || m.saving < mostAtOnce {
+		return false
+	}
+	m.complain(errors.New("earlier snapshots are still being worked out; try again when they are saved"))
+	return true
+}
+
 // withSnapshot hands the snapshot of the newest settings to use, in the
 // background. If their result is not yet whole, it is worked out first.
 func (m *Model) withSnapshot(use func(data []byte) (apply func() tea.Cmd)) tea.Cmd {
-	const mostAtOnce = 4
 	d, result := m.next, m.state.scene.Result
-	if m.waiting() || !result.Done {
-		if m.saving >= mostAtOnce {
-			m.complain(errors.New("earlier snapshots are still being worked out; try again when they are saved"))
-			return nil
-		}
+	if !m.resultIsWhole() {
 		result = nil
 		m.say("Finishing the simulation for the snapshot…")
 	}
@@ -56,17 +63,26 @@ func (m *Model) saveSnapshot() tea.Cmd {
 		return nil
 	}
 	name := safefile.Name(m.next.Scenario.Name) + time.Now().Format("-20060102-150405") + ".json"
-	return m.withSnapshot(func(data []byte) func() tea.Cmd { return m.store(name, data) })
+	if m.tooManySnapshots() {
+		return nil
+	}
+	held := []engine.Settings{m.next.Settings}
+	for _, pin := range m.next.Pins {
+		held = append(held, pin.Settings)
+	}
+	failed := m.noteSaving(held...)
+	return m.withSnapshot(func(data []byte) func() tea.Cmd { return m.store(name, data, failed) })
 }
 
 // store runs in the background.
-func (m *Model) store(name string, data []byte) (apply func() tea.Cmd) {
+func (m *Model) store(name string, data []byte, failed func()) (apply func() tea.Cmd) {
 	message, err := m.options.Save(name, data)
 	return func() tea.Cmd {
 		m.say(message)
 		if err != nil {
 			m.complain(fmt.Errorf("not saved: %w", err))
 			m.quitting = false
+			failed()
 		}
 		return nil
 	}
@@ -86,12 +102,16 @@ func (m *Model) askToSaveScenario() {
 		m.complain(errNoSaving)
 		return
 	}
-	m.ask("Name of the scenario", func(name string) error {
-		name = strings.TrimSuffix(name, ".toml")
-		data := m.asScenario(name)
-		m.private.prompt.then = m.inBackground(func() func() tea.Cmd { return m.store(safefile.Name(name)+".toml", data) })
+	p := m.ask("Name of the scenario", func(name string) error {
+		name = strings.TrimSpace(strings.TrimSuffix(name, ".toml"))
+		if name == "" {
+			return errors.New("nothing was saved: the scenario needs a name, which its file is called by")
+		}
+		data, failed := m.asScenario(name), m.noteSaving(m.next.Settings)
+		m.private.prompt.then = m.inBackground(func() func() tea.Cmd { return m.store(safefile.Name(name)+".toml", data, failed) })
 		return nil
 	})
+	p.takesEmpty = true
 }
 
 // copyDocument sends the snapshot (0) or the scenario (1) to the clipboard.
@@ -104,6 +124,9 @@ func (m *Model) copyDocument(which int) tea.Cmd {
 	}
 	if which == 1 {
 		return send(m.asScenario(m.next.Scenario.Name))()
+	}
+	if m.tooManySnapshots() {
+		return nil
 	}
 	return m.withSnapshot(send)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/charmbracelet/bubbles/key"
 	"github.com/muesli/termenv"
 
 	"github.com/agentodds/agentodds/internal/terminal"
@@ -61,15 +62,15 @@ type screen struct {
 	*State
 	private *private
 	display display
-	hints   []keys.Hint // in place of the usual ones
+	hints   []key.Binding // in place of the usual ones
 }
 
 // Draw renders a state for someone who only watches it. The badge and the keys
 // (each a key and what it does) go in the footer.
 func Draw(state State, look Look, width, height int, badge string, footerKeys ...[2]string) string {
-	s := screen{State: &state, private: &private{badge: badge}, display: display{Look: look, width: width, height: height}, hints: []keys.Hint{}}
+	s := screen{State: &state, private: &private{badge: badge}, display: display{Look: look, width: width, height: height}, hints: []key.Binding{}}
 	for _, k := range footerKeys {
-		s.hints = append(s.hints, keys.Hint{Key: k[0], Does: k[1]})
+		s.hints = append(s.hints, keys.Hints(k[0], k[1])...)
 	}
 	return s.draw().text
 }
@@ -91,10 +92,12 @@ func (s screen) drawAll(c canvas.Canvas) {
 	header, body, footer := splitScreen(c)
 	body.Mark(canvas.OnBody, 0)
 	s.drawHeader(header)
-	if s.private.picker != nil {
+	s.layOut(body).Draw()
+	switch {
+	case s.private.picker != nil:
 		s.private.picker.draw(body)
-	} else {
-		s.layOut(body).Draw()
+	case s.help:
+		s.drawHelp(body)
 	}
 	s.drawFooter(c, footer)
 }

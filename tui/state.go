@@ -12,9 +12,10 @@ import (
 // State is all that a dashboard shows, apart from its size, its look and its
 // user's private messages. It never changes once handed out. See Draw.
 type State struct {
-	scene scene.Scene
-	views view.Set
-	help  bool
+	scene   scene.Scene
+	views   view.Set
+	help    bool
+	helpTop int // the first row of it in sight
 }
 
 // clone returns a state that later changes do not reach.
@@ -28,5 +29,7 @@ func (s State) clone() State {
 func Still(ctx context.Context, sc scenarios.Scenario) (State, error) {
 	d := scene.Draft{Scenario: sc, Settings: sc.Settings, Pins: sc.Pins, Task: sc.Task}
 	result, err := engine.Evaluate(ctx, d.Request(), nil)
-	return State{scene: scene.Scene{Draft: d, Result: result}, views: view.NewSet()}, err
+	state := State{scene: scene.Scene{Draft: d, Result: result}, views: view.NewSet()}
+	state.scene.FocusOnLive(sc.Settings)
+	return state, err
 }

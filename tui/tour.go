@@ -28,6 +28,7 @@ func (m *Model) leaveTour() {
 	m.undo, m.redo = nil, nil
 	m.state.scene.Last = nil
 	m.switchTo(firstView)
+	m.state.scene.FocusOnLive(d.Settings)
 	m.edit(d)
 }
 
@@ -44,6 +45,7 @@ func (m *Model) showSlide(n int) {
 	if k, ok := subjectOf(slide.Settings, before); ok {
 		s.FocusOn(scene.Item(k))
 	}
+	s.FocusOnLive(slide.Settings)
 	for _, v := range m.state.views.All {
 		v.Update(host{m}, view.SlideShown{Slide: slide})
 	}
@@ -55,9 +57,9 @@ func (m *Model) showSlide(n int) {
 }
 
 // subjectOf finds the setting that a slide is about: the first that it changes,
-// passing over those that it only puts back to their defaults.
+// passing over those that have no effect, and those that it only puts back to their defaults.
 func subjectOf(slide, before engine.Settings) (engine.Key, bool) {
-	changed := slices.DeleteFunc(engine.Keys(), func(k engine.Key) bool { return slide.Get(k) == before.Get(k) })
+	changed := slices.DeleteFunc(engine.Keys(), func(k engine.Key) bool { return slide.Get(k) == before.Get(k) || slide.Inert(k) != "" })
 	if len(changed) == 0 {
 		return 0, false
 	}

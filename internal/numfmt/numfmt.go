@@ -75,6 +75,8 @@ func SignedPoints(difference float64) string {
 		return None
 	case size <= 1e-10:
 		return "0.0"
+	case NoPoints(difference):
+		return "≈0"
 	case size < 0.005:
 		return sign(difference) + Fixed(size, finestPoints)
 	case size < 0.05:
@@ -86,21 +88,26 @@ func SignedPoints(difference float64) string {
 // finestPoints is the most decimals that SignedPoints gives.
 const finestPoints = 3
 
-// NoPoints reports whether SignedPoints has only zeros for the difference.
+// NoPoints reports whether the difference is too small for SignedPoints to show.
 func NoPoints(difference float64) bool {
 	return Fixed(math.Abs(difference)*100, finestPoints) == Fixed(0, finestPoints)
 }
 
-// NoAmount reports whether SignedAmount writes x as 0.
-func NoAmount(x float64) bool { return math.Abs(x) < 1e-12 }
+// leastAmount is the smallest that Amount writes without an exponent.
+const leastAmount = 1e-5
+
+// NoAmount reports whether x is too small for SignedAmount to show.
+func NoAmount(x float64) bool { return math.Abs(x) < leastAmount }
 
 // SignedAmount is Amount with a sign.
 func SignedAmount(x float64) string {
 	switch {
 	case math.IsNaN(x):
 		return None
-	case NoAmount(x):
+	case math.Abs(x) < negligible:
 		return "0"
+	case NoAmount(x):
+		return "≈0"
 	}
 	return sign(x) + Amount(math.Abs(x))
 }
@@ -138,7 +145,7 @@ func Amount(x float64) string {
 		return None
 	case size == 0:
 		return "0"
-	case size >= 1e9 || size < 1e-5:
+	case size >= 1e9 || size < leastAmount:
 		return strconv.FormatFloat(x, 'e', 1, 64)
 	case size >= 1000:
 		return Count(int(math.Round(x)))

@@ -63,6 +63,24 @@ func (a Axis) Ticks(gaps int) (values []float64) {
 	return values
 }
 
+// Divisions lists the numbers of gaps, up to that many, at which both ends and
+// all between are round values. It starts with 1.
+func (a Axis) Divisions(most int) []int {
+	divisions := []int{1}
+	for gaps := 2; gaps <= most; gaps++ {
+		if ticks := a.Ticks(gaps); len(ticks) == gaps+1 && ticks[0] == a.Min && ticks[gaps] == a.Max {
+			divisions = append(divisions, gaps)
+		}
+	}
+	return divisions
+}
+
+// At is the value that lies that share of the way from Min to Max.
+func (a Axis) At(along float64) float64 {
+	width := numfmt.Tidy(along * (a.Max - a.Min))
+	return numfmt.Tidy(a.Min+width) + 0
+}
+
 // Along is the share of the way from Min to Max at which a value lies. Far-off
 // values stay at the ends.
 func (a Axis) Along(value float64) float64 {

@@ -115,3 +115,26 @@ func (h Heatmap) Scale() Axis {
 	}
 	return scale
 }
+
+// Stream is a whole that is shared among lanes, and moves between them stage by stage.
+type Stream struct {
+	Title  string
+	Stages []Stage
+	Worst  int // the stage to mark, or -1
+	Lanes  []Lane
+}
+
+// Stage is one step of a stream.
+type Stage struct {
+	Name       string
+	Write      string // how it writes, or ""
+	Checkpoint bool   // one follows it
+}
+
+// Lane is a share after each stage.
+type Lane struct {
+	Shares       []float64
+	Value, Label string // the last share in figures, and what it is of
+	Short        string // for the label, where room is scarce; may be empty
+	Ink          Ink
+}

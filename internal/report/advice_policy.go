@@ -11,13 +11,12 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// Recommendations lists the policies that the search chose, as the rows of
-// the policy section do.
-func Recommendations(search *engine.Search) (all []*engine.Recommendation) {
-	if search != nil && search.Cheapest != nil {
+// recommendations lists the policies that the search chose.
+func recommendations(search *engine.Search) (all []*engine.Recommendation) {
+	if search.Cheapest != nil {
 		all = append(all, search.Cheapest)
 	}
-	if search != nil && search.LeastLoss != nil {
+	if search.LeastLoss != nil {
 		all = append(all, search.LeastLoss)
 	}
 	return all
@@ -38,14 +37,16 @@ func bestPolicy(r *engine.Result) Section {
 	if search.Closest != nil {
 		s.Note("%s", closest(r))
 	}
-	for _, rec := range Recommendations(search) {
+	chosen := each(recommendations(search), func(rec *engine.Recommendation) *engine.Figures { return rec.Figures })
+	successes, costs := figureColumn(engine.Success, chosen), figureColumn(engine.Cost, chosen)
+	for _, rec := range recommendations(search) {
 		label, withLosses := "Cheapest"+found+" for "+target(r), ""
 		if rec == search.LeastLoss {
 			label = "Least cost" + found + " with losses"
 			withLosses = fmt.Sprintf(" It comes to %s a task, against %s now.",
 				WithMargin(engine.TotalCost, rec.Figures.Of(engine.TotalCost)), WithMargin(engine.TotalCost, r.Figures.Of(engine.TotalCost)))
 		}
-		s.addBar(0, Good, label+": "+rec.Text, WithMargin(engine.Success, rec.Figures.Of(engine.Success)), WithMargin(engine.Cost, rec.Figures.Of(engine.Cost)))
+		s.addMove(rec.Move, 0, Good, label+": "+rec.Text, successes.estimate(rec.Figures.Of(engine.Success)), costs.estimate(rec.Figures.Of(engine.Cost)))
 		s.Note("%s rests on %s.%s", label, text.List(assumptions(rec), "and"), withLosses)
 	}
 	if hasOwnLadders(r.Settings) {
@@ -81,7 +82,7 @@ func hasOwnLadders(s engine.Settings) bool {
 
 func assumptions(rec *engine.Recommendation) (all []string) {
 	for _, k := range rec.RestsOn {
-		assumed := strings.ReplaceAll(k.String(), "_", " ") + " " + rec.Settings.Format(k)
+		assumed := strings.ToLower(k.Info().Title) + " " + rec.Settings.Format(k)
 		if n := rec.Settings.Unreached(k); n > 0 {
 			assumed += fmt.Sprintf(" (own values at %s)", numfmt.Plural(n, "step", "steps"))
 		}
@@ -97,13 +98,17 @@ func Frontier(r *engine.Result) Section {
 	s := Section{ID: "frontier", Title: Titled(frontierTitle, r.Figures), Head: []string{"", "success", "cost"}}
 	points := r.Advice.Search.Frontier
 	stride := int(math.Ceil(float64(len(points)) / 12))
+	var shown []engine.FrontierPoint
 	for i := (len(points) - 1) % stride; i < len(points); i += stride {
-		p := points[i]
-		success := numfmt.Percent(p.Success)
-		if p.Margin > 0 {
-			success = WithMargin(engine.Success, engine.Estimate{Value: p.Success, Low: p.Success - p.Margin, High: p.Success + p.Margin})
-		}
-		s.Add(p.Text, success, numfmt.Amount(p.Cost))
+		shown = append(shown, points[i])
+	}
+	success := func(p engine.FrontierPoint) engine.Estimate {
+		return engine.Estimate{Value: p.Success, Low: p.Success - p.Margin, High: p.Success + p.Margin}
+	}
+	successes := columnOf(engine.Success, each(shown, success)...)
+	costs := numfmt.Amounts(each(shown, func(p engine.FrontierPoint) float64 { return p.Cost })...)
+	for _, p := range shown {
+		s.Add(p.Text, successes.estimate(success(p)), costs.Value(p.Cost))
 	}
 	if !r.Figures.Exact() {
 		s.Note("A policy counts as reaching the target only if its whole interval does.")

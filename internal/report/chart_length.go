@@ -52,7 +52,7 @@ func LengthChart(sc scenarios.Scenario, r *engine.Result, behind *engine.Baselin
 		chart.Series = band(end.curve(r, asSetLow), end.curve(r, asSetHigh))
 	}
 	if behind != nil {
-		chart.Series = append(chart.Series, plot.Series{Label: text.Shorten(behind.Name, 16), Points: end.curve(behind.Result, asSet), Ink: plot.Second, Dotted: true})
+		chart.Series = append(chart.Series, plot.Series{Label: text.Shorten(behind.Name, 16), Points: end.curve(behind.Result, asSet), Ink: plot.Second})
 	}
 	noRecovery := plot.Series{Label: "no recovery", Points: end.curve(r, withNoRecovery), Ink: plot.Muted}
 	other := plot.Series{Label: "checkpoint", Points: end.curve(r, withCheckpoint), Ink: plot.Good}

@@ -17,7 +17,7 @@ func OutcomeBar(f *engine.Figures) plot.Stack {
 	return plot.Stack{part(engine.Success, plot.Good), part(engine.SilentWrong, plot.Warning), part(engine.GivenUp, plot.Bad)}
 }
 
-// HopsChart divides the successes by the hops that they took.
+// HopsChart divides the successes by the recovery actions that they took.
 func HopsChart(f *engine.Figures) plot.Columns {
 	chart := plot.Columns{Title: Titled(hopsTitle, f)}
 	for n, share := range f.Hops {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -25,8 +26,9 @@ func sweepTitle(r *engine.Result) string {
 // SweepChart is a result's Grid, where that has one axis.
 func SweepChart(r *engine.Result) plot.Lines {
 	axis, figure := r.Plot.Axes[0], r.Plot.Figure
+	values := r.Grid.Values[:worthShowing(r)]
 	curve := func(pick func(engine.Estimate) float64) (points []plot.Point) {
-		for i, e := range r.Grid.Values {
+		for i, e := range values {
 			points = append(points, plot.Point{X: axis.Values[i], Y: pick(e)})
 		}
 		return points
@@ -35,10 +37,13 @@ func SweepChart(r *engine.Result) plot.Lines {
 	chart := plot.Lines{
 		Title: sweepTitle(r),
 		X: plot.Axis{
-			Min: axis.Values[0], Max: axis.Values[len(axis.Values)-1], Label: axis.Key.Format,
+			Min: axis.Values[0], Max: axis.Values[len(values)-1], Label: axis.Key.Format,
 			Whole: kind == engine.Count || kind == engine.Switch || kind == engine.Choice,
 		},
-		Y: figureAxis(figure, r.Grid.Values),
+		Y: figureAxis(figure, values),
+	}
+	if axis.Key == engine.Steps {
+		chart.X.Min = 0
 	}
 	if !r.Grid.Exact {
 		chart.Series = band(curve(func(e engine.Estimate) float64 { return e.Low }), curve(func(e engine.Estimate) float64 { return e.High }))
@@ -50,22 +55,77 @@ func SweepChart(r *engine.Result) plot.Lines {
 	return chart
 }
 
-// figureAxis holds 0 and all the values.
+// worthShowing is how many values of a sweep to show. A setting that is off has
+// no value to set the range by, so most of a long flat end is left out.
+func worthShowing(r *engine.Result) int {
+	const fewValues = 11
+	axis, values := r.Plot.Axes[0], r.Grid.Values
+	if r.Settings.Get(axis.Key) > 0 || axis.Key.Info().Kind == engine.Share || len(values) <= fewValues {
+		return len(values)
+	}
+	scale, end := rangeOf(values), values[len(values)-1]
+	flatFrom := len(values) - 1
+	for flatFrom > 0 && math.Abs(values[flatFrom-1].Value-end.Value) <= max(0.01*(scale.Max-scale.Min), 2*end.Margin()) {
+		flatFrom--
+	}
+	shown, _ := slices.BinarySearch(axis.Values, 2*axis.Values[flatFrom])
+	return min(max(shown+1, fewValues), len(values))
+}
+
+// rangeOf runs from the least value to the greatest. Both are NaN if no value is a number.
+func rangeOf(values []engine.Estimate) plot.Axis {
+	return plot.Heatmap{Values: [][]float64{each(values, func(e engine.Estimate) float64 { return e.Value })}}.Scale()
+}
+
+// SweepVerdict says where the figure stands, and how far it ranges over the chart.
+func SweepVerdict(r *engine.Result) string {
+	figure, values := r.Plot.Figure, r.Grid.Values
+	if len(r.Plot.Axes) == 1 {
+		values = values[:worthShowing(r)]
+	}
+	var settings []string
+	for _, axis := range r.Plot.Axes {
+		settings = append(settings, strings.ToLower(axis.Key.Info().Title)+" at "+r.Settings.Format(axis.Key))
+	}
+	now := fmt.Sprintf("%s is %s with %s.", figure.Title(), WithMargin(figure, r.Source(figure).Of(figure)), strings.Join(settings, " and "))
+	scale := rangeOf(values)
+	least, most := figure.Format(scale.Min), figure.Format(scale.Max)
+	switch why := r.Settings.Inert(r.Plot.Axes[0].Key); {
+	case why != "" && len(r.Plot.Axes) == 1:
+		return now + " No effect: " + why + "."
+	case math.IsNaN(scale.Min):
+		return now
+	case least == most:
+		return now + " It is " + least + " all along; m picks another figure."
+	case !r.Grid.Exact:
+		return now + " It ranges from about " + least + " to " + most + "."
+	}
+	return now + " It ranges from " + least + " to " + most + "."
+}
+
+// figureAxis fits the values and their margins. Where they hardly differ it
+// holds 0 too, so that next to no change does not look like a large one.
 func figureAxis(figure engine.Figure, values []engine.Estimate) plot.Axis {
-	low, high := 0.0, 0.0
+	const worthMagnifying = 0.1 // of the distance to 0, or for a share to the nearer of 0 and 1
+	scale, margin := rangeOf(values), 0.0
 	for _, e := range values {
-		if !math.IsNaN(e.Value) {
-			low = min(low, e.Value)
-			high = max(high, e.Value)
+		if half := e.Margin(); half > margin && !math.IsInf(half, 0) {
+			margin = half
 		}
 	}
-	switch {
-	case !figure.IsShare():
-		return plot.Around(low, high, numfmt.Short)
-	case high > 0.5:
+	low, high := scale.Min-margin, scale.Max+margin
+	size, label := math.Abs(scale.Max), numfmt.Short
+	if figure.IsShare() {
+		low, high = max(low, 0), min(high, 1)
+		size, label = min(scale.Max, 1-scale.Min), plot.PercentLabel
+	}
+	switch spread := scale.Max - scale.Min; {
+	case spread > max(worthMagnifying*size, 4*margin, 1e-6):
+		return plot.Around(low, high, label)
+	case figure.IsShare() && high > 0.5:
 		return plot.Shares
 	}
-	return plot.Around(0, high, plot.PercentLabel)
+	return plot.Around(min(low, 0), max(high, 0), label)
 }
 
 // SweepHeatmap is a result's Grid, where that has two axes.

@@ -140,11 +140,12 @@ func (c Comparison) Outcomes(leftOut ...engine.Figure) Section {
 		if figure == engine.TotalCost && !priced || slices.Contains(leftOut, figure) {
 			continue
 		}
-		cells := []string{figure.Title(), WithMargin(figure, c[0].Figures.Of(figure))}
+		alike := c.alike(figure)
+		cells := []string{figure.Title(), alike.estimate(c[0].Figures.Of(figure))}
 		for _, column := range c[1:] {
 			change := ChangeOf(figure, c[0].Figures, column.Figures)
 			noise = noise || change.Noise
-			cells = append(cells, fmt.Sprintf("%s %9s", WithMargin(figure, column.Figures.Of(figure)), "("+change.String()+")"))
+			cells = append(cells, fmt.Sprintf("%s %8s", alike.estimate(column.Figures.Of(figure)), "("+change.in(alike.Column)+")"))
 		}
 		s.Add(cells...)
 	}
@@ -155,6 +156,41 @@ func (c Comparison) Outcomes(leftOut ...engine.Figure) Section {
 	if noise {
 		basis += ` "noise" is a difference within the noise of the simulation.`
 	}
-	s.Note("In brackets: against the first column, in points for a share. %s", basis)
+	if len(c) > 1 {
+		basis = "In brackets: against the first column, in points for a share. " + basis
+	}
+	s.Note("%s", basis)
 	return s
+}
+
+// alike gives all shares the same decimals. An amount has its own, since their units differ.
+func (c Comparison) alike(figure engine.Figure) column {
+	var estimates []engine.Estimate
+	for _, other := range comparedFigures {
+		if other == figure || other.IsShare() && figure.IsShare() {
+			estimates = append(estimates, each(c, func(b engine.Baseline) engine.Estimate { return b.Figures.Of(other) })...)
+		}
+	}
+	return columnOf(figure, estimates...)
+}
+
+// Successes writes each column's success, as the table of outcomes does.
+func (c Comparison) Successes() []string {
+	alike := c.alike(engine.Success)
+	return each(c, func(b engine.Baseline) string { return alike.estimate(b.Figures.Of(engine.Success)) })
+}
+
+// Verdict says in a sentence how success in the last column stands to that in the first.
+func (c Comparison) Verdict() string {
+	first, last := c[0], c[len(c)-1]
+	success := func(b engine.Baseline) string { return WithMargin(engine.Success, b.Figures.Of(engine.Success)) }
+	change := ChangeOf(engine.Success, first.Figures, last.Figures)
+	stands := fmt.Sprintf("%s points against", change)
+	switch {
+	case change.Noise:
+		stands = "within the noise of"
+	case change.Negligible():
+		stands = "no different from"
+	}
+	return fmt.Sprintf("Success is %s, %s %s (%s).", success(last), stands, first.Name, success(first))
 }

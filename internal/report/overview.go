@@ -145,72 +145,20 @@ func Lengths(r *engine.Result, rows int, mark string) Section {
 		}
 	}
 	slices.SortFunc(points, func(a, b engine.LengthPoint) int { return cmp.Compare(a.Steps, b.Steps) })
+	var estimates []engine.Estimate
+	for _, p := range points {
+		estimates = append(estimates, p.Restart, p.Checkpoint)
+	}
+	successes := columnOf(engine.Success, estimates...)
 	for _, p := range points {
 		tone, label := Plain, numfmt.Count(p.Steps)
 		if p.Steps == now {
 			tone = Good
 			label += mark
 		}
-		s.addBar(0, tone, label, WithMargin(engine.Success, p.Restart), WithMargin(engine.Success, p.Checkpoint))
+		s.addBar(0, tone, label, successes.estimate(p.Restart), successes.estimate(p.Checkpoint))
 	}
 	return s
-}
-
-// StepName is a step's name or, if it has none, "step" and its number.
-func StepName(f *engine.Figures, position int) string {
-	return cmp.Or(f.Steps[position].Name, fmt.Sprint("step ", position+1))
-}
-
-func steps(r *engine.Result) Section {
-	f := r.Figures
-	s := Section{ID: "steps", Title: Titled("Steps: each one's part in the whole", f), Head: []string{"", "first try", "silently wrong", "given up", "recovery cost"}}
-	for i, step := range f.Steps {
-		var marks []string
-		if step.Write != "" {
-			marks = append(marks, step.Write+" write")
-		}
-		if step.Checkpoint {
-			marks = append(marks, "checkpoint")
-		}
-		label := fmt.Sprintf("%*d %s", len(fmt.Sprint(len(f.Steps))), i+1, step.Name)
-		if marks != nil {
-			label += " [" + strings.Join(marks, ", ") + "]"
-		}
-		s.Add(label, numfmt.Percent(step.FirstTry), Part(step.SilentWrong), Part(step.GivenUp), numfmt.Amount(step.RecoveryCost))
-	}
-	s.Note("%s", WorstStep(f))
-	return s
-}
-
-// Part writes a small share with two decimals, so that steps can be told apart.
-func Part(share float64) string {
-	if share >= 0.0001 && share < 0.1 {
-		return numfmt.Fixed(share*100, 2) + "%"
-	}
-	return numfmt.Percent(share)
-}
-
-// WorstStep names the step that does the most harm.
-func WorstStep(f *engine.Figures) string {
-	worst := f.WorstStep()
-	switch {
-	case worst < 0 && !f.Exact():
-		return "No one step stands out beyond the noise."
-	case worst < 0:
-		return "No step stands out from the others."
-	}
-	name := fmt.Sprint(worst + 1)
-	if f.Steps[worst].Name != "" {
-		name += " (" + f.Steps[worst].Name + ")"
-	}
-	step, parts := f.Steps[worst], []string{}
-	if lost := step.SilentWrong + step.GivenUp; lost > 0 {
-		parts = append(parts, numfmt.Percent(numfmt.Tidy(lost/(f.Of(engine.SilentWrong).Value+f.Of(engine.GivenUp).Value)))+" of lost tasks")
-	}
-	if f.Recovery.Economy == 0 && step.RecoveryCost > 0 {
-		parts = append(parts, numfmt.Percent(numfmt.Tidy(step.RecoveryCost/f.Of(engine.RecoveryCost).Value))+" of recovery cost")
-	}
-	return strings.TrimSuffix("The worst step is "+name+": "+strings.Join(parts, ", "), ": ") + "."
 }
 
 func trace(r *engine.Result) Section {

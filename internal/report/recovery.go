@@ -14,20 +14,31 @@ func Recovery(r *engine.Result) []Section {
 	return []Section{reported(r), recoveryCost(r), hops(r), rungs(r), spread(r), writes(r), passes(r), horizons(r)}
 }
 
+// RecoveryVerdict says in two sentences what recovery hides, and what it costs.
+func RecoveryVerdict(f *engine.Figures) string {
+	share := func(figure engine.Figure) string { return WithMargin(figure, f.Of(figure)) }
+	verdict := fmt.Sprintf("%s of tasks report success, and %s are right.", share(engine.ReportedSuccess), share(engine.Success))
+	if multiple := f.Of(engine.CostMultiple); f.IdealCost > 0 && !math.IsNaN(multiple.Value) {
+		verdict += fmt.Sprintf(" A success costs %s times a run with no failure.", WithMargin(engine.CostMultiple, multiple))
+	}
+	return verdict
+}
+
 const noSuccess = "No task succeeds, so there is nothing to count."
 
 func reported(r *engine.Result) Section {
 	s := Section{ID: "reported", Title: Titled("True vs reported", r.Figures), Bars: true}
+	shares := columnOf(engine.Success, r.Figures.Of(engine.Success), r.Figures.Of(engine.ReportedSuccess), r.Figures.Of(engine.ZeroRecovery))
 	for _, row := range []struct {
 		label  string
 		figure engine.Figure
 		tone   Tone
-	}{{"True", engine.Success, Good}, {"Reported", engine.ReportedSuccess, Muted}, {"No hop", engine.ZeroRecovery, Plain}} {
+	}{{"Really right", engine.Success, Good}, {"Reported done", engine.ReportedSuccess, Muted}, {"No recovery used", engine.ZeroRecovery, Plain}} {
 		e := r.Figures.Of(row.figure)
-		s.addBar(e.Value, row.tone, row.label, WithMargin(row.figure, e))
+		s.addBar(e.Value, row.tone, row.label, shares.estimate(e))
 	}
 	if wrong := r.Figures.Of(engine.SilentWrong).Value; wrong > 0 {
-		s.Note("Reported adds the %s silently wrong.", numfmt.Percent(wrong))
+		s.Note("The gap is %s silently wrong.", numfmt.Percent(wrong))
 	} else {
 		s.Note("None ends silently wrong.")
 	}
@@ -44,13 +55,9 @@ func recoveryCost(r *engine.Result) Section {
 	}
 	split := f.Recovery
 	longest := max(f.IdealCost, split.Retry, split.Fallback, split.Replan, split.Restart, math.Abs(split.Economy), math.SmallestNonzeroFloat64)
+	amounts := numfmt.Amounts(longest)
 	add := func(label string, cost float64, tone Tone) {
-		const negligible = 1e-6 // of the largest part
-		length, amount := math.Abs(cost)/longest, numfmt.Amount(cost)
-		if length > 0 && length < negligible {
-			amount = "≈0"
-		}
-		s.addBar(length, tone, label, amount)
+		s.addBar(math.Abs(cost)/longest, tone, label, amounts.Value(cost))
 	}
 	add("Ideal path", f.IdealCost, Good)
 	add("+ Retry", split.Retry, Warning)
@@ -72,7 +79,7 @@ func recoveryCost(r *engine.Result) Section {
 	return s
 }
 
-const hopsTitle = "Hops that a success took"
+const hopsTitle = "Recoveries in a success"
 
 func hopsLabel(f *engine.Figures, hops int) string {
 	if hops == len(f.Hops)-1 {
@@ -83,8 +90,9 @@ func hopsLabel(f *engine.Figures, hops int) string {
 
 func hops(r *engine.Result) Section {
 	s := Section{ID: "hops", Title: Titled(hopsTitle, r.Figures)}
+	shares := numfmt.Parts(r.Figures.Hops...)
 	for n, share := range r.Figures.Hops {
-		s.Add(hopsLabel(r.Figures, n), numfmt.Percent(share))
+		s.Add(hopsLabel(r.Figures, n), shares.Value(share))
 	}
 	if s.Empty() {
 		s.Note(noSuccess)
@@ -94,26 +102,18 @@ func hops(r *engine.Result) Section {
 
 func rungs(r *engine.Result) Section {
 	const per = 1000
-	s := Section{ID: "rungs", Title: Titled("Rungs, per 1,000 tasks", r.Figures), Head: []string{"", "resolved", "tried"}, Bars: true}
+	s := Section{ID: "rungs", Title: Titled("Actions in 1,000 tasks", r.Figures), Head: []string{"", "worked", "tried"}, Bars: true}
 	most := math.SmallestNonzeroFloat64
 	for _, rung := range r.Figures.Rungs {
 		most = max(most, rung.Resolved)
 	}
-	count := func(mean float64) string {
-		switch {
-		case mean*per >= 100:
-			return numfmt.Count(int(math.Round(mean * per)))
-		case mean > 0 && mean*per < 0.05:
-			return "<0.1"
-		}
-		return numfmt.Fixed(mean*per, 1)
-	}
+	counts := numfmt.Counts(each(r.Figures.Rungs, func(rung engine.Rung) float64 { return rung.Tried * per })...)
 	for _, rung := range r.Figures.Rungs {
 		label := strings.ToUpper(rung.Kind.String()[:1]) + rung.Kind.String()[1:]
 		if rung.Number > 0 {
 			label += fmt.Sprint(" ", rung.Number)
 		}
-		s.addBar(rung.Resolved/most, Plain, label, count(rung.Resolved), count(rung.Tried))
+		s.addBar(rung.Resolved/most, Plain, label, counts.Value(rung.Resolved*per), counts.Value(rung.Tried*per))
 	}
 	if s.Empty() {
 		s.Note("There are no retries, fallbacks or replans.")
@@ -124,13 +124,22 @@ func rungs(r *engine.Result) Section {
 func spread(r *engine.Result) Section {
 	f := r.Source(engine.AttemptsMedian)
 	s := Section{ID: "spread", Title: Titled("Spread over tasks", f), Head: []string{"", "attempts", "cost", "seconds"}}
-	add := func(label string, attempts, cost, seconds engine.Figure) {
-		s.Add(label, numfmt.Short(f.Of(attempts).Value), numfmt.Short(f.Of(cost).Value), numfmt.Short(f.Of(seconds).Value))
+	for _, label := range []string{"Median", "p95", "p99", "Worst"} {
+		s.Add(label)
 	}
-	add("Median", engine.AttemptsMedian, engine.CostMedian, engine.SecondsMedian)
-	add("p95", engine.AttemptsP95, engine.CostP95, engine.SecondsP95)
-	add("p99", engine.AttemptsP99, engine.CostP99, engine.SecondsP99)
-	s.Add("Worst", numfmt.Short(r.Worst.Attempts), numfmt.Short(r.Worst.Cost), numfmt.Short(r.Worst.Seconds))
+	addColumn := func(median, p95, p99 engine.Figure, worst float64) {
+		values := []float64{f.Of(median).Value, f.Of(p95).Value, f.Of(p99).Value, worst}
+		measures := numfmt.Measures(values...)
+		if worst >= 1000 { // the bound would take the decimals from the rest
+			measures = numfmt.Measures(values[:3]...)
+		}
+		for i, value := range values {
+			s.Rows[i].Cells = append(s.Rows[i].Cells, measures.Value(value))
+		}
+	}
+	addColumn(engine.AttemptsMedian, engine.AttemptsP95, engine.AttemptsP99, r.Worst.Attempts)
+	addColumn(engine.CostMedian, engine.CostP95, engine.CostP99, r.Worst.Cost)
+	addColumn(engine.SecondsMedian, engine.SecondsP95, engine.SecondsP99, r.Worst.Seconds)
 	s.Note("Worst is a bound from the settings.")
 	return s
 }
@@ -138,8 +147,9 @@ func spread(r *engine.Result) Section {
 func writes(r *engine.Result) Section {
 	f := r.Source(engine.Duplicates)
 	s := Section{ID: "writes", Title: Titled("Side effects a task", f), Bars: true}
+	amounts := columnOf(engine.Duplicates, f.Of(engine.Duplicates), f.Of(engine.OrphanedWrites), f.Of(engine.Undos))
 	add := func(label string, figure engine.Figure, tone Tone) {
-		s.addBar(f.Of(figure).Value, tone, label, WithMargin(figure, f.Of(figure)))
+		s.addBar(f.Of(figure).Value, tone, label, amounts.estimate(f.Of(figure)))
 	}
 	if Writes(f) {
 		add("Duplicates", engine.Duplicates, Bad)
@@ -149,8 +159,8 @@ func writes(r *engine.Result) Section {
 	if r.Settings.Get(engine.RetryPool) != engine.Unset {
 		made := retriesMade(f)
 		counted := max(0, made-f.Of(engine.UncountedRetries).Value)
-		s.addBar(made, Warning, "Retries made", numfmt.Amount(made))
-		s.addBar(counted, Plain, "Retries counted", numfmt.Amount(numfmt.Tidy(1+counted)-1))
+		s.addBar(made, Warning, "Retries made", amounts.Value(made))
+		s.addBar(counted, Plain, "Retries counted", amounts.Value(counted))
 	}
 	longest := math.SmallestNonzeroFloat64
 	for _, row := range s.Rows {
@@ -185,8 +195,9 @@ const passesTitle = "The same task, k times"
 
 func passes(r *engine.Result) Section {
 	s := Section{ID: "passes", Title: Titled(passesTitle, r.Figures), Head: []string{"k", "all succeed (pass^k)", "at least one does (pass@k)"}}
-	for i, all := range r.Figures.PassAll {
-		s.Add(fmt.Sprint(i+1), numfmt.Percent(all), numfmt.Percent(r.Figures.PassAny[i]))
+	all, atLeastOne := numfmt.Shares(r.Figures.PassAll...), numfmt.Shares(r.Figures.PassAny...)
+	for i := range r.Figures.PassAll {
+		s.Add(fmt.Sprint(i+1), all.Value(r.Figures.PassAll[i]), atLeastOne.Value(r.Figures.PassAny[i]))
 	}
 	return s
 }

@@ -9,9 +9,11 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/agentodds/agentodds/engine"
 )
 
-// Section is a Titled table with notes below it.
+// Section is a titled table with notes below it.
 type Section struct {
 	ID    string // the panel's name in tours
 	Title string
@@ -26,6 +28,7 @@ type Row struct {
 	Cells []string
 	Bar   float64 // from 0 to 1
 	Tone  Tone
+	Move  *engine.Move // what the row proposes, if anything
 }
 
 // Tone says how a row should strike the reader. The words say it too.
@@ -44,7 +47,11 @@ const (
 func (s *Section) Add(cells ...string) { s.Rows = append(s.Rows, Row{Cells: cells}) }
 
 func (s *Section) addBar(bar float64, tone Tone, cells ...string) {
-	s.Rows = append(s.Rows, Row{cells, bar, tone})
+	s.Rows = append(s.Rows, Row{Cells: cells, Bar: bar, Tone: tone})
+}
+
+func (s *Section) addMove(move engine.Move, bar float64, tone Tone, cells ...string) {
+	s.Rows = append(s.Rows, Row{Cells: cells, Bar: bar, Tone: tone, Move: &move})
 }
 
 // Note appends a sentence below the table.

@@ -62,7 +62,7 @@ func (f *fitter) check(ctx context.Context) error {
 			add(fmt.Sprint("pass_all_", pass.K), fmt.Sprint("pass^", pass.K), pass.All, model.PassAll[pass.K-1])
 		}
 	}
-	add("zero_recovery", "finished with no hop", o.ZeroRecovery, model.Of(engine.ZeroRecovery).Value)
+	add("zero_recovery", "finished with no recovery", o.ZeroRecovery, model.Of(engine.ZeroRecovery).Value)
 	if o.ToolCalls > 0 {
 		first, retry := pointOf(f.Settings).flagRates(int(f.Settings.Get(engine.Retries)))
 		add("first_attempt_error_rate", "first attempts flagged", o.FirstErrorRate, first)

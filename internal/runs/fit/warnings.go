@@ -83,11 +83,11 @@ func (f *fitter) warnOfSampling() {
 	if !f.set.Sampled() {
 		return
 	}
-	f.warnf("The spans are sampled: %s of the traces without a hop were kept. Counts are of the %s read; "+
+	f.warnf("The spans are sampled: %s of the traces with no recovery were kept. Counts are of the %s read; "+
 		"rates and estimates are weighted to stand for about %s.", numfmt.Percent(f.set.KeepClean),
 		numfmt.Plural(f.Observed.Runs, "run", "runs"), numfmt.Count(int(math.Round(f.Observed.RepresentedRuns))))
 	if !slices.ContainsFunc(f.set.Runs, func(run *runs.Run) bool { return run.Weight > 1 }) {
-		f.warnf("The sample has no trace without a hop. If any were dropped, the estimates are too gloomy; keep a larger share.")
+		f.warnf("The sample has no trace free of recovery. If any were dropped, the estimates are too gloomy; keep a larger share.")
 	}
 }
 

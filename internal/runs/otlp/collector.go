@@ -189,7 +189,7 @@ func (c *Collector) weigh(run *runs.Run, keepClean string) error {
 	case keepClean == "" || rate == 1:
 		return nil
 	case rate < 1e-12 || rate > 1:
-		return fmt.Errorf("%s is %s: without a sample of the traces that have no hop, "+
+		return fmt.Errorf("%s is %s: without a sample of the traces that have no recovery, "+
 			"no rate can be worked out; keep a share of them above 0", runs.AttrKeepClean, words.Quote(keepClean))
 	case run.Hops == 0:
 		run.Weight = 1 / rate

@@ -57,7 +57,7 @@ func totalsSection(o *observe.Figures) report.Section {
 	add("silent failures", "", o.SilentWrong, numfmt.Percent)
 	add("given up", "", o.GivenUp, numfmt.Percent)
 	add("tool errors", outOf(o.ToolErrors, o.ToolCalls), o.ErrorRate, numfmt.Percent)
-	add("finished with no hop", "", o.ZeroRecovery, numfmt.Percent)
+	add("finished with no recovery", "", o.ZeroRecovery, numfmt.Percent)
 	add("steps a run", "", o.Steps, numfmt.Amount)
 	add("attempts a run", "", o.Attempts, numfmt.Amount)
 	if failures := o.RunsWithOutcome - o.Successes; o.ToolCalls == 0 {
@@ -103,7 +103,7 @@ func retriesSection(o *observe.Figures) report.Section {
 }
 
 func hopsSection(o *observe.Figures) report.Section {
-	s := report.Section{Title: "Hops", Head: []string{"", "of all runs", "of successes", intervalHead}}
+	s := report.Section{Title: "Recovery actions", Head: []string{"", "of all runs", "of successes", intervalHead}}
 	if o.ToolCalls == 0 {
 		return s
 	}

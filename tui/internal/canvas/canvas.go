@@ -149,6 +149,16 @@ func (c Canvas) Clear() {
 	}
 }
 
+// Recede turns all that is drawn in c into a backdrop, which the mouse cannot reach.
+func (c Canvas) Recede() {
+	for y := range c.H {
+		for x := range c.W {
+			c.at(x, y).style = theme.Border
+		}
+	}
+	c.Mark(OnBody, 0)
+}
+
 // Blank reports whether n cells of a row are inside c and undrawn.
 func (c Canvas) Blank(x, y, n int) bool {
 	for i := range n {

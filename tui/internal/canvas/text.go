@@ -11,6 +11,8 @@ import (
 
 var toASCII = strings.NewReplacer(
 	"╭", "+", "╮", "+", "╰", "+", "╯", "+", "└", "+", "┬", "+", "┤", "+", "─", "-", "│", "|", "━", "=", "┃", "#", "┊", ":",
+	"├", "+", "┴", "+", "┼", "+", "┘", "+", "┐", "+", "┌", "+", "╴", "-", "╶", "-", "╵", "|", "╷", "|",
+	"▁", "_", "▂", "_", "▃", "_", "▄", "#", "▅", "#", "▆", "#", "▇", "#", "▏", "|", "▎", "|", "▍", "|", "▌", "#", "▋", "#", "▊", "#", "▉", "#",
 	"█", "#", "▓", "%", "▒", "x", "░", ".", "■", "#", "●", "O", "○", "o", "◆", "@", "★", "*", "•", "*", "·", "-", "▸", ">", "▼", "v",
 	"←→", "<>", "↑↓", "^v", "→", "->", "←", "<-", "↑", "^", "↓", "v", "↺", "<", "‹", "<", "›", ">",
 	"✓", "+", "✗", "x", "±", "+-", "×", "x", "≈", "~", "≥", ">=", "≤", "<=", "–", "-", "…", "...",
@@ -28,7 +30,8 @@ type Line []Span
 // Styled returns a line of one span.
 func Styled(text string, style theme.Style) Line { return Line{{text, style}} }
 
-func (s *Sheet) shown(text string) string {
+// Shown returns text in the glyphs that it would be drawn with.
+func (s *Sheet) Shown(text string) string {
 	if s.ASCII {
 		return toASCII.Replace(text)
 	}
@@ -37,7 +40,7 @@ func (s *Sheet) shown(text string) string {
 
 // Width returns how many columns text takes.
 func (s *Sheet) Width(text string) (width int) {
-	for text = s.shown(text); text != ""; {
+	for text = s.Shown(text); text != ""; {
 		glyph, columns := firstGlyph(text)
 		width += columns
 		text = text[len(glyph):]
@@ -67,7 +70,7 @@ func (c Canvas) Text(x, y int, text string, style theme.Style) int {
 		c.Clipped = append(c.Clipped, text)
 		return x
 	}
-	for rest := c.shown(text); rest != ""; {
+	for rest := c.Shown(text); rest != ""; {
 		glyph, columns := firstGlyph(rest)
 		rest = rest[len(glyph):]
 		if columns == 0 {
@@ -115,7 +118,7 @@ func (s *Sheet) Wrap(text string, width int) []string {
 		}
 		line, used = word, wide
 		if wide > width {
-			pieces := strings.Split(ansi.Hardwrap(s.shown(word), max(width, 2), true), "\n")
+			pieces := strings.Split(ansi.Hardwrap(s.Shown(word), max(width, 2), true), "\n")
 			lines = append(lines, pieces[:len(pieces)-1]...)
 			line = pieces[len(pieces)-1]
 			used = s.Width(line)
@@ -125,6 +128,11 @@ func (s *Sheet) Wrap(text string, width int) []string {
 		lines = append(lines, line)
 	}
 	return lines
+}
+
+// Fit cuts text to at most that width, and marks the cut. It is for names, which may be of any length.
+func (s *Sheet) Fit(text string, width int) string {
+	return ansi.Truncate(s.Shown(text), width, s.Shown("…"))
 }
 
 // Paragraph wraps text into lines of one style.

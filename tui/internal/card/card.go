@@ -3,6 +3,8 @@
 package card
 
 import (
+	"math"
+
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
@@ -15,10 +17,18 @@ type Card struct {
 
 // A Block is a card's content at one width.
 type Block struct {
-	Height  int
-	Elastic bool // it can use more height
-	Cursor  int  // the line that has the cursor, from 1; 0 if none has
-	Draw    func(canvas.Canvas)
+	Height int
+	Growth Growth
+	Cursor int // the line that has the cursor, from 1; 0 if none has
+	Draw   func(canvas.Canvas)
+}
+
+// Growth is how a block can use more than its height. The zero value cannot.
+type Growth struct {
+	Step    int  // the rows that it takes at a time
+	Most    int  // the rows that it can add in all
+	Wanted  int  // the rows that it needs to be at ease
+	Shrinks bool // it can also do with less, and so is never cut in two
 }
 
 // DrawIn draws the card alone, in all of the area.
@@ -29,7 +39,8 @@ func (c Card) DrawIn(area canvas.Canvas) {
 
 // Chart is a card that takes at least that height, and any more it can get.
 func Chart(id, title string, height int, draw func(canvas.Canvas)) Card {
-	return Card{ID: id, Title: title, LayOut: func(*canvas.Sheet, int) Block { return Block{Height: height, Elastic: true, Draw: draw} }}
+	growth := Growth{Step: 1, Most: math.MaxInt, Wanted: height / 2, Shrinks: true}
+	return Card{ID: id, Title: title, LayOut: func(*canvas.Sheet, int) Block { return Block{Height: height, Growth: growth, Draw: draw} }}
 }
 
 // Text is a card of paragraphs.

@@ -2,6 +2,7 @@ package card
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/agentodds/agentodds/tui/internal/canvas"
@@ -28,16 +29,21 @@ type piece struct {
 }
 
 // Flow lays cards out in columns of at least that width, and returns the page
-// nearest to the one wanted.
+// nearest to the one wanted. It takes fewer columns where they hold all at ease.
 func Flow(area canvas.Canvas, leastWidth int, cards []Card, wanted int) Page {
 	const mostAcross = 3
-	across := canvas.Clamp(area.W/leastWidth, 1, min(len(cards), mostAcross))
-	pitch, height := area.W/across, max(area.H, 3)
-	columns := packEvenly(cutPieces(area.Sheet, cards, pitch-4, height-2), across, height)
+	most, height := canvas.Clamp(area.W/leastWidth, 1, min(len(cards), mostAcross)), max(area.H, 3)
+	across := 1
+	pieces := cutPieces(area.Sheet, cards, area.W-4, height-2)
+	for across < most && len(pack(pieces, height, piece.heightAtEase)) > across {
+		across++
+		pieces = cutPieces(area.Sheet, cards, area.W/across-4, height-2)
+	}
+	columns := packEvenly(pieces, across, height)
 	if wanted == FollowCursor {
 		wanted = slices.IndexFunc(columns, func(column []piece) bool { return slices.ContainsFunc(column, piece.hasCursor) }) / across
 	}
-	p := Page{Of: (len(columns) + across - 1) / across, area: area, pitch: pitch}
+	p := Page{Of: (len(columns) + across - 1) / across, area: area, pitch: area.W / across}
 	p.Number = canvas.Clamp(wanted, 0, p.Of-1)
 	p.columns = columns[p.Number*across : min((p.Number+1)*across, len(columns))]
 	return p
@@ -45,25 +51,33 @@ func Flow(area canvas.Canvas, leastWidth int, cards []Card, wanted int) Page {
 
 // Draw names the keys that turn the page, if there is another.
 func (p Page) Draw(keys string) {
-	c := p.area
+	c, bottom := p.area, 0
 	for i, column := range p.columns {
 		width := p.pitch
 		if i == len(p.columns)-1 {
 			width = c.W - i*p.pitch
 		}
-		drawColumn(c.Sub(i*p.pitch, 0, width, c.H), column)
+		used := drawColumn(c.Sub(i*p.pitch, 0, width, c.H), column)
+		if i == 0 {
+			bottom = used - 1
+		}
 	}
 	if p.Of > 1 {
-		c.Sub(1, c.H-1, c.W, 1).Text(0, 0, fmt.Sprintf(" page %d/%d · %s ", p.Number+1, p.Of, keys), theme.Title)
+		c.Sub(1, bottom, c.W, 1).Text(0, 0, fmt.Sprintf(" page %d/%d · %s ", p.Number+1, p.Of, keys), theme.Title)
 	}
 }
 
 func (p piece) hasCursor() bool { return p.Cursor > p.first && p.Cursor <= p.first+p.rows }
 
+// height is with the border.
+func (p piece) height() int { return p.rows + 2 }
+
+func (p piece) heightAtEase() int { return p.height() + p.Growth.Wanted }
+
 func cutPieces(sheet *canvas.Sheet, cards []Card, width, mostRows int) (pieces []piece) {
 	for _, card := range cards {
 		b := card.LayOut(sheet, width)
-		if b.Elastic {
+		if b.Growth.Shrinks {
 			b.Height = min(b.Height, mostRows)
 		}
 		for first := 0; first < b.Height; first += mostRows {
@@ -75,9 +89,13 @@ func cutPieces(sheet *canvas.Sheet, cards []Card, width, mostRows int) (pieces [
 
 // packEvenly evens out the columns, where one page holds them all.
 func packEvenly(pieces []piece, across, height int) [][]piece {
-	columns := pack(pieces, height)
+	measure := piece.heightAtEase
+	if len(pack(pieces, height, measure)) > across {
+		measure = piece.height
+	}
+	columns := pack(pieces, height, measure)
 	for lower := height - 1; len(columns) <= across && lower > 0; lower-- {
-		shorter := pack(pieces, lower)
+		shorter := pack(pieces, lower, measure)
 		if len(shorter) > across {
 			break
 		}
@@ -86,41 +104,55 @@ func packEvenly(pieces []piece, across, height int) [][]piece {
 	return columns
 }
 
-func pack(pieces []piece, height int) (columns [][]piece) {
+func pack(pieces []piece, height int, measure func(piece) int) (columns [][]piece) {
 	used := 0
 	for _, p := range pieces {
-		if columns == nil || used+p.rows+2 > height {
+		if columns == nil || used+measure(p) > height {
 			columns = append(columns, nil)
 			used = 0
 		}
 		columns[len(columns)-1] = append(columns[len(columns)-1], p)
-		used += p.rows + 2
+		used += measure(p)
 	}
 	return columns
 }
 
-// drawColumn shares spare rows among the charts, or else among all the pieces.
-func drawColumn(c canvas.Canvas, pieces []piece) {
-	spare, takers := c.H, 0
-	anyElastic := slices.ContainsFunc(pieces, func(p piece) bool { return p.Elastic })
-	for _, p := range pieces {
-		spare -= p.rows + 2
-		if p.Elastic || !anyElastic {
-			takers++
-		}
+// drawColumn returns how many rows it used.
+func drawColumn(c canvas.Canvas, pieces []piece) (used int) {
+	for i, height := range shareRows(pieces, c.H) {
+		pieces[i].draw(c.Sub(0, used, c.W, height))
+		used += height
 	}
+	return min(used, c.H)
+}
+
+// shareRows gives spare rows to the pieces that can grow, in proportion to their
+// heights. The rest stay outside the boxes, unless they are too few to notice.
+func shareRows(pieces []piece, rows int) (heights []int) {
+	const mostPadding = 3
 	for _, p := range pieces {
-		height := p.rows + 2
-		if p.Elastic || !anyElastic {
-			extra := max(spare, 0) / takers
-			height += extra
-			spare -= extra
-			takers--
-		}
-		var area canvas.Canvas
-		area, c = c.SplitTop(height)
-		p.draw(area)
+		heights = append(heights, p.height())
+		rows -= p.height()
 	}
+	for {
+		taker, least := -1, math.Inf(1)
+		for i, p := range pieces {
+			step := p.Growth.Step
+			fits := step > 0 && step <= rows && p.rows == p.Height && heights[i]+step-p.height() <= p.Growth.Most
+			if grown := float64(heights[i]+step) / float64(p.height()); fits && grown < least {
+				taker, least = i, grown
+			}
+		}
+		if taker < 0 {
+			break
+		}
+		heights[taker] += pieces[taker].Growth.Step
+		rows -= pieces[taker].Growth.Step
+	}
+	if rows > 0 && rows <= mostPadding {
+		heights[len(heights)-1] += rows
+	}
+	return heights
 }
 
 func (p piece) draw(area canvas.Canvas) {

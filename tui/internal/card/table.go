@@ -24,7 +24,8 @@ type table struct {
 	width  int
 	widths []int
 	indent int
-	lines  []func(row canvas.Canvas)
+	lines  []func(row canvas.Canvas) // of the head and the rows
+	notes  []canvas.Line
 	marked int
 }
 
@@ -42,12 +43,19 @@ func tableCard(empty table) Card {
 		t.sheet = sheet
 		t.width = width
 		t.layOut()
-		return Block{Height: len(t.lines), Cursor: t.marked, Draw: func(c canvas.Canvas) {
-			for y, line := range t.lines {
-				line(c.Row(y))
-			}
-		}}
+		return Block{Height: len(t.lines) + len(t.notes), Growth: t.growth(), Cursor: t.marked, Draw: t.draw}
 	}}
+}
+
+func (t *table) draw(c canvas.Canvas) {
+	if growth := t.growth(); growth.Step > 0 && c.H >= len(t.lines)+len(t.notes)+growth.Step {
+		t.drawThick(c)
+		return
+	}
+	for y, line := range t.lines {
+		line(c.Row(y))
+	}
+	c.Lines(len(t.lines), t.notes)
 }
 
 func (t *table) layOut() {
@@ -63,14 +71,12 @@ func (t *table) layOut() {
 		t.addColumns(from, to, room)
 		from = to
 	}
+	style := theme.Plain
+	if len(t.Rows) > 0 {
+		style = theme.Muted
+	}
 	for _, note := range t.Notes {
-		style := theme.Plain
-		if len(t.Rows) > 0 {
-			style = theme.Muted
-		}
-		for _, line := range t.sheet.Wrap(note, t.width) {
-			t.lines = append(t.lines, func(row canvas.Canvas) { row.Text(0, 0, line, style) })
-		}
+		t.notes = append(t.notes, t.sheet.Paragraph(note, t.width, style)...)
 	}
 }
 
@@ -112,13 +118,12 @@ func (t *table) addColumns(from, to, room int) {
 		})
 	}
 	for i, r := range t.Rows {
-		chosen := t.listed && t.First+i == t.At
-		if chosen && t.Focused && t.marked == 0 {
+		if t.chosen(i) && t.Focused && t.marked == 0 {
 			t.marked = len(t.lines) + 1
 		}
 		for n, words := range t.sheet.Wrap(r.Cells[0], label) {
 			t.lines = append(t.lines, func(row canvas.Canvas) {
-				style := t.startRow(row, i, chosen && n == 0)
+				style := t.startRow(row, i, t.chosen(i) && n == 0)
 				row.Text(t.indent, 0, words, style)
 				if n == 0 {
 					chart.Bar(row.Sub(t.indent+label+1, 0, bar-1, 1), r.Bar, ToneStyles[r.Tone])
@@ -128,6 +133,8 @@ func (t *table) addColumns(from, to, room int) {
 		}
 	}
 }
+
+func (t *table) chosen(row int) bool { return t.listed && t.First+row == t.At }
 
 func (t *table) startRow(row canvas.Canvas, i int, chosen bool) theme.Style {
 	if t.listed {

@@ -2,40 +2,43 @@ package chart
 
 import (
 	"math"
+	"strings"
 
-	"github.com/NimbleMarkets/ntcharts/canvas/runes"
+	"github.com/NimbleMarkets/ntcharts/barchart"
 
 	"github.com/agentodds/agentodds/internal/plot"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
-// eighths measures a bar in eighths of a cell. Only a true 0 has none.
-func eighths(share float64, cells int) int {
-	if !(share > 1e-12) {
-		return 0
+// Bar fills that share of the first row of c, and leaves a gap to any bar in the row above.
+func Bar(c canvas.Canvas, share float64, style theme.Style) {
+	length := visible(share, c.W) * float64(c.W)
+	whole := int(math.Round(length))
+	c.Fill(0, 0, whole, "▇", style)
+	if whole == 0 && length > 0 {
+		c.Put(0, 0, "▏", style)
 	}
-	return max(int(math.Round(min(share, 1)*float64(8*cells))), 1)
 }
 
-// Bar fills that share of the first row of c.
-func Bar(c canvas.Canvas, share float64, style theme.Style) {
-	length := eighths(share, c.W)
-	glyph, sliver := "▇", "▏" // a gap keeps the bars of neighbouring rows apart
-	if c.ASCII {
-		glyph, sliver = "#", "|"
+// ThickBar fills that share of every row of c.
+func ThickBar(c canvas.Canvas, share float64, style theme.Style) {
+	model := barchart.New(c.W, 1, barchart.WithHorizontalBars(), barchart.WithNoAxis())
+	model.Push(bar(visible(share, c.W), style))
+	model.Draw()
+	for x := range c.W {
+		stretch(c.Sub(x, 0, 1, c.H), &model.Canvas, x, 0)
 	}
-	whole := (length + 4) / 8
-	c.Fill(0, 0, whole, glyph, style)
-	if whole == 0 && length > 0 {
-		c.Put(0, 0, sliver, style)
-	}
+}
+
+func bar(share float64, style theme.Style) barchart.BarData {
+	return barchart.BarData{Values: []barchart.BarValue{{Value: share, Style: style.Tag()}}}
 }
 
 // StackGlyphs tell the parts of a stack apart without colour.
 var StackGlyphs = [...]string{"█", "▒", "░"}
 
-// Stack divides the first row of c among the parts. Any part above 0 shows.
+// Stack divides the width of c among the parts. Any part above 0 shows.
 func Stack(c canvas.Canvas, parts plot.Stack) {
 	widths := make([]int, len(parts))
 	largest := 0
@@ -52,44 +55,55 @@ func Stack(c canvas.Canvas, parts plot.Stack) {
 	widths[largest] += c.W - used
 	x := 0
 	for i, part := range parts {
-		c.Fill(x, 0, widths[i], StackGlyphs[i%len(StackGlyphs)], styles[part.Ink])
+		for y := range c.H {
+			c.Fill(x, y, widths[i], StackGlyphs[i%len(StackGlyphs)], styles[part.Ink])
+		}
 		x += widths[i]
 	}
 }
 
 // Columns draws a histogram of shares, with each one's percentage on top.
 func Columns(c canvas.Canvas, chart plot.Columns) {
-	parts := chart.Parts
-	rows := c.H - 2
-	pitch := c.W / max(len(parts), 1)
-	tallest := 0.0
-	for _, part := range parts {
-		tallest = max(tallest, part.Share)
-	}
+	rows, pitch := c.H-2, (c.W+1)/max(len(chart.Parts), 1)
 	if rows < 1 || pitch < 3 {
 		return
 	}
-	for i, part := range parts {
-		x, wide := i*pitch, pitch-1
-		centred := func(y int, text string, style theme.Style) { c.Text(x+max(wide-len(text)+1, 0)/2, y, text, style) }
-		centred(c.H-1, part.Label, theme.Muted)
-		height, y := eighths(part.Share/tallest, rows), rows
-		for ; height > 0; height, y = height-8, y-1 {
-			glyph := string(runes.LowerBlockElementFromFloat64(float64(min(height, 8)) / 8))
-			if c.ASCII {
-				glyph = []string{"_", "#"}[min(height/4, 1)]
-			}
-			c.Fill(x, y, wide, glyph, styles[part.Ink])
-		}
-		if percent := math.Round(part.Share * 100); percent >= 1 {
-			label := plot.PercentLabel(percent / 100)
-			switch {
-			case percent == 100 && part.Share < 1:
-				label = ">99%"
-			case pitch < 4:
-				label = label[:len(label)-1]
-			}
-			centred(y, label, theme.Plain)
-		}
+	tallest := 0.0
+	for _, part := range chart.Parts {
+		tallest = max(tallest, part.Share)
 	}
+	model := barchart.New(len(chart.Parts), rows, barchart.WithNoAxis(), barchart.WithBarGap(0))
+	for _, part := range chart.Parts {
+		model.Push(bar(visible(part.Share/tallest, rows), styles[part.Ink]))
+	}
+	model.Draw()
+	for i, part := range chart.Parts {
+		stretchColumn(c.Sub(i*pitch, 1, pitch-1, rows), &model.Canvas, i)
+		column := c.Sub(i*pitch, 0, max(pitch-1, len(part.Label)), c.H)
+		centre(column, c.H-1, part.Label, theme.Muted)
+		top := rows
+		for top > 0 && !column.Blank(0, top, 1) {
+			top--
+		}
+		centre(c.Sub(i*pitch, 0, max(pitch-1, 3), c.H), top, wholePercent(part.Share, pitch), theme.Strong)
+	}
+}
+
+// wholePercent has no sign where columns are narrow, and there leaves out less than 1%.
+func wholePercent(share float64, pitch int) string {
+	const narrow = 4
+	percent := math.Round(share * 100)
+	label := plot.PercentLabel(percent / 100)
+	switch {
+	case percent < 1 && pitch <= narrow:
+		return ""
+	case percent < 1 && share > 0:
+		label = "<1%"
+	case percent == 100 && share < 1:
+		label = ">99%"
+	}
+	if pitch <= narrow {
+		return strings.TrimSuffix(label, "%")
+	}
+	return label
 }

@@ -7,18 +7,26 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
-// font gives five rows of pixels for each character.
+// font gives seven rows of pixels for each character. The digits are round, and
+// 1 has no foot, so that none passes for a letter.
 var font = map[rune]string{
-	'0': "###/# #/# #/# #/###", '1': " # /## / # / # /###", '2': "###/  #/###/#  /###", '3': "###/  #/###/  #/###",
-	'4': "# #/# #/###/  #/  #", '5': "###/#  /###/  #/###", '6': "###/#  /###/# #/###", '7': "###/  #/  #/  #/  #",
-	'8': "###/# #/###/# #/###", '9': "###/# #/###/  #/###", '.': " / / / /#", ',': " / / /#/#",
-	'%': "#   #/   # /  #  / #   /#   #", '-': "  /  /##/  /  ", '>': "#  / # /  #/ # /#  ", '<': "  #/ # /#  / # /  #",
+	'0': " ## /#  #/#  #/#  #/#  #/#  #/ ## ", '1': "  #/ ##/# #/  #/  #/  #/  #",
+	'2': " ## /#  #/   #/  # / #  /#   /####", '3': "### /   #/   #/ ## /   #/   #/### ",
+	'4': "#  #/#  #/#  #/####/   #/   #/   #", '5': "####/#   /### /   #/   #/#  #/ ## ",
+	'6': " ## /#   /#   /### /#  #/#  #/ ## ", '7': "####/   #/   #/  # / #  / #  / #  ",
+	'8': " ## /#  #/#  #/ ## /#  #/#  #/ ## ", '9': " ## /#  #/#  #/ ###/   #/   #/ ## ",
+	'.': " / / / / / /#", ',': " / / / / /#/#", '-': "  /  /  /##/  /  /  ",
+	'%': "     /##  #/## # /  #  / # ##/#  ##/     ",
+	'>': "   /#  / # /  #/ # /#  /   ", '<': "   /  #/ # /#  / # /  #/   ",
+	'→': "     /  #  /   # /#####/   # /  #  /     ",
 }
+
+const fontRows = 7
 
 // Figure is a number in large digits.
 type Figure struct {
 	Text   string
-	Double bool // five rows tall, not three; ASCII has only this size
+	Double bool // seven rows tall, not four; ASCII has only this size
 }
 
 func (f Figure) rows(ascii bool) []string {
@@ -26,7 +34,10 @@ func (f Figure) rows(ascii bool) []string {
 	if !f.Double { // too small for a drawn sign
 		digits, percent = strings.CutSuffix(digits, "%")
 	}
-	pixels := make([]string, 5)
+	if digits == "" {
+		return nil
+	}
+	pixels := make([]string, fontRows)
 	for i, char := range digits {
 		if font[char] == "" || ascii && !f.Double {
 			return nil
@@ -38,7 +49,7 @@ func (f Figure) rows(ascii bool) []string {
 	if f.Double {
 		return strings.Split(strings.NewReplacer("#", "██", " ", "  ").Replace(strings.Join(pixels, "/")), "/")
 	}
-	rows := make([]string, 3)
+	rows := make([]string, (fontRows+1)/2)
 	pixels = append(pixels, strings.Repeat(" ", len(pixels[0])))
 	for y := range rows {
 		for x := range len(pixels[0]) {
@@ -46,7 +57,7 @@ func (f Figure) rows(ascii bool) []string {
 		}
 	}
 	if percent {
-		rows[0], rows[1] = rows[0]+"  ", rows[1]+" %"
+		rows[0], rows[2] = rows[0]+"  ", rows[2]+" %"
 	}
 	return rows
 }

@@ -3,6 +3,11 @@ package chart
 import (
 	"math"
 
+	ntcanvas "github.com/NimbleMarkets/ntcharts/canvas"
+	"github.com/NimbleMarkets/ntcharts/heatmap"
+	"github.com/NimbleMarkets/ntcharts/linechart"
+	"github.com/charmbracelet/lipgloss"
+
 	"github.com/agentodds/agentodds/internal/plot"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
@@ -20,11 +25,11 @@ func Heatmap(c canvas.Canvas, h plot.Heatmap) {
 	}
 	scale := h.Scale()
 	shades := shadesFor(c.Sheet)
+	shadeOf := shadeGrid(h, scale, shades)
 	for y := range area.H {
 		row := (area.H - 1 - y) * len(h.Rows) / area.H
 		for x := range area.W {
-			if value := h.Values[x*len(h.Columns)/area.W][row]; !math.IsNaN(value) {
-				shade := shades[min(int(scale.Along(value)*float64(len(shades))), len(shades)-1)]
+			if shade := shadeOf[x*len(h.Columns)/area.W][row]; shade.Text != "" {
 				area.Put(x, y, shade.Text, shade.Style)
 			}
 		}
@@ -50,6 +55,30 @@ func Heatmap(c canvas.Canvas, h plot.Heatmap) {
 		x += 2
 	}
 	c.Text(x+1, c.H-1, h.Format(scale.Max), theme.Plain)
+}
+
+// shadeGrid gives each value's shade, by column and then row. The model paints a
+// cell for each, in tags, since it has only colours and the shades may be glyphs.
+func shadeGrid(h plot.Heatmap, scale plot.Axis, shades []canvas.Span) [][]canvas.Span {
+	var tags []lipgloss.Color
+	for level := range shades {
+		tags = append(tags, (theme.Heat + theme.Style(level)).TagColour())
+	}
+	columns, rows := len(h.Columns), len(h.Rows)
+	cells := linechart.New(columns, rows, 0, float64(columns), 0, float64(rows), linechart.WithXYSteps(0, 0))
+	model := heatmap.New(0, 0, heatmap.WithStyle(cells), heatmap.WithColorScale(tags), heatmap.WithValueRange(0, 1))
+	grid := make([][]canvas.Span, columns)
+	for column, values := range h.Values {
+		grid[column] = make([]canvas.Span, rows)
+		for row, value := range values {
+			if !math.IsNaN(value) {
+				model.DrawPoint(heatmap.NewHeatPointInt(column, row, scale.Along(value)))
+				painted := model.Canvas.Cell(ntcanvas.Point{X: column, Y: rows - 1 - row}).Style.GetBackground()
+				grid[column][row] = shades[theme.OfColour(painted)-theme.Heat]
+			}
+		}
+	}
+	return grid
 }
 
 func shadesFor(sheet *canvas.Sheet) (shades []canvas.Span) {

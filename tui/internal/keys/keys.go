@@ -2,8 +2,13 @@
 package keys
 
 import (
+	"slices"
+
+	"github.com/charmbracelet/bubbles/help"
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
 // A Binding acts on a T. It is given the index of the key that was pressed.
@@ -18,8 +23,21 @@ type Group[T any] struct {
 	Bindings []Binding[T]
 }
 
-// A Hint is a key and what it does, for the footer.
-type Hint struct{ Key, Does string }
+// Hints pairs up keys and what they do, for the footer.
+func Hints(words ...string) (hints []key.Binding) {
+	for pair := range slices.Chunk(words, 2) {
+		hints = append(hints, key.NewBinding(key.WithKeys(pair[0]), key.WithHelp(pair[0], pair[1])))
+	}
+	return hints
+}
+
+// Help returns the component that lists keys, in the theme's tags.
+func Help() help.Model {
+	return help.Model{ShortSeparator: "  ", Styles: help.Styles{
+		ShortKey: theme.Title.Tag(), ShortDesc: theme.Muted.Tag(), ShortSeparator: theme.Plain.Tag(),
+		FullKey: theme.Title.Tag(), FullDesc: theme.Plain.Tag(), FullSeparator: theme.Plain.Tag(),
+	}}
+}
 
 // Cmd binds keys to an action that has a command for the program.
 func Cmd[T any](shown, help string, act func(T, int) tea.Cmd, keys ...string) Binding[T] {

@@ -11,38 +11,77 @@ import (
 
 // SplitSidebar returns the sidebar's part of c, and the rest.
 func SplitSidebar(c canvas.Canvas) (side, rest canvas.Canvas) {
-	return c.SplitLeft(canvas.Clamp(c.W*3/10, 37, 58))
+	return c.SplitLeft(canvas.Clamp(c.W/3, 37, 58))
 }
 
-// Sidebar draws the sliders, and in the room below them what else fits.
-func Sidebar(s *scene.Scene, c canvas.Canvas, withOutcome bool) {
-	const leastTable = 6
-	// take leaves no gap that is too low for a table.
-	take := func(height int) (panel canvas.Canvas) {
-		if c.H-height < leastTable {
-			height = c.H
-		}
-		panel, c = c.SplitTop(height)
-		return panel
-	}
+// An Aside fits a panel into at most that much room, and says how high it is. It is 0 high if it does not fit.
+type Aside func(s *scene.Scene, room canvas.Canvas) (height int, draw func(canvas.Canvas))
+
+// Sidebar draws the sliders, and below them each aside that fits. The sliders take the rows that are left.
+func Sidebar(s *scene.Scene, c canvas.Canvas, asides ...Aside) {
 	list := sliders{s}
 	rows := list.rows()
-	list.draw(take(len(rows)+explainRows+2), rows)
-	if withOutcome && c.H >= 2*leastTable+4 {
-		outcome := LayOutOutcome(s, c, Brief)
-		outcome.Draw()
-		c = outcome.Below
+	_, room := c.SplitTop(len(rows) + explainRows + 2)
+	var heights []int
+	var draws []func(canvas.Canvas)
+	used := 0
+	for _, aside := range asides {
+		if height, draw := aside(s, room.Sub(0, used, room.W, room.H)); height > 0 {
+			heights = append(heights, height)
+			draws = append(draws, draw)
+			used += height
+		}
 	}
-	if observed := report.Observed(s.Scenario.Observed, s.Result); !observed.Empty() && c.H > 0 {
-		observed.Rows = observed.Rows[:min(len(observed.Rows), c.H-3)]
-		card.Table(observed).DrawIn(take(len(observed.Rows) + 3))
+	top, rest := c.SplitTop(c.H - used)
+	list.draw(top, rows)
+	for i, draw := range draws {
+		var area canvas.Canvas
+		area, rest = rest.SplitTop(heights[i])
+		draw(area)
 	}
-	if c.H > 0 {
-		Lengths(s, c)
+}
+
+// tableAside shows as many of a section's rows as fit, if that is a few at least.
+func tableAside(room canvas.Canvas, section func(rows int) report.Section) (int, func(canvas.Canvas)) {
+	const leastHeight = 6
+	for rows := room.H - 2; room.H >= leastHeight && rows > 0; rows-- {
+		shown := section(rows)
+		table := card.Table(shown)
+		if height := table.LayOut(room.Sheet, room.Inside().W).Height + 2; height <= room.H && !shown.Empty() {
+			return height, table.DrawIn
+		}
 	}
+	return 0, nil
+}
+
+// Observed puts the figures of recorded runs, if there are any, beside the model's.
+func Observed(s *scene.Scene, room canvas.Canvas) (int, func(canvas.Canvas)) {
+	whole := report.Observed(s.Scenario.Observed, s.Result)
+	return tableAside(room, func(rows int) report.Section {
+		part := whole
+		part.Rows = whole.Rows[:min(len(whole.Rows), rows)]
+		return part
+	})
 }
 
 // Lengths tabulates success by length, and marks the present one as the curve does.
-func Lengths(s *scene.Scene, c canvas.Canvas) {
-	card.Table(report.Lengths(s.Result, c.H-3, " ◆")).DrawIn(c)
+func Lengths(s *scene.Scene, room canvas.Canvas) (int, func(canvas.Canvas)) {
+	return tableAside(room, func(rows int) report.Section { return report.Lengths(s.Result, rows, " ◆") })
+}
+
+// CostliestSteps lists the steps that lose the most tasks.
+func CostliestSteps(s *scene.Scene, room canvas.Canvas) (int, func(canvas.Canvas)) {
+	return tableAside(room, func(rows int) report.Section { return report.CostliestSteps(s.Result.Figures, rows) })
+}
+
+// Outcome is the fullest form of the outcome that fits.
+func Outcome(s *scene.Scene, room canvas.Canvas) (int, func(canvas.Canvas)) {
+	const thickestBar = 3
+	for _, size := range []OutcomeSize{Narrow, Full, Brief} {
+		o := newOutcome(s, room, size)
+		if o.height() <= room.H {
+			return min(o.height()+thickestBar-1, room.H), o.draw
+		}
+	}
+	return 0, nil
 }

@@ -5,11 +5,9 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
-	"github.com/agentodds/agentodds/tui/internal/chart"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
@@ -20,42 +18,49 @@ type Placed struct {
 	Draw  func()
 }
 
-// LayOutSlide places the tour's slide.
+// LayOutSlide places the tour's slide, with the largest figures that leave the view its room.
 func LayOutSlide(s *scene.Scene, c canvas.Canvas) Placed {
-	const leastView, leastWords = 8, 40
+	const leastView, viewAtEase = 8, 11
 	slide := s.Tour.Slides[s.Slide]
-	figure, labels := slideHeadline(s.Result, slide.Headline)
-	big := chart.Figure{Text: figure, Double: c.H >= 32 && c.W >= 110}
-	bigWidth, bigHeight := big.Size(c.ASCII)
-	if bigWidth > c.W-4-leastWords {
-		bigWidth, bigHeight = 0, 0
-	}
-	indent := max(bigWidth, c.LineWidth(labels[0]), 18) + 2
 	words, style := slideWords(s, slide)
-	lines := c.Paragraph(words, min(c.W-4-indent, 100), style)
-	area, below := c.SplitTop(min(max(len(lines), bigHeight+len(labels))+2, c.H-stripHeight-leastView))
+	var body slideBody
+	for _, figures := range slideFigures(s, slide.Headline, c) {
+		body = arrangeSlide(c.Inside(), figures, words, style)
+		if body.fits && body.height+2 <= c.H-stripHeight-viewAtEase {
+			break
+		}
+	}
+	area, below := c.SplitTop(min(body.height+2, c.H-stripHeight-leastView))
 	return Placed{below, func() {
 		inner := area.Box(slide.Title, true)
 		area.Caption(theme.Muted, fmt.Sprintf("%d/%d", s.Slide+1, len(s.Tour.Slides)))
-		if bigHeight > 0 {
-			big.Draw(inner, theme.Title)
-		}
-		inner.Lines(bigHeight, labels)
-		inner.Sub(indent, 0, inner.W, inner.H).Lines(0, lines)
+		body.draw(inner)
 	}}
 }
 
-func slideHeadline(r *engine.Result, figure engine.Figure) (value string, labels []canvas.Line) {
-	source := r.Source(figure)
-	value = figure.Format(source.Of(figure).Value)
-	if !figure.IsShare() {
-		value = numfmt.Short(source.Of(figure).Value)
+// A slideBody is a slide's words and figures, each in its place.
+type slideBody struct {
+	height int
+	fits   bool
+	draw   func(canvas.Canvas)
+}
+
+// arrangeSlide puts the words beside the figures or, if that leaves them too narrow, above them.
+func arrangeSlide(c canvas.Canvas, figures figureRow, words string, style theme.Style) slideBody {
+	const leastWords, longestLine, gap = 30, 110, 3
+	width, height := figures.size()
+	if beside := c.W - width - gap; beside >= leastWords {
+		lines := c.Paragraph(words, min(beside, longestLine), style)
+		return slideBody{max(len(lines), height), true, func(c canvas.Canvas) {
+			figures.draw(c)
+			c.Sub(width+gap, max(min(height-len(lines), c.H-len(lines)), 0)/3, c.W, c.H).Lines(0, lines)
+		}}
 	}
-	labels = []canvas.Line{{{Text: value, Style: theme.Strong}, {Text: " " + strings.ToLower(figure.Title()), Style: theme.Muted}}}
-	if !source.Exact() {
-		labels = append(labels, canvas.Styled(strings.TrimSpace("simulated "+report.Margin(figure, source.Of(figure))), theme.Muted))
-	}
-	return value, labels
+	lines := c.Paragraph(words, c.W, style)
+	return slideBody{len(lines) + 1 + height, width <= c.W, func(c canvas.Canvas) {
+		c.Lines(0, lines)
+		figures.draw(c.Sub((c.W-width)/2, len(lines)+1, c.W, c.H))
+	}}
 }
 
 // slideWords is the slide's text only while the figures in it are the slide's.

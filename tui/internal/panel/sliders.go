@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	labelWidth     = 15
-	valueWidth     = 7
-	headingsPerRow = 3
+	labelWidth     = 18
+	valueWidth     = 6
+	headingsPerRow = 2
 	explainRows    = 2
 	stripHeight    = 3
 )
@@ -51,8 +51,8 @@ func (s sliders) title() string {
 }
 
 func (s sliders) draw(c canvas.Canvas, rows [][]scene.Item) {
-	c.Box(s.title(), !s.InList)
-	list, explanation := c.Sub(1, 1, c.W-3, c.H-2).SplitTop(c.H - 2 - explainRows)
+	c.Box(c.Fit(s.title(), c.W-4), !s.InList)
+	list, explanation := c.Sub(1, 1, c.W-3, c.H-2).SplitTop(min(c.H-2-explainRows, len(rows)+1))
 	at := slices.IndexFunc(rows, func(row []scene.Item) bool { return slices.Contains(row, s.Focus) })
 	// The list stays at one end if it can, so that it holds still under the mouse.
 	top := 0
@@ -61,17 +61,42 @@ func (s sliders) draw(c canvas.Canvas, rows [][]scene.Item) {
 	}
 	for y, row := range rows[top:min(len(rows), top+list.H)] {
 		for column, it := range row {
-			pitch := (list.W - 4) / headingsPerRow
+			pitch := (list.W - 2) / headingsPerRow
 			area := list.Sub(column*pitch, y, list.W, 1)
 			s.drawItem(area, it, false)
 		}
 	}
-	if hidden := len(rows) - list.H; hidden > 0 {
-		c.Caption(theme.Muted, fmt.Sprintf("↑↓ %d more", hidden))
-	}
-	explanation = explanation.Sub(1, 0, explanation.W, explainRows)
+	c.Caption(theme.Muted, s.captions(len(rows)-list.H)...)
+	explanation = explanation.Sub(1, 0, explanation.W, explanation.H)
 	words, style := s.explain(s.Focus)
 	explanation.Lines(0, c.Paragraph(words, explanation.W, style))
+}
+
+// captions explain the star, if one is in sight, and count the rows that are not.
+func (s sliders) captions(hidden int) []string {
+	caption := "/ finds a setting"
+	switch starred := slices.ContainsFunc(s.Items(), s.starred); {
+	case starred && s.Editing:
+		caption = "* this step's own"
+	case starred:
+		caption = "* some steps differ"
+	}
+	if hidden <= 0 {
+		return []string{caption}
+	}
+	more := fmt.Sprintf("↑↓ %d more", hidden)
+	return []string{caption + " · " + more, more}
+}
+
+// starred reports whether the step being edited, or some but not all of the chain's, have their own value.
+func (s sliders) starred(it scene.Item) bool {
+	switch {
+	case it.IsHeading():
+		return false
+	case s.Editing:
+		return s.Dial(s.Settings, it.Key()).Own
+	}
+	return s.Settings.Unreached(it.Key()) > 0 && !scene.AllOwn(s.Settings, it.Key())
 }
 
 // SplitStrip returns the rest of c, and below it the strip's part.
@@ -87,14 +112,14 @@ func Strip(sc *scene.Scene, c canvas.Canvas) {
 	s := sliders{sc}
 	items := s.Items()
 	at := max(slices.Index(items, s.Focus), 0)
-	c.Box(fmt.Sprintf("%s %d/%d", s.title(), at+1, len(items)), !s.InList)
+	c.Box(fmt.Sprintf("%s %d/%d", c.Fit(s.title(), c.W/2), at+1, len(items)), !s.InList)
 	words, style := s.explain(s.Focus)
 	c.Caption(style, words)
 	inner := c.Sub(1, 1, c.W-2, c.H-2)
 	columns := max(inner.W/38, 1)
 	perPage, pitch := max(columns*inner.H, 1), inner.W/columns
 	for i, it := range items[at/perPage*perPage:][:min(perPage, len(items)-at/perPage*perPage)] {
-		s.drawItem(inner.Sub(i/max(inner.H, 1)*pitch, i%max(inner.H, 1), pitch-1, 1), it, true)
+		s.drawItem(inner.Sub(i/max(inner.H, 1)*pitch, i%max(inner.H, 1), pitch-2, 1), it, true)
 	}
 }
 
@@ -103,7 +128,7 @@ func (s sliders) explain(it scene.Item) (string, theme.Style) {
 	k := it.Key()
 	switch unreached := s.Settings.Unreached(k); {
 	case it.IsHeading() && s.offDefault(it.Group()) > 0:
-		return fmt.Sprintf("%s: %d off the default. Enter unfolds or folds.", it.Group(), s.offDefault(it.Group())), theme.Muted
+		return fmt.Sprintf("%s off the default. Enter unfolds or folds.", numfmt.Plural(s.offDefault(it.Group()), "setting is", "settings are")), theme.Muted
 	case it.IsHeading():
 		return it.Group() + ": enter unfolds or folds.", theme.Muted
 	case s.Editing && k == engine.Checkpoint:
@@ -146,8 +171,12 @@ func (s sliders) drawItem(c canvas.Canvas, it scene.Item, roomy bool) {
 		}
 	}
 	x := c.Text(1, 0, k.Info().Title, style)
-	if s.Editing && d.Own || !s.Editing && s.Settings.Unreached(k) > 0 {
-		c.Put(x, 0, "•", theme.Warning)
+	if s.starred(it) {
+		c.Put(x, 0, "*", theme.Warning)
+	}
+	if d.ByStep {
+		s.drawByStep(c.Sub(labelWidth, 0, c.W, 1), d)
+		return
 	}
 	if k == engine.TaskCount && d.Value >= 1e6 && int(d.Value)%1e6 == 0 {
 		d.Text = numfmt.Plain(d.Value/1e6) + "M"
@@ -160,6 +189,15 @@ func (s sliders) drawItem(c canvas.Canvas, it scene.Item, roomy bool) {
 	}
 }
 
+// drawByStep has no track, since there is no one value to move.
+func (sliders) drawByStep(c canvas.Canvas, d scene.Dial) {
+	const byStep = "by step"
+	if len(byStep)+1+c.Width(d.Text) <= c.W {
+		c.Text(0, 0, byStep, theme.Muted)
+	}
+	c.Right(c.W, 0, c.Fit(d.Text, c.W), theme.Strong)
+}
+
 func (s sliders) drawHeading(c canvas.Canvas, it scene.Item, style theme.Style, roomy bool) {
 	name, sign := it.Group(), "-"
 	if name != s.Group {
@@ -170,6 +208,6 @@ func (s sliders) drawHeading(c canvas.Canvas, it scene.Item, style theme.Style, 
 	}
 	x := c.Line(1, 0, canvas.Line{{Text: sign, Style: theme.Accent}, {Text: name, Style: style}})
 	if n := s.offDefault(it.Group()); n > 0 {
-		c.Text(x, 0, fmt.Sprint("•", n), theme.Warning)
+		c.Text(x, 0, fmt.Sprint(" ", n, " set"), theme.Muted)
 	}
 }

@@ -33,6 +33,8 @@ type Draft struct {
 	Follow   engine.Interest
 	Tour     *scenarios.Tour
 	Slide    int
+	// StepsEdited says that the user has changed the named steps since the scenario was opened.
+	StepsEdited bool
 }
 
 // Request is what every view needs from the engine.
@@ -62,6 +64,3 @@ func (s *Scene) Whole() bool { return s.Tour == nil && s.Only == nil }
 
 // Picked reports whether a zoom or a slide leaves the panel in sight.
 func (s *Scene) Picked(panel string) bool { return s.Only == nil || slices.Contains(s.Only, panel) }
-
-// ForTheRoom reports whether lines should be thick enough for a projector.
-func (s *Scene) ForTheRoom() bool { return s.Contrast || s.Tour != nil }

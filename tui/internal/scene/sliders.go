@@ -36,13 +36,16 @@ func (it Item) Key() engine.Key {
 // Group is the name of the item's group.
 func (it Item) Group() string { return it.Key().Info().Group }
 
+// OfAStep reports whether a step has a slider for the key.
+func OfAStep(k engine.Key) bool { return k.Info().PerStep || k == engine.Checkpoint }
+
 // Items lists the sliders and headings that can be reached at present.
 func (s *Sliders) Items() (items []Item) {
 	group := ""
 	for _, k := range engine.Keys() {
 		info := k.Info()
 		if s.Editing {
-			if info.PerStep || k == engine.Checkpoint {
+			if OfAStep(k) {
 				items = append(items, Item(k))
 			}
 			continue
@@ -71,6 +74,24 @@ func (s *Sliders) FocusOn(it Item) {
 	if !info.Moot {
 		s.Subject = it.Key()
 	}
+}
+
+// FocusOnLive leaves a setting that has no effect for the first that has one.
+func (s *Sliders) FocusOnLive(settings engine.Settings) {
+	if s.Editing || Live(settings, s.Subject) {
+		return
+	}
+	for _, k := range engine.Keys() {
+		if Live(settings, k) {
+			s.FocusOn(Item(k))
+			return
+		}
+	}
+}
+
+// Live reports whether the chain's value of the key can move the figures.
+func Live(settings engine.Settings, k engine.Key) bool {
+	return !k.Info().Moot && settings.Inert(k) == ""
 }
 
 // MoveFocus goes round at the ends.
@@ -117,31 +138,4 @@ func (s *Scene) StopEditing() {
 		s.InList = true
 		s.FocusOn(s.Focus)
 	}
-}
-
-// A Dial is one slider's value as it stands, for the chain or for one step.
-type Dial struct {
-	Value float64
-	Stops []float64
-	Text  string
-	Own   bool // the step has a value of its own
-}
-
-// Dial reads a key in those settings.
-func (s *Sliders) Dial(settings engine.Settings, k engine.Key) Dial {
-	d := Dial{Value: settings.Get(k), Stops: k.Info().Stops, Text: settings.Format(k)}
-	if !s.Editing {
-		return d
-	}
-	step := settings.StepAt(s.ChosenStep(settings))
-	if k == engine.Checkpoint {
-		if step.Checkpoint {
-			return Dial{1, []float64{0, 1}, "after it", true}
-		}
-		return Dial{0, []float64{0, 1}, "off", false}
-	}
-	if value, own := step.Own[k]; own {
-		return Dial{value, d.Stops, k.Format(value), true}
-	}
-	return d
 }

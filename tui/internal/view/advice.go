@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"fmt"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -28,7 +27,7 @@ type advice struct {
 func (v *advice) About() About {
 	return About{
 		Title: "Advice", HasRows: true, ListHints: listHints("try it"),
-		Keys: keys.Group[Host]{Title: sharedKeys, Bindings: []keys.Binding[Host]{
+		Keys: keys.Group[Host]{Title: SharedKeys, Bindings: []keys.Binding[Host]{
 			keys.One("=", "set the advice's target", v.askForTarget, "="),
 		}},
 	}
@@ -61,19 +60,21 @@ func movesOf(r *engine.Result) (moves []engine.Move) {
 	if r == nil || r.Advice == nil {
 		return nil
 	}
-	moves = append(moves, r.Advice.Levers...)
-	for _, reach := range r.Advice.ToTarget {
-		moves = append(moves, reach.Move)
-	}
-	for _, rec := range report.Recommendations(r.Advice.Search) {
-		moves = append(moves, rec.Move)
+	for _, section := range report.Advice(r) {
+		for _, row := range section.Rows {
+			moves = append(moves, *row.Move)
+		}
 	}
 	return moves
 }
 
 func (v *advice) try(h Host, moves []engine.Move) {
-	if len(moves) == 0 || h.Waiting() {
+	if r := h.Scene().Result; r == nil || r.Advice == nil || h.Waiting() {
 		h.Say("The advice is still being worked out.")
+		return
+	}
+	if len(moves) == 0 {
+		h.Say("There is nothing to try.")
 		return
 	}
 	move := moves[canvas.Clamp(v.cursor, 0, len(moves)-1)]
@@ -97,7 +98,7 @@ func (v *advice) askForTarget(h Host) {
 func (v *advice) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	r := s.Result
 	if r.Advice == nil {
-		return notice(s, room, "Advice", cmp.Or(r.Progress, "Working it out…"))
+		return working(s, room, "Advice")
 	}
 	cursor := card.Cursor{At: canvas.Clamp(v.cursor, 0, len(movesOf(r))-1), Focused: s.InList}
 	var cards []card.Card
@@ -112,14 +113,14 @@ func (v *advice) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	if r.Advice.Search != nil {
 		cards = append(cards, frontierCard(s))
 	}
-	return Cards(s, room, 58, cards...)
+	return underHeadline(s, room, report.BestLever(r), func(room canvas.Canvas) Layout { return Cards(s, room, 58, cards...) })
 }
 
 func frontierCard(s *scene.Scene) card.Card {
 	frontier := report.FrontierChart(s.Result)
 	return card.Chart("frontier", frontier.Title, 7, func(c canvas.Canvas) {
 		above, key := c.SplitTop(c.H - 1)
-		chart.Lines(above, frontier, s.ForTheRoom())
+		chart.Lines(above, frontier)
 		key.Right(key.W, 0, s.Settings.Format(engine.Unit)+" a task →", theme.Muted)
 	})
 }

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/scenarios"
@@ -59,11 +60,8 @@ type list struct {
 	rows   int
 }
 
-func listHints(enter string) []keys.Hint {
-	return []keys.Hint{
-		{Key: "↑↓", Does: "pick"}, {Key: "enter", Does: enter}, {Key: "u", Does: "undo"},
-		{Key: "←→", Does: "adjust"}, {Key: "tab", Does: "sliders"},
-	}
+func listHints(enter string) []key.Binding {
+	return keys.Hints("↑↓", "pick", "enter", enter, "u", "undo", "←→", "adjust", "tab", "sliders")
 }
 
 // update does what all lists do.

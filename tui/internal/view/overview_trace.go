@@ -2,6 +2,9 @@ package view
 
 import (
 	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/viewport"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -87,7 +90,7 @@ func (v *overview) follow(interest engine.Interest, ended string) func(Host) {
 // trace is how much of a task's story is told, and how far it is scrolled.
 type trace struct {
 	revealed int // lines; 0 is all
-	top      int // the first line in sight, or followEnd
+	top      int // the first row in sight, or followEnd
 }
 
 // followEnd scrolls so that the last line revealed is in sight.
@@ -103,41 +106,39 @@ func (t trace) lines(r *engine.Result) []engine.TraceLine {
 	return r.Trace.Lines[:min(t.revealed, len(r.Trace.Lines))]
 }
 
-// A traceWindow is the lines of the trace that fit a panel.
-type traceWindow struct{ top, lastTop, lines int }
-
-const traceIndent = 2
-
-func (t trace) window(r *engine.Result, c canvas.Canvas) traceWindow {
-	lines := t.lines(r)
-	rows := func(i int) int { return len(c.Wrap(lines[i].Text, c.W-traceIndent)) }
-	w := traceWindow{lastTop: len(lines) - 1, lines: 1}
-	for used := rows(w.lastTop); w.lastTop > 0; w.lastTop-- {
-		used += rows(w.lastTop - 1)
-		if used > c.H {
-			break
+// traceRows wraps the lines to a width, each after its mark.
+func traceRows(lines []engine.TraceLine, c canvas.Canvas) (rows []string) {
+	for _, line := range lines {
+		glyph, style, words := traceMark(line)
+		for _, row := range c.Wrap(line.Text, c.W-2) {
+			rows = append(rows, c.Tagged(canvas.Line{{Text: glyph + " ", Style: style}, {Text: row, Style: words}}))
+			glyph = " "
 		}
 	}
-	w.top = min(t.top, w.lastTop)
+	return rows
+}
+
+// traceHeight is that of a panel as wide as c that holds the whole trace.
+func traceHeight(r *engine.Result, c canvas.Canvas) int {
+	return len(traceRows(r.Trace.Lines, c.Inside())) + 2
+}
+
+func (t trace) window(r *engine.Result, c canvas.Canvas) viewport.Model {
+	w := viewport.New(c.W, c.H)
+	w.SetContent(strings.Join(traceRows(t.lines(r), c), "\n"))
+	w.SetYOffset(t.top)
 	if t.top == followEnd {
-		w.top = w.lastTop
-	}
-	if w.top == w.lastTop { // the rest is known to fit
-		w.lines = len(lines) - w.top
-		return w
-	}
-	for used := rows(w.top); w.top+w.lines < len(lines); w.lines++ {
-		used += rows(w.top + w.lines)
-		if used > c.H {
-			break
-		}
+		w.GotoBottom()
 	}
 	return w
 }
 
-func (t *trace) scroll(w traceWindow, by int) { t.top = canvas.Clamp(w.top+by, 0, w.lastTop) }
+func (t *trace) scroll(w viewport.Model, by int) {
+	w.SetYOffset(w.YOffset + by)
+	t.top = w.YOffset
+}
 
-func (t trace) draw(s *scene.Scene, c canvas.Canvas, w traceWindow) {
+func (t trace) draw(s *scene.Scene, c canvas.Canvas, w viewport.Model) {
 	c.Mark(canvas.OnView, 0)
 	whole, lines := s.Result.Trace, t.lines(s.Result)
 	title := "Trace"
@@ -149,17 +150,9 @@ func (t trace) draw(s *scene.Scene, c canvas.Canvas, w traceWindow) {
 		track.Mark(canvas.OnViewTrack, 0)
 		slider.Track(track, float64(len(lines)-1)/float64(len(whole.Lines)-1), theme.Accent)
 	}
-	y := 0
-	for _, line := range lines[w.top : w.top+w.lines] {
-		glyph, style, words := traceMark(line)
-		inner.Put(0, y, glyph, style)
-		for _, row := range c.Wrap(line.Text, inner.W-traceIndent) {
-			inner.Text(traceIndent, y, row, words)
-			y++
-		}
-	}
+	inner.Component(w.View())
 	more := ""
-	if hidden := len(lines) - w.lines; hidden > 0 {
+	if hidden := w.TotalLineCount() - w.VisibleLineCount(); hidden > 0 {
 		more = fmt.Sprintf("[ ] %d more · ", hidden)
 	}
 	c.Caption(theme.Muted, more+"t start · n next · a all · f recovered · w wrong · g gave up", more+"t start · n next · a all", more+"t n a")

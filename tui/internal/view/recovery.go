@@ -35,28 +35,28 @@ func (*recovery) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 			cards = append(cards, card.Table(section))
 		}
 	}
-	return Cards(s, room, 39, cards...)
+	return underHeadline(s, room, report.RecoveryVerdict(r.Figures), func(room canvas.Canvas) Layout { return Cards(s, room, 39, cards...) })
 }
 
 func hopsCard(id string, s *scene.Scene) card.Card {
 	hops := report.HopsChart(s.Result.Figures)
-	return card.Chart(id, hops.Title, 8, func(c canvas.Canvas) {
+	return card.Chart(id, hops.Title, 7, func(c canvas.Canvas) {
 		above, key := c.SplitTop(c.H - 1)
 		chart.Columns(above, hops)
-		key.Text(0, 0, "% of successes, by recovery hops", theme.Muted)
+		key.Text(0, 0, "% of successes, by recovery actions", theme.Muted)
 	})
 }
 
 func passesCard(id string, s *scene.Scene) card.Card {
 	f := s.Result.Figures
 	passes, most := report.PassesChart(f, s.Scenario.Observed), len(f.PassAll)
-	return card.Chart(id, passes.Title, 11, func(c canvas.Canvas) {
+	return card.Chart(id, passes.Title, 9, func(c canvas.Canvas) {
 		key := c.Flow([]canvas.Line{
 			{{Text: fmt.Sprintf("pass^%d, all %[1]d succeed: ", most), Style: theme.Accent}, {Text: numfmt.Percent(f.PassAll[most-1])}},
 			{{Text: fmt.Sprintf("pass@%d, at least one: ", most), Style: theme.Good}, {Text: numfmt.Percent(f.PassAny[most-1])}},
 		}, c.W, 3)
 		above, below := c.SplitTop(c.H - len(key))
-		chart.Lines(above, passes, s.ForTheRoom())
+		chart.Lines(above, passes)
 		below.Lines(0, key)
 	})
 }

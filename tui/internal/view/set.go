@@ -15,8 +15,8 @@ var kinds = []kind{
 	kindOf[sweep](),
 }
 
-// Views that have few keys share this title in the help.
-const sharedKeys = "Compare, advice, sweep"
+// SharedKeys is the title in the help that views with few keys share.
+const SharedKeys = "Compare, advice, sweep"
 
 type kind struct {
 	start func() View

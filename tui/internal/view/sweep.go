@@ -1,14 +1,11 @@
 package view
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/chart"
@@ -26,25 +23,35 @@ type sweep struct {
 }
 
 func (v *sweep) About() About {
-	return About{Title: "Sweep", Keys: keys.Group[Host]{Title: sharedKeys, Bindings: []keys.Binding[Host]{
+	return About{Title: "Sweep", Keys: keys.Group[Host]{Title: SharedKeys, Bindings: []keys.Binding[Host]{
 		keys.Pairs("m M", "the figure to sweep", v.cycleFigure, "M", "m"),
 		keys.One("v", "hold as the second axis", v.hold, "v"),
 	}}}
 }
 
 func (v *sweep) Update(h Host, msg tea.Msg) bool {
-	shown, ok := msg.(SlideShown)
-	if !ok {
+	s := h.Scene()
+	switch msg := msg.(type) {
+	case Opened:
+		s.FocusOnLive(h.Next().Settings)
+		if s.Subject == engine.Steps && v.figure == engine.Success && sameAtAnyLength(s.Result) {
+			s.FocusOn(scene.Item(engine.StepSuccess))
+		}
+	case SlideShown:
+		v.figure = msg.Slide.Headline
+		v.holding = len(msg.Slide.Vary) == 2
+		for _, k := range slices.Backward(msg.Slide.Vary) {
+			v.held = s.Subject
+			s.FocusOn(scene.Item(k))
+		}
+	default:
 		return false
 	}
-	s := h.Scene()
-	v.figure = shown.Slide.Headline
-	v.holding = len(shown.Slide.Vary) == 2
-	for _, k := range slices.Backward(shown.Slide.Vary) {
-		v.held = s.Subject
-		s.FocusOn(scene.Item(k))
-	}
 	return true
+}
+
+func sameAtAnyLength(r *engine.Result) bool {
+	return r != nil && r.ByLength[0].Current.Value == r.ByLength[len(r.ByLength)-1].Current.Value
 }
 
 func (v *sweep) cycleFigure(h Host, by int) {
@@ -70,63 +77,31 @@ func (v *sweep) Ask(s *scene.Scene, request *engine.Request) {
 	if v.holding && v.held != s.Subject {
 		request.Plot.Axes = []engine.Axis{axisOf(request.Settings, s.Subject, 20), axisOf(request.Settings, v.held, 10)}
 	} else {
-		request.Plot.Axes = []engine.Axis{axisOf(request.Settings, s.Subject, 100)}
+		request.Plot.Axes = []engine.Axis{axisOf(request.Settings, s.Subject, 50)}
 	}
-}
-
-// axisOf spans a slider's range with at most that many gaps, and reaches the
-// present value if that lies beyond it.
-func axisOf(s engine.Settings, k engine.Key, gaps int) engine.Axis {
-	stops := slices.DeleteFunc(slices.Clone(k.Info().Stops), func(v float64) bool { return v == engine.Unset })
-	if k == engine.Steps && s.NamedSteps() != nil {
-		stops = []float64{s.Get(k)}
-	}
-	last := len(stops) - 1
-	axis := engine.Axis{Key: k, Values: stops}
-	if last > gaps {
-		axis.Values = make([]float64, gaps+1)
-		for i := range axis.Values {
-			axis.Values[i] = stops[i*last/gaps]
-			if k.Info().Kind == engine.Share { // rounder
-				axis.Values[i] = numfmt.Tidy(stops[last] * float64(i) / float64(gaps))
-			}
-		}
-	}
-	if now := s.Get(k); now > stops[last] {
-		axis.Values = append(axis.Values, now)
-	}
-	return axis
 }
 
 func (*sweep) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
+	const keys = "↑↓ setting · m figure · v second setting"
 	r := s.Result
 	if r.Grid == nil || r.Grid.Err != nil {
-		return notice(s, room, "Sweep", "Working it out…")
+		return working(s, room, "Sweep")
 	}
-	return Layout{Draw: func() {
-		if len(r.Plot.Axes) == 2 {
-			heatmap := report.SweepHeatmap(r)
-			chart.Heatmap(drawSweepFrame(r, room, heatmap.Title), heatmap)
-		} else {
-			line := report.SweepChart(r)
-			chart.Lines(drawSweepFrame(r, room, line.Title), line, s.ForTheRoom())
+	for _, axis := range r.Plot.Axes {
+		if why := r.Settings.Inert(axis.Key); why != "" && (axis.Key == engine.Steps || scene.AllOwn(r.Settings, axis.Key)) {
+			return notice(s, room, "Sweep", axis.Key.Info().Title+" cannot be swept: "+why+".", keys)
 		}
-	}}
-}
-
-// drawSweepFrame returns the room that it leaves for the chart.
-func drawSweepFrame(r *engine.Result, c canvas.Canvas, title string) canvas.Canvas {
-	inner := c.Box(title, false)
-	c.Caption(theme.Muted, "↑↓ setting · m figure · v second setting")
-	figure, axes := r.Plot.Figure, r.Plot.Axes
-	about := "◆ now: " + report.WithMargin(figure, r.Source(figure).Of(figure))
-	for _, axis := range axes {
-		about += fmt.Sprintf(", %s %s", strings.ToLower(axis.Key.Info().Title), r.Settings.Format(axis.Key))
 	}
-	notes := c.Paragraph(about, inner.W, theme.Strong)
-	if why := r.Settings.Inert(axes[0].Key); why != "" {
-		notes = append(notes, c.Paragraph("No effect: "+why+".", inner.W, theme.Warning)...)
-	}
-	_, below := inner.SplitTop(inner.Lines(0, notes))
-	return below
+	return underHeadline(s, room, report.SweepVerdict(r), func(room canvas.Canvas) Layout {
+		return Layout{Draw: func() {
+			if len(r.Plot.Axes) == 2 {
+				heatmap := report.SweepHeatmap(r)
+				chart.Heatmap(room.Box(heatmap.Title, false), heatmap)
+			} else {
+				line := report.SweepChart(r)
+				chart.Lines(room.Box(line.Title, false), line)
+			}
+			room.Caption(theme.Muted, "◆ now · "+keys)
+		}}
+	})
 }

@@ -3,15 +3,19 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/keys"
+	"github.com/agentodds/agentodds/tui/internal/progress"
 	"github.com/agentodds/agentodds/tui/internal/scene"
+	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
 // A View is a pointer to a struct with the view's own state. The struct starts
@@ -35,7 +39,7 @@ type About struct {
 	Title string           // in lower case, its name in tours
 	Keys  keys.Group[Host] // these work from any view
 	// ListHints are the footer's keys while the view has the up and down keys.
-	ListHints []keys.Hint
+	ListHints []key.Binding
 	HasRows   bool // Tab moves between the sliders and its rows
 	// From this width on, if it is set, the view places the sidebar itself.
 	SidebarFrom int
@@ -60,14 +64,18 @@ type Host interface {
 	// Next is the newest draft, and Waiting whether it is yet to be on screen.
 	Next() scene.Draft
 	Waiting() bool
-	// Edit replaces the draft. Change replaces its settings, and can be undone.
+	// Edit replaces the draft, with no place in the undo history. The rest can be undone.
 	Edit(scene.Draft)
 	Change(engine.Settings)
+	ChangeSteps(engine.Settings)
+	ChangePins([]engine.Pin)
 
 	Say(message string)
 	Complain(error)
 	// Prompt asks for a line of text, until answer accepts one.
+	// LongPrompt takes more than a value or a short name.
 	Prompt(question string, answer func(typed string) error)
+	LongPrompt(question string, answer func(typed string) error)
 }
 
 // Cards lays out the cards that the scene picks, in columns of at least that width.
@@ -89,7 +97,37 @@ func Cards(s *scene.Scene, room canvas.Canvas, leastWidth int, cards ...card.Car
 	return Layout{Panels: panels, Page: page.Number, Pages: page.Of, Draw: func() { page.Draw(pageKeys) }}
 }
 
+// underHeadline lays a view out below its answer, in a sentence. On a slide, the slide has the say.
+func underHeadline(s *scene.Scene, room canvas.Canvas, sentence string, layOut func(room canvas.Canvas) Layout) Layout {
+	if s.Tour != nil {
+		return layOut(room)
+	}
+	lines, below := splitHeadline(room, sentence)
+	layout := layOut(below)
+	draw := layout.Draw
+	layout.Draw = func() {
+		room.Sub(1, 0, room.W, room.H).Lines(0, lines)
+		draw()
+	}
+	return layout
+}
+
+func splitHeadline(room canvas.Canvas, sentence string) (lines []canvas.Line, below canvas.Canvas) {
+	const mostLines = 3
+	lines = room.Paragraph(sentence, room.W-2, theme.Strong)
+	lines = lines[:min(len(lines), mostLines)]
+	_, below = room.SplitTop(len(lines))
+	return lines, below
+}
+
 // notice is a view that has only a few words to say.
 func notice(s *scene.Scene, room canvas.Canvas, title string, paragraphs ...string) Layout {
 	return Cards(s, room, room.W, card.Text(title, paragraphs...))
+}
+
+// working is a view that waits for the engine.
+func working(s *scene.Scene, room canvas.Canvas, title string) Layout {
+	return Cards(s, room, room.W, card.Card{Title: title, LayOut: func(*canvas.Sheet, int) card.Block {
+		return card.Block{Height: 1, Draw: func(c canvas.Canvas) { progress.Draw(c, cmp.Or(s.Result.Progress, "Working it out…")) }}
+	}})
 }

@@ -22,7 +22,7 @@ func TestAMarkerSitsOnItsThickLine(t *testing.T) {
 			X: plot.Shares, Y: plot.Shares,
 			Series:  []plot.Series{{Points: []plot.Point{{X: 0, Y: y}, {X: 1, Y: y}}, Main: true}},
 			Markers: []plot.Marker{{Point: plot.Point{X: 0.5, Y: y}}},
-		}, true)
+		})
 		drawn := ansi.Strip(c.Render(look))
 		if !slices.ContainsFunc([]string{"▀◆▀", "▄◆▄"}, func(on string) bool { return strings.Contains(drawn, on) }) {
 			t.Fatalf("at %d%%:\n%s", percent, drawn)

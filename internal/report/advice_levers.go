@@ -1,0 +1,98 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
+)
+
+// A lever is a move, and what it changes.
+type lever struct {
+	engine.Move
+	success, silent, cost Change
+}
+
+func leversOf(r *engine.Result) []lever {
+	return each(r.Advice.Levers, func(m engine.Move) lever {
+		change := func(figure engine.Figure) Change { return ChangeOf(figure, r.Figures, m.Figures) }
+		return lever{m, change(engine.Success), change(engine.SilentWrong), change(engine.CostPerSuccess)}
+	})
+}
+
+// idle reports whether the lever shows in neither column of points, and saves little.
+func (l lever) idle(points numfmt.Column, now *engine.Figures) bool {
+	const worthSaving = 0.05 // of the cost of a success
+	saves := !l.cost.Noise && -l.cost.By > worthSaving*now.Of(engine.CostPerSuccess).Value
+	return points.Hides(l.success.By) && points.Hides(l.silent.By) && !saves
+}
+
+func levers(r *engine.Result) Section {
+	s := Section{ID: "levers", Title: Titled("Levers, best first", r.Figures), Head: []string{"", "success", "silent", "cost"}, Bars: true}
+	all, most := leversOf(r), 1e-9
+	var shifts []float64
+	for _, l := range all {
+		most = max(most, l.success.By)
+		shifts = append(shifts, l.success.By, l.silent.By)
+	}
+	points := numfmt.Differences(shifts...)
+	costs := numfmt.Amounts(r.Figures.Of(engine.CostPerSuccess).Value)
+	var idle []string
+	anyTie := false
+	for i, l := range all {
+		if l.idle(points, r.Figures) {
+			idle = append(idle, inSentence(l.Text))
+			continue
+		}
+		label, bar := l.Text, 0.0
+		if !l.success.Noise && tiesWithTheOneAbove(r.Advice.Levers, i) {
+			label += " (tie)"
+			anyTie = true
+		}
+		if !l.success.Noise && !points.Hides(l.success.By) {
+			bar = max(l.success.By, 0) / most
+		}
+		s.addMove(l.Move, bar, Good, label, l.success.in(points), l.silent.in(points), l.cost.in(costs))
+	}
+	if idle != nil {
+		s.Note("Next to no effect on success: %s.", strings.Join(idle, "; "))
+	}
+	if s.Rows != nil {
+		s.Note("Points of success (now %s) and of silent errors, and %s per success.",
+			WithMargin(engine.Success, r.Figures.Of(engine.Success)), r.Settings.Format(engine.Unit))
+	}
+	if anyTie {
+		s.Note("A tie is within the noise of the lever above it, and may as well come first.")
+	}
+	return s
+}
+
+// inSentence lowers the capital of a lever's text, which is always an ASCII letter.
+func inSentence(lever string) string { return strings.ToLower(lever[:1]) + lever[1:] }
+
+// tiesWithTheOneAbove reports whether only chance may have put a lever below the one before it.
+func tiesWithTheOneAbove(levers []engine.Move, i int) bool {
+	if i == 0 || levers[i].Figures.Exact() && levers[i-1].Figures.Exact() {
+		return false
+	}
+	gap := ChangeOf(engine.Success, levers[i-1].Figures, levers[i].Figures)
+	return gap.Noise || gap.By == 0
+}
+
+// BestLever says which lever adds the most success, and no more surely than is known.
+func BestLever(r *engine.Result) string {
+	all := leversOf(r)
+	now := WithMargin(engine.Success, r.Figures.Of(engine.Success))
+	switch {
+	case len(all) > 0 && all[0].success.Noise:
+		return fmt.Sprintf("No lever lifts success from %s by more than the noise of the simulation.", now)
+	case len(all) == 0 || all[0].success.By <= 0 || all[0].success.Negligible():
+		return fmt.Sprintf("No lever makes a difference to success, which is %s.", now)
+	}
+	lead := "The best lever"
+	if len(all) > 1 && tiesWithTheOneAbove(r.Advice.Levers, 1) {
+		lead = "One of the best levers"
+	}
+	return fmt.Sprintf("%s takes success from %s to %s: %s.", lead, now, WithMargin(engine.Success, all[0].Figures.Of(engine.Success)), inSentence(all[0].Text))
+}

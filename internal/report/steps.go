@@ -1,0 +1,122 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/plot"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// StepName is a step's name or, if it has none, "step" and its number.
+func StepName(f *engine.Figures, position int) string {
+	return cmp.Or(f.Steps[position].Name, fmt.Sprint("step ", position+1))
+}
+
+func steps(r *engine.Result) Section {
+	f := r.Figures
+	s := Section{ID: "steps", Title: Titled("Steps: each one's part in the whole", f), Head: []string{"", "first try", "silently wrong", "given up", "recovery cost"}}
+	columns := StepColumnsOf(f)
+	for i, step := range f.Steps {
+		var marks []string
+		if step.Write != "" {
+			marks = append(marks, step.Write+" write")
+		}
+		if step.Checkpoint {
+			marks = append(marks, "checkpoint")
+		}
+		label := fmt.Sprintf("%*d %s", len(fmt.Sprint(len(f.Steps))), i+1, step.Name)
+		if marks != nil {
+			label += " [" + strings.Join(marks, ", ") + "]"
+		}
+		s.Add(label, columns.FirstTry.Value(step.FirstTry), columns.SilentWrong.Value(step.SilentWrong),
+			columns.GivenUp.Value(step.GivenUp), columns.RecoveryCost.Value(step.RecoveryCost))
+	}
+	s.Note("%s", WorstStep(f))
+	return s
+}
+
+// StepColumns write the figures of a chain's steps.
+type StepColumns struct{ FirstTry, SilentWrong, GivenUp, RecoveryCost numfmt.Column }
+
+// StepColumnsOf gives both kinds of loss the same decimals, so that they can be compared.
+func StepColumnsOf(f *engine.Figures) StepColumns {
+	var firstTries, losses, costs []float64
+	for _, step := range f.Steps {
+		firstTries = append(firstTries, step.FirstTry)
+		losses = append(losses, step.SilentWrong, step.GivenUp)
+		costs = append(costs, step.RecoveryCost)
+	}
+	parts := numfmt.Parts(losses...)
+	return StepColumns{numfmt.Shares(firstTries...), parts, parts, numfmt.Amounts(costs...)}
+}
+
+// CostliestSteps lists up to that many steps, those that lose the most tasks first.
+func CostliestSteps(f *engine.Figures, rows int) Section {
+	s := Section{ID: "losses", Title: Titled("Tasks lost, by step", f), Bars: true}
+	lost := func(position int) float64 {
+		return numfmt.Tidy(f.Steps[position].SilentWrong + f.Steps[position].GivenUp)
+	}
+	positions := make([]int, len(f.Steps))
+	for i := range positions {
+		positions[i] = i
+	}
+	slices.SortStableFunc(positions, func(a, b int) int { return cmp.Compare(lost(b), lost(a)) })
+	shares := numfmt.Parts(lost(positions[0]))
+	for _, i := range positions[:min(len(positions), rows)] {
+		s.addBar(lost(i)/lost(positions[0]), Warning, text.Shorten(fmt.Sprint(i+1, " ", StepName(f, i)), 18), shares.Value(lost(i)))
+	}
+	return s
+}
+
+// WorstStep names the step that does the most harm.
+func WorstStep(f *engine.Figures) string {
+	worst := f.WorstStep()
+	switch {
+	case worst < 0 && !f.Exact():
+		return "No one step stands out beyond the noise."
+	case worst < 0:
+		return "No step stands out from the others."
+	}
+	name := fmt.Sprint(worst + 1)
+	if f.Steps[worst].Name != "" {
+		name += " (" + f.Steps[worst].Name + ")"
+	}
+	step, parts := f.Steps[worst], []string{}
+	if lost := step.SilentWrong + step.GivenUp; lost > 0 {
+		parts = append(parts, numfmt.Percent(numfmt.Tidy(lost/(f.Of(engine.SilentWrong).Value+f.Of(engine.GivenUp).Value)))+" of lost tasks")
+	}
+	if f.Recovery.Economy == 0 && step.RecoveryCost > 0 {
+		parts = append(parts, numfmt.Percent(numfmt.Tidy(step.RecoveryCost/f.Of(engine.RecoveryCost).Value))+" of recovery cost")
+	}
+	return strings.TrimSuffix("The worst step is "+name+": "+strings.Join(parts, ", "), ": ") + "."
+}
+
+// StreamChart adds up the steps' parts of the lost tasks, in their order.
+func StreamChart(f *engine.Figures) plot.Stream {
+	chart := plot.Stream{Title: Titled("Where tasks are lost along the way", f), Worst: f.WorstStep()}
+	var right, wrong, givenUp []float64
+	var wrongSoFar, givenUpSoFar float64
+	for _, step := range f.Steps {
+		chart.Stages = append(chart.Stages, plot.Stage{Name: step.Name, Write: step.Write, Checkpoint: step.Checkpoint})
+		wrongSoFar += step.SilentWrong
+		givenUpSoFar += step.GivenUp
+		right = append(right, 1-wrongSoFar-givenUpSoFar)
+		wrong = append(wrong, wrongSoFar)
+		givenUp = append(givenUp, givenUpSoFar)
+	}
+	lane := func(shares []float64, figure engine.Figure, label string, ink plot.Ink) plot.Lane {
+		return plot.Lane{Shares: shares, Value: figure.Format(f.Of(figure).Value), Label: label, Ink: ink}
+	}
+	chart.Lanes = []plot.Lane{
+		lane(right, engine.Success, "right", plot.Good),
+		lane(wrong, engine.SilentWrong, "silently wrong", plot.Warning),
+		lane(givenUp, engine.GivenUp, "given up", plot.Bad),
+	}
+	chart.Lanes[1].Short = "wrong"
+	return chart
+}

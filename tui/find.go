@@ -1,0 +1,88 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/list"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/tui/internal/scene"
+)
+
+// openFinder lists every setting, to jump to one.
+func (m *Model) openFinder() {
+	var entries []entry
+	for _, k := range engine.Keys() {
+		info := k.Info()
+		sliders := m.state.scene.Sliders
+		sliders.Editing = sliders.Editing && scene.OfAStep(k)
+		entries = append(entries, entry{
+			name: info.Title, value: sliders.Dial(m.next.Settings, k).Text, alias: info.Name,
+			about: info.Help + " (" + strings.Join(append([]string{info.Name}, info.Choices...), ", ") + "; " + info.Group + ")",
+			choose: func() (tea.Cmd, error) {
+				m.jumpTo(k)
+				return nil, nil
+			},
+		})
+	}
+	m.openPicker("Find a setting", entries, true)
+}
+
+// jumpTo stays with a step that is being edited, if it can have its own value.
+func (m *Model) jumpTo(k engine.Key) {
+	s := &m.state.scene
+	if !scene.OfAStep(k) {
+		s.StopEditing()
+	}
+	s.InList = false
+	s.FocusOn(scene.Item(k))
+}
+
+// plainWords makes "--Step_success" and "step success" the same.
+var plainWords = strings.NewReplacer("_", " ", "-", " ")
+
+// stem lets "retry" find "retries", and "costs" find "cost".
+func stem(word string) string {
+	for _, ending := range []string{"ies", "y", "s"} {
+		if root, ok := strings.CutSuffix(word, ending); ok && len(root) >= 4 {
+			return root
+		}
+	}
+	return word
+}
+
+// matchEntries finds the entries that have all the query's words, those that
+// have them in a name first. If none does, it allows for letters left out.
+func matchEntries(query string, entries []string) (matches []list.Rank) {
+	words := strings.Fields(plainWords.Replace(strings.ToLower(query)))
+	hasAll := func(text string) bool {
+		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, stem(word)) })
+	}
+	const exactName, inNames, elsewhere = 0, 1, 2
+	phrase, distance := strings.Join(words, " "), make([]int, len(entries))
+	var allNames []string
+	for i, filterValue := range entries {
+		whole := plainWords.Replace(strings.ToLower(filterValue))
+		names, _, _ := strings.Cut(whole, "\n")
+		allNames = append(allNames, names)
+		switch {
+		case slices.Contains(strings.Split(names, "\t"), phrase):
+			distance[i] = exactName
+		case hasAll(names):
+			distance[i] = inNames
+		case hasAll(whole):
+			distance[i] = elsewhere
+		default:
+			continue
+		}
+		matches = append(matches, list.Rank{Index: i})
+	}
+	if matches == nil {
+		return list.DefaultFilter(phrase, allNames)
+	}
+	slices.SortStableFunc(matches, func(a, b list.Rank) int { return cmp.Compare(distance[a.Index], distance[b.Index]) })
+	return matches
+}

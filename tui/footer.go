@@ -1,0 +1,102 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/charmbracelet/bubbles/key"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/keys"
+	"github.com/agentodds/agentodds/tui/internal/progress"
+	"github.com/agentodds/agentodds/tui/internal/theme"
+)
+
+// keyHints lists the keys of the moment, the most needed first.
+func (s screen) keyHints() []key.Binding {
+	all := keys.Hints("↑↓", "pick", "←→", "adjust", "enter", "type")
+	about := s.views.Current().About()
+	switch {
+	case s.hints != nil:
+		return s.hints
+	case s.private.picker != nil:
+		return keys.Hints("↑↓", "pick", "enter", "go there", "esc", "close")
+	case s.help:
+		return keys.Hints("↑↓", "scroll", "space", "more", "esc", "close", "q", "quit")
+	case s.scene.Editing:
+		all = append(all, keys.Hints("esc", "done", "d", "shared value")...)
+	case s.scene.Tour != nil:
+		all = keys.Hints("space", "next", "PgUp", "back", "←→", "adjust", "r", "to the slide", "esc", "leave", "z", "zoom", "c", "contrast")
+	case s.scene.InList:
+		all = slices.Clone(about.ListHints)
+	case about.HasRows:
+		all = append(all, keys.Hints("tab", "list")...)
+	}
+	for _, h := range keys.Hints("/", "find", "p", "pin", "s", "save", "u", "undo", "r", "reset", "o", "open", "T", "tours", "z", "zoom", "?", "help", "q", "quit") {
+		if !slices.ContainsFunc(all, func(other key.Binding) bool { return other.Help().Key == h.Help().Key }) {
+			all = append(all, h)
+		}
+	}
+	return all
+}
+
+// drawFooter shows the prompt or the keys. A notice takes the place of the
+// keys, and grows upward over the view if it is long.
+func (s screen) drawFooter(whole, footer canvas.Canvas) {
+	const mostNoticeLines = 4
+	n := cmp.Or(s.private.status, s.private.problem)
+	style, bottom := theme.Good, whole.H
+	if n.bad {
+		style = theme.Bad
+		n.text = "✗ " + n.text
+	}
+	if s.private.prompt != nil {
+		s.private.prompt.draw(footer)
+		bottom--
+	} else if n.text == "" {
+		s.drawHints(footer)
+	}
+	lines := whole.Paragraph(n.text, whole.W-2, style)
+	lines = lines[:min(len(lines), mostNoticeLines)]
+	area := whole.Sub(0, bottom-len(lines), whole.W, len(lines))
+	area.Clear()
+	area.Sub(1, 0, area.W, area.H).Lines(0, lines)
+}
+
+// drawHints drops the least needed keys until the rest fit. The last two stay.
+func (s screen) drawHints(c canvas.Canvas) {
+	const progressWidth = 28
+	if report := s.progress(); report != "" {
+		var corner canvas.Canvas
+		c, corner = c.SplitLeft(c.W - progressWidth - 1)
+		progress.Draw(corner.Sub(1, 0, progressWidth-1, 1), report)
+	} else if badge := s.private.badge; badge != "" {
+		c.Right(c.W, 0, " "+badge+" ", theme.Selected)
+		c, _ = c.SplitLeft(c.W - c.Width(badge) - 2)
+	}
+	help, hints := keys.Help(), s.keyHints()
+	width := func() (columns int) {
+		for _, h := range hints {
+			columns += c.Width(h.Help().Key + " " + h.Help().Desc + help.ShortSeparator)
+		}
+		return columns - len(help.ShortSeparator)
+	}
+	for len(hints) > 2 && width() > c.W-1 {
+		hints = slices.Delete(hints, len(hints)-3, len(hints)-2)
+	}
+	c.Sub(1, 0, c.W, 1).Component(help.ShortHelpView(hints))
+}
+
+// progress is how far long work has come, or "" if none is under way.
+func (s screen) progress() string {
+	r := s.scene.Result
+	if tasks := s.scene.Settings.Get(engine.TaskCount); !r.Done && float64(r.Simulated.Tasks) < tasks {
+		return "simulating " + numfmt.Fixed(100*float64(r.Simulated.Tasks)/tasks, 0) + "%"
+	}
+	if share, known := progress.Share(r.Progress); known {
+		return "working " + numfmt.Fixed(100*share, 0) + "%"
+	}
+	return ""
+}

@@ -1,0 +1,75 @@
+package tui
+
+import (
+	"fmt"
+
+	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/theme"
+)
+
+func (s screen) drawHeader(c canvas.Canvas) {
+	name := s.scene.Scenario.Name
+	if s.scene.Tour != nil {
+		name = s.scene.Tour.Name
+	}
+	var titles []string
+	for _, v := range s.views.All {
+		titles = append(titles, v.About().Title)
+	}
+	drawHeader(c, name, titles, s.views.Open)
+}
+
+// drawHeader always has every view's digit. As room runs out it drops the
+// product's name, the tabs' padding, and then the titles of the closed views.
+func drawHeader(c canvas.Canvas, name string, titles []string, open int) {
+	const leastName, product = 6, "agentodds"
+	var tabs []canvas.Line
+	width := 0
+	for _, form := range []tabForm{paddedTabs, tightTabs, digitsAlone} {
+		tabs, width = nil, 0
+		for i, title := range titles {
+			tabs = append(tabs, form.tab(i+1, title, i == open))
+			width += c.LineWidth(tabs[i])
+		}
+		if room := c.W - width - 2; room >= c.Width(name) || form != paddedTabs && room >= leastName {
+			break
+		}
+	}
+	left, bar := c.SplitLeft(c.W - width)
+	title := canvas.Line{{Text: product, Style: theme.Title}, {Text: " · ", Style: theme.Muted}, {Text: name}}
+	if c.LineWidth(title) > left.W-2 {
+		title = canvas.Styled(c.Fit(name, left.W-2), theme.Title)
+	}
+	left.Line(1, 0, title)
+	x := 0
+	for i, tab := range tabs {
+		bar.Sub(x, 0, c.LineWidth(tab), 1).Mark(canvas.OnTab, i)
+		x = bar.Line(x, 0, tab)
+	}
+}
+
+type tabForm int
+
+const (
+	paddedTabs tabForm = iota
+	tightTabs
+	digitsAlone
+)
+
+func (form tabForm) tab(digit int, title string, open bool) canvas.Line {
+	tab := canvas.Line{{Text: fmt.Sprint(digit), Style: theme.Title}, {Text: " " + title, Style: theme.Muted}}
+	if form == digitsAlone && !open {
+		tab[1].Text = ""
+	}
+	if form == paddedTabs {
+		tab[0].Text = " " + tab[0].Text
+		tab[1].Text += " "
+	}
+	if open {
+		tab = canvas.Styled(tab[0].Text+tab[1].Text, theme.Selected)
+	}
+	if form != paddedTabs {
+		tab = append(tab, canvas.Span{Text: " "})
+	}
+	return tab
+}

@@ -1,0 +1,43 @@
+package tui
+
+var aboutTheModel = []string{
+	"A task is a chain of steps that must all be right. A detector flags some failed attempts, and those are tried again.",
+	"A missed failure is passed on: the task finishes silently wrong. With nothing left to try, a task restarts, and in the end gives up.",
+	"Exact figures come from a formula, and a seeded simulation checks them.",
+	"The tasks are synthetic, and no agent is called. The numbers are for reasoning, and are no forecast.",
+}
+
+const aboutTheMouse = "Click or drag a slider, or turn the wheel over it. Click a view, a group, a row or a step."
+
+var leftOut = []string{
+	"Tasks do not compete, so the real benefit of jitter does not show. An outage ends with the visit: a restart outlasts it.",
+	"The detector is as good on shared causes as on any failure; real checkers share blind spots.",
+	"Drift depends on position, not on the errors made. Undos are free and never fail. Steps do not run in parallel.",
+}
+
+type term struct{ word, meaning string }
+
+var glossary = []struct {
+	title string
+	terms []term
+}{
+	{"Words: failure and recovery", []term{
+		{"Detector recall", "the share of failures that your checks catch. It is not about retrieval."},
+		{"Silently wrong", "finished, with a failure that nobody caught."},
+		{"Shared cause", "a failure that comes back on every retry."},
+		{"Recovery action", "a retry, a fallback (a backup tool), a replan or a restart. Files say hop, or rung."},
+		{"Checkpoint", "where a restart resumes."},
+		{"Triage", "picking the action by the kind of failure."},
+		{"Blind write", "one with no key, so a retry can repeat it."},
+	}},
+	{"Words: figures", []term{
+		{"Points", "80% to 85% is 5 points."},
+		{"Noise", "a difference that chance in the simulation could have made."},
+		{"Pin", "kept settings, to compare with."},
+		{"Lever", "one change worth trying."},
+		{"Policy", "how many of each recovery action, and in which order."},
+		{"p95", "19 tasks in 20 stay within it."},
+		{"pass^k", "k runs of a task all succeed."},
+		{"pass@k", "at least one of them does."},
+	}},
+}

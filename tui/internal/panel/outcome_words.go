@@ -1,0 +1,129 @@
+package panel
+
+import (
+	"fmt"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/text"
+	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/card"
+	"github.com/agentodds/agentodds/tui/internal/chart"
+	"github.com/agentodds/agentodds/tui/internal/scene"
+	"github.com/agentodds/agentodds/tui/internal/theme"
+)
+
+// outcomeWords words a scene's result.
+type outcomeWords struct{ *scene.Scene }
+
+func labelled(label, value string) canvas.Line {
+	return canvas.Line{{Text: label + " ", Style: theme.Muted}, {Text: value}}
+}
+
+func (s outcomeWords) headline() []canvas.Line {
+	f := s.Result.Figures
+	first := canvas.Line{{Text: numfmt.Percent(f.Of(engine.Success).Value) + " succeed", Style: theme.Strong}, {Text: ", exact", Style: theme.Muted}}
+	second := labelled("simulated", report.WithMargin(engine.Success, s.Result.Simulated.Of(engine.Success)))
+	if f.Basis(engine.Success) == engine.BasisSimulated {
+		first = canvas.Styled(report.WithMargin(engine.Success, f.Of(engine.Success))+" succeed", theme.Strong)
+		second = canvas.Styled("simulated "+compact(f.Tasks)+" times", theme.Warning)
+	}
+	return []canvas.Line{first, second, labelled("no recovery", numfmt.Percent(f.Of(engine.NoRecovery).Value))}
+}
+
+// compact shortens a round count.
+func compact(n int) string {
+	switch {
+	case n >= 1e6:
+		return numfmt.Short(float64(n)/1e6) + "M"
+	case n >= 1e4 && n%1e3 == 0:
+		return fmt.Sprint(n/1e3, "k")
+	}
+	return numfmt.Count(n)
+}
+
+func (s outcomeWords) counts() []canvas.Line {
+	run := s.Result.Simulated
+	count := func(glyph string, style theme.Style, n int, what string) canvas.Line {
+		return canvas.Line{{Text: glyph, Style: style}, {Text: " " + numfmt.Count(n)}, {Text: " " + what, Style: theme.Muted}}
+	}
+	return []canvas.Line{
+		count(chart.StackGlyphs[0], theme.Good, run.Succeeded, "right"),
+		count(chart.StackGlyphs[1], theme.Warning, run.SilentlyWrong, "silently wrong"),
+		count(chart.StackGlyphs[2], theme.Bad, run.GaveUp, "gave up"),
+		{{Text: numfmt.Amount(run.Of(engine.Attempts).Value)}, {Text: " attempts a task", Style: theme.Muted}},
+	}
+}
+
+// commentary is what has moved, what is promised, and what limits success.
+func (s outcomeWords) commentary(sheet *canvas.Sheet, width int) (lines []canvas.Line) {
+	if s.Tour == nil {
+		lines = sheet.Flow(s.lastMove(width), width, 1)
+	}
+	lines = append(lines, sheet.Flow(s.againstBaseline(width), width, 2)...)
+	var objectives []canvas.Line
+	for _, o := range s.Result.Objectives() {
+		mark := [...]string{engine.Met: "✓ ", engine.Missed: "✗ ", engine.Undecided: "? "}[o.Verdict]
+		objectives = append(objectives, canvas.Line{{Text: mark + o.Verdict.String(), Style: card.ToneStyles[report.VerdictTone(o.Verdict)]}, {Text: " " + report.Goal(o)}})
+	}
+	lines = append(lines, sheet.Flow(objectives, width, 2)...)
+	return append(lines, sheet.Paragraph(s.Result.Limit, width, theme.Strong)...)
+}
+
+const wideOutcome = 70
+
+func (s outcomeWords) lastMove(width int) []canvas.Line {
+	if s.Last == nil {
+		return []canvas.Line{canvas.Styled("New? Press T for the basics tour.", theme.Muted)}
+	}
+	moved := func(figure engine.Figure, unit string) canvas.Line {
+		change := report.ChangeOf(figure, s.Last.Figures, s.Result.Figures)
+		if change.Noise {
+			unit = ""
+		}
+		return canvas.Styled(change.String()+unit, changeStyle(change))
+	}
+	items := []canvas.Line{canvas.Styled(text.Shorten(s.Last.What, width-4)+":", theme.Muted), moved(engine.Success, " points")}
+	if width >= wideOutcome {
+		items = append(items,
+			append(canvas.Styled(" wrong ", theme.Muted), moved(engine.SilentWrong, "")...),
+			append(canvas.Styled(" attempts ", theme.Muted), moved(engine.Attempts, "")...))
+	}
+	return items
+}
+
+// changeStyle is green for more success, or for less of anything else.
+func changeStyle(c report.Change) theme.Style {
+	switch {
+	case c.Negligible():
+		return theme.Muted
+	case (c.By > 0) == (c.Figure == engine.Success):
+		return theme.Good
+	}
+	return theme.Bad
+}
+
+func (s outcomeWords) againstBaseline(width int) []canvas.Line {
+	b := s.Baseline()
+	if b == nil {
+		return nil
+	}
+	figure := func(label string, f engine.Figure) canvas.Line {
+		change := report.ChangeOf(f, b.Figures, s.Result.Figures)
+		return append(labelled(label, f.Format(b.Figures.Of(f).Value)), canvas.Span{Text: " (" + change.String() + ")", Style: changeStyle(change)})
+	}
+	name := "vs " + text.Shorten(b.Name, 16)
+	if !b.Figures.Exact() {
+		name += ", simulated"
+	}
+	items := []canvas.Line{figure(name, engine.Success), figure("wrong", engine.SilentWrong), figure("gave up", engine.GivenUp)}
+	items[0][0].Style = theme.Second
+	switch {
+	case width >= wideOutcome+20:
+		items = append(items, figure("attempts", engine.Attempts))
+	case width < wideOutcome && s.Tour != nil: // a slide leaves little room
+		items = items[:1]
+	}
+	return items
+}

@@ -1,0 +1,127 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/text"
+	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/card"
+	"github.com/agentodds/agentodds/tui/internal/chart"
+	"github.com/agentodds/agentodds/tui/internal/scene"
+	"github.com/agentodds/agentodds/tui/internal/theme"
+)
+
+func (*compare) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
+	columns := baselineFirst(s)
+	headline := "Nothing is pinned yet. Press p to keep these settings, then change one."
+	if len(columns) > 1 {
+		headline = columns.Verdict()
+	}
+	return underHeadline(s, room, headline, func(room canvas.Canvas) Layout {
+		return Cards(s, room, room.W, comparisonCards(s, columns, room)...)
+	})
+}
+
+func baselineFirst(s *scene.Scene) report.Comparison {
+	columns := report.WithBaselines(s.Result)
+	chosen := s.ChosenPin(len(s.Result.Baselines))
+	columns = slices.Concat(columns[chosen:chosen+1], columns[:chosen], columns[chosen+1:])
+	for i := range columns {
+		columns[i].Name = text.Shorten(columns[i].Name, 20)
+	}
+	return columns
+}
+
+// comparisonCards puts the picture first, unless that would push the table off
+// the page. A slide leaves out what would need a second page.
+func comparisonCards(s *scene.Scene, columns report.Comparison, room canvas.Canvas) []card.Card {
+	const curveRows, notesFrom = 8, 24
+	height := func(c card.Card) int { return c.LayOut(room.Sheet, room.Inside().W).Height + 2 }
+	table := comparisonCard(s, columns, room.H-3, s.Tour == nil && room.H >= notesFrom)
+	stacks := stacksCard(columns, room.H-height(table)-2)
+	spare := room.H - height(table) - height(stacks)
+	cards := []card.Card{stacks, table}
+	switch {
+	case spare < 0 && s.Tour != nil:
+		return []card.Card{table}
+	case spare < 0:
+		cards = []card.Card{table, stacks}
+	}
+	anyFixed := slices.ContainsFunc(columns, func(b engine.Baseline) bool { return !lengthIsFree(b.Settings) })
+	if !anyFixed && (s.Tour == nil || spare >= 2*curveRows) {
+		curves := columns.LengthChart()
+		cards = append(cards, card.Chart("curves", curves.Title, curveRows, func(c canvas.Canvas) { chart.Lines(c, curves) }))
+	}
+	return cards
+}
+
+// stacksCard has a bar for each column, divided by how its tasks end. It claims thick ones if that many rows hold them.
+func stacksCard(columns report.Comparison, rows int) card.Card {
+	const thick, thickest = 3, 9
+	height := len(columns) * canvas.Clamp(rows/len(columns), 1, thick)
+	growth := card.Growth{Step: len(columns), Most: thickest * len(columns), Wanted: len(columns)}
+	draw := func(c canvas.Canvas) {
+		pitch := max((c.H+1)/len(columns), 1)
+		nameWidth, valueWidth := 0, 0
+		successes := columns.Successes()
+		for i, column := range columns {
+			nameWidth = max(nameWidth, c.Width(column.Name)+1)
+			valueWidth = max(valueWidth, c.Width(successes[i])+1)
+		}
+		for i, column := range columns {
+			area := c.Sub(0, i*pitch, c.W, max(pitch-1, 1)) // a gap sets thick bars apart
+			area.Text(0, (area.H-1)/2, column.Name, theme.Strong)
+			area.Right(nameWidth+valueWidth, (area.H-1)/2, successes[i], theme.Strong)
+			chart.Stack(area.Sub(nameWidth+valueWidth+1, 0, area.W, area.H), report.OutcomeBar(column.Figures))
+		}
+	}
+	return card.Card{
+		ID: "outcomes", Title: "How tasks end", Caption: "█ right · ▒ silently wrong · ░ given up",
+		LayOut: func(*canvas.Sheet, int) card.Block {
+			return card.Block{Height: height, Growth: growth, Draw: draw}
+		},
+	}
+}
+
+// comparisonCard is both tables in one, titled by how the present settings differ.
+// Without its notes, the caption says what is exact.
+func comparisonCard(s *scene.Scene, columns report.Comparison, rows int, withNotes bool) card.Card {
+	table, outcomes, now := columns.Differences(), columns.Outcomes(), len(columns)-1
+	table.Title = outcomes.Title
+	if now > 0 {
+		table.Title = columns.Control(now)
+	}
+	for i := 1; i < now; i++ {
+		table.Note("%s", columns.NamedControl(i))
+	}
+	var captions []string
+	switch {
+	case withNotes:
+		table.Notes = append(table.Notes, outcomes.Notes...)
+	case columns.Simulated() != nil:
+		captions = []string{"± is simulated"}
+	default:
+		captions = []string{"exact"}
+	}
+	if over := len(table.Rows) + len(outcomes.Rows) - rows; s.Tour != nil && over > 0 {
+		minor := []engine.Figure{engine.CostPerSuccess, engine.ZeroRecovery, engine.RecoveryCost}
+		outcomes = columns.Outcomes(minor[:min(over, len(minor))]...)
+	}
+	table.Rows = append(table.Rows, outcomes.Rows...)
+	c := card.Table(table)
+	c.Caption = strings.Join(append(captions, pinKeys(s)...), " · ")
+	return c
+}
+
+func pinKeys(s *scene.Scene) []string {
+	switch pins := len(s.Result.Baselines); {
+	case s.Tour != nil, pins == 0:
+		return nil
+	case pins > 1:
+		return []string{"tab ↑↓ choose, e rename, x unpin the first"}
+	}
+	return []string{"e rename, x unpin the first"}
+}

@@ -1,0 +1,57 @@
+package tui
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agentodds/agentodds/internal/text"
+	"github.com/agentodds/agentodds/scenarios"
+)
+
+func (m *Model) pickScenario() {
+	var files []File
+	for _, name := range scenarios.Names() {
+		sc, err := scenarios.Builtin(name)
+		files = append(files, File{Name: name, About: sc.Description, Open: func() (scenarios.Scenario, *scenarios.Tour, error) { return sc, nil, err }})
+	}
+	m.pickFile("Open", files)
+}
+
+func (m *Model) pickTour() {
+	var files []File
+	for _, name := range scenarios.TourNames() {
+		tour, err := scenarios.BuiltinTour(name)
+		files = append(files, File{Name: name, About: tour.Description, Open: func() (scenarios.Scenario, *scenarios.Tour, error) { return scenarios.Scenario{}, &tour, err }})
+	}
+	m.pickFile("Start a tour", files)
+}
+
+// pickFile lists the built-in files, and then the user's.
+func (m *Model) pickFile(title string, files []File) {
+	if m.options.Files != nil {
+		files = append(files, m.options.Files()...)
+	}
+	var entries []entry
+	for _, file := range files {
+		entries = append(entries, entry{name: text.Clean(file.Name), about: text.Clean(file.About), choose: func() (tea.Cmd, error) { return m.open(file) }})
+	}
+	m.openPicker(title, entries, false)
+}
+
+func (m *Model) open(file File) (tea.Cmd, error) {
+	sc, tour, err := file.Open()
+	if err != nil {
+		return nil, err
+	}
+	if tour != nil {
+		m.startTour(tour)
+		return nil, nil
+	}
+	if m.next.Tour != nil {
+		m.leaveTour()
+	}
+	m.state.scene.StopEditing()
+	m.state.scene.FocusOnLive(sc.Settings)
+	m.say("Opened " + file.Name + ". Press u to go back.")
+	m.commit(m.draftOf(sc))
+	return m.watch(&file), nil
+}
