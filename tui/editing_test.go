@@ -1,0 +1,141 @@
+package tui
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agentodds/agentodds/engine"
+)
+
+func (d *driver) stepsAre(want string) *driver {
+	d.t.Helper()
+	var names []string
+	for _, step := range d.state.scene.Settings.NamedSteps() {
+		names = append(names, step.Name)
+	}
+	if got := strings.Join(names, " "); got != want {
+		d.t.Fatalf("the steps are %q, want %q:\n%s", got, want, d.text())
+	}
+	return d
+}
+
+// quitsOnQ presses q, and reports whether that ends the program.
+func (d *driver) quitsOnQ() bool {
+	_, cmd := d.Update(keyMsg("q"))
+	return cmd != nil && cmd() == tea.Msg(tea.QuitMsg{})
+}
+
+func TestDescribingAnAgentAndPinningAFix(t *testing.T) {
+	saved := shelf{}
+	d := start(t, "compounding", 80, 24, saved.option).keys("2").shows("N new agent")
+	d.keys("N plan,search,read,write,check enter").stepsAre("plan search read write check")
+	d.keys("j enter enter 60 enter esc").shows("The worst step is 2 (search)", "48.9% right") // 0.6 × 0.95⁴
+	d.keys("p enter enter 90 enter esc p 4").shows("73.3%", "48.9%", "search: step_success")
+	d.keys("S mine enter").until(func() bool { return strings.Contains(d.text(), "Saved mine.toml") })
+	saved.reopen(t, ".toml").stepsAre("plan search read write check").shows("73.3% succeed")
+}
+
+func TestEachEditOfTheStepsCanBeUndone(t *testing.T) {
+	d := start(t, "bookstore", 80, 24).keys("N a,b,c enter")
+	d.keys("+ d enter").stepsAre("a d b c").shows("▸ 2 d")
+	d.keys("J J").stepsAre("a b c d").shows("▸ 4 d").keys("J").shows("the step is last already")
+	d.keys("K R e enter").stepsAre("a b e c").keys("k X").stepsAre("a e c").shows("Removed b")
+	for _, want := range []string{"a b e c", "a b d c", "a b c d", "a b d c", "a d b c", "a b c", ""} {
+		d.keys("u").stepsAre(want)
+	}
+	d.has(engine.Steps, 20).keys("U 1 X").stepsAre("a b c").shows("Where tasks are lost")
+}
+
+func TestALongAnswerScrolls(t *testing.T) {
+	d := start(t, "bookstore", 80, 24).keys("N " + strings.Repeat("search,", 40) + "answer")
+	d.shows("…", "search,answer").whole()
+	d.keys("enter").has(engine.Steps, 41)
+}
+
+func TestQuittingAsksOnceAboutUnsavedSteps(t *testing.T) {
+	for keys, asks := range map[string]bool{
+		"l j h p": false, "5 enter": false, "2 j enter esc": false,
+		"2 X": true, "2 enter h": true, "N a enter l": true, "2 X T enter": true, "2 X s X": true,
+		"2 X u": false, "2 X r": false, "2 X s": false, "2 X S a enter": false, "2 X s j 1 l": false, "2 J K": false,
+	} {
+		d := start(t, "order-pipeline", 80, 24, shelf{}.option).keys(keys)
+		if d.quitsOnQ() == asks {
+			t.Errorf("after %q, asking is %v", keys, !asks)
+		}
+		if asks && !d.shows("not saved", "q again quits").quitsOnQ() {
+			t.Errorf("after %q it asks twice", keys)
+		}
+	}
+	d := start(t, "bookstore", 80, 24, func(o *Options) {
+		o.Save = func(string, []byte) (string, error) { return "", errors.New("disk full") }
+	})
+	if d.keys("2 X s").quitsOnQ() || d.keys("j").quitsOnQ() {
+		t.Error("a save that failed counts, or an old warning still holds")
+	}
+}
+
+func TestPinsJoinUndo(t *testing.T) {
+	d := start(t, "bookstore", 120, 40)
+	pinsAre := func(want ...string) {
+		t.Helper()
+		if !slices.EqualFunc(d.state.scene.Pins, want, func(p engine.Pin, name string) bool { return p.Name == name }) {
+			t.Fatalf("the pins are %v, want %q", d.state.scene.Pins, want)
+		}
+	}
+	d.keys("p l e base enter x")
+	pinsAre()
+	d.keys("u").shows("Undone: the change to the pins.")
+	pinsAre("base")
+	d.keys("u u").has(engine.Steps, 20)
+	pinsAre("bookstore")
+	d.keys("u")
+	pinsAre()
+	d.keys("U U r").has(engine.Steps, 20)
+	pinsAre("bookstore")
+}
+
+func TestAScenarioWithNoNameIsNotSaved(t *testing.T) {
+	saved := shelf{}
+	d := start(t, "bookstore", 80, 24, saved.option).keys("S enter").shows("nothing was saved: the scenario needs a name", "Name of the scenario")
+	d.keys("space .toml enter").shows("nothing was saved")
+	if len(saved) > 0 {
+		t.Errorf("it saved %q", saved)
+	}
+}
+
+func TestTheChainsSliderShowsNoValueThatNoStepUses(t *testing.T) {
+	d := start(t, "bookstore", 80, 24).keys("N a,b enter enter enter 70 enter esc j enter enter 88 enter esc 1")
+	d.shows("by step   70–88%").hides("95%")
+	for _, key := range []string{"h", "enter", "d"} {
+		d.keys(key).shows("every step has its own value; press 2").has(engine.StepSuccess, 0.95)
+	}
+	d.keys("/ step_success").shows("70–88%").hides("95%")
+	d.keys("esc 6").shows("Success by retries").keys("k").shows("cannot be swept").hides("95%")
+}
+
+func TestFindingASetting(t *testing.T) {
+	d := start(t, "bookstore", 80, 24)
+	for _, k := range engine.Keys() {
+		for _, query := range []string{k.String(), k.Info().Title, k.Info().Help} {
+			d.keys("/").pastes(query)
+			if query == k.String() || query == k.Info().Title {
+				d.keys("enter").shows("▸" + k.Info().Title)
+			} else {
+				d.shows(k.Info().Title).keys("esc")
+			}
+		}
+	}
+	d.keys("/ timeout enter").shows("▸Failure time").keys("/ retry enter l").has(engine.Retries, 2)
+	d.keys("/ --lost-ack enter").shows("▸Failed but wrote").keys("/ chkpnt enter").shows("▸Checkpoint")
+	d.keys("/ qqq enter").shows("Nothing has those words").keys("esc").hides("Find a setting")
+	d.keys("2 enter / backoff enter l").shows("Editing read the order", "▸Backoff*").has(engine.Backoff, 0)
+	d.keys("/ budget enter").hides("Editing").shows("▸Budget")
+}
+
+func TestNarrowingTheListOfFiles(t *testing.T) {
+	start(t, "bookstore", 80, 24).keys("o / saga").hides("order-pipeline").keys("enter").shows("87.2% succeed")
+}

@@ -1,0 +1,162 @@
+package tui
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/scenarios"
+	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/progress"
+)
+
+// emptyRows counts the rows of the body that have nothing but the sides of
+// boxes, leaving out the sidebar if there is one.
+func (d *driver) emptyRows() (empty int) {
+	rows := strings.Split(d.text(), "\n")
+	left := 0
+	if strings.HasPrefix(rows[1], "╭ Settings") {
+		left = len([]rune(rows[1][:strings.Index(rows[1], "╮")])) + 1
+	}
+	for _, row := range rows[1 : len(rows)-1] {
+		if strings.Trim(string([]rune(row)[left:]), " │") == "" {
+			empty++
+		}
+	}
+	return empty
+}
+
+var jargon = regexp.MustCompile(`(?i)\bhops?\b|\brungs?\b|uneven|none does|•|[+-]0\.0+\b|\de-\d`)
+
+// readsWell checks each page at 120×40.
+func (d *driver) readsWell() {
+	d.t.Helper()
+	for page := range max(d.layout().Pages, 1) {
+		if empty := d.emptyRows(); empty > d.display.height/3 {
+			d.t.Errorf("%d rows are empty:\n%s", empty, d.text())
+		}
+		if word := jargon.FindString(d.text()); word != "" {
+			d.t.Errorf("%q is on the screen:\n%s", word, d.text())
+		}
+		if page+1 < d.layout().Pages {
+			d.keys("]")
+		}
+	}
+}
+
+func TestEveryViewUsesItsRoomAndPlainWords(t *testing.T) {
+	for _, name := range scenarios.Names() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			d := start(t, name, 120, 40)
+			for _, view := range []string{"1", "2", "3", "4", "5", "6", "p l 4"} {
+				d.keys(view).readsWell()
+			}
+		})
+	}
+}
+
+func TestEverySlideUsesItsRoomAndPlainWords(t *testing.T) {
+	for _, name := range scenarios.TourNames() {
+		tour, _ := scenarios.BuiltinTour(name)
+		d := start(t, "bookstore", 120, 40, func(o *Options) { o.Tour = &tour })
+		for _, slide := range tour.Slides {
+			d.readsWell()
+			if slide.Pins != nil {
+				d.shows(" before ", "██████████") // the shaft of the large arrow
+			}
+			d.keys("space")
+		}
+	}
+}
+
+func TestASlideThatComparesShowsBeforeAndAfter(t *testing.T) {
+	for _, size := range sizes {
+		d := start(t, "bookstore", size.Width, size.Height).keys("T down down enter space space").shows("87.2% before", "93.6% success")
+		d.keys("h").shows("87.2% before", "87.2% success")
+	}
+}
+
+func TestSuccessByLengthIsInTheOverviewWhereTheLengthIsFree(t *testing.T) {
+	d := start(t, "bookstore", 120, 40).shows("Success by length")
+	for _, view := range []string{"2", "3", "4", "6"} {
+		d.keys(view).hides("Success by length")
+	}
+	start(t, "order-pipeline", 120, 40).hides("Success by").shows("Where tasks are lost", "7 charge the card", "3.22%").keys("p 4").hides("Success by")
+}
+
+func TestLeversThatDoNothingShareALine(t *testing.T) {
+	d := start(t, "bookstore", 120, 40).keys("5").shows("The best lever takes success from 81.1% to 90.3%: halve the failure rate.")
+	d.shows("Next to no effect on success: one more retry; one more restart; a checkpoint").hides("One more retry")
+	d.keys("jjj enter").shows("Trying: Step success").has(engine.StepSuccess, 0.9874) // the row after the three that are left
+}
+
+func TestTheFocusAndTheSweepOpenOnSomethingThatMoves(t *testing.T) {
+	start(t, "order-pipeline", 80, 24).shows("▸Step success").keys("k 6").shows("Success by step success")
+	start(t, "bookstore", 80, 24).keys("o j enter").shows("▸Step success")
+	for _, c := range []struct {
+		keys     string
+		from, to float64
+	}{
+		{"6", 1, 100}, {"enter 3 enter 6", 1, 10}, {"end 6", 1, 1000}, {"j 6", 0.8, 1}, {"jjj 6", 0, 1},
+		{"/ budget enter enter 5000 enter 6", 0, 20000}, {"6 / hard_factor enter", 1, 5},
+	} {
+		values := start(t, "bookstore", 80, 24).keys(c.keys).state.scene.Result.Plot.Axes[0].Values
+		if values[0] != c.from || values[len(values)-1] != c.to {
+			t.Errorf("after %q the sweep runs from %v to %v", c.keys, values[0], values[len(values)-1])
+		}
+	}
+	start(t, "bookstore", 80, 24).keys("6 / budget enter").shows("Success by budget", " 50").hides("1,000")
+}
+
+func TestEightViewsHaveTheirDigitsAt80Columns(t *testing.T) {
+	start(t, "order-pipeline", 80, 24).shows("order-pipeline", "1 Overview", "6 Sweep")
+	start(t, "order-pipeline", 60, 20).shows("order-pipeline", "1 Overview 2 3 4 5 6")
+	titles := strings.Fields("Overview Steps Recovery Compare Advice Sweep Runs Load")
+	c := canvas.New(80, 1, false)
+	drawHeader(c, "order-pipeline", titles, 0)
+	header := ansi.Strip(c.Render(display{}.theme(false)))
+	for i, title := range titles {
+		if !strings.Contains(header, fmt.Sprint(i+1, " ", title)) || c.Clipped != nil {
+			t.Fatalf("the header is %q", header)
+		}
+	}
+}
+
+func TestTheHelpHasEveryKeyAndWord(t *testing.T) {
+	for _, size := range sizes {
+		d := start(t, "bookstore", size.Width, size.Height).keys("?")
+		text := d.text()
+		for range 10 {
+			text += d.keys("space").text()
+		}
+		wanted := []string{"Detector recall: the share", "Triage:", "parallel."}
+		for _, group := range keyGroups(d.state.views) {
+			for _, b := range group.Bindings {
+				wanted = append(wanted, b.Help().Desc)
+			}
+		}
+		for _, want := range wanted {
+			if !strings.Contains(text, want) {
+				t.Errorf("no %q at %d×%d", want, size.Width, size.Height)
+			}
+		}
+	}
+}
+
+func TestLongWorkHasABar(t *testing.T) {
+	for report, want := range map[string]string{"Trying: 30%": "Trying: 30% ███░░░░░░░", "Trying…": "Trying…               "} {
+		c := canvas.New(22, 1, false)
+		progress.Draw(c, report)
+		if got := ansi.Strip(c.Render(display{}.theme(false))); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	d := start(t, "bookstore", 80, 24).keys("jjjjjjj")
+	d.send(keyMsg("end"))
+	d.until(func() bool { return strings.Contains(d.text(), "simulating") }).shows("░ ")
+}
