@@ -62,7 +62,7 @@ var figureTable, figureOrder = indexFigures([]figureRow{
 	{Cost, "cost", "Cost", anAmount, eitherWay},
 	{Seconds, "seconds", "Seconds", anAmount, eitherWay},
 	{RecoveryCost, "recovery_cost_per_success", "Recovery cost", anAmount, eitherWay},
-	{ZeroRecovery, "zero_recovery", "Needed no recovery", aShare, eitherWay},
+	{ZeroRecovery, "zero_recovery", "Used no recovery", aShare, eitherWay},
 	{ReportedSuccess, "reported_success", "Reported success", aShare, eitherWay},
 	{CostPerSuccess, "cost_per_success", "Cost per success", anAmount, eitherWay},
 	{CostMultiple, "cost_multiple", "Times ideal cost", anAmount, eitherWay},

@@ -131,6 +131,6 @@ func init() {
 		price(SLORecoveryCost, "slo_recovery_cost", "Max extra cost", Unset, "Recovery cost per success must be at most this.").
 			atMost(RecoveryCost, "recovery cost"),
 		share(SLOZeroRecovery, "slo_zero_recovery", "Min no recovery", Unset, "At least this share must finish with no recovery.").
-			atLeast(ZeroRecovery, "no recovery needed"),
+			atLeast(ZeroRecovery, "used no recovery"),
 	)
 }

@@ -97,7 +97,7 @@ func TestSnapshotsBringBackPinsAndTheTrace(t *testing.T) {
 	d := start(t, "bookstore", 120, 40, saved.option).keys("p e base enter jjj L w")
 	d.shows("vs base 81.1% (+8.9)").keys("s").shows("Saved bookstore-")
 	reopened := saved.reopen(t, ".json").has(engine.Recall, 0.9).shows("vs base 81.1% (+8.9)", "finished silently wrong")
-	reopened.keys("4").shows("A controlled comparison: only recall changed").keys("l").shows("2 settings changed").keys("x").shows("Nothing is pinned")
+	reopened.keys("4").shows("A controlled comparison: only detector recall changed").keys("l").shows("2 settings changed").keys("x").shows("Nothing is pinned")
 	d.keys("S Mine enter").until(func() bool { return strings.Contains(d.text(), "Saved mine.toml") })
 	saved.reopen(t, ".toml").has(engine.Recall, 0.9).shows("Mine")
 }
@@ -167,7 +167,7 @@ func TestLimitsAreNeverCalledExact(t *testing.T) {
 }
 
 func TestObjectivesAreShown(t *testing.T) {
-	start(t, "early-warning", 80, 24).shows("✓ met success ≥ 99%", "✗ missed no recovery needed ≥ 70%")
+	start(t, "early-warning", 80, 24).shows("✓ met success ≥ 99%", "✗ missed used no recovery ≥ 70%")
 }
 
 func TestATourKeepsTheUsersOwnSettings(t *testing.T) {

@@ -34,7 +34,7 @@ func TestDescribingAnAgentAndPinningAFix(t *testing.T) {
 	d := start(t, "compounding", 80, 24, saved.option).keys("2").shows("N new agent")
 	d.keys("N plan,search,read,write,check enter").stepsAre("plan search read write check")
 	d.keys("j enter enter 60 enter esc").shows("The worst step is 2 (search)", "48.9% right") // 0.6 × 0.95⁴
-	d.keys("p enter enter 90 enter esc p 4").shows("73.3%", "48.9%", "search: step_success")
+	d.keys("p enter enter 90 enter esc p 4").shows("73.3%", "48.9%", "search: step success")
 	d.keys("S mine enter").until(func() bool { return strings.Contains(d.text(), "Saved mine.toml") })
 	saved.reopen(t, ".toml").stepsAre("plan search read write check").shows("73.3% succeed")
 }
@@ -47,7 +47,7 @@ func TestEachEditOfTheStepsCanBeUndone(t *testing.T) {
 	for _, want := range []string{"a b e c", "a b d c", "a b c d", "a b d c", "a d b c", "a b c", ""} {
 		d.keys("u").stepsAre(want)
 	}
-	d.has(engine.Steps, 20).keys("U 1 X").stepsAre("a b c").shows("Where tasks are lost")
+	d.has(engine.Steps, 20).keys("U 1 X").stepsAre("a b c").shows("Losses added up by step")
 }
 
 func TestALongAnswerScrolls(t *testing.T) {

@@ -235,7 +235,7 @@ func (m *Model) accept(a answer) {
 
 // describe names a change in a few words.
 func describe(from, to engine.Settings) string {
-	changes := report.SlideChanges(from, to)
+	changes := report.SlideChanges(from, to, report.ByTitle)
 	switch {
 	case len(changes) == 0:
 		return "step names"

@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,7 +21,7 @@ func (d *driver) emptyRows() (empty int) {
 	rows := strings.Split(d.text(), "\n")
 	left := 0
 	if strings.HasPrefix(rows[1], "╭ Settings") {
-		left = len([]rune(rows[1][:strings.Index(rows[1], "╮")])) + 1
+		left = slices.Index([]rune(rows[1]), '╮') + 1
 	}
 	for _, row := range rows[1 : len(rows)-1] {
 		if strings.Trim(string([]rune(row)[left:]), " │") == "" {
@@ -86,7 +87,7 @@ func TestSuccessByLengthIsInTheOverviewWhereTheLengthIsFree(t *testing.T) {
 	for _, view := range []string{"2", "3", "4", "6"} {
 		d.keys(view).hides("Success by length")
 	}
-	start(t, "order-pipeline", 120, 40).hides("Success by").shows("Where tasks are lost", "7 charge the card", "3.22%").keys("p 4").hides("Success by")
+	start(t, "order-pipeline", 120, 40).hides("Success by").shows("Losses added up by step", "7 charge the card", "3.22%").keys("p 4").hides("Success by")
 }
 
 func TestLeversThatDoNothingShareALine(t *testing.T) {

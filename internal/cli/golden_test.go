@@ -172,7 +172,7 @@ func checkRows(t *testing.T, text string, want referenceFigures) {
 		"Silently wrong +" + percent(want.SilentWrong),
 		"Given up +" + percent(want.GivenUp),
 		"With no recovery +" + percent(want.NoRecovery),
-		"No recovery used +" + percent(want.ZeroRecovery),
+		"Used no recovery +" + percent(want.ZeroRecovery),
 		fmt.Sprintf("Attempts +%.2f", want.Attempts),
 		fmt.Sprintf("Cost +%.2f", want.Cost),
 		fmt.Sprintf("Seconds +%.2f", want.Seconds),

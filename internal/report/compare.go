@@ -61,12 +61,12 @@ var comparedFigures = []engine.Figure{
 
 // Sections are the whole comparison, as it is printed.
 func (c Comparison) Sections() []Section {
-	differ := c.Differences()
+	differ := c.Differences(ByKey)
 	for i := 1; i < len(c); i++ {
 		if len(c) > 2 {
-			differ.Note("%s", c.NamedControl(i))
+			differ.Note("%s", c.NamedControl(i, ByKey))
 		} else {
-			differ.Note("%s.", c.Control(i))
+			differ.Note("%s.", c.Control(i, ByKey))
 		}
 	}
 	return []Section{differ, c.Outcomes()}
@@ -77,10 +77,10 @@ func (c Comparison) head() []string {
 }
 
 // Differences tabulates the settings that differ.
-func (c Comparison) Differences() Section {
+func (c Comparison) Differences(naming Naming) Section {
 	s := Section{ID: "differences", Title: "Settings that differ", Head: c.head()}
 	for _, d := range differences(c...) {
-		label := d.Name
+		label := naming.Of(d)
 		if d.Step != "" {
 			label = d.Step + ": " + label
 		}
@@ -103,20 +103,20 @@ func Changed(a, b engine.Settings) []engine.Difference {
 }
 
 // Control says whether a column differs from the first in just one setting.
-func (c Comparison) Control(column int) string {
+func (c Comparison) Control(column int, naming Naming) string {
 	switch changed := Changed(c[0].Settings, c[column].Settings); len(changed) {
 	case 0:
 		return "No setting that moves the figures has changed"
 	case 1:
-		return fmt.Sprintf("A controlled comparison: only %s changed", changed[0].Name)
+		return fmt.Sprintf("A controlled comparison: only %s changed", naming.Of(changed[0]))
 	default:
 		return fmt.Sprintf("Not a controlled comparison: %d settings changed", len(changed))
 	}
 }
 
 // NamedControl is Control as a sentence that names its column.
-func (c Comparison) NamedControl(column int) string {
-	return c[column].Name + ": " + c.Control(column) + "."
+func (c Comparison) NamedControl(column int, naming Naming) string {
+	return c[column].Name + ": " + c.Control(column, naming) + "."
 }
 
 // Simulated names the columns that are not exact.

@@ -17,9 +17,9 @@ type Handout struct {
 }
 
 // SlideChanges lists what differs between two settings, in a phrase each.
-func SlideChanges(from, to engine.Settings) (changes []string) {
+func SlideChanges(from, to engine.Settings, naming Naming) (changes []string) {
 	for _, d := range engine.Differences(from, to) {
-		changes = append(changes, strings.TrimSpace(fmt.Sprintf("%s %s %s → %s", d.Step, d.Name, d.Values[0], d.Values[1])))
+		changes = append(changes, strings.TrimSpace(fmt.Sprintf("%s %s %s → %s", d.Step, naming.Of(d), d.Values[0], d.Values[1])))
 	}
 	return changes
 }
@@ -34,7 +34,7 @@ func (h Handout) slide(i int) (words Section, tables []Section) {
 		before = h.Tour.Slides[i-1].Settings
 		lead = "Changed"
 	}
-	if changes := SlideChanges(before, slide.Settings); changes != nil {
+	if changes := SlideChanges(before, slide.Settings, ByKey); changes != nil {
 		words.Note("%s: %s.", lead, strings.Join(changes, ", "))
 	}
 	tables = viewSections(slide, r)

@@ -33,7 +33,7 @@ func reported(r *engine.Result) Section {
 		label  string
 		figure engine.Figure
 		tone   Tone
-	}{{"Really right", engine.Success, Good}, {"Reported done", engine.ReportedSuccess, Muted}, {"No recovery used", engine.ZeroRecovery, Plain}} {
+	}{{"Really right", engine.Success, Good}, {"Reported done", engine.ReportedSuccess, Muted}, {"Used no recovery", engine.ZeroRecovery, Plain}} {
 		e := r.Figures.Of(row.figure)
 		s.addBar(e.Value, row.tone, row.label, shares.estimate(e))
 	}

@@ -98,7 +98,7 @@ func WorstStep(f *engine.Figures) string {
 
 // StreamChart adds up the steps' parts of the lost tasks, in their order.
 func StreamChart(f *engine.Figures) plot.Stream {
-	chart := plot.Stream{Title: Titled("Where tasks are lost along the way", f), Worst: f.WorstStep()}
+	chart := plot.Stream{Title: Titled("Losses added up by step", f), Worst: f.WorstStep()}
 	var right, wrong, givenUp []float64
 	var wrongSoFar, givenUpSoFar float64
 	for _, step := range f.Steps {

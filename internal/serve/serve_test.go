@@ -66,9 +66,9 @@ func TestTheRoomFollowsThePresenter(t *testing.T) {
 
 	early.press("le", "your copy").press("a\r100\r", "0 silently wrong")
 	presenter.press("4s", "Fetch it with")
-	late.WaitFor("only recall changed", "50%")
+	late.WaitFor("only detector recall changed", "50%")
 	early.press("\x1b", "Success by chain", "your copy") // closes the trace
-	early.press("\x1b", "only recall changed", "50%", "e explore")
+	early.press("\x1b", "only detector recall changed", "50%", "e explore")
 	presenter.press("T\r ", "2/9")
 	late.WaitFor("Check, and start again")
 	if strings.Contains(late.Raw(), "Fetch") {

@@ -73,8 +73,11 @@ func gapsThatFill(axis plot.Axis, rows int) int {
 	const leastRowsPerGap, rowsPerGapAtEase = 2, 4
 	best, leastCost := 1, math.Inf(1)
 	for _, gaps := range axis.Divisions(min(rows/leastRowsPerGap, 10)) {
-		sparse := max(float64(rows/gaps-rowsPerGapAtEase), 0)
-		if cost := float64(rows%gaps) + sparse*0.8; cost <= leastCost {
+		cost := float64(rows%gaps) + 0.8*max(float64(rows/gaps-rowsPerGapAtEase), 0)
+		if len(axis.Label(axis.At(1/float64(gaps)))) > max(len(axis.Label(axis.Min)), len(axis.Label(axis.Max))) {
+			cost += 2 // the steps need a further decimal
+		}
+		if cost <= leastCost {
 			best, leastCost = gaps, cost
 		}
 	}

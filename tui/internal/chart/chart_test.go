@@ -73,7 +73,7 @@ func TestEachKindOfLineRunsAtItsValue(t *testing.T) {
 			{Points: level(0.2), Dotted: true}, {Points: level(0.4)}, {Points: level(0.8), Main: true}, {Points: level(1e30)},
 		}})
 	})
-	for label, line := range map[string]string{" 20%": "· · ·", " 40%": "─────", " 80%": "▀▀▀▀▀", "100%": "─────"} {
+	for label, line := range map[string]string{" 20%": "╌╌╌╌╌", " 40%": "─────", " 80%": "▀▀▀▀▀", "100%": "─────"} {
 		if !slices.ContainsFunc(rows, func(row string) bool { return strings.HasPrefix(row, label) && strings.Contains(row, line) }) {
 			t.Errorf("no %q at %s:\n%s", line, label, strings.Join(rows, "\n"))
 		}

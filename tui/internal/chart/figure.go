@@ -10,7 +10,7 @@ import (
 // font gives seven rows of pixels for each character. The digits are round, and
 // 1 has no foot, so that none passes for a letter.
 var font = map[rune]string{
-	'0': " ## /#  #/#  #/#  #/#  #/#  #/ ## ", '1': "  #/ ##/# #/  #/  #/  #/  #",
+	'0': " ## /#  #/#  #/#  #/#  #/#  #/ ## ", '1': " #/##/ #/ #/ #/ #/ #",
 	'2': " ## /#  #/   #/  # / #  /#   /####", '3': "### /   #/   #/ ## /   #/   #/### ",
 	'4': "#  #/#  #/#  #/####/   #/   #/   #", '5': "####/#   /### /   #/   #/#  #/ ## ",
 	'6': " ## /#   /#   /### /#  #/#  #/ ## ", '7': "####/   #/   #/  # / #  / #  / #  ",

@@ -72,8 +72,8 @@ func (a *axes) drawThin(s plot.Series) {
 func (a *axes) drawDotted(s plot.Series) {
 	for from, to := range segments(s) {
 		for _, at := range graph.GetLinePoints(a.cell(from), a.cell(to)) {
-			if at.X%2 == 0 && at.X > a.Origin().X {
-				a.put(at, '·', styles[s.Ink])
+			if at.X > a.Origin().X {
+				a.put(at, '╌', styles[s.Ink])
 			}
 		}
 	}
@@ -127,7 +127,7 @@ func (l labeller) near(places []plot.Point, label string, style theme.Style, fur
 			at := l.axes.cell(place).Add(l.offset)
 			x, y := at.X, at.Y
 			for _, try := range [][2]int{{x + 1, y - rows}, {x - wide, y + rows}, {x + 3, y + 1 - rows}, {x - wide - 2, y - 1 + rows}, {x - wide, y - rows}, {x + 1, y + rows}} {
-				before, after := min(try[0], 1), min(l.W-try[0]-wide, 1) // a space on each side, but for the edges
+				before, after := min(try[0], 2), min(l.W-try[0]-wide, 2) // room on each side, but for the edges
 				if before >= 0 && after >= 0 && l.Blank(try[0]-before, try[1], wide+before+after) {
 					l.Text(try[0], try[1], label, style)
 					return

@@ -85,11 +85,10 @@ func (o outcome) draw(c canvas.Canvas) {
 	}
 	inner.Sub(o.indent, o.drop, inner.W, inner.H).Lines(0, o.headline)
 	picture := inner.Sub(0, o.top(), inner.W, 1+max(c.H-o.height(), 0))
-	parts := report.OutcomeBar(o.Result.Simulated.Figures)
 	if picture.H >= columnsFrom && picture.W >= widthForColumns {
-		chart.Columns(picture, plot.Columns{Parts: parts})
+		chart.Columns(picture, plot.Columns{Parts: report.OutcomeBar(o.Result.Figures)}) // their percentages are the headline's
 	} else {
-		chart.Stack(picture, parts)
+		chart.Stack(picture, report.OutcomeBar(o.Result.Simulated.Figures))
 	}
 	inner.Lines(o.top()+picture.H, o.below)
 }

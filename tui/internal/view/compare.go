@@ -8,6 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/keys"
@@ -56,7 +57,7 @@ func pinName(d scene.Draft) (name string) {
 	case 0:
 		name = d.Scenario.Name
 	case 1:
-		name = strings.TrimSpace(changes[0].Step + " " + changes[0].Name + " " + changes[0].Values[1])
+		name = strings.TrimSpace(changes[0].Step + " " + report.ByTitle.Of(changes[0]) + " " + changes[0].Values[1])
 	}
 	for n := len(d.Pins) + 1; name == "" || slices.ContainsFunc(d.Pins, func(p engine.Pin) bool { return p.Name == name }); n++ {
 		name = fmt.Sprint("pin ", n)

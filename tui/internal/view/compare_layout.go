@@ -89,13 +89,13 @@ func stacksCard(columns report.Comparison, rows int) card.Card {
 // comparisonCard is both tables in one, titled by how the present settings differ.
 // Without its notes, the caption says what is exact.
 func comparisonCard(s *scene.Scene, columns report.Comparison, rows int, withNotes bool) card.Card {
-	table, outcomes, now := columns.Differences(), columns.Outcomes(), len(columns)-1
+	table, outcomes, now := columns.Differences(report.ByTitle), columns.Outcomes(), len(columns)-1
 	table.Title = outcomes.Title
 	if now > 0 {
-		table.Title = columns.Control(now)
+		table.Title = columns.Control(now, report.ByTitle)
 	}
 	for i := 1; i < now; i++ {
-		table.Note("%s", columns.NamedControl(i))
+		table.Note("%s", columns.NamedControl(i, report.ByTitle))
 	}
 	var captions []string
 	switch {
