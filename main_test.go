@@ -74,6 +74,16 @@ func TestEveryWayOutRestoresTheTerminal(t *testing.T) {
 	}
 }
 
+func TestAnAgentIsDescribedAndNotLostByQuitting(t *testing.T) {
+	p := launch(t, t.TempDir(), binary)
+	p.WaitFor("81.1% succeed")
+	p.press("Nplan, search the web, answer\r", "3 steps").press("j\r\r50\r", "The worst step is 2 (search the web)")
+	p.press("q", "Your steps are not saved").press("q")
+	if err := p.cmd.Wait(); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestSuspendAndResume(t *testing.T) {
 	p := launch(t, t.TempDir(), "sh", "-i").press(binary+"\n", "81.1% succeed")
 	p.press("\x1a", "Stopped").WaitUntil("a restored screen", p.Restored)

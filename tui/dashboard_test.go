@@ -64,7 +64,7 @@ func TestMouse(t *testing.T) {
 func TestFoldedGroups(t *testing.T) {
 	d := start(t, "bookstore", 80, 24).keys("jjjjjjjjjj enter jj").shows("▸Jitter", "No effect: there is no backoff.")
 	d.keys("k l esc").shows("+Recovery 1 set").hides("Jitter")
-	start(t, "order-pipeline", 80, 24).shows("▸Step success*", "Does not reach 6 steps", "* some steps differ")
+	start(t, "order-pipeline", 80, 24).shows("▸Step success*", "6 steps have their own value", "* some steps differ")
 }
 
 func TestTrace(t *testing.T) {
@@ -95,8 +95,8 @@ func (s shelf) reopen(t *testing.T, ext string) *driver {
 func TestSnapshotsBringBackPinsAndTheTrace(t *testing.T) {
 	saved := shelf{}
 	d := start(t, "bookstore", 120, 40, saved.option).keys("p e base enter jjj L w")
-	d.shows("vs base 81.1% (+8.9)").keys("s").shows("Saved bookstore-")
-	reopened := saved.reopen(t, ".json").has(engine.Recall, 0.9).shows("vs base 81.1% (+8.9)", "finished silently wrong")
+	d.shows("vs base 81.1% → 90.0% (+8.9)").keys("s").shows("Saved bookstore-")
+	reopened := saved.reopen(t, ".json").has(engine.Recall, 0.9).shows("vs base 81.1% → 90.0% (+8.9)", "finished silently wrong")
 	reopened.keys("4").shows("A controlled comparison: only detector recall changed").keys("l").shows("2 settings changed").keys("x").shows("Nothing is pinned")
 	d.keys("S Mine enter").until(func() bool { return strings.Contains(d.text(), "Saved mine.toml") })
 	saved.reopen(t, ".toml").has(engine.Recall, 0.9).shows("Mine")

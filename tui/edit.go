@@ -3,21 +3,13 @@ package tui
 import (
 	"errors"
 	"fmt"
-	"strings"
+	"strconv"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/slider"
 )
-
-const longestHistory = 1000
-
-// commit is edit, with a place in the undo history.
-func (m *Model) commit(d scene.Draft) {
-	m.undo = append(m.undo[max(len(m.undo)-longestHistory, 0):], m.next)
-	m.redo = nil
-	m.edit(d)
-}
 
 // change takes on new settings, if they are new.
 func (m *Model) change(s engine.Settings, err error) {
@@ -48,22 +40,6 @@ func (m *Model) changeSteps(s engine.Settings, err error) {
 	m.next.StepsEdited = m.next.StepsEdited || m.edits != before
 }
 
-// travel moves a draft from one history to the other.
-func (m *Model) travel(from, to *[]scene.Draft, done, none string) {
-	if len(*from) == 0 {
-		m.say(none)
-		return
-	}
-	d := (*from)[len(*from)-1]
-	*from = (*from)[:len(*from)-1]
-	*to = append(*to, m.next)
-	if d.Settings.Equal(m.next.Settings) && len(d.Pins)+len(m.next.Pins) > 0 {
-		done = strings.TrimSuffix(done, ".") + ": the change to the pins."
-	}
-	m.say(done)
-	m.edit(d)
-}
-
 func (m *Model) reset() {
 	if m.next.Tour != nil {
 		m.showSlide(m.next.Slide)
@@ -85,7 +61,10 @@ func (m *Model) set(k engine.Key, value float64) {
 	}
 }
 
-var errByStep = errors.New("every step has its own value; press 2 and then enter to edit a step")
+var (
+	errByStep     = errors.New("every step has its own value; press 2 and then enter to edit a step")
+	errNamedSteps = errors.New("the steps have names; press 2, and then + to add one or X to remove one")
+)
 
 func setOwn(step *engine.Step, k engine.Key, value float64) {
 	if k == engine.Checkpoint {
@@ -116,6 +95,8 @@ func (m *Model) slide(it scene.Item, direction int, by slider.Stride) {
 		m.state.scene.Fold(it, direction > 0)
 	case info.Kind == engine.Label:
 		m.complain(fmt.Errorf("the %s is text: press enter to type it", k))
+	case k == engine.Steps && m.next.Settings.Inert(k) != "":
+		m.complain(errNamedSteps)
 	case d.Stops == nil:
 		step := [...]float64{slider.Fine: 1, slider.Coarse: 100, slider.ToTheEnd: info.Max}[by]
 		m.set(k, min(max(d.Value+float64(direction)*step, info.Min), info.Max))
@@ -160,7 +141,7 @@ func (m *Model) openItem() {
 
 func (m *Model) setTyped(k engine.Key, typed string) error {
 	if k.Info().Kind == engine.Share {
-		typed = slider.AsPercent(typed)
+		typed = m.asPercent(typed)
 	}
 	if m.state.scene.Editing {
 		value, err := new(engine.Parser).Value(k, typed)
@@ -174,4 +155,13 @@ func (m *Model) setTyped(k engine.Key, typed string) error {
 		m.change(s, nil)
 	}
 	return err
+}
+
+// asPercent reads a bare number as a percentage, and says so where a fraction may have been meant.
+func (m *Model) asPercent(typed string) string {
+	const likelyFraction = 0.5
+	if number, err := strconv.ParseFloat(typed, 64); err == nil && number >= likelyFraction && number < 1 {
+		m.say(fmt.Sprintf("Read as %s%%. For %s%%, type %[2]s.", typed, numfmt.Plain(numfmt.Tidy(100*number))))
+	}
+	return slider.AsPercent(typed)
 }

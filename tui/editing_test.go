@@ -31,11 +31,17 @@ func (d *driver) quitsOnQ() bool {
 
 func TestDescribingAnAgentAndPinningAFix(t *testing.T) {
 	saved := shelf{}
-	d := start(t, "compounding", 80, 24, saved.option).keys("2").shows("N new agent")
-	d.keys("N plan,search,read,write,check enter").stepsAre("plan search read write check")
-	d.keys("j enter enter 60 enter esc").shows("The worst step is 2 (search)", "48.9% right") // 0.6 × 0.95⁴
-	d.keys("p enter enter 90 enter esc p 4").shows("73.3%", "48.9%", "search: step success")
+	d := start(t, "order-pipeline", 80, 24, saved.option).shows("N: your own agent")
+	d.keys("N plan,search,read,write,check enter").stepsAre("plan search read write check").shows("new agent").has(engine.Outage, 0)
+	d.keys("/ recall enter home tab").has(engine.Recall, 0)
+	d.keys("j enter k k enter 60 enter esc").shows("The worst step is 2 (search)", "48.9% right") // 0.6 × 0.95⁴
+	d.keys("u").shows("Undone: search step success 95% → 60%.").keys("U")
+	d.keys("enter LLL enter 90 enter esc")
+	d.keys("p").shows("P also pins what it was before")
+	d.keys("4").shows("The baseline is the same as now")
+	d.keys("P").shows("against before (77.4%).", "search: step success") // all the changes to that step's success
 	d.keys("S mine enter").until(func() bool { return strings.Contains(d.text(), "Saved mine.toml") })
+	d.settle().shows("· mine", "A scenario has no pins")
 	saved.reopen(t, ".toml").stepsAre("plan search read write check").shows("73.3% succeed")
 }
 
@@ -47,7 +53,7 @@ func TestEachEditOfTheStepsCanBeUndone(t *testing.T) {
 	for _, want := range []string{"a b e c", "a b d c", "a b c d", "a b d c", "a d b c", "a b c", ""} {
 		d.keys("u").stepsAre(want)
 	}
-	d.has(engine.Steps, 20).keys("U 1 X").stepsAre("a b c").shows("Losses added up by step")
+	d.has(engine.Steps, 20).keys("U 1 X").stepsAre("a b c").shows("Where tasks are lost")
 }
 
 func TestALongAnswerScrolls(t *testing.T) {
@@ -59,7 +65,7 @@ func TestALongAnswerScrolls(t *testing.T) {
 func TestQuittingAsksOnceAboutUnsavedSteps(t *testing.T) {
 	for keys, asks := range map[string]bool{
 		"l j h p": false, "5 enter": false, "2 j enter esc": false,
-		"2 X": true, "2 enter h": true, "N a enter l": true, "2 X T enter": true, "2 X s X": true,
+		"2 X": true, "2 enter h": true, "N a enter": true, "N a enter r": true, "2 X T enter": true, "2 X s X": true,
 		"2 X u": false, "2 X r": false, "2 X s": false, "2 X S a enter": false, "2 X s j 1 l": false, "2 J K": false,
 	} {
 		d := start(t, "order-pipeline", 80, 24, shelf{}.option).keys(keys)
@@ -108,7 +114,7 @@ func TestAScenarioWithNoNameIsNotSaved(t *testing.T) {
 }
 
 func TestTheChainsSliderShowsNoValueThatNoStepUses(t *testing.T) {
-	d := start(t, "bookstore", 80, 24).keys("N a,b enter enter enter 70 enter esc j enter enter 88 enter esc 1")
+	d := start(t, "bookstore", 80, 24).keys("N a,b enter enter enter 70 enter esc j enter enter 88 enter esc 1 jlk")
 	d.shows("by step   70–88%").hides("95%")
 	for _, key := range []string{"h", "enter", "d"} {
 		d.keys(key).shows("every step has its own value; press 2").has(engine.StepSuccess, 0.95)
@@ -130,6 +136,7 @@ func TestFindingASetting(t *testing.T) {
 		}
 	}
 	d.keys("/ timeout enter").shows("▸Failure time").keys("/ retry enter l").has(engine.Retries, 2)
+	d.keys("/").pastes("failure rate").keys("enter").shows("▸Step success").keys("/ idempotent enter").shows("▸Write")
 	d.keys("/ --lost-ack enter").shows("▸Failed but wrote").keys("/ chkpnt enter").shows("▸Checkpoint")
 	d.keys("/ qqq enter").shows("Nothing has those words").keys("esc").hides("Find a setting")
 	d.keys("2 enter / backoff enter l").shows("Editing read the order", "▸Backoff*").has(engine.Backoff, 0)
@@ -138,4 +145,18 @@ func TestFindingASetting(t *testing.T) {
 
 func TestNarrowingTheListOfFiles(t *testing.T) {
 	start(t, "bookstore", 80, 24).keys("o / saga").hides("order-pipeline").keys("enter").shows("87.2% succeed")
+}
+
+func TestAFractionTypedForAPercentageGetsARemark(t *testing.T) {
+	d := start(t, "bookstore", 80, 24).keys("j enter 0.9 enter").has(engine.StepSuccess, 0.009).shows("Read as 0.9%. For 90%, type 90.")
+	d.keys("enter 0.9% enter").hides("Read as").keys("u").shows("Undone: step success 95% → 0.9%.")
+}
+
+func TestATourLeavesTheHistoryAsItWas(t *testing.T) {
+	start(t, "bookstore", 80, 24).keys("l T enter space esc").hides("settings changed").keys("u").has(engine.Steps, 20)
+}
+
+func TestEqualStepsShareTheBlame(t *testing.T) {
+	d := start(t, "bookstore", 120, 40).keys("N a,b,c enter / recall enter home tab j enter k k enter 80 enter esc").hides("as many")
+	d.keys("j enter enter 80 enter esc").shows("loses as many.")
 }

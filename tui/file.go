@@ -52,6 +52,7 @@ func openFile(path string) (scenarios.Scenario, *scenarios.Tour, error) {
 // draftOf keeps the pins, unless the scenario brings its own.
 func (m *Model) draftOf(sc scenarios.Scenario) scene.Draft {
 	d := scene.Draft{Scenario: sc, Settings: sc.Settings, Pins: m.next.Pins, Task: sc.Task}
+	m.noteSaving(sc.Settings)
 	if sc.Pins != nil {
 		d.Pins = slices.Clone(sc.Pins)
 		m.state.scene.Pin = len(sc.Pins) - 1

@@ -44,6 +44,13 @@ func (m *Model) jumpTo(k engine.Key) {
 // plainWords makes "--Step_success" and "step success" the same.
 var plainWords = strings.NewReplacer("_", " ", "-", " ")
 
+// otherWords turns words that people search by into those of the settings.
+var otherWords = strings.NewReplacer(
+	"success rate", "step success", "failure rate", "step success", "error rate", "step success",
+	"accuracy", "step success", "reliability", "step success", "hallucination", "step success",
+	"latency", "time", "token", "cost", "idempotent", "keyed", "idempotency", "keyed", "side effect", "write", "duplicate", "write",
+	"verify", "detector", "verifier", "detector", "validator", "detector", "judge", "detector", "rate limit", "outage")
+
 // stem lets "retry" find "retries", and "costs" find "cost".
 func stem(word string) string {
 	for _, ending := range []string{"ies", "y", "s"} {
@@ -57,7 +64,7 @@ func stem(word string) string {
 // matchEntries finds the entries that have all the query's words, those that
 // have them in a name first. If none does, it allows for letters left out.
 func matchEntries(query string, entries []string) (matches []list.Rank) {
-	words := strings.Fields(plainWords.Replace(strings.ToLower(query)))
+	words := strings.Fields(otherWords.Replace(plainWords.Replace(strings.ToLower(query))))
 	hasAll := func(text string) bool {
 		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, stem(word)) })
 	}
@@ -80,7 +87,7 @@ func matchEntries(query string, entries []string) (matches []list.Rank) {
 		}
 		matches = append(matches, list.Rank{Index: i})
 	}
-	if matches == nil {
+	if matches == nil && len(words) == 1 {
 		return list.DefaultFilter(phrase, allNames)
 	}
 	slices.SortStableFunc(matches, func(a, b list.Rank) int { return cmp.Compare(distance[a.Index], distance[b.Index]) })

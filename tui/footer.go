@@ -26,7 +26,7 @@ func (s screen) keyHints() []key.Binding {
 	case s.help:
 		return keys.Hints("↑↓", "scroll", "space", "more", "esc", "close", "q", "quit")
 	case s.scene.Editing:
-		all = append(all, keys.Hints("esc", "done", "d", "shared value")...)
+		all = append(all, keys.Hints("esc", "done", "/", "find", "d", "as the rest")...)
 	case s.scene.Tour != nil:
 		all = keys.Hints("space", "next", "PgUp", "back", "←→", "adjust", "r", "to the slide", "esc", "leave", "z", "zoom", "c", "contrast")
 	case s.scene.InList:

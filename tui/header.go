@@ -20,9 +20,10 @@ func (s screen) drawHeader(c canvas.Canvas) {
 }
 
 // drawHeader always has every view's digit. As room runs out it drops the
-// product's name, the tabs' padding, and then the titles of the closed views.
+// tabs' padding, the product's name, and then the titles of the closed views.
 func drawHeader(c canvas.Canvas, name string, titles []string, open int) {
 	const leastName, product = 6, "agentodds"
+	title := canvas.Line{{Text: product, Style: theme.Title}, {Text: " · ", Style: theme.Muted}, {Text: name}}
 	var tabs []canvas.Line
 	width := 0
 	for _, form := range []tabForm{paddedTabs, tightTabs, digitsAlone} {
@@ -31,12 +32,11 @@ func drawHeader(c canvas.Canvas, name string, titles []string, open int) {
 			tabs = append(tabs, form.tab(i+1, title, i == open))
 			width += c.LineWidth(tabs[i])
 		}
-		if room := c.W - width - 2; room >= c.Width(name) || form != paddedTabs && room >= leastName {
+		if room := c.W - width - 2; room >= c.LineWidth(title) || form != paddedTabs && room >= leastName {
 			break
 		}
 	}
 	left, bar := c.SplitLeft(c.W - width)
-	title := canvas.Line{{Text: product, Style: theme.Title}, {Text: " · ", Style: theme.Muted}, {Text: name}}
 	if c.LineWidth(title) > left.W-2 {
 		title = canvas.Styled(c.Fit(name, left.W-2), theme.Title)
 	}

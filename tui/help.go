@@ -59,7 +59,11 @@ func (state *State) layOutHelp(body canvas.Canvas) (box canvas.Canvas, window vi
 	}
 	sections := helpSections(body.Sheet, width, keyGroups(state.views))
 	var bands []string
-	for _, band := range bandsOf(sections, across, room.H) {
+	height := room.H
+	for len(bandsOf(sections, across, height-1)) == 1 { // evens out the columns, where one band holds them
+		height--
+	}
+	for _, band := range bandsOf(sections, across, height) {
 		var columns []string
 		for _, column := range band {
 			columns = append(columns, strings.Join(column, "\n\n"), strings.Repeat(" ", width+gap-lipgloss.Width(strings.Join(column, "\n"))))
@@ -67,7 +71,7 @@ func (state *State) layOutHelp(body canvas.Canvas) (box canvas.Canvas, window vi
 		bands = append(bands, lipgloss.JoinHorizontal(lipgloss.Top, columns[:len(columns)-1]...))
 	}
 	content := strings.Join(bands, "\n\n")
-	box = overlay(body, across*(width+gap)-gap+4, lipgloss.Height(content)+2)
+	box = overlay(body, lipgloss.Width(content)+4, lipgloss.Height(content)+2)
 	window = viewport.New(box.Inside().W, box.Inside().H)
 	window.SetContent(content)
 	window.SetYOffset(state.helpTop)

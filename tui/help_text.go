@@ -29,10 +29,13 @@ var glossary = []struct {
 		{"Checkpoint", "where a restart resumes."},
 		{"Triage", "picking the action by the kind of failure."},
 		{"Blind write", "one with no key, so a retry can repeat it."},
+		{"Orphaned write", "one left by a task that gave up."},
 	}},
 	{"Words: figures", []term{
+		{"Exact", "from a formula, and so only as good as the settings."},
 		{"Points", "80% to 85% is 5 points."},
 		{"Noise", "a difference that chance in the simulation could have made."},
+		{"Losses", "what you set a wrong or given-up task to cost."},
 		{"Pin", "kept settings, to compare with."},
 		{"Lever", "one change worth trying."},
 		{"Policy", "how many of each recovery action, and in which order."},

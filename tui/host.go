@@ -6,6 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/view"
@@ -27,6 +28,16 @@ func (h host) Say(message string)       { h.m.say(message) }
 func (h host) Complain(err error)       { h.m.complain(err) }
 
 func (h host) ChangeSteps(s engine.Settings) { h.m.changeSteps(s, nil) }
+
+func (h host) Before() (engine.Settings, bool) { return h.m.beforeLastChange() }
+
+func (h host) StartAfresh(sc scenarios.Scenario) {
+	if h.m.next.Tour != nil {
+		h.m.leaveTour()
+	}
+	h.m.watch(nil)
+	h.m.commit(scene.Draft{Scenario: sc, Settings: sc.Settings, Pins: h.m.next.Pins, StepsEdited: true})
+}
 
 func (h host) ChangePins(pins []engine.Pin) {
 	d := h.m.next

@@ -46,8 +46,8 @@ func ownKeys(views int) []keyGroup {
 			keys.One("enter", "type a value; use a row", (*Model).enter, "enter"),
 			keys.One("/", "find a setting", (*Model).openFinder, "/"),
 			keys.One("d", "the default value", (*Model).restoreDefault, "d"),
-			keys.One("u", "undo", func(m *Model) { m.travel(&m.undo, &m.redo, "Undone.", "Nothing to undo.") }, "u"),
-			keys.One("U ctrl+r", "redo", func(m *Model) { m.travel(&m.redo, &m.undo, "Redone.", "Nothing to redo.") }, "U", "ctrl+r"),
+			keys.One("u", "undo", (*Model).undoLast, "u"),
+			keys.One("U ctrl+r", "redo", (*Model).redoLast, "U", "ctrl+r"),
 			keys.One("r", "reset to scenario or slide", (*Model).reset, "r"),
 		}},
 		{Title: "Views", Bindings: []binding{
@@ -65,7 +65,7 @@ func ownKeys(views int) []keyGroup {
 		{Title: view.SharedKeys},
 		{Title: view.TraceKeys},
 		{Title: "Files and tours", Bindings: []binding{
-			keys.Cmd("s", "save a snapshot", func(m *Model, _ int) tea.Cmd { return m.saveSnapshot() }, "s"),
+			keys.Cmd("s", "save a snapshot, with pins", func(m *Model, _ int) tea.Cmd { return m.saveSnapshot() }, "s"),
 			keys.One("S", "save as a scenario", (*Model).askToSaveScenario, "S"),
 			keys.Cmd("y Y", "copy snapshot, scenario", (*Model).copyDocument, "y", "Y"),
 			keys.One("o", "open a scenario", (*Model).pickScenario, "o"),

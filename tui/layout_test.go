@@ -76,6 +76,9 @@ func TestEverySlideOfEveryTourFits(t *testing.T) {
 				d.inEachLook(func() {
 					words := strings.Fields(slide.Text(d.state.scene.Result))
 					d.shows(slide.Title, words[0], words[len(words)-1]).whole()
+					if slide.Pins != nil && !regexp.MustCompile(`[\d%] before `).MatchString(d.text()) {
+						t.Errorf("the slide does not show the figure before:\n%s", d.text())
+					}
 					if d.layout().Pages > 1 || err != nil {
 						t.Errorf("the slide needs %d pages:\n%s", d.layout().Pages, d.text())
 					}
@@ -101,7 +104,7 @@ func TestTooSmall(t *testing.T) {
 
 func TestRandomInput(t *testing.T) {
 	keys := strings.Fields("up down down down left right right enter enter esc esc tab space pgup pgdown home end backspace " +
-		"H L d u U r 1 2 3 4 5 6 [ ] z c A ? t n a , . f w g s S y Y o T p e x = m M v 0 9 % 語 / N + R J K X")
+		"H L d u U r 1 2 3 4 5 6 [ ] z c A ? t n a , . f w g s S y Y o T p e x = m M v 0 9 % 語 / N + R J K X P")
 	for seed, scenario := range []string{"bookstore", "order-pipeline", "testdata/awkward.toml"} {
 		t.Run(scenario, func(t *testing.T) {
 			t.Parallel()

@@ -11,7 +11,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/terminal"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/view"
@@ -26,7 +25,7 @@ type Model struct {
 
 	next       scene.Draft // the newest settings, which may not be on screen yet
 	undo, redo []scene.Draft
-	beforeTour *scene.Draft
+	beforeTour *aside
 	dragging   *drag
 
 	worker    *engine.Worker
@@ -226,25 +225,13 @@ func (m *Model) accept(a answer) {
 	m.submitted = m.submitted[i:]
 	m.answered = a.serial
 	s, d := &m.state.scene, m.submitted[0].draft
-	if s.Result != nil && !s.Settings.Equal(d.Settings) {
+	if leftATour := s.Tour != nil && d.Tour == nil; leftATour {
+		s.Last = nil
+	} else if s.Result != nil && !s.Settings.Equal(d.Settings) {
 		s.Last = &scene.LastChange{What: describe(s.Settings, d.Settings), Figures: s.Result.Figures}
 	}
 	s.Draft = d
 	s.Result = a.result
-}
-
-// describe names a change in a few words.
-func describe(from, to engine.Settings) string {
-	changes := report.SlideChanges(from, to, report.ByTitle)
-	switch {
-	case len(changes) == 0:
-		return "step names"
-	case len(changes) == 1 && engine.Differences(from, to)[0].Name == "order":
-		return "order of steps"
-	case len(changes) == 1:
-		return changes[0]
-	}
-	return fmt.Sprint(len(changes), " settings changed")
 }
 
 // later is the outcome of background work, to be applied in Update.

@@ -128,6 +128,7 @@ func (p *picker) draw(body canvas.Canvas) {
 	chosen, ok := p.list.SelectedItem().(entry)
 	if !ok {
 		l.rows.Text(0, 0, "Nothing has those words.", theme.Warning)
+		l.about.Text(0, 1, "Esc and then ? lists what the keys do.", theme.Muted)
 		return
 	}
 	l.rows.Component(p.list.View())

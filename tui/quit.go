@@ -30,26 +30,27 @@ type warning struct{ now, before bool }
 func (w *warning) age() { *w = warning{before: w.now} }
 
 func (m *Model) warnOfUnsavedSteps() {
-	keep := "S saves them"
+	keep := "s saves all, S a scenario"
 	if m.options.Save == nil {
-		keep = "Y copies them"
+		keep = "y copies them"
 	}
 	if !m.unsaved(m.next) {
-		keep = "Esc leaves the tour, and then " + keep
+		keep = "they wait behind the tour"
 	}
 	m.state.help = false
 	m.warned.now = true
-	m.private.status = notice{text: "Your edits to the steps are not saved. " + keep + "; q again quits.", bad: true}
+	m.private.status = notice{text: "Your steps are not saved: " + keep + "; q again quits.", bad: true}
 }
 
 func (m *Model) hasUnsavedSteps() bool {
-	return m.unsaved(m.next) || m.beforeTour != nil && m.unsaved(*m.beforeTour)
+	return m.unsaved(m.next) || m.beforeTour != nil && m.unsaved(m.beforeTour.Draft)
 }
 
 // unsaved reports whether the draft has edited steps that no file holds.
 func (m *Model) unsaved(d scene.Draft) bool {
 	held := func(file engine.Settings) bool { return stepsAlone(file).Equal(stepsAlone(d.Settings)) }
-	return d.StepsEdited && d.Settings.NamedSteps() != nil && !held(d.Scenario.Settings) && !slices.ContainsFunc(m.saved, held)
+	onTheSlide := d.Tour != nil && held(d.Scenario.Settings)
+	return d.StepsEdited && d.Settings.NamedSteps() != nil && !onTheSlide && !slices.ContainsFunc(m.saved, held)
 }
 
 func stepsAlone(s engine.Settings) engine.Settings {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/agentodds/agentodds/engine"
@@ -75,6 +76,20 @@ func TestEverySlideUsesItsRoomAndPlainWords(t *testing.T) {
 	}
 }
 
+func TestNoPanelIsLeftBlank(t *testing.T) {
+	for _, scenario := range []string{"order-pipeline", "early-warning", goldenScenarios + "rungs.toml", goldenScenarios + "limited.toml"} {
+		d := start(t, scenario, 80, 24).keys("p jj h")
+		for height := 20; height <= 34; height++ {
+			d.send(tea.WindowSizeMsg{Width: 80, Height: height})
+			for title, drawn := range map[string]string{"Where tasks are lost": "% given up", "Success by chain length": "0%└"} {
+				if strings.Contains(d.text(), title) && !strings.Contains(d.text(), drawn) {
+					t.Fatalf("%q is blank:\n%s", title, d.text())
+				}
+			}
+		}
+	}
+}
+
 func TestASlideThatComparesShowsBeforeAndAfter(t *testing.T) {
 	for _, size := range sizes {
 		d := start(t, "bookstore", size.Width, size.Height).keys("T down down enter space space").shows("87.2% before", "93.6% success")
@@ -87,7 +102,7 @@ func TestSuccessByLengthIsInTheOverviewWhereTheLengthIsFree(t *testing.T) {
 	for _, view := range []string{"2", "3", "4", "6"} {
 		d.keys(view).hides("Success by length")
 	}
-	start(t, "order-pipeline", 120, 40).hides("Success by").shows("Losses added up by step", "7 charge the card", "3.22%").keys("p 4").hides("Success by")
+	start(t, "order-pipeline", 120, 40).hides("Success by").shows("Where tasks are lost", "7 charge the card", "3.22%").keys("p 4").hides("Success by")
 }
 
 func TestLeversThatDoNothingShareALine(t *testing.T) {
@@ -160,4 +175,13 @@ func TestLongWorkHasABar(t *testing.T) {
 	d := start(t, "bookstore", 80, 24).keys("jjjjjjj")
 	d.send(keyMsg("end"))
 	d.until(func() bool { return strings.Contains(d.text(), "simulating") }).shows("░ ")
+}
+
+func TestASlideWithManyWordsGivesUpItsLargeFigures(t *testing.T) {
+	words := strings.Repeat("a few more words ", 14) + "to the end."
+	tour, err := scenarios.ParseTour("tour", fmt.Appendf(nil, "[[slide]]\ntitle = 'a'\n[[slide]]\ntitle = 'b'\npin = true\nset.recall = 1\ntext = '%s'", words))
+	if err != nil {
+		t.Fatal(err)
+	}
+	start(t, "bookstore", 80, 24, func(o *Options) { o.Tour = &tour }).keys("space").shows("end.", "vs before 81.1%").whole()
 }

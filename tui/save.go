@@ -71,14 +71,14 @@ func (m *Model) saveSnapshot() tea.Cmd {
 		held = append(held, pin.Settings)
 	}
 	failed := m.noteSaving(held...)
-	return m.withSnapshot(func(data []byte) func() tea.Cmd { return m.store(name, data, failed) })
+	return m.withSnapshot(func(data []byte) func() tea.Cmd { return m.store(name, data, "", failed) })
 }
 
 // store runs in the background.
-func (m *Model) store(name string, data []byte, failed func()) (apply func() tea.Cmd) {
+func (m *Model) store(name string, data []byte, remark string, failed func()) (apply func() tea.Cmd) {
 	message, err := m.options.Save(name, data)
 	return func() tea.Cmd {
-		m.say(message)
+		m.say(message + remark)
 		if err != nil {
 			m.complain(fmt.Errorf("not saved: %w", err))
 			m.quitting = false
@@ -108,7 +108,15 @@ func (m *Model) askToSaveScenario() {
 			return errors.New("nothing was saved: the scenario needs a name, which its file is called by")
 		}
 		data, failed := m.asScenario(name), m.noteSaving(m.next.Settings)
-		m.private.prompt.then = m.inBackground(func() func() tea.Cmd { return m.store(safefile.Name(name)+".toml", data, failed) })
+		remark := ""
+		if len(m.next.Pins) > 0 {
+			remark = " A scenario has no pins; s saves those too."
+		}
+		if d := m.next; d.Tour == nil {
+			d.Scenario.Name = name
+			m.edit(d)
+		}
+		m.private.prompt.then = m.inBackground(func() func() tea.Cmd { return m.store(safefile.Name(name)+".toml", data, remark, failed) })
 		return nil
 	})
 	p.takesEmpty = true

@@ -9,10 +9,15 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/view"
 )
 
-// startTour puts the user's own settings and pins aside until it ends.
+// An aside is the user's own settings, pins and history, while a tour is on.
+type aside struct {
+	scene.Draft
+	undo, redo []scene.Draft
+}
+
 func (m *Model) startTour(tour *scenarios.Tour) {
 	if m.next.Tour == nil {
-		m.beforeTour = new(m.next)
+		m.beforeTour = &aside{m.next, m.undo, m.redo}
 	}
 	m.next.Tour = tour
 	m.showSlide(0)
@@ -21,12 +26,11 @@ func (m *Model) startTour(tour *scenarios.Tour) {
 func (m *Model) leaveTour() {
 	d := m.next
 	d.Tour = nil
-	if m.beforeTour != nil {
-		d = *m.beforeTour
+	m.undo, m.redo = nil, nil
+	if own := m.beforeTour; own != nil {
+		d, m.undo, m.redo = own.Draft, own.undo, own.redo
 	}
 	m.beforeTour = nil
-	m.undo, m.redo = nil, nil
-	m.state.scene.Last = nil
 	m.switchTo(firstView)
 	m.state.scene.FocusOnLive(d.Settings)
 	m.edit(d)

@@ -86,3 +86,14 @@ func (a Axis) At(along float64) float64 {
 func (a Axis) Along(value float64) float64 {
 	return min(max(orZero((value-a.Min)/(a.Max-a.Min)), 0), 1)
 }
+
+// RoundUp goes by 1, 2 and 5, so that a range holds still while a slider moves within it.
+func RoundUp(x float64) float64 {
+	power := math.Pow10(int(math.Floor(math.Log10(x))))
+	for _, times := range []float64{1, 2, 5} {
+		if numfmt.Tidy(x/power) <= times {
+			return times * power
+		}
+	}
+	return 10 * power
+}

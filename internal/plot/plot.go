@@ -2,7 +2,10 @@
 // cells or pixels, so that any medium can draw the same one.
 package plot
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Ink is the part that something plays in a chart. A medium gives it a colour.
 type Ink uint8
@@ -122,6 +125,21 @@ type Stream struct {
 	Stages []Stage
 	Worst  int // the stage to mark, or -1
 	Lanes  []Lane
+	Floor  float64 // the first lane stays well above it, and may be drawn from there up
+}
+
+// Magnified returns the lanes as shares of what lies above the floor.
+func (s Stream) Magnified() (lanes []Lane) {
+	floor := s.Floor
+	for _, lane := range s.Lanes {
+		lane.Shares = slices.Clone(lane.Shares)
+		for i, share := range lane.Shares {
+			lane.Shares[i] = (share - floor) / (1 - s.Floor)
+		}
+		lanes = append(lanes, lane)
+		floor = 0
+	}
+	return lanes
 }
 
 // Stage is one step of a stream.

@@ -63,7 +63,7 @@ func LengthChart(sc scenarios.Scenario, r *engine.Result, behind *engine.Baselin
 	inForce.Main = true
 	live := mergeCoinciding([]plot.Series{noRecovery, other, inForce})
 	if len(live) == 1 && brief {
-		live[0].Label = "all three alike"
+		live[0].Label = "recovery adds nothing"
 	}
 	chart.Series = append(chart.Series, live...)
 	if sc.Observed != nil {

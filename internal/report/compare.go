@@ -79,12 +79,13 @@ func (c Comparison) head() []string {
 // Differences tabulates the settings that differ.
 func (c Comparison) Differences(naming Naming) Section {
 	s := Section{ID: "differences", Title: "Settings that differ", Head: c.head()}
+	all := each(c, func(b engine.Baseline) engine.Settings { return b.Settings })
 	for _, d := range differences(c...) {
 		label := naming.Of(d)
 		if d.Step != "" {
 			label = d.Step + ": " + label
 		}
-		s.addBar(0, Warning, append([]string{label}, d.Values...)...)
+		s.addBar(0, Warning, append([]string{label}, naming.Values(d, all...)...)...)
 	}
 	return s
 }

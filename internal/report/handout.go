@@ -19,7 +19,8 @@ type Handout struct {
 // SlideChanges lists what differs between two settings, in a phrase each.
 func SlideChanges(from, to engine.Settings, naming Naming) (changes []string) {
 	for _, d := range engine.Differences(from, to) {
-		changes = append(changes, strings.TrimSpace(fmt.Sprintf("%s %s %s → %s", d.Step, naming.Of(d), d.Values[0], d.Values[1])))
+		values := naming.Values(d, from, to)
+		changes = append(changes, strings.TrimSpace(fmt.Sprintf("%s %s %s → %s", d.Step, naming.Of(d), values[0], values[1])))
 	}
 	return changes
 }

@@ -1,9 +1,11 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/text"
 )
 
 // Naming is what settings are called.
@@ -17,13 +19,39 @@ const (
 
 // Of names the setting that differs.
 func (n Naming) Of(d engine.Difference) string {
-	if n == ByKey {
-		return d.Name
-	}
-	for _, k := range engine.Keys() {
-		if k.String() == d.Name {
-			return strings.ToLower(k.Info().Title)
-		}
+	if k, isKey := keyOf(d); isKey && n == ByTitle {
+		return strings.ToLower(k.Info().Title)
 	}
 	return d.Name
+}
+
+// Values writes the setting in each of the settings that were compared. On the
+// sliders, a step with no value of its own shows the chain's, and so it does here.
+func (n Naming) Values(d engine.Difference, all ...engine.Settings) []string {
+	k, isKey := keyOf(d)
+	if n == ByKey || d.Step == "" || !isKey || !k.Info().PerStep {
+		return d.Values
+	}
+	values := slices.Clone(d.Values)
+	for i, s := range all {
+		if values[i] == "-" && hasStep(s, d.Step) && !slices.Contains(d.Values, s.Format(k)) {
+			values[i] = s.Format(k)
+		}
+	}
+	return values
+}
+
+func keyOf(d engine.Difference) (engine.Key, bool) {
+	for _, k := range engine.Keys() {
+		if k.String() == d.Name {
+			return k, true
+		}
+	}
+	return 0, false
+}
+
+// hasStep takes a chain with no named steps to have any step, since they are all alike.
+func hasStep(s engine.Settings, name string) bool {
+	steps := s.NamedSteps()
+	return steps == nil || slices.ContainsFunc(steps, func(step engine.Step) bool { return text.Fold(step.Name) == text.Fold(name) })
 }

@@ -19,7 +19,7 @@ func RecoveryVerdict(f *engine.Figures) string {
 	share := func(figure engine.Figure) string { return WithMargin(figure, f.Of(figure)) }
 	verdict := fmt.Sprintf("%s of tasks report success, and %s are right.", share(engine.ReportedSuccess), share(engine.Success))
 	if multiple := f.Of(engine.CostMultiple); f.IdealCost > 0 && !math.IsNaN(multiple.Value) {
-		verdict += fmt.Sprintf(" A success costs %s times a run with no failure.", WithMargin(engine.CostMultiple, multiple))
+		verdict += fmt.Sprintf(" A task that succeeds costs %s times the ideal.", WithMargin(engine.CostMultiple, multiple))
 	}
 	return verdict
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/plot"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -58,9 +57,7 @@ func StepColumnsOf(f *engine.Figures) StepColumns {
 // CostliestSteps lists up to that many steps, those that lose the most tasks first.
 func CostliestSteps(f *engine.Figures, rows int) Section {
 	s := Section{ID: "losses", Title: Titled("Tasks lost, by step", f), Bars: true}
-	lost := func(position int) float64 {
-		return numfmt.Tidy(f.Steps[position].SilentWrong + f.Steps[position].GivenUp)
-	}
+	lost := func(position int) float64 { return lostAt(f, position) }
 	positions := make([]int, len(f.Steps))
 	for i := range positions {
 		positions[i] = i
@@ -93,30 +90,26 @@ func WorstStep(f *engine.Figures) string {
 	if f.Recovery.Economy == 0 && step.RecoveryCost > 0 {
 		parts = append(parts, numfmt.Percent(numfmt.Tidy(step.RecoveryCost/f.Of(engine.RecoveryCost).Value))+" of recovery cost")
 	}
-	return strings.TrimSuffix("The worst step is "+name+": "+strings.Join(parts, ", "), ": ") + "."
+	return strings.TrimSuffix("The worst step is "+name+": "+strings.Join(parts, ", "), ": ") + "." + ties(f, worst)
 }
 
-// StreamChart adds up the steps' parts of the lost tasks, in their order.
-func StreamChart(f *engine.Figures) plot.Stream {
-	chart := plot.Stream{Title: Titled("Losses added up by step", f), Worst: f.WorstStep()}
-	var right, wrong, givenUp []float64
-	var wrongSoFar, givenUpSoFar float64
-	for _, step := range f.Steps {
-		chart.Stages = append(chart.Stages, plot.Stage{Name: step.Name, Write: step.Write, Checkpoint: step.Checkpoint})
-		wrongSoFar += step.SilentWrong
-		givenUpSoFar += step.GivenUp
-		right = append(right, 1-wrongSoFar-givenUpSoFar)
-		wrong = append(wrong, wrongSoFar)
-		givenUp = append(givenUp, givenUpSoFar)
+// ties says which steps lose as many tasks as the worst, where that is the reason for its name.
+func ties(f *engine.Figures, worst int) string {
+	var alike []int
+	for i := range f.Steps {
+		if i != worst && lostAt(f, i) == lostAt(f, worst) {
+			alike = append(alike, i)
+		}
 	}
-	lane := func(shares []float64, figure engine.Figure, label string, ink plot.Ink) plot.Lane {
-		return plot.Lane{Shares: shares, Value: figure.Format(f.Of(figure).Value), Label: label, Ink: ink}
+	switch len(alike) {
+	case 0, len(f.Steps) - 1:
+		return ""
+	case 1:
+		return fmt.Sprintf(" Step %d loses as many.", alike[0]+1)
 	}
-	chart.Lanes = []plot.Lane{
-		lane(right, engine.Success, "right", plot.Good),
-		lane(wrong, engine.SilentWrong, "silently wrong", plot.Warning),
-		lane(givenUp, engine.GivenUp, "given up", plot.Bad),
-	}
-	chart.Lanes[1].Short = "wrong"
-	return chart
+	return fmt.Sprintf(" %d other steps lose as many.", len(alike))
+}
+
+func lostAt(f *engine.Figures, position int) float64 {
+	return numfmt.Tidy(f.Steps[position].SilentWrong + f.Steps[position].GivenUp)
 }

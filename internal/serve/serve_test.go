@@ -123,7 +123,7 @@ func TestSnapshotsReachTheirOwnerAlone(t *testing.T) {
 	mine, other := r.as("a", r.first), r.as("a", r.second)
 	_, err := mine.run("snapshot", "")
 	refused(t, err, "no snapshot yet")
-	w := mine.dashboard().press("s", "Fetch it with").press("l", "20 → 21").press("Smine\r", "snapshot mine.toml").press("s", "snapshot bookstore-")
+	w := mine.dashboard().press("s", "Fetch it with").press("l", "20 → 21").press("Smine\r", "snapshot mine.toml").press("s", "snapshot mine-")
 	name := regexp.MustCompile(`snapshot (\S+)`).FindStringSubmatch(w.String())[1]
 	for command, want := range map[string]string{"snapshot": `"steps": 21,`, "snapshot " + name: `"steps": 21,`, "snapshot mine": "steps = 21", "snapshots": name} {
 		if got, err := mine.run(command, ""); err != nil || !strings.Contains(got[:min(len(got), 600)], want) {

@@ -38,13 +38,14 @@ func bar(share float64, style theme.Style) barchart.BarData {
 // StackGlyphs tell the parts of a stack apart without colour.
 var StackGlyphs = [...]string{"█", "▒", "░"}
 
-// Stack divides the width of c among the parts. Any part above 0 shows.
+// Stack divides the width of c among the parts. A part of 1 in 2,000 still gets a column.
 func Stack(c canvas.Canvas, parts plot.Stack) {
+	const leastShown = 0.00049
 	widths := make([]int, len(parts))
 	largest := 0
 	used := 0
 	for i, part := range parts {
-		if part.Share > 0 {
+		if part.Share > leastShown {
 			widths[i] = max(int(math.Round(part.Share*float64(c.W))), 1)
 		}
 		used += widths[i]

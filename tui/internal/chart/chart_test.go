@@ -142,3 +142,14 @@ func TestNoTwoDigitsLookAlike(t *testing.T) {
 		}
 	}
 }
+
+func TestAStreamThatLosesLittleIsMagnifiedAndSaysSo(t *testing.T) {
+	stream := plot.Stream{Worst: -1, Floor: 0.9, Stages: make([]plot.Stage, 2), Lanes: []plot.Lane{
+		{Shares: []float64{1, 0.96}, Value: "96%", Label: "right as rain"}, {Shares: []float64{0, 0.04}},
+	}}
+	rows := drawn(40, 16, func(c canvas.Canvas) { Stream(c, stream, -1) })
+	got := []float64{heightAt(rows[2:12], 0), heightAt(rows[2:12], 14), heightAt(rows[12:], 14)}
+	if !slices.Equal(got, []float64{10, 6, 4}) || !strings.Contains(rows[11], "bars cut at 90%") {
+		t.Errorf("the heights are %v in\n%s", got, strings.Join(rows, "\n"))
+	}
+}

@@ -16,10 +16,12 @@ import (
 
 var markerGlyphs = [...]rune{plot.Diamond: '◆', plot.Ring: '○', plot.Disc: '●', plot.Star: '★'}
 
+// LeastLines is the height that a line chart needs.
+const LeastLines = 4
+
 // Lines draws a line chart, if there is room. Main lines are thick enough for a projector.
 func Lines(c canvas.Canvas, l plot.Lines) {
-	const leastRows, thinFrom = 4, 8 // a thin line is placed only to the nearest row
-	if c.H < leastRows {
+	if c.H < LeastLines {
 		return
 	}
 	a := newAxes(c, l.X, l.Y)
@@ -30,7 +32,7 @@ func Lines(c canvas.Canvas, l plot.Lines) {
 		switch {
 		case s.Dotted:
 			a.drawDotted(s)
-		case s.Main, a.GraphHeight() < thinFrom && !c.ASCII:
+		case s.Main, !a.allowsThin(c.ASCII):
 			a.drawThick(s, c.ASCII)
 		default:
 			a.drawThin(s)
@@ -61,6 +63,9 @@ func segments(s plot.Series) iter.Seq2[plot.Point, plot.Point] {
 		}
 	}
 }
+
+// allowsThin is false for a low chart, since a thin line is placed only to the nearest row.
+func (a *axes) allowsThin(ascii bool) bool { return ascii || a.GraphHeight() >= 8 }
 
 func (a *axes) drawThin(s plot.Series) {
 	style := styles[s.Ink].Tag()
@@ -115,12 +120,31 @@ func (l labeller) label(chart plot.Lines) {
 				places = append(places, at)
 			}
 		}
-		l.near(places, s.Label, styles[s.Ink], l.H)
+		if s.Label != "" && !l.near(places, s.Label, styles[s.Ink], 2) {
+			l.inKey(s)
+		}
 	}
 }
 
-// near writes a label in the blank space nearest to any of the places.
-func (l labeller) near(places []plot.Point, label string, style theme.Style, furthest int) {
+// inKey writes a label that has no room by its line towards the top right, after a piece of that line.
+func (l labeller) inKey(s plot.Series) {
+	sample := "─ "
+	if s.Main || !l.axes.allowsThin(l.ASCII) {
+		sample = "▄ "
+	}
+	wide := l.Width(sample + s.Label)
+	for y := range l.H {
+		for x := l.W - wide; x > 0; x-- {
+			if l.Blank(x-1, y, min(wide+2, l.W-x+1)) {
+				l.Text(x, y, sample+s.Label, styles[s.Ink])
+				return
+			}
+		}
+	}
+}
+
+// near writes a label in the blank space nearest to any of the places, and reports whether there was one.
+func (l labeller) near(places []plot.Point, label string, style theme.Style, furthest int) bool {
 	wide := l.Width(label)
 	for rows := 1; rows <= furthest && label != ""; rows++ {
 		for _, place := range places {
@@ -130,9 +154,10 @@ func (l labeller) near(places []plot.Point, label string, style theme.Style, fur
 				before, after := min(try[0], 2), min(l.W-try[0]-wide, 2) // room on each side, but for the edges
 				if before >= 0 && after >= 0 && l.Blank(try[0]-before, try[1], wide+before+after) {
 					l.Text(try[0], try[1], label, style)
-					return
+					return true
 				}
 			}
 		}
 	}
+	return false
 }

@@ -3,21 +3,18 @@ package chart
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
-
-	"github.com/NimbleMarkets/ntcharts/sparkline"
 
 	"github.com/agentodds/agentodds/internal/plot"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
-// LeastStream is the height that a stream needs.
+// LeastStream is the height from which a stream reads well.
 const LeastStream = 6
 
 // StreamKeys explain the marks on a stream, the longest first.
-var StreamKeys = []string{"★ worst step · w write · W blind write · ▼ checkpoint", "★ worst · w W write · ▼ checkpoint"}
+var StreamKeys = []string{"★ = worst, ▼ = checkpoint, w = writes, W = writes blind", "★ worst, ▼ checkpoint, w = writes"}
 
 // A stream lays stages out over a number of columns. Where they are too many, they share columns.
 type stream struct {
@@ -28,7 +25,6 @@ type stream struct {
 // Stream draws the stages in a row, and under them each lane to one scale.
 // Each stage is a row for the mouse, unless chosen is negative.
 func Stream(c canvas.Canvas, chart plot.Stream, chosen int) {
-	const leastForNames, rowsOfNames = 5, 2
 	const longLabelsFrom = 50
 	chart.Lanes = slices.Clone(chart.Lanes)
 	labels := 0
@@ -39,19 +35,31 @@ func Stream(c canvas.Canvas, chart plot.Stream, chosen int) {
 		}
 		labels = max(labels, c.Width(" "+lane.Value+" "+lane.Label))
 	}
-	s := stream{chart, c.W - labels}
-	if c.H < LeastStream || s.width < 1 {
+	s := stream{Stream: chart}
+	s.width = c.W - max(labels, len(s.floorLabel())+1)
+	if c.H < len(s.Lanes) || s.width < 1 {
 		return
 	}
-	heading, lanes := c.SplitTop(2)
-	if s.Stages[0].Name != "" && s.width/len(s.Stages) >= leastForNames && c.H >= LeastStream+rowsOfNames+1 {
-		heading, lanes = c.SplitTop(2 + rowsOfNames)
+	heading, lanes := c.SplitTop(min(2, c.H-len(s.Lanes)) + s.rowsForNames(c.H))
+	if heading.H > 0 {
+		s.drawStages(heading, chosen)
 	}
-	s.drawStages(heading, chosen)
 	s.drawLanes(lanes)
 	for i := 0; i < len(s.Stages) && chosen >= 0; i++ {
 		s.span(c, i).Mark(canvas.OnRow, i)
 	}
+}
+
+// rowsForNames is 2 if every name can have enough letters to be known by, and else 1, for the stages that matter.
+func (s stream) rowsForNames(height int) int {
+	const leastPitch = 7
+	switch {
+	case s.Stages[0].Name == "" || height < LeastStream+3:
+		return 0
+	case s.width/len(s.Stages) < leastPitch:
+		return 1
+	}
+	return 2
 }
 
 // span is a stage's part of c, with the gap to the next.
@@ -75,7 +83,6 @@ func (s stream) drawStages(c canvas.Canvas, chosen int) {
 		if stage.Checkpoint {
 			span.Put(span.W-1, 1, "▼", theme.Accent)
 		}
-		s.drawName(c.Sub(0, 2, s.width, c.H), i)
 	}
 	for i, stage := range s.Stages { // last, since they matter most where stages share a column
 		span := s.span(c, i)
@@ -84,6 +91,7 @@ func (s stream) drawStages(c canvas.Canvas, chosen int) {
 		}
 	}
 	s.drawNumbers(c.Sub(0, 0, s.width, 1), chosen)
+	s.drawNames(c.Sub(0, 2, s.width, c.H), chosen)
 }
 
 func (s stream) middle(span canvas.Canvas) int { return (span.W - s.gap() - 1) / 2 }
@@ -99,28 +107,47 @@ func WriteMark(write string) (glyph string, style theme.Style) {
 	return "w", theme.Accent
 }
 
-// drawName wraps a name under its stage or, where stages are narrow, takes turns with its neighbours.
-func (s stream) drawName(rows canvas.Canvas, stage int) {
-	const wrapFrom = 11
-	if rows.H == 0 {
-		return
+// drawNames wraps each name under its stage or, where stages are narrow, lets them take turns in the rows.
+func (s stream) drawNames(c canvas.Canvas, chosen int) {
+	const wrapFrom, longest = 11, 24
+	pitch := s.width / len(s.Stages)
+	for i, stage := range s.Stages {
+		switch {
+		case c.H == 2 && pitch >= wrapFrom:
+			span := s.span(c, i)
+			drawWrapped(span.Sub(0, 0, span.W-1, span.H), stage.Name)
+		case c.H == 2:
+			letters := 2*pitch - 2
+			if i == 0 || i == len(s.Stages)-1 { // it cannot reach past the edge
+				letters = pitch*3/2 - 2
+			}
+			s.drawOver(c.Row(i%2), i, c.Fit(stage.Name, letters), theme.Plain)
+		case c.H == 1 && i == s.Worst:
+			s.drawOver(c, i, c.Fit(stage.Name, min(longest, c.W)), theme.Bad)
+		}
 	}
-	c, name, pitch := s.span(rows, stage), s.Stages[stage].Name, s.width/len(s.Stages)
-	if pitch < wrapFrom {
-		from := max(c.X-rows.X-pitch/2, 0)
-		to := min(c.X-rows.X+pitch*3/2-1, rows.W)
-		name = c.Fit(name, to-from)
-		x := canvas.Clamp(c.X-rows.X+s.middle(c)-c.Width(name)/2, from, to-c.Width(name))
-		rows.Text(x, stage%2, name, theme.Plain)
-		return
+	if c.H == 1 && chosen >= 0 {
+		s.drawOver(c, chosen, c.Fit(s.Stages[chosen].Name, min(longest, c.W)), theme.Plain)
 	}
-	c = c.Sub(0, 0, c.W-1, c.H)
+}
+
+func drawWrapped(c canvas.Canvas, name string) {
 	lines := c.Wrap(name, c.W)
 	for y, line := range lines[:min(len(lines), c.H)] {
 		if y == c.H-1 && len(lines) > c.H {
 			line = c.Fit(line+" "+lines[y+1], c.W)
 		}
 		centre(c, y, line, theme.Plain)
+	}
+}
+
+// drawOver centres a label on a stage, unless it would touch another.
+func (s stream) drawOver(row canvas.Canvas, stage int, label string, style theme.Style) {
+	span, wide := s.span(row, stage), row.Width(label)
+	x := canvas.Clamp(span.X-row.X+s.middle(span)-wide/2, 0, row.W-wide)
+	from, to := max(x-1, 0), min(x+wide+1, row.W)
+	if row.Blank(from, 0, to-from) {
+		row.Text(x, 0, label, style)
 	}
 }
 
@@ -134,12 +161,7 @@ func (s stream) drawNumbers(row canvas.Canvas, chosen int) {
 		if stage == chosen {
 			style = theme.Selected
 		}
-		span, wide := s.span(row, stage), row.Width(label)
-		x := canvas.Clamp(span.X-row.X+s.middle(span)-wide/2, 0, row.W-wide)
-		from, to := max(x-1, 0), min(x+wide+1, row.W)
-		if row.Blank(from, 0, to-from) {
-			row.Text(x, 0, label, style)
-		}
+		s.drawOver(row, stage, label, style)
 	}
 	for _, stage := range []int{s.Worst, chosen} {
 		if stage >= 0 {
@@ -151,48 +173,4 @@ func (s stream) drawNumbers(row canvas.Canvas, chosen int) {
 	for _, n := range numbers.Ticks(min(s.width/(len(fmt.Sprint(count))+1), count)) {
 		number(max(int(n)-1, 0))
 	}
-}
-
-func (s stream) drawLanes(c canvas.Canvas) {
-	scale := c.H // the rows of all tasks
-	for scale > 1 && s.height(scale) > c.H {
-		scale--
-	}
-	_, c = c.SplitTop(c.H - s.height(scale))
-	for _, lane := range s.Lanes {
-		var area canvas.Canvas
-		area, c = c.SplitTop(laneHeight(lane, scale))
-		s.drawLane(area, lane, scale)
-	}
-}
-
-func laneHeight(lane plot.Lane, scale int) int {
-	rows := 1
-	for _, share := range lane.Shares {
-		rows = max(rows, int(math.Ceil(share*float64(scale)-1e-9)))
-	}
-	return rows
-}
-
-func (s stream) height(scale int) (rows int) {
-	for _, lane := range s.Lanes {
-		rows += laneHeight(lane, scale)
-	}
-	return rows
-}
-
-func (s stream) drawLane(c canvas.Canvas, lane plot.Lane, scale int) {
-	columns := min(len(lane.Shares), s.width)
-	model := sparkline.New(columns, c.H, sparkline.WithStyle(styles[lane.Ink].Tag()), sparkline.WithNoAutoMaxValue(),
-		sparkline.WithMaxValue(float64(c.H)/float64(scale)))
-	for i := range columns { // a column that stages share shows the last of them
-		model.Push(visible(lane.Shares[(i+1)*len(lane.Shares)/columns-1], scale))
-	}
-	model.DrawColumnsOnly()
-	for i := range columns {
-		from, to := i*s.width/columns, (i+1)*s.width/columns
-		stretchColumn(c.Sub(from, 0, to-from-s.gap(), c.H), &model.Canvas, i)
-	}
-	last := int(math.Round(lane.Shares[len(lane.Shares)-1] * float64(scale))) // the label goes where the lane ends
-	c.Line(s.width+1, c.H-max(last, 1), canvas.Line{{Text: lane.Value, Style: theme.Strong}, {Text: " " + lane.Label, Style: styles[lane.Ink]}})
 }

@@ -29,7 +29,7 @@ func (s outcomeWords) headline() []canvas.Line {
 		first = canvas.Styled(report.WithMargin(engine.Success, f.Of(engine.Success))+" succeed", theme.Strong)
 		second = canvas.Styled("simulated "+compact(f.Tasks)+" times", theme.Warning)
 	}
-	return []canvas.Line{first, second, labelled("no recovery", numfmt.Percent(f.Of(engine.NoRecovery).Value))}
+	return []canvas.Line{first, second, labelled("if no recovery", numfmt.Percent(f.Of(engine.NoRecovery).Value))}
 }
 
 // compact shortens a round count.
@@ -61,7 +61,7 @@ func (s outcomeWords) commentary(sheet *canvas.Sheet, width int) (lines []canvas
 	if s.Tour == nil {
 		lines = sheet.Flow(s.lastMove(width), width, 1)
 	}
-	lines = append(lines, sheet.Flow(s.againstBaseline(width), width, 2)...)
+	lines = append(lines, sheet.Flow(s.againstBaseline(sheet, width), width, 2)...)
 	var objectives []canvas.Line
 	for _, o := range s.Result.Objectives() {
 		mark := [...]string{engine.Met: "✓ ", engine.Missed: "✗ ", engine.Undecided: "? "}[o.Verdict]
@@ -75,7 +75,7 @@ const wideOutcome = 70
 
 func (s outcomeWords) lastMove(width int) []canvas.Line {
 	if s.Last == nil {
-		return []canvas.Line{canvas.Styled("New? Press T for the basics tour.", theme.Muted)}
+		return []canvas.Line{canvas.Styled("New? T: a tour. N: your own agent.", theme.Muted)}
 	}
 	moved := func(figure engine.Figure, unit string) canvas.Line {
 		change := report.ChangeOf(figure, s.Last.Figures, s.Result.Figures)
@@ -104,17 +104,22 @@ func changeStyle(c report.Change) theme.Style {
 	return theme.Bad
 }
 
-func (s outcomeWords) againstBaseline(width int) []canvas.Line {
+func (s outcomeWords) againstBaseline(sheet *canvas.Sheet, width int) []canvas.Line {
 	b := s.Baseline()
 	if b == nil {
 		return nil
 	}
 	figure := func(label string, f engine.Figure) canvas.Line {
 		change := report.ChangeOf(f, b.Figures, s.Result.Figures)
-		return append(labelled(label, f.Format(b.Figures.Of(f).Value)), canvas.Span{Text: " (" + change.String() + ")", Style: changeStyle(change)})
+		now := " → " + f.Format(s.Result.Figures.Of(f).Value)
+		if f == engine.Success || change.Noise {
+			now += " (" + change.String() + ")"
+		}
+		return append(labelled(label, f.Format(b.Figures.Of(f).Value)), canvas.Span{Text: now, Style: changeStyle(change)})
 	}
 	name := "vs " + text.Shorten(b.Name, 16)
-	if !b.Figures.Exact() {
+	cramped := width < wideOutcome && s.Tour != nil // a slide leaves little room, and says what is simulated
+	if !b.Figures.Exact() && !cramped {
 		name += ", simulated"
 	}
 	items := []canvas.Line{figure(name, engine.Success), figure("wrong", engine.SilentWrong), figure("gave up", engine.GivenUp)}
@@ -122,8 +127,11 @@ func (s outcomeWords) againstBaseline(width int) []canvas.Line {
 	switch {
 	case width >= wideOutcome+20:
 		items = append(items, figure("attempts", engine.Attempts))
-	case width < wideOutcome && s.Tour != nil: // a slide leaves little room
+	case cramped:
 		items = items[:1]
+	}
+	if success := items[0]; sheet.LineWidth(success) > width { // the name takes a line of its own
+		return append([]canvas.Line{success[:1], success[1:]}, items[1:]...)
 	}
 	return items
 }

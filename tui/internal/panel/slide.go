@@ -20,7 +20,7 @@ type Placed struct {
 
 // LayOutSlide places the tour's slide, with the largest figures that leave the view its room.
 func LayOutSlide(s *scene.Scene, c canvas.Canvas) Placed {
-	const leastView, viewAtEase = 8, 11
+	const leastView, viewAtEase = 8, 10
 	slide := s.Tour.Slides[s.Slide]
 	words, style := slideWords(s, slide)
 	var body slideBody
@@ -47,7 +47,7 @@ type slideBody struct {
 
 // arrangeSlide puts the words beside the figures or, if that leaves them too narrow, above them.
 func arrangeSlide(c canvas.Canvas, figures figureRow, words string, style theme.Style) slideBody {
-	const leastWords, longestLine, gap = 30, 110, 3
+	const leastWords, longestLine, gap = 26, 110, 2
 	width, height := figures.size()
 	if beside := c.W - width - gap; beside >= leastWords {
 		lines := c.Paragraph(words, min(beside, longestLine), style)

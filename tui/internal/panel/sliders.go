@@ -95,6 +95,8 @@ func (s sliders) starred(it scene.Item) bool {
 		return false
 	case s.Editing:
 		return s.Dial(s.Settings, it.Key()).Own
+	case it.Key() == engine.Checkpoint:
+		return slices.ContainsFunc(s.Settings.NamedSteps(), func(step engine.Step) bool { return step.Checkpoint })
 	}
 	return s.Settings.Unreached(it.Key()) > 0 && !scene.AllOwn(s.Settings, it.Key())
 }
@@ -137,7 +139,7 @@ func (s sliders) explain(it scene.Item) (string, theme.Style) {
 	case s.Settings.Inert(k) != "":
 		return "No effect: " + s.Settings.Inert(k) + ".", theme.Warning
 	case unreached > 0:
-		return fmt.Sprintf("Does not reach %s with a value of its own.", numfmt.Plural(unreached, "step", "steps, each")), theme.Warning
+		return numfmt.Plural(unreached, "step has its", "steps have their") + " own value. This is for the rest.", theme.Muted
 	}
 	return k.Info().Help, theme.Muted
 }

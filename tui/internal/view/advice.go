@@ -78,7 +78,7 @@ func (v *advice) try(h Host, moves []engine.Move) {
 		return
 	}
 	move := moves[canvas.Clamp(v.cursor, 0, len(moves)-1)]
-	h.Say(fmt.Sprintf("Trying: %s. Success is %s; u takes it back.", move.Text, report.WithMargin(engine.Success, move.Figures.Of(engine.Success))))
+	h.Say(fmt.Sprintf("Trying: %s. Success is %s. u takes it back; P pins what it was.", move.Text, report.WithMargin(engine.Success, move.Figures.Of(engine.Success))))
 	h.Change(move.Settings)
 }
 

@@ -24,6 +24,7 @@ func (*compare) About() About {
 		Title: "Compare", HasRows: true, ListHints: listHints("load pin"),
 		Keys: keys.Group[Host]{Title: SharedKeys, Bindings: []keys.Binding[Host]{
 			keys.One("p", "pin as a baseline", pin, "p"),
+			keys.One("P", "pin as before the change", pinBefore, "P"),
 			keys.One("e", "rename the baseline", withBaseline(renamePin), "e"),
 			keys.One("x", "unpin the baseline", withBaseline(unpin), "x"),
 		}},
@@ -41,28 +42,46 @@ func (*compare) Update(h Host, msg tea.Msg) bool {
 
 func pin(h Host) {
 	d := h.Next()
-	if len(d.Pins) == scenarios.MaxPins {
+	advice := "Now change something; 4 compares, e renames."
+	if _, changed := h.Before(); changed && len(d.Pins) == 0 {
+		advice = "P also pins what it was before; 4 compares."
+	}
+	addPin(h, engine.Pin{Name: pinName(d), Settings: d.Settings}, advice)
+}
+
+func pinBefore(h Host) {
+	before, changed := h.Before()
+	if !changed {
+		h.Say("Nothing has been changed yet; p pins the present settings.")
+		return
+	}
+	addPin(h, engine.Pin{Name: "before", Settings: before}, "4 compares it with now.")
+}
+
+// addPin gives a number in place of a name that is empty or taken.
+func addPin(h Host, pin engine.Pin, advice string) {
+	pins := h.Next().Pins
+	if len(pins) == scenarios.MaxPins {
 		h.Complain(fmt.Errorf("there are %d pins already; x in the Compare view removes one", scenarios.MaxPins))
 		return
 	}
-	name := pinName(d)
-	h.Scene().Pin = len(d.Pins)
-	h.Say(fmt.Sprintf("Pinned as %q. Now change something; 4 compares, e renames.", name))
-	h.ChangePins(append(slices.Clone(d.Pins), engine.Pin{Name: name, Settings: d.Settings}))
+	for n := len(pins) + 1; pin.Name == "" || slices.ContainsFunc(pins, func(p engine.Pin) bool { return p.Name == pin.Name }); n++ {
+		pin.Name = fmt.Sprint("pin ", n)
+	}
+	h.Scene().Pin = len(pins)
+	h.Say(fmt.Sprintf("Pinned as %q. %s", pin.Name, advice))
+	h.ChangePins(append(slices.Clone(pins), pin))
 }
 
-// pinName is the scenario's, or its one change, or else a number.
-func pinName(d scene.Draft) (name string) {
+// pinName is the scenario's, or its one change, or else empty.
+func pinName(d scene.Draft) string {
 	switch changes := engine.Differences(d.Scenario.Settings, d.Settings); len(changes) {
 	case 0:
-		name = d.Scenario.Name
+		return d.Scenario.Name
 	case 1:
-		name = strings.TrimSpace(changes[0].Step + " " + report.ByTitle.Of(changes[0]) + " " + changes[0].Values[1])
+		return strings.TrimSpace(changes[0].Step + " " + report.ByTitle.Of(changes[0]) + " " + changes[0].Values[1])
 	}
-	for n := len(d.Pins) + 1; name == "" || slices.ContainsFunc(d.Pins, func(p engine.Pin) bool { return p.Name == name }); n++ {
-		name = fmt.Sprint("pin ", n)
-	}
-	return name
+	return ""
 }
 
 // withBaseline makes an action of one that needs the index of the baseline.

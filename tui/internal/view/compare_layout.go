@@ -17,8 +17,13 @@ import (
 func (*compare) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	columns := baselineFirst(s)
 	headline := "Nothing is pinned yet. Press p to keep these settings, then change one."
-	if len(columns) > 1 {
+	switch same := columns[0].Settings.Equal(s.Settings); {
+	case len(columns) > 1 && !same:
 		headline = columns.Verdict()
+	case len(columns) > 1:
+		headline = "The baseline is the same as now. Make a change, or P pins what it was before."
+	case s.Last != nil:
+		headline = "Nothing is pinned yet. p pins these settings, and P what they were before."
 	}
 	return underHeadline(s, room, headline, func(room canvas.Canvas) Layout {
 		return Cards(s, room, room.W, comparisonCards(s, columns, room)...)

@@ -77,10 +77,12 @@ func (a *arrangement) withSidebar(c canvas.Canvas) {
 	}
 	a.add(func() { panel.Sidebar(a.scene, side, panel.Observed, aside) })
 	switch {
+	case a.traceOpen && !roomForTrace:
+		a.addTrace(a.addOutcome(main, panel.Brief))
+	case panel.LayOutOutcome(a.scene, main, panel.Full).Below.Inside().H < chart.LeastLines:
+		a.addOutcome(main, panel.Tall)
 	case roomForTrace:
 		a.addPicture(a.addOutcome(main, panel.Full), "")
-	case a.traceOpen:
-		a.addTrace(a.addOutcome(main, panel.Brief))
 	default:
 		a.addPicture(a.addOutcome(main, panel.Full), "t trace · z zoom")
 	}
@@ -151,7 +153,7 @@ func (a *arrangement) addPicture(c canvas.Canvas, caption string) {
 	}
 	captions := chart.StreamKeys
 	if caption != "" {
-		captions = []string{"2 steps · " + caption}
+		captions = []string{caption}
 	}
 	a.add(func() { drawStream(a.scene, c, -1, captions) })
 }

@@ -19,7 +19,7 @@ type steps struct{}
 func (v *steps) About() About {
 	return About{
 		Title: "Steps", HasRows: true, Keys: v.editingKeys(),
-		ListHints: keys.Hints("↑↓", "pick", "enter", "edit step", "N", "new agent", "p", "pin", "u", "undo", "tab", "sliders"),
+		ListHints: keys.Hints("↑↓", "pick", "enter", "edit step", "N", "new agent", "p", "pin", "s", "save", "u", "undo", "tab", "sliders"),
 	}
 }
 
@@ -61,16 +61,25 @@ func (*steps) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	}}
 }
 
-// splitSteps gives the table the rows that it needs, as long as the picture keeps its share.
+// splitSteps lists every step if that leaves the picture some room. Otherwise they share, or the one that matters more has it all.
 func splitSteps(s *scene.Scene, c canvas.Canvas) (picture, table canvas.Canvas) {
-	const leastPicture, leastTable = chart.LeastStream + 2, 6
+	const leastPicture, leastTable, roomy = chart.LeastStream + 2, 6, 24
+	spare := c.H - stepTableHeight(s, c)
+	share := max(min((c.H+1)/2, c.H*2/5+3), leastPicture)
+	canShare := c.H >= leastPicture+leastTable
 	switch {
-	case !s.Picked("table"), s.Tour != nil && s.Only == nil && c.H < leastPicture+leastTable && c.H >= leastPicture:
+	case !s.Picked("table"):
 		return c.SplitTop(c.H)
-	case !s.Picked("stream"), c.H < leastPicture+leastTable:
+	case !s.Picked("stream"):
+		return c.SplitTop(0)
+	case spare >= share, spare >= leastPicture-1 && c.H < roomy:
+		return c.SplitTop(spare)
+	case s.Tour != nil && !canShare:
+		return c.SplitTop(c.H)
+	case !canShare, s.Editing && c.H < 2*leastPicture+leastTable:
 		return c.SplitTop(0)
 	}
-	return c.SplitTop(max(c.H-stepTableHeight(s, c), min((c.H+1)/2, c.H*2/5+3), leastPicture))
+	return c.SplitTop(share)
 }
 
 // drawStream marks the chosen step, unless that is negative.

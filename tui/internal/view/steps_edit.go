@@ -6,6 +6,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/text"
+	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/keys"
 	"github.com/agentodds/agentodds/tui/internal/stepedit"
 )
@@ -34,26 +35,34 @@ func chosen(h Host) (position int, name string) {
 	return position, text.Shorten(name, 24)
 }
 
-// apply takes on edited steps, and chooses the one at that position.
-func apply(h Host, edited engine.Settings, position int, message string) {
+// choose puts the cursor on a step of settings that are about to show.
+func choose(h Host, edited engine.Settings, position int) {
 	s := h.Scene()
 	s.StopEditing()
 	s.InList = true
 	s.Step = position
 	s.FocusOnLive(edited)
+}
+
+// apply takes on edited steps, and chooses the one at that position.
+func apply(h Host, edited engine.Settings, position int, message string) {
+	choose(h, edited, position)
 	h.Say(message)
 	h.ChangeSteps(edited)
 }
 
 func (v *steps) nameAll(h Host) {
 	h.Show(v)
-	h.LongPrompt("Steps, with commas between", func(list string) error {
-		edited, err := stepedit.New(h.Next().Settings, list)
-		if err == nil {
-			count := numfmt.Plural(int(edited.Get(engine.Steps)), "step", "steps")
-			apply(h, edited, 0, "The agent has "+count+". Enter edits the chosen one; u goes back.")
+	h.LongPrompt("Name its steps, with commas", func(list string) error {
+		agent, err := stepedit.New(engine.Defaults(), list)
+		if err != nil {
+			return err
 		}
-		return err
+		h.StartAfresh(scenarios.Scenario{Name: "new agent", Settings: agent})
+		h.Show(v)
+		choose(h, agent, 0)
+		h.Say(numfmt.Plural(int(agent.Get(engine.Steps)), "step", "steps") + ", on the default settings. Enter edits the chosen one; u goes back.")
+		return nil
 	})
 }
 

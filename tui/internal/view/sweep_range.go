@@ -6,6 +6,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/plot"
 )
 
 // axisOf spans the values of a setting that are worth a look from the present
@@ -24,29 +25,18 @@ func axisOf(s engine.Settings, k engine.Key, gaps int) engine.Axis {
 	case k == engine.StepSuccess:
 		// A long chain is lost long before its steps are at 0%.
 		failing := max(3*(1-now), 4/s.Get(engine.Steps))
-		axis.Values = evenly(1-min(roundUp(failing), 1), 1, gaps)
+		axis.Values = evenly(1-min(plot.RoundUp(failing), 1), 1, gaps)
 	case info.Kind == engine.Share:
 		axis.Values = evenly(0, max(last, now), gaps)
 	case now <= 0: // there is no value to go by
 		axis.Values = thinned(stops, gaps)
 	case info.Kind == engine.Count:
-		top := min(roundUp(max(3*now, 10)), info.Max)
+		top := min(plot.RoundUp(max(3*now, 10)), info.Max)
 		axis.Values = atLeast(info.Min, evenly(0, top, min(gaps, int(top))), math.Round)
 	default:
-		axis.Values = atLeast(info.Min, evenly(0, min(roundUp(3*now), info.Max), gaps), numfmt.Tidy)
+		axis.Values = atLeast(info.Min, evenly(0, min(plot.RoundUp(3*now), info.Max), gaps), numfmt.Tidy)
 	}
 	return axis
-}
-
-// roundUp goes by 1, 2 and 5, so that the range holds still while a slider moves within it.
-func roundUp(x float64) float64 {
-	power := math.Pow10(int(math.Floor(math.Log10(x))))
-	for _, times := range []float64{1, 2, 5} {
-		if numfmt.Tidy(x/power) <= times {
-			return times * power
-		}
-	}
-	return 10 * power
 }
 
 func evenly(from, to float64, gaps int) []float64 {

@@ -10,6 +10,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/keys"
@@ -69,6 +70,10 @@ type Host interface {
 	Change(engine.Settings)
 	ChangeSteps(engine.Settings)
 	ChangePins([]engine.Pin)
+	// StartAfresh opens a scenario that no file holds.
+	StartAfresh(scenarios.Scenario)
+	// Before is the settings before the last change, or run of changes to one setting.
+	Before() (settings engine.Settings, ok bool)
 
 	Say(message string)
 	Complain(error)
