@@ -64,7 +64,7 @@ func TestALongAnswerScrolls(t *testing.T) {
 
 func TestQuittingAsksOnceAboutUnsavedSteps(t *testing.T) {
 	for keys, asks := range map[string]bool{
-		"l j h p": false, "5 enter": false, "2 j enter esc": false,
+		"l j h p": false, "5 j enter": false, "2 j enter esc": false,
 		"2 X": true, "2 enter h": true, "N a enter": true, "N a enter r": true, "2 X T enter": true, "2 X s X": true,
 		"2 X u": false, "2 X r": false, "2 X s": false, "2 X S a enter": false, "2 X s j 1 l": false, "2 J K": false,
 	} {

@@ -97,6 +97,18 @@ func TestASlideThatComparesShowsBeforeAndAfter(t *testing.T) {
 	}
 }
 
+func TestBarsThickenWithTheRoom(t *testing.T) {
+	last := 0
+	for _, size := range sizes[1:] {
+		d := start(t, "bookstore", size.Width, size.Height).keys("T down down enter space space")
+		rows := strings.Count(d.text(), "│ "+strings.Repeat("█", size.Width/4))
+		if rows < 2*5 || rows <= last {
+			t.Errorf("five bars take %d rows, after %d in a smaller window:\n%s", rows, last, d.text())
+		}
+		last = rows
+	}
+}
+
 func TestSuccessByLengthIsInTheOverviewWhereTheLengthIsFree(t *testing.T) {
 	d := start(t, "bookstore", 120, 40).shows("Success by length")
 	for _, view := range []string{"2", "3", "4", "6"} {

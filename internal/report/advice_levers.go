@@ -22,10 +22,11 @@ func leversOf(r *engine.Result) []lever {
 }
 
 // idle reports whether the lever shows in neither column of points, and saves little.
+// Of one whose effect is lost in the noise, that is not known.
 func (l lever) idle(points numfmt.Column, now *engine.Figures) bool {
 	const worthSaving = 0.05 // of the cost of a success
 	saves := !l.cost.Noise && -l.cost.By > worthSaving*now.Of(engine.CostPerSuccess).Value
-	return points.Hides(l.success.By) && points.Hides(l.silent.By) && !saves
+	return !l.success.Noise && points.Hides(l.success.By) && points.Hides(l.silent.By) && !saves
 }
 
 func levers(r *engine.Result) Section {

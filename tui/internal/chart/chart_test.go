@@ -68,7 +68,7 @@ func TestTicksAreEvenAndTheLowestIsOnTheAxis(t *testing.T) {
 
 func TestEachKindOfLineRunsAtItsValue(t *testing.T) {
 	level := func(y float64) []plot.Point { return []plot.Point{{X: 0, Y: y}, {X: 1, Y: y}} }
-	rows := drawn(40, 22, func(c canvas.Canvas) {
+	rows := drawn(40, 17, func(c canvas.Canvas) {
 		Lines(c, plot.Lines{X: plot.Shares, Y: plot.Shares, Series: []plot.Series{
 			{Points: level(0.2), Dotted: true}, {Points: level(0.4)}, {Points: level(0.8), Main: true}, {Points: level(1e30)},
 		}})

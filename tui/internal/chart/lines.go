@@ -64,8 +64,12 @@ func segments(s plot.Series) iter.Seq2[plot.Point, plot.Point] {
 	}
 }
 
-// allowsThin is false for a low chart, since a thin line is placed only to the nearest row.
-func (a *axes) allowsThin(ascii bool) bool { return ascii || a.GraphHeight() >= 8 }
+// allowsThin is false for a low chart, since a thin line is placed only to the
+// nearest row, and for a tall one, in which it would be lost from afar.
+func (a *axes) allowsThin(ascii bool) bool {
+	const fewestRows, mostRows = 8, 17
+	return ascii || a.GraphHeight() >= fewestRows && a.GraphHeight() <= mostRows
+}
 
 func (a *axes) drawThin(s plot.Series) {
 	style := styles[s.Ink].Tag()

@@ -122,7 +122,10 @@ func (s outcomeWords) againstBaseline(sheet *canvas.Sheet, width int) []canvas.L
 	if !b.Figures.Exact() && !cramped {
 		name += ", simulated"
 	}
-	items := []canvas.Line{figure(name, engine.Success), figure("wrong", engine.SilentWrong), figure("gave up", engine.GivenUp)}
+	items := []canvas.Line{figure(name, engine.Success), figure("wrong", engine.SilentWrong)}
+	if given := report.ChangeOf(engine.GivenUp, b.Figures, s.Result.Figures); !numfmt.Shares().Hides(given.By) {
+		items = append(items, figure("gave up", engine.GivenUp))
+	}
 	items[0][0].Style = theme.Second
 	switch {
 	case width >= wideOutcome+20:
