@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/agentodds/agentodds/internal/cli"
@@ -15,7 +16,12 @@ import (
 func main() {
 	quietinit.Restore()
 	parallel.KeepSpareThreads()
+	// The ballast spaces out collections of garbage while the heap is small. One
+	// during a long simulation holds up a key, and a few frames would start one.
+	ballast := make([]byte, 16<<20)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	os.Exit(cli.Run(ctx, os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
+	status := cli.Run(ctx, os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr})
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
