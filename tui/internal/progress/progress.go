@@ -4,6 +4,7 @@ package progress
 import (
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/charmbracelet/bubbles/progress"
 	"github.com/muesli/termenv"
@@ -11,6 +12,14 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
+
+// blankBar is made once, since making one asks the system about the terminal.
+var blankBar = sync.OnceValue(func() progress.Model {
+	bar := progress.New(progress.WithoutPercentage(), progress.WithColorProfile(termenv.ANSI256))
+	bar.FullColor = string(theme.Accent.TagColour())
+	bar.EmptyColor = string(theme.Border.TagColour())
+	return bar
+})
 
 // Share reads the percentage with which a result's Progress may end.
 func Share(report string) (share float64, known bool) {
@@ -26,8 +35,7 @@ func Draw(c canvas.Canvas, report string) {
 	if !known {
 		return
 	}
-	bar := progress.New(progress.WithWidth(rest.W), progress.WithoutPercentage(), progress.WithColorProfile(termenv.ANSI256))
-	bar.FullColor = string(theme.Accent.TagColour())
-	bar.EmptyColor = string(theme.Border.TagColour())
+	bar := blankBar()
+	bar.Width = rest.W
 	rest.Component(bar.ViewAs(share))
 }
