@@ -160,3 +160,12 @@ func TestEqualStepsShareTheBlame(t *testing.T) {
 	d := start(t, "bookstore", 120, 40).keys("N a,b,c enter / recall enter home tab j enter k k enter 80 enter esc").hides("as many")
 	d.keys("j enter enter 80 enter esc").shows("loses as many.")
 }
+
+func TestAPinNamedAfterALongStepSurvivesASnapshot(t *testing.T) {
+	saved, name := shelf{}, strings.Repeat("語", 200)
+	d := start(t, "bookstore", 80, 24, saved.option).keys("N " + name + ",b enter enter h esc p s")
+	pins := saved.reopen(t, ".json").stepsAre(name + " b").state.scene.Pins
+	if len(pins) != 1 || pins[0].Name != d.state.scene.Pins[0].Name || !strings.HasSuffix(pins[0].Name, "step success 94%") {
+		t.Errorf("the pins came back as %v", pins)
+	}
+}

@@ -73,13 +73,16 @@ func addPin(h Host, pin engine.Pin, advice string) {
 	h.ChangePins(append(slices.Clone(pins), pin))
 }
 
-// pinName is the scenario's, or its one change, or else empty.
+// pinName is the scenario's, or its one change, or else empty. A change is told
+// briefly, since a snapshot limits the length of a name.
 func pinName(d scene.Draft) string {
 	switch changes := engine.Differences(d.Scenario.Settings, d.Settings); len(changes) {
 	case 0:
 		return d.Scenario.Name
 	case 1:
-		return strings.TrimSpace(changes[0].Step + " " + report.ByTitle.Of(changes[0]) + " " + changes[0].Values[1])
+		const longestPart = 24
+		step, value := text.Shorten(changes[0].Step, longestPart), text.Shorten(changes[0].Values[1], longestPart)
+		return strings.TrimSpace(step + " " + report.ByTitle.Of(changes[0]) + " " + value)
 	}
 	return ""
 }
