@@ -30,12 +30,12 @@ type warning struct{ now, before bool }
 func (w *warning) age() { *w = warning{before: w.now} }
 
 func (m *Model) warnOfUnsavedSteps() {
-	keep := "s saves all, S a scenario"
+	keep := "s saves them"
 	if m.options.Save == nil {
 		keep = "y copies them"
 	}
-	if !m.unsaved(m.next) {
-		keep = "they wait behind the tour"
+	if !m.unsaved(m.next) { // they were put aside for a tour
+		keep = "Esc and then " + keep
 	}
 	m.state.help = false
 	m.warned.now = true

@@ -186,7 +186,7 @@ func TestLongWorkHasABar(t *testing.T) {
 	}
 	d := start(t, "bookstore", 80, 24).keys("jjjjjjj")
 	d.send(keyMsg("end"))
-	d.until(func() bool { return strings.Contains(d.text(), "simulating") }).shows("░ ")
+	d.until(func() bool { return strings.Contains(d.text(), "simulating") }).shows("░░░")
 }
 
 func TestASlideWithManyWordsGivesUpItsLargeFigures(t *testing.T) {
