@@ -81,7 +81,7 @@ func init() {
 			needs(someTriage).advice(200, lever("Halve the wrong diagnoses", halve), assumed),
 	)
 	addGroup("Writes",
-		choice(Write, "write", "Write", "Keyed and read-back writes are safe to retry; blind is not.", "none", "keyed", "read-back", "blind").perStep().
+		choice(Write, "write", "Write", "Changes the outside world. A retry repeats it only if blind.", "none", "keyed", "read-back", "blind").perStep().
 			advice(220, lever("Key the blind writes", keyIfBlind), lastAmongEquals, reach(keyedWrite),
 				suspect("Blind writes are the limit: keying them adds %s points.", keyIfBlind)),
 		share(LostAck, "lost_ack", "Failed but wrote", 0, "Chance that a failed attempt wrote all the same.").perStep().

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -18,7 +19,7 @@ import (
 
 func TestFirstScreen(t *testing.T) {
 	start(t, "bookstore", 80, 24).shows("▸Steps", "81.1% succeed, exact", "simulated 81.3% ±1.7", "no recovery 35.8%", "1,625 right", "374 silently wrong",
-		"1 gave up", "21.23 attempts", "The detector is the limit", "restart ≈ checkpoint", "59.2%", "How many steps must all be right.", "u undo").hides("Drift")
+		"1 gave up", "21.23 attempts (sim.)", "The detector is the limit", "restart ≈ checkpoint", "59.2%", "How many steps must all be right.", "u undo").hides("Drift")
 }
 
 func TestSliders(t *testing.T) {
@@ -136,6 +137,18 @@ func TestAFileReloadsAndABrokenEditKeepsTheSettings(t *testing.T) {
 	d.until(func() bool { return d.private.problem.bad }).keys("j").shows("mine.toml:1:", "steps").has(engine.Steps, 7)
 	write("steps = 700")
 	d.until(func() bool { return d.state.scene.Settings.Get(engine.Steps) == 700 }).keys("j").hides("mine.toml:1:")
+}
+
+func TestTheNewestFileIsListedFirst(t *testing.T) {
+	dir := t.TempDir()
+	for day, name := range []string{"a.toml", "c.toml", "b.toml"} {
+		path, modified := filepath.Join(dir, name), time.Date(2026, 3, day+1, 9, 30, 0, 0, time.Local)
+		if err := errors.Join(os.WriteFile(path, nil, 0o644), os.Chtimes(path, modified, modified)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	d := start(t, "bookstore", 120, 40, func(o *Options) { o.Files = func() []File { return FilesIn(dir, "") } })
+	d.keys("o end").shows("▸ a.toml").keys("k k").shows("▸ b.toml", "3 Mar 2026 09:30")
 }
 
 func TestEditingAStep(t *testing.T) {

@@ -127,12 +127,12 @@ func (m *Model) restoreDefault() {
 func (m *Model) openItem() {
 	it := m.state.scene.Focus
 	k, d := it.Key(), m.dial(it.Key())
-	switch kind := k.Info().Kind; {
+	switch {
 	case it.IsHeading():
 		m.state.scene.Fold(it, m.state.scene.Group != it.Group())
 	case d.ByStep:
 		m.complain(errByStep)
-	case kind == engine.Switch, kind == engine.Choice, m.state.scene.Editing && k == engine.Checkpoint:
+	case m.state.scene.Cycles(it):
 		m.set(k, float64((int(d.Value)+1)%len(d.Stops)))
 	default:
 		m.ask(k.Info().Title+" (now "+d.Text+")", func(typed string) error { return m.setTyped(k, typed) })

@@ -169,3 +169,31 @@ func TestAPinNamedAfterALongStepSurvivesASnapshot(t *testing.T) {
 		t.Errorf("the pins came back as %v", pins)
 	}
 }
+
+func TestOpeningAStepNeverStartsOnAChoice(t *testing.T) {
+	d := start(t, "bookstore", 120, 40).keys("N pay,reply enter enter / blind enter").shows("enter change")
+	d.keys("enter esc j enter").shows("enter type").keys("enter 99 enter esc")
+	d.shows("reply: step success 99%.").keys("k").shows("pay: write keyed.")
+}
+
+func TestPinsBeforeAndAfterAFixShowTheFix(t *testing.T) {
+	d := start(t, "bookstore", 120, 40).keys("p l p 4")
+	d.shows("against bookstore (81.1%).", "now: A controlled comparison: only steps changed")
+	d.keys("tab j").shows("The baseline is the same as now", "pick another")
+}
+
+func TestAChangeIsNamedForWhatItWas(t *testing.T) {
+	d := start(t, "bookstore", 120, 40).keys("N a,b,c enter").shows("against bookstore:")
+	d.keys("j X u").shows("Undone: removing b.").keys("+ d enter u").shows("Undone: adding d.")
+	d.keys("R " + strings.Repeat("long", 20) + " enter enter enter 80 enter esc").shows("longlong", "95% → 80%:")
+}
+
+func TestStepsThatLoseNearlyAsManyAreNamed(t *testing.T) {
+	d := start(t, "bookstore", 160, 40).keys("N a,b,c,d,e enter enter enter 98 enter esc")
+	d.shows("3 other steps lose about as many.")
+}
+
+func TestPinsWithLongNamesCanBeToldApart(t *testing.T) {
+	d := start(t, "bookstore", 120, 40).keys("N call-the-billing-service,reply enter")
+	d.keys("enter enter 80 enter esc p enter enter 90 enter esc p 4").shows("call-the-b…ccess 80%", "call-the-b…ccess 90%")
+}

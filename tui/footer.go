@@ -16,7 +16,7 @@ import (
 
 // keyHints lists the keys of the moment, the most needed first.
 func (s screen) keyHints() []key.Binding {
-	all := keys.Hints("↑↓", "pick", "←→", "adjust", "enter", "type")
+	all := keys.Hints("↑↓", "pick", "←→", "adjust", "enter", s.enterHint())
 	about := s.views.Current().About()
 	switch {
 	case s.hints != nil:
@@ -26,9 +26,9 @@ func (s screen) keyHints() []key.Binding {
 	case s.help:
 		return keys.Hints("↑↓", "scroll", "space", "more", "esc", "close", "q", "quit")
 	case s.scene.Editing:
-		all = append(all, keys.Hints("esc", "done", "/", "find", "d", "as the rest")...)
+		all = append(all, keys.Hints("esc", "done", "/", "find", "d", "like other steps")...)
 	case s.scene.Tour != nil:
-		all = keys.Hints("space", "next", "PgUp", "back", "←→", "adjust", "r", "to the slide", "esc", "leave", "z", "zoom", "c", "contrast")
+		all = keys.Hints("space", "next", "PgUp", "back", "←→", "adjust", "r", "reset", "esc", "leave", "z", "zoom", "c", "contrast")
 	case s.scene.InList:
 		all = slices.Clone(about.ListHints)
 	case about.HasRows:
@@ -40,6 +40,16 @@ func (s screen) keyHints() []key.Binding {
 		}
 	}
 	return all
+}
+
+func (s screen) enterHint() string {
+	switch {
+	case s.scene.Focus.IsHeading():
+		return "fold"
+	case s.scene.Cycles(s.scene.Focus):
+		return "change"
+	}
+	return "type"
 }
 
 // drawFooter shows the prompt or the keys. A notice takes the place of the

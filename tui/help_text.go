@@ -28,7 +28,10 @@ var glossary = []struct {
 		{"Recovery action", "a retry, a fallback (a backup tool), a replan or a restart. Files say hop, or rung."},
 		{"Checkpoint", "where a restart resumes."},
 		{"Triage", "picking the action by the kind of failure."},
-		{"Blind write", "one with no key, so a retry can repeat it."},
+		{"Circuit breaker", "stops a lost task, so that no later step runs in vain."},
+		{"Write", "a step that changes something outside, such as a payment."},
+		{"Keyed, read-back", "a write that carries an id, or looks first, and so happens once."},
+		{"Blind write", "one that does neither, so a retry can repeat it."},
 		{"Orphaned write", "one left by a task that gave up."},
 	}},
 	{"Words: figures", []term{

@@ -1,11 +1,9 @@
 package tui
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 )
 
@@ -42,31 +40,6 @@ func (m *Model) travel(from, to *[]scene.Draft) {
 	*from = (*from)[:len(*from)-1]
 	*to = append(*to, m.next)
 	m.edit(d)
-}
-
-func describeDrafts(from, to scene.Draft) string {
-	samePin := func(a, b engine.Pin) bool { return a.Name == b.Name }
-	switch {
-	case !from.Settings.Equal(to.Settings):
-		return describe(from.Settings, to.Settings)
-	case !slices.EqualFunc(from.Pins, to.Pins, samePin):
-		return "the change to the pins"
-	}
-	return "opening " + to.Scenario.Name
-}
-
-// describe names a change in a few words.
-func describe(from, to engine.Settings) string {
-	changes := report.SlideChanges(from, to, report.ByTitle)
-	switch {
-	case len(changes) == 0:
-		return "step names"
-	case len(changes) == 1 && engine.Differences(from, to)[0].Name == "order":
-		return "order of steps"
-	case len(changes) == 1:
-		return changes[0]
-	}
-	return fmt.Sprint(len(changes), " settings changed")
 }
 
 // beforeLastChange passes over changes to the pins, and takes a run of changes to one setting as one.

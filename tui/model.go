@@ -228,7 +228,7 @@ func (m *Model) accept(a answer) {
 	if leftATour := s.Tour != nil && d.Tour == nil; leftATour {
 		s.Last = nil
 	} else if s.Result != nil && !s.Settings.Equal(d.Settings) {
-		s.Last = &scene.LastChange{What: describe(s.Settings, d.Settings), Figures: s.Result.Figures}
+		s.Last = &scene.LastChange{What: describeMove(s.Draft, d), Figures: s.Result.Figures}
 	}
 	s.Draft = d
 	s.Result = a.result

@@ -1,6 +1,10 @@
 package tui
 
 import (
+	"cmp"
+	"slices"
+	"time"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/internal/text"
@@ -22,19 +26,33 @@ func (m *Model) pickTour() {
 		tour, err := scenarios.BuiltinTour(name)
 		files = append(files, File{Name: name, About: tour.Description, Open: func() (scenarios.Scenario, *scenarios.Tour, error) { return scenarios.Scenario{}, &tour, err }})
 	}
-	m.pickFile("Start a tour", files)
+	m.pickFile("Start a tour, or open a file", files)
 }
 
 // pickFile lists the built-in files, and then the user's.
 func (m *Model) pickFile(title string, files []File) {
 	if m.options.Files != nil {
-		files = append(files, m.options.Files()...)
+		files = append(files, newestFirst(m.options.Files())...)
 	}
 	var entries []entry
 	for _, file := range files {
 		entries = append(entries, entry{name: text.Clean(file.Name), about: text.Clean(file.About), choose: func() (tea.Cmd, error) { return m.open(file) }})
 	}
 	m.openPicker(title, entries, false)
+}
+
+// newestFirst also tells each file's time, since saves of one scenario look alike.
+func newestFirst(files []File) []File {
+	files = slices.Clone(files)
+	modified := map[string]int64{}
+	for i, file := range files {
+		modified[file.Path] = stampOf(file.Path).modified
+		if at := modified[file.Path]; at != 0 {
+			files[i].About = time.Unix(0, at).Format("2 Jan 2006 15:04 MST  ") + file.About
+		}
+	}
+	slices.SortStableFunc(files, func(a, b File) int { return cmp.Compare(modified[b.Path], modified[a.Path]) })
+	return files
 }
 
 func (m *Model) open(file File) (tea.Cmd, error) {

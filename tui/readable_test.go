@@ -197,3 +197,7 @@ func TestASlideWithManyWordsGivesUpItsLargeFigures(t *testing.T) {
 	}
 	start(t, "bookstore", 80, 24, func(o *Options) { o.Tour = &tour }).keys("space").shows("end.", "vs before 81.1%").whole()
 }
+
+func TestACurveUnderAnotherSaysSo(t *testing.T) {
+	start(t, "bookstore", 120, 40).hides("(covered)").keys("p").shows("bookstore (covered)").keys("j H H").hides("bookstore (covered)")
+}

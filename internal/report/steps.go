@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -93,21 +94,28 @@ func WorstStep(f *engine.Figures) string {
 	return strings.TrimSuffix("The worst step is "+name+": "+strings.Join(parts, ", "), ": ") + "." + ties(f, worst)
 }
 
-// ties says which steps lose as many tasks as the worst, where that is the reason for its name.
+// ties says which steps lose as many tasks as the worst, or nearly, where that is the reason for its name.
 func ties(f *engine.Figures, worst int) string {
+	const near = 0.01 // of what the worst loses
 	var alike []int
+	asMany := "as many"
 	for i := range f.Steps {
-		if i != worst && lostAt(f, i) == lostAt(f, worst) {
-			alike = append(alike, i)
+		gap := math.Abs(lostAt(f, worst) - lostAt(f, i))
+		if i == worst || gap > near*lostAt(f, worst) {
+			continue
+		}
+		alike = append(alike, i)
+		if gap > 0 {
+			asMany = "about as many"
 		}
 	}
 	switch len(alike) {
 	case 0, len(f.Steps) - 1:
 		return ""
 	case 1:
-		return fmt.Sprintf(" Step %d loses as many.", alike[0]+1)
+		return fmt.Sprintf(" Step %d loses %s.", alike[0]+1, asMany)
 	}
-	return fmt.Sprintf(" %d other steps lose as many.", len(alike))
+	return fmt.Sprintf(" %d other steps lose %s.", len(alike), asMany)
 }
 
 func lostAt(f *engine.Figures, position int) float64 {

@@ -111,6 +111,16 @@ func Shorten(s string, most int) string {
 	return string(runes[:max(most-1, 0)]) + "…"
 }
 
+// ShortenMiddle is Shorten for text whose end tells as much as its start.
+func ShortenMiddle(s string, most int) string {
+	runes := []rune(s)
+	if len(runes) <= most {
+		return s
+	}
+	kept := max(most-1, 0)
+	return string(runes[:kept-kept/2]) + "…" + string(runes[len(runes)-kept/2:])
+}
+
 // List joins items as a sentence does: "a, b and c".
 func List(items []string, conjunction string) string {
 	if len(items) < 2 {

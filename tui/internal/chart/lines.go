@@ -3,7 +3,6 @@ package chart
 import (
 	"iter"
 	"math"
-	"slices"
 
 	ntcanvas "github.com/NimbleMarkets/ntcharts/canvas"
 	"github.com/NimbleMarkets/ntcharts/canvas/graph"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/agentodds/agentodds/internal/plot"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
-	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
 var markerGlyphs = [...]rune{plot.Diamond: '◆', plot.Ring: '○', plot.Disc: '●', plot.Star: '★'}
@@ -104,64 +102,4 @@ func (a *axes) drawThick(s plot.Series, ascii bool) {
 	for at, filled := range halves {
 		a.put(at, glyphs[filled], styles[s.Ink])
 	}
-}
-
-// A labeller writes inside the axes, to which the model's cells are offset.
-type labeller struct {
-	canvas.Canvas
-	axes   *axes
-	offset ntcanvas.Point
-}
-
-func (l labeller) label(chart plot.Lines) {
-	for _, m := range chart.Markers {
-		l.near([]plot.Point{m.Point}, m.Label, styles[m.Ink], 3)
-	}
-	for _, s := range slices.Backward(chart.Series) {
-		var places []plot.Point
-		for _, along := range []float64{0.7, 0.55, 0.85, 0.4, 1, 0.3, 0.2, 0.1} {
-			if at, ok := s.At(along); ok {
-				places = append(places, at)
-			}
-		}
-		if s.Label != "" && !l.near(places, s.Label, styles[s.Ink], 2) {
-			l.inKey(s)
-		}
-	}
-}
-
-// inKey writes a label that has no room by its line towards the top right, after a piece of that line.
-func (l labeller) inKey(s plot.Series) {
-	sample := "─ "
-	if s.Main || !l.axes.allowsThin(l.ASCII) {
-		sample = "▄ "
-	}
-	wide := l.Width(sample + s.Label)
-	for y := range l.H {
-		for x := l.W - wide; x > 0; x-- {
-			if l.Blank(x-1, y, min(wide+2, l.W-x+1)) {
-				l.Text(x, y, sample+s.Label, styles[s.Ink])
-				return
-			}
-		}
-	}
-}
-
-// near writes a label in the blank space nearest to any of the places, and reports whether there was one.
-func (l labeller) near(places []plot.Point, label string, style theme.Style, furthest int) bool {
-	wide := l.Width(label)
-	for rows := 1; rows <= furthest && label != ""; rows++ {
-		for _, place := range places {
-			at := l.axes.cell(place).Add(l.offset)
-			x, y := at.X, at.Y
-			for _, try := range [][2]int{{x + 1, y - rows}, {x - wide, y + rows}, {x + 3, y + 1 - rows}, {x - wide - 2, y - 1 + rows}, {x - wide, y - rows}, {x + 1, y + rows}} {
-				before, after := min(try[0], 2), min(l.W-try[0]-wide, 2) // room on each side, but for the edges
-				if before >= 0 && after >= 0 && l.Blank(try[0]-before, try[1], wide+before+after) {
-					l.Text(try[0], try[1], label, style)
-					return true
-				}
-			}
-		}
-	}
-	return false
 }

@@ -52,7 +52,7 @@ func (s outcomeWords) counts() []canvas.Line {
 		count(chart.StackGlyphs[0], theme.Good, run.Succeeded, "right"),
 		count(chart.StackGlyphs[1], theme.Warning, run.SilentlyWrong, "silently wrong"),
 		count(chart.StackGlyphs[2], theme.Bad, run.GaveUp, "gave up"),
-		{{Text: numfmt.Amount(run.Of(engine.Attempts).Value)}, {Text: " attempts a task", Style: theme.Muted}},
+		{{Text: numfmt.Amount(run.Of(engine.Attempts).Value)}, {Text: " attempts (sim.)", Style: theme.Muted}},
 	}
 }
 
@@ -84,7 +84,7 @@ func (s outcomeWords) lastMove(width int) []canvas.Line {
 		}
 		return canvas.Styled(change.String()+unit, changeStyle(change))
 	}
-	items := []canvas.Line{canvas.Styled(text.Shorten(s.Last.What, width-4)+":", theme.Muted), moved(engine.Success, " points")}
+	items := []canvas.Line{canvas.Styled(text.ShortenMiddle(s.Last.What, width-4)+":", theme.Muted), moved(engine.Success, " points")}
 	if width >= wideOutcome {
 		items = append(items,
 			append(canvas.Styled(" wrong ", theme.Muted), moved(engine.SilentWrong, "")...),
@@ -117,7 +117,7 @@ func (s outcomeWords) againstBaseline(sheet *canvas.Sheet, width int) []canvas.L
 		}
 		return append(labelled(label, f.Format(b.Figures.Of(f).Value)), canvas.Span{Text: now, Style: changeStyle(change)})
 	}
-	name := "vs " + text.Shorten(b.Name, 16)
+	name := "vs " + text.ShortenMiddle(b.Name, 20)
 	cramped := width < wideOutcome && s.Tour != nil // a slide leaves little room, and says what is simulated
 	if !b.Figures.Exact() && !cramped {
 		name += ", simulated"

@@ -122,11 +122,18 @@ func (s *Sliders) ChosenStep(settings engine.Settings) int {
 	return canvas.Clamp(s.Step, 0, int(settings.Get(engine.Steps))-1)
 }
 
-// EditStep gives the sliders, and the keys, to the chosen step.
+// Cycles reports whether Enter gives the item its next value, where for others it asks for one.
+func (s *Sliders) Cycles(it Item) bool {
+	kind := it.Key().Info().Kind
+	return !it.IsHeading() && (kind == engine.Switch || kind == engine.Choice || s.Editing && it.Key() == engine.Checkpoint)
+}
+
+// EditStep gives the sliders, and the keys, to the chosen step. It never starts
+// where a second Enter would change a value unasked.
 func (s *Scene) EditStep() {
 	s.Editing = true
 	s.InList = false
-	if !slices.Contains(s.Items(), s.Focus) {
+	if !slices.Contains(s.Items(), s.Focus) || s.Cycles(s.Focus) {
 		s.Focus = Item(engine.StepSuccess)
 	}
 }

@@ -32,12 +32,29 @@ func (*compare) About() About {
 }
 
 func (*compare) Update(h Host, msg tea.Msg) bool {
-	if _, ok := msg.(Enter); ok {
-		withBaseline(loadPin)(h)
-		return true
-	}
 	s := h.Scene()
-	return list{s, &s.Pin, len(s.Pins)}.update(msg)
+	switch msg.(type) {
+	case Opened:
+		s.Pin = tellingBaseline(h.Next(), s.ChosenPin(len(h.Next().Pins)))
+	case Enter:
+		withBaseline(loadPin)(h)
+	default:
+		return list{s, &s.Pin, len(s.Pins)}.update(msg)
+	}
+	return true
+}
+
+// tellingBaseline is the chosen pin, unless that is the same as now and another is not.
+func tellingBaseline(d scene.Draft, chosen int) int {
+	if len(d.Pins) == 0 || !d.Pins[chosen].Settings.Equal(d.Settings) {
+		return chosen
+	}
+	for i, pin := range slices.Backward(d.Pins) {
+		if !pin.Settings.Equal(d.Settings) {
+			return i
+		}
+	}
+	return chosen
 }
 
 func pin(h Host) {

@@ -20,6 +20,8 @@ func (*compare) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	switch same := columns[0].Settings.Equal(s.Settings); {
 	case len(columns) > 1 && !same:
 		headline = columns.Verdict()
+	case len(columns) > 2:
+		headline = "The baseline is the same as now. Make a change, or pick another with Tab and ↑↓."
 	case len(columns) > 1:
 		headline = "The baseline is the same as now. Make a change, or P pins what it was before."
 	case s.Last != nil:
@@ -35,7 +37,7 @@ func baselineFirst(s *scene.Scene) report.Comparison {
 	chosen := s.ChosenPin(len(s.Result.Baselines))
 	columns = slices.Concat(columns[chosen:chosen+1], columns[:chosen], columns[chosen+1:])
 	for i := range columns {
-		columns[i].Name = text.Shorten(columns[i].Name, 20)
+		columns[i].Name = text.ShortenMiddle(columns[i].Name, 20)
 	}
 	return columns
 }
@@ -99,6 +101,9 @@ func comparisonCard(s *scene.Scene, columns report.Comparison, rows int, withNot
 	if now > 0 {
 		table.Title = columns.Control(now, report.ByTitle)
 	}
+	if now > 1 {
+		table.Title = "now: " + table.Title
+	}
 	for i := 1; i < now; i++ {
 		table.Note("%s", columns.NamedControl(i, report.ByTitle))
 	}
@@ -126,7 +131,7 @@ func pinKeys(s *scene.Scene) []string {
 	case s.Tour != nil, pins == 0:
 		return nil
 	case pins > 1:
-		return []string{"tab ↑↓ choose, e rename, x unpin the first"}
+		return []string{"tab ↑↓ baseline, e rename, x unpin it"}
 	}
 	return []string{"e rename, x unpin the first"}
 }

@@ -1,0 +1,72 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/tui/internal/scene"
+)
+
+func describeDrafts(from, to scene.Draft) string {
+	samePin := func(a, b engine.Pin) bool { return a.Name == b.Name }
+	switch {
+	case !from.Settings.Equal(to.Settings):
+		return describe(from.Settings, to.Settings)
+	case !slices.EqualFunc(from.Pins, to.Pins, samePin):
+		return "the change to the pins"
+	}
+	return "opening " + to.Scenario.Name
+}
+
+// describeMove says what new figures are measured against.
+func describeMove(from, to scene.Draft) string {
+	if from.Scenario.Name != to.Scenario.Name {
+		return "against " + from.Scenario.Name
+	}
+	return describe(from.Settings, to.Settings)
+}
+
+// describe names a change in a few words.
+func describe(from, to engine.Settings) string {
+	changes := report.SlideChanges(from, to, report.ByTitle)
+	added, removed := extraStep(to, from), extraStep(from, to)
+	switch {
+	case added != "":
+		return "adding " + added
+	case removed != "":
+		return "removing " + removed
+	case len(changes) == 0:
+		return "step names"
+	case len(changes) == 1 && engine.Differences(from, to)[0].Name == "order":
+		return "order of steps"
+	case len(changes) == 1:
+		return changes[0]
+	}
+	return fmt.Sprint(len(changes), " settings changed")
+}
+
+// extraStep names the step that one chain has beyond the other, if it is longer by just that.
+func extraStep(longer, shorter engine.Settings) string {
+	long, short := stepNames(longer), stepNames(shorter)
+	if len(long) != len(short)+1 {
+		return ""
+	}
+	at := 0
+	for at < len(short) && long[at] == short[at] {
+		at++
+	}
+	if !slices.Equal(long[at+1:], short[at:]) {
+		return ""
+	}
+	return long[at]
+}
+
+func stepNames(s engine.Settings) []string {
+	names := make([]string, int(s.Get(engine.Steps)))
+	for i := range names {
+		names[i] = s.StepAt(i).Name
+	}
+	return names
+}
