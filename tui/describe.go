@@ -48,7 +48,11 @@ func describe(from, to engine.Settings) string {
 }
 
 // extraStep names the step that one chain has beyond the other, if it is longer by just that.
+// Two chains of free length differ in a count, not in a step.
 func extraStep(longer, shorter engine.Settings) string {
+	if longer.Inert(engine.Steps) == "" && shorter.Inert(engine.Steps) == "" {
+		return ""
+	}
 	long, short := stepNames(longer), stepNames(shorter)
 	if len(long) != len(short)+1 {
 		return ""

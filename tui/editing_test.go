@@ -185,7 +185,13 @@ func TestPinsBeforeAndAfterAFixShowTheFix(t *testing.T) {
 func TestAChangeIsNamedForWhatItWas(t *testing.T) {
 	d := start(t, "bookstore", 120, 40).keys("N a,b,c enter").shows("against bookstore:")
 	d.keys("j X u").shows("Undone: removing b.").keys("+ d enter u").shows("Undone: adding d.")
-	d.keys("R " + strings.Repeat("long", 20) + " enter enter enter 80 enter esc").shows("longlong", "95% → 80%:")
+	d.keys("R "+strings.Repeat("long", 20)+" enter enter enter 80 enter esc").shows("longlong", "95% → 80%:")
+}
+
+func TestTheStepsSliderChangesALengthAndNamesNoStep(t *testing.T) {
+	d := start(t, "bookstore", 120, 40).keys("h").shows("steps 20 → 19")
+	d.keys("u").shows("Undone: steps 20 → 19.")
+	d.keys("l").shows("steps 20 → 21")
 }
 
 func TestStepsThatLoseNearlyAsManyAreNamed(t *testing.T) {
