@@ -63,6 +63,21 @@ func (a Axis) Ticks(gaps int) (values []float64) {
 	return values
 }
 
+// Spanning runs from the least value to the greatest. Both are NaN if no value is a number.
+func Spanning(values []float64, label func(float64) string) Axis {
+	axis := Axis{Min: math.NaN(), Max: math.NaN(), Label: label}
+	for _, value := range values {
+		switch {
+		case math.IsNaN(axis.Min):
+			axis.Min, axis.Max = value, value
+		case !math.IsNaN(value):
+			axis.Min = min(axis.Min, value)
+			axis.Max = max(axis.Max, value)
+		}
+	}
+	return axis
+}
+
 // Divisions lists the numbers of gaps, up to that many, at which both ends and
 // all between are round values. It starts with 1.
 func (a Axis) Divisions(most int) []int {

@@ -104,19 +104,7 @@ type Heatmap struct {
 
 // Scale runs from the least value to the greatest.
 func (h Heatmap) Scale() Axis {
-	scale := Axis{Min: math.NaN(), Max: math.NaN(), Label: h.Format}
-	for _, column := range h.Values {
-		for _, value := range column {
-			switch {
-			case math.IsNaN(scale.Min):
-				scale.Min, scale.Max = value, value
-			case !math.IsNaN(value):
-				scale.Min = min(scale.Min, value)
-				scale.Max = max(scale.Max, value)
-			}
-		}
-	}
-	return scale
+	return Spanning(slices.Concat(h.Values...), h.Format)
 }
 
 // Stream is a whole that is shared among lanes, and moves between them stage by stage.

@@ -72,9 +72,8 @@ func worthShowing(r *engine.Result) int {
 	return min(max(shown+1, fewValues), len(values))
 }
 
-// rangeOf runs from the least value to the greatest. Both are NaN if no value is a number.
 func rangeOf(values []engine.Estimate) plot.Axis {
-	return plot.Heatmap{Values: [][]float64{each(values, func(e engine.Estimate) float64 { return e.Value })}}.Scale()
+	return plot.Spanning(each(values, func(e engine.Estimate) float64 { return e.Value }), nil)
 }
 
 // SweepVerdict says where the figure stands, and how far it ranges over the chart.

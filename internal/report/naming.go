@@ -19,7 +19,7 @@ const (
 
 // Of names the setting that differs.
 func (n Naming) Of(d engine.Difference) string {
-	if k, isKey := keyOf(d); isKey && n == ByTitle {
+	if k, err := engine.ParseKey(d.Name); err == nil && n == ByTitle {
 		return strings.ToLower(k.Info().Title)
 	}
 	return d.Name
@@ -28,8 +28,8 @@ func (n Naming) Of(d engine.Difference) string {
 // Values writes the setting in each of the settings that were compared. On the
 // sliders, a step with no value of its own shows the chain's, and so it does here.
 func (n Naming) Values(d engine.Difference, all ...engine.Settings) []string {
-	k, isKey := keyOf(d)
-	if n == ByKey || d.Step == "" || !isKey || !k.Info().PerStep {
+	k, err := engine.ParseKey(d.Name)
+	if n == ByKey || d.Step == "" || err != nil || !k.Info().PerStep {
 		return d.Values
 	}
 	values := slices.Clone(d.Values)
@@ -39,15 +39,6 @@ func (n Naming) Values(d engine.Difference, all ...engine.Settings) []string {
 		}
 	}
 	return values
-}
-
-func keyOf(d engine.Difference) (engine.Key, bool) {
-	for _, k := range engine.Keys() {
-		if k.String() == d.Name {
-			return k, true
-		}
-	}
-	return 0, false
 }
 
 // hasStep takes a chain with no named steps to have any step, since they are all alike.
