@@ -95,7 +95,7 @@ func (m *Model) slide(it scene.Item, direction int, by slider.Stride) {
 		m.state.scene.Fold(it, direction > 0)
 	case info.Kind == engine.Label:
 		m.complain(fmt.Errorf("the %s is text: press enter to type it", k))
-	case k == engine.Steps && m.next.Settings.Inert(k) != "":
+	case k == engine.Steps && !scene.LengthIsFree(m.next.Settings):
 		m.complain(errNamedSteps)
 	case d.Stops == nil:
 		step := [...]float64{slider.Fine: 1, slider.Coarse: 100, slider.ToTheEnd: info.Max}[by]

@@ -37,6 +37,11 @@ func (c Card) DrawIn(area canvas.Canvas) {
 	c.LayOut(area.Sheet, inner.W).Draw(inner)
 }
 
+// HeightIn is the least height of the card alone at the area's width, with its border.
+func (c Card) HeightIn(area canvas.Canvas) int {
+	return c.LayOut(area.Sheet, area.Inside().W).Height + 2
+}
+
 // Chart is a card that takes at least that height, and any more it can get.
 func Chart(id, title string, height int, draw func(canvas.Canvas)) Card {
 	growth := Growth{Step: 1, Most: math.MaxInt, Wanted: height / 2, Shrinks: true}

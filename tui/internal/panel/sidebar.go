@@ -47,7 +47,7 @@ func tableAside(room canvas.Canvas, section func(rows int) report.Section) (int,
 	for rows := room.H - 2; room.H >= leastHeight && rows > 0; rows-- {
 		shown := section(rows)
 		table := card.Table(shown)
-		if height := table.LayOut(room.Sheet, room.Inside().W).Height + 2; height <= room.H && !shown.Empty() {
+		if height := table.HeightIn(room); height <= room.H && !shown.Empty() {
 			return height, table.DrawIn
 		}
 	}

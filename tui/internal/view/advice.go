@@ -56,11 +56,15 @@ func (v *advice) Update(h Host, msg tea.Msg) bool {
 }
 
 // movesOf lists what the rows of the view stand for.
-func movesOf(r *engine.Result) (moves []engine.Move) {
+func movesOf(r *engine.Result) []engine.Move {
 	if r == nil || r.Advice == nil {
 		return nil
 	}
-	for _, section := range report.Advice(r) {
+	return movesIn(report.Advice(r))
+}
+
+func movesIn(sections []report.Section) (moves []engine.Move) {
+	for _, section := range sections {
 		for _, row := range section.Rows {
 			moves = append(moves, *row.Move)
 		}
@@ -100,9 +104,10 @@ func (v *advice) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	if r.Advice == nil {
 		return working(s, room, "Advice")
 	}
-	cursor := card.Cursor{At: canvas.Clamp(v.cursor, 0, len(movesOf(r))-1), Focused: s.InList}
+	sections := report.Advice(r)
+	cursor := card.Cursor{At: canvas.Clamp(v.cursor, 0, len(movesIn(sections))-1), Focused: s.InList}
 	var cards []card.Card
-	for _, section := range report.Advice(r) {
+	for _, section := range sections {
 		c := card.List(section, cursor)
 		if section.ID == "target" {
 			c.Caption = "= sets the target"

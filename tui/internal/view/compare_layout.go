@@ -46,10 +46,10 @@ func baselineFirst(s *scene.Scene) report.Comparison {
 // the page. A slide leaves out what would need a second page.
 func comparisonCards(s *scene.Scene, columns report.Comparison, room canvas.Canvas) []card.Card {
 	const curveRows, notesFrom = 8, 24
-	height := func(c card.Card) int { return c.LayOut(room.Sheet, room.Inside().W).Height + 2 }
 	table := comparisonCard(s, columns, room.H-3, s.Tour == nil && room.H >= notesFrom)
-	stacks := stacksCard(columns, room.H-height(table)-2)
-	spare := room.H - height(table) - height(stacks)
+	besideTable := room.H - table.HeightIn(room)
+	stacks := stacksCard(columns, besideTable-2)
+	spare := besideTable - stacks.HeightIn(room)
 	cards := []card.Card{stacks, table}
 	switch {
 	case spare < 0 && s.Tour != nil:
@@ -57,7 +57,7 @@ func comparisonCards(s *scene.Scene, columns report.Comparison, room canvas.Canv
 	case spare < 0:
 		cards = []card.Card{table, stacks}
 	}
-	anyFixed := slices.ContainsFunc(columns, func(b engine.Baseline) bool { return !lengthIsFree(b.Settings) })
+	anyFixed := slices.ContainsFunc(columns, func(b engine.Baseline) bool { return !scene.LengthIsFree(b.Settings) })
 	if !anyFixed && (s.Tour == nil || spare >= 2*curveRows) {
 		curves := columns.LengthChart()
 		cards = append(cards, card.Chart("curves", curves.Title, curveRows, func(c canvas.Canvas) { chart.Lines(c, curves) }))

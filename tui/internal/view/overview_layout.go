@@ -5,7 +5,6 @@ import (
 
 	"github.com/charmbracelet/bubbles/viewport"
 
-	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/chart"
@@ -17,7 +16,7 @@ import (
 func (v *overview) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	a := v.arrange(s, room)
 	panels := []string{"curve", "outcome", "trace", "lengths"}
-	if !lengthIsFree(s.Settings) {
+	if !scene.LengthIsFree(s.Settings) {
 		panels = []string{"stream", "outcome", "trace"}
 	}
 	return Layout{Panels: panels, Draw: func() {
@@ -26,8 +25,6 @@ func (v *overview) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 		}
 	}}
 }
-
-func lengthIsFree(s engine.Settings) bool { return s.Inert(engine.Steps) == "" }
 
 // An arrangement is the overview's panels, each in its place.
 type arrangement struct {
@@ -72,20 +69,29 @@ func (a *arrangement) withSidebar(c canvas.Canvas) {
 	}
 	side, main := panel.SplitSidebar(c)
 	aside := panel.Lengths
-	if !lengthIsFree(a.scene.Settings) {
+	if !scene.LengthIsFree(a.scene.Settings) {
 		aside = panel.CostliestSteps
 	}
 	a.add(func() { panel.Sidebar(a.scene, side, panel.Observed, aside) })
 	switch {
-	case a.traceOpen && !roomForTrace:
-		a.addTrace(a.addOutcome(main, panel.Brief))
-	case panel.LayOutOutcome(a.scene, main, panel.Full).Below.Inside().H < chart.LeastLines:
-		a.addOutcome(main, panel.Tall)
 	case roomForTrace:
-		a.addPicture(a.addOutcome(main, panel.Full), "")
+		a.addOutcomeOverPicture(main, "")
+	case a.traceOpen:
+		a.addTrace(a.addOutcome(main, panel.Brief))
 	default:
-		a.addPicture(a.addOutcome(main, panel.Full), "t trace · z zoom")
+		a.addOutcomeOverPicture(main, "t trace · z zoom")
 	}
+}
+
+// addOutcomeOverPicture gives all of c to the outcome if too little is left for the picture.
+func (a *arrangement) addOutcomeOverPicture(c canvas.Canvas, caption string) {
+	outcome := panel.LayOutOutcome(a.scene, c, panel.Full)
+	if outcome.Below.Inside().H < chart.LeastLines {
+		a.addOutcome(c, panel.Tall)
+		return
+	}
+	a.add(outcome.Draw)
+	a.addPicture(outcome.Below, caption)
 }
 
 // traceAlone gives the rows that a short trace has no use for to the outcome.
@@ -147,7 +153,7 @@ func (a *arrangement) addPictureOrTrace(c canvas.Canvas) {
 
 // addPicture shows success by length where the length is free, and else the steps.
 func (a *arrangement) addPicture(c canvas.Canvas, caption string) {
-	if lengthIsFree(a.scene.Settings) {
+	if scene.LengthIsFree(a.scene.Settings) {
 		a.addCurve(c, caption)
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/plot"
+	"github.com/agentodds/agentodds/tui/internal/scene"
 )
 
 // axisOf spans the values of a setting that are worth a look from the present
@@ -18,7 +19,7 @@ func axisOf(s engine.Settings, k engine.Key, gaps int) engine.Axis {
 	last := stops[len(stops)-1]
 	axis := engine.Axis{Key: k}
 	switch {
-	case k == engine.Steps && s.Inert(k) != "":
+	case k == engine.Steps && !scene.LengthIsFree(s):
 		axis.Values = []float64{now}
 	case len(stops) <= fewStops && now <= last:
 		axis.Values = stops
