@@ -63,12 +63,19 @@ func mustMarshal(t *testing.T, fields map[string]json.RawMessage) []byte {
 	return data
 }
 
-func TestReferenceCases(t *testing.T) {
-	data, err := os.ReadFile("testdata/cases.json")
-	if err != nil {
-		t.Fatal(err)
+func referenceCases(t *testing.T) (all []referenceCase) {
+	for _, path := range []string{"testdata/cases.json", "testdata/cases-spread.json"} {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		all = append(all, decode[[]referenceCase](t, data)...)
 	}
-	for _, c := range decode[[]referenceCase](t, data) {
+	return all
+}
+
+func TestReferenceCases(t *testing.T) {
+	for _, c := range referenceCases(t) {
 		t.Run(c.Name, func(t *testing.T) {
 			s := c.settings(t)
 			c.checkExact(t, s)

@@ -80,7 +80,7 @@ type Task struct {
 func Tasks(s Settings) iter.Seq[Task] {
 	return func(yield func(Task) bool) {
 		for r := range sim.Records(newSimulator(s).plan, s.count(TaskCount)) {
-			if !yield(Task{r.Number, Outcome(r.Outcome), r.Hard, r.Hops, r.Cost, r.Clock, attemptsAndRestarts(r.Events)}) {
+			if !yield(Task{r.Number, Outcome(r.Outcome), r.Class.Factor != 1, r.Hops, r.Cost, r.Clock, attemptsAndRestarts(r.Events)}) {
 				return
 			}
 		}

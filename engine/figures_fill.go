@@ -8,16 +8,19 @@ func newFigures(s *Settings, c *chain.Chain) *Figures {
 	for i := range f.values {
 		f.values[i] = undefined
 	}
-	classes, names := c.Classes(), s.stepNames()
+	names := s.stepNames()
 	for i, l := range c.Links {
 		step := StepFigures{Name: names[i], Checkpoint: l.Checkpoint, FirstTry: 1}
-		for _, class := range classes {
-			step.FirstTry -= class.Share * c.Failure(i, class)
-		}
 		if l.Write != chain.NoWrite {
 			step.Write = Write.Format(float64(l.Write))
 		}
 		f.Steps[i] = step
+	}
+	for _, class := range c.Classes() {
+		failures := c.Failures(class)
+		for i := range f.Steps {
+			f.Steps[i].FirstTry -= class.Share * failures.At(i)
+		}
 	}
 	f.setExact(NoRecovery, c.NoRecoveryByLength()[len(c.Links)-1])
 	return f

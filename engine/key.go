@@ -68,6 +68,7 @@ const (
 	SLOSuccess
 	SLORecoveryCost
 	SLOZeroRecovery
+	TaskSpread
 	keyCount
 )
 

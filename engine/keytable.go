@@ -10,6 +10,7 @@ var (
 	spacingStops = join(span(0, 20, 1), span(25, 50, 5), []float64{75, 100})
 	taskStops    = []float64{1, 10, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 2e4, 5e4, 1e5, 2e5, 5e5, 1e6, 2e6, 5e6, 1e7, 2e7, 5e7, 1e8}
 	factorStops  = join(span(0, 2, 0.1), span(2.5, 5, 0.5), span(6, 10, 1))
+	spreadStops  = join(factorStops, []float64{15, 20, 30, 50, 100, 300, 1000})
 	priceStops   = join([]float64{0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05}, span(0.1, 1, 0.1), span(1.5, 5, 0.5), span(6, 10, 1))
 	totalStops   = join([]float64{0, 0.1, 0.2, 0.5}, span(1, 40, 1), span(45, 100, 5), span(150, 500, 50), []float64{750, 1000})
 	secondStops  = join([]float64{0, 0.1, 0.25, 0.5}, span(1, 10, 1), span(15, 60, 5))
@@ -46,6 +47,7 @@ func init() {
 			advice(120, lever("Halve the drift", halve), reach(downward)),
 		onOff(FreshContext, "fresh_context", "Fresh context", 0, "A checkpoint clears the context, and so the drift.").
 			needs(someDrift, someCheckpoint).advice(130, lever("Fresh context at checkpoints", always(1))),
+		factor(TaskSpread, "task_spread", "Task spread", "One task in six is this much harder than the middle one.").on(spreadStops).from(1),
 		share(HardShare, "hard_share", "Hard tasks", 0, "Share of tasks that are hard.").
 			needs(harderTasks),
 		factor(HardFactor, "hard_factor", "Hard factor", "Multiplies the failure chances of a hard task.").from(1).

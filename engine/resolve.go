@@ -70,6 +70,7 @@ func (v *keyValues) taskRules() chain.TaskRules {
 		FreshContext:    v[FreshContext] == 1,
 		HardShare:       v[HardShare],
 		HardFactor:      v[HardFactor],
+		TaskSpread:      v[TaskSpread],
 		Compensate:      v[Compensate] == 1,
 		LossWrong:       v[LossWrong],
 		LossGivenUp:     v[LossGivenUp],

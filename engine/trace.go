@@ -74,12 +74,14 @@ func (n *narrator) say(line TraceLine, format string, args ...any) {
 func (n *narrator) split() string {
 	var fails, shared float64
 	subject, classes := "Each step", n.Classes()
+	firstQ := new(n.Failures(classes[0])).At(0)
 	for _, class := range classes {
+		failures := n.Failures(class)
 		for i, l := range n.Links {
-			q := n.Failure(i, class)
+			q := failures.At(i)
 			fails += class.Share * q / float64(len(n.Links))
 			shared += class.Share * q * l.SharedCause / float64(len(n.Links))
-			if q != n.Failure(0, classes[0]) || l.SharedCause != n.Links[0].SharedCause {
+			if q != firstQ || l.SharedCause != n.Links[0].SharedCause {
 				subject = "On average, a step"
 			}
 		}
@@ -93,7 +95,18 @@ func (n *narrator) introduce(record sim.Record, isFirst bool) {
 	if isFirst {
 		opening = "Task %s is the first that needed recovery.%s"
 	}
-	n.say(TraceLine{Kind: "note"}, opening, numfmt.Count(record.Number), when(record.Hard, " It is a hard one."))
+	n.say(TraceLine{Kind: "note"}, opening, numfmt.Count(record.Number), difficulty(record.Class))
+}
+
+func difficulty(class chain.Class) string {
+	words := when(class.Factor != 1, " It is a hard one.")
+	switch {
+	case class.Grade > 1:
+		words += " Its grade makes it " + numfmt.Short(class.Grade) + "× as hard as the middle task."
+	case class.Grade < 1:
+		words += " Its grade makes it " + numfmt.Short(1/class.Grade) + "× as easy as the middle task."
+	}
+	return words
 }
 
 // tell reports whether it had to cut the story short.

@@ -99,40 +99,6 @@ func (c *Chain) Dependents() []big.Int {
 	return sets
 }
 
-// A Class is a share of the tasks, whose failure chances have that factor.
-type Class struct{ Share, Factor float64 }
-
-// Classes returns the easy tasks and then the hard ones, where there are both.
-func (c *Chain) Classes() []Class {
-	hard := Class{c.HardShare, c.HardFactor}
-	switch {
-	case hard.Share == 0 || hard.Factor == 1:
-		return []Class{{1, 1}}
-	case hard.Share == 1:
-		return []Class{hard}
-	}
-	return []Class{{1 - hard.Share, 1}, hard}
-}
-
-// Failure is q: the chance that the first attempt at step i fails.
-func (c *Chain) Failure(i int, class Class) float64 {
-	l := &c.Links[i]
-	return min(1, ((1-l.Success)*c.FailureScale+c.Drift*float64(l.age))*class.Factor)
-}
-
-// NoRecoveryByLength is the chance that every first attempt so far is right.
-func (c *Chain) NoRecoveryByLength() []float64 {
-	chances := make([]float64, len(c.Links))
-	for _, class := range c.Classes() {
-		right := class.Share
-		for i := range chances {
-			right = Both(right, 1-c.Failure(i, class))
-			chances[i] += right
-		}
-	}
-	return chances
-}
-
 // SaveCost is what is paid for a checkpoint after step i.
 func (c *Chain) SaveCost(i int) float64 {
 	if !c.Links[i].Checkpoint || i == len(c.Links)-1 {

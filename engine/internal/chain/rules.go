@@ -84,6 +84,7 @@ type TaskRules struct {
 	FailureScale, Drift   float64
 	FreshContext          bool
 	HardShare, HardFactor float64
+	TaskSpread            float64
 
 	Compensate             bool
 	LossWrong, LossGivenUp float64

@@ -29,7 +29,7 @@ fails with chance x divides what is open into four [try]:
 
 A right attempt lands a blind write. So does the share lost_ack of the failed
 first attempts and retries, where the cause is transient. With
-h(p) = min(1, (1−p)·the class's factor) [harder], x is:
+h(p) the chance 1−p as the class hardens it [harder], x is:
 
 	a first attempt or a retry, if the step is stuck    1
 	otherwise, unless the attempt before it failed      f

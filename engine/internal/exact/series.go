@@ -11,7 +11,7 @@ func SuccessByLength(c *chain.Chain) []float64 {
 	for _, class := range c.Classes() {
 		clear(state)
 		state[0] = 1
-		cursor := oddsCursor{chain: c, class: class}
+		cursor := newOddsCursor(c, class)
 		floor := chain.Negligible
 		for i := range c.Links {
 			if cursor.moveTo(i) {
@@ -81,7 +81,7 @@ func Work(c *chain.Chain) float64 {
 	const perStep, perState, perCause, perRung = 4, 0.7, 6, 2.5
 	states, classes := float64(triangleSize(c.Restarts)), c.Classes()
 	work := float64(len(c.Links)) * (perStep + perState*states)
-	cursor := oddsCursor{chain: c, class: classes[0]}
+	cursor := newOddsCursor(c, classes[0])
 	for i, l := range c.Links {
 		if !cursor.changesAt(i) {
 			continue

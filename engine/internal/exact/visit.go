@@ -65,11 +65,12 @@ type ladderWalk struct {
 	visitOdds
 	cause      chain.Cause
 	fallbackUp bool
-	f, factor  float64
+	f          float64
+	class      chain.Class
 }
 
 // appendVisits adds the visits to a step, one for each cause that it can have.
-func appendVisits(into []visitOdds, l *chain.Link, q, factor float64) []visitOdds {
+func appendVisits(into []visitOdds, l *chain.Link, q float64, class chain.Class) []visitOdds {
 	stuck, f := q*l.SharedCause, 0.0
 	if stuck < 1 {
 		f = (q - stuck) / (1 - stuck)
@@ -89,7 +90,7 @@ func appendVisits(into []visitOdds, l *chain.Link, q, factor float64) []visitOdd
 		{stuck * l.DependencyShare, chain.BrokenDependency, false},
 	} {
 		if c.chance > 0 {
-			o := ladderWalk{Link: l, visitOdds: visitOdds{chance: c.chance}, cause: c.cause, fallbackUp: c.fallbackUp, f: f, factor: factor}
+			o := ladderWalk{Link: l, visitOdds: visitOdds{chance: c.chance}, cause: c.cause, fallbackUp: c.fallbackUp, f: f, class: class}
 			o.walk()
 			into = append(into, o.visitOdds)
 		}
@@ -166,7 +167,7 @@ func (o *ladderWalk) tryAll(p *progress, kind chain.Kind) {
 	}
 }
 
-func (o *ladderWalk) harder(success float64) float64 { return min(1, (1-success)*o.factor) }
+func (o *ladderWalk) harder(success float64) float64 { return o.class.Harden(1 - success) }
 
 func (o *ladderWalk) onOwnTool(kind chain.Kind, fails [2]float64) attempt {
 	if o.cause != chain.Transient {

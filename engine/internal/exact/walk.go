@@ -29,7 +29,7 @@ func newWalk(c *chain.Chain, class chain.Class) *walk {
 	}
 	w.fine[0][0] = 1
 	w.finishing[0][0] = 1
-	cursor := oddsCursor{chain: c, class: class}
+	cursor := newOddsCursor(c, class)
 	var odds *stepOdds
 	for i := range c.Links {
 		if cursor.moveTo(i) {
@@ -63,11 +63,16 @@ func (w *walk) success() float64 {
 // An oddsCursor hands out each step's visits, and reuses the last ones while
 // the steps are alike.
 type oddsCursor struct {
-	chain  *chain.Chain
-	class  chain.Class
-	visits []visitOdds
-	last   *chain.Link
-	lastQ  float64
+	chain    *chain.Chain
+	class    chain.Class
+	failures chain.Failures
+	visits   []visitOdds
+	last     *chain.Link
+	lastQ    float64
+}
+
+func newOddsCursor(c *chain.Chain, class chain.Class) oddsCursor {
+	return oddsCursor{chain: c, class: class, failures: c.Failures(class)}
 }
 
 // moveTo reports whether step i differs from the step before.
@@ -75,14 +80,14 @@ func (o *oddsCursor) moveTo(i int) (changed bool) {
 	if !o.changesAt(i) {
 		return false
 	}
-	o.visits = appendVisits(o.visits[:0], o.last, o.lastQ, o.class.Factor)
+	o.visits = appendVisits(o.visits[:0], o.last, o.lastQ, o.class)
 	return true
 }
 
 // changesAt is moveTo without working out the visits.
 func (o *oddsCursor) changesAt(i int) bool {
 	l := &o.chain.Links[i]
-	q := o.chain.Failure(i, o.class)
+	q := o.failures.At(i)
 	if o.last != nil && l.Rules == o.last.Rules && q == o.lastQ && (l.Replans == 0 || l.Replanned == o.last.Replanned) {
 		return false
 	}

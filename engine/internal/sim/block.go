@@ -1,6 +1,9 @@
 package sim
 
-import "github.com/agentodds/agentodds/engine/internal/task"
+import (
+	"github.com/agentodds/agentodds/engine/internal/chain"
+	"github.com/agentodds/agentodds/engine/internal/task"
+)
 
 // Tasks run in blocks, each with a stream of its own, so that a seed gives the
 // same result on any number of cores. Block 0 is the reference stream.
@@ -70,7 +73,7 @@ func (b *Block) Next() {
 // A Record is one task, with all that happened in it.
 type Record struct {
 	Number int // from 1
-	Hard   bool
+	Class  chain.Class
 	task.Totals
 	Events []task.Event
 }
@@ -81,7 +84,7 @@ func (b *Block) Record() Record {
 	b.task.Log = &log
 	b.Next()
 	b.task.Log = nil
-	return Record{Number: b.number, Hard: b.plan.Odds[b.task.Class].Factor != 1, Totals: b.task.Totals, Events: log}
+	return Record{Number: b.number, Class: b.plan.Odds[b.task.Class].Class, Totals: b.task.Totals, Events: log}
 }
 
 // Finish counts the tasks that were put aside.

@@ -50,8 +50,9 @@ func newTroubleOdds(c *chain.Chain, odds task.ClassOdds) troubleOdds {
 	n := len(c.Links)
 	o := troubleOdds{steps: make([]stepTrouble, n), failsBelow: make([]uint64, n)}
 	unseen, seen := make([]float64, n), make([]float64, n)
+	failures := c.Failures(odds.Class)
 	for i, step := range odds.Steps {
-		q, alarm := c.Failure(i, odds.Class), c.Links[i].FalseAlarm
+		q, alarm := failures.At(i), c.Links[i].FalseAlarm
 		o.steps[i] = stepTrouble{StepOdds: step, falseAlarm: alarm, unseen: q + (1-q)*alarm, seen: step.Fails + (1-step.Fails)*alarm}
 		o.failsBelow[i] = outputBelow(step.Fails)
 		unseen[i] = hazardOf(o.steps[i].unseen)

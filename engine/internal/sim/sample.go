@@ -45,7 +45,7 @@ func (s Sample) Run(ctx context.Context, p *Plan) (*Result, float64) {
 }
 
 // setUpWork stands for making the plan and the result.
-func setUpWork(p *Plan) float64 { return float64(500 + 10*len(p.Links)) }
+func setUpWork(p *Plan) float64 { return float64(500 + 10*len(p.Links)*max(len(p.Odds)/2, 1)) }
 
 // leastWork is what any task takes: it is tallied, and looks over every step that writes.
 func leastWork(p *Plan) float64 {

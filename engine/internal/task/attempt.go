@@ -110,7 +110,7 @@ func (t *Task) drawFailure(afterFailure bool) bool {
 }
 
 // harder is the chance of failure behind a success, in this task's class.
-func (t *Task) harder(success float64) float64 { return (1 - success) * t.plan.Odds[t.Class].Factor }
+func (t *Task) harder(success float64) float64 { return t.plan.Odds[t.Class].Harden(1 - success) }
 
 func (t *Task) drawLanding() {
 	v := &t.visit

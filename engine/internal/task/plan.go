@@ -91,8 +91,9 @@ func (p *Plan) setLimits() {
 
 func newClassOdds(c *chain.Chain, class chain.Class) ClassOdds {
 	odds := ClassOdds{Class: class, Steps: make([]StepOdds, len(c.Links))}
+	failures := c.Failures(class)
 	for i, l := range c.Links {
-		q, step := c.Failure(i, class), &odds.Steps[i]
+		q, step := failures.At(i), &odds.Steps[i]
 		step.Stuck = q * l.SharedCause
 		if step.Stuck < 1 {
 			step.Fails = (q - step.Stuck) / (1 - step.Stuck)

@@ -16,6 +16,7 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/engine/internal/chain"
+	"github.com/agentodds/agentodds/internal/grade"
 )
 
 // Dice decide all that the rules leave to chance.
@@ -89,10 +90,26 @@ func (t *Task) Begin() {
 	t.position = position{}
 	t.Charges = t.Charges[:0]
 	t.Totals = Totals{}
-	if len(t.plan.Odds) > 1 && Maybe(t.dice, t.plan.HardShare) {
-		t.Class = 1
+	if len(t.plan.Odds) > 1 {
+		t.drawClass()
 	}
 	t.odds = t.plan.Odds[t.Class].Steps
+}
+
+// drawClass tosses a coin for each bit of the grade.
+func (t *Task) drawClass() {
+	if t.plan.HasHardAndEasy() && t.dice.Roll(t.plan.HardShare) {
+		t.Class = 1
+	}
+	if t.plan.TaskSpread <= 1 {
+		return
+	}
+	for range grade.Bits {
+		t.Class *= 2
+		if t.dice.Roll(0.5) {
+			t.Class++
+		}
+	}
 }
 
 // Ended reports whether the task is over, and its Account final.
