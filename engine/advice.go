@@ -15,6 +15,8 @@ type Advice struct {
 	Levers   []Move // best first
 	ToTarget []Reach
 	Search   *Search // nil while it is being worked out
+	// MeasureNext is set where the settings are Uncertain, and no lever comes first in nine draws of ten.
+	MeasureNext *Measure
 }
 
 // Move is a change, with the settings that it leads to and their figures.
@@ -24,7 +26,11 @@ type Move struct {
 	Text     string
 	Settings Settings
 	Figures  *Figures
+	First    float64 // for a lever of Uncertain settings, the share of draws in which it gains most
 }
+
+// Assumed lists the values that the move leans on, and that recorded runs did not tell.
+func (m Move) Assumed() []Key { return assumedBy(m.Settings, m.Key) }
 
 // DefaultTarget is the success that advice aims for unless told otherwise:
 // the objective if there is one, and otherwise 95%.
@@ -38,6 +44,9 @@ func (s Settings) DefaultTarget() float64 {
 // newAdvice returns nil if ctx ends first.
 func newAdvice(ctx context.Context, s Settings, base *Figures, target float64, news *publisher) *Advice {
 	advice := &Advice{Levers: levers(ctx, s, base, news), ToTarget: reaches(ctx, s, base, target, news)}
+	if base.uncertain {
+		advice.rangeLevers(ctx, s, base, news)
+	}
 	if ctx.Err() != nil {
 		return nil
 	}
@@ -139,11 +148,7 @@ func stepFixes(s Settings, base *Figures) (fixes []Move) {
 	for _, c := range candidates[:min(len(candidates), tries)] {
 		step := s.StepAt(c.position)
 		success := s.valueAt(&step, StepSuccess)
-		if step.Own == nil {
-			step.Own = map[Key]float64{}
-		}
-		step.Own[StepSuccess] = halveMisses(success)
-		if fixed, err := s.WithStepAt(c.position, step); err == nil && success < 1 {
+		if fixed, err := s.withStepChanged(c.position, StepSuccess, halveMisses); err == nil && success < 1 {
 			copies := when(step.Repeat > 1, fmt.Sprintf(" (all %d)", step.Repeat))
 			fixes = append(fixes, Move{Key: StepSuccess, Step: step.Name, Text: "Fix " + step.Name + copies, Settings: fixed})
 		}

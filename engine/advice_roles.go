@@ -24,6 +24,7 @@ type adviceRoles struct {
 	lift          change // nil if it is never named as the limit
 
 	isAssumed bool
+	leansOn   []Key // values that come into play once there is more of it
 }
 
 // An adviceRole gives a key one of them.
@@ -63,6 +64,9 @@ func suspect(sentence string, lift change) adviceRole {
 
 // assumed names the key among the values that a recommended policy rests on.
 func assumed(r *adviceRoles) { r.isAssumed = true }
+
+// leansOn names the values that decide what more of the key is worth.
+func leansOn(keys ...Key) adviceRole { return func(r *adviceRoles) { r.leansOn = keys } }
 
 // ranked lists the rows that have a role, by rank.
 func ranked(has func(*adviceRoles) bool) (rows []*keyRow) {

@@ -5,7 +5,8 @@ import (
 	"sort"
 )
 
-// LengthPoint is the success of a chain of one length.
+// LengthPoint is the success of a chain of one length. For Uncertain settings,
+// the ends of each estimate come to hold its range.
 type LengthPoint struct {
 	Steps      int
 	Current    Estimate // with the checkpoints as they are set
@@ -18,7 +19,7 @@ type LengthPoint struct {
 type Horizon struct {
 	Target    float64
 	Steps     int
-	Low, High int  // the interval, where success is simulated
+	Low, High int  // the interval, where success is simulated or uncertain
 	OrMore    bool // no longer chain was tried
 }
 
@@ -50,13 +51,12 @@ func prefixesSuffice(s *Settings) bool {
 	return !s.Limited() && (!s.has(Policy, replanFirst) || !s.uses(Replans) || !s.uses(Outage))
 }
 
-func (g gauge) byLength(s Settings, current Estimate) []LengthPoint {
+func (g gauge) byLength(s Settings, lengths []int, current Estimate) []LengthPoint {
 	longest := s.prefix(curveEnd(&s))
 	without, with := longest.withoutCheckpoints(), longest
 	if !s.hasCheckpoints() {
 		with = longest.with(Checkpoint, 1)
 	}
-	lengths := curveLengths(&s)
 	restart, checkpoint := g.curve(without, lengths), g.curve(with, lengths)
 	asSet := restart
 	if s.hasCheckpoints() {

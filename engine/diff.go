@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -32,11 +33,12 @@ func Differences(all ...Settings) []Difference {
 		}
 	}
 	for _, k := range Keys() {
+		doubts := doubtsOf(k, all)
 		add(Difference{Name: k.String(), Moot: keyTable[k].Moot}, func(i int) string {
 			if k == Unit {
 				return all[i].unit
 			}
-			return distinctly(k, all[i].values[k], valuesOf(k, all))
+			return distinctly(k, doubts[i], doubts)
 		})
 	}
 	if slices.ContainsFunc(all, func(s Settings) bool { return s.named != nil }) {
@@ -45,19 +47,26 @@ func Differences(all ...Settings) []Difference {
 	return found
 }
 
-func valuesOf(k Key, all []Settings) []float64 {
-	values := make([]float64, len(all))
+func doubtsOf(k Key, all []Settings) []Doubt {
+	found := make([]Doubt, len(all))
 	for i := range all {
-		values[i] = all[i].values[k]
+		found[i] = all[i].Doubt(k)
 	}
-	return values
+	return found
 }
 
 // distinctly formats a value, in full if rounding would pass it off as another.
-func distinctly(k Key, value float64, others []float64) string {
-	shown := k.Format(value)
-	if slices.ContainsFunc(others, func(other float64) bool { return other != value && plainZeros(k.Format(other)) == plainZeros(shown) }) {
-		return fmt.Sprint(value)
+// Where only the draws tell it from another, it gives their range.
+func distinctly(k Key, d Doubt, others []Doubt) string {
+	shown := d.format(k)
+	for _, other := range others {
+		switch {
+		case plainZeros(other.format(k)) != plainZeros(shown):
+		case other.At != d.At:
+			return fmt.Sprint(d.At)
+		case d.Draws != nil && d.At != Unset && !other.equal(d):
+			return shown + numfmt.Bracketed(d.Low, d.High, k.Format)
+		}
 	}
 	return shown
 }
@@ -126,16 +135,16 @@ func stepFields(versions []Step) []stepField {
 		}},
 	}
 	for _, k := range Keys() {
-		var values []float64
+		var values []Doubt
 		for _, version := range versions {
-			if value, own := version.Own[k]; own {
-				values = append(values, value)
+			if _, own := version.Own[k]; own {
+				values = append(values, version.Doubt(k))
 			}
 		}
 		if values != nil {
 			fields = append(fields, stepField{k.String(), func(s Step) string {
-				if value, own := s.Own[k]; own {
-					return distinctly(k, value, values)
+				if _, own := s.Own[k]; own {
+					return distinctly(k, s.Doubt(k), values)
 				}
 				return absent
 			}})

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -40,10 +41,12 @@ type Result struct {
 	Horizons  []Horizon // for 50%, 80% and 90%
 	Worst     WorstCase
 	Limit     string // a sentence that names what limits success
-	Trace     Trace
-	Baselines []Baseline
-	Grid      *Grid   // if there is a Plot; nil while it is being worked out
-	Advice    *Advice // likewise, if Advise is set
+	// MeasureNext is set where the settings are too Uncertain to tell that.
+	MeasureNext *Measure
+	Trace       Trace
+	Baselines   []Baseline
+	Grid        *Grid   // if there is a Plot; nil while it is being worked out
+	Advice      *Advice // likewise, if Advise is set
 	// Done says that all but Grid and Advice is final. Until then the
 	// simulations are smaller than they will be.
 	Done bool
@@ -56,10 +59,12 @@ type Result struct {
 	settled, refined bool
 	// advisable is whether Figures are good enough to hold advice against.
 	advisable bool
+	// Of Uncertain settings, these say that the limit and the curves have been through the draws.
+	limitDrawn, banded bool
 }
 
 // WorstCase holds upper bounds for one task. They follow from the settings
-// alone, and no task need reach them.
+// alone, at the sliders' values, and no task need reach them.
 type WorstCase struct{ Attempts, Cost, Seconds float64 }
 
 // Source returns the best figures that have f: Figures, unless only the
@@ -99,7 +104,9 @@ func (e *evaluation) snapshot() *Result {
 	return &r
 }
 
-func (r *Result) final() bool { return r.refined && r.Simulated.Tasks == r.Settings.count(TaskCount) }
+func (r *Result) final() bool {
+	return r.refined && r.rangesFinal() && r.Simulated.Tasks == r.Settings.count(TaskCount)
+}
 
 func (r *Result) baselinesFinal() bool {
 	return !slices.ContainsFunc(r.Baselines, func(b Baseline) bool { return !b.final() })
@@ -112,19 +119,26 @@ func (e *evaluation) run(request Request, previous *Result) {
 	const patience = 40 * time.Millisecond // better a short wait than a flicker
 	brief, stop := context.WithTimeout(e.ctx, patience)
 	e.addGrid(brief)
-	e.addAdvice(brief, nil)
+	if !e.Figures.uncertain { // that advice is never so quick
+		e.addAdvice(brief, nil)
+	}
 	stop()
 	for _, stage := range []struct {
 		doing  string
 		needed func() bool
 		run    func()
 	}{
+		{findingRanges, e.lacksRanges, e.addRanges},
+		{findingLimit, e.lacksLimit, e.addUncertainLimit},
 		{simulating, func() bool { return e.Advise && !e.advisable }, e.estimateForAdvice},
 		{tryingLevers, func() bool { return e.Advise && e.Advice == nil }, func() { e.addAdvice(e.ctx, e.news) }},
 		{searching, func() bool { return e.Advice != nil && e.Advice.Search == nil }, e.addSearch},
 		{simulating, func() bool { return !e.refined }, e.refine},
+		{findingRanges, e.lacksBands, e.addBands},
 		{"Working out the baselines", func() bool { return !e.baselinesFinal() }, e.finishBaselines},
 		{"Working out the sweep", func() bool { return e.Plot != nil && e.Grid == nil }, func() { e.addGrid(e.ctx) }},
+		{findingRanges, e.lacksGridBand, e.addGridBand},
+		{findingRanges, e.lacksSimulatedRanges, e.addSimulatedRanges},
 		{simulating, func() bool { return e.Simulated.Tasks < e.Settings.count(TaskCount) }, e.finishSimulation},
 	} {
 		if e.ctx.Err() == nil && stage.needed() {
@@ -167,13 +181,17 @@ func firstLook(s Settings) Result {
 	tasks := min(s.count(TaskCount), effort{1e6, 5, sim.ReferenceTasks}.tasksFor(r.simulator))
 	r.Simulated, _ = r.simulator.run(ctx, tasks, nil, nil) // this context never ends
 	r.Worst = WorstCase(r.simulator.plan.WorstCase())
+	if !s.Timed() {
+		r.Worst.Seconds = math.NaN()
+	}
 	r.Figures = gauge{ctx: ctx, effort: rough}.figures(s)
-	r.ByLength = gauge{ctx: ctx, effort: glance}.byLength(s, r.Figures.Of(Success))
+	r.ByLength = gauge{ctx: ctx, effort: glance}.byLength(s, curveLengths(&s), r.Figures.Of(Success))
 	r.Limit = "Working out what limits success…"
 	if r.refined {
-		g := gauge{ctx: ctx}
-		r.Horizons = g.horizons(s, r.ByLength)
-		r.Limit = g.limit(s, r.Figures)
+		r.Horizons = gauge{ctx: ctx}.horizons(s, r.ByLength)
+	}
+	if r.refined && !r.Figures.uncertain {
+		r.Limit = gauge{ctx: ctx}.limit(s, r.Figures)
 	}
 	return r
 }
@@ -225,7 +243,10 @@ func (e *evaluation) addAdvice(ctx context.Context, news *publisher) {
 func (e *evaluation) addSearch() {
 	advice := *e.Advice
 	advice.Search = searchPolicies(e.ctx, e.Settings, e.Target, advice.ToTarget, e.news)
-	if advice.Search != nil {
+	if advice.Search != nil && e.Figures.uncertain {
+		advice.rangeFinalists(e.ctx, e.news)
+	}
+	if e.ctx.Err() == nil {
 		e.Advice = &advice
 	}
 }

@@ -42,15 +42,23 @@ const (
 )
 
 type figureRow struct {
-	figure                 Figure
-	name, title            string
-	isShare, onlySimulated bool
+	figure        Figure
+	name, title   string
+	measure       measure
+	onlySimulated bool
 }
 
+// measure is what a figure is counted in.
+type measure int
+
 const (
-	aShare, anAmount         = true, false
-	simulatedOnly, eitherWay = true, false
+	aShare measure = iota
+	anAmount
+	aCost
+	aTime
 )
+
+const simulatedOnly, eitherWay = true, false
 
 // figureTable is by figure, and figureOrder is the order of these rows.
 var figureTable, figureOrder = indexFigures([]figureRow{
@@ -59,14 +67,14 @@ var figureTable, figureOrder = indexFigures([]figureRow{
 	{GivenUp, "given_up", "Given up", aShare, eitherWay},
 	{NoRecovery, "no_recovery", "With no recovery", aShare, eitherWay},
 	{Attempts, "attempts", "Attempts", anAmount, eitherWay},
-	{Cost, "cost", "Cost", anAmount, eitherWay},
-	{Seconds, "seconds", "Seconds", anAmount, eitherWay},
-	{RecoveryCost, "recovery_cost_per_success", "Recovery cost", anAmount, eitherWay},
+	{Cost, "cost", "Cost", aCost, eitherWay},
+	{Seconds, "seconds", "Seconds", aTime, eitherWay},
+	{RecoveryCost, "recovery_cost_per_success", "Recovery cost", aCost, eitherWay},
 	{ZeroRecovery, "zero_recovery", "Used no recovery", aShare, eitherWay},
 	{ReportedSuccess, "reported_success", "Reported success", aShare, eitherWay},
-	{CostPerSuccess, "cost_per_success", "Cost per success", anAmount, eitherWay},
+	{CostPerSuccess, "cost_per_success", "Cost per success", aCost, eitherWay},
 	{CostMultiple, "cost_multiple", "Times ideal cost", anAmount, eitherWay},
-	{TotalCost, "total_expected_cost", "Cost with losses", anAmount, eitherWay},
+	{TotalCost, "total_expected_cost", "Cost with losses", aCost, eitherWay},
 	{Duplicates, "duplicates", "Duplicates", anAmount, simulatedOnly},
 	{OrphanedWrites, "orphaned_writes", "Orphaned writes", anAmount, simulatedOnly},
 	{Undos, "undos", "Undos", anAmount, simulatedOnly},
@@ -74,12 +82,12 @@ var figureTable, figureOrder = indexFigures([]figureRow{
 	{AttemptsMedian, "attempts_median", "Attempts, median", anAmount, simulatedOnly},
 	{AttemptsP95, "attempts_p95", "Attempts, p95", anAmount, simulatedOnly},
 	{AttemptsP99, "attempts_p99", "Attempts, p99", anAmount, simulatedOnly},
-	{CostMedian, "cost_median", "Cost, median", anAmount, simulatedOnly},
-	{CostP95, "cost_p95", "Cost, p95", anAmount, simulatedOnly},
-	{CostP99, "cost_p99", "Cost, p99", anAmount, simulatedOnly},
-	{SecondsMedian, "seconds_median", "Seconds, median", anAmount, simulatedOnly},
-	{SecondsP95, "seconds_p95", "Seconds, p95", anAmount, simulatedOnly},
-	{SecondsP99, "seconds_p99", "Seconds, p99", anAmount, simulatedOnly},
+	{CostMedian, "cost_median", "Cost, median", aCost, simulatedOnly},
+	{CostP95, "cost_p95", "Cost, p95", aCost, simulatedOnly},
+	{CostP99, "cost_p99", "Cost, p99", aCost, simulatedOnly},
+	{SecondsMedian, "seconds_median", "Seconds, median", aTime, simulatedOnly},
+	{SecondsP95, "seconds_p95", "Seconds, p95", aTime, simulatedOnly},
+	{SecondsP99, "seconds_p99", "Seconds, p99", aTime, simulatedOnly},
 })
 
 func indexFigures(rows []figureRow) (table [figureCount]figureRow, order []Figure) {
@@ -103,7 +111,13 @@ func (f Figure) String() string { return figureTable[f].name }
 func (f Figure) Title() string { return figureTable[f].title }
 
 // IsShare reports whether the figure is a share of tasks.
-func (f Figure) IsShare() bool { return figureTable[f].isShare }
+func (f Figure) IsShare() bool { return figureTable[f].measure == aShare }
+
+// IsCost reports whether the figure is in the settings' unit.
+func (f Figure) IsCost() bool { return figureTable[f].measure == aCost }
+
+// IsTime reports whether the figure is in seconds.
+func (f Figure) IsTime() bool { return figureTable[f].measure == aTime }
 
 // SimulatedOnly reports whether the closed form lacks the figure.
 func (f Figure) SimulatedOnly() bool { return figureTable[f].onlySimulated }

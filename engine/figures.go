@@ -43,6 +43,12 @@ type Figures struct {
 
 	values [figureCount]Estimate
 	bases  [figureCount]Basis
+	unit   string
+	timed  bool
+
+	uncertain bool
+	draws     []*Figures
+	worstStep int // of a draw, which keeps no Steps
 }
 
 // Of returns one figure.
@@ -83,7 +89,16 @@ type StepFigures struct {
 // WorstStep returns the position of the step that loses the most tasks or, if
 // all lose alike, of one that costs far more recovery than the average. It is
 // -1 if no step stands out or, in a simulation, if none does beyond the noise.
+// Of Uncertain settings, it must be the worst in nine draws of ten.
 func (f *Figures) WorstStep() int {
+	worst := f.worstAtTheValues()
+	if f.uncertain && !f.holdsInMostDraws(func(drawn *Figures) bool { return drawn.worstStep == worst }) {
+		return -1
+	}
+	return worst
+}
+
+func (f *Figures) worstAtTheValues() int {
 	lost := f.lostAt
 	worst, best, dearest := 0, 0, 0
 	for i, step := range f.Steps {

@@ -4,7 +4,7 @@ import "github.com/agentodds/agentodds/engine/internal/chain"
 
 // newFigures fills in what follows from the settings alone.
 func newFigures(s *Settings, c *chain.Chain) *Figures {
-	f := &Figures{IdealCost: c.IdealCost(), Steps: make([]StepFigures, len(c.Links))}
+	f := &Figures{IdealCost: c.IdealCost(), Steps: make([]StepFigures, len(c.Links)), unit: s.unit, timed: s.Timed(), uncertain: s.Uncertain()}
 	for i := range f.values {
 		f.values[i] = undefined
 	}
@@ -27,6 +27,9 @@ func newFigures(s *Settings, c *chain.Chain) *Figures {
 }
 
 func (f *Figures) set(figure Figure, basis Basis, e Estimate) {
+	if figure.IsTime() && !f.timed {
+		e = undefined
+	}
 	f.values[figure] = e
 	f.bases[figure] = basis
 }

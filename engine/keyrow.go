@@ -14,6 +14,8 @@ type keyRow struct {
 	switchable   bool // a count that shows 0 as "off", and reads true as 1
 	isIdentifier bool // a number that is no amount
 	isLimit      bool // off its default, it leaves no closed form
+	hardens      bool // a chance of success that differs where tasks do
+	howToMeasure string
 	needed       []need
 	advised      adviceRoles
 	objective    objectiveRule // if it has a Goal
@@ -114,6 +116,17 @@ func (r keyRow) identifier() keyRow {
 
 func (r keyRow) limit() keyRow {
 	r.isLimit = true
+	return r
+}
+
+func (r keyRow) byTask() keyRow {
+	r.hardens = true
+	return r
+}
+
+// measured says how to narrow the key's range down, as the end of a sentence.
+func (r keyRow) measured(how string) keyRow {
+	r.howToMeasure = how
 	return r
 }
 

@@ -22,15 +22,19 @@ func init() {
 	addCoreGroup("Core",
 		count(Steps, "steps", "Steps", 20, 1, maxSteps, "How many steps must all be right.").on(stepStops).
 			needs(freeLength).advice(90, lever("A quarter fewer steps", quarterFewer), reach(fewerSteps)),
-		share(StepSuccess, "step_success", "Step success", 0.95, "Chance that a step's first attempt is right.").on(successStops).perStep().
+		share(StepSuccess, "step_success", "Step success", 0.95, "Chance that a step's first attempt is right.").byTask().on(successStops).perStep().
+			measured("record more runs, each with its outcome").
 			advice(10, leverIf(oneStepSuccess, "Halve the failure rate", halveMisses), reach(upward)),
 		count(Retries, "retries", "Retries", 1, 0, maxRetries, "Further attempts at a step that was flagged.").perStep().
+			measured("record every call of a run, and whether it failed").
 			needs(flagging).advice(40, lever("One more retry", oneMore), reach(upward),
 			suspect("Retries are the limit: more of them add %s points.", always(maxRetries))),
 		share(Recall, "recall", "Detector recall", 0.8, "Share of failed attempts that your checks catch.").on(successStops).perStep().
+			measured("record both the errors and the outcome of more runs").
 			advice(30, lever("Halve the detector's misses", halveMisses), reach(upward), assumed,
 				suspect("The detector is the limit: a perfect one adds %s points.", always(1))),
 		share(SharedCause, "shared_cause", "Shared cause", 0, "Share of failures that repeat on every attempt.").perStep().
+			measured("retry each failed step three times, and record every try").
 			advice(100, lever("Halve the shared cause", halve), reach(downward), assumed,
 				suspect("The shared cause is the limit: it costs %s points.", always(0))),
 		count(Checkpoint, "checkpoint", "Checkpoint", 0, 0, maxSteps, "Save after every this many steps; 0 is off.").on(spacingStops).offAtZero().
@@ -47,15 +51,20 @@ func init() {
 			advice(120, lever("Halve the drift", halve), reach(downward)),
 		onOff(FreshContext, "fresh_context", "Fresh context", 0, "A checkpoint clears the context, and so the drift.").
 			needs(someDrift, someCheckpoint).advice(130, lever("Fresh context at checkpoints", always(1))),
-		factor(TaskSpread, "task_spread", "Task spread", "One task in six is this much harder than the middle one.").on(spreadStops).from(1),
+		factor(TaskSpread, "task_spread", "Task spread", "One task in six is this much harder than the middle one.").on(spreadStops).from(1).
+			measured("run each task four times or more"),
 		share(HardShare, "hard_share", "Hard tasks", 0, "Share of tasks that are hard.").
+			measured("run each task four times or more").
 			needs(harderTasks),
 		factor(HardFactor, "hard_factor", "Hard factor", "Multiplies the failure chances of a hard task.").from(1).
+			measured("run each task four times or more").
 			needs(someHardTasks),
 		share(FalseAlarm, "false_alarm", "False alarm", 0, "Chance that the detector flags a right attempt.").perStep().
+			measured("check a sample of the attempts that were flagged").
 			advice(110, lever("Halve the false alarms", halve), reach(downward),
 				suspect("False alarms are the limit: they cost %s points.", always(0))),
-		share(RetrySuccess, "retry_success", "Retry success", Unset, "Chance that a retry after a real failure is right.").perStep().
+		share(RetrySuccess, "retry_success", "Retry success", Unset, "Chance that a retry after a real failure is right.").byTask().perStep().
+			measured("retry each failed step three times, and record every try").
 			needs(someRetries).advice(140, assumed),
 	)
 	addGroup("Recovery",
@@ -66,16 +75,18 @@ func init() {
 		duration(Outage, "outage", "Outage", 0, "Mean life of a passing fault; early retries hit it.").perStep().
 			needs(someRetries).advice(230, suspect("Outages are the limit: they cost %s points.", always(0))),
 		count(Fallbacks, "fallbacks", "Fallbacks", 0, 0, 4, "Backup tools, each tried once.").perStep().
-			needs(flagging).advice(50, lever("One more fallback", oneMore), reach(upward)),
-		share(FallbackSuccess, "fallback_success", "Fallback success", 0.9, "Chance that a backup tool is right.").perStep().
+			needs(flagging).advice(50, lever("One more fallback", oneMore), leansOn(FallbackSuccess, FallbackOverlap), reach(upward)),
+		share(FallbackSuccess, "fallback_success", "Fallback success", 0.9, "Chance that a backup tool is right.").byTask().perStep().
+			measured("send failed steps to the fallback, and check its results").
 			needs(someFallback).advice(150, assumed),
 		share(FallbackOverlap, "fallback_overlap", "Fallback overlap", 0, "Chance that a shared cause hits the fallbacks too.").perStep().
 			needs(someFallback, someSharedCause).advice(160, lever("Halve the fallback overlap", halve), assumed),
 		share(DependencyShare, "dependency_share", "Needs a replan", 0, "Share of stuck steps that only a replan can mend.").perStep().
 			needs(someSharedCause, wayRoundAStuckTool),
 		count(Replans, "replans", "Replans", 0, 0, 3, "Times a step may be planned anew.").perStep().
-			needs(flagging).advice(60, lever("One more replan", oneMore), reach(upward)),
-		share(ReplanSuccess, "replan_success", "Replan success", 0.9, "Chance that a replan is right, whatever the cause.").perStep().
+			needs(flagging).advice(60, lever("One more replan", oneMore), leansOn(ReplanSuccess), reach(upward)),
+		share(ReplanSuccess, "replan_success", "Replan success", 0.9, "Chance that a replan is right, whatever the cause.").byTask().perStep().
+			measured("replan failed steps, and check the results").
 			needs(someReplan).advice(180, assumed),
 		choice(Policy, "policy", "Recovery order", "What is tried first; triage goes by the kind of failure.", "retry-first", "replan-first", "triage").perStep().
 			needs(flagging),

@@ -17,6 +17,9 @@ type lifting struct {
 
 func suspects() []*keyRow { return ranked(func(r *adviceRoles) bool { return r.lift != nil }) }
 
+// worthLifting is the share of the lost tasks that a suspect must account for.
+const worthLifting = 0.02
+
 const stepsAreTheLimit = "The steps are the limit: more retries or a better detector alone add little."
 
 // limit names what holds success down most: it lifts each suspect in turn.
@@ -45,7 +48,7 @@ func (g gauge) limit(s Settings, f *Figures) string {
 	}
 	retries := slices.IndexFunc(lifted, func(l lifting) bool { return l.key == Retries })
 	switch {
-	case mostGain < 0.02*lost:
+	case mostGain < worthLifting*lost:
 		return stepsAreTheLimit
 	case !clearlyAbove(widened(worst.success), widened(now)):
 		return "The simulation shows no clear limit: lifting any one adds at most " + numfmt.Points(mostGain) + " points."

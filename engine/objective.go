@@ -3,7 +3,7 @@ package engine
 // Verdict says whether an objective is met.
 type Verdict int
 
-// The verdicts. Undecided, for a simulated figure whose interval spans its
+// The verdicts. Undecided, for a figure whose interval or range spans its
 // objective, is not a pass.
 const (
 	Met Verdict = iota
@@ -32,10 +32,16 @@ func (r *Result) Objectives() []Objective {
 			continue
 		}
 		figure := row.objective.figure
-		actual := r.Source(figure).Of(figure)
-		objectives = append(objectives, Objective{k, figure, target, actual, row.objective.judge(actual, target)})
+		source := r.Source(figure)
+		objectives = append(objectives, Objective{k, figure, target, source.Range(figure), source.Judge(k, target)})
 	}
 	return objectives
+}
+
+// Judge holds the figures to a target of the objective k. It is met only if the whole range meets it.
+func (f *Figures) Judge(k Key, target float64) Verdict {
+	rule := keyTable[k].objective
+	return rule.judge(f.Range(rule.figure), target)
 }
 
 // An objectiveRule holds a figure to a key's value.

@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,17 +24,40 @@ type bareShare struct {
 	share        float64
 }
 
-// Set returns s with key k set to what was typed.
+// Set returns s with key k set to what was typed: one value, which is then certain, or a range.
 func (p *Parser) Set(s Settings, k Key, typed string) (Settings, error) {
 	if k == Unit {
 		return s.withUnit(typed)
 	}
-	value, err := p.Value(k, typed)
+	d, err := p.Doubt(k, typed)
 	if err != nil {
 		return s, err
 	}
-	return s.With(k, value)
+	return s.WithDoubt(k, d)
 }
+
+// Doubt is Value, but also reads a range such as 60%..90%.
+func (p *Parser) Doubt(k Key, typed string) (Doubt, error) {
+	from, to, isRange := numparse.Ends(typed)
+	if !isRange || from == "" || to == "" {
+		value, err := p.Value(k, typed)
+		if err != nil && k.takesRange() && looseRange.MatchString(typed) {
+			err = fmt.Errorf("%w; write a range with two dots, as LOW..HIGH", err)
+		}
+		return certainly(value), err
+	}
+	if !k.takesRange() {
+		return Doubt{}, fmt.Errorf("%s takes one value, not a range", k)
+	}
+	low, lowErr := p.Value(k, from)
+	high, highErr := p.Value(k, to)
+	if err := cmp.Or(lowErr, highErr); err != nil {
+		return Doubt{}, err
+	}
+	return evenly(k, low, high).checked(k)
+}
+
+var looseRange = regexp.MustCompile(`[\d%] *(-|to|±) *\d`)
 
 // Value reads what was typed for k, and checks its range.
 func (p *Parser) Value(k Key, typed string) (float64, error) {

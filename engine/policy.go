@@ -36,6 +36,9 @@ func policyOf(s Settings) (p policy) {
 func (p policy) apply(s Settings) Settings {
 	for part, k := range policyKeys {
 		s.values[k] = float64(p[part])
+		if s.doubts[k].Open() {
+			s = s.Certain(k)
+		}
 	}
 	return s
 }

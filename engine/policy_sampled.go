@@ -16,6 +16,7 @@ const (
 	climbStream = iota + 1
 	shortlistStream
 	finalStream
+	firstDrawStream
 )
 
 // bySampling searches under a limit. The closed form without the limit gives

@@ -18,6 +18,7 @@ type publisher struct {
 const (
 	simulating   = "Simulating"
 	tryingLevers = "Trying the levers"
+	findingLimit = "Finding the limit"
 	searching    = "Searching the policies"
 )
 

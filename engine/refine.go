@@ -49,10 +49,13 @@ func (e *evaluation) refine() {
 	}
 	s := e.Settings
 	measuring := func(doing string, parts int) gauge { return gauge{e.ctx, fair, e.news.meter(doing, float64(parts))} }
-	byLength := measuring("Working out the curves", 2*len(curveLengths(&s))).byLength(s, e.Figures.Of(Success))
+	byLength := measuring("Working out the curves", 2*len(curveLengths(&s))).byLength(s, curveLengths(&s), e.Figures.Of(Success))
 	// Each horizon is a bisection, which may end sooner.
 	horizons := measuring("Working out the horizons", len(horizonTargets)*bits.Len(maxSteps)).horizons(s, byLength)
-	limit := measuring("Finding the limit", len(suspects())).limit(s, e.Figures)
+	limit := e.Limit
+	if !e.Figures.uncertain {
+		limit = measuring(findingLimit, len(suspects())).limit(s, e.Figures)
+	}
 	if e.ctx.Err() == nil {
 		e.ByLength = byLength
 		e.Horizons = horizons
@@ -63,6 +66,7 @@ func (e *evaluation) refine() {
 
 func (e *evaluation) finishSimulation() {
 	adopt := func(run *Simulation) {
+		run.draws = e.Simulated.draws
 		e.Simulated = run
 		e.Trace = newTrace(e.simulator, run, e.Task, e.Follow)
 		if !e.Figures.Exact() && run.Tasks > e.Figures.Tasks {
@@ -82,10 +86,13 @@ func (e *evaluation) finishSimulation() {
 
 // adoptEstimate takes a larger run as the estimate.
 func (e *evaluation) adoptEstimate(figures *Figures) {
-	e.Figures = figures
+	e.Figures = figures.withDraws(e.Figures.draws)
 	e.ByLength = slices.Clone(e.ByLength)
 	p := &e.ByLength[slices.IndexFunc(e.ByLength, func(p LengthPoint) bool { return p.Steps == e.Settings.count(Steps) })]
 	p.Current = figures.Of(Success)
+	if e.banded {
+		p.Current = e.Figures.Range(Success)
+	}
 	if e.Settings.hasCheckpoints() {
 		p.Checkpoint = p.Current
 	} else {

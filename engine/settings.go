@@ -18,10 +18,12 @@ const (
 // Settings hold a valid value for every key, and any named steps. Start from
 // Defaults; the zero value is not usable.
 type Settings struct {
-	values keyValues
-	unit   string
-	named  []Step
-	labels []string
+	values   keyValues
+	unit     string
+	named    []Step
+	labels   []string
+	doubts   doubts
+	warnings []string
 }
 
 // Defaults returns every setting at its default.
@@ -41,10 +43,11 @@ func (s Settings) Format(k Key) string {
 	if k == Unit {
 		return s.unit
 	}
-	return k.Format(s.values[k])
+	return s.Doubt(k).format(k)
 }
 
-// With returns s with k set to value, or an error that gives the range.
+// With returns s with k set to value, or an error that gives the range. Like
+// a slider, it moves the value's doubt with it.
 func (s Settings) With(k Key, value float64) (Settings, error) {
 	if !k.accepts(value) {
 		return s, k.rangeError(numfmt.Plain(value))
@@ -86,7 +89,8 @@ func (s Settings) WithLabels(labels []string) Settings {
 // Equal reports whether s and other give the same results.
 func (s Settings) Equal(other Settings) bool {
 	return s.values == other.values && s.unit == other.unit &&
-		slices.EqualFunc(s.named, other.named, Step.equal) && slices.Equal(s.labels, other.labels)
+		slices.EqualFunc(s.named, other.named, Step.equal) && slices.Equal(s.labels, other.labels) &&
+		s.doubts.alike(other.doubts, s.Get) && slices.Equal(s.warnings, other.warnings)
 }
 
 // Limited reports whether a limit on the whole task is in force. There is

@@ -21,6 +21,7 @@ type Step struct {
 	Checkpoint bool            // save after the last copy
 	Needs      []string        // earlier steps that it builds on; nil means the step before
 	Own        map[Key]float64 // values that win over the chain's
+	Doubts     map[Key]Doubt   // of those values; each moves with its value
 }
 
 // StepError says which of the steps given to WithSteps is at fault.
@@ -36,7 +37,8 @@ func (e *StepError) Unwrap() error { return e.Err }
 
 func (st Step) equal(other Step) bool {
 	return st.Name == other.Name && st.Repeat == other.Repeat && st.Checkpoint == other.Checkpoint &&
-		(st.Needs == nil) == (other.Needs == nil) && slices.Equal(st.Needs, other.Needs) && maps.Equal(st.Own, other.Own)
+		(st.Needs == nil) == (other.Needs == nil) && slices.Equal(st.Needs, other.Needs) && maps.Equal(st.Own, other.Own) &&
+		doubts(st.Doubts).alike(other.Doubts, st.own)
 }
 
 // NamedSteps returns a copy of the named steps, or nil for an even chain.
@@ -47,6 +49,7 @@ func cloneSteps(steps []Step) []Step {
 	for i := range steps {
 		steps[i].Needs = slices.Clone(steps[i].Needs)
 		steps[i].Own = maps.Clone(steps[i].Own)
+		steps[i].Doubts = maps.Clone(steps[i].Doubts)
 	}
 	return steps
 }
@@ -77,7 +80,7 @@ func (s Settings) WithSteps(steps []Step) (Settings, error) {
 		earlier[text.Fold(step.Name)]++
 	}
 	s.named, s.labels = steps, nil
-	return s.with(Steps, float64(length)), nil
+	return s.with(Steps, float64(length)).Certain(Steps), nil
 }
 
 func (st *Step) check(earlier map[string]int, room int) error {
@@ -105,6 +108,21 @@ func (st *Step) check(earlier map[string]int, room int) error {
 		}
 		if !k.accepts(st.Own[k]) {
 			return k.rangeError(numfmt.Plain(st.Own[k]))
+		}
+	}
+	return st.checkDoubts()
+}
+
+// checkDoubts drops those that say nothing, or have lost their value.
+func (st *Step) checkDoubts() error {
+	for _, k := range slices.Sorted(maps.Keys(st.Doubts)) {
+		d, err := st.Doubts[k].checked(k)
+		if err != nil {
+			return err
+		}
+		st.Doubts[k] = d
+		if _, own := st.Own[k]; !own || !d.Open() {
+			delete(st.Doubts, k)
 		}
 	}
 	return nil
@@ -142,6 +160,44 @@ func (s Settings) WithStepAt(position int, step Step) (Settings, error) {
 	steps := slices.Clone(s.named)
 	steps[s.stepIndex(position)] = step
 	return s.WithSteps(steps)
+}
+
+// WithOwn gives the step at a position a value of its own. Like a slider, it
+// moves the doubt of the value that the step had.
+func (s Settings) WithOwn(position int, k Key, value float64) (Settings, error) {
+	step := s.owning(position, k)
+	step.Own[k] = value
+	return s.WithStepAt(position, step)
+}
+
+// withStepChanged maps the value of k at one step, and its doubt.
+func (s Settings) withStepChanged(position int, k Key, by change) (Settings, error) {
+	step := s.owning(position, k)
+	step.mapOwn(k, by)
+	return s.WithStepAt(position, step)
+}
+
+// owning returns the step at a position, with the chain's value of k as its own
+// if it has none. It takes the chain's draws too, so that the two stay together.
+func (s Settings) owning(position int, k Key) Step {
+	step := s.StepAt(position)
+	if _, own := step.Own[k]; own {
+		return step
+	}
+	if step.Own == nil {
+		step.Own = map[Key]float64{}
+	}
+	step.Own[k] = s.values[k]
+	if d := s.Doubt(k); d.Open() {
+		d.Draws = d.drawn(k, "")
+		step.Doubts = doubts(step.Doubts).with(k, d)
+	}
+	return step
+}
+
+func (st *Step) mapOwn(k Key, by change) {
+	st.Doubts = doubts(st.Doubts).through(k, st.Own[k], by)
+	st.Own[k] = by(st.Own[k])
 }
 
 // withStepsNamed turns an even chain into named steps that do the same.
@@ -202,15 +258,16 @@ func (s *Settings) hasCheckpoints() bool {
 	return s.values[Checkpoint] > 0 || slices.ContainsFunc(s.named, func(step Step) bool { return step.Checkpoint })
 }
 
-// everywhere maps the chain's value of k, and every step's own.
+// everywhere maps the chain's value of k, and every step's own, with their doubts.
 func (s Settings) everywhere(k Key, by change) Settings {
 	if s.Unreached(k) > 0 {
 		s.named = cloneSteps(s.named)
-		for _, step := range s.named {
-			if value, own := step.Own[k]; own {
-				step.Own[k] = by(value)
+		for i := range s.named {
+			if _, own := s.named[i].Own[k]; own {
+				s.named[i].mapOwn(k, by)
 			}
 		}
 	}
+	s.doubts = s.doubts.through(k, s.values[k], by)
 	return s.with(k, by(s.values[k]))
 }

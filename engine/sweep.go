@@ -27,24 +27,28 @@ type SweepPoint struct {
 }
 
 // Of returns a figure from whichever of the two has it.
-func (p SweepPoint) Of(f Figure) Estimate {
+func (p SweepPoint) Of(f Figure) Estimate { return p.Source(f).Of(f) }
+
+// Source returns those of the two that have a figure.
+func (p SweepPoint) Source(f Figure) *Figures {
 	if p.Figures.Basis(f) == BasisNone && p.Simulated != nil {
-		return p.Simulated.Of(f)
+		return p.Simulated
 	}
-	return p.Figures.Of(f)
+	return p.Figures
 }
 
 // Sweep works out every combination of the axes' values, on every core, and
 // passes them to each in order; the last axis changes fastest. With simulate,
-// each point also has the figures that only a simulation gives.
+// each point also has the figures that only a simulation gives. The figures of
+// Uncertain settings have their ranges.
 func Sweep(ctx context.Context, s Settings, axes []Axis, simulate bool, each func(SweepPoint)) error {
 	return sweep(ctx, s, axes, func(s Settings) SweepPoint {
 		tasks := s.count(TaskCount)
-		p := SweepPoint{Settings: s, Figures: gauge{ctx: ctx, effort: fair.atLeast(tasks)}.figures(s)}
+		p := SweepPoint{Settings: s, Figures: ranged(ctx, nil, s, gauge{ctx: ctx, effort: fair.atLeast(tasks)}.figures(s))}
 		if s.Limited() {
 			p.Simulated = p.Figures
 		} else if simulate {
-			p.Simulated = gauge{ctx: ctx, effort: effort{least: tasks}}.simulated(s)
+			p.Simulated = ranged(ctx, nil, s, gauge{ctx: ctx, effort: effort{least: tasks}}.simulated(s))
 		}
 		return p
 	}, each)
@@ -105,8 +109,20 @@ func (p *Plot) equal(other *Plot) bool {
 // Grid holds a Plot's values, in the order of Sweep.
 type Grid struct {
 	Values []Estimate
-	Exact  bool
+	Exact  bool  // at the sliders' values
+	Ranged bool  // the ends of the values hold their ranges; only a plot of one axis comes to have them
 	Err    error // why the axes cannot be swept
+}
+
+// only measures one figure, in the quickest way.
+func (g gauge) only(figure Figure, s Settings) Estimate {
+	switch {
+	case figure == Success:
+		return g.success(s)
+	case figure.SimulatedOnly():
+		return g.simulated(s).Of(figure)
+	}
+	return g.figures(s).Of(figure)
 }
 
 // newGrid returns nil if ctx ends first.
@@ -118,13 +134,7 @@ func newGrid(ctx context.Context, s Settings, plot Plot) *Grid {
 	g := gauge{ctx: ctx, effort: effort{2e5, 500, 10_000}}
 	grid := &Grid{Exact: true}
 	grid.Err = sweep(ctx, s, plot.Axes, func(s Settings) cell {
-		switch {
-		case plot.Figure == Success:
-			return cell{g.success(s), !s.Limited()}
-		case plot.Figure.SimulatedOnly():
-			return cell{g.simulated(s).Of(plot.Figure), false}
-		}
-		return cell{g.figures(s).Of(plot.Figure), !s.Limited()}
+		return cell{g.only(plot.Figure, s), !s.Limited() && !plot.Figure.SimulatedOnly()}
 	}, func(c cell) {
 		grid.Values = append(grid.Values, c.value)
 		grid.Exact = grid.Exact && c.exact
@@ -133,4 +143,23 @@ func newGrid(ctx context.Context, s Settings, plot Plot) *Grid {
 		return nil
 	}
 	return grid
+}
+
+// withBand returns a grid of one axis with its ranges, or nil if ctx ends first.
+func (grid Grid) withBand(ctx context.Context, m *meter, s Settings, plot Plot) *Grid {
+	axis, g := plot.Axes[0], gauge{ctx: ctx, effort: drawEffort}
+	n := affordableDraws(s, 2)
+	if !grid.Exact {
+		n = fewestDraws
+	}
+	grid.Values = slices.Clone(grid.Values)
+	for i, value := range axis.Values {
+		drawn := eachDraw(ctx, m, s.with(axis.Key, value), n, func(_ int, drawn Settings) Estimate { return g.only(plot.Figure, drawn) })
+		if drawn == nil {
+			return nil
+		}
+		grid.Values[i] = widenBy(grid.Values[i], drawn, func(e Estimate) float64 { return e.Value })
+	}
+	grid.Ranged = true
+	return &grid
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/agentodds/agentodds/engine/internal/chain"
 	"github.com/agentodds/agentodds/engine/internal/sim"
@@ -86,6 +87,9 @@ func (n *narrator) split() string {
 			}
 		}
 	}
+	if n.settings.Uncertain() {
+		subject = "At the sliders' values, " + strings.ToLower(subject)
+	}
 	return fmt.Sprintf("%s fails %s of first attempts: %s points from a shared cause, %s independently.",
 		subject, numfmt.Percent(numfmt.Tidy(fails)), numfmt.Points(shared), numfmt.Points(fails-shared))
 }
@@ -159,8 +163,9 @@ func (n *narrator) conclude(record sim.Record) {
 	case n.duplicates > 0:
 		because = " Nobody knows of the duplicate."
 	}
-	spent := when(record.Cost != float64(attempts) || record.Clock != float64(attempts),
-		fmt.Sprintf(" (%s %s, %s s)", numfmt.Short(record.Cost), n.settings.unit, numfmt.Short(record.Clock)))
+	timed := n.settings.Timed()
+	spent := when(record.Cost != float64(attempts) || timed && record.Clock != float64(attempts),
+		fmt.Sprintf(" (%s %s%s)", numfmt.Short(record.Cost), n.settings.unit, when(timed, ", "+numfmt.Short(record.Clock)+" s")))
 	n.say(TraceLine{Kind: outcome.String(), Bad: outcome != Succeeded}, "Task %s %s after %s and %s%s.%s",
 		numfmt.Count(record.Number), ending, numfmt.Plural(attempts, "attempt", "attempts"), numfmt.Plural(record.Hops, "recovery action", "recovery actions"), spent, because)
 }

@@ -2,6 +2,7 @@ package numparse
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -103,3 +104,20 @@ func Seconds(typed string) (float64, error) {
 	}
 	return numfmt.Tidy(number * unit.Seconds()), err
 }
+
+var rangeDots = regexp.MustCompile(`\.{2,}|…|–`)
+
+// Ends divides a range such as 60%..90%. A bare first number takes the unit of the second, as in 1..5%.
+func Ends(typed string) (low, high string, isRange bool) {
+	ends := rangeDots.Split(Plain(typed), 2)
+	if len(ends) < 2 {
+		return "", "", false
+	}
+	low, high = strings.TrimSpace(ends[0]), strings.TrimSpace(ends[1])
+	if low != "" && unitOf(low) == "" && !strings.Contains(low, "/") {
+		low += unitOf(high)
+	}
+	return low, high, true
+}
+
+func unitOf(typed string) string { return typed[strings.LastIndexFunc(typed, unicode.IsDigit)+1:] }

@@ -1,0 +1,134 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// doubts keep each doubt as it was given, wherever the slider has gone since,
+// so that moving it back restores the range. A map that is in use is never changed.
+type doubts map[Key]Doubt
+
+func (all doubts) at(k Key, value float64) Doubt {
+	if d, given := all[k]; given {
+		return d.movedTo(k, value)
+	}
+	return certainly(value)
+}
+
+func (all doubts) with(k Key, d Doubt) doubts {
+	if _, given := all[k]; !given && d.saysNothing() {
+		return all
+	}
+	changed := doubts{}
+	maps.Copy(changed, all)
+	changed[k] = d
+	if d.saysNothing() {
+		delete(changed, k)
+	}
+	return changed
+}
+
+// through maps the doubt of a key whose value is mapped.
+func (all doubts) through(k Key, value float64, by change) doubts {
+	if d := all.at(k, value); d.Open() {
+		return all.with(k, d.through(k, by(value), by))
+	}
+	return all
+}
+
+// alike compares the doubts of keys that have the same values.
+func (all doubts) alike(other doubts, valueOf func(Key) float64) bool {
+	for _, either := range []doubts{all, other} {
+		for k := range either {
+			if !all.at(k, valueOf(k)).equal(other.at(k, valueOf(k))) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (all doubts) anyOpen(valueOf func(Key) float64) bool {
+	for k, d := range all {
+		if d.movedTo(k, valueOf(k)).Open() {
+			return true
+		}
+	}
+	return false
+}
+
+// Doubt returns how well the chain's value of k is known.
+func (s Settings) Doubt(k Key) Doubt { return s.doubts.at(k, s.values[k]) }
+
+// WithDoubt returns s with k set to the value d.At, known as well as d says.
+func (s Settings) WithDoubt(k Key, d Doubt) (Settings, error) {
+	d, err := d.checked(k)
+	if err != nil {
+		return s, err
+	}
+	for _, value := range []float64{d.Low, d.High} {
+		if _, err := s.With(k, value); err != nil && k == Steps {
+			return s, err
+		}
+	}
+	s.doubts = s.doubts.with(k, d)
+	return s.with(k, d.At), nil
+}
+
+// Certain returns s with no doubt about the chain's value of k.
+func (s Settings) Certain(k Key) Settings {
+	s.doubts = s.doubts.with(k, certainly(s.values[k]))
+	return s
+}
+
+// Doubt returns how well the step's own value of k is known. It must have one.
+func (st Step) Doubt(k Key) Doubt { return doubts(st.Doubts).at(k, st.Own[k]) }
+
+// Format writes the step's own value of k as a slider shows it. It must have one.
+func (st Step) Format(k Key) string { return st.Doubt(k).format(k) }
+
+func (st Step) own(k Key) float64 { return st.Own[k] }
+
+// Uncertain reports whether any setting has a range or draws. The figures then have ranges too.
+func (s Settings) Uncertain() bool {
+	return s.doubts.anyOpen(s.Get) || slices.ContainsFunc(s.named, func(st Step) bool { return doubts(st.Doubts).anyOpen(st.own) })
+}
+
+// Timed reports whether the settings say how long an attempt takes. Those
+// fitted to runs with no times do not, and their figures of time are undefined.
+func (s Settings) Timed() bool {
+	return !s.Doubt(AttemptSeconds).Assumed || s.Unreached(AttemptSeconds) == s.count(Steps)
+}
+
+// Warnings returns what weakens the evidence for the settings.
+func (s Settings) Warnings() []string { return slices.Clone(s.warnings) }
+
+// WithWarnings returns s with warnings that stay with it through any change.
+func (s Settings) WithWarnings(warnings []string) Settings {
+	s.warnings = nil
+	for _, warning := range warnings {
+		s.warnings = append(s.warnings, text.Clean(warning))
+	}
+	return s
+}
+
+// MeanOverTasks returns the mean of a chance of success where tasks differ.
+// It reports false for any other key, and where all tasks have the chain's value.
+func (s Settings) MeanOverTasks(k Key) (mean float64, differs bool) {
+	if !keyTable[k].hardens || !s.isSet(k) {
+		return 0, false
+	}
+	rules, failure := s.values.taskRules(), 1-s.values[k]
+	if k == StepSuccess {
+		failure *= rules.FailureScale
+	}
+	mean = 1
+	for _, class := range rules.Classes() {
+		mean -= class.Share * class.Harden(failure)
+		differs = differs || class.Harden(failure) != min(failure, 1)
+	}
+	return max(mean, 0), differs
+}

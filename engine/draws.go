@@ -1,0 +1,160 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"hash/fnv"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/agentodds/agentodds/engine/internal/exact"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// How many draws of uncertain settings are worked out. All are, unless that is
+// more than drawWork, or each needs a simulation.
+const (
+	allDraws     = 200
+	sampledDraws = 100
+	fewestDraws  = 40
+	drawWork     = 4e6
+)
+
+// An input is one uncertain value, of the chain or of a named step.
+type input struct {
+	key   Key
+	step  int // its index among the named steps, or ofTheChain
+	draws []float64
+}
+
+const ofTheChain = -1
+
+// inputs lists the uncertain values, each with allDraws draws.
+func (s *Settings) inputs() (all []input) {
+	for _, k := range keyOrder {
+		if d := s.Doubt(k); d.Open() {
+			all = append(all, input{k, ofTheChain, d.drawn(k, "")})
+		}
+	}
+	turns := map[string]int{}
+	for i, step := range s.named {
+		name := text.Fold(step.Name)
+		turns[name]++
+		for _, k := range keyOrder {
+			if d := step.Doubt(k); d.Open() {
+				all = append(all, input{k, i, d.drawn(k, fmt.Sprint(name, "/", turns[name]))})
+			}
+		}
+	}
+	return all
+}
+
+// drawn gives allDraws values. A range gives one from each equal slice of it, in
+// an order that follows from its key and its step alone. So different inputs are
+// independent, and the same input is drawn alike in any two settings.
+func (d Doubt) drawn(k Key, step string) []float64 {
+	draws := make([]float64, allDraws)
+	if d.Draws != nil {
+		for i := range draws {
+			draws[i] = d.Draws[i%len(d.Draws)]
+		}
+		return draws
+	}
+	low, high := d.Low, d.High
+	if keyTable[k].Kind == Count {
+		low, high = low-0.5, high+0.5
+	}
+	name := fnv.New64a()
+	fmt.Fprint(name, k, "/", step)
+	for i, slice := range rand.New(rand.NewPCG(name.Sum64(), 1)).Perm(allDraws) {
+		draws[i] = k.nearest(low + (high-low)*(float64(slice)+0.5)/allDraws)
+	}
+	return draws
+}
+
+// draw returns the certain settings that the inputs have in that place.
+func (s Settings) draw(inputs []input, place int) Settings {
+	s.doubts = nil
+	if len(inputs) > 0 && inputs[len(inputs)-1].step != ofTheChain {
+		s.named = cloneSteps(s.named)
+	}
+	for _, in := range inputs {
+		if in.step == ofTheChain {
+			s.values[in.key] = in.draws[place]
+		} else {
+			s.named[in.step].Own[in.key] = in.draws[place]
+			s.named[in.step].Doubts = nil
+		}
+	}
+	return s
+}
+
+// affordableDraws is how many draws to work out that many times each. It goes by the settings alone.
+func affordableDraws(s Settings, times float64) int {
+	most := float64(allDraws)
+	if s.Limited() {
+		most = sampledDraws
+	}
+	return int(math.Max(fewestDraws, min(drawWork/times/exact.Work(s.resolve()), most)))
+}
+
+// eachDraw works on the first n draws of s, on every core, and is one part of
+// m. It returns nil if ctx ends first.
+func eachDraw[Out any](ctx context.Context, m *meter, s Settings, n int, work func(place int, drawn Settings) Out) []Out {
+	const atOnce = 10 // a draw can take less time than handing it to a core
+	inputs, all := s.inputs(), make([]Out, n)
+	places := make([]int, n)
+	for i := range places {
+		places[i] = i
+	}
+	inParallel(ctx, nil, slices.Collect(slices.Chunk(places, atOnce)), func(some []int) bool {
+		for _, place := range some {
+			if ctx.Err() == nil {
+				all[place] = work(place, s.draw(inputs, place))
+			}
+		}
+		m.add(float64(len(some)) / float64(n))
+		return true
+	})
+	if ctx.Err() != nil {
+		return nil
+	}
+	return all
+}
+
+// drawProbe simulates a draw. Each place has dice of its own, so that the noise
+// of the simulation widens a range, and cannot shift it.
+func drawProbe(ctx context.Context, place int) probe {
+	const work = 3e4
+	return newProbe(ctx, work).onStream(firstDrawStream + uint64(place))
+}
+
+// drawFigures returns the figures of each draw, or nil if ctx ends first. With
+// simulate, they are simulated even where there is a closed form.
+func drawFigures(ctx context.Context, m *meter, s Settings, simulate bool) []*Figures {
+	n := affordableDraws(s, 1)
+	if simulate {
+		n = min(n, sampledDraws)
+	}
+	return eachDraw(ctx, m, s, n, func(place int, drawn Settings) *Figures {
+		var f *Figures
+		if simulate {
+			f, _ = drawProbe(ctx, place).sample(drawn)
+		} else {
+			f = drawProbe(ctx, place).figures(drawn)
+		}
+		f.worstStep = f.WorstStep()
+		f.Steps = nil // a long chain's would take much memory
+		return f
+	})
+}
+
+// ranged returns figures of s with their ranges, where s is uncertain.
+func ranged(ctx context.Context, m *meter, s Settings, f *Figures) *Figures {
+	if !f.uncertain {
+		m.add(1)
+		return f
+	}
+	return f.withDraws(drawFigures(ctx, m, s, !f.Exact()))
+}

@@ -1,0 +1,76 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
+)
+
+// drawEffort simulates a draw where that must be done many times over.
+var drawEffort = effort{2e4, 20, 4000}
+
+// A drawnLimit is what limits success in one draw.
+type drawnLimit struct {
+	suspect *keyRow // nil where the steps do
+	gains   map[Key]float64
+}
+
+func (g gauge) limitInDraw(s Settings) drawnLimit {
+	now := g.success(s.withoutIdleLimits())
+	lifted := g.liftEach(s, now)
+	found := drawnLimit{gains: map[Key]float64{}}
+	for _, l := range lifted {
+		found.gains[l.key] = l.success.Value - now.Value
+	}
+	if len(lifted) > 0 && found.gains[lifted[0].key] > worthLifting*(1-now.Value) {
+		found.suspect = lifted[0].keyRow
+	}
+	return found
+}
+
+// uncertainLimit names what limits success only if that is so in nine draws of
+// ten, and is no assumption. Otherwise it names the input to measure next.
+func uncertainLimit(ctx context.Context, m *meter, s Settings) (string, *Measure) {
+	const cannotTell = "The evidence cannot tell what limits success. "
+	g := gauge{ctx: ctx, effort: drawEffort}
+	limits := eachDraw(ctx, m, s, affordableDraws(s, 1), func(_ int, drawn Settings) drawnLimit { return g.limitInDraw(drawn) })
+	if limits == nil {
+		return "", nil
+	}
+	chosen, votes := make([]*keyRow, len(limits)), map[*keyRow]int{}
+	var commonest *keyRow
+	for i, l := range limits {
+		chosen[i] = l.suspect
+		votes[l.suspect]++
+		if votes[l.suspect] > votes[commonest] {
+			commonest = l.suspect
+		}
+	}
+	var next *Measure
+	switch {
+	case commonest != nil && s.Doubt(commonest.key).Assumed:
+		next = measureOf(commonest.key, "")
+	case float64(votes[commonest]) < sureShare*float64(len(limits)):
+		next = mostTelling(s, chosen)
+	case commonest == nil:
+		return stepsAreTheLimit, nil
+	default:
+		return limitSentence(commonest, limits), nil
+	}
+	return cannotTell + next.String(), next
+}
+
+func limitSentence(suspect *keyRow, limits []drawnLimit) string {
+	gains := make([]float64, len(limits))
+	for i, l := range limits {
+		gains[i] = max(l.gains[suspect.key], 0)
+	}
+	low, high := stats.Middle95(gains)
+	points := numfmt.Points(high)
+	if least := numfmt.Points(low); least != points {
+		points = least + " to " + points
+	}
+	return fmt.Sprintf(suspect.advised.limitSentence, points)
+}

@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"math"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/stats"
+)
+
+// sureShare is how many of the draws a claim must hold in to be made.
+const sureShare = 0.9
+
+// Uncertain reports whether the figures are of Uncertain settings. [Figures.Of]
+// then gives them at the sliders' values, and [Figures.Range] how far off that may be.
+func (f *Figures) Uncertain() bool { return f.uncertain }
+
+// Ranged reports whether the ranges are known. They follow the first result of
+// an evaluation, and [Exact] does not work them out.
+func (f *Figures) Ranged() bool { return f.draws != nil }
+
+func (f *Figures) withDraws(draws []*Figures) *Figures {
+	with := *f
+	with.draws = draws
+	return &with
+}
+
+// Range is Of, but its ends take in the middle 95% of what the uncertain
+// settings give. They are infinite until that is known.
+func (f *Figures) Range(figure Figure) Estimate {
+	return f.widen(f.Of(figure), func(drawn *Figures) float64 { return drawn.Of(figure).Value })
+}
+
+// RangeOf is Range for any number that pick takes from figures, but for those of their Steps.
+func (f *Figures) RangeOf(pick func(*Figures) float64) Estimate {
+	return f.widen(exactly(pick(f)), pick)
+}
+
+func (f *Figures) widen(e Estimate, pick func(*Figures) float64) Estimate {
+	if f.uncertain && !f.Ranged() {
+		return unbounded(e.Value)
+	}
+	return widenBy(e, f.draws, pick)
+}
+
+func unbounded(value float64) Estimate {
+	if math.IsNaN(value) {
+		return undefined
+	}
+	return Estimate{value, math.Inf(-1), math.Inf(1)}
+}
+
+// widenBy returns e with ends that take in the middle 95% of the draws that have a value.
+func widenBy[T any](e Estimate, draws []T, pick func(T) float64) Estimate {
+	values := make([]float64, 0, len(draws))
+	for _, drawn := range draws {
+		if value := pick(drawn); !math.IsNaN(value) {
+			values = append(values, value)
+		}
+	}
+	if len(values) == 0 {
+		return e
+	}
+	low, high := stats.Middle95(values)
+	return Estimate{e.Value, min(e.Low, low), max(e.High, high)}
+}
+
+// ChangeFrom returns how far a figure has moved from that of other settings.
+// Where either is Uncertain, its ends are those of the change draw by draw, and
+// are infinite until both are Ranged. Costs in different units have no change.
+func (f *Figures) ChangeFrom(before *Figures, figure Figure) Estimate {
+	if figure.IsCost() && !strings.EqualFold(f.unit, before.unit) {
+		return undefined
+	}
+	by := f.Of(figure).Value - before.Of(figure).Value
+	if f.uncertain && !f.Ranged() || before.uncertain && !before.Ranged() {
+		return unbounded(by)
+	}
+	changes := make([]float64, sharedDraws(f, before))
+	for place := range changes {
+		changes[place] = f.inDraw(place).Of(figure).Value - before.inDraw(place).Of(figure).Value
+	}
+	return widenBy(exactly(by), changes, func(change float64) float64 { return change })
+}
+
+// sharedDraws is how many draws all the Ranged figures have, or 0 if none is.
+func sharedDraws(all ...*Figures) (n int) {
+	for _, f := range all {
+		if f.Ranged() && (n == 0 || len(f.draws) < n) {
+			n = len(f.draws)
+		}
+	}
+	return n
+}
+
+// inDraw returns the figures in one draw. Those of certain settings are the same in all.
+func (f *Figures) inDraw(place int) *Figures {
+	if !f.Ranged() {
+		return f
+	}
+	return f.draws[place]
+}
+
+// holdsInMostDraws reports whether a claim about uncertain figures may be made.
+func (f *Figures) holdsInMostDraws(claim func(*Figures) bool) bool {
+	holding := 0
+	for _, drawn := range f.draws {
+		if claim(drawn) {
+			holding++
+		}
+	}
+	return f.Ranged() && float64(holding) >= sureShare*float64(len(f.draws))
+}
