@@ -67,14 +67,7 @@ var placeholders = sync.OnceValue(func() map[string]fragment {
 		all["before."+name] = func(r *engine.Result) string { return f(before(r)) }
 	}
 	for _, figure := range engine.AllFigures() {
-		all["change."+figure.String()] = func(r *engine.Result) string {
-			now, then := r.Source(figure), before(r).Source(figure)
-			change := math.Abs(now.Of(figure).Value - then.Of(figure).Value)
-			if figure.IsShare() {
-				return about(now, then) + numfmt.Points(change) + " points"
-			}
-			return about(now, then) + numfmt.Amount(change)
-		}
+		all["change."+figure.String()] = func(r *engine.Result) string { return change(figure, before(r).Source(figure), r.Source(figure)) }
 	}
 	return all
 })
@@ -92,10 +85,10 @@ func ofEitherSlide() map[string]fragment {
 	for _, figure := range engine.AllFigures() {
 		all[figure.String()] = func(r *engine.Result) string {
 			source := r.Source(figure)
-			if value := source.Of(figure).Value; !figure.IsShare() {
-				return about(source) + numfmt.Short(value)
+			if !figure.IsShare() {
+				return inWords(source, source.Range(figure), numfmt.Short)
 			}
-			return about(source) + numfmt.Percent(source.Of(figure).Value)
+			return inWords(source, source.Range(figure), numfmt.Percent)
 		}
 	}
 	for i, percent := range []int{50, 80, 90} {
@@ -105,7 +98,10 @@ func ofEitherSlide() map[string]fragment {
 			}
 			steps := about(r.Figures) + numfmt.Plural(r.Horizons[i].Steps, "step", "steps")
 			if r.Horizons[i].OrMore {
-				return steps + " or more"
+				steps += " or more"
+			}
+			if r.Figures.Uncertain() {
+				steps += numfmt.Bracketed(float64(r.Horizons[i].Low), float64(r.Horizons[i].High), numfmt.Short)
 			}
 			return steps
 		}
@@ -113,7 +109,7 @@ func ofEitherSlide() map[string]fragment {
 	all["limit"] = func(r *engine.Result) string { return r.Limit }
 	all["worst_attempts"] = func(r *engine.Result) string { return numfmt.Short(r.Worst.Attempts) }
 	share := func(pick func(*engine.Figures) float64) fragment {
-		return func(r *engine.Result) string { return about(r.Figures) + numfmt.Percent(pick(r.Figures)) }
+		return func(r *engine.Result) string { return inWords(r.Figures, r.Figures.RangeOf(pick), numfmt.Percent) }
 	}
 	for k := 1; k <= 8; k++ {
 		all[fmt.Sprint("pass_all_", k)] = share(func(f *engine.Figures) float64 { return f.PassAll[k-1] })
@@ -128,6 +124,25 @@ func before(r *engine.Result) *engine.Result {
 		return r
 	}
 	return r.Baselines[0].Result
+}
+
+// change gives the size of a change and, where it is uncertain, its range with signs.
+func change(figure engine.Figure, then, now *engine.Figures) string {
+	e := now.ChangeFrom(then, figure)
+	size, signed := numfmt.Amount(math.Abs(e.Value)), numfmt.SignedAmount
+	if figure.IsShare() {
+		size, signed = numfmt.Points(e.Value)+" points", numfmt.SignedPoints
+	}
+	return about(now, then) + size + numfmt.Bracketed(e.Low, e.High, signed)
+}
+
+// inWords writes a figure, with its range if it is uncertain.
+func inWords(source *engine.Figures, e engine.Estimate, format func(float64) string) string {
+	words := about(source) + format(e.Value)
+	if source.Uncertain() {
+		words += numfmt.Bracketed(e.Low, e.High, format)
+	}
+	return words
 }
 
 // about marks a figure that rests on a simulation.

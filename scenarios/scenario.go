@@ -72,7 +72,7 @@ func nameOf(source string) string {
 	return text.Clean(strings.TrimSuffix(filepath.Base(source), filepath.Ext(source)))
 }
 
-var scenarioKeys = []string{"format", "name", "description", "labels", "observed"}
+var scenarioKeys = []string{"format", "name", "description", "labels", "observed", "evidence", "warnings"}
 
 func (sc *Scenario) readFile(root node) (err error) {
 	if _, isTour := root.field("slide"); isTour {
@@ -88,7 +88,7 @@ func (sc *Scenario) readFile(root node) (err error) {
 
 // readAbout reads what scenario files and snapshots have besides settings.
 func (sc *Scenario) readAbout(root node) error {
-	return root.each(func(f node) (err error) {
+	err := root.each(func(f node) (err error) {
 		switch f.name() {
 		case "name":
 			sc.Name, err = f.title(sc.Name)
@@ -102,9 +102,17 @@ func (sc *Scenario) readAbout(root node) error {
 			}
 		case "observed":
 			sc.Observed, err = readObserved(f)
+		case "evidence":
+			sc.Settings, err = readEvidence(sc.Settings, f)
+		case "warnings":
+			sc.Settings, err = readWarnings(sc.Settings, f)
 		}
 		return err
 	})
+	if _, hasWarnings := root.field("warnings"); sc.Observed != nil && !hasWarnings && !sc.Settings.Uncertain() {
+		sc.Settings = sc.Settings.WithWarnings([]string{refit})
+	}
+	return err
 }
 
 func (sc *Scenario) readSnapshot(root node) (err error) {
@@ -184,7 +192,7 @@ func readObserved(table node) (*Observed, error) {
 }
 
 func observedValue(f node, typed string, isShare bool) (float64, error) {
-	const mostAmount = 1e9
+	const mostAmount = 1e12
 	refusal := func(takes string) error {
 		return fmt.Errorf("observed %s must be %s, not %q", f.name(), takes, text.Shorten(typed, 40))
 	}

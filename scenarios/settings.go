@@ -46,8 +46,14 @@ func readSteps(parser *engine.Parser, s engine.Settings, list node) (engine.Sett
 	steps := make([]engine.Step, len(tables))
 	for i, table := range tables {
 		steps[i].Own = map[engine.Key]float64{}
+		steps[i].Doubts = map[engine.Key]engine.Doubt{}
 		if err := table.each(func(f node) error { return readStepField(parser, &steps[i], f) }); err != nil {
 			return s, err
+		}
+		if evidence, ok := table.field("evidence"); ok {
+			if err := readStepEvidence(&steps[i], evidence); err != nil {
+				return s, err
+			}
 		}
 	}
 	s, err = s.WithSteps(steps)
@@ -65,6 +71,7 @@ func readStepField(parser *engine.Parser, step *engine.Step, f node) (err error)
 		step.Repeat, err = f.whole(1, engine.Steps.Info().Max)
 	case "checkpoint":
 		step.Checkpoint, err = f.boolean()
+	case "evidence": // it is read once the values are
 	case "needs":
 		step.Needs, err = f.words()
 	default:
@@ -76,9 +83,11 @@ func readStepField(parser *engine.Parser, step *engine.Step, f node) (err error)
 			return fmt.Errorf("%s is set for the whole chain, not for one step; move it above the first [[step]]", key)
 		}
 		typed, err := f.scalar()
-		if err == nil {
-			step.Own[key], err = parser.Value(key, typed)
+		if err != nil {
+			return err
 		}
+		step.Doubts[key], err = parser.Doubt(key, typed)
+		step.Own[key] = step.Doubts[key].At
 		return err
 	}
 	return err

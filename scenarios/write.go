@@ -20,6 +20,9 @@ func (sc Scenario) TOML(comments map[engine.Key]string) []byte {
 	if sc.Description != "" {
 		fmt.Fprintf(&b, "description = %s\n", quote(sc.Description))
 	}
+	if warnings := s.Warnings(); warnings != nil || sc.Observed != nil {
+		writeWarnings(&b, warnings)
+	}
 	if labels := s.Labels(); labels != nil {
 		fmt.Fprintf(&b, "labels = %s\n", listOf(labels, quote))
 	}
@@ -33,7 +36,7 @@ func (sc Scenario) TOML(comments map[engine.Key]string) []byte {
 			group = k.Info().Group
 			fmt.Fprintf(&b, "\n# %s\n", group)
 		}
-		value := valueOf(k, s.Get(k))
+		value := typed(k, s.Doubt(k))
 		if k == engine.Unit {
 			value = quote(s.Format(k))
 		}
@@ -43,6 +46,7 @@ func (sc Scenario) TOML(comments map[engine.Key]string) []byte {
 		fmt.Fprintf(&b, "%s = %s\n", k, value)
 	}
 	sc.Observed.write(&b)
+	writeEvidence(&b, aboutEvidence, s.Doubt)
 	for _, step := range steps {
 		writeStep(&b, step)
 	}
@@ -61,10 +65,11 @@ func writeStep(b *bytes.Buffer, step engine.Step) {
 		b.WriteString("checkpoint = true\n")
 	}
 	for _, k := range engine.Keys() {
-		if value, own := step.Own[k]; own {
-			fmt.Fprintf(b, "%s = %s\n", k, valueOf(k, value))
+		if _, own := step.Own[k]; own {
+			fmt.Fprintf(b, "%s = %s\n", k, typed(k, step.Doubt(k)))
 		}
 	}
+	writeEvidence(b, "[step.evidence]\n", step.Doubt)
 }
 
 func (o *Observed) write(b *bytes.Buffer) {

@@ -37,6 +37,8 @@ func describe(from, to engine.Settings) string {
 		return "adding " + added
 	case removed != "":
 		return "removing " + removed
+	case len(changes) == 0 && slices.Equal(stepNames(from), stepNames(to)):
+		return "the evidence"
 	case len(changes) == 0:
 		return "step names"
 	case len(changes) == 1 && engine.Differences(from, to)[0].Name == "order":

@@ -56,8 +56,11 @@ func (m *Model) set(k engine.Key, value float64) {
 		m.complain(errByStep)
 	case !m.state.scene.Editing:
 		m.change(m.next.Settings.With(k, value))
-	case value != d.Value:
-		m.changeStep(func(step *engine.Step) { setOwn(step, k, value) })
+	case value == d.Value:
+	case k == engine.Checkpoint:
+		m.changeStep(func(step *engine.Step) { step.Checkpoint = value > 0 })
+	default:
+		m.changeSteps(m.next.Settings.WithOwn(m.state.scene.ChosenStep(m.next.Settings), k, value))
 	}
 }
 
@@ -66,15 +69,16 @@ var (
 	errNamedSteps = errors.New("the steps have names; press 2, and then + to add one or X to remove one")
 )
 
-func setOwn(step *engine.Step, k engine.Key, value float64) {
-	if k == engine.Checkpoint {
-		step.Checkpoint = value > 0
-		return
-	}
+// setOwn gives a step what was typed, in place of its value and any range.
+func setOwn(step *engine.Step, k engine.Key, typed engine.Doubt) {
 	if step.Own == nil {
 		step.Own = map[engine.Key]float64{}
 	}
-	step.Own[k] = value
+	if step.Doubts == nil {
+		step.Doubts = map[engine.Key]engine.Doubt{}
+	}
+	step.Own[k] = typed.At
+	step.Doubts[k] = typed
 }
 
 func (m *Model) changeStep(edit func(*engine.Step)) {
@@ -118,8 +122,10 @@ func (m *Model) restoreDefault() {
 	case m.state.scene.Editing:
 	case k == engine.Unit:
 		m.change(new(engine.Parser).Set(m.next.Settings, k, engine.Defaults().Format(k)))
+	case m.dial(k).ByStep:
+		m.complain(errByStep)
 	default:
-		m.set(k, k.Info().Default)
+		m.change(m.next.Settings.Certain(k).With(k, k.Info().Default))
 	}
 }
 
@@ -144,7 +150,7 @@ func (m *Model) setTyped(k engine.Key, typed string) error {
 		typed = m.asPercent(typed)
 	}
 	if m.state.scene.Editing {
-		value, err := new(engine.Parser).Value(k, typed)
+		value, err := new(engine.Parser).Doubt(k, typed)
 		if err == nil {
 			m.changeStep(func(step *engine.Step) { setOwn(step, k, value) })
 		}

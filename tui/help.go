@@ -17,6 +17,7 @@ import (
 
 func (m *Model) toggleHelp() {
 	m.state.help = !m.state.help
+	m.state.helpIsEvidence = false
 	m.state.helpTop = 0
 }
 
@@ -24,7 +25,7 @@ func (m *Model) helpKey(msg tea.KeyMsg) tea.Cmd {
 	switch msg.String() {
 	case "q":
 		return m.quit()
-	case "esc", "?", "enter":
+	case "esc", "?", "enter", "!":
 		m.toggleHelp()
 	case "/":
 		m.toggleHelp()
@@ -51,6 +52,9 @@ func (m *Model) scrollHelp(msg tea.Msg) {
 // layOutHelp sets the sections in as many columns as fit, in a box no higher than they are.
 func (state *State) layOutHelp(body canvas.Canvas) (box canvas.Canvas, window viewport.Model) {
 	const leastColumn, mostColumns, widestColumn, gap = 36, 4, 44, 3
+	if state.helpIsEvidence {
+		return state.layOutEvidence(body)
+	}
 	room := body.Inside()
 	across := canvas.Clamp((room.W+gap)/(leastColumn+gap), 1, mostColumns)
 	width := (room.W+gap)/across - gap
@@ -70,7 +74,10 @@ func (state *State) layOutHelp(body canvas.Canvas) (box canvas.Canvas, window vi
 		}
 		bands = append(bands, lipgloss.JoinHorizontal(lipgloss.Top, columns[:len(columns)-1]...))
 	}
-	content := strings.Join(bands, "\n\n")
+	return state.helpBox(body, strings.Join(bands, "\n\n"))
+}
+
+func (state *State) helpBox(body canvas.Canvas, content string) (box canvas.Canvas, window viewport.Model) {
 	box = overlay(body, lipgloss.Width(content)+4, lipgloss.Height(content)+2)
 	window = viewport.New(box.Inside().W, box.Inside().H)
 	window.SetContent(content)
@@ -98,9 +105,13 @@ func (state *State) drawHelp(body canvas.Canvas) {
 	box, window := state.layOutHelp(body)
 	body.Recede()
 	box.Clear()
-	box.Box("Help", true).Component(window.View())
+	title, more := "Help", "↓ more keys, words and the model"
+	if state.helpIsEvidence {
+		title, more = "What the figures rest on", "↓ more"
+	}
+	box.Box(title, true).Component(window.View())
 	if !window.AtBottom() {
-		box.Caption(theme.Title, "↓ more keys, words and the model")
+		box.Caption(theme.Title, more)
 	}
 }
 

@@ -36,6 +36,8 @@ var glossary = []struct {
 	}},
 	{"Words: figures", []term{
 		{"Exact", "from a formula, and so only as good as the settings."},
+		{"Range", "where a figure lies, 19 times in 20, if some inputs are uncertain. Type one as 60..90."},
+		{"Draw", "one plausible set of those inputs."},
 		{"Points", "80% to 85% is 5 points."},
 		{"Noise", "a difference that chance in the simulation could have made."},
 		{"Losses", "what you set a wrong or given-up task to cost."},

@@ -58,6 +58,7 @@ func ownKeys(views int) []keyGroup {
 			keys.One("c", "high contrast", func(m *Model) { m.state.scene.Contrast = !m.state.scene.Contrast }, "c"),
 			keys.One("A", "ASCII only", func(m *Model) { m.display.ASCII = !m.display.ASCII }, "A"),
 			keys.Cmd("esc", "back out", func(m *Model, _ int) tea.Cmd { return m.backOut() }, "esc"),
+			keys.One("!", "warnings and ranges", (*Model).showEvidence, "!"),
 			keys.One("?", "this help", (*Model).toggleHelp, "?"),
 			keys.Cmd("q", "quit", func(m *Model, _ int) tea.Cmd { return m.quit() }, "q"),
 		}},

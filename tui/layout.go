@@ -29,10 +29,11 @@ type viewFrame struct {
 }
 
 func (state *State) frame(body canvas.Canvas) viewFrame {
-	s, f := &state.scene, viewFrame{room: body}
+	warning, body := state.splitWarning(body)
+	s, f := &state.scene, viewFrame{body, []func(){warning}}
 	if s.Tour != nil {
 		slide := panel.LayOutSlide(s, body)
-		f = viewFrame{slide.Below, []func(){slide.Draw}}
+		f = viewFrame{slide.Below, append(f.panels, slide.Draw)}
 	}
 	var sliders canvas.Canvas
 	switch own := state.views.Current().About().SidebarFrom; {

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/terminal"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/view"
@@ -228,7 +230,11 @@ func (m *Model) accept(a answer) {
 	if leftATour := s.Tour != nil && d.Tour == nil; leftATour {
 		s.Last = nil
 	} else if s.Result != nil && !s.Settings.Equal(d.Settings) {
-		s.Last = &scene.LastChange{What: describeMove(s.Draft, d), Figures: s.Result.Figures}
+		limit := s.Result.Limit
+		if s.Last != nil && strings.HasSuffix(limit, numfmt.Pending) {
+			limit = s.Last.Limit
+		}
+		s.Last = &scene.LastChange{What: describeMove(s.Draft, d), Figures: s.Result.Figures, Limit: limit}
 	}
 	s.Draft = d
 	s.Result = a.result

@@ -12,10 +12,11 @@ import (
 // State is all that a dashboard shows, apart from its size, its look and its
 // user's private messages. It never changes once handed out. See Draw.
 type State struct {
-	scene   scene.Scene
-	views   view.Set
-	help    bool
-	helpTop int // the first row of it in sight
+	scene          scene.Scene
+	views          view.Set
+	help           bool
+	helpIsEvidence bool // its box has what the figures rest on
+	helpTop        int  // the first row of it in sight
 }
 
 // clone returns a state that later changes do not reach.

@@ -42,9 +42,10 @@ func newAdviseCommand(streams Streams) *cobra.Command {
 		case "json":
 			_, err = streams.Out.Write(report.AdviceJSON(sc.Name, result))
 		case "csv":
+			printWarnings(streams.Err, sc.Settings.Warnings())
 			err = report.WriteAdviceCSV(streams.Out, result)
 		default:
-			err = report.WriteText(streams.Out, append(report.Advice(result), report.Frontier(result))...)
+			err = report.WriteText(streams.Out, report.WholeAdvice(result)...)
 		}
 		asked := cmd.Flags().Changed("target") || sc.Settings.Get(engine.SLOSuccess) != engine.Unset
 		if err == nil && asked && !result.Advice.Reachable() {

@@ -42,7 +42,7 @@ to all of them. A snapshot on its own is compared with its pins.`,
 		case "csv":
 			return report.WriteCSV(streams.Out, columns...)
 		}
-		return report.WriteText(streams.Out, columns.Sections()...)
+		return report.WriteText(streams.Out, columns.Standalone()...)
 	}
 	return cmd
 }

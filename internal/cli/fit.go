@@ -108,9 +108,7 @@ func (c *fitCommand) fit(ctx context.Context, paths []string) (*fit.Result, erro
 	}
 	progress.clear()
 	progress.next = time.Time{}
-	if len(set.Runs) > 1000 {
-		progress.show("Fitting the model to %s runs", numfmt.Count(len(set.Runs)))
-	}
+	progress.show("Fitting the model to %s", numfmt.Plural(len(set.Runs), "run", "runs"))
 	pinned := slices.DeleteFunc(engine.Keys(), func(k engine.Key) bool { return !c.settings.given(k) })
 	return fit.Runs(ctx, set, base, pinned)
 }
@@ -131,10 +129,14 @@ func (c *fitCommand) print(result *fit.Result) error {
 		warnings = result.Warnings()
 	}
 	err := write(out, result)
-	for _, warning := range warnings {
-		fmt.Fprintln(c.streams.Err, "agentodds: warning:", text.Clean(warning))
-	}
+	printWarnings(c.streams.Err, warnings)
 	return err
+}
+
+func printWarnings(w io.Writer, warnings []string) {
+	for _, warning := range warnings {
+		fmt.Fprintln(w, "agentodds: warning:", text.Clean(warning))
+	}
 }
 
 // keyboardFor opens the terminal itself where standard input brought the runs.

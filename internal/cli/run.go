@@ -53,6 +53,7 @@ func printRun(ctx context.Context, streams Streams, sc scenarios.Scenario, forma
 	case "json":
 		_, err = streams.Out.Write(report.Snapshot(sc, result))
 	case "csv":
+		printWarnings(streams.Err, sc.Settings.Warnings())
 		err = report.WriteCSV(streams.Out, engine.Baseline{Name: sc.Name, Result: result})
 	default:
 		err = report.WriteText(streams.Out, report.Run(sc, result)...)
@@ -80,10 +81,14 @@ func checkObjectives(result *engine.Result) error {
 		if o.Verdict == engine.Met {
 			continue
 		}
-		miss := fmt.Errorf("%s %s: %s is %s (%s), and the objective is %s",
-			o.Key, o.Verdict, o.Figure, report.WithMargin(o.Figure, o.Actual), result.Source(o.Figure).Basis(o.Figure), o.Key.Format(o.Target))
+		source := result.Source(o.Figure)
+		basis, remedy := "("+source.Basis(o.Figure).String()+")", "more --tasks may decide it"
+		if source.Uncertain() {
+			basis, remedy = "with its 95% range", "the whole range must meet it, and more evidence may decide it"
+		}
+		miss := fmt.Errorf("%s %s: %s is %s %s, and the objective is %s", o.Key, o.Verdict, o.Figure, report.Stated(source, o.Figure), basis, o.Key.Format(o.Target))
 		if o.Verdict == engine.Undecided {
-			miss = fmt.Errorf("%w; more --tasks may decide it", miss)
+			miss = fmt.Errorf("%w; %s", miss, remedy)
 		}
 		misses = append(misses, miss)
 	}

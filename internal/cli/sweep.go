@@ -42,14 +42,18 @@ func newSweepCommand(streams Streams) *cobra.Command {
 		if err != nil {
 			return err
 		}
+		for _, axis := range axes {
+			sc.Settings = sc.Settings.Certain(axis.Key) // as any value that a flag gives
+		}
 		simulate := figure.SimulatedOnly() || format.value != "text" && hasSideEffects(sc.Settings, axes)
-		out := report.NewSweepText(streams.Out, axes, figure)
+		out := report.NewSweepText(streams.Out, sc.Settings, axes, figure)
 		switch format.value {
 		case "json":
 			out = report.NewSweepJSON(streams.Out, axes)
 		case "csv":
 			out = report.NewSweepCSV(streams.Out, axes, simulate)
 		}
+		printWarnings(streams.Err, sc.Settings.Warnings())
 		done, points := 0, len(axes[0].Values)
 		if len(axes) == 2 {
 			points *= len(axes[1].Values)

@@ -49,4 +49,5 @@ func settingsUsage(w io.Writer) {
 		fmt.Fprintf(w, "  --%-18s %-12s %s\n", flagName(k), engine.Defaults().Format(k), info.Help)
 	}
 	fmt.Fprintln(w, "\nThe middle column is the default. Write a share as 80%, 0.8 or 4/5, and a time as 2, 1.5s or 500ms.")
+	fmt.Fprintln(w, "For a value that you are unsure of, write a range such as 60%..90%: every figure then has one too.")
 }

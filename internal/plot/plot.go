@@ -69,10 +69,14 @@ type Marker struct {
 	Ink   Ink
 }
 
-// Lines is a line chart. Later series lie over earlier ones.
+// Band is the 95% range round a line. Its edges have their points at the same places.
+type Band struct{ Low, High []Point }
+
+// Lines is a line chart. Later series lie over earlier ones, and all over the bands.
 type Lines struct {
 	Title   string
 	X, Y    Axis
+	Bands   []Band
 	Series  []Series
 	Markers []Marker
 }

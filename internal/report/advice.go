@@ -12,9 +12,34 @@ func Advice(r *engine.Result) []Section {
 	return []Section{levers(r), toTarget(r), bestPolicy(r)}
 }
 
-// tooClose reports whether a simulated success that does not clear the target may yet meet it.
+// WholeAdvice is the advice as it is printed. What is uncertain about it comes first.
+func WholeAdvice(r *engine.Result) []Section {
+	sure := HowSure(r)
+	if !sure.Empty() {
+		sure.Notes = slices.Insert(sure.Notes, 0, "Success is "+Stated(r.Figures, engine.Success)+". "+BestLever(r))
+	}
+	return slices.Concat([]Section{sure, Warnings(r.Settings)}, Advice(r), []Section{Frontier(r)})
+}
+
+// HowSure says what the evidence leaves open of the advice. It is empty for certain settings.
+func HowSure(r *engine.Result) Section {
+	s := Section{ID: "sure", Title: "How sure this is"}
+	if !r.Figures.Uncertain() {
+		return s
+	}
+	s.Note("%s", r.Limit)
+	s.Note("In brackets are 95%% ranges. Changes and policies are searched at the sliders' values, and meet a target only if their whole range does.")
+	return s
+}
+
+// againstTarget judges success as an objective is judged.
+func againstTarget(r *engine.Result, f *engine.Figures) engine.Verdict {
+	return f.Judge(engine.SLOSuccess, r.Target)
+}
+
+// tooClose reports whether a simulated or uncertain success that does not clear the target may yet meet it.
 func tooClose(r *engine.Result, f *engine.Figures) bool {
-	return !f.Exact() && f.Of(engine.Success).High >= r.Target
+	return (!f.Exact() || f.Uncertain()) && f.Range(engine.Success).High >= r.Target
 }
 
 // Shortfall says that the advice found no way to its target, and no more surely than it knows.
@@ -33,12 +58,14 @@ func toTarget(r *engine.Result) Section {
 	s := Section{ID: "target", Title: Titled("To reach "+target(r)+" with one setting", r.Figures), Head: []string{"", "now", "needs", "success"}}
 	successes := figureColumn(engine.Success, each(r.Advice.ToTarget, func(reach engine.Reach) *engine.Figures { return reach.Figures }))
 	for _, reach := range r.Advice.ToTarget {
-		k, success := reach.Key, successes.estimate(reach.Figures.Of(engine.Success))
+		k, success := reach.Key, successes.of(reach.Figures, engine.Success)
 		add := func(tone Tone, needs, gives string) {
 			s.addMove(reach.Move, 0, tone, k.Info().Title, r.Settings.Format(k), needs, gives)
 		}
 		switch asIs := reach.Settings.Equal(r.Settings); {
 		case reach.Reached && asIs:
+		case reach.Reached && againstTarget(r, reach.Figures) != engine.Met:
+			add(Warning, "maybe "+reach.Settings.Format(k), success)
 		case reach.Reached:
 			add(Good, reach.Settings.Format(k), success)
 		case !tooClose(r, reach.Figures):
@@ -50,8 +77,10 @@ func toTarget(r *engine.Result) Section {
 		}
 	}
 	switch {
+	case len(s.Rows) < len(r.Advice.ToTarget) && againstTarget(r, r.Figures) != engine.Met:
+		s.Note("Whether a change is needed is undecided: success is %s. More evidence would tell.", Stated(r.Figures, engine.Success))
 	case len(s.Rows) < len(r.Advice.ToTarget):
-		s.Note("No change is needed: success is %s already.", WithMargin(engine.Success, r.Figures.Of(engine.Success)))
+		s.Note("No change is needed: success is %s already.", Stated(r.Figures, engine.Success))
 	case r.Settings.NamedSteps() != nil:
 		s.Note("These move the chain's value. A step that has its own keeps it.")
 	}

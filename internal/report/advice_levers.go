@@ -1,11 +1,14 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/text"
 )
 
 // A lever is a move, and what it changes.
@@ -26,11 +29,14 @@ func leversOf(r *engine.Result) []lever {
 func (l lever) idle(points numfmt.Column, now *engine.Figures) bool {
 	const worthSaving = 0.05 // of the cost of a success
 	saves := !l.cost.Noise && -l.cost.By > worthSaving*now.Of(engine.CostPerSuccess).Value
-	return !l.success.Noise && points.Hides(l.success.By) && points.Hides(l.silent.By) && !saves
+	return (!l.success.Noise || l.success.Uncertain) && l.success.hiddenIn(points) && points.Hides(l.silent.By) && !saves
 }
 
 func levers(r *engine.Result) Section {
 	s := Section{ID: "levers", Title: Titled("Levers, best first", r.Figures), Head: []string{"", "success", "silent", "cost"}, Bars: true}
+	if r.Figures.Uncertain() {
+		s.Head = []string{"", "success", "95% range", "first", "silent", "cost"}
+	}
 	all, most := leversOf(r), 1e-9
 	var shifts []float64
 	for _, l := range all {
@@ -47,6 +53,10 @@ func levers(r *engine.Result) Section {
 			continue
 		}
 		label, bar := l.Text, 0.0
+		if r.Figures.Uncertain() {
+			s.addUncertainLever(l, max(l.success.By, 0)/most, points, costs)
+			continue
+		}
 		if !l.success.Noise && tiesWithTheOneAbove(r.Advice.Levers, i) {
 			label += " (tie)"
 			anyTie = true
@@ -59,14 +69,39 @@ func levers(r *engine.Result) Section {
 	if idle != nil {
 		s.Note("Next to no effect on success: %s.", strings.Join(idle, "; "))
 	}
-	if s.Rows != nil {
-		s.Note("Points of success (now %s) and of silent errors, and %s per success.",
-			WithMargin(engine.Success, r.Figures.Of(engine.Success)), r.Settings.Format(engine.Unit))
+	switch unit := r.Settings.Format(engine.Unit); {
+	case s.Rows == nil:
+	case r.Figures.Uncertain():
+		s.Note("Points of success and of silent errors, and %s per success. First: in how many draws it gains most.", unit)
+	default:
+		s.Note("Points of success (now %s) and of silent errors, and %s per success.", Stated(r.Figures, engine.Success), unit)
+	}
+	for _, row := range s.Rows {
+		if assumed := row.Move.Assumed(); assumed != nil {
+			values := each(assumed, func(k engine.Key) string { return valueInPlay(r.Settings, k) })
+			s.Note("* %s rests on %s.", row.Move.Text, text.List(values, "and"))
+		}
 	}
 	if anyTie {
 		s.Note("A tie is within the noise of the lever above it, and may as well come first.")
 	}
 	return s
+}
+
+func (s *Section) addUncertainLever(l lever, bar float64, points, costs numfmt.Column) {
+	label := l.Text
+	if l.Assumed() != nil {
+		label += "*"
+	}
+	s.addMove(l.Move, bar, Good, label, l.success.in(points), l.success.rangeIn(points), howOften(l.First), l.silent.in(points), l.cost.in(costs))
+}
+
+// howOften writes a share of the draws, which are too few for a decimal.
+func howOften(share float64) string {
+	if share < 1 {
+		share = min(share, 0.99)
+	}
+	return numfmt.Fixed(100*share, 0) + "%"
 }
 
 // inSentence lowers the capital of a lever's text, which is always an ASCII letter.
@@ -84,8 +119,10 @@ func tiesWithTheOneAbove(levers []engine.Move, i int) bool {
 // BestLever says which lever adds the most success, and no more surely than is known.
 func BestLever(r *engine.Result) string {
 	all := leversOf(r)
-	now := WithMargin(engine.Success, r.Figures.Of(engine.Success))
+	now := Stated(r.Figures, engine.Success)
 	switch {
+	case len(all) > 0 && r.Figures.Uncertain():
+		return likeliestLever(all, r.Advice.MeasureNext)
 	case len(all) > 0 && all[0].success.Noise:
 		return fmt.Sprintf("No lever lifts success from %s by more than the noise of the simulation.", now)
 	case len(all) == 0 || all[0].success.By <= 0 || all[0].success.Negligible():
@@ -95,5 +132,13 @@ func BestLever(r *engine.Result) string {
 	if len(all) > 1 && tiesWithTheOneAbove(r.Advice.Levers, 1) {
 		lead = "One of the best levers"
 	}
-	return fmt.Sprintf("%s takes success from %s to %s: %s.", lead, now, WithMargin(engine.Success, all[0].Figures.Of(engine.Success)), inSentence(all[0].Text))
+	return fmt.Sprintf("%s takes success from %s to %s: %s.", lead, now, Stated(all[0].Figures, engine.Success), inSentence(all[0].Text))
+}
+
+func likeliestLever(all []lever, next *engine.Measure) string {
+	best := slices.MaxFunc(all, func(a, b lever) int { return cmp.Compare(a.First, b.First) })
+	if next != nil {
+		return fmt.Sprintf("The evidence cannot tell which lever is best. The likeliest is first in %s of draws: %s. %s", howOften(best.First), inSentence(best.Text), next)
+	}
+	return fmt.Sprintf("The best lever in %s of draws adds %s points%s: %s.", howOften(best.First), numfmt.Points(best.success.By), best.success.Bracketed(), inSentence(best.Text))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -37,6 +36,9 @@ func bestPolicy(r *engine.Result) Section {
 	if search.Closest != nil {
 		s.Note("%s", closest(r))
 	}
+	if search.Closest != nil && r.Figures.Uncertain() {
+		s.Note("It rests on %s.", text.List(assumptions(search.Closest), "and"))
+	}
 	chosen := each(recommendations(search), func(rec *engine.Recommendation) *engine.Figures { return rec.Figures })
 	successes, costs := figureColumn(engine.Success, chosen), figureColumn(engine.Cost, chosen)
 	for _, rec := range recommendations(search) {
@@ -44,9 +46,14 @@ func bestPolicy(r *engine.Result) Section {
 		if rec == search.LeastLoss {
 			label = "Least cost" + found + " with losses"
 			withLosses = fmt.Sprintf(" It comes to %s a task, against %s now.",
-				WithMargin(engine.TotalCost, rec.Figures.Of(engine.TotalCost)), WithMargin(engine.TotalCost, r.Figures.Of(engine.TotalCost)))
+				Stated(rec.Figures, engine.TotalCost), Stated(r.Figures, engine.TotalCost))
 		}
-		s.addMove(rec.Move, 0, Good, label+": "+rec.Text, successes.estimate(rec.Figures.Of(engine.Success)), costs.estimate(rec.Figures.Of(engine.Cost)))
+		tone := Good
+		if rec == search.Cheapest && againstTarget(r, rec.Figures) != engine.Met {
+			tone = Warning
+			s.Note("Whether it reaches %s is undecided: it does at the sliders' values, but not over its whole range.", target(r))
+		}
+		s.addMove(rec.Move, 0, tone, label+": "+rec.Text, successes.of(rec.Figures, engine.Success), costs.of(rec.Figures, engine.Cost))
 		s.Note("%s rests on %s.%s", label, text.List(assumptions(rec), "and"), withLosses)
 	}
 	if hasOwnLadders(r.Settings) {
@@ -61,12 +68,14 @@ func closest(r *engine.Result) string {
 	best := r.Advice.Search.Closest
 	lead := "No policy reaches %s. The best gives %s: %s."
 	switch {
+	case tooClose(r, best.Figures) && r.Figures.Uncertain():
+		lead = "No policy that was found reaches %s at the sliders' values, but within its range the best may. It gives %s: %s."
 	case tooClose(r, best.Figures):
 		lead = "Whether a policy reaches %s is too close to call. The best found gives %s: %s."
 	case !r.Advice.Search.Exhaustive:
 		lead = "No policy that was found reaches %s. The best found gives %s: %s."
 	}
-	return fmt.Sprintf(lead, target(r), WithMargin(engine.Success, best.Figures.Of(engine.Success)), best.Text)
+	return fmt.Sprintf(lead, target(r), Stated(best.Figures, engine.Success), best.Text)
 }
 
 func tieRule(r *engine.Result) string {
@@ -80,15 +89,8 @@ func hasOwnLadders(s engine.Settings) bool {
 	return s.Unreached(engine.Retries)+s.Unreached(engine.Fallbacks)+s.Unreached(engine.Replans)+s.Unreached(engine.Policy) > 0
 }
 
-func assumptions(rec *engine.Recommendation) (all []string) {
-	for _, k := range rec.RestsOn {
-		assumed := strings.ToLower(k.Info().Title) + " " + rec.Settings.Format(k)
-		if n := rec.Settings.Unreached(k); n > 0 {
-			assumed += fmt.Sprintf(" (own values at %s)", numfmt.Plural(n, "step", "steps"))
-		}
-		all = append(all, assumed)
-	}
-	return all
+func assumptions(rec *engine.Recommendation) []string {
+	return each(rec.RestsOn, func(k engine.Key) string { return valueInPlay(rec.Settings, k) })
 }
 
 const frontierTitle = "Success against cost"
@@ -110,6 +112,7 @@ func Frontier(r *engine.Result) Section {
 	for _, p := range shown {
 		s.Add(p.Text, successes.estimate(success(p)), costs.Value(p.Cost))
 	}
+	s.noteNoRanges(r.Figures)
 	if !r.Figures.Exact() {
 		s.Note("A policy counts as reaching the target only if its whole interval does.")
 	}

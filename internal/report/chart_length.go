@@ -48,8 +48,8 @@ func presentMarker(r *engine.Result, ink plot.Ink) plot.Marker {
 func LengthChart(sc scenarios.Scenario, r *engine.Result, behind *engine.Baseline, brief bool) plot.Lines {
 	end := lastLength(r)
 	chart := end.chart(Titled(lengthTitle, r.Figures))
-	if r.Figures.Basis(engine.Success) == engine.BasisSimulated {
-		chart.Series = band(end.curve(r, asSetLow), end.curve(r, asSetHigh))
+	if hasBand(r) {
+		chart.Series, chart.Bands = band(r, end.curve(r, asSetLow), end.curve(r, asSetHigh))
 	}
 	if behind != nil {
 		chart.Series = append(chart.Series, plot.Series{Label: text.Shorten(behind.Name, 16), Points: end.curve(behind.Result, asSet), Ink: plot.Second})
@@ -57,13 +57,16 @@ func LengthChart(sc scenarios.Scenario, r *engine.Result, behind *engine.Baselin
 	noRecovery := plot.Series{Label: "no recovery", Points: end.curve(r, withNoRecovery), Ink: plot.Muted}
 	other := plot.Series{Label: "checkpoint", Points: end.curve(r, withCheckpoint), Ink: plot.Good}
 	inForce := plot.Series{Label: "restart", Points: end.curve(r, withRestart), Ink: plot.Accent}
-	if last := r.ByLength[len(r.ByLength)-1]; last.Current != last.Restart {
+	if last := r.ByLength[len(r.ByLength)-1]; last.Current.Value != last.Restart.Value {
 		inForce, other = other, inForce
 	}
 	inForce.Main = true
 	live := mergeCoinciding([]plot.Series{noRecovery, other, inForce})
 	if len(live) == 1 && brief {
 		live[0].Label = "recovery adds nothing"
+		if r.Figures.Uncertain() {
+			live[0].Label = "as set"
+		}
 	}
 	chart.Series = append(chart.Series, live...)
 	if sc.Observed != nil {
@@ -76,9 +79,20 @@ func LengthChart(sc scenarios.Scenario, r *engine.Result, behind *engine.Baselin
 	return chart
 }
 
-// band is the two edges of an interval.
-func band(low, high []plot.Point) []plot.Series {
-	return []plot.Series{{Points: low, Ink: plot.Faint, Dotted: true}, {Points: high, Ink: plot.Faint, Dotted: true}}
+// hasBand reports whether the curves' points have ends of their own.
+func hasBand(r *engine.Result) bool {
+	if r.Figures.Uncertain() {
+		return r.Banded()
+	}
+	return r.Figures.Basis(engine.Success) == engine.BasisSimulated
+}
+
+// band shades a range, and gives the interval of a simulation only its edges.
+func band(r *engine.Result, low, high []plot.Point) ([]plot.Series, []plot.Band) {
+	if r.Figures.Uncertain() {
+		return nil, []plot.Band{{Low: low, High: high}}
+	}
+	return []plot.Series{{Points: low, Ink: plot.Faint, Dotted: true}, {Points: high, Ink: plot.Faint, Dotted: true}}, nil
 }
 
 // mergeCoinciding draws curves that cannot be told apart as one, and says so.
@@ -110,6 +124,9 @@ func (c Comparison) LengthChart() plot.Lines {
 		if i == len(c)-1 {
 			series.Ink = plot.Accent
 			series.Main = true
+		}
+		if series.Main && column.Figures.Uncertain() && column.Banded() {
+			_, chart.Bands = band(column.Result, end.curve(column.Result, asSetLow), end.curve(column.Result, asSetHigh))
 		}
 		chart.Series = append(chart.Series, series)
 		chart.Markers = append(chart.Markers, presentMarker(column.Result, series.Ink))

@@ -40,6 +40,9 @@ func PassesChart(f *engine.Figures, observed *scenarios.Observed) plot.Lines {
 	}
 	most := len(f.PassAll)
 	chart := plot.Lines{Title: Titled(passesTitle, f), X: plot.Axis{Min: 1, Max: float64(most), Label: numfmt.Short, Whole: true}, Y: plot.Shares}
+	if f.Ranged() {
+		chart.Bands = passBands(f)
+	}
 	independent := make([]float64, most)
 	for i := range independent {
 		independent[i] = math.Pow(f.PassAll[0], float64(i+1))
@@ -58,6 +61,18 @@ func PassesChart(f *engine.Figures, observed *scenarios.Observed) plot.Lines {
 	}
 	chart.Markers[len(chart.Markers)-1].Label = "observed"
 	return chart
+}
+
+func passBands(f *engine.Figures) []plot.Band {
+	var bands [2]plot.Band
+	for k := 1; k <= len(f.PassAll); k++ {
+		all, atLeastOne := passRanges(f, k)
+		for i, e := range []engine.Estimate{all, atLeastOne} {
+			bands[i].Low = append(bands[i].Low, plot.Point{X: float64(k), Y: e.Low})
+			bands[i].High = append(bands[i].High, plot.Point{X: float64(k), Y: e.High})
+		}
+	}
+	return bands[:]
 }
 
 // FrontierChart is success against cost, for a result whose search is done.
@@ -84,7 +99,7 @@ func FrontierChart(r *engine.Result) plot.Lines {
 	}
 	cost := plot.Around(cheapest, dearest, numfmt.Short)
 	return plot.Lines{
-		Title: Titled(frontierTitle, r.Figures), X: cost, Y: plot.Around(worst, 1, plot.PercentLabel), Markers: markers,
+		Title: WithoutRanges(frontierTitle, r.Figures), X: cost, Y: plot.Around(worst, 1, plot.PercentLabel), Markers: markers,
 		Series: []plot.Series{
 			{Label: "target", Points: []plot.Point{{X: cost.Min, Y: r.Target}, {X: cost.Max, Y: r.Target}}, Ink: plot.Muted, Dotted: true},
 			{Points: frontier, Ink: plot.Accent, Main: true},

@@ -10,7 +10,7 @@ import (
 // those that have gone silently wrong, and those that have given up. It ends at
 // the chain's figures. On the way, it takes the steps to go wrong independently.
 func StreamChart(f *engine.Figures) plot.Stream {
-	chart := plot.Stream{Title: Titled("Where tasks are lost", f), Worst: f.WorstStep()}
+	chart := plot.Stream{Title: WithoutRanges("Where tasks are lost", f), Worst: f.WorstStep()}
 	var right, wrong, givenUp []float64
 	going, clean, scale := 1.0, 1.0, wrongScale(f)
 	for _, step := range f.Steps {

@@ -20,6 +20,9 @@ func sweepTitle(r *engine.Result) string {
 	if !r.Grid.Exact {
 		title += ", simulated"
 	}
+	if r.Figures.Uncertain() && len(axes) == 2 {
+		title += ", at the sliders"
+	}
 	return title
 }
 
@@ -42,11 +45,14 @@ func SweepChart(r *engine.Result) plot.Lines {
 		},
 		Y: figureAxis(figure, values),
 	}
+	if r.Grid.Ranged {
+		chart.Y = bandAxis(figure, values)
+	}
 	if axis.Key == engine.Steps {
 		chart.X.Min = 0
 	}
-	if !r.Grid.Exact {
-		chart.Series = band(curve(func(e engine.Estimate) float64 { return e.Low }), curve(func(e engine.Estimate) float64 { return e.High }))
+	if r.Grid.Ranged || !r.Grid.Exact && !r.Figures.Uncertain() {
+		chart.Series, chart.Bands = band(r, curve(func(e engine.Estimate) float64 { return e.Low }), curve(func(e engine.Estimate) float64 { return e.High }))
 	}
 	chart.Series = append(chart.Series, plot.Series{Points: curve(func(e engine.Estimate) float64 { return e.Value }), Ink: plot.Accent, Main: true})
 	if now := (plot.Point{X: r.Settings.Get(axis.Key), Y: r.Source(figure).Of(figure).Value}); now.X != engine.Unset && !math.IsNaN(now.Y) {
@@ -86,13 +92,19 @@ func SweepVerdict(r *engine.Result) string {
 	for _, axis := range r.Plot.Axes {
 		settings = append(settings, strings.ToLower(axis.Key.Info().Title)+" at "+r.Settings.Format(axis.Key))
 	}
-	now := fmt.Sprintf("%s is %s with %s.", figure.Title(), WithMargin(figure, r.Source(figure).Of(figure)), strings.Join(settings, " and "))
+	now := fmt.Sprintf("%s is %s with %s.", figure.Title(), Stated(r.Source(figure), figure), strings.Join(settings, " and "))
 	scale := rangeOf(values)
 	least, most := figure.Format(scale.Min), figure.Format(scale.Max)
 	switch why := r.Settings.Inert(r.Plot.Axes[0].Key); {
+	case figure.IsTime() && !r.Settings.Timed():
+		return "The runs record no time. Set the attempt time, or press m for another figure."
 	case why != "" && len(r.Plot.Axes) == 1:
 		return now + " No effect: " + why + "."
 	case math.IsNaN(scale.Min):
+		return now
+	case r.Figures.Uncertain() && least != most:
+		return now + " At the sliders' values it goes from " + least + " to " + most + "."
+	case r.Figures.Uncertain():
 		return now
 	case least == most:
 		return now + " It is " + least + " all along; m picks another figure."
@@ -125,6 +137,15 @@ func figureAxis(figure engine.Figure, values []engine.Estimate) plot.Axis {
 		return plot.Shares
 	}
 	return plot.Around(min(low, 0), max(high, 0), label)
+}
+
+// bandAxis holds the whole of each value's range.
+func bandAxis(figure engine.Figure, values []engine.Estimate) plot.Axis {
+	var ends []engine.Estimate
+	for _, e := range values {
+		ends = append(ends, engine.Estimate{Value: e.Low, Low: e.Low, High: e.Low}, engine.Estimate{Value: e.High, Low: e.High, High: e.High})
+	}
+	return figureAxis(figure, ends)
 }
 
 // SweepHeatmap is a result's Grid, where that has two axes.

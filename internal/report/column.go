@@ -38,10 +38,35 @@ func (c column) estimate(e engine.Estimate) string {
 	return c.Value(e.Value) + " " + margin
 }
 
+// of is Stated in the column's decimals.
+func (c column) of(f *engine.Figures, figure engine.Figure) string {
+	return c.stated(f, f.Range(figure))
+}
+
+// stated is for an estimate that holds its range where f is uncertain.
+func (c column) stated(f *engine.Figures, e engine.Estimate) string {
+	if f.Uncertain() {
+		return c.Value(e.Value) + numfmt.Bracketed(e.Low, e.High, c.Value)
+	}
+	return c.estimate(e)
+}
+
 // in writes the change in the decimals of a column.
 func (c Change) in(column numfmt.Column) string {
-	if c.Noise {
+	if c.Noise && !c.Uncertain {
 		return "noise"
 	}
 	return column.Change(c.By)
+}
+
+// rangeIn writes the range of the change, or nothing if it has none to speak of.
+func (c Change) rangeIn(column numfmt.Column) string {
+	if c.hiddenIn(column) {
+		return ""
+	}
+	return numfmt.Range(c.Low, c.High, column.Change)
+}
+
+func (c Change) hiddenIn(column numfmt.Column) bool {
+	return column.Hides(c.Low) && column.Hides(c.High)
 }

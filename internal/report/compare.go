@@ -2,12 +2,10 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"slices"
+	"strings"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -17,41 +15,6 @@ type Comparison []engine.Baseline
 // WithBaselines compares a result's baselines, and then the result as "now".
 func WithBaselines(r *engine.Result) Comparison {
 	return append(slices.Clone(r.Baselines), engine.Baseline{Name: "now", Result: r})
-}
-
-// A Change is how far a figure moved between two results.
-type Change struct {
-	Figure engine.Figure
-	By     float64
-	Noise  bool // simulated, and no larger than chance would make it
-}
-
-// ChangeOf compares a figure.
-func ChangeOf(figure engine.Figure, from, to *engine.Figures) Change {
-	a, b := from.Of(figure), to.Of(figure)
-	c := Change{Figure: figure, By: b.Value - a.Value}
-	simulated := from.Basis(figure) == engine.BasisSimulated || to.Basis(figure) == engine.BasisSimulated
-	c.Noise = simulated && c.By != 0 && math.Abs(c.By) <= stats.NoiseBetween(stats.Estimate(a), stats.Estimate(b))
-	return c
-}
-
-// Negligible reports whether the change is noise, or too small to show a digit.
-func (c Change) Negligible() bool {
-	if c.Figure.IsShare() {
-		return c.Noise || numfmt.NoPoints(c.By)
-	}
-	return c.Noise || numfmt.NoAmount(c.By)
-}
-
-// String gives a share's change in points.
-func (c Change) String() string {
-	switch {
-	case c.Noise:
-		return "noise"
-	case c.Figure.IsShare():
-		return numfmt.SignedPoints(c.By)
-	}
-	return numfmt.SignedAmount(c.By)
 }
 
 var comparedFigures = []engine.Figure{
@@ -69,8 +32,15 @@ func (c Comparison) Sections() []Section {
 			differ.Note("%s.", c.Control(i, ByKey))
 		}
 	}
-	return []Section{differ, c.Outcomes()}
+	outcomes := c.Outcomes()
+	for i := 1; i < len(c) && c.Uncertain(); i++ {
+		outcomes.Notes = slices.Insert(outcomes.Notes, i-1, c[i].Name+": "+Comparison{c[0], c[i]}.Verdict())
+	}
+	return []Section{differ, outcomes}
 }
+
+// Standalone is Sections with the columns' warnings, for a comparison that no report of one of them comes before.
+func (c Comparison) Standalone() []Section { return append(c.Sections(), c.warnings()) }
 
 func (c Comparison) head() []string {
 	return append([]string{""}, each(c, func(b engine.Baseline) string { return b.Name })...)
@@ -130,37 +100,121 @@ func (c Comparison) Simulated() (names []string) {
 	return names
 }
 
+// Uncertain reports whether any column is.
+func (c Comparison) Uncertain() bool {
+	return slices.ContainsFunc(c, func(b engine.Baseline) bool { return b.Figures.Uncertain() })
+}
+
 // Outcomes tabulates the figures, but for any that are to be left out.
 func (c Comparison) Outcomes(leftOut ...engine.Figure) Section {
 	s := Section{ID: "outcomes", Title: "Outcomes, cost and time", Head: c.head()}
 	priced := slices.ContainsFunc(c, func(column engine.Baseline) bool {
 		return column.Settings.Get(engine.LossWrong)+column.Settings.Get(engine.LossGivenUp) > 0
 	})
+	timed := slices.ContainsFunc(c, func(column engine.Baseline) bool { return column.Settings.Timed() })
 	noise := false
 	for _, figure := range comparedFigures {
-		if figure == engine.TotalCost && !priced || slices.Contains(leftOut, figure) {
+		if figure == engine.TotalCost && !priced || figure.IsTime() && !timed || slices.Contains(leftOut, figure) {
 			continue
 		}
-		alike := c.alike(figure)
-		cells := []string{figure.Title(), alike.estimate(c[0].Figures.Of(figure))}
-		for _, column := range c[1:] {
-			change := ChangeOf(figure, c[0].Figures, column.Figures)
-			noise = noise || change.Noise
-			cells = append(cells, fmt.Sprintf("%s %8s", alike.estimate(column.Figures.Of(figure)), "("+change.in(alike.Column)+")"))
+		changes := each(c, func(column engine.Baseline) Change { return ChangeOf(figure, c[0].Figures, column.Figures) })
+		noise = noise || slices.ContainsFunc(changes, func(change Change) bool { return change.Noise && !change.Uncertain })
+		s.Add(c.values(figure, changes)...)
+		if c.Uncertain() {
+			s.addBar(0, Muted, c.ranges(figure, changes)...)
 		}
-		s.Add(cells...)
 	}
-	basis := "All figures are exact."
-	if simulated := c.Simulated(); simulated != nil {
-		basis = "Simulated, with 95% intervals: " + text.List(simulated, "and") + "."
+	s.Note("%s", c.howToRead(noise))
+	return s
+}
+
+func (c Comparison) sharesUnit() bool {
+	first := c[0].Settings.Format(engine.Unit)
+	return !slices.ContainsFunc(c, func(b engine.Baseline) bool { return !strings.EqualFold(b.Settings.Format(engine.Unit), first) })
+}
+
+// values is a figure's row. A cost has its unit in the label or, where they differ, in each cell.
+func (c Comparison) values(figure engine.Figure, changes []Change) []string {
+	alike, cells := c.alike(figure), []string{figure.Title()}
+	if figure == engine.Cost && c.sharesUnit() {
+		cells[0] = withUnit(figure, c[0].Settings)
+	}
+	for i, column := range c {
+		cell := alike.estimate(column.Figures.Of(figure))
+		switch {
+		case figure.IsCost() && !c.sharesUnit():
+			cell = WithMargin(figure, column.Figures.Of(figure)) + " " + column.Settings.Format(engine.Unit)
+		case column.Figures.Uncertain():
+			cell = alike.Value(column.Figures.Of(figure).Value)
+		}
+		if i > 0 {
+			cell = fmt.Sprintf("%s %8s", cell, "("+changes[i].in(alike.Column)+")")
+		}
+		cells = append(cells, cell)
+	}
+	return cells
+}
+
+// ranges is the row below a figure's.
+func (c Comparison) ranges(figure engine.Figure, changes []Change) []string {
+	alike, cells := c.alike(figure), []string{"95% range"}
+	for i, column := range c {
+		cell := ""
+		if column.Figures.Uncertain() {
+			cell = RangeOf(column.Figures, figure)
+		}
+		if ofChange := changes[i].rangeIn(alike.Column); i > 0 && ofChange != "" {
+			cell = strings.TrimSpace(cell + " (" + ofChange + ")")
+		}
+		cells = append(cells, cell)
+	}
+	return cells
+}
+
+func (c Comparison) howToRead(noise bool) string {
+	var sentences []string
+	if len(c) > 1 {
+		sentences = append(sentences, "In brackets: against the first column, in points for a share.")
+	}
+	simulated := c.Simulated()
+	switch {
+	case c.Uncertain() && simulated != nil:
+		sentences = append(sentences, "Changes are taken draw by draw.", "Simulated: "+text.List(simulated, "and")+".")
+	case c.Uncertain():
+		sentences = append(sentences, "Changes are taken draw by draw.")
+	case simulated != nil:
+		sentences = append(sentences, "Simulated, with 95% intervals: "+text.List(simulated, "and")+".")
+	default:
+		sentences = append(sentences, "All figures are exact.")
 	}
 	if noise {
-		basis += ` "noise" is a difference within the noise of the simulation.`
+		sentences = append(sentences, `"noise" is a difference within the noise of the simulation.`)
 	}
-	if len(c) > 1 {
-		basis = "In brackets: against the first column, in points for a share. " + basis
+	if !c.sharesUnit() {
+		sentences = append(sentences, "Costs in different units are not subtracted.")
 	}
-	s.Note("%s", basis)
+	return strings.Join(sentences, " ")
+}
+
+// warnings lists those of the columns, and says whose they are unless all have them.
+func (c Comparison) warnings() Section {
+	s := Section{ID: "warnings", Title: "Warnings"}
+	owners := map[string][]string{}
+	var order []string
+	for _, column := range c {
+		for _, warning := range Warnings(column.Settings).Notes {
+			if owners[warning] == nil {
+				order = append(order, warning)
+			}
+			owners[warning] = append(owners[warning], column.Name)
+		}
+	}
+	for _, warning := range order {
+		if names := owners[warning]; len(names) < len(c) {
+			warning = text.List(names, "and") + ": " + warning
+		}
+		s.Note("%s", warning)
+	}
 	return s
 }
 
@@ -178,16 +232,20 @@ func (c Comparison) alike(figure engine.Figure) column {
 // Successes writes each column's success, as the table of outcomes does.
 func (c Comparison) Successes() []string {
 	alike := c.alike(engine.Success)
-	return each(c, func(b engine.Baseline) string { return alike.estimate(b.Figures.Of(engine.Success)) })
+	return each(c, func(b engine.Baseline) string { return alike.of(b.Figures, engine.Success) })
 }
 
 // Verdict says in a sentence how success in the last column stands to that in the first.
 func (c Comparison) Verdict() string {
 	first, last := c[0], c[len(c)-1]
-	success := func(b engine.Baseline) string { return WithMargin(engine.Success, b.Figures.Of(engine.Success)) }
+	success := func(b engine.Baseline) string { return Stated(b.Figures, engine.Success) }
 	change := ChangeOf(engine.Success, first.Figures, last.Figures)
 	stands := fmt.Sprintf("%s points against", change)
 	switch {
+	case change.Uncertain && change.Noise && !change.Pending():
+		return fmt.Sprintf("The evidence cannot tell whether success differs from %s: %s points%s.", first.Name, change, change.Bracketed())
+	case change.Uncertain:
+		return fmt.Sprintf("Success is %s: %s points%s against %s.", success(last), change, change.Bracketed(), first.Name)
 	case change.Noise:
 		stands = "within the noise of"
 	case change.Negligible():

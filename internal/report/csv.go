@@ -54,9 +54,19 @@ func (r *record) figures(f *engine.Figures) {
 			r.number(figure.String(), f.Of(figure).Value)
 		}
 	}
-	r.text("basis", f.Basis(engine.Success).String())
-	r.number("success_low", f.Of(engine.Success).Low)
-	r.number("success_high", f.Of(engine.Success).High)
+	r.text("basis", Basis(f, engine.Success))
+	r.number("success_low", f.Range(engine.Success).Low)
+	r.number("success_high", f.Range(engine.Success).High)
+}
+
+// ranges adds the ends of the figures beside success. They come last, and only in a file that has an uncertain row.
+func (r *record) ranges(f *engine.Figures) {
+	for _, figure := range engine.AllFigures() {
+		if !figure.SimulatedOnly() && figure != engine.Success {
+			r.number(figure.String()+"_low", f.Range(figure).Low)
+			r.number(figure.String()+"_high", f.Range(figure).High)
+		}
+	}
 }
 
 func (r *record) series(name string, first, length int, values []float64) {
@@ -129,6 +139,9 @@ func WriteCSV(w io.Writer, results ...engine.Baseline) error {
 		var r record
 		r.text("name", result.Name)
 		r.result(result.Result)
+		if Comparison(results).Uncertain() {
+			r.ranges(result.Figures)
+		}
 		out.write(r)
 	}
 	return out.close()
@@ -145,6 +158,16 @@ func WriteAdviceCSV(w io.Writer, result *engine.Result) error {
 		r.text("step", m.Step)
 		r.text("text", m.Text)
 		r.figures(m.Figures)
+		if result.Figures.Uncertain() {
+			gain, first := m.Figures.ChangeFrom(result.Figures, engine.Success), math.NaN()
+			if kind == "lever" {
+				first = m.First
+			}
+			r.number("gain_low", gain.Low)
+			r.number("gain_high", gain.High)
+			r.number("first", first)
+			r.ranges(m.Figures)
+		}
 		out.write(r)
 	}
 	for _, m := range result.Advice.Levers {

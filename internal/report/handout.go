@@ -38,6 +38,9 @@ func (h Handout) slide(i int) (words Section, tables []Section) {
 	if changes := SlideChanges(before, slide.Settings, ByKey); changes != nil {
 		words.Note("%s: %s.", lead, strings.Join(changes, ", "))
 	}
+	if warnings := slide.Settings.Warnings(); !slices.Equal(warnings, before.Warnings()) {
+		words.Notes = append(words.Notes, each(warnings, func(warning string) string { return "Warning: " + warning })...)
+	}
 	tables = viewSections(slide, r)
 	if slide.Panels != nil {
 		tables = slices.DeleteFunc(tables, func(s Section) bool {
@@ -54,7 +57,7 @@ func viewSections(slide scenarios.Slide, r *engine.Result) []Section {
 	case slide.View == "recovery":
 		return Recovery(r)
 	case slide.View == "advice":
-		return append(Advice(r), Frontier(r))
+		return append(Advice(r), Frontier(r), HowSure(r))
 	case slide.Panels != nil:
 		return []Section{outcome(r), Lengths(r, 6, ""), trace(r)}
 	case len(r.Baselines) > 0:

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"math"
+	"regexp"
 
 	"github.com/agentodds/agentodds/engine"
 )
@@ -40,10 +41,14 @@ func joined(parts ...object) object {
 	return object("{" + string(bytes.Join(members, []byte(","))) + "}")
 }
 
+// listOfDraws matches one as it is indented. No text can, since text holds no line end.
+var listOfDraws = regexp.MustCompile(`"draws": \[\n[^\]]*\]`)
+
+// indented keeps each list of draws on one line.
 func (o object) indented() []byte {
 	var b bytes.Buffer
 	_ = json.Indent(&b, o, "", "  ")
-	return append(b.Bytes(), '\n')
+	return append(listOfDraws.ReplaceAllFunc(b.Bytes(), func(list []byte) []byte { return bytes.Join(bytes.Fields(list), []byte(" ")) }), '\n')
 }
 
 // A number is null where it is undefined or unbounded.

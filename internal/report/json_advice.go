@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/agentodds/agentodds/engine"
@@ -8,12 +9,15 @@ import (
 
 type adviceJSON struct {
 	documentJSON
-	Target    float64    `json:"target"`
-	Reachable bool       `json:"reachable"`
-	Now       object     `json:"now"`
-	Levers    []object   `json:"levers"`
-	ToTarget  []object   `json:"to_target"`
-	Policy    searchJSON `json:"policy"`
+	Target      float64      `json:"target"`
+	Reachable   bool         `json:"reachable"`
+	Now         object       `json:"now"`
+	Limit       string       `json:"limit,omitempty"`
+	MeasureNext *measureJSON `json:"measure_next"`
+	Warnings    []string     `json:"warnings"`
+	Levers      []object     `json:"levers"`
+	ToTarget    []object     `json:"to_target"`
+	Policy      searchJSON   `json:"policy"`
 }
 
 type searchJSON struct {
@@ -35,12 +39,18 @@ type frontierJSON struct {
 
 // AdviceJSON gives each piece of advice with the inputs that follow it.
 func AdviceJSON(name string, r *engine.Result) []byte {
-	search := r.Advice.Search
+	search, limit := r.Advice.Search, ""
+	if r.Figures.Uncertain() {
+		limit = r.Limit
+	}
 	return fields(adviceJSON{
 		documentJSON: newDocumentJSON(name),
 		Target:       r.Target,
 		Reachable:    r.Advice.Reachable(),
 		Now:          briefJSON(r.Figures),
+		Limit:        limit,
+		MeasureNext:  newMeasureJSON(cmp.Or(r.Advice.MeasureNext, r.MeasureNext)),
+		Warnings:     warningsJSON(r.Settings),
 		Levers:       each(r.Advice.Levers, func(m engine.Move) object { return leverJSON(r, m) }),
 		ToTarget:     each(r.Advice.ToTarget, func(reach engine.Reach) object { return reachJSON(r, reach) }),
 		Policy: searchJSON{
@@ -57,10 +67,17 @@ func AdviceJSON(name string, r *engine.Result) []byte {
 
 func leverJSON(r *engine.Result, m engine.Move) object {
 	lever := struct {
-		Key   string  `json:"key"`
-		Value setting `json:"value"`
-		Step  string  `json:"step,omitempty"`
-	}{m.Key.String(), setting{m.Key, movedValue(m)}, m.Step}
+		Key     string    `json:"key"`
+		Value   setting   `json:"value"`
+		Step    string    `json:"step,omitempty"`
+		Range   *interval `json:"range"` // of the gain in success
+		First   *float64  `json:"first"`
+		Assumed []string  `json:"assumed,omitempty"`
+	}{Key: m.Key.String(), Value: setting{m.Key, movedValue(m)}, Step: m.Step, Assumed: each(m.Assumed(), engine.Key.String)}
+	if r.Figures.Uncertain() {
+		lever.Range = new(intervalOf(m.Figures.ChangeFrom(r.Figures, engine.Success)))
+		lever.First = &m.First
+	}
 	return joined(fields(lever), moveJSON(r, m))
 }
 
@@ -74,7 +91,8 @@ func reachJSON(r *engine.Result, reach engine.Reach) object {
 		Key     string  `json:"key"`
 		Value   setting `json:"value"`
 		Ceiling number  `json:"ceiling"`
-	}{reach.Key.String(), setting{reach.Key, value}, number(ceiling)}
+		Verdict string  `json:"verdict"`
+	}{reach.Key.String(), setting{reach.Key, value}, number(ceiling), againstTarget(r, reach.Figures).String()}
 	return joined(fields(head), moveJSON(r, reach.Move))
 }
 
@@ -84,7 +102,14 @@ func recommendationJSON(r *engine.Result, rec *engine.Recommendation) object {
 	}
 	assumed := struct {
 		RestsOn []string `json:"rests_on"`
-	}{each(rec.RestsOn, engine.Key.String)}
+		Assumed []string `json:"assumed,omitempty"`
+		Verdict string   `json:"verdict"`
+	}{RestsOn: each(rec.RestsOn, engine.Key.String), Verdict: againstTarget(r, rec.Figures).String()}
+	for _, k := range rec.RestsOn {
+		if rec.Settings.Doubt(k).Assumed {
+			assumed.Assumed = append(assumed.Assumed, k.String())
+		}
+	}
 	return joined(moveJSON(r, rec.Move), fields(assumed))
 }
 

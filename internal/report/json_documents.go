@@ -60,7 +60,7 @@ func Snapshot(sc scenarios.Scenario, r *engine.Result) []byte {
 func byLengthJSON(r *engine.Result) []lengthJSON {
 	return each(r.ByLength, func(p engine.LengthPoint) lengthJSON {
 		point := lengthJSON{Steps: p.Steps, Restart: p.Restart.Value, Checkpoint: p.Checkpoint.Value, NoRecovery: p.NoRecovery}
-		if r.Figures.Basis(engine.Success) == engine.BasisSimulated {
+		if hasBand(r) {
 			point.RestartInterval = new(intervalOf(p.Restart))
 			point.CheckpointInterval = new(intervalOf(p.Checkpoint))
 		}
@@ -124,17 +124,23 @@ func CompareJSON(columns []engine.Baseline) []byte {
 type changesJSON struct {
 	Change      object   `json:"change"`
 	WithinNoise []string `json:"within_noise"`
+	Ranges      object   `json:"change_ranges,omitempty"`
 }
 
 func newChangesJSON(from, to *engine.Figures) changesJSON {
-	var changes []object
+	var changes, ranges []object
 	noise := []string{}
 	for _, figure := range comparedFigures {
 		change := ChangeOf(figure, from, to)
 		changes = append(changes, field(figure.String(), number(change.By)))
+		ranges = append(ranges, field(figure.String(), interval{number(change.Low), number(change.High)}))
 		if change.Noise {
 			noise = append(noise, figure.String())
 		}
 	}
-	return changesJSON{joined(changes...), noise}
+	all := changesJSON{Change: joined(changes...), WithinNoise: noise}
+	if from.Uncertain() || to.Uncertain() {
+		all.Ranges = joined(ranges...)
+	}
+	return all
 }

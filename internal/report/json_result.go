@@ -7,13 +7,16 @@ import (
 )
 
 type resultJSON struct {
-	Inputs  object      `json:"inputs"`
-	Labels  []string    `json:"labels,omitempty"`
-	Metrics metricsJSON `json:"metrics"`
+	Inputs   object      `json:"inputs"`
+	Labels   []string    `json:"labels,omitempty"`
+	Evidence object      `json:"evidence,omitempty"`
+	Warnings []string    `json:"warnings"`
+	Metrics  metricsJSON `json:"metrics"`
 }
 
 func newResultJSON(r *engine.Result) resultJSON {
-	return resultJSON{Inputs: inputsJSON(r.Settings), Labels: r.Settings.Labels(), Metrics: newMetricsJSON(r)}
+	s := r.Settings
+	return resultJSON{Inputs: inputsJSON(s), Labels: s.Labels(), Evidence: evidenceJSON(s.Doubt), Warnings: warningsJSON(s), Metrics: newMetricsJSON(r)}
 }
 
 type baselineJSON struct {
@@ -54,23 +57,29 @@ func namedStepJSON(step engine.Step) object {
 			parts = append(parts, setting{k, value}.field())
 		}
 	}
+	if evidence := evidenceJSON(step.Doubt); evidence != nil {
+		parts = append(parts, field("evidence", evidence))
+	}
 	return joined(parts...)
 }
 
 type metricsJSON struct {
-	Exact      object          `json:"exact"`
-	Estimated  object          `json:"estimated"`
-	Simulated  object          `json:"simulated"`
-	WorstCase  worstCaseJSON   `json:"worst_case"`
-	Horizons   []horizonJSON   `json:"horizons"`
-	Objectives []objectiveJSON `json:"objectives"`
-	Limit      string          `json:"limit"`
+	Exact       object          `json:"exact"`
+	Estimated   object          `json:"estimated"`
+	Ranges      object          `json:"ranges"`
+	Simulated   object          `json:"simulated"`
+	WorstCase   worstCaseJSON   `json:"worst_case"`
+	Horizons    []horizonJSON   `json:"horizons"`
+	Objectives  []objectiveJSON `json:"objectives"`
+	Limit       string          `json:"limit"`
+	MeasureNext *measureJSON    `json:"measure_next"`
+	Means       object          `json:"mean_over_tasks,omitempty"`
 }
 
 type worstCaseJSON struct {
 	Attempts float64 `json:"attempts"`
 	Cost     float64 `json:"cost"`
-	Seconds  float64 `json:"seconds"`
+	Seconds  number  `json:"seconds"`
 }
 
 type horizonJSON struct {
@@ -90,14 +99,15 @@ type objectiveJSON struct {
 func newMetricsJSON(r *engine.Result) metricsJSON {
 	m := metricsJSON{
 		Simulated: simulatedJSON(r.Simulated),
-		WorstCase: worstCaseJSON(r.Worst),
+		WorstCase: worstCaseJSON{r.Worst.Attempts, r.Worst.Cost, number(r.Worst.Seconds)},
+		Ranges:    rangesJSON(r.Figures, r.Source),
 		Horizons: each(r.Horizons, func(h engine.Horizon) horizonJSON {
 			return horizonJSON{Target: h.Target, Steps: h.Steps, Interval: [2]int{h.Low, h.High}, OrMore: h.OrMore}
 		}),
 		Objectives: each(r.Objectives(), func(o engine.Objective) objectiveJSON {
 			return objectiveJSON{Key: o.Key.String(), Target: o.Target, Value: number(o.Actual.Value), Verdict: o.Verdict.String()}
 		}),
-		Limit: r.Limit,
+		Limit: r.Limit, MeasureNext: newMeasureJSON(r.MeasureNext), Means: meansJSON(r.Settings),
 	}
 	if r.Figures.Exact() {
 		m.Exact = figuresJSON(r.Figures)
@@ -129,12 +139,15 @@ func valuesJSON(f *engine.Figures, wanted func(engine.Figure) bool) object {
 
 func everyFigure(engine.Figure) bool { return true }
 
-// briefJSON is the single figures, with where success comes from.
+// briefJSON is the single figures, with where success comes from, and any ranges.
 func briefJSON(f *engine.Figures) object {
 	basis := struct {
 		Basis string `json:"basis"`
-	}{f.Basis(engine.Success).String()}
-	return joined(fields(basis), valuesJSON(f, everyFigure))
+	}{Basis(f, engine.Success)}
+	ranges := struct {
+		Ranges object `json:"ranges,omitempty"`
+	}{rangesJSON(f, only(f))}
+	return joined(fields(basis), valuesJSON(f, everyFigure), fields(ranges))
 }
 
 type stepJSON struct {

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -14,49 +13,12 @@ import (
 
 // Run returns all that the dashboard shows of a result.
 func Run(sc scenarios.Scenario, r *engine.Result) []Section {
-	sections := []Section{settings(sc, r.Settings), outcome(r), Observed(sc.Observed, r), Objectives(r), Lengths(r, 8, ""), steps(r)}
+	sections := []Section{settings(sc, r.Settings), outcome(r), Warnings(r.Settings), Inputs(r.Settings), Observed(sc.Observed, r), Objectives(r), Lengths(r, 8, ""), steps(r)}
 	sections = append(sections, Recovery(r)...)
 	if len(r.Baselines) > 0 {
 		sections = append(sections, WithBaselines(r).Sections()...)
 	}
 	return append(sections, trace(r))
-}
-
-// Margin writes half the width of a 95% interval, or "" for an exact figure.
-func Margin(figure engine.Figure, e engine.Estimate) string {
-	margin := (e.High - e.Low) / 2
-	switch {
-	case e.Low == e.High || math.IsNaN(e.Value):
-		return ""
-	case math.IsInf(margin, 0):
-		return "±?"
-	case !figure.IsShare():
-		return "±" + rounded(margin, 2)
-	case margin < 0.001:
-		return "±" + rounded(margin*100, 1)
-	}
-	return "±" + numfmt.Fixed(margin*100, 1)
-}
-
-// rounded keeps that many significant digits of a small number.
-func rounded(x float64, digits int) string {
-	if x >= 10 {
-		return numfmt.Short(math.Round(x))
-	}
-	return numfmt.Fixed(x, min(6, digits-1-int(math.Floor(math.Log10(x)))))
-}
-
-// WithMargin writes a figure, and its margin if it is simulated.
-func WithMargin(figure engine.Figure, e engine.Estimate) string {
-	return strings.TrimSpace(figure.Format(e.Value) + " " + Margin(figure, e))
-}
-
-// Titled marks the title of a section whose figures are simulated.
-func Titled(title string, f *engine.Figures) string {
-	if f.Exact() {
-		return title
-	}
-	return title + " (simulated)"
 }
 
 func settings(sc scenarios.Scenario, s engine.Settings) Section {
@@ -71,28 +33,41 @@ func settings(sc scenarios.Scenario, s engine.Settings) Section {
 		}
 	}
 	section.Note("%s", strings.Join(shown, "  "))
+	if means := MeansOverTasks(s); means != "" {
+		section.Note("%s", means)
+	}
 	return section
 }
 
 func outcome(r *engine.Result) Section {
 	s := Section{ID: "outcome", Title: "Outcome", Head: []string{"", "exact", "simulated", "tasks"}}
-	if !r.Figures.Exact() {
+	switch {
+	case r.Figures.Uncertain():
+		s.Head[1] = "estimate (95% range)"
+	case !r.Figures.Exact():
 		s.Head[1] = "estimated"
 	}
 	counts := []int{r.Simulated.Succeeded, r.Simulated.SilentlyWrong, r.Simulated.GaveUp}
-	for i, f := range []engine.Figure{engine.Success, engine.SilentWrong, engine.GivenUp, engine.Attempts, engine.Cost, engine.Seconds} {
-		cells := []string{f.Title(), WithMargin(f, r.Figures.Of(f)), WithMargin(f, r.Simulated.Of(f))}
+	for i, f := range shown(r.Settings, engine.Success, engine.SilentWrong, engine.GivenUp, engine.Attempts, engine.Cost, engine.Seconds) {
+		cells := []string{f.Title(), Stated(r.Figures, f), WithMargin(f, r.Simulated.Of(f))}
 		if i < len(counts) {
 			cells = append(cells, numfmt.Count(counts[i]))
 		}
 		s.Add(cells...)
 	}
-	s.Add(engine.NoRecovery.Title(), numfmt.Percent(r.Figures.Of(engine.NoRecovery).Value))
+	s.Add(engine.NoRecovery.Title(), Stated(r.Figures, engine.NoRecovery))
 	s.Note("%s", r.Limit)
 	if !r.Figures.Exact() {
 		s.Note("A limit ties the steps together, so there is no closed form: the estimate simulates %s tasks.", numfmt.Count(r.Figures.Tasks))
 	}
-	s.Note("± is the 95%% interval, in points for a share. Attempts, cost (%s) and seconds are means.", r.Settings.Format(engine.Unit))
+	if r.Figures.Uncertain() {
+		s.Note("The estimate and the simulation are at the sliders' values. The range is what the uncertain inputs leave open.")
+	}
+	means := "Attempts, cost (%s) and seconds are means."
+	if !r.Settings.Timed() {
+		means = "Attempts and cost (%s) are means."
+	}
+	s.Note("± is the 95%% interval, in points for a share. "+means, r.Settings.Format(engine.Unit))
 	return s
 }
 
@@ -102,9 +77,12 @@ func Observed(o *scenarios.Observed, r *engine.Result) Section {
 		return Section{}
 	}
 	s := Section{ID: "observed", Title: "Observed in " + numfmt.Plural(o.Runs, "run", "runs"), Head: []string{"", "observed", "model"}}
+	if r.Figures.Uncertain() {
+		s.Head[2] = "sliders"
+	}
 	for _, f := range engine.AllFigures() {
 		if value, ok := o.Figures[f]; ok {
-			s.Add(f.Title(), f.Format(value), WithMargin(f, r.Source(f).Of(f)))
+			s.Add(f.Title(), f.Format(value), modelled(r.Source(f), f))
 		}
 	}
 	for k := 1; k < min(len(o.PassAll), len(r.Figures.PassAll)); k++ {
@@ -113,11 +91,19 @@ func Observed(o *scenarios.Observed, r *engine.Result) Section {
 	return s
 }
 
+// modelled is brief, since it stands beside an observed figure in a narrow table.
+func modelled(f *engine.Figures, figure engine.Figure) string {
+	if f.Uncertain() {
+		return figure.Format(f.Of(figure).Value)
+	}
+	return Stated(f, figure)
+}
+
 // Objectives lists each objective that is set, with its verdict.
 func Objectives(r *engine.Result) Section {
 	s := Section{ID: "objectives", Title: Titled("Objectives", r.Figures)}
 	for _, o := range r.Objectives() {
-		s.addBar(0, VerdictTone(o.Verdict), Goal(o), WithMargin(o.Figure, o.Actual), o.Verdict.String())
+		s.addBar(0, VerdictTone(o.Verdict), Goal(o), Stated(r.Source(o.Figure), o.Figure), o.Verdict.String())
 	}
 	return s
 }
@@ -156,9 +142,20 @@ func Lengths(r *engine.Result, rows int, mark string) Section {
 			tone = Good
 			label += mark
 		}
-		s.addBar(0, tone, label, successes.estimate(p.Restart), successes.estimate(p.Checkpoint))
+		s.addBar(0, tone, label, successes.onCurve(r, p.Restart), successes.onCurve(r, p.Checkpoint))
 	}
 	return s
+}
+
+// onCurve gives only the range of an uncertain point, since the curve shows its value.
+func (c column) onCurve(r *engine.Result, e engine.Estimate) string {
+	if !r.Figures.Uncertain() {
+		return c.estimate(e)
+	}
+	if !r.Banded() {
+		return numfmt.Pending
+	}
+	return cmp.Or(numfmt.Range(e.Low, e.High, c.Value), c.Value(e.Value))
 }
 
 func trace(r *engine.Result) Section {

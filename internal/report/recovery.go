@@ -16,10 +16,10 @@ func Recovery(r *engine.Result) []Section {
 
 // RecoveryVerdict says in two sentences what recovery hides, and what it costs.
 func RecoveryVerdict(f *engine.Figures) string {
-	share := func(figure engine.Figure) string { return WithMargin(figure, f.Of(figure)) }
+	share := func(figure engine.Figure) string { return Stated(f, figure) }
 	verdict := fmt.Sprintf("%s of tasks report success, and %s are right.", share(engine.ReportedSuccess), share(engine.Success))
 	if multiple := f.Of(engine.CostMultiple); f.IdealCost > 0 && !math.IsNaN(multiple.Value) {
-		verdict += fmt.Sprintf(" A task that succeeds costs %s times the ideal.", WithMargin(engine.CostMultiple, multiple))
+		verdict += fmt.Sprintf(" A task that succeeds costs %s times the ideal.", Stated(f, engine.CostMultiple))
 	}
 	return verdict
 }
@@ -34,12 +34,14 @@ func reported(r *engine.Result) Section {
 		figure engine.Figure
 		tone   Tone
 	}{{"Really right", engine.Success, Good}, {"Reported done", engine.ReportedSuccess, Muted}, {"Used no recovery", engine.ZeroRecovery, Plain}} {
-		e := r.Figures.Of(row.figure)
-		s.addBar(e.Value, row.tone, row.label, shares.estimate(e))
+		s.addBar(r.Figures.Of(row.figure).Value, row.tone, row.label, shares.of(r.Figures, row.figure))
 	}
-	if wrong := r.Figures.Of(engine.SilentWrong).Value; wrong > 0 {
+	switch wrong := r.Figures.Of(engine.SilentWrong).Value; {
+	case r.Figures.Uncertain():
+		s.Note("The gap is %s silently wrong.", Stated(r.Figures, engine.SilentWrong))
+	case wrong > 0:
 		s.Note("The gap is %s silently wrong.", numfmt.Percent(wrong))
-	} else {
+	default:
 		s.Note("None ends silently wrong.")
 	}
 	return s
@@ -67,14 +69,15 @@ func recoveryCost(r *engine.Result) Section {
 	if split.Economy != 0 {
 		add("+ Economy", split.Economy, Muted)
 	}
+	s.noteNoRanges(f)
 	multiple := ""
-	if f.IdealCost > 0 {
+	if f.IdealCost > 0 && !f.Uncertain() {
 		multiple = fmt.Sprintf(": %s× the ideal", numfmt.Amount(f.Of(engine.CostMultiple).Value))
 	}
-	s.Note("Recovery adds %s %s%s.", WithMargin(engine.RecoveryCost, extra), unit, multiple)
-	s.Note("With failed tasks, %s a success.", WithMargin(engine.CostPerSuccess, f.Of(engine.CostPerSuccess)))
-	if total := f.Of(engine.TotalCost); r.Settings.Get(engine.LossWrong)+r.Settings.Get(engine.LossGivenUp) > 0 {
-		s.Note("With losses, %s a task.", WithMargin(engine.TotalCost, total))
+	s.Note("Recovery adds %s %s%s.", Stated(f, engine.RecoveryCost), unit, multiple)
+	s.Note("With failed tasks, %s a success.", Stated(f, engine.CostPerSuccess))
+	if r.Settings.Get(engine.LossWrong)+r.Settings.Get(engine.LossGivenUp) > 0 {
+		s.Note("With losses, %s a task.", Stated(f, engine.TotalCost))
 	}
 	return s
 }
@@ -94,6 +97,7 @@ func hops(r *engine.Result) Section {
 	for n, share := range r.Figures.Hops {
 		s.Add(hopsLabel(r.Figures, n), shares.Value(share))
 	}
+	s.noteNoRanges(r.Figures)
 	if s.Empty() {
 		s.Note(noSuccess)
 	}
@@ -115,6 +119,7 @@ func rungs(r *engine.Result) Section {
 		}
 		s.addBar(rung.Resolved/most, Plain, label, counts.Value(rung.Resolved*per), counts.Value(rung.Tried*per))
 	}
+	s.noteNoRanges(r.Figures)
 	if s.Empty() {
 		s.Note("There are no retries, fallbacks or replans.")
 	}
@@ -123,7 +128,7 @@ func rungs(r *engine.Result) Section {
 
 func spread(r *engine.Result) Section {
 	f := r.Source(engine.AttemptsMedian)
-	s := Section{ID: "spread", Title: Titled("Spread over tasks", f), Head: []string{"", "attempts", "cost", "seconds"}}
+	s := Section{ID: "spread", Title: Titled("Spread over tasks", f), Head: []string{"", "attempts", "cost"}}
 	for _, label := range []string{"Median", "p95", "p99", "Worst"} {
 		s.Add(label)
 	}
@@ -133,14 +138,26 @@ func spread(r *engine.Result) Section {
 		if worst >= 1000 { // the bound would take the decimals from the rest
 			measures = numfmt.Measures(values[:3]...)
 		}
-		for i, value := range values {
-			s.Rows[i].Cells = append(s.Rows[i].Cells, measures.Value(value))
+		for i, figure := range []engine.Figure{median, p95, p99} {
+			cell := measures.Value(values[i])
+			if e := f.Range(figure); f.Uncertain() {
+				cell += numfmt.Bracketed(e.Low, e.High, measures.Value)
+			}
+			s.Rows[i].Cells = append(s.Rows[i].Cells, cell)
 		}
+		s.Rows[3].Cells = append(s.Rows[3].Cells, measures.Value(worst))
 	}
 	addColumn(engine.AttemptsMedian, engine.AttemptsP95, engine.AttemptsP99, r.Worst.Attempts)
 	addColumn(engine.CostMedian, engine.CostP95, engine.CostP99, r.Worst.Cost)
-	addColumn(engine.SecondsMedian, engine.SecondsP95, engine.SecondsP99, r.Worst.Seconds)
-	s.Note("Worst is a bound from the settings.")
+	if r.Settings.Timed() {
+		s.Head = append(s.Head, "seconds")
+		addColumn(engine.SecondsMedian, engine.SecondsP95, engine.SecondsP99, r.Worst.Seconds)
+	}
+	if f.Uncertain() {
+		s.Note("Worst is a bound from the sliders' values.")
+	} else {
+		s.Note("Worst is a bound from the settings.")
+	}
 	return s
 }
 
@@ -149,7 +166,7 @@ func writes(r *engine.Result) Section {
 	s := Section{ID: "writes", Title: Titled("Side effects a task", f), Bars: true}
 	amounts := columnOf(engine.Duplicates, f.Of(engine.Duplicates), f.Of(engine.OrphanedWrites), f.Of(engine.Undos))
 	add := func(label string, figure engine.Figure, tone Tone) {
-		s.addBar(f.Of(figure).Value, tone, label, amounts.estimate(f.Of(figure)))
+		s.addBar(f.Of(figure).Value, tone, label, amounts.of(f, figure))
 	}
 	if Writes(f) {
 		add("Duplicates", engine.Duplicates, Bad)
@@ -197,9 +214,20 @@ func passes(r *engine.Result) Section {
 	s := Section{ID: "passes", Title: Titled(passesTitle, r.Figures), Head: []string{"k", "all succeed (pass^k)", "at least one does (pass@k)"}}
 	all, atLeastOne := numfmt.Shares(r.Figures.PassAll...), numfmt.Shares(r.Figures.PassAny...)
 	for i := range r.Figures.PassAll {
-		s.Add(fmt.Sprint(i+1), all.Value(r.Figures.PassAll[i]), atLeastOne.Value(r.Figures.PassAny[i]))
+		allOf, anyOf := passRanges(r.Figures, i+1)
+		s.Add(fmt.Sprint(i+1), column{Column: all}.stated(r.Figures, allOf), column{Column: atLeastOne}.stated(r.Figures, anyOf))
 	}
 	return s
+}
+
+func passRanges(f *engine.Figures, k int) (all, atLeastOne engine.Estimate) {
+	return f.RangeOf(func(f *engine.Figures) float64 { return f.PassAll[k-1] }), f.RangeOf(func(f *engine.Figures) float64 { return f.PassAny[k-1] })
+}
+
+// Passes writes pass^k and pass@k, with their ranges if they have any.
+func Passes(f *engine.Figures, k int) (all, atLeastOne string) {
+	allOf, anyOf := passRanges(f, k)
+	return stated(f, engine.Success, allOf), stated(f, engine.Success, anyOf)
 }
 
 func horizons(r *engine.Result) Section {
@@ -212,7 +240,10 @@ func horizons(r *engine.Result) Section {
 		case h.OrMore:
 			steps = numfmt.Count(h.Steps) + "+ steps"
 		}
-		if h.Low < h.High {
+		switch {
+		case r.Figures.Uncertain() && !r.Banded():
+			steps += " (" + numfmt.Pending + ")"
+		case h.Low < h.High:
 			steps += fmt.Sprintf(" (%d–%d)", h.Low, h.High)
 		}
 		s.addBar(float64(h.Steps)/float64(max(r.Horizons[0].Steps, h.Steps, 1)), Plain, numfmt.Fixed(h.Target*100, 0)+"% success", steps)

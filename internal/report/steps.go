@@ -36,6 +36,7 @@ func steps(r *engine.Result) Section {
 		s.Add(label, columns.FirstTry.Value(step.FirstTry), columns.SilentWrong.Value(step.SilentWrong),
 			columns.GivenUp.Value(step.GivenUp), columns.RecoveryCost.Value(step.RecoveryCost))
 	}
+	s.noteNoRanges(f)
 	s.Note("%s", WorstStep(f))
 	return s
 }
@@ -75,6 +76,10 @@ func CostliestSteps(f *engine.Figures, rows int) Section {
 func WorstStep(f *engine.Figures) string {
 	worst := f.WorstStep()
 	switch {
+	case f.Uncertain() && !f.Ranged():
+		return "Working out which step is the worst…"
+	case worst < 0 && f.Uncertain():
+		return "No one step is the worst in nine draws of ten."
 	case worst < 0 && !f.Exact():
 		return "No one step stands out beyond the noise."
 	case worst < 0:
@@ -90,6 +95,9 @@ func WorstStep(f *engine.Figures) string {
 	}
 	if f.Recovery.Economy == 0 && step.RecoveryCost > 0 {
 		parts = append(parts, numfmt.Percent(numfmt.Tidy(step.RecoveryCost/f.Of(engine.RecoveryCost).Value))+" of recovery cost")
+	}
+	if f.Uncertain() && len(parts) > 0 {
+		parts[len(parts)-1] += ", at the sliders' values"
 	}
 	return strings.TrimSuffix("The worst step is "+name+": "+strings.Join(parts, ", "), ": ") + "." + ties(f, worst)
 }

@@ -37,6 +37,9 @@ func (s sweepCSV) Add(p engine.SweepPoint) {
 		r.simulatedOnly(p.Simulated)
 	}
 	r.allSeries(p.Figures)
+	if p.Figures.Uncertain() {
+		r.ranges(p.Figures)
+	}
 	s.write(r)
 }
 
@@ -63,7 +66,8 @@ func (s *sweepJSON) Add(p engine.SweepPoint) {
 	if p.Simulated != nil && p.Figures.Exact() {
 		parts = append(parts, fields(struct {
 			Simulated object `json:"simulated"`
-		}{valuesJSON(p.Simulated, engine.Figure.SimulatedOnly)}))
+			Ranges    object `json:"simulated_ranges,omitempty"`
+		}{valuesJSON(p.Simulated, engine.Figure.SimulatedOnly), rangesJSON(p.Simulated, only(p.Simulated))}))
 	}
 	fmt.Fprintf(s.out, "%s%s", s.separator, joined(parts...))
 	s.separator = ",\n"
@@ -75,17 +79,17 @@ func (s *sweepJSON) Close() error {
 }
 
 type sweepText struct {
-	out       io.Writer
-	axes      []engine.Axis
-	figures   []engine.Figure
-	section   Section
-	points    int
-	simulated bool
+	out                  io.Writer
+	axes                 []engine.Axis
+	figures              []engine.Figure
+	section              Section
+	points               int
+	simulated, uncertain bool
 }
 
 // NewSweepText writes a table. For two axes it is a grid of the one figure;
 // for one axis, the main figures follow it.
-func NewSweepText(w io.Writer, axes []engine.Axis, figure engine.Figure) SweepWriter {
+func NewSweepText(w io.Writer, settings engine.Settings, axes []engine.Axis, figure engine.Figure) SweepWriter {
 	s := &sweepText{out: w, axes: axes, figures: []engine.Figure{figure}}
 	s.section = Section{Title: figure.Title() + " by " + axes[0].Key.String(), Head: []string{axes[0].Key.String()}}
 	if len(axes) == 2 {
@@ -93,13 +97,24 @@ func NewSweepText(w io.Writer, axes []engine.Axis, figure engine.Figure) SweepWr
 		s.section.Head = append([]string{""}, each(axes[1].Values, axes[1].Key.Format)...)
 		return s
 	}
-	for _, other := range []engine.Figure{engine.Success, engine.SilentWrong, engine.GivenUp, engine.Attempts, engine.Cost, engine.Seconds} {
+	for _, other := range besides(settings, axes[0].Key) {
 		if other != figure {
 			s.figures = append(s.figures, other)
 		}
 	}
 	s.section.Head = append(s.section.Head, each(s.figures, engine.Figure.String)...)
 	return s
+}
+
+// besides are the figures that follow the chosen one. Ranges leave room for fewer.
+func besides(s engine.Settings, swept engine.Key) []engine.Figure {
+	switch {
+	case s.Uncertain():
+		return []engine.Figure{engine.Success, engine.SilentWrong, engine.Cost}
+	case s.Timed() || swept == engine.AttemptSeconds:
+		return []engine.Figure{engine.Success, engine.SilentWrong, engine.GivenUp, engine.Attempts, engine.Cost, engine.Seconds}
+	}
+	return []engine.Figure{engine.Success, engine.SilentWrong, engine.GivenUp, engine.Attempts, engine.Cost}
 }
 
 func (s *sweepText) Add(p engine.SweepPoint) {
@@ -109,15 +124,21 @@ func (s *sweepText) Add(p engine.SweepPoint) {
 	s.points++
 	row := &s.section.Rows[len(s.section.Rows)-1]
 	for _, figure := range s.figures {
-		row.Cells = append(row.Cells, WithMargin(figure, p.Of(figure)))
+		row.Cells = append(row.Cells, Stated(p.Source(figure), figure))
+		s.uncertain = s.uncertain || p.Figures.Uncertain()
 		s.simulated = s.simulated || figure.SimulatedOnly() || !p.Figures.Exact()
 	}
 }
 
 func (s *sweepText) Close() error {
-	if s.simulated {
+	switch {
+	case s.uncertain && s.simulated:
+		s.section.Note("In brackets: the 95%% range that the uncertain inputs leave. Some figures are simulated.")
+	case s.uncertain:
+		s.section.Note("In brackets: the 95%% range that the uncertain inputs leave.")
+	case s.simulated:
 		s.section.Note("Some figures are simulated; ± is the 95%% interval.")
-	} else {
+	default:
 		s.section.Note("All figures are exact.")
 	}
 	return WriteText(s.out, s.section)

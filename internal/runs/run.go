@@ -67,6 +67,9 @@ type Run struct {
 	Task         string
 	Calls        []Call
 	Tokens, Cost float64
+	Seconds      float64
+	// Currency is that of Cost, such as "USD", where the record tells it.
+	Currency string
 	// Weight is how many runs this one stands for: above 1 only in a sampled file.
 	Weight float64
 	// Set.Add counts these from Calls; a reader sets them where it has only counts.
@@ -79,8 +82,31 @@ type Run struct {
 	// Anonymous says that only its place in the file tells the run from a copy.
 	Anonymous bool
 
+	// Zeros are the measures that the record gives as 0. Any other 0 is not recorded.
+	Zeros [MeasureCount]bool
+
 	turns []turn
 }
+
+// Measure is something that a run uses up.
+type Measure uint8
+
+// The measures.
+const (
+	Money Measure = iota
+	Tokens
+	Seconds
+	MeasureCount
+)
+
+// Used returns how much the run used, if that is recorded.
+func (r *Run) Used(m Measure) (amount float64, recorded bool) {
+	amount = [...]float64{Money: r.Cost, Tokens: r.Tokens, Seconds: r.Seconds}[m]
+	return amount, amount > 0 || r.Zeros[m]
+}
+
+// Dollars is the Currency of the formats that price calls themselves.
+const Dollars = "USD"
 
 // Abort notes that the run was stopped before its end, as by a limit or a
 // crash. If it failed, that was no secret. Call it once Outcome is set.
@@ -96,6 +122,24 @@ func (r *Run) Attempts() int {
 		return int(r.CallCount) + 1
 	}
 	return int(r.CallCount)
+}
+
+// FirstErrors counts the run's steps, and those whose very first attempt failed. It needs each call.
+func (r *Run) FirstErrors() (failed, steps float64) {
+	if r.Detail < ToolCalls {
+		return 0, 0
+	}
+	var next uint32
+	for _, call := range r.Calls {
+		if call.Step != next {
+			continue
+		}
+		next++
+		if call.Failed {
+			failed++
+		}
+	}
+	return failed, float64(r.Steps)
 }
 
 // Label names the run for people.

@@ -18,7 +18,7 @@ type Check struct {
 	IsShare   bool             `json:"-"`
 	Observed  observe.Interval `json:"observed"`
 	Predicted float64          `json:"predicted"`
-	// Simulated says that a pinned limit leaves the prediction no closed form.
+	// Simulated says that the prediction has no closed form, as a percentile or under a pinned limit.
 	Simulated bool `json:"simulated,omitempty"`
 	Fits      bool `json:"fits"`
 }
@@ -34,19 +34,17 @@ func (c Check) Format(value float64) string {
 // A prediction outside the observed interval still fits if it is this close:
 // many runs make an interval narrower than any use needs.
 const (
-	shareSlack = 0.01
-	meanSlack  = 0.02 // of the mean
+	shareSlack      = 0.01
+	meanSlack       = 0.02 // of the mean
+	percentileSlack = 0.1  // of the percentile
 )
 
 func (f *fitter) check(ctx context.Context) error {
-	model := engine.Exact(f.Settings)
-	if model == nil {
-		result, err := engine.Evaluate(ctx, engine.Request{Settings: f.Settings}, nil)
-		if err != nil {
-			return err
-		}
-		model = result.Figures
+	result, err := engine.Evaluate(ctx, engine.Request{Settings: f.Settings}, nil)
+	if err != nil {
+		return err
 	}
+	model := result.Figures
 	add := func(name, title string, observed *observe.Interval, predicted float64) {
 		if observed != nil {
 			f.Checks = append(f.Checks, newCheck(name, title, *observed, predicted, !model.Exact()))
@@ -64,12 +62,42 @@ func (f *fitter) check(ctx context.Context) error {
 	}
 	add("zero_recovery", "finished with no recovery", o.ZeroRecovery, model.Of(engine.ZeroRecovery).Value)
 	if o.ToolCalls > 0 {
-		first, retry := pointOf(f.Settings).flagRates(int(f.Settings.Get(engine.Retries)))
+		classes, _ := modelOf(f.Settings).odds(pointOf(f.Settings))
+		first, retry := flagRates(classes, int(f.Settings.Get(engine.Retries)))
 		add("first_attempt_error_rate", "first attempts flagged", o.FirstErrorRate, first)
 		add("retries_worked", "retries that work", o.RetriesWorked, 1-retry)
 	}
+	for _, p := range f.Prices {
+		f.checkPrice(p, result)
+	}
 	f.findMisfits()
 	return nil
+}
+
+func (f *fitter) checkPrice(p Price, result *engine.Result) {
+	for _, c := range []struct {
+		figure   engine.Figure
+		title    string
+		observed *observe.Interval
+		slack    float64
+	}{
+		{p.Mean, " a run", p.Used.Mean, meanSlack}, {p.Median, ", median", p.Used.Median, percentileSlack},
+		{p.P95, ", p95", p.Used.P95, percentileSlack}, {p.P99, ", p99", p.Used.P99, percentileSlack},
+	} {
+		if c.observed != nil {
+			source := result.Source(c.figure)
+			predicted := source.Of(c.figure)
+			nearest := min(max(c.observed.Value, predicted.Low), predicted.High) // the simulation has an interval too
+			f.Checks = append(f.Checks, Check{
+				Name: c.figure.String(), Title: f.unitOf(p) + c.title, Observed: *c.observed, Predicted: predicted.Value,
+				Simulated: !source.Exact(), Fits: agrees(*c.observed, nearest, c.slack*c.observed.Value),
+			})
+		}
+	}
+}
+
+func agrees(observed observe.Interval, predicted, slack float64) bool {
+	return observed.Low <= predicted && predicted <= observed.High || math.Abs(predicted-observed.Value) <= slack
 }
 
 func newCheck(name, title string, observed observe.Interval, predicted float64, simulated bool) Check {
@@ -78,7 +106,7 @@ func newCheck(name, title string, observed observe.Interval, predicted float64, 
 	if !c.IsShare {
 		slack = meanSlack * observed.Value
 	}
-	c.Fits = observed.Low <= predicted && predicted <= observed.High || math.Abs(predicted-observed.Value) <= slack
+	c.Fits = agrees(observed, predicted, slack)
 	return c
 }
 

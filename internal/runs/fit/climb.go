@@ -15,6 +15,10 @@ import (
 func angleOf(chance float64) float64 { return math.Asin(math.Sqrt(chance)) }
 func chanceOf(angle float64) float64 { return math.Sin(angle) * math.Sin(angle) }
 
+// A turn is an angle as a share of the right angle.
+func turnOf(chance float64) float64 { return angleOf(chance) / (math.Pi / 2) }
+func chanceAt(turn float64) float64 { return chanceOf(turn * math.Pi / 2) }
+
 // peak is a point and its log-likelihood.
 type peak struct {
 	point
@@ -94,7 +98,7 @@ func (c climber) climb(f func(point) float64, start point, tolerance float64) pe
 	return best
 }
 
-// The tolerances for an estimate, and for the many climbs behind its interval.
+// The tolerances for an estimate, and for the climb that comes near it.
 const (
 	fine  = 1e-3
 	rough = 0.03

@@ -46,6 +46,8 @@ func (f *fitter) countRungs() {
 		f.record(atLeast(key, float64(f.shape.most[r]), f.shape.atLimit[r], note))
 	}
 	switch given := f.Settings.Get(engine.Retries); {
+	case f.shape.mostDetail == runs.OutcomeOnly && !f.isPinned(engine.Recall):
+		f.assume(engine.Retries, 0, "no calls are recorded, so step success stands for the result after any recovery")
 	case f.shape.mostDetail < runs.ToolCalls:
 		f.assume(engine.Retries, given, "it takes a record of each call, in order")
 	case f.shape.most[retryRung] == 0 && !f.shape.atLimit[retryRung]:

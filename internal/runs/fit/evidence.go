@@ -4,12 +4,10 @@ import (
 	"encoding/binary"
 	"maps"
 	"math"
-	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/observe"
 )
 
 // term is so many of the thing with this index.
@@ -24,11 +22,12 @@ type trial struct {
 	outcome runs.Outcome
 }
 
-// piece is evidence that shares one class of task, ordinary or hard: either
+// piece is evidence that shares one class of task: either
 // some trials in full, or only how many succeeded and failed.
 type piece struct {
 	trials              []trial
 	successes, failures int
+	weight              float64 // how often it occurs
 }
 
 // evidence is the runs, boiled down. Most steps, runs and tasks are like many
@@ -36,48 +35,54 @@ type piece struct {
 type evidence struct {
 	histories []history
 	pieces    []piece
-	// tasks lists the pieces of each distinct task, and repeats says how many are like it.
-	tasks   [][]term
-	repeats []float64
+	// passAll is pass^1, pass^2, … as far as every one of the tasks has trials.
+	passAll []float64
+	tasks   float64
 }
 
-// gatherer interns histories, pieces and tasks.
+// gatherer interns histories and pieces.
 type gatherer struct {
 	evidence
-	historyIndex          map[history]int
-	pieceIndex, taskIndex map[string]int
+	historyIndex map[history]int
+	pieceIndex   map[string]int
 }
 
 // gather boils down the tasks. If joint, a run's outcome is tied to its own
 // steps; otherwise steps and outcomes are separate pieces.
 func gather(tasks [][]*runs.Run, joint bool) *evidence {
-	g := &gatherer{historyIndex: map[history]int{}, pieceIndex: map[string]int{}, taskIndex: map[string]int{}}
+	g := &gatherer{historyIndex: map[history]int{}, pieceIndex: map[string]int{}}
 	for _, task := range tasks {
 		var trials []trial
 		for _, run := range task {
 			trials = append(trials, trial{steps: g.internSteps(run), outcome: run.Outcome})
 		}
-		pieces := map[int]float64{}
 		if joint {
-			pieces[g.internPiece(piece{trials: trials})] = task[0].Weight
+			g.add(piece{trials: trials, weight: task[0].Weight})
 		} else {
-			g.separate(task, trials, pieces)
+			g.separate(task, trials)
 		}
-		g.addTask(termsOf(pieces))
 	}
 	return &g.evidence
 }
 
-func (g *gatherer) separate(task []*runs.Run, trials []trial, pieces map[int]float64) {
+func (g *gatherer) separate(task []*runs.Run, trials []trial) {
 	weight := task[0].Weight
 	for _, t := range trials {
 		for _, step := range t.steps {
-			alone := piece{trials: []trial{{steps: []term{{index: step.index, count: 1}}}}}
-			pieces[g.internPiece(alone)] += step.count * weight
+			g.add(piece{trials: []trial{{steps: []term{{index: step.index, count: 1}}}}, weight: step.count * weight})
 		}
 	}
 	if successes, failures := runs.CountOutcomes(task); successes+failures > 0 {
-		pieces[g.internPiece(piece{successes: successes, failures: failures})] = weight
+		g.add(piece{successes: successes, failures: failures, weight: weight})
+	}
+}
+
+func (e *evidence) addPasses(observed *observe.Figures) {
+	for _, pass := range observed.Passes {
+		if pass.Tasks == observed.Passes[0].Tasks {
+			e.passAll = append(e.passAll, pass.All.Value)
+			e.tasks = float64(pass.Tasks)
+		}
 	}
 }
 
@@ -110,44 +115,16 @@ func appendTerms(key []byte, terms []term) []byte {
 	return key
 }
 
-func (g *gatherer) internPiece(p piece) int {
+// add counts a piece together with any that is like it.
+func (g *gatherer) add(p piece) {
 	key := binary.AppendUvarint(binary.AppendUvarint(nil, uint64(p.successes)), uint64(p.failures))
 	for _, t := range p.trials {
 		key = appendTerms(append(key, byte(t.outcome)), t.steps)
 	}
-	index, known := g.pieceIndex[string(key)]
-	if !known {
-		index = len(g.pieces)
-		g.pieceIndex[string(key)] = index
-		g.pieces = append(g.pieces, p)
+	if index, known := g.pieceIndex[string(key)]; known {
+		g.pieces[index].weight += p.weight
+		return
 	}
-	return index
-}
-
-func (g *gatherer) addTask(pieces []term) {
-	key := string(appendTerms(nil, pieces))
-	index, known := g.taskIndex[key]
-	if !known {
-		index = len(g.tasks)
-		g.taskIndex[key] = index
-		g.tasks = append(g.tasks, pieces)
-		g.repeats = append(g.repeats, 0)
-	}
-	g.repeats[index]++
-}
-
-// weights says how often each piece occurs: in the runs as they are or, given a
-// source of randomness, in a resample of their tasks.
-func (e *evidence) weights(random rand.Source) []float64 {
-	weights := make([]float64, len(e.pieces))
-	for i, pieces := range e.tasks {
-		times := e.repeats[i]
-		if random != nil {
-			times = distuv.Poisson{Lambda: times, Src: random}.Rand()
-		}
-		for _, p := range pieces {
-			weights[p.index] += times * p.count
-		}
-	}
-	return weights
+	g.pieceIndex[string(key)] = len(g.pieces)
+	g.pieces = append(g.pieces, p)
 }

@@ -5,6 +5,8 @@ package fit
 import (
 	"context"
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
@@ -22,8 +24,8 @@ const (
 	Assumed  Basis = "assumed"
 )
 
-// Estimate is one setting's value with its 95% interval. An assumed value has
-// the setting's whole range, or only itself if the user pinned it.
+// Estimate is one setting's value with its 95% interval. An assumed value with
+// no draws has the setting's whole range, or only itself if the user pinned it.
 type Estimate struct {
 	Key              engine.Key
 	Value, Low, High float64 // Value may be engine.Unset
@@ -31,7 +33,12 @@ type Estimate struct {
 	Pinned           bool
 	// Note says how the value was found or, if assumed, what data would tell.
 	Note string
+
+	draws []float64
 }
+
+// Drawn reports whether the scenario holds draws of the value.
+func (e Estimate) Drawn() bool { return e.draws != nil }
 
 // Result is a fitted scenario, and how well it fits.
 type Result struct {
@@ -39,6 +46,7 @@ type Result struct {
 	Observed  *observe.Figures
 	Settings  engine.Settings
 	Estimates []Estimate
+	Prices    []Price // the cost and the time that were fitted, if any
 	Checks    []Check
 	// Premise says how steps were told where the runs do not mark them, and
 	// Misfit where the model fits badly. Either may be empty.
@@ -56,19 +64,21 @@ func (r *Result) Warnings() []string {
 type fitter struct {
 	Result
 	set    *runs.Set
+	tasks  [][]*runs.Run
 	shape  *shape
 	pinned []engine.Key
 	free   []param
+	open   map[param]string // those that the runs cannot tell, with what would
 }
 
 // Runs fits a set that is not empty. base holds the pinned values, and the
 // defaults for all else.
 func Runs(ctx context.Context, set *runs.Set, base engine.Settings, pinned []engine.Key) (*Result, error) {
-	tasks := set.Tasks()
+	f := &fitter{set: set, tasks: set.Tasks(), pinned: pinned}
 	if set.Sampled() {
-		tasks = slices.Collect(slices.Chunk(set.Runs, 1)) // trials with different weights cannot be pooled
+		f.tasks = slices.Collect(slices.Chunk(set.Runs, 1)) // trials with different weights cannot be pooled
 	}
-	f := &fitter{set: set, shape: shapeOf(set, tasks), pinned: pinned}
+	f.shape = shapeOf(set, f.tasks)
 	f.Sources = set.Sources
 	f.Observed = observe.Of(set)
 	f.Settings = base
@@ -76,20 +86,80 @@ func Runs(ctx context.Context, set *runs.Set, base engine.Settings, pinned []eng
 	f.countSteps()
 	f.countRungs()
 	f.countRestarts()
-	f.chooseParams()
 
-	chain := chainOf(f.Settings)
-	joint := f.shape.isEvenChain(chain.steps)
-	s := &search{evidence: gather(tasks, joint), chain: chain, joint: joint, free: f.free}
-	best := s.best(pointOf(f.Settings), f.Observed)
-	low, high, err := s.intervals(ctx, best)
+	p, best := f.search(f.shape.isEvenChain(int(f.Settings.Get(engine.Steps))))
+	if p.joint && f.flatters(p.model, best) {
+		p, best = f.search(false)
+	}
+	draws, err := p.draw(ctx, best)
 	if err != nil {
 		return nil, err
 	}
-	f.recordParams(s, best, low, high)
-	slices.SortFunc(f.Estimates, func(a, b Estimate) int { return int(a.Key - b.Key) })
-	f.warn(joint)
-	return &f.Result, f.check(ctx)
+	shuffle(draws, f.tasks)
+	values, untold := p.sliderValues(best, draws)
+	f.recordParams(p, values, untold, draws)
+	if err := f.fitPrices(ctx); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(f.Estimates, func(a, b Estimate) int {
+		return slices.Index(engine.Keys(), a.Key) - slices.Index(engine.Keys(), b.Key)
+	})
+	f.warn(p.joint)
+	if err := f.check(ctx); err != nil {
+		return nil, err
+	}
+	f.keepEvidence()
+	return &f.Result, nil
+}
+
+// search finds the best fit, with the params that are open in the middle of their priors.
+func (f *fitter) search(joint bool) (*posterior, point) {
+	f.chooseParams(joint)
+	errors := dispersionOf(f.tasks, firstErrors)
+	// The more errors a task has, the finer the grades that they tell apart.
+	m := model{chain: chainOf(f.Settings), level: ofAnyTask, slightSpread: 0.3 / math.Sqrt(max(errors.errorsEach, 1))}
+	if f.isPinned(engine.StepSuccess) {
+		m.level = ofMiddleTask
+	}
+	share := 1 / samplingLoss(f.set.Runs)
+	p := &posterior{
+		search:  &search{evidence: gather(f.tasks, joint), model: m, joint: joint, free: f.free},
+		counted: emphasis{outcomes: share, calls: share}, hasOutcomes: f.Observed.RunsWithOutcome > 0, most: f.bounds(errors),
+	}
+	if !joint {
+		p.addPasses(f.Observed)
+		p.counted.calls /= max(dispersionOf(f.tasks, allErrors).ratio, 1)
+	}
+	start := pointOf(f.Settings)
+	for open := range f.open {
+		if open != retryFailure {
+			start[open] = chanceAt(turnOf(p.most[open]) / 2)
+		}
+	}
+	best := p.best(start, f.Observed)
+	p.unknown = slices.Concat(p.free, slices.Sorted(maps.Keys(f.open)))
+	return p, best
+}
+
+// bounds gives the most that each param can be. Errors that fall evenly bound two that are otherwise open.
+func (f *fitter) bounds(errors dispersion) (most point) {
+	for p := range most {
+		most[p] = 1
+	}
+	if f.open[taskSpread] != "" {
+		most[taskSpread] = errors.widestSpread()
+	}
+	if f.open[sharedCause] != "" && f.shape.mostDetail == runs.Counts {
+		most[sharedCause] = errors.mostSharedCause()
+	}
+	return most
+}
+
+// flatters reports whether runs that look like an even chain succeed less often than it would, as under a limit.
+func (f *fitter) flatters(m model, best point) bool {
+	observed, predicted := f.Observed.Success, 1-m.convert(best, ofWholeRun)[stepFailure]
+	restartsFromTheStart := f.Settings.Get(engine.Checkpoint) == 0 || m.chain.restarts == 0 // as the model has it
+	return observed != nil && restartsFromTheStart && predicted > observed.High
 }
 
 // record takes in an estimate, unless the user has pinned its key.
@@ -97,9 +167,9 @@ func (f *fitter) record(e Estimate) {
 	info := e.Key.Info()
 	switch {
 	case f.isPinned(e.Key):
-		value := f.Settings.Get(e.Key)
-		e = Estimate{Key: e.Key, Value: value, Low: value, High: value, Basis: Assumed, Pinned: true, Note: "set with a flag"}
-	case e.Basis == Assumed:
+		d := f.Settings.Doubt(e.Key)
+		e = Estimate{Key: e.Key, Value: d.At, Low: d.Low, High: d.High, Basis: Assumed, Pinned: true, Note: "set with a flag"}
+	case e.Basis == Assumed && (e.draws == nil || e.Value == engine.Unset):
 		e.Low, e.High = info.Min, info.Max
 	case e.Value > info.Max:
 		f.warnf("The runs have %s %s, and the model stops at %s.", e.Key.Format(e.Value), e.Key, e.Key.Format(info.Max))
@@ -108,12 +178,20 @@ func (f *fitter) record(e Estimate) {
 		e.High = info.Max
 	}
 	e.High = min(e.High, info.Max)
-	settings, err := f.Settings.With(e.Key, e.Value)
-	if err != nil {
-		panic(err) // every estimate is made within its key's range
-	}
-	f.Settings = settings
+	f.Settings = mustSet(f.Settings, e.Key, e.Value)
 	f.Estimates = append(f.Estimates, e)
+}
+
+// must is for settings of our own making: every estimate is made within its key's range.
+func must(s engine.Settings, err error) engine.Settings {
+	if err != nil {
+		panic(err)
+	}
+	return s
+}
+
+func mustSet(s engine.Settings, k engine.Key, value float64) engine.Settings {
+	return must(s.With(k, value))
 }
 
 // assume records that the runs cannot tell a value.

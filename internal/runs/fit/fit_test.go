@@ -48,10 +48,12 @@ func TestSuccessAgreesWithTheEngine(t *testing.T) {
 	for _, changes := range []string{
 		"", "restarts=10 retries=0 recall=100%", "shared_cause=40% retries=3 retry_success=60% steps=200",
 		"shared_cause=70% step_success=60% fallbacks=2 replans=1 fallback_success=50% steps=4 hard_share=25% hard_factor=1.5",
+		"task_spread=4 shared_cause=30% retry_success=60% fallbacks=1 steps=5", "task_spread=30 hard_share=20% hard_factor=2",
 	} {
 		settings, _ := settingsOf(t, changes)
 		got := 0.0
-		for _, class := range pointOf(settings).classes() {
+		classes, _ := modelOf(settings).odds(pointOf(settings))
+		for _, class := range classes {
 			got += class.share * class.success(chainOf(settings))
 		}
 		if want := engine.Exact(settings).Of(engine.Success).Value; math.Abs(got-want) > 1e-8 {

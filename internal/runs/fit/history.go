@@ -12,6 +12,8 @@ type history struct {
 	flagged, passed [rungCount]int32
 	// kept is the rung of the attempt whose result the run went on with.
 	kept rung
+	// unordered says that this is one call, which may be a first attempt or any other.
+	unordered bool
 }
 
 var rungOfKind = [...]rung{runs.Retry: retryRung, runs.Fallback: fallbackRung, runs.Replan: replanRung, runs.Restart: firstRung}
@@ -22,15 +24,20 @@ var (
 	flaggedStep = history{flagged: [rungCount]int32{1}, kept: noRung}
 )
 
+// The same of a call that is only counted.
+var (
+	cleanCall   = history{passed: [rungCount]int32{1}, kept: noRung, unordered: true}
+	flaggedCall = history{flagged: [rungCount]int32{1}, kept: noRung, unordered: true}
+)
+
 // histories counts the histories of a run's steps.
 func histories(run *runs.Run) map[history]int {
 	counts := map[history]int{}
 	if run.Detail == runs.Counts {
-		// With no order to the calls, each is taken as a first attempt.
-		counts[flaggedStep] = int(run.Errors)
-		counts[cleanStep] = int(run.CallCount - run.Errors)
+		counts[flaggedCall] = int(run.Errors)
+		counts[cleanCall] = int(run.CallCount - run.Errors)
 		if run.CutShort {
-			counts[flaggedStep]++
+			counts[flaggedCall]++
 		}
 	}
 	if run.Detail < runs.ToolCalls {

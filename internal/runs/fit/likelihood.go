@@ -2,6 +2,7 @@ package fit
 
 import (
 	"math"
+	"slices"
 
 	"github.com/agentodds/agentodds/internal/runs"
 )
@@ -10,12 +11,15 @@ import (
 // scratch space, so it is for one goroutine.
 type likelihood struct {
 	*evidence
-	chain   chain
-	weights []float64
-	// outcomeWeight multiplies the pieces that hold only outcomes.
-	outcomeWeight float64
-	classes       [2]classLogs
+	model
+	emphasis
+	logs   []classLogs
+	scores []float64
 }
+
+// emphasis multiplies the pieces that hold only outcomes, and those that hold calls.
+// Passes may stand in for the former.
+type emphasis struct{ outcomes, calls, passes float64 }
 
 // classLogs holds logs of chances in one class of task.
 type classLogs struct {
@@ -27,36 +31,62 @@ type classLogs struct {
 // result which it kept is right.
 type stepLogs struct{ seen, right float64 }
 
-// at returns the log-likelihood.
+// at returns the log-likelihood. It falls steeply for a point whose level is out of reach.
 func (l *likelihood) at(at point) float64 {
-	classes := at.classes()
-	for i, class := range classes {
-		l.classes[i].fill(class, l.chain, l.histories)
+	const steepness = 1e4
+	classes, miss := l.odds(at)
+	for len(l.logs) < len(classes) {
+		l.logs = append(l.logs, classLogs{})
+		l.scores = append(l.scores, 0)
 	}
-	total := 0.0
-	for i, weight := range l.weights {
+	logs, scores := l.logs[:len(classes)], l.scores[:len(classes)]
+	for i := range classes {
+		logs[i].fillOutcomes(&classes[i], l.chain)
+		if l.calls > 0 {
+			logs[i].fillSteps(&classes[i], l.chain, l.histories)
+		}
+	}
+	total := -steepness * miss * miss
+	if l.passes > 0 {
+		total += l.passes * l.scorePasses(logs)
+	}
+	for i := range l.pieces {
+		p, weight := &l.pieces[i], l.calls
+		if p.trials == nil {
+			weight = l.outcomes
+		}
 		if weight == 0 {
 			continue
 		}
-		p := &l.pieces[i]
-		score := l.classes[0].score(p)
-		if len(classes) > 1 {
-			score = logSum(score, l.classes[1].score(p))
+		for class := range logs {
+			scores[class] = logs[class].score(p)
 		}
-		if p.trials == nil {
-			weight *= l.outcomeWeight
-		}
-		total += weight * score
+		total += weight * p.weight * logSumOf(scores)
 	}
 	return total
 }
 
-func (c *classLogs) fill(o odds, shape chain, histories []history) {
+// scorePasses scores each pass^k as a share of the tasks, as if they were apart.
+func (l *likelihood) scorePasses(logs []classLogs) (total float64) {
+	for i, observed := range l.passAll {
+		predicted := 0.0
+		for _, class := range logs {
+			predicted += math.Exp(class.share + float64(i+1)*class.success)
+		}
+		predicted = inside(predicted)
+		total += observed*math.Log(predicted) + (1-observed)*math.Log1p(-predicted)
+	}
+	return total * l.tasks / float64(len(l.passAll))
+}
+
+func (c *classLogs) fillOutcomes(o *odds, shape chain) {
 	success := min(max(o.success(shape), 1e-300), inside(1))
 	c.share = math.Log(o.share)
 	c.success = math.Log(success)
 	c.failure = math.Log1p(-success)
+}
 
+func (c *classLogs) fillSteps(o *odds, shape chain, histories []history) {
 	var share [2]float64
 	var flagged, passed [2][rungCount]float64
 	for i, step := range o.steps {
@@ -68,6 +98,11 @@ func (c *classLogs) fill(o odds, shape chain, histories []history) {
 	}
 	c.steps = c.steps[:0]
 	for _, h := range histories {
+		if h.unordered {
+			flagged := inside(o.flaggedShare(shape))
+			c.steps = append(c.steps, stepLogs{seen: float64(h.flagged[0])*math.Log(flagged) + float64(h.passed[0])*math.Log1p(-flagged)})
+			continue
+		}
 		seen := share
 		for i := range seen {
 			for r := range rungCount {
@@ -85,7 +120,7 @@ func (c *classLogs) fill(o odds, shape chain, histories []history) {
 }
 
 // missed is the chance that an attempt which was not flagged is wrong.
-func (o odds) missed(step int, r rung) float64 {
+func (o *odds) missed(step int, r rung) float64 {
 	fail := o.steps[step].fail[r]
 	return fail * (1 - o.recall) / (1 - fail*o.recall)
 }
@@ -112,3 +147,18 @@ func (c *classLogs) score(p *piece) float64 {
 
 // logSum is log(eᵃ + eᵇ).
 func logSum(a, b float64) float64 { return max(a, b) + math.Log1p(math.Exp(-math.Abs(a-b))) }
+
+// logSumOf is logSum for many. It passes over those too small to count.
+func logSumOf(logs []float64) float64 {
+	const negligible = -36
+	most, sum := slices.Max(logs), 0.0
+	if len(logs) == 1 {
+		return most
+	}
+	for _, x := range logs {
+		if x-most > negligible {
+			sum += math.Exp(x - most)
+		}
+	}
+	return most + math.Log(sum)
+}

@@ -8,67 +8,6 @@ import (
 	"github.com/agentodds/agentodds/engine"
 )
 
-// param is one of the chances that are fitted. Each lies between 0 and 1.
-type param int
-
-const (
-	stepFailure param = iota
-	recall
-	sharedCause
-	retryFailure // engine.Unset where a retry is like a first attempt
-	fallbackFailure
-	replanFailure
-	hardShare
-	hardPower // the hard factor is mostHardFactor to this power
-	paramCount
-)
-
-const mostHardFactor = 1000
-
-var paramKeys = [paramCount]engine.Key{
-	engine.StepSuccess, engine.Recall, engine.SharedCause, engine.RetrySuccess,
-	engine.FallbackSuccess, engine.ReplanSuccess, engine.HardShare, engine.HardFactor,
-}
-
-// point gives every param a value.
-type point [paramCount]float64
-
-func (p param) isFailure() bool {
-	return p == stepFailure || p == retryFailure || p == fallbackFailure || p == replanFailure
-}
-
-// setting turns a value of p into a value of its key, rounded to be read.
-func (p param) setting(x float64) float64 {
-	switch {
-	case x == engine.Unset:
-		return x
-	case p == hardPower:
-		return math.Round(math.Pow(mostHardFactor, x)*100) / 100
-	case p.isFailure():
-		x = 1 - x
-	}
-	// Long chains feel the digits of a success that is close to 1.
-	scale := 1e4
-	if p == stepFailure && x > 0.99 {
-		scale = 1e6
-	}
-	return math.Round(x*scale) / scale
-}
-
-func pointOf(s engine.Settings) point {
-	var at point
-	for p := range paramCount {
-		at[p] = s.Get(paramKeys[p])
-		switch {
-		case p == hardPower:
-			at[p] = math.Log(at[p]) / math.Log(mostHardFactor)
-		case p.isFailure() && at[p] != engine.Unset:
-			at[p] = 1 - at[p]
-		}
-	}
-	return at
-}
-
 // rung is a kind of attempt that has its own chance of failing.
 type rung int8
 
@@ -81,7 +20,7 @@ const (
 	noRung rung = -1
 )
 
-// odds are the chances that hold in one class of task, ordinary or hard.
+// odds are the chances that hold in one class of task.
 type odds struct {
 	share, recall float64
 	// steps holds a step that is not stuck, and one that is.
@@ -96,25 +35,17 @@ type stepOdds struct {
 // inside keeps a chance off 0 and 1, so that no record is impossible.
 func inside(chance float64) float64 { return min(max(chance, 1e-12), 1-1e-12) }
 
-// classes returns the odds of ordinary tasks and, if there are any, of hard ones.
-func (at point) classes() []odds {
-	if at[hardShare] == 0 {
-		return []odds{at.odds(1, 1)}
-	}
-	hard := inside(at[hardShare])
-	return []odds{at.odds(1-hard, 1), at.odds(hard, math.Pow(mostHardFactor, at[hardPower]))}
-}
-
-func (at point) odds(share, factor float64) odds {
-	q := inside(at[stepFailure] * factor)
+// odds returns those of a class of task, given the middle task's chance q that a first attempt fails.
+func (at *point) odds(q float64, c class) odds {
+	q = inside(c.harden(q))
 	stuck := inside(q * at[sharedCause])
 	first := inside((q - stuck) / (1 - stuck))
 	retry := first
 	if at[retryFailure] != engine.Unset {
-		retry = inside(at[retryFailure] * factor)
+		retry = inside(c.harden(at[retryFailure]))
 	}
-	fallback, replan := inside(at[fallbackFailure]*factor), inside(at[replanFailure]*factor)
-	return odds{share: share, recall: inside(at[recall]), steps: [2]stepOdds{
+	fallback, replan := inside(c.hardened[fallbackRung]), inside(c.hardened[replanRung])
+	return odds{share: c.share, recall: inside(at[recall]), steps: [2]stepOdds{
 		{share: 1 - stuck, fail: [rungCount]float64{first, retry, fallback, replan}},
 		{share: stuck, fail: [rungCount]float64{inside(1), inside(1), fallback, replan}},
 	}}
@@ -139,7 +70,7 @@ func chainOf(s engine.Settings) chain {
 //
 // Summing "j passes stop, then one is right" over j, and expanding the powers,
 // leaves terms that are each a product over the steps.
-func (o odds) success(c chain) float64 {
+func (o *odds) success(c chain) float64 {
 	var right, passes [2]float64
 	for i, step := range o.steps {
 		reach := 1.0
@@ -151,6 +82,9 @@ func (o odds) success(c chain) float64 {
 		}
 		right[i], passes[i] = right[i]*step.share, 1-reach
 	}
+	if c.restarts == 0 {
+		return math.Pow(right[0]+right[1], float64(c.steps))
+	}
 	total, sign := 0.0, 1.0
 	for i := range c.restarts + 1 {
 		total += sign * float64(combin.Binomial(c.restarts+1, i+1)) * math.Pow(right[0]+right[1], float64(c.steps))
@@ -161,11 +95,27 @@ func (o odds) success(c chain) float64 {
 	return total
 }
 
+// flaggedShare is the share of all attempts that are flagged, on every rung.
+func (o *odds) flaggedShare(c chain) float64 {
+	var made, flagged float64
+	for _, step := range o.steps {
+		reach := step.share
+		for r, attempts := range c.attempts {
+			for range attempts {
+				made += reach
+				reach *= step.fail[r] * o.recall
+				flagged += reach
+			}
+		}
+	}
+	return flagged / made
+}
+
 // flagRates returns, for a first visit to a step, the share of first attempts
 // that are flagged, and of retries.
-func (at point) flagRates(retries int) (first, retry float64) {
+func flagRates(classes []odds, retries int) (first, retry float64) {
 	tried := 0.0
-	for _, class := range at.classes() {
+	for _, class := range classes {
 		for _, step := range class.steps {
 			reach := class.share * step.share * step.fail[firstRung] * class.recall
 			first += reach

@@ -39,7 +39,7 @@ func throughSpans(t *testing.T, truth engine.Settings, keepClean float64) *runs.
 	in, out := io.Pipe()
 	defer func() { _ = in.Close() }()
 	go func() {
-		_, err := spans.Write(t.Context(), out, truth, spans.Options{Service: "test", KeepClean: keepClean, Start: time.Unix(0, 0)})
+		_, err := spans.Write(t.Context(), out, truth, spans.Options{Service: "test", KeepClean: keepClean, Start: time.Unix(1, 0)})
 		out.CloseWithError(err)
 	}()
 	set, err := read.Paths(t.Context(), []string{"-"}, read.Options{Stdin: in})
@@ -58,6 +58,7 @@ func simulated(truth engine.Settings, trials int) *runs.Set {
 	dealt := map[bool]int{}
 	for task := range engine.Tasks(truth) {
 		run := &runs.Run{Task: fmt.Sprint(task.Hard, dealt[task.Hard]/trials), Outcome: outcomes[task.Outcome], Detail: runs.MarkedSteps}
+		run.Cost, run.Seconds = task.Cost, task.Seconds
 		dealt[task.Hard]++
 		for i, event := range task.Events {
 			if event.Kind == engine.Restart {
@@ -105,7 +106,7 @@ func checkRecovers(t *testing.T, truth engine.Settings, result *Result, keys ...
 }
 
 func TestSpansCarryAllThatTheFitUses(t *testing.T) {
-	truth, _ := settingsOf(t, "tasks=200 steps=4 step_success=70% retries=2 shared_cause=40% fallbacks=1 checkpoint=2 attempt_seconds=0")
+	truth, _ := settingsOf(t, "tasks=200 steps=4 step_success=70% retries=2 shared_cause=40% fallbacks=1 checkpoint=2 attempt_seconds=3")
 	direct, viaSpans := fitted(t, simulated(truth, 1), ""), fitted(t, throughSpans(t, truth, 1), "")
 	for _, key := range engine.Keys() {
 		if a, b := direct.Settings.Get(key), viaSpans.Settings.Get(key); math.Abs(a-b) > 0.001 {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/runs/observe"
 )
 
@@ -14,22 +15,21 @@ const outcomePriority = 50
 
 // How far the log-likelihood must rise for the simpler account to be dropped.
 const (
-	hardTasksGain    = 2   // Akaike's rule, for two more params
+	spreadGain       = 1   // Akaike's rule
+	hardTasksGain    = 4   // over a spread, which predicts better where the two fit alike
 	retrySuccessGain = 3.3 // a likelihood-ratio test at 1%
 )
 
 // search is one fitting problem.
 type search struct {
 	*evidence
-	chain chain
+	model model
 	joint bool
 	free  []param
-	// tied is the estimate with retry success unset, if that is as good as any.
-	tied *point
 }
 
-func (s *search) likelihood(weights []float64, outcomeWeight float64) func(point) float64 {
-	return (&likelihood{evidence: s.evidence, chain: s.chain, weights: weights, outcomeWeight: outcomeWeight}).at
+func (s *search) likelihood() func(point) float64 {
+	return (&likelihood{evidence: s.evidence, model: s.model, emphasis: emphasis{outcomes: outcomePriority, calls: 1}}).at
 }
 
 func without(params []param, drop ...param) []param {
@@ -48,15 +48,27 @@ func (s *search) vary(at point, values map[param]float64) point {
 	return at
 }
 
-// best finds the estimate, from the simplest account upwards. Where the runs
-// show no hard tasks, it takes those params out of s.free.
+// gain is how much better a peak is than another, with outcomes counted once.
+func (s *search) gain(to, from peak) float64 {
+	if s.joint {
+		return to.height - from.height
+	}
+	return (to.height - from.height) / outcomePriority
+}
+
+// best finds the estimate, from the simplest account upwards. Tasks differ by
+// a spread or in two classes, and it takes the other's params out of s.free.
 func (s *search) best(given point, observed *observe.Figures) point {
-	f := s.likelihood(s.weights(nil), outcomePriority)
+	f := s.likelihood()
 	start := s.roughStart(given, observed)
-	best := summit(f, without(s.free, retryFailure, hardShare, hardPower),
+	even := summit(f, without(s.free, retryFailure, hardShare, hardPower, taskSpread),
 		start, s.vary(start, map[param]float64{sharedCause: 0.8}))
+	best := even
+	if s.isFree(taskSpread) {
+		best = s.addSpread(f, even)
+	}
 	if s.isFree(hardShare) || s.isFree(hardPower) {
-		best = s.addHardTasks(f, best)
+		best = s.addHardTasks(f, even, best)
 	}
 	if s.isFree(retryFailure) {
 		best = s.addRetrySuccess(f, best)
@@ -71,46 +83,105 @@ func (s *search) roughStart(given point, observed *observe.Figures) point {
 		flagged += observed.ErrorRate.Value
 	}
 	if observed.Success != nil {
-		missed += 1 - math.Pow(max(observed.Success.Value, 0.01), 1/float64(s.chain.steps))
+		missed += 1 - math.Pow(max(observed.Success.Value, 0.01), 1/float64(s.model.chain.steps))
 	}
 	return s.vary(given, map[param]float64{
 		stepFailure: min(flagged+missed, 0.95), recall: flagged / (flagged + missed), sharedCause: 0.2,
 	})
 }
 
-func (s *search) addHardTasks(f func(point) float64, even peak) peak {
-	var starts []point
-	for _, hard := range []struct{ share, factor float64 }{{0.5, 4}, {0.2, 6}, {0.7, 15}, {0.4, 300}} {
-		starts = append(starts, s.vary(even.point, map[param]float64{
-			hardShare: hard.share, hardPower: math.Log(hard.factor) / math.Log(mostHardFactor),
-			stepFailure: min(even.point[stepFailure]/(1-hard.share+hard.share*hard.factor), 0.99/hard.factor),
-		}))
+// addSpread climbs only if some spread is better than none as the other params stand, since that is slow.
+func (s *search) addSpread(f func(point) float64, even peak) peak {
+	start := even
+	for _, spread := range []float64{1.1, 1.3, 2, 4, 10, 50} {
+		at := s.vary(even.point, map[param]float64{taskSpread: spreadParam(math.Log(spread))})
+		if height := f(at); height > start.height {
+			start = peak{at, height}
+		}
 	}
-	uneven := summit(f, without(s.free, retryFailure), starts...)
-	gain := uneven.height - even.height
-	if !s.joint {
-		gain /= outcomePriority
+	if start == even {
+		return even
 	}
-	// A user who pins the share or the factor says that there are hard tasks.
-	if gain > hardTasksGain || !s.isFree(hardShare) || !s.isFree(hardPower) {
+	if uneven := summit(f, without(s.free, retryFailure, hardShare, hardPower), start.point); s.gain(uneven, even) > spreadGain {
 		return uneven
 	}
-	s.free = without(s.free, hardShare, hardPower)
 	return even
+}
+
+func (s *search) addHardTasks(f func(point) float64, even, spread peak) peak {
+	// A user who pins the share or the factor says that there are hard tasks.
+	told := !s.isFree(hardShare) || !s.isFree(hardPower)
+	if told || spread != even || !s.isFree(taskSpread) {
+		var starts []point
+		for _, hard := range []struct{ share, factor float64 }{{0.5, 4}, {0.2, 6}, {0.7, 15}, {0.4, 300}} {
+			starts = append(starts, s.vary(even.point, map[param]float64{hardShare: hard.share, hardPower: math.Log(hard.factor) / math.Log(mostFactor)}))
+		}
+		classes := summit(f, without(s.free, retryFailure, taskSpread), starts...)
+		if told || s.gain(classes, spread) > hardTasksGain {
+			s.free = without(s.free, taskSpread)
+			return classes
+		}
+	}
+	s.free = without(s.free, hardShare, hardPower)
+	return spread
 }
 
 // addRetrySuccess keeps a retry as good as a first attempt unless the runs say
 // otherwise: a retry that always fails looks much like a shared cause.
 func (s *search) addRetrySuccess(f func(point) float64, tied peak) peak {
-	start := tied.point
-	start[retryFailure] = start.odds(1, 1).steps[0].fail[firstRung]
+	start, free := tied.point, s.free
+	if start[taskSpread] == 0 {
+		free = without(free, taskSpread)
+	}
+	q := s.model.convert(start, ofMiddleTask)[stepFailure]
+	start[retryFailure] = tied.odds(q, class{factor: 1, grade: 1}).steps[0].fail[firstRung]
 	other := s.vary(start, map[param]float64{
-		sharedCause: start[sharedCause] / 2, retryFailure: 0.5 / math.Pow(mostHardFactor, start[hardPower]),
+		sharedCause: start[sharedCause] / 2, retryFailure: 0.5 / math.Pow(mostFactor, start[hardPower]),
 	})
-	apart := summit(f, s.free, start, other)
+	apart := summit(f, free, start, other)
 	if apart.height-tied.height > retrySuccessGain || !s.isFree(sharedCause) {
 		return apart
 	}
-	s.tied = &tied.point
-	return summit(f, without(s.free, retryFailure), start)
+	return tied
+}
+
+// refit holds the given params at their values, and finds the best for the rest.
+func (s *search) refit(at point, held []param) point {
+	if at[retryFailure] == engine.Unset {
+		held = append(held, retryFailure)
+	}
+	if at[taskSpread] == 0 {
+		held = append(held, taskSpread)
+	}
+	free := without(s.free, held...)
+	at = summit(s.likelihood(), free, at).point
+	if s.joint || !s.isFree(stepFailure) || s.matchesPasses(at) {
+		return at
+	}
+	// Outcomes have the last word. Real tasks differ in no one way, so with three trials or more the aim is pass^k itself.
+	l := &likelihood{evidence: s.evidence, model: s.model, emphasis: emphasis{outcomes: outcomePriority}}
+	if len(s.passAll) >= 3 {
+		l.emphasis = emphasis{passes: outcomePriority}
+	}
+	ofOutcomes := without(free, toldByCalls...)
+	at = summit(l.at, ofOutcomes, at).point
+	ofCalls := &likelihood{evidence: s.evidence, model: s.model.with(ofWholeRun), emphasis: emphasis{calls: 1}}
+	at = summit(ofCalls.at, without(free, ofOutcomes...), s.model.convert(at, ofWholeRun)).point
+	return ofCalls.convert(at, s.model.level)
+}
+
+// matchesPasses reports whether every pass^k is close. Runs that all succeed
+// count as matched, since only steps that never fail would match them.
+func (s *search) matchesPasses(at point) bool {
+	classes, _ := s.model.odds(at)
+	for i, observed := range s.passAll {
+		predicted := 0.0
+		for _, class := range classes {
+			predicted += class.share * math.Pow(class.success(s.model.chain), float64(i+1))
+		}
+		if observed < 1 && math.Abs(predicted-observed) > shareSlack/2 {
+			return false
+		}
+	}
+	return true
 }

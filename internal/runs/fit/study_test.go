@@ -41,7 +41,11 @@ func TestRecoversTheSettings(t *testing.T) {
 				t.Errorf("checkpoint is %v, truth %v", got, want)
 			}
 			for _, c := range result.Checks {
-				if math.Abs(c.Predicted-c.Observed.Value) > 2*(c.Observed.High-c.Observed.Low)+1e-3 {
+				far := math.Abs(c.Predicted-c.Observed.Value) > 2*(c.Observed.High-c.Observed.Low)+1e-3
+				if c.Simulated { // a percentile, which goes in whole attempts
+					far = !c.Fits
+				}
+				if far {
 					t.Errorf("the true model is far from its own runs: %+v", c)
 				}
 			}

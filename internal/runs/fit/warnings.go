@@ -22,6 +22,7 @@ func (f *fitter) warn(joint bool) {
 	f.warnOfGaps()
 	f.warnOfSampling()
 	f.warnOfStops()
+	f.warnOfPrices()
 	f.Premise = f.premise()
 	if joint && f.shape.stepsDiffer() {
 		f.warnf("Some steps fail more often than others. The scenario gives all the same odds, which overstates shared cause.")
@@ -34,14 +35,14 @@ func (f *fitter) warn(joint bool) {
 }
 
 func (f *fitter) premise() string {
-	const longTasks = "Hard tasks also stand in for long ones."
+	const longTasks = "Harder tasks also stand in for longer ones."
 	switch {
 	case slices.ContainsFunc(f.set.Runs, func(run *runs.Run) bool { return run.Detail == runs.ToolCalls }):
 		return "The runs do not mark their steps. The estimates rest on taking a call to a tool that failed in an earlier turn " +
 			"as a retry, and any other tool call, or the final answer, as a step. " + longTasks
 	case f.shape.mostDetail == runs.Counts:
-		return "The runs give counts and not single calls. The estimates rest on taking each call as independent, " +
-			"and each error as retried where no column says otherwise. " + longTasks
+		return "The runs give counts and not single calls. The estimates rest on taking " +
+			"each error as retried where no column says otherwise. " + longTasks
 	case f.shape.fewestSteps != f.shape.mostSteps:
 		return "The runs differ in length, and the model has one length. " + longTasks
 	}
@@ -76,6 +77,18 @@ func (f *fitter) warnOfStops() {
 	if stopped > 0 {
 		f.warnf("%s stopped with no call failing, as by a limit or a crash. The estimates take each stop as a flagged failure. "+
 			"Retries mend those in the scenario, but would not mend a stop.", numfmt.Plural(stopped, "run was", "runs were"))
+	}
+}
+
+func (f *fitter) warnOfPrices() {
+	if f.Observed.MixesCurrencies {
+		f.warnf("The runs give their cost in different currencies, so it is not used.")
+	}
+	for _, p := range f.Prices {
+		if p.Runs < f.Observed.Runs {
+			f.warnf("Only %s of the %s runs record their %s. The scenario takes the rest to be like them.",
+				numfmt.Count(p.Runs), numfmt.Count(f.Observed.Runs), f.unitOf(p))
+		}
 	}
 }
 

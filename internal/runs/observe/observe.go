@@ -34,6 +34,12 @@ type Figures struct {
 	FirstErrorRate *Interval `json:"first_attempt_error_rate"`
 	RetriesWorked  *Interval `json:"retries_worked"`
 
+	// What a run used. Cost is nil too where the runs mix currencies.
+	Cost            *Used `json:"cost"`
+	Tokens          *Used `json:"tokens"`
+	Seconds         *Used `json:"seconds"`
+	MixesCurrencies bool  `json:"-"`
+
 	Tools   []Tool  `json:"tools"` // most errors first
 	Retries []Retry `json:"retries"`
 
@@ -68,6 +74,7 @@ func Of(set *runs.Set) *Figures {
 	f.addOutcomes(s)
 	f.addWork(s)
 	f.addCalls(s, set)
+	f.addUsed(s, set)
 	f.addHops(s)
 	f.addPasses(s, set.Sampled())
 	f.RecoveryPerRun = recovery(s, func(*runs.Run) bool { return true })
@@ -121,23 +128,8 @@ func (f *Figures) addWork(s *sample) {
 	f.ZeroRecovery = s.overRuns(func(run *runs.Run) (float64, float64) {
 		return one(run.Hops == 0 && run.Outcome != runs.GivenUp), one(hasCounts(run))
 	}).share()
-	f.FirstErrorRate = s.overRuns(firstErrors).share()
+	f.FirstErrorRate = s.overRuns((*runs.Run).FirstErrors).share()
 	f.RetriesWorked = s.overRuns(firstVisitRetries).share()
-}
-
-// firstErrors counts a run's steps, and those whose very first attempt failed.
-func firstErrors(run *runs.Run) (failed, steps float64) {
-	if run.Detail < runs.ToolCalls {
-		return 0, 0
-	}
-	var next uint32
-	for _, call := range run.Calls {
-		if call.Step == next {
-			next++
-			failed += one(call.Failed)
-		}
-	}
-	return failed, float64(run.Steps)
 }
 
 // firstVisitRetries counts the retries in first visits to steps, and those that worked.

@@ -124,12 +124,12 @@ func (r *ratio) mean() *Interval {
 		floats.AddScaled(wholes, sum.whole, r.sample.times[sum.batch])
 	}
 	ratios := slices.DeleteFunc(floats.DivTo(parts, parts, wholes), math.IsNaN)
-	low, high := Middle95(ratios)
+	low, high := middle95(ratios)
 	return &Interval{Value: value, Low: min(low, value), High: max(high, value)}
 }
 
-// Middle95 returns the ends of the middle 95% of values, which it sorts.
-func Middle95(values []float64) (low, high float64) {
+// middle95 returns the ends of the middle 95% of values, which it sorts.
+func middle95(values []float64) (low, high float64) {
 	slices.Sort(values)
 	return stat.Quantile(0.025, stat.Empirical, values, nil), stat.Quantile(0.975, stat.Empirical, values, nil)
 }

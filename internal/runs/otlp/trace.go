@@ -75,7 +75,10 @@ func (t *trace) run(set *runs.Set) *runs.Run {
 	if t.hasUnmarkedCall() {
 		t.mergeEchoes(set)
 	}
-	run := &runs.Run{Source: t.source, Name: "trace " + t.name, Task: t.task, Detail: runs.ToolCalls}
+	run := &runs.Run{Source: t.source, Name: "trace " + t.name, Task: t.task, Detail: runs.ToolCalls, Seconds: t.seconds()}
+	if t.attempts == "" { // our own spans are priced in their scenario's unit
+		run.Currency = runs.Dollars
+	}
 	t.charge(run)
 	if t.hasUnmarkedCall() {
 		if doubtful := addTurns(run, t.spans); doubtful {
@@ -94,6 +97,22 @@ func (t *trace) run(set *runs.Set) *runs.Run {
 		run.Detail = runs.MarkedSteps
 	}
 	return run
+}
+
+// seconds is how long the root took or, without one, all the spans together.
+func (t *trace) seconds() float64 {
+	var start, end uint64
+	for _, s := range t.spans {
+		switch {
+		case s.start == 0 || s.end < s.start:
+		case s.parent == 0:
+			return float64(s.end-s.start) / 1e9
+		default:
+			start = cmp.Or(start, s.start)
+			end = max(end, s.end)
+		}
+	}
+	return float64(end-start) / 1e9
 }
 
 func (t *trace) hasUnmarkedCall() bool {

@@ -109,6 +109,7 @@ func (r *inspectReader) finish(kept keptValues) error {
 type inspectSample struct {
 	ID           scalar           `json:"id"`
 	Epoch        scalar           `json:"epoch"`
+	Seconds      scalar           `json:"total_time"`
 	Scores       scores           `json:"scores"`
 	Error        isSet            `json:"error"`
 	Limit        isSet            `json:"limit"`
@@ -135,7 +136,7 @@ func (r *reader) readSample(log *inspectLog) error {
 	if err := jsonstream.Decode(r.stream, &sample); err != nil {
 		return err
 	}
-	run := &runs.Run{Source: log.source, Task: string(sample.ID), Detail: runs.ToolCalls}
+	run := &runs.Run{Source: log.source, Task: string(sample.ID), Detail: runs.ToolCalls, Seconds: sample.Seconds.Amount(), Currency: runs.Dollars}
 	run.Name = fmt.Sprintf("sample %s, epoch %s", sample.ID, cmp.Or(sample.Epoch, "1"))
 	addInspectCalls(r.set, run, &sample)
 	for _, usage := range sample.Usage {

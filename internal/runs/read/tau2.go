@@ -10,13 +10,14 @@ import (
 const (
 	tau2Domain, tau2Model  = "info.environment_info.domain_name", "info.agent_info.llm"
 	tau2Ending, tau2Cost   = "termination_reason", "agent_cost"
+	tau2Duration           = "duration"
 	tau2Grade, tau2Reward  = "reward_info", "reward_info.reward"
 	tau2Results, tau2Lists = "simulations", "simulation_index"
 )
 
 var (
 	tau2Keeps           = []string{tau2Domain, tau2Model}
-	tau2SimulationKeeps = []string{tauTask, tauTrial, tau2Ending, tau2Cost, tau2Grade, tau2Reward}
+	tau2SimulationKeeps = []string{tauTask, tauTrial, tau2Ending, tau2Cost, tau2Duration, tau2Grade, tau2Reward}
 )
 
 // tau2Setting is what a file of results says of all its runs.
@@ -27,6 +28,7 @@ type tau2Simulation struct {
 	Trial      scalar `json:"trial"`
 	Ending     scalar `json:"termination_reason"`
 	AgentCost  scalar `json:"agent_cost"`
+	Duration   scalar `json:"duration"`
 	RewardInfo struct {
 		Reward scalar `json:"reward"`
 	} `json:"reward_info"`
@@ -45,6 +47,8 @@ func (f *jsonFile) newTau2Run(s *tau2Simulation) (tau2Run, error) {
 		aborted: s.Ending != "" && s.Ending != "user_stop" && s.Ending != "agent_stop",
 	})
 	run.Cost = cmp.Or(s.AgentCost.Amount(), run.Cost)
+	run.Currency = runs.Dollars
+	run.Seconds = s.Duration.Amount()
 	return tau2Run{run, s.Ending}, err
 }
 
@@ -133,6 +137,7 @@ func (r *tau2SimulationReader) finish(kept keptValues) error {
 	s.Trial = scalar(kept.of(tauTrial))
 	s.Ending = scalar(kept.of(tau2Ending))
 	s.AgentCost = scalar(kept.of(tau2Cost))
+	s.Duration = scalar(kept.of(tau2Duration))
 	s.RewardInfo.Reward = scalar(kept.of(tau2Reward))
 	run, err := r.newTau2Run(s)
 	r.tau2.apart = append(r.tau2.apart, run)

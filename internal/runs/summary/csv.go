@@ -77,8 +77,17 @@ func (s *sheet) addTotals(o *observe.Figures) {
 	s.add(row{group: group, name: "zero_recovery"}, o.ZeroRecovery)
 	s.add(row{group: group, name: "steps"}, o.Steps)
 	s.add(row{group: group, name: "attempts"}, o.Attempts)
+	s.addUsed("cost", o.Cost)
+	s.addUsed("tokens", o.Tokens)
+	s.addUsed("seconds", o.Seconds)
 	s.addRecovery("recovery_per_run", o.RecoveryPerRun)
 	s.addRecovery("recovery_per_success", o.RecoveryPerSuccess)
+}
+
+func (s *sheet) addUsed(name string, used *observe.Used) {
+	if used != nil {
+		s.add(row{group: "observed", name: name, count: strconv.Itoa(used.Runs), note: used.Unit}, used.Mean)
+	}
 }
 
 func (s *sheet) addRecovery(group string, spent observe.Recovery) {

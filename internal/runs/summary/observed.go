@@ -60,6 +60,11 @@ func totalsSection(o *observe.Figures) report.Section {
 	add("finished with no recovery", "", o.ZeroRecovery, numfmt.Percent)
 	add("steps a run", "", o.Steps, numfmt.Amount)
 	add("attempts a run", "", o.Attempts, numfmt.Amount)
+	for _, used := range []*observe.Used{o.Cost, o.Tokens, o.Seconds} {
+		if used != nil {
+			add(used.Unit+" a run", "", used.Mean, numfmt.Amount)
+		}
+	}
 	if failures := o.RunsWithOutcome - o.Successes; o.ToolCalls == 0 {
 		s.Note("No tool calls are recorded.")
 	} else if failures > 0 {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"hash/crc32"
+	"maps"
 	"math"
 	"path/filepath"
 
@@ -15,18 +16,29 @@ import (
 	"github.com/agentodds/agentodds/scenarios"
 )
 
+// mostObserved is the largest figure that a scenario file takes.
+const mostObserved = 1e12
+
+// round keeps six decimals, or four digits of less.
+func round(x float64) float64 {
+	scale := math.Pow(10, min(max(6, 3-math.Floor(math.Log10(x))), 15))
+	return math.Round(x*scale) / scale
+}
+
 // Scenario returns the fitted settings, with the figures to show beside the model's.
 func Scenario(name string, r *fit.Result) scenarios.Scenario {
 	o := r.Observed
 	observed := &scenarios.Observed{Runs: o.Runs, Figures: map[engine.Figure]float64{}}
-	round := func(x float64) float64 { return math.Round(x*1e6) / 1e6 }
 	figures := map[engine.Figure]*observe.Interval{
 		engine.Success: o.Success, engine.SilentWrong: o.SilentWrong, engine.GivenUp: o.GivenUp,
 		engine.Attempts: o.Attempts, engine.ZeroRecovery: o.ZeroRecovery,
 	}
+	for _, p := range r.Prices {
+		maps.Copy(figures, map[engine.Figure]*observe.Interval{p.Mean: p.Used.Mean, p.Median: p.Used.Median, p.P95: p.Used.P95, p.P99: p.Used.P99})
+	}
 	for figure, interval := range figures {
 		if interval != nil {
-			observed.Figures[figure] = round(interval.Value)
+			observed.Figures[figure] = min(round(interval.Value), mostObserved)
 		}
 	}
 	for _, share := range o.PassAll {
@@ -43,7 +55,7 @@ func Scenario(name string, r *fit.Result) scenarios.Scenario {
 	}
 }
 
-// File returns a scenario file that notes each value's basis and interval, and the warnings.
+// File returns a scenario file that notes each value's basis and interval.
 func File(name string, r *fit.Result) []byte {
 	comments := map[engine.Key]string{}
 	for _, e := range r.Estimates {
@@ -53,11 +65,7 @@ func File(name string, r *fit.Result) []byte {
 		}
 		comments[e.Key] = comment + " (" + e.Note + ")"
 	}
-	var body []byte
-	for _, warning := range firstRows(r.Warnings()) {
-		body = fmt.Appendf(body, "# Warning: %s\n", text.Clean(warning))
-	}
-	body = append(append(body, '\n'), Scenario(name, r).TOML(comments)...)
+	body := append([]byte("\n"), Scenario(name, r).TOML(comments)...)
 	return append(stamp(body), body...)
 }
 

@@ -100,7 +100,7 @@ func TestAnEditIsNoticed(t *testing.T) {
 	if !Unedited(file) || !Unedited(bytes.ReplaceAll(file, []byte("\n"), []byte("\r\n"))) {
 		t.Error("a file as written counts as edited")
 	}
-	if Unedited(bytes.Replace(file, []byte("retries = 1"), []byte("retries = 2"), 1)) || Unedited([]byte("retries = 2\n")) {
+	if Unedited(bytes.Replace(file, []byte("retries = 0"), []byte("retries = 2"), 1)) || Unedited([]byte("retries = 2\n")) {
 		t.Error("an edited file counts as unedited")
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/fit"
 	"github.com/agentodds/agentodds/internal/runs/observe"
@@ -23,7 +24,7 @@ func WriteText(w io.Writer, r *fit.Result) error {
 
 // rangeOf writes an estimate's interval, or nothing where the runs give none.
 func rangeOf(e fit.Estimate) string {
-	if e.Basis == fit.Assumed {
+	if e.Basis == fit.Assumed && !e.Pinned && (!e.Drawn() || e.Value == engine.Unset) {
 		return ""
 	}
 	return between(observe.Interval{Low: e.Low, High: e.High}, e.Key.Format)
@@ -50,6 +51,12 @@ func estimatesSection(r *fit.Result) report.Section {
 	for _, note := range notes {
 		s.Note("%s: %s.", text.List(keys[note], "and"), note)
 	}
+	if means := report.MeansOverTasks(r.Settings); means != "" {
+		s.Note("%s", means)
+	}
+	if !r.Settings.Timed() {
+		s.Note("The runs record no time, so the scenario shows none.")
+	}
 	if r.Premise != "" {
 		s.Note("%s", r.Premise)
 	}
@@ -66,10 +73,11 @@ func fitInWords(c fit.Check) string {
 func checksSection(r *fit.Result) report.Section {
 	s := report.Section{Title: "The model against the runs", Head: []string{"", "observed", intervalHead, "model", ""}}
 	for _, c := range r.Checks {
+		predicted := c.Format(c.Predicted)
 		if c.Simulated {
-			s.Head[3] = "simulated"
+			predicted = "about " + predicted
 		}
-		s.Add(c.Title, c.Format(c.Observed.Value), between(c.Observed, c.Format), c.Format(c.Predicted), fitInWords(c))
+		s.Add(c.Title, c.Format(c.Observed.Value), between(c.Observed, c.Format), predicted, fitInWords(c))
 	}
 	if r.Misfit != "" {
 		s.Note("%s", r.Misfit)

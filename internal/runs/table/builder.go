@@ -24,7 +24,10 @@ type builder struct {
 	source string
 	judge  words.Judge
 	*layout
-	style numparse.Style // of the file's numbers
+	style, timeStyle           numparse.Style // of the file's numbers
+	currency                   string
+	timeScale                  float64 // seconds for each 1 in the column of durations
+	timeIsTotal, warnedOfTimes bool
 	// listsErrors is whether a run's errors come as a list, so that a blank is none and not unknown.
 	listsErrors bool
 
@@ -47,12 +50,7 @@ const lookahead = 2000
 
 func (b *builder) learnForms(rows []row) {
 	b.listsErrors = slices.ContainsFunc(rows, func(r row) bool { return strings.HasPrefix(b.cell(r.cells, errorsRole), "[") })
-	for _, r := range rows {
-		if style := numparse.StyleOf(b.cell(r.cells, costRole)); style != numparse.Unstated {
-			b.style = style
-			return
-		}
-	}
+	b.learnAmounts(rows)
 }
 
 func (b *builder) add(r row) error {
@@ -85,6 +83,9 @@ func (b *builder) addRun(c *cursor) error {
 	}
 	run.Tokens = c.tokens()
 	run.Cost = c.cost()
+	run.Zeros[runs.Money] = !words.Blank(c.text(costRole))
+	run.Zeros[runs.Tokens] = !words.Blank(c.text(tokensRole))
+	c.addTime(run)
 	run.Steps = c.count(stepsRole)
 	switch {
 	case words.Blank(c.text(callsRole)):
@@ -140,6 +141,7 @@ func (b *builder) addAttempt(c *cursor) error {
 	run.Outcome = cmp.Or(run.Outcome, outcome)
 	run.Tokens += float64(call.Tokens)
 	run.Cost += float64(call.Cost)
+	c.addTime(run)
 	// A row with neither step nor tool gives only an outcome, or the cost of a turn.
 	if isCall {
 		run.Calls = append(run.Calls, call)

@@ -33,7 +33,7 @@ func newLayout(header []string, given Columns) (*layout, error) {
 			l.column[r] = l.free(names)
 		}
 	}
-	for _, r := range []role{runRole, taskRole, trialRole, stepRole, toolRole, tokensRole, inputRole, outputRole, costRole} {
+	for _, r := range []role{runRole, taskRole, trialRole, stepRole, toolRole, tokensRole, inputRole, outputRole, costRole, secondsRole} {
 		place(r, r.names()...)
 	}
 	if l.ofAttempts() {
@@ -147,6 +147,8 @@ func (l *layout) String() string {
 	for r := range roleCount {
 		switch {
 		case !l.has(r):
+		case r == secondsRole && l.name(r) != r.String():
+			parts = append(parts, fmt.Sprintf("%s from %q", l.timeUnit(), l.name(r)))
 		case key(l.name(r)) == key(r.String()):
 			parts = append(parts, r.String())
 		default:

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -135,6 +136,7 @@ func (o *Objects) layOut() error {
 		o.layout = next
 		o.learnForms(o.waiting)
 	}
+	next.column[secondsRole] = cmp.Or(o.column[secondsRole], next.column[secondsRole]) // any one measure of time will do
 	for r := range roleCount {
 		if o.has(r) && o.column[r] != next.column[r] || o.ofAttempts() != next.ofAttempts() {
 			return fmt.Errorf("the key %q first appears here, and changes what the rows before it mean; "+
@@ -142,6 +144,7 @@ func (o *Objects) layOut() error {
 		}
 	}
 	o.layout = next
+	o.learnAmounts(o.waiting)
 	o.laidOut = len(o.names)
 	return nil
 }

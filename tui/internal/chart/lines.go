@@ -45,6 +45,33 @@ func Lines(c canvas.Canvas, l plot.Lines) {
 	left := a.Origin().X + 1
 	inside := labeller{c.Sub(left, 0, c.W, c.H-2), a, ntcanvas.Point{X: -left, Y: headroom}}
 	inside.label(l)
+	for _, band := range l.Bands {
+		inside.shade(band)
+	}
+}
+
+// shade fills the cells of a band that no line or label has taken.
+func (l labeller) shade(band plot.Band) {
+	type rows struct{ top, bottom int }
+	columns := map[int]rows{}
+	for _, edge := range [][]plot.Point{band.Low, band.High} {
+		for from, to := range segments(plot.Series{Points: edge}) {
+			for _, at := range graph.GetLinePoints(l.axes.cell(from), l.axes.cell(to)) {
+				column, seen := columns[at.X]
+				if !seen {
+					column = rows{at.Y, at.Y}
+				}
+				columns[at.X] = rows{min(column.top, at.Y), max(column.bottom, at.Y)}
+			}
+		}
+	}
+	for x, column := range columns {
+		for y := column.top; y <= column.bottom; y++ {
+			if at := (ntcanvas.Point{X: x, Y: y}).Add(l.offset); l.Blank(at.X, at.Y, 1) {
+				l.Put(at.X, at.Y, "░", styles[plot.Faint])
+			}
+		}
+	}
 }
 
 // segments joins each point to the one before it, or to itself after a gap.

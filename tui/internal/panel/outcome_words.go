@@ -1,7 +1,9 @@
 package panel
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -23,6 +25,9 @@ func labelled(label, value string) canvas.Line {
 
 func (s outcomeWords) headline() []canvas.Line {
 	f := s.Result.Figures
+	if f.Uncertain() {
+		return s.uncertainHeadline()
+	}
 	first := canvas.Line{{Text: numfmt.Percent(f.Of(engine.Success).Value) + " succeed", Style: theme.Strong}, {Text: ", exact", Style: theme.Muted}}
 	second := labelled("simulated", report.WithMargin(engine.Success, s.Result.Simulated.Of(engine.Success)))
 	if f.Basis(engine.Success) == engine.BasisSimulated {
@@ -30,6 +35,16 @@ func (s outcomeWords) headline() []canvas.Line {
 		second = canvas.Styled("simulated "+compact(f.Tasks)+" times", theme.Warning)
 	}
 	return []canvas.Line{first, second, labelled("if no recovery", numfmt.Percent(f.Of(engine.NoRecovery).Value))}
+}
+
+func (s outcomeWords) uncertainHeadline() []canvas.Line {
+	f := s.Result.Figures
+	return []canvas.Line{
+		canvas.Styled(numfmt.Percent(f.Of(engine.Success).Value)+" succeed", theme.Strong),
+		{{Text: "95% range ", Style: theme.Warning}, {Text: cmp.Or(report.RangeOf(f, engine.Success), "is as narrow"), Style: theme.Strong}},
+		labelled("simulated", report.WithMargin(engine.Success, s.Result.Simulated.Of(engine.Success))),
+		labelled("if no recovery", numfmt.Percent(f.Of(engine.NoRecovery).Value)),
+	}
 }
 
 // compact shortens a round count.
@@ -64,23 +79,40 @@ func (s outcomeWords) commentary(sheet *canvas.Sheet, width int) (lines []canvas
 	lines = append(lines, sheet.Flow(s.againstBaseline(sheet, width), width, 2)...)
 	var objectives []canvas.Line
 	for _, o := range s.Result.Objectives() {
+		if s.Result.Figures.Uncertain() && !s.Result.Figures.Ranged() {
+			objectives = append(objectives, canvas.Styled(numfmt.Pending+" "+report.Goal(o), theme.Muted))
+			continue
+		}
 		mark := [...]string{engine.Met: "✓ ", engine.Missed: "✗ ", engine.Undecided: "? "}[o.Verdict]
 		objectives = append(objectives, canvas.Line{{Text: mark + o.Verdict.String(), Style: card.ToneStyles[report.VerdictTone(o.Verdict)]}, {Text: " " + report.Goal(o)}})
 	}
 	lines = append(lines, sheet.Flow(objectives, width, 2)...)
-	return append(lines, sheet.Paragraph(s.Result.Limit, width, theme.Strong)...)
+	limit := sheet.Paragraph(s.Result.Limit, width, theme.Strong)
+	if s.Result.Figures.Uncertain() && s.Last != nil && strings.HasSuffix(s.Result.Limit, numfmt.Pending) {
+		// The sentence keeps its rows, so that the chart below holds still as a slider moves.
+		limit = append(limit, make([]canvas.Line, max(len(sheet.Paragraph(s.Last.Limit, width, theme.Strong))-len(limit), 0))...)
+	}
+	return append(lines, limit...)
 }
 
 const wideOutcome = 70
 
 func (s outcomeWords) lastMove(width int) []canvas.Line {
+	if s.Last == nil && s.Result.Figures.Uncertain() {
+		return nil
+	}
 	if s.Last == nil {
 		return []canvas.Line{canvas.Styled("New? T: a tour. N: your own agent.", theme.Muted)}
 	}
 	moved := func(figure engine.Figure, unit string) canvas.Line {
 		change := report.ChangeOf(figure, s.Last.Figures, s.Result.Figures)
-		if change.Noise {
+		switch {
+		case change.Noise && !change.Uncertain:
 			unit = ""
+		case change.Uncertain && figure == engine.Success && s.Last.Figures.Uncertain() && !s.Last.Figures.Ranged():
+			unit += " at the sliders" // the settings before were left too soon to have a range
+		case figure == engine.Success:
+			unit += change.Bracketed()
 		}
 		return canvas.Styled(change.String()+unit, changeStyle(change))
 	}
@@ -112,7 +144,11 @@ func (s outcomeWords) againstBaseline(sheet *canvas.Sheet, width int) []canvas.L
 	figure := func(label string, f engine.Figure) canvas.Line {
 		change := report.ChangeOf(f, b.Figures, s.Result.Figures)
 		now := " → " + f.Format(s.Result.Figures.Of(f).Value)
-		if f == engine.Success || change.Noise {
+		switch {
+		case change.Uncertain && f == engine.Success:
+			now += " (" + cmp.Or(change.Range(), change.String()) + ")"
+		case change.Uncertain:
+		case f == engine.Success, change.Noise:
 			now += " (" + change.String() + ")"
 		}
 		return append(labelled(label, f.Format(b.Figures.Of(f).Value)), canvas.Span{Text: now, Style: changeStyle(change)})

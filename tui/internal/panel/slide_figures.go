@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
@@ -76,7 +77,9 @@ func headlineOf(r *engine.Result, figure engine.Figure, style theme.Style, basel
 		label[1].Text = " " + baseline
 	}
 	f := labelledFigure{chart.Figure{Text: value}, style, []canvas.Line{label}}
-	if source.Basis(figure) == engine.BasisSimulated {
+	if written := report.RangeOf(source, figure); source.Uncertain() {
+		f.labels = append(f.labels, canvas.Styled("range "+cmp.Or(written, "as narrow"), theme.Warning))
+	} else if source.Basis(figure) == engine.BasisSimulated {
 		f.labels = append(f.labels, canvas.Styled(strings.TrimSpace("simulated "+report.Margin(figure, source.Of(figure))), theme.Muted))
 	}
 	return f

@@ -26,17 +26,37 @@ const (
 // sliders draws a scene's settings.
 type sliders struct{ *scene.Scene }
 
+// A sliderRow is items side by side, or a remark on the slider above it.
+type sliderRow struct {
+	items  []scene.Item
+	remark string
+}
+
 // rows puts folded headings side by side, and all else on its own row.
-func (s sliders) rows() (rows [][]scene.Item) {
+func (s sliders) rows() (rows []sliderRow) {
 	folded := func(it scene.Item) bool { return it.IsHeading() && it.Group() != s.Group }
 	for _, it := range s.Items() {
-		if last := len(rows) - 1; folded(it) && folded(rows[last][0]) && len(rows[last]) < headingsPerRow {
-			rows[last] = append(rows[last], it)
+		if last := len(rows) - 1; folded(it) && slices.ContainsFunc(rows[last].items, folded) && len(rows[last].items) < headingsPerRow {
+			rows[last].items = append(rows[last].items, it)
 		} else {
-			rows = append(rows, []scene.Item{it})
+			rows = append(rows, sliderRow{items: []scene.Item{it}})
+		}
+		if mean := s.meanOverTasks(it); mean != "" {
+			rows = append(rows, sliderRow{remark: "mean over tasks " + mean})
 		}
 	}
 	return rows
+}
+
+// meanOverTasks is empty unless the slider is the chain's, and tasks differ in it.
+func (s sliders) meanOverTasks(it scene.Item) string {
+	if it.IsHeading() || s.Editing || scene.AllOwn(s.Settings, it.Key()) {
+		return ""
+	}
+	if mean, differs := s.Settings.MeanOverTasks(it.Key()); differs {
+		return numfmt.Percent(mean)
+	}
+	return ""
 }
 
 func (s sliders) title() string {
@@ -50,17 +70,18 @@ func (s sliders) title() string {
 	return "Editing " + report.StepName(s.Result.Figures, position)
 }
 
-func (s sliders) draw(c canvas.Canvas, rows [][]scene.Item) {
+func (s sliders) draw(c canvas.Canvas, rows []sliderRow) {
 	c.Box(c.Fit(s.title(), c.W-4), !s.InList)
 	list, explanation := c.Sub(1, 1, c.W-3, c.H-2).SplitTop(min(c.H-2-explainRows, len(rows)+1))
-	at := slices.IndexFunc(rows, func(row []scene.Item) bool { return slices.Contains(row, s.Focus) })
+	at := slices.IndexFunc(rows, func(row sliderRow) bool { return slices.Contains(row.items, s.Focus) })
 	// The list stays at one end if it can, so that it holds still under the mouse.
 	top := 0
 	if at >= list.H-1 {
 		top = canvas.Clamp(len(rows)-list.H, 0, at)
 	}
 	for y, row := range rows[top:min(len(rows), top+list.H)] {
-		for column, it := range row {
+		list.Right(list.W, y, row.remark, theme.Muted)
+		for column, it := range row.items {
 			pitch := (list.W - 2) / headingsPerRow
 			area := list.Sub(column*pitch, y, list.W, 1)
 			s.drawItem(area, it, false)
@@ -136,10 +157,20 @@ func (s sliders) explain(it scene.Item) (string, theme.Style) {
 	case s.Editing && k == engine.Checkpoint:
 		return "Save after this step, besides the chain's checkpoints.", theme.Muted
 	case s.Editing:
+	case s.Settings.Doubt(k).Assumed && k == engine.AttemptSeconds:
+		return "The runs record no time. Set this to see times.", theme.Warning
 	case s.Settings.Inert(k) != "":
 		return "No effect: " + s.Settings.Inert(k) + ".", theme.Warning
 	case unreached > 0:
 		return numfmt.Plural(unreached, "step has its", "steps have their") + " own value. This is for the rest.", theme.Muted
+	}
+	switch d := s.Dial(s.Settings, k).Doubt; {
+	case d.Open() && d.Draws != nil:
+		return "The runs leave " + report.DoubtRange(k, d) + ". Type one value to make it certain.", theme.Muted
+	case d.Open():
+		return "Any value in the range, evenly. Type one value to make it certain.", theme.Muted
+	case d.Assumed:
+		return "Assumed: the runs do not tell it.", theme.Warning
 	}
 	return k.Info().Help, theme.Muted
 }
@@ -183,11 +214,25 @@ func (s sliders) drawItem(c canvas.Canvas, it scene.Item, roomy bool) {
 	if k == engine.TaskCount && d.Value >= 1e6 && int(d.Value)%1e6 == 0 {
 		d.Text = numfmt.Plain(d.Value/1e6) + "M"
 	}
-	c.Sub(labelWidth, 0, c.W, 1).Right(c.W-labelWidth, 0, d.Text, valueStyle)
+	start := labelWidth
+	if mean := s.meanOverTasks(it); roomy && mean != "" { // a strip has no row to give it
+		start = x + 1
+		c.Right(c.W, 0, "mean "+mean, theme.Muted)
+		c = c.Sub(0, 0, c.W-c.Width(" mean "+mean), 1)
+	}
+	c.Sub(start, 0, c.W, 1).Right(c.W-start, 0, d.Text, valueStyle)
 	if kind := k.Info().Kind; d.Stops != nil && kind != engine.Switch && kind != engine.Choice {
-		track := c.Sub(labelWidth, 0, c.W-labelWidth-max(valueWidth, c.Width(d.Text))-1, 1)
+		track := c.Sub(start, 0, c.W-start-max(valueWidth, c.Width(d.Text))-1, 1)
 		track.Mark(canvas.OnTrack, int(it))
-		slider.New(d.Stops, d.Value).Draw(track, live)
+		drawTrack(track, d, live)
+	}
+}
+
+func drawTrack(c canvas.Canvas, d scene.Dial, style theme.Style) {
+	if track := slider.New(d.Stops, d.Value); d.Doubt.Open() && d.Value != engine.Unset {
+		track.DrawRange(c, d.Doubt.Low, d.Doubt.High, style)
+	} else {
+		track.Draw(c, style)
 	}
 }
 

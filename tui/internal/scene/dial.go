@@ -12,6 +12,7 @@ type Dial struct {
 	Value float64
 	Stops []float64
 	Text  string
+	Doubt engine.Doubt
 	Own   bool // the step has a value of its own
 	// ByStep says that every step has its own value. Text then gives their
 	// range, since no step uses the chain's Value.
@@ -20,7 +21,10 @@ type Dial struct {
 
 // Dial reads a key in those settings.
 func (s *Sliders) Dial(settings engine.Settings, k engine.Key) Dial {
-	d := Dial{Value: settings.Get(k), Stops: k.Info().Stops, Text: settings.Format(k)}
+	d := Dial{Value: settings.Get(k), Stops: k.Info().Stops, Text: settings.Format(k), Doubt: settings.Doubt(k)}
+	if k == engine.AttemptSeconds && d.Doubt.Assumed {
+		d.Text = "unknown"
+	}
 	if !s.Editing {
 		d.ByStep = AllOwn(settings, k)
 		if d.ByStep {
@@ -36,7 +40,7 @@ func (s *Sliders) Dial(settings engine.Settings, k engine.Key) Dial {
 		return Dial{Stops: []float64{0, 1}, Text: "off"}
 	}
 	if value, own := step.Own[k]; own {
-		return Dial{Value: value, Stops: d.Stops, Text: k.Format(value), Own: true}
+		return Dial{Value: value, Stops: d.Stops, Text: step.Format(k), Doubt: step.Doubt(k), Own: true}
 	}
 	return d
 }

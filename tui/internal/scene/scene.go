@@ -46,6 +46,7 @@ func (d Draft) Request() engine.Request {
 type LastChange struct {
 	What    string
 	Figures *engine.Figures
+	Limit   string // the last sentence on it that was whole
 }
 
 // ChosenPin is the index of the baseline among that many pins.

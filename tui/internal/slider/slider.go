@@ -66,6 +66,25 @@ func (s Slider) Draw(c canvas.Canvas, style theme.Style) {
 	Track(c, float64(s.index)/float64(max(len(s.stops)-1, 1)), style)
 }
 
+// DrawRange is Draw for an uncertain value: the track is shaded from low to high.
+func (s Slider) DrawRange(c canvas.Canvas, low, high float64, style theme.Style) {
+	column := func(index int) int { return int(math.Round(float64(index*(c.W-1)) / float64(max(len(s.stops)-1, 1)))) }
+	from, _ := slices.BinarySearch(s.stops, low)
+	to, _ := slices.BinarySearch(s.stops, high)
+	knob := column(s.index)
+	first, last := column(from), column(min(to, len(s.stops)-1))
+	// A range narrower than a cell still shows, on each side to which it reaches.
+	if low < s.stops[s.index] {
+		first = min(first, knob-1)
+	}
+	if high > s.stops[s.index] {
+		last = max(last, knob+1)
+	}
+	c.Fill(0, 0, c.W, "─", theme.Border)
+	c.Fill(first, 0, last-first+1, "▒", style)
+	c.Put(knob, 0, "●", style)
+}
+
 // Track draws a track whose knob is that share of the way along.
 func Track(c canvas.Canvas, along float64, style theme.Style) {
 	knob := int(math.Round(along * float64(c.W-1)))

@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -82,7 +83,7 @@ func (v *advice) try(h Host, moves []engine.Move) {
 		return
 	}
 	move := moves[canvas.Clamp(v.cursor, 0, len(moves)-1)]
-	h.Say(fmt.Sprintf("Trying: %s. Success is %s. u takes it back; P pins what it was.", move.Text, report.WithMargin(engine.Success, move.Figures.Of(engine.Success))))
+	h.Say(fmt.Sprintf("Trying: %s. Success is %s. u takes it back; P pins what it was.", move.Text, report.Stated(move.Figures, engine.Success)))
 	h.Change(move.Settings)
 }
 
@@ -114,6 +115,9 @@ func (v *advice) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 		}
 		cards = append(cards, c)
 		cursor.First += len(section.Rows)
+	}
+	if sure := report.HowSure(r); !sure.Empty() {
+		cards = slices.Insert(cards, 1, card.Table(sure))
 	}
 	if r.Advice.Search != nil {
 		cards = append(cards, frontierCard(s))

@@ -111,6 +111,8 @@ func comparisonCard(s *scene.Scene, columns report.Comparison, rows int, withNot
 	switch {
 	case withNotes:
 		table.Notes = append(table.Notes, outcomes.Notes...)
+	case columns.Uncertain():
+		captions = []string{"draw by draw"}
 	case columns.Simulated() != nil:
 		captions = []string{"± is simulated"}
 	default:

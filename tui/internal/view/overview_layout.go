@@ -2,6 +2,7 @@ package view
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/charmbracelet/bubbles/viewport"
 
@@ -170,7 +171,11 @@ func (a *arrangement) addCurve(c canvas.Canvas, caption string) {
 		s := a.scene
 		curves := report.LengthChart(s.Scenario, s.Result, s.Baseline(), c.W < narrow)
 		chart.Lines(c.Box(curves.Title, false), curves)
-		c.Caption(theme.Muted, caption)
+		captions := []string{caption}
+		if s.Result.Figures.Uncertain() {
+			captions = slices.Insert(captions, 0, strings.TrimSuffix("░ 95% range · "+caption, " · "))
+		}
+		c.Caption(theme.Muted, captions...)
 	})
 }
 

@@ -5,7 +5,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
@@ -43,7 +42,11 @@ func hopsCard(id string, s *scene.Scene) card.Card {
 	return card.Chart(id, hops.Title, 7, func(c canvas.Canvas) {
 		above, key := c.SplitTop(c.H - 1)
 		chart.Columns(above, hops)
-		key.Text(0, 0, "% of successes, by recovery actions", theme.Muted)
+		legend := "% of successes, by recovery actions"
+		if s.Result.Figures.Uncertain() {
+			legend = "% of successes, at the sliders"
+		}
+		key.Text(0, 0, legend, theme.Muted)
 	})
 }
 
@@ -51,9 +54,10 @@ func passesCard(id string, s *scene.Scene) card.Card {
 	f := s.Result.Figures
 	passes, most := report.PassesChart(f, s.Scenario.Observed), len(f.PassAll)
 	return card.Chart(id, passes.Title, 9, func(c canvas.Canvas) {
+		all, atLeastOne := report.Passes(f, most)
 		key := c.Flow([]canvas.Line{
-			{{Text: fmt.Sprintf("pass^%d, all %[1]d succeed: ", most), Style: theme.Accent}, {Text: numfmt.Percent(f.PassAll[most-1])}},
-			{{Text: fmt.Sprintf("pass@%d, at least one: ", most), Style: theme.Good}, {Text: numfmt.Percent(f.PassAny[most-1])}},
+			{{Text: fmt.Sprintf("pass^%d, all %[1]d succeed: ", most), Style: theme.Accent}, {Text: all}},
+			{{Text: fmt.Sprintf("pass@%d, at least one: ", most), Style: theme.Good}, {Text: atLeastOne}},
 		}, c.W, 3)
 		above, below := c.SplitTop(c.H - len(key))
 		chart.Lines(above, passes)

@@ -83,7 +83,7 @@ func layOutStepTable(s *scene.Scene, c canvas.Canvas) stepTable {
 
 func (t stepTable) draw() {
 	f := t.Result.Figures
-	t.box.Box(report.Titled("Each step's part in the whole", f), t.InList)
+	t.box.Box(report.WithoutRanges("Each step's part in the whole", f), t.InList)
 	if t.Tour == nil {
 		t.box.Caption(theme.Muted, "+ add · R rename · J K move · X remove · N new agent")
 	}
@@ -167,8 +167,8 @@ func aboutStep(s *scene.Scene) string {
 	step := s.Settings.StepAt(position)
 	var own []string
 	for _, k := range engine.Keys() {
-		if value, ok := step.Own[k]; ok {
-			own = append(own, strings.ToLower(k.Info().Title)+" "+k.Format(value))
+		if _, ok := step.Own[k]; ok {
+			own = append(own, strings.ToLower(k.Info().Title)+" "+step.Format(k))
 		}
 	}
 	name := report.StepName(s.Result.Figures, position)

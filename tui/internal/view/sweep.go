@@ -101,7 +101,11 @@ func (*sweep) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 				line := report.SweepChart(r)
 				chart.Lines(room.Box(line.Title, false), line)
 			}
-			room.Caption(theme.Muted, "◆ now · "+keys)
+			captions := []string{"◆ now · " + keys}
+			if r.Grid.Ranged {
+				captions = slices.Insert(captions, 0, "░ 95% range · "+captions[0])
+			}
+			room.Caption(theme.Muted, captions...)
 		}}
 	})
 }

@@ -1,0 +1,66 @@
+package report
+
+import (
+	"math"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
+)
+
+// A Change is how far a figure moved between two results.
+type Change struct {
+	Figure engine.Figure
+	By     float64
+	// Low and High are the range of an Uncertain change, draw by draw. They are infinite until it is known.
+	Low, High float64
+	Uncertain bool
+	// Noise says that it may as well go the other way: by the chance of a simulation, or within its range.
+	Noise bool
+}
+
+// ChangeOf compares a figure. It is undefined for costs in different units.
+func ChangeOf(figure engine.Figure, from, to *engine.Figures) Change {
+	e := to.ChangeFrom(from, figure)
+	c := Change{Figure: figure, By: e.Value, Low: e.Low, High: e.High, Uncertain: from.Uncertain() || to.Uncertain()}
+	if c.Uncertain {
+		const rounding = 1e-11
+		c.Noise = c.Low < -rounding && c.High > rounding
+		return c
+	}
+	simulated := from.Basis(figure) == engine.BasisSimulated || to.Basis(figure) == engine.BasisSimulated
+	c.Noise = simulated && c.By != 0 && math.Abs(c.By) <= stats.NoiseBetween(stats.Estimate(from.Of(figure)), stats.Estimate(to.Of(figure)))
+	return c
+}
+
+// Pending reports whether the change has a range that is not known yet.
+func (c Change) Pending() bool { return math.IsInf(c.High, 1) }
+
+// Negligible reports whether the change is noise, undefined, or too small to show a digit.
+func (c Change) Negligible() bool {
+	if c.Figure.IsShare() {
+		return c.Noise || numfmt.NoPoints(c.By)
+	}
+	return c.Noise || math.IsNaN(c.By) || numfmt.NoAmount(c.By)
+}
+
+func (c Change) signed(by float64) string {
+	if c.Figure.IsShare() {
+		return numfmt.SignedPoints(by)
+	}
+	return numfmt.SignedAmount(by)
+}
+
+// String gives a share's change in points.
+func (c Change) String() string {
+	if c.Noise && !c.Uncertain {
+		return "noise"
+	}
+	return c.signed(c.By)
+}
+
+// Range writes the range of the change, or nothing if it has none to speak of.
+func (c Change) Range() string { return numfmt.Range(c.Low, c.High, c.signed) }
+
+// Bracketed is Range as it follows the change.
+func (c Change) Bracketed() string { return numfmt.Bracketed(c.Low, c.High, c.signed) }

@@ -1,0 +1,102 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+func titleOf(k engine.Key) string { return strings.ToLower(k.Info().Title) }
+
+// MeansOverTasks gives, in a sentence, the means of the chances that are in play. It is empty where tasks are alike.
+func MeansOverTasks(s engine.Settings) string {
+	var means []string
+	for _, k := range engine.Keys() {
+		if mean, differs := s.MeanOverTasks(k); differs && s.Inert(k) == "" {
+			means = append(means, titleOf(k)+" is "+numfmt.Percent(mean)+" (the slider has "+s.Format(k)+")")
+		}
+	}
+	if means == nil {
+		return ""
+	}
+	return "Tasks differ. As a mean over them, " + text.List(means, "and") + "."
+}
+
+// Warnings lists what weakens the evidence for the settings.
+func Warnings(s engine.Settings) Section {
+	section := Section{ID: "warnings", Title: "Warnings", Notes: s.Warnings()}
+	for _, k := range []engine.Key{engine.Deadline, engine.Outage} {
+		if !s.Timed() && s.Get(k) > 0 {
+			section.Note("No time was recorded, so the %s takes an attempt to last %s. Set attempt_seconds.", titleOf(k), s.Format(engine.AttemptSeconds))
+		}
+	}
+	return section
+}
+
+// Inputs lists the values that are uncertain, and names those that are assumed.
+func Inputs(s engine.Settings) Section {
+	section := Section{ID: "inputs", Title: "Uncertain inputs", Head: []string{"", "slider", "range"}}
+	add := func(label string, k engine.Key, d engine.Doubt) {
+		if d.Open() {
+			section.Add(label, k.Format(d.At), DoubtRange(k, d))
+		}
+	}
+	var assumed []string
+	for _, k := range engine.Keys() {
+		d := s.Doubt(k)
+		add(k.Info().Title, k, d)
+		if d.Assumed && k != engine.AttemptSeconds {
+			assumed = append(assumed, titleOf(k)+" "+s.Format(k))
+		}
+	}
+	for _, step := range s.NamedSteps() {
+		for _, k := range engine.Keys() {
+			add(step.Name+": "+titleOf(k), k, step.Doubt(k))
+		}
+	}
+	if assumed != nil {
+		section.Note("Assumed, since the runs do not tell: %s.", text.List(assumed, "and"))
+	}
+	if !s.Timed() {
+		section.Note("The runs record no time, so none is shown.")
+	}
+	return section
+}
+
+// DoubtRange writes the range of an uncertain value: the whole of a typed one, and the middle 95% of draws.
+func DoubtRange(k engine.Key, d engine.Doubt) string {
+	format := k.Format
+	if d.Draws != nil && k.Info().Kind == engine.Share {
+		format = numfmt.Percent
+	}
+	written := numfmt.Between(format(d.Low), format(d.High))
+	if slices.Contains(d.Draws, engine.Unset) {
+		return "unset, or " + written
+	}
+	return written
+}
+
+// valueInPlay names a value that advice rests on, with how well it is known.
+func valueInPlay(s engine.Settings, k engine.Key) string {
+	var remarks []string
+	switch d := s.Doubt(k); {
+	case d.Assumed:
+		remarks = append(remarks, "assumed")
+	case d.Open() && d.Draws != nil:
+		remarks = append(remarks, DoubtRange(k, d))
+	}
+	if mean, differs := s.MeanOverTasks(k); differs {
+		remarks = append(remarks, numfmt.Percent(mean)+" as a mean over tasks")
+	}
+	if n := s.Unreached(k); n > 0 {
+		remarks = append(remarks, "own values at "+numfmt.Plural(n, "step", "steps"))
+	}
+	words := titleOf(k) + " " + s.Format(k)
+	if remarks != nil {
+		words += " (" + strings.Join(remarks, "; ") + ")"
+	}
+	return words
+}

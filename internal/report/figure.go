@@ -1,0 +1,101 @@
+package report
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
+)
+
+// Margin writes half the width of a 95% interval, or "" for an exact figure.
+func Margin(figure engine.Figure, e engine.Estimate) string {
+	margin := (e.High - e.Low) / 2
+	switch {
+	case e.Low == e.High || math.IsNaN(e.Value):
+		return ""
+	case math.IsInf(margin, 0):
+		return "±?"
+	case !figure.IsShare():
+		return "±" + rounded(margin, 2)
+	case margin < 0.001:
+		return "±" + rounded(margin*100, 1)
+	}
+	return "±" + numfmt.Fixed(margin*100, 1)
+}
+
+// rounded keeps that many significant digits of a small number.
+func rounded(x float64, digits int) string {
+	if x >= 10 {
+		return numfmt.Short(math.Round(x))
+	}
+	return numfmt.Fixed(x, min(6, digits-1-int(math.Floor(math.Log10(x)))))
+}
+
+// WithMargin writes a figure, and its margin if it is simulated.
+func WithMargin(figure engine.Figure, e engine.Estimate) string {
+	return strings.TrimSpace(figure.Format(e.Value) + " " + Margin(figure, e))
+}
+
+// Titled marks the title of a section whose figures are simulated.
+func Titled(title string, f *engine.Figures) string {
+	if f.Exact() {
+		return title
+	}
+	return title + " (simulated)"
+}
+
+// Stated writes a figure as surely as it is known: with its range if it is
+// uncertain, and otherwise with its margin if it is simulated.
+func Stated(f *engine.Figures, figure engine.Figure) string {
+	return stated(f, figure, f.Range(figure))
+}
+
+func stated(f *engine.Figures, figure engine.Figure, e engine.Estimate) string {
+	if f.Uncertain() {
+		return figure.Format(e.Value) + numfmt.Bracketed(e.Low, e.High, figure.Format)
+	}
+	return WithMargin(figure, e)
+}
+
+// RangeOf writes a figure's range alone, or nothing if it has none to speak of.
+func RangeOf(f *engine.Figures, figure engine.Figure) string {
+	e := f.Range(figure)
+	return numfmt.Range(e.Low, e.High, figure.Format)
+}
+
+// Basis says in a word where a figure comes from. What is uncertain is never called exact.
+func Basis(f *engine.Figures, figure engine.Figure) string {
+	if f.Uncertain() && f.Basis(figure) == engine.BasisExact {
+		return "uncertain"
+	}
+	return f.Basis(figure).String()
+}
+
+// shown leaves out the figures of time where the settings have none.
+func shown(s engine.Settings, figures ...engine.Figure) []engine.Figure {
+	return slices.DeleteFunc(figures, func(f engine.Figure) bool { return f.IsTime() && !s.Timed() })
+}
+
+// withUnit is a figure's title, and for a cost its unit.
+func withUnit(figure engine.Figure, s engine.Settings) string {
+	if figure.IsCost() {
+		return figure.Title() + " (" + s.Format(engine.Unit) + ")"
+	}
+	return figure.Title()
+}
+
+// WithoutRanges is Titled for a picture that has no ranges, and so must say what it is of.
+func WithoutRanges(title string, f *engine.Figures) string {
+	if f.Uncertain() {
+		title += ", at the sliders"
+	}
+	return Titled(title, f)
+}
+
+func (s *Section) noteNoRanges(f *engine.Figures) {
+	if f.Uncertain() && len(s.Rows) > 0 {
+		s.Note("At the sliders' values.")
+	}
+}

@@ -1,0 +1,87 @@
+package report
+
+import "github.com/agentodds/agentodds/engine"
+
+// rangesJSON has the range of each figure that source gives, or is null for certain figures.
+func rangesJSON(f *engine.Figures, source func(engine.Figure) *engine.Figures) object {
+	if !f.Uncertain() {
+		return nil
+	}
+	var parts []object
+	for _, figure := range engine.AllFigures() {
+		if from := source(figure); from.Basis(figure) != engine.BasisNone {
+			parts = append(parts, field(figure.String(), intervalOf(from.Range(figure))))
+		}
+	}
+	var series struct {
+		PassAll []interval `json:"pass_all"`
+		PassAny []interval `json:"pass_any"`
+	}
+	for k := 1; k <= len(f.PassAll); k++ {
+		all, atLeastOne := passRanges(f, k)
+		series.PassAll = append(series.PassAll, intervalOf(all))
+		series.PassAny = append(series.PassAny, intervalOf(atLeastOne))
+	}
+	return joined(joined(parts...), fields(series))
+}
+
+func only(f *engine.Figures) func(engine.Figure) *engine.Figures {
+	return func(engine.Figure) *engine.Figures { return f }
+}
+
+type doubtJSON struct {
+	At      setting   `json:"at"`
+	Low     *float64  `json:"low,omitempty"`
+	High    *float64  `json:"high,omitempty"`
+	Assumed bool      `json:"assumed,omitempty"`
+	Draws   []setting `json:"draws,omitempty"`
+}
+
+// evidenceJSON says how well each value is known, or is nil if all are certain.
+func evidenceJSON(doubtOf func(engine.Key) engine.Doubt) object {
+	var parts []object
+	for _, k := range engine.Keys() {
+		d := doubtOf(k)
+		entry := doubtJSON{At: setting{k, d.At}, Assumed: d.Assumed, Draws: each(d.Draws, func(value float64) setting { return setting{k, value} })}
+		if d.Open() {
+			entry.Low, entry.High = &d.Low, &d.High
+		}
+		if d.Open() || d.Assumed {
+			parts = append(parts, field(k.String(), entry))
+		}
+	}
+	if parts == nil {
+		return nil
+	}
+	return joined(parts...)
+}
+
+// meansJSON has the means over tasks, or is nil where tasks are alike.
+func meansJSON(s engine.Settings) object {
+	var parts []object
+	for _, k := range engine.Keys() {
+		if mean, differs := s.MeanOverTasks(k); differs {
+			parts = append(parts, field(k.String(), mean))
+		}
+	}
+	if parts == nil {
+		return nil
+	}
+	return joined(parts...)
+}
+
+type measureJSON struct {
+	Key  string `json:"key"`
+	Step string `json:"step,omitempty"`
+	How  string `json:"how"`
+}
+
+func newMeasureJSON(m *engine.Measure) *measureJSON {
+	if m == nil {
+		return nil
+	}
+	return &measureJSON{m.Key.String(), m.Step, m.How}
+}
+
+// warningsJSON is a list even if it is empty, which tells a snapshot from one saved before there were warnings.
+func warningsJSON(s engine.Settings) []string { return append([]string{}, s.Warnings()...) }

@@ -1,0 +1,56 @@
+package fit
+
+import (
+	"fmt"
+	"hash/fnv"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/runs"
+)
+
+// mostWarnings bounds those that a scenario carries.
+const mostWarnings = 20
+
+// shuffle orders the draws by the runs, so that the draws of two different fits have nothing to do with each other.
+func shuffle(draws []point, tasks [][]*runs.Run) {
+	const enough = 10_000
+	digest := fnv.New64a()
+	for _, task := range tasks[:min(len(tasks), enough)] {
+		for _, run := range task {
+			fmt.Fprint(digest, run.Task, run.Name, run.Outcome, run.CallCount, run.Errors, run.Cost, run.Seconds)
+		}
+	}
+	rand.New(rand.NewPCG(digest.Sum64(), uint64(len(tasks)))).Shuffle(len(draws), func(i, j int) { draws[i], draws[j] = draws[j], draws[i] })
+}
+
+// keepEvidence puts the draws, the assumptions and the warnings in the settings.
+func (f *fitter) keepEvidence() {
+	keep := func(k engine.Key, d engine.Doubt) {
+		if !f.isPinned(k) {
+			d.At = f.Settings.Get(k)
+			f.Settings = must(f.Settings.WithDoubt(k, d))
+		}
+	}
+	for _, e := range f.Estimates {
+		switch {
+		case e.draws != nil:
+			keep(e.Key, engine.Doubt{Draws: e.draws})
+		case e.Basis == Assumed && slices.Contains(leantOn, e.Key):
+			keep(e.Key, engine.Doubt{Assumed: true})
+		}
+	}
+	keep(engine.FallbackOverlap, engine.Doubt{Assumed: true})
+	if f.Observed.Seconds == nil {
+		keep(engine.AttemptSeconds, engine.Doubt{Assumed: true})
+	}
+	warnings := f.Warnings()
+	if f.Misfit != "" { // it is the gravest, and the first is the one in sight
+		warnings = slices.Insert(warnings[:len(warnings)-1], 0, f.Misfit)
+	}
+	f.Settings = f.Settings.WithWarnings(warnings[:min(len(warnings), mostWarnings)])
+}
+
+// leantOn are the keys that advice leans on, and that have no draws where the runs do not tell them.
+var leantOn = []engine.Key{engine.Steps, engine.Retries, engine.Restarts, engine.FallbackSuccess, engine.ReplanSuccess}

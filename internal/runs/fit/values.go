@@ -1,0 +1,67 @@
+package fit
+
+import (
+	"slices"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/stats"
+)
+
+// A param's range is wide, so that the runs cannot be said to tell it, if it
+// takes more than this share of all its values; or of them if it is best at an end.
+const wide, wideAtAnEnd = 0.5, 0.2
+
+// sortedDraws returns the draws of a param that are set. It keeps to those in
+// which a retry is as it is at the given point, if there are enough.
+func sortedDraws(draws []point, p param, like point) (values []float64) {
+	tied := func(at point) bool { return at[retryFailure] == engine.Unset }
+	if alike := slices.DeleteFunc(slices.Clone(draws), func(at point) bool { return tied(at) != tied(like) }); len(alike) >= len(draws)/10 {
+		draws = alike
+	}
+	for _, at := range draws {
+		if at[p] != engine.Unset {
+			values = append(values, at[p])
+		}
+	}
+	slices.Sort(values)
+	return values
+}
+
+// isUntold judges a param by its sorted draws, and its best value.
+func isUntold(p param, values []float64, best float64) bool {
+	low, high := stats.Middle95(values)
+	if p == taskSpread {
+		low, high = turnOf(low), turnOf(high)
+	}
+	atAnEnd := best < 1e-3 || best > 1-1e-3
+	return high-low > wide || atAnEnd && high-low > wideAtAnEnd
+}
+
+// sliderValues returns the best fit, but with the median of each param that the
+// runs do not tell. Its level is the middle task's.
+func (p *posterior) sliderValues(best point, draws []point) (values point, untold []param) {
+	for _, each := range without(p.unknown, stepFailure) {
+		drawn := sortedDraws(draws, each, best)
+		if best[each] != engine.Unset && len(drawn) > 0 && (!p.isFree(each) || isUntold(each, drawn, best[each])) {
+			best[each] = stats.Quantile(drawn, 0.5)
+			untold = append(untold, each)
+		}
+	}
+	if untold != nil || !p.joint {
+		best = p.refit(best, untold)
+	}
+	if !slices.Contains(p.unknown, stepFailure) {
+		return best, untold
+	}
+	// A run's success is what the step failure is judged by, since it shifts with every other param.
+	whole, failures := p.model.convert(best, ofWholeRun), make([]float64, len(draws))
+	for i, at := range draws {
+		failures[i] = p.model.with(ofMiddleTask).convert(at, ofWholeRun)[stepFailure]
+	}
+	low, high := stats.Middle95(failures)
+	if atAnEnd := best[stepFailure] == 0 || best[stepFailure] == 1; !p.isFree(stepFailure) || atAnEnd && high-low > wideAtAnEnd {
+		whole[stepFailure] = stats.Quantile(failures, 0.5)
+		return p.model.with(ofWholeRun).convert(whole, ofMiddleTask), append(untold, stepFailure)
+	}
+	return p.model.convert(best, ofMiddleTask), untold
+}

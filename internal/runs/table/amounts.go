@@ -1,0 +1,145 @@
+package table
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/agentodds/agentodds/internal/numparse"
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/words"
+)
+
+// A timeUnit is a word that may end the name of a column of durations.
+type timeUnit struct {
+	names   string
+	seconds float64
+}
+
+var timeUnits = []timeUnit{
+	{"seconds s sec secs", 1}, {"milliseconds ms millis msec", 1e-3}, {"minutes min mins", 60},
+	{"hours h", 3600}, {"microseconds us", 1e-6}, {"nanoseconds ns nanos", 1e-9},
+}
+
+// timeColumns lists the usual names of durations. Without a unit, "time" is more often the time of day.
+func timeColumns() string {
+	stems := strings.Fields("duration latency elapsed elapsed_time runtime total_time wall_time execution_time total_duration time_taken")
+	names := slices.Clone(stems)
+	for _, stem := range append(stems, "time", "total", "wall") {
+		for _, unit := range timeUnits {
+			for name := range strings.FieldsSeq(unit.names) {
+				names = append(names, stem+"_"+name)
+			}
+		}
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return name == "time_s" || name == "total_s" })
+	return strings.Join(names, " ") + " secs ms milliseconds minutes"
+}
+
+// lastWord is the end of a name such as latency_ms, latencyMs or "Latency (ms)".
+func lastWord(name string) string {
+	name = strings.TrimRightFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
+	start := strings.LastIndexFunc(name, func(r rune) bool { return !unicode.IsLetter(r) }) + 1
+	for i := len(name) - 1; i > start; i-- {
+		if unicode.IsUpper(rune(name[i])) && unicode.IsLower(rune(name[i-1])) {
+			start = i
+		}
+	}
+	return strings.ToLower(name[start:])
+}
+
+// timeUnit is that of the column of durations: seconds, unless its name says otherwise.
+func (l *layout) timeUnit() timeUnit {
+	word := lastWord(l.name(secondsRole))
+	i := slices.IndexFunc(timeUnits, func(unit timeUnit) bool { return slices.Contains(strings.Fields(unit.names), word) })
+	return timeUnits[max(i, 0)]
+}
+
+func (u timeUnit) String() string { return strings.Fields(u.names)[0] }
+
+// currencyOf finds a currency's code or sign in a column's name, or in a cell.
+func currencyOf(text string) string {
+	for _, currency := range [...]struct{ code, sign string }{{runs.Dollars, "$"}, {"EUR", "€"}, {"GBP", "£"}} {
+		if strings.Contains(text, currency.sign) || strings.Contains(strings.ToUpper(text), currency.code) {
+			return currency.code
+		}
+	}
+	return ""
+}
+
+// seconds reads a duration. A run is of use without one, so a cell that is none only gives a warning.
+func (c *cursor) seconds() (seconds float64, recorded bool) {
+	cell := c.text(secondsRole)
+	if words.Blank(cell) {
+		return 0, false
+	}
+	seconds, err := c.parseDuration(cell)
+	if err != nil && !c.warnedOfTimes {
+		c.warnedOfTimes = true
+		c.set.Warn("%s: line %d: column %q: %v. Such cells count as no time recorded.", c.source, c.line, c.name(secondsRole), err)
+	}
+	return seconds, err == nil
+}
+
+// parseDuration takes a number in the column's unit, one with its own such as 500ms, or a clock's 1:02:03.
+func (c *cursor) parseDuration(cell string) (float64, error) {
+	notATime := func() error { return errors.New(words.Quote(cell) + " is not a duration") }
+	switch parts := strings.Count(cell, ":"); {
+	case parts > 2:
+		return 0, notATime()
+	case parts > 0:
+		seconds := 0.0
+		for part := range strings.SplitSeq(cell, ":") {
+			x, ok := parsePlain(strings.Replace(part, ",", ".", 1), numparse.DecimalPoint)
+			if !ok {
+				return 0, notATime()
+			}
+			seconds = 60*seconds + x
+		}
+		return seconds, nil
+	case unicode.IsLetter(rune(cell[len(cell)-1])):
+		seconds, err := numparse.Seconds(strings.ReplaceAll(cell, " ", ""))
+		if err != nil || !(seconds >= 0 && seconds < 1e12) {
+			return 0, notATime()
+		}
+		return seconds, nil
+	}
+	x, err := parseAmount(cell, c.timeStyle)
+	return x * c.timeScale, err
+}
+
+// addTime counts a row's duration towards its run. On the rows of attempts, a total is the run's.
+func (c *cursor) addTime(run *runs.Run) {
+	if !c.has(secondsRole) {
+		return
+	}
+	seconds, recorded := c.seconds()
+	run.Zeros[runs.Seconds] = run.Zeros[runs.Seconds] || recorded
+	if c.timeIsTotal {
+		run.Seconds = max(run.Seconds, seconds)
+	} else {
+		run.Seconds += seconds
+	}
+}
+
+// learnAmounts looks over the first rows for the forms of money and time.
+func (b *builder) learnAmounts(rows []row) {
+	b.style, b.timeStyle = b.styleOf(rows, costRole), b.styleOf(rows, secondsRole)
+	b.timeScale = b.timeUnit().seconds
+	b.timeIsTotal = strings.HasPrefix(key(b.name(secondsRole)), "total")
+	b.currency = currencyOf(b.name(costRole))
+	for i := 0; i < len(rows) && b.currency == ""; i++ {
+		b.currency = currencyOf(toUTF8(b.cell(rows[i].cells, costRole)))
+	}
+}
+
+// styleOf is the first style that a column's numbers show.
+func (b *builder) styleOf(rows []row, of role) numparse.Style {
+	for _, r := range rows {
+		if style := numparse.StyleOf(b.cell(r.cells, of)); style != numparse.Unstated {
+			return style
+		}
+	}
+	return b.style
+}

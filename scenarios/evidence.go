@@ -1,0 +1,171 @@
+package scenarios
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
+)
+
+// The evidence table says how well each value is known. An entry holds only for
+// the value that it names, so that an edit of the value makes it certain.
+
+const mostDraws = 200
+
+// refit is the warning for runs' figures that come with no word on how sure the fit was.
+const refit = "Run fit again: this older fitted scenario has no ranges, so its figures look surer than they are."
+
+// readEvidence applies the table to the chain's values that it still holds for.
+func readEvidence(s engine.Settings, table node) (engine.Settings, error) {
+	err := eachDoubt(table, func(k engine.Key, d engine.Doubt) (err error) {
+		if holds(d, s.Doubt(k)) {
+			s, err = s.WithDoubt(k, d)
+		}
+		return err
+	})
+	return s, err
+}
+
+func readStepEvidence(step *engine.Step, table node) error {
+	return eachDoubt(table, func(k engine.Key, d engine.Doubt) error {
+		if _, own := step.Own[k]; own && holds(d, step.Doubt(k)) {
+			step.Doubts[k] = d
+		}
+		return nil
+	})
+}
+
+func holds(entry, typed engine.Doubt) bool { return entry.At == typed.At && !typed.Open() }
+
+func eachDoubt(table node, use func(engine.Key, engine.Doubt) error) error {
+	if table.kind == null {
+		return nil
+	}
+	drawn := 0
+	return table.each(func(entry node) error {
+		k, err := engine.ParseKey(entry.key)
+		if err != nil {
+			return err
+		}
+		d, err := readDoubt(k, entry)
+		switch {
+		case err != nil:
+			return err
+		case d.Draws != nil && drawn > 0 && len(d.Draws) != drawn:
+			return fmt.Errorf("%s has %d draws, but the setting before it has %d; they belong together, so they must be as many", k, len(d.Draws), drawn)
+		}
+		drawn = max(drawn, len(d.Draws))
+		return use(k, d)
+	})
+}
+
+func readDoubt(k engine.Key, entry node) (d engine.Doubt, err error) {
+	if _, ok := entry.field("at"); !ok {
+		return d, fmt.Errorf("the evidence for %s must be a table with at, the value that it is for; to set %[1]s, write it above [evidence]", k)
+	}
+	value := func(f node) (float64, error) {
+		typed, err := f.scalar()
+		if err != nil {
+			return 0, err
+		}
+		return new(engine.Parser).Value(k, typed)
+	}
+	err = entry.each(func(f node) (err error) {
+		switch f.name() {
+		case "at":
+			d.At, err = value(f)
+		case "low":
+			d.Low, err = value(f)
+		case "high":
+			d.High, err = value(f)
+		case "assumed":
+			d.Assumed, err = f.boolean()
+		case "draws":
+			d.Draws, err = readDraws(f, value)
+		default:
+			return unknownKey(f, []string{"at", "low", "high", "assumed", "draws"})
+		}
+		return err
+	})
+	if _, hasEnd := entry.field("high"); !hasEnd {
+		d.Low, d.High = d.At, d.At
+	}
+	return d, err
+}
+
+func readDraws(f node, value func(node) (float64, error)) (draws []float64, err error) {
+	if f.kind != list || len(f.children) < 2 || len(f.children) > mostDraws {
+		return nil, fmt.Errorf("draws must be a list of 2 to %d values", mostDraws)
+	}
+	draws = make([]float64, len(f.children))
+	for i, item := range f.children {
+		draws[i], err = value(item)
+		if err != nil {
+			return nil, item.blame(err)
+		}
+	}
+	return draws, nil
+}
+
+func readWarnings(s engine.Settings, f node) (engine.Settings, error) {
+	const most = 100
+	warnings, err := f.words()
+	if len(warnings) > most {
+		return s, errors.New("there are more than 100 warnings")
+	}
+	return s.WithWarnings(warnings), err
+}
+
+func writeWarnings(b *bytes.Buffer, warnings []string) {
+	b.WriteString("warnings = [")
+	for _, warning := range warnings {
+		fmt.Fprintf(b, "\n  %s,", quote(warning))
+	}
+	if warnings != nil {
+		b.WriteString("\n")
+	}
+	b.WriteString("]\n")
+}
+
+const aboutEvidence = `
+# How well the values above are known. A line holds only while its value stands above as "at"
+# gives it: change the value there, and it is certain, or write a range such as "60%..90%".
+# Draws in the same place belong together, and are one plausible agent.
+[evidence]
+`
+
+// writeEvidence writes the doubts that their values do not say, under a heading.
+func writeEvidence(b *bytes.Buffer, heading string, doubtOf func(engine.Key) engine.Doubt) {
+	var assumed, drawn []string
+	for _, k := range engine.Keys() {
+		switch d := doubtOf(k); {
+		case d.Assumed:
+			assumed = append(assumed, fmt.Sprintf("%s = { at = %s, assumed = true }\n", k, valueOf(k, d.At)))
+		case d.Draws != nil:
+			drawn = append(drawn, fmt.Sprintf("%s = { at = %s, draws = %s }\n", k, valueOf(k, d.At), listOf(d.Draws, drawOf)))
+		}
+	}
+	if lines := slices.Concat(assumed, drawn); len(lines) > 0 {
+		b.WriteString(heading + strings.Join(lines, ""))
+	}
+}
+
+func drawOf(value float64) string {
+	if value == engine.Unset {
+		return `"unset"`
+	}
+	return numfmt.Plain(value)
+}
+
+// typed writes a value as it would be typed, which for a range is both its ends.
+func typed(k engine.Key, d engine.Doubt) string {
+	if !d.Open() || d.Draws != nil {
+		return valueOf(k, d.At)
+	}
+	end := func(value float64) string { return strings.Trim(valueOf(k, value), `"`) }
+	return quote(end(d.Low) + ".." + end(d.High))
+}
