@@ -125,3 +125,31 @@ func BenchmarkAdvice(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkRanges times each answer to a change of settings like those fitted to τ-bench's airline runs.
+func BenchmarkRanges(b *testing.B) {
+	s := given(b, "steps=6 retries=6..10 restarts=0 step_success=80%..91% recall=12%..41% shared_cause=0%..100% task_spread=2..7 retry_success=0%..90%")
+	for _, c := range []struct {
+		name   string
+		advise bool
+		enough func(*Result) bool
+	}{
+		{"figure", true, func(*Result) bool { return true }},
+		{"range", false, func(r *Result) bool { return r.Figures.Ranged() }},
+		{"levers", true, func(r *Result) bool { return r.Advice != nil }},
+		{"bands", false, (*Result).Banded},
+		{"policies", true, func(r *Result) bool { return r.Advice != nil && r.Advice.Search != nil }},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			for b.Loop() {
+				ctx, stop := context.WithCancel(b.Context())
+				_, _ = Evaluate(ctx, Request{Settings: s, Advise: c.advise, Target: 0.95}, func(r *Result) {
+					if c.enough(r) {
+						stop()
+					}
+				})
+				stop()
+			}
+		})
+	}
+}

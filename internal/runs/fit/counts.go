@@ -2,6 +2,7 @@ package fit
 
 import (
 	"math"
+	"math/rand/v2"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -37,13 +38,30 @@ func atLeast(key engine.Key, seen float64, isLimit bool, note string) Estimate {
 	return e
 }
 
+// orMore gives draws to a count that no run used up. Each one more is half as likely as the one before.
+func (e Estimate) orMore() Estimate {
+	if e.High == e.Low {
+		return e
+	}
+	for _, slice := range rand.New(rand.NewPCG(uint64(e.Key), 3)).Perm(drawCount) {
+		more := math.Floor(-math.Log2((float64(slice) + 0.5) / drawCount))
+		e.draws = append(e.draws, min(e.Low+more, e.Key.Info().Max))
+	}
+	return e
+}
+
+// untried is a count that no run had any use for, which may be any from 0 on.
+func untried(key engine.Key, value float64, note string) Estimate {
+	return Estimate{Key: key, Value: value, High: key.Info().Max, Basis: Assumed, Note: note}.orMore()
+}
+
 func (f *fitter) countRungs() {
 	most := func(key engine.Key, r rung) {
 		note := "the most seen on one step"
 		if !f.shape.atLimit[r] {
 			note += "; more may be allowed"
 		}
-		f.record(atLeast(key, float64(f.shape.most[r]), f.shape.atLimit[r], note))
+		f.record(atLeast(key, float64(f.shape.most[r]), f.shape.atLimit[r], note).orMore())
 	}
 	switch given := f.Settings.Get(engine.Retries); {
 	case f.shape.mostDetail == runs.OutcomeOnly && !f.isPinned(engine.Recall):
@@ -51,7 +69,7 @@ func (f *fitter) countRungs() {
 	case f.shape.mostDetail < runs.ToolCalls:
 		f.assume(engine.Retries, given, "it takes a record of each call, in order")
 	case f.shape.most[retryRung] == 0 && !f.shape.atLimit[retryRung]:
-		f.assume(engine.Retries, given, "no call failed; it takes runs in which some do")
+		f.record(untried(engine.Retries, given, "no call failed; it takes runs in which some do"))
 	default:
 		most(engine.Retries, retryRung)
 	}
@@ -67,13 +85,13 @@ func (f *fitter) countRestarts() {
 	s := f.shape
 	switch {
 	case s.restarts > 0:
-		f.record(atLeast(engine.Restarts, float64(s.restarts), s.restartsWhenGivenUp == s.restarts, "the most seen in one run"))
+		f.record(atLeast(engine.Restarts, float64(s.restarts), s.restartsWhenGivenUp == s.restarts, "the most seen in one run").orMore())
 		f.record(atLeast(engine.Checkpoint, float64(s.checkpoint), true, "the widest spacing that fits where runs restarted"))
 	case s.mostDetail < runs.MarkedSteps:
 		f.assume(engine.Restarts, 0, "it takes runs that mark their steps")
 	case s.restartsWhenGivenUp == 0:
 		f.record(atLeast(engine.Restarts, 0, true, "runs gave up without one"))
 	default:
-		f.assume(engine.Restarts, 0, "no step ran out of attempts; it takes runs in which one does")
+		f.record(untried(engine.Restarts, 0, "no step ran out of attempts; it takes runs in which one does"))
 	}
 }

@@ -176,6 +176,7 @@ func (f *fitter) record(e Estimate) {
 		e.Value = info.Max
 		e.Low = min(e.Low, info.Max)
 		e.High = info.Max
+		e.draws = nil
 	}
 	e.High = min(e.High, info.Max)
 	f.Settings = mustSet(f.Settings, e.Key, e.Value)

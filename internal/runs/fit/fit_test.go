@@ -171,3 +171,32 @@ func TestStopsWhenCancelled(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestWhatTheRunsCannotTellIsWideAndInTheMiddle(t *testing.T) {
+	s := fitted(t, tableOf(t, "success\n"+strings.Repeat("1\n0\n", 100)), "").Settings
+	for _, key := range []engine.Key{engine.Recall, engine.SharedCause} {
+		if d := s.Doubt(key); d.Low > 0.05 || d.High < 0.95 || math.Abs(d.At-0.5) > 0.15 {
+			t.Errorf("%s is %v, from %v to %v", key, d.At, d.Low, d.High)
+		}
+	}
+	if d := s.Doubt(engine.TaskSpread); d.Low > 1.2 || d.High < 20 || d.At < 1.5 {
+		t.Errorf("the spread is %v, from %v to %v", d.At, d.Low, d.High)
+	}
+	if !s.Doubt(engine.FallbackSuccess).Assumed || math.Abs(engine.Exact(s).Of(engine.Success).Value-0.5) > 0.002 {
+		t.Error("the fallback is not assumed, or success is not as observed")
+	}
+}
+
+func TestACountThatNoRunUsedUpMayBeHigher(t *testing.T) {
+	s := fitted(t, tableOf(t, "run,step,error,outcome\n1,a,yes,pass\n1,a,no,pass\n"), "").Settings
+	if retries, restarts := s.Doubt(engine.Retries), s.Doubt(engine.Restarts); retries.At != 1 || retries.Low != 1 || retries.High < 4 || restarts.High < 3 {
+		t.Errorf("retries are %v to %v, and restarts up to %v", retries.Low, retries.High, restarts.High)
+	}
+}
+
+func TestALimitThatTheFitKnowsNothingOfDoesNotFlatterSuccess(t *testing.T) {
+	result := fitted(t, simulatedWith(t, "tasks=500 steps=5 step_success=80% recall=100% retries=3 restarts=0 budget=6"), "")
+	if got, observed := engine.Exact(result.Settings).Of(engine.Success).Value, result.Observed.Success; got > observed.High || got < observed.Low {
+		t.Errorf("success is %v, observed %+v", got, *observed)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/agentodds/agentodds/engine"
@@ -137,4 +138,45 @@ func observedFields(t *testing.T, figures *observe.Figures) map[string]string {
 		plain[name] = string(field)
 	}
 	return plain
+}
+
+func TestAirlineScenarioIsNoSurerThanItsRuns(t *testing.T) {
+	r, _ := engine.Evaluate(t.Context(), engine.Request{Settings: fitPublic(t, airline).Settings}, nil)
+	success := r.Figures.Range(engine.Success)
+	t.Logf("success %.3f; %s", success, r.Limit)
+	if math.Abs(success.Low-0.33) > 0.02 || math.Abs(success.High-0.52) > 0.02 || r.MeasureNext == nil || r.MeasureNext.Key != engine.SharedCause {
+		t.Error("the range should be about 33% to 52%, and the shared cause what to measure next")
+	}
+}
+
+func TestPassKIsPredictedFromFewerTrials(t *testing.T) {
+	data, err := os.ReadFile(filepath.Join(tracesFolder(t), "outcomes", "mcpmark.csv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	type tables struct{ firstTwo, all string }
+	header, rows, _ := strings.Cut(string(data), "\n")
+	models := map[string]tables{}
+	for row := range strings.Lines(rows) {
+		cells := strings.Split(row, ",") // model, task, trial, …
+		m := models[cells[0]]
+		m.all += row
+		if cells[2] <= "2" {
+			m.firstTwo += row
+		}
+		models[cells[0]] = m
+	}
+	var fromTwo, fromFour float64
+	for _, m := range models {
+		two, four := fitted(t, tableOf(t, header+"\n"+m.firstTwo), ""), fitted(t, tableOf(t, header+"\n"+m.all), "")
+		miss := func(r *Result) float64 {
+			return 100 * math.Abs(engine.Exact(r.Settings).PassAll[3]-four.Observed.PassAll[3]) / float64(len(models))
+		}
+		fromTwo += miss(two)
+		fromFour += miss(four)
+	}
+	t.Logf("over %d models, pass^4 is off by %.2f points from two trials, and by %.2f from four", len(models), fromTwo, fromFour)
+	if fromTwo > 1.9 || fromFour > 1 {
+		t.Error("the goals are 1.9 and 1.0")
+	}
 }

@@ -135,3 +135,12 @@ func TestRecoveryStudy(t *testing.T) {
 	show("sampled", studyOf(t, always("retries=2 steps=5 shared_cause=30% tasks=6000"), 5**studySeeds,
 		func(truth engine.Settings) *runs.Set { return throughSpans(t, truth, 0.1) }))
 }
+
+func TestRecoversTheSpread(t *testing.T) {
+	truth, _ := settingsOf(t, "tasks=1500 steps=10 retries=2 shared_cause=20% task_spread=3 restarts=0 seed=1")
+	result := fitted(t, simulated(truth, 1), "")
+	checkRecovers(t, truth, result, engine.StepSuccess, engine.Recall)
+	if e := result.estimate(engine.TaskSpread); e.Low > 3 || e.High < 3 || e.High-e.Low > 1 {
+		t.Errorf("the spread is %v, from %v to %v", e.Value, e.Low, e.High)
+	}
+}

@@ -53,15 +53,28 @@ func (p *posterior) sliderValues(best point, draws []point) (values point, untol
 	if !slices.Contains(p.unknown, stepFailure) {
 		return best, untold
 	}
-	// A run's success is what the step failure is judged by, since it shifts with every other param.
-	whole, failures := p.model.convert(best, ofWholeRun), make([]float64, len(draws))
+	if middle, isUntold := p.middleOfSuccess(best, draws); isUntold {
+		return middle, append(untold, stepFailure)
+	}
+	if best[stepFailure] < neverFails {
+		best[stepFailure] = 0
+	}
+	return p.model.convert(best, ofMiddleTask), untold
+}
+
+const neverFails = 1e-9
+
+// middleOfSuccess gives the step failure at which a run has the median success
+// of the draws. It is untold where a few runs all succeed, or all fail.
+func (p *posterior) middleOfSuccess(best point, draws []point) (middle point, untold bool) {
+	const wideForSuccess, neverSucceeds = 0.05, 1e-3
+	failures := make([]float64, len(draws))
 	for i, at := range draws {
 		failures[i] = p.model.with(ofMiddleTask).convert(at, ofWholeRun)[stepFailure]
 	}
 	low, high := stats.Middle95(failures)
-	if atAnEnd := best[stepFailure] == 0 || best[stepFailure] == 1; !p.isFree(stepFailure) || atAnEnd && high-low > wideAtAnEnd {
-		whole[stepFailure] = stats.Quantile(failures, 0.5)
-		return p.model.with(ofWholeRun).convert(whole, ofMiddleTask), append(untold, stepFailure)
-	}
-	return p.model.convert(best, ofMiddleTask), untold
+	middle = p.model.convert(best, ofWholeRun)
+	atAnEnd := best[stepFailure] < neverFails || !p.joint && 1-middle[stepFailure] < neverSucceeds
+	middle[stepFailure] = stats.Quantile(failures, 0.5)
+	return p.model.with(ofWholeRun).convert(middle, ofMiddleTask), !p.isFree(stepFailure) || atAnEnd && high-low > wideForSuccess
 }

@@ -57,7 +57,7 @@ func newOutcome(s *scene.Scene, c canvas.Canvas, size OutcomeSize) outcome {
 	for _, line := range o.headline {
 		widest = max(widest, c.LineWidth(line))
 	}
-	switch wanted := bigWidth > 0 && s.Tour == nil && size != Brief; {
+	switch wanted := bigWidth > 0 && s.Tour == nil && size != Brief && (size == Narrow || bigHeight+len(o.below)+3 <= c.H); {
 	case wanted && bigWidth+1+widest <= width:
 		o.bigHeight = bigHeight
 		o.indent = min(bigWidth+3, width-widest)

@@ -49,8 +49,10 @@ func (v *overview) arrange(s *scene.Scene, c canvas.Canvas) *arrangement {
 		left, right := c.SplitLeft(c.W / 2)
 		a.addOutcome(left, panel.Tall)
 		a.addPictureOrTrace(right)
+	case a.traceOpen:
+		a.addTrace(a.addOutcome(c, panel.Full))
 	default:
-		a.addPictureOrTrace(a.addOutcome(c, panel.Full))
+		a.addOutcomeOverPicture(c, "")
 	}
 	return a
 }

@@ -55,9 +55,13 @@ func passesCard(id string, s *scene.Scene) card.Card {
 	passes, most := report.PassesChart(f, s.Scenario.Observed), len(f.PassAll)
 	return card.Chart(id, passes.Title, 9, func(c canvas.Canvas) {
 		all, atLeastOne := report.Passes(f, most)
+		ofAll, ofOne := fmt.Sprintf("pass^%d, all %[1]d succeed: ", most), fmt.Sprintf("pass@%d, at least one: ", most)
+		if f.Uncertain() { // the chart's labels say what they are, and the ranges need the room
+			ofAll, ofOne = fmt.Sprintf("pass^%d: ", most), fmt.Sprintf("pass@%d: ", most)
+		}
 		key := c.Flow([]canvas.Line{
-			{{Text: fmt.Sprintf("pass^%d, all %[1]d succeed: ", most), Style: theme.Accent}, {Text: all}},
-			{{Text: fmt.Sprintf("pass@%d, at least one: ", most), Style: theme.Good}, {Text: atLeastOne}},
+			{{Text: ofAll, Style: theme.Accent}, {Text: all}},
+			{{Text: ofOne, Style: theme.Good}, {Text: atLeastOne}},
 		}, c.W, 3)
 		above, below := c.SplitTop(c.H - len(key))
 		chart.Lines(above, passes)
