@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -59,13 +58,16 @@ func doubtsOf(k Key, all []Settings) []Doubt {
 // Where only the draws tell it from another, it gives their range.
 func distinctly(k Key, d Doubt, others []Doubt) string {
 	shown := d.format(k)
+	if k == AttemptSeconds && d.Assumed {
+		return "unknown"
+	}
 	for _, other := range others {
 		switch {
 		case plainZeros(other.format(k)) != plainZeros(shown):
 		case other.At != d.At:
 			return fmt.Sprint(d.At)
 		case d.Draws != nil && d.At != Unset && !other.equal(d):
-			return shown + numfmt.Bracketed(d.Low, d.High, k.Format)
+			return shown + " (" + d.Range(k) + ")"
 		}
 	}
 	return shown

@@ -142,3 +142,20 @@ func (d Doubt) format(k Key) string {
 	}
 	return k.Format(d.At)
 }
+
+// Range writes the range of an open doubt about k: the whole of a typed one, and the middle 95% of draws.
+func (d Doubt) Range(k Key) string {
+	format := k.Format
+	switch {
+	case d.Draws == nil:
+	case keyTable[k].Kind == Share:
+		format = numfmt.Percent
+	default:
+		format = func(x float64) string { return k.Format(k.nearest(numfmt.Significant(x, 3))) }
+	}
+	written := numfmt.Between(format(d.Low), format(d.High))
+	if slices.Contains(d.Draws, Unset) {
+		return "unset, or " + written
+	}
+	return written
+}

@@ -103,6 +103,20 @@ func (s Settings) Timed() bool {
 	return !s.Doubt(AttemptSeconds).Assumed || s.Unreached(AttemptSeconds) == s.count(Steps)
 }
 
+// Caveat says why no range can hold the effect of a limit that is set, or
+// returns "". No objective is then decided, and nothing is named as the limit.
+func (s Settings) Caveat() string {
+	switch {
+	case !s.Timed() && (s.isSet(Deadline) || s.uses(Outage)):
+		return "No time was recorded, so a deadline or an outage is measured against a guess of 1 s an attempt. Set attempt_seconds."
+	case s.isSet(Deadline) && s.Doubt(AttemptSeconds).Draws != nil:
+		return "Only the mean time is fitted, and real runs vary more, so what the deadline does is a guess. Set attempt_seconds to accept that."
+	case s.isSet(Budget) && s.Doubt(AttemptCost).Draws != nil:
+		return "Only the mean cost is fitted, and real runs vary more, so what the budget does is a guess. Set attempt_cost to accept that."
+	}
+	return ""
+}
+
 // Warnings returns what weakens the evidence for the settings.
 func (s Settings) Warnings() []string { return slices.Clone(s.warnings) }
 

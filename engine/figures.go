@@ -47,6 +47,7 @@ type Figures struct {
 	timed  bool
 
 	uncertain bool
+	hasCaveat bool
 	draws     []*Figures
 	worstStep int // of a draw, which keeps no Steps
 }

@@ -21,6 +21,7 @@ var (
 func init() {
 	addCoreGroup("Core",
 		count(Steps, "steps", "Steps", 20, 1, maxSteps, "How many steps must all be right.").on(stepStops).
+			measured("record every call of a run, and whether it failed").
 			needs(freeLength).advice(90, lever("A quarter fewer steps", quarterFewer), reach(fewerSteps)),
 		share(StepSuccess, "step_success", "Step success", 0.95, "Chance that a step's first attempt is right.").byTask().on(successStops).perStep().
 			measured("record more runs, each with its outcome").

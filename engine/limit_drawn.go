@@ -34,6 +34,9 @@ func (g gauge) limitInDraw(s Settings) drawnLimit {
 // ten, and is no assumption. Otherwise it names the input to measure next.
 func uncertainLimit(ctx context.Context, m *meter, s Settings) (string, *Measure) {
 	const cannotTell = "The evidence cannot tell what limits success. "
+	if caveat := s.Caveat(); caveat != "" {
+		return cannotTell + caveat, nil
+	}
 	g := gauge{ctx: ctx, effort: drawEffort}
 	limits := eachDraw(ctx, m, s, affordableDraws(s, 1), func(_ int, drawn Settings) drawnLimit { return g.limitInDraw(drawn) })
 	if limits == nil {
@@ -54,6 +57,8 @@ func uncertainLimit(ctx context.Context, m *meter, s Settings) (string, *Measure
 		next = measureOf(commonest.key, "")
 	case float64(votes[commonest]) < sureShare*float64(len(limits)):
 		next = mostTelling(s, chosen)
+	case commonest == nil && s.Doubt(Steps).Assumed:
+		next = measureOf(Steps, "")
 	case commonest == nil:
 		return stepsAreTheLimit, nil
 	default:

@@ -38,8 +38,12 @@ func (r *Result) Objectives() []Objective {
 	return objectives
 }
 
-// Judge holds the figures to a target of the objective k. It is met only if the whole range meets it.
+// Judge holds the figures to a target of the objective k. It is met only if
+// the whole range meets it, and the settings have no Caveat.
 func (f *Figures) Judge(k Key, target float64) Verdict {
+	if f.hasCaveat {
+		return Undecided
+	}
 	rule := keyTable[k].objective
 	return rule.judge(f.Range(rule.figure), target)
 }

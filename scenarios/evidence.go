@@ -19,10 +19,11 @@ const mostDraws = 200
 // refit is the warning for runs' figures that come with no word on how sure the fit was.
 const refit = "Run fit again: this older fitted scenario has no ranges, so its figures look surer than they are."
 
-// readEvidence applies the table to the chain's values that it still holds for.
-func readEvidence(s engine.Settings, table node) (engine.Settings, error) {
+// readEvidence applies the table to the chain's values that it still holds for. An
+// unknown time is never written, so one that the file gives is known, whatever it is.
+func readEvidence(s engine.Settings, table node, givesTime bool) (engine.Settings, error) {
 	err := eachDoubt(table, func(k engine.Key, d engine.Doubt) (err error) {
-		if holds(d, s.Doubt(k)) {
+		if overruled := k == engine.AttemptSeconds && d.Assumed && givesTime; holds(d, s.Doubt(k)) && !overruled {
 			s, err = s.WithDoubt(k, d)
 		}
 		return err

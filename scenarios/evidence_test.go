@@ -43,7 +43,7 @@ func TestEvidenceHoldsOnlyForItsValue(t *testing.T) {
 			t.Errorf("%q gives %+v", edit, d)
 		}
 	}
-	if !settingsIn(t, "attempt_seconds = 4"+fittedFile).Timed() {
+	if !settingsIn(t, "attempt_seconds = 1"+fittedFile).Timed() {
 		t.Error("a time that was written in is not used")
 	}
 }

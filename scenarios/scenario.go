@@ -103,7 +103,8 @@ func (sc *Scenario) readAbout(root node) error {
 		case "observed":
 			sc.Observed, err = readObserved(f)
 		case "evidence":
-			sc.Settings, err = readEvidence(sc.Settings, f)
+			_, givesTime := root.field(engine.AttemptSeconds.String())
+			sc.Settings, err = readEvidence(sc.Settings, f, givesTime)
 		case "warnings":
 			sc.Settings, err = readWarnings(sc.Settings, f)
 		}

@@ -27,9 +27,13 @@ func (state *State) splitWarning(body canvas.Canvas) (draw func(), rest canvas.C
 	row, rest := body.SplitTop(1)
 	return func() {
 		row = row.Sub(1, 0, row.W-2, 1)
-		hint := canvas.Line{{Text: " !", Style: theme.Title}, {Text: " reads " + numfmt.Plural(len(warnings), "warning", "warnings"), Style: theme.Muted}}
+		hint := canvas.Line{{Text: "  " + numfmt.Plural(len(warnings), "warning", "warnings") + ": press ", Style: theme.Muted}, {Text: "!", Style: theme.Title}}
 		words, corner := row.SplitLeft(row.W - row.LineWidth(hint))
-		words.Text(0, 0, words.Fit(warnings[0], words.W), theme.Warning)
+		lines := words.Wrap(warnings[0], words.W-words.Width(" …"))
+		if len(lines) > 1 {
+			lines[0] += " …"
+		}
+		words.Text(0, 0, strings.Join(lines[:min(len(lines), 1)], ""), theme.Warning)
 		corner.Line(0, 0, hint)
 	}, rest
 }

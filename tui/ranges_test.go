@@ -48,7 +48,7 @@ func TestAStepTakesARange(t *testing.T) {
 }
 
 func TestAFittedScenarioShowsWhatItRestsOn(t *testing.T) {
-	d := startFitted(t, 80, 24).shows("Too few runs", "! reads 2 warnings", "mean over tasks 91.9%", "cannot tell what limits", "Measure shared cause next")
+	d := startFitted(t, 80, 24).shows("Too few runs", "2 warnings: press !", "mean over tasks 91.9%", "cannot tell what limits", "Measure shared cause next")
 	d.keys("!").shows("longer than a row", "Steps are guessed.", "Detector recall: 50% (40.0–60.0%)", "fallback success 90%", "no time")
 	d.keys("esc / fallback_success enter").shows("mean over tasks 84.9%")
 }

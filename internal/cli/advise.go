@@ -42,7 +42,7 @@ func newAdviseCommand(streams Streams) *cobra.Command {
 		case "json":
 			_, err = streams.Out.Write(report.AdviceJSON(sc.Name, result))
 		case "csv":
-			printWarnings(streams.Err, sc.Settings.Warnings())
+			printWarnings(streams.Err, report.Warnings(sc.Settings).Notes)
 			err = report.WriteAdviceCSV(streams.Out, result)
 		default:
 			err = report.WriteText(streams.Out, report.WholeAdvice(result)...)

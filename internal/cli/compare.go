@@ -40,6 +40,7 @@ to all of them. A snapshot on its own is compared with its pins.`,
 			_, err = streams.Out.Write(report.CompareJSON(columns))
 			return err
 		case "csv":
+			printWarnings(streams.Err, columns.Warnings().Notes)
 			return report.WriteCSV(streams.Out, columns...)
 		}
 		return report.WriteText(streams.Out, columns.Standalone()...)

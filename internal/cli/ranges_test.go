@@ -126,3 +126,25 @@ func TestRecordedCostAndTimeAreMatched(t *testing.T) {
 		t.Error(out)
 	}
 }
+
+func TestMixedCurrenciesAreNotAveraged(t *testing.T) {
+	t.Chdir(t.TempDir())
+	fitTable(t, "a", 5, 10, ",cost", func(run int) string { return [...]string{",$1", ",€2"}[run%2] })
+	if d := documentOf[rangedDocument](t, "run a.toml"); d.Inputs.Unit != "calls" || !strings.Contains(strings.Join(d.Warnings, " "), "different currencies") {
+		t.Errorf("the scenario is %+v", d)
+	}
+}
+
+func TestALimitOnAFittedMeanDecidesNoObjective(t *testing.T) {
+	t.Chdir(t.TempDir())
+	fitTable(t, "timed", 100, 100, ",seconds", func(run int) string { return fmt.Sprint(",", 1+100*(run%2)) })
+	fitTable(t, "untimed", 100, 100, "", noCells)
+	for line, want := range map[string]string{
+		"timed.toml --deadline 90": "only the mean time is fitted", "untimed.toml --deadline 90": "no time was recorded",
+		"timed.toml": "", "timed.toml --deadline 90 --attempt-seconds 50": "",
+	} {
+		if _, stderr, status := ranWith(t, "", "run --check --slo-success 80% "+line); (status == 0) != (want == "") || !strings.Contains(stderr, want) {
+			t.Errorf("%s: exit %d: %s", line, status, stderr)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -53,7 +54,7 @@ func printRun(ctx context.Context, streams Streams, sc scenarios.Scenario, forma
 	case "json":
 		_, err = streams.Out.Write(report.Snapshot(sc, result))
 	case "csv":
-		printWarnings(streams.Err, sc.Settings.Warnings())
+		printWarnings(streams.Err, report.Warnings(sc.Settings).Notes)
 		err = report.WriteCSV(streams.Out, engine.Baseline{Name: sc.Name, Result: result})
 	default:
 		err = report.WriteText(streams.Out, report.Run(sc, result)...)
@@ -85,6 +86,9 @@ func checkObjectives(result *engine.Result) error {
 		basis, remedy := "("+source.Basis(o.Figure).String()+")", "more --tasks may decide it"
 		if source.Uncertain() {
 			basis, remedy = "with its 95% range", "the whole range must meet it, and more evidence may decide it"
+		}
+		if caveat := result.Settings.Caveat(); caveat != "" {
+			remedy = strings.ToLower(caveat[:1]) + strings.TrimSuffix(caveat[1:], ".")
 		}
 		miss := fmt.Errorf("%s %s: %s is %s %s, and the objective is %s", o.Key, o.Verdict, o.Figure, report.Stated(source, o.Figure), basis, o.Key.Format(o.Target))
 		if o.Verdict == engine.Undecided {

@@ -53,7 +53,7 @@ func newSweepCommand(streams Streams) *cobra.Command {
 		case "csv":
 			out = report.NewSweepCSV(streams.Out, axes, simulate)
 		}
-		printWarnings(streams.Err, sc.Settings.Warnings())
+		printWarnings(streams.Err, report.Warnings(sc.Settings).Notes)
 		done, points := 0, len(axes[0].Values)
 		if len(axes) == 2 {
 			points *= len(axes[1].Values)
@@ -112,6 +112,9 @@ func parseAxis(parser *engine.Parser, spec string) (axis engine.Axis, err error)
 	}
 	if axis.Key == engine.Unit {
 		return axis, errors.New("unit is only a label, and cannot be swept")
+	}
+	if _, _, isRange := numparse.Ends(values); isRange {
+		return axis, errors.New("two dots make a setting uncertain; to sweep it, write FROM:TO:STEP")
 	}
 	if strings.Contains(values, ":") {
 		axis.Values, err = parseRange(parser, axis.Key, strings.Split(values, ":"))

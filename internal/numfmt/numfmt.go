@@ -25,9 +25,12 @@ func Fixed(x float64, decimals int) string {
 }
 
 // Tidy rounds x to 13 digits, which removes the noise of float arithmetic.
-func Tidy(x float64) float64 {
-	tidy, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 12, 64), 64)
-	return tidy
+func Tidy(x float64) float64 { return Significant(x, 13) }
+
+// Significant rounds x to that many digits.
+func Significant(x float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'e', digits-1, 64), 64)
+	return rounded
 }
 
 // Plain writes x in its shortest form, without an exponent.

@@ -109,8 +109,8 @@ var rangeDots = regexp.MustCompile(`\.{2,}|…|–`)
 
 // Ends divides a range such as 60%..90%. A bare first number takes the unit of the second, as in 1..5%.
 func Ends(typed string) (low, high string, isRange bool) {
-	ends := rangeDots.Split(Plain(typed), 2)
-	if len(ends) < 2 {
+	ends := rangeDots.Split(Plain(typed), -1)
+	if len(ends) != 2 {
 		return "", "", false
 	}
 	low, high = strings.TrimSpace(ends[0]), strings.TrimSpace(ends[1])

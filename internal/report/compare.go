@@ -40,7 +40,7 @@ func (c Comparison) Sections() []Section {
 }
 
 // Standalone is Sections with the columns' warnings, for a comparison that no report of one of them comes before.
-func (c Comparison) Standalone() []Section { return append(c.Sections(), c.warnings()) }
+func (c Comparison) Standalone() []Section { return append(c.Sections(), c.Warnings()) }
 
 func (c Comparison) head() []string {
 	return append([]string{""}, each(c, func(b engine.Baseline) string { return b.Name })...)
@@ -120,8 +120,8 @@ func (c Comparison) Outcomes(leftOut ...engine.Figure) Section {
 		changes := each(c, func(column engine.Baseline) Change { return ChangeOf(figure, c[0].Figures, column.Figures) })
 		noise = noise || slices.ContainsFunc(changes, func(change Change) bool { return change.Noise && !change.Uncertain })
 		s.Add(c.values(figure, changes)...)
-		if c.Uncertain() {
-			s.addBar(0, Muted, c.ranges(figure, changes)...)
+		if ranges := c.ranges(figure, changes); c.Uncertain() && strings.Join(ranges[1:], "") != "" {
+			s.addBar(0, Muted, ranges...)
 		}
 	}
 	s.Note("%s", c.howToRead(noise))
@@ -196,8 +196,8 @@ func (c Comparison) howToRead(noise bool) string {
 	return strings.Join(sentences, " ")
 }
 
-// warnings lists those of the columns, and says whose they are unless all have them.
-func (c Comparison) warnings() Section {
+// Warnings lists those of the columns, and says whose they are unless all have them.
+func (c Comparison) Warnings() Section {
 	s := Section{ID: "warnings", Title: "Warnings"}
 	owners := map[string][]string{}
 	var order []string

@@ -69,6 +69,13 @@ func (r *record) ranges(f *engine.Figures) {
 	}
 }
 
+// gain adds the range of the change in success.
+func (r *record) gain(from, to *engine.Figures) {
+	gain := to.ChangeFrom(from, engine.Success)
+	r.number("gain_low", gain.Low)
+	r.number("gain_high", gain.High)
+}
+
 func (r *record) series(name string, first, length int, values []float64) {
 	for i := range length {
 		value := math.NaN()
@@ -140,6 +147,7 @@ func WriteCSV(w io.Writer, results ...engine.Baseline) error {
 		r.text("name", result.Name)
 		r.result(result.Result)
 		if Comparison(results).Uncertain() {
+			r.gain(results[0].Figures, result.Figures)
 			r.ranges(result.Figures)
 		}
 		out.write(r)
@@ -159,12 +167,11 @@ func WriteAdviceCSV(w io.Writer, result *engine.Result) error {
 		r.text("text", m.Text)
 		r.figures(m.Figures)
 		if result.Figures.Uncertain() {
-			gain, first := m.Figures.ChangeFrom(result.Figures, engine.Success), math.NaN()
+			first := math.NaN()
 			if kind == "lever" {
 				first = m.First
 			}
-			r.number("gain_low", gain.Low)
-			r.number("gain_high", gain.High)
+			r.gain(result.Figures, m.Figures)
 			r.number("first", first)
 			r.ranges(m.Figures)
 		}

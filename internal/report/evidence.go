@@ -28,10 +28,8 @@ func MeansOverTasks(s engine.Settings) string {
 // Warnings lists what weakens the evidence for the settings.
 func Warnings(s engine.Settings) Section {
 	section := Section{ID: "warnings", Title: "Warnings", Notes: s.Warnings()}
-	for _, k := range []engine.Key{engine.Deadline, engine.Outage} {
-		if !s.Timed() && s.Get(k) > 0 {
-			section.Note("No time was recorded, so the %s takes an attempt to last %s. Set attempt_seconds.", titleOf(k), s.Format(engine.AttemptSeconds))
-		}
+	if caveat := s.Caveat(); caveat != "" {
+		section.Notes = slices.Insert(section.Notes, 0, caveat)
 	}
 	return section
 }
@@ -41,7 +39,7 @@ func Inputs(s engine.Settings) Section {
 	section := Section{ID: "inputs", Title: "Uncertain inputs", Head: []string{"", "slider", "range"}}
 	add := func(label string, k engine.Key, d engine.Doubt) {
 		if d.Open() {
-			section.Add(label, k.Format(d.At), DoubtRange(k, d))
+			section.Add(label, k.Format(d.At), d.Range(k))
 		}
 	}
 	var assumed []string
@@ -66,19 +64,6 @@ func Inputs(s engine.Settings) Section {
 	return section
 }
 
-// DoubtRange writes the range of an uncertain value: the whole of a typed one, and the middle 95% of draws.
-func DoubtRange(k engine.Key, d engine.Doubt) string {
-	format := k.Format
-	if d.Draws != nil && k.Info().Kind == engine.Share {
-		format = numfmt.Percent
-	}
-	written := numfmt.Between(format(d.Low), format(d.High))
-	if slices.Contains(d.Draws, engine.Unset) {
-		return "unset, or " + written
-	}
-	return written
-}
-
 // valueInPlay names a value that advice rests on, with how well it is known.
 func valueInPlay(s engine.Settings, k engine.Key) string {
 	var remarks []string
@@ -86,7 +71,7 @@ func valueInPlay(s engine.Settings, k engine.Key) string {
 	case d.Assumed:
 		remarks = append(remarks, "assumed")
 	case d.Open() && d.Draws != nil:
-		remarks = append(remarks, DoubtRange(k, d))
+		remarks = append(remarks, d.Range(k))
 	}
 	if mean, differs := s.MeanOverTasks(k); differs {
 		remarks = append(remarks, numfmt.Percent(mean)+" as a mean over tasks")

@@ -13,7 +13,7 @@ import (
 func Margin(figure engine.Figure, e engine.Estimate) string {
 	margin := (e.High - e.Low) / 2
 	switch {
-	case e.Low == e.High || math.IsNaN(e.Value):
+	case e.Low == e.High || math.IsNaN(e.Value), !figure.IsShare() && margin < 1e-7*e.Value: // the last is rounding
 		return ""
 	case math.IsInf(margin, 0):
 		return "±?"

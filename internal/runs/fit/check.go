@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -81,15 +82,15 @@ func (f *fitter) checkPrice(p Price, result *engine.Result) {
 		observed *observe.Interval
 		slack    float64
 	}{
-		{p.Mean, " a run", p.Used.Mean, meanSlack}, {p.Median, ", median", p.Used.Median, percentileSlack},
-		{p.P95, ", p95", p.Used.P95, percentileSlack}, {p.P99, ", p99", p.Used.P99, percentileSlack},
+		{p.Mean, "mean", p.Used.Mean, meanSlack}, {p.Median, "median", p.Used.Median, percentileSlack},
+		{p.P95, "p95", p.Used.P95, percentileSlack}, {p.P99, "p99", p.Used.P99, percentileSlack},
 	} {
 		if c.observed != nil {
 			source := result.Source(c.figure)
 			predicted := source.Of(c.figure)
 			nearest := min(max(c.observed.Value, predicted.Low), predicted.High) // the simulation has an interval too
 			f.Checks = append(f.Checks, Check{
-				Name: c.figure.String(), Title: f.unitOf(p) + c.title, Observed: *c.observed, Predicted: predicted.Value,
+				Name: c.figure.String(), Title: c.title + " " + strings.ToLower(p.Mean.Title()), Observed: *c.observed, Predicted: predicted.Value,
 				Simulated: !source.Exact(), Fits: agrees(*c.observed, nearest, c.slack*c.observed.Value),
 			})
 		}

@@ -26,7 +26,7 @@ func (f *fitter) recordParams(p *posterior, values point, untold []param, draws 
 		case e.Value == engine.Unset:
 			e.Basis = Assumed
 			e.Note = "left unset: these retries do not tell it from shared cause; it takes more of them"
-		case slices.Contains(untold, each):
+		case slices.Contains(untold, each) && values[each] > 0:
 			e.Note += "; these runs hardly narrow it down, so the value is the middle of its draws"
 		}
 		f.record(e.withEnds(each))
@@ -68,8 +68,7 @@ func (f *fitter) recordGiven(p param) {
 	case !f.shape.repeated:
 		e.Note = needsTrials
 	default:
-		e = Estimate{Key: key, Value: e.Value, Low: key.Info().Min, High: key.Info().Max, Basis: Inferred}
-		e.Note = "these trials show no sign of two classes of task, beyond task_spread"
+		e.Note = "not used: these trials show no sign of two classes of task, beyond task_spread"
 	}
 	f.record(e)
 }

@@ -115,7 +115,7 @@ func TestOutcomesAloneGivePassK(t *testing.T) {
 	for _, pins := range []string{"", "steps=12", "steps=12 recall=90% retries=2 restarts=1"} {
 		result := fitted(t, tableOf(t, csv), pins)
 		checkBases(t, result, Assumed, engine.Steps, engine.Recall, engine.SharedCause, engine.Retries)
-		checkBases(t, result, Inferred, engine.StepSuccess, engine.HardShare, engine.HardFactor)
+		checkBases(t, result, Inferred, engine.StepSuccess, engine.TaskSpread)
 		for k, observed := range result.Observed.PassAll {
 			if predicted := engine.Exact(result.Settings).PassAll[k]; math.Abs(predicted-observed) > 0.02 {
 				t.Errorf("%q: pass^%d is %v, observed %v", pins, k+1, predicted, observed)

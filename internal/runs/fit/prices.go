@@ -118,9 +118,4 @@ func (f *fitter) scalesIn(s engine.Settings) []scale {
 	return scales
 }
 
-func fourDigits(x float64) float64 {
-	if x == 0 {
-		return 0
-	}
-	return numfmt.Tidy(roundTo(x, 3-math.Floor(math.Log10(x))))
-}
+func fourDigits(x float64) float64 { return numfmt.Significant(x, 4) }

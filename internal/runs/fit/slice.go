@@ -41,9 +41,10 @@ func newWalker(density func(point) float64, moves []move, seed int, tiedFailure 
 	return w
 }
 
+const margin = 1e-9
+
 // place keeps the moving params off the ends, where a prior may have no density.
 func (w *walker) place(at point) {
-	const margin = 1e-9
 	for _, m := range w.moves {
 		if at[m.param] != engine.Unset {
 			at[m.param] = min(max(at[m.param], margin), 1-margin)
@@ -100,17 +101,36 @@ func (w *walker) slice(i int) {
 	}
 }
 
-// turn is the place of a param from 0 to 1. For a retry, the lower half is one
-// that is like a first attempt, and the upper half any chance of its own, evenly.
+// These shares of a prior lie on the simplest account: a retry like a first attempt, and tasks that are all alike.
+const tiedShare, alikeShare = 0.5, 0.2
+
+// turn is the place of a param from 0 to 1, where every place is as likely as any other.
 func (w *walker) turn(p param) float64 {
 	switch x := w.at[p]; {
-	case p != retryFailure:
-		return turnOf(x)
-	case x == engine.Unset:
-		return w.random.Float64() / 2
+	case p == retryFailure && x == engine.Unset:
+		return tiedShare * w.random.Float64()
+	case p == retryFailure:
+		return tiedShare + (1-tiedShare)*x
+	case p == taskSpread && x <= margin:
+		return alikeShare * w.random.Float64()
+	case p == taskSpread:
+		return alikeShare + (1-alikeShare)*turnOf(x)
 	default:
-		return (1 + x) / 2
+		return turnOf(x)
 	}
+}
+
+// valueAt undoes turn.
+func (p param) valueAt(turn float64) float64 {
+	switch {
+	case p == retryFailure && turn <= tiedShare:
+		return engine.Unset
+	case p == retryFailure:
+		return (turn - tiedShare) / (1 - tiedShare)
+	case p == taskSpread:
+		return chanceAt(max(turn-alikeShare, 0) / (1 - alikeShare))
+	}
+	return chanceAt(turn)
 }
 
 // along returns the point that a move to that turn leads to, and the log of how
@@ -118,14 +138,7 @@ func (w *walker) turn(p param) float64 {
 // flagged, and a retry's failure the share of retries that work.
 func (w *walker) along(m move, turn float64) (at point, stretch float64, ok bool) {
 	at = w.at
-	switch {
-	case m.param != retryFailure:
-		at[m.param] = chanceAt(turn)
-	case turn <= 0.5:
-		at[m.param] = engine.Unset
-	default:
-		at[m.param] = 2*turn - 1
-	}
+	at[m.param] = m.valueAt(turn)
 	var before, after float64
 	switch m.partner {
 	case stepFailure:

@@ -21,8 +21,10 @@ const mostObserved = 1e12
 
 // round keeps six decimals, or four digits of less.
 func round(x float64) float64 {
-	scale := math.Pow(10, min(max(6, 3-math.Floor(math.Log10(x))), 15))
-	return math.Round(x*scale) / scale
+	if x < 1e-3 {
+		return numfmt.Significant(x, 4)
+	}
+	return math.Round(x*1e6) / 1e6
 }
 
 // Scenario returns the fitted settings, with the figures to show beside the model's.

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/words"
+	"github.com/agentodds/agentodds/internal/text"
 )
 
 // A timeUnit is a word that may end the name of a column of durations.
@@ -58,14 +60,36 @@ func (l *layout) timeUnit() timeUnit {
 
 func (u timeUnit) String() string { return strings.Fields(u.names)[0] }
 
-// currencyOf finds a currency's code or sign in a column's name, or in a cell.
-func currencyOf(text string) string {
-	for _, currency := range [...]struct{ code, sign string }{{runs.Dollars, "$"}, {"EUR", "€"}, {"GBP", "£"}} {
-		if strings.Contains(text, currency.sign) || strings.Contains(strings.ToUpper(text), currency.code) {
-			return currency.code
+var currencyCodes = map[rune]string{'$': runs.Dollars, '€': "EUR", '£': "GBP"}
+
+// currencySigned is the currency whose sign is in a cell or a name, if any.
+func currencySigned(written string) string {
+	for _, r := range written {
+		if unicode.Is(unicode.Sc, r) {
+			return cmp.Or(currencyCodes[r], string(r))
 		}
 	}
 	return ""
+}
+
+// currencyNamed is the currency that a column's name ends with, or has the sign of.
+func currencyNamed(name string) string {
+	switch word := lastWord(name); word {
+	case "usd", "eur", "gbp":
+		return strings.ToUpper(word)
+	case "cents":
+		return word
+	}
+	return currencySigned(name)
+}
+
+// currency is the row's own, or else its file's.
+func (c *cursor) currency() string {
+	const longestCode = 12
+	if code := c.label(currencyRole); code != "" && len(code) <= longestCode {
+		return cmp.Or(currencySigned(code), strings.Clone(strings.ToUpper(text.Clean(code))))
+	}
+	return cmp.Or(currencySigned(c.text(costRole)), c.usualCurrency)
 }
 
 // seconds reads a duration. A run is of use without one, so a cell that is none only gives a warning.
@@ -128,9 +152,9 @@ func (b *builder) learnAmounts(rows []row) {
 	b.style, b.timeStyle = b.styleOf(rows, costRole), b.styleOf(rows, secondsRole)
 	b.timeScale = b.timeUnit().seconds
 	b.timeIsTotal = strings.HasPrefix(key(b.name(secondsRole)), "total")
-	b.currency = currencyOf(b.name(costRole))
-	for i := 0; i < len(rows) && b.currency == ""; i++ {
-		b.currency = currencyOf(toUTF8(b.cell(rows[i].cells, costRole)))
+	b.usualCurrency = currencyNamed(b.name(costRole))
+	for i := 0; i < len(rows) && b.usualCurrency == ""; i++ {
+		b.usualCurrency = currencySigned(toUTF8(b.cell(rows[i].cells, costRole)))
 	}
 }
 

@@ -25,7 +25,7 @@ type builder struct {
 	judge  words.Judge
 	*layout
 	style, timeStyle           numparse.Style // of the file's numbers
-	currency                   string
+	usualCurrency              string
 	timeScale                  float64 // seconds for each 1 in the column of durations
 	timeIsTotal, warnedOfTimes bool
 	// listsErrors is whether a run's errors come as a list, so that a blank is none and not unknown.

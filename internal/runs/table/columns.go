@@ -35,6 +35,7 @@ const (
 	inputRole
 	outputRole
 	costRole
+	currencyRole
 	secondsRole
 	roleCount
 )
@@ -59,7 +60,8 @@ var usualNames = [roleCount]string{
 	tokensRole:   "tokens total_tokens token_count",
 	inputRole:    "input_tokens prompt_tokens tokens_in",
 	outputRole:   "output_tokens completion_tokens tokens_out",
-	costRole:     "cost total_cost cost_usd cost_eur price usd total_cost_usd price_usd cost_gbp agent_cost",
+	costRole:     "cost total_cost cost_usd cost_eur price usd total_cost_usd price_usd cost_gbp agent_cost cost_cents",
+	currencyRole: "currency",
 	secondsRole:  "seconds " + timeColumns(),
 }
 

@@ -121,7 +121,7 @@ func (c *cursor) newRun(key runKey) *runs.Run {
 	if anonymous {
 		parts = append(parts, "line "+strconv.Itoa(c.line))
 	}
-	return &runs.Run{Source: c.source, Name: strings.Join(parts, ", "), Task: strings.Clone(key.task), Anonymous: anonymous, Currency: c.currency}
+	return &runs.Run{Source: c.source, Name: strings.Join(parts, ", "), Task: strings.Clone(key.task), Anonymous: anonymous, Currency: c.currency()}
 }
 
 func (c *cursor) call() runs.Call {

@@ -3,6 +3,7 @@ package panel
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
@@ -87,13 +88,21 @@ func (s outcomeWords) commentary(sheet *canvas.Sheet, width int) (lines []canvas
 		objectives = append(objectives, canvas.Line{{Text: mark + o.Verdict.String(), Style: card.ToneStyles[report.VerdictTone(o.Verdict)]}, {Text: " " + report.Goal(o)}})
 	}
 	lines = append(lines, sheet.Flow(objectives, width, 2)...)
-	limit := sheet.Paragraph(s.Result.Limit, width, theme.Strong)
+	sentence := func(limit string) []canvas.Line {
+		if s.Result.Figures.Uncertain() && s.Baseline() != nil && width < wideOutcome { // how to measure gives way to the chart
+			limit = howToMeasure.ReplaceAllString(limit, " next.")
+		}
+		return sheet.Paragraph(limit, width, theme.Strong)
+	}
+	limit := sentence(s.Result.Limit)
 	if s.Result.Figures.Uncertain() && s.Last != nil && strings.HasSuffix(s.Result.Limit, numfmt.Pending) {
 		// The sentence keeps its rows, so that the chart below holds still as a slider moves.
-		limit = append(limit, make([]canvas.Line, max(len(sheet.Paragraph(s.Last.Limit, width, theme.Strong))-len(limit), 0))...)
+		limit = append(limit, make([]canvas.Line, max(len(sentence(s.Last.Limit))-len(limit), 0))...)
 	}
 	return append(lines, limit...)
 }
+
+var howToMeasure = regexp.MustCompile(` next: .*`)
 
 const wideOutcome = 70
 
@@ -146,7 +155,7 @@ func (s outcomeWords) againstBaseline(sheet *canvas.Sheet, width int) []canvas.L
 		now := " → " + f.Format(s.Result.Figures.Of(f).Value)
 		switch {
 		case change.Uncertain && f == engine.Success:
-			now += " (" + cmp.Or(change.Range(), change.String()) + ")"
+			now += " (" + cmp.Or(change.Range(), change.String()) + " points)"
 		case change.Uncertain:
 		case f == engine.Success, change.Noise:
 			now += " (" + change.String() + ")"

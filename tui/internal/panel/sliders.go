@@ -166,7 +166,7 @@ func (s sliders) explain(it scene.Item) (string, theme.Style) {
 	}
 	switch d := s.Dial(s.Settings, k).Doubt; {
 	case d.Open() && d.Draws != nil:
-		return "The runs leave " + report.DoubtRange(k, d) + ". Type one value to make it certain.", theme.Muted
+		return "95% range " + d.Range(k) + ". Type one value to make it certain.", theme.Muted
 	case d.Open():
 		return "Any value in the range, evenly. Type one value to make it certain.", theme.Muted
 	case d.Assumed:
