@@ -63,16 +63,29 @@ func (s *search) best(given point, observed *observe.Figures) point {
 	start := s.roughStart(given, observed)
 	even := summit(f, without(s.free, retryFailure, hardShare, hardPower, taskSpread),
 		start, s.vary(start, map[param]float64{sharedCause: 0.8}))
-	best := even
+	spread := even
 	if s.isFree(taskSpread) {
-		best = s.addSpread(f, even)
+		spread = s.addSpread(f, even)
 	}
-	if s.isFree(hardShare) || s.isFree(hardPower) {
-		best = s.addHardTasks(f, even, best)
+	// A user who pins the share or the factor says that there are hard tasks.
+	told := s.isFree(hardShare) != s.isFree(hardPower)
+	mayBeHard := told || s.isFree(hardShare) && (spread != even || !s.isFree(taskSpread))
+	bySpread, byClasses := without(s.free, hardShare, hardPower), without(s.free, taskSpread)
+	best := s.addRetrySuccess(f, spread, bySpread)
+	classes, better := peak{}, func(classes, than peak) bool { return told || s.gain(classes, than) > hardTasksGain }
+	if mayBeHard {
+		classes = s.addHardTasks(f, even)
+		mayBeHard = better(classes, spread)
 	}
-	if s.isFree(retryFailure) {
-		best = s.addRetrySuccess(f, best)
+	if mayBeHard { // they can pass for retries that fare worse, so they must also win once that is allowed for
+		classes = s.addRetrySuccess(f, classes, byClasses)
+		mayBeHard = better(classes, best)
 	}
+	if mayBeHard {
+		s.free = byClasses
+		return classes.point
+	}
+	s.free = bySpread
 	return best.point
 }
 
@@ -108,28 +121,21 @@ func (s *search) addSpread(f func(point) float64, even peak) peak {
 	return even
 }
 
-func (s *search) addHardTasks(f func(point) float64, even, spread peak) peak {
-	// A user who pins the share or the factor says that there are hard tasks.
-	told := !s.isFree(hardShare) || !s.isFree(hardPower)
-	if told || spread != even || !s.isFree(taskSpread) {
-		var starts []point
-		for _, hard := range []struct{ share, factor float64 }{{0.5, 4}, {0.2, 6}, {0.7, 15}, {0.4, 300}} {
-			starts = append(starts, s.vary(even.point, map[param]float64{hardShare: hard.share, hardPower: math.Log(hard.factor) / math.Log(mostFactor)}))
-		}
-		classes := summit(f, without(s.free, retryFailure, taskSpread), starts...)
-		if told || s.gain(classes, spread) > hardTasksGain {
-			s.free = without(s.free, taskSpread)
-			return classes
-		}
+func (s *search) addHardTasks(f func(point) float64, even peak) peak {
+	var starts []point
+	for _, hard := range []struct{ share, factor float64 }{{0.5, 4}, {0.2, 6}, {0.7, 15}, {0.4, 300}} {
+		starts = append(starts, s.vary(even.point, map[param]float64{hardShare: hard.share, hardPower: math.Log(hard.factor) / math.Log(mostFactor)}))
 	}
-	s.free = without(s.free, hardShare, hardPower)
-	return spread
+	return summit(f, without(s.free, retryFailure, taskSpread), starts...)
 }
 
 // addRetrySuccess keeps a retry as good as a first attempt unless the runs say
 // otherwise: a retry that always fails looks much like a shared cause.
-func (s *search) addRetrySuccess(f func(point) float64, tied peak) peak {
-	start, free := tied.point, s.free
+func (s *search) addRetrySuccess(f func(point) float64, tied peak, free []param) peak {
+	if !s.isFree(retryFailure) {
+		return tied
+	}
+	start := tied.point
 	if start[taskSpread] == 0 {
 		free = without(free, taskSpread)
 	}

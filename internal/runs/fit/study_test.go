@@ -37,6 +37,9 @@ func TestRecoversTheSettings(t *testing.T) {
 			truth, _ := settingsOf(t, changes+" tasks=6000")
 			result := fitted(t, simulated(truth, 1), "")
 			checkRecovers(t, truth, result, append(coreKeys, engine.Steps, engine.Retries)...)
+			if hard := result.Settings.Get(engine.HardShare); hard > 0 {
+				t.Errorf("%v of tasks that are all alike are called hard", hard)
+			}
 			if got, want := result.Settings.Get(engine.Checkpoint), truth.Get(engine.Checkpoint); got != want {
 				t.Errorf("checkpoint is %v, truth %v", got, want)
 			}
