@@ -29,7 +29,8 @@ type posterior struct {
 // draw returns drawCount points at the middle task's level, given the best at the search's.
 func (p *posterior) draw(ctx context.Context, best point) ([]point, error) {
 	p.tiedFailure = min(p.model.convert(best, ofMiddleTask)[stepFailure], 0.9)
-	m, draws := p.model, []point(nil)
+	m := p.model
+	var draws []point
 	if !p.joint && p.hasOutcomes && slices.Contains(p.unknown, stepFailure) {
 		m = m.with(ofWholeRun)
 		draws = p.outcomesFirst(ctx, m, p.model.convert(best, ofWholeRun))
