@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
@@ -29,7 +30,7 @@ func (state *State) splitWarning(body canvas.Canvas) (draw func(), rest canvas.C
 		row = row.Sub(1, 0, row.W-2, 1)
 		hint := canvas.Line{{Text: "  " + numfmt.Plural(len(warnings), "warning", "warnings") + ": press ", Style: theme.Muted}, {Text: "!", Style: theme.Title}}
 		words, corner := row.SplitLeft(row.W - row.LineWidth(hint))
-		lines := words.Wrap(warnings[0], words.W-words.Width(" …"))
+		lines := words.Wrap(text.Shorten(warnings[0], 2*row.W), words.W-words.Width(" …"))
 		if len(lines) > 1 {
 			lines[0] += " …"
 		}

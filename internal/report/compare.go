@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/text"
@@ -105,97 +104,6 @@ func (c Comparison) Uncertain() bool {
 	return slices.ContainsFunc(c, func(b engine.Baseline) bool { return b.Figures.Uncertain() })
 }
 
-// Outcomes tabulates the figures, but for any that are to be left out.
-func (c Comparison) Outcomes(leftOut ...engine.Figure) Section {
-	s := Section{ID: "outcomes", Title: "Outcomes, cost and time", Head: c.head()}
-	priced := slices.ContainsFunc(c, func(column engine.Baseline) bool {
-		return column.Settings.Get(engine.LossWrong)+column.Settings.Get(engine.LossGivenUp) > 0
-	})
-	timed := slices.ContainsFunc(c, func(column engine.Baseline) bool { return column.Settings.Timed() })
-	noise := false
-	for _, figure := range comparedFigures {
-		if figure == engine.TotalCost && !priced || figure.IsTime() && !timed || slices.Contains(leftOut, figure) {
-			continue
-		}
-		changes := each(c, func(column engine.Baseline) Change { return ChangeOf(figure, c[0].Figures, column.Figures) })
-		noise = noise || slices.ContainsFunc(changes, func(change Change) bool { return change.Noise && !change.Uncertain })
-		s.Add(c.values(figure, changes)...)
-		if ranges := c.ranges(figure, changes); c.Uncertain() && strings.Join(ranges[1:], "") != "" {
-			s.addBar(0, Muted, ranges...)
-		}
-	}
-	s.Note("%s", c.howToRead(noise))
-	return s
-}
-
-func (c Comparison) sharesUnit() bool {
-	first := c[0].Settings.Format(engine.Unit)
-	return !slices.ContainsFunc(c, func(b engine.Baseline) bool { return !strings.EqualFold(b.Settings.Format(engine.Unit), first) })
-}
-
-// values is a figure's row. A cost has its unit in the label or, where they differ, in each cell.
-func (c Comparison) values(figure engine.Figure, changes []Change) []string {
-	alike, cells := c.alike(figure), []string{figure.Title()}
-	if figure == engine.Cost && c.sharesUnit() {
-		cells[0] = withUnit(figure, c[0].Settings)
-	}
-	for i, column := range c {
-		cell := alike.estimate(column.Figures.Of(figure))
-		switch {
-		case figure.IsCost() && !c.sharesUnit():
-			cell = WithMargin(figure, column.Figures.Of(figure)) + " " + column.Settings.Format(engine.Unit)
-		case column.Figures.Uncertain():
-			cell = alike.Value(column.Figures.Of(figure).Value)
-		}
-		if i > 0 {
-			cell = fmt.Sprintf("%s %8s", cell, "("+changes[i].in(alike.Column)+")")
-		}
-		cells = append(cells, cell)
-	}
-	return cells
-}
-
-// ranges is the row below a figure's.
-func (c Comparison) ranges(figure engine.Figure, changes []Change) []string {
-	alike, cells := c.alike(figure), []string{"95% range"}
-	for i, column := range c {
-		cell := ""
-		if column.Figures.Uncertain() {
-			cell = RangeOf(column.Figures, figure)
-		}
-		if ofChange := changes[i].rangeIn(alike.Column); i > 0 && ofChange != "" {
-			cell = strings.TrimSpace(cell + " (" + ofChange + ")")
-		}
-		cells = append(cells, cell)
-	}
-	return cells
-}
-
-func (c Comparison) howToRead(noise bool) string {
-	var sentences []string
-	if len(c) > 1 {
-		sentences = append(sentences, "In brackets: against the first column, in points for a share.")
-	}
-	simulated := c.Simulated()
-	switch {
-	case c.Uncertain() && simulated != nil:
-		sentences = append(sentences, "Changes are taken draw by draw.", "Simulated: "+text.List(simulated, "and")+".")
-	case c.Uncertain():
-		sentences = append(sentences, "Changes are taken draw by draw.")
-	case simulated != nil:
-		sentences = append(sentences, "Simulated, with 95% intervals: "+text.List(simulated, "and")+".")
-	default:
-		sentences = append(sentences, "All figures are exact.")
-	}
-	if noise {
-		sentences = append(sentences, `"noise" is a difference within the noise of the simulation.`)
-	}
-	if !c.sharesUnit() {
-		sentences = append(sentences, "Costs in different units are not subtracted.")
-	}
-	return strings.Join(sentences, " ")
-}
-
 // Warnings lists those of the columns, and says whose they are unless all have them.
 func (c Comparison) Warnings() Section {
 	s := Section{ID: "warnings", Title: "Warnings"}
@@ -216,17 +124,6 @@ func (c Comparison) Warnings() Section {
 		s.Note("%s", warning)
 	}
 	return s
-}
-
-// alike gives all shares the same decimals. An amount has its own, since their units differ.
-func (c Comparison) alike(figure engine.Figure) column {
-	var estimates []engine.Estimate
-	for _, other := range comparedFigures {
-		if other == figure || other.IsShare() && figure.IsShare() {
-			estimates = append(estimates, each(c, func(b engine.Baseline) engine.Estimate { return b.Figures.Of(other) })...)
-		}
-	}
-	return columnOf(figure, estimates...)
 }
 
 // Successes writes each column's success, as the table of outcomes does.

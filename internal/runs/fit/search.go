@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/runs/observe"
 )
 
@@ -67,26 +66,30 @@ func (s *search) best(given point, observed *observe.Figures) point {
 	if s.isFree(taskSpread) {
 		spread = s.addSpread(f, even)
 	}
-	// A user who pins the share or the factor says that there are hard tasks.
-	told := s.isFree(hardShare) != s.isFree(hardPower)
-	mayBeHard := told || s.isFree(hardShare) && (spread != even || !s.isFree(taskSpread))
-	bySpread, byClasses := without(s.free, hardShare, hardPower), without(s.free, taskSpread)
+	bySpread := without(s.free, hardShare, hardPower)
 	best := s.addRetrySuccess(f, spread, bySpread)
-	classes, better := peak{}, func(classes, than peak) bool { return told || s.gain(classes, than) > hardTasksGain }
-	if mayBeHard {
-		classes = s.addHardTasks(f, even)
-		mayBeHard = better(classes, spread)
-	}
-	if mayBeHard { // they can pass for retries that fare worse, so they must also win once that is allowed for
-		classes = s.addRetrySuccess(f, classes, byClasses)
-		mayBeHard = better(classes, best)
-	}
-	if mayBeHard {
-		s.free = byClasses
+	if classes, better := s.twoClasses(f, even, spread, best); better {
+		s.free = without(s.free, taskSpread)
 		return classes.point
 	}
 	s.free = bySpread
 	return best.point
+}
+
+// twoClasses reports whether hard and ordinary tasks beat a spread. They can pass
+// for retries that fare worse, so they must also beat the best that allows for those.
+func (s *search) twoClasses(f func(point) float64, even, spread, best peak) (classes peak, better bool) {
+	told := s.isFree(hardShare) != s.isFree(hardPower) // a user who pins either says that there are hard tasks
+	seemAlike := s.isFree(taskSpread) && spread == even
+	if !told && (!s.isFree(hardShare) || seemAlike) {
+		return classes, false
+	}
+	classes = s.addHardTasks(f, even)
+	if !told && s.gain(classes, spread) <= hardTasksGain {
+		return classes, false
+	}
+	classes = s.addRetrySuccess(f, classes, without(s.free, taskSpread))
+	return classes, told || s.gain(classes, best) > hardTasksGain
 }
 
 // roughStart splits a step's failures into those flagged and those that show only in the outcome.
@@ -149,45 +152,4 @@ func (s *search) addRetrySuccess(f func(point) float64, tied peak, free []param)
 		return apart
 	}
 	return tied
-}
-
-// refit holds the given params at their values, and finds the best for the rest.
-func (s *search) refit(at point, held []param) point {
-	if at[retryFailure] == engine.Unset {
-		held = append(held, retryFailure)
-	}
-	if at[taskSpread] == 0 {
-		held = append(held, taskSpread)
-	}
-	free := without(s.free, held...)
-	at = summit(s.likelihood(), free, at).point
-	if s.joint || !s.isFree(stepFailure) || s.matchesPasses(at) {
-		return at
-	}
-	// Outcomes have the last word. Real tasks differ in no one way, so with three trials or more the aim is pass^k itself.
-	l := &likelihood{evidence: s.evidence, model: s.model, emphasis: emphasis{outcomes: outcomePriority}}
-	if len(s.passAll) >= 3 {
-		l.emphasis = emphasis{passes: outcomePriority}
-	}
-	ofOutcomes := without(free, toldByCalls...)
-	at = summit(l.at, ofOutcomes, at).point
-	ofCalls := &likelihood{evidence: s.evidence, model: s.model.with(ofWholeRun), emphasis: emphasis{calls: 1}}
-	at = summit(ofCalls.at, without(free, ofOutcomes...), s.model.convert(at, ofWholeRun)).point
-	return ofCalls.convert(at, s.model.level)
-}
-
-// matchesPasses reports whether every pass^k is close. Runs that all succeed
-// count as matched, since only steps that never fail would match them.
-func (s *search) matchesPasses(at point) bool {
-	classes, _ := s.model.odds(at)
-	for i, observed := range s.passAll {
-		predicted := 0.0
-		for _, class := range classes {
-			predicted += class.share * math.Pow(class.success(s.model.chain), float64(i+1))
-		}
-		if observed < 1 && math.Abs(predicted-observed) > shareSlack/2 {
-			return false
-		}
-	}
-	return true
 }

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"math"
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
@@ -77,4 +78,45 @@ func (p *posterior) middleOfSuccess(best point, draws []point) (middle point, un
 	atAnEnd := best[stepFailure] < neverFails || !p.joint && 1-middle[stepFailure] < neverSucceeds
 	middle[stepFailure] = stats.Quantile(failures, 0.5)
 	return p.model.with(ofWholeRun).convert(middle, ofMiddleTask), !p.isFree(stepFailure) || atAnEnd && high-low > wideForSuccess
+}
+
+// refit holds the given params at their values, and finds the best for the rest.
+func (s *search) refit(at point, held []param) point {
+	if at[retryFailure] == engine.Unset {
+		held = append(held, retryFailure)
+	}
+	if at[taskSpread] == 0 {
+		held = append(held, taskSpread)
+	}
+	free := without(s.free, held...)
+	at = summit(s.likelihood(), free, at).point
+	if s.joint || !s.isFree(stepFailure) || s.matchesPasses(at) {
+		return at
+	}
+	// Outcomes have the last word. Real tasks differ in no one way, so with three trials or more the aim is pass^k itself.
+	l := &likelihood{evidence: s.evidence, model: s.model, emphasis: emphasis{outcomes: outcomePriority}}
+	if len(s.passAll) >= 3 {
+		l.emphasis = emphasis{passes: outcomePriority}
+	}
+	ofOutcomes := without(free, toldByCalls...)
+	at = summit(l.at, ofOutcomes, at).point
+	ofCalls := &likelihood{evidence: s.evidence, model: s.model.with(ofWholeRun), emphasis: emphasis{calls: 1}}
+	at = summit(ofCalls.at, without(free, ofOutcomes...), s.model.convert(at, ofWholeRun)).point
+	return ofCalls.convert(at, s.model.level)
+}
+
+// matchesPasses reports whether every pass^k is close. Runs that all succeed
+// count as matched, since only steps that never fail would match them.
+func (s *search) matchesPasses(at point) bool {
+	classes, _ := s.model.odds(at)
+	for i, observed := range s.passAll {
+		predicted := 0.0
+		for _, class := range classes {
+			predicted += class.share * math.Pow(class.success(s.model.chain), float64(i+1))
+		}
+		if observed < 1 && math.Abs(predicted-observed) > shareSlack/2 {
+			return false
+		}
+	}
+	return true
 }

@@ -17,6 +17,7 @@ func TestDurationsAndCurrencies(t *testing.T) {
 		{"success,seconds\n1,2.5\n", 2.5, ""},
 		{"success,latency_ms,cost_usd\n1,2500,1\n", 2.5, "USD"},
 		{"success;Duration (min);Cost\n1;1,5;0,20 €\n", 90, "EUR"},
+		{"success,latency_ms\n1,\"1,250\"\n", 1.25, ""},
 		{"success,cost_cents\n1,7\n", 0, "cents"},
 		{"success,cost,currency\n1,7,chf\n", 0, "CHF"},
 		{"success,cost_usd\n1,¥7\n", 0, "¥"},

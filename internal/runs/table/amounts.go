@@ -149,8 +149,12 @@ func (c *cursor) addTime(run *runs.Run) {
 
 // learnAmounts looks over the first rows for the forms of money and time.
 func (b *builder) learnAmounts(rows []row) {
-	b.style, b.timeStyle = b.styleOf(rows, costRole), b.styleOf(rows, secondsRole)
+	b.style = b.styleOf(rows, costRole)
+	b.timeStyle = b.styleOf(rows, secondsRole)
 	b.timeScale = b.timeUnit().seconds
+	if b.timeStyle == numparse.Unstated && b.timeScale < 1 { // 1,250 ms is no fraction of one
+		b.timeStyle = numparse.DecimalPoint
+	}
 	b.timeIsTotal = strings.HasPrefix(key(b.name(secondsRole)), "total")
 	b.usualCurrency = currencyNamed(b.name(costRole))
 	for i := 0; i < len(rows) && b.usualCurrency == ""; i++ {
