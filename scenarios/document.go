@@ -36,7 +36,7 @@ func parseDocument(data []byte) (root node, err error) {
 	case size > MaxFileSize:
 		return root, errors.New("the file is too large: the limit is 1 MiB for a scenario or a tour")
 	case bytes.HasPrefix(bytes.TrimSpace(content[1:]), []byte("{")):
-		return root, errors.New("this is a JSON list, not a snapshot (for recorded runs, use `agentodds fit`)")
+		return root, errors.New("this is a JSON list, not a snapshot")
 	default:
 		root, err = parseTOML(data)
 		if brace := bytes.Index(data, []byte("\n{")); err != nil && brace >= 0 && bytes.Contains(data[brace:], []byte(`"inputs"`)) {

@@ -67,6 +67,18 @@ func (r *jsonReader) passOver(key string, _ int) (node, error) {
 	return n, r.Decode(new(json.RawMessage))
 }
 
+// recordedKey holds a snapshot's recorded runs, which another package reads.
+const recordedKey = "recorded"
+
+// whole keeps a value as its JSON.
+func (r *jsonReader) whole(key string, _ int) (node, error) {
+	n := node{key: key, line: r.lines.line(int(r.InputOffset()) - 1)}
+	var written json.RawMessage
+	err := r.Decode(&written)
+	n.text = string(written)
+	return n, err
+}
+
 func (r *jsonReader) children(n *node, depth int) error {
 	const mostValues = 10_000   // in one list or table; a chain has 1,000 steps
 	const mostInAll = 3_000_000 // five such chains, in which each step needs all before it
@@ -88,6 +100,9 @@ func (r *jsonReader) children(n *node, depth int) error {
 		read := r.value
 		if n.kind == table && unread(n, depth, key) {
 			read = r.passOver
+		}
+		if n.kind == table && depth == 0 && key == recordedKey {
+			read = r.whole
 		}
 		child, err := read(key, depth+1)
 		if err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/numparse"
+	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -30,6 +31,9 @@ type Scenario struct {
 	Observed    *Observed    // what recorded runs showed, if it was fitted to any
 	Pins        []engine.Pin // from a snapshot
 	Task        int          // the task that a snapshot's trace follows, or 0
+	// Runs are the recorded runs that it was fitted to, if it has them. Snapshots and
+	// the dashboard use them; to other programs the value is opaque, and can only be copied.
+	Runs record.Sealed
 }
 
 // Observed holds figures of recorded runs, to be shown beside the model's.
@@ -119,7 +123,7 @@ func (sc *Scenario) readAbout(root node) error {
 func (sc *Scenario) readSnapshot(root node) (err error) {
 	inputs, ok := root.field("inputs")
 	if _, hasFormat := root.field("format"); !ok || !hasFormat {
-		return errors.New(`this JSON is no snapshot: it lacks "format" or "inputs" (for recorded runs, use ` + "`agentodds fit`)")
+		return errors.New(`this JSON is no snapshot: it lacks "format" or "inputs"`)
 	}
 	sc.Settings, err = readSettings(new(engine.Parser), sc.Settings, inputs, nil)
 	if err != nil {
@@ -135,6 +139,13 @@ func (sc *Scenario) readSnapshot(root node) (err error) {
 		if err := sc.readPins(pins); err != nil {
 			return pins.blame(err)
 		}
+	}
+	if recorded, ok := root.field(recordedKey); ok && recorded.text != "null" {
+		book, err := record.Parse([]byte(recorded.text))
+		if err != nil {
+			return recorded.blame(fmt.Errorf("%s: %w", recordedKey, err))
+		}
+		sc.Runs = record.Seal(book)
 	}
 	return sc.readAbout(root)
 }

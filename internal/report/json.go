@@ -41,14 +41,22 @@ func joined(parts ...object) object {
 	return object("{" + string(bytes.Join(members, []byte(","))) + "}")
 }
 
-// listOfDraws matches one as it is indented. No text can, since text holds no line end.
-var listOfDraws = regexp.MustCompile(`"draws": \[\n[^\]]*\]`)
+// oneLiner matches a list of draws or a recorded run, as it is indented. No text can, since text holds no line end.
+var oneLiner = regexp.MustCompile(`"draws": \[\n[^\]]*\]|\{\n *"run": .*\n(?: *[^} ].*\n)* *\}`)
 
-// indented keeps each list of draws on one line.
+// indented keeps each of those on one line.
 func (o object) indented() []byte {
 	var b bytes.Buffer
 	_ = json.Indent(&b, o, "", "  ")
-	return append(listOfDraws.ReplaceAllFunc(b.Bytes(), func(list []byte) []byte { return bytes.Join(bytes.Fields(list), []byte(" ")) }), '\n')
+	return append(oneLiner.ReplaceAllFunc(b.Bytes(), joinLines), '\n')
+}
+
+func joinLines(indented []byte) []byte {
+	var lines [][]byte
+	for line := range bytes.Lines(indented) {
+		lines = append(lines, bytes.TrimSpace(line))
+	}
+	return bytes.Join(lines, []byte(" "))
 }
 
 // A number is null where it is undefined or unbounded.

@@ -2,6 +2,8 @@ package report
 
 import (
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/runs/measure"
+	runrecord "github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -22,6 +24,7 @@ type snapshotJSON struct {
 	Trace     []traceLineJSON `json:"trace"`
 	Pins      []baselineJSON  `json:"pins"`
 	Observed  object          `json:"observed,omitempty"`
+	Recorded  *runrecord.Book `json:"recorded,omitempty"`
 }
 
 type lengthJSON struct {
@@ -40,7 +43,7 @@ type traceLineJSON struct {
 }
 
 // Snapshot is the JSON document that `run` prints and the dashboard saves.
-// The scenario gives only its name, description and observed figures.
+// The scenario gives only its name, description, observed figures and recorded runs.
 func Snapshot(sc scenarios.Scenario, r *engine.Result) []byte {
 	return fields(snapshotJSON{
 		documentJSON: newDocumentJSON(sc.Name),
@@ -54,6 +57,7 @@ func Snapshot(sc scenarios.Scenario, r *engine.Result) []byte {
 		}),
 		Pins:     each(r.Baselines, newBaselineJSON),
 		Observed: observedJSON(sc.Observed),
+		Recorded: runrecord.Unseal(sc.Runs),
 	}).indented()
 }
 
@@ -89,6 +93,7 @@ func observedJSON(observed *scenarios.Observed) object {
 
 type comparisonJSON struct {
 	Format      int              `json:"format"`
+	Measured    []measure.Result `json:"measured,omitempty"`
 	Differences []differenceJSON `json:"differences"`
 	Scenarios   []comparedJSON   `json:"scenarios"`
 }
@@ -106,11 +111,15 @@ type comparedJSON struct {
 	changesJSON
 }
 
-// CompareJSON measures each column against the first.
-func CompareJSON(columns []engine.Baseline) []byte {
+// CompareJSON measures each column against the first. Beside what was measured in runs, there may be no columns.
+func CompareJSON(columns []engine.Baseline, measured ...measure.Result) []byte {
+	if len(columns) == 0 {
+		return fields(comparisonJSON{scenarios.Format, measured, []differenceJSON{}, []comparedJSON{}}).indented()
+	}
 	first := columns[0]
 	return fields(comparisonJSON{
-		Format: scenarios.Format,
+		Format:   scenarios.Format,
+		Measured: measured,
 		Differences: each(differences(columns...), func(d engine.Difference) differenceJSON {
 			return differenceJSON{Key: d.Name, Step: d.Step, Values: d.Values}
 		}),

@@ -1,5 +1,5 @@
 // Package runs holds recorded agent runs in one form, whatever wrote them.
-// A run keeps what happened and none of what was said.
+// A run keeps what happened and, of what was said, only the masked first lines of errors.
 package runs
 
 import "iter"
@@ -52,6 +52,9 @@ type Call struct {
 	// place in the run, from 0.
 	Step         uint32
 	Tokens, Cost float32
+	Arguments    Arguments
+	// Message is the error's, if it failed.
+	Message Message
 	// Number is the attempt number where the record has one, from 1.
 	Number uint16
 	Kind   Kind
@@ -85,7 +88,8 @@ type Run struct {
 	// Zeros are the measures that the record gives as 0. Any other 0 is not recorded.
 	Zeros [MeasureCount]bool
 
-	turns []turn
+	labels Name
+	turns  []turn
 }
 
 // Measure is something that a run uses up.

@@ -22,10 +22,14 @@ type Source struct {
 type Omission struct {
 	Run    string `json:"run"`
 	Reason string `json:"reason"`
+
+	run *Run
 }
 
 // Set is all the runs that were read. The zero Set is empty and ready.
 type Set struct {
+	// Name is the value that the runs share, where they were split by a column.
+	Name     string
 	Runs     []*Run
 	Sources  []Source
 	LeftOut  []Omission
@@ -33,9 +37,17 @@ type Set struct {
 	// KeepClean is the lowest rate at which a source kept its runs without a
 	// hop, or 0 where every source is whole.
 	KeepClean float64
+	// Patterns holds the text of each Message, from 1.
+	Patterns []string
 
-	names []string
-	index map[string]Name
+	// These are set before reading: the columns that the user has named, and whether to keep no Message.
+	AskedFor []string
+	NoText   bool
+
+	names            []string
+	index            map[string]Name
+	messages, recent map[string]Message // by pattern, and by the text as it was said
+	columns          map[string]bool    // whether each is wanted
 }
 
 // Add takes in a run, and works out its steps and retries.
@@ -51,7 +63,7 @@ func (s *Set) Add(run *Run) {
 
 // LeaveOut records that a run was found and not used.
 func (s *Set) LeaveOut(run *Run, reason string) {
-	s.LeftOut = append(s.LeftOut, Omission{Run: run.Label(), Reason: reason})
+	s.LeftOut = append(s.LeftOut, Omission{Run: run.Label(), Reason: reason, run: run})
 }
 
 // Warn records a warning, once.

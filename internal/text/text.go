@@ -2,6 +2,7 @@
 package text
 
 import (
+	"cmp"
 	"io"
 	"strings"
 	"unicode"
@@ -128,4 +129,10 @@ func List(items []string, conjunction string) string {
 	}
 	last := len(items) - 1
 	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
+}
+
+// CompareNames orders names as people do where they end in numbers: "task 9" before "task 10".
+func CompareNames(a, b string) int {
+	const digits = "0123456789"
+	return cmp.Or(cmp.Compare(strings.TrimRight(a, digits), strings.TrimRight(b, digits)), len(a)-len(b), cmp.Compare(a, b))
 }

@@ -42,6 +42,7 @@ func (e Estimate) Drawn() bool { return e.draws != nil }
 
 // Result is a fitted scenario, and how well it fits.
 type Result struct {
+	Name      string // the set's
 	Sources   []runs.Source
 	Observed  *observe.Figures
 	Settings  engine.Settings
@@ -79,6 +80,7 @@ func Runs(ctx context.Context, set *runs.Set, base engine.Settings, pinned []eng
 		f.tasks = slices.Collect(slices.Chunk(set.Runs, 1)) // trials with different weights cannot be pooled
 	}
 	f.shape = shapeOf(set, f.tasks)
+	f.Name = set.Name
 	f.Sources = set.Sources
 	f.Observed = observe.Of(set)
 	f.Settings = base

@@ -14,6 +14,13 @@ type Tool struct {
 	Calls     int       `json:"calls"`
 	Errors    int       `json:"errors"`
 	ErrorRate *Interval `json:"error_rate"`
+	// The runs that call it, and how they end. This is association, and no sign of a cause.
+	Runs       int       `json:"runs"`
+	Successes  int       `json:"successes"`
+	FailedRuns int       `json:"failed_runs"`
+	Success    *Interval `json:"success"`
+	// WithinTask is nil unless some task has trials that call it, and trials that do not.
+	WithinTask *WithinTask `json:"within_task"`
 }
 
 // Retry is how often the retry of one number worked, which means that it was not flagged.
@@ -56,8 +63,11 @@ func (f *Figures) addCalls(s *sample, set *runs.Set) {
 		}
 	}
 	f.Tools, f.Retries = []Tool{}, []Retry{}
+	callers := callersOf(s, set.Sampled())
 	for name, t := range tools {
-		f.Tools = append(f.Tools, Tool{Name: text.Clean(set.Text(name)), Calls: int(t.trials), Errors: t.part, ErrorRate: t.share()})
+		tool := Tool{Name: text.Clean(set.Text(name)), Calls: int(t.trials), Errors: t.part, ErrorRate: t.share()}
+		callers[name].describe(&tool)
+		f.Tools = append(f.Tools, tool)
 	}
 	slices.SortFunc(f.Tools, func(a, b Tool) int {
 		return cmp.Or(b.Errors-a.Errors, b.Calls-a.Calls, cmp.Compare(a.Name, b.Name))

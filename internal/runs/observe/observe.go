@@ -40,6 +40,8 @@ type Figures struct {
 	Seconds         *Used `json:"seconds"`
 	MixesCurrencies bool  `json:"-"`
 
+	Findings
+
 	Tools   []Tool  `json:"tools"` // most errors first
 	Retries []Retry `json:"retries"`
 
@@ -70,11 +72,13 @@ func Of(set *runs.Set) *Figures {
 	for _, left := range set.LeftOut {
 		f.LeftOut = append(f.LeftOut, runs.Omission{Run: text.Clean(left.Run), Reason: left.Reason})
 	}
+	f.Findings = findingsOf(set, tasks)
 	s := newSample(tasks)
 	f.addOutcomes(s)
 	f.addWork(s)
 	f.addCalls(s, set)
 	f.addUsed(s, set)
+	f.addCaps(set)
 	f.addHops(s)
 	f.addPasses(s, set.Sampled())
 	f.RecoveryPerRun = recovery(s, func(*runs.Run) bool { return true })

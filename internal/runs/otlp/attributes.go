@@ -23,10 +23,12 @@ func (a *attributes) text(key string) *string {
 		return &a.tool
 	case "gen_ai.tool.call.id", "tool_call.id", "ai.toolCall.id":
 		return &a.callID
-	case "gen_ai.tool.call.arguments", "input.value":
+	case "gen_ai.tool.call.arguments", "input.value", "ai.toolCall.args":
 		return &a.arguments
 	case "error.type":
 		return &a.errorType
+	case "error.message", "exception.message":
+		return &a.exception
 	case runs.AttrKeepClean:
 		return &a.keepClean
 	case runs.AttrTaskAttempts:
@@ -81,7 +83,7 @@ func (a *attributes) isModel() bool {
 
 func (c *Collector) readAttributes(s *jsonstream.Stream, a *attributes) error {
 	wanted := func(key string) bool {
-		return a.text(key) != nil || a.amount(key) != nil || key == c.taskKey || key == c.outcomeKey
+		return a.text(key) != nil || a.amount(key) != nil || key == c.taskKey || key == c.outcomeKey || namesModel(key) || c.set.Wants(key)
 	}
 	return eachAttribute(s, wanted, func(key, value string) {
 		if place := a.text(key); place != nil {
@@ -90,6 +92,7 @@ func (c *Collector) readAttributes(s *jsonstream.Stream, a *attributes) error {
 			*place = jsonstream.Scalar(value).Amount()
 		}
 		c.takeNamed(a, key, value)
+		c.takeLabel(a, key, value)
 		a.agent = a.agent || isAgentKey(key)
 	})
 }
@@ -121,11 +124,13 @@ func (c *Collector) takeNamed(a *attributes, key, value string) {
 func (c *Collector) readEventAttributes(s *jsonstream.Stream, a *attributes) error {
 	var name, score, label string
 	wanted := func(key string) bool {
-		return strings.HasPrefix(key, "gen_ai.evaluation.") || key == c.taskKey || key == c.outcomeKey
+		return strings.HasPrefix(key, "gen_ai.evaluation.") || key == "exception.message" || key == c.taskKey || key == c.outcomeKey
 	}
 	err := eachAttribute(s, wanted, func(key, value string) {
 		c.takeNamed(a, key, value)
 		switch key {
+		case "exception.message":
+			a.exception = value
 		case "gen_ai.evaluation.name":
 			name = value
 		case "gen_ai.evaluation.score.value":

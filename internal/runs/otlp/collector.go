@@ -93,12 +93,25 @@ func (c *Collector) add(f *fields, source string) (*trace, error) {
 	if s.isCall {
 		s.Tool = c.set.Intern(f.toolName())
 		s.callID = f.callKey()
+		s.Arguments = runs.ArgumentsOf(f.arguments)
 		s.Step = uint32(c.set.Intern(f.step))
 		s.Number = uint16(min(jsonstream.Scalar(f.number).Amount(), math.MaxUint16))
 		s.Kind = kind
 	}
+	if s.isCall && s.Failed {
+		s.Message = c.messageOf(f)
+	}
 	t.add(s, f.attributes)
 	return t, nil
+}
+
+func (c *Collector) messageOf(f *fields) (message runs.Message) {
+	for _, said := range []string{f.status, f.exception, f.errorType} {
+		if message == 0 {
+			message = c.set.Message(said)
+		}
+	}
+	return message
 }
 
 // toolName falls back on the span's name, which the conventions make of the operation and the tool.

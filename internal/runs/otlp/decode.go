@@ -24,7 +24,10 @@ type attributes struct {
 	vercelOperation, mcpMethod, callID, arguments string
 	task, outcome, keepClean, attempts            string
 	step, number, kind                            string
-	input, output, total, cost                    float64
+	// What a failure is called: by the span's status, and by an exception among its events.
+	status, exception          string
+	labels                     []label
+	input, output, total, cost float64
 	// agent is whether any attribute is from one of the agent conventions.
 	agent bool
 }
@@ -45,6 +48,7 @@ func (c *Collector) ReadResourceSpans(s *jsonstream.Stream, source string) error
 		})
 		for _, t := range touched {
 			t.inherit(resource)
+			t.addLabels(resource.labels, resourceRank)
 		}
 		return err
 	})
@@ -101,11 +105,19 @@ func (c *Collector) readField(s *jsonstream.Stream, name string, f *fields) erro
 		readEvent := func() error { return c.readEventAttributes(s, &f.attributes) }
 		return s.Elements(func() error { return only(s, readEvent, "attributes") })
 	case "status":
-		return only(s, func() error {
-			code, err := s.Scalar()
-			f.failed = code == "2" || strings.HasSuffix(strings.ToUpper(string(code)), "ERROR")
-			return err
-		}, "code")
+		return s.Members(func(name string) error { return f.readStatus(s, name) })
+	}
+	return s.SkipValue()
+}
+
+func (f *fields) readStatus(s *jsonstream.Stream, name string) error {
+	switch name {
+	case "message":
+		return readText(s, &f.status)
+	case "code":
+		code, err := s.Scalar()
+		f.failed = code == "2" || strings.HasSuffix(strings.ToUpper(string(code)), "ERROR")
+		return err
 	}
 	return s.SkipValue()
 }

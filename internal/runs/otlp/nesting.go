@@ -1,6 +1,7 @@
 package otlp
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -100,6 +101,10 @@ func (t *trace) mergeEchoes(set *runs.Set) {
 		// A client may try its server twice within one call: the last try counts.
 		outer.Failed = outer.Failed || inner.Failed && !judged[inner.caller]
 		judged[inner.caller] = true
+		outer.Arguments = cmp.Or(outer.Arguments, inner.Arguments)
+		if outer.Failed {
+			outer.Message = cmp.Or(outer.Message, inner.Message)
+		}
 	}
 }
 

@@ -23,6 +23,7 @@ type trace struct {
 	// outcomeRank orders the spans that give an outcome: the root's counts, or else the latest.
 	outcomeRank            uint64
 	spans                  []span
+	labels                 []label
 	agent, cutOff, trimmed bool
 	// crashed is whether the root span, being no call, ended in an error.
 	crashed bool
@@ -35,12 +36,14 @@ func (t *trace) add(s span, a attributes) {
 	if s.parent == 0 {
 		rank = 1<<64 - 1
 		t.task = cmp.Or(a.task, t.task)
+		t.addLabels(a.labels, rootRank)
 		t.crashed = t.crashed || s.Failed && !s.isCall
 	}
 	if a.outcome != "" && rank >= t.outcomeRank {
 		t.outcome = a.outcome
 		t.outcomeRank = rank
 	}
+	t.addLabels(a.labels, s.start+1)
 	t.inherit(a)
 }
 
@@ -76,6 +79,9 @@ func (t *trace) run(set *runs.Set) *runs.Run {
 		t.mergeEchoes(set)
 	}
 	run := &runs.Run{Source: t.source, Name: "trace " + t.name, Task: t.task, Detail: runs.ToolCalls, Seconds: t.seconds()}
+	for _, l := range t.labels {
+		set.Label(run, l.column, l.value)
+	}
 	if t.attempts == "" { // our own spans are priced in their scenario's unit
 		run.Currency = runs.Dollars
 	}

@@ -39,7 +39,7 @@ func TestUnknownFormatsSayWhatWasFound(t *testing.T) {
 		"":                                       "an empty file",
 		"<html>":                                 "XML or HTML",
 		"\n\x8a\x03\n\x00\x12\x00\x00":           "binary data",
-		`{"name": "x", "version": 2}`:            `JSON in which no column holds an outcome, a step or a tool: the columns are "name" and "version"`,
+		`{"name": "x", "version": 2}`:            `JSON in which no column holds an outcome, a step or a tool: the columns are "version" and "name"`,
 		"[]":                                     "JSON without a whole object",
 		zipped(zip.Store, "xl/workbook.xml", ""): "a spreadsheet workbook",
 		zipped(zip.Store, "a.txt", ""):           "a ZIP archive that is not an Inspect log",

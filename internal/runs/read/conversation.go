@@ -3,13 +3,9 @@ package read
 import (
 	"cmp"
 	"slices"
-	"strings"
-
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/jsonstream"
-	"github.com/agentodds/agentodds/internal/runs/words"
 )
 
 type scalar = jsonstream.Scalar
@@ -34,24 +30,14 @@ type chatMessage struct {
 }
 
 type chatCall struct {
-	ID        scalar `json:"id"`
-	Name      scalar `json:"name"`
-	Requestor scalar `json:"requestor"`
+	ID        scalar    `json:"id"`
+	Name      scalar    `json:"name"`
+	Requestor scalar    `json:"requestor"`
+	Arguments arguments `json:"arguments"`
 	Function  struct {
-		Name scalar `json:"name"`
+		Name      scalar    `json:"name"`
+		Arguments arguments `json:"arguments"`
 	} `json:"function"`
-}
-
-// errorValue is whether a value of any type tells of an error.
-type errorValue bool
-
-func (e *errorValue) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
-	if dec.PeekKind() == 'n' {
-		return dec.SkipValue()
-	}
-	value, err := dec.ReadValue()
-	*e = errorValue(words.IsError(strings.Trim(string(value), `"`)))
-	return err
 }
 
 // failed goes by the flag and by the text, since some tools return an error
@@ -60,7 +46,18 @@ func (m *chatMessage) failed() bool {
 	if m.Error == nil {
 		return m.Text.startsError
 	}
-	return bool(*m.Error) || m.Text.statesError
+	return m.Error.failed || m.Text.statesError
+}
+
+// settle gives a call the result that the message holds.
+func (c *conversation) settle(call *runs.Call, result *chatMessage) {
+	call.Failed = result.failed()
+	if call.Failed && result.Error != nil {
+		call.Message = c.set.Message(result.Error.said)
+	}
+	if call.Failed && call.Message == 0 {
+		call.Message = c.set.Message(result.Text.start())
+	}
 }
 
 // tick is a moment of a voice conversation in τ²-bench.
@@ -134,7 +131,10 @@ func (c *conversation) turn(m *chatMessage) {
 	for _, call := range m.ToolCalls {
 		if call.Requestor != "user" {
 			c.asked = append(c.asked, askedCall{id: call.ID, index: len(c.run.Calls) + len(calls)})
-			calls = append(calls, runs.Call{Tool: c.set.Intern(string(cmp.Or(call.Name, call.Function.Name)))})
+			calls = append(calls, runs.Call{
+				Tool:      c.set.Intern(string(cmp.Or(call.Name, call.Function.Name))),
+				Arguments: runs.Arguments(cmp.Or(call.Arguments, call.Function.Arguments)),
+			})
 		}
 	}
 	if len(calls) > 0 {
@@ -146,22 +146,26 @@ func (c *conversation) turn(m *chatMessage) {
 
 // action adds a call that the agent wrote as text.
 func (c *conversation) action(asked, output *chatMessage) {
-	c.run.AddTurn(0, runs.Call{
-		Tool: c.set.Intern(asked.Text.tool), Failed: output.failed(),
+	call := runs.Call{
+		Tool: c.set.Intern(asked.Text.tool), Arguments: runs.Arguments(asked.Text.arguments),
 		Tokens: float32(asked.tokens()), Cost: float32(asked.Cost.Amount()),
-	})
+	}
+	c.settle(&call, output)
+	c.run.AddTurn(0, call)
 }
 
 func (c *conversation) result(m *chatMessage) {
 	id := cmp.Or(m.ToolCallID, m.ID)
 	for i, call := range c.asked {
 		if call.id == id || call.id == "" || id == "" {
-			c.run.Calls[call.index].Failed = m.failed()
+			c.settle(&c.run.Calls[call.index], m)
 			c.asked = slices.Delete(c.asked, i, i+1)
 			return
 		}
 	}
 	if m.Name != "" {
-		c.run.Calls = append(c.run.Calls, runs.Call{Tool: c.set.Intern(string(m.Name)), Failed: m.failed()})
+		call := runs.Call{Tool: c.set.Intern(string(m.Name))}
+		c.settle(&call, m)
+		c.run.Calls = append(c.run.Calls, call)
 	}
 }

@@ -86,8 +86,9 @@ func knownFiles() string {
 	return strings.Join(slices.Compact(all), ", ") + ", and " + tableFiles + ", plain or gzipped"
 }
 
-var errUnknownFormat = errors.New("unknown format")
+// ErrUnknownFormat marks a file that holds no runs in any format that is read.
+var ErrUnknownFormat = errors.New("unknown format")
 
 func unknownFormat(found string) error {
-	return fmt.Errorf("%w: found %s. The formats are %s", errUnknownFormat, found, knownFiles())
+	return fmt.Errorf("%w: found %s. The formats are %s", ErrUnknownFormat, found, knownFiles())
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -110,6 +112,7 @@ type inspectSample struct {
 	ID           scalar           `json:"id"`
 	Epoch        scalar           `json:"epoch"`
 	Seconds      scalar           `json:"total_time"`
+	Metadata     jsontext.Value   `json:"metadata"`
 	Scores       scores           `json:"scores"`
 	Error        isSet            `json:"error"`
 	Limit        isSet            `json:"limit"`
@@ -139,6 +142,7 @@ func (r *reader) readSample(log *inspectLog) error {
 	run := &runs.Run{Source: log.source, Task: string(sample.ID), Detail: runs.ToolCalls, Seconds: sample.Seconds.Amount(), Currency: runs.Dollars}
 	run.Name = fmt.Sprintf("sample %s, epoch %s", sample.ID, cmp.Or(sample.Epoch, "1"))
 	addInspectCalls(r.set, run, &sample)
+	sample.label(r.set, run)
 	for _, usage := range sample.Usage {
 		run.Tokens += usage.Tokens.Amount()
 		run.Cost += usage.Cost.Amount()
@@ -150,11 +154,26 @@ func (r *reader) readSample(log *inspectLog) error {
 	return nil
 }
 
+// label reads the metadata only if the user has named a column, since it is about the task and not the agent.
+func (s *inspectSample) label(set *runs.Set, run *runs.Run) {
+	if set.AskedFor == nil {
+		return
+	}
+	set.Label(run, "epoch", string(cmp.Or(s.Epoch, "1")))
+	set.Label(run, "trial", string(cmp.Or(s.Epoch, "1")))
+	var metadata map[string]scalar
+	_ = json.Unmarshal(s.Metadata, &metadata) // a sample need have none
+	for _, key := range slices.Sorted(maps.Keys(metadata)) {
+		set.Label(run, "metadata."+key, string(metadata[key]))
+	}
+}
+
 // addLog takes in a log whose header and samples have been read.
 func (r *reader) addLog(log *inspectLog) error {
 	task := log.taskName()
 	for _, sample := range log.samples {
-		r.agents[string(log.Eval.Model)] = true
+		r.set.Label(sample.run, runs.ModelColumn, string(log.Eval.Model))
+		r.set.Label(sample.run, "eval", string(log.Eval.Task))
 		sample.run.Task = task + "/" + sample.run.Task
 	}
 	r.inspectLogs = append(r.inspectLogs, log)

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -21,21 +22,23 @@ type inspectMessage struct {
 }
 
 type inspectCall struct {
-	ID scalar `json:"id"`
+	ID        scalar    `json:"id"`
+	Arguments arguments `json:"arguments"`
 }
 
 // inspectEvent has the fields of model, tool, span and step events.
 type inspectEvent struct {
-	Event    scalar      `json:"event"`
-	ID       scalar      `json:"id"`
-	Span     scalar      `json:"span_id"`
-	Parent   scalar      `json:"parent_id"`
-	Type     scalar      `json:"type"`
-	Action   scalar      `json:"action"`
-	Function scalar      `json:"function"`
-	Error    errorValue  `json:"error"`
-	Failed   scalar      `json:"failed"`
-	Output   modelOutput `json:"output"`
+	Event     scalar      `json:"event"`
+	ID        scalar      `json:"id"`
+	Span      scalar      `json:"span_id"`
+	Parent    scalar      `json:"parent_id"`
+	Type      scalar      `json:"type"`
+	Action    scalar      `json:"action"`
+	Function  scalar      `json:"function"`
+	Error     errorValue  `json:"error"`
+	Arguments arguments   `json:"arguments"`
+	Failed    scalar      `json:"failed"`
+	Output    modelOutput `json:"output"`
 	// Events are a sub-agent's, in logs from before there were spans.
 	Events []inspectEvent `json:"events"`
 }
@@ -76,8 +79,8 @@ type transcript struct {
 type inspectTurn struct {
 	caller runs.Caller
 	calls  []runs.Call
-	// waiting holds the ids with no result yet. Some providers give one id to several calls.
-	waiting []scalar
+	// waiting holds the calls with no result yet. Some providers give one id to several.
+	waiting []inspectCall
 }
 
 // eventScope is on whose behalf an event happens.
@@ -114,7 +117,10 @@ func (t *transcript) readEvents(events []inspectEvent, outer eventScope) {
 			t.ask(e.Output.Choices[0].Message.Calls, scope.caller)
 		case e.Event == "tool" && !scope.scoring:
 			t.inEvents[e.ID] = true
-			t.answer(e.ID, scope.caller, runs.Call{Tool: t.set.Intern(string(e.Function)), Failed: bool(e.Error) || e.Failed == "true"})
+			t.answer(e.ID, scope.caller, runs.Call{
+				Tool: t.set.Intern(string(e.Function)), Arguments: runs.Arguments(e.Arguments),
+				Failed: e.Error.failed || e.Failed == "true", Message: t.set.Message(e.Error.said),
+			})
 		}
 		if len(e.Events) > 0 {
 			t.readEvents(e.Events, t.subAgent(scope))
@@ -146,7 +152,8 @@ func (t *transcript) readMessages(messages []inspectMessage) {
 		t.ask(m.Calls, 0)
 		mayBeKnown := t.inEvents[m.CallID] || m.CallID == "" && len(t.inEvents) > 0
 		if m.Role == "tool" && m.Source != "input" && !mayBeKnown {
-			t.answer(m.CallID, 0, runs.Call{Tool: t.set.Intern(string(m.Function)), Failed: bool(m.Error || m.OldError)})
+			failure := cmp.Or(m.Error, m.OldError)
+			t.answer(m.CallID, 0, runs.Call{Tool: t.set.Intern(string(m.Function)), Failed: failure.failed, Message: t.set.Message(failure.said)})
 		}
 	}
 }
@@ -155,17 +162,19 @@ func (t *transcript) ask(calls []inspectCall, caller runs.Caller) {
 	turn := &inspectTurn{caller: caller}
 	for _, call := range calls {
 		t.askedIn[call.ID] = turn
-		turn.waiting = append(turn.waiting, call.ID)
+		turn.waiting = append(turn.waiting, call)
 	}
 }
 
 // answer puts a call in the turn that asked for it, or else in one of its own.
 func (t *transcript) answer(id scalar, caller runs.Caller, call runs.Call) {
 	turn := t.askedIn[id]
-	if turn == nil || !slices.Contains(turn.waiting, id) {
-		turn = &inspectTurn{caller: caller, waiting: []scalar{id}}
+	isIt := func(asked inspectCall) bool { return asked.ID == id }
+	if turn == nil || !slices.ContainsFunc(turn.waiting, isIt) {
+		turn = &inspectTurn{caller: caller, waiting: []inspectCall{{ID: id}}}
 	}
-	at := slices.Index(turn.waiting, id)
+	at := slices.IndexFunc(turn.waiting, isIt)
+	call.Arguments = cmp.Or(call.Arguments, runs.Arguments(turn.waiting[at].Arguments))
 	turn.waiting = slices.Delete(turn.waiting, at, at+1)
 	if len(turn.calls) == 0 {
 		t.turns = append(t.turns, turn)

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/agentodds/agentodds/internal/runs"
 )
 
 // An object is what has been seen of the object being read.
@@ -38,6 +40,13 @@ func (k keptValues) of(path string) string {
 // has reports whether the path holds a value, which may be null.
 func (k keptValues) has(path string) bool {
 	return slices.ContainsFunc(k, func(kept keptValue) bool { return kept.path == path })
+}
+
+// label gives a run the values that are wanted as columns.
+func (k keptValues) label(set *runs.Set, run *runs.Run) {
+	for _, kept := range k {
+		set.Label(run, kept.path, kept.value)
+	}
 }
 
 // A member is one whose value the stream is about to give.
@@ -113,7 +122,7 @@ func (f *jsonFile) claim(o *object, m member) objectReader {
 }
 
 func (f *jsonFile) readCell(o *object, path string) error {
-	kept, wanted := slices.Contains(f.keeps, path), f.rows.Wants(path)
+	kept, wanted := f.set.Wants(path) || slices.Contains(f.keeps, path), f.rows.Wants(path)
 	if !kept && !wanted {
 		return f.stream.SkipValue()
 	}

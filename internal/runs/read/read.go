@@ -27,6 +27,11 @@ type Options struct {
 	Judge                           words.Judge
 	// Scorer picks one of the scorers in an Inspect log.
 	Scorer string
+	// Where picks runs, and By is the column that splits them into sets.
+	Where []runs.Condition
+	By    string
+	// NoText keeps nothing of the errors' messages.
+	NoText bool
 	// Stdin is read for the path "-".
 	Stdin io.Reader
 	// Progress is told the bytes read so far, and of how many, or 0 if that is unknown.
@@ -42,15 +47,54 @@ type reader struct {
 	spans       *otlp.Collector
 	tau2        tau2Folders
 	inspectLogs []*inspectLog
-	// agents holds the models that the files say they ran.
-	agents      map[string]bool
 	done, total int64
 }
 
-// Paths reads the runs in files and folders; "-" is standard input. It fails
-// where there is no run at all.
+// Paths reads the runs in files and folders as one set; "-" is standard input.
+// It fails where there is no run at all.
 func Paths(ctx context.Context, paths []string, options Options) (*runs.Set, error) {
-	r := &reader{ctx: ctx, options: options, set: &runs.Set{}, stream: jsonstream.New(), agents: map[string]bool{}}
+	options.By = ""
+	sets, err := Sets(ctx, paths, options)
+	if err != nil {
+		return nil, err
+	}
+	return sets[0], nil
+}
+
+// Sets is Paths, with a set for each value of the column Options.By.
+func Sets(ctx context.Context, paths []string, options Options) ([]*runs.Set, error) {
+	set, err := readAll(ctx, paths, options)
+	if err == nil {
+		set, err = set.Where(options.Where)
+	}
+	sets := []*runs.Set{set}
+	if err == nil && options.By != "" {
+		sets, err = set.By(options.By, options.Where)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, set := range sets {
+		warnOfMixtures(set)
+		warnOfOddCalls(set)
+		warnOfNames(set)
+	}
+	return sets, nil
+}
+
+func (o Options) newSet() *runs.Set {
+	set := &runs.Set{NoText: o.NoText}
+	for _, c := range o.Where {
+		set.AskedFor = append(set.AskedFor, c.Column)
+	}
+	if o.By != "" {
+		set.AskedFor = append(set.AskedFor, o.By)
+	}
+	return set
+}
+
+func readAll(ctx context.Context, paths []string, options Options) (*runs.Set, error) {
+	r := &reader{ctx: ctx, options: options, set: options.newSet(), stream: jsonstream.New()}
 	r.spans = otlp.NewCollector(r.set, otlp.Options{
 		TaskAttribute: options.TaskAttribute, OutcomeAttribute: options.OutcomeAttribute, Judge: options.Judge,
 	})
@@ -60,7 +104,7 @@ func Paths(ctx context.Context, paths []string, options Options) (*runs.Set, err
 	}
 	for _, in := range inputs {
 		err := r.readInput(in)
-		if in.inFolder && (errors.Is(err, errUnknownFormat) || errors.Is(err, table.ErrNoRuns)) {
+		if in.inFolder && (errors.Is(err, ErrUnknownFormat) || errors.Is(err, table.ErrNoRuns)) {
 			r.set.Warn("%s was skipped: it holds no runs in a known format.", in.name())
 		} else if err != nil {
 			return nil, fmt.Errorf("%s: %w", in.name(), err)
@@ -71,9 +115,6 @@ func Paths(ctx context.Context, paths []string, options Options) (*runs.Set, err
 	}
 	r.finishInspect()
 	r.finishTau2()
-	r.warnOfMixtures()
-	r.warnOfOddCalls()
-	r.warnOfNames()
 	return r.set, r.checkNotEmpty()
 }
 

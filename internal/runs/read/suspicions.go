@@ -15,14 +15,14 @@ type formatCalls struct {
 
 // warnOfOddCalls points out what is more often a misreading than the truth.
 // It goes by format, so that runs that are read well hide none that are not.
-func (r *reader) warnOfOddCalls() {
-	for _, f := range callsByFormat(r.set) {
+func warnOfOddCalls(set *runs.Set) {
+	for _, f := range callsByFormat(set) {
 		switch {
 		case f.hasCalls && f.calls == 0:
-			r.set.Warn("No %s run has a tool call. If the agent made any, they are recorded in a way that is not read, "+
+			set.Warn("No %s run has a tool call. If the agent made any, they are recorded in a way that is not read, "+
 				"and all figures but the outcomes are wrong.", f.format)
 		case f.calls > 0 && f.errors == f.calls:
-			r.set.Warn("Every call in the %s runs failed (%s). If that is not so, a value that means \"no error\" is taken for one.",
+			set.Warn("Every call in the %s runs failed (%s). If that is not so, a value that means \"no error\" is taken for one.",
 				f.format, numfmt.Plural(f.calls, "call", "calls"))
 		}
 	}

@@ -20,6 +20,7 @@ type tauRun struct {
 func (f *jsonFile) newTauRun(t tauRun) (*runs.Run, error) {
 	run := &runs.Run{Source: f.source, Task: t.task, Detail: runs.ToolCalls}
 	run.Name = fmt.Sprintf("task %s, trial %s", t.task, cmp.Or(t.trial, "0"))
+	f.set.Label(run, tauTrial, cmp.Or(t.trial, "0"))
 	talk := &conversation{set: f.set, run: run}
 	talk.read(t.messages)
 	if len(run.Calls) == 0 {
@@ -59,6 +60,7 @@ func (r *tauReader) finish(kept keptValues) error {
 		aborted: outOfSteps || words.IsError(kept.of(tauCrash)),
 	})
 	if err == nil {
+		kept.label(r.set, run)
 		r.set.Add(run)
 	}
 	return err

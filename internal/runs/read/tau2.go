@@ -47,13 +47,16 @@ func (f *jsonFile) newTau2Run(s *tau2Simulation) (tau2Run, error) {
 		aborted: s.Ending != "" && s.Ending != "user_stop" && s.Ending != "agent_stop",
 	})
 	run.Cost = cmp.Or(s.AgentCost.Amount(), run.Cost)
+	f.set.Label(run, tauTask, string(s.Task))
 	run.Currency = runs.Dollars
 	run.Seconds = s.Duration.Amount()
 	return tau2Run{run, s.Ending}, err
 }
 
 func (r *reader) addTau2(run tau2Run, setting tau2Setting) {
-	r.agents[setting.model] = true
+	r.set.Label(run.Run, runs.ModelColumn, setting.model)
+	r.set.Label(run.Run, "domain", setting.domain)
+	r.set.Label(run.Run, tau2Ending, string(run.ending))
 	if setting.domain != "" && run.Task != "" {
 		run.Task = setting.domain + "/" + run.Task
 	}

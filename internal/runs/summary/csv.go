@@ -41,10 +41,28 @@ func counted(group, name string, count, of int) row {
 }
 
 // WriteCSV prints a row for each figure, and for each run that has a gap.
-func WriteCSV(w io.Writer, r *fit.Result) error {
+func WriteCSV(w io.Writer, r *fit.Result) error { return csv.NewWriter(w).WriteAll(recordsOf(r)) }
+
+// WriteSetsCSV adds a column for the name of each set.
+func WriteSetsCSV(w io.Writer, results []*fit.Result) error {
+	var all [][]string
+	for _, r := range results {
+		records := recordsOf(r)
+		if all == nil {
+			all = append(all, append(records[0], "set"))
+		}
+		for _, record := range records[1:] {
+			all = append(all, append(record, text.Cell(r.Name)))
+		}
+	}
+	return csv.NewWriter(w).WriteAll(all)
+}
+
+func recordsOf(r *fit.Result) [][]string {
 	s := &sheet{rows: []row{{"group", "name", "value", "low", "high", "count", "of", "predicted", "note"}}}
 	s.addTotals(r.Observed)
 	s.addTables(r.Observed)
+	s.addFindings(r.Observed)
 	for _, e := range r.Estimates {
 		s.add(row{group: "estimate", name: e.Key.String(), note: basisOf(e)}, &observe.Interval{Value: e.Value, Low: e.Low, High: e.High})
 	}
@@ -59,9 +77,9 @@ func WriteCSV(w io.Writer, r *fit.Result) error {
 	}
 	var records [][]string
 	for _, r := range s.rows {
-		records = append(records, []string{r.group, text.Cell(r.name), r.value, r.low, r.high, r.count, r.of, r.predicted, r.note})
+		records = append(records, []string{r.group, text.Cell(r.name), r.value, r.low, r.high, r.count, r.of, r.predicted, text.Cell(r.note)})
 	}
-	return csv.NewWriter(w).WriteAll(records)
+	return records
 }
 
 func (s *sheet) addTotals(o *observe.Figures) {
@@ -110,5 +128,36 @@ func (s *sheet) addTables(o *observe.Figures) {
 		k, tasks := strconv.Itoa(p.K), strconv.Itoa(p.Tasks)
 		s.add(row{group: "pass_all", name: k, of: tasks, predicted: number(p.IndependentAll)}, p.All)
 		s.add(row{group: "pass_any", name: k, of: tasks, predicted: number(p.IndependentAny)}, p.Any)
+	}
+}
+
+func (s *sheet) addFindings(o *observe.Figures) {
+	if b := o.SuccessBounds; b != nil {
+		s.rows = append(s.rows, row{group: "observed", name: "success_bounds", low: number(b[0]), high: number(b[1])})
+	}
+	for _, g := range o.Errors {
+		r := counted("error", g.Tool, g.FailedRuns, g.Runs)
+		r.value = strconv.Itoa(g.Count)
+		r.note = g.Pattern
+		s.rows = append(s.rows, r)
+	}
+	for _, t := range o.Tools {
+		s.add(counted("tool_success", t.Name, t.Successes, t.Successes+t.FailedRuns), t.Success)
+	}
+	for i, names := range [][]string{o.TaskNames.Never, o.TaskNames.Sometimes, o.TaskNames.Always} {
+		for _, name := range names {
+			s.rows = append(s.rows, row{group: [...]string{"task_never", "task_sometimes", "task_always"}[i], name: name})
+		}
+	}
+	if l := o.Loops; l.Repeats > 0 {
+		s.rows = append(s.rows, counted("loops", "failed_again", l.FailedAgain, l.Repeats))
+	}
+	for _, caps := range o.AllCaps() {
+		for _, c := range caps.Limits {
+			r := counted("cap_on_"+caps.On, number(c.Limit), c.Successes, caps.None().Successes)
+			r.value = number(c.Spent)
+			r.note = caps.Unit
+			s.rows = append(s.rows, r)
+		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 type document struct {
 	Format    int                 `json:"format"`
+	Name      string              `json:"name,omitempty"`
 	Sources   []runs.Source       `json:"sources"`
 	Observed  *observe.Figures    `json:"observed"`
 	Estimates map[string]estimate `json:"estimates"`
@@ -36,9 +37,23 @@ func ifSet(value float64) *float64 {
 }
 
 // WriteJSON prints all of a result.
-func WriteJSON(w io.Writer, r *fit.Result) error {
+func WriteJSON(w io.Writer, r *fit.Result) error { return encode(w, documentOf(r)) }
+
+// WriteSetsJSON prints the results of sets that were split by a column.
+func WriteSetsJSON(w io.Writer, results []*fit.Result) error {
+	all := struct {
+		Format int        `json:"format"`
+		Sets   []document `json:"sets"`
+	}{Format: 1}
+	for _, r := range results {
+		all.Sets = append(all.Sets, documentOf(r))
+	}
+	return encode(w, all)
+}
+
+func documentOf(r *fit.Result) document {
 	d := document{
-		Format: 1, Sources: r.Sources, Observed: r.Observed, Estimates: map[string]estimate{},
+		Format: 1, Name: r.Name, Sources: r.Sources, Observed: r.Observed, Estimates: map[string]estimate{},
 		Checks: append([]fit.Check{}, r.Checks...), Warnings: r.Warnings(),
 	}
 	for _, e := range r.Estimates {
@@ -46,7 +61,12 @@ func WriteJSON(w io.Writer, r *fit.Result) error {
 			Value: ifSet(e.Value), Low: ifSet(e.Low), High: ifSet(e.High), Basis: e.Basis, Pinned: e.Pinned, Note: e.Note,
 		}
 	}
+	return d
+}
+
+func encode[T any](w io.Writer, d T) error {
 	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false) // patterns are full of angle brackets
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(d)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/text"
 )
@@ -54,6 +55,9 @@ func totalsSection(o *observe.Figures) report.Section {
 		}
 	}
 	add("successes", outOf(o.Successes, o.RunsWithOutcome), o.Success, numfmt.Percent)
+	if o.SuccessBounds != nil && o.Success != nil {
+		s.Note("Shares are of the runs with an outcome. Of all %s, success is %s.", numfmt.Count(o.Runs), findings.Bounds(o))
+	}
 	add("silent failures", "", o.SilentWrong, numfmt.Percent)
 	add("given up", "", o.GivenUp, numfmt.Percent)
 	add("tool errors", outOf(o.ToolErrors, o.ToolCalls), o.ErrorRate, numfmt.Percent)
@@ -88,6 +92,21 @@ func toolsSection(o *observe.Figures) report.Section {
 			numfmt.Percent(t.ErrorRate.Value), between(*t.ErrorRate, numfmt.Percent))
 	}
 	noteRest(&s, len(o.Tools))
+	return s
+}
+
+// errorsSection has the patterns below the table, by number, since they are too long for a column.
+func errorsSection(o *observe.Figures) report.Section {
+	s := findings.Errors(o, mostRows).Section
+	var patterns []string
+	for i := range s.Rows {
+		group := o.Errors[i]
+		s.Rows[i].Cells[0] = fmt.Sprintf("%d. %s", i+1, text.Shorten(cmp.Or(group.Tool, "(no name)"), 40))
+		if group.Pattern != "" {
+			patterns = append(patterns, fmt.Sprintf("%d. %s", i+1, group.Pattern))
+		}
+	}
+	s.Notes = append(patterns, s.Notes...)
 	return s
 }
 

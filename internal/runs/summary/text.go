@@ -2,11 +2,13 @@
 package summary
 
 import (
+	"fmt"
 	"io"
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/internal/runs/fit"
 	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/text"
@@ -17,9 +19,23 @@ func WriteText(w io.Writer, r *fit.Result) error {
 	o := r.Observed
 	leftOut, noOutcome := gapSections(o)
 	return report.WriteText(w,
-		sourcesSection(r.Sources), leftOut, noOutcome,
-		totalsSection(o), toolsSection(o), retriesSection(o), hopsSection(o), recoverySection(o), passesSection(o),
+		findings.Section(o), sourcesSection(r.Sources), leftOut, noOutcome,
+		totalsSection(o), toolsSection(o), errorsSection(o), findings.Tools(o, mostRows).Section, findings.Tasks(o), findings.Caps(o).Section,
+		retriesSection(o), hopsSection(o), recoverySection(o), passesSection(o),
 		estimatesSection(r), checksSection(r))
+}
+
+// WriteSetsText prints each result under its set's name.
+func WriteSetsText(w io.Writer, results []*fit.Result) error {
+	gap := ""
+	for _, r := range results {
+		fmt.Fprintf(w, "%s== %s ==\n\n", gap, r.Name)
+		gap = "\n"
+		if err := WriteText(w, r); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // rangeOf writes an estimate's interval, or nothing where the runs give none.

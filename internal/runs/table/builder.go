@@ -31,6 +31,10 @@ type builder struct {
 	// listsErrors is whether a run's errors come as a list, so that a blank is none and not unknown.
 	listsErrors bool
 
+	labels         []labelColumn
+	namesakes      map[runKey]namesakes
+	warnedOfChange bool
+
 	// latest holds the last run seen under each run and trial, whatever its task.
 	// open holds, by their whole key, the runs that it has displaced.
 	latest map[string]*runs.Run
@@ -42,7 +46,14 @@ type builder struct {
 }
 
 // runKey tells the runs of a table apart.
-type runKey struct{ run, task, trial string }
+type runKey struct {
+	run, task, trial string
+	namesake         int
+}
+
+func (k runKey) ofAnyTask() string {
+	return k.run + "\x00" + k.trial + "\x00" + strconv.Itoa(k.namesake)
+}
 
 // lookahead is how many rows are seen before any is read, to learn the columns,
 // the decimal mark and the form of the errors.
@@ -51,6 +62,7 @@ const lookahead = 2000
 func (b *builder) learnForms(rows []row) {
 	b.listsErrors = slices.ContainsFunc(rows, func(r row) bool { return strings.HasPrefix(b.cell(r.cells, errorsRole), "[") })
 	b.learnAmounts(rows)
+	b.findLabels()
 }
 
 func (b *builder) add(r row) error {
@@ -133,10 +145,13 @@ func (b *builder) addAttempt(c *cursor) error {
 	if !isCall && (call.Failed || call.Number != 0 || !b.has(toolRole) && outcome == runs.NoOutcome) {
 		return fmt.Errorf("the row is an attempt, and its %q is empty", cmp.Or(b.name(stepRole), b.name(toolRole)))
 	}
+	key.namesake = c.namesake(key)
 	run := b.runOf(c, key)
+	c.addLabels(run)
+	c.warnOfChange(run)
 	if outcome != runs.NoOutcome && run.Outcome != runs.NoOutcome && outcome != run.Outcome {
 		return fmt.Errorf("%s has two outcomes in column %q; if that column is about the attempt, "+
-			"add --column ok=COLUMN, and if these are two runs, --column run=COLUMN", run.Name, b.name(outcomeRole))
+			"add --column ok=COLUMN, and if these are two runs, --column run=COLUMN or --by COLUMN", run.Name, b.name(outcomeRole))
 	}
 	run.Outcome = cmp.Or(run.Outcome, outcome)
 	run.Tokens += float64(call.Tokens)
@@ -151,10 +166,10 @@ func (b *builder) addAttempt(c *cursor) error {
 
 // runOf finds or starts a row's run. A run need not name its task on every row.
 func (b *builder) runOf(c *cursor, key runKey) *runs.Run {
-	if run := b.latest[key.run+"\x00"+key.trial]; run != nil && (key.task == run.Task || key.task == "") {
+	if run := b.latest[key.ofAnyTask()]; run != nil && (key.task == run.Task || key.task == "") {
 		return run
 	}
-	anyTask := key.run + "\x00" + key.trial
+	anyTask := key.ofAnyTask()
 	run, before := b.open[key], b.latest[anyTask]
 	switch {
 	case run != nil:
@@ -167,7 +182,7 @@ func (b *builder) runOf(c *cursor, key runKey) *runs.Run {
 		run = b.start(c.newRun(key))
 	}
 	if before != nil && before != run {
-		b.open[runKey{strings.Clone(key.run), before.Task, strings.Clone(key.trial)}] = before // copies free the row
+		b.open[runKey{strings.Clone(key.run), before.Task, strings.Clone(key.trial), key.namesake}] = before // copies free the row
 	}
 	b.latest[anyTask] = run
 	return run

@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/words"
 	"github.com/agentodds/agentodds/internal/text"
 )
@@ -37,6 +37,9 @@ const (
 	costRole
 	currencyRole
 	secondsRole
+	// The roles from here on add detail to an attempt, and make no row.
+	messageRole
+	argumentsRole
 	roleCount
 )
 
@@ -47,22 +50,24 @@ var usualNames = [roleCount]string{
 	trialRole: "trial trial_id trial_number epoch repeat repetition rep seed",
 	outcomeRole: "outcome task_outcome run_outcome final_outcome task_success run_success success succeeded successful " +
 		"is_success passed pass pass_fail correct is_correct resolved solved reward result verdict score ok status",
-	stepRole:     "step step_id step_index step_number step_no step_name",
-	toolRole:     "tool tool_name function function_name",
-	attemptRole:  "attempt attempt_number attempt_no attempt_index try",
-	recoveryRole: "recovery recovery_kind",
-	errorRole:    "error is_error has_error errored failed failure flagged tool_error error_type error_message exception",
-	okRole:       "ok attempt_ok step_ok attempt_success step_success tool_success status status_code success succeeded passed pass result",
-	stepsRole:    "steps num_steps n_steps step_count",
-	callsRole:    "tool_calls calls num_tool_calls n_tool_calls tool_call_count attempts",
-	errorsRole:   "tool_errors errors num_errors n_errors error_count",
-	retriesRole:  "retries num_retries n_retries retry_count hops",
-	tokensRole:   "tokens total_tokens token_count",
-	inputRole:    "input_tokens prompt_tokens tokens_in",
-	outputRole:   "output_tokens completion_tokens tokens_out",
-	costRole:     "cost total_cost cost_usd cost_eur price usd total_cost_usd price_usd cost_gbp agent_cost cost_cents",
-	currencyRole: "currency",
-	secondsRole:  "seconds " + timeColumns(),
+	stepRole:      "step step_id step_index step_number step_no step_name",
+	toolRole:      "tool tool_name function function_name",
+	attemptRole:   "attempt attempt_number attempt_no attempt_index try",
+	recoveryRole:  "recovery recovery_kind",
+	errorRole:     "error is_error has_error errored failed failure flagged tool_error error_type error_message exception",
+	okRole:        "ok attempt_ok step_ok attempt_success step_success tool_success status status_code success succeeded passed pass result",
+	stepsRole:     "steps num_steps n_steps step_count",
+	callsRole:     "tool_calls calls num_tool_calls n_tool_calls tool_call_count attempts",
+	errorsRole:    "tool_errors errors num_errors n_errors error_count",
+	retriesRole:   "retries num_retries n_retries retry_count hops",
+	tokensRole:    "tokens total_tokens token_count",
+	inputRole:     "input_tokens prompt_tokens tokens_in",
+	outputRole:    "output_tokens completion_tokens tokens_out",
+	costRole:      "cost total_cost cost_usd cost_eur price usd total_cost_usd price_usd cost_gbp agent_cost cost_cents",
+	currencyRole:  "currency",
+	secondsRole:   "seconds " + timeColumns(),
+	messageRole:   "message error_message error_msg error_text error_reason exception error_type",
+	argumentsRole: "arguments args tool_arguments tool_args tool_input parameters params",
 }
 
 func (r role) names() []string { return strings.Fields(usualNames[r]) }
@@ -83,12 +88,7 @@ func key(name string) string {
 	if before, _, found := strings.Cut(name, "("); found && before != "" {
 		name = before
 	}
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
+	return runs.ColumnKey(name)
 }
 
 // Options say what the usual names do not.
@@ -121,9 +121,12 @@ func ParseColumns(mappings []string) (Columns, error) {
 }
 
 // keys returns the keys of all the columns that can have a role.
-func (c Columns) keys() map[string]bool {
+func (c Columns) keys() map[string]bool { return c.keysBefore(roleCount) }
+
+// keysBefore is keys for the roles up to one.
+func (c Columns) keysBefore(end role) map[string]bool {
 	keys := map[string]bool{"id": true}
-	for r := range roleCount {
+	for r := range end {
 		maps.Copy(keys, c.keysOf(r))
 	}
 	return keys

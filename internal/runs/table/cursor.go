@@ -34,8 +34,9 @@ type cellError struct {
 	role role
 }
 
-func (c *cursor) text(r role) string {
-	cell := c.cell(c.cells, r)
+func (c *cursor) text(r role) string { return plain(c.cell(c.cells, r)) }
+
+func plain(cell string) string {
 	for _, b := range []byte(cell) {
 		if b >= utf8.RuneSelf {
 			// One form for accents and wide letters, however they were typed.
@@ -54,9 +55,10 @@ func toUTF8(s string) string {
 	return decoded
 }
 
-// label reads a cell that names something. A spreadsheet may write 7 as 7.0.
-func (c *cursor) label(r role) string {
-	label := c.text(r)
+func (c *cursor) label(r role) string { return asLabel(c.text(r)) }
+
+// asLabel reads a cell that names something. A spreadsheet may write 7 as 7.0.
+func asLabel(label string) string {
 	switch label {
 	case "-", "n/a", "N/A", "#N/A", "NA", "NaN", "nan", "null", "NULL", "None", "<nil>", "<NA>", "undefined", "(null)", `\N`:
 		return ""
@@ -121,7 +123,9 @@ func (c *cursor) newRun(key runKey) *runs.Run {
 	if anonymous {
 		parts = append(parts, "line "+strconv.Itoa(c.line))
 	}
-	return &runs.Run{Source: c.source, Name: strings.Join(parts, ", "), Task: strings.Clone(key.task), Anonymous: anonymous, Currency: c.currency()}
+	run := &runs.Run{Source: c.source, Name: strings.Join(parts, ", "), Task: strings.Clone(key.task), Anonymous: anonymous, Currency: c.currency()}
+	c.addLabels(run)
+	return run
 }
 
 func (c *cursor) call() runs.Call {
@@ -139,7 +143,23 @@ func (c *cursor) call() runs.Call {
 	c.fail(okRole, err)
 	isError, _ := c.errors.get(c.text(errorRole), func(cell string) (bool, error) { return words.IsError(cell), nil })
 	call.Failed = call.Failed || isError
+	call.Arguments = runs.ArgumentsOf(c.label(argumentsRole))
+	if call.Failed {
+		call.Message = c.message(isError)
+	}
 	return call
+}
+
+// message takes the words of a failure from the first column that has any.
+func (c *cursor) message(inErrorColumn bool) runs.Message {
+	message := c.set.Message(c.label(messageRole))
+	switch {
+	case message != 0:
+		return message
+	case inErrorColumn:
+		return c.set.Message(c.text(errorRole))
+	}
+	return c.set.Message(c.text(okRole))
 }
 
 // memo remembers what the few words of a column mean.

@@ -74,7 +74,9 @@ func (l *layout) placeAttemptRoles(place func(role, ...string)) {
 	if !l.has(okRole) {
 		place(errorRole, errorsRole.names()...)
 	}
-	place(outcomeRole, outcomeRole.names()...)
+	for _, r := range []role{outcomeRole, messageRole, argumentsRole} {
+		place(r, r.names()...)
+	}
 	if !l.has(taskRole) {
 		place(runRole, "id")
 	}

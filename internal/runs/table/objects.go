@@ -14,13 +14,14 @@ import (
 // the same keys, so the columns are learnt from the first rows.
 type Objects struct {
 	builder
-	given           Columns
-	known, ofErrors map[string]bool
-	columns         map[string]int // -1 for a key that can have no role
-	names           []string
-	others          []string
-	cells           []string
-	waiting         []row
+	given        Columns
+	known, whole map[string]bool // by key: can have a role; is one value even if a list or an object
+	columns      map[string]int  // -1 for a key that can have no role
+	names        []string
+	makesRow     []bool // by column
+	others       []string
+	cells        []string
+	waiting      []row
 	// laidOut is how many of names the layout has seen.
 	laidOut int
 }
@@ -30,7 +31,7 @@ func NewObjects(source string, set *runs.Set, options Options) *Objects {
 	return &Objects{
 		builder: builder{set: set, source: source, judge: options.Judge, style: numparse.DecimalPoint},
 		given:   options.Columns, columns: map[string]int{},
-		known: options.Columns.keys(), ofErrors: options.Columns.keysOf(errorRole, errorsRole),
+		known: options.Columns.keys(), whole: options.Columns.keysOf(errorRole, errorsRole, argumentsRole),
 	}
 }
 
@@ -43,7 +44,7 @@ func (o *Objects) Wants(name string) bool {
 	if seen {
 		return column >= 0
 	}
-	if !o.known[key(name)] {
+	if !o.known[key(name)] && !o.set.Wants(name) {
 		if len(o.columns) < mostKeys {
 			o.columns[name] = -1
 			o.others = append(o.others, name)
@@ -54,6 +55,7 @@ func (o *Objects) Wants(name string) bool {
 	if o.columns[name] < 0 {
 		o.columns[name] = len(o.names)
 		o.names = append(o.names, name)
+		o.makesRow = append(o.makesRow, o.given.keysBefore(messageRole)[key(name)])
 	}
 	return true
 }
@@ -67,9 +69,9 @@ func (o *Objects) Set(name, value string) {
 }
 
 // WantsWhole reports whether a list or an object under this key is a value, to
-// be Set as its JSON: that is so of errors.
+// be Set as its JSON: that is so of errors and arguments.
 func (o *Objects) WantsWhole(name string) bool {
-	return o.Wants(name) && o.ofErrors[key(name)] && !o.WantsInside(name)
+	return o.Wants(name) && o.whole[key(name)] && !o.WantsInside(name)
 }
 
 // WantsInside reports whether the user has named a column within this key's object.
@@ -105,7 +107,7 @@ func (o *Objects) flush() error {
 		}
 	}
 	for _, r := range o.waiting {
-		if filled(r.cells) == 0 {
+		if !o.isRow(r) {
 			o.leaveOut(r, "none of the table's keys")
 		} else if err := o.add(r); err != nil {
 			return &RowError{err}
@@ -117,6 +119,16 @@ func (o *Objects) flush() error {
 	}
 	o.waiting = o.waiting[:0]
 	return nil
+}
+
+// isRow is false of an object with no more than a message, arguments or labels, as a line of a log has.
+func (o *Objects) isRow(r row) bool {
+	for i, cell := range r.cells {
+		if o.makesRow[i] && strings.TrimSpace(cell) != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // RowError is an error that already says on which line it is.
@@ -138,13 +150,14 @@ func (o *Objects) layOut() error {
 	}
 	next.column[secondsRole] = cmp.Or(o.column[secondsRole], next.column[secondsRole]) // any one measure of time will do
 	for r := range roleCount {
-		if o.has(r) && o.column[r] != next.column[r] || o.ofAttempts() != next.ofAttempts() {
+		if r < messageRole && o.has(r) && o.column[r] != next.column[r] || o.ofAttempts() != next.ofAttempts() {
 			return fmt.Errorf("the key %q first appears here, and changes what the rows before it mean; "+
 				"give every row the same keys, or set the roles with --column", o.names[len(o.names)-1])
 		}
 	}
 	o.layout = next
 	o.learnAmounts(o.waiting)
+	o.findLabels()
 	o.laidOut = len(o.names)
 	return nil
 }

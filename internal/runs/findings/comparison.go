@@ -1,0 +1,188 @@
+package findings
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/runs/measure"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+func setName(name string) string { return text.ShortenMiddle(name, 40) }
+
+// Verdict says whether a set is better than the first, and how sure that is.
+func Verdict(r measure.Result) string {
+	name, first := setName(r.Name), setName(r.Against)
+	if r.Success == nil {
+		return fmt.Sprintf("Undecided: %s and %s do not both have outcomes to compare.", name, first)
+	}
+	s := r.Success
+	change := fmt.Sprintf("%s → %s, %s points (%s to %s)", numfmt.Percent(s.Before), numfmt.Percent(s.After),
+		numfmt.SignedPoints(s.Value), numfmt.SignedPoints(s.Low), numfmt.SignedPoints(s.High))
+	if r.Verdict == measure.Undecided {
+		return fmt.Sprintf("Undecided: these runs cannot tell %s from %s. Success is %s.", name, first, change)
+	}
+	return fmt.Sprintf("%s is %s than %s. Success is %s.", name, r.Verdict, first, change)
+}
+
+// Tone is how a verdict should strike the reader.
+func Tone(v measure.Verdict) report.Tone {
+	return map[measure.Verdict]report.Tone{measure.Better: report.Good, measure.Worse: report.Bad}[v]
+}
+
+func pInWords(p float64) string {
+	switch {
+	case p < 0.001:
+		return "<0.001"
+	case p < 0.05 && numfmt.Fixed(p, 3) == "0.050":
+		return "<0.05"
+	}
+	return numfmt.Fixed(p, 3)
+}
+
+// A Figure is one row of a comparison.
+type Figure struct {
+	Key, Title string
+	*measure.Change
+}
+
+// Figures lists those that both sets record, success first.
+func Figures(r measure.Result) []Figure {
+	all := []Figure{
+		{"success", "success", r.Success}, {"cost", "cost a run", r.Cost}, {"tokens", "tokens a run", r.Tokens},
+		{"seconds", "seconds a run", r.Seconds}, {"tool_calls", "tool calls a run", r.ToolCalls},
+		{"tool_errors", "tool errors a run", r.ToolErrors}, {"recovery", "recovery actions a run", r.Recovery},
+	}
+	if r.Cost != nil {
+		all[1].Title = r.Cost.Unit + " a run"
+	}
+	return slices.DeleteFunc(all, func(f Figure) bool { return f.Change == nil })
+}
+
+// Changes is the table of one set against the first.
+func Changes(r measure.Result) report.Section {
+	s := report.Section{
+		ID: "measured", Title: "Measured in the runs",
+		Head: []string{"", text.ShortenMiddle(r.Against, 20), text.ShortenMiddle(r.Name, 20), "change", "95% interval", "p", "verdict"},
+	}
+	for _, f := range Figures(r) {
+		plain, signed := numfmt.Amount, numfmt.SignedAmount
+		if f.Change == r.Success {
+			plain, signed = numfmt.Percent, numfmt.SignedPoints
+		}
+		s.Rows = append(s.Rows, report.Row{Tone: Tone(f.Verdict), Cells: []string{
+			f.Title, plain(f.Before), plain(f.After), signed(f.Value), signed(f.Low) + " to " + signed(f.High), pInWords(f.P), string(f.Verdict),
+		}})
+	}
+	s.Notes = slices.Concat(needs(r), method(r), caveats(r))
+	return s
+}
+
+func method(r measure.Result) (notes []string) {
+	sizes := fmt.Sprintf("%s against %s", runsOf(r.Runs[0]), numfmt.Count(r.Runs[1]))
+	switch {
+	case r.PairedTasks > 0:
+		notes = append(notes, fmt.Sprintf("Paired by task, over %s; each task's trials count as one unit. In all, %s.",
+			numfmt.Plural(r.PairedTasks, "shared task", "shared tasks"), sizes))
+	case r.Sampled:
+		notes = append(notes, fmt.Sprintf("Unpaired and weighted, since the runs are a sample: %s.", sizes))
+	default:
+		notes = append(notes, fmt.Sprintf("Unpaired, since no task is shared: %s. A change may come from the tasks, not the agent.", sizes))
+	}
+	if r.Comparisons > 1 {
+		notes = append(notes, fmt.Sprintf("Intervals and p are corrected for %d comparisons.", r.Comparisons))
+	}
+	if len(Figures(r)) > 1 {
+		notes = append(notes, "Each figure is tested on its own.")
+	}
+	return notes
+}
+
+func caveats(r measure.Result) (notes []string) {
+	if r.LowAtWorst != nil {
+		notes = append(notes, fmt.Sprintf("%s no outcome. If all went against %s, the interval would start at %s points.",
+			numfmt.Plural(r.NoOutcome, "run has", "runs have"), setName(r.Name), numfmt.SignedPoints(*r.LowAtWorst)))
+	}
+	if r.MixesUnits {
+		notes = append(notes, "The costs are in different units, and are not compared.")
+	}
+	return notes
+}
+
+func needs(r measure.Result) []string {
+	if r.TasksNeeded == nil || r.NeededFor == nil || r.Success == nil {
+		return nil
+	}
+	more := numfmt.Count(*r.TasksNeeded) + " tasks in all"
+	if r.PairedTasks == 0 {
+		more = numfmt.Count(*r.TasksNeeded) + " tasks in each set"
+	}
+	if r.TrialsNeeded != nil {
+		more += fmt.Sprintf(", or %s trials of each of these,", numfmt.Count(*r.TrialsNeeded))
+	}
+	return []string{fmt.Sprintf("To settle it: about %s would show a true difference of %s points four times in five.", more, numfmt.Points(*r.NeededFor))}
+}
+
+// Flips has at most that many of the tasks that changed each way, and names those that are not shared.
+func Flips(r measure.Result, rows int) report.Section {
+	s := report.Section{ID: "flips", Title: "Tasks", Head: []string{"", text.ShortenMiddle(r.Against, 20), text.ShortenMiddle(r.Name, 20), ""}}
+	if r.PairedTasks == 0 {
+		return s
+	}
+	s.Title = fmt.Sprintf("Tasks that flipped: %s better, %s worse", numfmt.Count(r.Gained.Count), numfmt.Count(r.Lost.Count))
+	add := func(flips []measure.Flip, verdict measure.Verdict) {
+		for _, f := range flips[:min(len(flips), rows)] {
+			cells := []string{text.ShortenMiddle(f.Task, 60), outOf(f.Before[0], f.Before[1]), outOf(f.After[0], f.After[1]), string(verdict)}
+			s.Rows = append(s.Rows, report.Row{Cells: cells, Tone: Tone(verdict)})
+		}
+	}
+	add(r.Lost.Tasks, measure.Worse)
+	add(r.Gained.Tasks, measure.Better)
+	if rest := r.Gained.Count + r.Lost.Count - len(s.Rows); rest > 0 {
+		s.Note("… and %s more; compare --format json lists them all.", numfmt.Count(rest))
+	}
+	only := func(name string, list measure.List[string]) {
+		if list.Count > 0 {
+			s.Note("Only in %s, and left out (%s): %s.", setName(name), numfmt.Count(list.Count), someNames(list.Tasks, list.Count))
+		}
+	}
+	only(r.Against, r.OnlyInFirst)
+	only(r.Name, r.OnlyInThis)
+	return s
+}
+
+// Standings has a row for each set against the first.
+func Standings(results []measure.Result) report.Section {
+	s := report.Section{
+		ID: "sets", Title: "Success against " + setName(results[0].Against),
+		Head: []string{"", "success", "change", "95% interval", "p", "verdict"},
+	}
+	for _, r := range results {
+		cells := []string{setName(r.Name), numfmt.None, "", "", "", string(r.Verdict)}
+		if c := r.Success; c != nil {
+			copy(cells[1:], []string{
+				numfmt.Percent(c.After), numfmt.SignedPoints(c.Value), numfmt.SignedPoints(c.Low) + " to " + numfmt.SignedPoints(c.High), pInWords(c.P),
+			})
+		}
+		s.Rows = append(s.Rows, report.Row{Cells: cells, Tone: Tone(r.Verdict)})
+	}
+	s.Note("Changes are in points. Intervals and p are corrected for %d comparisons.", len(results))
+	return s
+}
+
+// Comparison is all that the command prints. With many sets, each one's tasks are named in brief.
+func Comparison(results []measure.Result) (sections []report.Section) {
+	flips := 10
+	if len(results) > 1 {
+		sections = append(sections, Standings(results))
+		flips = 2
+	}
+	for _, r := range results {
+		changes := Changes(r)
+		changes.Title = Verdict(r)
+		sections = append(sections, changes, Flips(r, flips))
+	}
+	return sections
+}

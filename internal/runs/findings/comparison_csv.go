@@ -1,0 +1,30 @@
+package findings
+
+import (
+	"encoding/csv"
+	"io"
+	"strconv"
+
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/runs/measure"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// WriteComparisonCSV prints a row for each figure of each set after the first.
+func WriteComparisonCSV(w io.Writer, results []measure.Result) error {
+	rows := [][]string{{"name", "against", "figure", "unit", "before", "after", "change", "low", "high", "p", "verdict", "paired_tasks", "tasks_needed"}}
+	for _, r := range results {
+		for _, f := range Figures(r) {
+			row := []string{text.Cell(r.Name), text.Cell(r.Against), f.Key, text.Cell(f.Unit)}
+			for _, x := range []float64{f.Before, f.After, f.Value, f.Low, f.High, f.P} {
+				row = append(row, strconv.FormatFloat(numfmt.Tidy(x), 'g', -1, 64))
+			}
+			needed := ""
+			if f.Change == r.Success && r.TasksNeeded != nil {
+				needed = strconv.Itoa(*r.TasksNeeded)
+			}
+			rows = append(rows, append(row, string(f.Verdict), strconv.Itoa(r.PairedTasks), needed))
+		}
+	}
+	return csv.NewWriter(w).WriteAll(rows)
+}

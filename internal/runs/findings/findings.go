@@ -1,0 +1,233 @@
+// Package findings puts what was counted in recorded runs into sentences and
+// tables, for the commands and the dashboard alike.
+package findings
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/runs/observe"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// A Finding is a sentence or two about some of the runs.
+type Finding struct {
+	Text string
+	Pick Pick
+	// FailedRuns is how many it bears on, which is its rank.
+	FailedRuns int
+}
+
+// Headline says how the runs end.
+func Headline(o *observe.Figures) string {
+	switch unknown := o.Runs - o.RunsWithOutcome; {
+	case o.Success == nil:
+		return fmt.Sprintf("%s with no outcome, so success is unknown. %s of %s failed.",
+			runsOf(o.Runs), numfmt.Count(o.ToolErrors), numfmt.Plural(o.ToolCalls, "tool call", "tool calls"))
+	case o.SuccessBounds != nil:
+		return fmt.Sprintf("%s of %s succeed and %s no outcome, so success is %s in these runs.",
+			numfmt.Count(o.Successes), runsOf(o.RunsWithOutcome), numfmt.Plural(unknown, "more has", "more have"), Bounds(o))
+	case isSample(o):
+		return fmt.Sprintf("Success is %s, weighted from a sample of %s. The counts below are of the sample.", withInterval(*o.Success), runsOf(o.Runs))
+	}
+	return fmt.Sprintf("%s of %s succeed: %s.", numfmt.Count(o.Successes), runsOf(o.Runs), withInterval(*o.Success))
+}
+
+// Bounds is success if the runs with no outcome all failed, and if they all succeeded.
+func Bounds(o *observe.Figures) string {
+	return share(o.SuccessBounds[0]) + " to " + share(o.SuccessBounds[1])
+}
+
+func isSample(o *observe.Figures) bool { return o.RepresentedRuns > float64(o.Runs) }
+
+func withInterval(i observe.Interval) string {
+	return fmt.Sprintf("%s (95%% interval %s to %s)", numfmt.Percent(i.Value), numfmt.Percent(i.Low), numfmt.Percent(i.High))
+}
+
+func share(x float64) string      { return strings.Replace(numfmt.Percent(x), ".0%", "%", 1) }
+func runsOf(n int) string         { return numfmt.Plural(n, "run", "runs") }
+func outOf(part, all int) string  { return numfmt.Count(part) + " of " + numfmt.Count(all) }
+func toolName(name string) string { return text.Shorten(cmp.Or(name, "(no name)"), 40) }
+
+// Of ranks the findings by the failed runs that they bear on.
+func Of(o *observe.Figures) []Finding {
+	all := slices.Concat(silentFailures(o), stubbornTasks(o), worstErrors(o), worstTool(o), loops(o))
+	slices.SortStableFunc(all, func(a, b Finding) int { return b.FailedRuns - a.FailedRuns })
+	return slices.Concat(all, bestCap(o), unknownOutcomes(o))
+}
+
+// Section is the headline and the findings, as the commands print them.
+func Section(o *observe.Figures) report.Section {
+	s := report.Section{ID: "findings", Title: "Findings, counted in the runs"}
+	s.Note("%s", Headline(o))
+	for i, f := range Of(o) {
+		s.Note("%d. %s", i+1, f.Text)
+	}
+	return s
+}
+
+func silentFailures(o *observe.Figures) []Finding {
+	silent, loud := o.FailuresWithoutError, o.FailuresWithError
+	failed := fmt.Sprintf(" of the %s", numfmt.Plural(silent+loud, "failed run", "failed runs"))
+	switch {
+	case o.ToolCalls == 0 || silent+loud == 0:
+		return nil
+	case silent == 0:
+		return []Finding{{fmt.Sprintf("Every failed run had a tool error (%s).", outOf(loud, loud)), Pick{kind: failedWithError}, loud}}
+	}
+	words := numfmt.Count(silent) + failed + " had no tool error, so only a check on the result could catch them."
+	if loud > 0 {
+		words += fmt.Sprintf(" The other %s had one.", numfmt.Count(loud))
+	}
+	return []Finding{{words, Pick{kind: failedWithoutError}, silent}}
+}
+
+func stubbornTasks(o *observe.Figures) []Finding {
+	tasks := o.TasksNever + o.TasksSometimes + o.TasksAlways
+	if o.MostByRerunning == nil || o.TasksAlways == tasks {
+		return nil
+	}
+	words := fmt.Sprintf("Of %s, %s never, %s sometimes and %s always succeed. ",
+		numfmt.Plural(tasks, "task", "tasks"), numfmt.Count(o.TasksNever), numfmt.Count(o.TasksSometimes), numfmt.Count(o.TasksAlways))
+	switch {
+	case o.TasksSometimes == 0:
+		words += "Running a task again never changed how it ended."
+	case o.TasksNever == 0:
+		return []Finding{{words + "Running again could reach every one, given a check that picks the right result.", Pick{kind: sometimesTasks}, 0}}
+	default:
+		words += fmt.Sprintf("Running again as often, and picking the right result, gives at most %s.", share(*o.MostByRerunning))
+	}
+	return []Finding{{words, Pick{kind: neverTasks}, o.RunsOfTasksNever}}
+}
+
+// worstErrors tells of the first error, and of a second where it weighs half as much.
+func worstErrors(o *observe.Figures) (found []Finding) {
+	for i, g := range o.Errors[:min(len(o.Errors), 2)] {
+		if top := o.Errors[0]; i > 0 && (2*g.FailedRuns < top.FailedRuns || top.FailedRuns == 0 && 2*g.Count < top.Count) {
+			break
+		}
+		found = append(found, Finding{errorInWords(g), Pick{kind: withError, place: i}, g.FailedRuns})
+	}
+	return found
+}
+
+func errorInWords(g observe.ErrorGroup) string {
+	words := cmp.Or(text.Shorten(g.Tool, 40), "A call") + " fails"
+	if g.Pattern != "" {
+		words += ` with "` + g.Pattern + `"`
+	}
+	words += fmt.Sprintf(" %s in %s", numfmt.Plural(g.Count, "time", "times"), runsOf(g.Runs))
+	switch {
+	case g.MostGain == nil:
+		words += "."
+	case g.FailedRuns == 0:
+		words += ", none of which failed."
+	default:
+		words += fmt.Sprintf(", of which %s failed. Fixing it could gain at most %s points.", numfmt.Count(g.FailedRuns), numfmt.Points(*g.MostGain))
+	}
+	if g.Retries > 0 && g.FailedRuns == 0 {
+		words += fmt.Sprintf(" A retry worked %s times.", outOf(g.RetriesWorked, g.Retries))
+	}
+	return words
+}
+
+// worstTool goes by the top of the interval. Going by the number of failures
+// would blame a harmless tool that hard tasks all need.
+func worstTool(o *observe.Figures) []Finding {
+	place := -1
+	for i, t := range o.Tools {
+		standsOut := o.Success != nil && t.Success != nil && t.Name != "" && t.Success.High < o.Success.Value
+		if standsOut && (place < 0 || t.Success.High < o.Tools[place].Success.High) {
+			place = i
+		}
+	}
+	if place < 0 {
+		return nil
+	}
+	worst := o.Tools[place]
+	words := fmt.Sprintf("Runs that call %s succeed %s times, against %s of all runs. That is association, not cause",
+		toolName(worst.Name), outOf(worst.Successes, worst.Successes+worst.FailedRuns), share(o.Success.Value))
+	if within := worst.WithinTask; within != nil {
+		words += fmt.Sprintf(": within a task the gap is %s points%s", numfmt.SignedPoints(within.Value), numfmt.Bracketed(within.Low, within.High, numfmt.SignedPoints))
+		if within.Low <= 0 && within.High >= 0 {
+			words += ", which could be chance"
+		}
+	}
+	return []Finding{{words + ".", Pick{kind: withTool, place: place}, worst.FailedRuns}}
+}
+
+func loops(o *observe.Figures) []Finding {
+	l := o.Loops
+	if l.FailedAgain == 0 {
+		return nil
+	}
+	words := fmt.Sprintf("Loops in %s: a call that had failed was repeated with the same arguments, and failed again %s times",
+		runsOf(l.Runs), outOf(l.FailedAgain, l.Repeats))
+	if l.RepeatsAtOnce > 0 && l.RepeatsAtOnce < l.Repeats {
+		words += fmt.Sprintf(" (%s as the tool's very next call)", outOf(l.FailedAgainAtOnce, l.RepeatsAtOnce))
+	}
+	return []Finding{{words + ".", Pick{kind: looping}, l.FailedRuns}}
+}
+
+// bestCap prefers a cap on calls, which any agent can have, unless another saves twice as much.
+func bestCap(o *observe.Figures) []Finding {
+	const leastSuccesses, leastSaving = 5, 0.02
+	var chosen []Finding
+	most := leastSaving
+	for _, caps := range o.AllCaps() {
+		best := caps.Best()
+		if saving := caps.Saving(best); saving >= most && caps.None().Successes >= leastSuccesses && !isSample(o) {
+			most = saving
+			if caps.On == observe.OnCalls {
+				most *= 2
+			}
+			words := fmt.Sprintf("%s: keep %s successes, save %s%% of the %s.",
+				capInWords(caps, best), outOf(best.Successes, caps.None().Successes), numfmt.Fixed(100*saving, 0), spending(caps))
+			chosen = []Finding{{Text: words, Pick: capPick(caps, best)}}
+		}
+	}
+	return chosen
+}
+
+func capInWords(caps observe.Caps, c observe.Cap) string {
+	switch caps.On {
+	case observe.OnCalls:
+		return "Stop at " + numfmt.Plural(int(c.Limit), "call", "calls")
+	case observe.OnRetries:
+		return "Stop after " + numfmt.Plural(int(c.Limit), "retry", "retries") + " of a step"
+	}
+	return "Stop at " + roundedUp(c.Limit) + " " + caps.Unit
+}
+
+// roundedUp writes a cap so that it still lets through the run that it was found at.
+func roundedUp(limit float64) string {
+	rounded := numfmt.Significant(limit, 3)
+	if rounded < limit {
+		rounded += math.Pow10(int(math.Floor(math.Log10(limit))) - 2)
+	}
+	return numfmt.Short(rounded)
+}
+
+func spending(caps observe.Caps) string {
+	switch caps.On {
+	case observe.OnCost:
+		return "cost"
+	case observe.OnSeconds:
+		return "time"
+	}
+	return caps.Unit
+}
+
+func unknownOutcomes(o *observe.Figures) []Finding {
+	if o.SuccessBounds == nil || o.Success == nil {
+		return nil
+	}
+	words := fmt.Sprintf("%s no outcome. Rates of success, and the fitted model, go by the other %s.",
+		numfmt.Plural(o.Runs-o.RunsWithOutcome, "run has", "runs have"), numfmt.Count(o.RunsWithOutcome))
+	return []Finding{{Text: words, Pick: Pick{kind: withoutOutcome}}}
+}

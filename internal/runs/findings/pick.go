@@ -1,0 +1,124 @@
+package findings
+
+import (
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/observe"
+	"github.com/agentodds/agentodds/internal/runs/record"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// A Pick says which runs a finding or a row is about. It holds no message, so it serves a set without its text too.
+type Pick struct {
+	kind pickKind
+	// place is that of the error, the tool or the task in its list.
+	place int
+	on    string
+	limit float64
+}
+
+type pickKind int
+
+const (
+	allRuns pickKind = iota
+	failedWithError
+	failedWithoutError
+	neverTasks
+	sometimesTasks
+	withoutOutcome
+	looping
+	withError
+	withTool
+	ofTask
+	overCap
+)
+
+// TaskPick is the trials of a task, by its place in the set's ByTask.
+func TaskPick(place int) Pick { return Pick{kind: ofTask, place: place} }
+
+func capPick(caps observe.Caps, c observe.Cap) Pick {
+	return Pick{kind: overCap, on: caps.On, limit: c.Limit}
+}
+
+// Title names the runs.
+func (p Pick) Title(set *record.Set) string {
+	switch p.kind {
+	case withError:
+		return "Runs with this error of " + toolName(set.Figures.Errors[p.place].Tool)
+	case withTool:
+		return "Runs that call " + toolName(set.Figures.Tools[p.place].Name)
+	case ofTask:
+		return "Trials of " + taskLabel(set.ByTask[p.place])
+	}
+	return map[pickKind]string{
+		allRuns: "All runs", failedWithError: "Failed runs with a tool error", failedWithoutError: "Failed runs with no tool error",
+		neverTasks: "Runs of tasks that never succeed", sometimesTasks: "Runs of tasks that sometimes succeed",
+		withoutOutcome: "Runs with no outcome", looping: "Runs with a loop", overCap: "Runs that the cap would stop",
+	}[p.kind]
+}
+
+func taskLabel(trials []*runs.Run) string {
+	name := text.ShortenMiddle(observe.TaskName(trials), 40)
+	if trials[0].Task == "" {
+		return name
+	}
+	return "task " + name
+}
+
+// Runs lists the runs, those of the least successful task first.
+func (p Pick) Runs(set *record.Set) (picked []*runs.Run) {
+	if p.kind == ofTask {
+		return set.ByTask[p.place]
+	}
+	isAbout := p.callTest(set)
+	for _, trials := range set.ByTask {
+		successes, failures := runs.CountOutcomes(trials)
+		if p.kind == neverTasks && (successes > 0 || failures == 0) || p.kind == sometimesTasks && (successes == 0 || failures == 0) {
+			continue
+		}
+		for _, run := range trials {
+			if p.takes(run, isAbout) {
+				picked = append(picked, run)
+			}
+		}
+	}
+	return picked
+}
+
+func (p Pick) takes(run *runs.Run, isAbout func(runs.Call) bool) bool {
+	switch p.kind {
+	case failedWithError:
+		return observe.HasFailed(run) && run.Errors > 0
+	case failedWithoutError:
+		return observe.HasFailed(run) && run.Errors == 0 && run.Detail >= runs.Counts
+	case withoutOutcome:
+		return run.Outcome == runs.NoOutcome
+	case looping:
+		return observe.HasLoop(run)
+	case withError, withTool:
+		return slices.ContainsFunc(run.Calls, isAbout)
+	case overCap:
+		needs, recorded := observe.Needs(run, p.on)
+		return recorded && needs > p.limit
+	}
+	return true
+}
+
+// callTest tells the calls that a pick of an error or a tool is about.
+func (p Pick) callTest(set *record.Set) func(runs.Call) bool {
+	known := map[runs.Name]bool{}
+	isOf := func(call runs.Call, tool string) bool {
+		if _, seen := known[call.Tool]; !seen {
+			known[call.Tool] = text.Clean(set.Text(call.Tool)) == tool
+		}
+		return known[call.Tool]
+	}
+	return func(call runs.Call) bool {
+		if p.kind == withTool {
+			return isOf(call, set.Figures.Tools[p.place].Name)
+		}
+		group := &set.Figures.Errors[p.place]
+		return call.Failed && set.Pattern(call.Message) == group.Pattern && isOf(call, group.Tool)
+	}
+}

@@ -1,0 +1,221 @@
+package findings
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/runs/observe"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// A Table is a section whose rows each stand for some runs.
+type Table struct {
+	report.Section
+	Picks []Pick
+}
+
+func (t *Table) add(pick Pick, row report.Row) {
+	t.Rows = append(t.Rows, row)
+	t.Picks = append(t.Picks, pick)
+}
+
+// noteRest says how many rows a table leaves out.
+func (t *Table) noteRest(all int) {
+	if all > len(t.Rows) {
+		t.Note("… and %s more; fit --format json lists them all.", numfmt.Count(all-len(t.Rows)))
+	}
+}
+
+// Ranked is the findings as rows, with one for all the runs.
+func Ranked(o *observe.Figures) Table {
+	t := Table{Section: report.Section{ID: "findings", Title: "Findings, counted in the runs"}}
+	for _, f := range Of(o) {
+		t.add(f.Pick, report.Row{Cells: []string{f.Text, ""}})
+	}
+	if len(t.Rows) == 0 {
+		t.add(Pick{}, report.Row{Cells: []string{"Nothing stands out. Enter lists the runs.", ""}})
+	}
+	return t
+}
+
+// ErrorLabel names a group of errors by its tool and its pattern.
+func ErrorLabel(g observe.ErrorGroup) string {
+	if g.Tool == "" || g.Pattern == "" {
+		return cmp.Or(g.Pattern, toolName(g.Tool))
+	}
+	return toolName(g.Tool) + ": " + g.Pattern
+}
+
+// Errors has at most that many groups, most failed runs first.
+func Errors(o *observe.Figures, rows int) Table {
+	t := Table{Section: report.Section{ID: "errors", Title: "Errors", Head: []string{"", "times", "runs"}}}
+	if len(o.Errors) == 0 {
+		return t
+	}
+	spentUnit, spent := errorSpending(o)
+	if o.Success != nil {
+		t.Head = append(t.Head, "failed", "most gain")
+	}
+	t.Head = append(t.Head, "retry worked")
+	if spent != nil {
+		t.Head = append(t.Head, spentUnit)
+	}
+	for i, g := range o.Errors[:min(len(o.Errors), rows)] {
+		cells := []string{ErrorLabel(g), numfmt.Count(g.Count), numfmt.Count(g.Runs)}
+		if o.Success != nil {
+			cells = append(cells, numfmt.Count(g.FailedRuns), written(g.MostGain, numfmt.SignedPoints))
+		}
+		cells = append(cells, outOf(g.RetriesWorked, g.Retries))
+		if spent != nil {
+			cells = append(cells, written(spent(g), numfmt.Amount))
+		}
+		t.add(Pick{kind: withError, place: i}, report.Row{Cells: cells})
+	}
+	t.noteRest(len(o.Errors))
+	if o.Success != nil {
+		t.Note("The most gain is in points, if every failed run with the error then succeeded.")
+	}
+	return t
+}
+
+func written(value *float64, format func(float64) string) string {
+	if value == nil {
+		return ""
+	}
+	return format(*value)
+}
+
+// errorSpending picks money before tokens. The function is nil where neither is recorded.
+func errorSpending(o *observe.Figures) (unit string, of func(observe.ErrorGroup) *float64) {
+	switch {
+	case o.Cost != nil:
+		return o.Cost.Unit, func(g observe.ErrorGroup) *float64 { return g.Cost }
+	case o.Tokens != nil:
+		return o.Tokens.Unit, func(g observe.ErrorGroup) *float64 { return g.Tokens }
+	}
+	return "", nil
+}
+
+func wholePercent(x float64) string { return numfmt.Fixed(100*x, 0) + "%" }
+
+func wholePoints(x float64) string {
+	written := numfmt.Fixed(100*x, 0)
+	if x > 0 {
+		return "+" + written
+	}
+	if x < 0 && written == "0" {
+		return "-0"
+	}
+	return written
+}
+
+// Tools has at most that many, with how the runs that call each one end: the surest to end badly first.
+func Tools(o *observe.Figures, rows int) Table {
+	t := Table{Section: report.Section{ID: "tools", Title: "Runs that call each tool", Head: []string{"", "errors", "runs"}}}
+	if !slices.ContainsFunc(o.Tools, func(t observe.Tool) bool { return t.Name != "" }) {
+		return t
+	}
+	anyWithin := slices.ContainsFunc(o.Tools, func(t observe.Tool) bool { return t.WithinTask != nil })
+	if o.Success != nil {
+		t.Head = []string{"", "errors", "succeed", "95% interval"}
+	}
+	if anyWithin {
+		t.Head = append(t.Head, "within a task")
+	}
+	for _, place := range worstToolsFirst(o.Tools)[:min(len(o.Tools), rows)] {
+		t.add(Pick{kind: withTool, place: place}, toolRow(o, o.Tools[place]))
+	}
+	t.noteRest(len(o.Tools))
+	if o.Success != nil {
+		t.Note("This is association: hard tasks may need a tool that does no harm.")
+	}
+	if anyWithin {
+		t.Note("Within a task: points of success, in trials that call it against trials that do not. Among many tools, one in 20 stands out by chance.")
+	}
+	return t
+}
+
+func worstToolsFirst(tools []observe.Tool) []int {
+	places := make([]int, len(tools))
+	for i := range places {
+		places[i] = i
+	}
+	high := func(place int) float64 { return cmp.Or(tools[place].Success, &observe.Interval{High: 1}).High }
+	slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(high(a), high(b)) })
+	return places
+}
+
+func toolRow(o *observe.Figures, tool observe.Tool) report.Row {
+	row := report.Row{Cells: []string{toolName(tool.Name), numfmt.Count(tool.Errors), numfmt.Count(tool.Runs)}}
+	if o.Success == nil {
+		return row
+	}
+	row.Cells = append(row.Cells[:2], outOf(tool.Successes, tool.Successes+tool.FailedRuns), "")
+	if tool.Success != nil {
+		row.Cells[3] = numfmt.Range(tool.Success.Low, tool.Success.High, wholePercent)
+		if tool.Success.High < o.Success.Value {
+			row.Tone = report.Warning
+		}
+	}
+	if w := tool.WithinTask; w != nil {
+		row.Cells = append(row.Cells, wholePoints(w.Value)+numfmt.Bracketed(w.Low, w.High, wholePoints))
+	}
+	return row
+}
+
+// Caps has, for each kind, the lowest cap that loses at most one success in 50, and one that loses none.
+func Caps(o *observe.Figures) Table {
+	t := Table{Section: report.Section{ID: "caps", Title: "What a cap would have done", Head: []string{"", "successes kept", "saved"}}}
+	for _, caps := range o.AllCaps() {
+		all := caps.None().Successes
+		lossless := caps.Limits[slices.IndexFunc(caps.Limits, func(c observe.Cap) bool { return c.Successes == all })]
+		for _, c := range slices.Compact([]observe.Cap{caps.Best(), lossless}) {
+			if all > 0 && caps.Saving(c) > 0 {
+				saved := numfmt.Percent(caps.Saving(c)) + " of " + spending(caps)
+				t.add(capPick(caps, c), report.Row{Cells: []string{capInWords(caps, c), outOf(c.Successes, all), saved}})
+			}
+		}
+	}
+	if len(t.Rows) > 0 {
+		t.Note("A replay of these runs: on new ones a cap may lose more.")
+	}
+	return t
+}
+
+// Tasks names the tasks that never, sometimes and always succeed.
+func Tasks(o *observe.Figures) report.Section {
+	s := report.Section{Title: "Tasks"}
+	if o.MostByRerunning == nil {
+		return s
+	}
+	add := func(how string, count int, names []string) {
+		if count > 0 {
+			s.Note("%s succeed (%s): %s.", how, numfmt.Count(count), someNames(names, count))
+		}
+	}
+	add("Never", o.TasksNever, o.TaskNames.Never)
+	add("Sometimes", o.TasksSometimes, o.TaskNames.Sometimes)
+	add("Always", o.TasksAlways, o.TaskNames.Always)
+	return s
+}
+
+// someNames lists as many of that many names as fill a few lines.
+func someNames(names []string, count int) string {
+	const room = 240
+	var shown []string
+	used := 0
+	for _, name := range names {
+		shown = append(shown, text.ShortenMiddle(name, 60))
+		used += len(shown[len(shown)-1]) + len(", ")
+		if used > room {
+			break
+		}
+	}
+	if len(shown) < count {
+		return strings.Join(shown, ", ") + " and " + numfmt.Count(count-len(shown)) + " more"
+	}
+	return strings.Join(shown, ", ")
+}

@@ -1,0 +1,133 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/fit"
+	"github.com/agentodds/agentodds/internal/runs/read"
+	"github.com/agentodds/agentodds/internal/runs/record"
+	"github.com/agentodds/agentodds/internal/runs/summary"
+	"github.com/agentodds/agentodds/internal/text"
+	"github.com/agentodds/agentodds/scenarios"
+)
+
+// Options say how to read and fit runs. The zero Options does it the usual way.
+type Options struct {
+	read.Options
+	// Base holds the values of the keys that are Pinned.
+	Base   engine.Settings
+	Pinned []engine.Key
+}
+
+// Unread is recorded runs that have been named, and not yet read. It is Slow.
+type Unread struct {
+	Paths   []string
+	Options Options
+
+	stdin      io.Reader // in place of that in Options, if some of it has been looked at
+	asScenario error     // why the file is no scenario, if it might have been meant as one
+}
+
+func (u *Unread) Error() string {
+	return text.Clean(u.Paths[0]) + " is not a scenario; it may hold recorded runs, which `agentodds fit` reads"
+}
+
+// Read returns the sets, each with a name.
+func (u *Unread) Read(ctx context.Context, progress func(string)) ([]*runs.Set, error) {
+	options := u.Options.Options
+	options.Stdin = cmp.Or(u.stdin, options.Stdin)
+	options.Progress = func(done, total int64) {
+		if done <= total {
+			progress(fmt.Sprintf("Read %d of %d MB", done/1e6, total/1e6))
+		} else {
+			progress(fmt.Sprintf("Read %d MB", done/1e6))
+		}
+	}
+	sets, err := read.Sets(ctx, u.Paths, options)
+	if errors.Is(err, read.ErrUnknownFormat) && u.asScenario != nil {
+		return nil, fmt.Errorf("%w\nNor does it hold recorded runs: %w", u.asScenario, errors.Unwrap(err))
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, set := range sets {
+		set.Name = cmp.Or(set.Name, u.name())
+	}
+	return sets, nil
+}
+
+// name is the one value that the runs were picked by, or else that of the first path.
+func (u *Unread) name() string {
+	if where := u.Options.Where; len(where) == 1 && len(where[0].Values) == 1 {
+		return text.Shorten(text.Clean(NameOf(u.Paths[0])+" "+where[0].Values[0]), 80)
+	}
+	return NameOf(u.Paths[0])
+}
+
+// NameOf is a file's name without its endings.
+func NameOf(path string) string {
+	base := strings.TrimSuffix(filepath.Base(path), ".gz")
+	name := strings.Trim(strings.TrimSuffix(base, filepath.Ext(base)), ".- ")
+	return text.Shorten(text.Clean(cmp.Or(name, "fitted")), 60)
+}
+
+// Open reads and fits the runs. The scenario is that of the last set.
+func (u *Unread) Open(ctx context.Context, progress func(string)) (scenarios.Scenario, error) {
+	sets, err := u.Read(ctx, progress)
+	if err != nil {
+		return scenarios.Scenario{}, err
+	}
+	results, err := Fit(ctx, sets, u.Options, progress)
+	if err != nil {
+		return scenarios.Scenario{}, err
+	}
+	return Scenario(record.NewBook(Records(sets, results)))
+}
+
+// Fit fits each set.
+func Fit(ctx context.Context, sets []*runs.Set, options Options, progress func(string)) (results []*fit.Result, err error) {
+	base := engine.Defaults()
+	if options.Pinned != nil {
+		base = options.Base
+	}
+	for i, set := range sets {
+		words := "Fitting the model to " + numfmt.Plural(len(set.Runs), "run", "runs")
+		if len(sets) > 1 {
+			words += fmt.Sprintf(": set %d of %d", i+1, len(sets))
+		}
+		progress(words)
+		result, err := fit.Runs(ctx, set, base, options.Pinned)
+		if err != nil {
+			return nil, err
+		}
+		results = append(results, result)
+	}
+	return results, nil
+}
+
+// Records joins each set to its fit.
+func Records(sets []*runs.Set, results []*fit.Result) (records []*record.Set) {
+	for i, set := range sets {
+		model := summary.Scenario(set.Name, results[i]).TOML(nil)
+		records = append(records, record.NewSet(set, results[i].Observed, string(model)))
+	}
+	return records
+}
+
+// Scenario is the model of a book's open set, with the book.
+func Scenario(book *record.Book) (scenarios.Scenario, error) {
+	set := book.Current()
+	sc, err := scenarios.Parse(set.Name, []byte(set.Model))
+	sc.Name = set.Name
+	sc.Runs = record.Seal(book)
+	return sc, err
+}

@@ -1,0 +1,45 @@
+package load
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/record"
+	"github.com/agentodds/agentodds/scenarios"
+)
+
+// Pinned lists the whole sets of a scenario whose fitted models are among the pins.
+func Pinned(sc scenarios.Scenario, pins []engine.Pin) (sets []*record.Set) {
+	book := record.Unseal(sc.Runs)
+	if book == nil || len(pins) == 0 {
+		return nil
+	}
+	for i, set := range book.Sets {
+		model, err := Scenario(book.Opening(i))
+		if err == nil && set.Whole() && slices.ContainsFunc(pins, func(pin engine.Pin) bool { return pin.Settings.Equal(model.Settings) }) {
+			sets = append(sets, set)
+		}
+	}
+	return sets
+}
+
+// After puts earlier sets before a scenario's own, so that they are compared. Without whole runs it stays as it is.
+func After(earlier []*record.Set, sc scenarios.Scenario) scenarios.Scenario {
+	book := record.Unseal(sc.Runs)
+	if book == nil || len(earlier) == 0 || len(earlier)+len(book.Sets) > runs.MostSets ||
+		slices.ContainsFunc(book.Sets, func(set *record.Set) bool { return !set.Whole() }) {
+		return sc
+	}
+	sets := slices.Clone(earlier)
+	for _, set := range book.Sets {
+		name := set.Name
+		for n := 2; slices.ContainsFunc(sets, func(other *record.Set) bool { return other.Name == name }); n++ {
+			name = fmt.Sprintf("%s (%d)", set.Name, n)
+		}
+		sets = append(sets, set.Named(name))
+	}
+	sc.Runs = record.Seal(record.NewBook(sets).Opening(len(earlier) + book.Open))
+	return sc
+}

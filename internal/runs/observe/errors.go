@@ -1,0 +1,115 @@
+package observe
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// ErrorGroup is the errors of one tool whose messages share a pattern.
+type ErrorGroup struct {
+	Tool string `json:"tool"`
+	// Pattern is empty where no message was recorded, or none was kept.
+	Pattern    string `json:"pattern"`
+	Count      int    `json:"count"`
+	Runs       int    `json:"runs"`
+	FailedRuns int    `json:"failed_runs"`
+	// Retries counts the errors that were followed by another attempt at their step.
+	Retries       int `json:"retries"`
+	RetriesWorked int `json:"retries_worked"`
+	// What the failed calls used in all, or nil if that is not recorded.
+	Cost   *float64 `json:"cost"`
+	Tokens *float64 `json:"tokens"`
+	// MostGain is what success would rise by if every failed run with this error succeeded. It is nil without outcomes.
+	MostGain *float64 `json:"most_gain"`
+}
+
+type errorKey struct {
+	tool    runs.Name
+	message runs.Message
+}
+
+type errorTally struct {
+	ErrorGroup
+	latest             *runs.Run
+	cost, tokens, lost float64
+}
+
+type errorTallies map[errorKey]*errorTally
+
+func errorGroups(set *runs.Set) []ErrorGroup {
+	tallies, judged := errorTallies{}, 0.0
+	for _, run := range set.Runs {
+		judged += one(run.Outcome != runs.NoOutcome) * run.Weight
+		if run.Errors > 0 {
+			tallies.count(run)
+		}
+	}
+	groups := []ErrorGroup{}
+	for key, t := range tallies {
+		t.Tool = text.Clean(set.Text(key.tool))
+		t.Pattern = set.Pattern(key.message)
+		if t.cost > 0 {
+			t.Cost = &t.cost
+		}
+		if t.tokens > 0 {
+			t.Tokens = &t.tokens
+		}
+		if judged > 0 {
+			t.MostGain = new(t.lost / judged)
+		}
+		groups = append(groups, t.ErrorGroup)
+	}
+	slices.SortFunc(groups, func(a, b ErrorGroup) int {
+		return cmp.Or(b.FailedRuns-a.FailedRuns, b.Count-a.Count, b.Runs-a.Runs, cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Pattern, b.Pattern))
+	})
+	return groups
+}
+
+func (tallies errorTallies) count(run *runs.Run) {
+	costOf := partOf(run, run.Cost, func(c runs.Call) float32 { return c.Cost })
+	tokensOf := partOf(run, run.Tokens, func(c runs.Call) float32 { return c.Tokens })
+	failing := map[uint32]*errorTally{} // by step
+	for _, call := range run.Calls {
+		if before := failing[call.Step]; before != nil && call.Kind == runs.Retry {
+			before.Retries++
+			before.RetriesWorked += int(one(!call.Failed))
+		}
+		delete(failing, call.Step)
+		if !call.Failed {
+			continue
+		}
+		key := errorKey{call.Tool, call.Message}
+		if tallies[key] == nil {
+			tallies[key] = &errorTally{}
+		}
+		t := tallies[key]
+		failing[call.Step] = t
+		t.Count++
+		t.cost += costOf(call)
+		t.tokens += tokensOf(call)
+		t.countRun(run)
+	}
+}
+
+func (t *errorTally) countRun(run *runs.Run) {
+	if t.latest == run {
+		return
+	}
+	t.latest = run
+	t.Runs++
+	if HasFailed(run) {
+		t.FailedRuns++
+		t.lost += run.Weight
+	}
+}
+
+// partOf gives a call's own amount or, where the calls have none, its even share of the run's.
+func partOf(run *runs.Run, total float64, amount func(runs.Call) float32) func(runs.Call) float64 {
+	if slices.ContainsFunc(run.Calls, func(c runs.Call) bool { return amount(c) > 0 }) {
+		return func(c runs.Call) float64 { return float64(amount(c)) }
+	}
+	return func(runs.Call) float64 { return total / float64(max(run.Attempts(), 1)) }
+}

@@ -1,0 +1,47 @@
+package read
+
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/words"
+)
+
+// unquoted is a string's text, or else the value's JSON.
+func unquoted(value jsontext.Value) string {
+	if value.Kind() == '"' {
+		value, _ = jsontext.AppendUnquote(nil, value) // bad UTF-8 becomes U+FFFD
+	}
+	return string(value)
+}
+
+// errorValue is whether a value of any type tells of an error, and in what words.
+type errorValue struct {
+	failed bool
+	said   string
+}
+
+func (e *errorValue) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	if dec.PeekKind() == 'n' {
+		return dec.SkipValue()
+	}
+	value, err := dec.ReadValue()
+	e.failed = words.IsError(strings.Trim(string(value), `"`))
+	if e.failed && value.Kind() != 't' {
+		e.said = unquoted(value)
+	}
+	return err
+}
+
+// arguments are a call's, as an object or as JSON in a string.
+type arguments runs.Arguments
+
+func (a *arguments) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	value, err := dec.ReadValue()
+	if value.Kind() != 'n' {
+		*a = arguments(runs.ArgumentsOf(unquoted(value)))
+	}
+	return err
+}

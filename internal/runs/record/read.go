@@ -1,0 +1,139 @@
+package record
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// Parse reads what MarshalJSON wrote. Anyone may have edited it, so all its text is made safe to show.
+func Parse(data []byte) (*Book, error) {
+	const mostValues = 1_500_000 // several times what is ever written; it bounds the memory
+	if bytes.Count(data, []byte(",")) > mostValues {
+		return nil, errors.New("it has more than 1,500,000 values")
+	}
+	var written bookJSON
+	cleaning := json.WithUnmarshalers(json.UnmarshalFromFunc(readClean))
+	if err := json.Unmarshal(data, &written, cleaning, jsontext.AllowDuplicateNames(true)); err != nil {
+		return nil, describe(err)
+	}
+	switch count := len(written.Sets); {
+	case count == 0 || count > runs.MostSets:
+		return nil, fmt.Errorf("it must have 1 to %d sets", runs.MostSets)
+	case written.Open < 0 || written.Open >= count:
+		return nil, errors.New("open is not the place of a set, from 0")
+	case len(written.Measured) != count-1:
+		return nil, errors.New("measured must have an entry for each set after the first")
+	}
+	var sets []*Set
+	for i, s := range written.Sets {
+		set, err := s.read()
+		if err != nil {
+			return nil, fmt.Errorf("set %d: %w", i+1, err)
+		}
+		sets = append(sets, set)
+	}
+	return bind(sets, written.Open, written.Measured), nil
+}
+
+func readClean(dec *jsontext.Decoder, into *string) error {
+	if dec.PeekKind() != '"' {
+		return errors.ErrUnsupported
+	}
+	token, err := dec.ReadToken()
+	if err == nil {
+		*into = text.Clean(token.String())
+	}
+	return err
+}
+
+func describe(err error) error {
+	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
+		return fmt.Errorf("the value at %s is of the wrong kind", text.Shorten(text.Clean(string(wrong.JSONPointer)), 100))
+	}
+	return err
+}
+
+func (s setJSON) read() (*Set, error) {
+	switch {
+	case s.Observed == nil || s.Observed.Runs < max(len(s.Runs), 1):
+		return nil, errors.New("observed is missing, or counts fewer runs than are listed")
+	case len(s.Messages) > runs.MostMessages+1:
+		return nil, errors.New("there are too many messages")
+	}
+	set := &runs.Set{Name: s.Name, KeepClean: s.KeepClean, Patterns: s.Messages}
+	for i, written := range s.Runs {
+		run, err := s.readRun(set, written)
+		if err != nil {
+			return nil, fmt.Errorf("run %d: %w", i+1, err)
+		}
+		set.Runs = append(set.Runs, run)
+	}
+	return NewSet(set, s.Observed, string(s.Scenario)), nil
+}
+
+func (s setJSON) readRun(set *runs.Set, written runJSON) (*runs.Run, error) {
+	outcome, detail := slices.Index(outcomeNames, written.Outcome), slices.Index(detailNames, written.Detail)
+	if outcome < 0 || detail < 0 || written.File < 0 || written.File > len(s.Files) || written.Weight < 0 {
+		return nil, errors.New("its outcome, detail, file or weight is not one that a run can have")
+	}
+	run := &runs.Run{
+		Source: named(s.Files, written.File), Name: written.Name, Task: written.Task, Currency: written.Currency,
+		Outcome: runs.Outcome(outcome), Detail: runs.Detail(detail), Weight: cmp.Or(written.Weight, 1),
+		Steps: written.Counts[0], CallCount: written.Counts[1], Errors: written.Counts[2], Hops: written.Counts[3],
+	}
+	amounts := [...]*float64{runs.Money: &run.Cost, runs.Tokens: &run.Tokens, runs.Seconds: &run.Seconds}
+	for m, amount := range [...]*float64{runs.Money: written.Cost, runs.Tokens: written.Tokens, runs.Seconds: written.Seconds} {
+		if amount != nil {
+			*amounts[m] = *amount
+			run.Zeros[m] = true
+		}
+	}
+	for word := range strings.FieldsSeq(written.Calls) {
+		call, ok := s.readCall(set, word)
+		if !ok {
+			return nil, fmt.Errorf("%q is not a call", text.Shorten(word, 40))
+		}
+		run.Calls = append(run.Calls, call)
+	}
+	return run, nil
+}
+
+func named(list []string, place int) string {
+	if place == 0 {
+		return ""
+	}
+	return list[place-1]
+}
+
+func (s setJSON) readCall(set *runs.Set, word string) (call runs.Call, ok bool) {
+	var numbers []int
+	for part := range strings.SplitSeq(word, ".") {
+		n, err := strconv.ParseUint(part, 10, 31)
+		if err != nil {
+			return call, false
+		}
+		numbers = append(numbers, int(n))
+	}
+	if len(numbers) < 5 {
+		return call, false
+	}
+	tool, step, kind, arguments, failure := numbers[0], numbers[1], numbers[2], numbers[3], numbers[4]
+	if tool > len(s.Tools) || kind > int(runs.Restart) || failure > len(s.Messages)+1 {
+		return call, false
+	}
+	return runs.Call{
+		Tool: set.Intern(named(s.Tools, tool)), Step: uint32(step), Kind: runs.Kind(kind), Arguments: runs.Arguments(arguments),
+		Failed: failure > 0, Message: runs.Message(max(failure-1, 0)),
+	}, true
+}

@@ -1,0 +1,140 @@
+// Package record holds what a dashboard shows, and a snapshot keeps, of recorded runs.
+package record
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/measure"
+	"github.com/agentodds/agentodds/internal/runs/observe"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// A Set is runs, with what they show. It never changes.
+type Set struct {
+	*runs.Set
+	Figures *observe.Figures
+	// Model is the scenario that was fitted to them, as its file.
+	Model string
+	// ByTask has the trials of each task, the least successful task first.
+	ByTask [][]*runs.Run
+}
+
+// NewSet orders the tasks.
+func NewSet(set *runs.Set, figures *observe.Figures, model string) *Set {
+	type rankedTask struct {
+		trials []*runs.Run
+		rate   float64
+		name   string
+	}
+	var tasks []rankedTask
+	for _, trials := range set.Tasks() {
+		slices.SortStableFunc(trials, func(a, b *runs.Run) int { return text.CompareNames(a.Name, b.Name) })
+		rate := 2.0 // tasks with no outcome come last
+		if successes, failures := runs.CountOutcomes(trials); successes+failures > 0 {
+			rate = float64(successes) / float64(successes+failures)
+		}
+		tasks = append(tasks, rankedTask{trials, rate, cmp.Or(trials[0].Task, trials[0].Name)})
+	}
+	slices.SortStableFunc(tasks, func(a, b rankedTask) int {
+		return cmp.Or(cmp.Compare(a.rate, b.rate), text.CompareNames(a.name, b.name))
+	})
+	s := &Set{Set: set, Figures: figures, Model: model}
+	for _, task := range tasks {
+		s.ByTask = append(s.ByTask, task.trials)
+	}
+	return s
+}
+
+// Named returns the set under another name.
+func (s *Set) Named(name string) *Set {
+	twin, set := *s, *s.Set
+	set.Name = name
+	twin.Set = &set
+	return &twin
+}
+
+// Whole is false where a snapshot had room for only some of the runs.
+func (s *Set) Whole() bool { return len(s.Runs) == s.Figures.Runs }
+
+// A Book is one set or more, of which one is open. It never changes.
+type Book struct {
+	Sets []*Set
+	Open int
+	// Measured holds each set after the first against the first.
+	Measured []measure.Result
+
+	withoutText func() *Book
+}
+
+// NewBook compares the sets, which must be whole, and opens the last.
+func NewBook(sets []*Set) *Book {
+	var plain []*runs.Set
+	for _, set := range sets {
+		plain = append(plain, set.Set)
+	}
+	return bind(sets, len(sets)-1, measure.Sets(plain))
+}
+
+func bind(sets []*Set, open int, measured []measure.Result) *Book {
+	b := &Book{Sets: sets, Open: open, Measured: measured}
+	b.withoutText = sync.OnceValue(func() *Book {
+		twin := &Book{Open: open, Measured: measured}
+		twin.withoutText = func() *Book { return twin }
+		for _, set := range sets {
+			twin.Sets = append(twin.Sets, set.withoutText())
+		}
+		return twin
+	})
+	return b
+}
+
+// Current is the set that is open.
+func (b *Book) Current() *Set { return b.Sets[b.Open] }
+
+// Opening returns the book with another set open.
+func (b *Book) Opening(set int) *Book { return bind(b.Sets, set, b.Measured) }
+
+// withoutText numbers the patterns in place of giving them, so that every count and row stays as it is.
+func (s *Set) withoutText() *Set {
+	numbers := map[string]string{"": ""}
+	hidden := func(pattern string) string {
+		if _, seen := numbers[pattern]; !seen {
+			numbers[pattern] = fmt.Sprintf("(message %d)", len(numbers))
+		}
+		return numbers[pattern]
+	}
+	twin, figures, set := *s, *s.Figures, *s.Set
+	figures.Errors = slices.Clone(figures.Errors)
+	for i, group := range figures.Errors {
+		figures.Errors[i].Pattern = hidden(group.Pattern)
+	}
+	set.Patterns = nil
+	for _, pattern := range s.Patterns {
+		set.Patterns = append(set.Patterns, hidden(pattern))
+	}
+	twin.Figures = &figures
+	twin.Set = &set
+	return &twin
+}
+
+// Sealed is a Book, or none, that only this module can open. An exported type
+// can hold one without making its contents a promise.
+type Sealed struct{ book *Book }
+
+// Seal wraps a book.
+func Seal(b *Book) Sealed { return Sealed{b} }
+
+// Unseal returns the book, or nil.
+func Unseal(s Sealed) *Book { return s.book }
+
+// WithoutText has nothing of the errors' messages.
+func WithoutText(s Sealed) Sealed {
+	if s.book == nil {
+		return s
+	}
+	return Sealed{s.book.withoutText()}
+}

@@ -1,0 +1,216 @@
+package record
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/measure"
+	"github.com/agentodds/agentodds/internal/runs/observe"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// What one snapshot keeps, shared among its sets: rows of each list of findings, and bytes of runs.
+const (
+	mostRows, leastRows = 1000, 20
+	mostRunBytes        = 6 << 20
+	longestName         = 200
+)
+
+type bookJSON struct {
+	Open     int              `json:"open"`
+	Measured []measure.Result `json:"measured,omitempty"`
+	Sets     []setJSON        `json:"sets"`
+}
+
+type setJSON struct {
+	Name      string           `json:"name"`
+	Observed  *observe.Figures `json:"observed"`
+	Scenario  fileText         `json:"scenario"`
+	KeepClean float64          `json:"keep_clean,omitempty"`
+	// The runs name these by their places, from 1.
+	Files    []string  `json:"files"`
+	Tools    []string  `json:"tools"`
+	Messages []string  `json:"messages"`
+	Runs     []runJSON `json:"runs"`
+}
+
+// fileText keeps its line ends when it is read.
+type fileText string
+
+type runJSON struct {
+	Name    string `json:"run"`
+	Task    string `json:"task,omitempty"`
+	File    int    `json:"file"`
+	Outcome string `json:"outcome,omitempty"`
+	Detail  string `json:"detail"`
+	// Counts are the steps, calls, errors and recovery actions.
+	Counts [4]int32 `json:"counts"`
+	// Calls has a word for each: its tool, step, kind, arguments and error, with dots between.
+	// Arguments are numbered within the run. The error is 0 for none, or else 1 more than its message.
+	Calls    string   `json:"calls,omitempty"`
+	Cost     *float64 `json:"cost,omitempty"`
+	Currency string   `json:"currency,omitempty"`
+	Tokens   *float64 `json:"tokens,omitempty"`
+	Seconds  *float64 `json:"seconds,omitempty"`
+	Weight   float64  `json:"weight,omitempty"`
+}
+
+var (
+	outcomeNames = []string{
+		runs.NoOutcome: "", runs.Succeeded: "success", runs.Failed: "failure", runs.SilentlyWrong: "silent_wrong", runs.GivenUp: "given_up",
+	}
+	detailNames = []string{runs.OutcomeOnly: "outcome", runs.Counts: "counts", runs.ToolCalls: "calls", runs.MarkedSteps: "steps"}
+)
+
+// MarshalJSON writes what a snapshot keeps.
+func (b *Book) MarshalJSON() ([]byte, error) {
+	rows := max(mostRows/len(b.Sets), leastRows)
+	written := bookJSON{Open: b.Open}
+	for _, result := range b.Measured {
+		written.Measured = append(written.Measured, shortResult(result, rows))
+	}
+	for _, set := range b.Sets {
+		s := setJSON{Name: set.Name, Observed: shortFigures(*set.Figures, rows), Scenario: fileText(set.Model), KeepClean: set.KeepClean}
+		s.addRuns(set, mostRunBytes/len(b.Sets))
+		written.Sets = append(written.Sets, s)
+	}
+	return json.Marshal(written)
+}
+
+// first copies the first rows of a list, with each name that is given cut short.
+func first[T any](all []T, rows int, name func(*T) *string) []T {
+	kept := append([]T{}, all[:min(len(all), rows)]...)
+	for i := range kept {
+		*name(&kept[i]) = text.Shorten(*name(&kept[i]), longestName)
+	}
+	return kept
+}
+
+func itself(name *string) *string { return name }
+
+func shortFigures(f observe.Figures, rows int) *observe.Figures {
+	f.Errors = first(f.Errors, rows, func(g *observe.ErrorGroup) *string { return &g.Tool })
+	f.Tools = first(f.Tools, rows, func(t *observe.Tool) *string { return &t.Name })
+	f.LeftOut = first(f.LeftOut, rows, func(o *runs.Omission) *string { return &o.Run })
+	for _, names := range []*[]string{&f.NoOutcome, &f.TaskNames.Never, &f.TaskNames.Sometimes, &f.TaskNames.Always} {
+		*names = first(*names, rows, itself)
+	}
+	return &f
+}
+
+func shortResult(r measure.Result, rows int) measure.Result {
+	task := func(f *measure.Flip) *string { return &f.Task }
+	r.Gained.Tasks = first(r.Gained.Tasks, rows, task)
+	r.Lost.Tasks = first(r.Lost.Tasks, rows, task)
+	r.OnlyInFirst.Tasks = first(r.OnlyInFirst.Tasks, rows, itself)
+	r.OnlyInThis.Tasks = first(r.OnlyInThis.Tasks, rows, itself)
+	return r
+}
+
+// addRuns takes all the runs or, if they need more room than that, those of tasks drawn at random.
+func (s *setJSON) addRuns(set *Set, room int) {
+	const bytesBesides = 240 // a run's keys and numbers, at most
+	w := runWriter{set: set.Set}
+	order := make([]int, len(set.ByTask))
+	for i := range order {
+		order[i] = i
+	}
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	kept := make([][]runJSON, len(order))
+	for _, task := range order {
+		for _, run := range set.ByTask[task] {
+			if room < 0 {
+				break
+			}
+			written := w.write(run)
+			room -= bytesBesides + sizeOf(written.Name, written.Task, written.Currency) + len(written.Calls) + w.newBytes()
+			if room >= 0 {
+				kept[task] = append(kept[task], written)
+			}
+		}
+	}
+	s.Runs = slices.Concat(kept...)
+	s.Files = w.files.list
+	s.Tools = w.tools.list
+	s.Messages = w.messages.list
+}
+
+// sizeOf is the bytes that texts take in JSON.
+func sizeOf(texts ...string) int {
+	written, _ := json.Marshal(texts) // text always encodes
+	return len(written)
+}
+
+// A numbering gives each text its place in a list, from 1. The empty text is 0.
+type numbering struct {
+	list   []string
+	places map[string]int
+	bytes  int
+}
+
+func (n *numbering) of(name string) int {
+	const indent = 16
+	if _, seen := n.places[name]; !seen && name != "" {
+		if n.places == nil {
+			n.places = map[string]int{}
+		}
+		n.list = append(n.list, text.Shorten(name, longestName))
+		n.places[name] = len(n.list)
+		n.bytes += indent + sizeOf(n.list[len(n.list)-1])
+	}
+	return n.places[name]
+}
+
+type runWriter struct {
+	set                    *runs.Set
+	files, tools, messages numbering
+	counted                int
+}
+
+// newBytes is how much the lists have grown since it was last asked.
+func (w *runWriter) newBytes() int {
+	before := w.counted
+	w.counted = w.files.bytes + w.tools.bytes + w.messages.bytes
+	return w.counted - before
+}
+
+func (w *runWriter) write(run *runs.Run) runJSON {
+	used := func(m runs.Measure) *float64 {
+		if amount, recorded := run.Used(m); recorded {
+			return &amount
+		}
+		return nil
+	}
+	written := runJSON{
+		Name: run.Name, Task: run.Task, File: w.files.of(run.Source), Outcome: outcomeNames[run.Outcome], Detail: detailNames[run.Detail],
+		Counts: [4]int32{run.Steps, run.CallCount, run.Errors, run.Hops}, Calls: w.calls(run),
+		Cost: used(runs.Money), Tokens: used(runs.Tokens), Seconds: used(runs.Seconds),
+	}
+	if written.Cost != nil {
+		written.Currency = run.Currency
+	}
+	if run.Weight != 1 {
+		written.Weight = run.Weight
+	}
+	return written
+}
+
+func (w *runWriter) calls(run *runs.Run) string {
+	var words []string
+	arguments := map[runs.Arguments]int{0: 0}
+	for _, call := range run.Calls {
+		if _, seen := arguments[call.Arguments]; !seen {
+			arguments[call.Arguments] = len(arguments)
+		}
+		failure := 0
+		if call.Failed {
+			failure = 1 + w.messages.of(w.set.Pattern(call.Message))
+		}
+		words = append(words, fmt.Sprintf("%d.%d.%d.%d.%d", w.tools.of(w.set.Text(call.Tool)), call.Step, call.Kind, arguments[call.Arguments], failure))
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,144 @@
+package stats
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/combin"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// A Test asks whether two sets of units, such as tasks, differ in their mean.
+type Test struct {
+	// Level is how often it may call a difference that is not there.
+	Level float64
+	// OfShares says that each unit's value is from 0 to 1.
+	OfShares bool
+}
+
+// A Difference has an interval that leaves out 0 if, and only if, P is below the test's level.
+type Difference struct {
+	Estimate
+	P float64
+	// Error is the standard error that the interval starts from.
+	Error float64
+}
+
+// Z is how many standard errors the test's intervals reach to each side.
+func (t Test) Z() float64 { return distuv.UnitNormal.Quantile(1 - t.Level/2) }
+
+// Paired takes a difference for each unit. Amounts need two units, and shares one.
+func (t Test) Paired(differences []float64) Difference {
+	d := Difference{P: SignFlip(differences)}
+	d.Value = stat.Mean(differences, nil)
+	centre, reach := d.Value, 0.0
+	if t.OfShares {
+		// Bonett and Price add a unit that gains all and one that loses all, so that a few alike are no certainty.
+		padded := append(slices.Clone(differences), 1, -1)
+		var deviation float64
+		centre, deviation = stat.PopMeanStdDev(padded, nil)
+		d.Error = deviation / math.Sqrt(float64(len(padded)))
+		reach = t.Z()
+	} else {
+		d.Error = stat.StdDev(differences, nil) / math.Sqrt(float64(len(differences)))
+		reach = t.student(float64(len(differences) - 1))
+	}
+	return t.settle(d, centre, reach*d.Error)
+}
+
+func (t Test) student(freedom float64) float64 {
+	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(1 - t.Level/2)
+}
+
+// A Sample is the values of some units, with how much each counts.
+type Sample struct{ Values, Weights []float64 }
+
+// Mean is weighted.
+func (s Sample) Mean() float64 { return stat.Mean(s.Values, s.Weights) }
+
+// variance is that of the mean.
+func (s Sample) variance() float64 {
+	mean, n := s.Mean(), float64(len(s.Values))
+	var squares, total float64
+	for i, value := range s.Values {
+		squares += math.Pow(s.Weights[i]*(value-mean), 2)
+		total += s.Weights[i]
+	}
+	return squares / (total * total) * n / (n - 1)
+}
+
+// padded adds a success and a failure, as Agresti and Caffo do.
+func (s Sample) padded() Sample {
+	return Sample{append(slices.Clone(s.Values), 0, 1), append(slices.Clone(s.Weights), 1, 1)}
+}
+
+func (s Sample) isCount() bool {
+	return !slices.ContainsFunc(s.Values, func(v float64) bool { return v != 0 && v != 1 }) &&
+		!slices.ContainsFunc(s.Weights, func(w float64) bool { return w != 1 })
+}
+
+// Unpaired uses Fisher's exact test for plain counts, and otherwise Welch's. Amounts need two units each, and shares one.
+func (t Test) Unpaired(before, after Sample) Difference {
+	d := Difference{P: 1}
+	d.Value = after.Mean() - before.Mean()
+	a, b := before, after
+	if t.OfShares {
+		a = a.padded()
+		b = b.padded()
+	}
+	centre, va, vb := b.Mean()-a.Mean(), a.variance(), b.variance()
+	d.Error = math.Sqrt(va + vb)
+	freedom := 1.0
+	if d.Error > 0 {
+		freedom = (va + vb) * (va + vb) / (va*va/float64(len(a.Values)-1) + vb*vb/float64(len(b.Values)-1))
+	}
+	switch na, nb := len(before.Values), len(after.Values); {
+	case t.OfShares && before.isCount() && after.isCount():
+		d.P = fisher(int(math.Round(before.Mean()*float64(na))), na, int(math.Round(after.Mean()*float64(nb))), nb)
+	case d.Error > 0:
+		d.P = 2 * distuv.StudentsT{Sigma: 1, Nu: freedom}.Survival(math.Abs(centre)/d.Error)
+	case math.Abs(d.Value) > tiny: // each set has one value throughout
+		d.P = fisher(0, na, nb, nb)
+	}
+	return t.settle(d, centre, t.student(freedom)*d.Error)
+}
+
+// fisher is the chance of a table of two counts that is no likelier than this one.
+func fisher(a, ofA, b, ofB int) float64 {
+	ways := func(n, k int) float64 { return combin.LogGeneralizedBinomial(float64(n), float64(k)) }
+	chance := func(inA int) float64 { return math.Exp(ways(ofA, inA) + ways(ofB, a+b-inA) - ways(ofA+ofB, a+b)) }
+	p, seen := 0.0, chance(a)
+	for inA := max(a+b-ofB, 0); inA <= min(a+b, ofA); inA++ {
+		if c := chance(inA); c <= seen*(1+1e-7) {
+			p += c
+		}
+	}
+	return min(p, 1)
+}
+
+// settle gives the interval. Where that and the test disagree about 0, the test
+// has the say: the end nearer to 0 is put where its p would have it.
+func (t Test) settle(d Difference, centre, margin float64) Difference {
+	if math.Abs(d.Value) < tiny {
+		d.Value = 0
+		d.P = 1
+	}
+	d.Low = min(centre-margin, d.Value)
+	d.High = max(centre+margin, d.Value)
+	if shown, leavesOutZero := d.P < t.Level, d.Low > 0 || d.High < 0; shown != leavesOutZero {
+		const leastZ, mostZ = 0.25, 30
+		z := min(max(distuv.UnitNormal.Quantile(1-d.P/2), leastZ), mostZ)
+		end := d.Value * (1 - t.Z()/z)
+		if d.Value > 0 {
+			d.Low = end
+		} else {
+			d.High = end
+		}
+	}
+	if t.OfShares {
+		d.Low = max(d.Low, -1)
+		d.High = min(d.High, 1)
+	}
+	return d
+}
