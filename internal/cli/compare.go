@@ -1,82 +1,87 @@
 package cli
 
 import (
+	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/report"
-	"github.com/agentodds/agentodds/internal/text"
+	"github.com/agentodds/agentodds/internal/runs/findings"
+	"github.com/agentodds/agentodds/internal/runs/measure"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
 func newCompareCommand(streams Streams) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare A B…",
-		Short: "Put scenarios side by side",
-		Long: `Put scenarios side by side, each measured against the first. Setting flags apply
-to all of them. A snapshot on its own is compared with its pins.`,
-		Example: `  agentodds compare coding-task coding-fewer-steps coding-checked
+		Short: "Test whether a set of runs is better than another, or put scenarios side by side",
+		Long: `Hold each of A B… against the first.
+
+Recorded runs are paired by task and tested: success is better, worse or undecided.
+Scenarios are put side by side, and setting flags apply to all of them. A snapshot on
+its own is compared with its pins.`,
+		Example: `  agentodds compare old-runs.json new-runs.json --check
+  agentodds compare runs.csv --by model
+  agentodds compare coding-task coding-fewer-steps coding-checked
   agentodds compare before.json after.json --format csv`,
 		ValidArgsFunction: completeNames(scenarios.Names),
 	}
-	settings, format := addSettingFlags(cmd), addFormatFlag(cmd)
+	source, format := addSourceFlags(cmd, streams), addFormatFlag(cmd)
+	check := cmd.Flags().Bool("check", false, "exit 1 if success in a set of runs is worse than in the first")
+	marginFlag := cmd.Flags().String("margin", "", "check, and exit 1 unless success is shown to be no more than this `SHARE` worse")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		pins, err := toCompare(settings, args)
+		margin, err := source.optionalShare("margin", *marginFlag)
 		if err != nil {
 			return err
 		}
-		columns := make(report.Comparison, len(pins))
-		for i, pin := range pins {
-			columns[i].Name = pin.Name
-			columns[i].Result, err = evaluate(cmd.Context(), streams, engine.Request{Settings: pin.Settings})
-			if err != nil {
-				return err
-			}
-		}
-		switch format.value {
-		case "json":
-			_, err = streams.Out.Write(report.CompareJSON(columns))
+		c, err := source.toCompare(cmd.Context(), args)
+		if err != nil {
 			return err
-		case "csv":
-			printWarnings(streams.Err, columns.Warnings().Notes)
-			return report.WriteCSV(streams.Out, columns...)
 		}
-		return report.WriteText(streams.Out, columns.Standalone()...)
+		isGate := *check || margin != nil
+		if isGate && c.measured == nil {
+			return errors.New("--check compares sets of recorded runs; to hold a scenario to its objectives, use `agentodds run --check`")
+		}
+		if err := c.print(cmd.Context(), streams, format.value); err != nil || !isGate {
+			return err
+		}
+		return checkMeasured(c.measured, margin)
 	}
 	return cmd
 }
 
-func toCompare(settings *settingFlags, args []string) (pins []engine.Pin, err error) {
-	for _, arg := range args {
-		sc, err := settings.load([]string{arg})
+// A comparison is of runs, of models, or of both.
+type comparison struct {
+	measured []measure.Result
+	models   []engine.Pin
+	warnings []string // about runs that were not fitted
+}
+
+func (c comparison) print(ctx context.Context, streams Streams, format string) (err error) {
+	columns := make(report.Comparison, len(c.models))
+	for i, pin := range c.models {
+		columns[i].Name = pin.Name
+		columns[i].Result, err = evaluate(ctx, streams, engine.Request{Settings: pin.Settings})
 		if err != nil {
-			return nil, err
-		}
-		if len(args) == 1 {
-			sc.Name = "now"
-			for _, pin := range sc.Pins {
-				pin.Settings, err = settings.apply(pin.Settings)
-				if err != nil {
-					return nil, err
-				}
-				pins = append(pins, pin)
-			}
-		}
-		pins = append(pins, engine.Pin{Name: sc.Name, Settings: sc.Settings})
-	}
-	if len(pins) < 2 {
-		return nil, errors.New("compare needs two scenarios or more, or one snapshot with pins")
-	}
-	uses := map[string]int{}
-	for _, pin := range pins {
-		uses[pin.Name]++
-	}
-	for i := 0; len(args) > 1 && i < len(args); i++ {
-		if uses[pins[i].Name] > 1 {
-			pins[i].Name = text.Clean(args[i]) // the file tells them apart
+			return err
 		}
 	}
-	return pins, nil
+	defer printWarnings(streams.Err, c.warnings)
+	switch {
+	case format == "json":
+		_, err = streams.Out.Write(report.CompareJSON(columns, c.measured...))
+		return err
+	case format == "csv" && len(columns) == 0:
+		return findings.WriteComparisonCSV(streams.Out, c.measured)
+	case format == "csv":
+		printWarnings(streams.Err, columns.Warnings().Notes)
+		return report.WriteCSV(streams.Out, columns...)
+	}
+	sections := findings.Comparison(c.measured)
+	if len(columns) > 0 {
+		sections = append(sections, columns.Standalone()...)
+	}
+	return report.WriteText(streams.Out, sections...)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -18,45 +19,62 @@ import (
 
 func newDashboardCommand(streams Streams) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "agentodds [SCENARIO]",
+		Use: "agentodds [SCENARIO or RUNS…]",
 		Long: `agentodds shows how reliable a multi-step AI agent is: the exact odds, a seeded
 simulation that checks them, and a trace that explains them.
 
 With no command it opens the dashboard. SCENARIO is a built-in name, a TOML file
-or a snapshot; setting flags override it.`,
+or a snapshot. RUNS are files or folders of recorded runs, which are fitted on the
+way. Setting flags override either.`,
 		Example: `  agentodds
   agentodds order-pipeline --recall 95%
+  agentodds runs.json
   agentodds tour basics`,
-		Args:              cobra.MaximumNArgs(1),
+		Args:              cobra.ArbitraryArgs,
 		ValidArgsFunction: completeNames(scenarios.Names),
 	}
-	settings, screen := addSettingFlags(cmd), addScreenFlags(cmd)
+	source, screen := addSourceFlags(cmd, streams), addScreenFlags(cmd)
+	screen.reading = source.reading
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		sc, err := settings.load(args)
+		keyed, done := withKeyboard(streams, args)
+		defer done()
+		if !interactive(keyed) {
+			err := source.printEach(cmd.Context(), args, "text", func(sc scenarios.Scenario) error {
+				return screen.open(cmd.Context(), keyed, sc)
+			})
+			return suggestCommand(cmd, args, err)
+		}
+		sc, err := source.load(cmd.Context(), args)
 		if err != nil {
 			return suggestCommand(cmd, args, err)
 		}
-		if len(args) == 1 {
-			screen.source = &tui.File{Name: text.Clean(args[0]), Path: args[0], Open: func() (scenarios.Scenario, *scenarios.Tour, error) {
-				sc, err := scenarios.Load(args[0])
-				if err == nil {
-					sc.Settings, err = settings.apply(sc.Settings)
-				}
-				return sc, nil, err
-			}}
-			if info, err := os.Stat(args[0]); err != nil || !info.Mode().IsRegular() {
-				screen.source = nil
-			}
-		}
-		return screen.open(cmd.Context(), streams, sc)
+		screen.source = source.watched(args)
+		return screen.open(cmd.Context(), keyed, sc)
 	}
 	return cmd
+}
+
+// watched is the file to open again when it changes, or nil. Runs are not watched: they may grow all the time.
+func (f *sourceFlags) watched(args []string) *tui.File {
+	if len(args) != 1 || f.hasReadRuns {
+		return nil
+	}
+	if info, err := os.Stat(args[0]); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	return &tui.File{Name: text.Clean(args[0]), Path: args[0], Open: func() (scenarios.Scenario, *scenarios.Tour, error) {
+		sc, err := scenarios.Load(args[0])
+		if err == nil {
+			sc.Settings, err = f.apply(sc.Settings)
+		}
+		return f.reading.hideText(sc), nil, err
+	}}
 }
 
 // suggestCommand catches a misspelt command, which looks like a scenario.
 func suggestCommand(cmd *cobra.Command, args []string, err error) error {
 	cmd.SuggestionsMinimumDistance = 2
-	if len(args) == 1 && !slices.Contains(scenarios.Names(), args[0]) && filepath.Ext(args[0]) == "" {
+	if err != nil && len(args) > 0 && !slices.Contains(scenarios.Names(), args[0]) && filepath.Ext(args[0]) == "" {
 		if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
 			return fmt.Errorf("%w; or did you mean the command %s?", err, near[0]) //nolint:staticcheck // it is a question
 		}
@@ -70,6 +88,7 @@ type screenFlags struct {
 	theme     *choiceFlag
 	snapshots string
 	source    *tui.File
+	reading   *readFlags // or nil
 }
 
 func addScreenFlags(cmd *cobra.Command) *screenFlags {
@@ -121,5 +140,25 @@ func (f *screenFlags) files() []tui.File {
 	if filepath.Clean(f.snapshots) != "." {
 		files = append(files, tui.FilesIn(f.snapshots, "in "+text.Clean(f.snapshots))...)
 	}
+	for i := 0; f.reading != nil && i < len(files); i++ {
+		files[i] = f.reading.carriedTo(files[i])
+	}
 	return files
+}
+
+// withKeyboard reads keys from the terminal itself where standard input brings the runs.
+func withKeyboard(streams Streams, paths []string) (_ Streams, done func()) {
+	if !slices.Contains(paths, "-") || terminal(streams.Out) == nil {
+		return streams, func() {}
+	}
+	name := "/dev/tty"
+	if runtime.GOOS == "windows" {
+		name = "CONIN$"
+	}
+	keyboard, err := os.OpenFile(name, os.O_RDWR, 0)
+	if err != nil {
+		return streams, func() {}
+	}
+	streams.In = keyboard
+	return streams, func() { _ = keyboard.Close() }
 }

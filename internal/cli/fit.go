@@ -5,37 +5,35 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"runtime"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/fit"
-	"github.com/agentodds/agentodds/internal/runs/read"
+	"github.com/agentodds/agentodds/internal/runs/load"
+	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/runs/summary"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
 // fitCommand holds the flags of `fit`.
 type fitCommand struct {
-	streams  Streams
-	settings *settingFlags
-	reading  *readFlags
-	output   *outputFlags
-	screen   *screenFlags
-	format   *choiceFlag
-	open     bool
+	streams     Streams
+	settings    *settingFlags
+	reading     *readFlags
+	output      *outputFlags
+	screen      *screenFlags
+	format      *choiceFlag
+	open, check bool
 }
 
 func newFitCommand(streams Streams) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fit FILE…",
-		Short: "Estimate a scenario from recorded runs",
-		Long: `Estimate a scenario from recorded runs, and check it against them.
+		Short: "Find what went wrong in recorded runs, and estimate a scenario from them",
+		Long: `Count what went wrong in recorded runs, estimate a scenario from them, and check it against them.
 
 FILE is a file, a folder, or - for standard input, plain or gzipped: τ-bench or τ²-bench
 results, an Inspect log, OTLP/JSON spans, or a table in CSV or JSON Lines with a row for
@@ -43,6 +41,7 @@ each run (task,success) or each attempt (run,step,error,outcome).
 A setting flag pins a value that you know.`,
 		Example: `  agentodds fit results.json -o my-agent.toml
   agentodds fit logs/ --retries 2 --open
+  agentodds fit runs.csv --where model=small --slo-success 90% --check
   agentodds fit traces.jsonl.gz --task-attr app.task --outcome-attr app.solved
   agentodds fit runs.csv --column outcome=grade --success A,B`,
 	}
@@ -50,7 +49,9 @@ A setting flag pins a value that you know.`,
 		streams: streams, settings: addSettingFlags(cmd), reading: addReadFlags(cmd),
 		output: addOutputFlags(cmd), screen: addScreenFlags(cmd), format: addFormatFlag(cmd),
 	}
-	cmd.Flags().BoolVar(&c.open, "open", false, "open the fitted scenario in the dashboard")
+	cmd.Flags().BoolVar(&c.open, "open", false, "open the runs and the fitted scenario in the dashboard")
+	cmd.Flags().BoolVar(&c.check, "check", false, "exit 1 unless the counted figures, by their intervals, meet every objective")
+	c.screen.reading = c.reading
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error { return c.run(cmd.Context(), paths) }
 	return cmd
 }
@@ -61,6 +62,8 @@ func (c *fitCommand) run(ctx context.Context, paths []string) error {
 		return errors.New("fit needs recorded runs: name a file or a folder, or pipe them in")
 	case c.open && c.format.value != "text":
 		return fmt.Errorf("--open shows the dashboard, so it cannot go with --format %s", c.format.value)
+	case c.reading.By != "" && c.output.path != "":
+		return errors.New("--output writes one scenario, and --by makes several: pick one with --where")
 	case len(paths) == 0:
 		paths = []string{"-"}
 	}
@@ -68,87 +71,93 @@ func (c *fitCommand) run(ctx context.Context, paths []string) error {
 	if err := c.output.check(paths); err != nil {
 		return err
 	}
-	result, err := c.fit(ctx, paths)
+	sets, results, err := c.fit(ctx, paths)
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(c.print(result), c.output.write(c.streams, paths, result)); err != nil || !c.open {
+	if err := errors.Join(c.print(results), c.output.write(c.streams, paths, results[0])); err != nil {
 		return err
 	}
-	streams := c.streams
-	if keyboard := keyboardFor(streams, paths); keyboard != nil {
-		defer func() { _ = keyboard.Close() }()
-		streams.In = keyboard
+	if c.open {
+		err = c.show(ctx, paths, sets, results)
 	}
-	return c.screen.open(ctx, streams, summary.Scenario(c.output.scenarioName(paths), result))
+	if err != nil || !c.check {
+		return err
+	}
+	return c.judge(results)
 }
 
-func (c *fitCommand) fit(ctx context.Context, paths []string) (*fit.Result, error) {
-	base, err := c.settings.apply(engine.Defaults())
-	if err != nil {
-		return nil, err
+func (c *fitCommand) fit(ctx context.Context, paths []string) (sets []*runs.Set, results []*fit.Result, err error) {
+	options := load.Options{Pinned: c.settings.keys()}
+	options.Base, err = c.settings.apply(engine.Defaults())
+	if err == nil && c.check {
+		err = needObjective(options.Base)
 	}
-	options, err := c.reading.options()
-	if err != nil {
-		return nil, err
+	if err == nil {
+		options.Options, err = c.reading.options()
 	}
+	if err != nil {
+		return nil, nil, err
+	}
+	options.Stdin = c.streams.In
 	progress := newProgressLine(c.streams.Err)
 	defer progress.clear()
-	options.Stdin = c.streams.In
-	options.Progress = func(done, total int64) {
-		if done <= total {
-			progress.show("Read %d of %d MB", done/1e6, total/1e6)
-		} else {
-			progress.show("Read %d MB", done/1e6)
-		}
-	}
-	set, err := read.Paths(ctx, paths, options)
+	sets, err = (&load.Unread{Paths: paths, Options: options}).Read(ctx, progress.tell)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	progress.clear()
-	progress.next = time.Time{}
-	progress.show("Fitting the model to %s", numfmt.Plural(len(set.Runs), "run", "runs"))
-	pinned := slices.DeleteFunc(engine.Keys(), func(k engine.Key) bool { return !c.settings.given(k) })
-	return fit.Runs(ctx, set, base, pinned)
+	results, err = load.Fit(ctx, sets, options, progress.tell)
+	return sets, results, err
 }
 
-func (c *fitCommand) print(result *fit.Result) error {
-	write, warnings := summary.WriteText, result.Cautions // the text has the others in their places
-	switch c.format.value {
-	case "json":
-		write = summary.WriteJSON
-		warnings = result.Warnings()
-	case "csv":
-		write = summary.WriteCSV
-		warnings = result.Warnings()
-	}
+func (c *fitCommand) print(results []*fit.Result) error {
 	out := c.streams.Out
 	if c.output.isStream(out) { // the scenario takes the report's place
 		out = io.Discard
-		warnings = result.Warnings()
 	}
-	err := write(out, result)
-	printWarnings(c.streams.Err, warnings)
+	err := summary.Write(out, c.format.value, results, c.reading.By != "")
+	for _, result := range results {
+		warnings := result.Warnings()
+		if c.format.value == "text" && out != io.Discard {
+			warnings = slices.Clone(result.Cautions) // the text has the others in their places
+		}
+		for i := 0; len(results) > 1 && i < len(warnings); i++ {
+			warnings[i] = result.Name + ": " + warnings[i]
+		}
+		printWarnings(c.streams.Err, warnings)
+	}
 	return err
+}
+
+func (c *fitCommand) show(ctx context.Context, paths []string, sets []*runs.Set, results []*fit.Result) error {
+	if c.output.path != "" {
+		sets[0].Name = c.output.scenarioName(paths)
+	}
+	sc, err := load.Scenario(record.NewBook(load.Records(sets, results)))
+	if err != nil {
+		return err
+	}
+	streams, done := withKeyboard(c.streams, paths)
+	defer done()
+	if !interactive(streams) {
+		sc.Runs = record.Sealed{} // the findings have just been printed
+	}
+	return c.screen.open(ctx, streams, sc)
+}
+
+func (c *fitCommand) judge(results []*fit.Result) error {
+	if len(results) == 1 {
+		return checkCounted(results[0])
+	}
+	var misses []error
+	for _, result := range results {
+		misses = append(misses, ofSet(result.Name, checkCounted(result)))
+	}
+	return errors.Join(misses...)
 }
 
 func printWarnings(w io.Writer, warnings []string) {
 	for _, warning := range warnings {
 		fmt.Fprintln(w, "agentodds: warning:", text.Clean(warning))
 	}
-}
-
-// keyboardFor opens the terminal itself where standard input brought the runs.
-// It returns nil where there is no need, or no terminal.
-func keyboardFor(streams Streams, paths []string) *os.File {
-	if !slices.Contains(paths, "-") || terminal(streams.Out) == nil {
-		return nil
-	}
-	name := "/dev/tty"
-	if runtime.GOOS == "windows" {
-		name = "CONIN$"
-	}
-	keyboard, _ := os.OpenFile(name, os.O_RDWR, 0)
-	return keyboard
 }

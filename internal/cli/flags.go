@@ -61,27 +61,31 @@ func (f *settingFlags) apply(s engine.Settings) (_ engine.Settings, err error) {
 	return s, nil
 }
 
-// load opens the scenario that args name, or the default, and applies the flags.
-func (f *settingFlags) load(args []string) (sc scenarios.Scenario, err error) {
-	if len(args) == 0 {
-		sc, err = scenarios.Builtin(scenarios.Default)
-	} else {
-		sc, err = scenarios.Load(args[0])
-	}
-	if err != nil {
-		return sc, err
-	}
+// keys lists the settings that are on the command line.
+func (f *settingFlags) keys() []engine.Key {
+	return slices.DeleteFunc(engine.Keys(), func(k engine.Key) bool { return !f.given(k) })
+}
+
+// override returns sc with the flags that were given, and says where they do not reach.
+func (f *settingFlags) override(sc scenarios.Scenario) (_ scenarios.Scenario, err error) {
 	sc.Settings, err = f.apply(sc.Settings)
 	if err != nil {
 		return sc, err
 	}
-	for _, k := range engine.Keys() {
-		if f.given(k) {
-			sc.Task = 0 // the snapshot's task belongs to other settings
-			f.noteUnreached(sc.Settings, k, "--"+flagName(k))
-		}
+	for _, k := range f.keys() {
+		sc.Task = 0 // the snapshot's task belongs to other settings
+		f.noteUnreached(sc.Settings, k, "--"+flagName(k))
 	}
 	return sc, nil
+}
+
+// optionalShare reads a flag that is no setting. It is nil if the flag is not given.
+func (f *settingFlags) optionalShare(flag, typed string) (*float64, error) {
+	if !f.cmd.Flags().Changed(flag) {
+		return nil, nil
+	}
+	share, err := f.parser.Share("--"+flag, typed)
+	return &share, err
 }
 
 func (f *settingFlags) noteUnreached(s engine.Settings, k engine.Key, how string) {

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/charmbracelet/x/term"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/runs/load"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -38,6 +40,14 @@ func (p *progressLine) show(format string, args ...any) {
 		p.next = time.Now().Add(100 * time.Millisecond)
 		p.shown = true
 	}
+}
+
+// tell is show for the opening of runs. A fit is shown at once, since it says nothing more until it ends.
+func (p *progressLine) tell(words string) {
+	if strings.HasPrefix(words, load.Fitting) {
+		p.next = time.Time{}
+	}
+	p.show("%s", words)
 }
 
 func (p *progressLine) clear() {

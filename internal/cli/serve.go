@@ -17,22 +17,21 @@ import (
 
 func newServeCommand(streams Streams) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "serve [SCENARIO]",
+		Use:   "serve [SCENARIO or RUNS…]",
 		Short: "Serve the dashboard over SSH, to single users and to a room",
 		Example: `  agentodds serve
   agentodds serve order-pipeline --listen :2323 --authorized-keys team.keys --audience`,
-		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeNames(scenarios.Names),
 	}
-	settings, flags := addSettingFlags(cmd), cmd.Flags()
+	source, flags := addSourceFlags(cmd, streams), cmd.Flags()
 	config := serve.Config{Log: slog.New(slog.NewTextHandler(streams.Err, nil))}
 	listen := flags.String("listen", "127.0.0.1:2323", "the `ADDRESS` to listen on")
 	flags.StringVar(&config.AuthorizedKeys, "authorized-keys", "", "the `FILE` of public keys to let in (default: ~/.ssh/authorized_keys and ~/.ssh/*.pub)")
 	flags.StringVar(&config.Data, "data", "", "the `DIR` for the host key and users' files (default: ~/.local/share/agentodds)")
-	flags.StringVar(&config.Library, "library", "", "a `DIR` of scenarios and tours that users can open")
+	flags.StringVar(&config.Library, "library", "", "a `DIR` of scenarios, tours and recorded runs that users can open")
 	flags.BoolVar(&config.Audience, "audience", false, "let anyone in as watch@, with or without a key")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		config.Scenario, err = settings.load(args)
+		config.Scenario, err = source.load(cmd.Context(), args)
 		if err != nil {
 			return err
 		}

@@ -29,12 +29,12 @@ func newSpansCommand(streams Streams) *cobra.Command {
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeNames(scenarios.Names),
 	}
-	settings, f := addSettingFlags(cmd), &spanFlags{}
+	settings, f := addSourceFlags(cmd, streams), &spanFlags{}
 	cmd.Flags().StringVar(&f.keepClean, "keep-clean", "100%", "the `SHARE` of traces with no recovery to keep; all others are kept")
 	cmd.Flags().StringVar(&f.start, "start", "2026-01-01T00:00:00Z", "the `TIME` of the first task: a date, now, or a while ago, as -1h")
 	cmd.Flags().StringVar(&f.every, "every", "1s", "the `TIME` from the start of one task to the start of the next")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		sc, err := settings.load(args)
+		sc, err := settings.load(cmd.Context(), args)
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -19,14 +20,13 @@ import (
 
 func newSweepCommand(streams Streams) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "sweep [SCENARIO] --vary KEY=FROM:TO:STEP",
+		Use:   "sweep [SCENARIO or RUNS…] --vary KEY=FROM:TO:STEP",
 		Short: "Print the figures over a range of one or two settings",
 		Example: `  agentodds sweep --vary recall=50%:100%:10%
   agentodds sweep --vary recall=50%:100%:10% --vary retries=0,1,3 --format csv`,
-		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeNames(scenarios.Names),
 	}
-	settings, format := addSettingFlags(cmd), addFormatFlag(cmd)
+	source, format := addSourceFlags(cmd, streams), addFormatFlag(cmd)
 	vary := cmd.Flags().StringArray("vary", nil, "a setting and its values, as `KEY=FROM:TO:STEP` or KEY=A,B,C; once or twice")
 	figureName := cmd.Flags().String("figure", "success", "the `FIGURE` that the text shows; one that is simulated only adds those to CSV and JSON")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -34,49 +34,52 @@ func newSweepCommand(streams Streams) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		sc, err := settings.load(args)
-		if err != nil {
-			return err
-		}
-		axes, err := parseAxes(settings, sc.Settings, *vary)
-		if err != nil {
-			return err
-		}
-		for _, axis := range axes {
-			sc.Settings = sc.Settings.Certain(axis.Key) // as any value that a flag gives
-		}
-		simulate := figure.SimulatedOnly() || format.value != "text" && hasSideEffects(sc.Settings, axes)
-		out := report.NewSweepText(streams.Out, sc.Settings, axes, figure)
-		switch format.value {
-		case "json":
-			out = report.NewSweepJSON(streams.Out, axes)
-		case "csv":
-			out = report.NewSweepCSV(streams.Out, axes, simulate)
-		}
-		printWarnings(streams.Err, report.Warnings(sc.Settings).Notes)
-		done, points := 0, len(axes[0].Values)
-		if len(axes) == 2 {
-			points *= len(axes[1].Values)
-		}
-		progress := newProgressLine(streams.Err)
-		rowsAreProgress := format.value != "text" && terminal(streams.Out) != nil
-		err = engine.Sweep(cmd.Context(), sc.Settings, axes, simulate, func(p engine.SweepPoint) {
-			out.Add(p)
-			done++
-			if !rowsAreProgress {
-				progress.show("Swept %s of %s points", numfmt.Count(done), numfmt.Count(points))
-			}
+		return source.printEach(cmd.Context(), args, format.value, func(sc scenarios.Scenario) error {
+			return printSweep(cmd.Context(), source, sc, *vary, figure, format.value)
 		})
-		progress.clear()
-		if done == 0 {
-			return err
-		}
-		if err != nil {
-			err = fmt.Errorf("interrupted after %s of %s points", numfmt.Count(done), numfmt.Count(points))
-		}
-		return errors.Join(err, out.Close())
 	}
 	return cmd
+}
+
+func printSweep(ctx context.Context, source *sourceFlags, sc scenarios.Scenario, vary []string, figure engine.Figure, format string) error {
+	streams := source.streams
+	axes, err := parseAxes(source.settingFlags, sc.Settings, vary)
+	if err != nil {
+		return err
+	}
+	for _, axis := range axes {
+		sc.Settings = sc.Settings.Certain(axis.Key) // as any value that a flag gives
+	}
+	simulate := figure.SimulatedOnly() || format != "text" && hasSideEffects(sc.Settings, axes)
+	out := report.NewSweepText(streams.Out, sc.Settings, axes, figure)
+	switch format {
+	case "json":
+		out = report.NewSweepJSON(streams.Out, axes)
+	case "csv":
+		out = report.NewSweepCSV(streams.Out, axes, simulate)
+	}
+	printWarnings(streams.Err, report.Warnings(sc.Settings).Notes)
+	done, points := 0, len(axes[0].Values)
+	if len(axes) == 2 {
+		points *= len(axes[1].Values)
+	}
+	progress := newProgressLine(streams.Err)
+	rowsAreProgress := format != "text" && terminal(streams.Out) != nil
+	err = engine.Sweep(ctx, sc.Settings, axes, simulate, func(p engine.SweepPoint) {
+		out.Add(p)
+		done++
+		if !rowsAreProgress {
+			progress.show("Swept %s of %s points", numfmt.Count(done), numfmt.Count(points))
+		}
+	})
+	progress.clear()
+	if done == 0 {
+		return err
+	}
+	if err != nil {
+		err = fmt.Errorf("interrupted after %s of %s points", numfmt.Count(done), numfmt.Count(points))
+	}
+	return errors.Join(err, out.Close())
 }
 
 // hasSideEffects reports whether duplicates, orphaned writes, undos or

@@ -10,7 +10,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 )
 
-// usage lists a command's own flags first, and the setting flags by group.
+// usage lists a command's own flags first, then those for recorded runs, and the setting flags by group.
 func usage(cmd *cobra.Command) error {
 	w := cmd.OutOrStderr()
 	fmt.Fprintf(w, "Usage:\n  %s\n", cmd.UseLine())
@@ -25,13 +25,18 @@ func usage(cmd *cobra.Command) error {
 			}
 		}
 	}
-	own := pflag.NewFlagSet(cmd.Name(), pflag.ContinueOnError)
+	own, reading := pflag.NewFlagSet(cmd.Name(), pflag.ContinueOnError), pflag.NewFlagSet(aboutRuns, pflag.ContinueOnError)
 	cmd.Flags().VisitAll(func(f *pflag.Flag) {
-		if _, err := engine.ParseKey(f.Name); err != nil {
+		if _, isAboutRuns := f.Annotations[aboutRuns]; isAboutRuns {
+			reading.AddFlag(f)
+		} else if _, err := engine.ParseKey(f.Name); err != nil {
 			own.AddFlag(f)
 		}
 	})
 	fmt.Fprintf(w, "\nFlags:\n%s", own.FlagUsagesWrapped(100))
+	if reading.HasFlags() {
+		fmt.Fprintf(w, "\nFor recorded runs:\n%s", reading.FlagUsagesWrapped(100))
+	}
 	if cmd.Flags().Lookup(flagName(engine.Steps)) != nil {
 		settingsUsage(w)
 	}

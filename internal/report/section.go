@@ -6,6 +6,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -78,6 +79,9 @@ func (s Section) widths() []int {
 
 const textWidth = 96
 
+// listNumber starts a note that is an item of a list.
+var listNumber = regexp.MustCompile(`^\d+\. `)
+
 // WriteText prints sections as aligned tables, and leaves out empty ones.
 func WriteText(w io.Writer, sections ...Section) error {
 	var b strings.Builder
@@ -97,7 +101,8 @@ func WriteText(w io.Writer, sections ...Section) error {
 			writeRow(&b, row.Cells, widths)
 		}
 		for _, note := range s.Notes {
-			b.WriteString("  " + strings.ReplaceAll(ansi.Wordwrap(note, textWidth, ""), "\n", "\n  ") + "\n")
+			hang := strings.Repeat(" ", len(listNumber.FindString(note)))
+			b.WriteString("  " + strings.ReplaceAll(ansi.Wordwrap(note, textWidth-len(hang), ""), "\n", "\n  "+hang) + "\n")
 		}
 	}
 	_, err := io.WriteString(w, b.String())

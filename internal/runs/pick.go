@@ -175,3 +175,10 @@ func (s *Set) having(column string, groups ...group) *Set {
 	}
 	return &part
 }
+
+// Named returns the same runs under another name. Nothing more can be added to either.
+func (s *Set) Named(name string) *Set {
+	twin := *s
+	twin.Name = name
+	return &twin
+}

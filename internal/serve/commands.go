@@ -11,6 +11,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -26,7 +27,7 @@ func (s *session) command(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return report.WriteText(s.client, report.Run(s.Scenario, result)...)
+		return report.WriteText(s.client, findings.Before(s.Scenario.Runs, report.Run(s.Scenario, result))...)
 	case words[0] == "snapshot":
 		return s.fetch(ctx, strings.Join(words[1:], " "))
 	case words[0] == "snapshots" && len(words) == 1:

@@ -12,6 +12,7 @@ import (
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/observe"
+	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -69,6 +70,15 @@ func Section(o *observe.Figures) report.Section {
 		s.Note("%d. %s", i+1, f.Text)
 	}
 	return s
+}
+
+// Before puts the findings of the open set, if there are runs, before what is printed of the model.
+func Before(recorded record.Sealed, model []report.Section) []report.Section {
+	book := record.Unseal(recorded)
+	if book == nil {
+		return model
+	}
+	return append([]report.Section{Section(book.Current().Figures)}, model...)
 }
 
 func silentFailures(o *observe.Figures) []Finding {

@@ -93,6 +93,9 @@ func (u *Unread) Open(ctx context.Context, progress func(string)) (scenarios.Sce
 	return Scenario(record.NewBook(Records(sets, results)))
 }
 
+// Fitting starts the words of progress that come before each fit.
+const Fitting = "Fitting the model to "
+
 // Fit fits each set.
 func Fit(ctx context.Context, sets []*runs.Set, options Options, progress func(string)) (results []*fit.Result, err error) {
 	base := engine.Defaults()
@@ -100,7 +103,7 @@ func Fit(ctx context.Context, sets []*runs.Set, options Options, progress func(s
 		base = options.Base
 	}
 	for i, set := range sets {
-		words := "Fitting the model to " + numfmt.Plural(len(set.Runs), "run", "runs")
+		words := Fitting + numfmt.Plural(len(set.Runs), "run", "runs")
 		if len(sets) > 1 {
 			words += fmt.Sprintf(": set %d of %d", i+1, len(sets))
 		}

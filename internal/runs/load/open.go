@@ -93,3 +93,15 @@ func isMeantAsScenario(path string, head []byte) bool {
 	has := func(key string) bool { return bytes.Contains(head, []byte(`"`+key+`"`)) }
 	return strings.EqualFold(filepath.Ext(path), ".toml") || has("format") && (has("inputs") || has("metrics") || has("estimates"))
 }
+
+// Several takes paths as runs to be read together, and returns an *Unread unless one is plainly a scenario.
+func Several(paths []string) error {
+	for _, path := range paths {
+		info, missing := os.Stat(path)
+		isBuiltin := missing != nil && slices.Contains(scenarios.Names(), path)
+		if isBuiltin || missing == nil && info.Mode().IsRegular() && isMeantAsScenario(path, headOf(path)) {
+			return fmt.Errorf("%s is a scenario or a snapshot, which opens alone; to put several side by side, use `agentodds compare`", text.Clean(path))
+		}
+	}
+	return &Unread{Paths: paths}
+}

@@ -51,9 +51,8 @@ func NewSet(set *runs.Set, figures *observe.Figures, model string) *Set {
 
 // Named returns the set under another name.
 func (s *Set) Named(name string) *Set {
-	twin, set := *s, *s.Set
-	set.Name = name
-	twin.Set = &set
+	twin := *s
+	twin.Set = s.Set.Named(name)
 	return &twin
 }
 

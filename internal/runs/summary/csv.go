@@ -43,8 +43,8 @@ func counted(group, name string, count, of int) row {
 // WriteCSV prints a row for each figure, and for each run that has a gap.
 func WriteCSV(w io.Writer, r *fit.Result) error { return csv.NewWriter(w).WriteAll(recordsOf(r)) }
 
-// WriteSetsCSV adds a column for the name of each set.
-func WriteSetsCSV(w io.Writer, results []*fit.Result) error {
+// writeSetsCSV adds a column for the name of each set.
+func writeSetsCSV(w io.Writer, results []*fit.Result) error {
 	var all [][]string
 	for _, r := range results {
 		records := recordsOf(r)

@@ -39,8 +39,8 @@ func ifSet(value float64) *float64 {
 // WriteJSON prints all of a result.
 func WriteJSON(w io.Writer, r *fit.Result) error { return encode(w, documentOf(r)) }
 
-// WriteSetsJSON prints the results of sets that were split by a column.
-func WriteSetsJSON(w io.Writer, results []*fit.Result) error {
+// writeSetsJSON prints the results of sets that were split by a column.
+func writeSetsJSON(w io.Writer, results []*fit.Result) error {
 	all := struct {
 		Format int        `json:"format"`
 		Sets   []document `json:"sets"`

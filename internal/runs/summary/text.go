@@ -1,4 +1,3 @@
-// Package summary presents a fit: as text, JSON and CSV, and as a scenario file.
 package summary
 
 import (
@@ -25,17 +24,23 @@ func WriteText(w io.Writer, r *fit.Result) error {
 		estimatesSection(r), checksSection(r))
 }
 
-// WriteSetsText prints each result under its set's name.
-func WriteSetsText(w io.Writer, results []*fit.Result) error {
-	gap := ""
-	for _, r := range results {
-		fmt.Fprintf(w, "%s== %s ==\n\n", gap, r.Name)
-		gap = "\n"
+// writeSetsText prints each result under its set's name.
+func writeSetsText(w io.Writer, results []*fit.Result) error {
+	for i, r := range results {
+		WriteSetHeading(w, i, r.Name)
 		if err := WriteText(w, r); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// WriteSetHeading starts what is printed of the set at that place, from 0.
+func WriteSetHeading(w io.Writer, place int, name string) {
+	if place > 0 {
+		fmt.Fprintln(w)
+	}
+	fmt.Fprintf(w, "== %s ==\n\n", name)
 }
 
 // rangeOf writes an estimate's interval, or nothing where the runs give none.

@@ -8,56 +8,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/internal/runs/fit"
-	"github.com/agentodds/agentodds/internal/runs/read"
+	"github.com/agentodds/agentodds/internal/runs/load"
 	"github.com/agentodds/agentodds/internal/runs/summary"
-	"github.com/agentodds/agentodds/internal/runs/table"
-	"github.com/agentodds/agentodds/internal/runs/words"
 	"github.com/agentodds/agentodds/internal/safefile"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 )
-
-// readFlags say what the recorded runs leave open.
-type readFlags struct {
-	read.Options
-	columns  []string
-	passMark string
-}
-
-func addReadFlags(cmd *cobra.Command) *readFlags {
-	f, flags := &readFlags{}, cmd.Flags()
-	flags.StringVar(&f.TaskAttribute, "task-attr", "", "spans: the `ATTRIBUTE` that names the task")
-	flags.StringVar(&f.OutcomeAttribute, "outcome-attr", "", "spans: the `ATTRIBUTE`, or the evaluation, that gives the outcome")
-	flags.StringVar(&f.Scorer, "scorer", "", "Inspect: the `NAME` of the scorer that gives the outcome (default: the first)")
-	flags.StringArrayVar(&f.columns, "column", nil, "tables: `ROLE=COLUMN`, once for each column to name; the roles are "+
-		text.List(table.Roles(), "and"))
-	flags.StringSliceVar(&f.Judge.Success, "success", nil, "the outcome `VALUES` that mean success; all others then mean failure")
-	flags.StringVar(&f.passMark, "pass-mark", "", "the least `SCORE` that is a success (default: 1, on a scale from 0 to 1)")
-	cmd.MarkFlagsMutuallyExclusive("success", "pass-mark")
-	return f
-}
-
-func (f *readFlags) options() (read.Options, error) {
-	options := f.Options
-	if f.passMark != "" {
-		mark, ok := words.ParseScore(f.passMark)
-		if !ok {
-			return options, fmt.Errorf("--pass-mark must be a number, not %s", words.Quote(f.passMark))
-		}
-		options.Judge.PassMark = &mark
-	}
-	var err error
-	options.Columns, err = table.ParseColumns(f.columns)
-	if err != nil {
-		return options, fmt.Errorf("--column: %w", err)
-	}
-	return options, nil
-}
 
 // outputFlags say where the fitted scenario goes.
 type outputFlags struct {
@@ -151,7 +111,5 @@ func (f *outputFlags) scenarioName(inputs []string) string {
 	if filepath.Dir(f.path) == "/dev" || filepath.Base(filepath.Dir(f.path)) == "fd" {
 		source = inputs[0] // stdout, or 63, is no name
 	}
-	base := strings.TrimSuffix(filepath.Base(source), ".gz")
-	name := strings.Trim(strings.TrimSuffix(base, filepath.Ext(base)), ".- ")
-	return text.Shorten(text.Clean(cmp.Or(name, "fitted")), 60)
+	return load.NameOf(source)
 }

@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/load"
+	"github.com/agentodds/agentodds/internal/runs/read"
+	"github.com/agentodds/agentodds/internal/runs/record"
+	"github.com/agentodds/agentodds/internal/runs/table"
+	"github.com/agentodds/agentodds/internal/runs/words"
+	"github.com/agentodds/agentodds/internal/text"
+	"github.com/agentodds/agentodds/scenarios"
+	"github.com/agentodds/agentodds/tui"
+)
+
+// readFlags say which of the recorded runs to take, and what they leave open.
+type readFlags struct {
+	read.Options
+	set            *pflag.FlagSet
+	columns, where []string
+	passMark       string
+}
+
+// aboutRuns annotates those flags, which the usage lists apart.
+const aboutRuns = "runs"
+
+func addReadFlags(cmd *cobra.Command) *readFlags {
+	flags := pflag.NewFlagSet(aboutRuns, pflag.ContinueOnError)
+	f := &readFlags{set: flags}
+	flags.StringArrayVar(&f.where, "where", nil, "take only the runs with `COLUMN=VALUE`, or COLUMN=A,B; a span attribute, model, task and file serve as columns")
+	flags.StringVar(&f.By, "by", "", "split the runs into a set for each value of this `COLUMN`")
+	flags.BoolVar(&f.NoText, "no-text", false, "keep nothing of the errors' messages")
+	flags.StringVar(&f.TaskAttribute, "task-attr", "", "spans: the `ATTRIBUTE` that names the task")
+	flags.StringVar(&f.OutcomeAttribute, "outcome-attr", "", "spans: the `ATTRIBUTE`, or the evaluation, that gives the outcome")
+	flags.StringVar(&f.Scorer, "scorer", "", "Inspect: the `NAME` of the scorer that gives the outcome (default: the first)")
+	flags.StringArrayVar(&f.columns, "column", nil, "tables: `ROLE=COLUMN`, once for each column to name; the roles are "+
+		text.List(table.Roles(), "and"))
+	flags.StringSliceVar(&f.Judge.Success, "success", nil, "the outcome `VALUES` that mean success; all others then mean failure")
+	flags.StringVar(&f.passMark, "pass-mark", "", "the least `SCORE` that is a success (default: 1, on a scale from 0 to 1)")
+	flags.VisitAll(func(flag *pflag.Flag) { flag.Annotations = map[string][]string{aboutRuns: nil} })
+	cmd.Flags().AddFlagSet(flags)
+	cmd.MarkFlagsMutuallyExclusive("success", "pass-mark")
+	return f
+}
+
+func (f *readFlags) options() (read.Options, error) {
+	options := f.Options
+	if f.passMark != "" {
+		mark, ok := words.ParseScore(f.passMark)
+		if !ok {
+			return options, fmt.Errorf("--pass-mark must be a number, not %s", words.Quote(f.passMark))
+		}
+		options.Judge.PassMark = &mark
+	}
+	var err error
+	options.Columns, err = table.ParseColumns(f.columns)
+	if err != nil {
+		return options, fmt.Errorf("--column: %w", err)
+	}
+	options.Where, err = runs.ParseConditions(f.where)
+	return options, err
+}
+
+// needRuns refuses a flag that would be ignored, since what was named holds no runs to read.
+func (f *readFlags) needRuns() (err error) {
+	f.set.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed && flag.Name != "no-text" {
+			err = fmt.Errorf("--%s is for files of recorded runs, not for a scenario or a snapshot", flag.Name)
+		}
+	})
+	return err
+}
+
+// hideText drops the messages that a snapshot has kept, if --no-text is given.
+func (f *readFlags) hideText(sc scenarios.Scenario) scenarios.Scenario {
+	if f.NoText {
+		sc.Runs = record.WithoutText(sc.Runs)
+	}
+	return sc
+}
+
+// carriedTo makes a file that the dashboard offers open with the flags, but for those that pick runs.
+func (f *readFlags) carriedTo(file tui.File) tui.File {
+	open := file.Open
+	file.Open = func() (scenarios.Scenario, *scenarios.Tour, error) {
+		sc, tour, err := open()
+		if unread, ok := errors.AsType[*load.Unread](err); ok {
+			unread.Options.Options, _ = f.options() // they have been checked
+			unread.Options.Where = nil
+			unread.Options.By = ""
+		}
+		return f.hideText(sc), tour, err
+	}
+	return file
+}

@@ -1,0 +1,26 @@
+// Package summary presents a fit: as text, JSON and CSV, and as a scenario file.
+package summary
+
+import (
+	"io"
+
+	"github.com/agentodds/agentodds/internal/runs/fit"
+)
+
+// Write prints results as text, json or csv. Sets that were split by a column
+// have a layout of their own, even where there is only one.
+func Write(w io.Writer, format string, results []*fit.Result, split bool) error {
+	one, several := WriteText, writeSetsText
+	switch format {
+	case "json":
+		one = WriteJSON
+		several = writeSetsJSON
+	case "csv":
+		one = WriteCSV
+		several = writeSetsCSV
+	}
+	if split {
+		return several(w, results)
+	}
+	return one(w, results[0])
+}
