@@ -109,7 +109,7 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		"{\"format\": 1,\n\"inputs\": {":                           "a.toml:2: the JSON is broken",
 		`{"simulations": []}`:                                      "this JSON is no snapshot",
 		"// saved\n{\"format\": 1, \"inputs\": {}}":                "a.toml:2: a snapshot starts here",
-		`[{"task_id": 1}]`:                                         "agentodds fit",
+		`[{"task_id": 1}]`:                                         "a JSON list, not a snapshot",
 	} {
 		if _, err := Parse("a.toml", []byte(document)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", document, err, want)

@@ -11,12 +11,13 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/agentodds/agentodds/internal/runs/load"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 )
 
-// File is a scenario, a snapshot or a tour that a dashboard can open.
+// File is a scenario, a snapshot, a tour or recorded runs that a dashboard can open.
 type File struct {
 	Name  string
 	About string
@@ -26,10 +27,10 @@ type File struct {
 	Path string
 }
 
-// FilesIn lists the TOML and JSON files in a folder, with the JSON last.
+// FilesIn lists the files in a folder that may open: TOML, then JSON, then other files of runs.
 func FilesIn(dir, about string) (files []File) {
 	entries, _ := os.ReadDir(dir) // a folder that is not there yet has no files
-	for _, ext := range []string{".toml", ".json"} {
+	for _, ext := range append([]string{".toml", ".json"}, load.RunEndings...) {
 		for _, entry := range entries {
 			if strings.EqualFold(filepath.Ext(entry.Name()), ext) && !entry.IsDir() {
 				path := filepath.Join(dir, entry.Name())
@@ -41,7 +42,7 @@ func FilesIn(dir, about string) (files []File) {
 }
 
 func openFile(path string) (scenarios.Scenario, *scenarios.Tour, error) {
-	sc, err := scenarios.Load(path)
+	sc, err := load.File(path, nil)
 	if !errors.Is(err, scenarios.ErrTour) {
 		return sc, nil, err
 	}

@@ -56,7 +56,7 @@ func (s screen) enterHint() string {
 // keys, and grows upward over the view if it is long.
 func (s screen) drawFooter(whole, footer canvas.Canvas) {
 	const mostNoticeLines = 4
-	n := cmp.Or(s.private.status, s.private.problem)
+	n := cmp.Or(s.private.status, s.private.opening.notice(), s.private.problem)
 	style, bottom := theme.Good, whole.H
 	if n.bad {
 		style = theme.Bad

@@ -48,4 +48,11 @@ var glossary = []struct {
 		{"pass^k", "k runs of a task all succeed."},
 		{"pass@k", "at least one of them does."},
 	}},
+	{"Words: recorded runs", []term{
+		{"Trial", "one of several runs of a task."},
+		{"Finding", "something counted in the runs. No slider changes it."},
+		{"Association", "two things go together; one need not cause the other."},
+		{"Undecided", "chance could have made the difference. It does not mean equal."},
+		{"p", "how often chance alone makes a difference so large."},
+	}},
 }

@@ -39,6 +39,11 @@ func (h host) StartAfresh(sc scenarios.Scenario) {
 	h.m.commit(scene.Draft{Scenario: sc, Settings: sc.Settings, Pins: h.m.next.Pins, StepsEdited: true})
 }
 
+func (h host) Open(sc scenarios.Scenario) {
+	h.m.watch(nil)
+	h.m.show(sc.Name, sc)
+}
+
 func (h host) ChangePins(pins []engine.Pin) {
 	d := h.m.next
 	d.Pins = pins

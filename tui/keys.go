@@ -69,7 +69,7 @@ func ownKeys(views int) []keyGroup {
 			keys.Cmd("s", "save a snapshot, with pins", func(m *Model, _ int) tea.Cmd { return m.saveSnapshot() }, "s"),
 			keys.One("S", "save as a scenario", (*Model).askToSaveScenario, "S"),
 			keys.Cmd("y Y", "copy snapshot, scenario", (*Model).copyDocument, "y", "Y"),
-			keys.One("o", "open a scenario", (*Model).pickScenario, "o"),
+			keys.One("o", "open a scenario, or runs", (*Model).pickScenario, "o"),
 			keys.One("T", "start a tour", (*Model).pickTour, "T"),
 			keys.Pairs("space", "next slide (PgDn; PgUp)", (*Model).advance, "pgup", "pgdown", "backspace", " "),
 		}},

@@ -53,6 +53,7 @@ type private struct {
 	status, problem notice // until the next key; until it is mended
 	prompt          *prompt
 	picker          *picker
+	opening         *opening
 	badge           string
 }
 
@@ -86,6 +87,9 @@ func New(options Options) *Model {
 		m.state = State{scene: scene.Scene{Contrast: options.Look.Theme == "contrast"}, views: view.NewSet()}
 		m.edit(m.draftOf(options.Scenario))
 		m.state.scene.FocusOnLive(options.Scenario.Settings)
+		if hasRuns(options.Scenario) {
+			m.switchTo(m.homeView())
+		}
 		if options.Tour != nil {
 			m.startTour(options.Tour)
 		}

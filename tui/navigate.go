@@ -5,12 +5,24 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/agentodds/agentodds/internal/runs/record"
+	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/slider"
 	"github.com/agentodds/agentodds/tui/internal/view"
 )
 
 const firstView = 0
+
+func hasRuns(sc scenarios.Scenario) bool { return record.Unseal(sc.Runs) != nil }
+
+// homeView is where a scenario opens, and where Esc leads.
+func (m *Model) homeView() int {
+	if hasRuns(m.next.Scenario) {
+		return m.state.views.Named(view.RunsTitle)
+	}
+	return firstView
+}
 
 func (m *Model) switchTo(index int) {
 	s := &m.state.scene
@@ -90,8 +102,12 @@ func (m *Model) zoom() {
 // backOut closes the innermost thing that is open.
 func (m *Model) backOut() tea.Cmd {
 	switch s := &m.state.scene; {
+	case m.private.opening != nil:
+		m.say("Stopped opening " + m.private.opening.name + ".")
+		m.stopOpening()
 	case s.Editing:
 		s.StopEditing()
+	case m.toView(view.Up{}):
 	case m.zoomed():
 		s.Only = nil
 	default:
@@ -115,8 +131,8 @@ func (m *Model) backOutOfView() tea.Cmd {
 		m.leaveTour()
 	case m.options.Back != nil:
 		return m.options.Back
-	case m.state.views.Open != firstView:
-		m.switchTo(firstView)
+	case m.state.views.Open != m.homeView():
+		m.switchTo(m.homeView())
 	case m.state.scene.Group != "":
 		m.state.scene.FoldOpenGroup()
 	}

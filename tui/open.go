@@ -2,13 +2,16 @@ package tui
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/agentodds/agentodds/internal/runs/load"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
+	"github.com/agentodds/agentodds/tui/internal/scene"
 )
 
 func (m *Model) pickScenario() {
@@ -56,7 +59,11 @@ func newestFirst(files []File) []File {
 }
 
 func (m *Model) open(file File) (tea.Cmd, error) {
+	m.stopOpening()
 	sc, tour, err := file.Open()
+	if slow, ok := errors.AsType[load.Slow](err); ok {
+		return m.openSlowly(file.Name, slow), nil
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -64,12 +71,25 @@ func (m *Model) open(file File) (tea.Cmd, error) {
 		m.startTour(tour)
 		return nil, nil
 	}
+	m.show(file.Name, afterPinnedRuns(m.next, sc))
+	return m.watch(&file), nil
+}
+
+// afterPinnedRuns keeps the runs whose model is pinned, to compare with those of sc.
+func afterPinnedRuns(before scene.Draft, sc scenarios.Scenario) scenarios.Scenario {
+	return load.After(load.Pinned(before.Scenario, before.Pins), sc)
+}
+
+// show puts a scenario that has been opened on screen.
+func (m *Model) show(name string, sc scenarios.Scenario) {
 	if m.next.Tour != nil {
 		m.leaveTour()
 	}
 	m.state.scene.StopEditing()
 	m.state.scene.FocusOnLive(sc.Settings)
-	m.say("Opened " + file.Name + ". Press u to go back.")
+	m.say("Opened " + name + ". Press u to go back.")
 	m.commit(m.draftOf(sc))
-	return m.watch(&file), nil
+	if hasRuns(sc) {
+		m.switchTo(m.homeView())
+	}
 }

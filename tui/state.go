@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/view"
@@ -32,5 +33,15 @@ func Still(ctx context.Context, sc scenarios.Scenario) (State, error) {
 	result, err := engine.Evaluate(ctx, d.Request(), nil)
 	state := State{scene: scene.Scene{Draft: d, Result: result}, views: view.NewSet()}
 	state.scene.FocusOnLive(sc.Settings)
+	if hasRuns(sc) {
+		state.views.Open = state.views.Named(view.RunsTitle)
+		state.scene.InList = true
+	}
 	return state, err
+}
+
+// WithoutErrorText returns the state with nothing of the error messages in its recorded runs.
+func (s State) WithoutErrorText() State {
+	s.scene.Scenario.Runs = record.WithoutText(s.scene.Scenario.Runs)
+	return s
 }

@@ -83,7 +83,7 @@ const (
 	RepeatedNext         // as the very next call to its tool
 )
 
-// Repeats tells of each call whether it repeats one that failed.
+// Repeats tells of each call whether it repeats one that had failed in an earlier turn.
 func (r *Run) Repeats() []Repeat {
 	type sameCall struct {
 		tool      Name
@@ -91,17 +91,20 @@ func (r *Run) Repeats() []Repeat {
 	}
 	repeats := make([]Repeat, len(r.Calls))
 	failing, latest := map[sameCall]bool{}, map[Name]Arguments{}
+	seen := 0 // how many calls have given their results
 	for i, call := range r.Calls {
-		key := sameCall{call.Tool, call.Arguments}
+		for ; !call.Joined && seen < i; seen++ {
+			earlier := r.Calls[seen]
+			failing[sameCall{earlier.Tool, earlier.Arguments}] = earlier.Failed && earlier.Arguments != 0
+			latest[earlier.Tool] = earlier.Arguments
+		}
 		switch {
-		case !failing[key]:
+		case !failing[sameCall{call.Tool, call.Arguments}]:
 		case latest[call.Tool] == call.Arguments:
 			repeats[i] = RepeatedNext
 		default:
 			repeats[i] = RepeatedLater
 		}
-		failing[key] = call.Failed && call.Arguments != 0
-		latest[call.Tool] = call.Arguments
 	}
 	return repeats
 }

@@ -14,6 +14,9 @@ import (
 // MostSets is how many sets the runs can be split into.
 const MostSets = 100
 
+// Mixture starts the warning that runs are of several agents.
+const Mixture = "The runs are of several"
+
 // noValue names the runs that have nothing in a column.
 const noValue = "(none)"
 

@@ -60,6 +60,8 @@ type Call struct {
 	Kind   Kind
 	// Failed means flagged: a failure that nothing noticed is not Failed.
 	Failed bool
+	// Joined means made together with the call before it.
+	Joined bool
 }
 
 // Run is one try at one task.

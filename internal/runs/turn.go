@@ -16,6 +16,9 @@ type turn struct {
 func (r *Run) AddTurn(caller Caller, calls ...Call) {
 	start := len(r.Calls)
 	r.Calls = append(r.Calls, calls...)
+	for i := start + 1; i < len(r.Calls); i++ {
+		r.Calls[i].Joined = true
+	}
 	if len(calls) > 1 || len(calls) == 1 && caller != 0 {
 		r.turns = append(r.turns, turn{start: start, end: len(r.Calls), caller: caller})
 	}

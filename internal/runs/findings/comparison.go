@@ -7,6 +7,7 @@ import (
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/measure"
+	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -169,6 +170,24 @@ func Standings(results []measure.Result) report.Section {
 		s.Rows = append(s.Rows, report.Row{Cells: cells, Tone: Tone(r.Verdict)})
 	}
 	s.Note("Changes are in points. Intervals and p are corrected for %d comparisons.", len(results))
+	return s
+}
+
+// Sets has a bar for the success of each set, in all its runs, and its verdict against the first.
+func Sets(book *record.Book) report.Section {
+	s := report.Section{ID: "sets", Title: "Sets of runs", Head: []string{"", "success", "runs", "against the first"}, Bars: true}
+	for i, set := range book.Sets {
+		row := report.Row{Cells: []string{setName(set.Name), numfmt.None, numfmt.Count(set.Figures.Runs), ""}}
+		if success := set.Figures.Success; success != nil {
+			row.Cells[1] = numfmt.Percent(success.Value)
+			row.Bar = success.Value
+		}
+		if i > 0 {
+			row.Cells[3] = string(book.Measured[i-1].Verdict)
+			row.Tone = Tone(book.Measured[i-1].Verdict)
+		}
+		s.Rows = append(s.Rows, row)
+	}
 	return s
 }
 

@@ -16,6 +16,9 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
+// Title heads the findings.
+const Title = "Findings, counted in the runs"
+
 // A Finding is a sentence or two about some of the runs.
 type Finding struct {
 	Text string
@@ -64,7 +67,7 @@ func Of(o *observe.Figures) []Finding {
 
 // Section is the headline and the findings, as the commands print them.
 func Section(o *observe.Figures) report.Section {
-	s := report.Section{ID: "findings", Title: "Findings, counted in the runs"}
+	s := report.Section{ID: "findings", Title: Title}
 	s.Note("%s", Headline(o))
 	for i, f := range Of(o) {
 		s.Note("%d. %s", i+1, f.Text)

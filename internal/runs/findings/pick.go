@@ -58,8 +58,24 @@ func (p Pick) Title(set *record.Set) string {
 	}[p.kind]
 }
 
+// InWords says what was found of the runs, if anything.
+func (p Pick) InWords(set *record.Set) string {
+	for _, f := range Of(set.Figures) {
+		if f.Pick == p {
+			return f.Text
+		}
+	}
+	switch p.kind {
+	case withError:
+		return errorInWords(set.Figures.Errors[p.place])
+	case ofTask:
+		return TaskInWords(set.ByTask[p.place]) + "."
+	}
+	return ""
+}
+
 func taskLabel(trials []*runs.Run) string {
-	name := text.ShortenMiddle(observe.TaskName(trials), 40)
+	name := text.ShortenMiddle(observe.TaskName(trials), 80)
 	if trials[0].Task == "" {
 		return name
 	}
@@ -122,3 +138,6 @@ func (p Pick) callTest(set *record.Set) func(runs.Call) bool {
 		return call.Failed && set.Pattern(call.Message) == group.Pattern && isOf(call, group.Tool)
 	}
 }
+
+// NamesATool reports whether the pick is of a tool, or of one of its errors.
+func (p Pick) NamesATool() bool { return p.kind == withError || p.kind == withTool }

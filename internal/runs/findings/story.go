@@ -24,6 +24,14 @@ func Ending(run *runs.Run) string {
 	}[run.Outcome]
 }
 
+// RunLabel names a run, and its task unless its name does.
+func RunLabel(run *runs.Run) string {
+	if strings.Contains(run.Name, run.Task) {
+		return text.Clean(run.Name)
+	}
+	return text.Clean("task " + run.Task + ", " + run.Name)
+}
+
 // TaskInWords says how a task's trials ended.
 func TaskInWords(trials []*runs.Run) string {
 	successes, failures := runs.CountOutcomes(trials)

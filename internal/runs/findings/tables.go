@@ -29,18 +29,6 @@ func (t *Table) noteRest(all int) {
 	}
 }
 
-// Ranked is the findings as rows, with one for all the runs.
-func Ranked(o *observe.Figures) Table {
-	t := Table{Section: report.Section{ID: "findings", Title: "Findings, counted in the runs"}}
-	for _, f := range Of(o) {
-		t.add(f.Pick, report.Row{Cells: []string{f.Text, ""}})
-	}
-	if len(t.Rows) == 0 {
-		t.add(Pick{}, report.Row{Cells: []string{"Nothing stands out. Enter lists the runs.", ""}})
-	}
-	return t
-}
-
 // ErrorLabel names a group of errors by its tool and its pattern.
 func ErrorLabel(g observe.ErrorGroup) string {
 	if g.Tool == "" || g.Pattern == "" {

@@ -5,6 +5,7 @@ import (
 	"hash/fnv"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/runs"
@@ -48,6 +49,9 @@ func (f *fitter) keepEvidence() {
 	warnings := f.Warnings()
 	if f.Misfit != "" { // it is the gravest, and the first is the one in sight
 		warnings = slices.Insert(warnings[:len(warnings)-1], 0, f.Misfit)
+	}
+	if mix := slices.IndexFunc(warnings, func(w string) bool { return strings.HasPrefix(w, runs.Mixture) }); mix > 0 { // graver still
+		warnings = slices.Concat(warnings[mix:mix+1], warnings[:mix], warnings[mix+1:])
 	}
 	f.Settings = f.Settings.WithWarnings(warnings[:min(len(warnings), mostWarnings)])
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/runs"
 )
 
@@ -70,22 +71,27 @@ func Needs(run *runs.Run, on string) (amount float64, recorded bool) {
 	case OnRetries:
 		return float64(len(firstRetries(run))), run.Detail >= runs.ToolCalls
 	case OnCost:
-		return run.Used(runs.Money)
+		const digits = 6 // of a call's cost that are kept
+		amount, recorded = run.Used(runs.Money)
+		return numfmt.Significant(amount, digits), recorded
 	case OnTokens:
 		return run.Used(runs.Tokens)
 	}
 	return run.Used(runs.Seconds)
 }
 
-// firstRetries gives how many calls came before the run's first retry, before its first second retry, and so on.
+// firstRetries gives how many calls came before the turn with the run's first retry, with its first second retry, and so on.
 func firstRetries(run *runs.Run) (places []int) {
 	if run.Hops == 0 {
 		return nil
 	}
-	made := 0
+	made, beforeTurn := 0, 0
 	for call, number := range run.NumberedCalls() {
+		if !call.Joined {
+			beforeTurn = made
+		}
 		if call.Kind == runs.Retry && number > len(places) {
-			places = append(places, made)
+			places = append(places, beforeTurn)
 		}
 		made++
 	}

@@ -19,7 +19,7 @@ func warnOfMixtures(set *runs.Set) {
 		if column == runs.ModelColumn {
 			kind = "models"
 		}
-		set.Warn("The runs are of several %s (%s), and are taken as one agent. Split them with --by %s, or pick one with --where %[3]s=VALUE.",
+		set.Warn(runs.Mixture+" %s (%s), and are taken as one agent. Split them with --by %s, or pick one with --where %[3]s=VALUE.",
 			kind, text.Shorten(text.Clean(text.List(values, "and")), 200), shellWord(column))
 	}
 	if count, example := repeatedRuns(set.Runs); count > 0 {

@@ -134,6 +134,6 @@ func (s setJSON) readCall(set *runs.Set, word string) (call runs.Call, ok bool) 
 	}
 	return runs.Call{
 		Tool: set.Intern(named(s.Tools, tool)), Step: uint32(step), Kind: runs.Kind(kind), Arguments: runs.Arguments(arguments),
-		Failed: failure > 0, Message: runs.Message(max(failure-1, 0)),
+		Failed: failure > 0, Message: runs.Message(max(failure-1, 0)), Joined: len(numbers) > 5 && numbers[5] == 1,
 	}, true
 }

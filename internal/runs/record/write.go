@@ -51,6 +51,7 @@ type runJSON struct {
 	Counts [4]int32 `json:"counts"`
 	// Calls has a word for each: its tool, step, kind, arguments and error, with dots between.
 	// Arguments are numbered within the run. The error is 0 for none, or else 1 more than its message.
+	// A further 1 marks a call that was made together with the one before.
 	Calls    string   `json:"calls,omitempty"`
 	Cost     *float64 `json:"cost,omitempty"`
 	Currency string   `json:"currency,omitempty"`
@@ -210,7 +211,11 @@ func (w *runWriter) calls(run *runs.Run) string {
 		if call.Failed {
 			failure = 1 + w.messages.of(w.set.Pattern(call.Message))
 		}
-		words = append(words, fmt.Sprintf("%d.%d.%d.%d.%d", w.tools.of(w.set.Text(call.Tool)), call.Step, call.Kind, arguments[call.Arguments], failure))
+		word := fmt.Sprintf("%d.%d.%d.%d.%d", w.tools.of(w.set.Text(call.Tool)), call.Step, call.Kind, arguments[call.Arguments], failure)
+		if call.Joined {
+			word += ".1"
+		}
+		words = append(words, word)
 	}
 	return strings.Join(words, " ")
 }

@@ -119,6 +119,7 @@ func (v *advice) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	if sure := report.HowSure(r); !sure.Empty() {
 		cards = slices.Insert(cards, 1, card.Table(sure))
 	}
+	cards = slices.Insert(cards, min(len(cards), 1), firstFindings(s)...)
 	if r.Advice.Search != nil {
 		cards = append(cards, frontierCard(s))
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/keys"
@@ -16,12 +17,14 @@ import (
 )
 
 // compare puts the pins beside the present settings. Its cursor is the scene's
-// Pin, since other views show the baseline too.
-type compare struct{}
+// Pin, since other views show the baseline too. It also compares sets of recorded runs.
+type compare struct {
+	pastOpenSet int // the cursor among sets
+}
 
 func (*compare) About() About {
 	return About{
-		Title: "Compare", HasRows: true, ListHints: listHints("load pin"),
+		Title: "Compare", HasRows: true, ListHints: listHints("load it"),
 		Keys: keys.Group[Host]{Title: SharedKeys, Bindings: []keys.Binding[Host]{
 			keys.One("p", "pin as a baseline", pin, "p"),
 			keys.One("P", "pin as before the change", pinBefore, "P"),
@@ -31,7 +34,10 @@ func (*compare) About() About {
 	}
 }
 
-func (*compare) Update(h Host, msg tea.Msg) bool {
+func (v *compare) Update(h Host, msg tea.Msg) bool {
+	if book := comparedSets(h.Next()); book != nil {
+		return v.updateSets(h, book, msg)
+	}
 	s := h.Scene()
 	switch msg.(type) {
 	case Opened:
@@ -62,6 +68,9 @@ func pin(h Host) {
 	advice := "Now change something; 4 compares, e renames."
 	if _, changed := h.Before(); changed && len(d.Pins) == 0 {
 		advice = "P also pins what it was before; 4 compares."
+	}
+	if record.Unseal(d.Scenario.Runs) != nil && d.Settings.Equal(d.Scenario.Settings) {
+		advice = "Now change something, or open other runs with o; 4 compares."
 	}
 	addPin(h, engine.Pin{Name: pinName(d), Settings: d.Settings}, advice)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
@@ -14,7 +15,10 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
-func (*compare) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
+func (v *compare) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
+	if book := comparedSets(s.Draft); book != nil {
+		return v.layOutSets(s, book, room)
+	}
 	columns := baselineFirst(s)
 	headline := "Nothing is pinned yet. Press p to keep these settings, then change one."
 	switch same := columns[0].Settings.Equal(s.Settings); {
@@ -24,6 +28,8 @@ func (*compare) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 		headline = "The baseline is the same as now. Make a change, or pick another with Tab and ↑↓."
 	case len(columns) > 1:
 		headline = "The baseline is the same as now. Make a change, or P pins what it was before."
+	case s.Last == nil && record.Unseal(s.Scenario.Runs) != nil:
+		headline = "Nothing is pinned yet. Press p, then change a setting, or open other runs with o."
 	case s.Last != nil:
 		headline = "Nothing is pinned yet. p pins these settings, and P what they were before."
 	}

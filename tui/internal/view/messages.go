@@ -18,6 +18,8 @@ type (
 	Opened struct{}
 	// Tab offers it the up and down keys.
 	Tab struct{}
+	// Up asks it to leave a level that it has gone down to. It comes before the end of a zoom.
+	Up struct{}
 	// Back asks it to close whatever it has open.
 	Back struct{}
 	// TurnPage is sent where its Layout has no further page.

@@ -13,6 +13,7 @@ var kinds = []kind{
 	kindOf[compare](),
 	kindOf[advice](),
 	kindOf[sweep](),
+	kindOf[recorded](),
 }
 
 // SharedKeys is the title in the help that views with few keys share.

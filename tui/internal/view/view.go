@@ -35,6 +35,11 @@ type Asker interface {
 	Ask(s *scene.Scene, request *engine.Request)
 }
 
+// A Widener is a view that can have the strip of sliders at any width, for what the sliders do not change.
+type Widener interface {
+	IsWide(s *scene.Scene) bool
+}
+
 // About is what the header, the footer and the help say of a view.
 type About struct {
 	Title string           // in lower case, its name in tours
@@ -72,6 +77,8 @@ type Host interface {
 	ChangePins([]engine.Pin)
 	// StartAfresh opens a scenario that no file holds.
 	StartAfresh(scenarios.Scenario)
+	// Open puts a scenario in place of the present one, as if from its file.
+	Open(scenarios.Scenario)
 	// Before is the settings before the last change, or run of changes to one setting.
 	Before() (settings engine.Settings, ok bool)
 
