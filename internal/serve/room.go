@@ -27,8 +27,9 @@ type scene struct {
 
 // A viewpoint is all that one watcher's frame differs from another's by.
 type viewpoint struct {
-	size terminal.Size
-	look tui.Look
+	size  terminal.Size
+	look  tui.Look
+	guest bool
 }
 
 func newRoom(state tui.State) *room {
@@ -67,6 +68,14 @@ func (r *room) release() { r.change(func(*scene) { r.presenter = nil }) }
 
 func (sc *scene) badge() string { return fmt.Sprint(sc.watchers, " watching") }
 
+// seenFrom keeps the messages of recorded errors from an anonymous audience.
+func (sc *scene) seenFrom(from viewpoint) tui.State {
+	if from.guest {
+		return sc.state.WithoutErrorText()
+	}
+	return sc.state
+}
+
 // frame draws the scene once for each viewpoint.
 func (sc *scene) frame(from viewpoint) string {
 	draw, _ := sc.frames.LoadOrStore(from, sync.OnceValue(func() string {
@@ -74,7 +83,7 @@ func (sc *scene) frame(from viewpoint) string {
 		if !sc.presented {
 			badge = "no presenter · " + badge
 		}
-		return tui.Draw(sc.state, from.look, from.size.Width, from.size.Height, badge, [2]string{"e", "explore"}, [2]string{"q", "quit"})
+		return tui.Draw(sc.seenFrom(from), from.look, from.size.Width, from.size.Height, badge, [2]string{"e", "explore"}, [2]string{"q", "quit"})
 	}))
 	return draw.(func() string)()
 }

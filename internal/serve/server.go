@@ -46,15 +46,15 @@ type Server struct {
 	Config
 	Fingerprint string // of the host key
 
-	limits  limits
-	keys    keyring
-	ssh     *ssh.Server
-	lobby   lobby
-	seats   seats
-	room    *room
-	reading turn
-	stores  sync.Mutex // one write at a time keeps the quotas true
-	wrap    func(tea.Model) tea.Model
+	limits           limits
+	keys             keyring
+	ssh              *ssh.Server
+	lobby            lobby
+	seats            seats
+	room             *room
+	reading, fitting turn
+	stores           sync.Mutex // one write at a time keeps the quotas true
+	wrap             func(tea.Model) tea.Model
 
 	mu       sync.Mutex
 	sessions map[*session]bool
@@ -67,7 +67,7 @@ type Server struct {
 func New(ctx context.Context, config Config) (*Server, error) {
 	s := &Server{
 		Config: config, limits: defaultLimits, keys: keyring{config.AuthorizedKeys, config.SSHDir},
-		reading: newTurn(), sessions: map[*session]bool{}, wrap: func(m tea.Model) tea.Model { return m },
+		reading: newTurn(), fitting: newTurn(), sessions: map[*session]bool{}, wrap: func(m tea.Model) tea.Model { return m },
 	}
 	if err := s.check(); err != nil {
 		return nil, err

@@ -130,7 +130,7 @@ func (s *session) private(ctx context.Context, dashboard bool) error {
 // options are what this user's dashboard may do.
 func (s *session) options(ctx context.Context) tui.Options {
 	files := func() []tui.File { return s.files(ctx) }
-	options := tui.Options{Scenario: s.Scenario, Look: s.look(), Files: files, MaxTasks: s.limits.guestTasks}
+	options := tui.Options{Scenario: s.forUser(s.Scenario), Look: s.look(), Files: files, MaxTasks: s.limits.guestTasks}
 	if s.key != "" {
 		options.Save, options.MaxTasks = s.save, s.limits.tasks
 	}

@@ -2,7 +2,6 @@ package serve
 
 import (
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -15,8 +14,6 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/internal/safefile"
-	"github.com/agentodds/agentodds/scenarios"
-	"github.com/agentodds/agentodds/tui"
 )
 
 // usersFolder has a folder of plain files for each key.
@@ -116,36 +113,4 @@ func SSHCommand(address, user string) string {
 		host = user + "@" + host
 	}
 	return fmt.Sprintf("ssh -p %s %s", port, host)
-}
-
-// files are the owner's library and the user's own.
-func (s *session) files(ctx context.Context) (files []tui.File) {
-	if s.Library != "" {
-		files = s.offer(ctx, s.Library, "from this server's library")
-	}
-	if s.key != "" {
-		files = append(files, s.offer(ctx, s.folder(), "one of your own files")...)
-	}
-	return files
-}
-
-// offer lists a folder's files so that they open in turn, and their errors do not name the folder.
-func (s *session) offer(ctx context.Context, dir, about string) []tui.File {
-	files := tui.FilesIn(dir, about)
-	for i, file := range files {
-		files[i].Path = ""
-		files[i].Open = func() (sc scenarios.Scenario, tour *scenarios.Tour, err error) {
-			done, err := s.reading.wait(ctx, file.Path)
-			if err != nil {
-				return sc, nil, err
-			}
-			defer done()
-			sc, tour, err = file.Open()
-			if err != nil {
-				err = errors.New(strings.ReplaceAll(err.Error(), filepath.Clean(dir)+string(filepath.Separator), ""))
-			}
-			return sc, tour, err
-		}
-	}
-	return files
 }

@@ -22,6 +22,10 @@ func (t turn) wait(ctx context.Context, path string) (done func(), err error) {
 	if info, err := os.Stat(path); err == nil && info.Size() <= smallFile {
 		return func() {}, nil
 	}
+	return t.take(ctx)
+}
+
+func (t turn) take(ctx context.Context) (done func(), err error) {
 	select {
 	case t <- struct{}{}:
 		return t.pass, nil

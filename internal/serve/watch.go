@@ -19,7 +19,7 @@ func (s *session) watch(ctx context.Context) error {
 	defer s.room.change(func(next *scene) { next.watchers-- })
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	w := &watcher{session: s, ctx: ctx, scene: s.room.now(), viewpoint: viewpoint{look: s.look()}}
+	w := &watcher{session: s, ctx: ctx, scene: s.room.now(), viewpoint: viewpoint{look: s.look(), guest: s.key == ""}}
 	defer w.stepBack()
 	return s.show(ctx, w)
 }
@@ -101,7 +101,7 @@ func (w *watcher) stepOut() (cmd tea.Cmd) {
 	}
 	options := w.options(w.ctx)
 	options.Look = w.viewpoint.look
-	options.Resume = new(w.scene.state)
+	options.Resume = new(w.scene.seenFrom(w.viewpoint))
 	options.Back = func() tea.Msg { return backToTheRoom{} }
 	w.copy = tui.New(options)
 	w.copy.Update(w.size)
@@ -122,7 +122,7 @@ func (w *watcher) View() string {
 	case w.copy != nil:
 		return w.copy.View()
 	case w.refusal != "":
-		return tui.Draw(w.scene.state, w.viewpoint.look, w.size.Width, w.size.Height, w.refusal)
+		return tui.Draw(w.scene.seenFrom(w.viewpoint), w.viewpoint.look, w.size.Width, w.size.Height, w.refusal)
 	}
 	return w.scene.frame(w.viewpoint)
 }
