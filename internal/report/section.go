@@ -63,7 +63,7 @@ func (s *Section) Note(format string, args ...any) {
 // Empty reports whether the section has nothing to say.
 func (s Section) Empty() bool { return len(s.Rows)+len(s.Notes) == 0 }
 
-// widths returns the width of each column.
+// widths returns the width of each column. A row of one cell runs across them all.
 func (s Section) widths() []int {
 	var widths []int
 	for _, row := range append([]Row{{Cells: s.Head}}, s.Rows...) {
@@ -71,7 +71,9 @@ func (s Section) widths() []int {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[i] = max(widths[i], ansi.StringWidth(cell))
+			if len(row.Cells) > 1 {
+				widths[i] = max(widths[i], ansi.StringWidth(cell))
+			}
 		}
 	}
 	return widths
@@ -112,7 +114,7 @@ func WriteText(w io.Writer, sections ...Section) error {
 func writeRow(b *strings.Builder, cells []string, widths []int) {
 	line := ""
 	for i, cell := range cells {
-		padding := strings.Repeat(" ", widths[i]-ansi.StringWidth(cell))
+		padding := strings.Repeat(" ", max(widths[i]-ansi.StringWidth(cell), 0))
 		if i == 0 {
 			line += "  " + cell + padding
 		} else {

@@ -22,10 +22,14 @@ func Verdict(r measure.Result) string {
 	s := r.Success
 	change := fmt.Sprintf("%s → %s, %s points (%s to %s)", numfmt.Percent(s.Before), numfmt.Percent(s.After),
 		numfmt.SignedPoints(s.Value), numfmt.SignedPoints(s.Low), numfmt.SignedPoints(s.High))
-	if r.Verdict == measure.Undecided {
-		return fmt.Sprintf("Undecided: these runs cannot tell %s from %s. Success is %s.", name, first, change)
+	figure := "Success"
+	if r.PairedTasks > 0 && r.OnlyInFirst.Count+r.OnlyInThis.Count > 0 {
+		figure += " on " + numfmt.Plural(r.PairedTasks, "shared task", "shared tasks")
 	}
-	return fmt.Sprintf("%s is %s than %s. Success is %s.", name, r.Verdict, first, change)
+	if r.Verdict == measure.Undecided {
+		return fmt.Sprintf("Undecided: these runs cannot tell %s from %s. %s is %s.", name, first, figure, change)
+	}
+	return fmt.Sprintf("%s is %s than %s. %s is %s.", name, r.Verdict, first, figure, change)
 }
 
 // Tone is how a verdict should strike the reader.
@@ -175,7 +179,7 @@ func Standings(results []measure.Result) report.Section {
 
 // Sets has a bar for the success of each set, in all its runs, and its verdict against the first.
 func Sets(book *record.Book) report.Section {
-	s := report.Section{ID: "sets", Title: "Sets of runs", Head: []string{"", "success", "runs", "against the first"}, Bars: true}
+	s := report.Section{ID: "sets", Title: "Each set, in all its runs", Head: []string{"", "success", "runs", "against the first"}, Bars: true}
 	for i, set := range book.Sets {
 		row := report.Row{Cells: []string{setName(set.Name), numfmt.None, numfmt.Count(set.Figures.Runs), ""}}
 		if success := set.Figures.Success; success != nil {

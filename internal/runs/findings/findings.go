@@ -113,7 +113,7 @@ func stubbornTasks(o *observe.Figures) []Finding {
 	case o.TasksNever == 0:
 		return []Finding{{words + "Running again could reach every one, given a check that picks the right result.", Pick{kind: sometimesTasks}, 0}}
 	default:
-		words += fmt.Sprintf("Running again as often, and picking the right result, gives at most %s.", share(*o.MostByRerunning))
+		words += fmt.Sprintf("Running again, and keeping the best of these trials, gives at most %s.", share(*o.MostByRerunning))
 	}
 	return []Finding{{words, Pick{kind: neverTasks}, o.RunsOfTasksNever}}
 }

@@ -16,7 +16,7 @@ import (
 func warnOfMixtures(set *runs.Set) {
 	if column, values := agentsIn(set); column != "" {
 		kind := "agents"
-		if column == runs.ModelColumn {
+		if runs.ColumnKey(column) == runs.ModelColumn {
 			kind = "models"
 		}
 		set.Warn(runs.Mixture+" %s (%s), and are taken as one agent. Split them with --by %s, or pick one with --where %[3]s=VALUE.",

@@ -95,18 +95,19 @@ func toolsSection(o *observe.Figures) report.Section {
 	return s
 }
 
-// errorsSection has the patterns below the table, by number, since they are too long for a column.
+// errorsSection has each pattern on a line below its row, since it is too long for a column.
 func errorsSection(o *observe.Figures) report.Section {
 	s := findings.Errors(o, mostRows).Section
-	var patterns []string
-	for i := range s.Rows {
+	rows := s.Rows
+	s.Rows = nil
+	for i, row := range rows {
 		group := o.Errors[i]
-		s.Rows[i].Cells[0] = fmt.Sprintf("%d. %s", i+1, text.Shorten(cmp.Or(group.Tool, "(no name)"), 40))
+		row.Cells[0] = text.Shorten(cmp.Or(group.Tool, "(no name)"), 40)
+		s.Rows = append(s.Rows, row)
 		if group.Pattern != "" {
-			patterns = append(patterns, fmt.Sprintf("%d. %s", i+1, group.Pattern))
+			s.Rows = append(s.Rows, report.Row{Cells: []string{`  "` + group.Pattern + `"`}})
 		}
 	}
-	s.Notes = append(patterns, s.Notes...)
 	return s
 }
 

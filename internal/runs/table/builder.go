@@ -150,6 +150,9 @@ func (b *builder) addAttempt(c *cursor) error {
 	c.addLabels(run)
 	c.warnOfChange(run)
 	if outcome != runs.NoOutcome && run.Outcome != runs.NoOutcome && outcome != run.Outcome {
+		if column := c.changedColumn(run); column != "" {
+			return fmt.Errorf("%s comes again with another %s and another outcome; if these are different agents, add --by %[2]s", run.Name, words.Quote(column))
+		}
 		return fmt.Errorf("%s has two outcomes in column %q; if that column is about the attempt, "+
 			"add --column ok=COLUMN, and if these are two runs, --column run=COLUMN or --by COLUMN", run.Name, b.name(outcomeRole))
 	}

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -87,13 +88,21 @@ func (c *cursor) warnOfChange(run *runs.Run) {
 	if c.warnedOfChange || c.has(runRole) {
 		return
 	}
+	if name := c.changedColumn(run); name != "" {
+		c.set.Warn("%s: the rows of one run differ in %s. If they are different runs, add --by %[2]s.", c.source, words.Quote(name))
+		c.warnedOfChange = true
+	}
+}
+
+// changedColumn is one that tends to tell agents apart, in which the row differs from its run; or "".
+func (c *cursor) changedColumn(run *runs.Run) (changed string) {
 	for _, column := range c.labels {
 		now := c.valueIn(column)
 		c.set.Labels(run, func(name, first string) {
 			if name == column.name && now != "" && now != first && !column.askedFor {
-				c.set.Warn("%s: the rows of one run differ in %s. If they are different runs, add --by %[2]s.", c.source, words.Quote(name))
-				c.warnedOfChange = true
+				changed = cmp.Or(changed, name)
 			}
 		})
 	}
+	return changed
 }

@@ -65,7 +65,7 @@ func (v *compare) layOutSets(s *scene.Scene, book *record.Book, room canvas.Canv
 	}
 	sets := card.List(findings.Sets(book), card.Cursor{At: chosen, Focused: s.InList})
 	sets.Caption = "enter opens a set"
-	cards := []card.Card{sets, differenceCard(result), card.Table(findings.Changes(result))}
+	cards := []card.Card{sets, differenceCard(result), changesCard(result, room.W >= leastWidth)}
 	if result.Success == nil {
 		cards = slices.Delete(cards, 1, 2)
 	}
@@ -73,6 +73,18 @@ func (v *compare) layOutSets(s *scene.Scene, book *record.Book, room canvas.Canv
 		cards = append(cards, card.Table(tasks))
 	}
 	return underHeadline(s, room, findings.Verdict(result), func(room canvas.Canvas) Layout { return Cards(s, room, leastWidth, cards...) })
+}
+
+// changesCard leaves out p sooner than move the verdicts to a table of their own.
+func changesCard(r measure.Result, withP bool) card.Card {
+	changes := findings.Changes(r)
+	if column := slices.Index(changes.Head, "p"); !withP {
+		changes.Head = slices.Delete(changes.Head, column, column+1)
+		for i, row := range changes.Rows {
+			changes.Rows[i].Cells = slices.Delete(row.Cells, column, column+1)
+		}
+	}
+	return card.Table(changes)
 }
 
 // differenceCard draws the interval of the change in success, beside no change at all.
