@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"strings"
+	"testing"
+)
+
+type measuredChange struct{ Value, Low, High float64 }
+
+type measuredSet struct {
+	Name, Verdict string
+	PairedTasks   int `json:"paired_tasks"`
+	TasksNeeded   int `json:"tasks_needed"`
+	P             float64
+	Success, Cost measuredChange
+	ToolErrors    measuredChange `json:"tool_errors"`
+}
+
+func measuredIn(t *testing.T, input, args string) []measuredSet {
+	t.Helper()
+	var document struct{ Measured []measuredSet }
+	if err := json.Unmarshal([]byte(outputWith(t, input, "compare --format json "+args)), &document); err != nil {
+		t.Fatal(err)
+	}
+	return document.Measured
+}
+
+// versions is a table of 50 tasks, in which each version succeeds in every trial of the first so many.
+func versions(trials int, solved ...int) string {
+	table := "version,task,trial,success\n"
+	for version, count := range solved {
+		for run := range 50 * trials {
+			table += fmt.Sprintf("v%d,%d,%d,%t\n", version, run%50, run/50, run%50 < count)
+		}
+	}
+	return table
+}
+
+func TestVerdictsGoByTasks(t *testing.T) {
+	for _, c := range []struct {
+		table, verdict string
+		p, change      float64
+	}{
+		{versions(1, 23, 27), "undecided", 2.0 / 16, 0.08},
+		{versions(1, 23, 28), "undecided", 2.0 / 32, 0.10},
+		{versions(20, 23, 27), "undecided", 2.0 / 16, 0.08}, // trials that are alike add nothing
+		{versions(1, 23, 29), "better", 2.0 / 64, 0.12},
+		{versions(1, 29, 23), "worse", 2.0 / 64, -0.12},
+		{versions(1, 23, 29, 23), "undecided", 2 * 2.0 / 64, 0.12}, // corrected for two comparisons
+	} {
+		m := measuredIn(t, c.table, "- --by version")[0]
+		undecided := m.Success.Low <= 0 && m.Success.High >= 0
+		if m.Name != "v1" || m.PairedTasks != 50 || m.Verdict != c.verdict || math.Abs(m.P-c.p)+math.Abs(m.Success.Value-c.change) > 1e-9 ||
+			undecided != (c.verdict == "undecided") || undecided != (m.TasksNeeded > 50) {
+			t.Errorf("got %+v, want %s, p %v and a change of %v", m, c.verdict, c.p, c.change)
+		}
+	}
+}
+
+func TestOnlySharedTasksArePaired(t *testing.T) {
+	m := measuredIn(t, "", recorded+" --by version")[0]
+	// Over refund, rebook and cancel: 3 of 6 succeed against 6, in 15 calls against 12, with 5 errors against none.
+	if got := fmt.Sprintf("%d %.3f %.3f %.3f", m.PairedTasks, m.Success.Value, m.Cost.Value, m.ToolErrors.Value); got != "3 0.500 -0.005 -0.833" {
+		t.Errorf("got %s", got)
+	}
+	checkHas(t, outputWith(t, "", "compare --by version "+recorded),
+		"refund 0 of 2 2 of 2 better", "Only in old, and left out (1): upgrade.", "Only in new, and left out (1): baggage.", "To settle it")
+	checkHas(t, outputWith(t, "", "compare --by version --format csv "+recorded), "new,old,success,,0.5,1,0.5,")
+	checkHas(t, outputWith(t, "version,task,success\na,1,1\na,2,0\nb,3,1\nb,4,1\n", "compare - --by version"), "Unpaired, since no task is shared")
+}
+
+func TestTwoFilesOrTheirSnapshotsAreCompared(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write := func(name, content string) {
+		if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write("old.csv", versions(1, 20))
+	write("new.csv", versions(1, 30))
+	write("old.json", outputWith(t, "", "run old.csv --format json"))
+	for _, args := range []string{"old.csv new.csv", "old.json new.csv"} {
+		checkHas(t, outputWith(t, "", "compare "+args), "new is better than old. Success is 40.0% → 60.0%, +20.0 points")
+	}
+	checkRefusedWith(t, "", "compare old.csv", "these runs are one set")
+	checkRefusedWith(t, "", "compare saga bookstore --check", "--check compares sets of recorded runs")
+}
+
+func TestTheGateForABuild(t *testing.T) {
+	unknown := versions(1, 30, 30) + "v0,a,0,true\nv0,b,0,true\nv0,c,0,true\nv1,a,0,\nv1,b,0,\nv1,c,0,\n"
+	for i, c := range []struct {
+		table, flags string
+		status       int
+	}{
+		{versions(1, 30, 26), "--check", 0},
+		{versions(1, 30, 20), "--check", 1},
+		{versions(1, 30, 20), "", 0},
+		{versions(1, 30, 30), "--check --margin 3%", 1}, // too few tasks to show it
+		{versions(1, 30, 30), "--check --margin 8%", 0},
+		{unknown, "--check --margin 8%", 1},
+		{versions(1, 30, 40), "--check --margin 3%", 0},
+	} {
+		if _, stderr, status := ranWith(t, c.table, "compare - --by version "+c.flags); status != c.status {
+			t.Errorf("case %d: exit %d, want %d: %s", i, status, c.status, stderr)
+		}
+	}
+}
+
+func TestPublicModelsAreToldApart(t *testing.T) {
+	byModel := publicFile(t, "outcomes/mcpmark.csv") + " --by model --where model="
+	m := measuredIn(t, "", byModel+"gpt-5-low,gpt-5-2-high")[0]
+	if got := fmt.Sprintf("%s %.3f %.2f", m.Verdict, m.Success.Value, (m.Success.High-m.Success.Low)/2); got != "better 0.106 0.07" {
+		t.Errorf("got %s", got)
+	}
+	if m := measuredIn(t, "", byModel+"gpt-5-mini-medium,gpt-5-mini-high")[0]; m.Verdict != "undecided" {
+		t.Errorf("got %+v", m)
+	}
+}
+
+func TestAPublicModelIsSeldomToldFromItself(t *testing.T) {
+	data, err := os.ReadFile(publicFile(t, "outcomes/mcpmark.csv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, firstHalf := range []string{"12", "13", "14"} {
+		tables, different := map[string]string{}, 0
+		for _, line := range strings.Fields(string(data))[1:] {
+			cells := strings.Split(line, ",") // model, task, trial, success
+			tables[cells[0]] += fmt.Sprintf("%t,%s\n", strings.Contains(firstHalf, cells[2]), strings.Join(cells[1:4], ","))
+		}
+		for _, table := range tables {
+			if measuredIn(t, "half,task,trial,success\n"+table, "- --by half")[0].Verdict != "undecided" {
+				different++
+			}
+		}
+		t.Logf("trials %s against the others: %d of %d models differ", firstHalf, different, len(tables))
+		if len(tables) != 19 || different > 1 {
+			t.Error("that is more than one in 19")
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package findings
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/observe"
+	"github.com/agentodds/agentodds/internal/runs/read"
+	"github.com/agentodds/agentodds/internal/runs/record"
+)
+
+func bookOf(t *testing.T, table string) *record.Book {
+	t.Helper()
+	sets, err := read.Sets(t.Context(), []string{"-"}, read.Options{Stdin: strings.NewReader(table), By: "version"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var records []*record.Set
+	for _, set := range sets {
+		records = append(records, record.NewSet(set, observe.Of(set), ""))
+	}
+	return record.NewBook(records)
+}
+
+func saved(t *testing.T, book *record.Book) string {
+	t.Helper()
+	data, err := book.MarshalJSON()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+// lookThrough asks for all that a dashboard can show.
+func lookThrough(book *record.Book) {
+	Sets(book)
+	Comparison(book.Measured)
+	for _, set := range book.Sets {
+		o := set.Figures
+		Section(o)
+		picks := slices.Concat(Errors(o, 10).Picks, Tools(o, 10).Picks, Caps(o).Picks)
+		for _, f := range Of(o) {
+			picks = append(picks, f.Pick)
+		}
+		for task := range set.ByTask {
+			picks = append(picks, TaskPick(task))
+		}
+		for _, pick := range picks {
+			pick.Title(set)
+			pick.InWords(set)
+			for _, run := range pick.Runs(set) {
+				Story(set.Set, run)
+			}
+		}
+	}
+}
+
+func TestAnEditedSnapshotIsSafeToShowOrElseRefused(t *testing.T) {
+	table, err := os.ReadFile("../../golden/testdata/recorded.csv")
+	if err != nil {
+		t.Fatal(err)
+	}
+	written := saved(t, bookOf(t, string(table)+"old,unjudged,1,find,a,,,0.01\n"))
+	opened, refused := 0, 0
+	for _, key := range regexp.MustCompile(`":`).FindAllStringIndex(written, -1) {
+		before, rest := written[:key[1]], json.NewDecoder(strings.NewReader(written[key[1]:]))
+		if err := rest.Decode(new(json.RawMessage)); err != nil {
+			t.Fatal(err)
+		}
+		for _, other := range []string{"null", "-7", "99999", "[{}]"} {
+			book, err := record.Parse([]byte(before + other + written[key[1]+int(rest.InputOffset()):]))
+			if err != nil {
+				refused++
+				continue
+			}
+			opened++
+			lookThrough(book)
+		}
+	}
+	if opened < 100 || refused < 100 {
+		t.Errorf("%d opened, and %d were refused", opened, refused)
+	}
+}
+
+func TestALargeSetKeepsItsCountsInBoundedRoom(t *testing.T) {
+	const tasks = 30_000
+	var table strings.Builder
+	table.WriteString("version,task,success\n")
+	for task := range tasks {
+		fmt.Fprintf(&table, "a,task-%d,%t\n", task, task%4 == 0)
+	}
+	written := saved(t, bookOf(t, table.String()))
+	book, err := record.Parse([]byte(written))
+	if err != nil {
+		t.Fatal(err)
+	}
+	set := book.Current()
+	successes, _ := runs.CountOutcomes(set.Runs)
+	if share := float64(successes) / float64(len(set.Runs)); set.Whole() || len(written) > 6<<20 || math.Abs(share-0.25) > 0.01 {
+		t.Errorf("%d bytes hold %d runs, of which %d succeed", len(written), len(set.Runs), successes)
+	}
+	if got := Headline(set.Figures); !strings.HasPrefix(got, "7,500 of 30,000 runs succeed") {
+		t.Error(got)
+	}
+}

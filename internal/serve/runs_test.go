@@ -1,0 +1,43 @@
+package serve
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/runs/load"
+)
+
+const recordedRuns = "../golden/testdata/recorded.csv"
+
+func TestTheAudienceSeesNoErrorText(t *testing.T) {
+	const hidden, message = "pay: (message 1)", "pay: card <n> was declined"
+	r := newRig(t, withAudience)
+	writeFile(t, filepath.Join(r.Library, "recorded.csv"), string(must(os.ReadFile(recordedRuns))))
+	sc := must((&load.Unread{Paths: []string{recordedRuns}}).Open(t.Context(), func(string) {}))
+	result := must(engine.Evaluate(t.Context(), engine.Request{Settings: sc.Settings}, nil))
+	writeFile(t, filepath.Join(r.Library, "saved.json"), string(report.Snapshot(sc, result)))
+	writeFile(t, filepath.Join(r.Library, "raw.json"), `[{"run": 1, "tool": "pay", "error": "declined"}]`)
+
+	guest := r.as("watch").dashboardOn("xterm", 120, 50)
+	presenter := r.as("present", r.first).dashboardOn("xterm", 120, 50).press("o/recorded.csv\r", "11 of 16 runs succeed", message)
+	guest.WaitFor("11 of 16 runs succeed", hidden)
+	presenter.press("jj\r\r", `Call 2, pay: fails: "card <n> was declined"`)
+	guest.WaitFor(`Call 2, pay: fails: "(message 1)"`)
+	guest.press("e", "your copy").press("\x1b", "Runs with this error").press("\x1b", hidden)
+	guest.press("o/saved\r", "Opened saved.json", hidden).press("o/raw\r", "the audience cannot open recorded runs")
+	if strings.Contains(guest.Raw(), "declined") || strings.Contains(guest.Raw(), "timeout after") {
+		t.Error("a message reached the audience")
+	}
+}
+
+func TestAWatcherWithAKeySeesErrorText(t *testing.T) {
+	r := newRig(t)
+	writeFile(t, filepath.Join(r.Library, "recorded.csv"), string(must(os.ReadFile(recordedRuns))))
+	watcher := r.as("watch", r.second).dashboardOn("xterm", 120, 50)
+	r.as("present", r.first).dashboard().press("o/recorded.csv\r", "11 of 16 runs succeed")
+	watcher.WaitFor("pay: card <n> was declined")
+}

@@ -1,0 +1,129 @@
+package tui
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/golden"
+	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/load"
+	"github.com/agentodds/agentodds/scenarios"
+	"github.com/agentodds/agentodds/tui/internal/canvas"
+)
+
+const recordedRuns = goldenScenarios + "recorded.csv"
+
+// withRuns opens the runs at a path: those of one version or, for "", a set for each.
+func withRuns(t testing.TB, path, version string) func(*Options) {
+	t.Helper()
+	unread := load.Unread{Paths: []string{path}}
+	unread.Options.By = "version"
+	if version != "" {
+		unread.Options.Where = []runs.Condition{{Column: "version", Values: []string{version}}}
+	}
+	sc, err := unread.Open(t.Context(), func(string) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return func(o *Options) { o.Scenario = sc }
+}
+
+func startOnRuns(t *testing.T, version string, adjust ...func(*Options)) *driver {
+	t.Helper()
+	return start(t, "bookstore", 120, 40, append(adjust, withRuns(t, recordedRuns, version))...)
+}
+
+func TestFromAFindingToItsCalls(t *testing.T) {
+	d := startOnRuns(t, "old").shows("3 of 8 runs succeed", "refund ✗✗", "upgrade ○○", "rebook ■○", "cancel ■■")
+	d.keys("down enter").shows("Failed runs with no tool error", "1 of 3", "task upgrade, trial 1").hides("refund")
+	d.keys("esc down enter").shows("Runs with this error of pay", "1 of 2")
+	d.keys("enter").shows("Call 1, find: gives no error.", `Call 4, pay: retry 2 with the arguments that failed before, fails: "card <n> was declined"`)
+	d.keys("right").shows("task refund, trial 2", "Call 3, pay: retry 1 gives no error.", "gets past its errors, and fails all the same")
+	d.keys("esc").shows("2 of 2").keys("esc right right").shows("task rebook: 1 of 2 succeed")
+	d.keys("enter").shows("Trials of task rebook", "The run succeeds, in spite of 1 error.")
+	d.keys("esc 1").shows("Outcome").keys("esc").shows("Findings, counted")
+}
+
+func TestASecondClickOpensATask(t *testing.T) {
+	d := startOnRuns(t, "old")
+	at := d.target(canvas.OnView, 3)
+	d.mouseAt(tea.MouseActionPress, tea.MouseButtonLeft, at.X, at.Y).shows("task cancel: 2 of 2 succeed").hides("Trials of")
+	d.mouseAt(tea.MouseActionPress, tea.MouseButtonLeft, at.X, at.Y).shows("Trials of task cancel")
+}
+
+func TestSlidersMoveTheModelAndNoFinding(t *testing.T) {
+	d := startOnRuns(t, "old").keys("tab j enter 100 enter").has(engine.StepSuccess, 1).shows("3 of 8 runs succeed")
+	d.keys("1").shows("100% succeed").keys("r 5").shows("Counted in the runs")
+	start(t, "bookstore", 80, 24).keys("7 enter down right").shows("No recorded runs are open")
+}
+
+func TestComparingSetsAndOpeningOne(t *testing.T) {
+	d := startOnRuns(t, "").shows("8 of 8 runs succeed", "one of 2 sets")
+	d.keys("enter 4").shows("Undecided: these runs cannot tell new from old", "on 3 shared tasks is 50.0% → 100%", "Only in old")
+	d.keys("up enter").shows("3 of 8 runs succeed", "Findings, counted")
+	d.keys("u").shows("8 of 8 runs succeed")
+	d.keys("p tab l 4").shows("only steps changed").keys("r").shows("Measured in the runs")
+}
+
+// folderOf offers a folder with those files, by name.
+func folderOf(t *testing.T, files map[string]string) func(*Options) {
+	dir := t.TempDir()
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return func(o *Options) { o.Files = func() []File { return FilesIn(dir, "") } }
+}
+
+func TestOpeningRunsBesidePinnedOnes(t *testing.T) {
+	d := startOnRuns(t, "old", folderOf(t, map[string]string{
+		"later.csv": "task,success\nrefund,1\nrebook,1\ncancel,0\nupgrade,1\n", "broken.csv": "task,success\na,perhaps\n",
+	}))
+	d.keys("o / broken enter").shows("perhaps", "3 of 8 runs succeed")
+	d.keys("o / later").send(keyMsg("enter"))
+	d.shows("Opening later.csv").send(keyMsg("esc"))
+	d.settle().shows("Stopped opening later.csv", "3 of 8 runs succeed")
+	d.keys("p o / later enter").shows("3 of 4 runs succeed").keys("4").shows("cannot tell later from old", "37.5% → 75.0%")
+}
+
+func snapshotOf(d *driver) []byte { return report.Snapshot(d.next.Scenario, d.state.scene.Result) }
+
+func TestASnapshotShowsTheSameRuns(t *testing.T) {
+	d := startOnRuns(t, "")
+	sc, err := scenarios.Parse("saved.json", snapshotOf(d))
+	if err != nil {
+		t.Fatal(err)
+	}
+	again := start(t, "bookstore", 120, 40, func(o *Options) { o.Scenario = sc })
+	for _, keys := range []string{"", "4", "up enter", "down down enter", "enter"} {
+		if got, want := again.keys(keys).text(), d.keys(keys).text(); got != want {
+			t.Errorf("after %q the snapshot shows\n%s\nand the runs\n%s", keys, got, want)
+		}
+	}
+}
+
+func TestTheRunsViewFitsAnyWindow(t *testing.T) {
+	d := startOnRuns(t, "")
+	for _, size := range append([]tea.WindowSizeMsg{{Width: leastWidth, Height: leastHeight}}, sizes...) {
+		d.send(size)
+		for _, keys := range []string{"4", "home enter", "z", "z", "z", "esc enter", "enter", "esc esc"} {
+			d.keys(keys).inEachLook(func() { d.whole() })
+		}
+	}
+}
+
+func TestGoldenRuns(t *testing.T) {
+	d := startOnRuns(t, "")
+	var text strings.Builder
+	for _, keys := range []string{"4", "up enter", "down down enter", "enter"} {
+		text.WriteString(d.keys(keys).atTwoSizes())
+	}
+	golden.Check(t, "runs.txt", text.String())
+}
