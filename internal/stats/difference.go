@@ -32,14 +32,13 @@ func (t Test) Z() float64 { return distuv.UnitNormal.Quantile(1 - t.Level/2) }
 func (t Test) Paired(differences []float64) Difference {
 	d := Difference{P: SignFlip(differences)}
 	d.Value = stat.Mean(differences, nil)
-	centre, reach := d.Value, 0.0
+	centre, reach := d.Value, t.Z()
 	if t.OfShares {
 		// Bonett and Price add a unit that gains all and one that loses all, so that a few alike are no certainty.
 		padded := append(slices.Clone(differences), 1, -1)
 		var deviation float64
 		centre, deviation = stat.PopMeanStdDev(padded, nil)
 		d.Error = deviation / math.Sqrt(float64(len(padded)))
-		reach = t.Z()
 	} else {
 		d.Error = stat.StdDev(differences, nil) / math.Sqrt(float64(len(differences)))
 		reach = t.student(float64(len(differences) - 1))
@@ -62,7 +61,8 @@ func (s Sample) variance() float64 {
 	mean, n := s.Mean(), float64(len(s.Values))
 	var squares, total float64
 	for i, value := range s.Values {
-		squares += math.Pow(s.Weights[i]*(value-mean), 2)
+		off := s.Weights[i] * (value - mean)
+		squares += off * off
 		total += s.Weights[i]
 	}
 	return squares / (total * total) * n / (n - 1)

@@ -9,7 +9,7 @@ import (
 func TestPatterns(t *testing.T) {
 	for message, want := range map[string]string{
 		"Error: total is 305.50, but paid $255":                       "total is <n>, but paid $<n>",
-		"flight HAT030 not available on date 2024-05-13":              "flight <id> not available on date <n>",
+		"edition ED030 is sold out until 2024-05-13":                  "edition <id> is sold out until <n>",
 		"open /home/kim/notes.txt: no such file":                      "open <path>: no such file",
 		`cannot read C:\Users\kim\a.doc or report.pdf`:                "cannot read <path> or <path>",
 		"GET https://example.com/a?token=abc timed out after 30s":     "GET <path> timed out after <n>",

@@ -156,7 +156,7 @@ func replayRetries(set *runs.Set) []Cap {
 			lost[limit].Spent += float64(int(run.CallCount) - made)
 		}
 	}
-	limits := append(lost, Cap{})
+	limits := slices.Concat(lost, []Cap{{}})
 	for i, l := range limits {
 		limits[i] = Cap{float64(i), all.Successes - l.Successes, all.Spent - l.Spent}
 	}

@@ -90,7 +90,7 @@ func TestPickingAndSplitting(t *testing.T) {
 		{split(t, table, "", "team name=x,y"), ":1."},
 		{split(t, table, "task", "model=big", "task=a,c"), "a:1 c:1."},
 		{split(t, table, ""), "several models (big and small), and are taken as one agent. Split them with --by Model"},
-		{split(t, table, "modle"), `the nearest other column is "Model"`},
+		{split(t, table, "mode"), `the nearest other column is "Model"`},
 		{split(t, table, "", "model=huge"), "no run has model=huge; there is small and big"},
 		{split(t, table, "", "model"), "--where takes COLUMN=VALUE"},
 		{split(t, attempts, "model"), "a:1 b:1."},

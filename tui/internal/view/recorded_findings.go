@@ -53,7 +53,7 @@ func (v *recorded) parts(s *scene.Scene, set *record.Set, room canvas.Canvas) []
 	}
 	all := []part{
 		findingsPart(findings.Of(o)),
-		v.gridPart(s, set),
+		v.gridPart(set),
 		listed(findings.Errors(o, errorRows), len(o.Errors), gain),
 		listed(findings.Tools(o, toolRows), len(o.Tools), association),
 	}
@@ -128,7 +128,7 @@ func figuresInBold(words string, chosen bool) (line canvas.Line) {
 	return line
 }
 
-func (v *recorded) gridPart(s *scene.Scene, set *record.Set) part {
+func (v *recorded) gridPart(set *record.Set) part {
 	if len(set.ByTask) == 0 {
 		return part{}
 	}
