@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -15,12 +16,12 @@ const longestLine = 1000
 
 // firstLine finds the line that says what went wrong.
 func firstLine(message string) string {
-	message = strings.TrimSpace(message)
+	message = plain(message)
 	for _, prefix := range []string{"Error:", "ERROR:", "error:"} {
 		message = strings.TrimSpace(strings.TrimPrefix(message, prefix))
 	}
 	if strings.HasPrefix(message, "{") || strings.HasPrefix(message, "[") {
-		message = cmp.Or(strings.TrimSpace(saidWithin(message)), message)
+		message = cmp.Or(plain(saidWithin(message)), message)
 	}
 	if strings.HasPrefix(message, "Traceback (most recent call last)") { // all start alike, and end with the cause
 		message = message[strings.LastIndexByte(message, '\n')+1:]
@@ -29,6 +30,14 @@ func firstLine(message string) string {
 		message = message[:end]
 	}
 	return strings.ToValidUTF8(message[:min(len(message), longestLine)], "")
+}
+
+// plain drops the colours that a command-line tool puts in its errors, and the space round them.
+func plain(message string) string {
+	if strings.Contains(message, "\x1b") {
+		message = ansi.Strip(message)
+	}
+	return strings.TrimSpace(message)
 }
 
 // printedMessage is the message in an object as Python prints one, or in JSON that is cut short.

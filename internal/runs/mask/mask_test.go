@@ -21,8 +21,10 @@ func TestPatterns(t *testing.T) {
 		`{"error": {"code": 429, "message": "slow down by 20%"}}`:     "slow down by <n>%",
 		"订单12345不存在":                                                  "订单<id>不存在",
 		"a quote that is 'never closed":                               "a quote that is <text>",
-		"TRUE":                                                        "",
-		"500":                                                         "",
+		"\x1b[1;31mError:\x1b[0m \x1b[1mshelf locked\x1b[0m":          "shelf locked",
+		`{"error": "\u001b[31mshelf locked\u001b[0m"}`:                "shelf locked",
+		"TRUE": "",
+		"500":  "",
 	} {
 		if got := Pattern(message); got != want {
 			t.Errorf("%q gives %q, want %q", message, got, want)
