@@ -83,6 +83,17 @@ func checkMeasured(results []measure.Result, margin *float64) error {
 	return shortOf(misses)
 }
 
+// tasksUnchecked warns of a set that stops short, as when its harness died.
+func tasksUnchecked(results []measure.Result) (warnings []string) {
+	for _, r := range results {
+		if r.PairedTasks > 0 && r.OnlyInFirst.Count > 0 {
+			warnings = append(warnings, fmt.Sprintf("%s lacks %s of %s, and the check goes only by the %s that both have",
+				r.Name, numfmt.Plural(r.OnlyInFirst.Count, "task", "tasks"), r.Against, numfmt.Count(r.PairedTasks)))
+		}
+	}
+	return warnings
+}
+
 func shortOf(misses []error) error {
 	if misses == nil {
 		return nil

@@ -3,13 +3,17 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/internal/runs/measure"
+	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -32,7 +36,7 @@ its own is compared with its pins.`,
 	check := cmd.Flags().Bool("check", false, "exit 1 if success in a set of runs is worse than in the first")
 	marginFlag := cmd.Flags().String("margin", "", "check, and exit 1 unless success is shown to be no more than this `SHARE` worse")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		margin, err := source.optionalShare("margin", *marginFlag)
+		margin, err := readMargin(source, *marginFlag)
 		if err != nil {
 			return err
 		}
@@ -47,9 +51,20 @@ its own is compared with its pins.`,
 		if err := c.print(cmd.Context(), streams, format.value); err != nil || !isGate {
 			return err
 		}
+		printWarnings(streams.Err, tasksUnchecked(c.measured))
 		return checkMeasured(c.measured, margin)
 	}
 	return cmd
+}
+
+// readMargin refuses a bare 1 or 0.5: meant as points and read as a share, it would let anything pass.
+func readMargin(source *sourceFlags, typed string) (*float64, error) {
+	const mostBare = 0.2
+	margin, err := source.optionalShare("margin", typed)
+	if err == nil && margin != nil && *margin > mostBare && !strings.ContainsAny(typed, "%％") {
+		return nil, fmt.Errorf("--margin %s would allow a fall of %s points: write it with a %% sign, such as 3%%", text.Clean(typed), numfmt.Points(*margin))
+	}
+	return margin, err
 }
 
 // A comparison is of runs, of models, or of both.

@@ -143,3 +143,35 @@ func TestAPublicModelIsSeldomToldFromItself(t *testing.T) {
 		}
 	}
 }
+
+func TestTheGateSaysWhatItLeavesOut(t *testing.T) {
+	checkRefusedWith(t, versions(1, 40, 20), "compare - --by version --margin 1", "would allow a fall of 100.0 points")
+	_, stderr, status := ranWith(t, versions(1, 30, 30)+"v0,a,0,true\nv0,b,0,true\n", "compare - --by version --margin 0.08")
+	checkHas(t, fmt.Sprint(status, " ", stderr), "0 agentodds: warning: v1 lacks 2 tasks of v0, and the check goes only by the 50 that both have")
+}
+
+func TestAFigureSaysWhichTasksItIsOf(t *testing.T) {
+	const table = "version,task,success,cost_usd\n" +
+		"a,1,1,1\na,1,1,1\na,2,0,2\na,3,0,90\na,4,1,\n" +
+		"b,1,1,1\nb,2,1,1\nb,3,0,\nb,4,,\n"
+	checkHas(t, outputWith(t, table, "compare - --by version"),
+		"Success on the 3 tasks with an outcome in both, as a mean over tasks, is 33.3% → 66.7%", "With no outcome in a set, and left out (1): 4.",
+		"USD a run 1.50 1.00", "The row of USD a run is over the 2 tasks with that figure in both sets")
+}
+
+func TestTheTasksNeededAreEnoughForAVerdict(t *testing.T) {
+	for _, newTasks := range []string{"", "other-"} { // paired, and unpaired
+		allFlip := func(tasks int) measuredSet {
+			table := "version,task,success\n"
+			for task := range tasks {
+				table += fmt.Sprintf("old,%d,0\nnew,%s%[1]d,1\n", task, newTasks)
+			}
+			return measuredIn(t, table, "- --by version")[0]
+		}
+		for tasks := 1; tasks <= 3; tasks++ {
+			if needed := allFlip(tasks).TasksNeeded; needed > 20 || allFlip(needed).Verdict != "better" {
+				t.Errorf("%d %stasks ask for %d, which give %s", tasks, newTasks, needed, allFlip(needed).Verdict)
+			}
+		}
+	}
+}

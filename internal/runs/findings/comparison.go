@@ -22,14 +22,26 @@ func Verdict(r measure.Result) string {
 	s := r.Success
 	change := fmt.Sprintf("%s → %s, %s points (%s to %s)", numfmt.Percent(s.Before), numfmt.Percent(s.After),
 		numfmt.SignedPoints(s.Value), numfmt.SignedPoints(s.Low), numfmt.SignedPoints(s.High))
-	figure := "Success"
-	if r.PairedTasks > 0 && r.OnlyInFirst.Count+r.OnlyInThis.Count > 0 {
-		figure += " on " + numfmt.Plural(r.PairedTasks, "shared task", "shared tasks")
-	}
+	figure := successInWords(r)
 	if r.Verdict == measure.Undecided {
 		return fmt.Sprintf("Undecided: these runs cannot tell %s from %s. %s is %s.", name, first, figure, change)
 	}
 	return fmt.Sprintf("%s is %s than %s. %s is %s.", name, r.Verdict, first, figure, change)
+}
+
+// successInWords says how the figure differs from success in all of a set's runs, if it does.
+func successInWords(r measure.Result) string {
+	words := "Success"
+	switch {
+	case r.Unjudged.Count > 0:
+		words += " on the " + numfmt.Plural(r.PairedTasks, "task", "tasks") + " with an outcome in both"
+	case r.PairedTasks > 0 && r.OnlyInFirst.Count+r.OnlyInThis.Count > 0:
+		words += " on " + numfmt.Plural(r.PairedTasks, "shared task", "shared tasks")
+	}
+	if r.UnevenTrials {
+		words += ", as a mean over tasks,"
+	}
+	return words
 }
 
 // Tone is how a verdict should strike the reader.
@@ -110,6 +122,11 @@ func caveats(r measure.Result) (notes []string) {
 		notes = append(notes, fmt.Sprintf("%s no outcome. If all went against %s, the interval would start at %s points.",
 			numfmt.Plural(r.NoOutcome, "run has", "runs have"), setName(r.Name), numfmt.SignedPoints(*r.LowAtWorst)))
 	}
+	for _, f := range Figures(r) {
+		if r.Success != nil && f.PairedTasks != r.PairedTasks {
+			notes = append(notes, fmt.Sprintf("The row of %s is over the %s with that figure in both sets.", f.Title, numfmt.Plural(f.PairedTasks, "task", "tasks")))
+		}
+	}
 	if r.MixesUnits {
 		notes = append(notes, "The costs are in different units, and are not compared.")
 	}
@@ -148,13 +165,14 @@ func Flips(r measure.Result, rows int) report.Section {
 	if rest := r.Gained.Count + r.Lost.Count - len(s.Rows); rest > 0 {
 		s.Note("… and %s more; compare --format json lists them all.", numfmt.Count(rest))
 	}
-	only := func(name string, list measure.List[string]) {
+	leftOut := func(why string, list measure.List[string]) {
 		if list.Count > 0 {
-			s.Note("Only in %s, and left out (%s): %s.", setName(name), numfmt.Count(list.Count), someNames(list.Tasks, list.Count))
+			s.Note("%s, and left out (%s): %s.", why, numfmt.Count(list.Count), someNames(list.Tasks, list.Count))
 		}
 	}
-	only(r.Against, r.OnlyInFirst)
-	only(r.Name, r.OnlyInThis)
+	leftOut("Only in "+setName(r.Against), r.OnlyInFirst)
+	leftOut("Only in "+setName(r.Name), r.OnlyInThis)
+	leftOut("With no outcome in a set", r.Unjudged)
 	return s
 }
 

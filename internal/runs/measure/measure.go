@@ -31,6 +31,8 @@ type Change struct {
 	P       float64 `json:"p"`
 	Verdict Verdict `json:"verdict"`
 	Unit    string  `json:"unit,omitempty"`
+	// PairedTasks is how many shared tasks record the figure in both sets.
+	PairedTasks int `json:"paired_tasks"`
 }
 
 // Result is one set against the first. A change is nil unless both record its figure.
@@ -41,6 +43,8 @@ type Result struct {
 	// PairedTasks is 0 where the sets are compared unpaired.
 	PairedTasks int  `json:"paired_tasks"`
 	Sampled     bool `json:"sampled"`
+	// UnevenTrials says that a set's tasks differ in their trials, so that a mean over tasks is not one over runs.
+	UnevenTrials bool `json:"uneven_trials"`
 	// Comparisons is how many sets are held against the first.
 	Comparisons int `json:"comparisons"`
 
@@ -66,11 +70,13 @@ type Result struct {
 	// MixesUnits says that both sets have costs, which are not in one currency.
 	MixesUnits bool `json:"mixes_units"`
 
-	// The tasks whose success rose and fell, the largest changes first; and those that one set lacks.
+	// The tasks whose success rose and fell, the largest changes first; those that one set lacks; and
+	// the shared ones for which one set has no outcome.
 	Gained      List[Flip]   `json:"gained"`
 	Lost        List[Flip]   `json:"lost"`
 	OnlyInFirst List[string] `json:"only_in_first"`
 	OnlyInThis  List[string] `json:"only_in_this"`
+	Unjudged    List[string] `json:"unjudged"`
 }
 
 // A List has all its tasks, unless a snapshot has left some out.
@@ -116,10 +122,11 @@ func (c comparison) result() Result {
 		Name: c.after.set.Name, Against: c.before.set.Name, Runs: [2]int{len(c.before.set.Runs), len(c.after.set.Runs)},
 		PairedTasks: len(c.shared), Sampled: c.before.set.Sampled() || c.after.set.Sampled(), Comparisons: c.count, Verdict: Undecided,
 		NoOutcome:   c.before.withoutOutcome() + c.after.withoutOutcome(),
-		OnlyInFirst: c.before.lackedBy(c.after), OnlyInThis: c.after.lackedBy(c.before),
+		OnlyInFirst: c.before.lackedBy(c.after), OnlyInThis: c.after.lackedBy(c.before), Unjudged: c.unjudged(),
 	}
-	c.addSuccess(&r)
+	r.UnevenTrials = !r.Sampled && (c.before.hasUnevenTrials() || c.after.hasUnevenTrials())
 	r.Gained, r.Lost = c.flips()
+	c.addSuccess(&r)
 	r.Tokens = c.amount(used(runs.Tokens), "tokens")
 	r.Seconds = c.amount(used(runs.Seconds), "seconds")
 	r.ToolCalls = c.amount(counted(func(run *runs.Run) int32 { return run.CallCount }), "calls")
@@ -142,9 +149,7 @@ func (c comparison) addSuccess(r *Result) {
 	r.Success = c.change(found, Better, Worse)
 	r.P = &r.Success.P
 	r.Verdict = r.Success.Verdict
-	if c.shared != nil {
-		r.PairedTasks = found.tasks
-	}
+	r.PairedTasks = r.Success.PairedTasks
 	if r.NoOutcome > 0 {
 		worst, _ := c.difference(test, successIfUnknown(1), successIfUnknown(0))
 		r.LowAtWorst = new(min(worst.Low, found.Low))
@@ -169,6 +174,9 @@ func (c comparison) change(found finding, ifUp, ifDown Verdict) *Change {
 	change := &Change{
 		Value: found.Value, Low: found.Low, High: found.High, Before: found.before, After: found.after,
 		P: min(found.P*float64(c.count), 1), Verdict: Undecided,
+	}
+	if c.shared != nil {
+		change.PairedTasks = found.tasks
 	}
 	if found.Low > 0 {
 		change.Verdict = ifUp

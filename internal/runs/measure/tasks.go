@@ -126,8 +126,33 @@ func (s side) lackedBy(other side) List[string] {
 			names = append(names, observe.TaskName(trials))
 		}
 	}
+	return listOf(names)
+}
+
+// unjudged names the shared tasks for which a side has no outcome.
+func (c comparison) unjudged() List[string] {
+	names := []string{}
+	for _, pair := range c.shared {
+		if pair[0].score()[1] == 0 || pair[1].score()[1] == 0 {
+			names = append(names, observe.TaskName(pair[0]))
+		}
+	}
+	return listOf(names)
+}
+
+func listOf(names []string) List[string] {
 	slices.SortFunc(names, text.CompareNames)
 	return List[string]{len(names), names}
+}
+
+// hasUnevenTrials goes by the trials that have an outcome.
+func (s side) hasUnevenTrials() bool {
+	counts := map[int]bool{}
+	for _, trials := range s.tasks {
+		counts[task(trials).score()[1]] = true
+	}
+	delete(counts, 0)
+	return len(counts) > 1
 }
 
 func (f Flip) change() float64 {

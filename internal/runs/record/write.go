@@ -109,6 +109,7 @@ func shortResult(r measure.Result, rows int) measure.Result {
 	r.Lost.Tasks = first(r.Lost.Tasks, rows, task)
 	r.OnlyInFirst.Tasks = first(r.OnlyInFirst.Tasks, rows, itself)
 	r.OnlyInThis.Tasks = first(r.OnlyInThis.Tasks, rows, itself)
+	r.Unjudged.Tasks = first(r.Unjudged.Tasks, rows, itself)
 	return r
 }
 
