@@ -131,3 +131,26 @@ func TestTheAirlineFindings(t *testing.T) {
 		"{update_reservation_flights 58 17}", "{book_reservation 24 1}", "{cancel_reservation 46 12}", "{12 83 1083}")
 	checkHas(t, outputWith(t, "", "fit "+airline), "9 of 9 as the tool's very next call", "Stop at 12 calls: keep 83 of 84 successes, save 7%")
 }
+
+func TestStoppedRunsNeedNoCheckToBeSeen(t *testing.T) {
+	const table = "task,tool,error,outcome\na,find,,pass\nb,find,,timeout\nc,find,,timeout\n"
+	checkHas(t, outputWith(t, table, "fit -"), "2 of the 2 failed runs had no tool error, and gave up or got stopped.")
+	checkHas(t, outputWith(t, table+"d,find,,fail\ne,find,yes,fail\n", "fit -"),
+		"3 of the 4 failed runs had no tool error. Only a check on the result could catch 1 of them; 2 gave up or got stopped. The other 1 had an error.")
+}
+
+func TestTasksAreSortedWhereOnlySomeRanAgain(t *testing.T) {
+	checkHas(t, outputWith(t, "task,success\na,0\na,0\nb,1\nc,1\n", "fit -"),
+		"Of 3 tasks, 1 never, 0 sometimes and 2 always succeed. 2 of them ran only once", "Never succeed (1): a.")
+}
+
+func TestARunsOwnErrorIsGrouped(t *testing.T) {
+	const table = "task,success,error\na,0,timeout after 30s\nb,0,timeout after 45s\nc,1,timeout after 9s\nd,0,\ne,1,None\n"
+	const finding = `The error "timeout after <n>" is recorded for 3 runs, of which 2 failed. Fixing it could gain at most 40.0 points.`
+	checkHas(t, outputWith(t, table, "fit -"), "2 of 5 runs succeed", finding)
+	snapshot := outputWith(t, table, "run - --format json")
+	checkHas(t, outputWith(t, snapshot, "run -"), finding)
+	if strings.Count(snapshot, `"message": 1`) != 3 || strings.Contains(outputWith(t, snapshot, "run - --no-text --format json"), "timeout after") {
+		t.Error("the snapshot lacks the runs' errors, or keeps them under --no-text")
+	}
+}

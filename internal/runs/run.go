@@ -82,6 +82,8 @@ type Run struct {
 
 	Outcome Outcome
 	Detail  Detail
+	// Message is that of an error of the run as a whole, where a table gives one.
+	Message Message
 	// CutShort says that the run gave up with no tool failing. Set.Add sets it.
 	CutShort bool
 	// Anonymous says that only its place in the file tells the run from a copy.

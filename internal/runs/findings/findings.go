@@ -34,12 +34,19 @@ func Headline(o *observe.Figures) string {
 		return fmt.Sprintf("%s with no outcome, so success is unknown. %s of %s failed.",
 			runsOf(o.Runs), numfmt.Count(o.ToolErrors), numfmt.Plural(o.ToolCalls, "tool call", "tool calls"))
 	case o.SuccessBounds != nil:
-		return fmt.Sprintf("%s of %s succeed and %s no outcome, so success is %s in these runs.",
-			numfmt.Count(o.Successes), runsOf(o.RunsWithOutcome), numfmt.Plural(unknown, "more has", "more have"), Bounds(o))
+		return fmt.Sprintf("%s and %s no outcome, so success is %s in these runs.",
+			succeedOf(o.Successes, o.RunsWithOutcome), numfmt.Plural(unknown, "more has", "more have"), Bounds(o))
 	case isSample(o):
 		return fmt.Sprintf("Success is %s, weighted from a sample of %s. The counts below are of the sample.", withInterval(*o.Success), runsOf(o.Runs))
 	}
-	return fmt.Sprintf("%s of %s succeed: %s.", numfmt.Count(o.Successes), runsOf(o.Runs), withInterval(*o.Success))
+	return fmt.Sprintf("%s: %s.", succeedOf(o.Successes, o.Runs), withInterval(*o.Success))
+}
+
+func succeedOf(successes, all int) string {
+	if all == 1 {
+		return outOf(successes, all) + " run succeeds"
+	}
+	return outOf(successes, all) + " runs succeed"
 }
 
 // Bounds is success if the runs with no outcome all failed, and if they all succeeded.
@@ -53,9 +60,12 @@ func withInterval(i observe.Interval) string {
 	return fmt.Sprintf("%s (95%% interval %s to %s)", numfmt.Percent(i.Value), numfmt.Percent(i.Low), numfmt.Percent(i.High))
 }
 
-func share(x float64) string      { return strings.Replace(numfmt.Percent(x), ".0%", "%", 1) }
-func runsOf(n int) string         { return numfmt.Plural(n, "run", "runs") }
-func outOf(part, all int) string  { return numfmt.Count(part) + " of " + numfmt.Count(all) }
+func share(x float64) string     { return strings.Replace(numfmt.Percent(x), ".0%", "%", 1) }
+func runsOf(n int) string        { return numfmt.Plural(n, "run", "runs") }
+func outOf(part, all int) string { return numfmt.Count(part) + " of " + numfmt.Count(all) }
+func timesOf(part, all int) string {
+	return numfmt.Count(part) + " of " + numfmt.Plural(all, "time", "times")
+}
 func toolName(name string) string { return text.Shorten(cmp.Or(name, "(no name)"), 40) }
 
 // Of ranks the findings by the failed runs that they bear on.
@@ -93,29 +103,48 @@ func silentFailures(o *observe.Figures) []Finding {
 	case silent == 0:
 		return []Finding{{fmt.Sprintf("Every failed run had a tool error (%s).", outOf(loud, loud)), Pick{kind: failedWithError}, loud}}
 	}
-	words := numfmt.Count(silent) + failed + " had no tool error, so only a check on the result could catch them."
+	words := numfmt.Count(silent) + failed + " had no tool error"
+	switch stopped := o.StoppedWithoutError; stopped {
+	case 0:
+		words += ", so only a check on the result could catch them."
+	case silent:
+		words += ", and gave up or got stopped."
+	default:
+		words += fmt.Sprintf(". Only a check on the result could catch %s of them; %s gave up or got stopped.", numfmt.Count(silent-stopped), numfmt.Count(stopped))
+	}
 	if loud > 0 {
-		words += fmt.Sprintf(" The other %s had one.", numfmt.Count(loud))
+		words += fmt.Sprintf(" The other %s had an error.", numfmt.Count(loud))
 	}
 	return []Finding{{words, Pick{kind: failedWithoutError}, silent}}
 }
 
+func judgedTasks(o *observe.Figures) int { return o.TasksNever + o.TasksSometimes + o.TasksAlways }
+
+// hasTrials reports whether any task ran again. In a sample, trials were dropped by how they went.
+func hasTrials(o *observe.Figures) bool { return o.TasksTriedOnce < judgedTasks(o) && !isSample(o) }
+
 func stubbornTasks(o *observe.Figures) []Finding {
-	tasks := o.TasksNever + o.TasksSometimes + o.TasksAlways
-	if o.MostByRerunning == nil || o.TasksAlways == tasks {
+	tasks := judgedTasks(o)
+	if !hasTrials(o) || o.TasksAlways == tasks {
 		return nil
 	}
 	words := fmt.Sprintf("Of %s, %s never, %s sometimes and %s always succeed. ",
 		numfmt.Plural(tasks, "task", "tasks"), numfmt.Count(o.TasksNever), numfmt.Count(o.TasksSometimes), numfmt.Count(o.TasksAlways))
+	pick := Pick{kind: neverTasks}
+	if o.TasksNever == 0 {
+		pick = Pick{kind: sometimesTasks}
+	}
 	switch {
+	case o.MostByRerunning == nil:
+		return []Finding{{words + fmt.Sprintf("%s of them ran only once, so these runs cannot say what running again would give.", numfmt.Count(o.TasksTriedOnce)), pick, 0}}
 	case o.TasksSometimes == 0:
 		words += "Running a task again never changed how it ended."
 	case o.TasksNever == 0:
-		return []Finding{{words + "Running again could reach every one, given a check that picks the right result.", Pick{kind: sometimesTasks}, 0}}
+		words += "Running again could reach every one, given a check that picks the right result."
 	default:
 		words += fmt.Sprintf("Running again, and keeping the best of these trials, gives at most %s.", share(*o.MostByRerunning))
 	}
-	return []Finding{{words, Pick{kind: neverTasks}, o.RunsOfTasksNever}}
+	return []Finding{{words, pick, o.RunsOfTasksNever}}
 }
 
 // worstErrors tells of the first error, and of a second where it weighs half as much.
@@ -129,12 +158,19 @@ func worstErrors(o *observe.Figures) (found []Finding) {
 	return found
 }
 
-func errorInWords(g observe.ErrorGroup) string {
+func whereItComes(g observe.ErrorGroup) string {
+	if g.OfRun {
+		return fmt.Sprintf(`The error "%s" is recorded for %s`, g.Pattern, runsOf(g.Runs))
+	}
 	words := cmp.Or(text.Shorten(g.Tool, 40), "A call") + " fails"
 	if g.Pattern != "" {
 		words += ` with "` + g.Pattern + `"`
 	}
-	words += fmt.Sprintf(" %s in %s", numfmt.Plural(g.Count, "time", "times"), runsOf(g.Runs))
+	return words + fmt.Sprintf(" %s in %s", numfmt.Plural(g.Count, "time", "times"), runsOf(g.Runs))
+}
+
+func errorInWords(g observe.ErrorGroup) string {
+	words := whereItComes(g)
 	switch {
 	case g.MostGain == nil:
 		words += "."
@@ -144,7 +180,7 @@ func errorInWords(g observe.ErrorGroup) string {
 		words += fmt.Sprintf(", of which %s failed. Fixing it could gain at most %s points.", numfmt.Count(g.FailedRuns), numfmt.Points(*g.MostGain))
 	}
 	if g.Retries > 0 && g.FailedRuns == 0 {
-		words += fmt.Sprintf(" A retry worked %s times.", outOf(g.RetriesWorked, g.Retries))
+		words += fmt.Sprintf(" A retry worked %s.", timesOf(g.RetriesWorked, g.Retries))
 	}
 	return words
 }
@@ -163,8 +199,8 @@ func worstTool(o *observe.Figures) []Finding {
 		return nil
 	}
 	worst := o.Tools[place]
-	words := fmt.Sprintf("Runs that call %s succeed %s times, against %s of all runs. That is association, not cause",
-		toolName(worst.Name), outOf(worst.Successes, worst.Successes+worst.FailedRuns), share(o.Success.Value))
+	words := fmt.Sprintf("Runs that call %s succeed %s, against %s of all runs. That is association, not cause",
+		toolName(worst.Name), timesOf(worst.Successes, worst.Successes+worst.FailedRuns), share(o.Success.Value))
 	if within := worst.WithinTask; within != nil {
 		words += fmt.Sprintf(": within a task the gap is %s points%s", numfmt.SignedPoints(within.Value), numfmt.Bracketed(within.Low, within.High, numfmt.SignedPoints))
 		if within.Low <= 0 && within.High >= 0 {
@@ -179,8 +215,8 @@ func loops(o *observe.Figures) []Finding {
 	if l.FailedAgain == 0 {
 		return nil
 	}
-	words := fmt.Sprintf("Loops in %s: a call that had failed was repeated with the same arguments, and failed again %s times",
-		runsOf(l.Runs), outOf(l.FailedAgain, l.Repeats))
+	words := fmt.Sprintf("Loops in %s: a call that had failed was repeated with the same arguments, and failed again %s",
+		runsOf(l.Runs), timesOf(l.FailedAgain, l.Repeats))
 	if l.RepeatsAtOnce > 0 && l.RepeatsAtOnce < l.Repeats {
 		words += fmt.Sprintf(" (%s as the tool's very next call)", outOf(l.FailedAgainAtOnce, l.RepeatsAtOnce))
 	}

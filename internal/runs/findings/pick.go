@@ -45,7 +45,10 @@ func capPick(caps observe.Caps, c observe.Cap) Pick {
 func (p Pick) Title(set *record.Set) string {
 	switch p.kind {
 	case withError:
-		return "Runs with this error of " + toolName(set.Figures.Errors[p.place].Tool)
+		if tool := set.Figures.Errors[p.place].Tool; tool != "" {
+			return "Runs with this error of " + toolName(tool)
+		}
+		return "Runs with this error"
 	case withTool:
 		return "Runs that call " + toolName(set.Figures.Tools[p.place].Name)
 	case ofTask:
@@ -94,7 +97,7 @@ func (p Pick) Runs(set *record.Set) (picked []*runs.Run) {
 			continue
 		}
 		for _, run := range trials {
-			if p.takes(run, isAbout) {
+			if p.takes(set, run, isAbout) {
 				picked = append(picked, run)
 			}
 		}
@@ -102,7 +105,7 @@ func (p Pick) Runs(set *record.Set) (picked []*runs.Run) {
 	return picked
 }
 
-func (p Pick) takes(run *runs.Run, isAbout func(runs.Call) bool) bool {
+func (p Pick) takes(set *record.Set, run *runs.Run, isAbout func(runs.Call) bool) bool {
 	switch p.kind {
 	case failedWithError:
 		return observe.HasFailed(run) && run.Errors > 0
@@ -112,7 +115,12 @@ func (p Pick) takes(run *runs.Run, isAbout func(runs.Call) bool) bool {
 		return run.Outcome == runs.NoOutcome
 	case looping:
 		return observe.HasLoop(run)
-	case withError, withTool:
+	case withError:
+		if group := &set.Figures.Errors[p.place]; group.OfRun {
+			return set.Pattern(run.Message) == group.Pattern
+		}
+		return slices.ContainsFunc(run.Calls, isAbout)
+	case withTool:
 		return slices.ContainsFunc(run.Calls, isAbout)
 	case overCap:
 		needs, recorded := observe.Needs(run, p.on)

@@ -58,6 +58,9 @@ func Story(set *runs.Set, run *runs.Run) []engine.TraceLine {
 		line.Text = callInWords(run, made, set.Text(call.Tool)) + attemptInWords(call, number, repeats[made]) + resultInWords(call, set.Pattern(call.Message))
 		lines = append(lines, line)
 	}
+	if run.Message != 0 {
+		lines = append(lines, engine.TraceLine{Kind: runs.First.String(), Bad: true, Text: `The run has the error "` + set.Pattern(run.Message) + `".`})
+	}
 	return append(lines, conclusion(run))
 }
 

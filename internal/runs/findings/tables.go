@@ -47,8 +47,11 @@ func Errors(o *observe.Figures, rows int) Table {
 	if o.Success != nil {
 		t.Head = append(t.Head, "failed", "most gain")
 	}
-	t.Head = append(t.Head, "retry worked")
-	if spent != nil {
+	ofCalls := slices.ContainsFunc(o.Errors, func(g observe.ErrorGroup) bool { return !g.OfRun })
+	if ofCalls {
+		t.Head = append(t.Head, "retry worked")
+	}
+	if ofCalls && spent != nil {
 		t.Head = append(t.Head, spentUnit)
 	}
 	for i, g := range o.Errors[:min(len(o.Errors), rows)] {
@@ -56,8 +59,10 @@ func Errors(o *observe.Figures, rows int) Table {
 		if o.Success != nil {
 			cells = append(cells, numfmt.Count(g.FailedRuns), written(g.MostGain, numfmt.SignedPoints))
 		}
-		cells = append(cells, outOf(g.RetriesWorked, g.Retries))
-		if spent != nil {
+		if ofCalls {
+			cells = append(cells, outOf(g.RetriesWorked, g.Retries))
+		}
+		if ofCalls && spent != nil {
 			cells = append(cells, written(spent(g), numfmt.Amount))
 		}
 		t.add(Pick{kind: withError, place: i}, report.Row{Cells: cells})
@@ -176,7 +181,7 @@ func Caps(o *observe.Figures) Table {
 // Tasks names the tasks that never, sometimes and always succeed.
 func Tasks(o *observe.Figures) report.Section {
 	s := report.Section{Title: "Tasks"}
-	if o.MostByRerunning == nil {
+	if !hasTrials(o) {
 		return s
 	}
 	add := func(how string, count int, names []string) {

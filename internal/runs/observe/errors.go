@@ -11,6 +11,8 @@ import (
 // ErrorGroup is the errors of one tool whose messages share a pattern.
 type ErrorGroup struct {
 	Tool string `json:"tool"`
+	// OfRun says that the error is recorded for whole runs, and not for calls.
+	OfRun bool `json:"of_run"`
 	// Pattern is empty where no message was recorded, or none was kept.
 	Pattern    string `json:"pattern"`
 	Count      int    `json:"count"`
@@ -29,6 +31,7 @@ type ErrorGroup struct {
 type errorKey struct {
 	tool    runs.Name
 	message runs.Message
+	ofRun   bool
 }
 
 type errorTally struct {
@@ -46,10 +49,14 @@ func errorGroups(set *runs.Set) []ErrorGroup {
 		if run.Errors > 0 {
 			tallies.count(run)
 		}
+		if run.Message != 0 {
+			tallies.add(errorKey{message: run.Message, ofRun: true}, run)
+		}
 	}
 	groups := []ErrorGroup{}
 	for key, t := range tallies {
 		t.Tool = text.Clean(set.Text(key.tool))
+		t.OfRun = key.ofRun
 		t.Pattern = set.Pattern(key.message)
 		if t.cost > 0 {
 			t.Cost = &t.cost
@@ -63,7 +70,8 @@ func errorGroups(set *runs.Set) []ErrorGroup {
 		groups = append(groups, t.ErrorGroup)
 	}
 	slices.SortFunc(groups, func(a, b ErrorGroup) int {
-		return cmp.Or(b.FailedRuns-a.FailedRuns, b.Count-a.Count, b.Runs-a.Runs, cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Pattern, b.Pattern))
+		return cmp.Or(b.FailedRuns-a.FailedRuns, b.Count-a.Count, b.Runs-a.Runs, cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Pattern, b.Pattern),
+			cmp.Compare(one(a.OfRun), one(b.OfRun)))
 	})
 	return groups
 }
@@ -81,17 +89,22 @@ func (tallies errorTallies) count(run *runs.Run) {
 		if !call.Failed {
 			continue
 		}
-		key := errorKey{call.Tool, call.Message}
-		if tallies[key] == nil {
-			tallies[key] = &errorTally{}
-		}
-		t := tallies[key]
+		t := tallies.add(errorKey{tool: call.Tool, message: call.Message}, run)
 		failing[call.Step] = t
-		t.Count++
 		t.cost += costOf(call)
 		t.tokens += tokensOf(call)
-		t.countRun(run)
 	}
+}
+
+// add counts one error, and returns its tally.
+func (tallies errorTallies) add(key errorKey, run *runs.Run) *errorTally {
+	if tallies[key] == nil {
+		tallies[key] = &errorTally{}
+	}
+	t := tallies[key]
+	t.Count++
+	t.countRun(run)
+	return t
 }
 
 func (t *errorTally) countRun(run *runs.Run) {

@@ -12,6 +12,8 @@ import (
 type Findings struct {
 	// FailuresWithError counts the failed runs in which a call failed.
 	FailuresWithError int `json:"failures_with_error"`
+	// StoppedWithoutError counts those in which none did, and that gave up or were stopped: their failure was no secret.
+	StoppedWithoutError int `json:"stopped_without_error"`
 	// SuccessBounds is success if all the runs with no outcome failed, and if all succeeded. It is nil if there are none.
 	SuccessBounds *[2]float64 `json:"success_bounds"`
 
@@ -24,6 +26,7 @@ type Findings struct {
 	TasksAlways      int       `json:"tasks_always"`
 	TaskNames        TaskNames `json:"task_names"`
 	RunsOfTasksNever int       `json:"runs_of_tasks_never"`
+	TasksTriedOnce   int       `json:"tasks_tried_once"`
 	// MostByRerunning is the share of them that succeed at least once. It is nil unless most have several trials.
 	MostByRerunning *float64 `json:"most_by_rerunning"`
 
@@ -68,6 +71,9 @@ func findingsOf(set *runs.Set, tasks [][]*runs.Run) Findings {
 		if HasFailed(run) && run.Errors > 0 {
 			f.FailuresWithError++
 		}
+		if run.Outcome == runs.GivenUp && hasCounts(run) && run.Errors == 0 {
+			f.StoppedWithoutError++
+		}
 		f.Loops.count(run)
 	}
 	if unknown > 0 {
@@ -108,7 +114,6 @@ func (l *Loops) count(run *runs.Run) {
 
 func (f *Findings) sortTasks(tasks [][]*runs.Run, sampled bool) {
 	names := TaskNames{Never: []string{}, Sometimes: []string{}, Always: []string{}}
-	repeated := 0
 	for _, trials := range tasks {
 		successes, failures := runs.CountOutcomes(trials)
 		switch {
@@ -120,7 +125,7 @@ func (f *Findings) sortTasks(tasks [][]*runs.Run, sampled bool) {
 			names.Never = append(names.Never, TaskName(trials))
 			f.RunsOfTasksNever += failures
 		}
-		repeated += int(one(successes+failures > 1))
+		f.TasksTriedOnce += int(one(successes+failures == 1))
 	}
 	for _, list := range [][]string{names.Never, names.Sometimes, names.Always} {
 		slices.SortFunc(list, text.CompareNames)
@@ -129,7 +134,7 @@ func (f *Findings) sortTasks(tasks [][]*runs.Run, sampled bool) {
 	f.TasksNever = len(names.Never)
 	f.TasksSometimes = len(names.Sometimes)
 	f.TasksAlways = len(names.Always)
-	if judged := f.TasksNever + f.TasksSometimes + f.TasksAlways; 2*repeated > judged && !sampled {
+	if judged := f.TasksNever + f.TasksSometimes + f.TasksAlways; 2*f.TasksTriedOnce < judged && !sampled {
 		f.MostByRerunning = new(float64(judged-f.TasksNever) / float64(judged))
 	}
 }

@@ -87,8 +87,11 @@ func (s setJSON) readRun(set *runs.Set, written runJSON) (*runs.Run, error) {
 	if outcome < 0 || detail < 0 || written.File < 0 || written.File > len(s.Files) || written.Weight < 0 {
 		return nil, errors.New("its outcome, detail, file or weight is not one that a run can have")
 	}
+	if written.Message < 0 || written.Message > len(s.Messages) {
+		return nil, errors.New("its message is not among the set's")
+	}
 	run := &runs.Run{
-		Source: named(s.Files, written.File), Name: written.Name, Task: written.Task, Currency: written.Currency,
+		Source: named(s.Files, written.File), Name: written.Name, Task: written.Task, Currency: written.Currency, Message: runs.Message(written.Message),
 		Outcome: runs.Outcome(outcome), Detail: runs.Detail(detail), Weight: cmp.Or(written.Weight, 1),
 		Steps: written.Counts[0], CallCount: written.Counts[1], Errors: written.Counts[2], Hops: written.Counts[3],
 	}

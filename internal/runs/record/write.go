@@ -53,6 +53,7 @@ type runJSON struct {
 	// Arguments are numbered within the run. The error is 0 for none, or else 1 more than its message.
 	// A further 1 marks a call that was made together with the one before.
 	Calls    string   `json:"calls,omitempty"`
+	Message  int      `json:"message,omitempty"` // of the run's own error
 	Cost     *float64 `json:"cost,omitempty"`
 	Currency string   `json:"currency,omitempty"`
 	Tokens   *float64 `json:"tokens,omitempty"`
@@ -190,7 +191,7 @@ func (w *runWriter) write(run *runs.Run) runJSON {
 	written := runJSON{
 		Name: run.Name, Task: run.Task, File: w.files.of(run.Source), Outcome: outcomeNames[run.Outcome], Detail: detailNames[run.Detail],
 		Counts: [4]int32{run.Steps, run.CallCount, run.Errors, run.Hops}, Calls: w.calls(run),
-		Cost: used(runs.Money), Tokens: used(runs.Tokens), Seconds: used(runs.Seconds),
+		Message: w.messages.of(w.set.Pattern(run.Message)), Cost: used(runs.Money), Tokens: used(runs.Tokens), Seconds: used(runs.Seconds),
 	}
 	if written.Cost != nil {
 		written.Currency = run.Currency

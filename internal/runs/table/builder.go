@@ -93,6 +93,9 @@ func (b *builder) addRun(c *cursor) error {
 			run.Outcome = runs.Failed
 		}
 	}
+	if said := cmp.Or(c.label(messageRole), c.label(errorRole)); words.IsError(said) {
+		run.Message = b.set.Message(said)
+	}
 	run.Tokens = c.tokens()
 	run.Cost = c.cost()
 	run.Zeros[runs.Money] = !words.Blank(c.text(costRole))

@@ -37,7 +37,7 @@ const (
 	costRole
 	currencyRole
 	secondsRole
-	// The roles from here on add detail to an attempt, and make no row.
+	// The roles from here on add detail to a row, and make none.
 	messageRole
 	argumentsRole
 	roleCount

@@ -92,6 +92,7 @@ func (l *layout) placeRunRoles(place func(role, ...string)) {
 	if !l.has(outcomeRole) {
 		place(errorRole, "failed", "failure")
 	}
+	place(messageRole, "error", "error_message", "error_msg", "error_text", "error_reason", "exception", "error_type")
 }
 
 // free returns the first of the named columns that has no role yet.
