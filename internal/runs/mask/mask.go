@@ -36,7 +36,7 @@ func Pattern(message string) string {
 	if strings.ContainsAny(line, "\"'`“‘«") {
 		line = quotation.ReplaceAllString(line, "${1}"+quoted)
 	}
-	words := strings.Fields(line)
+	words := strings.Fields(nameStatuses(line))
 	for i, word := range words {
 		words[i] = maskWord(word)
 	}

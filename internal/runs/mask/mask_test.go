@@ -23,8 +23,11 @@ func TestPatterns(t *testing.T) {
 		"a quote that is 'never closed":                               "a quote that is <text>",
 		"\x1b[1;31mError:\x1b[0m \x1b[1mshelf locked\x1b[0m":          "shelf locked",
 		`{"error": "\u001b[31mshelf locked\u001b[0m"}`:                "shelf locked",
-		"TRUE": "",
-		"500":  "",
+		"Request failed with status code 429":                         "Request failed with status code <Too Many Requests>",
+		"HTTP 404 Not Found for order 401":                            "HTTP <n> Not Found for order <n>",
+		"status 499, exit code 500":                                   "status <n>, exit code <n>",
+		"TRUE":                                                        "",
+		"500":                                                         "",
 	} {
 		if got := Pattern(message); got != want {
 			t.Errorf("%q gives %q, want %q", message, got, want)
