@@ -61,6 +61,9 @@ func (f *sourceFlags) sides(ctx context.Context, args []string, progress *progre
 		if err != nil {
 			return nil, err
 		}
+		if arg == "-" && areRuns && unread.Options.By == "" {
+			sets[0].Name = "stdin" // not "fitted", since they are compared as they are
+		}
 		for _, set := range sets {
 			sides = append(sides, side{name: set.Name, arg: arg, set: set, options: unread.Options})
 		}

@@ -86,6 +86,9 @@ func TestTwoFilesOrTheirSnapshotsAreCompared(t *testing.T) {
 	for _, args := range []string{"old.csv new.csv", "old.json new.csv"} {
 		checkHas(t, outputWith(t, "", "compare "+args), "new is better than old. Success is 40.0% → 60.0%, +20.0 points")
 	}
+	checkHas(t, outputWith(t, versions(1, 30), "compare old.csv -"), "stdin is better than old")
+	checkRefusedWith(t, "model,success\no3,1\no4,1\na,1\nb,1\nc,1\nd,1\ngpt-5-medium,1\n", "compare - --by model --where model=gpt5", "the nearest value is gpt-5-medium")
+	checkRefusedWith(t, "", "fit old.json", "old.json is a scenario or a snapshot, not a file of runs")
 	checkRefusedWith(t, "", "compare old.csv", "these runs are one set")
 	checkRefusedWith(t, "", "compare saga bookstore --check", "--check compares sets of recorded runs")
 }

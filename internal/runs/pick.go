@@ -105,10 +105,14 @@ func (c Condition) find(values []string, name string) int {
 
 func offer(name string, values []string) string {
 	const mostListed = 6
-	if len(values) > mostListed {
-		return "the nearest value is " + text.Shorten(text.Nearest(name, values), 60)
+	if len(values) <= mostListed {
+		return "there is " + text.Shorten(text.List(values, "and"), 300)
 	}
-	return "there is " + text.Shorten(text.List(values, "and"), 300)
+	lacksName := func(value string) bool { return !strings.Contains(ColumnKey(value), ColumnKey(name)) }
+	if holding := slices.DeleteFunc(slices.Clone(values), lacksName); len(holding) > 0 {
+		values = holding
+	}
+	return "the nearest value is " + text.Shorten(text.Nearest(name, values), 60)
 }
 
 // Where returns the runs that meet every condition.

@@ -103,7 +103,7 @@ func silentFailures(o *observe.Figures) []Finding {
 	case silent == 0:
 		return []Finding{{fmt.Sprintf("Every failed run had a tool error (%s).", outOf(loud, loud)), Pick{kind: failedWithError}, loud}}
 	}
-	words := numfmt.Count(silent) + failed + " had no tool error"
+	words, others := numfmt.Count(silent)+failed+" had no tool error", " The other %s had one."
 	switch stopped := o.StoppedWithoutError; stopped {
 	case 0:
 		words += ", so only a check on the result could catch them."
@@ -111,9 +111,10 @@ func silentFailures(o *observe.Figures) []Finding {
 		words += ", and gave up or got stopped."
 	default:
 		words += fmt.Sprintf(". Only a check on the result could catch %s of them; %s gave up or got stopped.", numfmt.Count(silent-stopped), numfmt.Count(stopped))
+		others = " The other %s had an error."
 	}
 	if loud > 0 {
-		words += fmt.Sprintf(" The other %s had an error.", numfmt.Count(loud))
+		words += fmt.Sprintf(others, numfmt.Count(loud))
 	}
 	return []Finding{{words, Pick{kind: failedWithoutError}, silent}}
 }

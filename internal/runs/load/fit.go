@@ -56,6 +56,9 @@ func (u *Unread) Read(ctx context.Context, progress func(string)) ([]*runs.Set, 
 	if errors.Is(err, read.ErrUnknownFormat) && u.asScenario != nil {
 		return nil, fmt.Errorf("%w\nNor does it hold recorded runs: %w", u.asScenario, errors.Unwrap(err))
 	}
+	if errors.Is(err, read.ErrUnknownFormat) && isScenario(u.Paths[0]) {
+		return nil, fmt.Errorf("%s is a scenario or a snapshot, not a file of runs; `agentodds run` prints it", text.Clean(u.Paths[0]))
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -99,6 +99,15 @@ func isMeantAsScenario(path string, head []byte) bool {
 	return strings.EqualFold(filepath.Ext(path), ".toml") || has("format") && (has("inputs") || has("metrics") || has("estimates"))
 }
 
+// isScenario is of a file that opens as a scenario or a snapshot. It reads no pipe.
+func isScenario(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	_, err := scenarios.Load(path)
+	return err == nil
+}
+
 // Several takes paths as runs to be read together, and returns an *Unread unless one is plainly a scenario.
 func Several(paths []string) error {
 	for _, path := range paths {
