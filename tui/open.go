@@ -20,7 +20,11 @@ func (m *Model) pickScenario() {
 		sc, err := scenarios.Builtin(name)
 		files = append(files, File{Name: name, About: sc.Description, Open: func() (scenarios.Scenario, *scenarios.Tour, error) { return sc, nil, err }})
 	}
-	m.pickFile("Open", files)
+	at := len(files)
+	if hasRuns(m.next.Scenario) { // the next file is most likely more of them
+		at = 0
+	}
+	m.pickFile("Open", slices.Insert(files, at, m.ownFiles()...))
 }
 
 func (m *Model) pickTour() {
@@ -29,14 +33,18 @@ func (m *Model) pickTour() {
 		tour, err := scenarios.BuiltinTour(name)
 		files = append(files, File{Name: name, About: tour.Description, Open: func() (scenarios.Scenario, *scenarios.Tour, error) { return scenarios.Scenario{}, &tour, err }})
 	}
-	m.pickFile("Start a tour, or open a file", files)
+	m.pickFile("Start a tour, or open a file", append(files, m.ownFiles()...))
 }
 
-// pickFile lists the built-in files, and then the user's.
-func (m *Model) pickFile(title string, files []File) {
-	if m.options.Files != nil {
-		files = append(files, newestFirst(m.options.Files())...)
+// ownFiles are the user's.
+func (m *Model) ownFiles() []File {
+	if m.options.Files == nil {
+		return nil
 	}
+	return newestFirst(m.options.Files())
+}
+
+func (m *Model) pickFile(title string, files []File) {
 	var entries []entry
 	for _, file := range files {
 		entries = append(entries, entry{name: text.Clean(file.Name), about: text.Clean(file.About), choose: func() (tea.Cmd, error) { return m.open(file) }})

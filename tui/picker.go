@@ -63,6 +63,9 @@ func (m *Model) pickerKey(msg tea.KeyMsg) tea.Cmd {
 		p.typing = true
 	case p.typing && !moves:
 		p.narrow(msg)
+	case msg.Type == tea.KeyRunes && key != "j" && key != "k":
+		p.typing = true
+		p.narrow(msg)
 	default:
 		p.list, _ = p.list.Update(msg)
 	}

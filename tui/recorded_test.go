@@ -93,6 +93,26 @@ func TestOpeningRunsBesidePinnedOnes(t *testing.T) {
 	d.keys("p o / later enter").shows("3 of 4 runs succeed").keys("4").shows("cannot tell later from old", "37.5% → 75.0%")
 }
 
+func TestBesideRunsTheUsersFilesComeFirst(t *testing.T) {
+	folder := folderOf(t, map[string]string{"later.csv": "task,success,error\nrefund,1,\nrebook,0,out of memory\n"})
+	d := startOnRuns(t, "old", folder).keys("o enter").shows("1 of 2 runs succeed", `The error "out of memory" is recorded for 1 run`)
+	d.keys("enter").shows("Runs with this error", "1 of 1", `The run has the error "out of memory".`).hides("refund")
+	start(t, "bookstore", 80, 24, folder).keys("o later enter").shows("1 of 2 runs succeed")
+}
+
+func TestTheOpenSetIsOnThePageThatIsShown(t *testing.T) {
+	table := "version,task,success\n"
+	for version := 'a'; version <= 'p'; version++ {
+		table += "set-" + string(version) + ",refund,0\n"
+	}
+	path := filepath.Join(t.TempDir(), "many.csv")
+	if err := os.WriteFile(path, []byte(table), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	d := start(t, "bookstore", 80, 24, withRuns(t, path, "")).shows("These runs record no calls or errors")
+	d.keys("4").shows("▸ set-p")
+}
+
 func snapshotOf(d *driver) []byte { return report.Snapshot(d.next.Scenario, d.state.scene.Result) }
 
 func TestASnapshotShowsTheSameRuns(t *testing.T) {

@@ -51,20 +51,33 @@ func Flow(area canvas.Canvas, leastWidth int, cards []Card, wanted int) Page {
 
 // Draw names the keys that turn the page, if there is another.
 func (p Page) Draw(keys string) {
-	c, bottom := p.area, 0
+	c, bottom, label := p.area, 0, ""
+	if p.Of > 1 {
+		label = fmt.Sprintf(" page %d/%d · %s ", p.Number+1, p.Of, keys)
+	}
 	for i, column := range p.columns {
 		width := p.pitch
 		if i == len(p.columns)-1 {
 			width = c.W - i*p.pitch
+		}
+		if i == 0 && label != "" {
+			column = withRoomFor(label, c.Sub(0, 0, width, c.H), column)
 		}
 		used := drawColumn(c.Sub(i*p.pitch, 0, width, c.H), column)
 		if i == 0 {
 			bottom = used - 1
 		}
 	}
-	if p.Of > 1 {
-		c.Sub(1, bottom, c.W, 1).Text(0, 0, fmt.Sprintf(" page %d/%d · %s ", p.Number+1, p.Of, keys), theme.Title)
-	}
+	c.Sub(1, bottom, c.W, 1).Text(0, 0, label, theme.Title)
+}
+
+// withRoomFor cuts the caption that shares the column's last border with the label.
+func withRoomFor(label string, c canvas.Canvas, column []piece) []piece {
+	const cornersAndSpaces = 4
+	column = slices.Clone(column)
+	last := &column[len(column)-1]
+	last.Caption = c.Fit(last.Caption, max(c.W-c.Width(label)-cornersAndSpaces, 0))
+	return column
 }
 
 func (p piece) hasCursor() bool { return p.Cursor > p.first && p.Cursor <= p.first+p.rows }

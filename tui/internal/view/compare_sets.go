@@ -39,6 +39,7 @@ func (v *compare) updateSets(h Host, book *record.Book, msg tea.Msg) bool {
 	switch msg.(type) {
 	case Opened:
 		h.Scene().InList = true
+		h.Scene().Page = card.FollowCursor
 	case Enter:
 		sc, err := load.Scenario(book.Opening(chosen))
 		if err != nil {

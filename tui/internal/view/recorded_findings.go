@@ -9,6 +9,7 @@ import (
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/findings"
+	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
@@ -52,7 +53,7 @@ func (v *recorded) parts(s *scene.Scene, set *record.Set, room canvas.Canvas) []
 		gain, association = "", ""
 	}
 	all := []part{
-		findingsPart(findings.Of(o)),
+		findingsPart(o),
 		v.gridPart(set),
 		listed(findings.Errors(o, errorRows), len(o.Errors), gain),
 		listed(findings.Tools(o, toolRows), len(o.Tools), association),
@@ -65,9 +66,13 @@ func (v *recorded) parts(s *scene.Scene, set *record.Set, room canvas.Canvas) []
 	return slices.DeleteFunc(all, func(p part) bool { return len(p.picks) == 0 })
 }
 
-func findingsPart(found []findings.Finding) part {
-	p := part{id: "findings"}
-	if len(found) == 0 {
+func findingsPart(o *observe.Figures) part {
+	p, found := part{id: "findings"}, findings.Of(o)
+	switch {
+	case len(found) > 0:
+	case o.ToolCalls == 0 && o.Successes < o.RunsWithOutcome:
+		found = []findings.Finding{{Text: "These runs record no calls or errors, so they cannot say why a run fails. Enter lists the runs."}}
+	default:
 		found = []findings.Finding{{Text: "Nothing stands out. Enter lists the runs."}}
 	}
 	for _, f := range found {
