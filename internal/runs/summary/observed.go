@@ -103,6 +103,9 @@ func errorsSection(o *observe.Figures) report.Section {
 	for i, row := range rows {
 		group := o.Errors[i]
 		row.Cells[0] = text.Shorten(cmp.Or(group.Tool, "(no name)"), 40)
+		if group.OfRun {
+			row.Cells[0] = "(the run)"
+		}
 		s.Rows = append(s.Rows, row)
 		if group.Pattern != "" {
 			s.Rows = append(s.Rows, report.Row{Cells: []string{`  "` + group.Pattern + `"`}})
