@@ -63,6 +63,8 @@ func Paths(ctx context.Context, paths []string, options Options) (*runs.Set, err
 
 // Sets is Paths, with a set for each value of the column Options.By.
 func Sets(ctx context.Context, paths []string, options Options) ([]*runs.Set, error) {
+	done := collectOften()
+	defer done()
 	set, err := readAll(ctx, paths, options)
 	if err == nil {
 		set, err = set.Where(options.Where)
