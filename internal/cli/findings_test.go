@@ -148,6 +148,7 @@ func TestARunsOwnErrorIsGrouped(t *testing.T) {
 	const table = "task,success,error\na,0,timeout after 30s\nb,0,timeout after 45s\nc,1,timeout after 9s\nd,0,\ne,1,None\n"
 	const finding = `The error "timeout after <n>" is recorded for 3 runs, of which 2 failed. Fixing it could gain at most 40.0 points.`
 	checkHas(t, outputWith(t, table, "fit -"), "2 of 5 runs succeed", finding, "(the run) 3 3 2 +40.0")
+	checkHas(t, outputWith(t, "task,success,error\na,1,\nb,,crashed\nc,,crashed\n", "fit -"), "is recorded for 2 runs, of which 0 failed and 2 have no outcome.")
 	snapshot := outputWith(t, table, "run - --format json")
 	checkHas(t, outputWith(t, snapshot, "run -"), finding)
 	if strings.Count(snapshot, `"message": 1`) != 3 || strings.Contains(outputWith(t, snapshot, "run - --no-text --format json"), "timeout after") {

@@ -175,6 +175,8 @@ func errorInWords(g observe.ErrorGroup) string {
 	switch {
 	case g.MostGain == nil:
 		words += "."
+	case g.RunsWithoutOutcome > 0:
+		words += fmt.Sprintf(", of which %s failed and %s no outcome.", numfmt.Count(g.FailedRuns), numfmt.Plural(g.RunsWithoutOutcome, "has", "have"))
 	case g.FailedRuns == 0:
 		words += ", none of which failed."
 	default:

@@ -14,10 +14,11 @@ type ErrorGroup struct {
 	// OfRun says that the error is recorded for whole runs, and not for calls.
 	OfRun bool `json:"of_run"`
 	// Pattern is empty where no message was recorded, or none was kept.
-	Pattern    string `json:"pattern"`
-	Count      int    `json:"count"`
-	Runs       int    `json:"runs"`
-	FailedRuns int    `json:"failed_runs"`
+	Pattern            string `json:"pattern"`
+	Count              int    `json:"count"`
+	Runs               int    `json:"runs"`
+	FailedRuns         int    `json:"failed_runs"`
+	RunsWithoutOutcome int    `json:"runs_without_outcome"`
 	// Retries counts the errors that were followed by another attempt at their step.
 	Retries       int `json:"retries"`
 	RetriesWorked int `json:"retries_worked"`
@@ -113,6 +114,7 @@ func (t *errorTally) countRun(run *runs.Run) {
 	}
 	t.latest = run
 	t.Runs++
+	t.RunsWithoutOutcome += int(one(run.Outcome == runs.NoOutcome))
 	if HasFailed(run) {
 		t.FailedRuns++
 		t.lost += run.Weight
