@@ -119,13 +119,11 @@ func silentFailures(o *observe.Figures) []Finding {
 	return []Finding{{words, Pick{kind: failedWithoutError}, silent}}
 }
 
-func judgedTasks(o *observe.Figures) int { return o.TasksNever + o.TasksSometimes + o.TasksAlways }
-
 // hasTrials reports whether any task ran again. In a sample, trials were dropped by how they went.
-func hasTrials(o *observe.Figures) bool { return o.TasksTriedOnce < judgedTasks(o) && !isSample(o) }
+func hasTrials(o *observe.Figures) bool { return o.TasksTriedOnce < o.JudgedTasks() && !isSample(o) }
 
 func stubbornTasks(o *observe.Figures) []Finding {
-	tasks := judgedTasks(o)
+	tasks := o.JudgedTasks()
 	if !hasTrials(o) || o.TasksAlways == tasks {
 		return nil
 	}

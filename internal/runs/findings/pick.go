@@ -90,14 +90,14 @@ func (p Pick) Runs(set *record.Set) (picked []*runs.Run) {
 	if p.kind == ofTask {
 		return set.ByTask[p.place]
 	}
-	isAbout := p.callTest(set)
+	hasIt := p.errorOrToolTest(set)
 	for _, trials := range set.ByTask {
 		successes, failures := runs.CountOutcomes(trials)
 		if p.kind == neverTasks && (successes > 0 || failures == 0) || p.kind == sometimesTasks && (successes == 0 || failures == 0) {
 			continue
 		}
 		for _, run := range trials {
-			if p.takes(set, run, isAbout) {
+			if p.takes(run, hasIt) {
 				picked = append(picked, run)
 			}
 		}
@@ -105,7 +105,7 @@ func (p Pick) Runs(set *record.Set) (picked []*runs.Run) {
 	return picked
 }
 
-func (p Pick) takes(set *record.Set, run *runs.Run, isAbout func(runs.Call) bool) bool {
+func (p Pick) takes(run *runs.Run, hasIt func(*runs.Run) bool) bool {
 	switch p.kind {
 	case failedWithError:
 		return observe.HasFailed(run) && run.Errors > 0
@@ -115,13 +115,8 @@ func (p Pick) takes(set *record.Set, run *runs.Run, isAbout func(runs.Call) bool
 		return run.Outcome == runs.NoOutcome
 	case looping:
 		return observe.HasLoop(run)
-	case withError:
-		if group := &set.Figures.Errors[p.place]; group.OfRun {
-			return set.Pattern(run.Message) == group.Pattern
-		}
-		return slices.ContainsFunc(run.Calls, isAbout)
-	case withTool:
-		return slices.ContainsFunc(run.Calls, isAbout)
+	case withError, withTool:
+		return hasIt(run)
 	case overCap:
 		needs, recorded := observe.Needs(run, p.on)
 		return recorded && needs > p.limit
@@ -129,8 +124,8 @@ func (p Pick) takes(set *record.Set, run *runs.Run, isAbout func(runs.Call) bool
 	return true
 }
 
-// callTest tells the calls that a pick of an error or a tool is about.
-func (p Pick) callTest(set *record.Set) func(runs.Call) bool {
+// errorOrToolTest tells the runs that a pick of an error or a tool is about.
+func (p Pick) errorOrToolTest(set *record.Set) func(*runs.Run) bool {
 	known := map[runs.Name]bool{}
 	isOf := func(call runs.Call, tool string) bool {
 		if _, seen := known[call.Tool]; !seen {
@@ -138,12 +133,17 @@ func (p Pick) callTest(set *record.Set) func(runs.Call) bool {
 		}
 		return known[call.Tool]
 	}
-	return func(call runs.Call) bool {
+	return func(run *runs.Run) bool {
 		if p.kind == withTool {
-			return isOf(call, set.Figures.Tools[p.place].Name)
+			return slices.ContainsFunc(run.Calls, func(call runs.Call) bool { return isOf(call, set.Figures.Tools[p.place].Name) })
 		}
 		group := &set.Figures.Errors[p.place]
-		return call.Failed && set.Pattern(call.Message) == group.Pattern && isOf(call, group.Tool)
+		if group.OfRun {
+			return set.Pattern(run.Message) == group.Pattern
+		}
+		return slices.ContainsFunc(run.Calls, func(call runs.Call) bool {
+			return call.Failed && set.Pattern(call.Message) == group.Pattern && isOf(call, group.Tool)
+		})
 	}
 }
 

@@ -34,6 +34,9 @@ type Findings struct {
 	OtherCaps []Caps    `json:"caps"`
 }
 
+// JudgedTasks counts the tasks that have an outcome.
+func (f *Findings) JudgedTasks() int { return f.TasksNever + f.TasksSometimes + f.TasksAlways }
+
 // TaskNames names the tasks of each kind.
 type TaskNames struct {
 	Never     []string `json:"never"`
@@ -134,7 +137,7 @@ func (f *Findings) sortTasks(tasks [][]*runs.Run, sampled bool) {
 	f.TasksNever = len(names.Never)
 	f.TasksSometimes = len(names.Sometimes)
 	f.TasksAlways = len(names.Always)
-	if judged := f.TasksNever + f.TasksSometimes + f.TasksAlways; 2*f.TasksTriedOnce < judged && !sampled {
+	if judged := f.JudgedTasks(); 2*f.TasksTriedOnce < judged && !sampled {
 		f.MostByRerunning = new(float64(judged-f.TasksNever) / float64(judged))
 	}
 }

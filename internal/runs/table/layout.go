@@ -92,7 +92,8 @@ func (l *layout) placeRunRoles(place func(role, ...string)) {
 	if !l.has(outcomeRole) {
 		place(errorRole, "failed", "failure")
 	}
-	place(messageRole, "error", "error_message", "error_msg", "error_text", "error_reason", "exception", "error_type")
+	place(messageRole, "error")
+	place(messageRole, messageRole.names()[1:]...) // a run's plain "message" may be its prompt
 }
 
 // free returns the first of the named columns that has no role yet.
