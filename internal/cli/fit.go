@@ -35,9 +35,13 @@ func newFitCommand(streams Streams) *cobra.Command {
 		Short: "Find what went wrong in recorded runs, and estimate a scenario from them",
 		Long: `Count what went wrong in recorded runs, estimate a scenario from them, and check it against them.
 
-FILE is a file, a folder, or - for standard input, plain or gzipped: τ-bench or τ²-bench
-results, an Inspect log, OTLP/JSON spans, or a table in CSV or JSON Lines with a row for
-each run (task,success) or each attempt (run,step,error,outcome).
+FILE is a file, a folder, an archive, or - for standard input. Its content tells the format:
+  conversations  message lists, Claude Code, Codex CLI, ATIF, mini-swe-agent, OpenHands,
+                 τ-bench, τ²-bench, Inspect
+  spans          OTLP/JSON, flat lists, Jaeger, Langfuse, LangSmith, MLflow
+  outcomes       Harbor, Terminal-Bench, SWE-bench, promptfoo; each joins its run's log
+  tables         CSV, JSON Lines or .xlsx, with a row for each run (task,success) or each
+                 attempt (run,step,error,outcome)
 A setting flag pins a value that you know.`,
 		Example: `  agentodds fit results.json -o my-agent.toml
   agentodds fit logs/ --retries 2 --open

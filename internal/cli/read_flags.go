@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"regexp"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -21,9 +22,9 @@ import (
 // readFlags say which of the recorded runs to take, and what they leave open.
 type readFlags struct {
 	read.Options
-	set            *pflag.FlagSet
-	columns, where []string
-	passMark       string
+	set                    *pflag.FlagSet
+	columns, where         []string
+	passMark, errorPattern string
 }
 
 // aboutRuns annotates those flags, which the usage lists apart.
@@ -36,8 +37,9 @@ func addReadFlags(cmd *cobra.Command) *readFlags {
 	flags.StringVar(&f.By, "by", "", "split the runs into a set for each value of this `COLUMN`")
 	flags.BoolVar(&f.NoText, "no-text", false, "keep nothing of the errors' messages")
 	flags.StringVar(&f.TaskAttribute, "task-attr", "", "spans: the `ATTRIBUTE` that names the task")
-	flags.StringVar(&f.OutcomeAttribute, "outcome-attr", "", "spans: the `ATTRIBUTE`, or the evaluation, that gives the outcome")
-	flags.StringVar(&f.Scorer, "scorer", "", "Inspect: the `NAME` of the scorer that gives the outcome (default: the first)")
+	flags.StringVar(&f.OutcomeAttribute, "outcome-attr", "", "spans: the `ATTRIBUTE`, score or feedback key that gives the outcome")
+	flags.StringVar(&f.Scorer, "scorer", "", "Inspect, Harbor: the `NAME` of the scorer or reward that gives the outcome (default: the first)")
+	flags.StringVar(&f.errorPattern, "error-pattern", "", "conversations: a result with no error flag is an error if its text matches this `REGEXP`")
 	flags.StringArrayVar(&f.columns, "column", nil, "tables: `ROLE=COLUMN`, once for each column to name; the roles are "+
 		text.List(table.Roles(), "and"))
 	flags.StringSliceVar(&f.Judge.Success, "success", nil, "the outcome `VALUES` that mean success; all others then mean failure")
@@ -58,6 +60,12 @@ func (f *readFlags) options() (read.Options, error) {
 		options.Judge.PassMark = &mark
 	}
 	var err error
+	if f.errorPattern != "" {
+		options.ErrorPattern, err = regexp.Compile(f.errorPattern)
+	}
+	if err != nil {
+		return options, fmt.Errorf("--error-pattern: %s", text.Clean(err.Error()))
+	}
 	options.Columns, err = table.ParseColumns(f.columns)
 	if err != nil {
 		return options, fmt.Errorf("--column: %w", err)

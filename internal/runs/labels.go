@@ -41,14 +41,19 @@ func (s *Set) IsAskedFor(column string) bool {
 	return slices.ContainsFunc(s.AskedFor, func(asked string) bool { return ColumnKey(asked) == ColumnKey(column) })
 }
 
-// Wants reports whether a column's values are kept as labels, and notes that there is such a column.
+// WouldWant reports whether a column's values are kept as labels. It changes nothing, so any goroutine may ask.
+func (s *Set) WouldWant(column string) bool {
+	return (IsAgentColumn(column) || s.IsAskedFor(column)) && !strings.Contains(column, labelEnd)
+}
+
+// Wants is WouldWant, and notes that there is such a column.
 func (s *Set) Wants(column string) bool {
 	const mostColumns = 1000 // some files use ids as keys
 	wanted, seen := s.columns[column]
 	if seen {
 		return wanted
 	}
-	wanted = (IsAgentColumn(column) || s.IsAskedFor(column)) && !strings.Contains(column, labelEnd)
+	wanted = s.WouldWant(column)
 	if s.columns == nil {
 		s.columns = map[string]bool{}
 	}

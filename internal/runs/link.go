@@ -2,12 +2,10 @@ package runs
 
 // link gives each call its step and kind, and counts the run's work.
 func (r *Run) link() {
-	var unfinished bool
 	if r.Detail == MarkedSteps {
-		unfinished = r.linkMarked()
+		r.unfinished = r.linkMarked()
 	} else {
-		unfinished = r.linkByTool()
-		r.CutShort = r.Outcome == GivenUp && !unfinished
+		r.unfinished = r.linkByTool()
 	}
 	r.turns = nil
 	r.CallCount = int32(len(r.Calls))
@@ -19,8 +17,14 @@ func (r *Run) link() {
 			r.Hops++
 		}
 	}
+	r.settle()
+}
+
+// settle tells from the calls what kind of failure the run's was.
+func (r *Run) settle() {
+	r.CutShort = r.Detail == ToolCalls && r.Outcome == GivenUp && !r.unfinished
 	switch {
-	case r.Outcome == Failed && unfinished:
+	case r.Outcome == Failed && r.unfinished:
 		r.Outcome = GivenUp
 	case r.Outcome == Failed:
 		r.Outcome = SilentlyWrong

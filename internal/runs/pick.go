@@ -43,6 +43,15 @@ func ParseConditions(written []string) (conditions []Condition, err error) {
 	return conditions, nil
 }
 
+// Picks reports whether the condition is on that column, and names that value.
+func (c Condition) Picks(column, value string) bool {
+	names := func(written string) bool {
+		return strings.EqualFold(written, value) ||
+			slices.ContainsFunc(strings.Split(written, ","), func(name string) bool { return strings.EqualFold(strings.TrimSpace(name), value) })
+	}
+	return ColumnKey(c.Column) == ColumnKey(column) && slices.ContainsFunc(c.Values, names)
+}
+
 // A group is the runs with one value.
 type group struct {
 	value string

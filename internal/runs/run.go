@@ -2,7 +2,10 @@
 // A run keeps what happened and, of what was said, only the masked first lines of errors.
 package runs
 
-import "iter"
+import (
+	"cmp"
+	"iter"
+)
 
 // Outcome is how a run ended.
 type Outcome uint8
@@ -68,6 +71,8 @@ type Call struct {
 type Run struct {
 	// Source and Name say where to find the run.
 	Source, Name string
+	// ID is what its record calls it, if anything. An outcome in another file finds it by that.
+	ID string
 	// Task is the same in all trials of a task. A run without one stands alone.
 	Task         string
 	Calls        []Call
@@ -92,6 +97,9 @@ type Run struct {
 	// Zeros are the measures that the record gives as 0. Any other 0 is not recorded.
 	Zeros [MeasureCount]bool
 
+	// stopped says that it did not come to its own end, and unfinished that a step was left failing.
+	stopped, unfinished bool
+
 	labels Name
 	turns  []turn
 }
@@ -113,15 +121,37 @@ func (r *Run) Used(m Measure) (amount float64, recorded bool) {
 	return amount, amount > 0 || r.Zeros[m]
 }
 
+// InputTask starts the name of a task that is known only by a digest of its input.
+const InputTask = "input "
+
 // Dollars is the Currency of the formats that price calls themselves.
 const Dollars = "USD"
 
 // Abort notes that the run was stopped before its end, as by a limit or a
 // crash. If it failed, that was no secret. Call it once Outcome is set.
 func (r *Run) Abort() {
+	r.stopped = true
 	if r.Outcome == Failed {
 		r.Outcome = GivenUp
 	}
+}
+
+// Join gives a run that has been added the outcome in another record of it, and whatever else only that has.
+func (s *Set) Join(run, other *Run) {
+	run.Outcome = cmp.Or(other.Outcome, run.Outcome)
+	run.Task = cmp.Or(other.Task, run.Task)
+	run.Message = cmp.Or(run.Message, other.Message)
+	run.Tokens = cmp.Or(run.Tokens, other.Tokens)
+	run.Seconds = cmp.Or(run.Seconds, other.Seconds)
+	if run.Cost == 0 && other.Cost > 0 {
+		run.Cost = other.Cost
+		run.Currency = other.Currency
+	}
+	s.Labels(other, func(column, value string) { s.Label(run, column, value) })
+	if run.stopped || other.stopped {
+		run.Abort()
+	}
+	run.settle()
 }
 
 // Attempts counts the run's calls and, where steps are not marked, its final answer.

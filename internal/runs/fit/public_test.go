@@ -90,7 +90,17 @@ func TestAirlineScenarioGivesTheObservedPassK(t *testing.T) {
 }
 
 func TestSmallFilesGiveTheirFigures(t *testing.T) {
-	list, err := os.ReadFile(filepath.Join(tracesFolder(t), "expected-small.json"))
+	checkListedFiles(t, "expected-small.json")
+}
+
+func TestFilesOfOtherToolsGiveTheirCounts(t *testing.T) {
+	checkListedFiles(t, "expected.json")
+}
+
+// checkListedFiles reads each file that a list names, and compares its figures with those in the list.
+func checkListedFiles(t *testing.T, name string) {
+	t.Helper()
+	list, err := os.ReadFile(filepath.Join(tracesFolder(t), name))
 	if err != nil {
 		t.Skip(err)
 	}

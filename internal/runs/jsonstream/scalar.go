@@ -45,8 +45,13 @@ var seed = maphash.MakeSeed()
 // text reads a name, string, number or boolean.
 func (s *Stream) text() (string, error) {
 	raw, err := s.ReadValue()
-	if err != nil {
-		return "", err
+	return s.Text(raw), err
+}
+
+// Text is Scalar for a value that has been read.
+func (s *Stream) Text(raw []byte) string {
+	if len(raw) == 0 || raw[0] == '{' || raw[0] == '[' || raw[0] == 'n' {
+		return ""
 	}
 	if raw[0] == '"' && bytes.IndexByte(raw, '\\') >= 0 {
 		raw, _ = jsontext.AppendUnquote(nil, raw) // bad UTF-8 becomes U+FFFD
@@ -55,11 +60,11 @@ func (s *Stream) text() (string, error) {
 	}
 	const longestKept = 64
 	if s.recent == nil || len(raw) > longestKept {
-		return string(raw), nil
+		return string(raw)
 	}
 	slot := &s.recent[maphash.Bytes(seed, raw)%uint64(len(s.recent))]
 	if *slot != string(raw) {
 		*slot = string(raw)
 	}
-	return *slot, nil
+	return *slot
 }

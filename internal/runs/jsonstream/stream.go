@@ -26,8 +26,8 @@ var (
 	ErrCutOff   = errors.New("the JSON is cut off")
 )
 
-// lenient lets through what real writers produce and no figure depends on.
-var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+// Lenient lets through what real writers produce and no figure depends on.
+var Lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
 // Stream is a JSON decoder that knows its line and the size of its record.
 type Stream struct {
@@ -47,10 +47,13 @@ func New() *Stream {
 func Over(dec *jsontext.Decoder) *Stream { return &Stream{Decoder: dec} }
 
 // Open starts on new input, and keeps the buffers of the last.
-func (s *Stream) Open(in io.Reader) {
+func (s *Stream) Open(in io.Reader) { s.OpenAfter(in, 0) }
+
+// OpenAfter is Open for input that follows so many lines.
+func (s *Stream) OpenAfter(in io.Reader, lines int) {
 	s.guard.in.Reset(in)
-	*s.guard = guard{in: s.guard.in, chunk: s.guard.chunk}
-	s.Reset(s.guard, lenient)
+	*s.guard = guard{in: s.guard.in, chunk: s.guard.chunk, lines: lines}
+	s.Reset(s.guard, Lenient)
 }
 
 // record runs read, which consumes one record, under the limit on size.

@@ -78,7 +78,7 @@ func (u *Unread) name() string {
 
 // NameOf is a file's name without its endings.
 func NameOf(path string) string {
-	base := strings.TrimSuffix(filepath.Base(path), ".gz")
+	base := strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), ".gz"), ".zst")
 	name := strings.Trim(strings.TrimSuffix(base, filepath.Ext(base)), ".- ")
 	return text.Shorten(text.Clean(cmp.Or(name, "fitted")), 60)
 }

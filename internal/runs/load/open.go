@@ -25,7 +25,7 @@ type Slow interface {
 }
 
 // RunEndings are those of files that hold runs, if anything. JSON may hold either.
-var RunEndings = []string{".jsonl", ".ndjson", ".csv", ".tsv", ".eval", ".gz"}
+var RunEndings = []string{".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".eval", ".gz", ".zst", ".zip", ".tar", ".tgz"}
 
 // HasRunEnding reports whether a name has one of them.
 func HasRunEnding(path string) bool {

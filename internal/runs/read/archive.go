@@ -1,109 +1,37 @@
 package read
 
 import (
+	"archive/tar"
 	"archive/zip"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/jsonstream"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// An archive may unpack to freeUnpacked whatever its size, and beyond that to
-// mostRatio times its size, up to mostUnpacked. Real logs pack 5 to 50 times.
-const (
-	freeUnpacked = 128 << 20
-	mostRatio    = 300
-	mostUnpacked = 64 << 30
-)
-
-// Tiny records take far more memory than bytes, so a gzip file may also hold only
-// freeRecords lines and objects, and beyond that mostRecordRatio for each of its bytes.
-const (
-	freeRecords     = 2_000_000
-	mostRecordRatio = 20
-)
-
-var (
-	errUnpacksTooFar = errors.New("the archive unpacks past the limit")
-	errTooManyBytes  = fmt.Errorf("%w, which is 300 times its own size (at least 128 MiB, at most 64 GiB); "+
-		"if you trust it, unpack it first", errUnpacksTooFar)
-	errTooManyRecords = fmt.Errorf("%w, which is 20 lines or objects for each of its own bytes (at least 2 million); "+
-		"if you trust it, unpack it first", errUnpacksTooFar)
-)
-
-func unpackLimit(packed int64) int64 {
-	return min(max(freeUnpacked, mostRatio*packed), mostUnpacked)
-}
-
-// meter counts the bytes of an input, shows progress and stops when asked to.
-type meter struct {
-	in     io.Reader
-	reader *reader
-	bytes  int64
-}
-
-func (m *meter) Read(p []byte) (int, error) {
-	if err := m.reader.ctx.Err(); err != nil {
-		return 0, err
+// readArchive needs to seek, so a stream goes through a temporary file. Nothing is ever unpacked under its own name.
+func (r *reader) readArchive(in io.Reader, source string, file *os.File, read func(*io.SectionReader, string) error) error {
+	whole := func(file *os.File, size int64) error {
+		return r.budget.within(func() error { return read(io.NewSectionReader(file, 0, size), source) })
 	}
-	n, err := m.in.Read(p)
-	m.bytes += int64(n)
-	m.reader.advance(int64(n))
-	return n, err
-}
-
-func (r *reader) advance(bytes int64) {
-	r.done += bytes
-	if r.options.Progress != nil {
-		r.options.Progress(r.done, r.total)
-	}
-}
-
-// unpacker holds a gzip stream to the limit.
-type unpacker struct {
-	in             io.Reader
-	packed         *meter
-	bytes, records int64
-}
-
-func gunzip(in io.Reader, packed *meter) (io.Reader, error) {
-	unpacked, err := gzip.NewReader(in)
-	if err != nil {
-		return nil, fmt.Errorf("the gzip file is damaged: %w", err)
-	}
-	return &unpacker{in: unpacked, packed: packed}, nil
-}
-
-func (u *unpacker) Read(p []byte) (int, error) {
-	if u.bytes > unpackLimit(u.packed.bytes) {
-		return 0, errTooManyBytes
-	}
-	if u.records > max(freeRecords, mostRecordRatio*u.packed.bytes) {
-		return 0, errTooManyRecords
-	}
-	n, err := u.in.Read(p)
-	u.bytes += int64(n)
-	u.records += int64(bytes.Count(p[:n], []byte("\n")) + bytes.Count(p[:n], []byte("{")))
-	return n, err
-}
-
-// readZip needs to seek, so a stream goes through a temporary file.
-func (r *reader) readZip(in io.Reader, source string, file *os.File) error {
 	if file != nil {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			return r.readArchive(file, info.Size(), source)
+			defer r.advance(info.Size() - r.budget.packed)
+			r.budget.packed = info.Size()
+			return whole(file, info.Size())
 		}
 	}
-	spool, err := os.CreateTemp("", "agentodds-*.eval")
+	spool, err := os.CreateTemp("", "agentodds-*")
 	if err != nil {
 		return err
 	}
@@ -112,10 +40,10 @@ func (r *reader) readZip(in io.Reader, source string, file *os.File) error {
 		_ = os.Remove(spool.Name())
 	}()
 	size, err := io.Copy(spool, in)
-	if err != nil {
+	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) { // the archive's reader tells of a missing end
 		return err
 	}
-	return r.readArchive(spool, size, source)
+	return whole(spool, size)
 }
 
 // An archive is the files in a ZIP. A name can come twice, as when a sample was
@@ -123,16 +51,15 @@ func (r *reader) readZip(in io.Reader, source string, file *os.File) error {
 type archive struct {
 	entries []*zip.File
 	named   map[string]*zip.File
-	size    int64
 }
 
-func openArchive(in io.ReaderAt, size int64) (*archive, error) {
-	zipped, err := zip.NewReader(in, size)
+func openZip(in *io.SectionReader) (*archive, error) {
+	zipped, err := zip.NewReader(in, in.Size())
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, fmt.Errorf("the ZIP archive is cut off or damaged: %w", err)
 	}
 	zipped.RegisterDecompressor(zstd.ZipMethodWinZip, zstd.ZipDecompressor())
-	a := &archive{named: map[string]*zip.File{}, size: size}
+	a := &archive{named: map[string]*zip.File{}}
 	for _, entry := range zipped.File {
 		a.named[entry.Name] = entry
 	}
@@ -140,55 +67,86 @@ func openArchive(in io.ReaderAt, size int64) (*archive, error) {
 	return a, nil
 }
 
-func (r *reader) readArchive(in io.ReaderAt, size int64, source string) error {
-	a, err := openArchive(in, size)
-	if err != nil {
-		return err
-	}
-	for _, f := range formats {
-		if f.archive != nil && f.archive.detect(a) {
-			r.set.Sources = append(r.set.Sources, runs.Source{Name: source, Format: f.name})
-			return f.archive.read(r, a, source)
-		}
-	}
-	if a.named["xl/workbook.xml"] != nil || a.named["content.xml"] != nil {
-		return unknownFormat("a spreadsheet workbook, which can be saved as CSV")
-	}
-	return unknownFormat("a ZIP archive that is not an Inspect log, and must be unpacked first")
-}
-
-// checkSizes goes by the sizes that the archive declares, which archive/zip holds it to.
-func (a *archive) checkSizes(entries []*zip.File) error {
-	var unpacked int64
+// declaredSize is what the entries say that they unpack to, which archive/zip holds them to.
+func declaredSize(entries []*zip.File) (size int64) {
 	for _, entry := range entries {
-		if entry.UncompressedSize64 > jsonstream.MaxRecord {
-			return fmt.Errorf("%s: %w", text.Clean(entry.Name), jsonstream.ErrTooLarge)
-		}
-		unpacked += int64(entry.UncompressedSize64)
+		size += int64(min(entry.UncompressedSize64, mostUnpacked+1))
 	}
-	if unpacked > unpackLimit(a.size) {
-		return errTooManyBytes
-	}
-	return nil
+	return size
 }
 
-// readEntry gives the stream one file of an archive, and calls read.
-func (r *reader) readEntry(entry *zip.File, read func() error) error {
-	if err := r.ctx.Err(); err != nil {
+func (r *reader) readZip(in *io.SectionReader, source string) error {
+	a, err := openZip(in)
+	switch {
+	case err != nil:
 		return err
+	case isEvalArchive(a):
+		return r.readEval(a, source)
+	case a.named["xl/workbook.xml"] != nil:
+		return r.readWorkbook(a, in, source)
+	case a.named["content.xml"] != nil, a.named["[Content_Types].xml"] != nil:
+		return unknownFormat("an office document; a table can be saved as .xlsx or CSV")
 	}
-	in, err := entry.Open()
-	if err == nil {
-		defer func() { _ = in.Close() }()
-		r.stream.Open(in)
-		err = r.stream.Values(read)
-		if err != nil {
-			err = r.stream.Explain(err)
+	files := map[string]func() (io.ReadCloser, error){}
+	for _, entry := range a.entries {
+		if !entry.Mode().IsRegular() {
+			continue
+		}
+		files[entry.Name] = func() (io.ReadCloser, error) {
+			if isEncrypted := entry.Flags&1 != 0; isEncrypted {
+				return nil, errors.New("it is locked with a password; unpack it first")
+			}
+			opened, err := entry.Open()
+			return struct {
+				io.Reader
+				io.Closer
+			}{unpacker{opened, &r.budget}, opened}, err
 		}
 	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", text.Clean(entry.Name), err)
+	return r.readFolder(source, "a ZIP archive", files)
+}
+
+const tarHeader = 512
+
+func isTar(head []byte) bool {
+	return len(head) == tarHeader && string(head[257:262]) == "ustar" && bytes.IndexByte(head, 0) >= 0
+}
+
+func (r *reader) readTar(in *io.SectionReader, source string) error {
+	files := map[string]func() (io.ReadCloser, error){}
+	archive := tar.NewReader(in)
+	for {
+		header, err := archive.Next()
+		switch {
+		case errors.Is(err, io.ErrUnexpectedEOF):
+			r.set.Warn("%s is cut off. The files before that are used.", source)
+			fallthrough
+		case errors.Is(err, io.EOF):
+			return r.readFolder(source, "a tar archive", files)
+		case err != nil && !errors.Is(err, tar.ErrInsecurePath):
+			return fmt.Errorf("the tar archive is damaged: %w", err)
+		}
+		start, _ := in.Seek(0, io.SeekCurrent) // cannot fail
+		if header.Typeflag == tar.TypeReg && header.Size <= in.Size()-start {
+			files[header.Name] = func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(in, start, header.Size)), nil }
+		}
 	}
-	r.advance(int64(entry.CompressedSize64))
-	return nil
+}
+
+// readFolder reads the files of an archive as those of a folder.
+func (r *reader) readFolder(source, kind string, files map[string]func() (io.ReadCloser, error)) error {
+	var inputs []input
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		inside := path.Clean("/" + strings.ReplaceAll(name, `\`, "/"))
+		if !slices.ContainsFunc(strings.Split(inside, "/"), isHidden) && !isTau2Artifacts(path.Dir(inside)) {
+			inputs = append(inputs, input{name: source + text.Clean(filepath.FromSlash(inside)), open: files[name], within: source, inArchive: true})
+		}
+	}
+	sources, skipped := len(r.set.Sources), len(r.skipped)
+	err := r.readInputs(inputs)
+	if err == nil && len(r.set.Sources) == sources {
+		r.skipped = r.skipped[:skipped]
+		return unknownFormat(kind + " with no file of runs in it")
+	}
+	return err
 }

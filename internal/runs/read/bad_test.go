@@ -36,13 +36,13 @@ func TestACutOffFileGivesItsWholeRecords(t *testing.T) {
 
 func TestUnknownFormatsSayWhatWasFound(t *testing.T) {
 	for input, found := range map[string]string{
-		"":                                       "an empty file",
-		"<html>":                                 "XML or HTML",
-		"\n\x8a\x03\n\x00\x12\x00\x00":           "binary data",
-		`{"name": "x", "version": 2}`:            `JSON in which no column holds an outcome, a step or a tool: the columns are "version" and "name"`,
-		"[]":                                     "JSON without a whole object",
-		zipped(zip.Store, "xl/workbook.xml", ""): "a spreadsheet workbook",
-		zipped(zip.Store, "a.txt", ""):           "a ZIP archive that is not an Inspect log",
+		"":                             "an empty file",
+		"<html>":                       "XML or HTML",
+		"\n\x8a\x03\n\x00\x12\x00\x00": "binary data",
+		`{"name": "x", "version": 2}`:  `JSON in which no column holds an outcome, a step or a tool: the columns are "version" and "name"`,
+		"[]":                           "JSON without a whole object",
+		zipped(zip.Store, "word/document.xml", "", "[Content_Types].xml", ""): "an office document",
+		zipped(zip.Store, "a.txt", ""):                                        "a ZIP archive with no file of runs in it",
 	} {
 		checkRefuses(t, input, Options{}, "found "+found)
 		checkRefuses(t, input, Options{}, "The formats are τ-bench")
@@ -52,6 +52,7 @@ func TestUnknownFormatsSayWhatWasFound(t *testing.T) {
 func TestDamageNamesItsPlace(t *testing.T) {
 	checkRefuses(t, "{\"success\": 1}\n{\"success\": oops}\n{\"success\": 1}\n", Options{}, "stdin: line 2: not valid JSON")
 	checkRefuses(t, `{"simulations": [{"messages": 3}]}`, Options{}, "/simulations/0/messages holds a value of the wrong type")
+	checkRefuses(t, zipped(zip.Store, "xl/workbook.xml", ""), Options{}, "the workbook is damaged")
 	checkRefuses(t, evalLog(zip.Deflate)[:200], Options{}, "ZIP archive is cut off or damaged")
 	checkRefuses(t, `{"a":`+strings.Repeat("[", jsonstream.MaxDepth), Options{}, "deeper than the limit of 1,000 levels")
 }
@@ -85,7 +86,7 @@ func TestArchivesThatUnpackTooFarAreRefused(t *testing.T) {
 	checkRefuses(t, declaring(60<<20, 60<<20, 60<<20), Options{}, "unpacks past the limit")
 
 	for pattern, most := range map[string]int64{"a": freeUnpacked, "1\n": 2 * freeRecords} {
-		bomb := &unpacker{in: &endless{pattern: bytes.Repeat([]byte(pattern), 1<<16)}, packed: &meter{bytes: 1000}}
+		bomb := &unpacker{in: &endless{pattern: bytes.Repeat([]byte(pattern), 1<<16)}, budget: &budget{packed: 1000}}
 		if n, err := io.Copy(io.Discard, bomb); !errors.Is(err, errUnpacksTooFar) || n > most+1<<16 {
 			t.Errorf("%q, after %d bytes: %v", pattern, n, err)
 		}

@@ -5,90 +5,140 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/agentodds/agentodds/internal/runs/node"
+	"github.com/agentodds/agentodds/internal/runs/outcome"
+	"github.com/agentodds/agentodds/internal/runs/table"
+	"github.com/agentodds/agentodds/internal/runs/talk"
+	"github.com/agentodds/agentodds/internal/runs/traces"
 )
 
-// formats are all that is read but for plain tables. No two may detect the same
-// thing, so their order is only that of the list in messages. What none of them
-// detects is tried as a table.
-var formats = []format{
-	{
-		name: "τ-bench", files: tauFiles,
-		json: &jsonFormat{detect: isTauMember, keeps: tauKeeps, open: newTauReader, oneRun: true},
-	},
-	{
-		name: "τ²-bench", files: tauFiles,
-		json: &jsonFormat{detect: isTau2Member, keeps: tau2Keeps, open: newTau2Reader},
-	},
-	{
-		name: "τ²-bench", files: tauFiles,
-		json: &jsonFormat{detect: isTau2SimulationMember, keeps: tau2SimulationKeeps, open: newTau2SimulationReader, oneRun: true},
-	},
-	{
-		name: "Inspect", files: "Inspect logs (.json and .eval)",
-		json:    &jsonFormat{detect: isInspectMember, keeps: inspectKeeps, keepsWhole: inspectKeepsWhole, open: newInspectReader},
-		archive: &archiveFormat{detect: isEvalArchive, read: (*reader).readEval},
-	},
-	{
-		name: "OTLP", files: "OTLP/JSON spans",
-		json: &jsonFormat{detect: isOTLPMember, open: newOTLPReader},
-	},
+// A format is told from one record: an object at the top of a file, or in a list there.
+type format struct {
+	name   string // in reports
+	detect func(node.Object) bool
+	read   func(*parser, node.Object) error
+	// others says what the file's records of no format are.
+	others others
 }
+
+type others uint8
 
 const (
-	tauFiles   = "τ-bench and τ²-bench results"
-	tableName  = "table"
-	tableFiles = "tables of runs or attempts in CSV or JSON Lines"
+	mayBeRows others = iota // of a table
+	areNotes                // which a log is full of
+	areStrays               // worth a warning
 )
 
-// A format comes in JSON, in a ZIP archive, or in both.
-type format struct {
-	name    string // in reports
-	files   string // in the list of what can be read
-	json    *jsonFormat
-	archive *archiveFormat
+const (
+	tauName, tau2Name = "τ-bench", "τ²-bench"
+	inspectName       = "Inspect"
+	tableName         = "table"
+)
+
+// formats are tried in order, since a span or a trajectory may have a list of messages too. What none detects is a table's row.
+var formats = []format{
+	{tauName, isTau, (*parser).readTau, mayBeRows},
+	{tau2Name, isTau2Simulation, (*parser).readLoneSimulation, mayBeRows},
+	{inspectName, isInspectHeader, (*parser).readInspectHeader, mayBeRows},
+
+	{"MLflow", traces.IsMLflow, spansBy((*traces.Parser).MLflow), areStrays},
+	{"Langfuse", traces.IsLangfuse, spansBy((*traces.Parser).Langfuse), areStrays},
+	{"LangSmith", traces.IsLangSmith, spansBy((*traces.Parser).LangSmith), areStrays},
+	{"Jaeger", traces.IsJaeger, spansBy((*traces.Parser).Spans), areStrays},
+	{"span list", traces.IsSpanList, spansBy((*traces.Parser).Spans), areStrays},
+	{"span list", traces.IsSpan, spansBy((*traces.Parser).Spans), areStrays},
+
+	{"promptfoo", outcome.IsPromptfoo, resultsBy(outcome.Promptfoo), areStrays},
+	{"Harbor", outcome.IsHarbor, resultsBy(outcome.Harbor), areStrays},
+	{"Terminal-Bench", outcome.IsTerminalBench, resultsBy(outcome.TerminalBench), areStrays},
+	{"SWE-bench", outcome.IsSWEBench, resultsBy(outcome.SWEBench), areStrays},
+
+	{"ATIF", talk.IsATIF, runBy(talk.ATIF), areStrays},
+	{"mini-swe-agent", talk.IsMiniSWE, runBy(talk.MiniSWE), areStrays},
+	{"OpenHands", talk.IsOpenHandsRun, runBy(talk.OpenHandsRun), mayBeRows},
+	{"OpenHands", talk.IsOpenHandsEvent, logBy(talk.OpenHandsEvent), areNotes},
+	{"Claude Code", talk.IsClaudeCode, logBy(talk.ClaudeCode), areNotes},
+	{"Codex CLI", talk.IsCodex, logBy(talk.Codex), areNotes},
+	{"message list", noAttempt(talk.IsMessageList), runBy(talk.MessageList), mayBeRows},
+	{"message list", noAttempt(talk.IsLoneMessage), logBy(talk.LoneMessage), areNotes},
 }
 
-// A jsonFormat is told by a member of an object. Files are read once, as they
-// come, so an object is taken for a table's row until a format detects it.
-type jsonFormat struct {
-	// detect is asked of each member that holds an array or an object.
-	detect func(member) bool
-	// keeps are the paths of the scalars that the reader needs, wherever in the
-	// object they come.
-	keeps []string
-	// keepsWhole is keeps for small lists and objects, which are kept as JSON.
-	keepsWhole []string
-	open       func(*jsonFile) objectReader
-	// oneRun says that the object is one run, which is dropped if it is cut off.
-	// Otherwise it holds many, and the whole ones count.
-	oneRun bool
-}
-
-// An objectReader reads one object of its format.
-type objectReader interface {
-	// read consumes the value of a member that was detected.
-	read(name string) error
-	// finish adds the object's runs to the set.
-	finish(kept keptValues) error
-}
-
-// An archiveFormat is told by the names in a ZIP archive.
-type archiveFormat struct {
-	detect func(*archive) bool
-	read   func(r *reader, a *archive, source string) error
-}
-
-func knownFiles() string {
-	var all []string
-	for _, f := range formats {
-		all = append(all, f.files)
+// noAttempt leaves to the table a row that has an attempt's messages, or its role, beside it.
+func noAttempt(detect func(node.Object) bool) func(node.Object) bool {
+	return func(record node.Object) bool {
+		return detect(record) && !(table.IsAttempt(record) && table.NamesRun(record)) && record.Text("tool_calls") == ""
 	}
-	return strings.Join(slices.Compact(all), ", ") + ", and " + tableFiles + ", plain or gzipped"
 }
+
+// flatSigns are the keys of which a format's record has one, if it has no list or object.
+var flatSigns = strings.Fields("type role name operationName span_kind bookmarked htmlPath html_path run_type dotted_order operation feedback_source " +
+	"source history provider trial_name n_total_trials is_resolved")
+
+// isPlainRow spares most rows of a table the detectors, which would take longer than all else.
+func isPlainRow(record node.Object) bool {
+	return !slices.ContainsFunc(record, func(m node.Member) bool {
+		return m.Value.IsObject() || m.Value.IsList() || slices.Contains(flatSigns, m.Name)
+	})
+}
+
+func formatOf(record node.Object) *format {
+	if isPlainRow(record) {
+		return nil
+	}
+	for i := range formats {
+		if formats[i].detect(record) {
+			return &formats[i]
+		}
+	}
+	return nil
+}
+
+func spansBy(read func(*traces.Parser, node.Object) error) func(*parser, node.Object) error {
+	return func(p *parser, record node.Object) error { return read(p.spans, record) }
+}
+
+func resultsBy(read func(node.Object) []outcome.Result) func(*parser, node.Object) error {
+	return func(p *parser, record node.Object) error {
+		results := read(record)
+		inList := p.lists > 0 || len(results) > 1 || !outcome.IsTrial(record)
+		return p.then(func() error {
+			for _, result := range results {
+				if err := p.file.outcomes.Add(result, p.file.source, inList); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+}
+
+// unreadKind names a format that is known and not read, or nothing.
+func unreadKind(record node.Object) string {
+	switch kind := record.Text("type", "object"); {
+	case kind == "thread.started", kind == "item.completed":
+		return "the events of `codex exec --json`, which are not read; name the rollout file that Codex keeps in its sessions folder"
+	case kind == "trace.span" && record.Has("span_data"):
+		return "spans of the OpenAI Agents SDK, which are not read; export them through OpenTelemetry"
+	case record.Has("projectHash") && record.Has("sessionId"):
+		return "a Gemini CLI log, which is not read"
+	case record.Has("op_name") && record.Has("trace_id"):
+		return "calls from Weave, which are not read"
+	case record.Has("model_patch") && record.Has("model_name_or_path") && !record.Has("resolved", "report"):
+		return "SWE-bench predictions, which have no outcomes; name the report of their evaluation"
+	case record.Get("resolved").IsList() && record.Has("no_generation", "no_logs"):
+		return "a SWE-bench leaderboard's results, which do not list the failures; name the instances' reports"
+	}
+	return ""
+}
+
+const knownFiles = "τ-bench, τ²-bench and Inspect results; message lists, and logs of Claude Code, Codex CLI, ATIF, mini-swe-agent and OpenHands; " +
+	"spans in OTLP/JSON, flat lists, Jaeger, Langfuse, LangSmith and MLflow; outcomes of Harbor, Terminal-Bench, SWE-bench and promptfoo; " +
+	"and tables of runs or attempts in CSV, JSON Lines or .xlsx"
 
 // ErrUnknownFormat marks a file that holds no runs in any format that is read.
 var ErrUnknownFormat = errors.New("unknown format")
 
 func unknownFormat(found string) error {
-	return fmt.Errorf("%w: found %s. The formats are %s", ErrUnknownFormat, found, knownFiles())
+	return fmt.Errorf("%w: found %s. The formats are %s", ErrUnknownFormat, found, knownFiles)
 }

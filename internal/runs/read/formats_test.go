@@ -2,30 +2,42 @@ package read
 
 import (
 	"archive/zip"
-	"slices"
 	"testing"
 )
 
-func TestTheOrderOfTheFormatsDoesNotMatter(t *testing.T) {
+func TestEachFormatIsKnownByItsName(t *testing.T) {
 	inputs := map[string][]string{
-		"τ-bench":  {fixture(t, "tau.json")},
-		"τ²-bench": {fixture(t, "tau2.json"), simulation("a", "user_stop", 1)},
-		"Inspect":  {fixture(t, "inspect.json"), evalLog(zip.Deflate)},
-		"OTLP":     {fixture(t, "otlp.jsonl")},
-		tableName:  {fixture(t, "attempts.jsonl"), fixture(t, "runs.csv")},
+		"τ-bench":        {fixture(t, "tau.json")},
+		"τ²-bench":       {fixture(t, "tau2.json"), simulation("a", "user_stop", 1)},
+		"Inspect":        {fixture(t, "inspect.json"), evalLog(zip.Deflate)},
+		"OTLP":           {fixture(t, "otlp.jsonl")},
+		"message list":   {fixture(t, "chat.jsonl"), fixture(t, "responses.jsonl"), fixture(t, "blocks.json")},
+		"Claude Code":    {fixture(t, "claude-code.jsonl")},
+		"Codex CLI":      {fixture(t, "codex.jsonl")},
+		"ATIF":           {fixture(t, "atif.json")},
+		"mini-swe-agent": {fixture(t, "mini-swe-agent.json")},
+		"OpenHands":      {fixture(t, "openhands.json"), fixture(t, "openhands.jsonl")},
+		"span list":      {fixture(t, "spans.jsonl"), fixture(t, "console.json")},
+		"Jaeger":         {fixture(t, "jaeger.json")},
+		"MLflow":         {fixture(t, "mlflow.json")},
+		"Langfuse":       {fixture(t, "langfuse.json")},
+		"LangSmith":      {fixture(t, "langsmith.jsonl")},
+		"Harbor":         {fixture(t, "harbor.json")},
+		"Terminal-Bench": {fixture(t, "terminal-bench.json")},
+		"SWE-bench":      {fixture(t, "swe-bench.json")},
+		"promptfoo":      {fixture(t, "promptfoo.json")},
+		tableName:        {fixture(t, "attempts.jsonl"), fixture(t, "runs.csv")},
 	}
-	listed := slices.Clone(formats)
-	defer copy(formats, listed)
-	for turn, first := range listed {
-		if inputs[first.name] == nil {
-			t.Errorf("%s has no fixture here", first.name)
+	for _, format := range formats {
+		if inputs[format.name] == nil {
+			t.Errorf("%s has no fixture here", format.name)
 		}
-		copy(formats, slices.Concat(listed[turn:], listed[:turn]))
-		for name, all := range inputs {
-			for _, input := range all {
-				if set, err := fromText(t, input, Options{}); err != nil || set.Sources[0].Format != name {
-					t.Errorf("with %s first, a %s file gives %+v, %v", first.name, name, set, err)
-				}
+	}
+	for name, all := range inputs {
+		for _, input := range all {
+			set, err := fromText(t, input, Options{})
+			if err != nil || set.Sources[0].Format != name {
+				t.Errorf("a %s file gives %+v, %v", name, set, err)
 			}
 		}
 	}

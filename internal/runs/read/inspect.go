@@ -12,6 +12,7 @@ import (
 
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/jsonstream"
+	"github.com/agentodds/agentodds/internal/runs/node"
 )
 
 // inspectLog holds the samples of an Inspect log until all logs are read.
@@ -22,33 +23,33 @@ type inspectLog struct {
 }
 
 type inspectHeader struct {
-	Status scalar `json:"status"`
-	Eval   struct {
-		Task    scalar         `json:"task"`
-		TaskID  scalar         `json:"task_id"`
-		Args    jsontext.Value `json:"task_args"`
-		Created scalar         `json:"created"`
-		Model   scalar         `json:"model"`
-		Scorers []struct {
-			Name scalar `json:"name"`
-		} `json:"scorers"`
-	} `json:"eval"`
-	Results struct {
-		Scores []struct {
-			Scorer scalar `json:"scorer"`
-		} `json:"scores"`
-	} `json:"results"`
+	status, task, taskID, model string
+	created                     node.Instant
+	// taskName tells a task from the same one with other arguments, whose samples share ids but not content.
+	taskName string
+	// scorers lists the main one first. Without any, that is the first of the samples'.
+	scorers []string
 }
 
-// taskName tells a task from the same one with other arguments, whose samples share ids but not content.
-func (h *inspectHeader) taskName() string {
-	args := h.Eval.Args.Clone()
-	_ = args.Canonicalize() // arguments that have no canonical form are compared as written
-	if args.Kind() != '{' || string(args) == "{}" {
-		return string(h.Eval.Task)
+func inspectHeaderOf(o node.Object) inspectHeader {
+	eval := o.Get("eval").Object()
+	h := inspectHeader{
+		status: o.Text("status"), task: eval.Text("task"), taskID: eval.Text("task_id"), created: eval.Get("created").Instant(),
+		model: eval.Text("model"), taskName: eval.Text("task"),
 	}
-	digest := sha256.Sum256(args)
-	return fmt.Sprintf("%s#%x", h.Eval.Task, digest[:4])
+	args := jsontext.Value(eval.Get("task_args")).Clone()
+	_ = args.Canonicalize() // arguments that have no canonical form are compared as written
+	if args.Kind() == '{' && string(args) != "{}" {
+		digest := sha256.Sum256(args)
+		h.taskName = fmt.Sprintf("%s#%x", h.task, digest[:4])
+	}
+	for scorer := range eval.Get("scorers").Objects() {
+		h.scorers = append(h.scorers, scorer.Text("name"))
+	}
+	for score := range o.Get("results.scores").Objects() {
+		h.scorers = append(h.scorers, score.Text("scorer"))
+	}
+	return h
 }
 
 type scoredRun struct {
@@ -57,55 +58,41 @@ type scoredRun struct {
 	crashed, limited, invalidated bool
 }
 
-const (
-	inspectStatus, inspectCreated, inspectDataset = "status", "eval.created", "eval.dataset"
-	inspectTask, inspectTaskID, inspectModel      = "eval.task", "eval.task_id", "eval.model"
-	inspectArgs, inspectScorers, inspectResults   = "eval.task_args", "eval.scorers", "results.scores"
-)
+const inspectDataset = "eval.dataset"
 
-var (
-	inspectKeeps      = []string{inspectStatus, inspectCreated, inspectDataset, inspectTask, inspectTaskID, inspectModel}
-	inspectKeepsWhole = []string{inspectArgs, inspectScorers, inspectResults}
-)
+// isInspectHeader is for a log with no samples. A dataset that is only a name, as a table's row might have, is no sign.
+func isInspectHeader(record node.Object) bool { return record.Get(inspectDataset).IsObject() }
 
-// isInspectMember takes a dataset that is only a name, as a table's row might
-// have, for a sign only beside samples.
-func isInspectMember(m member) bool {
-	depth := m.file.stream.StackDepth()
-	if m.isArray("samples") {
-		return m.claimed || depth == 1 && m.kept.of(inspectDataset) != "" || m.inLoneDocument()
-	}
-	return m.path == inspectDataset && depth == 2
+func (p *parser) readInspectHeader(record node.Object) error {
+	return p.newInspectDocument().finish(record)
 }
 
-type inspectReader struct {
-	*jsonFile
+// inspectDocument is a log in JSON.
+type inspectDocument struct {
+	*parser
 	log *inspectLog
 }
 
-func newInspectReader(f *jsonFile) objectReader {
-	return &inspectReader{jsonFile: f, log: &inspectLog{source: f.source}}
+func (p *parser) newInspectDocument() *inspectDocument {
+	return &inspectDocument{p, &inspectLog{source: p.file.source}}
 }
 
-func (r *inspectReader) read(path string) error {
-	if path == inspectDataset {
-		return r.stream.SkipValue()
-	}
-	return r.stream.Elements(func() error { return r.readSample(r.log) })
+func (*inspectDocument) holds(name string, isList bool) bool { return isList && name == "samples" }
+
+func (d *inspectDocument) read(string) error {
+	return d.stream.Elements(func() error {
+		var sample inspectSample
+		if err := jsonstream.Decode(d.stream, &sample); err != nil {
+			return err
+		}
+		d.thenSurely(func() { d.file.addToLog(d.log, &sample) })
+		return nil
+	})
 }
 
-func (r *inspectReader) finish(kept keptValues) error {
-	log := r.log
-	log.Status = scalar(kept.of(inspectStatus))
-	log.Eval.Task = scalar(kept.of(inspectTask))
-	log.Eval.TaskID = scalar(kept.of(inspectTaskID))
-	log.Eval.Created = scalar(kept.of(inspectCreated))
-	log.Eval.Model = scalar(kept.of(inspectModel))
-	log.Eval.Args = jsontext.Value(kept.of(inspectArgs))
-	// Without these lists, the first scorer of the samples is the main one.
-	_ = json.Unmarshal([]byte(kept.of(inspectScorers)), &log.Eval.Scorers)
-	_ = json.Unmarshal([]byte(kept.of(inspectResults)), &log.Results.Scores)
-	return r.addLog(log)
+func (d *inspectDocument) finish(rest node.Object) error {
+	d.log.inspectHeader = inspectHeaderOf(rest)
+	return d.then(func() error { return d.file.addLog(d.log) })
 }
 
 type inspectSample struct {
@@ -134,14 +121,10 @@ func (v *isSet) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	return dec.SkipValue()
 }
 
-func (r *reader) readSample(log *inspectLog) error {
-	var sample inspectSample
-	if err := jsonstream.Decode(r.stream, &sample); err != nil {
-		return err
-	}
+func (r *reader) addToLog(log *inspectLog, sample *inspectSample) {
 	run := &runs.Run{Source: log.source, Task: string(sample.ID), Detail: runs.ToolCalls, Seconds: sample.Seconds.Amount(), Currency: runs.Dollars}
 	run.Name = fmt.Sprintf("sample %s, epoch %s", sample.ID, cmp.Or(sample.Epoch, "1"))
-	addInspectCalls(r.set, run, &sample)
+	addInspectCalls(r.set, run, sample)
 	sample.label(r.set, run)
 	for _, usage := range sample.Usage {
 		run.Tokens += usage.Tokens.Amount()
@@ -151,7 +134,6 @@ func (r *reader) readSample(log *inspectLog) error {
 		run: run, scores: sample.Scores, crashed: bool(sample.Error), invalidated: bool(sample.Invalidation),
 		limited: bool(sample.Limit) || sample.Output.ranOutOfContext(),
 	})
-	return nil
 }
 
 // label reads the metadata only if the user has named a column, since it is about the task and not the agent.
@@ -170,11 +152,10 @@ func (s *inspectSample) label(set *runs.Set, run *runs.Run) {
 
 // addLog takes in a log whose header and samples have been read.
 func (r *reader) addLog(log *inspectLog) error {
-	task := log.taskName()
 	for _, sample := range log.samples {
-		r.set.Label(sample.run, runs.ModelColumn, string(log.Eval.Model))
-		r.set.Label(sample.run, "eval", string(log.Eval.Task))
-		sample.run.Task = task + "/" + sample.run.Task
+		r.set.Label(sample.run, runs.ModelColumn, log.model)
+		r.set.Label(sample.run, "eval", log.task)
+		sample.run.Task = log.taskName + "/" + sample.run.Task
 	}
 	r.inspectLogs = append(r.inspectLogs, log)
 	return r.judge(log)

@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/talk"
 )
 
 type inspectMessage struct {
@@ -148,7 +149,9 @@ func (t *transcript) subAgent(scope eventScope) eventScope {
 // readMessages adds the calls that no event told of. Those in the sample's input are examples.
 func (t *transcript) readMessages(messages []inspectMessage) {
 	for _, m := range messages {
-		warnOfRole(t.set, m.Role)
+		if !talk.IsRole(string(m.Role)) {
+			talk.WarnOfRoles(t.set)
+		}
 		t.ask(m.Calls, 0)
 		mayBeKnown := t.inEvents[m.CallID] || m.CallID == "" && len(t.inEvents) > 0
 		if m.Role == "tool" && m.Source != "input" && !mayBeKnown {

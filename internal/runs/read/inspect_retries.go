@@ -1,15 +1,12 @@
 package read
 
-import (
-	"cmp"
-	"time"
-)
+import "cmp"
 
 // sampleKey is the same for a sample in an evaluation and in its retries, which keep the task's id.
 type sampleKey struct{ taskID, task, model, sample string }
 
 func (log *inspectLog) keyOf(sample *scoredRun) sampleKey {
-	return sampleKey{taskID: string(log.Eval.TaskID), task: sample.run.Task, model: string(log.Eval.Model), sample: sample.run.Name}
+	return sampleKey{taskID: log.taskID, task: sample.run.Task, model: log.model, sample: sample.run.Name}
 }
 
 // finishInspect adds the samples of all logs. A retry copies the samples that
@@ -25,7 +22,7 @@ func (r *reader) finishInspect() {
 	}
 	for _, log := range r.inspectLogs {
 		for _, sample := range log.samples {
-			if last := latest[log.keyOf(sample)]; log.Eval.TaskID != "" && last != log {
+			if last := latest[log.keyOf(sample)]; log.taskID != "" && last != log {
 				r.set.LeaveOut(sample.run, "replaced by a later log of the same evaluation")
 			} else {
 				r.addSample(sample)
@@ -36,21 +33,12 @@ func (r *reader) finishInspect() {
 
 // compareAge puts the older log first. Within a second, a log that failed came before one that did not.
 func compareAge(a, b *inspectLog) int {
-	return cmp.Or(a.created().Compare(b.created()), cmp.Compare(a.rank(), b.rank()), cmp.Compare(a.source, b.source))
+	return cmp.Or(cmp.Compare(a.created, b.created), cmp.Compare(a.rank(), b.rank()), cmp.Compare(a.source, b.source))
 }
 
 func (log *inspectLog) rank() int {
-	if log.Status == "success" {
+	if log.status == "success" {
 		return 1
 	}
 	return 0
-}
-
-// created is the zero time where the log has none. Early logs give no zone.
-func (log *inspectLog) created() time.Time {
-	at, err := time.Parse(time.RFC3339, string(log.Eval.Created))
-	if err != nil {
-		at, _ = time.Parse("2006-01-02T15:04:05", string(log.Eval.Created))
-	}
-	return at
 }

@@ -105,17 +105,10 @@ func (r *reader) chooseScorer(log *inspectLog) (string, error) {
 // mainScorer returns the first of the names that is of the header's first
 // scorer. A sample may list its scores in another order.
 func (log *inspectLog) mainScorer(names []string) string {
-	var listed []scalar
-	for _, scorer := range log.Eval.Scorers {
-		listed = append(listed, scorer.Name)
-	}
-	for _, result := range log.Results.Scores {
-		listed = append(listed, result.Scorer)
-	}
-	for _, scorer := range listed {
-		short := path.Base(string(scorer)) // the header names the package too
+	for _, scorer := range log.scorers {
+		short := path.Base(scorer) // the header names the package too
 		for _, name := range names {
-			if name == string(scorer) || name == short || strings.HasPrefix(name, short+".") {
+			if name == scorer || name == short || strings.HasPrefix(name, short+".") {
 				return name
 			}
 		}

@@ -1,57 +1,81 @@
 package read
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/jsonstream"
+	"github.com/agentodds/agentodds/internal/runs/node"
 	"github.com/agentodds/agentodds/internal/runs/table"
+	"github.com/agentodds/agentodds/internal/text"
 )
 
 // jsonFile is one JSON file. Each object in it is a format's, or else a table's row.
 type jsonFile struct {
 	*reader
-	source, format    string
-	rows              *table.Objects
-	keeps, keepsWhole []string // of all formats
-	current           *object
-	// spare is the room of an object that has been read, for the next one.
-	spare *object
+	source, format string
+	// notes say how the format was read, where there was a choice.
+	notes     []string
+	others    others
+	rows      *table.Objects
+	margin    *table.Margin
+	hasOthers bool
+	// unread is what the file is, if that is a format that is not read. refusal is why its rows are no table.
+	unread  string
+	refusal error
 }
 
 func (r *reader) readJSON(in io.Reader, source string) error {
-	f := &jsonFile{reader: r, source: source, rows: table.NewObjects(source, r.set, r.tableOptions())}
-	for _, format := range formats {
-		if format.json != nil {
-			f.keeps = append(f.keeps, format.json.keeps...)
-			f.keepsWhole = append(f.keepsWhole, format.json.keepsWhole...)
+	f := &jsonFile{
+		reader: r, source: source,
+		rows: table.NewObjects(source, r.set, r.tableOptions()), margin: table.NewMargin(source, r.set, r.tableOptions()),
+	}
+	rest, lines, err := jsonstream.InChunks(in, f.parseChunk)
+	if err == nil {
+		r.stream.OpenAfter(rest, lines)
+		err = f.explain(f.newParser(r.stream, lines == 0, takeAtOnce).parse())
+	}
+	if err != nil {
+		return explainNoRuns(err, "JSON")
+	}
+	return f.finish()
+}
+
+func takeAtOnce(s step) error { return s.run() }
+
+var streams = sync.Pool{New: func() any { return jsonstream.New() }}
+
+// parseChunk runs beside the parsers of other chunks.
+func (f *jsonFile) parseChunk(chunk jsonstream.Chunk) (take func() error) {
+	stream := streams.Get().(*jsonstream.Stream)
+	defer streams.Put(stream)
+	stream.OpenAfter(bytes.NewReader(chunk.Data), chunk.LinesBefore)
+	var steps []step
+	keep := func(s step) error {
+		steps = append(steps, s)
+		return nil
+	}
+	if f.newParser(stream, chunk.LinesBefore == 0, keep).parse() != nil {
+		return nil
+	}
+	return func() error {
+		for _, s := range steps {
+			if err := s.run(); err != nil {
+				return err
+			}
 		}
+		return nil
 	}
-	r.stream.Open(in)
-	if err := f.explain(r.stream.Values(f.readValue)); err != nil {
-		return explainNoRuns(err, "JSON")
-	}
-	reading, err := f.rows.Finish()
-	switch {
-	case err != nil && f.format != "" && errors.Is(err, table.ErrNoRuns):
-		r.set.Warn("%s: some objects are not %s records, and were skipped.", source, f.format)
-	case err != nil:
-		return explainNoRuns(err, "JSON")
-	case reading != "":
-		f.format = tableName
-	case f.format == "":
-		return unknownFormat("JSON without a whole object in it")
-	}
-	r.set.Sources = append(r.set.Sources, runs.Source{Name: source, Format: f.format, Reading: reading})
-	return nil
 }
 
 // explain turns the end of a cut-off file into a warning.
 func (f *jsonFile) explain(err error) error {
-	var rowError *table.RowError
-	if err == nil || errors.As(err, &rowError) || f.ctx.Err() != nil {
+	if err == nil || errors.As(err, new(*table.RowError)) || errors.As(err, new(stepError)) || f.ctx.Err() != nil {
 		return err
 	}
 	for _, limit := range []error{errTooManyBytes, errTooManyRecords} {
@@ -65,55 +89,71 @@ func (f *jsonFile) explain(err error) error {
 	}
 	f.set.Warn("%s: %v. The whole records before that are used.", f.source, err)
 	f.spans.CutOff()
-	if f.current == nil {
+	return nil
+}
+
+// found notes that a record is of a format.
+func (f *jsonFile) found(name string, rest others) {
+	f.format = cmp.Or(f.format, name)
+	f.others = max(f.others, rest)
+}
+
+// addOther takes in a record of no format.
+func (f *jsonFile) addOther(line int, record node.Object, unread string) error {
+	f.hasOthers = true
+	f.unread = cmp.Or(f.unread, unread)
+	if !f.mayHaveRows() || f.refusal != nil {
 		return nil
 	}
-	f.current.claims = slices.DeleteFunc(f.current.claims, func(c claim) bool { return c.format.json.oneRun })
-	return f.finishClaims(f.current)
+	err := f.rows.Add(line, record)
+	if errors.Is(err, table.ErrNoRuns) { // a log may open with many notes
+		f.refusal = err
+		return nil
+	}
+	return err
 }
 
-func (f *jsonFile) readValue() error {
-	switch f.stream.PeekKind() {
-	case '[':
-		return f.stream.Elements(f.readValue)
-	case '{':
-		return f.readObject()
-	}
-	return f.stream.SkipValue()
-}
+func (f *jsonFile) mayHaveRows() bool { return f.others == mayBeRows && f.unread == "" && !f.logsOnly }
 
-func (f *jsonFile) readObject() error {
-	o := f.newObject()
-	f.current = o
-	if err := f.stream.Members(func(name string) error { return f.readMember(o, name, 0) }); err != nil {
-		return err
+func (f *jsonFile) finish() error {
+	var ofRows string
+	err := f.refusal
+	if f.mayHaveRows() && err == nil {
+		ofRows, err = f.rows.Finish()
 	}
-	f.current = nil
-	f.spare = o
-	f.spans.EndDocument()
-	if len(o.claims) == 0 && !o.holder {
-		return f.rows.EndRow(f.stream.Line())
-	}
-	f.rows.DropRow()
-	return f.finishClaims(o)
-}
-
-func (f *jsonFile) newObject() *object {
-	o := f.spare
-	if o == nil {
-		return &object{}
-	}
-	f.spare = nil
-	*o = object{kept: o.kept[:0]}
-	return o
-}
-
-func (f *jsonFile) finishClaims(o *object) error {
-	for _, c := range o.claims {
-		f.format = c.format.name
-		if err := c.finish(o.kept); err != nil {
-			return err
+	switch {
+	case f.format == "" && f.unread != "":
+		return unknownFormat(f.unread)
+	case f.format != "" && (errors.Is(err, table.ErrNoRuns) || f.hasOthers && ofRows == "" && err == nil):
+		if f.others != areNotes {
+			f.set.Warn("%s: some objects are not %s records, and were skipped.", f.source, f.format)
 		}
+	case err != nil:
+		return explainNoRuns(err, "JSON")
+	case f.format == "" && ofRows == "":
+		return unknownFormat("JSON without a whole object in it")
 	}
+	f.set.Sources = append(f.set.Sources, runs.Source{Name: f.source, Format: cmp.Or(f.format, tableName), Reading: f.reading(ofRows)})
 	return nil
+}
+
+// note records a choice that was made in reading the file.
+func (f *jsonFile) note(choice string) {
+	if !slices.Contains(f.notes, choice) {
+		f.notes = append(f.notes, choice)
+	}
+}
+
+func (f *jsonFile) reading(ofRows string) string {
+	if f.format == "" {
+		return ofRows
+	}
+	reading := ""
+	if len(f.notes) > 0 {
+		reading = f.format + ", with " + text.List(f.notes, "and")
+	}
+	if ofRows != "" {
+		reading = cmp.Or(reading, f.format) + "; also " + ofRows
+	}
+	return reading
 }

@@ -7,15 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
+	"regexp"
 
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/jsonstream"
-	"github.com/agentodds/agentodds/internal/runs/otlp"
+	"github.com/agentodds/agentodds/internal/runs/outcome"
 	"github.com/agentodds/agentodds/internal/runs/table"
+	"github.com/agentodds/agentodds/internal/runs/traces"
 	"github.com/agentodds/agentodds/internal/runs/words"
 	"github.com/agentodds/agentodds/internal/text"
 )
@@ -25,8 +23,10 @@ type Options struct {
 	TaskAttribute, OutcomeAttribute string
 	Columns                         table.Columns
 	Judge                           words.Judge
-	// Scorer picks one of the scorers in an Inspect log.
+	// Scorer picks one of the scorers in an Inspect log, or of the rewards of a Harbor trial.
 	Scorer string
+	// ErrorPattern replaces the rule that tells an error from a result's text.
+	ErrorPattern *regexp.Regexp
 	// Where picks runs, and By is the column that splits them into sets.
 	Where []runs.Condition
 	By    string
@@ -44,10 +44,17 @@ type reader struct {
 	options     Options
 	set         *runs.Set
 	stream      *jsonstream.Stream
-	spans       *otlp.Collector
+	spans       *traces.Collector
+	outcomes    *outcome.Book
+	talk        conversations
 	tau2        tau2Folders
 	inspectLogs []*inspectLog
+	skipped     []string
 	done, total int64
+
+	// These are about the file being read.
+	budget   budget
+	logsOnly bool
 }
 
 // Paths reads the runs in files and folders as one set; "-" is standard input.
@@ -97,101 +104,29 @@ func (o Options) newSet() *runs.Set {
 
 func readAll(ctx context.Context, paths []string, options Options) (*runs.Set, error) {
 	r := &reader{ctx: ctx, options: options, set: options.newSet(), stream: jsonstream.New()}
-	r.spans = otlp.NewCollector(r.set, otlp.Options{
+	r.spans = traces.NewCollector(r.set, traces.Options{
 		TaskAttribute: options.TaskAttribute, OutcomeAttribute: options.OutcomeAttribute, Judge: options.Judge,
 	})
+	r.outcomes = outcome.NewBook(r.set, outcome.Options{Judge: options.Judge, Scorer: options.Scorer})
+	r.talk = conversations{byThread: map[string]*conversation{}, beginnings: map[string]bool{}}
 	inputs, err := r.list(paths)
+	if err == nil {
+		err = r.readInputs(inputs)
+	}
+	if err == nil {
+		err = r.spans.Finish()
+	}
 	if err != nil {
-		return nil, err
-	}
-	for _, in := range inputs {
-		err := r.readInput(in)
-		if in.inFolder && (errors.Is(err, ErrUnknownFormat) || errors.Is(err, table.ErrNoRuns)) {
-			r.set.Warn("%s was skipped: it holds no runs in a known format.", in.name())
-		} else if err != nil {
-			return nil, fmt.Errorf("%s: %w", in.name(), err)
-		}
-	}
-	if err := r.spans.Finish(); err != nil {
 		return nil, err
 	}
 	r.finishInspect()
 	r.finishTau2()
+	if joined := r.outcomes.Finish(); !joined {
+		r.spans.WarnOfNoOutcomes()
+	}
+	r.warnOfSkipped()
+	r.warnOfConversations()
 	return r.set, r.checkNotEmpty()
-}
-
-// input is one file to read.
-type input struct {
-	path     string
-	inFolder bool
-}
-
-func (in input) name() string {
-	if in.path == "-" {
-		return "stdin"
-	}
-	return text.Clean(in.path)
-}
-
-// list expands folders, and passes over a file that is named twice.
-func (r *reader) list(paths []string) ([]input, error) {
-	var inputs []input
-	seen := map[string]bool{}
-	add := func(in input, size int64) {
-		identity, _ := filepath.Abs(in.path)
-		if target, err := filepath.EvalSymlinks(identity); err == nil {
-			identity = target
-		}
-		if seen[identity] {
-			r.set.Warn("%s is named twice, and is read once.", in.name())
-			return
-		}
-		seen[identity] = true
-		inputs = append(inputs, in)
-		r.total += size
-	}
-	for _, path := range paths {
-		if path == "-" {
-			add(input{path: path}, 0)
-			continue
-		}
-		info, err := os.Stat(path)
-		if err == nil && info.IsDir() {
-			err = walk(path, add)
-		} else if err == nil {
-			add(input{path: path}, info.Size())
-		}
-		if err != nil {
-			return nil, plainPathError(err)
-		}
-	}
-	return inputs, nil
-}
-
-// walk finds the files in a folder and below it, but for hidden ones and τ²-bench's artifacts.
-func walk(folder string, add func(input, int64)) error {
-	root := folder + string(filepath.Separator) // so that a link to a folder is followed
-	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		switch hidden := err == nil && path != root && strings.HasPrefix(entry.Name(), "."); {
-		case err == nil && entry.IsDir() && (hidden || isTau2Artifacts(path)):
-			return filepath.SkipDir
-		case hidden || err != nil:
-			return err
-		}
-		info, err := os.Stat(path)
-		if err == nil && info.Mode().IsRegular() {
-			add(input{path: path, inFolder: true}, info.Size())
-		}
-		return err
-	})
-}
-
-func plainPathError(err error) error {
-	var path *fs.PathError
-	if errors.As(err, &path) {
-		return fmt.Errorf("%s: %w", text.Clean(path.Path), path.Err)
-	}
-	return err
 }
 
 func (r *reader) checkNotEmpty() error {
@@ -202,7 +137,7 @@ func (r *reader) checkNotEmpty() error {
 		return fmt.Errorf("no run can be used: %d left out, such as %s (%s)",
 			len(set.LeftOut), text.Clean(set.LeftOut[0].Run), set.LeftOut[0].Reason)
 	case len(set.Warnings) > 0:
-		return fmt.Errorf("found no runs: %s The formats are %s", set.Warnings[0], knownFiles())
+		return fmt.Errorf("found no runs: %s The formats are %s", set.Warnings[0], knownFiles)
 	case len(set.Sources) > 0:
 		return fmt.Errorf("%s: found no runs in this %s file", set.Sources[0].Name, set.Sources[0].Format)
 	}

@@ -122,7 +122,11 @@ func checkFolder(t *testing.T, want, folder string, paths ...string) *runs.Set {
 	return set
 }
 
-const attemptsSketch = "renew ok 0 1! +1\nrenew gave-up 0 1! +1!\nhold wrong 0 1\n"
+const (
+	attemptsSketch = "renew ok 0 1! +1\nrenew gave-up 0 1! +1!\nhold wrong 0 1\n"
+	searchSketch   = " ? search0! +search0 140t $0\n"
+	pricedSketch   = " ? search0! +search0 140t $0.75\n"
+)
 
 var sketches = map[string]string{
 	"tau.json":       "0 ok renew0! find_card1 +renew0\n0 wrong\n1 gave-up renew0!\n",
@@ -132,6 +136,28 @@ var sketches = map[string]string{
 	"runs.csv":       "renew ok 1/4 1200t $0.25\nrenew failed 0/3 900t $0.125\ncafé ok 2/5 12500t $1.5\ncafé ? 0/2 700t $0.5\n",
 	"attempts.csv":   attemptsSketch,
 	"attempts.jsonl": attemptsSketch,
+
+	"chat.jsonl":          "renew ok search0! +search0 140t $0\nhold wrong hold0\n",
+	"responses.jsonl":     "renew ok search0! +search0 140t $0\n",
+	"blocks.json":         " ? search0! find_card1 +search0\n",
+	"claude-code.jsonl":   " ? Bash0! +Bash0 Edit1 140t $0\n",
+	"codex.jsonl":         " ? shell0! +shell0 apply_patch1 140t $0\n",
+	"atif.json":           pricedSketch,
+	"mini-swe-agent.json": "library__loans-12 ? bash0! +bash0 140t $0.75\n",
+	"openhands.json":      " ? execute_bash0! +execute_bash0 140t $0\n",
+	"openhands.jsonl":     "library__loans-12 ok editor0! 0t $0.75\nlibrary__loans-13 gave-up editor0!\n",
+
+	"spans.jsonl":     searchSketch,
+	"console.json":    searchSketch,
+	"jaeger.json":     searchSketch,
+	"mlflow.json":     searchSketch,
+	"langfuse.json":   pricedSketch,
+	"langsmith.jsonl": pricedSketch,
+
+	"harbor.json":         "renew ok 140t $0.75\n",
+	"terminal-bench.json": "renew ok 140t $0\nrenew failed\nhold gave-up\n",
+	"swe-bench.json":      "library__loans-12 ok\nlibrary__loans-13 failed\nlibrary__loans-14 gave-up\nlibrary__loans-15 ?\n",
+	"promptfoo.json":      "vars 966b1fc24326 ok 140t $0.75\nvars 79feffb19e2f failed\nvars 966b1fc24326 gave-up\n",
 }
 
 func gzipped(input string) string {
@@ -232,7 +258,7 @@ func TestReadsFolders(t *testing.T) {
 }
 
 func TestWarnsOfUnknownRoles(t *testing.T) {
-	input := `{"task_id": 1, "reward": 1, "traj": [{"role": "function", "content": "Error"}]}`
+	input := `{"task_id": 1, "reward": 1, "traj": [{"role": "critic", "content": "Error"}]}`
 	checkWarns(t, checkReads(t, input, Options{}, "1 ok\n"), "have a role other than")
 }
 

@@ -16,40 +16,28 @@ import (
 
 const sniffBytes = 64 << 10
 
-func (r *reader) readInput(in input) error {
-	if in.path == "-" {
-		return r.readStream(r.options.Stdin, in.name(), nil)
-	}
-	file, err := os.Open(in.path)
-	if err != nil {
-		return errors.Unwrap(err) // the caller names the file
-	}
-	defer func() { _ = file.Close() }()
-	return r.readStream(file, in.name(), file)
-}
-
 // readStream unpacks what is packed. file is in's file, if it has one.
 func (r *reader) readStream(in io.Reader, source string, file *os.File) error {
-	packed := &meter{in: in, reader: r}
-	buffered := bufio.NewReaderSize(packed, sniffBytes)
-	if startsWith(buffered, "\x1f\x8b") {
-		unpacked, err := gunzip(buffered, packed)
-		if err != nil {
-			return err
-		}
-		buffered = bufio.NewReaderSize(unpacked, sniffBytes)
-		file = nil
+	buffered := bufio.NewReaderSize(in, sniffBytes)
+	head, err := buffered.Peek(tarHeader)
+	if err != nil { // a reader need not give its error twice
+		buffered = bufio.NewReader(io.MultiReader(bytes.NewReader(head), endedBy{err}))
 	}
-	if startsWith(buffered, "PK\x03\x04") {
-		return r.readZip(buffered, source, file)
+	c, isCompressed := compressionOf(head)
+	switch {
+	case isCompressed:
+		return r.readCompressed(c, buffered, source)
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
+		return r.readArchive(buffered, source, file, r.readZip)
+	case isTar(head):
+		return r.readArchive(buffered, source, file, r.readTar)
 	}
 	return r.readText(bufio.NewReaderSize(text.Decode(buffered), sniffBytes), source)
 }
 
-func startsWith(in *bufio.Reader, magic string) bool {
-	head, _ := in.Peek(len(magic))
-	return string(head) == magic
-}
+type endedBy struct{ err error }
+
+func (e endedBy) Read([]byte) (int, error) { return 0, e.err }
 
 func (r *reader) readText(in *bufio.Reader, source string) error {
 	head, err := in.Peek(sniffBytes)
@@ -64,18 +52,27 @@ func (r *reader) readText(in *bufio.Reader, source string) error {
 		return unknownFormat(found)
 	case looksLikeJSON(start):
 		return r.readJSON(in, source)
+	case r.logsOnly:
+		return unknownFormat("text")
 	}
 	hasJSON := bytes.Contains(start, []byte("\n{")) || bytes.Contains(start, []byte("\n["))
+	before := len(r.set.Runs)
 	reading, err := table.ReadCSV(in, source, r.set, r.tableOptions())
 	if hasJSON && errors.Is(err, table.ErrNoRuns) {
 		return unknownFormat("JSON after other text, such as a comment or a code fence, which must be removed")
 	}
 	if err != nil {
-		return explainNoRuns(err, "text")
+		r.set.Runs = r.set.Runs[:before] // in case the file is skipped
+		return textError{explainNoRuns(err, "text")}
 	}
 	r.set.Sources = append(r.set.Sources, runs.Source{Name: source, Format: tableName, Reading: reading})
 	return nil
 }
+
+// textError is that of text which was tried as a table, and may never have been meant as one.
+type textError struct{ error }
+
+func (e textError) Unwrap() error { return e.error }
 
 func (r *reader) tableOptions() table.Options {
 	return table.Options{Columns: r.options.Columns, Judge: r.options.Judge}
@@ -102,18 +99,16 @@ func foreignKind(head []byte) string {
 	for _, kind := range []struct{ magic, name string }{
 		{"PAR1", "a Parquet file, which can be saved as CSV"},
 		{"SQLite format", "an SQLite database, whose table can be saved as CSV"},
-		{"\xd0\xcf\x11\xe0", "an Excel workbook, which can be saved as CSV"},
-		{"\x28\xb5\x2f\xfd", "a zstd file, which must be unpacked first"},
-		{"\x1f\x8b", "a gzip file inside another"},
+		{"\xd0\xcf\x11\xe0", "an old or locked Excel workbook, which can be saved as .xlsx or CSV"},
+		{"\xfd7zXZ", "an xz file, which must be unpacked first"},
+		{"BZh91AY", "a bzip2 file, which must be unpacked first"},
+		{"7z\xbc\xaf", "a 7-Zip archive, which must be unpacked first"},
 		{"%PDF", "a PDF"},
 		{"<", "XML or HTML"},
 	} {
 		if bytes.HasPrefix(head, []byte(kind.magic)) {
 			return kind.name
 		}
-	}
-	if len(head) > 262 && string(head[257:262]) == "ustar" {
-		return "a tar archive, which must be unpacked first"
 	}
 	if isBinary(head) {
 		return "binary data (OTLP must be JSON, not protobuf)"

@@ -5,63 +5,59 @@ import (
 	"fmt"
 
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/jsonstream"
+	"github.com/agentodds/agentodds/internal/runs/node"
+	"github.com/agentodds/agentodds/internal/runs/table"
+	"github.com/agentodds/agentodds/internal/runs/talk"
 	"github.com/agentodds/agentodds/internal/runs/words"
 )
 
 // tauRun is one run of τ-bench, or the like part of a τ²-bench simulation.
 type tauRun struct {
 	task, trial, reward string
-	messages            []chatMessage
-	ticks               []tick
+	said                *talk.Part
 	aborted             bool
 }
 
+const tauTask, tauTrial = "task_id", "trial"
+
 func (f *jsonFile) newTauRun(t tauRun) (*runs.Run, error) {
-	run := &runs.Run{Source: f.source, Task: t.task, Detail: runs.ToolCalls}
+	run := &runs.Run{Source: f.source, Task: t.task}
 	run.Name = fmt.Sprintf("task %s, trial %s", t.task, cmp.Or(t.trial, "0"))
 	f.set.Label(run, tauTrial, cmp.Or(t.trial, "0"))
-	talk := &conversation{set: f.set, run: run}
-	talk.read(t.messages)
-	if len(run.Calls) == 0 {
-		talk.readTicks(t.ticks)
-	}
 	var err error
 	run.Outcome, err = f.options.Judge.Outcome(t.reward)
 	if t.aborted {
 		run.Abort()
 	}
+	c := talk.NewConversation(f.set)
+	c.Add(t.said)
+	c.Fill(run)
+	f.noteRule(t.said)
 	return run, err
 }
 
-const (
-	tauTask, tauTrial, tauReward = "task_id", "trial", "reward"
-	tauCrash, tauGrade           = "info.error", "info.reward_info"
-)
+func isTau(record node.Object) bool { return record.Get("traj").IsList() }
 
-var tauKeeps = []string{tauTask, tauTrial, tauReward, tauCrash, tauGrade}
-
-func isTauMember(m member) bool { return m.isArray("traj") }
-
-type tauReader struct {
-	*jsonFile
-	messages []chatMessage
-}
-
-func newTauReader(f *jsonFile) objectReader { return &tauReader{jsonFile: f} }
-
-func (r *tauReader) read(string) error { return jsonstream.Decode(r.stream, &r.messages) }
-
-func (r *tauReader) finish(kept keptValues) error {
+func (p *parser) readTau(record node.Object) error {
+	info := record.Get("info").Object()
 	// The grade is an object, and is null only where the run used up its steps before it was done.
-	outOfSteps := kept.has(tauGrade)
-	run, err := r.newTauRun(tauRun{
-		task: kept.of(tauTask), trial: kept.of(tauTrial), reward: kept.of(tauReward), messages: r.messages,
-		aborted: outOfSteps || words.IsError(kept.of(tauCrash)),
-	})
-	if err == nil {
-		kept.label(r.set, run)
-		r.set.Add(run)
+	outOfSteps := info.Has("reward_info") && !info.Get("reward_info").IsObject()
+	t := tauRun{
+		task: record.Text(tauTask), trial: record.Text(tauTrial), reward: record.Text("reward"),
+		said: talk.Tau(record.Get("traj"), p.file.rule()), aborted: outOfSteps || words.IsError(info.Text("error")),
 	}
-	return err
+	keys := record.Flat(table.MostNesting)
+	return p.then(func() error {
+		run, err := p.file.newTauRun(t)
+		if err != nil {
+			return err
+		}
+		for _, m := range keys {
+			if p.file.set.Wants(m.Name) {
+				p.file.set.Label(run, m.Name, m.Value.Text())
+			}
+		}
+		p.file.set.Add(run)
+		return nil
+	})
 }

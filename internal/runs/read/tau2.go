@@ -2,61 +2,51 @@ package read
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/jsonstream"
+	"github.com/agentodds/agentodds/internal/runs/node"
+	"github.com/agentodds/agentodds/internal/runs/talk"
 )
 
 const (
-	tau2Domain, tau2Model  = "info.environment_info.domain_name", "info.agent_info.llm"
-	tau2Ending, tau2Cost   = "termination_reason", "agent_cost"
-	tau2Duration           = "duration"
-	tau2Grade, tau2Reward  = "reward_info", "reward_info.reward"
+	tau2Ending             = "termination_reason"
 	tau2Results, tau2Lists = "simulations", "simulation_index"
-)
-
-var (
-	tau2Keeps           = []string{tau2Domain, tau2Model}
-	tau2SimulationKeeps = []string{tauTask, tauTrial, tau2Ending, tau2Cost, tau2Duration, tau2Grade, tau2Reward}
 )
 
 // tau2Setting is what a file of results says of all its runs.
 type tau2Setting struct{ domain, model string }
 
-type tau2Simulation struct {
-	Task       scalar `json:"task_id"`
-	Trial      scalar `json:"trial"`
-	Ending     scalar `json:"termination_reason"`
-	AgentCost  scalar `json:"agent_cost"`
-	Duration   scalar `json:"duration"`
-	RewardInfo struct {
-		Reward scalar `json:"reward"`
-	} `json:"reward_info"`
-	Messages []chatMessage `json:"messages"`
-	Ticks    []tick        `json:"ticks"`
-}
-
 type tau2Run struct {
 	*runs.Run
-	ending scalar
+	ending string
 }
 
-func (f *jsonFile) newTau2Run(s *tau2Simulation) (tau2Run, error) {
-	run, err := f.newTauRun(tauRun{
-		task: string(s.Task), trial: string(s.Trial), reward: string(s.RewardInfo.Reward), messages: s.Messages, ticks: s.Ticks,
-		aborted: s.Ending != "" && s.Ending != "user_stop" && s.Ending != "agent_stop",
+// readSimulation gives use the run, in a step.
+func (p *parser) readSimulation(s node.Object, use func(tau2Run)) error {
+	if messages := s.Get("messages"); messages.IsSet() && !messages.IsList() {
+		return fmt.Errorf("%s/messages holds a value of the wrong type", p.stream.StackPointer())
+	}
+	ending := s.Text(tau2Ending)
+	t := tauRun{
+		task: s.Text(tauTask), trial: s.Text(tauTrial), reward: s.Text("reward_info.reward"), said: talk.Tau2(s, p.file.rule()),
+		aborted: ending != "" && ending != "user_stop" && ending != "agent_stop",
+	}
+	cost, seconds := s.Get("agent_cost").Amount(), s.Get("duration").Amount()
+	return p.then(func() error {
+		run, err := p.file.newTauRun(t)
+		run.Cost = cmp.Or(cost, run.Cost)
+		run.Seconds = seconds
+		p.file.set.Label(run, tauTask, t.task)
+		use(tau2Run{run, ending})
+		return err
 	})
-	run.Cost = cmp.Or(s.AgentCost.Amount(), run.Cost)
-	f.set.Label(run, tauTask, string(s.Task))
-	run.Currency = runs.Dollars
-	run.Seconds = s.Duration.Amount()
-	return tau2Run{run, s.Ending}, err
 }
 
 func (r *reader) addTau2(run tau2Run, setting tau2Setting) {
 	r.set.Label(run.Run, runs.ModelColumn, setting.model)
 	r.set.Label(run.Run, "domain", setting.domain)
-	r.set.Label(run.Run, tau2Ending, string(run.ending))
+	r.set.Label(run.Run, tau2Ending, run.ending)
 	if setting.domain != "" && run.Task != "" {
 		run.Task = setting.domain + "/" + run.Task
 	}
@@ -70,79 +60,49 @@ func (r *reader) addTau2(run tau2Run, setting tau2Setting) {
 	}
 }
 
-func isTau2Member(m member) bool { return m.isArray(tau2Results) || m.isArray(tau2Lists) }
-
-// tau2Reader holds the runs of a file of results until its domain is known.
-type tau2Reader struct {
-	*jsonFile
+// tau2Document holds the runs of a file of results until its domain is known.
+type tau2Document struct {
+	*parser
 	runs   []tau2Run
 	listed int
 }
 
-func newTau2Reader(f *jsonFile) objectReader { return &tau2Reader{jsonFile: f} }
+func (*tau2Document) holds(name string, isList bool) bool {
+	return isList && (name == tau2Results || name == tau2Lists)
+}
 
-func (r *tau2Reader) read(path string) error {
-	if path == tau2Results {
-		return r.stream.Elements(r.readSimulation)
-	}
-	return r.stream.Elements(func() error {
-		r.listed++
-		return r.stream.SkipValue()
+func (d *tau2Document) read(name string) error {
+	return d.stream.Elements(func() error {
+		value, err := d.stream.ReadValue()
+		if err != nil || name == tau2Lists {
+			d.listed++
+			return err
+		}
+		return d.readSimulation(node.Value(value).Object(), func(run tau2Run) { d.runs = append(d.runs, run) })
 	})
 }
 
-func (r *tau2Reader) readSimulation() error {
-	var s tau2Simulation
-	if err := jsonstream.Decode(r.stream, &s); err != nil {
-		return err
-	}
-	run, err := r.newTau2Run(&s)
-	r.runs = append(r.runs, run)
-	return err
-}
-
-func (r *tau2Reader) finish(kept keptValues) error {
-	setting := tau2Setting{domain: kept.of(tau2Domain), model: kept.of(tau2Model)}
-	for _, run := range r.runs {
-		r.addTau2(run, setting)
-	}
-	if len(r.runs) == 0 && r.listed > 0 {
-		r.tau2.indexes = append(r.tau2.indexes, &tau2Index{source: r.source, setting: setting, listed: r.listed})
-	}
+func (d *tau2Document) finish(rest node.Object) error {
+	info := rest.Get("info").Object()
+	setting := tau2Setting{domain: info.Text("environment_info.domain_name"), model: info.Text("agent_info.llm")}
+	d.thenSurely(func() {
+		f := d.file
+		for _, run := range d.runs {
+			f.addTau2(run, setting)
+		}
+		if len(d.runs) == 0 && d.listed > 0 {
+			f.tau2.indexes = append(f.tau2.indexes, &tau2Index{source: f.source, setting: setting, listed: d.listed})
+		}
+	})
 	return nil
 }
 
-// isTau2SimulationMember needs the ending and the grade, which τ²-bench writes
-// first, since a table's row may have messages too.
-func isTau2SimulationMember(m member) bool {
-	return (m.isArray("messages") || m.isArray("ticks")) &&
-		m.kept.has(tau2Ending) && (m.kept.has(tau2Grade) || m.kept.has(tau2Reward))
+// isTau2Simulation needs the ending and the grade, since a table's row may have messages too.
+func isTau2Simulation(record node.Object) bool {
+	return record.Has(tau2Ending) && record.Has("reward_info") && (record.Get("messages").IsList() || record.Get("ticks").IsList())
 }
 
-// tau2SimulationReader reads a simulation that stands alone.
-type tau2SimulationReader struct {
-	*jsonFile
-	simulation tau2Simulation
-}
-
-func newTau2SimulationReader(f *jsonFile) objectReader { return &tau2SimulationReader{jsonFile: f} }
-
-func (r *tau2SimulationReader) read(path string) error {
-	if path == "ticks" {
-		return jsonstream.Decode(r.stream, &r.simulation.Ticks)
-	}
-	return jsonstream.Decode(r.stream, &r.simulation.Messages)
-}
-
-func (r *tau2SimulationReader) finish(kept keptValues) error {
-	s := &r.simulation
-	s.Task = scalar(kept.of(tauTask))
-	s.Trial = scalar(kept.of(tauTrial))
-	s.Ending = scalar(kept.of(tau2Ending))
-	s.AgentCost = scalar(kept.of(tau2Cost))
-	s.Duration = scalar(kept.of(tau2Duration))
-	s.RewardInfo.Reward = scalar(kept.of(tau2Reward))
-	run, err := r.newTau2Run(s)
-	r.tau2.apart = append(r.tau2.apart, run)
-	return err
+// readLoneSimulation reads one that is in a file of its own.
+func (p *parser) readLoneSimulation(record node.Object) error {
+	return p.readSimulation(record, func(run tau2Run) { p.file.tau2.apart = append(p.file.tau2.apart, run) })
 }

@@ -6,16 +6,12 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/jsonstream"
+	"github.com/agentodds/agentodds/internal/runs/node"
 	"github.com/agentodds/agentodds/internal/runs/words"
 )
 
-// unquoted is a string's text, or else the value's JSON.
-func unquoted(value jsontext.Value) string {
-	if value.Kind() == '"' {
-		value, _ = jsontext.AppendUnquote(nil, value) // bad UTF-8 becomes U+FFFD
-	}
-	return string(value)
-}
+type scalar = jsonstream.Scalar
 
 // errorValue is whether a value of any type tells of an error, and in what words.
 type errorValue struct {
@@ -30,7 +26,7 @@ func (e *errorValue) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	value, err := dec.ReadValue()
 	e.failed = words.IsError(strings.Trim(string(value), `"`))
 	if e.failed && value.Kind() != 't' {
-		e.said = unquoted(value)
+		e.said = node.Value(value).Written()
 	}
 	return err
 }
@@ -41,7 +37,7 @@ type arguments runs.Arguments
 func (a *arguments) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	value, err := dec.ReadValue()
 	if value.Kind() != 'n' {
-		*a = arguments(runs.ArgumentsOf(unquoted(value)))
+		*a = arguments(runs.ArgumentsOf(node.Value(value).Written()))
 	}
 	return err
 }

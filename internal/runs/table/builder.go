@@ -184,6 +184,7 @@ func (b *builder) runOf(c *cursor, key runKey) *runs.Run {
 		run = before
 		before.Task = named.Task
 		before.Name = named.Name
+		before.ID = named.ID
 	default:
 		run = b.start(c.newRun(key))
 	}

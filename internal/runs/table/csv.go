@@ -35,10 +35,7 @@ func ReadCSV(in io.Reader, source string, set *runs.Set, options Options) (readi
 	if err != nil {
 		return "", err
 	}
-	layout, err := newLayout(heading.cells, options.Columns)
-	if err != nil {
-		return "", err
-	}
+	layout, unfit := newLayout(heading.cells, options.Columns)
 	for range heading.line - 1 {
 		_, _ = buffered.ReadString('\n') // these lines are in the buffer
 	}
@@ -48,6 +45,12 @@ func ReadCSV(in io.Reader, source string, set *runs.Set, options Options) (readi
 	}
 	if heading.delimiter == ';' {
 		file.style = numparse.DecimalComma
+	}
+	file.reader.ReuseRecord = true
+	unread := file.refill(lookahead)
+	unfit = withHint(unfit, filled(heading.cells) > 1)
+	if err := cmp.Or(checkAreRuns(heading.cells, file.queue, options.Columns), unfit, unread); err != nil {
+		return "", err
 	}
 	return layout.String(), file.read()
 }
@@ -64,10 +67,6 @@ type csvFile struct {
 }
 
 func (f *csvFile) read() error {
-	f.reader.ReuseRecord = true
-	if err := f.refill(lookahead); err != nil {
-		return err
-	}
 	f.learnForms(f.queue)
 	for len(f.queue) > 0 {
 		r := f.queue[0]

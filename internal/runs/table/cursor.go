@@ -124,6 +124,9 @@ func (c *cursor) newRun(key runKey) *runs.Run {
 		parts = append(parts, "line "+strconv.Itoa(c.line))
 	}
 	run := &runs.Run{Source: c.source, Name: strings.Join(parts, ", "), Task: strings.Clone(key.task), Anonymous: anonymous, Currency: c.currency()}
+	if start := strings.LastIndex(run.Name, key.run); key.run != "" {
+		run.ID = run.Name[start : start+len(key.run)] // which takes no more room
+	}
 	c.addLabels(run)
 	return run
 }

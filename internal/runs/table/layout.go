@@ -20,13 +20,20 @@ type layout struct {
 	column [roleCount]int // counted from 1; 0 is none
 }
 
-func newLayout(header []string, given Columns) (*layout, error) {
+// layoutOf gives no column a role.
+func layoutOf(header []string) *layout {
 	l := &layout{header: header}
 	for _, name := range header {
 		l.keys = append(l.keys, key(name))
 	}
+	return l
+}
+
+// newLayout returns the header even with an error.
+func newLayout(header []string, given Columns) (*layout, error) {
+	l := layoutOf(header)
 	if err := l.placeGiven(given); err != nil {
-		return nil, err
+		return l, err
 	}
 	place := func(r role, names ...string) {
 		if !given.given[r] && !l.has(r) {
@@ -112,7 +119,7 @@ func (l *layout) ofAttempts() bool { return l.has(stepRole) || l.has(toolRole) }
 func (l *layout) check() error {
 	switch {
 	case !l.ofAttempts() && !l.has(outcomeRole) && !l.has(errorRole) && (!l.has(callsRole) || !l.has(errorsRole)):
-		return fmt.Errorf("%w: the columns are %s; name one with --column outcome=COLUMN", ErrNoRuns, l.quotedHeader())
+		return fmt.Errorf("%w: the columns are %s", ErrNoRuns, l.quotedHeader())
 	case l.ofAttempts() && !l.has(errorRole) && !l.has(okRole):
 		return errors.New("the rows are attempts, but no column says which failed; " +
 			"name one with --column error=COLUMN or --column ok=COLUMN")

@@ -2,12 +2,14 @@ package table
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/node"
 )
 
 // Objects reads a table whose rows are JSON objects. These need not all have
@@ -38,13 +40,34 @@ func NewObjects(source string, set *runs.Set, options Options) *Objects {
 // mostKeys bounds the keys that are remembered, for files that use ids as keys.
 const mostKeys = 1000
 
-// Wants reports whether the value under this key can matter.
-func (o *Objects) Wants(name string) bool {
+// MostNesting is how far into an object its values are looked for, as "result.passed".
+const MostNesting = 3
+
+func (o *Objects) setCells(prefix string, members node.Object, depth int) {
+	for _, m := range members {
+		name := m.Name
+		if prefix != "" {
+			name = prefix + name
+		}
+		isNested := m.Value.IsObject() || m.Value.IsList()
+		switch wanted := o.wants(name); {
+		case isNested && wanted && o.whole[key(name)] && !o.wantsInside(name):
+			o.setCell(name, string(m.Value)) // errors and arguments are one value
+		case m.Value.IsObject() && depth < MostNesting:
+			o.setCells(name+".", m.Value.Object(), depth+1)
+		case wanted:
+			o.setCell(name, m.Value.Text())
+		}
+	}
+}
+
+// wants reports whether the value under this key can matter.
+func (o *Objects) wants(name string) bool {
 	column, seen := o.columns[name]
 	if seen {
 		return column >= 0
 	}
-	if !o.known[key(name)] && !o.set.Wants(name) {
+	if !o.known[key(name)] && !o.set.Wants(name) && !slices.Contains(allSigns, key(name)) {
 		if len(o.columns) < mostKeys {
 			o.columns[name] = -1
 			o.others = append(o.others, name)
@@ -60,38 +83,32 @@ func (o *Objects) Wants(name string) bool {
 	return true
 }
 
-// Set gives the current row a value under a key that Wants has accepted.
-func (o *Objects) Set(name, value string) {
+// setCell gives the current row a value under a key that wants has accepted.
+func (o *Objects) setCell(name, value string) {
 	if len(o.cells) < len(o.names) {
 		o.cells = append(o.cells, make([]string, len(o.names)-len(o.cells))...)
 	}
 	o.cells[o.columns[name]] = value
 }
 
-// WantsWhole reports whether a list or an object under this key is a value, to
-// be Set as its JSON: that is so of errors and arguments.
-func (o *Objects) WantsWhole(name string) bool {
-	return o.Wants(name) && o.whole[key(name)] && !o.WantsInside(name)
-}
-
-// WantsInside reports whether the user has named a column within this key's object.
-func (o *Objects) WantsInside(name string) bool {
+// wantsInside reports whether the user has named a column within this key's object.
+func (o *Objects) wantsInside(name string) bool {
 	return slices.ContainsFunc(o.given.names[:], func(given string) bool { return strings.HasPrefix(given, name+".") })
 }
 
-// HasKey reports whether the current row has said which run or task it is of.
-func (o *Objects) HasKey() bool {
-	return slices.ContainsFunc(slices.Concat(runRole.names(), taskRole.names()), func(name string) bool {
-		column, seen := o.columns[name]
-		return seen && column >= 0 && column < len(o.cells) && o.cells[column] != ""
-	})
-}
+// NamesRun reports whether an object says which run or task it is of, as a row does.
+func NamesRun(o node.Object) bool { return o.Text(keyNames...) != "" }
 
-// DropRow forgets the values of an object that turned out not to be a row.
-func (o *Objects) DropRow() { o.cells = nil }
+var keyNames = slices.Concat(runRole.names(), taskRole.names())
 
-// EndRow takes in the current row.
-func (o *Objects) EndRow(line int) error {
+// IsAttempt reports whether an object names a step or a tool, as the row of an attempt does.
+func IsAttempt(o node.Object) bool { return o.Text(attemptNames...) != "" }
+
+var attemptNames = slices.Concat(stepRole.names(), toolRole.names())
+
+// Add takes in a row.
+func (o *Objects) Add(line int, members node.Object) error {
+	o.setCells("", members, 0)
 	o.waiting = append(o.waiting, row{line: line, cells: o.cells})
 	o.cells = nil
 	if o.layout == nil && len(o.waiting) < lookahead {
@@ -140,7 +157,16 @@ func (e *RowError) Unwrap() error { return e.error }
 // layOut gives the keys their roles. A key that comes late may fill a role,
 // and must not change how the rows before it were read.
 func (o *Objects) layOut() error {
-	next, err := newLayout(slices.Concat(o.names, o.others), o.given)
+	header := slices.Concat(o.names, o.others)
+	next, err := newLayout(header, o.given)
+	isLone := len(o.waiting) == 1 && !next.has(runRole) && !next.has(taskRole)
+	err = withHint(err, !isLone)
+	if o.layout == nil {
+		err = cmp.Or(checkAreRuns(header, o.waiting, o.given), err)
+	}
+	if err == nil && o.layout == nil && isLone && key(next.name(outcomeRole)) == "status" && !o.given.given[outcomeRole] {
+		err = notRunsError{errors.New(`one object has a "status", and names no run or task`)}
+	}
 	if err != nil {
 		return &RowError{err}
 	}

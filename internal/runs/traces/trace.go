@@ -1,4 +1,4 @@
-package otlp
+package traces
 
 import (
 	"cmp"
@@ -29,7 +29,7 @@ type trace struct {
 	crashed bool
 }
 
-func (t *trace) add(s span, a attributes) {
+func (t *trace) add(s span, a *attributes) {
 	t.spans = append(t.spans, s)
 	t.agent = t.agent || a.agent
 	rank := s.start
@@ -48,7 +48,7 @@ func (t *trace) add(s span, a attributes) {
 }
 
 // inherit fills in what the trace does not have yet.
-func (t *trace) inherit(a attributes) {
+func (t *trace) inherit(a *attributes) {
 	t.task = cmp.Or(t.task, a.task)
 	t.outcome = cmp.Or(t.outcome, a.outcome)
 	t.keepClean = cmp.Or(t.keepClean, a.keepClean)
@@ -78,7 +78,10 @@ func (t *trace) run(set *runs.Set) *runs.Run {
 	if t.hasUnmarkedCall() {
 		t.mergeEchoes(set)
 	}
-	run := &runs.Run{Source: t.source, Name: "trace " + t.name, Task: t.task, Detail: runs.ToolCalls, Seconds: t.seconds()}
+	run := &runs.Run{Source: t.source, Name: "trace " + t.name, ID: t.name, Task: t.task, Detail: runs.ToolCalls, Seconds: t.seconds()}
+	if len(t.spans) == 0 {
+		run.Detail = runs.OutcomeOnly
+	}
 	for _, l := range t.labels {
 		set.Label(run, l.column, l.value)
 	}
@@ -171,6 +174,8 @@ func (t *trace) flaw(run *runs.Run) string {
 	switch {
 	case t.cutOff:
 		return "cut off"
+	case len(t.spans) == 0 && t.outcome == "":
+		return "the files have none of its spans"
 	case !t.agent && t.outcome == "":
 		return "no GenAI or OpenInference span"
 	case float64(len(run.Calls)) < jsonstream.Scalar(t.attempts).Amount():

@@ -1,4 +1,4 @@
-package otlp
+package traces
 
 import (
 	"cmp"

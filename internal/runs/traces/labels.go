@@ -1,4 +1,4 @@
-package otlp
+package traces
 
 import (
 	"math"
@@ -17,18 +17,12 @@ type label struct {
 const rootRank, resourceRank = 0, math.MaxUint64
 
 func namesModel(key string) bool {
-	return key == "gen_ai.request.model" || key == "llm.model_name" || key == "ai.model.id"
+	return key == "gen_ai.request.model" || key == "llm.model_name" || key == "ai.model.id" || key == "mlflow.llm.model"
 }
 
-func (c *Collector) takeLabel(a *attributes, key, value string) {
-	if value == "" {
-		return
-	}
-	if namesModel(key) {
-		a.labels = append(a.labels, label{column: runs.ModelColumn, value: value})
-	}
-	if c.set.Wants(key) {
-		a.labels = append(a.labels, label{column: key, value: value})
+func (a *attributes) addModel(model string) {
+	if model != "" {
+		a.labels = append(a.labels, label{column: runs.ModelColumn, value: model})
 	}
 }
 

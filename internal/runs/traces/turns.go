@@ -1,4 +1,4 @@
-package otlp
+package traces
 
 import "github.com/agentodds/agentodds/internal/runs"
 

@@ -1,6 +1,7 @@
-// Package otlp turns OTLP/JSON spans into runs, one for each trace. Spans may
-// come in any order and from several files, so nothing is a run until Finish.
-package otlp
+// Package traces turns spans into runs, one for each trace. A Parser reads them in
+// any of their shapes, and a Collector gathers them. Spans may come in any order
+// and from several files, so nothing is a run until Finish.
+package traces
 
 import (
 	"cmp"
@@ -23,17 +24,22 @@ type Options struct {
 	Judge                           words.Judge
 }
 
+func (o Options) taskKey() string    { return cmp.Or(o.TaskAttribute, runs.AttrTask) }
+func (o Options) outcomeKey() string { return cmp.Or(o.OutcomeAttribute, runs.AttrOutcome) }
+
 // Collector gathers spans by trace.
 type Collector struct {
-	set                 *runs.Set
-	options             Options
-	taskKey, outcomeKey string
+	set     *runs.Set
+	options Options
 
 	traces map[string]*trace
 	order  []*trace
 	// recent holds the traces that the document being read has added to.
 	recent []*trace
-	logs   map[string]logged // by trace
+	// ofResource holds those that the resource being read has added to.
+	ofResource []*trace
+	logs       map[string]logged // by trace
+	halves     halves
 
 	keys       map[string]bool
 	evaluation string
@@ -44,9 +50,7 @@ type Collector struct {
 func NewCollector(set *runs.Set, options Options) *Collector {
 	return &Collector{
 		set: set, options: options,
-		taskKey:    cmp.Or(options.TaskAttribute, runs.AttrTask),
-		outcomeKey: cmp.Or(options.OutcomeAttribute, runs.AttrOutcome),
-		traces:     map[string]*trace{}, keys: map[string]bool{}, logs: map[string]logged{},
+		traces: map[string]*trace{}, keys: map[string]bool{}, logs: map[string]logged{},
 	}
 }
 
@@ -60,6 +64,7 @@ func (c *Collector) EndDocument() {
 		}
 	}
 	c.recent = c.recent[:0]
+	c.ofResource = c.ofResource[:0]
 }
 
 // CutOff says that the document being read ends too soon. The trace that was
@@ -71,38 +76,63 @@ func (c *Collector) CutOff() {
 	c.EndDocument()
 }
 
-func (c *Collector) add(f *fields, source string) (*trace, error) {
-	if f.trace == "" {
-		return nil, errors.New("a span has no trace id")
+func (c *Collector) add(f *fields) {
+	t := c.trace(f.trace, f.source)
+	if n := len(c.ofResource); n == 0 || c.ofResource[n-1] != t {
+		c.ofResource = append(c.ofResource, t)
 	}
-	kind, err := words.Kind(f.kind)
-	if err != nil {
-		return nil, err
-	}
-	t := c.trace(traceName(f.trace), source)
 	s := span{
-		id: spanKey(f.id), parent: spanKey(f.parent), start: nanoseconds(f.start), end: nanoseconds(f.end),
+		id: f.id, parent: f.parent, start: f.start, end: f.end,
 		isCall: f.isCall(), isMCP: f.isMCPCall(), isModel: f.isModel() && !f.isCall(), isAgent: f.isAgent(),
 	}
 	s.Failed = f.failed || words.IsError(f.errorType)
 	s.Tokens = float32(min(f.tokens(), math.MaxFloat32))
-	s.Cost = float32(f.cost)
+	s.Cost = float32(min(cmp.Or(f.cost, f.inputCost+f.outputCost), math.MaxFloat32))
 	if s.isAgent {
 		s.Tool = c.set.Intern(f.name)
 	}
 	if s.isCall {
 		s.Tool = c.set.Intern(f.toolName())
 		s.callID = f.callKey()
-		s.Arguments = runs.ArgumentsOf(f.arguments)
+		s.Arguments = f.arguments
 		s.Step = uint32(c.set.Intern(f.step))
 		s.Number = uint16(min(jsonstream.Scalar(f.number).Amount(), math.MaxUint16))
-		s.Kind = kind
+		s.Kind = f.recovery
 	}
 	if s.isCall && s.Failed {
 		s.Message = c.messageOf(f)
 	}
-	t.add(s, f.attributes)
-	return t, nil
+	t.add(s, &f.attributes)
+}
+
+// endResource gives the traces of a resource what their spans do not say.
+func (c *Collector) endResource(resource *attributes) {
+	for _, t := range c.ofResource {
+		t.inherit(resource)
+		t.addLabels(resource.labels, resourceRank)
+	}
+	c.ofResource = c.ofResource[:0]
+}
+
+// describe takes in what a record says of a trace as a whole, which counts as its root's word.
+func (c *Collector) describe(name, source string, a *attributes) {
+	t := c.trace(name, source)
+	t.agent = t.agent || a.agent
+	t.task = cmp.Or(a.task, t.task)
+	t.addLabels(a.labels, rootRank)
+	if a.outcome != "" {
+		t.outcome = a.outcome
+		t.outcomeRank = math.MaxUint64
+	}
+}
+
+// mostKeys bounds the attribute names that are remembered for suggestions.
+const mostKeys = 1000
+
+func (c *Collector) noteKey(key string) {
+	if len(c.keys) < mostKeys || key == c.options.taskKey() || key == c.options.outcomeKey() {
+		c.keys[key] = true
+	}
 }
 
 func (c *Collector) messageOf(f *fields) (message runs.Message) {
@@ -134,6 +164,7 @@ func (c *Collector) trace(name, source string) *trace {
 
 // Finish adds a run to the set for each trace.
 func (c *Collector) Finish() error {
+	c.addLoneHalves()
 	c.joinLogs()
 	if len(c.order) == 0 {
 		return nil
@@ -153,16 +184,20 @@ func (c *Collector) Finish() error {
 	if c.repeats > 0 {
 		c.set.Warn("%d spans appear more than once, and count once.", c.repeats)
 	}
+	return nil
+}
+
+// WarnOfNoOutcomes says how to give the traces outcomes, if none has one.
+func (c *Collector) WarnOfNoOutcomes() {
 	switch {
-	case c.keys[c.outcomeKey]:
+	case len(c.order) == 0, c.keys[c.options.outcomeKey()], slices.ContainsFunc(c.order, func(t *trace) bool { return t.outcome != "" }):
 	case c.evaluation != "":
 		c.set.Warn("The files hold evaluation results. To take one as the outcome, add --outcome-attr %s.",
 			words.Quote(c.evaluation))
 	default:
 		c.set.Warn("Spans have no standard attribute for the task or its outcome. " +
-			"Name yours with --task-attr and --outcome-attr.")
+			"Name yours with --task-attr and --outcome-attr, or add a table of outcomes by trace id.")
 	}
-	return nil
 }
 
 func (c *Collector) checkFound(flag, key string) error {

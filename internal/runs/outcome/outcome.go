@@ -1,0 +1,189 @@
+// Package outcome reads the results that benchmark harnesses write, and gives
+// each to its run, where that run's calls are in another file.
+package outcome
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/words"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// A Result is how one run ended, as a harness tells it. Making one touches nothing that is shared.
+type Result struct {
+	// id is the harness's name for the run, and copyKey is the same in each copy of its result.
+	id, copyKey, task string
+	outcome           runs.Outcome
+	// rewards give the outcome where there are any.
+	rewards []reward
+	// stopped says that the agent did not come to its own end, and failure why.
+	stopped               bool
+	failure               string
+	model, agent, prompt  string
+	tokens, cost, seconds float64
+	scope                 scope
+}
+
+type reward struct{ name, value string }
+
+// scope is what a result is part of.
+type scope uint8
+
+const (
+	alone     scope = iota
+	ownFolder       // a trial, whose logs lie beside or below its file
+	summary         // a list of instances
+	detail          // the report of one instance, which a summary may repeat
+)
+
+func succeededIf(passed bool) runs.Outcome {
+	if passed {
+		return runs.Succeeded
+	}
+	return runs.Failed
+}
+
+// Options say how to judge a reward, and which of several.
+type Options struct {
+	Judge  words.Judge
+	Scorer string
+}
+
+// A Book holds results until all files are read.
+type Book struct {
+	set     *runs.Set
+	options Options
+	entries []*entry
+	copies  map[string]*entry
+}
+
+type entry struct {
+	run    *runs.Run
+	scope  scope
+	prompt string
+	// folder is that of its trial's own file, if it has one.
+	folder string
+}
+
+// NewBook returns a Book that adds its runs to set.
+func NewBook(set *runs.Set, options Options) *Book {
+	return &Book{set: set, options: options, copies: map[string]*entry{}}
+}
+
+// Add takes in a result. inList says that its file holds those of other runs too.
+func (b *Book) Add(r Result, source string, inList bool) error {
+	e := b.copies[r.copyKey]
+	if e == nil {
+		run, err := b.newRun(r, source)
+		if err != nil {
+			return err
+		}
+		e = &entry{run: run, scope: r.scope, prompt: r.prompt}
+		b.entries = append(b.entries, e)
+	}
+	if r.copyKey != "" {
+		b.copies[r.copyKey] = e
+	}
+	if r.scope == ownFolder && !inList {
+		e.folder = filepath.Dir(source)
+	}
+	return nil
+}
+
+func (b *Book) newRun(r Result, source string) (*runs.Run, error) {
+	run := &runs.Run{
+		Source: source, Name: "task " + r.task, ID: r.id, Task: r.task, Anonymous: r.id == "", Outcome: r.outcome,
+		Tokens: r.tokens, Cost: r.cost, Currency: runs.Dollars, Seconds: r.seconds, Message: b.set.Message(r.failure),
+	}
+	if r.id != "" {
+		run.Name = "trial " + r.id
+	}
+	b.set.Label(run, runs.ModelColumn, r.model)
+	b.set.Label(run, agentColumn, r.agent)
+	var err error
+	if len(r.rewards) > 0 {
+		run.Outcome, err = b.judge(r.rewards)
+	}
+	if r.stopped {
+		run.Abort()
+	}
+	return run, err
+}
+
+const agentColumn = "agent"
+
+// judge goes by the reward that the user has named, or else by the one called "reward", or else by the first.
+func (b *Book) judge(rewards []reward) (runs.Outcome, error) {
+	var names []string
+	for _, r := range rewards {
+		if r.name == cmp.Or(b.options.Scorer, "reward") {
+			return b.options.Judge.Outcome(r.value)
+		}
+		names = append(names, words.Quote(r.name))
+	}
+	switch {
+	case b.options.Scorer != "":
+		return runs.NoOutcome, fmt.Errorf("--scorer: the trial has no reward %s, only %s", words.Quote(b.options.Scorer), text.List(names, "and"))
+	case len(rewards) > 1:
+		b.set.Warn("The trials have the rewards %s, and the first gives the outcome. Pick another with --scorer.", text.List(names, "and"))
+	}
+	return b.options.Judge.Outcome(rewards[0].value)
+}
+
+// Finish adds the runs to the set, and then joins the outcomes in it, a plain table's too, to their runs.
+// It reports whether any was joined.
+func (b *Book) Finish() (joined bool) {
+	b.dropRepeatedDetails()
+	b.labelPrompts()
+	for _, e := range b.entries {
+		b.set.Add(e.run)
+	}
+	return b.join()
+}
+
+// dropRepeatedDetails removes each instance's own report that a summary tells of too.
+func (b *Book) dropRepeatedDetails() {
+	type instance struct {
+		task   string
+		passed bool
+	}
+	of := func(e *entry) instance { return instance{e.run.Task, e.run.Outcome == runs.Succeeded} }
+	listed := map[instance]int{}
+	for _, e := range b.entries {
+		if e.scope == summary {
+			listed[of(e)]++
+		}
+	}
+	b.entries = slices.DeleteFunc(b.entries, func(e *entry) bool {
+		isRepeat := e.scope == detail && listed[of(e)] > 0
+		if isRepeat {
+			listed[of(e)]--
+		}
+		return isRepeat
+	})
+}
+
+// labelPrompts makes an agent of each model with each prompt, where there are several prompts.
+func (b *Book) labelPrompts() {
+	prompts := map[string]bool{}
+	for _, e := range b.entries {
+		prompts[e.prompt] = true
+	}
+	delete(prompts, "")
+	modelOf := b.set.Column(runs.ModelColumn)
+	for _, e := range b.entries {
+		if e.prompt == "" {
+			continue
+		}
+		model := modelOf(e.run)
+		b.set.Label(e.run, "provider", model)
+		b.set.Label(e.run, "prompt", e.prompt)
+		if len(prompts) > 1 {
+			b.set.Label(e.run, agentColumn, model+" with "+e.prompt)
+		}
+	}
+}

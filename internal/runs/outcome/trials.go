@@ -1,0 +1,74 @@
+package outcome
+
+import "github.com/agentodds/agentodds/internal/runs/node"
+
+// IsHarbor reports whether a record is the result of a trial of Harbor's, or of a whole job.
+func IsHarbor(o node.Object) bool {
+	return o.Has("trial_name") && o.Has("task_name") && o.Has("verifier_result", "exception_info", "agent_info") || o.Has("n_total_trials")
+}
+
+// Harbor reads such a record. A trial that crashed has no reward, and so no outcome.
+func Harbor(o node.Object) (results []Result) {
+	if o.Has("trial_name") {
+		return []Result{harborTrial(o)}
+	}
+	for trial := range o.Get("trial_results").Objects() {
+		results = append(results, harborTrial(trial))
+	}
+	return results
+}
+
+func harborTrial(o node.Object) Result {
+	used, times := o.Get("agent_result").Object(), o.Get("agent_execution").Object()
+	r := trialOf(o)
+	r.task = o.Text("task_name")
+	r.agent = o.Text("agent_info.name")
+	r.model = o.Text("config.agent.model_name", "agent_info.model_info.name")
+	r.tokens = used.Get("n_input_tokens").Amount() + used.Get("n_output_tokens").Amount()
+	r.cost = used.Get("cost_usd").Amount()
+	r.seconds = times.Get("started_at").Instant().SecondsTo(times.Get("finished_at").Instant())
+	r.failure = o.Text("exception_info.exception_type")
+	r.stopped = o.Get("exception_info").IsSet()
+	verified := o.Get("verifier_result").Object()
+	for _, m := range verified.Get("rewards").Object() {
+		r.rewards = append(r.rewards, reward{m.Name, m.Value.Text()})
+	}
+	if only := verified.Text("reward"); only != "" {
+		r.rewards = append(r.rewards, reward{"reward", only})
+	}
+	return r
+}
+
+// trialOf names a trial. Its job's file and its own both have its result.
+func trialOf(o node.Object) Result {
+	name := o.Text("trial_name")
+	r := Result{id: name, scope: ownFolder}
+	if id := o.Text("id"); id != "" {
+		r.copyKey = id + " " + name
+	}
+	return r
+}
+
+// IsTerminalBench reports whether a record is the result of a trial of Terminal-Bench 1.
+func IsTerminalBench(o node.Object) bool { return o.Has("is_resolved") && o.Has("task_id") }
+
+// TerminalBench reads such a record. Its harness counts a trial with no verdict as failed.
+func TerminalBench(o node.Object) []Result {
+	r := trialOf(o)
+	r.task = o.Text("task_id")
+	r.outcome = succeededIf(o.Get("is_resolved").IsTrue())
+	r.tokens = o.Get("total_input_tokens").Amount() + o.Get("total_output_tokens").Amount()
+	r.seconds = o.Get("agent_started_at").Instant().SecondsTo(o.Get("agent_ended_at").Instant())
+	switch mode := o.Text("failure_mode"); mode {
+	case "", "unset", "none":
+	case "test_timeout", "parse_error": // of the tests, once the agent was done
+		r.failure = mode
+	default:
+		r.failure = mode
+		r.stopped = true
+	}
+	return []Result{r}
+}
+
+// IsTrial reports whether a record is the result of one trial, of a harness that gives each a folder.
+func IsTrial(o node.Object) bool { return o.Has("trial_name") && (IsHarbor(o) || IsTerminalBench(o)) }

@@ -1,0 +1,142 @@
+package read
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/node"
+	"github.com/agentodds/agentodds/internal/runs/table"
+	"github.com/agentodds/agentodds/internal/runs/talk"
+	"github.com/agentodds/agentodds/internal/runs/words"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// conversations holds those that more may be added to, and what is known of those that have ended.
+type conversations struct {
+	open     []*conversation
+	byThread map[string]*conversation
+	// folder is the one whose files are being read as one conversation, if any.
+	folder string
+
+	usedRule, usedUsualRule bool
+	// beginnings holds the id of each one's first call.
+	beginnings map[string]bool
+	repeats    []*runs.Run
+}
+
+type conversation struct {
+	*talk.Conversation
+	run *runs.Run
+}
+
+type adapter func(node.Object, talk.Rule) *talk.Part
+
+func (r *reader) rule() talk.Rule { return talk.Rule{Pattern: r.options.ErrorPattern} }
+
+// runBy is for a format with a record for each run, whose other keys are read as a table's.
+func runBy(read adapter) func(*parser, node.Object) error {
+	return func(p *parser, record node.Object) error {
+		part, keys, line := read(record, p.file.rule()), record.Flat(table.MostNesting), p.stream.Line()
+		if talk.IsOneRequest(record) {
+			keys = slices.DeleteFunc(keys, func(m node.Member) bool { return m.Name == "cost" })
+		}
+		return p.then(func() error { return p.file.addWhole(part, keys, line) })
+	}
+}
+
+func (f *jsonFile) addWhole(part *talk.Part, keys node.Object, line int) error {
+	run, outcomeKey, err := f.margin.Run(line, keys)
+	if err != nil {
+		return err
+	}
+	if outcomeKey != "" {
+		f.note("the outcome from " + words.Quote(outcomeKey))
+	}
+	if run.Task == "" && part.Input != "" {
+		run.Task = runs.InputTask + part.Input
+	}
+	f.addPart(part, run)
+	if f.talk.folder == "" {
+		f.endConversations()
+	}
+	return nil
+}
+
+// logBy is for a format with a record for each thing that happened.
+func logBy(read adapter) func(*parser, node.Object) error {
+	return func(p *parser, record node.Object) error {
+		part := read(record, p.file.rule())
+		p.thenSurely(func() { p.file.addPart(part, nil) })
+		return nil
+	}
+}
+
+// addPart starts a conversation if the part's is not open. run is nil for one that is known only by its log.
+func (f *jsonFile) addPart(part *talk.Part, run *runs.Run) {
+	c := f.talk.byThread[part.Thread]
+	if c == nil {
+		c = &conversation{talk.NewConversation(f.set), cmp.Or(run, &runs.Run{Source: f.source})}
+		f.talk.open = append(f.talk.open, c)
+		f.talk.byThread[part.Thread] = c
+	}
+	c.Add(part)
+	f.noteRule(part)
+	f.talk.usedUsualRule = f.talk.usedUsualRule || part.UsedRule && f.options.ErrorPattern == nil
+}
+
+func (f *jsonFile) noteRule(part *talk.Part) {
+	switch {
+	case !part.UsedRule:
+		return
+	case f.options.ErrorPattern != nil:
+		f.note("errors found in the text by --error-pattern")
+	default:
+		f.note("errors read from the text")
+	}
+	f.talk.usedRule = true
+}
+
+// endConversations adds those that are open to the set.
+func (r *reader) endConversations() {
+	for _, c := range r.talk.open {
+		if c.run.Name == "" {
+			c.run.ID = c.ID
+			c.run.Anonymous = c.ID == ""
+			c.run.Name = "log " + cmp.Or(c.ID, filepath.Base(cmp.Or(r.talk.folder, c.run.Source)))
+		}
+		c.Fill(c.run)
+		r.set.Add(c.run)
+		r.talk.noteBeginning(c)
+	}
+	r.talk.open = nil
+	clear(r.talk.byThread)
+}
+
+// noteBeginning goes only by an id that is long enough to have been drawn at random. A run with an outcome is a trial.
+func (all *conversations) noteBeginning(c *conversation) {
+	const shortestRandom = 20
+	id := c.FirstCallID()
+	if len(id) < shortestRandom || c.run.Outcome != runs.NoOutcome {
+		return
+	}
+	if all.beginnings[id] {
+		all.repeats = append(all.repeats, c.run)
+	}
+	all.beginnings[id] = true
+}
+
+func (r *reader) warnOfConversations() {
+	if r.talk.usedUsualRule {
+		r.set.Warn("These records do not flag every error, so errors were read from the text: %s. To use a rule of your own, add --error-pattern REGEXP.", talk.RuleInWords)
+	}
+	if r.options.ErrorPattern != nil && !r.talk.usedRule {
+		r.set.Warn("--error-pattern is not used: it is for conversations whose errors show only in their text, and these records flag theirs or have no results.")
+	}
+	if repeats := r.talk.repeats; len(repeats) > 0 {
+		r.set.Warn("%s with the same call as an earlier one, such as %s. A log that was resumed, or saved at each step, does that, and the calls that they share count again.",
+			numfmt.Plural(len(repeats), "conversation begins", "conversations begin"), text.Clean(repeats[0].Label()))
+	}
+}

@@ -1,0 +1,138 @@
+package read
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/runs/node"
+	"github.com/agentodds/agentodds/internal/runs/outcome"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// Harnesses and agents keep much beside their records: settings, patches, the output of
+// tests, and the same calls again. Where the user names a folder, those are passed over.
+
+// arrange picks the files to read, and puts the pieces of each conversation in order.
+func arrange(inputs []input) []input {
+	trials := trialsAmong(inputs)
+	var kept []input
+	for _, in := range inputs {
+		folder := trials.folderOf(in.name)
+		switch {
+		case in.within == "":
+		case isByProduct(in), folder == "" && trials.jobs[filepath.Dir(in.name)] && isJobSetting(in.name):
+			continue
+		case folder == "", isResultFile(in.name) && filepath.Dir(in.name) == folder, isTrajectory(in.name):
+		case trials.hasTrajectory[folder], !mayBeAgentLog(strings.TrimPrefix(in.name, folder)):
+			continue
+		default:
+			in.logsOnly = true
+		}
+		kept = append(kept, in)
+	}
+	sortPieces(kept)
+	return kept
+}
+
+// trials are the folders of Harbor's and Terminal-Bench's trials.
+type trials struct {
+	// hasTrajectory has an entry for each.
+	hasTrajectory map[string]bool
+	// jobs are the folders above them, up to two levels.
+	jobs map[string]bool
+}
+
+func trialsAmong(inputs []input) trials {
+	t := trials{map[string]bool{}, map[string]bool{}}
+	for _, in := range inputs {
+		if folder := filepath.Dir(in.name); in.within != "" && isResultFile(in.name) && isTrialResult(in) {
+			t.hasTrajectory[folder] = false
+			t.jobs[filepath.Dir(folder)] = true
+			t.jobs[filepath.Dir(filepath.Dir(folder))] = true
+		}
+	}
+	for _, in := range inputs {
+		if folder := t.folderOf(in.name); folder != "" && isTrajectory(in.name) {
+			t.hasTrajectory[folder] = true
+		}
+	}
+	return t
+}
+
+// folderOf is the folder of the trial that a file is part of, or "".
+func (t trials) folderOf(name string) string {
+	return outcome.FolderAbove(name, func(folder string) bool {
+		_, isTrial := t.hasTrajectory[folder]
+		return isTrial
+	})
+}
+
+func isResultFile(name string) bool {
+	return filepath.Base(name) == "result.json" || filepath.Base(name) == "results.json"
+}
+
+func isTrialResult(in input) bool {
+	const headBytes = 4 << 20
+	file, err := in.open()
+	if err != nil {
+		return false // it is opened again, to say so
+	}
+	defer func() { _ = file.Close() }()
+	head, _ := io.ReadAll(io.LimitReader(text.Decode(file), headBytes))
+	return outcome.IsTrial(node.Value(bytes.TrimSpace(head)).Object())
+}
+
+func isJobSetting(name string) bool {
+	return slices.Contains([]string{"config.json", "lock.json", "run_metadata.json", "tb.lock"}, filepath.Base(name))
+}
+
+// isTrajectory is true of a trial's own, and of those that continue it.
+func isTrajectory(name string) bool {
+	matches, _ := filepath.Match("trajectory*.json", filepath.Base(name)) // the pattern is sound
+	return matches && filepath.Base(filepath.Dir(name)) == "agent"
+}
+
+// mayBeAgentLog is given a path within a trial. An episode's files hold all the messages so far.
+func mayBeAgentLog(path string) bool {
+	parts := strings.Split(strings.TrimPrefix(filepath.ToSlash(path), "/"), "/")
+	isEpisode := func(part string) bool { return strings.HasPrefix(part, "episode-") }
+	return (parts[0] == "agent" || parts[0] == "agent-logs") && !slices.ContainsFunc(parts, isEpisode)
+}
+
+func isByProduct(in input) bool {
+	parts := strings.Split(filepath.ToSlash(in.relativeName()), "/")
+	base := parts[len(parts)-1]
+	return slices.Contains(parts, "tool-results") || slices.Contains(parts, "llm_completions") ||
+		slices.Contains([]string{".diff", ".patch", ".sh", ".py"}, filepath.Ext(base)) ||
+		slices.Contains([]string{"test_output.txt", "run_instance.log", "job.log", "run.log"}, base) || strings.HasSuffix(base, ".meta.json")
+}
+
+// conversationFolder is the folder of the one conversation that a file is a piece of, or "".
+// OpenHands keeps a file for each event, and Harbor one for each stretch of a trajectory.
+func conversationFolder(name string) string {
+	if eventFile.MatchString(filepath.ToSlash(name)) || isTrajectory(name) {
+		return filepath.Dir(filepath.Dir(name))
+	}
+	return ""
+}
+
+var eventFile = regexp.MustCompile(`(^|/)events/(\d+|event-\d+-[^/]*)\.json$`)
+
+// sortPieces puts 2.json before 10.json, and a trajectory before its continuations.
+func sortPieces(inputs []input) {
+	for start := 0; start < len(inputs); {
+		folder, end := conversationFolder(inputs[start].name), start+1
+		for folder != "" && end < len(inputs) && conversationFolder(inputs[end].name) == folder {
+			end++
+		}
+		slices.SortStableFunc(inputs[start:end], func(a, b input) int {
+			return cmp.Or(len(a.name)-len(b.name), strings.Compare(a.name, b.name))
+		})
+		start = end
+	}
+}

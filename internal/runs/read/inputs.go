@@ -1,0 +1,185 @@
+package read
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// input is one file to read, on disk or in an archive.
+type input struct {
+	name string
+	open func() (io.ReadCloser, error)
+	size int64
+	// within is the folder or the archive that was named in its place, if any.
+	within    string
+	inArchive bool
+	// logsOnly says that it is no table, whatever it looks like.
+	logsOnly bool
+}
+
+func fileInput(path string, size int64) input {
+	return input{name: text.Clean(path), size: size, open: func() (io.ReadCloser, error) {
+		file, err := os.Open(path)
+		return file, errors.Unwrap(err) // the caller names the file
+	}}
+}
+
+// list expands folders, and passes over a file that is named twice.
+func (r *reader) list(paths []string) ([]input, error) {
+	var inputs []input
+	seen := map[string]bool{}
+	add := func(path string, in input) {
+		identity, _ := filepath.Abs(path)
+		if target, err := filepath.EvalSymlinks(identity); err == nil {
+			identity = target
+		}
+		if seen[identity] {
+			r.set.Warn("%s is named twice, and is read once.", in.name)
+			return
+		}
+		seen[identity] = true
+		inputs = append(inputs, in)
+	}
+	for _, path := range paths {
+		if path == "-" {
+			add(path, input{name: "stdin", open: func() (io.ReadCloser, error) { return io.NopCloser(r.options.Stdin), nil }})
+			continue
+		}
+		info, err := os.Stat(path)
+		if err == nil && info.IsDir() {
+			err = walk(path, add)
+		} else if err == nil {
+			add(path, fileInput(path, info.Size()))
+		}
+		if err != nil {
+			return nil, plainPathError(err)
+		}
+	}
+	return inputs, nil
+}
+
+// walk finds the files in a folder and below it, but for hidden ones and τ²-bench's artifacts.
+func walk(folder string, add func(string, input)) error {
+	root := folder + string(filepath.Separator) // so that a link to a folder is followed
+	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		switch hidden := err == nil && path != root && isHidden(entry.Name()); {
+		case err == nil && entry.IsDir() && (hidden || isTau2Artifacts(path)):
+			return filepath.SkipDir
+		case hidden || err != nil:
+			return err
+		}
+		info, err := os.Stat(path)
+		if err == nil && info.Mode().IsRegular() {
+			in := fileInput(path, info.Size())
+			in.within = text.Clean(filepath.Clean(folder))
+			add(path, in)
+		}
+		if errors.Is(err, fs.ErrNotExist) { // a link to nothing
+			return nil
+		}
+		return err
+	})
+}
+
+func isHidden(name string) bool { return strings.HasPrefix(name, ".") || name == "__MACOSX" }
+
+func plainPathError(err error) error {
+	var path *fs.PathError
+	if errors.As(err, &path) {
+		return fmt.Errorf("%s: %w", text.Clean(path.Path), path.Err)
+	}
+	return err
+}
+
+// readInputs reads the named files, or those of one archive.
+func (r *reader) readInputs(inputs []input) error {
+	inputs = arrange(inputs)
+	for _, in := range inputs {
+		if !in.inArchive {
+			r.total += in.size
+		}
+	}
+	for _, in := range inputs {
+		if folder := conversationFolder(in.name); folder == "" || folder != r.talk.folder {
+			r.endConversations()
+			r.talk.folder = folder
+		}
+		switch err := r.readInput(in); {
+		case err == nil:
+		case r.ctx.Err() == nil && in.maySkip(err):
+			r.skip(in, err)
+		case in.inArchive:
+			return fmt.Errorf("%s: %w", in.relativeName(), err)
+		default:
+			return fmt.Errorf("%s: %w", in.name, err)
+		}
+	}
+	r.endConversations()
+	return nil
+}
+
+func (in input) relativeName() string {
+	return strings.TrimPrefix(in.name, in.within+string(filepath.Separator))
+}
+
+func (r *reader) readInput(in input) error {
+	if err := r.ctx.Err(); err != nil {
+		return err
+	}
+	opened, err := in.open()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = opened.Close() }()
+	r.logsOnly = in.logsOnly
+	if in.inArchive {
+		return r.readStream(opened, in.name, nil)
+	}
+	r.budget = budget{}
+	file, _ := opened.(*os.File)
+	return r.readStream(meter{opened, r}, in.name, file)
+}
+
+// maySkip reports whether the error shows no more than that a file which nobody named holds no runs.
+func (in input) maySkip(err error) bool {
+	switch {
+	case in.within == "", errors.Is(err, errUnpacksTooFar):
+		return false
+	case in.logsOnly, errors.Is(err, ErrUnknownFormat):
+		return true
+	}
+	return errors.As(err, new(textError)) && !slices.Contains(tableEndings, strings.ToLower(filepath.Ext(in.name)))
+}
+
+var tableEndings = []string{".csv", ".tsv", ".gz", ".zst"}
+
+func (r *reader) skip(in input, err error) {
+	switch {
+	case in.logsOnly:
+	case errors.Is(err, ErrUnknownFormat):
+		r.skipped = append(r.skipped, in.name)
+	default:
+		r.set.Warn("%s was skipped: %v.", in.name, err)
+	}
+}
+
+func (r *reader) warnOfSkipped() {
+	const mostNamed = 3
+	if len(r.skipped) > mostNamed {
+		r.set.Warn("%s files were skipped, since they hold no runs in a known format: %s and others. To see why, name one alone.",
+			numfmt.Count(len(r.skipped)), strings.Join(r.skipped[:mostNamed], ", "))
+		return
+	}
+	for _, name := range r.skipped {
+		r.set.Warn("%s was skipped: it holds no runs in a known format.", name)
+	}
+}
