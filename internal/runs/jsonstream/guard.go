@@ -83,17 +83,12 @@ func replace(data []byte) ([]byte, int) {
 // scan follows strings and brackets through data. It stops before a byte that
 // may start NaN or Infinity, and returns how far it came.
 func (g *guard) scan(data []byte) int {
-	inString, escaped := g.inString, g.escaped
-	defer func() { g.inString, g.escaped = inString, escaped }()
-	for i, c := range data {
-		switch {
-		case escaped:
-			escaped = false
+	for i := g.passString(data, 0); i < len(data); i++ {
+		switch c := data[i]; {
 		case !notable[c]:
 		case c == '"':
-			inString = !inString
-		case inString:
-			escaped = c == '\\'
+			g.inString = true
+			i = g.passString(data, i+1) - 1
 		case c == '{' || c == '[':
 			g.depth++
 			if g.depth > MaxDepth {
@@ -109,4 +104,31 @@ func (g *guard) scan(data []byte) int {
 	return len(data)
 }
 
-var notable = [256]bool{'"': true, '\\': true, '{': true, '}': true, '[': true, ']': true, 'N': true, 'I': true, '-': true}
+var notable = [256]bool{'"': true, '{': true, '}': true, '[': true, ']': true, 'N': true, 'I': true, '-': true}
+
+// passString returns where the open string ends, if one is open at from, or else the end of data.
+func (g *guard) passString(data []byte, from int) int {
+	if g.escaped && from < len(data) {
+		g.escaped = false
+		from++
+	}
+	for g.inString {
+		length := bytes.IndexByte(data[from:], '"')
+		if length < 0 {
+			g.escaped = g.escaped || endsInEscape(data[from:])
+			return len(data)
+		}
+		g.inString = endsInEscape(data[from : from+length])
+		from += length + 1
+	}
+	return from
+}
+
+// endsInEscape reports whether text ends in an odd number of backslashes.
+func endsInEscape(text []byte) bool {
+	odd := false
+	for i := len(text) - 1; i >= 0 && text[i] == '\\'; i-- {
+		odd = !odd
+	}
+	return odd
+}

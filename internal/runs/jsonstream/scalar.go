@@ -50,15 +50,8 @@ func (s *Stream) text() (string, error) {
 
 // Text is Scalar for a value that has been read.
 func (s *Stream) Text(raw []byte) string {
-	if len(raw) == 0 || raw[0] == '{' || raw[0] == '[' || raw[0] == 'n' {
-		return ""
-	}
-	if raw[0] == '"' && bytes.IndexByte(raw, '\\') >= 0 {
-		raw, _ = jsontext.AppendUnquote(nil, raw) // bad UTF-8 becomes U+FFFD
-	} else if raw[0] == '"' {
-		raw = raw[1 : len(raw)-1]
-	}
 	const longestKept = 64
+	raw = Unquoted(raw)
 	if s.recent == nil || len(raw) > longestKept {
 		return string(raw)
 	}
@@ -67,4 +60,18 @@ func (s *Stream) Text(raw []byte) string {
 		*slot = string(raw)
 	}
 	return *slot
+}
+
+// Unquoted is Text for a value that seldom comes again. It may share raw's bytes.
+func Unquoted(raw []byte) []byte {
+	switch {
+	case len(raw) == 0 || raw[0] == '{' || raw[0] == '[' || raw[0] == 'n':
+		return nil
+	case raw[0] != '"':
+		return raw
+	case bytes.IndexByte(raw, '\\') >= 0:
+		text, _ := jsontext.AppendUnquote(nil, raw) // bad UTF-8 becomes U+FFFD
+		return text
+	}
+	return raw[1 : len(raw)-1]
 }

@@ -52,6 +52,19 @@ func readAs[T any](s *jsonstream.Stream, into *T, convert func(string) T) error 
 	return err
 }
 
+// readSpanKey and readTime are readAs without the allocation.
+func readSpanKey(s *jsonstream.Stream, into *uint64) error {
+	raw, err := s.ReadValue()
+	*into = spanKey(string(jsonstream.Unquoted(raw)))
+	return err
+}
+
+func readTime(s *jsonstream.Stream, into *uint64) error {
+	raw, err := s.ReadValue()
+	*into = nanoseconds(string(jsonstream.Unquoted(raw)))
+	return err
+}
+
 func readText(s *jsonstream.Stream, into *string) error {
 	value, err := s.Scalar()
 	*into = string(value)
@@ -63,13 +76,13 @@ func (p *Parser) readField(s *jsonstream.Stream, name string, f *fields) error {
 	case "traceId", "trace_id":
 		return readAs(s, &f.trace, traceName)
 	case "spanId", "span_id":
-		return readAs(s, &f.id, spanKey)
+		return readSpanKey(s, &f.id)
 	case "parentSpanId", "parent_span_id":
-		return readAs(s, &f.parent, spanKey)
+		return readSpanKey(s, &f.parent)
 	case "startTimeUnixNano", "start_time_unix_nano":
-		return readAs(s, &f.start, nanoseconds)
+		return readTime(s, &f.start)
 	case "endTimeUnixNano", "end_time_unix_nano":
-		return readAs(s, &f.end, nanoseconds)
+		return readTime(s, &f.end)
 	case "name":
 		return readText(s, &f.name)
 	case "attributes":

@@ -37,7 +37,7 @@ func splitPair(pair node.Object) (key, value node.Value) {
 }
 
 // splitPlainPair is splitPair for sound JSON of the form {"key": "a", "value": {"type": b}}, with
-// no escapes. That is most of a file of spans, which is read half as fast again for this short cut.
+// no escapes. That is most of a file of spans, and needs no second pass of the decoder.
 func splitPlainPair(pair []byte) (key, value []byte, isPlain bool) {
 	c := cursor{rest: pair, ok: bytes.IndexByte(pair, '\\') < 0}
 	c.pass("{", `"key"`, ":")
