@@ -72,7 +72,7 @@ func toolName(name string) string { return text.Shorten(cmp.Or(name, "(no name)"
 func Of(o *observe.Figures) []Finding {
 	all := slices.Concat(silentFailures(o), stubbornTasks(o), worstErrors(o), worstTool(o), loops(o))
 	slices.SortStableFunc(all, func(a, b Finding) int { return b.FailedRuns - a.FailedRuns })
-	return slices.Concat(all, bestCap(o), unknownOutcomes(o))
+	return slices.Concat(all, ofCallsAlone(o), bestCap(o), unknownOutcomes(o))
 }
 
 // Section is the headline and the findings, as the commands print them.

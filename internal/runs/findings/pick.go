@@ -28,10 +28,13 @@ const (
 	sometimesTasks
 	withoutOutcome
 	looping
+	stuck
+	withAnyError
 	withError
 	withTool
 	ofTask
 	overCap
+	costliest
 )
 
 // TaskPick is the trials of a task, by its place in the set's ByTask.
@@ -58,6 +61,7 @@ func (p Pick) Title(set *record.Set) string {
 		allRuns: "All runs", failedWithError: "Failed runs with a tool error", failedWithoutError: "Failed runs with no tool error",
 		neverTasks: "Runs of tasks that never succeed", sometimesTasks: "Runs of tasks that sometimes succeed",
 		withoutOutcome: "Runs with no outcome", looping: "Runs with a loop", overCap: "Runs that the cap would stop",
+		stuck: "Runs with a step that kept failing", withAnyError: "Runs with a tool error", costliest: "The costliest runs",
 	}[p.kind]
 }
 
@@ -97,7 +101,7 @@ func (p Pick) Runs(set *record.Set) (picked []*runs.Run) {
 			continue
 		}
 		for _, run := range trials {
-			if p.takes(run, hasIt) {
+			if p.takes(set, run, hasIt) {
 				picked = append(picked, run)
 			}
 		}
@@ -105,7 +109,7 @@ func (p Pick) Runs(set *record.Set) (picked []*runs.Run) {
 	return picked
 }
 
-func (p Pick) takes(run *runs.Run, hasIt func(*runs.Run) bool) bool {
+func (p Pick) takes(set *record.Set, run *runs.Run, hasIt func(*runs.Run) bool) bool {
 	switch p.kind {
 	case failedWithError:
 		return observe.HasFailed(run) && run.Errors > 0
@@ -115,9 +119,13 @@ func (p Pick) takes(run *runs.Run, hasIt func(*runs.Run) bool) bool {
 		return run.Outcome == runs.NoOutcome
 	case looping:
 		return observe.HasLoop(run)
+	case stuck:
+		return observe.IsStuck(set.Set, run)
+	case withAnyError:
+		return run.Errors > 0
 	case withError, withTool:
 		return hasIt(run)
-	case overCap:
+	case overCap, costliest:
 		needs, recorded := observe.Needs(run, p.on)
 		return recorded && needs > p.limit
 	}

@@ -81,10 +81,10 @@ func written(value *float64, format func(float64) string) string {
 	return format(*value)
 }
 
-// errorSpending picks money before tokens. The function is nil where neither is recorded.
+// errorSpending picks money before tokens, unless few runs record it. The function is nil where neither is recorded.
 func errorSpending(o *observe.Figures) (unit string, of func(observe.ErrorGroup) *float64) {
 	switch {
-	case o.Cost != nil:
+	case o.Cost != nil && (o.Spending == nil || o.Spending.On == observe.OnCost):
 		return o.Cost.Unit, func(g observe.ErrorGroup) *float64 { return g.Cost }
 	case o.Tokens != nil:
 		return o.Tokens.Unit, func(g observe.ErrorGroup) *float64 { return g.Tokens }
@@ -107,7 +107,7 @@ func wholePoints(x float64) string {
 
 // Tools has at most that many, with how the runs that call each one end: the surest to end badly first.
 func Tools(o *observe.Figures, rows int) Table {
-	t := Table{Section: report.Section{ID: "tools", Title: "Runs that call each tool", Head: []string{"", "errors", "runs"}}}
+	t := Table{Section: report.Section{ID: "tools", Title: "Runs that call each tool", Head: []string{"", "calls failed", "rate", "runs"}}}
 	if !slices.ContainsFunc(o.Tools, func(t observe.Tool) bool { return t.Name != "" }) {
 		return t
 	}
@@ -142,11 +142,10 @@ func worstToolsFirst(tools []observe.Tool) []int {
 }
 
 func toolRow(o *observe.Figures, tool observe.Tool) report.Row {
-	row := report.Row{Cells: []string{toolName(tool.Name), numfmt.Count(tool.Errors), numfmt.Count(tool.Runs)}}
 	if o.Success == nil {
-		return row
+		return report.Row{Cells: []string{toolName(tool.Name), outOf(tool.Errors, tool.Calls), share(errorRate(tool)), numfmt.Count(tool.Runs)}}
 	}
-	row.Cells = append(row.Cells[:2], outOf(tool.Successes, tool.Successes+tool.FailedRuns), "")
+	row := report.Row{Cells: []string{toolName(tool.Name), numfmt.Count(tool.Errors), outOf(tool.Successes, tool.Successes+tool.FailedRuns), ""}}
 	if tool.Success != nil {
 		row.Cells[3] = numfmt.Range(tool.Success.Low, tool.Success.High, wholePercent)
 		if tool.Success.High < o.Success.Value {

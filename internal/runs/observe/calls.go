@@ -117,8 +117,8 @@ func recovery(s *sample, counts func(*runs.Run) bool) Recovery {
 		Calls: s.overRuns(func(run *runs.Run) (float64, float64) {
 			return extraAttempts(run), one(counts(run) && hasCounts(run))
 		}).mean(),
-		Tokens: spent(func(r *runs.Run) float64 { return r.Tokens }, func(c runs.Call) float32 { return c.Tokens }),
-		Cost:   spent(func(r *runs.Run) float64 { return r.Cost }, func(c runs.Call) float32 { return c.Cost }),
+		Tokens: spent(func(r *runs.Run) float64 { return r.Tokens }, tokensOfCall),
+		Cost:   spent(func(r *runs.Run) float64 { return r.Cost }, costOfCall),
 	}
 }
 

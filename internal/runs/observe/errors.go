@@ -78,8 +78,8 @@ func errorGroups(set *runs.Set) []ErrorGroup {
 }
 
 func (tallies errorTallies) count(run *runs.Run) {
-	costOf := partOf(run, run.Cost, func(c runs.Call) float32 { return c.Cost })
-	tokensOf := partOf(run, run.Tokens, func(c runs.Call) float32 { return c.Tokens })
+	costOf := partOf(run, run.Cost, costOfCall)
+	tokensOf := partOf(run, run.Tokens, tokensOfCall)
 	failing := map[uint32]*errorTally{} // by step
 	for _, call := range run.Calls {
 		if before := failing[call.Step]; before != nil && call.Kind == runs.Retry {
@@ -123,8 +123,12 @@ func (t *errorTally) countRun(run *runs.Run) {
 
 // partOf gives a call's own amount or, where the calls have none, its even share of the run's.
 func partOf(run *runs.Run, total float64, amount func(runs.Call) float32) func(runs.Call) float64 {
-	if slices.ContainsFunc(run.Calls, func(c runs.Call) bool { return amount(c) > 0 }) {
+	if callsHaveAmounts(run, amount) {
 		return func(c runs.Call) float64 { return float64(amount(c)) }
 	}
 	return func(runs.Call) float64 { return total / float64(max(run.Attempts(), 1)) }
+}
+
+func callsHaveAmounts(run *runs.Run, amount func(runs.Call) float32) bool {
+	return slices.ContainsFunc(run.Calls, func(c runs.Call) bool { return amount(c) > 0 })
 }

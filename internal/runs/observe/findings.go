@@ -19,6 +19,9 @@ type Findings struct {
 
 	Errors []ErrorGroup `json:"errors"` // most failed runs first
 	Loops  Loops        `json:"loops"`
+	Stuck  Stuck        `json:"stuck"`
+	// Spending is nil where neither money nor tokens are recorded.
+	Spending *Spending `json:"spending"`
 
 	// Of the tasks with an outcome, those that succeed in no trial, in some, and in all.
 	TasksNever       int       `json:"tasks_never"`
@@ -78,6 +81,7 @@ func findingsOf(set *runs.Set, tasks [][]*runs.Run) Findings {
 			f.StoppedWithoutError++
 		}
 		f.Loops.count(run)
+		f.Stuck.count(set, run)
 	}
 	if unknown > 0 {
 		f.SuccessBounds = &[2]float64{successes / all, (successes + unknown) / all}

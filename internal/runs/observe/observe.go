@@ -78,6 +78,7 @@ func Of(set *runs.Set) *Figures {
 	f.addWork(s)
 	f.addCalls(s, set)
 	f.addUsed(s, set)
+	f.addSpending(set)
 	f.addCaps(set)
 	f.addHops(s)
 	f.addPasses(s, set.Sampled())

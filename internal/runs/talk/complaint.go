@@ -10,10 +10,11 @@ import (
 )
 
 var (
-	// wrapping is what harnesses put round a command's output.
+	// wrapping is what harnesses put round a command's output, and the rules and quoted code in a linter's.
 	wrapping = regexp.MustCompile(`(?m)</?(?:tool_use_error|output|exception|error)>|<returncode>.*</returncode>|` +
-		`^(?:Chunk ID: |Wall time|Original token count: |Total output lines: |Process exited with code |Exit [cC]ode:? -?\d+$|Output:$).*`)
-	complaining = regexp.MustCompile(`(?i)(?:error|exception|\bfatal|\bfail(?:ed|ure)?|not found|no such|denied|\bcannot|\bcan't|could not|invalid|timed out)\b`)
+		`^(?:Chunk ID: |Wall time|Original token count: |Total output lines: |Process exited with code |Exit [cC]ode:? -?\d+$|Output:$).*|` +
+		`^[ \t>\d]*│.*|[╭╰]?[━─═]{3,}[╮╯]?`)
+	complaining = regexp.MustCompile(`(?i)^\s*[×✖✗✘!] \pL|(?:error|exception|\bfatal|\bfail(?:ed|ure)?|not found|no such|denied|\bcannot|\bcan't|could not|invalid|timed out)\b`)
 )
 
 // noComplaint is the message of a command whose output says nothing of why it failed.
@@ -30,11 +31,12 @@ func complaintIn(text string) string {
 		}
 		text = said
 	}
+	isToolsOwn := strings.HasPrefix(text, "<tool_use_error>")
 	text = strings.TrimSpace(wrapping.ReplaceAllString(ansi.Strip(ends(text)), ""))
 	switch {
 	case strings.Contains(text, traceback):
 		return causeIn(text)
-	case leadingError.MatchString(head(text)):
+	case isToolsOwn, leadingError.MatchString(head(text)):
 		return text
 	}
 	return cmp.Or(firstComplaint(text), fallbackFor(text, isCommand))
@@ -65,7 +67,7 @@ func causeIn(text string) string {
 func firstComplaint(text string) string {
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if complaining.MatchString(head(line)) {
-			return strings.TrimLeftFunc(line, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.So, r) || r == '=' || r == '×' })
+			return strings.TrimLeftFunc(line, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.So, r) || strings.ContainsRune("=×!", r) })
 		}
 	}
 	return ""

@@ -58,6 +58,9 @@ func (v *recorded) parts(s *scene.Scene, set *record.Set, room canvas.Canvas) []
 		listed(findings.Errors(o, errorRows), len(o.Errors), gain),
 		listed(findings.Tools(o, toolRows), len(o.Tools), association),
 	}
+	if o.Success == nil { // the grid has only question marks
+		all = append(slices.Concat(all[:1], all[2:]), all[1])
+	}
 	capsAt := len(all)
 	if room.W >= 2*leastFindingsWidth { // it evens out two columns
 		capsAt = 2

@@ -1,0 +1,94 @@
+package findings
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/runs/observe"
+)
+
+// ofCallsAlone gives the findings that need no outcome. Where most runs have one, those that use it say more.
+func ofCallsAlone(o *observe.Figures) []Finding {
+	if 2*o.RunsWithOutcome >= o.Runs {
+		return nil
+	}
+	return slices.Concat(failingTool(o), stuckSteps(o), spentOnErrors(o), costliestRuns(o))
+}
+
+func callsFail(t observe.Tool) string {
+	return fmt.Sprintf("%s calls fail (%s)", outOf(t.Errors, t.Calls), share(errorRate(t)))
+}
+
+func errorRate(t observe.Tool) float64 { return float64(t.Errors) / float64(max(t.Calls, 1)) }
+
+// failingTool names the tool with most errors, and another whose rate is clearly higher.
+func failingTool(o *observe.Figures) []Finding {
+	const several = 3
+	if len(o.Tools) < 2 || o.Tools[0].Errors < 2 || o.Tools[0].Name == "" {
+		return nil
+	}
+	most := o.Tools[0]
+	words := fmt.Sprintf("Of the tools, %s has the most errors: %s.", toolName(most.Name), callsFail(most))
+	if most.Errors == o.ToolErrors {
+		words = fmt.Sprintf("Of the tools, only %s has errors: %s.", toolName(most.Name), callsFail(most))
+	} else if most.Errors == o.Tools[1].Errors {
+		words = fmt.Sprintf("Of the tools, none has more errors than %s: %s.", toolName(most.Name), callsFail(most))
+	}
+	higher := slices.IndexFunc(o.Tools, func(t observe.Tool) bool {
+		return t.Errors >= several && t.ErrorRate != nil && t.ErrorRate.Low > errorRate(most)
+	})
+	if higher > 0 {
+		words += fmt.Sprintf(" %s has a higher rate: %s.", toolName(o.Tools[higher].Name), callsFail(o.Tools[higher]))
+	}
+	return []Finding{{Text: words, Pick: Pick{kind: withTool}}}
+}
+
+func stuckSteps(o *observe.Figures) []Finding {
+	s := o.Stuck
+	if s.Steps == 0 {
+		return nil
+	}
+	words := fmt.Sprintf("Stuck in %s: %s failed %d times or more. The worst failed %s times",
+		runsOf(s.Runs), numfmt.Plural(s.Steps, "step", "steps"), observe.StuckAfter, numfmt.Count(s.MostFailures))
+	if s.Steps == 1 {
+		words = fmt.Sprintf("Stuck in 1 run: a step failed %s times", numfmt.Count(s.MostFailures))
+	}
+	if s.Tool != "" {
+		words += ", calling " + toolName(s.Tool)
+	}
+	return []Finding{{Text: words + ".", Pick: Pick{kind: stuck}}}
+}
+
+func spentOnErrors(o *observe.Figures) []Finding {
+	s := o.Spending
+	if s == nil || s.OnFailedCalls == 0 {
+		return nil
+	}
+	words := "Failed calls used " + partOfSpending(s, s.OnFailedCalls)
+	if s.Runs < o.Runs {
+		words += " in the " + numfmt.Plural(s.Runs, "run that records it", "runs that record it")
+	}
+	if s.EvenShare {
+		words += ", if the calls of a run cost alike"
+	}
+	return []Finding{{Text: words + ".", Pick: Pick{kind: withAnyError}}}
+}
+
+// costliestRuns speaks only where they used twice their share.
+func costliestRuns(o *observe.Figures) []Finding {
+	s := o.Spending
+	if s == nil || s.CostliestRuns == 0 || s.OnCostliestRuns*float64(s.Runs) < 2*s.Total*float64(s.CostliestRuns) {
+		return nil
+	}
+	which := "The costliest " + numfmt.Count(s.CostliestRuns)
+	if s.CostliestRuns == 1 {
+		which = "The costliest"
+	}
+	words := fmt.Sprintf("%s of %s used %s.", which, runsOf(s.Runs), partOfSpending(s, s.OnCostliestRuns))
+	return []Finding{{Text: words, Pick: Pick{kind: costliest, on: s.On, limit: s.Above}}}
+}
+
+func partOfSpending(s *observe.Spending, part float64) string {
+	return fmt.Sprintf("%s of %s %s (%s)", numfmt.Amount(part), numfmt.Amount(s.Total), s.Unit, share(part/s.Total))
+}
