@@ -196,7 +196,7 @@ func (v *recorded) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 		return notice(s, room, RunsTitle,
 			"No recorded runs are open. This view counts what went wrong in yours: the errors, the tools, the tasks, and each run's calls.",
 			"Press o to open a file of them, or start with: agentodds runs.json",
-			"It reads OpenTelemetry spans, Inspect logs, τ-bench results, and tables in CSV or JSON.")
+			"It reads agents' logs and message lists, spans, benchmarks' results, and tables in CSV, JSON or .xlsx.")
 	}
 	set := book.Current()
 	shown := v.followed(set)
