@@ -155,3 +155,7 @@ func TestARunsOwnErrorIsGrouped(t *testing.T) {
 		t.Error("the snapshot lacks the runs' errors, or keeps them under --no-text")
 	}
 }
+
+func TestABadErrorPatternIsRefused(t *testing.T) {
+	checkRefusedWith(t, "", "fit ../runs/read/testdata/chat.jsonl --error-pattern (", "--error-pattern")
+}

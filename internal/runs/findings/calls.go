@@ -2,6 +2,7 @@ package findings
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -90,5 +91,9 @@ func costliestRuns(o *observe.Figures) []Finding {
 }
 
 func partOfSpending(s *observe.Spending, part float64) string {
-	return fmt.Sprintf("%s of %s %s (%s)", numfmt.Amount(part), numfmt.Amount(s.Total), s.Unit, share(part/s.Total))
+	format := numfmt.Amount
+	if s.On == observe.OnTokens {
+		format = func(tokens float64) string { return numfmt.Count(int(math.Round(min(tokens, 1e18)))) }
+	}
+	return fmt.Sprintf("%s of %s %s (%s)", format(part), format(s.Total), s.Unit, share(part/s.Total))
 }

@@ -13,7 +13,7 @@ import (
 )
 
 func seedInputs(t testing.TB) []string {
-	inputs := []string{evalLog(zip.Store), gzipped(fixture(t, "runs.csv"))}
+	inputs := []string{evalLog(zip.Store), gzipped(fixture(t, "runs.csv")), workbook(t), tarred("a.json", fixture(t, "atif.json"), "a.csv", "id,passed\na,1")}
 	for _, name := range slices.Sorted(maps.Keys(sketches)) {
 		inputs = append(inputs, fixture(t, name))
 	}

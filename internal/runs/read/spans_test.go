@@ -147,3 +147,14 @@ func TestALogRecordMayGiveTheOutcome(t *testing.T) {
 	checkWarns(t, checkReads(t, input, Options{OutcomeAttribute: "right"}, " ok get0\n"), "the outcome of 1 trace with no spans")
 	checkWarns(t, checkReads(t, input, Options{}, " ? get0\n"), `--outcome-attr "right"`)
 }
+
+func TestTheOutcomeMayBeAnAttributeAScoreOrFeedback(t *testing.T) {
+	for _, name := range []string{"spans.jsonl", "console.json", "jaeger.json", "langfuse.json", "langsmith.jsonl", "mlflow.json"} {
+		t.Run(name, func(t *testing.T) {
+			set := checkReads(t, fixture(t, name), Options{OutcomeAttribute: "solved"}, strings.Replace(sketches[name], "?", "ok", 1))
+			if got := set.Pattern(set.Runs[0].Calls[0].Message); got != "the catalogue is busy" {
+				t.Errorf("the message is %q", got)
+			}
+		})
+	}
+}

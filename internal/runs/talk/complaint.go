@@ -67,7 +67,9 @@ func causeIn(text string) string {
 func firstComplaint(text string) string {
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if complaining.MatchString(head(line)) {
-			return strings.TrimLeftFunc(line, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.So, r) || strings.ContainsRune("=×!", r) })
+			return strings.TrimLeftFunc(line, func(r rune) bool {
+				return unicode.IsSpace(r) || unicode.Is(unicode.So, r) || strings.ContainsRune("=×!", r)
+			})
 		}
 	}
 	return ""
