@@ -31,9 +31,10 @@ func failingTool(o *observe.Figures) []Finding {
 	}
 	most := o.Tools[0]
 	words := fmt.Sprintf("Of the tools, %s has the most errors: %s.", toolName(most.Name), callsFail(most))
-	if most.Errors == o.ToolErrors {
+	switch most.Errors {
+	case o.ToolErrors:
 		words = fmt.Sprintf("Of the tools, only %s has errors: %s.", toolName(most.Name), callsFail(most))
-	} else if most.Errors == o.Tools[1].Errors {
+	case o.Tools[1].Errors:
 		words = fmt.Sprintf("Of the tools, none has more errors than %s: %s.", toolName(most.Name), callsFail(most))
 	}
 	higher := slices.IndexFunc(o.Tools, func(t observe.Tool) bool {

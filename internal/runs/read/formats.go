@@ -67,8 +67,12 @@ var formats = []format{
 // noAttempt leaves to the table a row that has an attempt's messages, or its role, beside it.
 func noAttempt(detect func(node.Object) bool) func(node.Object) bool {
 	return func(record node.Object) bool {
-		return detect(record) && !(table.IsAttempt(record) && table.NamesRun(record)) && record.Text("tool_calls") == ""
+		return detect(record) && !isRowOfTable(record)
 	}
+}
+
+func isRowOfTable(record node.Object) bool {
+	return table.IsAttempt(record) && table.NamesRun(record) || record.Text("tool_calls") != ""
 }
 
 // flatSigns are the keys of which a format's record has one, if it has no list or object.

@@ -102,7 +102,7 @@ func (f *jsonFile) found(name string, rest others) {
 func (f *jsonFile) addOther(line int, record node.Object, unread string) error {
 	f.hasOthers = true
 	f.unread = cmp.Or(f.unread, unread)
-	if !f.mayHaveRows() || f.refusal != nil {
+	if !f.takesRows() {
 		return nil
 	}
 	err := f.rows.Add(line, record)
@@ -115,10 +115,12 @@ func (f *jsonFile) addOther(line int, record node.Object, unread string) error {
 
 func (f *jsonFile) mayHaveRows() bool { return f.others == mayBeRows && f.unread == "" && !f.logsOnly }
 
+func (f *jsonFile) takesRows() bool { return f.mayHaveRows() && f.refusal == nil }
+
 func (f *jsonFile) finish() error {
 	var ofRows string
 	err := f.refusal
-	if f.mayHaveRows() && err == nil {
+	if f.takesRows() {
 		ofRows, err = f.rows.Finish()
 	}
 	switch {
