@@ -54,7 +54,7 @@ func (j *joiner) give(verdict, run *runs.Run) {
 	if verdict.Outcome != runs.NoOutcome && run.Outcome != runs.NoOutcome && (verdict.Outcome == runs.Succeeded) != (run.Outcome == runs.Succeeded) {
 		j.overruled++
 	}
-	if verdict.Task == run.ID || verdict.Task == fileStem(run) { // a column called "id" is taken for the task
+	if verdict.Task == run.ID || stemOf(verdict.Task) == fileStem(run) { // a column called "id" is taken for the task
 		verdict.Task = cmp.Or(run.Task, verdict.Task)
 	}
 	j.set.Join(run, verdict)
@@ -116,6 +116,7 @@ type way struct {
 // ways lists the surest first.
 func (j *joiner) ways() []way {
 	id := func(run *runs.Run) string { return cmp.Or(run.ID, run.Task) }
+	idAsFile := func(run *runs.Run) string { return stemOf(id(run)) }
 	ownID := func(run *runs.Run) string { return run.ID }
 	task := func(run *runs.Run) string { return run.Task }
 	name := func(run *runs.Run) string {
@@ -134,14 +135,19 @@ func (j *joiner) ways() []way {
 	sameTask := func(verdict, run *runs.Run) bool {
 		return lacksOutcome(verdict, run) && (verdict.Anonymous || run.Anonymous || j.ofHarness[verdict])
 	}
-	return []way{{name, name, lacksOutcome}, {id, ownID, sameRun}, {id, fileStem, lacksOutcome}, {ownID, task, lacksOutcome}, {task, task, sameTask}}
+	isNamedAfterFile := func(verdict, run *runs.Run) bool {
+		return lacksOutcome(verdict, run) && strings.HasSuffix(filepath.ToSlash(id(verdict)), filepath.Base(run.Source))
+	}
+	return []way{{name, name, lacksOutcome}, {id, ownID, sameRun}, {id, fileStem, lacksOutcome}, {idAsFile, fileStem, isNamedAfterFile}, {ownID, task, lacksOutcome}, {task, task, sameTask}}
 }
 
 const shortestUniqueID = 16
 
-// fileStem is the name of a run's file, without endings such as ".traj.json".
-func fileStem(run *runs.Run) string {
-	stem := filepath.Base(run.Source)
+func fileStem(run *runs.Run) string { return stemOf(run.Source) }
+
+// stemOf is the name of a file, without endings such as ".traj.json".
+func stemOf(path string) string {
+	stem := filepath.Base(path)
 	for _, ending := range []string{".gz", ".zst", ".jsonl", ".json", ".traj"} {
 		stem = strings.TrimSuffix(stem, ending)
 	}
@@ -181,7 +187,8 @@ func (j *joiner) pair(verdicts, worked []*runs.Run, w way) {
 		return
 	}
 	nearness := func(verdict, run *runs.Run) int {
-		if verdict.Source == run.Source || !w.suit(verdict, run) || j.areOfOtherAgents(verdict, run) {
+		isNeighbour := verdict.Source == run.Source && (verdict.ID == "" || verdict.ID != run.ID)
+		if isNeighbour || !w.suit(verdict, run) || j.areOfOtherAgents(verdict, run) {
 			return -1
 		}
 		return sharedFolders(verdict.Source, run.Source)
@@ -245,12 +252,15 @@ func (j *joiner) warn() {
 	alone := slices.DeleteFunc(slices.Clone(j.verdicts), func(v *runs.Run) bool { return j.gone[v] })
 	waiting := slices.IndexFunc(j.worked, func(run *runs.Run) bool { return !j.gone[run] && !j.joined[run] && run.Outcome == runs.NoOutcome })
 	switch {
+	case len(alone) > 0 && waiting >= 0 && alone[0].ID == "" && alone[0].Task == "":
+		j.set.Warn("%s no id, and each counts as a run of its own. To join them to their runs, name the column of ids with --column run=COLUMN.",
+			numfmt.Plural(len(alone), "outcome has", "outcomes have"))
 	case len(alone) > 0 && waiting >= 0:
 		j.set.Warn("%s no run by its id, such as %s, and each counts as a run of its own. The runs have ids such as %s.",
 			numfmt.Plural(len(alone), "outcome finds", "outcomes find"), words.Quote(idOf(alone[0])), words.Quote(idOf(j.worked[waiting])))
 	case len(alone) > 0 && len(j.joined) > 0:
-		j.set.Warn("%s joined to recorded calls. The other %s as runs whose calls are not known.",
-			numfmt.Plural(len(j.joined), "outcome is", "outcomes are"), numfmt.Plural(len(alone), "counts", "count"))
+		j.set.Warn("%s joined to recorded calls. The other %s whose calls are not known.",
+			numfmt.Plural(len(j.joined), "outcome is", "outcomes are"), numfmt.Plural(len(alone), "counts as a run", "count as runs"))
 	}
 	if j.unclear > 0 {
 		j.set.Warn("%s not used, since several runs or outcomes share an id. Put each set of runs in a folder with its outcomes, or give each run its own id.",

@@ -36,6 +36,7 @@ type scope uint8
 const (
 	alone     scope = iota
 	ownFolder       // a trial, whose logs lie beside or below its file
+	begun           // such a trial, known only by its settings
 	summary         // a list of instances
 	detail          // the report of one instance, which a summary may repeat
 )
@@ -88,7 +89,7 @@ func (b *Book) Add(r Result, source string, inList bool) error {
 	if r.copyKey != "" {
 		b.copies[r.copyKey] = e
 	}
-	if r.scope == ownFolder && !inList {
+	if (r.scope == ownFolder || r.scope == begun) && !inList {
 		e.folder = filepath.Dir(source)
 	}
 	return nil
@@ -138,6 +139,7 @@ func (b *Book) judge(rewards []reward) (runs.Outcome, error) {
 // It reports whether any was joined.
 func (b *Book) Finish() (joined bool) {
 	b.dropRepeatedDetails()
+	b.dropSettingsOfEndedTrials()
 	b.labelPrompts()
 	for _, e := range b.entries {
 		b.set.Add(e.run)
@@ -165,6 +167,18 @@ func (b *Book) dropRepeatedDetails() {
 		}
 		return isRepeat
 	})
+}
+
+// dropSettingsOfEndedTrials leaves those of trials that have no result yet, which gather their logs as a result would.
+func (b *Book) dropSettingsOfEndedTrials() {
+	names, folders := map[string]bool{}, map[string]bool{}
+	for _, e := range b.entries {
+		if e.scope == ownFolder {
+			names[e.run.ID] = true
+			folders[e.folder] = true
+		}
+	}
+	b.entries = slices.DeleteFunc(b.entries, func(e *entry) bool { return e.scope == begun && (names[e.run.ID] || folders[e.folder]) })
 }
 
 // labelPrompts makes an agent of each model with each prompt, where there are several prompts.

@@ -1,14 +1,27 @@
 package outcome
 
-import "github.com/agentodds/agentodds/internal/runs/node"
+import (
+	"path"
 
-// IsHarbor reports whether a record is the result of a trial of Harbor's, or of a whole job.
+	"github.com/agentodds/agentodds/internal/runs/node"
+)
+
+// IsHarbor reports whether a record is the result or the settings of a trial of Harbor's, or the result of a whole job.
 func IsHarbor(o node.Object) bool {
-	return o.Has("trial_name") && o.Has("task_name") && o.Has("verifier_result", "exception_info", "agent_info") || o.Has("n_total_trials")
+	isResult := o.Has("trial_name") && o.Has("task_name") && o.Has("verifier_result", "exception_info", "agent_info")
+	return isResult || isTrialConfig(o) || o.Has("n_total_trials")
+}
+
+func isTrialConfig(o node.Object) bool {
+	return o.Has("trial_name") && o.Has("trials_dir") && o.Get("task").IsObject()
 }
 
 // Harbor reads such a record. A trial that crashed has no reward, and so no outcome.
 func Harbor(o node.Object) (results []Result) {
+	if isTrialConfig(o) {
+		task := path.Base(o.Text("task.path", "task.name"))
+		return []Result{{id: o.Text("trial_name"), task: task, model: o.Text("agent.model_name"), scope: begun}}
+	}
 	if o.Has("trial_name") {
 		return []Result{harborTrial(o)}
 	}
@@ -70,5 +83,5 @@ func TerminalBench(o node.Object) []Result {
 	return []Result{r}
 }
 
-// IsTrial reports whether a record is the result of one trial, of a harness that gives each a folder.
+// IsTrial reports whether a record is of one trial, of a harness that gives each a folder.
 func IsTrial(o node.Object) bool { return o.Has("trial_name") && (IsHarbor(o) || IsTerminalBench(o)) }

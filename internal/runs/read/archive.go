@@ -112,13 +112,20 @@ func isTar(head []byte) bool {
 	return len(head) == tarHeader && string(head[257:262]) == "ustar" && bytes.IndexByte(head, 0) >= 0
 }
 
+// hasTarEnd looks for the closing block of zeros, which archive/tar does not insist on.
+func hasTarEnd(in *io.SectionReader) bool {
+	var last [tarHeader]byte
+	_, err := in.ReadAt(last[:], in.Size()-tarHeader)
+	return err == nil && last == [tarHeader]byte{}
+}
+
 func (r *reader) readTar(in *io.SectionReader, source string) error {
 	files := map[string]func() (io.ReadCloser, error){}
 	archive := tar.NewReader(in)
 	for {
 		header, err := archive.Next()
 		switch {
-		case errors.Is(err, io.ErrUnexpectedEOF):
+		case errors.Is(err, io.ErrUnexpectedEOF), errors.Is(err, io.EOF) && !hasTarEnd(in):
 			r.set.Warn("%s is cut off. The files before that are used.", source)
 			fallthrough
 		case errors.Is(err, io.EOF):

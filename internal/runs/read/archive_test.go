@@ -51,7 +51,9 @@ func TestAnArchiveIsReadAsAFolder(t *testing.T) {
 
 func TestACutOffTarKeepsItsWholeFiles(t *testing.T) {
 	whole := tarred("a.json", answered("fine"), "b.json", answered(strings.Repeat("long ", 2000)))
-	checkWarns(t, checkReads(t, whole[:len(whole)/2], Options{}, " ? run0\n"), "is cut off. The files before that are used")
+	for _, length := range []int{2*tarHeader - 1, 2 * tarHeader, len(whole) / 2} {
+		checkWarns(t, checkReads(t, whole[:length], Options{}, " ? run0\n"), "is cut off. The files before that are used")
+	}
 }
 
 func TestAnErrorInAnArchiveNamesItsFile(t *testing.T) {

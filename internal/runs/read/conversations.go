@@ -76,6 +76,9 @@ func logBy(read adapter) func(*parser, node.Object) error {
 
 // addPart starts a conversation if the part's is not open. run is nil for one that is known only by its log.
 func (f *jsonFile) addPart(part *talk.Part, run *runs.Run) {
+	if f.isUnread() {
+		return
+	}
 	c := f.talk.byThread[part.Thread]
 	if c == nil {
 		c = &conversation{talk.NewConversation(f.set), cmp.Or(run, &runs.Run{Source: f.source})}

@@ -17,6 +17,11 @@ func answered(result string) string {
 
 func TestErrorsInTextAndTheirMessages(t *testing.T) {
 	for result, want := range map[string]string{
+		"Error: the order was cancelled by the user":                                    "the order was cancelled by the user",
+		"Error: user denied access to the shelf":                                        "user denied access to the shelf",
+		"Exit code 1\nFAILED: expected cancelled by user":                               "FAILED: expected cancelled by user",
+		"ValueError: bad date":                                                          "ValueError: bad date",
+		`{"content": [{"type": "text", "text": "nope"}], "isError": true}`:              "nope",
 		"Error: no such card":                                                           "no such card",
 		"Failed to open the shelf":                                                      "Failed to open the shelf",
 		`{"error": "shelf locked"}`:                                                     "shelf locked",
@@ -40,6 +45,7 @@ func TestTextThatIsNoError(t *testing.T) {
 		"", "Errors and Omissions, 2nd edition", "line 4: raise Error('late')", `{"error": null, "books": 3}`,
 		"Exit code 0\nError: is only what the file says", "The log has \"exit code 1\" in it, and goes on.",
 		"Error: The user doesn't want to proceed with this tool use.", "Error: exec command rejected by user",
+		"error.log\nmain.py", "Exit code 137\n[Request interrupted by user for tool use]", "Error: Permission for this tool use was denied.",
 	} {
 		checkReads(t, answered(result), Options{}, " ? run0\n")
 	}
@@ -84,4 +90,43 @@ func TestAFolderOfEventsIsOneRunInTheOrderOfTheirNumbers(t *testing.T) {
 func TestAResumedLogGetsAWarning(t *testing.T) {
 	log := strings.ReplaceAll(answered("fine"), `"a"`, `"call_0123456789abcdefghij"`)
 	checkWarns(t, checkReads(t, log+log, Options{}, " ? run0\n ? run0\n"), "with the same call as an earlier one")
+}
+
+func TestOtherShapesOfMessages(t *testing.T) {
+	list := strings.TrimSuffix(strings.TrimPrefix(answered("Error: late"), `{"messages": `), "}\n")
+	for _, input := range []string{
+		fmt.Sprintf(`{"messages": %q}`, list),
+		`{"result": "The answer is 4", "conversations": ` + list + "}",
+		`{"messages": [{"type": "ai", "content": "", "tool_calls": [{"id": "a", "name": "run"}]}, {"type": "tool", "tool_call_id": "a", "content": "late", "status": "error"}]}`,
+		`{"status": "completed", "output": [{"type": "mcp_list_tools"}, {"type": "mcp_call", "id": "a", "name": "run", "error": "late"}]}`,
+	} {
+		checkReads(t, input, Options{}, " ? run0!\n")
+	}
+}
+
+func TestAnExampleThatAllShareDoesNotMakeOneTask(t *testing.T) {
+	const asked = `{"messages": [{"role": "user", "content": "1+1"}, {"role": "assistant", "content": "2"}, {"role": "user", "content": %q}]}`
+	set, err := fromText(t, fmt.Sprintf(asked+asked+asked, "2+2", "3+3", "2+2"), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if set.Runs[0].Task == set.Runs[1].Task || set.Runs[0].Task != set.Runs[2].Task {
+		t.Errorf("only the first and the last are one task:\n%s", sketch(set))
+	}
+}
+
+func TestASubAgentIsPartOfItsSession(t *testing.T) {
+	const sub = `{"type": "assistant", "isSidechain": true, "agentId": "x", "message": {"id": "m9", "content": [{"type": "tool_use", "id": "t9", "name": "Read"}]}}`
+	checkFolder(t, "s ok Bash0! +Bash0 Edit1 Read2 140t $0\n", folderOf(t,
+		"s.jsonl", fixture(t, "claude-code.jsonl"), "s/subagents/agent-x.jsonl", sub, "graded.csv", "id,passed\ns,yes\n"))
+}
+
+func TestOpenHandsRoundsAreNotReadBesideTheirOutput(t *testing.T) {
+	output := fixture(t, "openhands.jsonl")
+	checkFolder(t, sketches["openhands.jsonl"], folderOf(t, "output.jsonl", output, "output.critic_attempt_1.jsonl", output))
+}
+
+func TestAnExitCodeMayHaveAPoint(t *testing.T) {
+	input := regexp.MustCompile(`("returncode": \d)`).ReplaceAllString(fixture(t, "mini-swe-agent.json"), "$1.0")
+	checkReads(t, input, Options{}, sketches["mini-swe-agent.json"])
 }

@@ -2,10 +2,8 @@ package read
 
 import (
 	"bytes"
-	"cmp"
 	"io"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,14 +18,18 @@ import (
 // arrange picks the files to read, and puts the pieces of each conversation in order.
 func arrange(inputs []input) []input {
 	trials := trialsAmong(inputs)
+	named := map[string]bool{}
+	for _, in := range inputs {
+		named[filepath.Clean(in.name)] = true
+	}
 	var kept []input
 	for _, in := range inputs {
 		folder := trials.folderOf(in.name)
 		switch {
 		case in.within == "":
-		case isByProduct(in), folder == "" && trials.jobs[filepath.Dir(in.name)] && isJobSetting(in.name):
+		case isByProduct(in), isEarlierOutput(in.name, named), folder == "" && trials.jobs[filepath.Dir(in.name)] && isJobSetting(in.name):
 			continue
-		case folder == "", isResultFile(in.name) && filepath.Dir(in.name) == folder, isTrajectory(in.name):
+		case folder == "", isTrialFile(in.name) && filepath.Dir(in.name) == folder, isTrajectory(in.name):
 		case trials.hasTrajectory[folder], !mayBeAgentLog(strings.TrimPrefix(in.name, folder)):
 			continue
 		default:
@@ -35,6 +37,7 @@ func arrange(inputs []input) []input {
 		}
 		kept = append(kept, in)
 	}
+	markConversations(kept, named)
 	sortPieces(kept)
 	return kept
 }
@@ -50,7 +53,7 @@ type trials struct {
 func trialsAmong(inputs []input) trials {
 	t := trials{map[string]bool{}, map[string]bool{}}
 	for _, in := range inputs {
-		if folder := filepath.Dir(in.name); in.within != "" && isResultFile(in.name) && isTrialResult(in) {
+		if folder := filepath.Dir(in.name); in.within != "" && isTrialFile(in.name) && tellsOfTrial(in) {
 			t.hasTrajectory[folder] = false
 			t.jobs[filepath.Dir(folder)] = true
 			t.jobs[filepath.Dir(filepath.Dir(folder))] = true
@@ -72,11 +75,11 @@ func (t trials) folderOf(name string) string {
 	})
 }
 
-func isResultFile(name string) bool {
-	return filepath.Base(name) == "result.json" || filepath.Base(name) == "results.json"
+func isTrialFile(name string) bool {
+	return slices.Contains([]string{"result.json", "results.json", "config.json"}, filepath.Base(name))
 }
 
-func isTrialResult(in input) bool {
+func tellsOfTrial(in input) bool {
 	const headBytes = 4 << 20
 	file, err := in.open()
 	if err != nil {
@@ -112,27 +115,7 @@ func isByProduct(in input) bool {
 		slices.Contains([]string{"test_output.txt", "run_instance.log", "job.log", "run.log"}, base) || strings.HasSuffix(base, ".meta.json")
 }
 
-// conversationFolder is the folder of the one conversation that a file is a piece of, or "".
-// OpenHands keeps a file for each event, and Harbor one for each stretch of a trajectory.
-func conversationFolder(name string) string {
-	if eventFile.MatchString(filepath.ToSlash(name)) || isTrajectory(name) {
-		return filepath.Dir(filepath.Dir(name))
-	}
-	return ""
-}
-
-var eventFile = regexp.MustCompile(`(^|/)events/(\d+|event-\d+-[^/]*)\.json$`)
-
-// sortPieces puts 2.json before 10.json, and a trajectory before its continuations.
-func sortPieces(inputs []input) {
-	for start := 0; start < len(inputs); {
-		folder, end := conversationFolder(inputs[start].name), start+1
-		for folder != "" && end < len(inputs) && conversationFolder(inputs[end].name) == folder {
-			end++
-		}
-		slices.SortStableFunc(inputs[start:end], func(a, b input) int {
-			return cmp.Or(len(a.name)-len(b.name), strings.Compare(a.name, b.name))
-		})
-		start = end
-	}
+// isEarlierOutput is true of OpenHands' rounds of attempts, from which its output.jsonl is put together.
+func isEarlierOutput(name string, named map[string]bool) bool {
+	return strings.HasPrefix(filepath.Base(name), "output.critic_attempt_") && named[filepath.Join(filepath.Dir(name), "output.jsonl")]
 }

@@ -33,6 +33,7 @@ const (
 const (
 	tauName, tau2Name = "τ-bench", "τ²-bench"
 	inspectName       = "Inspect"
+	harborName        = "Harbor"
 	tableName         = "table"
 )
 
@@ -50,7 +51,7 @@ var formats = []format{
 	{"span list", traces.IsSpan, spansBy((*traces.Parser).Spans), areStrays},
 
 	{"promptfoo", outcome.IsPromptfoo, resultsBy(outcome.Promptfoo), areStrays},
-	{"Harbor", outcome.IsHarbor, resultsBy(outcome.Harbor), areStrays},
+	{harborName, outcome.IsHarbor, resultsBy(outcome.Harbor), areStrays},
 	{"Terminal-Bench", outcome.IsTerminalBench, resultsBy(outcome.TerminalBench), areStrays},
 	{"SWE-bench", outcome.IsSWEBench, resultsBy(outcome.SWEBench), areStrays},
 
@@ -77,7 +78,7 @@ func isRowOfTable(record node.Object) bool {
 
 // flatSigns are the keys of which a format's record has one, if it has no list or object.
 var flatSigns = strings.Fields("type role name operationName span_kind bookmarked htmlPath html_path run_type dotted_order operation feedback_source " +
-	"source history provider trial_name n_total_trials is_resolved")
+	"messages conversation conversations trajectory source history provider trial_name n_total_trials is_resolved")
 
 // isPlainRow spares most rows of a table the detectors, which would take longer than all else.
 func isPlainRow(record node.Object) bool {
@@ -124,16 +125,20 @@ func unreadKind(record node.Object) string {
 		return "the events of `codex exec --json`, which are not read; name the rollout file that Codex keeps in its sessions folder"
 	case kind == "trace.span" && record.Has("span_data"):
 		return "spans of the OpenAI Agents SDK, which are not read; export them through OpenTelemetry"
-	case record.Has("projectHash") && record.Has("sessionId"):
+	case record.Has("projectHash") && record.Has("sessionId"), kind == "init" && record.Has("session_id") && record.Has("model"):
 		return "a Gemini CLI log, which is not read"
 	case record.Has("op_name") && record.Has("trace_id"):
 		return "calls from Weave, which are not read"
-	case record.Has("model_patch") && record.Has("model_name_or_path") && !record.Has("resolved", "report"):
+	case isPrediction(record), len(record) > 0 && isPrediction(record[0].Value.Object()):
 		return "SWE-bench predictions, which have no outcomes; name the report of their evaluation"
 	case record.Get("resolved").IsList() && record.Has("no_generation", "no_logs"):
 		return "a SWE-bench leaderboard's results, which do not list the failures; name the instances' reports"
 	}
 	return ""
+}
+
+func isPrediction(o node.Object) bool {
+	return o.Has("model_patch") && o.Has("model_name_or_path") && !o.Has("resolved", "report")
 }
 
 const knownFiles = "τ-bench, τ²-bench and Inspect results; message lists, and logs of Claude Code, Codex CLI, ATIF, mini-swe-agent and OpenHands; " +

@@ -24,6 +24,8 @@ type input struct {
 	inArchive bool
 	// logsOnly says that it is no table, whatever it looks like.
 	logsOnly bool
+	// conversation is the folder of the one that it is a piece of, if any.
+	conversation string
 }
 
 func fileInput(path string, size int64) input {
@@ -109,9 +111,9 @@ func (r *reader) readInputs(inputs []input) error {
 		}
 	}
 	for _, in := range inputs {
-		if folder := conversationFolder(in.name); folder == "" || folder != r.talk.folder {
+		if in.conversation == "" || in.conversation != r.talk.folder {
 			r.endConversations()
-			r.talk.folder = folder
+			r.talk.folder = in.conversation
 		}
 		switch err := r.readInput(in); {
 		case err == nil:

@@ -10,12 +10,17 @@ func harborTrial(name string, reward int) string {
 	return fmt.Sprintf(`{"id": "id-%s", "task_name": "renew", "trial_name": %[1]q, "verifier_result": {"rewards": {"reward": %d}}}`, name, reward)
 }
 
+func harborConfig(name string) string {
+	return fmt.Sprintf(`{"task": {"path": "tasks/renew"}, "trial_name": %q, "trials_dir": "job"}`, name)
+}
+
 // harborJob has each result twice, and each trial's calls in two forms.
 func harborJob(t *testing.T) []string {
 	first, second := harborTrial("renew__a", 1), harborTrial("renew__b", 0)
 	return []string{
 		"job/config.json", `{"job_name": "job", "status": "ok"}`,
 		"job/result.json", `{"n_total_trials": 2, "trial_results": [` + first + "," + second + `]}`,
+		"job/renew__a/config.json", harborConfig("renew__a"),
 		"job/renew__a/result.json", first,
 		"job/renew__a/agent/trajectory.json", fixture(t, "atif.json"),
 		"job/renew__a/agent/sessions/log.jsonl", fixture(t, "claude-code.jsonl"),
@@ -90,4 +95,23 @@ func TestAReportOverrulesTheRunsOwnOutcome(t *testing.T) {
 	log := `{"instance_id": "library__loans-12", "reward": 0, ` + answered("fine")[1:]
 	set := checkFolder(t, "library__loans-12 ok run0\n", folderOf(t, "log.json", log, "report.json", `{"library__loans-12": {"resolved": true}}`))
 	checkWarns(t, set, "disagrees with what 1 run recorded")
+}
+
+func TestATrialWithNoResultYetCountsOnce(t *testing.T) {
+	checkFolder(t, "renew ? search0! +search0 140t $0.75\n", folderOf(t,
+		"a/config.json", harborConfig("a"), "a/agent/trajectory.json", fixture(t, "atif.json"), "a/agent/log.jsonl", fixture(t, "codex.jsonl")))
+}
+
+func TestATableOfOutcomesMayNameTheFiles(t *testing.T) {
+	checkFolder(t, " ok run0\n wrong run0\n", folderOf(t,
+		"logs/a.json", answered("fine"), "logs/b.json", answered("fine"), "graded.csv", "file,passed\nlogs/b.json,no\na.json,yes\n"))
+}
+
+func TestOutcomesWithNoIDsAreToldOf(t *testing.T) {
+	set := checkFolder(t, " ? run0\n ok\n", folderOf(t, "a.json", answered("fine"), "graded.csv", "name,passed\na,yes\n"))
+	checkWarns(t, set, "--column run=COLUMN")
+}
+
+func TestAJobsResultAloneAsksForItsFolder(t *testing.T) {
+	checkRefuses(t, `{"n_total_trials": 2}`, Options{}, "name the job's folder")
 }

@@ -94,6 +94,9 @@ func (f *jsonFile) explain(err error) error {
 
 // found notes that a record is of a format.
 func (f *jsonFile) found(name string, rest others) {
+	if f.isUnread() && rest == areNotes { // such a log has messages too
+		return
+	}
 	f.format = cmp.Or(f.format, name)
 	f.others = max(f.others, rest)
 }
@@ -113,6 +116,8 @@ func (f *jsonFile) addOther(line int, record node.Object, unread string) error {
 	return err
 }
 
+func (f *jsonFile) isUnread() bool { return f.format == "" && f.unread != "" }
+
 func (f *jsonFile) mayHaveRows() bool { return f.others == mayBeRows && f.unread == "" && !f.logsOnly }
 
 func (f *jsonFile) takesRows() bool { return f.mayHaveRows() && f.refusal == nil }
@@ -124,7 +129,7 @@ func (f *jsonFile) finish() error {
 		ofRows, err = f.rows.Finish()
 	}
 	switch {
-	case f.format == "" && f.unread != "":
+	case f.isUnread():
 		return unknownFormat(f.unread)
 	case f.format != "" && (errors.Is(err, table.ErrNoRuns) || f.hasOthers && ofRows == "" && err == nil):
 		if f.others != areNotes {

@@ -138,6 +138,8 @@ func (r *reader) checkNotEmpty() error {
 			len(set.LeftOut), text.Clean(set.LeftOut[0].Run), set.LeftOut[0].Reason)
 	case len(set.Warnings) > 0:
 		return fmt.Errorf("found no runs: %s The formats are %s", set.Warnings[0], knownFiles)
+	case len(set.Sources) > 0 && set.Sources[0].Format == harborName:
+		return fmt.Errorf("%s: this Harbor job's result does not list its trials; name the job's folder", set.Sources[0].Name)
 	case len(set.Sources) > 0:
 		return fmt.Errorf("%s: found no runs in this %s file", set.Sources[0].Name, set.Sources[0].Format)
 	}

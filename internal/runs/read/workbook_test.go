@@ -48,3 +48,16 @@ func TestPicksASheet(t *testing.T) {
 	}
 	checkNoWarnings(t, checkReads(t, workbook(t), Options{Where: only}, "renew, twice failed 0t $0.125\n"))
 }
+
+func TestASheetOfOutcomesJoinsOneOfCalls(t *testing.T) {
+	book := excelize.NewFile()
+	_, err := book.NewSheet("calls")
+	err = errors.Join(err,
+		book.SetSheetRow("Sheet1", "A1", &[]string{"run", "passed"}), book.SetSheetRow("Sheet1", "A2", &[]string{"r1", "yes"}),
+		book.SetSheetRow("calls", "A1", &[]string{"run", "tool", "error"}), book.SetSheetRow("calls", "A2", &[]string{"r1", "pay", "no"}))
+	saved, failure := book.WriteToBuffer()
+	if err := errors.Join(err, failure); err != nil {
+		t.Fatal(err)
+	}
+	checkReads(t, saved.String(), Options{}, " ok pay0\n")
+}

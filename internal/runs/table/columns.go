@@ -49,7 +49,7 @@ var usualNames = [roleCount]string{
 	taskRole:  "task task_id task_name instance_id problem_id problem sample_id sample case_id case test_case test_id test question_id",
 	trialRole: "trial trial_id trial_number epoch repeat repetition rep seed",
 	outcomeRole: "outcome task_outcome run_outcome final_outcome task_success run_success success succeeded successful " +
-		"is_success passed pass pass_fail correct is_correct resolved solved reward result verdict score ok status",
+		"is_success passed pass pass_fail correct is_correct resolved solved reward result verdict score ok status is_resolved",
 	stepRole:      "step step_id step_index step_number step_no step_name",
 	toolRole:      "tool tool_name function function_name",
 	attemptRole:   "attempt attempt_number attempt_no attempt_index try",

@@ -174,7 +174,7 @@ func (f *csvFile) isNote(r row) bool {
 	return strings.HasPrefix(first, "# ") || alone && (len(r.cells) == 1 || strings.Count(first, " ") > 1) || f.isTotal(r)
 }
 
-var totals = []string{"total", "totals", "grandtotal", "subtotal", "sum", "average", "mean"}
+var totals = []string{"total", "totals", "grandtotal", "subtotal", "sum", "average", "mean", "passrate", "successrate", "accuracy"}
 
 // isTotal takes care, because a task may be called "sum" too. That row has an
 // outcome, or a trial, or is not at the foot of the table.

@@ -48,6 +48,9 @@ func newLayout(header []string, given Columns) (*layout, error) {
 	} else {
 		l.placeRunRoles(place)
 	}
+	if !l.ofAttempts() && !l.has(taskRole) { // outcomes by the name of each run's log
+		place(runRole, "file", "file_name", "log", "log_file", "path")
+	}
 	return l, l.check()
 }
 

@@ -14,9 +14,9 @@ import (
 // The columns whose values show that rows are no runs, by their keys.
 var (
 	spanSigns   = strings.Fields("spanid contextspanid observationid")
-	parentSigns = strings.Fields("parentspanid parentobservationid parentrunid dottedorder spankind spandatatype")
+	parentSigns = strings.Fields("parentspanid parentobservationid parentrunid operationparentid dottedorder spankind spandatatype")
 	traceSigns  = strings.Fields("traceid contexttraceid")
-	roleSigns   = strings.Fields("role messagerole")
+	roleSigns   = strings.Fields("role messagerole sender speaker author")
 	eventSigns  = strings.Fields("event eventtype eventname hookeventname")
 	kindSigns   = strings.Fields("type kind action recordtype")
 	levelSigns  = strings.Fields("level levelname severity")
@@ -28,7 +28,7 @@ var (
 	logLevel  = regexp.MustCompile(`^(debug|info|warn|warning|error)$`)
 	happening = regexp.MustCompile(`message|tool|call|event|start|begin|finish|init|system|assistant|user|result|response|request|item|span|llm|complete|end$`)
 	partOfRun = regexp.MustCompile(`message|tool|call|span|llm|step`)
-	opening   = regexp.MustCompile(`start|begin|request|call$|use$|^pre`)
+	opening   = regexp.MustCompile(`start|begin|request|call$|use$|decision$|^pre`)
 	closing   = regexp.MustCompile(`result|end$|finish|response|output|complete|^post`)
 )
 

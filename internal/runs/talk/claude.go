@@ -1,6 +1,7 @@
 package talk
 
 import (
+	"hash/crc32"
 	"strings"
 
 	"github.com/agentodds/agentodds/internal/runs"
@@ -27,7 +28,7 @@ func ClaudeCode(line node.Object, _ Rule) *Part {
 	case "assistant":
 		var caller runs.Caller
 		if line.Get("isSidechain").IsTrue() || line.Get("parent_tool_use_id").IsSet() {
-			caller = subAgent
+			caller = subAgent(line.Text("agentId", "parent_tool_use_id"))
 		}
 		if model := message.Text("model"); model != "<synthetic>" {
 			p.model = model
@@ -46,3 +47,6 @@ func ClaudeCode(line node.Object, _ Rule) *Part {
 	}
 	return p
 }
+
+// subAgent is never 0, which is the main agent.
+func subAgent(id string) runs.Caller { return runs.Caller(crc32.ChecksumIEEE([]byte(id)) | 1) }

@@ -13,7 +13,7 @@ var (
 	// wrapping is what harnesses put round a command's output, and the rules and quoted code in a linter's.
 	wrapping = regexp.MustCompile(`(?m)</?(?:tool_use_error|output|exception|error)>|<returncode>.*</returncode>|` +
 		`^(?:Chunk ID: |Wall time|Original token count: |Total output lines: |Process exited with code |Exit [cC]ode:? -?\d+$|Output:$).*|` +
-		`^[ \t>\d]*│.*|[╭╰]?[━─═]{3,}[╮╯]?`)
+		`^OBSERVATION:|^[ \t>\d]*[│┃].*|[╭╰]?[━─═]{3,}[╮╯]?`)
 	complaining = regexp.MustCompile(`(?i)^\s*[×✖✗✘!] \pL|(?:error|exception|\bfatal|\bfail(?:ed|ure)?|not found|no such|denied|\bcannot|\bcan't|could not|invalid|timed out)\b`)
 )
 
@@ -25,8 +25,8 @@ func complaintIn(text string) string {
 	_, isCommand := exitCodeIn(text)
 	if report := objectIn(text); report != nil {
 		isCommand = report.Has(exitCodeKeys...)
-		said := report.First("error", "stderr", "output", "result", "stdout").Written()
-		if !isCommand && len(said) <= len("false") {
+		said := cmp.Or(report.First("error", "stderr", "output", "result", "stdout").Written(), textOf(report.Get("content")))
+		if !isCommand && (said == "" || said == "true" || said == "false") {
 			return ends(text)
 		}
 		text = said

@@ -1,6 +1,7 @@
 package talk
 
 import (
+	"bytes"
 	"cmp"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 // listKeys are where a record may have its messages. The lists of one entry follow each other.
 var listKeys = [][]string{
 	{"messages"}, {"input", "response.output"}, {"input", "output"}, {"prompt", "completion"}, {"request.messages"},
-	{"conversation"}, {"history"}, {"trajectory"}, {"transcript"}, {"chat_history"},
+	{"conversation"}, {"conversations"}, {"history"}, {"trajectory"}, {"transcript"}, {"chat_history"},
 }
 
 // rolloutRequest is where a rollout of the Responses API has what it was asked.
@@ -19,15 +20,24 @@ const rolloutRequest = "responses_create_params"
 // listsIn finds a record's messages. A prompt alone is no conversation, so the last list of an entry must be there.
 func listsIn(record node.Object) (lists []node.Value) {
 	for _, keys := range listKeys {
-		if !isMessage(record.Get(keys[len(keys)-1]).FirstObject()) {
+		if !opensList(listAt(record, keys[len(keys)-1]).FirstObject()) {
 			continue
 		}
 		for _, key := range keys {
-			lists = append(lists, record.Get(key))
+			lists = append(lists, listAt(record, key))
 		}
 		break
 	}
 	return lists
+}
+
+// listAt also takes a list of objects that is JSON within a string, as data sets have it.
+func listAt(record node.Object, key string) node.Value {
+	list := record.Get(key)
+	if bytes.HasPrefix(list, []byte(`"[{`)) {
+		return list.Inner()
+	}
+	return list
 }
 
 // IsMessageList reports whether a record holds the messages of one run.
@@ -63,7 +73,7 @@ func MessageList(record node.Object, rule Rule) *Part {
 // IsOneRequest reports whether a record is of one request to a model, whose usage and cost are not those of its messages.
 func IsOneRequest(record node.Object) bool { return record.Has("response.choices") }
 
-// input is what the user said before the agent began.
+// input is what the user said before the first call. The first words alone may be an example that all tasks share.
 type input struct {
 	said  []string
 	ended bool
@@ -84,12 +94,12 @@ func (in *input) readAll(list node.Value) {
 
 // read passes over the system's prompt, which belongs to the agent and not to the task.
 func (in *input) read(m node.Object) {
-	switch role := m.Text("role"); {
+	switch role := roleOf(m); {
 	case in.ended, role == "system", role == "developer":
 	case role == "user":
 		in.add(textOf(m.Get("content")))
 	default:
-		in.ended = true
+		in.ended = role != "assistant" || !m.Get("content").IsString() || m.Get("tool_calls").FirstObject() != nil
 	}
 }
 
@@ -102,7 +112,8 @@ func (in *input) digest() string {
 
 // IsLoneMessage reports whether a record is one message, in a file or a list of them.
 func IsLoneMessage(record node.Object) bool {
-	return isMessage(record) && record.Has("content", "tool_calls", "type")
+	isJudgedRow := record.Text("role") == "user" && record.Get("content").IsString() && record.Has("passed", "success", "correct", "outcome")
+	return isMessage(record) && record.Has("content", "tool_calls", "type") && !isJudgedRow
 }
 
 // LoneMessage reads such a record.

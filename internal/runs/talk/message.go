@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/node"
 	"github.com/agentodds/agentodds/internal/runs/words"
 )
 
 // message reads one item of a list: a chat message, one with Anthropic's blocks, or an item of the Responses API.
 func (p *Part) message(m node.Object) {
-	switch role := m.Text("role"); role {
+	switch role := roleOf(m); role {
 	case "assistant":
 		p.assistant(m)
 	case "tool", "function":
@@ -23,6 +22,22 @@ func (p *Part) message(m node.Object) {
 	default:
 		p.strangeRole = p.strangeRole || !IsRole(role)
 	}
+}
+
+// roleOf also knows LangChain's messages, which have a type in place of a role.
+func roleOf(m node.Object) string {
+	if role := m.Text("role"); role != "" || !m.Has("content") {
+		return role
+	}
+	switch kind := m.Text("type"); kind {
+	case "human":
+		return "user"
+	case "ai":
+		return "assistant"
+	case "tool", "system":
+		return kind
+	}
+	return ""
 }
 
 // IsRole reports whether a message may have this role.
@@ -38,7 +53,7 @@ func (p *Part) assistant(m node.Object) {
 	p.model = cmp.Or(p.model, m.Text("model"))
 	// The Responses API may put words between the calls of one reply.
 	if m.Text("type") != "message" || m.Has("usage") {
-		p.reply(0, "", spending{tokensIn(m.Get("usage")), m.Get("cost").Amount()})
+		p.reply(0, "", spending{tokensIn(m.First("usage", "usage_metadata")), m.Get("cost").Amount()})
 	}
 	asked := p.chatCalls(m.Get("tool_calls"))
 	if old := m.Get("function_call").Object(); old != nil && asked == 0 {
@@ -142,6 +157,15 @@ func isMessage(o node.Object) bool {
 	return kind == "reasoning" && o.Has("summary") || strings.Contains(kind, "_call") && o.Has("call_id") && isItemKind(kind)
 }
 
+// opensList also takes the items that are too plain to be told for messages when they stand alone.
+func opensList(o node.Object) bool {
+	switch o.Text("type") {
+	case "mcp_list_tools", "mcp_call", "web_search_call", "file_search_call", "code_interpreter_call":
+		return true
+	}
+	return isMessage(o) || IsRole(roleOf(o))
+}
+
 func isItemKind(kind string) bool {
 	switch strings.TrimSuffix(kind, "_output") {
 	case "function_call", "custom_tool_call", "local_shell_call", "shell_call", "apply_patch_call", "computer_call":
@@ -149,6 +173,3 @@ func isItemKind(kind string) bool {
 	}
 	return false
 }
-
-// subAgent is the caller of all calls that are not the main agent's.
-const subAgent runs.Caller = 1

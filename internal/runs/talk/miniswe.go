@@ -30,6 +30,7 @@ func MiniSWE(record node.Object, rule Rule) *Part {
 		asked.read(m)
 		switch role := m.Text("role"); {
 		case role == "assistant", m.Text("object") == "response":
+			asked.ended = true
 			inText = p.miniReply(m)
 		case role == "tool", role == "user" && inText, m.Has("call_id"):
 			p.answer(m.Text("tool_call_id", "call_id"), "", p.miniVerdict(m))
@@ -67,7 +68,7 @@ func (p *Part) miniReply(m node.Object) (inText bool) {
 func (p *Part) miniVerdict(m node.Object) verdict {
 	content := m.First("content", "output")
 	if code := m.Text("extra.returncode"); code != "" {
-		return byFlag(code != "0", content)
+		return byFlag(isFailingCode(code), content)
 	}
 	text := textOf(content)
 	if strings.HasPrefix(text, "The last command <command>") {

@@ -105,7 +105,7 @@ func (p *Part) sdkEvent(event node.Object) {
 	case kind == "ObservationEvent":
 		seen := event.Get("observation").Object()
 		content := seen.First("content", "output")
-		if code := seen.Text("exit_code"); code != "" && code != "0" {
+		if isFailingCode(seen.Text("exit_code")) {
 			p.answer(id, "", commandFailure(content))
 		} else {
 			p.answer(id, "", byFlag(seen.Get("is_error").IsTrue(), content))

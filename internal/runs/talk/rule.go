@@ -64,12 +64,24 @@ func failure(text string) verdict {
 	return verdict{failed: true, said: complaintIn(text)}
 }
 
+const (
+	refused = `(?:rejected|refused|denied|declined|aborted|interrupted|cancell?ed)`
+	theCall = `(?:request|action|edit|patch|(?:exec )?command|(?:mcp )?tool(?: call| use| execution)?)`
+)
+
 var (
 	statedError  = regexp.MustCompile(`^(Error|ERROR)(:| ([a-z]+ing|in|while|occurred) )`)
-	leadingError = regexp.MustCompile(`^\s*(?:<tool_use_error>|<exception>|Unknown action |unsupported call: |\{'error': ?['"{]|` +
-		`(?i:(?:tool |execution )?error\b|failed (?:to|in sandbox) |(?:[a-z_]+ ){1,2}failed(?:[.:]|\r?\n|$| (?:to|with|for) )))`)
-	notTheTools = regexp.MustCompile(`(?i)user doesn.t want to|\b(?:rejected|aborted|interrupted|denied|declined|cancell?ed) by (?:the )?user\b|` +
-		`^(?:\W*error\W*)?(?:the )?user (?:has )?(?:rejected|denied|declined|refused|cancell?ed)\b|sibling tool call errored|cancelled: parallel tool call`)
+	leadingError = regexp.MustCompile(`^\s*(?:OBSERVATION:\s*)?(?:<tool_use_error>|<exception>|Unknown action |unsupported call: |\{'error': ?['"{]|` +
+		`[A-Z]\w+(?:Error|Exception): |` +
+		`(?i:(?:err: )?(?:an |tool |tool call |execution )?error(?:$|[^\w./-]|[.-](?:\s|$))|command timed out|` +
+		`failed (?:to|in sandbox) |(?:[a-z_]+ ){1,2}failed(?:[.:]|\r?\n|$| (?:to|with|for) )))`)
+
+	// notTheTools is about the call itself, and opens the result. An order that a user cancelled is a tool's error.
+	notTheTools = regexp.MustCompile(`(?i)^(?:Exit code \d+\n|Wall time.*\n|<\w+>|error: ?)*\W*(?:` +
+		`(?:the )?user (?:doesn.t want to|(?:has )?` + refused + ` (?:this |the )?(?:permission|` + theCall + `))|` +
+		`(?:` + theCall + ` (?:was |has been )?)?` + refused + ` by (?:the )?user\b|` +
+		`permission (?:for this tool use was|to use .* has been) denied|claude requested permissions? to|` + theCall + ` was not approved|` +
+		`sibling tool call errored|cancelled: parallel tool call)|Rejected\(\\?"[\w ]*rejected by user`)
 
 	// An exit code stands in a heading above the output, or at the very end.
 	exitAbove = regexp.MustCompile(`^(?:(?:Chunk ID|Wall time|Warning): .*\n|<exception>.*\n)*` +
@@ -127,10 +139,14 @@ func reportsError(report node.Object) bool {
 		report.First("success", "ok").IsFalse(), strings.EqualFold(report.Text("status"), "error"):
 		return true
 	case report.First(exitCodeKeys...).Exists():
-		code, isNumber := words.ParseScore(report.Text(exitCodeKeys...))
-		return isNumber && code != 0
+		return isFailingCode(report.Text(exitCodeKeys...))
 	}
 	return leadingError.MatchString(head(report.Text("result", "output")))
+}
+
+func isFailingCode(written string) bool {
+	code, isNumber := words.ParseScore(written)
+	return isNumber && code != 0
 }
 
 // textOf joins the text of a message's content, which is a string or a list of blocks. Other JSON is text as it stands.

@@ -88,6 +88,7 @@ func (s taggedSink) take(key, value string) {
 	switch key {
 	case "error":
 		s.f.failed = s.f.failed || words.IsError(value)
+		s.f.status = cmp.Or(s.f.status, value)
 	case "otel.status_code":
 		s.f.failed = s.f.failed || isErrorStatus(value)
 	case "otel.status_description":

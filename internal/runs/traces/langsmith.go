@@ -84,7 +84,7 @@ func (p *Parser) langSmithAttributes(f *fields, o node.Object) {
 	f.agent = true
 	f.spanKind = o.Text("run_type")
 	f.status = o.Get("error").Written()
-	f.failed = f.status != ""
+	f.failed = f.status != "" && !strings.HasPrefix(f.status, "GraphInterrupt") // a pause to ask the user
 	f.arguments = runs.ArgumentsOf(o.Get("inputs").Written())
 	extra := o.Get("extra").Object()
 	f.callID = extra.Text("tool_call_id")
