@@ -147,3 +147,13 @@ func TestGoldenRuns(t *testing.T) {
 	}
 	golden.Check(t, "runs.txt", text.String())
 }
+
+func TestRunsWithNoOutcomeLeadFromCostToCalls(t *testing.T) {
+	sc, err := (&load.Unread{Paths: []string{"../internal/runs/read/testdata/claude-code.jsonl"}}).Open(t.Context(), func(string) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := start(t, "bookstore", 120, 40, func(o *Options) { o.Scenario = sc })
+	d.shows("1 of 3 tool calls failed", "Failed calls used 100 of 140 tokens", "calls failed", "50%")
+	d.keys("down enter").shows("Runs with a tool error")
+}

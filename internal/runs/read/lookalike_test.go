@@ -39,6 +39,7 @@ func TestRunsWithSuchColumnsAreStillRuns(t *testing.T) {
 	for _, input := range []string{
 		"task,trace_id,span_id,passed\na,t1,1,yes\nb,t2,2,no\n",
 		`{"task": "a", "role": "admin", "content": "x", "passed": true} {"task": "b", "role": "user", "content": "y", "passed": false}`,
+		"task,author,success\na,human,yes\nb,ai,no\n",
 		"task,type,success\na,tool_use,yes\nb,message,no\n",
 		"task,role,level,success\na,clerk,error,yes\nb,user,info,no\n",
 	} {

@@ -16,11 +16,12 @@ var (
 	spanSigns   = strings.Fields("spanid contextspanid observationid")
 	parentSigns = strings.Fields("parentspanid parentobservationid parentrunid operationparentid dottedorder spankind spandatatype")
 	traceSigns  = strings.Fields("traceid contexttraceid")
-	roleSigns   = strings.Fields("role messagerole sender speaker author")
+	roleSigns   = strings.Fields("role messagerole")
+	senderSigns = strings.Fields("sender speaker author")
 	eventSigns  = strings.Fields("event eventtype eventname hookeventname")
 	kindSigns   = strings.Fields("type kind action recordtype")
 	levelSigns  = strings.Fields("level levelname severity")
-	allSigns    = slices.Concat(spanSigns, parentSigns, traceSigns, roleSigns, eventSigns, kindSigns, levelSigns)
+	allSigns    = slices.Concat(spanSigns, parentSigns, traceSigns, roleSigns, senderSigns, eventSigns, kindSigns, levelSigns)
 )
 
 var (
@@ -53,9 +54,12 @@ func checkAreRuns(header []string, rows []row, given Columns) error {
 	refuse := func(kind string, signs []string, advice string) error {
 		return notRunsError{fmt.Errorf("the rows look like %s, by their %s, and not like runs%s", kind, words.Quote(header[s.free(signs)-1]), advice)}
 	}
+	const asList = "; give each run's messages as a JSON list"
 	switch {
 	case s.count(roleSigns, speaker) > 1:
-		return refuse("messages", roleSigns, "; give each run's messages as a JSON list")
+		return refuse("messages", roleSigns, asList)
+	case s.count(senderSigns, speaker) > 1 && !s.isPlainlyRuns():
+		return refuse("messages", senderSigns, asList)
 	case s.areSpans():
 		return refuse("spans", slices.Concat(parentSigns, spanSigns), "; export them as JSON, with their attributes")
 	}
