@@ -190,9 +190,6 @@ func gapSections(o *observe.Figures) (leftOut, noOutcome report.Section) {
 		leftOut.Note("%s (%s)", text.Shorten(left.Run, 200), left.Reason)
 	}
 	noteRest(&leftOut, len(o.LeftOut))
-	if o.RunsWithOutcome == 0 { // the headline says so, and a list of all would single out none
-		return leftOut, noOutcome
-	}
 	noOutcome.Title = "No outcome: " + numfmt.Count(len(o.NoOutcome))
 	for _, name := range firstRows(o.NoOutcome) {
 		noOutcome.Note("%s", text.Shorten(name, 200))
