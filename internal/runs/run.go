@@ -78,6 +78,8 @@ type Run struct {
 	Calls        []Call
 	Tokens, Cost float64
 	Seconds      float64
+	// Start is when it began, in nanoseconds since 1970, or 0 if that is not recorded.
+	Start int64
 	// Currency is that of Cost, such as "USD", where the record tells it.
 	Currency string
 	// Weight is how many runs this one stands for: above 1 only in a sampled file.
@@ -143,6 +145,7 @@ func (s *Set) Join(run, other *Run) {
 	run.Message = cmp.Or(run.Message, other.Message)
 	run.Tokens = cmp.Or(run.Tokens, other.Tokens)
 	run.Seconds = cmp.Or(run.Seconds, other.Seconds)
+	run.Start = cmp.Or(run.Start, other.Start)
 	if run.Cost == 0 && other.Cost > 0 {
 		run.Cost = other.Cost
 		run.Currency = other.Currency

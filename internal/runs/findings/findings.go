@@ -68,11 +68,11 @@ func timesOf(part, all int) string {
 }
 func toolName(name string) string { return text.Shorten(cmp.Or(name, "(no name)"), 40) }
 
-// Of ranks the findings by the failed runs that they bear on.
+// Of has any shifts first, and ranks the other findings by the failed runs that they bear on.
 func Of(o *observe.Figures) []Finding {
 	all := slices.Concat(silentFailures(o), stubbornTasks(o), worstErrors(o), worstTool(o), loops(o))
 	slices.SortStableFunc(all, func(a, b Finding) int { return b.FailedRuns - a.FailedRuns })
-	return slices.Concat(all, ofCallsAlone(o), bestCap(o), unknownOutcomes(o))
+	return slices.Concat(shifts(o), all, ofCallsAlone(o), bestCap(o), unknownOutcomes(o))
 }
 
 // Section is the headline and the findings, as the commands print them.

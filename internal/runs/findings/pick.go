@@ -2,6 +2,7 @@ package findings
 
 import (
 	"slices"
+	"time"
 
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/observe"
@@ -35,6 +36,8 @@ const (
 	ofTask
 	overCap
 	costliest
+	sinceShift
+	latest
 )
 
 // TaskPick is the trials of a task, by its place in the set's ByTask.
@@ -62,6 +65,7 @@ func (p Pick) Title(set *record.Set) string {
 		neverTasks: "Runs of tasks that never succeed", sometimesTasks: "Runs of tasks that sometimes succeed",
 		withoutOutcome: "Runs with no outcome", looping: "Runs with a loop", overCap: "Runs that the cap would stop",
 		stuck: "Runs with a step that kept failing", withAnyError: "Runs with a tool error", costliest: "The costliest runs",
+		sinceShift: "Runs since the shift", latest: "The latest runs",
 	}[p.kind]
 }
 
@@ -95,6 +99,10 @@ func (p Pick) Runs(set *record.Set) (picked []*runs.Run) {
 		return set.ByTask[p.place]
 	}
 	hasIt := p.errorOrToolTest(set)
+	if p.kind == sinceShift || p.kind == latest {
+		since := p.since(set.Figures).UnixNano()
+		hasIt = func(run *runs.Run) bool { return run.Start >= since }
+	}
 	for _, trials := range set.ByTask {
 		successes, failures := runs.CountOutcomes(trials)
 		if p.kind == neverTasks && (successes > 0 || failures == 0) || p.kind == sometimesTasks && (successes == 0 || failures == 0) {
@@ -107,6 +115,14 @@ func (p Pick) Runs(set *record.Set) (picked []*runs.Run) {
 		}
 	}
 	return picked
+}
+
+// since is the time of the figure's largest shift, or else of the last period.
+func (p Pick) since(o *observe.Figures) time.Time {
+	if all := shiftsOf(o, p.on); len(all) > 0 {
+		return slices.MaxFunc(all, bySize).At
+	}
+	return o.Timeline.Periods[len(o.Timeline.Periods)-1].From
 }
 
 func (p Pick) takes(set *record.Set, run *runs.Run, hasIt func(*runs.Run) bool) bool {
@@ -123,7 +139,7 @@ func (p Pick) takes(set *record.Set, run *runs.Run, hasIt func(*runs.Run) bool) 
 		return observe.IsStuck(set.Set, run)
 	case withAnyError:
 		return run.Errors > 0
-	case withError, withTool:
+	case withError, withTool, sinceShift, latest:
 		return hasIt(run)
 	case overCap, costliest:
 		needs, recorded := observe.Needs(run, p.on)

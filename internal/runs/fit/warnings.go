@@ -19,6 +19,7 @@ const (
 
 // warn says what the estimates rest on, and what weakens them.
 func (f *fitter) warn(joint bool) {
+	f.warnOfShifts()
 	f.warnOfGaps()
 	f.warnOfSampling()
 	f.warnOfStops()
@@ -32,6 +33,12 @@ func (f *fitter) warn(joint bool) {
 			"The estimates take retries to come first, so shared cause may be too low.")
 	}
 	f.warnOfUnusedPins(joint)
+}
+
+func (f *fitter) warnOfShifts() {
+	if len(f.Observed.Shifts) > 0 {
+		f.warnf("The runs shift over time. The model is fitted to all of them, so it is a blend of before and after.")
+	}
 }
 
 func (f *fitter) premise() string {

@@ -42,6 +42,10 @@ type Figures struct {
 
 	Findings
 
+	// Timeline is nil unless enough runs have a time. Shifts are by figure, and then in order of time.
+	Timeline *Timeline `json:"over_time"`
+	Shifts   []Shift   `json:"shifts"`
+
 	Tools   []Tool  `json:"tools"` // most errors first
 	Retries []Retry `json:"retries"`
 
@@ -78,6 +82,7 @@ func Of(set *runs.Set) *Figures {
 	f.addWork(s)
 	f.addCalls(s, set)
 	f.addUsed(s, set)
+	f.addTimeline(set, tasks)
 	f.addSpending(set)
 	f.addCaps(set)
 	f.addHops(s)
@@ -89,6 +94,8 @@ func Of(set *runs.Set) *Figures {
 
 func succeeded(run *runs.Run) bool { return run.Outcome == runs.Succeeded }
 func hasCounts(run *runs.Run) bool { return run.Detail >= runs.Counts }
+
+func usedNoRecovery(run *runs.Run) bool { return run.Hops == 0 && run.Outcome != runs.GivenUp }
 
 func (f *Figures) count(run *runs.Run) {
 	f.RepresentedRuns += run.Weight
@@ -131,7 +138,7 @@ func (f *Figures) addWork(s *sample) {
 		return float64(run.Errors), float64(run.CallCount)
 	}).share()
 	f.ZeroRecovery = s.overRuns(func(run *runs.Run) (float64, float64) {
-		return one(run.Hops == 0 && run.Outcome != runs.GivenUp), one(hasCounts(run))
+		return one(usedNoRecovery(run)), one(hasCounts(run))
 	}).share()
 	f.FirstErrorRate = s.overRuns((*runs.Run).FirstErrors).share()
 	f.RetriesWorked = s.overRuns(firstVisitRetries).share()

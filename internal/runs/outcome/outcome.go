@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/node"
 	"github.com/agentodds/agentodds/internal/runs/words"
 	"github.com/agentodds/agentodds/internal/text"
 )
@@ -25,6 +26,7 @@ type Result struct {
 	failure               string
 	model, agent, prompt  string
 	tokens, cost, seconds float64
+	start                 node.Instant
 	scope                 scope
 }
 
@@ -98,7 +100,7 @@ func (b *Book) Add(r Result, source string, inList bool) error {
 func (b *Book) newRun(r Result, source string) (*runs.Run, error) {
 	run := &runs.Run{
 		Source: source, Name: "task " + r.task, ID: r.id, Task: r.task, Anonymous: r.id == "", Outcome: r.outcome,
-		Tokens: r.tokens, Cost: r.cost, Currency: runs.Dollars, Seconds: r.seconds, Message: b.set.Message(r.failure),
+		Tokens: r.tokens, Cost: r.cost, Currency: runs.Dollars, Seconds: r.seconds, Start: r.start.OfCalendar(), Message: b.set.Message(r.failure),
 	}
 	if r.id != "" {
 		run.Name = "trial " + r.id

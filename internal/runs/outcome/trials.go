@@ -39,7 +39,8 @@ func harborTrial(o node.Object) Result {
 	r.model = o.Text("config.agent.model_name", "agent_info.model_info.name")
 	r.tokens = used.Get("n_input_tokens").Amount() + used.Get("n_output_tokens").Amount()
 	r.cost = used.Get("cost_usd").Amount()
-	r.seconds = times.Get("started_at").Instant().SecondsTo(times.Get("finished_at").Instant())
+	r.start = times.Get("started_at").Instant()
+	r.seconds = r.start.SecondsTo(times.Get("finished_at").Instant())
 	r.failure = o.Text("exception_info.exception_type")
 	r.stopped = o.Get("exception_info").IsSet()
 	verified := o.Get("verifier_result").Object()
@@ -71,7 +72,8 @@ func TerminalBench(o node.Object) []Result {
 	r.task = o.Text("task_id")
 	r.outcome = succeededIf(o.Get("is_resolved").IsTrue())
 	r.tokens = o.Get("total_input_tokens").Amount() + o.Get("total_output_tokens").Amount()
-	r.seconds = o.Get("agent_started_at").Instant().SecondsTo(o.Get("agent_ended_at").Instant())
+	r.start = o.Get("agent_started_at").Instant()
+	r.seconds = r.start.SecondsTo(o.Get("agent_ended_at").Instant())
 	switch mode := o.Text("failure_mode"); mode {
 	case "", "unset", "none":
 	case "test_timeout", "parse_error": // of the tests, once the agent was done

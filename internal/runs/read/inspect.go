@@ -99,6 +99,7 @@ type inspectSample struct {
 	ID           scalar           `json:"id"`
 	Epoch        scalar           `json:"epoch"`
 	Seconds      scalar           `json:"total_time"`
+	Started      jsontext.Value   `json:"started_at"`
 	Metadata     jsontext.Value   `json:"metadata"`
 	Scores       scores           `json:"scores"`
 	Error        isSet            `json:"error"`
@@ -124,6 +125,7 @@ func (v *isSet) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 func (r *reader) addToLog(log *inspectLog, sample *inspectSample) {
 	run := &runs.Run{Source: log.source, Task: string(sample.ID), Detail: runs.ToolCalls, Seconds: sample.Seconds.Amount(), Currency: runs.Dollars}
 	run.Name = fmt.Sprintf("sample %s, epoch %s", sample.ID, cmp.Or(sample.Epoch, "1"))
+	run.Start = node.Value(sample.Started).Instant().OfCalendar()
 	addInspectCalls(r.set, run, sample)
 	sample.label(r.set, run)
 	for _, usage := range sample.Usage {
@@ -156,6 +158,7 @@ func (r *reader) addLog(log *inspectLog) error {
 		r.set.Label(sample.run, runs.ModelColumn, log.model)
 		r.set.Label(sample.run, "eval", log.task)
 		sample.run.Task = log.taskName + "/" + sample.run.Task
+		sample.run.Start = cmp.Or(sample.run.Start, log.created.OfCalendar())
 	}
 	r.inspectLogs = append(r.inspectLogs, log)
 	return r.judge(log)

@@ -33,8 +33,10 @@ func (p *parser) readSimulation(s node.Object, use func(tau2Run)) error {
 		aborted: ending != "" && ending != "user_stop" && ending != "agent_stop",
 	}
 	cost, seconds := s.Get("agent_cost").Amount(), s.Get("duration").Amount()
+	start := s.First("start_time", "timestamp").Instant().OfCalendar()
 	return p.then(func() error {
 		run, err := p.file.newTauRun(t)
+		run.Start = start
 		run.Cost = cmp.Or(cost, run.Cost)
 		run.Seconds = seconds
 		p.file.set.Label(run, tauTask, t.task)

@@ -92,7 +92,7 @@ func (s setJSON) readRun(set *runs.Set, written runJSON) (*runs.Run, error) {
 	}
 	run := &runs.Run{
 		Source: named(s.Files, written.File), Name: written.Name, Task: written.Task, Currency: written.Currency, Message: runs.Message(written.Message),
-		Outcome: runs.Outcome(outcome), Detail: runs.Detail(detail), Weight: cmp.Or(written.Weight, 1),
+		Outcome: runs.Outcome(outcome), Detail: runs.Detail(detail), Weight: cmp.Or(written.Weight, 1), Start: written.Start,
 		Steps: written.Counts[0], CallCount: written.Counts[1], Errors: written.Counts[2], Hops: written.Counts[3],
 	}
 	amounts := [...]*float64{runs.Money: &run.Cost, runs.Tokens: &run.Tokens, runs.Seconds: &run.Seconds}

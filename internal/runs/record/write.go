@@ -59,6 +59,7 @@ type runJSON struct {
 	Tokens   *float64 `json:"tokens,omitempty"`
 	Seconds  *float64 `json:"seconds,omitempty"`
 	Weight   float64  `json:"weight,omitempty"`
+	Start    int64    `json:"start,omitempty,string"` // in nanoseconds since 1970
 }
 
 var (
@@ -97,6 +98,7 @@ func itself(name *string) *string { return name }
 func shortFigures(f observe.Figures, rows int) *observe.Figures {
 	f.Errors = first(f.Errors, rows, func(g *observe.ErrorGroup) *string { return &g.Tool })
 	f.Tools = first(f.Tools, rows, func(t *observe.Tool) *string { return &t.Name })
+	f.Shifts = first(f.Shifts, rows, func(s *observe.Shift) *string { return &s.Tool })
 	f.LeftOut = first(f.LeftOut, rows, func(o *runs.Omission) *string { return &o.Run })
 	for _, names := range []*[]string{&f.NoOutcome, &f.TaskNames.Never, &f.TaskNames.Sometimes, &f.TaskNames.Always} {
 		*names = first(*names, rows, itself)
@@ -116,7 +118,7 @@ func shortResult(r measure.Result, rows int) measure.Result {
 
 // addRuns takes all the runs or, if they need more room than that, those of tasks drawn at random.
 func (s *setJSON) addRuns(set *Set, room int) {
-	const bytesBesides = 240 // a run's keys and numbers, at most
+	const bytesBesides = 280 // a run's keys and numbers, at most
 	w := runWriter{set: set.Set}
 	order := make([]int, len(set.ByTask))
 	for i := range order {
@@ -191,7 +193,7 @@ func (w *runWriter) write(run *runs.Run) runJSON {
 	written := runJSON{
 		Name: run.Name, Task: run.Task, File: w.files.of(run.Source), Outcome: outcomeNames[run.Outcome], Detail: detailNames[run.Detail],
 		Counts: [4]int32{run.Steps, run.CallCount, run.Errors, run.Hops}, Calls: w.calls(run),
-		Message: w.messages.of(w.set.Pattern(run.Message)), Cost: used(runs.Money), Tokens: used(runs.Tokens), Seconds: used(runs.Seconds),
+		Message: w.messages.of(w.set.Pattern(run.Message)), Cost: used(runs.Money), Tokens: used(runs.Tokens), Seconds: used(runs.Seconds), Start: run.Start,
 	}
 	if written.Cost != nil {
 		written.Currency = run.Currency

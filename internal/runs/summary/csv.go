@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"io"
 	"strconv"
+	"time"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -134,6 +135,12 @@ func (s *sheet) addTables(o *observe.Figures) {
 func (s *sheet) addFindings(o *observe.Figures) {
 	if b := o.SuccessBounds; b != nil {
 		s.rows = append(s.rows, row{group: "observed", name: "success_bounds", low: number(b[0]), high: number(b[1])})
+	}
+	for _, shift := range o.Shifts {
+		at := shift.At.Format(time.RFC3339Nano)
+		s.rows = append(s.rows,
+			row{group: "before_shift", name: shift.Figure, value: number(shift.Before), count: strconv.Itoa(shift.RunsBefore), note: at},
+			row{group: "after_shift", name: shift.Figure, value: number(shift.After), count: strconv.Itoa(shift.RunsAfter), note: at})
 	}
 	for _, g := range o.Errors {
 		r := counted("error", g.Tool, g.FailedRuns, g.Runs)

@@ -133,8 +133,9 @@ func (c *cursor) parseDuration(cell string) (float64, error) {
 	return x * c.timeScale, err
 }
 
-// addTime counts a row's duration towards its run. On the rows of attempts, a total is the run's.
+// addTime counts a row's start and duration towards its run. On the rows of attempts, a total is the run's.
 func (c *cursor) addTime(run *runs.Run) {
+	c.addStart(run)
 	if !c.has(secondsRole) {
 		return
 	}
@@ -152,6 +153,7 @@ func (b *builder) learnAmounts(rows []row) {
 	b.style = b.styleOf(rows, costRole)
 	b.timeStyle = b.styleOf(rows, secondsRole)
 	b.timeScale = b.timeUnit().seconds
+	b.checkStarts(rows)
 	if b.timeStyle == numparse.Unstated && b.timeScale < 1 { // 1,250 ms is no fraction of one
 		b.timeStyle = numparse.DecimalPoint
 	}

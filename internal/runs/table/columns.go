@@ -40,6 +40,7 @@ const (
 	// The roles from here on add detail to a row, and make none.
 	messageRole
 	argumentsRole
+	startRole
 	roleCount
 )
 
@@ -68,6 +69,7 @@ var usualNames = [roleCount]string{
 	secondsRole:   "seconds " + timeColumns(),
 	messageRole:   "message error_message error_msg error_text error_reason exception error_type",
 	argumentsRole: "arguments args tool_arguments tool_args tool_input parameters params",
+	startRole:     "start start_time started_at started timestamp datetime date time created_at ts",
 }
 
 func (r role) names() []string { return strings.Fields(usualNames[r]) }

@@ -31,7 +31,7 @@ func ReadCSV(in io.Reader, source string, set *runs.Set, options Options) (readi
 	lines.loneReturns = !bytes.Contains(head, []byte{'\n'})
 	lines.mend(head)
 
-	heading, err := findHeading(string(head), options.Columns.keys())
+	heading, err := findHeading(string(head), options.Columns.keysBefore(startRole)) // a title may have a date
 	if err != nil {
 		return "", err
 	}

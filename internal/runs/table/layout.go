@@ -40,7 +40,7 @@ func newLayout(header []string, given Columns) (*layout, error) {
 			l.column[r] = l.free(names)
 		}
 	}
-	for _, r := range []role{runRole, taskRole, trialRole, stepRole, toolRole, tokensRole, inputRole, outputRole, costRole, currencyRole, secondsRole} {
+	for _, r := range []role{runRole, taskRole, trialRole, stepRole, toolRole, tokensRole, inputRole, outputRole, costRole, currencyRole, secondsRole, startRole} {
 		place(r, r.names()...)
 	}
 	if l.ofAttempts() {

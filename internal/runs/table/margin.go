@@ -98,7 +98,7 @@ var nestedNames = [roleCount]string{
 // marginLayout need not find a column that the user has named, which may be meant for another file.
 func marginLayout(header []string, given Columns) *layout {
 	l := layoutOf(header)
-	for _, r := range []role{runRole, taskRole, trialRole, outcomeRole, tokensRole, inputRole, outputRole, costRole, currencyRole, secondsRole} {
+	for _, r := range []role{runRole, taskRole, trialRole, outcomeRole, tokensRole, inputRole, outputRole, costRole, currencyRole, secondsRole, startRole} {
 		names := append(r.names(), strings.Fields(nestedNames[r])...)
 		if given.given[r] {
 			names = strings.Fields(key(given.names[r]))

@@ -24,6 +24,7 @@ type Conversation struct {
 	// ahead is what was spent on a reply whose calls are still to come.
 	ahead     spending
 	lastSpend string
+	start     node.Instant
 	clock     node.Instant
 	working   float64
 	firstID   string
@@ -149,6 +150,7 @@ func (c *Conversation) pass(to node.Instant, waited bool) {
 	if !waited {
 		c.working += c.clock.SecondsTo(to)
 	}
+	c.start = cmp.Or(c.start, to)
 	c.clock = max(c.clock, to)
 }
 
@@ -167,6 +169,7 @@ func (c *Conversation) Fill(run *runs.Run) {
 		run.Currency = runs.Dollars
 	}
 	run.Seconds = cmp.Or(run.Seconds, c.working)
+	run.Start = cmp.Or(c.start.OfCalendar(), run.Start)
 	run.Message = c.set.Message(c.failure)
 	c.set.Label(run, runs.ModelColumn, c.model)
 	c.set.Label(run, "agent", c.agent)

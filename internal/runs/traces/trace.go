@@ -6,6 +6,7 @@ import (
 
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/jsonstream"
+	"github.com/agentodds/agentodds/internal/runs/node"
 )
 
 // span is the little that is kept of each span until its trace is whole.
@@ -79,6 +80,7 @@ func (t *trace) run(set *runs.Set) *runs.Run {
 		t.mergeEchoes(set)
 	}
 	run := &runs.Run{Source: t.source, Name: "trace " + t.name, ID: t.name, Task: t.task, Detail: runs.ToolCalls, Seconds: t.seconds()}
+	run.Start = t.start()
 	if len(t.spans) == 0 {
 		run.Detail = runs.OutcomeOnly
 	}
@@ -106,6 +108,16 @@ func (t *trace) run(set *runs.Set) *runs.Run {
 		run.Detail = runs.MarkedSteps
 	}
 	return run
+}
+
+// start is that of the first span with a date. The spans must be in order of time.
+func (t *trace) start() int64 {
+	for _, s := range t.spans {
+		if start := node.Instant(s.start).OfCalendar(); start != 0 {
+			return start
+		}
+	}
+	return 0
 }
 
 // seconds is how long the root took or, without one, all the spans together.

@@ -61,9 +61,14 @@ func (v *recorded) parts(s *scene.Scene, set *record.Set, room canvas.Canvas) []
 	if o.Success == nil { // the grid has only question marks
 		all = append(slices.Concat(all[:1], all[2:]), all[1])
 	}
+	timelineAt := 1
+	if len(o.Shifts) > 0 { // the picture is then the answer
+		timelineAt = 0
+	}
+	all = slices.Insert(all, timelineAt, timelinePart(o, room))
 	capsAt := len(all)
 	if room.W >= 2*leastFindingsWidth { // it evens out two columns
-		capsAt = 2
+		capsAt = 3
 	}
 	all = slices.Insert(all, capsAt, listed(findings.Caps(o), 0, "a replay: on new runs a cap may lose more"))
 	return slices.DeleteFunc(all, func(p part) bool { return len(p.picks) == 0 })
@@ -173,7 +178,7 @@ func (v *recorded) layOutFindings(s *scene.Scene, book *record.Book, room canvas
 			cursor.First += len(p.picks)
 		}
 	}
-	headline := findings.Headline(set.Figures)
+	headline := strings.TrimSpace(findings.Headline(set.Figures) + " " + findings.FirstShift(set.Figures))
 	if len(book.Sets) > 1 {
 		headline += fmt.Sprintf(" This is one of %d sets: 4 compares them.", len(book.Sets))
 	}

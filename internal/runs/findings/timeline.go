@@ -1,0 +1,77 @@
+package findings
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/plot"
+	"github.com/agentodds/agentodds/internal/runs/observe"
+)
+
+// OverTime is the charts of a timeline. Its periods are evenly spaced, so that a pause takes no room and every point is as sure.
+type OverTime struct {
+	Title, Caption string
+	Charts         []plot.Lines
+	// Pick is the runs of the last period.
+	Pick Pick
+}
+
+// Timeline has no charts unless the runs have times.
+func Timeline(o *observe.Figures) OverTime {
+	t := o.Timeline
+	if t == nil || len(t.Periods) < 2 {
+		return OverTime{}
+	}
+	c, last := clockOf(t), t.Periods[len(t.Periods)-1]
+	over := OverTime{
+		Title:   "Over time, to " + c.inFull(last.To),
+		Caption: fmt.Sprintf("a point is about %s · ◆ a shift", runsOf(t.Runs/len(t.Periods))),
+		Pick:    Pick{kind: latest},
+	}
+	if len(o.Shifts) == 0 {
+		over.Caption = fmt.Sprintf("a point is about %s · no shift beyond chance", runsOf(t.Runs/len(t.Periods)))
+	}
+	if t.Runs < o.Runs {
+		over.Caption += " · " + numfmt.Count(o.Runs-t.Runs) + " have no time"
+	}
+	x := plot.Axis{Max: float64(len(t.Periods) - 1), Whole: true, Label: func(place float64) string {
+		return t.Periods[min(max(int(place), 0), len(t.Periods)-1)].From.UTC().Format(c.short)
+	}}
+	shares := plot.Lines{Title: "Share of runs", X: x, Y: plot.Shares}
+	addLine(&shares, o, observe.SuccessFigure, plot.Series{Label: "success", Ink: plot.Good}, func(p observe.Period) *float64 { return p.Success })
+	addLine(&shares, o, observe.ZeroRecoveryFigure, plot.Series{Label: "no recovery", Ink: plot.Accent}, func(p observe.Period) *float64 { return p.ZeroRecovery })
+	cost := plot.Lines{Title: subjectOf(t.CostFigure), X: x}
+	if t.CostUnit != observe.UnnamedMoney {
+		cost.Title += ", " + t.CostUnit
+	}
+	highest := addLine(&cost, o, t.CostFigure, plot.Series{Ink: plot.Warning}, func(p observe.Period) *float64 { return p.RecoveryCost })
+	cost.Y = plot.Around(0, highest, numfmt.Short)
+	over.Charts = slices.DeleteFunc([]plot.Lines{shares, cost}, func(l plot.Lines) bool { return l.Series == nil })
+	return over
+}
+
+// addLine draws a figure, if any period has it, and marks the period in which each of its shifts has come.
+func addLine(chart *plot.Lines, o *observe.Figures, figure string, line plot.Series, of func(observe.Period) *float64) (highest float64) {
+	periods := o.Timeline.Periods
+	if !slices.ContainsFunc(periods, func(p observe.Period) bool { return of(p) != nil }) {
+		return 0
+	}
+	for i, p := range periods {
+		point := plot.Point{X: float64(i), Y: math.NaN()}
+		if value := of(p); value != nil {
+			point.Y = *value
+			highest = max(highest, *value)
+		}
+		line.Points = append(line.Points, point)
+	}
+	line.Main = true
+	chart.Series = append(chart.Series, line)
+	for _, s := range shiftsOf(o, figure) {
+		place := slices.IndexFunc(periods, func(p observe.Period) bool { return !p.To.Before(s.At) })
+		chart.Markers = append(chart.Markers, plot.Marker{Point: plot.Point{X: float64(place), Y: s.After}, Ink: plot.Strong})
+		highest = max(highest, s.After)
+	}
+	return highest
+}

@@ -1,0 +1,126 @@
+package observe
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/stats"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// Shift is a change in a figure that is too large for chance.
+type Shift struct {
+	Figure string `json:"figure"`
+	// At is the start of the first run after it.
+	At time.Time `json:"at"`
+	// Before and After are of the runs as far as the figure's next shift on either side.
+	Before     float64 `json:"before"`
+	After      float64 `json:"after"`
+	RunsBefore int     `json:"runs_before"`
+	RunsAfter  int     `json:"runs_after"`
+	Unit       string  `json:"unit,omitempty"` // of a cost
+	// Tool is the one whose errors moved most with it, if any clearly did.
+	Tool       string     `json:"tool,omitempty"`
+	ToolErrors *ToolShift `json:"tool_errors,omitempty"`
+}
+
+// ToolShift is a tool's errors for each run, on either side of a shift.
+type ToolShift struct {
+	Before float64 `json:"before"`
+	After  float64 `json:"after"`
+	// Share is its part in the change of all the tools that moved the same way.
+	Share float64 `json:"share"`
+}
+
+// IsForTheWorse reports whether a share fell, or a cost rose.
+func (s Shift) IsForTheWorse() bool {
+	isShare := s.Figure == SuccessFigure || s.Figure == ZeroRecoveryFigure
+	return isShare == (s.After < s.Before)
+}
+
+// shifts lists those of one figure, in order of time.
+func (g gauge) shifts(set *runs.Set, timed []timedRun) (shifts []Shift) {
+	var counted []timedRun
+	var series []stats.Reading
+	for _, run := range timed {
+		if value, counts := g.of(run.Run); counts {
+			tied := len(counted) > 0 && counted[len(counted)-1].Start == run.Start
+			series = append(series, stats.Reading{Value: value, Weight: run.Weight, Group: run.task, Tied: tied})
+			counted = append(counted, run)
+		}
+	}
+	const levels = 2 // so three shifts at most
+	edges := slices.Concat([]int{0}, cutsOf(series, 0, levels), []int{len(series)})
+	for i := 1; i < len(edges)-1; i++ {
+		before, after := counted[edges[i-1]:edges[i]], counted[edges[i]:edges[i+1]]
+		s := Shift{
+			Figure: g.figure, At: startOf(after[0]), Unit: g.unit,
+			Before: *g.mean(before), After: *g.mean(after), RunsBefore: len(before), RunsAfter: len(after),
+		}
+		s.blame(set, errorsByTool(before), errorsByTool(after))
+		shifts = append(shifts, s)
+	}
+	return shifts
+}
+
+// cutsOf looks for further changes only on either side of one that it has found, which adds no alarm to a steady series.
+func cutsOf(series []stats.Reading, first, levels int) []int {
+	if levels == 0 {
+		return nil
+	}
+	cut, found := stats.ChangePoint(series)
+	if !found {
+		return nil
+	}
+	return slices.Concat(cutsOf(series[:cut], first, levels-1), []int{first + cut}, cutsOf(series[cut:], first+cut, levels-1))
+}
+
+// toolErrors is the mean of a tool's errors in a run, and the variance of that mean.
+type toolErrors struct{ mean, variance float64 }
+
+func errorsByTool(all []timedRun) map[runs.Name]toolErrors {
+	var weight float64
+	for _, run := range all {
+		weight += run.Weight
+	}
+	tools, inRun := map[runs.Name]toolErrors{}, map[runs.Name]float64{}
+	for _, run := range all {
+		clear(inRun)
+		for _, call := range run.Calls {
+			if call.Failed {
+				inRun[call.Tool] += run.Weight / weight
+			}
+		}
+		for tool, part := range inRun {
+			tools[tool] = toolErrors{tools[tool].mean + part, tools[tool].variance + part*part} // which errs on the wide side
+		}
+	}
+	return tools
+}
+
+// blame names the tool whose errors moved most in the way that would explain the shift.
+func (s *Shift) blame(set *runs.Set, before, after map[runs.Name]toolErrors) {
+	const leastStandardErrors = 3
+	moved := func(tool runs.Name) float64 { return after[tool].mean - before[tool].mean }
+	tools := slices.Sorted(maps.Keys(after))
+	if !s.IsForTheWorse() {
+		moved = func(tool runs.Name) float64 { return before[tool].mean - after[tool].mean }
+		tools = slices.Sorted(maps.Keys(before))
+	}
+	if len(tools) == 0 {
+		return
+	}
+	var total float64
+	for _, tool := range tools {
+		total += max(moved(tool), 0)
+	}
+	most := slices.MaxFunc(tools, func(a, b runs.Name) int { return cmp.Compare(moved(a), moved(b)) })
+	if most != 0 && moved(most) > leastStandardErrors*math.Sqrt(before[most].variance+after[most].variance) {
+		s.Tool = text.Clean(set.Text(most))
+		s.ToolErrors = &ToolShift{Before: before[most].mean, After: after[most].mean, Share: moved(most) / total}
+	}
+}
