@@ -86,11 +86,12 @@ type server struct {
 	address string
 	dir     string
 	key     gossh.Signer
+	args    []string
 }
 
-func newServer(t testing.TB) *server {
+func newServer(t testing.TB, args ...string) *server {
 	_, private, _ := ed25519.GenerateKey(nil)
-	s := &server{dir: t.TempDir(), key: must(gossh.NewSignerFromKey(private))}
+	s := &server{dir: t.TempDir(), args: args, key: must(gossh.NewSignerFromKey(private))}
 	for name, data := range map[string][]byte{
 		"id": pem.EncodeToMemory(must(gossh.MarshalPrivateKey(private, ""))), "id.pub": gossh.MarshalAuthorizedKey(s.key.PublicKey()),
 	} {
@@ -104,6 +105,7 @@ func newServer(t testing.TB) *server {
 
 func (s *server) start(t testing.TB) {
 	cmd := exec.Command(binary, "serve", "--listen", "127.0.0.1:0", "--data", "data", "--authorized-keys", "id.pub")
+	cmd.Args = append(cmd.Args, s.args...)
 	cmd.Dir = s.dir
 	out := bufio.NewReader(must(cmd.StdoutPipe()))
 	if err := cmd.Start(); err != nil {

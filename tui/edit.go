@@ -47,6 +47,7 @@ func (m *Model) reset() {
 	}
 	m.say("Back at the scenario's values.")
 	m.change(m.next.Scenario.Settings, nil)
+	m.next.Held = nil
 }
 
 // set gives a key a value: the chain's, or that of the step being edited.

@@ -43,6 +43,9 @@ func FilesIn(dir, about string) (files []File) {
 
 func openFile(path string) (scenarios.Scenario, *scenarios.Tour, error) {
 	sc, err := load.File(path, nil)
+	if unread, areRuns := errors.AsType[*load.Unread](err); areRuns {
+		unread.Options.Live = &load.Live{}
+	}
 	if !errors.Is(err, scenarios.ErrTour) {
 		return sc, nil, err
 	}

@@ -42,6 +42,7 @@ type Model struct {
 	cancel     context.CancelFunc
 	background sync.WaitGroup
 	stopWatch  context.CancelFunc
+	following  following
 	saving     int
 	saved      []engine.Settings // that files hold, or soon will
 	quitting   bool
@@ -106,7 +107,9 @@ func (m *Model) Close() {
 }
 
 // Init implements tea.Model.
-func (m *Model) Init() tea.Cmd { return tea.Batch(m.awaitAnswer, m.watch(m.options.Source)) }
+func (m *Model) Init() tea.Cmd {
+	return tea.Batch(m.awaitAnswer, m.watch(m.options.Source), m.follow())
+}
 
 func (m *Model) awaitAnswer() tea.Msg {
 	result, serial, err := m.worker.Next()
@@ -154,16 +157,20 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.frame = nil
 		m.tell(msg)
 	}
-	return m, cmd
+	return m, tea.Batch(cmd, m.follow())
 }
 
 // tell reports the state, unless the message cannot have changed it.
 func (m *Model) tell(msg tea.Msg) {
 	switch msg.(type) {
 	case answer, tea.KeyMsg, tea.MouseMsg:
-		if m.options.Changed != nil && m.state.scene.Result != nil {
-			m.options.Changed(m.state.clone())
-		}
+		m.tellState()
+	}
+}
+
+func (m *Model) tellState() {
+	if m.options.Changed != nil && m.state.scene.Result != nil {
+		m.options.Changed(m.state.clone())
 	}
 }
 
@@ -231,7 +238,7 @@ func (m *Model) accept(a answer) {
 	m.submitted = m.submitted[i:]
 	m.answered = a.serial
 	s, d := &m.state.scene, m.submitted[0].draft
-	if leftATour := s.Tour != nil && d.Tour == nil; leftATour {
+	if leftATour := s.Tour != nil && d.Tour == nil; leftATour || d.Refits != s.Refits {
 		s.Last = nil
 	} else if s.Result != nil && !s.Settings.Equal(d.Settings) {
 		limit := s.Result.Limit

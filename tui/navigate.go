@@ -14,7 +14,10 @@ import (
 
 const firstView = 0
 
-func hasRuns(sc scenarios.Scenario) bool { return record.Unseal(sc.Runs) != nil }
+// hasRuns is true too where they are yet to come.
+func hasRuns(sc scenarios.Scenario) bool {
+	return record.Unseal(sc.Runs) != nil || record.OriginOf(sc.Runs) != nil
+}
 
 // homeView is where a scenario opens, and where Esc leads.
 func (m *Model) homeView() int {

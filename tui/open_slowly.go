@@ -74,7 +74,7 @@ func (m *Model) awaitProgress(ctx context.Context, o *opening, news <-chan strin
 	})
 }
 
-// finishOpening watches no file: runs may grow all the time.
+// finishOpening watches no file: runs bring their own feed.
 func (m *Model) finishOpening(name string, sc scenarios.Scenario, err error) {
 	m.stopOpening()
 	if err != nil {

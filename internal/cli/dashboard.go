@@ -25,7 +25,7 @@ simulation that checks them, and a trace that explains them.
 
 With no command it opens the dashboard. SCENARIO is a built-in name, a TOML file
 or a snapshot. RUNS are files or folders of recorded runs, which are fitted on the
-way. Setting flags override either.`,
+way and followed as they grow. Setting flags override either.`,
 		Example: `  agentodds
   agentodds order-pipeline --recall 95%
   agentodds runs.json
@@ -44,6 +44,7 @@ way. Setting flags override either.`,
 			})
 			return suggestCommand(cmd, args, err)
 		}
+		source.follows = true
 		sc, err := source.load(cmd.Context(), args)
 		if err != nil {
 			return suggestCommand(cmd, args, err)
@@ -54,7 +55,7 @@ way. Setting flags override either.`,
 	return cmd
 }
 
-// watched is the file to open again when it changes, or nil. Runs are not watched: they may grow all the time.
+// watched is the file to open again when it changes, or nil. Runs bring their own feed.
 func (f *sourceFlags) watched(args []string) *tui.File {
 	if len(args) != 1 || f.hasReadRuns {
 		return nil

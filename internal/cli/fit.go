@@ -75,7 +75,8 @@ func (c *fitCommand) run(ctx context.Context, paths []string) error {
 	if err := c.output.check(paths); err != nil {
 		return err
 	}
-	sets, results, err := c.fit(ctx, paths)
+	unread := &load.Unread{Paths: paths}
+	sets, results, err := c.fit(ctx, unread)
 	if err != nil {
 		return err
 	}
@@ -83,7 +84,7 @@ func (c *fitCommand) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	if c.open {
-		err = c.show(ctx, paths, sets, results)
+		err = c.show(ctx, unread, sets, results)
 	}
 	if err != nil || !c.check {
 		return err
@@ -91,7 +92,7 @@ func (c *fitCommand) run(ctx context.Context, paths []string) error {
 	return c.judge(results)
 }
 
-func (c *fitCommand) fit(ctx context.Context, paths []string) (sets []*runs.Set, results []*fit.Result, err error) {
+func (c *fitCommand) fit(ctx context.Context, unread *load.Unread) (sets []*runs.Set, results []*fit.Result, err error) {
 	options := load.Options{Pinned: c.settings.keys()}
 	options.Base, err = c.settings.apply(engine.Defaults())
 	if err == nil && c.check {
@@ -106,7 +107,14 @@ func (c *fitCommand) fit(ctx context.Context, paths []string) (sets []*runs.Set,
 	options.Stdin = c.streams.In
 	progress := newProgressLine(c.streams.Err)
 	defer progress.clear()
-	sets, err = (&load.Unread{Paths: paths, Options: options}).Read(ctx, progress.tell)
+	if c.open && interactive(c.streams) {
+		options.Live = &load.Live{}
+	}
+	unread.Options = options
+	sets, err = unread.Read(ctx, progress.tell)
+	if err == nil && len(sets) == 0 {
+		err = errors.New("found no runs to fit yet; `agentodds FILE` waits for them")
+	}
 	if err != nil {
 		return nil, nil, err
 	}
@@ -133,15 +141,16 @@ func (c *fitCommand) print(results []*fit.Result) error {
 	return err
 }
 
-func (c *fitCommand) show(ctx context.Context, paths []string, sets []*runs.Set, results []*fit.Result) error {
+func (c *fitCommand) show(ctx context.Context, unread *load.Unread, sets []*runs.Set, results []*fit.Result) error {
 	if c.output.path != "" {
-		sets[0].Name = c.output.scenarioName(paths)
+		unread.Name = c.output.scenarioName(unread.Paths)
+		sets[0].Name = unread.Name
 	}
-	sc, err := load.Scenario(record.NewBook(load.Records(sets, results)))
+	sc, err := unread.Scenario(load.Records(sets, results))
 	if err != nil {
 		return err
 	}
-	streams, done := withKeyboard(c.streams, paths)
+	streams, done := withKeyboard(c.streams, unread.Paths)
 	defer done()
 	if !interactive(streams) {
 		sc.Runs = record.Sealed{} // the findings have just been printed

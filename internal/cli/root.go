@@ -65,6 +65,7 @@ func newRoot(streams Streams) *cobra.Command {
 		newServeCommand(streams),
 		newFitCommand(streams),
 		newSpansCommand(streams),
+		newReceiveCommand(streams),
 	)
 	return root
 }

@@ -31,6 +31,7 @@ func newServeCommand(streams Streams) *cobra.Command {
 	flags.StringVar(&config.Library, "library", "", "a `DIR` of scenarios, tours and recorded runs that users can open")
 	flags.BoolVar(&config.Audience, "audience", false, "let anyone in as watch@, with or without a key")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		source.follows = true
 		config.Scenario, err = source.load(cmd.Context(), args)
 		if err != nil {
 			return err
@@ -63,11 +64,16 @@ func useHome(config *serve.Config) error {
 	return nil
 }
 
-func announce(w io.Writer, server *serve.Server, listening *net.TCPAddr) {
-	address := listening.String()
+// reachedAt is the address for a client to use.
+func reachedAt(listening *net.TCPAddr) string {
 	if host, err := os.Hostname(); err == nil && listening.IP.IsUnspecified() {
-		address = net.JoinHostPort(host, fmt.Sprint(listening.Port))
+		return net.JoinHostPort(host, fmt.Sprint(listening.Port))
 	}
+	return listening.String()
+}
+
+func announce(w io.Writer, server *serve.Server, listening *net.TCPAddr) {
+	address := reachedAt(listening)
 	watch := "follow the presenter"
 	if server.Audience {
 		watch += "; open to anyone"

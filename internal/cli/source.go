@@ -22,6 +22,8 @@ type sourceFlags struct {
 	reading     *readFlags
 	streams     Streams
 	hasReadRuns bool
+	// follows says that runs are to be followed as they grow.
+	follows bool
 }
 
 func addSourceFlags(cmd *cobra.Command, streams Streams) *sourceFlags {
@@ -69,6 +71,9 @@ func (f *sourceFlags) prepare(unread *load.Unread) (err error) {
 	}
 	if f.given(engine.Unit) {
 		unread.Options.Pinned = []engine.Key{engine.Unit}
+	}
+	if f.follows {
+		unread.Options.Live = &load.Live{Adjust: f.apply}
 	}
 	unread.Options.Options, err = f.reading.options()
 	unread.Options.Stdin = f.streams.In

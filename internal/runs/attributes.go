@@ -11,4 +11,6 @@ const (
 	AttrRecoveryKind  = "agentodds.recovery.kind"
 	// AttrTaskAttempts lets a reader tell that a trace has lost spans.
 	AttrTaskAttempts = "agentodds.task.attempts"
+	// AttrReceived marks spans that were written as they came, so that a trace with no root is an unfinished one.
+	AttrReceived = "agentodds.received"
 )

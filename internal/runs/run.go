@@ -5,6 +5,7 @@ package runs
 import (
 	"cmp"
 	"iter"
+	"slices"
 )
 
 // Outcome is how a run ended.
@@ -101,6 +102,7 @@ type Run struct {
 
 	// stopped says that it did not come to its own end, and unfinished that a step was left failing.
 	stopped, unfinished bool
+	added               bool
 
 	labels Name
 	turns  []turn
@@ -136,6 +138,13 @@ func (r *Run) Abort() {
 	if r.Outcome == Failed {
 		r.Outcome = GivenUp
 	}
+}
+
+// Copy returns a run that can be added to a set, and leave this one as it is.
+func (r *Run) Copy() *Run {
+	twin := *r
+	twin.Calls = slices.Clone(r.Calls)
+	return &twin
 }
 
 // Join gives a run that has been added the outcome in another record of it, and whatever else only that has.

@@ -3,6 +3,7 @@ package runs
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -50,15 +51,28 @@ type Set struct {
 	columns          map[string]bool    // whether each is wanted
 }
 
-// Add takes in a run, and works out its steps and retries.
+// Add takes in a run and, the first time, works out its steps and retries.
 func (s *Set) Add(run *Run) {
+	s.Runs = append(s.Runs, run)
+	if run.added {
+		return
+	}
+	run.added = true
 	run.Weight = cmp.Or(run.Weight, 1)
 	if run.Detail >= ToolCalls {
 		run.link()
 	} else if run.Detail == Counts {
 		run.CutShort = run.Outcome == GivenUp && run.Errors == 0
 	}
-	s.Runs = append(s.Runs, run)
+}
+
+// Still returns the set as it is now, which further reading does not change. Nothing can be added to it.
+func (s *Set) Still() *Set {
+	return &Set{
+		Runs: slices.Clone(s.Runs), Sources: slices.Clone(s.Sources), LeftOut: slices.Clone(s.LeftOut), Warnings: slices.Clone(s.Warnings),
+		KeepClean: s.KeepClean, Patterns: slices.Clip(s.Patterns), AskedFor: s.AskedFor, NoText: s.NoText,
+		names: slices.Clip(s.names), columns: maps.Clone(s.columns),
+	}
 }
 
 // LeaveOut records that a run was found and not used.

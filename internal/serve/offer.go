@@ -46,6 +46,7 @@ func (s *session) offer(ctx context.Context, dir, about string) []tui.File {
 			case areRuns && s.key == "":
 				return sc, nil, fmt.Errorf("%s is no scenario, and the audience cannot open recorded runs", file.Name)
 			case areRuns:
+				unread.Options.Live = nil // each user's would be fitted again and again
 				return sc, nil, offeredRuns{unread, s.fitting, dir}
 			}
 			return s.forUser(sc), tour, withoutFolder(err, dir)

@@ -33,8 +33,9 @@ type job struct {
 // a value, calls parse for each chunk, and then, in order and on the caller's goroutine, what parse returned.
 // parse returns nil if its chunk is not whole values. The input from there on, and its last lines
 // in any case, are left in rest, to be read as one stream. So that is where all errors are found.
-func InChunks(in io.Reader, parse func(Chunk) (take func() error)) (rest io.Reader, linesBefore int, err error) {
-	c := &cutter{in: in}
+// firstLines are those that came before the input.
+func InChunks(in io.Reader, firstLines int, parse func(Chunk) (take func() error)) (rest io.Reader, linesBefore int, err error) {
+	c := &cutter{in: in, lines: firstLines}
 	var jobs []job
 	var parsing sync.WaitGroup
 	defer parsing.Wait()
@@ -121,4 +122,18 @@ func (c *cutter) Read(p []byte) (int, error) {
 		return 0, c.err
 	}
 	return c.in.Read(p)
+}
+
+// LastLineStart finds it in a part of a file. It gives from if there is no line end there, or none within the length of a record.
+func LastLineStart(file io.ReaderAt, from, to int64) int64 {
+	const blockBytes = 64 << 10
+	block := make([]byte, blockBytes)
+	for end := to; end > from && to-end < MaxRecord; end -= blockBytes {
+		start := max(end-blockBytes, from)
+		n, _ := file.ReadAt(block[:end-start], start) // the reading of the records reports any error
+		if at := bytes.LastIndexByte(block[:n], '\n'); at >= 0 {
+			return start + int64(at) + 1
+		}
+	}
+	return from
 }

@@ -26,13 +26,19 @@ type Options struct {
 	// Base holds the values of the keys that are Pinned.
 	Base   engine.Settings
 	Pinned []engine.Key
+	// Live, if set, has the files followed as they grow, unless they are streams.
+	Live *Live
 }
 
 // Unread is recorded runs that have been named, and not yet read. It is Slow.
 type Unread struct {
 	Paths   []string
 	Options Options
+	// Name, if set, is that of the runs.
+	Name string
 
+	follower   *read.Follower
+	unfinished int
 	stdin      io.Reader // in place of that in Options, if some of it has been looked at
 	asScenario error     // why the file is no scenario, if it might have been meant as one
 }
@@ -41,18 +47,15 @@ func (u *Unread) Error() string {
 	return text.Clean(u.Paths[0]) + " is not a scenario; it may hold recorded runs, which `agentodds fit` reads"
 }
 
-// Read returns the sets, each with a name.
+// Read returns the sets, each with a name. Files that are followed may have none yet.
 func (u *Unread) Read(ctx context.Context, progress func(string)) ([]*runs.Set, error) {
-	options := u.Options.Options
-	options.Stdin = cmp.Or(u.stdin, options.Stdin)
-	options.Progress = func(done, total int64) {
+	sets, err := u.read(ctx, func(done, total int64) {
 		if done <= total {
 			progress(fmt.Sprintf("Read %d of %d MB", done/1e6, total/1e6))
 		} else {
 			progress(fmt.Sprintf("Read %d MB", done/1e6))
 		}
-	}
-	sets, err := read.Sets(ctx, u.Paths, options)
+	})
 	if errors.Is(err, read.ErrUnknownFormat) && u.asScenario != nil {
 		return nil, fmt.Errorf("%w\nNor does it hold recorded runs: %w", u.asScenario, errors.Unwrap(err))
 	}
@@ -63,9 +66,24 @@ func (u *Unread) Read(ctx context.Context, progress func(string)) ([]*runs.Set, 
 		return nil, err
 	}
 	for _, set := range sets {
-		set.Name = cmp.Or(set.Name, u.name())
+		set.Name = cmp.Or(set.Name, u.Name, u.name())
 	}
 	return sets, nil
+}
+
+func (u *Unread) read(ctx context.Context, progress func(done, total int64)) ([]*runs.Set, error) {
+	options := u.Options.Options
+	if u.follower == nil && u.Options.Live != nil && read.CanFollow(u.Paths) {
+		u.follower = read.Follow(u.Paths, options)
+	}
+	if u.follower != nil {
+		found, err := u.follower.Read(ctx, progress)
+		u.unfinished = found.Unfinished
+		return found.Sets, err
+	}
+	options.Stdin = cmp.Or(u.stdin, options.Stdin)
+	options.Progress = progress
+	return read.Sets(ctx, u.Paths, options)
 }
 
 // name is the one value that the runs were picked by, or else that of the first path.
@@ -93,7 +111,15 @@ func (u *Unread) Open(ctx context.Context, progress func(string)) (scenarios.Sce
 	if err != nil {
 		return scenarios.Scenario{}, err
 	}
-	return Scenario(record.NewBook(Records(sets, results)))
+	return u.Scenario(Records(sets, results))
+}
+
+// Scenario is that of the last of the sets that have been read and fitted. It brings their Feed, if they are followed.
+func (u *Unread) Scenario(sets []*record.Set) (scenarios.Scenario, error) {
+	if u.follower == nil {
+		return Scenario(record.NewBook(sets))
+	}
+	return newFeed(u).open(sets)
 }
 
 // Fitting starts the words of progress that come before each fit.

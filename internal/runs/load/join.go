@@ -32,14 +32,24 @@ func After(earlier []*record.Set, sc scenarios.Scenario) scenarios.Scenario {
 		slices.ContainsFunc(book.Sets, func(set *record.Set) bool { return !set.Whole() }) {
 		return sc
 	}
+	joined := record.NewBook(after(earlier, book.Sets)).Opening(len(earlier) + book.Open)
+	if news := NewsOf(sc); news != nil {
+		news.feed.earlier = earlier
+		news.bind(joined) // which nobody has seen yet
+	}
+	sc.Runs = record.Reseal(sc.Runs, joined, record.OriginOf(sc.Runs))
+	return sc
+}
+
+// after gives each later set a name of its own.
+func after(earlier, later []*record.Set) []*record.Set {
 	sets := slices.Clone(earlier)
-	for _, set := range book.Sets {
+	for _, set := range later {
 		name := set.Name
 		for n := 2; slices.ContainsFunc(sets, func(other *record.Set) bool { return other.Name == name }); n++ {
 			name = fmt.Sprintf("%s (%d)", set.Name, n)
 		}
 		sets = append(sets, set.Named(name))
 	}
-	sc.Runs = record.Seal(record.NewBook(sets).Opening(len(earlier) + book.Open))
-	return sc
+	return sets
 }

@@ -68,7 +68,7 @@ func (j *joiner) leaveOut(run *runs.Run, reason string) {
 }
 
 // byFolder gives a trial's result to the fullest log in its folder, if that is the folder's only result.
-func (j *joiner) byFolder(entries []*entry) {
+func (j *joiner) byFolder(entries []*Entry) {
 	results := map[string][]*runs.Run{}
 	for _, e := range entries {
 		results[e.folder] = append(results[e.folder], e.run)

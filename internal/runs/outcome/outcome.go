@@ -56,45 +56,50 @@ type Options struct {
 	Scorer string
 }
 
-// A Book holds results until all files are read.
+// A Book makes runs of results.
 type Book struct {
 	set     *runs.Set
 	options Options
-	entries []*entry
-	copies  map[string]*entry
+	entries []*Entry // those being finished
 }
 
-type entry struct {
-	run    *runs.Run
-	scope  scope
-	prompt string
+// An Entry is a result that waits until all files are read.
+type Entry struct {
+	run             *runs.Run
+	scope           scope
+	prompt, copyKey string
 	// folder is that of its trial's own file, if it has one.
 	folder string
 }
 
 // NewBook returns a Book that adds its runs to set.
-func NewBook(set *runs.Set, options Options) *Book {
-	return &Book{set: set, options: options, copies: map[string]*entry{}}
-}
+func NewBook(set *runs.Set, options Options) *Book { return &Book{set: set, options: options} }
 
-// Add takes in a result. inList says that its file holds those of other runs too.
-func (b *Book) Add(r Result, source string, inList bool) error {
-	e := b.copies[r.copyKey]
-	if e == nil {
-		run, err := b.newRun(r, source)
-		if err != nil {
-			return err
-		}
-		e = &entry{run: run, scope: r.scope, prompt: r.prompt}
-		b.entries = append(b.entries, e)
-	}
-	if r.copyKey != "" {
-		b.copies[r.copyKey] = e
-	}
+// Enter judges a result. inList says that its file holds those of other runs too.
+func (b *Book) Enter(r Result, source string, inList bool) (Entry, error) {
+	run, err := b.newRun(r, source)
+	e := Entry{run: run, scope: r.scope, prompt: r.prompt, copyKey: r.copyKey}
 	if (r.scope == ownFolder || r.scope == begun) && !inList {
 		e.folder = filepath.Dir(source)
 	}
-	return nil
+	return e, err
+}
+
+// takeFirstCopies works on runs of its own, so that the entries can be finished again.
+func (b *Book) takeFirstCopies(entries []Entry) {
+	b.entries = nil
+	copies := map[string]*Entry{}
+	for _, e := range entries {
+		if first := copies[e.copyKey]; first != nil {
+			first.folder = cmp.Or(e.folder, first.folder)
+			continue
+		}
+		e.run = e.run.Copy()
+		b.entries = append(b.entries, &e)
+		if e.copyKey != "" {
+			copies[e.copyKey] = &e
+		}
+	}
 }
 
 func (b *Book) newRun(r Result, source string) (*runs.Run, error) {
@@ -137,9 +142,13 @@ func (b *Book) judge(rewards []reward) (runs.Outcome, error) {
 	return b.options.Judge.Outcome(rewards[0].value)
 }
 
-// Finish adds the runs to the set, and then joins the outcomes in it, a plain table's too, to their runs.
+// Finish adds the entries' runs to the set, and then joins the outcomes in it, a plain table's too, to their runs.
 // It reports whether any was joined.
-func (b *Book) Finish() (joined bool) {
+func (b *Book) Finish(entries []Entry) (joined bool) {
+	b.takeFirstCopies(entries)
+	for i := 0; len(b.set.Sources) > 1 && i < len(b.set.Runs); i++ {
+		b.set.Runs[i] = new(*b.set.Runs[i]) // joining changes it, and the files may be finished again
+	}
 	b.dropRepeatedDetails()
 	b.dropSettingsOfEndedTrials()
 	b.labelPrompts()
@@ -155,14 +164,14 @@ func (b *Book) dropRepeatedDetails() {
 		task   string
 		passed bool
 	}
-	of := func(e *entry) instance { return instance{e.run.Task, e.run.Outcome == runs.Succeeded} }
+	of := func(e *Entry) instance { return instance{e.run.Task, e.run.Outcome == runs.Succeeded} }
 	listed := map[instance]int{}
 	for _, e := range b.entries {
 		if e.scope == summary {
 			listed[of(e)]++
 		}
 	}
-	b.entries = slices.DeleteFunc(b.entries, func(e *entry) bool {
+	b.entries = slices.DeleteFunc(b.entries, func(e *Entry) bool {
 		isRepeat := e.scope == detail && listed[of(e)] > 0
 		if isRepeat {
 			listed[of(e)]--
@@ -180,7 +189,7 @@ func (b *Book) dropSettingsOfEndedTrials() {
 			folders[e.folder] = true
 		}
 	}
-	b.entries = slices.DeleteFunc(b.entries, func(e *entry) bool { return e.scope == begun && (names[e.run.ID] || folders[e.folder]) })
+	b.entries = slices.DeleteFunc(b.entries, func(e *Entry) bool { return e.scope == begun && (names[e.run.ID] || folders[e.folder]) })
 }
 
 // labelPrompts makes an agent of each model with each prompt, where there are several prompts.

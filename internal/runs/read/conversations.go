@@ -14,17 +14,18 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// conversations holds those that more may be added to, and what is known of those that have ended.
+// conversations holds those that more may be added to.
 type conversations struct {
 	open     []*conversation
 	byThread map[string]*conversation
 	// folder is the one whose files are being read as one conversation, if any.
 	folder string
+}
 
-	usedRule, usedUsualRule bool
-	// beginnings holds the id of each one's first call.
-	beginnings map[string]bool
-	repeats    []*runs.Run
+// A beginning is the id of a conversation's first call.
+type beginning struct {
+	id  string
+	run *runs.Run
 }
 
 type conversation struct {
@@ -87,7 +88,7 @@ func (f *jsonFile) addPart(part *talk.Part, run *runs.Run) {
 	}
 	c.Add(part)
 	f.noteRule(part)
-	f.talk.usedUsualRule = f.talk.usedUsualRule || part.UsedRule && f.options.ErrorPattern == nil
+	f.usedUsualRule = f.usedUsualRule || part.UsedRule && f.options.ErrorPattern == nil
 }
 
 func (f *jsonFile) noteRule(part *talk.Part) {
@@ -99,46 +100,53 @@ func (f *jsonFile) noteRule(part *talk.Part) {
 	default:
 		f.note("errors read from the text")
 	}
-	f.talk.usedRule = true
+	f.usedRule = true
 }
 
-// endConversations adds those that are open to the set.
+// endConversations adds those that are open to the set, and leaves them as a pause has kept them.
 func (r *reader) endConversations() {
 	for _, c := range r.talk.open {
-		if c.run.Name == "" {
-			c.run.ID = c.ID
-			c.run.Anonymous = c.ID == ""
-			c.run.Name = "log " + cmp.Or(c.ID, filepath.Base(cmp.Or(r.talk.folder, c.run.Source)))
+		run := c.run.Copy()
+		if run.Name == "" {
+			run.ID = c.ID
+			run.Anonymous = c.ID == ""
+			run.Name = "log " + cmp.Or(c.ID, filepath.Base(cmp.Or(r.talk.folder, run.Source)))
 		}
-		c.Fill(c.run)
-		r.set.Add(c.run)
-		r.talk.noteBeginning(c)
+		c.Fill(run)
+		r.set.Add(run)
+		r.noteBeginning(beginning{c.FirstCallID(), run})
 	}
 	r.talk.open = nil
-	clear(r.talk.byThread)
+	r.talk.byThread = map[string]*conversation{}
 }
 
 // noteBeginning goes only by an id that is long enough to have been drawn at random. A run with an outcome is a trial.
-func (all *conversations) noteBeginning(c *conversation) {
+func (r *reader) noteBeginning(b beginning) {
 	const shortestRandom = 20
-	id := c.FirstCallID()
-	if len(id) < shortestRandom || c.run.Outcome != runs.NoOutcome {
-		return
+	if len(b.id) >= shortestRandom && b.run.Outcome == runs.NoOutcome {
+		r.beginnings = append(r.beginnings, b)
 	}
-	if all.beginnings[id] {
-		all.repeats = append(all.repeats, c.run)
+}
+
+func repeated(beginnings []beginning) (repeats []*runs.Run) {
+	seen := map[string]bool{}
+	for _, b := range beginnings {
+		if seen[b.id] {
+			repeats = append(repeats, b.run)
+		}
+		seen[b.id] = true
 	}
-	all.beginnings[id] = true
+	return repeats
 }
 
 func (r *reader) warnOfConversations() {
-	if r.talk.usedUsualRule {
+	if r.usedUsualRule {
 		r.set.Warn("These records do not flag every error, so errors were read from the text: %s. To use a rule of your own, add --error-pattern REGEXP.", talk.RuleInWords)
 	}
-	if r.options.ErrorPattern != nil && !r.talk.usedRule {
+	if r.options.ErrorPattern != nil && !r.usedRule {
 		r.set.Warn("--error-pattern is not used: it is for conversations whose errors show only in their text, and these records flag theirs or have no results.")
 	}
-	if repeats := r.talk.repeats; len(repeats) > 0 {
+	if repeats := repeated(r.beginnings); len(repeats) > 0 {
 		r.set.Warn("%s with the same call as an earlier one, such as %s. A log that was resumed, or saved at each step, does that, and the calls that they share count again.",
 			numfmt.Plural(len(repeats), "conversation begins", "conversations begin"), text.Clean(repeats[0].Label()))
 	}

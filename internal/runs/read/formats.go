@@ -109,9 +109,11 @@ func resultsBy(read func(node.Object) []outcome.Result) func(*parser, node.Objec
 		inList := p.lists > 0 || len(results) > 1 || !outcome.IsTrial(record)
 		return p.then(func() error {
 			for _, result := range results {
-				if err := p.file.outcomes.Add(result, p.file.source, inList); err != nil {
+				entry, err := p.file.outcomes.Enter(result, p.file.source, inList)
+				if err != nil {
 					return err
 				}
+				p.file.results = append(p.file.results, entry)
 			}
 			return nil
 		})

@@ -18,7 +18,9 @@ import (
 type input struct {
 	name string
 	open func() (io.ReadCloser, error)
-	size int64
+	// path and info are those of a file on disk.
+	path string
+	info fs.FileInfo
 	// within is the folder or the archive that was named in its place, if any.
 	within    string
 	inArchive bool
@@ -28,8 +30,8 @@ type input struct {
 	conversation string
 }
 
-func fileInput(path string, size int64) input {
-	return input{name: text.Clean(path), size: size, open: func() (io.ReadCloser, error) {
+func fileInput(path string, info fs.FileInfo) input {
+	return input{name: text.Clean(path), path: path, info: info, open: func() (io.ReadCloser, error) {
 		file, err := os.Open(path)
 		return file, errors.Unwrap(err) // the caller names the file
 	}}
@@ -60,7 +62,7 @@ func (r *reader) list(paths []string) ([]input, error) {
 		if err == nil && info.IsDir() {
 			err = walk(path, add)
 		} else if err == nil {
-			add(path, fileInput(path, info.Size()))
+			add(path, fileInput(path, info))
 		}
 		if err != nil {
 			return nil, plainPathError(err)
@@ -81,7 +83,7 @@ func walk(folder string, add func(string, input)) error {
 		}
 		info, err := os.Stat(path)
 		if err == nil && info.Mode().IsRegular() {
-			in := fileInput(path, info.Size())
+			in := fileInput(path, info)
 			in.within = text.Clean(filepath.Clean(folder))
 			add(path, in)
 		}
@@ -106,10 +108,14 @@ func plainPathError(err error) error {
 func (r *reader) readInputs(inputs []input) error {
 	inputs = arrange(inputs)
 	for _, in := range inputs {
-		if !in.inArchive {
-			r.total += in.size
+		if in.info != nil {
+			r.total += in.info.Size()
 		}
 	}
+	return r.readArranged(inputs)
+}
+
+func (r *reader) readArranged(inputs []input) error {
 	for _, in := range inputs {
 		if in.conversation == "" || in.conversation != r.talk.folder {
 			r.endConversations()

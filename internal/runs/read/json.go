@@ -25,6 +25,7 @@ type jsonFile struct {
 	rows      *table.Objects
 	margin    *table.Margin
 	hasOthers bool
+	isCutOff  bool
 	// unread is what the file is, if that is a format that is not read. refusal is why its rows are no table.
 	unread  string
 	refusal error
@@ -35,15 +36,20 @@ func (r *reader) readJSON(in io.Reader, source string) error {
 		reader: r, source: source,
 		rows: table.NewObjects(source, r.set, r.tableOptions()), margin: table.NewMargin(source, r.set, r.tableOptions()),
 	}
-	rest, lines, err := jsonstream.InChunks(in, f.parseChunk)
+	return f.readOn(in, 0)
+}
+
+func (f *jsonFile) readOn(in io.Reader, linesBefore int) error {
+	rest, lines, err := jsonstream.InChunks(in, linesBefore, f.parseChunk)
 	if err == nil {
-		r.stream.OpenAfter(rest, lines)
-		err = f.explain(f.newParser(r.stream, lines == 0, takeAtOnce).parse())
+		f.stream.OpenAfter(rest, lines)
+		err = f.explain(f.newParser(f.stream, lines == 0, takeAtOnce).parse())
 	}
 	if err != nil {
 		return explainNoRuns(err, "JSON")
 	}
-	return f.finish()
+	canGoOn := !f.isCutOff && (!f.takesRows() || f.rows.CanGoOn())
+	return f.finish(canGoOn && f.pause(f.readOn))
 }
 
 func takeAtOnce(s step) error { return s.run() }
@@ -89,6 +95,7 @@ func (f *jsonFile) explain(err error) error {
 	}
 	f.set.Warn("%s: %v. The whole records before that are used.", f.source, err)
 	f.spans.CutOff()
+	f.isCutOff = true
 	return nil
 }
 
@@ -122,11 +129,11 @@ func (f *jsonFile) mayHaveRows() bool { return f.others == mayBeRows && f.unread
 
 func (f *jsonFile) takesRows() bool { return f.mayHaveRows() && f.refusal == nil }
 
-func (f *jsonFile) finish() error {
+func (f *jsonFile) finish(mayGoOn bool) error {
 	var ofRows string
 	err := f.refusal
 	if f.takesRows() {
-		ofRows, err = f.rows.Finish()
+		ofRows, err = f.rows.Finish(mayGoOn)
 	}
 	switch {
 	case f.isUnread():

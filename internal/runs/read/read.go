@@ -40,21 +40,32 @@ type Options struct {
 
 // reader holds what lasts from one file to the next.
 type reader struct {
-	ctx         context.Context
-	options     Options
-	set         *runs.Set
-	stream      *jsonstream.Stream
-	spans       *traces.Collector
-	outcomes    *outcome.Book
-	talk        conversations
-	tau2        tau2Folders
-	inspectLogs []*inspectLog
-	skipped     []string
+	ctx      context.Context
+	options  Options
+	set      *runs.Set
+	stream   *jsonstream.Stream
+	spans    *traces.Collector
+	outcomes *outcome.Book
+	talk     conversations
+	pending
 	done, total int64
 
 	// These are about the file being read.
 	budget   budget
 	logsOnly bool
+	mayGrow  bool
+	paused   *pause
+}
+
+// pending is what cannot be made into runs and warnings until all files are read.
+type pending struct {
+	results     []outcome.Entry
+	tau2        tau2Folders
+	inspectLogs []*inspectLog
+	beginnings  []beginning
+	skipped     []string
+
+	usedRule, usedUsualRule bool
 }
 
 // Paths reads the runs in files and folders as one set; "-" is standard input.
@@ -72,13 +83,28 @@ func Paths(ctx context.Context, paths []string, options Options) (*runs.Set, err
 func Sets(ctx context.Context, paths []string, options Options) ([]*runs.Set, error) {
 	done := collectOften()
 	defer done()
-	set, err := readAll(ctx, paths, options)
+	r := newReader(ctx, options, false)
+	inputs, err := r.list(paths)
 	if err == nil {
-		set, err = set.Where(options.Where)
+		err = r.readInputs(inputs)
 	}
+	if err == nil {
+		err = r.finish()
+	}
+	if err == nil {
+		err = r.checkNotEmpty()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return options.pick(r.set)
+}
+
+func (o Options) pick(set *runs.Set) ([]*runs.Set, error) {
+	set, err := set.Where(o.Where)
 	sets := []*runs.Set{set}
-	if err == nil && options.By != "" {
-		sets, err = set.By(options.By, options.Where)
+	if err == nil && o.By != "" {
+		sets, err = set.By(o.By, o.Where)
 	}
 	if err != nil {
 		return nil, err
@@ -102,31 +128,29 @@ func (o Options) newSet() *runs.Set {
 	return set
 }
 
-func readAll(ctx context.Context, paths []string, options Options) (*runs.Set, error) {
+func newReader(ctx context.Context, options Options, growing bool) *reader {
 	r := &reader{ctx: ctx, options: options, set: options.newSet(), stream: jsonstream.New()}
 	r.spans = traces.NewCollector(r.set, traces.Options{
-		TaskAttribute: options.TaskAttribute, OutcomeAttribute: options.OutcomeAttribute, Judge: options.Judge,
+		TaskAttribute: options.TaskAttribute, OutcomeAttribute: options.OutcomeAttribute, Judge: options.Judge, Growing: growing,
 	})
 	r.outcomes = outcome.NewBook(r.set, outcome.Options{Judge: options.Judge, Scorer: options.Scorer})
-	r.talk = conversations{byThread: map[string]*conversation{}, beginnings: map[string]bool{}}
-	inputs, err := r.list(paths)
-	if err == nil {
-		err = r.readInputs(inputs)
-	}
-	if err == nil {
-		err = r.spans.Finish()
-	}
-	if err != nil {
-		return nil, err
+	r.talk = conversations{byThread: map[string]*conversation{}}
+	return r
+}
+
+// finish adds what is pending to the set. It changes no run that is in either, so it can be done again when more has been read.
+func (r *reader) finish() error {
+	if err := r.spans.Finish(); err != nil {
+		return err
 	}
 	r.finishInspect()
 	r.finishTau2()
-	if joined := r.outcomes.Finish(); !joined {
+	if joined := r.outcomes.Finish(r.results); !joined {
 		r.spans.WarnOfNoOutcomes()
 	}
 	r.warnOfSkipped()
 	r.warnOfConversations()
-	return r.set, r.checkNotEmpty()
+	return nil
 }
 
 func (r *reader) checkNotEmpty() error {

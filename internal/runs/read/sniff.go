@@ -57,7 +57,7 @@ func (r *reader) readText(in *bufio.Reader, source string) error {
 	}
 	hasJSON := bytes.Contains(start, []byte("\n{")) || bytes.Contains(start, []byte("\n["))
 	before := len(r.set.Runs)
-	reading, err := table.ReadCSV(in, source, r.set, r.tableOptions())
+	file, err := table.OpenCSV(in, source, r.set, r.tableOptions())
 	if hasJSON && errors.Is(err, table.ErrNoRuns) {
 		return unknownFormat("JSON after other text, such as a comment or a code fence, which must be removed")
 	}
@@ -65,8 +65,20 @@ func (r *reader) readText(in *bufio.Reader, source string) error {
 		r.set.Runs = r.set.Runs[:before] // in case the file is skipped
 		return textError{explainNoRuns(err, "text")}
 	}
-	r.set.Sources = append(r.set.Sources, runs.Source{Name: source, Format: tableName, Reading: reading})
+	r.finishCSV(file, source)
 	return nil
+}
+
+func (r *reader) finishCSV(file *table.CSV, source string) {
+	readOn := func(in io.Reader, linesBefore int) error {
+		err := file.ReadOn(in, linesBefore)
+		if err == nil {
+			r.finishCSV(file, source)
+		}
+		return err
+	}
+	reading := file.Finish(file.CanGoOn() && r.pause(readOn))
+	r.set.Sources = append(r.set.Sources, runs.Source{Name: source, Format: tableName, Reading: reading})
 }
 
 // textError is that of text which was tried as a table, and may never have been meant as one.

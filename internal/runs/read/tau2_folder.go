@@ -20,9 +20,9 @@ type tau2Folders struct {
 }
 
 type tau2Index struct {
-	source        string
-	setting       tau2Setting
-	listed, found int
+	source  string
+	setting tau2Setting
+	listed  int
 }
 
 func isDiscardedPath(path string) bool {
@@ -38,22 +38,22 @@ func isTau2Artifacts(folder string) bool {
 
 // finishTau2 adds the runs that had to wait for other files.
 func (r *reader) finishTau2() {
-	byFolder := map[string]*tau2Index{}
+	byFolder, found := map[string]*tau2Index{}, map[*tau2Index]int{}
 	for _, index := range r.tau2.indexes {
 		byFolder[filepath.Join(filepath.Dir(index.source), "simulations")] = index
 	}
 	for _, run := range r.tau2.apart {
 		var setting tau2Setting
 		if index := byFolder[filepath.Dir(run.Source)]; index != nil {
-			index.found++
+			found[index]++
 			setting = index.setting
 		}
-		r.addTau2(run, setting)
+		r.addTau2(tau2Run{run.Copy(), run.ending}, setting)
 	}
 	for _, index := range r.tau2.indexes {
-		if index.found != index.listed {
+		if found[index] != index.listed {
 			r.set.Warn("%s is an index of %s, and the files read from simulations/ beside it hold %s. Name the whole folder.",
-				index.source, numfmt.Plural(index.listed, "run", "runs"), numfmt.Count(index.found))
+				index.source, numfmt.Plural(index.listed, "run", "runs"), numfmt.Count(found[index]))
 		}
 	}
 	askedFor := len(r.set.Runs) == 0

@@ -119,21 +119,3 @@ func (s *Set) withoutText() *Set {
 	twin.Set = &set
 	return &twin
 }
-
-// Sealed is a Book, or none, that only this module can open. An exported type
-// can hold one without making its contents a promise.
-type Sealed struct{ book *Book }
-
-// Seal wraps a book.
-func Seal(b *Book) Sealed { return Sealed{b} }
-
-// Unseal returns the book, or nil.
-func Unseal(s Sealed) *Book { return s.book }
-
-// WithoutText has nothing of the errors' messages.
-func WithoutText(s Sealed) Sealed {
-	if s.book == nil {
-		return s
-	}
-	return Sealed{s.book.withoutText()}
-}

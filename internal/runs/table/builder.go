@@ -31,6 +31,9 @@ type builder struct {
 	// listsErrors is whether a run's errors come as a list, so that a blank is none and not unknown.
 	listsErrors bool
 
+	// mayGoOn says that more rows may be added after finish.
+	mayGoOn bool
+
 	labels         []labelColumn
 	namesakes      map[runKey]namesakes
 	warnedOfChange bool
@@ -209,9 +212,14 @@ func (b *builder) start(run *runs.Run) *runs.Run {
 
 // finish adds the runs whose attempts were gathered.
 func (b *builder) finish() {
-	b.latest, b.open = nil, nil
+	if !b.mayGoOn {
+		b.latest, b.open = nil, nil
+	}
 	b.warnOfUnusedErrors()
 	for _, run := range b.order {
+		if b.mayGoOn {
+			run = run.Copy()
+		}
 		run.Detail = runs.ToolCalls
 		if b.has(stepRole) && !slices.ContainsFunc(run.Calls, func(c runs.Call) bool { return c.Step == 0 }) {
 			run.Detail = runs.MarkedSteps

@@ -25,6 +25,15 @@ const (
 
 // ReadCSV reads delimited text into set, and says how it read the columns.
 func ReadCSV(in io.Reader, source string, set *runs.Set, options Options) (reading string, err error) {
+	file, err := OpenCSV(in, source, set, options)
+	if err != nil {
+		return "", err
+	}
+	return file.Finish(false), nil
+}
+
+// OpenCSV reads the rows of delimited text, and leaves it to be finished.
+func OpenCSV(in io.Reader, source string, set *runs.Set, options Options) (*CSV, error) {
 	lines := &lineReader{in: in}
 	buffered := bufio.NewReaderSize(lines, headBytes)
 	head, _ := buffered.Peek(headBytes) // an error comes again with the rows
@@ -33,13 +42,13 @@ func ReadCSV(in io.Reader, source string, set *runs.Set, options Options) (readi
 
 	heading, err := findHeading(string(head), options.Columns.keysBefore(startRole)) // a title may have a date
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	layout, unfit := newLayout(heading.cells, options.Columns)
 	for range heading.line - 1 {
 		_, _ = buffered.ReadString('\n') // these lines are in the buffer
 	}
-	file := &csvFile{
+	file := &CSV{
 		builder: builder{set: set, source: source, judge: options.Judge, layout: layout},
 		reader:  newCSVReader(buffered, heading.delimiter), lines: lines, skipped: heading.line - 1,
 	}
@@ -50,24 +59,54 @@ func ReadCSV(in io.Reader, source string, set *runs.Set, options Options) (readi
 	unread := file.refill(lookahead)
 	unfit = withHint(unfit, filled(heading.cells) > 1)
 	if err := cmp.Or(checkAreRuns(heading.cells, file.queue, options.Columns), unfit, unread); err != nil {
-		return "", err
+		return nil, err
 	}
-	return layout.String(), file.read()
+	file.learnForms(file.queue)
+	file.isSettled = len(file.queue) == lookahead
+	return file, file.read()
 }
 
-type csvFile struct {
+// CSV is delimited text that is being read.
+type CSV struct {
 	builder
 	reader  *csv.Reader
 	lines   *lineReader
 	skipped int
 	queue   []row
 	ended   bool
+	// isSettled says that it had all the rows that its forms are learnt from.
+	isSettled bool
 	// spare is the room of a row that has been read, for the next one.
 	spare []string
 }
 
-func (f *csvFile) read() error {
-	f.learnForms(f.queue)
+// CanGoOn reports whether ReadOn would read further rows as they are read with the whole file.
+func (f *CSV) CanGoOn() bool { return f.isSettled && !f.lines.loneReturns }
+
+// ReadOn reads rows that have been added to the file, after so many lines.
+func (f *CSV) ReadOn(in io.Reader, linesBefore int) error {
+	f.lines = &lineReader{in: in}
+	f.reader = newCSVReader(f.lines, f.reader.Comma)
+	f.reader.ReuseRecord = true
+	f.skipped = linesBefore
+	f.ended = false
+	if err := f.refill(footRows); err != nil {
+		return err
+	}
+	return f.read()
+}
+
+// Finish adds the runs of attempts to the set, and says how it read the columns. ReadOn may follow only if mayGoOn.
+func (f *CSV) Finish(mayGoOn bool) (reading string) {
+	f.mayGoOn = mayGoOn
+	f.finish()
+	if f.lines.broken {
+		f.set.Warn("%s is cut off. The rows before that are used.", f.source)
+	}
+	return f.String()
+}
+
+func (f *CSV) read() error {
 	for len(f.queue) > 0 {
 		r := f.queue[0]
 		f.queue = slices.Delete(f.queue, 0, 1)
@@ -79,15 +118,11 @@ func (f *csvFile) read() error {
 		}
 		f.spare = r.cells[:0]
 	}
-	f.finish()
-	if f.lines.broken {
-		f.set.Warn("%s is cut off. The rows before that are used.", f.source)
-	}
 	return nil
 }
 
 // refill reads until so many rows are waiting, or the file ends.
-func (f *csvFile) refill(rows int) error {
+func (f *CSV) refill(rows int) error {
 	for len(f.queue) < rows && !f.ended {
 		start := f.reader.InputOffset()
 		cells, err := f.reader.Read()
@@ -115,14 +150,14 @@ func (f *csvFile) refill(rows int) error {
 
 // isLayoutRow is true of empty rows, rules, and the header, which files that
 // were joined end to end have more than once.
-func (f *csvFile) isLayoutRow(r row) bool {
+func (f *CSV) isLayoutRow(r row) bool {
 	return !slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Trim(cell, " \t-:=`\x1a") != "" }) ||
 		slices.EqualFunc(r.cells, f.header, func(cell, name string) bool {
 			return strings.TrimSpace(strings.TrimPrefix(toUTF8(cell), "\ufeff")) == name
 		})
 }
 
-func (f *csvFile) take(r row, last bool) error {
+func (f *CSV) take(r row, last bool) error {
 	mayBeCut := last && f.lines.endsInMidLine()
 	var err error
 	switch {
@@ -147,13 +182,13 @@ func (f *csvFile) take(r row, last bool) error {
 }
 
 // looksCut is whether a last line's error can come from missing its end.
-func (f *csvFile) looksCut(r row, err error) bool {
+func (f *CSV) looksCut(r row, err error) bool {
 	var bad *cellError
 	return errors.Is(err, jsonstream.ErrCutOff) || errors.As(err, &bad) && f.column[bad.role] == len(r.cells)
 }
 
 // swallowsRows is true of a cell that holds whole lines, all shaped like rows.
-func (f *csvFile) swallowsRows(cell string) bool {
+func (f *CSV) swallowsRows(cell string) bool {
 	first := strings.IndexByte(cell, '\n')
 	if first < 0 || len(f.header) < 2 {
 		return false
@@ -168,7 +203,7 @@ func (f *csvFile) swallowsRows(cell string) bool {
 }
 
 // isNote is true of a comment, a line of prose and a row of totals.
-func (f *csvFile) isNote(r row) bool {
+func (f *CSV) isNote(r row) bool {
 	first := strings.TrimSpace(r.cells[0])
 	alone := len(f.header) > 1 && filled(r.cells) == 1
 	return strings.HasPrefix(first, "# ") || alone && (len(r.cells) == 1 || strings.Count(first, " ") > 1) || f.isTotal(r)
@@ -178,7 +213,7 @@ var totals = []string{"total", "totals", "grandtotal", "subtotal", "sum", "avera
 
 // isTotal takes care, because a task may be called "sum" too. That row has an
 // outcome, or a trial, or is not at the foot of the table.
-func (f *csvFile) isTotal(r row) bool {
+func (f *CSV) isTotal(r row) bool {
 	if !f.ended || len(f.queue) >= footRows || !slices.Contains(totals, key(r.cells[0])) {
 		return false
 	}

@@ -188,9 +188,13 @@ func (o *Objects) layOut() error {
 	return nil
 }
 
+// CanGoOn reports whether rows that are added after Finish would be read as they are with the whole file.
+func (o *Objects) CanGoOn() bool { return len(o.waiting) == 0 }
+
 // Finish reads the rows that are waiting, and says how it read the keys. It
-// says nothing where there were no rows.
-func (o *Objects) Finish() (reading string, err error) {
+// says nothing where there were no rows. More may be added only if mayGoOn.
+func (o *Objects) Finish(mayGoOn bool) (reading string, err error) {
+	o.mayGoOn = mayGoOn
 	if o.layout == nil && len(o.waiting) == 0 {
 		return "", nil
 	}

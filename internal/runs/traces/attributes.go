@@ -12,7 +12,7 @@ type attributes struct {
 	operation, spanKind, tool, errorType string
 	vercelOperation, mcpMethod, callID   string
 	task, outcome, keepClean, attempts   string
-	step, number, kind                   string
+	step, number, kind, received         string
 	// What a failure is called: by the span's status, and by an exception among its events.
 	status, exception           string
 	labels                      []label
@@ -54,6 +54,8 @@ func (a *attributes) text(key string) *string {
 		return &a.exception
 	case runs.AttrKeepClean:
 		return &a.keepClean
+	case runs.AttrReceived:
+		return &a.received
 	case runs.AttrTaskAttempts:
 		return &a.attempts
 	case runs.AttrStepIndex:
@@ -108,7 +110,8 @@ func (a *attributes) isModel() bool {
 		strings.HasSuffix(a.vercelOperation, ".doGenerate") || strings.HasSuffix(a.vercelOperation, ".doStream")
 }
 
-func isAgentKey(key string) bool {
+// IsAgentKey reports whether an attribute is from one of the agent conventions.
+func IsAgentKey(key string) bool {
 	space, _, _ := strings.Cut(key, ".")
 	return space == "gen_ai" || space == "openinference" || space == "llm" || space == "agentodds" || key == "ai.operationId" || key == mlflowKind
 }

@@ -5,9 +5,6 @@ package traces
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -15,13 +12,14 @@ import (
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/jsonstream"
 	"github.com/agentodds/agentodds/internal/runs/words"
-	"github.com/agentodds/agentodds/internal/text"
 )
 
 // Options name the attributes that no convention does.
 type Options struct {
 	TaskAttribute, OutcomeAttribute string
 	Judge                           words.Judge
+	// Growing says that more may be read after Finish.
+	Growing bool
 }
 
 func (o Options) taskKey() string    { return cmp.Or(o.TaskAttribute, runs.AttrTask) }
@@ -41,9 +39,12 @@ type Collector struct {
 	logs       map[string]logged // by trace
 	halves     halves
 
-	keys       map[string]bool
-	evaluation string
-	repeats    int
+	keys           map[string]bool
+	evaluation     string
+	repeats        int
+	mayHideRetries bool
+
+	live
 }
 
 // NewCollector returns a Collector that adds its runs to set.
@@ -72,6 +73,8 @@ func (c *Collector) EndDocument() {
 func (c *Collector) CutOff() {
 	if n := len(c.recent); n > 0 {
 		c.recent[n-1].cutOff = true
+		c.recent[n-1].isCounted = false
+		c.hasGuessed = true
 	}
 	c.EndDocument()
 }
@@ -83,7 +86,7 @@ func (c *Collector) add(f *fields) {
 	}
 	s := span{
 		id: f.id, parent: f.parent, start: f.start, end: f.end,
-		isCall: f.isCall(), isMCP: f.isMCPCall(), isModel: f.isModel() && !f.isCall(), isAgent: f.isAgent(),
+		isCall: f.isCall(), isMCP: f.isMCPCall(), isModel: f.isModel() && !f.isCall(), isAgent: f.isAgent(), isEntry: f.isEntry,
 	}
 	s.Failed = f.failed || words.IsError(f.errorType)
 	s.Tokens = float32(min(f.tokens(), math.MaxFloat32))
@@ -103,12 +106,14 @@ func (c *Collector) add(f *fields) {
 		s.Message = c.messageOf(f)
 	}
 	t.add(s, &f.attributes)
+	c.noteSpan(t, s)
 }
 
 // endResource gives the traces of a resource what their spans do not say.
 func (c *Collector) endResource(resource *attributes) {
 	for _, t := range c.ofResource {
 		t.inherit(resource)
+		t.awaitsRoot = t.awaitsRoot || resource.received != ""
 		t.addLabels(resource.labels, resourceRank)
 	}
 	c.ofResource = c.ofResource[:0]
@@ -117,6 +122,7 @@ func (c *Collector) endResource(resource *attributes) {
 // describe takes in what a record says of a trace as a whole, which counts as its root's word.
 func (c *Collector) describe(name, source string, a *attributes) {
 	t := c.trace(name, source)
+	t.unmake()
 	t.agent = t.agent || a.agent
 	t.task = cmp.Or(a.task, t.task)
 	t.addLabels(a.labels, rootRank)
@@ -150,9 +156,10 @@ func (f *fields) toolName() string {
 }
 
 func (c *Collector) trace(name, source string) *trace {
+	c.taken++
 	t := c.traces[name]
 	if t == nil {
-		t = &trace{name: name, source: source}
+		t = &trace{name: name, source: source, lostSpans: c.givenUp[name]}
 		c.traces[name] = t
 		c.order = append(c.order, t)
 	}
@@ -160,88 +167,4 @@ func (c *Collector) trace(name, source string) *trace {
 		c.recent = append(c.recent, t)
 	}
 	return t
-}
-
-// Finish adds a run to the set for each trace.
-func (c *Collector) Finish() error {
-	c.addLoneHalves()
-	c.joinLogs()
-	if len(c.order) == 0 {
-		return nil
-	}
-	if err := errors.Join(
-		c.checkFound("--task-attr", c.options.TaskAttribute),
-		c.checkFound("--outcome-attr", c.options.OutcomeAttribute),
-	); err != nil {
-		return err
-	}
-	for _, t := range c.order {
-		if err := c.finish(t); err != nil {
-			return fmt.Errorf("%s: trace %s: %w", t.source, text.Clean(t.name), err)
-		}
-		t.spans = nil
-	}
-	if c.repeats > 0 {
-		c.set.Warn("%d spans appear more than once, and count once.", c.repeats)
-	}
-	return nil
-}
-
-// WarnOfNoOutcomes says how to give the traces outcomes, if none has one.
-func (c *Collector) WarnOfNoOutcomes() {
-	switch {
-	case len(c.order) == 0, c.keys[c.options.outcomeKey()], slices.ContainsFunc(c.order, func(t *trace) bool { return t.outcome != "" }):
-	case c.evaluation != "":
-		c.set.Warn("The files hold evaluation results. To take one as the outcome, add --outcome-attr %s.",
-			words.Quote(c.evaluation))
-	default:
-		c.set.Warn("Spans have no standard attribute for the task or its outcome. " +
-			"Name yours with --task-attr and --outcome-attr, or add a table of outcomes by trace id.")
-	}
-}
-
-func (c *Collector) checkFound(flag, key string) error {
-	if key == "" || c.keys[key] {
-		return nil
-	}
-	if len(c.keys) == 0 {
-		return fmt.Errorf("%s: the spans have no attributes", flag)
-	}
-	nearest := text.Nearest(key, slices.Sorted(maps.Keys(c.keys)))
-	return fmt.Errorf("%s: no span has the attribute %s; the nearest is %s", flag, words.Quote(key), words.Quote(nearest))
-}
-
-func (c *Collector) finish(t *trace) error {
-	c.repeats += t.dropRepeats()
-	run := t.run(c.set)
-	if reason := t.flaw(run); reason != "" {
-		c.set.LeaveOut(run, reason)
-		return nil
-	}
-	var err error
-	run.Outcome, err = c.options.Judge.Outcome(t.outcome)
-	if err != nil {
-		return err
-	}
-	if t.crashed {
-		run.Abort()
-	}
-	c.set.Add(run)
-	return c.weigh(run, t.keepClean)
-}
-
-// weigh lets a run without a hop stand for those that sampling dropped.
-func (c *Collector) weigh(run *runs.Run, keepClean string) error {
-	rate := jsonstream.Scalar(keepClean).Amount()
-	switch {
-	case keepClean == "" || rate == 1:
-		return nil
-	case rate < 1e-12 || rate > 1:
-		return fmt.Errorf("%s is %s: without a sample of the traces that have no recovery, "+
-			"no rate can be worked out; keep a share of them above 0", runs.AttrKeepClean, words.Quote(keepClean))
-	case run.Hops == 0:
-		run.Weight = 1 / rate
-	}
-	c.set.KeepClean = min(cmp.Or(c.set.KeepClean, rate), rate)
-	return nil
 }

@@ -20,6 +20,7 @@ type half struct {
 
 // addHalf takes in the span once its start and a later record have come, and it has ended.
 func (c *Collector) addHalf(f *fields) {
+	c.taken++
 	h := &c.halves
 	if h.waiting == nil {
 		h.waiting = map[uint64]half{}
@@ -74,5 +75,6 @@ func (c *Collector) addLoneHalves() {
 	if unused := len(c.halves.waiting) - len(lone); unused > 0 {
 		c.set.Warn("%s no start or no trace in these files, and cannot be counted.", numfmt.Plural(unused, "span has", "spans have"))
 	}
+	c.hasGuessed = c.hasGuessed || len(c.halves.waiting) > 0
 	c.halves = halves{}
 }

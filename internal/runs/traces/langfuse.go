@@ -71,7 +71,9 @@ func (p *Parser) observation(o node.Object, within string) *fields {
 		failed: o.Text("level") == "ERROR",
 	}
 	// The trace itself is the root, and may have many observations straight under it.
-	f.parent = spanKey(cmp.Or(o.Text("parentObservationId", "parent_observation_id"), "the trace"))
+	const theTrace = "the trace"
+	f.parent = spanKey(cmp.Or(o.Text("parentObservationId", "parent_observation_id"), theTrace))
+	f.isEntry = f.parent == spanKey(theTrace)
 	f.agent = true
 	f.status = o.Text("statusMessage", "status_message")
 	f.spanKind = o.Text("type")

@@ -58,6 +58,7 @@ func (p *Parser) log(trace string, news logged) {
 		return
 	}
 	p.then(func() {
+		p.c.taken++
 		said := p.c.logs[trace]
 		said.task = cmp.Or(said.task, news.task)
 		if news.outcome != "" && news.time >= said.time {
@@ -68,13 +69,10 @@ func (p *Parser) log(trace string, news logged) {
 	})
 }
 
-// joinLogs gives traces what their spans did not say.
-func (c *Collector) joinLogs() {
+func (c *Collector) warnOfStrayLogs() {
 	strays := 0
 	for name, said := range c.logs {
-		if t := c.traces[name]; t != nil {
-			t.inherit(&attributes{task: said.task, outcome: said.outcome})
-		} else if said.outcome != "" {
+		if c.traces[name] == nil && said.outcome != "" {
 			strays++
 		}
 	}

@@ -2,6 +2,7 @@ package traces
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/agentodds/agentodds/internal/runs/jsonstream"
@@ -83,6 +84,8 @@ func (p *Parser) readField(s *jsonstream.Stream, name string, f *fields) error {
 		return readTime(s, &f.start)
 	case "endTimeUnixNano", "end_time_unix_nano":
 		return readTime(s, &f.end)
+	case "flags":
+		return readAs(s, &f.isEntry, hasRemoteParent)
 	case "name":
 		return readText(s, &f.name)
 	case "attributes":
@@ -111,6 +114,12 @@ func (f *fields) readStatus(s *jsonstream.Stream, name string) error {
 		return readAs(s, &f.failed, isErrorStatus)
 	}
 	return s.SkipValue()
+}
+
+func hasRemoteParent(flags string) bool {
+	const isRemote = 0x200
+	bits, _ := strconv.ParseUint(flags, 10, 32) // what is no number has no flags
+	return bits&isRemote != 0
 }
 
 func isErrorStatus(code string) bool {

@@ -29,7 +29,7 @@ func (c *Collector) NewParser(source string, then func(step func())) *Parser {
 type fields struct {
 	source, trace, name    string
 	id, parent, start, end uint64
-	failed                 bool
+	failed, isEntry        bool
 	recovery               runs.Kind
 	attributes
 }
@@ -59,9 +59,8 @@ func (p *Parser) useOf(key string) use {
 	if known {
 		return u
 	}
-	var a attributes
-	u = use{isLabel: p.c.set.WouldWant(key), isAgents: isAgentKey(key)}
-	u.wanted = u.isLabel || a.text(key) != nil || a.amount(key) != nil || namesArguments(key) || namesModel(key) || p.isNamed(key)
+	u = use{isLabel: p.c.set.WouldWant(key), isAgents: IsAgentKey(key)}
+	u.wanted = u.isLabel || isRead(key) || p.isNamed(key)
 	if u.wanted || len(p.uses) < mostKeys {
 		p.uses[key] = u
 		p.then(func() {
@@ -123,6 +122,12 @@ func (p *Parser) takeNamed(a *attributes, key, value string) {
 	}
 }
 
+const (
+	evaluationName  = "gen_ai.evaluation.name"
+	evaluationScore = "gen_ai.evaluation.score.value"
+	evaluationLabel = "gen_ai.evaluation.score.label"
+)
+
 // eventSink looks for the task and the outcome in a span event or a log record.
 type eventSink struct {
 	*Parser
@@ -139,11 +144,11 @@ func (s *eventSink) take(key, value string) {
 	switch key {
 	case "exception.message":
 		s.a.exception = value
-	case "gen_ai.evaluation.name":
+	case evaluationName:
 		s.name = value
-	case "gen_ai.evaluation.score.value":
+	case evaluationScore:
 		s.score = value
-	case "gen_ai.evaluation.score.label":
+	case evaluationLabel:
 		s.label = value
 	}
 }

@@ -16,6 +16,8 @@ type span struct {
 	callID                          uint32
 	caller                          runs.Caller
 	isCall, isMCP, isModel, isAgent bool
+	// isEntry says that its parent is in another service, or is no span.
+	isEntry bool
 }
 
 type trace struct {
@@ -28,6 +30,13 @@ type trace struct {
 	agent, cutOff, trimmed bool
 	// crashed is whether the root span, being no call, ended in an error.
 	crashed bool
+
+	// made is the run that the spans have given. Once it isCounted, it is as judged, and must not change.
+	made                *runs.Run
+	judged              verdict
+	hasSpans, isCounted bool
+	// isClosed says that the spans have been let go since, and lostSpans that some were before the trace had ended.
+	awaitsRoot, isClosed, lostSpans bool
 }
 
 func (t *trace) add(s span, a *attributes) {
@@ -68,8 +77,12 @@ func (t *trace) dropRepeats() int {
 	return before - len(t.spans)
 }
 
-// run lists the trace's calls in order of time.
-func (t *trace) run(set *runs.Set) *runs.Run {
+func (t *trace) bareRun() *runs.Run {
+	return &runs.Run{Source: t.source, Name: "trace " + t.name, ID: t.name, Task: t.task, Detail: runs.ToolCalls}
+}
+
+// run lists the trace's calls in order of time, and uses up its spans. It reports whether any call may be a retry that is not counted as one.
+func (t *trace) run(set *runs.Set) (run *runs.Run, doubtful bool) {
 	slices.SortStableFunc(t.spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	t.keepDeepest(func(s *span) *float32 { return &s.Tokens })
 	t.keepDeepest(func(s *span) *float32 { return &s.Cost })
@@ -79,7 +92,8 @@ func (t *trace) run(set *runs.Set) *runs.Run {
 	if t.hasUnmarkedCall() {
 		t.mergeEchoes(set)
 	}
-	run := &runs.Run{Source: t.source, Name: "trace " + t.name, ID: t.name, Task: t.task, Detail: runs.ToolCalls, Seconds: t.seconds()}
+	run = t.bareRun()
+	run.Seconds = t.seconds()
 	run.Start = t.start()
 	if len(t.spans) == 0 {
 		run.Detail = runs.OutcomeOnly
@@ -92,12 +106,7 @@ func (t *trace) run(set *runs.Set) *runs.Run {
 	}
 	t.charge(run)
 	if t.hasUnmarkedCall() {
-		if doubtful := addTurns(run, t.spans); doubtful {
-			set.Warn("In some traces a tool fails and is called again before the model is asked, with no call id or arguments " +
-				"to tell whether that is a retry. It is taken as a further call of the same turn. If your code retries, " +
-				"recall comes out too high: record gen_ai.tool.call.id.")
-		}
-		return run
+		return run, addTurns(run, t.spans)
 	}
 	for _, s := range t.spans {
 		if s.isCall {
@@ -107,7 +116,7 @@ func (t *trace) run(set *runs.Set) *runs.Run {
 	if len(run.Calls) > 0 || t.attempts != "" {
 		run.Detail = runs.MarkedSteps
 	}
-	return run
+	return run, false
 }
 
 // start is that of the first span with a date. The spans must be in order of time.
@@ -182,15 +191,15 @@ func (t *trace) keepDeepest(amount func(*span) *float32) {
 }
 
 // flaw says why the trace cannot be used as a run, or nothing.
-func (t *trace) flaw(run *runs.Run) string {
+func (t *trace) flaw(outcome string) string {
 	switch {
 	case t.cutOff:
 		return "cut off"
-	case len(t.spans) == 0 && t.outcome == "":
+	case !t.hasSpans && outcome == "":
 		return "the files have none of its spans"
-	case !t.agent && t.outcome == "":
+	case !t.agent && outcome == "":
 		return "no GenAI or OpenInference span"
-	case float64(len(run.Calls)) < jsonstream.Scalar(t.attempts).Amount():
+	case t.lostSpans, float64(len(t.made.Calls)) < jsonstream.Scalar(t.attempts).Amount():
 		return "some of its spans are missing"
 	}
 	return ""

@@ -35,6 +35,10 @@ type Draft struct {
 	Slide    int
 	// StepsEdited says that the user has changed the named steps since the scenario was opened.
 	StepsEdited bool
+	// Held are the user's own values that have outlasted a fit, even where that came to the same.
+	Held []engine.Key
+	// Refits counts the times that live runs have changed the scenario.
+	Refits int
 }
 
 // Request is what every view needs from the engine.

@@ -46,6 +46,8 @@ func (v *compare) updateSets(h Host, book *record.Book, msg tea.Msg) bool {
 			h.Complain(err)
 			return true
 		}
+		open := h.Next().Scenario.Runs
+		sc.Runs = record.Reseal(open, record.Unseal(sc.Runs), record.OriginOf(open))
 		v.pastOpenSet = 0
 		h.Open(sc)
 	default:

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"slices"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/internal/runs"
@@ -42,9 +44,13 @@ type setShape struct {
 	runs, tasks, errors, tools int
 }
 
+func shapeOf(set *record.Set) setShape {
+	return setShape{set.Name, set.Model, len(set.Runs), len(set.ByTask), len(set.Figures.Errors), len(set.Figures.Tools)}
+}
+
 // followed is the view's state for a set: its own, or a fresh one if that was for another.
 func (v *recorded) followed(set *record.Set) recorded {
-	shape := setShape{set.Name, set.Model, len(set.Runs), len(set.ByTask), len(set.Figures.Errors), len(set.Figures.Tools)}
+	shape := shapeOf(set)
 	if v.of == shape {
 		return *v
 	}
@@ -67,6 +73,10 @@ func (v *recorded) Update(h Host, msg tea.Msg) bool {
 	book := record.Unseal(h.Next().Scenario.Runs)
 	if book == nil {
 		return false
+	}
+	if read, isNews := msg.(RunsRead); isNews {
+		v.keepPlace(h, read.Before, book.Current())
+		return true
 	}
 	*v = v.followed(book.Current())
 	switch msg.(type) {
@@ -191,7 +201,12 @@ func (v *recorded) updateStory(picked []*runs.Run, set *record.Set, room canvas.
 }
 
 func (v *recorded) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
-	book := record.Unseal(s.Scenario.Runs)
+	book, status := record.Unseal(s.Scenario.Runs), record.StatusOf(s.Scenario.Runs)
+	if book == nil && status.Waiting != nil {
+		return underHeadline(s, room, "No run has ended yet."+unfinished(status), func(room canvas.Canvas) Layout {
+			return notice(s, room, RunsTitle, append(slices.Clone(status.Waiting), "Until a run comes, the other views show no model of yours.")...)
+		})
+	}
 	if book == nil {
 		return notice(s, room, RunsTitle,
 			"No recorded runs are open. This view counts what went wrong in yours: the errors, the tools, the tasks, and each run's calls.",

@@ -179,6 +179,7 @@ func (v *recorded) layOutFindings(s *scene.Scene, book *record.Book, room canvas
 		}
 	}
 	headline := strings.TrimSpace(findings.Headline(set.Figures) + " " + findings.FirstShift(set.Figures))
+	headline += unfinished(record.StatusOf(s.Scenario.Runs))
 	if len(book.Sets) > 1 {
 		headline += fmt.Sprintf(" This is one of %d sets: 4 compares them.", len(book.Sets))
 	}
@@ -186,6 +187,13 @@ func (v *recorded) layOutFindings(s *scene.Scene, book *record.Book, room canvas
 		headline += " The snapshot lists " + numfmt.Count(len(set.Runs)) + " of the runs; the counts are of all."
 	}
 	return underHeadline(s, room, headline, func(room canvas.Canvas) Layout { return Cards(s, room, leastFindingsWidth, cards...) })
+}
+
+func unfinished(status record.Status) string {
+	if status.Unfinished == 0 {
+		return ""
+	}
+	return " " + numfmt.Plural(status.Unfinished, "trace is", "traces are") + " unfinished."
 }
 
 // firstFindings is a card for beside the model's advice, if there are runs and they show something.

@@ -1,0 +1,158 @@
+// Package receive is an OTLP/HTTP endpoint that appends traces and evaluation logs to a file, as OTLP/JSON Lines.
+package receive
+
+import (
+	"context"
+	"crypto/subtle"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/net/netutil"
+
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// The limits. A body is held to its own both as it comes and unpacked.
+const (
+	mostBodyBytes   = 20 << 20
+	mostConnections = 256
+	mostAtOnce      = 8
+	longestWait     = 5 * time.Second
+	longestRequest  = 30 * time.Second
+)
+
+// A Receiver answers export requests. Set its fields before it serves.
+type Receiver struct {
+	File *File
+	Keep Keep
+	// Token, if set, must come with each request as its bearer token.
+	Token string
+	// Refused, if set, is told why a request was refused in whole or in part, on that request's goroutine.
+	Refused func(error)
+
+	spans, records atomic.Int64
+	places         chan struct{} // holds a value for each request that is being worked on
+}
+
+// Counts returns how many spans and log records have been appended.
+func (r *Receiver) Counts() (spans, records int) { return int(r.spans.Load()), int(r.records.Load()) }
+
+// Serve ends with ctx, once the requests under way have been answered.
+func (r *Receiver) Serve(ctx context.Context, listener net.Listener) error {
+	r.places = make(chan struct{}, mostAtOnce)
+	server := &http.Server{
+		Handler: http.HandlerFunc(r.answer), ErrorLog: log.New(io.Discard, "", 0), MaxHeaderBytes: 64 << 10,
+		ReadHeaderTimeout: longestWait, ReadTimeout: longestRequest, WriteTimeout: 2 * longestRequest, IdleTimeout: longestRequest,
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(netutil.LimitListener(listener, mostConnections)) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	grace, stop := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer stop()
+	if server.Shutdown(grace) != nil {
+		return server.Close() // a sender that has had no answer sends again
+	}
+	return nil
+}
+
+// A refusal is an error with its HTTP status.
+type refusal struct {
+	status int
+	error
+}
+
+func refuse(status int, format string, args ...any) error {
+	return refusal{status, fmt.Errorf(format, args...)}
+}
+
+func (r *Receiver) answer(w http.ResponseWriter, request *http.Request) {
+	e := encodingOf(request)
+	b, err := r.take(request, e)
+	if refused, is := errors.AsType[refusal](err); is {
+		e.writeRefusal(w, refused)
+	} else {
+		e.writeAcceptance(w, b)
+	}
+	if err == nil && b.rejected > 0 {
+		err = b.reason
+	}
+	if err != nil && r.Refused != nil && request.URL.Path != "/v1/metrics" { // which an SDK sends unasked
+		r.Refused(err)
+	}
+}
+
+// take fails only with a refusal.
+func (r *Receiver) take(request *http.Request, e encoding) (b batch, err error) {
+	decode, err := r.route(request)
+	if err != nil {
+		return b, err
+	}
+	if e.mediaType == "" {
+		return b, refuse(http.StatusUnsupportedMediaType, "the Content-Type must be %s or %s", protobufType, jsonType)
+	}
+	wait := time.NewTimer(longestWait)
+	defer wait.Stop()
+	select {
+	case r.places <- struct{}{}:
+		defer func() { <-r.places }()
+	case <-wait.C:
+		return b, refuse(http.StatusTooManyRequests, "the receiver is busy with %d other requests", mostAtOnce)
+	}
+	body, err := bodyOf(request)
+	if err != nil {
+		return b, err
+	}
+	b, err = decode(body, e)
+	if err != nil {
+		return b, refuse(http.StatusBadRequest, "the body is not OTLP in %s: %s", e.mediaType, text.Shorten(text.Clean(firstPart(err)), 200))
+	}
+	if err := r.File.Append(b.line); err != nil {
+		return b, refuse(http.StatusServiceUnavailable, "nothing can be stored: %w", err)
+	}
+	r.spans.Add(int64(b.spans))
+	r.records.Add(int64(b.records))
+	return b, nil
+}
+
+// firstPart leaves out the piece of the body that a decoder may quote.
+func firstPart(err error) string {
+	words, _, _ := strings.Cut(err.Error(), ", error found in")
+	return words
+}
+
+func (r *Receiver) route(request *http.Request) (decode func([]byte, encoding) (batch, error), err error) {
+	switch {
+	case request.Method == "PRI": // how HTTP/2 opens
+		return nil, refuse(http.StatusHTTPVersionNotSupported, "the sender speaks gRPC: give it OTEL_EXPORTER_OTLP_PROTOCOL=http/protobuf")
+	case r.Token != "" && !r.hasToken(request):
+		return nil, refuse(http.StatusUnauthorized, "the bearer token is missing or wrong")
+	case r.Token == "" && request.Header.Get("Origin") != "":
+		return nil, refuse(http.StatusForbidden, "a web page cannot send without a bearer token")
+	case request.URL.Path == "/v1/traces":
+		decode = r.Keep.traces
+	case request.URL.Path == "/v1/logs":
+		decode = r.Keep.logs
+	default:
+		return nil, refuse(http.StatusNotFound, "only /v1/traces and /v1/logs are received, not %q", text.Shorten(request.URL.Path, 60))
+	}
+	if request.Method != http.MethodPost {
+		return nil, refuse(http.StatusMethodNotAllowed, "the method must be POST")
+	}
+	return decode, nil
+}
+
+func (r *Receiver) hasToken(request *http.Request) bool {
+	scheme, token, _ := strings.Cut(request.Header.Get("Authorization"), " ")
+	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare([]byte(strings.TrimSpace(token)), []byte(r.Token)) == 1
+}

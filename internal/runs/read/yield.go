@@ -1,0 +1,63 @@
+package read
+
+import (
+	"io"
+
+	"github.com/agentodds/agentodds/internal/runs"
+)
+
+// A yield is all that some files have given but for their spans, which the collector holds.
+type yield struct {
+	runs     []*runs.Run
+	sources  []runs.Source
+	leftOut  []runs.Omission
+	warnings []string
+	pending
+}
+
+func (r *reader) yield() yield {
+	return yield{r.set.Runs, r.set.Sources, r.set.LeftOut, r.set.Warnings, r.pending}
+}
+
+// restart has the reader hold those yields, one after another, and no more. It leaves them as they are.
+func (r *reader) restart(yields ...yield) {
+	set := r.set
+	set.Runs, set.Sources, set.LeftOut, set.Warnings = nil, nil, nil, nil
+	r.pending = pending{}
+	for _, y := range yields {
+		set.Runs = append(set.Runs, y.runs...)
+		set.Sources = append(set.Sources, y.sources...)
+		set.LeftOut = append(set.LeftOut, y.leftOut...)
+		for _, warning := range y.warnings {
+			set.Warn("%s", warning)
+		}
+		r.pending.add(y.pending)
+	}
+}
+
+func (p *pending) add(more pending) {
+	p.results = append(p.results, more.results...)
+	p.tau2.indexes = append(p.tau2.indexes, more.tau2.indexes...)
+	p.tau2.apart = append(p.tau2.apart, more.tau2.apart...)
+	p.tau2.discarded = append(p.tau2.discarded, more.tau2.discarded...)
+	p.inspectLogs = append(p.inspectLogs, more.inspectLogs...)
+	p.beginnings = append(p.beginnings, more.beginnings...)
+	p.skipped = append(p.skipped, more.skipped...)
+	p.usedRule = p.usedRule || more.usedRule
+	p.usedUsualRule = p.usedUsualRule || more.usedUsualRule
+}
+
+// A pause is the reader at the end of a file, before it took that for the end.
+type pause struct {
+	yield
+	talk   conversations
+	readOn func(in io.Reader, linesBefore int) error
+}
+
+// pause notes how to go on with the file, if it may grow, and reports whether it may.
+func (r *reader) pause(readOn func(in io.Reader, linesBefore int) error) bool {
+	if r.mayGrow {
+		r.paused = &pause{r.yield(), r.talk, readOn}
+	}
+	return r.mayGrow
+}

@@ -1,0 +1,62 @@
+package record
+
+// Sealed is a Book, or none, that only this module can open. An exported type
+// can hold one without making its contents a promise.
+type Sealed struct {
+	book      *Book
+	origin    Origin
+	hidesText bool
+}
+
+// An Origin is one reading of files that are followed as they grow.
+type Origin interface {
+	Status() Status
+}
+
+// Status is what there is to say of such a reading.
+type Status struct {
+	// Badge is a word or two for a corner of the screen, once the runs are known to be live.
+	Badge string
+	// Waiting says, in paragraphs, where runs are expected from.
+	Waiting []string
+	// Unfinished counts the traces that wait for their roots.
+	Unfinished int
+}
+
+// Seal wraps a book.
+func Seal(b *Book) Sealed { return Sealed{book: b} }
+
+// Unseal returns the book, or nil.
+func Unseal(s Sealed) *Book { return s.book }
+
+// OriginOf is nil unless the runs are followed.
+func OriginOf(s Sealed) Origin { return s.origin }
+
+// StatusOf is empty unless the runs are followed.
+func StatusOf(s Sealed) Status {
+	if s.origin == nil {
+		return Status{}
+	}
+	return s.origin.Status()
+}
+
+// Reseal wraps a book, which may be nil, in place of another, and without text if that had none.
+func Reseal(before Sealed, b *Book, origin Origin) Sealed {
+	s := Sealed{book: b, origin: origin}
+	if before.hidesText {
+		return WithoutText(s)
+	}
+	return s
+}
+
+// HidesText reports whether its user is kept from what the files say.
+func HidesText(s Sealed) bool { return s.hidesText }
+
+// WithoutText has nothing of the errors' messages, and nor has what is resealed in its place.
+func WithoutText(s Sealed) Sealed {
+	if s.book != nil {
+		s.book = s.book.withoutText()
+	}
+	s.hidesText = s != Sealed{}
+	return s
+}

@@ -1,0 +1,171 @@
+package traces
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/jsonstream"
+	"github.com/agentodds/agentodds/internal/runs/words"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// Finish adds a run to the set for each trace. If the files are Growing, more spans may follow, and then another Finish.
+func (c *Collector) Finish() error {
+	defer func() { c.isLive = true }()
+	c.addLoneHalves()
+	c.warnOfStrayLogs()
+	if len(c.order) == 0 {
+		return nil
+	}
+	if err := c.excuse(errors.Join(
+		c.checkFound("--task-attr", c.options.TaskAttribute),
+		c.checkFound("--outcome-attr", c.options.OutcomeAttribute),
+	)); err != nil {
+		return err
+	}
+	for _, t := range c.order {
+		if err := c.finish(t); err != nil {
+			return fmt.Errorf("%s: trace %s: %w", t.source, text.Clean(t.name), err)
+		}
+	}
+	c.keepWithinLimits()
+	c.warnOfSpans()
+	return nil
+}
+
+// excuse makes a warning of an error, once a dashboard follows the files: what is missing may be yet to come.
+func (c *Collector) excuse(err error) error {
+	if err == nil || !c.isLive {
+		return err
+	}
+	c.set.Warn("%s.", text.Clean(err.Error()))
+	return nil
+}
+
+func (c *Collector) warnOfSpans() {
+	if c.mayHideRetries {
+		c.set.Warn("In some traces a tool fails and is called again before the model is asked, with no call id or arguments " +
+			"to tell whether that is a retry. It is taken as a further call of the same turn. If your code retries, " +
+			"recall comes out too high: record gen_ai.tool.call.id.")
+	}
+	if c.repeats > 0 {
+		c.set.Warn("%d spans appear more than once, and count once.", c.repeats)
+	}
+	c.warnOfLimits()
+}
+
+// WarnOfNoOutcomes says how to give the traces outcomes, if none has one.
+func (c *Collector) WarnOfNoOutcomes() {
+	switch {
+	case len(c.order) == 0, c.keys[c.options.outcomeKey()], slices.ContainsFunc(c.order, func(t *trace) bool { return c.verdictOn(t).outcome != "" }):
+	case c.evaluation != "":
+		c.set.Warn("The files hold evaluation results. To take one as the outcome, add --outcome-attr %s.",
+			words.Quote(c.evaluation))
+	default:
+		c.set.Warn("Spans have no standard attribute for the task or its outcome. " +
+			"Name yours with --task-attr and --outcome-attr, or add a table of outcomes by trace id.")
+	}
+}
+
+func (c *Collector) checkFound(flag, key string) error {
+	if key == "" || c.keys[key] {
+		return nil
+	}
+	if len(c.keys) == 0 {
+		return fmt.Errorf("%s: the spans have no attributes", flag)
+	}
+	nearest := text.Nearest(key, slices.Sorted(maps.Keys(c.keys)))
+	return fmt.Errorf("%s: no span has the attribute %s; the nearest is %s", flag, words.Quote(key), words.Quote(nearest))
+}
+
+// A verdict is what the spans and the logs say of a trace as a whole.
+type verdict struct {
+	task, outcome string
+	crashed       bool
+}
+
+func (c *Collector) verdictOn(t *trace) verdict {
+	said := c.logs[t.name]
+	return verdict{cmp.Or(t.task, said.task), cmp.Or(t.outcome, said.outcome), t.crashed}
+}
+
+// finish makes a new run only of a trace that has changed, since the last one may be in use.
+func (c *Collector) finish(t *trace) error {
+	if t.isUnfinished() {
+		c.set.LeaveOut(t.bareRun(), Unfinished)
+		return nil
+	}
+	v := c.verdictOn(t)
+	if t.made == nil {
+		c.makeRun(t)
+	}
+	if t.isCounted && t.judged == v {
+		c.set.Add(t.made)
+		return nil
+	}
+	if reason := t.flaw(v.outcome); reason != "" {
+		c.set.LeaveOut(t.made, reason)
+		return nil
+	}
+	return c.count(t, v)
+}
+
+func (c *Collector) makeRun(t *trace) {
+	c.repeats += t.dropRepeats()
+	t.hasSpans = len(t.spans) > 0
+	t.isCounted = false
+	scratch := *t
+	if c.options.Growing {
+		scratch.spans = slices.Clone(t.spans)
+	} else {
+		t.spans = nil
+	}
+	var doubtful bool
+	t.made, doubtful = scratch.run(c.set)
+	t.made.Task = c.verdictOn(t).task
+	c.mayHideRetries = c.mayHideRetries || doubtful
+}
+
+// count adds the trace's run with its verdict.
+func (c *Collector) count(t *trace, v verdict) error {
+	outcome, err := c.options.Judge.Outcome(v.outcome)
+	if err != nil {
+		c.set.LeaveOut(t.made, "its outcome is not understood")
+		return c.excuse(err)
+	}
+	run := new(*t.made)
+	run.Task = v.task
+	run.Outcome = outcome
+	if v.crashed {
+		run.Abort()
+	}
+	if t.isCounted && t.hasSpans {
+		c.set.Join(run, &runs.Run{}) // which tells from its calls what kind of failure it is
+	}
+	c.set.Add(run)
+	t.made = run
+	t.judged = v
+	err = c.weigh(run, t.keepClean)
+	t.isCounted = err == nil
+	return err
+}
+
+// weigh lets a run without a hop stand for those that sampling dropped.
+func (c *Collector) weigh(run *runs.Run, keepClean string) error {
+	rate := jsonstream.Scalar(keepClean).Amount()
+	switch {
+	case keepClean == "" || rate == 1:
+		return nil
+	case rate < 1e-12 || rate > 1:
+		return fmt.Errorf("%s is %s: without a sample of the traces that have no recovery, "+
+			"no rate can be worked out; keep a share of them above 0", runs.AttrKeepClean, words.Quote(keepClean))
+	case run.Hops == 0:
+		run.Weight = 1 / rate
+	}
+	c.set.KeepClean = min(cmp.Or(c.set.KeepClean, rate), rate)
+	return nil
+}

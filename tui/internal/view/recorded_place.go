@@ -1,0 +1,75 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/findings"
+	"github.com/agentodds/agentodds/internal/runs/record"
+)
+
+// keepPlace finds the same row, task and run in a later reading, in which they may have other ranks.
+// A cursor that is still at the start stays there.
+func (v *recorded) keepPlace(h Host, from, to *record.Set) {
+	was := v.followed(from)
+	*v = was
+	v.of = shapeOf(to)
+	if was.task > 0 || was.depth > atFindings {
+		v.task = max(findings.MovedTask(was.task, from, to), 0)
+	}
+	if was.row > 0 || was.depth > atFindings {
+		v.keepRow(h, was, from, to)
+	}
+	if was.depth > atFindings {
+		v.keepRun(was, from, to)
+	}
+}
+
+func (v *recorded) keepRow(h Host, was recorded, from, to *record.Set) {
+	s := h.Scene()
+	room, _ := h.Room()
+	id, pick, found := rowAt(inSight(s, was.parts(s, from, room)), was.row)
+	if found && id != gridID {
+		pick, found = pick.Moved(from, to)
+	}
+	first := 0
+	for _, p := range inSight(s, v.parts(s, to, room)) {
+		if found && p.id == id {
+			at := slices.Index(p.picks, pick)
+			if at < 0 {
+				at = slices.IndexFunc(p.picks, pick.IsLike)
+			}
+			v.row = first + max(at, 0)
+		}
+		first += len(p.picks)
+	}
+}
+
+func rowAt(parts []part, row int) (id string, pick findings.Pick, found bool) {
+	for _, p := range parts {
+		if row < len(p.picks) {
+			return p.id, p.picks[row], true
+		}
+		row -= len(p.picks)
+	}
+	return "", pick, false
+}
+
+func (v *recorded) keepRun(was recorded, from, to *record.Set) {
+	pick, found := was.pick.Moved(from, to)
+	var picked []*runs.Run
+	if found {
+		picked = pick.Runs(to)
+	}
+	if len(picked) == 0 {
+		v.depth = atFindings
+		v.pick = findings.Pick{}
+		return
+	}
+	v.pick = pick
+	if before := was.pick.Runs(from); was.run < len(before) {
+		if at := slices.IndexFunc(picked, func(run *runs.Run) bool { return findings.IsSameRun(run, before[was.run]) }); at >= 0 {
+			v.run = at
+		}
+	}
+}

@@ -1,0 +1,101 @@
+package tui
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/runs/load"
+	"github.com/agentodds/agentodds/internal/runs/record"
+)
+
+// liveRuns is a dashboard that follows a table of attempts.
+type liveRuns struct {
+	*driver
+	path string
+}
+
+const liveHeader = "task,trial,tool,error,outcome\n"
+
+func startLive(t *testing.T, rows string, adjust ...func(*Options)) liveRuns {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "runs.csv")
+	if err := os.WriteFile(path, []byte(liveHeader+rows), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	unread := load.Unread{Paths: []string{path}, Options: load.Options{Live: &load.Live{}}}
+	sc, err := unread.Open(t.Context(), func(string) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return liveRuns{start(t, "bookstore", 120, 40, append([]func(*Options){func(o *Options) { o.Scenario = sc }}, adjust...)...), path}
+}
+
+// write waits for the screen to show the text.
+func (l liveRuns) write(rows string, flag int, text string) *driver {
+	l.t.Helper()
+	file, err := os.OpenFile(l.path, os.O_WRONLY|flag, 0)
+	if err != nil {
+		l.t.Fatal(err)
+	}
+	if _, err := file.WriteString(rows); err != nil || file.Close() != nil {
+		l.t.Fatal(err)
+	}
+	return l.until(func() bool { return strings.Contains(l.text(), text) })
+}
+
+const earlyRows = `refund,1,pay,declined,fail
+refund,2,pay,declined,fail
+rebook,1,find,timeout,fail
+rebook,2,find,,pass
+`
+
+// These put another error and another task first.
+const lateRows = `a-move,1,hold,locked,fail
+a-move,2,hold,locked,fail
+a-move,3,hold,locked,fail
+a-move,3,pay,declined,
+a-move,4,hold,locked,fail
+`
+
+func TestThePlaceIsKeptAsRunsCome(t *testing.T) {
+	l := startLive(t, earlyRows)
+	l.keys("down down enter down").shows("Runs with this error of pay", "2 of 2", "task refund, trial 2").hides("live")
+	l.write(lateRows, os.O_APPEND, "live").shows("Runs with this error of pay", "3 of 3", "╭ task refund, trial 2")
+	l.keys("esc").shows("1 of 8 runs succeed").keys("enter").shows("Runs with this error of pay")
+}
+
+func TestTheChosenTaskIsKeptAsRunsCome(t *testing.T) {
+	l := startLive(t, earlyRows)
+	l.keys("right").shows("task rebook: 1 of 2")
+	l.write(lateRows, os.O_APPEND, "1 of 8 runs").shows("task rebook: 1 of 2").keys("enter").shows("Trials of task rebook")
+}
+
+func TestSliderChangesOutlastANewFitAndCanBeUndone(t *testing.T) {
+	l := startLive(t, earlyRows)
+	first := l.next.Settings
+	l.change(l.next.Settings.With(engine.Retries, 7))
+	l.keys("1")
+	l.write(lateRows, os.O_APPEND, "live").until(func() bool { return l.next.Refits > 0 }).settle()
+	fitted := l.next.Scenario.Settings
+	if fitted.Get(engine.StepSuccess) == first.Get(engine.StepSuccess) {
+		t.Fatal("the model has not been fitted again")
+	}
+	l.shows("Outcome").has(engine.Retries, 7).has(engine.StepSuccess, fitted.Get(engine.StepSuccess))
+	l.keys("u").has(engine.Retries, fitted.Get(engine.Retries)).has(engine.StepSuccess, fitted.Get(engine.StepSuccess))
+	l.keys("7").shows("1 of 8 runs succeed")
+}
+
+func TestABadRowIsNamedAndTheRunsStay(t *testing.T) {
+	l := startLive(t, earlyRows)
+	l.write("x,1,pay,,perhaps\n", os.O_APPEND, "line 6").shows("1 of 4 runs succeed")
+	l.write("", os.O_TRUNC, "No run has ended yet").hides("line 6")
+	l.write(liveHeader+lateRows, os.O_APPEND, "0 of 4 runs succeed")
+}
+
+func TestAGuestSeesNoMessageOfLaterRuns(t *testing.T) {
+	l := startLive(t, earlyRows, func(o *Options) { o.Scenario.Runs = record.WithoutText(o.Scenario.Runs) })
+	l.write(lateRows, os.O_APPEND, "1 of 8 runs").shows("(message 1)").hides("locked").hides("declined")
+}
