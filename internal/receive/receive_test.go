@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -180,9 +182,9 @@ func TestReceivingLosesNothingThatIsRead(t *testing.T) {
 	if len(paths) == 0 {
 		t.Fatal("found no files")
 	}
-	for _, path := range paths {
+	for _, path := range append(paths, filepath.Join(folder, "otlp", "vs-copilot-1.jsonl")) {
 		e := start(t, &Receiver{})
-		for line := range strings.Lines(string(must(os.ReadFile(path)))) {
+		for line := range strings.Lines(withHexIDs(string(must(os.ReadFile(path))))) {
 			e.accept(map[bool]string{false: "/v1/traces", true: "/v1/logs"}[strings.Contains(line, `"resourceLogs"`)], line)
 		}
 		got, want := e.figures(read.Options{}), observe.Of(must(read.Paths(t.Context(), []string{path}, read.Options{})))
@@ -191,6 +193,13 @@ func TestReceivingLosesNothingThatIsRead(t *testing.T) {
 			t.Errorf("%s: got\n%+v\nwant\n%+v", path, got, want)
 		}
 	}
+}
+
+// withHexIDs writes ids as the specification has them on the wire. Some files have them in base64.
+func withHexIDs(file string) string {
+	return regexp.MustCompile(`Id": "[\w+/]+=+"`).ReplaceAllStringFunc(file, func(field string) string {
+		return fmt.Sprintf(`Id": "%x"`, must(base64.StdEncoding.DecodeString(strings.Split(field, `"`)[2])))
+	})
 }
 
 func export(spans ...string) string {
@@ -223,7 +232,7 @@ func TestRefusalsHaveTheirStatusAndStoreNothing(t *testing.T) {
 		{400, "cut off", post, traces, sound[:40], nil},
 		{400, "one JSON object", post, traces, sound + sound, nil},
 		{400, "deeper", post, traces, `{"a":` + strings.Repeat("[", 2000) + strings.Repeat("]", 2000) + "}", nil},
-		{400, "not OTLP", post, traces, export(`{"traceId":"xyz"}`), nil},
+		{400, "ids must be in hex", post, traces, export(`{"traceId":"nxg5iR3dbPaIYF/lsvvscQ=="}`), nil},
 		{400, "not OTLP", post, traces, "\x0a\xff", []string{"Content-Type", protobufType}},
 		{400, "not gzip", post, traces, sound, []string{"Content-Encoding", "gzip"}},
 		{400, "damaged", post, traces, gzipped(sound)[:30], []string{"Content-Encoding", "gzip"}},

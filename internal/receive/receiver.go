@@ -115,7 +115,7 @@ func (r *Receiver) take(request *http.Request, e encoding) (b batch, err error) 
 	}
 	b, err = decode(body, e)
 	if err != nil {
-		return b, refuse(http.StatusBadRequest, "the body is not OTLP in %s: %s", e.mediaType, text.Shorten(text.Clean(firstPart(err)), 200))
+		return b, refuse(http.StatusBadRequest, "the body is not OTLP in %s: %s", e.mediaType, causeOf(err))
 	}
 	if err := r.File.Append(b.line); err != nil {
 		return b, refuse(http.StatusServiceUnavailable, "nothing can be stored: %w", err)
@@ -125,10 +125,13 @@ func (r *Receiver) take(request *http.Request, e encoding) (b batch, err error) 
 	return b, nil
 }
 
-// firstPart leaves out the piece of the body that a decoder may quote.
-func firstPart(err error) string {
+// causeOf leaves out the piece of the body that a decoder may quote.
+func causeOf(err error) string {
 	words, _, _ := strings.Cut(err.Error(), ", error found in")
-	return words
+	if strings.Contains(words, "ID.UnmarshalJSON") {
+		return "ids must be in hex, with 32 digits for a trace and 16 for a span"
+	}
+	return text.Shorten(text.Clean(words), 200)
 }
 
 func (r *Receiver) route(request *http.Request) (decode func([]byte, encoding) (batch, error), err error) {
