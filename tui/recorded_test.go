@@ -157,3 +157,9 @@ func TestRunsWithNoOutcomeLeadFromCostToCalls(t *testing.T) {
 	d.shows("1 of 3 tool calls failed", "Failed calls used 100 of 140 tokens", "calls failed", "50%")
 	d.keys("down enter").shows("Runs with a tool error")
 }
+
+func TestGoldenRunsOverTime(t *testing.T) {
+	d := start(t, "bookstore", 120, 40, withRuns(t, goldenScenarios+"timed.csv", "v1"))
+	golden.Check(t, "runs-over-time.txt", d.atTwoSizes())
+	d.keys("down enter").shows("Runs since the shift", "1 of 20")
+}

@@ -46,6 +46,9 @@ func lookThrough(book *record.Book) {
 		o := set.Figures
 		Section(o)
 		picks := slices.Concat(Errors(o, 10).Picks, Tools(o, 10).Picks, Caps(o).Picks)
+		if over := Timeline(o); len(over.Charts) > 0 {
+			picks = append(picks, over.Pick)
+		}
 		for _, f := range Of(o) {
 			picks = append(picks, f.Pick)
 		}
@@ -63,11 +66,16 @@ func lookThrough(book *record.Book) {
 }
 
 func TestAnEditedSnapshotIsSafeToShowOrElseRefused(t *testing.T) {
-	table, err := os.ReadFile("../../golden/testdata/recorded.csv")
-	if err != nil {
-		t.Fatal(err)
+	for name, moreRows := range map[string]string{"recorded.csv": "old,unjudged,1,find,a,,,0.01\n", "timed.csv": ""} {
+		table, err := os.ReadFile("../../golden/testdata/" + name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		editEachValue(t, saved(t, bookOf(t, string(table)+moreRows)))
 	}
-	written := saved(t, bookOf(t, string(table)+"old,unjudged,1,find,a,,,0.01\n"))
+}
+
+func editEachValue(t *testing.T, written string) {
 	opened, refused := 0, 0
 	for _, key := range regexp.MustCompile(`":`).FindAllStringIndex(written, -1) {
 		before, rest := written[:key[1]], json.NewDecoder(strings.NewReader(written[key[1]:]))

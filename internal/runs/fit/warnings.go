@@ -7,6 +7,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -35,8 +36,9 @@ func (f *fitter) warn(joint bool) {
 	f.warnOfUnusedPins(joint)
 }
 
+// warnOfShifts goes by the shares, from which the model's chances come. Any shift is among the findings.
 func (f *fitter) warnOfShifts() {
-	if len(f.Observed.Shifts) > 0 {
+	if slices.ContainsFunc(f.Observed.Shifts, observe.Shift.IsOfShare) {
 		f.warnf("The runs shift over time. The model is fitted to all of them, so it is a blend of before and after.")
 	}
 }

@@ -36,11 +36,10 @@ type ToolShift struct {
 	Share float64 `json:"share"`
 }
 
-// IsForTheWorse reports whether a share fell, or a cost rose.
-func (s Shift) IsForTheWorse() bool {
-	isShare := s.Figure == SuccessFigure || s.Figure == ZeroRecoveryFigure
-	return isShare == (s.After < s.Before)
-}
+// IsOfShare is false for a shift in cost.
+func (s Shift) IsOfShare() bool { return s.Figure == SuccessFigure || s.Figure == ZeroRecoveryFigure }
+
+func (s Shift) isForTheWorse() bool { return s.IsOfShare() == (s.After < s.Before) }
 
 // shifts lists those of one figure, in order of time.
 func (g gauge) shifts(set *runs.Set, timed []timedRun) (shifts []Shift) {
@@ -107,7 +106,7 @@ func (s *Shift) blame(set *runs.Set, before, after map[runs.Name]toolErrors) {
 	const leastStandardErrors = 3
 	moved := func(tool runs.Name) float64 { return after[tool].mean - before[tool].mean }
 	tools := slices.Sorted(maps.Keys(after))
-	if !s.IsForTheWorse() {
+	if !s.isForTheWorse() {
 		moved = func(tool runs.Name) float64 { return before[tool].mean - after[tool].mean }
 		tools = slices.Sorted(maps.Keys(before))
 	}

@@ -131,7 +131,8 @@ func TestOnlyWhatIsNewIsRead(t *testing.T) {
 		}
 		read := f.bytes
 		f.add(name, parts[1][half:]).isAsIfReadAtOnce(name)
-		if read += f.bytes; read != int64(len(parts[1])) {
+		read += f.bytes
+		if read != int64(len(parts[1])) {
 			t.Errorf("%s: %d bytes were read for %d new ones", name, read, len(parts[1]))
 		}
 		if sketch(earlier.Sets[0]) != before {
