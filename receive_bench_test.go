@@ -85,9 +85,14 @@ func BenchmarkKeysWhileReceiving(b *testing.B) {
 	}()
 	var times []time.Duration
 	for i := 0; b.Loop(); i++ {
-		arrived, pressed := screen.expect([...]string{"adjust", "its"}[i%2]), time.Now()
+		arrived, pressed := screen.expect([...]string{"adjust", "its runs"}[i%2]), time.Now()
 		must(io.WriteString(keys, "\t"))
-		times = append(times, (<-arrived).Sub(pressed))
+		select {
+		case at := <-arrived:
+			times = append(times, at.Sub(pressed))
+		case <-time.After(10 * time.Second):
+			b.Fatalf("key %d had no answer", i)
+		}
 		time.Sleep(100 * time.Millisecond)
 	}
 	close(stop)

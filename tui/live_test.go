@@ -99,3 +99,17 @@ func TestAGuestSeesNoMessageOfLaterRuns(t *testing.T) {
 	l := startLive(t, earlyRows, func(o *Options) { o.Scenario.Runs = record.WithoutText(o.Scenario.Runs) })
 	l.write(lateRows, os.O_APPEND, "1 of 8 runs").shows("(message 1)").hides("locked").hides("declined")
 }
+
+func TestTheArrowsWaitForTheFirstRuns(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "runs.csv")
+	if err := os.WriteFile(path, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	sc, err := (&load.Unread{Paths: []string{path}, Options: load.Options{Live: &load.Live{}}}).Await()
+	if err != nil {
+		t.Fatal(err)
+	}
+	l := liveRuns{start(t, "bookstore", 120, 40, func(o *Options) { o.Scenario = sc }), path}
+	l.keys("right").shows("No run has ended yet").has(engine.Steps, 20)
+	l.write(liveHeader+earlyRows, os.O_APPEND, "1 of 4 runs succeed").keys("down down enter").shows("Runs with this error of pay")
+}

@@ -72,7 +72,7 @@ func (v *recorded) Update(h Host, msg tea.Msg) bool {
 	s := h.Scene()
 	book := record.Unseal(h.Next().Scenario.Runs)
 	if book == nil {
-		return false
+		return record.OriginOf(h.Next().Scenario.Runs) != nil && holdKeys(s, msg)
 	}
 	if read, isNews := msg.(RunsRead); isNews {
 		v.keepPlace(h, read.Before, book.Current())
@@ -90,6 +90,18 @@ func (v *recorded) Update(h Host, msg tea.Msg) bool {
 		v.goTo(s, v.depth-1)
 	default:
 		return v.updateAtDepth(h, book.Current(), msg)
+	}
+	return true
+}
+
+// holdKeys keeps the arrows for a list that is yet to come, so that they do not move a slider unasked.
+func holdKeys(s *scene.Scene, msg tea.Msg) bool {
+	switch msg.(type) {
+	case Opened:
+		s.InList = true
+	case Tab, Move, Adjust:
+	default:
+		return false
 	}
 	return true
 }
