@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/agentodds/agentodds/internal/runs"
@@ -21,6 +22,9 @@ type Set struct {
 	Model string
 	// ByTask has the trials of each task, the least successful task first.
 	ByTask [][]*runs.Run
+	// MostTrials is that of any task, and SharedFolder the start of a name, up to a slash, that all tasks have.
+	MostTrials   int
+	SharedFolder string
 }
 
 // NewSet orders the tasks.
@@ -45,8 +49,21 @@ func NewSet(set *runs.Set, figures *observe.Figures, model string) *Set {
 	s := &Set{Set: set, Figures: figures, Model: model}
 	for _, task := range tasks {
 		s.ByTask = append(s.ByTask, task.trials)
+		s.MostTrials = max(s.MostTrials, len(task.trials))
 	}
+	s.SharedFolder = sharedFolder(set.Runs)
 	return s
+}
+
+func sharedFolder(all []*runs.Run) string {
+	if len(all) == 0 {
+		return ""
+	}
+	folder := all[0].Task[:strings.LastIndex(all[0].Task, "/")+1]
+	if slices.ContainsFunc(all, func(run *runs.Run) bool { return !strings.HasPrefix(run.Task, folder) }) {
+		return ""
+	}
+	return folder
 }
 
 // Named returns the set under another name.

@@ -146,7 +146,7 @@ func (v *recorded) gridPart(set *record.Set) part {
 		return part{}
 	}
 	return part{gridID, []findings.Pick{findings.TaskPick(v.task)}, func(cursor card.Cursor) card.Card {
-		return grid{set: set, folder: sharedFolder(set.ByTask), chosen: v.task, cursor: cursor}.card()
+		return grid{set: set, chosen: v.task, cursor: cursor}.card()
 	}}
 }
 

@@ -2,7 +2,6 @@ package view
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -19,7 +18,6 @@ import (
 // A grid has a mark for each trial, in a group for each task. Tasks have their names where there is room for all.
 type grid struct {
 	set    *record.Set
-	folder string // left out of the names
 	chosen int
 	cursor card.Cursor
 
@@ -76,10 +74,7 @@ func (g grid) rows() int  { return (len(g.set.ByTask) + g.across - 1) / g.across
 
 func (g grid) spaced(name, width int) grid {
 	g.name = name
-	g.marks = 1
-	for _, trials := range g.set.ByTask {
-		g.marks = max(g.marks, min(len(trials), width-name-gridGap))
-	}
+	g.marks = max(min(g.set.MostTrials, width-name-gridGap), 1)
 	g.across = max((width-1)/g.pitch(), 1)
 	return g
 }
@@ -107,17 +102,7 @@ func (g grid) fitted(sheet *canvas.Sheet, width, rows int) grid {
 }
 
 func (g grid) nameOf(task int) string {
-	return strings.TrimPrefix(observe.TaskName(g.set.ByTask[task]), g.folder)
-}
-
-// sharedFolder is the start of a name, up to a slash, that all tasks have.
-func sharedFolder(tasks [][]*runs.Run) string {
-	first := tasks[0][0].Task
-	folder := first[:strings.LastIndex(first, "/")+1]
-	if slices.ContainsFunc(tasks, func(trials []*runs.Run) bool { return !strings.HasPrefix(trials[0].Task, folder) }) {
-		return ""
-	}
-	return folder
+	return strings.TrimPrefix(observe.TaskName(g.set.ByTask[task]), g.set.SharedFolder)
 }
 
 func (g grid) draw(c canvas.Canvas) {
