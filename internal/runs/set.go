@@ -40,6 +40,8 @@ type Set struct {
 	KeepClean float64
 	// Patterns holds the text of each Message, from 1.
 	Patterns []string
+	// ShiftsSeen counts, by figure, the shifts at the last look at runs that are followed. It is nil at a first look.
+	ShiftsSeen map[string]int
 
 	// These are set before reading: the columns that the user has named, and whether to keep no Message.
 	AskedFor []string

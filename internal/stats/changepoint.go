@@ -14,12 +14,22 @@ type Reading struct {
 	Tied bool
 }
 
-// ChangePoint finds the first reading after the sharpest change of the series' mean. It reports one
-// for at most one steady series in 100, whatever the distribution of the values and however groups differ.
+// Proof is how many times as sharp as those of chance a change must be.
+type Proof float64
+
+const (
+	// ForOneLook passes at most one steady series in 100, whatever the distribution of the values and however groups differ.
+	ForOneLook Proof = 1
+	// ForManyLooks is for a series that is tested again and again as it grows, which gives chance many tries.
+	// Its value is set by measurement: see BenchmarkAlarmsWhileWatching.
+	ForManyLooks Proof = 1.7
+)
+
+// ChangePoint finds the first reading after the sharpest change of the series' mean.
 //
 // It is a permutation test. Each shuffle deals the groups out again among the places of those that have
 // as many readings, and the readings of each among its places, which a steady series cannot be told from.
-func ChangePoint(series []Reading) (place int, found bool) {
+func ChangePoint(series []Reading, proof Proof) (place int, found bool) {
 	const shuffles, mostAsSharp = 299, 2 // (2 + 1) / (299 + 1) is 1%
 	s := newScan(series)
 	place, sharpness := s.sharpest()
@@ -32,7 +42,7 @@ func ChangePoint(series []Reading) (place int, found bool) {
 		for _, groups := range bySize {
 			s.shuffle(groups, random)
 		}
-		if _, other := s.sharpest(); other >= sharpness*(1-1e-9) {
+		if _, other := s.sharpest(); other*float64(proof) >= sharpness*(1-1e-9) {
 			asSharp++
 		}
 		if asSharp > mostAsSharp {

@@ -145,6 +145,7 @@ func (f *Feed) readOn(ctx context.Context) error {
 	for _, set := range sets {
 		i := slices.IndexFunc(f.sets, func(before *record.Set) bool { return before.Name == set.Name && len(before.Runs) <= len(set.Runs) })
 		if i >= 0 {
+			set.ShiftsSeen = f.sets[i].Figures.ShiftsByFigure()
 			records = append(records, record.NewSet(set, observe.Of(set), f.sets[i].Model))
 			f.isStale = true
 			continue

@@ -52,8 +52,7 @@ func (g gauge) shifts(set *runs.Set, timed []timedRun) (shifts []Shift) {
 			counted = append(counted, run)
 		}
 	}
-	const levels = 2 // so three shifts at most
-	edges := slices.Concat([]int{0}, cutsOf(series, 0, levels), []int{len(series)})
+	edges := slices.Concat([]int{0}, cutsOf(series, 0, g.proofs(set)), []int{len(series)})
 	for i := 1; i < len(edges)-1; i++ {
 		before, after := counted[edges[i-1]:edges[i]], counted[edges[i]:edges[i+1]]
 		s := Shift{
@@ -66,16 +65,37 @@ func (g gauge) shifts(set *runs.Set, timed []timedRun) (shifts []Shift) {
 	return shifts
 }
 
+// proofs has one for the first shift and one for those on either side of it, so there are three at most.
+// While runs are followed, a shift takes more proof to be named than to stay named.
+func (g gauge) proofs(set *runs.Set) []stats.Proof {
+	proofs := []stats.Proof{stats.ForOneLook, stats.ForOneLook}
+	if set.ShiftsSeen != nil {
+		for level := set.ShiftsSeen[g.figure]; level < len(proofs); level++ {
+			proofs[level] = stats.ForManyLooks
+		}
+	}
+	return proofs
+}
+
+// ShiftsByFigure counts them, for the next look at runs that are followed.
+func (f *Figures) ShiftsByFigure() map[string]int {
+	counts := map[string]int{}
+	for _, s := range f.Shifts {
+		counts[s.Figure]++
+	}
+	return counts
+}
+
 // cutsOf looks for further changes only on either side of one that it has found, which adds no alarm to a steady series.
-func cutsOf(series []stats.Reading, first, levels int) []int {
-	if levels == 0 {
+func cutsOf(series []stats.Reading, first int, proofs []stats.Proof) []int {
+	if len(proofs) == 0 {
 		return nil
 	}
-	cut, found := stats.ChangePoint(series)
+	cut, found := stats.ChangePoint(series, proofs[0])
 	if !found {
 		return nil
 	}
-	return slices.Concat(cutsOf(series[:cut], first, levels-1), []int{first + cut}, cutsOf(series[cut:], first+cut, levels-1))
+	return slices.Concat(cutsOf(series[:cut], first, proofs[1:]), []int{first + cut}, cutsOf(series[cut:], first+cut, proofs[1:]))
 }
 
 // toolErrors is the mean of a tool's errors in a run, and the variance of that mean.

@@ -109,3 +109,40 @@ func TestSteadyRunsRaiseAnAlarmOnceIn20AtMost(t *testing.T) {
 		}
 	}
 }
+
+// alarmsWhileWatching follows runs as they grow by ten at a time.
+func alarmsWhileWatching(all []*runs.Run) (alarms int) {
+	const step = 10
+	last := &Figures{}
+	for seen := step; seen <= len(all); seen += step {
+		set := &runs.Set{Runs: all[:seen], ShiftsSeen: last.ShiftsByFigure()}
+		last = &Figures{Success: &Interval{}}
+		last.addTimeline(set, set.Tasks())
+		alarms += min(len(last.Shifts), 1)
+	}
+	return alarms
+}
+
+func TestWatchingSteadyRunsRaisesAnAlarmOnceIn20AtMost(t *testing.T) {
+	const watches, count = 100, 400
+	random, alarmed := rand.New(rand.NewPCG(1, 2)), 0
+	for range watches {
+		alarmed += min(alarmsWhileWatching(steadyRuns(random, count, func(place int) int { return place }).Runs), 1)
+	}
+	if alarmed > watches/20 {
+		t.Errorf("%d of %d watches had an alarm", alarmed, watches)
+	}
+}
+
+// Each round watches steady runs grow.
+func BenchmarkAlarmsWhileWatching(b *testing.B) {
+	for _, count := range []int{1000, 10000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			random, alarmed := rand.New(rand.NewPCG(1, 2)), 0
+			for b.Loop() {
+				alarmed += min(alarmsWhileWatching(steadyRuns(random, count, func(place int) int { return place }).Runs), 1)
+			}
+			b.ReportMetric(100*float64(alarmed)/float64(b.N), "%alarmed")
+		})
+	}
+}
