@@ -96,7 +96,7 @@ func toolOfShift(s observe.Shift) string {
 	}
 	counts := fmt.Sprintf("from %s to %s errors per 100 runs", numfmt.Fixed(100*e.Before, 0), numfmt.Fixed(100*e.After, 0))
 	if e.Share < 0.5 {
-		return fmt.Sprintf("Errors %s in several tools. Most was in %s, %s, but that is only %s of the %s.", verb, toolName(s.Tool), counts, wholePercent(e.Share), change)
+		return fmt.Sprintf("Errors %s in several tools; the largest part, %s, was in %s, %s.", verb, wholePercent(e.Share), toolName(s.Tool), counts)
 	}
 	return fmt.Sprintf("The tool %s went %s, which is %s of the %s in all tools.", toolName(s.Tool), counts, wholePercent(e.Share), change)
 }
