@@ -19,10 +19,10 @@ type liveRuns struct {
 
 const liveHeader = "task,trial,tool,error,outcome\n"
 
-func startLive(t *testing.T, rows string, adjust ...func(*Options)) liveRuns {
+func startLive(t *testing.T, adjust ...func(*Options)) liveRuns {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "runs.csv")
-	if err := os.WriteFile(path, []byte(liveHeader+rows), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(liveHeader+earlyRows), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	unread := load.Unread{Paths: []string{path}, Options: load.Options{Live: &load.Live{}}}
@@ -61,20 +61,20 @@ a-move,4,hold,locked,fail
 `
 
 func TestThePlaceIsKeptAsRunsCome(t *testing.T) {
-	l := startLive(t, earlyRows)
+	l := startLive(t)
 	l.keys("down down enter down").shows("Runs with this error of pay", "2 of 2", "task refund, trial 2").hides("live")
 	l.write(lateRows, os.O_APPEND, "live").shows("Runs with this error of pay", "3 of 3", "╭ task refund, trial 2")
 	l.keys("esc").shows("1 of 8 runs succeed").keys("enter").shows("Runs with this error of pay")
 }
 
 func TestTheChosenTaskIsKeptAsRunsCome(t *testing.T) {
-	l := startLive(t, earlyRows)
+	l := startLive(t)
 	l.keys("right").shows("task rebook: 1 of 2")
 	l.write(lateRows, os.O_APPEND, "1 of 8 runs").shows("task rebook: 1 of 2").keys("enter").shows("Trials of task rebook")
 }
 
 func TestSliderChangesOutlastANewFitAndCanBeUndone(t *testing.T) {
-	l := startLive(t, earlyRows)
+	l := startLive(t)
 	first := l.next.Settings
 	l.change(l.next.Settings.With(engine.Retries, 7))
 	l.keys("1")
@@ -89,14 +89,14 @@ func TestSliderChangesOutlastANewFitAndCanBeUndone(t *testing.T) {
 }
 
 func TestABadRowIsNamedAndTheRunsStay(t *testing.T) {
-	l := startLive(t, earlyRows)
+	l := startLive(t)
 	l.write("x,1,pay,,perhaps\n", os.O_APPEND, "line 6").shows("1 of 4 runs succeed")
 	l.write("", os.O_TRUNC, "No run has ended yet").hides("line 6")
 	l.write(liveHeader+lateRows, os.O_APPEND, "0 of 4 runs succeed")
 }
 
 func TestAGuestSeesNoMessageOfLaterRuns(t *testing.T) {
-	l := startLive(t, earlyRows, func(o *Options) { o.Scenario.Runs = record.WithoutText(o.Scenario.Runs) })
+	l := startLive(t, func(o *Options) { o.Scenario.Runs = record.WithoutText(o.Scenario.Runs) })
 	l.write(lateRows, os.O_APPEND, "1 of 8 runs").shows("(message 1)").hides("locked").hides("declined")
 }
 

@@ -31,11 +31,11 @@ func (r *reader) restart(yields ...yield) {
 		for _, warning := range y.warnings {
 			set.Warn("%s", warning)
 		}
-		r.pending.add(y.pending)
+		r.addPending(y.pending)
 	}
 }
 
-func (p *pending) add(more pending) {
+func (p *pending) addPending(more pending) {
 	p.results = append(p.results, more.results...)
 	p.tau2.indexes = append(p.tau2.indexes, more.tau2.indexes...)
 	p.tau2.apart = append(p.tau2.apart, more.tau2.apart...)

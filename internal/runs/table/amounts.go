@@ -153,7 +153,7 @@ func (b *builder) learnAmounts(rows []row) {
 	b.style = b.styleOf(rows, costRole)
 	b.timeStyle = b.styleOf(rows, secondsRole)
 	b.timeScale = b.timeUnit().seconds
-	b.checkStarts(rows)
+	b.learnStarts(rows)
 	if b.timeStyle == numparse.Unstated && b.timeScale < 1 { // 1,250 ms is no fraction of one
 		b.timeStyle = numparse.DecimalPoint
 	}

@@ -28,6 +28,9 @@ type builder struct {
 	usualCurrency              string
 	timeScale                  float64 // seconds for each 1 in the column of durations
 	timeIsTotal, warnedOfTimes bool
+	dayOrder                   dayOrder
+	// warnsOfStart holds while the column has dates, and no cell of it has been named as none.
+	warnsOfStart bool
 	// listsErrors is whether a run's errors come as a list, so that a blank is none and not unknown.
 	listsErrors bool
 

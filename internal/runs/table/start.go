@@ -1,6 +1,8 @@
 package table
 
 import (
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -10,39 +12,76 @@ import (
 	"github.com/agentodds/agentodds/internal/runs/words"
 )
 
+// A dayOrder is the layout of a date such as 01/03/2026, with dashes for its slashes. It is "" where the column does not tell.
+type dayOrder string
+
+const (
+	dayFirst   dayOrder = "2-1-2006"
+	monthFirst dayOrder = "1-2-2006"
+)
+
+var (
+	plainDays = []string{"2006-1-2", "2.1.2006", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2-Jan-2006", "2-Jan-06", "Mon 2 Jan 2006"}
+	clocks    = []string{"", " 15:04:05", " 15:04", " 3:04:05 PM", " 3:04 PM", " 15:04:05 Z0700", " 15:04:05 Z07:00"}
+
+	dateMarks = strings.NewReplacer("/", "-", ",", "", " UTC", "", " GMT", "", " am", " AM", " pm", " PM")
+	dateLike  = regexp.MustCompile(`\d[./-]\d+[./-]\d|\pL{3}.*\b20\d\d\b`)
+)
+
 // addStart gives a run the earliest time of its rows.
 func (c *cursor) addStart(run *runs.Run) {
-	if start := parseStart(c.text(startRole)); start != 0 && (run.Start == 0 || start < run.Start) {
+	cell := c.text(startRole)
+	start := c.dayOrder.parse(cell)
+	switch {
+	case start == 0 && !words.Blank(cell) && c.warnsOfStart:
+		c.warnsOfStart = false
+		c.set.Warn("%s: line %d: %s under %q is not read as a date. Runs with no date are left out of the charts over time.",
+			c.source, c.row.line, words.Quote(cell), c.name(startRole))
+	case start != 0 && (run.Start == 0 || start < run.Start):
 		run.Start = start
 	}
 }
 
-// checkStarts lets go of a column in which most cells are no dates: "time" may be a duration.
-func (b *builder) checkStarts(rows []row) {
-	var dates, others int
-	var example string
+// learnStarts lets go of a column in which most cells are no dates: "time" may be a duration.
+func (b *builder) learnStarts(rows []row) {
+	var cells []string
 	for _, r := range rows {
-		switch cell := b.cell(r.cells, startRole); {
-		case words.Blank(cell):
-		case parseStart(cell) != 0:
-			dates++
-		default:
-			others++
-			example = cell
+		if cell := b.cell(r.cells, startRole); !words.Blank(cell) {
+			cells = append(cells, cell)
 		}
 	}
-	if others <= dates {
+	b.dayOrder = dayOrderOf(cells)
+	unread := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return b.dayOrder.parse(cell) != 0 })
+	if 2*len(unread) <= len(cells) {
+		b.warnsOfStart = len(cells) > 0
 		return
 	}
-	if strings.Count(example, "/") == 2 || strings.Count(example, ".") == 2 {
-		b.set.Warn("%s: column %q is not used, since %s may have the day or the month first. To see the runs over time, write dates as 2026-03-01 or 2026-03-01 09:30.",
-			b.source, b.name(startRole), words.Quote(example))
+	const advice = "To see the runs over time, write dates as 2026-03-01 or 2026-03-01 09:30."
+	switch example := unread[0]; {
+	case dayFirst.parse(example) != 0 || monthFirst.parse(example) != 0:
+		b.set.Warn("%s: column %q is not used, since %s may have the day or the month first. %s", b.source, b.name(startRole), words.Quote(example), advice)
+	case dateLike.MatchString(example):
+		b.set.Warn("%s: column %q is not used, since %s is in no known form. %s", b.source, b.name(startRole), words.Quote(example), advice)
 	}
 	b.column[startRole] = 0
 }
 
-// parseStart reads a date that has its year first, a count since 1970, or a spreadsheet's count of days. It gives 0 for all else.
-func parseStart(cell string) int64 {
+// dayOrderOf goes by days past the 12th, if they all agree.
+func dayOrderOf(cells []string) dayOrder {
+	fitsOnly := func(order, other dayOrder) bool {
+		return slices.ContainsFunc(cells, func(cell string) bool { return order.parse(cell) != 0 && other.parse(cell) == 0 })
+	}
+	switch isDayFirst, isMonthFirst := fitsOnly(dayFirst, monthFirst), fitsOnly(monthFirst, dayFirst); {
+	case isDayFirst == isMonthFirst:
+		return ""
+	case isDayFirst:
+		return dayFirst
+	}
+	return monthFirst
+}
+
+// parse reads a date, a count since 1970, or a spreadsheet's count of days. It gives 0 for all else.
+func (order dayOrder) parse(cell string) int64 {
 	const (
 		firstDay, lastDay, dayOf1970 = 36526, 73050, 25569 // a spreadsheet's, from 2000 to 2099
 		leastCount                   = 946_684_800         // the seconds to 2000
@@ -50,7 +89,6 @@ func parseStart(cell string) int64 {
 	if len(cell) < len("36526") {
 		return 0
 	}
-	cell = strings.ReplaceAll(strings.TrimSuffix(cell, " UTC"), "/", "-")
 	count, err := strconv.ParseFloat(cell, 64)
 	switch {
 	case err == nil && count >= firstDay && count <= lastDay:
@@ -58,5 +96,20 @@ func parseStart(cell string) int64 {
 	case err == nil && count < leastCount:
 		return 0
 	}
-	return node.Value(strconv.Quote(cell)).Instant().OfCalendar()
+	if start := node.Value(strconv.Quote(cell)).Instant().OfCalendar(); start != 0 {
+		return start
+	}
+	return order.parseWritten(dateMarks.Replace(cell))
+}
+
+// parseWritten reads a date as people and spreadsheets write one.
+func (order dayOrder) parseWritten(cell string) int64 {
+	for _, day := range slices.Concat([]string{string(order)}, plainDays) {
+		for _, clock := range clocks {
+			if at, err := time.Parse(day+clock, cell); err == nil && day != "" {
+				return node.Instant(max(at.UnixNano(), 0)).OfCalendar()
+			}
+		}
+	}
+	return 0
 }
