@@ -81,9 +81,17 @@ func (f *File) mend(file *os.File) error {
 	case json.Valid(last):
 		_, err = file.WriteString("\n")
 		return err
+	case !isCutShort(last):
+		return errOtherFile
 	}
 	f.Mended = len(last)
 	return os.Truncate(f.path, lineStart)
+}
+
+// isCutShort tells the start of one JSON value, which is all that a write cut off can leave, from any other text.
+func isCutShort(line []byte) bool {
+	err := json.NewDecoder(bytes.NewReader(line)).Decode(new(json.RawMessage))
+	return errors.Is(err, io.ErrUnexpectedEOF)
 }
 
 // opensExport is true too of text that ends before it can tell.

@@ -302,13 +302,15 @@ func TestAFileThatIsMovedAwayIsBegunAgain(t *testing.T) {
 
 func TestOpeningMendsOnlyItsOwnKindOfFile(t *testing.T) {
 	for before, want := range map[string]string{
-		sound + "\n":              sound + "\n",
-		sound:                     sound + "\n",
-		sound + "\n" + sound[:50]: sound + "\n",
-		sound[:5]:                 "",
-		"task,outcome\na,pass":    "refused",
-		"{\n" + sound[1:]:         "refused",
-		sound + "\na note":        "refused",
+		sound + "\n":                sound + "\n",
+		sound:                       sound + "\n",
+		sound + "\n" + sound[:50]:   sound + "\n",
+		sound[:5]:                   "",
+		"task,outcome\na,pass":      "refused",
+		"{\n" + sound[1:]:           "refused",
+		sound + "\na note":          "refused",
+		sound + "\r" + sound + "\r": "refused",
+		sound + ",":                 "refused",
 	} {
 		path := filepath.Join(t.TempDir(), "traces.jsonl")
 		if err := os.WriteFile(path, []byte(before), 0o600); err != nil {
