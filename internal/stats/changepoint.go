@@ -18,23 +18,33 @@ type Reading struct {
 type Proof float64
 
 const (
-	// ForOneLook passes at most one steady series in 100, whatever the distribution of the values and however groups differ.
+	// ForOneLook passes steady series no more often than each test states, whatever the distribution of the values and however groups differ.
 	ForOneLook Proof = 1
 	// ForManyLooks is for a series that is tested again and again as it grows, which gives chance many tries.
 	// Its value is set by measurement: see BenchmarkAlarmsWhileWatching.
 	ForManyLooks Proof = 1.7
 )
 
-// ChangePoint finds the first reading after the sharpest change of the series' mean.
-//
-// It is a permutation test. Each shuffle deals the groups out again among the places of those that have
-// as many readings, and the readings of each among its places, which a steady series cannot be told from.
+// leastReadings is the fewest between two changes, or a change and an end.
+const leastReadings = 5
+
+// ChangePoint finds the first reading after the sharpest change of the series' mean. It passes one steady series in 100.
 func ChangePoint(series []Reading, proof Proof) (place int, found bool) {
-	const shuffles, mostAsSharp = 299, 2 // (2 + 1) / (299 + 1) is 1%
+	const mostAsSharp = 2 // (2 + 1) / (299 + 1) is 1%
 	s := newScan(series)
 	place, sharpness := s.sharpest()
+	return place, s.beatsShuffles(series, sharpness/float64(proof), mostAsSharp, func() float64 {
+		_, other := s.sharpest()
+		return other
+	})
+}
+
+// beatsShuffles is a permutation test, which leaves the scan shuffled. Each shuffle deals the groups out again among the places
+// of those that have as many readings, and the readings of each among its places, which a steady series cannot be told from.
+func (s *scan) beatsShuffles(series []Reading, sharpness float64, mostAsSharp int, measure func() float64) bool {
+	const shuffles = 299
 	if sharpness == 0 {
-		return 0, false
+		return false
 	}
 	random, bySize := rand.New(rand.NewPCG(1, 1)), placesBySize(series)
 	asSharp := 0
@@ -42,14 +52,14 @@ func ChangePoint(series []Reading, proof Proof) (place int, found bool) {
 		for _, groups := range bySize {
 			s.shuffle(groups, random)
 		}
-		if _, other := s.sharpest(); other*float64(proof) >= sharpness*(1-1e-9) {
+		if measure() >= sharpness*(1-1e-9) {
 			asSharp++
 		}
 		if asSharp > mostAsSharp {
-			return 0, false
+			return false
 		}
 	}
-	return place, true
+	return true
 }
 
 // A scan holds the readings as their distances from the mean.
@@ -69,7 +79,7 @@ func newScan(series []Reading) *scan {
 		s.weight += r.Weight
 	}
 	// A few readings at either end could make the sharpest change of all, and so hide any other.
-	margin := min(max(len(series)/20, 5), 100)
+	margin := min(max(len(series)/20, leastReadings), 100)
 	for i, r := range series {
 		s.distances = append(s.distances, distance{r.Weight * (r.Value - series[0].Value - sum/s.weight), r.Weight})
 		s.mayCut = append(s.mayCut, !r.Tied && i >= margin && i <= len(series)-margin)

@@ -52,7 +52,7 @@ func (g gauge) shifts(set *runs.Set, timed []timedRun) (shifts []Shift) {
 			counted = append(counted, run)
 		}
 	}
-	edges := slices.Concat([]int{0}, cutsOf(series, 0, g.proofs(set)), []int{len(series)})
+	edges := slices.Concat([]int{0}, cutsOf(series, g.proofAfter(0, set), g.proofAfter(1, set)), []int{len(series)})
 	for i := 1; i < len(edges)-1; i++ {
 		before, after := counted[edges[i-1]:edges[i]], counted[edges[i]:edges[i+1]]
 		s := Shift{
@@ -65,16 +65,12 @@ func (g gauge) shifts(set *runs.Set, timed []timedRun) (shifts []Shift) {
 	return shifts
 }
 
-// proofs has one for the first shift and one for those on either side of it, so there are three at most.
-// While runs are followed, a shift takes more proof to be named than to stay named.
-func (g gauge) proofs(set *runs.Set) []stats.Proof {
-	proofs := []stats.Proof{stats.ForOneLook, stats.ForOneLook}
-	if set.ShiftsSeen != nil {
-		for level := set.ShiftsSeen[g.figure]; level < len(proofs); level++ {
-			proofs[level] = stats.ForManyLooks
-		}
+// proofAfter is what a shift needs beside that many others. While runs are followed, it takes more to be named than to stay named.
+func (g gauge) proofAfter(others int, set *runs.Set) stats.Proof {
+	if set.ShiftsSeen != nil && set.ShiftsSeen[g.figure] <= others {
+		return stats.ForManyLooks
 	}
-	return proofs
+	return stats.ForOneLook
 }
 
 // ShiftsByFigure counts them, for the next look at runs that are followed.
@@ -87,15 +83,24 @@ func (f *Figures) ShiftsByFigure() map[string]int {
 }
 
 // cutsOf looks for further changes only on either side of one that it has found, which adds no alarm to a steady series.
-func cutsOf(series []stats.Reading, first int, proofs []stats.Proof) []int {
-	if len(proofs) == 0 {
-		return nil
-	}
-	cut, found := stats.ChangePoint(series, proofs[0])
+func cutsOf(series []stats.Reading, first, further stats.Proof) []int {
+	cut, found := stats.ChangePoint(series, first)
 	if !found {
+		return stats.Spell(series, first)
+	}
+	between := func(from, to int) []int {
+		if place, found := stats.ChangePoint(series[from:to], further); found {
+			return []int{from + place}
+		}
 		return nil
 	}
-	return slices.Concat(cutsOf(series[:cut], first, proofs[1:]), []int{first + cut}, cutsOf(series[cut:], first+cut, proofs[1:]))
+	earlier, later := between(0, cut), between(cut, len(series))
+	if earlier == nil && later == nil {
+		return []int{cut}
+	}
+	// The first cut may have been drawn by the others alone, so it must show between them too.
+	from, to := slices.Max(append(earlier, 0)), slices.Min(append(later, len(series)))
+	return slices.Concat(earlier, between(from, to), later)
 }
 
 // toolErrors is the mean of a tool's errors in a run, and the variance of that mean.

@@ -3,6 +3,7 @@ package observe
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -55,6 +56,25 @@ func TestABadSpellIsTwoShifts(t *testing.T) {
 	f := observed(t, hourly(600, func(hour int) int { return [...]int{1, 10, 0}[hour/200] }))
 	if got, want := sketchOf(f.Shifts[:2]), "zero_recovery 0.90→0.00 at hour 200 in pay; zero_recovery 0.00→1.00 at hour 400 in pay"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestAShortOutageIsNamedAndNothingElse(t *testing.T) {
+	for outage, want := range map[[2]int]string{
+		{985, 1000}: "zero_recovery 0.90→0.00 at hour 985 in pay",
+		{0, 15}:     "zero_recovery 0.00→0.90 at hour 15 in pay",
+		{505, 527}:  "zero_recovery 0.90→0.00 at hour 505 in pay; zero_recovery 0.00→0.90 at hour 527 in pay",
+	} {
+		f := observed(t, hourly(1000, func(hour int) int {
+			if hour >= outage[0] && hour < outage[1] {
+				return 10
+			}
+			return 1
+		}))
+		ofShare := slices.DeleteFunc(f.Shifts, func(s Shift) bool { return !s.IsOfShare() })
+		if got := sketchOf(ofShare); got != want {
+			t.Errorf("hours %v: got %s, want %s", outage, got, want)
+		}
 	}
 }
 
