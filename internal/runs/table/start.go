@@ -23,8 +23,9 @@ const (
 var (
 	plainDays = []string{"2006-1-2", "2.1.2006", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2-Jan-2006", "2-Jan-06", "Mon 2 Jan 2006"}
 	clocks    = []string{"", " 15:04:05", " 15:04", " 3:04:05 PM", " 3:04 PM", " 15:04:05 Z0700", " 15:04:05 Z07:00"}
+	compact   = []string{"20060102", "200601021504", "20060102150405", "20060102_150405", "20060102-150405", "20060102T150405", "20060102T150405Z0700"}
 
-	dateMarks = strings.NewReplacer("/", "-", ",", "", " UTC", "", " GMT", "", " am", " AM", " pm", " PM")
+	dateMarks = strings.NewReplacer("/", "-", ",", "", " UTC", "", " GMT", "", " am", " AM", " pm", " PM", " @", "", "\u202f", " ")
 	dateLike  = regexp.MustCompile(`\d[./-]\d+[./-]\d|\pL{3}.*\b20\d\d\b`)
 )
 
@@ -42,7 +43,7 @@ func (c *cursor) addStart(run *runs.Run) {
 	}
 }
 
-// learnStarts lets go of a column in which most cells are no dates: "time" may be a duration.
+// learnStarts lets go of a column in which most cells are no dates, and none is written as one: "time" may be a duration.
 func (b *builder) learnStarts(rows []row) {
 	var cells []string
 	for _, r := range rows {
@@ -52,7 +53,8 @@ func (b *builder) learnStarts(rows []row) {
 	}
 	b.dayOrder = dayOrderOf(cells)
 	unread := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return b.dayOrder.parse(cell) != 0 })
-	if 2*len(unread) <= len(cells) {
+	isWrittenDate := func(cell string) bool { return dateLike.MatchString(cell) && b.dayOrder.parse(cell) != 0 }
+	if 2*len(unread) <= len(cells) || slices.ContainsFunc(cells, isWrittenDate) {
 		b.warnsOfStart = len(cells) > 0
 		return
 	}
@@ -89,6 +91,9 @@ func (order dayOrder) parse(cell string) int64 {
 	if len(cell) < len("36526") {
 		return 0
 	}
+	if start := parseCompact(cell); start != 0 {
+		return start
+	}
 	count, err := strconv.ParseFloat(cell, 64)
 	switch {
 	case err == nil && count >= firstDay && count <= lastDay:
@@ -100,6 +105,19 @@ func (order dayOrder) parse(cell string) int64 {
 		return start
 	}
 	return order.parseWritten(dateMarks.Replace(cell))
+}
+
+// parseCompact reads a date such as 20260301093000. As a count since 1970, none of these forms would be of our time.
+func parseCompact(cell string) int64 {
+	if !strings.HasPrefix(cell, "20") || cell[4] > '1' || cell[4] < '0' {
+		return 0
+	}
+	for _, layout := range compact {
+		if at, err := time.Parse(layout, cell); err == nil {
+			return at.UnixNano()
+		}
+	}
+	return 0
 }
 
 // parseWritten reads a date as people and spreadsheets write one.
