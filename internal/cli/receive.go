@@ -17,6 +17,7 @@ import (
 	"github.com/agentodds/agentodds/internal/runs/load"
 	"github.com/agentodds/agentodds/internal/runs/read"
 	"github.com/agentodds/agentodds/internal/runs/record"
+	"github.com/agentodds/agentodds/internal/runs/words"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui"
 )
@@ -91,12 +92,21 @@ func (c *receiveCommand) run(ctx context.Context, path string) error {
 	} else {
 		fmt.Fprintln(c.streams.Out, strings.Join(directions, "\n"))
 		r.Refused = (&refusals{out: c.streams.Err}).note
+		r.Dropped = c.warnOfDropped
 		err = r.Serve(ctx, listener)
 	}
 	spans, records := r.Counts()
 	fmt.Fprintf(c.streams.Out, "Appended %s and %s to %s.\n",
 		numfmt.Plural(spans, "span", "spans"), numfmt.Plural(records, "log record", "log records"), text.Clean(path))
 	return errors.Join(err, file.Close())
+}
+
+func (c *receiveCommand) warnOfDropped(keys []string) {
+	for i, key := range keys {
+		keys[i] = words.Quote(key)
+	}
+	printWarnings(c.streams.Err, []string{"Not stored: " + strings.Join(keys, ", ") +
+		". To keep one, start again with --task-attr, --outcome-attr or --keep-attr."})
 }
 
 func (c *receiveCommand) token() (string, error) {
@@ -113,8 +123,8 @@ func (c *receiveCommand) token() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("--token-file: %w", err)
 	}
-	if words := strings.Fields(string(data)); len(words) == 1 && len(data) <= longest {
-		return words[0], nil
+	if fields := strings.Fields(string(data)); len(fields) == 1 && len(data) <= longest {
+		return fields[0], nil
 	}
 	return "", fmt.Errorf("--token-file: %s must hold one word and nothing else", text.Clean(c.tokenFile))
 }

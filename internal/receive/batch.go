@@ -1,6 +1,7 @@
 package receive
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 
@@ -15,9 +16,11 @@ import (
 type batch struct {
 	line           []byte
 	spans, records int
-	// rejected counts the spans that would make the file unreadable, and reason is that of the last.
+	// rejected counts the spans that would make the file unreadable. reason is that of the last, or why nothing was found.
 	rejected int
 	reason   error
+	// dropped are the root spans' attributes of no known convention, among which a task or an outcome may be.
+	dropped []string
 }
 
 func decode[T any](body []byte, e encoding, fromProtobuf, fromJSON func([]byte) (T, error)) (decoded T, err error) {
@@ -35,6 +38,9 @@ func (k Keep) traces(body []byte, e encoding) (b batch, err error) {
 	if err != nil {
 		return b, err
 	}
+	if all.ResourceSpans().Len() == 0 {
+		return b.without("resourceSpans", body, e), nil
+	}
 	s := k.newSieve()
 	for _, resource := range all.ResourceSpans().All() {
 		s.sift(resource.Resource().Attributes())
@@ -43,6 +49,7 @@ func (k Keep) traces(body []byte, e encoding) (b batch, err error) {
 			s.siftScope(scope.Scope())
 			scope.Spans().RemoveIf(b.rejects)
 			for _, span := range scope.Spans().All() {
+				b.dropped = s.addUnknown(b.dropped, span)
 				s.siftSpan(span)
 			}
 		}
@@ -52,6 +59,14 @@ func (k Keep) traces(body []byte, e encoding) (b batch, err error) {
 		b.line, err = new(ptrace.JSONMarshaler).MarshalTraces(all)
 	}
 	return b, err
+}
+
+// without warns of JSON that has other fields in place of that one. OTLP has a receiver ignore them, so it is no refusal.
+func (b batch) without(field string, body []byte, e encoding) batch {
+	if !e.isProtobuf() && bytes.ContainsRune(body, ':') && !bytes.Contains(body, []byte(field)) {
+		b.reason = fmt.Errorf("the body has no %s, so nothing was stored", field)
+	}
+	return b
 }
 
 func (b *batch) rejects(span ptrace.Span) bool {
@@ -73,6 +88,9 @@ func (k Keep) logs(body []byte, e encoding) (b batch, err error) {
 	all, err := decode(body, e, new(plog.ProtoUnmarshaler).UnmarshalLogs, new(plog.JSONUnmarshaler).UnmarshalLogs)
 	if err != nil {
 		return b, err
+	}
+	if all.ResourceLogs().Len() == 0 {
+		return b.without("resourceLogs", body, e), nil
 	}
 	s := k.newSieve()
 	for _, resource := range all.ResourceLogs().All() {

@@ -77,6 +77,22 @@ func (s sieve) siftScope(scope pcommon.InstrumentationScope) {
 	}
 }
 
+// mostDropped bounds the attributes that are named as not stored.
+const mostDropped = 20
+
+// addUnknown adds the keys that a root span is about to lose, but for those of the agent conventions.
+func (s sieve) addUnknown(keys []string, span ptrace.Span) []string {
+	if s.All || !span.ParentSpanID().IsEmpty() {
+		return keys
+	}
+	for key := range span.Attributes().All() {
+		if len(keys) < mostDropped && s.needOf(key) == traces.NoNeed && !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
 func (s sieve) siftSpan(span ptrace.Span) {
 	if s.All {
 		return

@@ -172,6 +172,31 @@ func TestWhatIsKept(t *testing.T) {
 	}
 }
 
+func TestAnOutcomeThatIsNotStoredIsNamedOnce(t *testing.T) {
+	told := make(chan []string, 3)
+	e := start(t, &Receiver{Keep: Keep{Named: []string{"app.solve"}}, Dropped: func(keys []string) { told <- keys }})
+	for _, key := range []string{"gen_ai.input.messages", "app.solved", "app.solved"} {
+		e.accept("/v1/traces", export(spanWith(key, "true")))
+	}
+	if len(told) != 1 || fmt.Sprint(<-told) != "[app.solved]" {
+		t.Error("the attribute was not named, once and alone")
+	}
+	_, err := read.Paths(t.Context(), []string{e.path}, read.Options{OutcomeAttribute: "app.solved"})
+	if !strings.Contains(fmt.Sprint(err), "only if it is named at the start") {
+		t.Errorf("reading it gives %v", err)
+	}
+}
+
+func TestJSONOfAnotherKindGetsAWarning(t *testing.T) {
+	e := start(t, &Receiver{})
+	e.accept("/v1/traces", "{}")
+	e.accept("/v1/traces", `{"resourceSpans":[]}`)
+	response, answer := e.send(http.MethodPost, "/v1/logs", sound)
+	if response.StatusCode != http.StatusOK || answer != `{"partialSuccess":{"errorMessage":"the body has no resourceLogs, so nothing was stored"}}` {
+		t.Errorf("%s: %s", response.Status, answer)
+	}
+}
+
 // The public files are optional. Each must give the same figures, whether it is read as it is or as it was received.
 func TestReceivingLosesNothingThatIsRead(t *testing.T) {
 	folder := os.Getenv("AGENTODDS_TRACES")

@@ -10,7 +10,9 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -36,7 +38,11 @@ type Receiver struct {
 	Token string
 	// Refused, if set, is told why a request was refused in whole or in part, on that request's goroutine.
 	Refused func(error)
+	// Dropped, if set, is told once of each attribute of a root span that is not stored, up to a limit.
+	Dropped func(keys []string)
 
+	mu             sync.Mutex
+	dropped        []string
 	spans, records atomic.Int64
 	places         chan struct{} // holds a value for each request that is being worked on
 }
@@ -84,7 +90,7 @@ func (r *Receiver) answer(w http.ResponseWriter, request *http.Request) {
 	} else {
 		e.writeAcceptance(w, b)
 	}
-	if err == nil && b.rejected > 0 {
+	if err == nil {
 		err = b.reason
 	}
 	if err != nil && r.Refused != nil && request.URL.Path != "/v1/metrics" { // which an SDK sends unasked
@@ -122,7 +128,22 @@ func (r *Receiver) take(request *http.Request, e encoding) (b batch, err error) 
 	}
 	r.spans.Add(int64(b.spans))
 	r.records.Add(int64(b.records))
+	r.tellDropped(b.dropped)
 	return b, nil
+}
+
+func (r *Receiver) tellDropped(keys []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	known := len(r.dropped)
+	for _, key := range keys {
+		if len(r.dropped) < mostDropped && !slices.Contains(r.dropped, key) {
+			r.dropped = append(r.dropped, key)
+		}
+	}
+	if r.Dropped != nil && len(r.dropped) > known {
+		r.Dropped(slices.Clone(r.dropped[known:]))
+	}
 }
 
 // causeOf leaves out the piece of the body that a decoder may quote.

@@ -87,13 +87,17 @@ func checkJSON(body []byte) error {
 // writeAcceptance writes an Export…ServiceResponse. Only spans are ever rejected.
 func (e encoding) writeAcceptance(w http.ResponseWriter, b batch) {
 	const partialSuccess, rejectedSpans, errorMessage = 1, 1, 2
-	if b.rejected == 0 {
+	if b.reason == nil {
 		e.write(w, http.StatusOK, nil, "{}")
 		return
 	}
 	partial := protowire.AppendVarint(protowire.AppendTag(nil, rejectedSpans, protowire.VarintType), uint64(b.rejected))
 	partial = appendField(partial, errorMessage, []byte(b.reason.Error()))
-	inJSON := fmt.Sprintf(`{"partialSuccess":{"rejectedSpans":"%d","errorMessage":%s}}`, b.rejected, quoted(b.reason.Error()))
+	var count string
+	if b.rejected > 0 {
+		count = fmt.Sprintf(`"rejectedSpans":"%d",`, b.rejected)
+	}
+	inJSON := fmt.Sprintf(`{"partialSuccess":{%s"errorMessage":%s}}`, count, quoted(b.reason.Error()))
 	e.write(w, http.StatusOK, appendField(nil, partialSuccess, partial), inJSON)
 }
 

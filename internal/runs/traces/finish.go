@@ -66,9 +66,17 @@ func (c *Collector) WarnOfNoOutcomes() {
 		c.set.Warn("The files hold evaluation results. To take one as the outcome, add --outcome-attr %s.",
 			words.Quote(c.evaluation))
 	default:
-		c.set.Warn("Spans have no standard attribute for the task or its outcome. " +
-			"Name yours with --task-attr and --outcome-attr, or add a table of outcomes by trace id.")
+		c.set.Warn("Spans have no standard attribute for the task or its outcome. "+
+			"Name yours with --task-attr and --outcome-attr, or add a table of outcomes by trace id%s.", c.hintOfReceiver())
 	}
+}
+
+// hintOfReceiver ends a sentence on an attribute that is missing, since it may have been sent and dropped.
+func (c *Collector) hintOfReceiver() string {
+	if !c.keys[runs.AttrReceived] {
+		return ""
+	}
+	return ". Without --keep-all, receive stores an attribute of yours only if it is named at the start"
 }
 
 func (c *Collector) checkFound(flag, key string) error {
@@ -79,7 +87,7 @@ func (c *Collector) checkFound(flag, key string) error {
 		return fmt.Errorf("%s: the spans have no attributes", flag)
 	}
 	nearest := text.Nearest(key, slices.Sorted(maps.Keys(c.keys)))
-	return fmt.Errorf("%s: no span has the attribute %s; the nearest is %s", flag, words.Quote(key), words.Quote(nearest))
+	return fmt.Errorf("%s: no span has the attribute %s; the nearest is %s%s", flag, words.Quote(key), words.Quote(nearest), c.hintOfReceiver())
 }
 
 // A verdict is what the spans and the logs say of a trace as a whole.
