@@ -87,9 +87,14 @@ func (m *Model) takeNews(news *load.News) {
 }
 
 // showProblem keeps it from a user who may not see what the files say, since it may quote them.
+// A new one takes the place of an older notice, which would hide it until the next key.
 func (m *Model) showProblem(news *load.News) {
+	before := m.private.problem
 	m.private.problem = notice{}
 	if news.Problem != nil && !record.HidesText(m.next.Scenario.Runs) {
 		m.private.problem = notice{text.Clean(news.Problem.Error()), true}
+	}
+	if m.private.problem.bad && m.private.problem != before {
+		m.private.status = notice{}
 	}
 }

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -93,6 +94,31 @@ func TestABadRowIsNamedAndTheRunsStay(t *testing.T) {
 	l.write("x,1,pay,,perhaps\n", os.O_APPEND, "line 6").shows("1 of 4 runs succeed")
 	l.write("", os.O_TRUNC, "No run has ended yet").hides("line 6")
 	l.write(liveHeader+lateRows, os.O_APPEND, "0 of 4 runs succeed")
+}
+
+func TestABadRowIsNamedOverAnOlderNotice(t *testing.T) {
+	l := startLive(t)
+	l.keys("u").shows("to undo")
+	l.write("x,1,pay,,perhaps\n", os.O_APPEND, "line 6").hides("to undo")
+}
+
+func TestTheOpenRunStaysAmongTheLatest(t *testing.T) {
+	hours := func(from, to int) (rows string) {
+		for hour := from; hour < to; hour++ {
+			rows += fmt.Sprintf("t%03d,%d,pay,,pass\n", hour, 1_772_000_000+3600*hour)
+		}
+		return rows
+	}
+	l := startLive(t)
+	l.write("task,time,tool,error,outcome\n"+hours(0, 100), os.O_TRUNC, "Over time").keys("down enter").shows("The latest runs").keys("end enter").shows("╭ task t099")
+	l.write(hours(100, 200), os.O_APPEND, "live")
+	l.until(func() bool { return len(record.Unseal(l.next.Scenario.Runs).Current().Runs) == 200 }).shows("╭ task t099")
+}
+
+func TestARunThatLeavesItsListIsNotSwappedForAnother(t *testing.T) {
+	l := startLive(t)
+	l.keys("down down enter down enter").shows("╭ task refund, trial 2")
+	l.write(liveHeader+strings.Replace(earlyRows, "refund,2,pay,declined", "refund,2,pay,", 1), os.O_TRUNC, "no longer one of these")
 }
 
 func TestAGuestSeesNoMessageOfLaterRuns(t *testing.T) {

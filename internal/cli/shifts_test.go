@@ -29,7 +29,7 @@ func TestAShiftIsNamedInEachFormatAndInASnapshot(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	const sentence = "The share with no recovery fell from 90.0% to 10.0% around 10 Apr 2026. Success shows no shift. " +
-		"The tool pay went from 10 to 90 errors per 100 runs, which is 100% of the rise in all tools."
+		"The tool pay went from 10 to 90 errors per 100 runs, which is 100% of the rise among tools that rose."
 	checkHas(t, outputWith(t, "", "fit "+timed), sentence)
 	checkHas(t, outputWith(t, "", "fit --format csv "+timed), "before_shift,zero_recovery,0.9,", "after_shift,zero_recovery,0.1,")
 

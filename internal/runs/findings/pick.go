@@ -2,7 +2,6 @@ package findings
 
 import (
 	"slices"
-	"time"
 
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/observe"
@@ -17,6 +16,8 @@ type Pick struct {
 	place int
 	on    string
 	limit float64
+	// since is the earliest start of its runs. That of the latest stays as more come, so that none leaves an open list.
+	since int64
 }
 
 type pickKind int
@@ -99,10 +100,6 @@ func (p Pick) Runs(set *record.Set) (picked []*runs.Run) {
 		return set.ByTask[p.place]
 	}
 	hasIt := p.errorOrToolTest(set)
-	if p.kind == sinceShift || p.kind == latest {
-		since := p.since(set.Figures).UnixNano()
-		hasIt = func(run *runs.Run) bool { return run.Start >= since }
-	}
 	for _, trials := range set.ByTask {
 		successes, failures := runs.CountOutcomes(trials)
 		if p.kind == neverTasks && (successes > 0 || failures == 0) || p.kind == sometimesTasks && (successes == 0 || failures == 0) {
@@ -115,14 +112,6 @@ func (p Pick) Runs(set *record.Set) (picked []*runs.Run) {
 		}
 	}
 	return picked
-}
-
-// since is the time of the figure's largest shift, or else of the last period.
-func (p Pick) since(o *observe.Figures) time.Time {
-	if all := shiftsOf(o, p.on); len(all) > 0 {
-		return slices.MaxFunc(all, bySize).At
-	}
-	return o.Timeline.Periods[len(o.Timeline.Periods)-1].From
 }
 
 func (p Pick) takes(set *record.Set, run *runs.Run, hasIt func(*runs.Run) bool) bool {
@@ -139,7 +128,9 @@ func (p Pick) takes(set *record.Set, run *runs.Run, hasIt func(*runs.Run) bool) 
 		return observe.IsStuck(set.Set, run)
 	case withAnyError:
 		return run.Errors > 0
-	case withError, withTool, sinceShift, latest:
+	case sinceShift, latest:
+		return run.Start >= p.since
+	case withError, withTool:
 		return hasIt(run)
 	case overCap, costliest:
 		needs, recorded := observe.Needs(run, p.on)

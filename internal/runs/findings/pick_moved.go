@@ -22,15 +22,20 @@ func (p Pick) Moved(from, to *record.Set) (moved Pick, found bool) {
 		p.place = slices.IndexFunc(after.Tools, func(t observe.Tool) bool { return t.Name == name })
 	case ofTask:
 		p.place = MovedTask(p.place, from, to)
-	case sinceShift, latest:
-		return p, after.Timeline != nil && (p.kind == latest || len(shiftsOf(after, p.on)) > 0)
+	case sinceShift:
+		all := shiftsOf(after, p.on)
+		if len(all) == 0 {
+			return p, false
+		}
+		p.since = chiefOf(all).At.UnixNano()
 	}
 	return p, p.place >= 0
 }
 
-// IsLike is true of picks that differ at most in a limit, which moves as runs are added.
+// IsLike is true of picks that differ at most in a limit or a time, which move as runs are added.
 func (p Pick) IsLike(other Pick) bool {
 	other.limit = p.limit
+	other.since = p.since
 	return p == other
 }
 

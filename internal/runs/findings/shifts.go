@@ -1,8 +1,8 @@
 package findings
 
 import (
-	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -50,19 +50,27 @@ func shifts(o *observe.Figures) (found []Finding) {
 		if len(found) == 0 && figure != observe.SuccessFigure && o.Success != nil {
 			words += " Success shows no shift."
 		}
-		largest := slices.MaxFunc(all, bySize)
-		if o.ToolCalls > 0 && !slices.Contains(told, largest.Tool) && (largest.Tool != "" || len(found) == 0) {
-			words += " " + toolOfShift(largest)
-			told = append(told, largest.Tool)
+		chief, when := chiefOf(all), ""
+		if len(all) > 1 {
+			when = " around " + clockOf(o.Timeline).inFull(chief.At)
 		}
-		found = append(found, Finding{Text: words, Pick: Pick{kind: sinceShift, on: figure}})
+		if o.ToolCalls > 0 && !slices.Contains(told, chief.Tool) && (chief.Tool != "" || len(found) == 0) {
+			words += " " + toolOfShift(chief, when)
+			told = append(told, chief.Tool)
+		}
+		found = append(found, Finding{Text: words, Pick: Pick{kind: sinceShift, on: figure, since: chief.At.UnixNano()}})
 	}
 	return found
 }
 
-func bySize(a, b observe.Shift) int {
-	size := func(s observe.Shift) float64 { return max(s.After-s.Before, s.Before-s.After) }
-	return cmp.Compare(size(a), size(b))
+// chiefOf is the first that is at least half the size of the largest, and so the start of an outage and not its end.
+func chiefOf(all []observe.Shift) observe.Shift {
+	size := func(s observe.Shift) float64 { return math.Abs(s.After - s.Before) }
+	var largest float64
+	for _, s := range all {
+		largest = max(largest, size(s))
+	}
+	return all[slices.IndexFunc(all, func(s observe.Shift) bool { return size(s) >= largest/2 })]
 }
 
 func shiftsInWords(all []observe.Shift, t *observe.Timeline) string {
@@ -85,20 +93,20 @@ func shiftsInWords(all []observe.Shift, t *observe.Timeline) string {
 	return subjectOf(all[0].Figure) + " " + text.List(moves, "and") + "."
 }
 
-func toolOfShift(s observe.Shift) string {
+func toolOfShift(s observe.Shift, when string) string {
 	e := s.ToolErrors
 	if e == nil {
-		return "No one tool's errors clearly moved with it."
+		return "No one tool's errors clearly moved with the shift" + when + "."
 	}
 	verb, change := "fell", "fall"
 	if e.After > e.Before {
 		verb, change = "rose", "rise"
 	}
-	counts := fmt.Sprintf("from %s to %s errors per 100 runs", numfmt.Fixed(100*e.Before, 0), numfmt.Fixed(100*e.After, 0))
+	counts := fmt.Sprintf("from %s to %s errors per 100 runs%s", numfmt.Fixed(100*e.Before, 0), numfmt.Fixed(100*e.After, 0), when)
 	if e.Share < 0.5 {
 		return fmt.Sprintf("Errors %s in several tools; the largest part, %s, was in %s, %s.", verb, wholePercent(e.Share), toolName(s.Tool), counts)
 	}
-	return fmt.Sprintf("The tool %s went %s, which is %s of the %s in all tools.", toolName(s.Tool), counts, wholePercent(e.Share), change)
+	return fmt.Sprintf("The tool %s went %s, which is %s of the %s among tools that %s.", toolName(s.Tool), counts, wholePercent(e.Share), change, verb)
 }
 
 // A clock writes times as finely as the periods of a timeline need, and no finer.

@@ -28,7 +28,7 @@ func Timeline(o *observe.Figures) OverTime {
 	over := OverTime{
 		Title:   "Over time, to " + c.inFull(last.To),
 		Caption: fmt.Sprintf("a point is about %s · ◆ a shift", runsOf(t.Runs/len(t.Periods))),
-		Pick:    Pick{kind: latest},
+		Pick:    Pick{kind: latest, since: last.From.UnixNano()},
 	}
 	if len(o.Shifts) == 0 {
 		over.Caption = fmt.Sprintf("a point is about %s · no shift beyond chance", runsOf(t.Runs/len(t.Periods)))

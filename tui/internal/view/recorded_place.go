@@ -21,7 +21,7 @@ func (v *recorded) keepPlace(h Host, from, to *record.Set) {
 		v.keepRow(h, was, from, to)
 	}
 	if was.depth > atFindings {
-		v.keepRun(was, from, to)
+		v.keepRun(h, was, from, to)
 	}
 }
 
@@ -55,7 +55,7 @@ func rowAt(parts []part, row int) (id string, pick findings.Pick, found bool) {
 	return "", pick, false
 }
 
-func (v *recorded) keepRun(was recorded, from, to *record.Set) {
+func (v *recorded) keepRun(h Host, was recorded, from, to *record.Set) {
 	pick, found := was.pick.Moved(from, to)
 	var picked []*runs.Run
 	if found {
@@ -67,9 +67,18 @@ func (v *recorded) keepRun(was recorded, from, to *record.Set) {
 		return
 	}
 	v.pick = pick
-	if before := was.pick.Runs(from); was.run < len(before) {
-		if at := slices.IndexFunc(picked, func(run *runs.Run) bool { return findings.IsSameRun(run, before[was.run]) }); at >= 0 {
-			v.run = at
-		}
+	before := was.pick.Runs(from)
+	if was.run >= len(before) {
+		return
+	}
+	at := slices.IndexFunc(picked, func(run *runs.Run) bool { return findings.IsSameRun(run, before[was.run]) })
+	if at >= 0 {
+		v.run = at
+		return
+	}
+	v.run = min(was.run, len(picked)-1)
+	if was.depth == atStory {
+		v.depth = atRuns
+		h.Say("The run that was open is no longer one of these.")
 	}
 }
