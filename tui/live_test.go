@@ -112,7 +112,8 @@ func TestTheOpenRunStaysAmongTheLatest(t *testing.T) {
 	l := startLive(t)
 	l.write("task,time,tool,error,outcome\n"+hours(0, 100), os.O_TRUNC, "Over time").keys("down enter").shows("The latest runs").keys("end enter").shows("╭ task t099")
 	l.write(hours(100, 200), os.O_APPEND, "live")
-	l.until(func() bool { return len(record.Unseal(l.next.Scenario.Runs).Current().Runs) == 200 }).shows("╭ task t099")
+	l.until(func() bool { return len(record.Unseal(l.next.Scenario.Runs).Current().Runs) == 200 })
+	l.settle().shows("╭ task t099", "13 of 113")
 }
 
 func TestARunThatLeavesItsListIsNotSwappedForAnother(t *testing.T) {
