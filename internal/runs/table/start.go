@@ -37,7 +37,7 @@ func (c *cursor) addStart(run *runs.Run) {
 	case start == 0 && !words.Blank(cell) && c.warnsOfStart:
 		c.warnsOfStart = false
 		c.set.Warn("%s: line %d: %s under %q is not read as a date. Runs with no date are left out of the charts over time.",
-			c.source, c.row.line, words.Quote(cell), c.name(startRole))
+			c.source, c.line, words.Quote(cell), c.name(startRole))
 	case start != 0 && (run.Start == 0 || start < run.Start):
 		run.Start = start
 	}
