@@ -20,7 +20,7 @@ type batch struct {
 	rejected int
 	reason   error
 	// dropped are the root spans' attributes of no known convention, among which a task or an outcome may be.
-	dropped []string
+	dropped droppedKeys
 }
 
 func decode[T any](body []byte, e encoding, fromProtobuf, fromJSON func([]byte) (T, error)) (decoded T, err error) {
@@ -39,7 +39,7 @@ func (k Keep) traces(body []byte, e encoding) (b batch, err error) {
 		return b, err
 	}
 	if all.ResourceSpans().Len() == 0 {
-		return b.without("resourceSpans", body, e), nil
+		return batch{reason: checkField("resourceSpans", body, e)}, nil
 	}
 	s := k.newSieve()
 	for _, resource := range all.ResourceSpans().All() {
@@ -49,7 +49,7 @@ func (k Keep) traces(body []byte, e encoding) (b batch, err error) {
 			s.siftScope(scope.Scope())
 			scope.Spans().RemoveIf(b.rejects)
 			for _, span := range scope.Spans().All() {
-				b.dropped = s.addUnknown(b.dropped, span)
+				s.addUnknown(&b.dropped, span)
 				s.siftSpan(span)
 			}
 		}
@@ -61,12 +61,12 @@ func (k Keep) traces(body []byte, e encoding) (b batch, err error) {
 	return b, err
 }
 
-// without warns of JSON that has other fields in place of that one. OTLP has a receiver ignore them, so it is no refusal.
-func (b batch) without(field string, body []byte, e encoding) batch {
+// checkField warns of JSON that has other fields in place of that one. OTLP has a receiver ignore them, so it is no refusal.
+func checkField(field string, body []byte, e encoding) error {
 	if !e.isProtobuf() && bytes.ContainsRune(body, ':') && !bytes.Contains(body, []byte(field)) {
-		b.reason = fmt.Errorf("the body has no %s, so nothing was stored", field)
+		return fmt.Errorf("the body has no %s, so nothing was stored", field)
 	}
-	return b
+	return nil
 }
 
 func (b *batch) rejects(span ptrace.Span) bool {
@@ -90,7 +90,7 @@ func (k Keep) logs(body []byte, e encoding) (b batch, err error) {
 		return b, err
 	}
 	if all.ResourceLogs().Len() == 0 {
-		return b.without("resourceLogs", body, e), nil
+		return batch{reason: checkField("resourceLogs", body, e)}, nil
 	}
 	s := k.newSieve()
 	for _, resource := range all.ResourceLogs().All() {

@@ -77,20 +77,26 @@ func (s sieve) siftScope(scope pcommon.InstrumentationScope) {
 	}
 }
 
-// mostDropped bounds the attributes that are named as not stored.
-const mostDropped = 20
+// droppedKeys are attributes that are not stored: the first few, each once.
+type droppedKeys []string
+
+func (d *droppedKeys) add(key string) {
+	const most = 20
+	if len(*d) < most && !slices.Contains(*d, key) {
+		*d = append(*d, key)
+	}
+}
 
 // addUnknown adds the keys that a root span is about to lose, but for those of the agent conventions.
-func (s sieve) addUnknown(keys []string, span ptrace.Span) []string {
+func (s sieve) addUnknown(dropped *droppedKeys, span ptrace.Span) {
 	if s.All || !span.ParentSpanID().IsEmpty() {
-		return keys
+		return
 	}
 	for key := range span.Attributes().All() {
-		if len(keys) < mostDropped && s.needOf(key) == traces.NoNeed && !slices.Contains(keys, key) {
-			keys = append(keys, key)
+		if s.needOf(key) == traces.NoNeed {
+			dropped.add(key)
 		}
 	}
-	return keys
 }
 
 func (s sieve) siftSpan(span ptrace.Span) {

@@ -42,7 +42,7 @@ type Receiver struct {
 	Dropped func(keys []string)
 
 	mu             sync.Mutex
-	dropped        []string
+	dropped        droppedKeys
 	spans, records atomic.Int64
 	places         chan struct{} // holds a value for each request that is being worked on
 }
@@ -137,9 +137,7 @@ func (r *Receiver) tellDropped(keys []string) {
 	defer r.mu.Unlock()
 	known := len(r.dropped)
 	for _, key := range keys {
-		if len(r.dropped) < mostDropped && !slices.Contains(r.dropped, key) {
-			r.dropped = append(r.dropped, key)
-		}
+		r.dropped.add(key)
 	}
 	if r.Dropped != nil && len(r.dropped) > known {
 		r.Dropped(slices.Clone(r.dropped[known:]))

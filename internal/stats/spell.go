@@ -1,19 +1,25 @@
 package stats
 
+import "slices"
+
 // Spell finds a stretch that differs from the rest, which may be too short to move the mean on either side of any one cut.
 // It returns its first reading and the first after it, but for one that is an end of the series. It passes one steady series in 300.
 func Spell(series []Reading, proof Proof) (cuts []int) {
-	s := newScan(series)
-	edges := edgesOf(series)
-	edges.add(s.distances)
+	s, edges := newScan(series), edgesOf(series)
+	inOrder := slices.Clone(s.distances)
+	edges.add(inOrder)
 	coarse := edges.sharpest()
-	best := edges.refine(coarse)
 	isReal := s.beatsShuffles(series, coarse.sharpness/float64(proof), 0, func() float64 {
 		edges.add(s.distances)
 		return edges.sharpest().sharpness
 	})
+	if !isReal {
+		return nil
+	}
+	edges.add(inOrder)
+	best := edges.refine(coarse)
 	for _, place := range []int{edges[best.from].place, edges[best.to].place} {
-		if isReal && place > 0 && place < len(series) {
+		if place > 0 && place < len(series) {
 			cuts = append(cuts, place)
 		}
 	}

@@ -48,6 +48,10 @@ func capPick(caps observe.Caps, c observe.Cap) Pick {
 	return Pick{kind: overCap, on: caps.On, limit: c.Limit}
 }
 
+func shiftPick(s observe.Shift) Pick {
+	return Pick{kind: sinceShift, on: s.Figure, since: s.At.UnixNano()}
+}
+
 // Title names the runs.
 func (p Pick) Title(set *record.Set) string {
 	switch p.kind {

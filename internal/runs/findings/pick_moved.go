@@ -27,7 +27,7 @@ func (p Pick) Moved(from, to *record.Set) (moved Pick, found bool) {
 		if len(all) == 0 {
 			return p, false
 		}
-		p.since = chiefOf(all).At.UnixNano()
+		p = shiftPick(chiefOf(all))
 	}
 	return p, p.place >= 0
 }

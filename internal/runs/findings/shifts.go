@@ -58,7 +58,7 @@ func shifts(o *observe.Figures) (found []Finding) {
 			words += " " + toolOfShift(chief, when)
 			told = append(told, chief.Tool)
 		}
-		found = append(found, Finding{Text: words, Pick: Pick{kind: sinceShift, on: figure, since: chief.At.UnixNano()}})
+		found = append(found, Finding{Text: words, Pick: shiftPick(chief)})
 	}
 	return found
 }

@@ -109,7 +109,8 @@ func (order dayOrder) parse(cell string) int64 {
 
 // parseCompact reads a date such as 20260301093000. As a count since 1970, none of these forms would be of our time.
 func parseCompact(cell string) int64 {
-	if !strings.HasPrefix(cell, "20") || cell[4] > '1' || cell[4] < '0' {
+	startsMonth := cell[4] == '0' || cell[4] == '1' // which spares every other date a try of each layout
+	if !strings.HasPrefix(cell, "20") || !startsMonth {
 		return 0
 	}
 	for _, layout := range compact {
