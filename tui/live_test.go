@@ -122,6 +122,12 @@ func TestARunThatLeavesItsListIsNotSwappedForAnother(t *testing.T) {
 	l.write(liveHeader+strings.Replace(earlyRows, "refund,2,pay,declined", "refund,2,pay,", 1), os.O_TRUNC, "no longer one of these")
 }
 
+func TestARunWhoseListIsGoneIsClosedWithANotice(t *testing.T) {
+	l := startLive(t)
+	l.keys("down down enter enter").shows("╭ task refund, trial 1")
+	l.write(liveHeader+strings.ReplaceAll(earlyRows, "declined", ""), os.O_TRUNC, "Findings").shows("has no runs any more")
+}
+
 func TestAGuestSeesNoMessageOfLaterRuns(t *testing.T) {
 	l := startLive(t, func(o *Options) { o.Scenario.Runs = record.WithoutText(o.Scenario.Runs) })
 	l.write(lateRows, os.O_APPEND, "1 of 8 runs").shows("(message 1)").hides("locked").hides("declined")

@@ -64,6 +64,7 @@ func (v *recorded) keepRun(h Host, was recorded, from, to *record.Set) {
 	if len(picked) == 0 {
 		v.depth = atFindings
 		v.pick = findings.Pick{}
+		h.Say("The list that was open has no runs any more.")
 		return
 	}
 	v.pick = pick
