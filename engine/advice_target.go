@@ -99,7 +99,12 @@ func upToWorstCost(s *Settings, k Key) []float64 {
 }
 
 func upToWorstTime(s *Settings, k Key) []float64 {
-	return upToEnough(s, k, s.with(k, Unset).resolve().WorstCase().Seconds)
+	const ample = 10 // times the bound, where times vary
+	enough := s.with(k, Unset).resolve().WorstCase().Seconds
+	if math.IsInf(enough, 1) {
+		enough = ample * s.with(k, Unset).everywhere(TimeSpread, always(1)).resolve().WorstCase().Seconds
+	}
+	return upToEnough(s, k, enough)
 }
 
 // upToEnough goes just past enough, in steps of its fourth digit.

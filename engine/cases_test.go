@@ -64,7 +64,7 @@ func mustMarshal(t *testing.T, fields map[string]json.RawMessage) []byte {
 }
 
 func referenceCases(t *testing.T) (all []referenceCase) {
-	for _, path := range []string{"testdata/cases.json", "testdata/cases-spread.json"} {
+	for _, path := range []string{"testdata/cases.json", "testdata/cases-2.json"} {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

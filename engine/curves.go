@@ -57,7 +57,8 @@ func (g gauge) byLength(s Settings, lengths []int, current Estimate) []LengthPoi
 	if !s.hasCheckpoints() {
 		with = longest.with(Checkpoint, 1)
 	}
-	restart, checkpoint := g.curve(without, lengths), g.curve(with, lengths)
+	inOneWalk := prefixesSuffice(&s)
+	restart, checkpoint := g.curve(without, lengths, inOneWalk), g.curve(with, lengths, inOneWalk)
 	asSet := restart
 	if s.hasCheckpoints() {
 		asSet = checkpoint
@@ -84,9 +85,9 @@ func curveLengths(s *Settings) []int {
 	return lengths
 }
 
-func (g gauge) curve(s Settings, lengths []int) []Estimate {
+func (g gauge) curve(s Settings, lengths []int, inOneWalk bool) []Estimate {
 	curve := make([]Estimate, len(lengths))
-	if prefixesSuffice(&s) {
+	if inOneWalk {
 		success := successByLength(s)
 		for i, steps := range lengths {
 			curve[i] = exactly(success[steps-1])

@@ -93,7 +93,7 @@ func (s Settings) draw(inputs []input, place int) Settings {
 // affordableDraws is how many draws to work out that many times each. It goes by the settings alone.
 func affordableDraws(s Settings, times float64) int {
 	most := float64(allDraws)
-	if s.Limited() {
+	if s.Limited() || s.needsEstimate() {
 		most = sampledDraws
 	}
 	return int(math.Max(fewestDraws, min(drawWork/times/exact.Work(s.resolve()), most)))
@@ -140,12 +140,13 @@ func drawFigures(ctx context.Context, m *meter, s Settings, simulate bool) []*Fi
 	return eachDraw(ctx, m, s, n, func(place int, drawn Settings) *Figures {
 		var f *Figures
 		if simulate {
-			f, _ = drawProbe(ctx, place).sample(drawn)
+			f = drawProbe(ctx, place).simulated(drawn)
 		} else {
 			f = drawProbe(ctx, place).figures(drawn)
 		}
 		f.worstStep = f.WorstStep()
 		f.Steps = nil // a long chain's would take much memory
+		f.estimated = nil
 		return f
 	})
 }

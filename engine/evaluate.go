@@ -35,11 +35,12 @@ type Baseline struct {
 // Result holds what a request gave, and the request itself.
 type Result struct {
 	Request
-	Figures   *Figures    // exact or, where the settings are Limited, from a larger simulation
+	Figures   *Figures    // exact or, where there is no closed form, from a larger simulation
 	Simulated *Simulation // of TaskCount tasks, once Done
 	ByLength  []LengthPoint
 	Horizons  []Horizon // for 50%, 80% and 90%
 	Worst     WorstCase
+	Schedule  []Slot // of the ideal path, by step
 	Limit     string // a sentence that names what limits success
 	// MeasureNext is set where the settings are too Uncertain to tell that.
 	MeasureNext *Measure
@@ -54,8 +55,8 @@ type Result struct {
 	Progress string
 
 	simulator *simulator
-	// Under a limit, Figures are settled once they are of the larger simulation,
-	// and refined once the curves and the limit have followed.
+	// Figures are settled once what is simulated in them is of the larger simulation.
+	// Those of Limited settings are refined once the curves and the limit have followed.
 	settled, refined bool
 	// advisable is whether Figures are good enough to hold advice against.
 	advisable bool
@@ -64,7 +65,8 @@ type Result struct {
 }
 
 // WorstCase holds upper bounds for one task. They follow from the settings
-// alone, at the sliders' values, and no task need reach them.
+// alone, at the sliders' values, and no task need reach them. Seconds is infinite
+// where times vary and there is no deadline.
 type WorstCase struct{ Attempts, Cost, Seconds float64 }
 
 // Source returns the best figures that have f: Figures, unless only the
@@ -105,7 +107,7 @@ func (e *evaluation) snapshot() *Result {
 }
 
 func (r *Result) final() bool {
-	return r.refined && r.rangesFinal() && r.Simulated.Tasks == r.Settings.count(TaskCount)
+	return r.settled && r.refined && r.rangesFinal() && r.Simulated.Tasks == r.Settings.count(TaskCount)
 }
 
 func (r *Result) baselinesFinal() bool {
@@ -133,6 +135,7 @@ func (e *evaluation) run(request Request, previous *Result) {
 		{simulating, func() bool { return e.Advise && !e.advisable }, e.estimateForAdvice},
 		{tryingLevers, func() bool { return e.Advise && e.Advice == nil }, func() { e.addAdvice(e.ctx, e.news) }},
 		{searching, func() bool { return e.Advice != nil && e.Advice.Search == nil }, e.addSearch},
+		{simulating, func() bool { return !e.settled }, e.settle},
 		{simulating, func() bool { return !e.refined }, e.refine},
 		{findingRanges, e.lacksBands, e.addBands},
 		{"Working out the baselines", func() bool { return !e.baselinesFinal() }, e.finishBaselines},
@@ -177,14 +180,23 @@ func (e *evaluation) begin(request Request, previous *Result) {
 // firstLook is final where that is quick.
 func firstLook(s Settings) Result {
 	ctx := context.Background()
-	r := Result{Request: Request{Settings: s}, simulator: newSimulator(s), refined: !s.Limited(), advisable: !s.Limited()}
+	r := Result{Request: Request{Settings: s}, simulator: newSimulator(s), refined: !s.Limited()}
+	r.advisable = r.refined && !s.needsEstimate()
+	r.settled = r.advisable && s.gap() == lacksNothing
 	tasks := min(s.count(TaskCount), effort{1e6, 5, sim.ReferenceTasks}.tasksFor(r.simulator))
 	r.Simulated, _ = r.simulator.run(ctx, tasks, nil, nil) // this context never ends
 	r.Worst = WorstCase(r.simulator.plan.WorstCase())
 	if !s.Timed() {
 		r.Worst.Seconds = math.NaN()
 	}
-	r.Figures = gauge{ctx: ctx, effort: rough}.figures(s)
+	r.Schedule = newSchedule(&r.simulator.plan.Chain)
+	r.Figures = Exact(s)
+	switch {
+	case r.Figures == nil:
+		r.Figures = gauge{ctx: ctx, effort: rough}.simulated(s)
+	case !r.settled:
+		r.Figures = r.Figures.completedBy(r.Simulated.Figures, s.needsEstimate())
+	}
 	r.ByLength = gauge{ctx: ctx, effort: glance}.byLength(s, curveLengths(&s), r.Figures.Of(Success))
 	r.Limit = "Working out what limits success…"
 	if r.refined {

@@ -21,7 +21,7 @@ const (
 // String returns "succeeded", "silent_wrong" or "given_up".
 func (o Outcome) String() string { return [...]string{"succeeded", "silent_wrong", "given_up"}[o] }
 
-// EventKind is a kind of attempt, or a restart. All but FirstAttempt are hops.
+// EventKind is a kind of attempt, a restart or a review. All but FirstAttempt and Review are hops.
 type EventKind int
 
 // The kinds of event.
@@ -31,11 +31,12 @@ const (
 	Fallback     = EventKind(chain.Fallback)
 	Replan       = EventKind(chain.Replan)
 	Restart      = EventKind(chain.Restart)
+	Review       = Restart + 1
 )
 
 // String returns the kind's name in JSON.
 func (k EventKind) String() string {
-	return [...]string{"attempt", "retry", "fallback", "replan", "restart"}[k]
+	return [...]string{"attempt", "retry", "fallback", "replan", "restart", "review"}[k]
 }
 
 // Cause is why a step fails in one task.
@@ -48,10 +49,12 @@ const (
 	BrokenDependency = Cause(chain.BrokenDependency)
 )
 
-// Event is one attempt, or one restart, in a simulated task.
+// Event is one attempt, restart or review in a simulated task. A review has
+// Failed if its phase holds a missed failure, and its Step is the phase's last.
 type Event struct {
 	Kind      EventKind
-	Step      int     // position in the chain, from 0; for a restart, the exhausted step
+	Step      int     // position in the chain, from 0; for a restart, the step that was exhausted or reviewed
+	Branch    int     // from 0
 	Number    int     // counts events of this kind in the visit, or restarts in the task, from 1
 	Cause     Cause   // of the step in this task
 	Failed    bool    // the attempt was wrong
@@ -72,7 +75,7 @@ type Task struct {
 	Hard          bool
 	Hops          int
 	Cost, Seconds float64
-	Events        []Event
+	Events        []Event // in the order in which they begin
 }
 
 // Tasks simulates the tasks of s one by one, with all their events. They are
@@ -80,24 +83,28 @@ type Task struct {
 func Tasks(s Settings) iter.Seq[Task] {
 	return func(yield func(Task) bool) {
 		for r := range sim.Records(newSimulator(s).plan, s.count(TaskCount)) {
-			if !yield(Task{r.Number, Outcome(r.Outcome), r.Class.Factor != 1, r.Hops, r.Cost, r.Clock, attemptsAndRestarts(r.Events)}) {
+			if !yield(Task{r.Number, Outcome(r.Outcome), r.Class.Factor != 1, r.Hops, r.Cost, r.Clock, publicEvents(r.Events)}) {
 				return
 			}
 		}
 	}
 }
 
-func attemptsAndRestarts(all []task.Event) []Event {
+func publicEvents(all []task.Event) []Event {
 	events := make([]Event, 0, len(all))
 	for _, e := range all {
 		kind := EventKind(e.Kind)
-		if e.Type == task.Restarted {
+		switch e.Type {
+		case task.Attempted:
+		case task.Restarted:
 			kind = Restart
-		} else if e.Type != task.Attempted {
+		case task.Reviewed:
+			kind = Review
+		default:
 			continue
 		}
 		events = append(events, Event{
-			Kind: kind, Step: e.Step, Number: e.Number, Cause: Cause(e.Cause), Failed: e.Failed, Flagged: e.Flagged, Duplicate: e.Duplicate,
+			Kind: kind, Step: e.Step, Branch: e.Branch, Number: e.Number, Cause: Cause(e.Cause), Failed: e.Failed, Flagged: e.Flagged, Duplicate: e.Duplicate,
 			Wait: e.Wait, Start: e.Start, Seconds: e.Seconds, Cost: e.Cost,
 		})
 	}

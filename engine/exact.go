@@ -1,9 +1,14 @@
 package engine
 
-import "github.com/agentodds/agentodds/engine/internal/exact"
+import (
+	"slices"
 
-// Exact returns the figures in closed form, or nil if s is Limited. It takes
-// time in proportion to the number of steps.
+	"github.com/agentodds/agentodds/engine/internal/exact"
+)
+
+// Exact returns the figures in closed form, or nil if s is Limited. With
+// reviews, branches or parallel steps it lacks some, whose Basis is none. It
+// takes time in proportion to the number of steps.
 func Exact(s Settings) *Figures {
 	if s.Limited() {
 		return nil
@@ -11,6 +16,7 @@ func Exact(s Settings) *Figures {
 	c := s.resolve()
 	r := exact.Solve(c)
 	f := newFigures(&s, c)
+	f.gap = s.gap()
 	f.setExact(Success, r.Success)
 	f.setExact(SilentWrong, r.SilentWrong)
 	f.setExact(GivenUp, r.GivenUp)
@@ -22,8 +28,41 @@ func Exact(s Settings) *Figures {
 	f.setExact(TotalCost, r.Cost+r.SilentWrong*c.LossWrong+r.GivenUp*c.LossGivenUp)
 	f.setParts(c, &r.Parts)
 	recovery := r.Recovery.Retry + r.Recovery.Fallback + r.Recovery.Replan + r.Recovery.Restart
-	f.setPerSuccess(BasisExact, exactly(recovery), exactly(r.CostPerSuccess))
+	f.setPerSuccess(BasisExact, r.HasSuccesses, exactly(recovery), exactly(r.CostPerSuccess))
+	if f.gap == lacksAmounts {
+		f.takeAmounts(&Figures{Steps: make([]StepFigures, len(f.Steps))})
+	}
 	return f
+}
+
+// completedBy returns exact figures with what they lack taken from a
+// simulation. The single figures are taken only if needed.
+func (f *Figures) completedBy(run *Figures, needed bool) *Figures {
+	whole := *f
+	whole.estimated = run
+	if f.gap >= lacksHops {
+		whole.Hops = run.Hops
+	}
+	if f.gap == lacksAmounts {
+		whole.takeAmounts(run)
+	}
+	for figure, basis := range f.bases {
+		if needed && basis != BasisExact {
+			whole.values[figure] = run.values[figure]
+			whole.bases[figure] = run.bases[figure]
+		}
+	}
+	return &whole
+}
+
+// takeAmounts replaces the parts of attempts and cost.
+func (f *Figures) takeAmounts(from *Figures) {
+	f.Recovery = from.Recovery
+	f.Rungs = from.Rungs
+	f.Steps = slices.Clone(f.Steps)
+	for i := range f.Steps {
+		f.Steps[i].RecoveryCost = from.Steps[i].RecoveryCost
+	}
 }
 
 // successByLength is the exact success of each prefix of the chain.

@@ -30,9 +30,10 @@ const (
 // String returns "none", "exact" or "simulated".
 func (b Basis) String() string { return [...]string{"none", "exact", "simulated"}[b] }
 
-// Figures are everything that one method, exact or simulated, says of a chain.
+// Figures are everything that is known of a chain: simulated, or exact with a
+// simulation for what the closed form lacks.
 type Figures struct {
-	Tasks     int           // how many tasks were simulated; 0 if the figures are exact
+	Tasks     int           // how many tasks were simulated; 0 if the outcomes are exact
 	IdealCost float64       // of a path with no failure
 	Hops      []float64     // shares of the successes with 0, 1, … 10 or more hops; nil if none succeeds
 	PassAll   []float64     // pass^k for k = 1 to 8
@@ -45,6 +46,9 @@ type Figures struct {
 	bases  [figureCount]Basis
 	unit   string
 	timed  bool
+
+	gap       gap
+	estimated *Figures // what fills it
 
 	uncertain bool
 	hasCaveat bool
@@ -59,8 +63,29 @@ func (f *Figures) Of(figure Figure) Estimate { return f.values[figure] }
 // simulation has NoRecovery exactly.
 func (f *Figures) Basis(figure Figure) Basis { return f.bases[figure] }
 
-// Exact reports whether the figures come from the closed form.
+// HopsBasis is Basis for Hops. Recovery, Rungs and the steps' RecoveryCost go with RecoveryCost.
+func (f *Figures) HopsBasis() Basis {
+	switch {
+	case f.Exact() && f.gap == lacksNothing:
+		return BasisExact
+	case f.Estimated() == nil:
+		return BasisNone
+	}
+	return BasisSimulated
+}
+
+// Exact reports whether the outcomes come from the closed form. With reviews,
+// branches or parallel steps, other figures may not: see [Figures.Basis].
 func (f *Figures) Exact() bool { return f.Tasks == 0 }
+
+// Estimated returns the simulation that gives those of the figures that are
+// not exact. That is f itself if it is not Exact, and nil if there is none.
+func (f *Figures) Estimated() *Figures {
+	if f.Exact() {
+		return f.estimated
+	}
+	return f
+}
 
 // RecoverySplit divides the recovery cost per success. Restart is the first
 // attempts made again. Economy is what economy mode changed on first

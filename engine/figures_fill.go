@@ -27,6 +27,9 @@ func newFigures(s *Settings, c *chain.Chain) *Figures {
 }
 
 func (f *Figures) set(figure Figure, basis Basis, e Estimate) {
+	if f.gap.takesIn(figure) {
+		return
+	}
 	if figure.IsTime() && !f.timed {
 		e = undefined
 	}
@@ -95,10 +98,9 @@ func (f *Figures) setPasses(classes []chain.ClassSuccess) {
 	}
 }
 
-// setPerSuccess follows setParts. Where no task succeeds, it leaves the
-// figures undefined.
-func (f *Figures) setPerSuccess(basis Basis, recovery, cost Estimate) {
-	if f.Hops == nil {
+// setPerSuccess leaves the figures undefined where no task succeeds.
+func (f *Figures) setPerSuccess(basis Basis, someSucceed bool, recovery, cost Estimate) {
+	if !someSucceed {
 		recovery, cost = undefined, undefined
 	}
 	multiple := undefined

@@ -25,14 +25,27 @@ var (
 	glance   = effort{5e3, 2, 500}
 	rough    = effort{1e5, 10, 4000}
 	fair     = effort{1e6, 1000, 50_000}
+	beside   = effort{4e6, 200, 200_000} // exact odds
 	thorough = effort{2e7, 20_000, 1_000_000}
 )
 
 func (g gauge) figures(s Settings) *Figures {
-	if !s.Limited() && g.ctx.Err() == nil {
-		return Exact(s)
+	if g.ctx.Err() != nil {
+		return g.simulated(s)
 	}
-	return g.simulated(s)
+	return bestFigures(s, g.simulated)
+}
+
+// bestFigures simulates only if some single figure needs it.
+func bestFigures(s Settings, simulate func(Settings) *Figures) *Figures {
+	switch f := Exact(s); {
+	case f == nil:
+		return simulate(s)
+	case s.needsEstimate():
+		return f.completedBy(simulate(s), true)
+	default:
+		return f
+	}
 }
 
 func (g gauge) simulated(s Settings) *Figures {

@@ -69,6 +69,19 @@ const (
 	SLORecoveryCost
 	SLOZeroRecovery
 	TaskSpread
+	TimeSpread
+	Snowball
+	ReviewRecall
+	ReviewFalseAlarm
+	ReviewCost
+	ReviewSeconds
+	Branches
+	Quorum
+	Vote
+	Parallel
+	BackoffCap
+	SLOSilentWrong
+	SLOSecondsP95
 	keyCount
 )
 

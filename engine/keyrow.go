@@ -94,6 +94,12 @@ func (r keyRow) from(least float64) keyRow {
 	return r.on(r.Stops[slices.Index(r.Stops, least):])
 }
 
+// upTo lowers the greatest value.
+func (r keyRow) upTo(most float64) keyRow {
+	r.Max = most
+	return r
+}
+
 func (r keyRow) perStep() keyRow {
 	r.PerStep = true
 	return r

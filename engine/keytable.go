@@ -5,12 +5,15 @@ import "math"
 var (
 	percentStops = span(0, 1, 0.01)
 	successStops = join(span(0, 0.5, 0.02), span(0.51, 0.99, 0.01), span(0.991, 0.999, 0.001), []float64{0.9995, 0.9999, 1})
+	rareStops    = join([]float64{0, 0.0001, 0.0005}, span(0.001, 0.009, 0.001), span(0.01, 1, 0.01))
 	driftStops   = join(span(0, 0.01, 0.0005), span(0.011, 0.02, 0.001))
 	stepStops    = join(span(1, 50, 1), span(55, 100, 5), span(125, 200, 25), span(250, 1000, 50))
 	spacingStops = join(span(0, 20, 1), span(25, 50, 5), []float64{75, 100})
 	taskStops    = []float64{1, 10, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 2e4, 5e4, 1e5, 2e5, 5e5, 1e6, 2e6, 5e6, 1e7, 2e7, 5e7, 1e8}
 	factorStops  = join(span(0, 2, 0.1), span(2.5, 5, 0.5), span(6, 10, 1))
 	spreadStops  = join(factorStops, []float64{15, 20, 30, 50, 100, 300, 1000})
+	timeStops    = join(span(1, 3, 0.1), span(3.5, 5, 0.5), span(6, 10, 1))
+	branchStops  = join(span(1, 10, 1), span(15, maxBranches, 5))
 	priceStops   = join([]float64{0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05}, span(0.1, 1, 0.1), span(1.5, 5, 0.5), span(6, 10, 1))
 	totalStops   = join([]float64{0, 0.1, 0.2, 0.5}, span(1, 40, 1), span(45, 100, 5), span(150, 500, 50), []float64{750, 1000})
 	secondStops  = join([]float64{0, 0.1, 0.25, 0.5}, span(1, 10, 1), span(15, 60, 5))
@@ -41,7 +44,7 @@ func init() {
 		count(Checkpoint, "checkpoint", "Checkpoint", 0, 0, maxSteps, "Save after every this many steps; 0 is off.").on(spacingStops).offAtZero().
 			needs(useForCheckpoints).advice(80, lever("A checkpoint after every step", always(1)), unsteadyReach(closerCheckpoints)),
 		count(Restarts, "restarts", "Restarts", 2, 0, maxRestarts, "Times a task may go back to its last checkpoint.").
-			needs(flagging).advice(70, lever("One more restart", oneMore), reach(upward)),
+			needs(aReasonToRestart).advice(70, lever("One more restart", oneMore), reach(upward)),
 		count(TaskCount, "tasks", "Tasks", 2000, 1, 1e8, "How many tasks to simulate.").on(taskStops).moot(),
 		count(Seed, "seed", "Seed", 20261102, 0, math.MaxUint32, "The same seed gives the same simulated tasks.").identifier().moot(),
 	)
@@ -50,8 +53,11 @@ func init() {
 			advice(20, leverIf(ownStepSuccess, "Halve the failure rate", halve), reach(smallerScale)),
 		share(Drift, "drift", "Drift", 0, "Failure chance added by each earlier step in context.").on(driftStops).
 			advice(120, lever("Halve the drift", halve), reach(downward)),
-		onOff(FreshContext, "fresh_context", "Fresh context", 0, "A checkpoint clears the context, and so the drift.").
-			needs(someDrift, someCheckpoint).advice(130, lever("Fresh context at checkpoints", always(1))),
+		share(Snowball, "snowball", "Snowball", 0, "Failure chance added by each earlier failure in context.").limit().
+			advice(125, lever("Halve the snowball", halve), reach(downward),
+				suspect("Errors that breed errors are the limit: they cost %s points.", always(0))),
+		onOff(FreshContext, "fresh_context", "Fresh context", 0, "A checkpoint clears the context: drift and snowball.").
+			needs(agingContext, someCheckpoint).advice(130, lever("Fresh context at checkpoints", always(1))),
 		factor(TaskSpread, "task_spread", "Task spread", "One task in six is this much harder than the middle one.").on(spreadStops).from(1).
 			measured("run each task four times or more"),
 		share(HardShare, "hard_share", "Hard tasks", 0, "Share of tasks that are hard.").
@@ -71,6 +77,8 @@ func init() {
 	addGroup("Recovery",
 		duration(Backoff, "backoff", "Backoff", 0, "Wait before the first retry; it doubles each time.").perStep().
 			needs(flagging, someRetries).advice(270, leverIf(inUse(Outage), "Double the backoff (1 s if none)", longerWait), lastAmongEquals),
+		duration(BackoffCap, "backoff_cap", "Backoff cap", Unset, "The longest wait before a retry, jitter aside.").perStep().
+			needs(someRetries, someBackoff),
 		onOff(Jitter, "jitter", "Jitter", 0, "Vary each wait between half and one and a half.").perStep().
 			needs(someRetries, someBackoff),
 		duration(Outage, "outage", "Outage", 0, "Mean life of a passing fault; early retries hit it.").perStep().
@@ -93,6 +101,19 @@ func init() {
 			needs(flagging),
 		share(Misclassify, "misclassify", "Wrong diagnosis", 0, "Chance that the kind of failure is misread.").perStep().
 			needs(someTriage).advice(200, lever("Halve the wrong diagnoses", halve), assumed),
+		share(ReviewRecall, "review_recall", "Review recall", Unset, "Chance that a review of a phase catches a missed failure.").on(successStops).perStep().
+			measured("check a sample of the work that the review passed").
+			advice(35, leverIf(someReview.met, "Halve the review's misses", halveMisses), reach(upward), assumed),
+		share(ReviewFalseAlarm, "review_false_alarm", "Review alarms", 0, "Chance that a review flags a phase that is right.").perStep().
+			measured("check a sample of the work that the review flagged").
+			needs(someReview).advice(115, lever("Halve the review's false alarms", halve), assumed,
+			suspect("The review's false alarms are the limit: they cost %s points.", always(0))),
+		count(Branches, "branches", "Branches", 1, 1, maxBranches, "Copies of a step that run at once; all are paid for.").on(branchStops).perStep().
+			needs(aStepThatOnlyReads),
+		count(Quorum, "quorum", "Quorum", Unset, 1, maxBranches, "How many branches must end accepted; unset is all.").on(branchStops).perStep().
+			needs(someBranches),
+		onOff(Vote, "vote", "Vote", 0, "A majority of the accepted branches is enough to be right.").perStep().
+			needs(someBranches),
 	)
 	addGroup("Writes",
 		choice(Write, "write", "Write", "Changes the outside world. A retry repeats it only if blind.", "none", "keyed", "read-back", "blind").perStep().
@@ -109,6 +130,14 @@ func init() {
 		label(Unit, "unit", "Unit", "What prices are counted in; only a label.").moot(),
 		duration(AttemptSeconds, "attempt_seconds", "Attempt time", 1, "How long an attempt takes.").perStep(),
 		duration(FailureSeconds, "failure_seconds", "Failure time", Unset, "How long a failed attempt takes, such as a timeout.").perStep(),
+		factor(TimeSpread, "time_spread", "Time spread", "One attempt in six is this much slower than the middle one.").on(timeStops).from(1).upTo(10).perStep().
+			measured("record how long each call takes"),
+		onOff(Parallel, "parallel", "Parallel steps", 0, "A step starts as soon as all that it needs has ended.").
+			needs(independentSteps),
+		price(ReviewCost, "review_cost", "Review cost", 0, "Price of one review.").perStep().
+			needs(someReview).advice(212, assumed),
+		duration(ReviewSeconds, "review_seconds", "Review time", 0, "How long a review takes.").perStep().
+			needs(someReview).advice(214, assumed),
 		factor(FallbackCost, "fallback_cost", "Fallback cost", "Multiplies a fallback's price and time.").perStep().
 			needs(someFallback).advice(170, assumed),
 		factor(ReplanCost, "replan_cost", "Replan cost", "Multiplies a replan's price and time, per step replanned.").perStep().
@@ -146,5 +175,9 @@ func init() {
 			atMost(RecoveryCost, "recovery cost"),
 		share(SLOZeroRecovery, "slo_zero_recovery", "Min no recovery", Unset, "At least this share must finish with no recovery.").
 			atLeast(ZeroRecovery, "used no recovery"),
+		share(SLOSilentWrong, "slo_silent_wrong", "Max silent", Unset, "At most this share may finish silently wrong.").on(rareStops).
+			atMost(SilentWrong, "silently wrong"),
+		duration(SLOSecondsP95, "slo_seconds_p95", "Max p95 time", Unset, "95% of tasks must end within this time.").on(totalStops).
+			atMost(SecondsP95, "p95 time"),
 	)
 }

@@ -11,7 +11,8 @@ func inUse(k Key) func(*Settings) bool { return func(s *Settings) bool { return 
 func isGiven(k Key) func(*Settings) bool { return func(s *Settings) bool { return s.isSet(k) } }
 
 var (
-	someDrift       = need{inUse(Drift), "there is no drift"}
+	someReview      = need{(*Settings).hasReviews, "there is no review"}
+	someBranches    = need{(*Settings).hasBranches, "no step has branches"}
 	someCheckpoint  = need{(*Settings).hasCheckpoints, "there is no checkpoint"}
 	someHardTasks   = need{inUse(HardShare), "no task is hard"}
 	someRetries     = need{inUse(Retries), "there are no retries"}
@@ -28,8 +29,13 @@ var (
 	harderTasks = need{func(s *Settings) bool { return s.values[HardFactor] > 1 }, "the hard factor is 1"}
 	someTriage  = need{func(s *Settings) bool { return s.has(Policy, triage) }, "only triage diagnoses failures"}
 
+	agingContext       = need{func(s *Settings) bool { return s.uses(Drift) || s.uses(Snowball) }, "there is no drift and no snowball"}
+	aReasonToRestart   = need{func(s *Settings) bool { return flagging.met(s) || s.hasReviews() }, flagging.lacking}
+	aStepThatOnlyReads = need{func(s *Settings) bool { return s.has(Write, writeNone) }, "a step that writes keeps one branch"}
+	independentSteps   = need{func(s *Settings) bool { return s.with(Parallel, 1).overlaps() }, "each step needs the one before it"}
+
 	useForCheckpoints = need{func(s *Settings) bool {
-		return s.uses(Restarts) || s.uses(CheckpointCost) || s.uses(FreshContext) && s.uses(Drift)
+		return s.uses(Restarts) || s.uses(CheckpointCost) || s.uses(FreshContext) && agingContext.met(s) || s.hasReviews() || s.uses(Parallel)
 	}, "there is no restart to resume from it"}
 	wayRoundAStuckTool = need{func(s *Settings) bool {
 		return s.uses(Fallbacks) || s.uses(Replans) && s.has(Policy, triage)

@@ -48,9 +48,13 @@ func (p probe) onStream(stream uint64) probe {
 }
 
 func (p probe) figures(s Settings) *Figures {
-	if !s.Limited() && p.ctx.Err() == nil {
-		return Exact(s)
+	if p.ctx.Err() != nil {
+		return p.simulated(s)
 	}
+	return bestFigures(s, p.simulated)
+}
+
+func (p probe) simulated(s Settings) *Figures {
 	f, _ := p.sample(s)
 	return f
 }

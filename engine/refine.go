@@ -13,9 +13,17 @@ func (e *evaluation) simulationOf(tasks int) *meter {
 	return e.news.meter(simulating+" "+numfmt.Plural(tasks, "task", "tasks"), 1)
 }
 
-// settle replaces the first estimate of Limited settings with the larger simulation.
+// estimateTasks is the size of the larger simulation.
+func (e *evaluation) estimateTasks() int {
+	if e.Figures.Exact() {
+		return beside.tasksFor(e.simulator)
+	}
+	return thorough.tasksFor(e.simulator)
+}
+
+// settle replaces the first estimate with the larger simulation.
 func (e *evaluation) settle() {
-	tasks := thorough.tasksFor(e.simulator)
+	tasks := e.estimateTasks()
 	if run, err := e.simulator.run(e.ctx, tasks, e.simulationOf(tasks), nil); err == nil {
 		e.adoptEstimate(run.Figures)
 		e.settled = true
@@ -28,7 +36,7 @@ func (e *evaluation) settle() {
 func (e *evaluation) estimateForAdvice() {
 	sampler := newProbe(e.ctx, baseWork)
 	pilot, work := sampler.smaller(10).sample(e.Settings)
-	tasks, allowed := thorough.tasksFor(e.simulator), settleWork
+	tasks, allowed := e.estimateTasks(), settleWork
 	if !sim.SharesCores(tasks) {
 		allowed /= 3
 	}
@@ -36,17 +44,14 @@ func (e *evaluation) estimateForAdvice() {
 		e.settle()
 		return
 	}
-	if figures := sampler.figures(e.Settings); e.ctx.Err() == nil {
+	if figures := sampler.simulated(e.Settings); e.ctx.Err() == nil {
 		e.adoptEstimate(figures)
 		e.advisable = true
 	}
 }
 
-// refine replaces all the first estimates of Limited settings.
+// refine replaces the other first estimates of Limited settings.
 func (e *evaluation) refine() {
-	if !e.settled {
-		e.settle()
-	}
 	s := e.Settings
 	measuring := func(doing string, parts int) gauge { return gauge{e.ctx, fair, e.news.meter(doing, float64(parts))} }
 	byLength := measuring("Working out the curves", 2*len(curveLengths(&s))).byLength(s, curveLengths(&s), e.Figures.Of(Success))
@@ -69,7 +74,7 @@ func (e *evaluation) finishSimulation() {
 		run.draws = e.Simulated.draws
 		e.Simulated = run
 		e.Trace = newTrace(e.simulator, run, e.Task, e.Follow)
-		if !e.Figures.Exact() && run.Tasks > e.Figures.Tasks {
+		if estimate := e.Figures.Estimated(); estimate != nil && run.Tasks > estimate.Tasks {
 			e.adoptEstimate(run.Figures)
 		}
 	}
@@ -86,6 +91,10 @@ func (e *evaluation) finishSimulation() {
 
 // adoptEstimate takes a larger run as the estimate.
 func (e *evaluation) adoptEstimate(figures *Figures) {
+	if e.Figures.Exact() {
+		e.Figures = e.Figures.completedBy(figures, e.Settings.needsEstimate())
+		return
+	}
 	e.Figures = figures.withDraws(e.Figures.draws)
 	e.ByLength = slices.Clone(e.ByLength)
 	p := &e.ByLength[slices.IndexFunc(e.ByLength, func(p LengthPoint) bool { return p.Steps == e.Settings.count(Steps) })]

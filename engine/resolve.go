@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/agentodds/agentodds/engine/internal/chain"
@@ -12,6 +13,7 @@ const (
 	maxSteps    = 1000
 	maxRetries  = chain.MaxRetries
 	maxRestarts = chain.MaxRestarts
+	maxBranches = chain.MaxBranches
 )
 
 // The values of Policy and Write, which number their choices as the chain does.
@@ -19,6 +21,7 @@ const (
 	retryFirst  = float64(chain.RetryFirst)
 	replanFirst = float64(chain.ReplanFirst)
 	triage      = float64(chain.Triage)
+	writeNone   = float64(chain.NoWrite)
 	writeKeyed  = float64(chain.Keyed)
 	writeBlind  = float64(chain.Blind)
 )
@@ -57,7 +60,21 @@ func (v *keyValues) stepRules() chain.Rules {
 		ReplanCost:      v[ReplanCost],
 		AttemptSeconds:  v[AttemptSeconds],
 		FailureSeconds:  failureSeconds,
+		TimesOut:        v[FailureSeconds] != Unset,
+		TimeSigma:       math.Log(v[TimeSpread]),
+		BackoffCap:      v[BackoffCap],
+		Branches:        int(v[Branches]),
+		Quorum:          int(v[Quorum]),
+		Vote:            v[Vote] == 1,
+		Review:          v.review(),
 	}
+}
+
+func (v *keyValues) review() chain.Review {
+	if v[ReviewRecall] == Unset {
+		return chain.Review{}
+	}
+	return chain.Review{IsSet: true, Recall: v[ReviewRecall], FalseAlarm: v[ReviewFalseAlarm], Cost: v[ReviewCost], Seconds: v[ReviewSeconds]}
 }
 
 func (v *keyValues) taskRules() chain.TaskRules {
@@ -71,6 +88,8 @@ func (v *keyValues) taskRules() chain.TaskRules {
 		HardShare:       v[HardShare],
 		HardFactor:      v[HardFactor],
 		TaskSpread:      v[TaskSpread],
+		Snowball:        v[Snowball],
+		Parallel:        v[Parallel] == 1,
 		Compensate:      v[Compensate] == 1,
 		LossWrong:       v[LossWrong],
 		LossGivenUp:     v[LossGivenUp],
@@ -96,7 +115,7 @@ func (s Settings) resolve() *chain.Chain {
 		for k, own := range step.Own {
 			values[k] = own
 		}
-		steps[i] = chain.Step{Rules: values.stepRules(), Copies: step.Repeat, Checkpoint: step.Checkpoint}
+		steps[i] = chain.Step{Rules: values.stepRules(), Copies: step.Repeat, Checkpoint: step.endsPhase()}
 	}
 	if slices.ContainsFunc(s.named, func(step Step) bool { return step.Needs != nil }) {
 		s.resolveNeeds(steps)

@@ -55,7 +55,11 @@ func (s Settings) With(k Key, value float64) (Settings, error) {
 	if k == Steps && s.named != nil && value != s.values[Steps] {
 		return s, fmt.Errorf("steps cannot be %s: the named steps make it %s", k.Format(value), s.Format(Steps))
 	}
-	return s.with(k, value), nil
+	changed := s.with(k, value)
+	if err := changed.checkBranches(); err != nil {
+		return s, err
+	}
+	return changed, nil
 }
 
 // with is With for a value that is known to be in range.
@@ -91,12 +95,6 @@ func (s Settings) Equal(other Settings) bool {
 	return s.values == other.values && s.unit == other.unit &&
 		slices.EqualFunc(s.named, other.named, Step.equal) && slices.Equal(s.labels, other.labels) &&
 		s.doubts.alike(other.doubts, s.Get) && slices.Equal(s.warnings, other.warnings)
-}
-
-// Limited reports whether a limit on the whole task is in force. There is
-// then no closed form, and every figure is simulated.
-func (s Settings) Limited() bool {
-	return slices.ContainsFunc(limits, func(k Key) bool { return s.values[k] != keyTable[k].Default })
 }
 
 func (s *Settings) isSet(k Key) bool { return s.values[k] != Unset }

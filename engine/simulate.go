@@ -75,7 +75,7 @@ func (s *simulator) simulation(r *sim.Result) *Simulation {
 	f.setSimulated(Undos, r.Undos)
 	f.setSimulated(UncountedRetries, r.LostFromPool)
 	f.setParts(&s.plan.Chain, &r.Parts)
-	f.setPerSuccess(BasisSimulated, Estimate(r.RecoveryCost), Estimate(r.CostPerSuccess))
+	f.setPerSuccess(BasisSimulated, r.Succeeded > 0, Estimate(r.RecoveryCost), Estimate(r.CostPerSuccess))
 	return &Simulation{f, r.Succeeded, r.SilentlyWrong, r.GaveUp, r.Examples}
 }
 

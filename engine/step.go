@@ -79,8 +79,28 @@ func (s Settings) WithSteps(steps []Step) (Settings, error) {
 		length += step.Repeat
 		earlier[text.Fold(step.Name)]++
 	}
-	s.named, s.labels = steps, nil
-	return s.with(Steps, float64(length)).Certain(Steps), nil
+	changed := s
+	changed.named, changed.labels = steps, nil
+	if err := changed.checkBranches(); err != nil {
+		return s, err
+	}
+	return changed.with(Steps, float64(length)).Certain(Steps), nil
+}
+
+// checkBranches refuses a step that writes, and has several branches of its own.
+func (s *Settings) checkBranches() error {
+	for i, step := range s.named {
+		if step.Own[Branches] > 1 && s.valueAt(&step, Write) != writeNone {
+			return &StepError{i, fmt.Errorf("%s writes, so it keeps one branch and cannot have %s", step.Name, Branches.Format(step.Own[Branches]))}
+		}
+	}
+	return nil
+}
+
+// endsPhase reports whether a checkpoint follows the step, as one does if it has a review of its own.
+func (st *Step) endsPhase() bool {
+	recall, own := st.Own[ReviewRecall]
+	return st.Checkpoint || own && recall != Unset
 }
 
 func (st *Step) check(earlier map[string]int, room int) error {
@@ -192,7 +212,7 @@ func (s Settings) prefix(length int) Settings {
 	return s.with(Steps, float64(length))
 }
 
-// withoutCheckpoints returns the settings with every checkpoint removed.
+// withoutCheckpoints returns the settings with every checkpoint removed, but for those that reviews make.
 func (s Settings) withoutCheckpoints() Settings {
 	s.named = slices.Clone(s.named)
 	for i := range s.named {

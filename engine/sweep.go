@@ -119,10 +119,10 @@ func (g gauge) only(figure Figure, s Settings) Estimate {
 	switch {
 	case figure == Success:
 		return g.success(s)
-	case figure.SimulatedOnly():
+	case s.basisOf(figure) == BasisSimulated || g.ctx.Err() != nil:
 		return g.simulated(s).Of(figure)
 	}
-	return g.figures(s).Of(figure)
+	return Exact(s).Of(figure)
 }
 
 // newGrid returns nil if ctx ends first.
@@ -134,7 +134,7 @@ func newGrid(ctx context.Context, s Settings, plot Plot) *Grid {
 	g := gauge{ctx: ctx, effort: effort{2e5, 500, 10_000}}
 	grid := &Grid{Exact: true}
 	grid.Err = sweep(ctx, s, plot.Axes, func(s Settings) cell {
-		return cell{g.only(plot.Figure, s), !s.Limited() && !plot.Figure.SimulatedOnly()}
+		return cell{g.only(plot.Figure, s), s.basisOf(plot.Figure) == BasisExact}
 	}, func(c cell) {
 		grid.Values = append(grid.Values, c.value)
 		grid.Exact = grid.Exact && c.exact

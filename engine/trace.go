@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math/big"
-	"slices"
 	"strings"
 
 	"github.com/agentodds/agentodds/engine/internal/chain"
@@ -22,6 +21,9 @@ type Trace struct {
 	Task  int  // its number; 0 if no task needed recovery
 	Cut   bool // the story was longer than 500 lines, and the rest is left out
 	Lines []TraceLine
+	// Events are all of the task's, in the order in which they begin, and Seconds is when it ended.
+	Events  []Event
+	Seconds float64
 }
 
 // TraceLine is one sentence or two.
@@ -56,7 +58,9 @@ func newTrace(tasks *simulator, run *Simulation, number int, follow Interest) Tr
 	} else {
 		record := sim.Replay(tasks.plan, number)
 		n.introduce(record, number == first)
-		trace.Cut = n.tell(record.Events)
+		trace.Events = publicEvents(record.Events)
+		trace.Seconds = record.Clock
+		trace.Cut = n.tell(n.inTellingOrder(record.Events))
 		n.conclude(record)
 	}
 	n.say(TraceLine{Kind: "note"}, "Of %s, %s succeeded, %s silently wrong and %s gave up.",
@@ -122,10 +126,7 @@ func (n *narrator) tell(events []task.Event) (cut bool) {
 			n.duplicates = 0 // no longer known
 			return true
 		}
-		clean := slices.IndexFunc(events, func(e task.Event) bool { return !isClean(e) || e.Economy != events[0].Economy })
-		if clean < 0 {
-			clean = len(events)
-		}
+		clean := cleanSteps(events)
 		if clean > 0 {
 			n.tellClean(events[0], events[clean-1])
 		} else {
@@ -136,8 +137,18 @@ func (n *narrator) tell(events []task.Event) (cut bool) {
 	return false
 }
 
+// cleanSteps counts the first events that are clean steps in a row, in one mode.
+func cleanSteps(events []task.Event) int {
+	for i, e := range events {
+		if !isClean(e) || e.Economy != events[0].Economy || e.Step != events[0].Step+i {
+			return i
+		}
+	}
+	return len(events)
+}
+
 func isClean(e task.Event) bool {
-	return e.Type == task.Attempted && e.Kind == chain.First && !e.Failed && !e.Flagged && !e.Duplicate
+	return e.Type == task.Attempted && e.Kind == chain.First && !e.Failed && !e.Flagged && !e.Duplicate && !e.CutShort
 }
 
 func (n *narrator) tellClean(first, last task.Event) {

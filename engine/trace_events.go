@@ -15,6 +15,7 @@ func lineKind(e task.Event) string {
 	return [...]string{
 		task.Attempted: EventKind(e.Kind).String(), task.Restarted: Restart.String(), task.Triaged: "triage", task.PoolEmpty: "pool_empty",
 		task.OutOfRestarts: "exhausted", task.OverBudget: "budget", task.PastDeadline: "deadline", task.WriteLeft: "write",
+		task.Joined: "branches", task.Reviewed: Review.String(), task.ReviewOverBudget: "budget",
 	}[e.Type]
 }
 
@@ -24,18 +25,28 @@ func (n *narrator) tellEvent(e task.Event) {
 	switch e.Type {
 	case task.Restarted:
 		n.tellRestart(e, line)
+	case task.Joined:
+		n.tellJoined(e, line)
+	case task.Reviewed:
+		n.tellReview(e, line)
 	case task.Triaged:
 		line.Bad = e.ReadAs != e.Cause
 		plan := [...]string{"transient: retries, then fallbacks", "a stuck tool: fallbacks only", "a broken dependency: replans only"}[e.ReadAs]
 		n.say(line, "The agent %s it as %s.", when(line.Bad, "mis")+"diagnoses", plan)
 	case task.PoolEmpty:
-		n.say(line, "The retry pool is empty, so step %s goes without retry %d.", step, e.Number)
+		n.say(line, "The retry pool is empty, so step %s goes without retry %d.", n.calledWithBranch(e), e.Number)
 	case task.OutOfRestarts:
 		breaker := "The breaker trips, and the task gives up."
 		if !n.Breaker {
 			breaker = "The task is lost, but no breaker stops the steps after it."
 		}
-		n.say(line, "Step %s has nothing left to try, and no restart is left. %s", step, breaker)
+		if e.ByReview {
+			n.say(line, "No restart is left, so the task gives up.")
+		} else {
+			n.say(line, "Step %s has nothing left to try, and no restart is left. %s", step, breaker)
+		}
+	case task.ReviewOverBudget:
+		n.say(line, "The review after step %s would pass the budget of %s %s, so the task gives up.", step, n.settings.Format(Budget), n.settings.unit)
 	case task.OverBudget:
 		n.say(line, "An attempt at step %s would pass the budget of %s %s, so it is not made.", step, n.settings.Format(Budget), n.settings.unit)
 	case task.PastDeadline:
@@ -61,18 +72,39 @@ func (n *narrator) tellRestart(e task.Event, line TraceLine) {
 	wiped := when(kept < len(n.wrong), ", which wipes "+numfmt.Plural(len(n.wrong)-kept, "missed failure", "missed failures"))
 	n.wrong = n.wrong[:kept]
 	line.Bad = false
-	n.say(line, "Step %s has nothing left to try. Restart %d of %d goes back to %s%s.", n.called(e.Step), e.Number, n.Restarts, target, wiped)
+	reason := when(!e.ByReview, "Step "+n.called(e.Step)+" has nothing left to try. ")
+	n.say(line, "%sRestart %d of %d goes back to %s%s.", reason, e.Number, n.Restarts, target, wiped)
+}
+
+func (n *narrator) tellReview(e task.Event, line TraceLine) {
+	steps := "step " + n.called(e.Step)
+	if first := n.Links[e.Step].Resume; first < e.Step {
+		steps = fmt.Sprintf("steps %d–%d", first+1, e.Step+1)
+	}
+	verdict := "passes the work, which is right"
+	switch {
+	case e.CutShort || n.Deadline != Unset && e.Start+e.Seconds > n.Deadline+task.Slack/2:
+		verdict = "begins"
+	case e.Failed && e.Flagged:
+		verdict = "catches what the detector missed"
+	case e.Failed:
+		verdict = "passes the work, though it is wrong"
+	case e.Flagged:
+		verdict = "flags work that is right: a false alarm"
+	}
+	line.Bad = e.Failed != e.Flagged
+	n.say(line, "The review of %s %s.", steps, verdict)
 }
 
 func (n *narrator) tellAttempt(e task.Event, line TraceLine) {
-	if e.Failed && !e.Flagged {
+	if e.Failed && !e.Flagged && !n.hasBranches(e) {
 		n.wrong = append(n.wrong, e.Step)
 	}
 	if e.Duplicate {
 		n.duplicates++
 	}
 	line.Bad = e.Failed || e.Flagged || e.Duplicate
-	n.say(line, "%s %s.%s%s%s", n.subject(e), result(e),
+	n.say(line, "%s %s.%s%s%s", n.subject(e), n.result(e),
 		when(e.LostAck, " It wrote all the same: only the acknowledgement was lost."),
 		when(e.Duplicate, " Its blind write lands again: a duplicate."),
 		when(e.Uncounted, " The pool fails to count this retry."))
@@ -88,11 +120,13 @@ func (n *narrator) subject(e task.Event) string {
 	case chain.Replan:
 		return fmt.Sprintf("Replan %d of %d plans %s anew. It", e.Number, l.Replans, n.replanned(e.Step))
 	}
-	return "Step " + n.called(e.Step) + when(e.Economy, ", in economy mode,")
+	return "Step " + n.calledWithBranch(e) + when(e.Economy && !n.hasBranches(e), ",") + when(e.Economy, " in economy mode,")
 }
 
-func result(e task.Event) string {
+func (n *narrator) result(e task.Event) string {
 	switch {
+	case e.CutShort:
+		return "is still under way when the task ends"
 	case e.Vain:
 		return "runs in vain, and fails"
 	case !e.Failed && e.Flagged:
@@ -102,7 +136,7 @@ func result(e task.Event) string {
 	case e.Flagged:
 		return "fails" + reason(e) + ", and the detector flags it"
 	}
-	return "fails" + reason(e) + ", and the detector misses it. The task carries on, wrong"
+	return "fails" + reason(e) + ", and the detector misses it" + when(!n.hasBranches(e), ". The task carries on, wrong")
 }
 
 func reason(e task.Event) string {

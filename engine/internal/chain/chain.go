@@ -13,6 +13,8 @@ import (
 type Chain struct {
 	TaskRules
 	Links []Link
+	// Overlaps says that some step may start before the one above it has ended.
+	Overlaps bool
 }
 
 // A Link is one step in its place in the chain. The copies of a step share
@@ -21,10 +23,12 @@ type Link struct {
 	*Rules
 	Resume     int  // where a restart from this step begins
 	Checkpoint bool // a checkpoint follows
+	Reviewed   bool // it ends a phase, and its Review is made
 	Replanned  int  // steps that a replan plans anew; 0 where no step has replans
 
-	age   int // earlier steps in the same context
-	needs []int
+	age    int // earlier steps in the same context
+	needs  []int
+	isCopy bool // of the step before
 }
 
 // New lays the steps out.
@@ -35,7 +39,13 @@ func New(rules TaskRules, steps []Step) *Chain {
 	}
 	c := &Chain{TaskRules: rules, Links: make([]Link, 0, length)}
 	for i := range steps {
+		steps[i].boundBranches()
 		c.extend(&steps[i])
+	}
+	for i := range c.Links {
+		l := &c.Links[i]
+		l.Reviewed = l.Review.IsSet && c.EndsPhase(i)
+		c.Overlaps = c.Overlaps || c.Parallel && l.Resume < i && !slices.Contains(c.Awaited(i), i-1)
 	}
 	if c.Any(func(r *Rules) bool { return r.Replans > 0 }) {
 		c.countReplanned()
@@ -43,10 +53,19 @@ func New(rules TaskRules, steps []Step) *Chain {
 	return c
 }
 
+func (r *Rules) boundBranches() {
+	if r.Branches < 1 || r.Write != NoWrite {
+		r.Branches = 1
+	}
+	if r.Quorum < 1 || r.Quorum > r.Branches {
+		r.Quorum = r.Branches
+	}
+}
+
 func (c *Chain) extend(step *Step) {
 	for n := range step.Copies {
 		i := len(c.Links)
-		l := Link{Rules: &step.Rules, Resume: i, age: i, needs: step.Needs}
+		l := Link{Rules: &step.Rules, Resume: i, age: i, needs: step.Needs, isCopy: n > 0}
 		l.Checkpoint = c.CheckpointEvery > 0 && (i+1)%c.CheckpointEvery == 0 || step.Checkpoint && n == step.Copies-1
 		if i > 0 && !c.Links[i-1].Checkpoint {
 			l.Resume = c.Links[i-1].Resume
@@ -66,6 +85,23 @@ func (c *Chain) Any(test func(*Rules) bool) bool {
 		}
 	}
 	return false
+}
+
+// HasBranches reports whether some step has more than one.
+func (c *Chain) HasBranches() bool { return c.Any(func(r *Rules) bool { return r.Branches > 1 }) }
+
+// HasReviews reports whether some step has a review, which is made if it ends a phase.
+func (c *Chain) HasReviews() bool { return c.Any(func(r *Rules) bool { return r.Review.IsSet }) }
+
+// EndsPhase reports whether step i is the last, or a checkpoint follows it.
+func (c *Chain) EndsPhase(i int) bool { return c.Links[i].Checkpoint || i == len(c.Links)-1 }
+
+// ReviewMade is the review that follows the step, which is none unless it is Reviewed.
+func (l *Link) ReviewMade() Review {
+	if l.Reviewed {
+		return l.Review
+	}
+	return Review{}
 }
 
 func (c *Chain) countReplanned() {
@@ -111,7 +147,7 @@ func (c *Chain) SaveCost(i int) float64 {
 func (c *Chain) IdealCost() float64 {
 	cost := 0.0
 	for i, l := range c.Links {
-		cost += l.AttemptCost + l.CheckCost + c.SaveCost(i)
+		cost += l.FirstCost() + l.ReviewMade().Cost + c.SaveCost(i)
 	}
 	return cost
 }
@@ -120,7 +156,7 @@ func (c *Chain) IdealCost() float64 {
 func (c *Chain) RedoCosts() []float64 {
 	costs := make([]float64, len(c.Links))
 	for i, l := range c.Links {
-		costs[i] = l.AttemptCost + l.CheckCost
+		costs[i] = l.FirstCost()
 		if l.Resume < i {
 			costs[i] += costs[i-1]
 		}

@@ -3,8 +3,9 @@ package chain
 // Unset is the value of an optional rule that has none.
 const Unset = -1
 
-// The most retries of a visit, and restarts of a task.
+// The most retries and branches of a visit, and restarts of a task.
 const (
+	MaxBranches = 50
 	MaxRetries  = 10
 	MaxRestarts = 10
 )
@@ -65,7 +66,15 @@ type Rules struct {
 	DependencyShare             float64
 	Misclassify                 float64
 	Backoff, Outage             float64
+	BackoffCap                  float64 // may be Unset
 	Jitter                      bool
+
+	// New brings these within bounds: one branch for a step that writes, and a
+	// quorum of all where it is Unset or more than that.
+	Branches, Quorum int
+	Vote             bool
+
+	Review Review // made only where the step ends a phase
 
 	Write   Write
 	LostAck float64
@@ -73,6 +82,27 @@ type Rules struct {
 	AttemptCost, CheckCost         float64
 	FallbackCost, ReplanCost       float64
 	AttemptSeconds, FailureSeconds float64
+	TimesOut                       bool    // FailureSeconds is set, and does not vary
+	TimeSigma                      float64 // of the logarithm of an attempt's time
+}
+
+// Wait is the backoff before a retry that follows so many others, without jitter.
+func (r *Rules) Wait(earlier int) float64 {
+	wait := r.Backoff * float64(int(1)<<earlier)
+	if r.BackoffCap != Unset {
+		return min(wait, r.BackoffCap)
+	}
+	return wait
+}
+
+// FirstCost is the price of a visit's first attempts, with their checks.
+func (r *Rules) FirstCost() float64 { return float64(r.Branches) * (r.AttemptCost + r.CheckCost) }
+
+// A Review looks back over a phase. The zero value is none.
+type Review struct {
+	IsSet              bool
+	Recall, FalseAlarm float64
+	Cost, Seconds      float64
 }
 
 // TaskRules are the settings of the task as a whole.
@@ -85,6 +115,8 @@ type TaskRules struct {
 	FreshContext          bool
 	HardShare, HardFactor float64
 	TaskSpread            float64
+	Snowball              float64
+	Parallel              bool
 
 	Compensate             bool
 	LossWrong, LossGivenUp float64

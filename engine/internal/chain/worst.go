@@ -1,13 +1,21 @@
 package chain
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
-// WorstCase holds upper bounds for one task.
+// WorstCase holds upper bounds for one task. Seconds is infinite where times
+// vary, and no deadline stops them.
 type WorstCase struct{ Attempts, Cost, Seconds float64 }
 
 // WorstCase works the bounds out from the settings alone.
 func (c *Chain) WorstCase() WorstCase {
-	w := WorstCase{Attempts: c.worst(oneAttempt), Cost: c.worst(c.dearestPrice), Seconds: c.worst(longestTime)}
+	w := WorstCase{
+		Attempts: c.worst(measure{attempt: oneAttempt, review: func(Review) float64 { return 0 }}),
+		Cost:     c.worst(measure{attempt: c.dearestPrice, review: func(r Review) float64 { return r.Cost }}),
+		Seconds:  c.worst(measure{attempt: longestTime, review: func(r Review) float64 { return r.Seconds }, isTime: true}),
+	}
 	dearestSave := 0.0
 	for i := range c.Links {
 		w.Cost += c.SaveCost(i)
@@ -16,14 +24,21 @@ func (c *Chain) WorstCase() WorstCase {
 	if c.Budget != Unset {
 		w.Cost = min(w.Cost, c.Budget+dearestSave)
 	}
+	if c.Any(func(r *Rules) bool { return r.TimeSigma > 0 && r.AttemptSeconds > 0 }) {
+		w.Seconds = math.Inf(1)
+	}
 	if c.Deadline != Unset {
 		w.Seconds = min(w.Seconds, c.Deadline)
 	}
 	return w
 }
 
-// A measure sizes the nth attempt of a kind, counted from 0.
-type measure func(l *Link, kind Kind, n int, multiplier float64) float64
+// A measure sizes the parts of a task.
+type measure struct {
+	attempt func(l *Link, kind Kind, n int, multiplier float64) float64 // the nth of its kind, from 0
+	review  func(Review) float64
+	isTime  bool // so what happens at once counts once
+}
 
 func oneAttempt(*Link, Kind, int, float64) float64 { return 1 }
 
@@ -41,7 +56,7 @@ func (c *Chain) dearestPrice(l *Link, kind Kind, _ int, multiplier float64) floa
 func longestTime(l *Link, kind Kind, n int, multiplier float64) float64 {
 	wait := 0.0
 	if kind == Retry {
-		wait = math.Ldexp(l.Backoff, n)
+		wait = l.Wait(n)
 	}
 	if l.Jitter {
 		wait *= 1.5
@@ -55,41 +70,58 @@ func (c *Chain) worst(size measure) float64 {
 	if c.RetryPool == Unset || c.LostUpdates > 0 {
 		return bound
 	}
-	dearestRetry := 0.0
-	others := c.worstPath(func(l *Link, kind Kind, n int, multiplier float64) float64 {
+	dearestRetry, butRetries := 0.0, size
+	butRetries.attempt = func(l *Link, kind Kind, n int, multiplier float64) float64 {
 		if kind != Retry {
-			return size(l, kind, n, multiplier)
+			return size.attempt(l, kind, n, multiplier)
 		}
-		dearestRetry = max(dearestRetry, size(l, kind, n, multiplier))
+		dearestRetry = max(dearestRetry, size.attempt(l, kind, n, multiplier))
 		return 0
-	})
+	}
+	others := c.worstPath(butRetries)
 	return min(bound, others+float64(c.RetryPool)*dearestRetry)
 }
 
 // worstPath climbs every ladder to the top, and spends every restart at the
 // end of the dearest phase.
 func (c *Chain) worstPath(size measure) float64 {
+	var ends []float64
+	if size.isTime && c.Overlaps && c.Breaker { // with no breaker, steps may yet go in a row
+		ends = c.Ends(size.visit)
+	}
 	var total, phase, dearestPhase float64
 	for i := range c.Links {
 		l := &c.Links[i]
-		if l.Resume == i {
-			phase = 0
+		phase += size.visit(l)
+		if !c.EndsPhase(i) {
+			continue
 		}
-		step := size(l, First, 0, 1) + wholeLadder(l, size)
-		total += step
-		phase += step
+		if ends != nil {
+			phase = slices.Max(ends[l.Resume : i+1])
+		}
+		phase += size.review(l.ReviewMade())
+		total += phase
 		dearestPhase = max(dearestPhase, phase)
+		phase = 0
 	}
 	return total + float64(c.Restarts)*dearestPhase
 }
 
-func wholeLadder(l *Link, size measure) float64 {
+func (size measure) visit(l *Link) float64 {
+	branch := size.attempt(l, First, 0, 1) + size.wholeLadder(l)
+	if size.isTime {
+		return branch
+	}
+	return branch * float64(l.Branches)
+}
+
+func (size measure) wholeLadder(l *Link) float64 {
 	retries := 0.0
 	for n := range l.Retries {
-		retries += size(l, Retry, n, 1)
+		retries += size.attempt(l, Retry, n, 1)
 	}
-	transient := retries + float64(l.Fallbacks)*size(l, Fallback, 0, l.FallbackCost)
-	replans := float64(l.Replans) * size(l, Replan, 0, l.ReplanCost*float64(l.Replanned))
+	transient := retries + float64(l.Fallbacks)*size.attempt(l, Fallback, 0, l.FallbackCost)
+	replans := float64(l.Replans) * size.attempt(l, Replan, 0, l.ReplanCost*float64(l.Replanned))
 	if l.Policy == Triage {
 		return max(transient, replans)
 	}

@@ -2,8 +2,11 @@ package exact
 
 import "github.com/agentodds/agentodds/engine/internal/chain"
 
-// Result is the figures of a chain. Those of a success are set only if Hops is.
+// Result is the figures of a chain, with its steps in a row. Hops is left out
+// where it has reviews or branches, and Seconds means nothing with branches.
 type Result struct {
+	HasSuccesses bool // otherwise the figures of a success are not set
+
 	Success, SilentWrong, GivenUp float64
 	Finished, ZeroRecovery        float64
 	Attempts, Cost, Seconds       float64
@@ -14,7 +17,7 @@ type Result struct {
 // sums gather the classes of task, each weighted by its share.
 type sums struct {
 	Result
-	canFail, canSucceed bool
+	canFail, canSucceed, canHop bool
 	// These, and each step's RecoveryCost, are weighted by success.
 	hops   hopWeights
 	rungs  rungCosts
@@ -25,21 +28,28 @@ type sums struct {
 func Solve(c *chain.Chain) *Result {
 	s := &sums{}
 	s.Steps = make([]chain.StepPart, len(c.Links))
+	countsHops := !c.HasReviews() && !c.HasBranches()
 	for _, class := range c.Classes() {
 		w := newWalk(c, class)
 		w.addOutcomes(s)
 		w.addMeans(s)
-		w.addHops(s)
+		w.addZeroRecovery(s)
+		if countsHops {
+			w.addHops(s)
+		}
 		s.Classes = append(s.Classes, chain.ClassSuccess{Share: class.Share, Success: w.success()})
 		s.canFail = s.canFail || w.canFail
 		s.canSucceed = s.canSucceed || w.canSucceed
 	}
 	s.divideBySuccess()
+	if countsHops && s.HasSuccesses {
+		s.Hops = s.hops.shares()
+	}
 	s.Success = settle(s.Success, s.canSucceed, s.canFail)
 	s.SilentWrong = settle(s.SilentWrong, s.SilentWrong > 0, s.Success+s.GivenUp > 0)
 	s.GivenUp = settle(s.GivenUp, s.GivenUp > 0, s.Success+s.SilentWrong > 0)
 	s.Finished = settle(s.Success+s.SilentWrong, s.Success+s.SilentWrong > 0, s.GivenUp > 0)
-	s.ZeroRecovery = min(s.ZeroRecovery, 1)
+	s.ZeroRecovery = settle(s.ZeroRecovery, s.ZeroRecovery > 0, s.canHop)
 	return &s.Result
 }
 
@@ -62,17 +72,11 @@ func (s *sums) divideBySuccess() {
 		}
 		return
 	}
+	s.HasSuccesses = true
 	per := 1 / s.Success
 	s.Recovery = chain.Recovery{Retry: s.rungs[0] * per, Fallback: s.rungs[1] * per, Replan: s.rungs[2] * per, Restart: s.redone * per}
 	s.CostPerSuccess = s.Cost * per
 	for i := range s.Steps {
 		s.Steps[i].RecoveryCost *= per
-	}
-	total := 0.0
-	for _, weight := range s.hops {
-		total += weight
-	}
-	for _, weight := range s.hops {
-		s.Hops = append(s.Hops, weight/total)
 	}
 }

@@ -5,6 +5,17 @@ import "github.com/agentodds/agentodds/engine/internal/chain"
 // hopWeights is a chance split by the number of hops taken.
 type hopWeights [chain.HopBins]float64
 
+func (h *hopWeights) shares() (shares []float64) {
+	total := 0.0
+	for _, weight := range h {
+		total += weight
+	}
+	for _, weight := range h {
+		shares = append(shares, weight/total)
+	}
+	return shares
+}
+
 // lastBin is the last that matters with so many restarts, since each is a hop too.
 func lastBin(restarts int) int { return max(chain.HopBins-1-restarts, 0) }
 
@@ -38,16 +49,16 @@ func (h *hopWeights) addProduct(a, b *hopWeights, scale float64, last int) {
 }
 
 // addHops carries the successes through the chain once more, with each
-// state's chance split by the hops taken so far.
+// state's chance split by the hops taken so far. There must be no review.
 func (w *walk) addHops(s *sums) {
-	restarts, size := w.Restarts, triangleSize(w.Restarts)
+	restarts, size := w.Restarts, at(w.Restarts+1, 0)
 	state, step := make([]hopWeights, size), make([]hopWeights, size)
 	state[0][0] = 1
-	for i, odds := range w.steps {
-		if i == 0 || odds != w.steps[i-1] {
-			setFineHops(step, restarts, odds.visits)
+	for i, st := range w.stages {
+		if i == 0 || st.stageOdds != w.stages[i-1].stageOdds {
+			setFineHops(step, restarts, st.visits)
 		}
-		for r := 1; r <= restarts && w.Links[i].Resume == i; r++ {
+		for r := 1; r <= restarts && st.beginsPhase; r++ {
 			for k := 1; k <= r; k++ {
 				state[at(r, k)] = state[at(r-k, 0)].mergedFrom(lastBin(r))
 			}
@@ -61,7 +72,7 @@ func (w *walk) addHops(s *sums) {
 	}
 }
 
-// setFineHops is triangle.setFine with hops.
+// setFineHops is setFine with hops, by the k passes that run and the d that stop.
 func setFineHops(step []hopWeights, restarts int, visits []visitOdds) {
 	clear(step)
 	for i := range visits {
@@ -79,7 +90,7 @@ func setFineHops(step []hopWeights, restarts int, visits []visitOdds) {
 		for d := 0; d <= restarts; d++ {
 			for k := d; k <= restarts; k++ {
 				last := lastBin(k)
-				step[at(k, d)].addProduct(&stops[d], &moves[k-d], v.chance*binomial[at(k, d)], last)
+				step[at(k, d)].addProduct(&stops[d], &moves[k-d], v.chance*choose(k, d), last)
 				if last > 0 {
 					stops[d][last-1] += stops[d][last]
 				}
@@ -88,7 +99,7 @@ func setFineHops(step []hopWeights, restarts int, visits []visitOdds) {
 	}
 }
 
-// forwardHops is triangle.forward with hops.
+// forwardHops is forward with hops.
 func forwardHops(state, step []hopWeights, restarts int) {
 	for r := 0; r <= restarts; r++ {
 		for left := 0; left <= r; left++ {

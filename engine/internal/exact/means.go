@@ -6,44 +6,72 @@ import (
 	"github.com/agentodds/agentodds/engine/internal/chain"
 )
 
-// eachVisit reports how likely a task is to make each kind of visit to each
-// step, by the number of restarts that it has used by then. The passes before
-// that visit must all stop somewhere in the phase.
-func (w *walk) eachVisit(report func(step int, v *visitOdds, byRestarts *powers)) {
-	restarts := w.Restarts
-	stops := make(triangle, triangleSize(restarts))
-	var allStop powers // the chance that k passes stop in the rest of the phase
-	for i, odds := range slices.Backward(w.steps) {
-		if w.Links[i].Checkpoint || i == len(w.steps)-1 {
-			allStop = powers{1}
+// visitChances are how likely a task is to make one kind of visit to a stage.
+type visitChances struct {
+	made    byRestarts // by the restarts that it has used by then
+	givesUp float64    // it is made with no restart left, and stops
+}
+
+// eachVisit reports the chances of each kind of visit to each stage. The passes
+// before that visit must all stop somewhere in the phase.
+func (w *walk) eachVisit(report func(step int, v *visitOdds, chances *visitChances)) {
+	n := len(w.groups)
+	// The chance that the passes of a group all stop in the rest of the phase:
+	// after this stage, from it on, and from it on with one cause.
+	allStop, fromHere, withCause := make([]float64, n), make([]float64, n), make([]float64, n)
+	var passing []kernel // by cause
+	var chances visitChances
+	for i, st := range slices.Backward(w.stages) {
+		if st.endsPhase {
+			w.setDone(allStop, 1)
 		}
-		var fromHere powers
-		for j := range odds.visits {
-			v := &odds.visits[j]
-			clear(stops)
-			stops.addStops(restarts, v.chance, v.stop, v.move)
-			var byRestarts powers
-			for k := 0; k <= restarts; k++ {
-				chance := 0.0
-				for d := 0; d <= k; d++ {
-					chance += stops[at(k, d)] * allStop[k-d]
-				}
-				fromHere[k] += flush(chance)
-				for r := k; r <= restarts; r++ {
-					byRestarts[r] += w.share * w.finishing[i][at(r, k)] * chance
-				}
+		if i == len(w.stages)-1 || st.stageOdds != w.stages[i+1].stageOdds {
+			passing = w.setPassing(passing, st.visits)
+		}
+		clear(fromHere)
+		for j := range st.visits {
+			w.pullBack(withCause, allStop, passing[j])
+			for g, chance := range withCause {
+				fromHere[g] += chance
 			}
-			report(i, v, &byRestarts)
+			chances = w.chancesOf(&st.visits[j], w.finishing[i], withCause)
+			report(st.step, &st.visits[j], &chances)
 		}
-		allStop = fromHere
+		allStop, fromHere = fromHere, allStop
 	}
+}
+
+// setPassing gives each cause a kernel for the passes that are to stop, alone. It reuses those given.
+func (w *walk) setPassing(kernels []kernel, visits []visitOdds) []kernel {
+	for i := range visits {
+		if i == len(kernels) {
+			kernels = append(kernels, w.newKernel())
+		}
+		clear(kernels[i])
+		w.add(kernels[i], visits[i].chance, &visits[i].all, asItIs)
+	}
+	return kernels
+}
+
+func (w *walk) chancesOf(v *visitOdds, before states, allStop []float64) (chances visitChances) {
+	for r := range w.Restarts + 1 {
+		chances.made[r] = w.share * kernel(w.row(before, r)).dot(allStop)
+	}
+	for g, weight := range w.row(before, w.Restarts) {
+		stops := v.all[stopsClean]
+		if w.groups[g].lastMarked {
+			stops = v.all[stopsMarked]
+		}
+		chances.givesUp += w.share * weight * allStop[g] * stops
+	}
+	return chances
 }
 
 // addMeans adds what is counted over all tasks.
 func (w *walk) addMeans(s *sums) {
-	w.eachVisit(func(i int, v *visitOdds, byRestarts *powers) {
+	w.eachVisit(func(step int, v *visitOdds, chances *visitChances) {
 		visits := 0.0
-		for _, chance := range byRestarts[:w.Restarts+1] {
+		for _, chance := range chances.made[:w.Restarts+1] {
 			visits += chance
 		}
 		s.Attempts += visits * v.attempts
@@ -53,24 +81,34 @@ func (w *walk) addMeans(s *sums) {
 			s.Tried[slot] += visits * v.tried[slot]
 			s.Resolved[slot] += visits * v.resolved[slot]
 		}
-		s.GivenUp += byRestarts[w.Restarts] * v.stop
-		s.Steps[i].GivenUp += byRestarts[w.Restarts] * v.stop
+		s.GivenUp += chances.givesUp
+		s.Steps[step].GivenUp += chances.givesUp
 	})
-	noHop := w.share
-	for i, odds := range w.steps {
-		s.Cost += w.share * w.finishing[i+1].complete(w.Restarts) * w.SaveCost(i)
-		noHop = chain.Both(noHop, unflagged(odds.visits))
+	for i, st := range w.stages {
+		if st.endsPhase {
+			s.Cost += w.share * w.complete(w.finishing[i+1]) * w.SaveCost(st.step)
+		}
 	}
-	s.ZeroRecovery += noHop
 }
 
-// unflagged is the chance that a step's first attempt is not flagged.
-func unflagged(visits []visitOdds) float64 {
-	chance, flagged := 0.0, false
-	for i := range visits {
-		v := &visits[i]
-		chance += v.chance * v.unflagged
-		flagged = flagged || v.stop > 0 || v.tried != [chain.RungSlots]float64{}
+// addZeroRecovery takes one pass through the chain, with no hop.
+func (w *walk) addZeroRecovery(s *sums) {
+	clean, marked := w.share, 0.0
+	for _, st := range w.stages {
+		if st.beginsPhase {
+			clean, marked = clean+marked, 0
+		}
+		var smooth moveOdds
+		for i := range st.visits {
+			v := &st.visits[i]
+			for way, chance := range v.smooth {
+				smooth[way] += v.chance * chance
+			}
+			stops := v.all[stopsClean] > 0 || marked > 0 && v.all[stopsMarked] > 0
+			s.canHop = s.canHop || stops || v.tried != [chain.RungSlots]float64{}
+		}
+		marked = chain.Both(clean, smooth[getsMarked]) + chain.Both(marked, smooth[staysMarked])
+		clean = chain.Both(clean, smooth[staysClean])
 	}
-	return settle(chance, chance > 0, flagged)
+	s.ZeroRecovery += clean + marked
 }

@@ -4,77 +4,68 @@ import (
 	"slices"
 )
 
-// addOutcomes walks back, and finds at each step the tasks that it spoils and
+// addOutcomes walks back, and finds at each stage the tasks that it spoils and
 // what the successes spend on it.
 func (w *walk) addOutcomes(s *sums) {
-	restarts := w.Restarts
-	s.Success += w.share * w.fine[len(w.Links)].complete(restarts)
-	t := triangles(5, restarts)
-	fineAfter, finishingAfter, around, spoiled, scratch := t[0], t[1], t[2], t[3], t[4]
-	fineAfter.setEnd(restarts)
-	finishingAfter.setEnd(restarts)
+	s.Success += w.share * w.complete(w.fine[len(w.stages)])
+	after := w.newStates(3)
+	fineAfter, finishingAfter, spare := after[0], after[1], after[2]
+	around, spoiled, scratch := w.newKernel(), w.newKernel(), w.newKernel()
+	w.setEnd(fineAfter)
+	w.setEnd(finishingAfter)
 	redo := w.RedoCosts()
-	for i, odds := range slices.Backward(w.steps) {
-		if i == len(w.steps)-1 || odds != w.steps[i+1] {
-			spoiled.setSpoiled(restarts, odds.visits, scratch)
+	for i, st := range slices.Backward(w.stages) {
+		if i == len(w.stages)-1 || st.stageOdds != w.stages[i+1].stageOdds {
+			w.setSpoiled(spoiled, st.visits, scratch)
 		}
-		around.setAround(restarts, w.fine[i], finishingAfter) // the first step to go wrong
+		w.setAround(around, w.fine[i], finishingAfter) // the first step to go wrong
 		s.SilentWrong += w.share * around.dot(spoiled)
-		around.setAround(restarts, w.finishing[i], finishingAfter)
-		s.Steps[i].Marks += w.share * around.dot(spoiled)
-		around.setAround(restarts, w.fine[i], fineAfter)
-		w.addRecoveryCost(s, i, around, redo[i])
+		w.setAround(around, w.finishing[i], finishingAfter)
+		s.Steps[st.step].Marks += w.share * around.dot(spoiled)
+		w.setAround(around, w.fine[i], fineAfter)
+		w.addRecoveryCost(s, st, around, redo[st.step], scratch)
 
-		fineAfter.backward(restarts, odds.fine)
-		finishingAfter.backward(restarts, odds.finishing)
-		if w.Links[i].Resume == i {
-			fineAfter.endPhase(restarts)
-			finishingAfter.endPhase(restarts)
+		w.backward(fineAfter, st.fine, spare)
+		w.backward(finishingAfter, st.finishing, spare)
+		if st.beginsPhase {
+			w.endPhase(fineAfter)
+			w.endPhase(finishingAfter)
 		}
 	}
 }
 
-// setSpoiled makes t the step's odds for a task that finishes but is wrong
-// here: the last pass is spoiled, or an earlier one had landed already.
-func (t triangle) setSpoiled(restarts int, visits []visitOdds, scratch triangle) {
-	clear(t)
-	for i := range visits {
-		v := &visits[i]
-		t.addStops(restarts, v.chance*v.spoiled, v.stop, v.move)
-		if v.stop == v.quietStop.chance && v.move == v.quietMove.chance {
-			continue
-		}
-		clear(scratch)
-		scratch.addStops(restarts, 1, v.stop, v.move)
-		scratch.addStops(restarts, -1, v.quietStop.chance, v.quietMove.chance)
-		for j, landed := range scratch {
-			t[j] += v.chance * v.fine.chance * max(landed, 0)
-		}
+// addRecoveryCost charges a step with the rungs and the restarts of one stage.
+func (w *walk) addRecoveryCost(s *sums, st stage, around kernel, redo float64, scratch kernel) {
+	if st.isReview {
+		redo += w.Links[st.step].Review.Cost
 	}
-}
-
-// addRecoveryCost charges step i with its rungs and its restarts. The slope
-// of success in an ending's chance is how often successes meet that ending.
-func (w *walk) addRecoveryCost(s *sums, i int, around triangle, redo float64) {
-	for j := range w.steps[i].visits {
-		v := &w.steps[i].visits[j]
-		stops, moves := powersOf(v.quietStop.chance, w.Restarts), powersOf(v.quietMove.chance, w.Restarts)
-		var perFine, perStop, perMove float64
-		for k := 0; k <= w.Restarts; k++ {
-			for d := 0; d <= k; d++ {
-				weight := w.share * v.chance * around[at(k, d)] * binomial[at(k, d)]
-				perFine += weight * stops[d] * moves[k-d]
-				perStop += weight * v.fine.chance * float64(d) * stops[max(d-1, 0)] * moves[k-d]
-				perMove += weight * v.fine.chance * float64(k-d) * stops[d] * moves[max(k-d-1, 0)]
-			}
-		}
+	part := &s.Steps[st.step]
+	for j := range st.visits {
+		v := &st.visits[j]
+		finishes, met := w.meetings(v, around, scratch)
+		stops := met[stopsClean] + met[stopsMarked]
 		for kind := range s.rungs {
-			spent := perFine*v.fine.spent[kind] + perStop*v.quietStop.spent[kind] + perMove*v.quietMove.spent[kind]
+			spent := finishes*v.fine.meanSpent(kind) + stops*v.quietStop.meanSpent(kind) +
+				met[staysClean]*v.quietRight.meanSpent(kind) + met[getsMarked]*v.quietWrong.meanSpent(kind) + met[staysMarked]*v.quietMove.meanSpent(kind)
 			s.rungs[kind] += spent
-			s.Steps[i].RecoveryCost += spent
+			part.RecoveryCost += spent
 		}
-		redone := perStop * v.quietStop.chance * redo
-		s.redone += redone
-		s.Steps[i].RecoveryCost += redone
+		s.redone += stops * redo
+		part.RecoveryCost += stops * redo
 	}
+}
+
+// meetings is how often successes make that kind of visit: in the pass that
+// finishes, and each way in the passes that stop.
+func (w *walk) meetings(v *visitOdds, around, scratch kernel) (finishes float64, met passOdds) {
+	clear(scratch)
+	w.add(scratch, w.share*v.chance, &v.quiet, v.fineMoves())
+	for i, chance := range scratch {
+		weight := chance * around[i]
+		finishes += weight
+		for way, passes := range w.turns[i].passes {
+			met[way] += weight * float64(passes)
+		}
+	}
+	return finishes, met
 }

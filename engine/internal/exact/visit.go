@@ -1,10 +1,6 @@
 package exact
 
-import (
-	"math"
-
-	"github.com/agentodds/agentodds/engine/internal/chain"
-)
+import "github.com/agentodds/agentodds/engine/internal/chain"
 
 // rungCosts is what was spent on retries, fallbacks and replans.
 type rungCosts [3]float64
@@ -25,239 +21,59 @@ func (e *ending) add(chance float64, p *progress) {
 	}
 }
 
-// visitOdds are the odds of one visit to a step, given why it is stuck or not.
+// meanSpent is what a visit that ends so has spent on one kind of rung.
+func (e *ending) meanSpent(kind int) float64 {
+	if e.chance == 0 {
+		return 0
+	}
+	return e.spent[kind] / e.chance
+}
+
+// visitOdds are the odds of one visit to a stage, given why it is stuck or not.
 // Only blind writes count as landing here, since only they can duplicate.
 type visitOdds struct {
 	chance float64 // of this cause
 
-	fine       ending  // moves on right, and landed at most once
-	spoiled    float64 // moves on wrong, or landed twice
-	quietMove  ending  // moves on, and never landed
-	quietStop  ending  // is exhausted, and never landed
-	move, stop float64 // moves on, or is exhausted, in any way
+	all, quiet passOdds // in any way; and with no landing
+	spoiled    moveOdds // moves on wrong, or landed twice
+	smooth     moveOdds // moves on with no hop
 
-	unflagged               float64 // the first attempt ends the visit
+	fine ending // moves on right, and landed at most once
+	// These never landed. A move is right or wrong, and a stop is exhausted.
+	quietRight, quietWrong, quietMove, quietStop ending
+
 	attempts, cost, seconds float64 // means
 	tried, resolved         [chain.RungSlots]float64
 }
 
-// progress is a visit that has been flagged at every attempt so far.
-type progress struct {
-	open        [2][3]float64 // by whether the last attempt failed, and by landings: 0, 1, more
-	hops        int
-	spent       rungCosts
-	lastFailure float64 // how long the last attempt took, if it failed
+func (v *visitOdds) fineMoves() moveOdds {
+	return moveOdds{staysClean: v.fine.chance, staysMarked: v.fine.chance}
 }
 
-// An attempt is one rung as the closed form sees it.
-type attempt struct {
-	kind       chain.Kind
-	slot       int
-	fails      [2]float64 // by whether the attempt before it failed
-	lostAck    float64
-	multiplier float64
-	wait       float64
+// An outcome divides the visits to a step, or its branches, by how they end.
+type outcome struct{ right, wrong, stop float64 }
+
+func (o outcome) ways() passOdds {
+	return passOdds{staysClean: o.right, getsMarked: o.wrong, staysMarked: o.right + o.wrong, stopsClean: o.stop, stopsMarked: o.stop}
 }
 
-// A ladderWalk works out a visit to one step.
-type ladderWalk struct {
-	*chain.Link
-	visitOdds
-	cause      chain.Cause
-	fallbackUp bool
-	f          float64
-	class      chain.Class
+// setWays follows the endings. It takes the visits that landed, those of them that
+// were right and landed twice, and those with no hop. Where nothing can land,
+// all and quiet match to the bit.
+func (v *visitOdds) setWays(landed outcome, twice float64, smooth outcome) {
+	quiet := outcome{v.quietRight.chance, v.quietWrong.chance, v.quietStop.chance}
+	all := outcome{quiet.right + landed.right, quiet.wrong + landed.wrong, quiet.stop + landed.stop}
+	v.quiet = quiet.ways()
+	v.all = all.ways()
+	v.spoiled = moveOdds{staysClean: twice, getsMarked: all.wrong, staysMarked: twice + all.wrong}
+	v.smooth = new(smooth.ways()).moves()
 }
 
-// appendVisits adds the visits to a step, one for each cause that it can have.
-func appendVisits(into []visitOdds, l *chain.Link, q float64, class chain.Class) []visitOdds {
-	stuck, f := q*l.SharedCause, 0.0
-	if stuck < 1 {
-		f = (q - stuck) / (1 - stuck)
-	}
-	tool, overlap := stuck*(1-l.DependencyShare), 0.0
-	if l.Fallbacks > 0 {
-		overlap = l.FallbackOverlap
-	}
-	for _, c := range [...]struct {
-		chance     float64
-		cause      chain.Cause
-		fallbackUp bool
-	}{
-		{1 - stuck, chain.Transient, true},
-		{tool * (1 - overlap), chain.StuckTool, true},
-		{tool * overlap, chain.StuckTool, false},
-		{stuck * l.DependencyShare, chain.BrokenDependency, false},
-	} {
-		if c.chance > 0 {
-			o := ladderWalk{Link: l, visitOdds: visitOdds{chance: c.chance}, cause: c.cause, fallbackUp: c.fallbackUp, f: f, class: class}
-			o.walk()
-			into = append(into, o.visitOdds)
-		}
-	}
-	return into
-}
-
-func (o *ladderWalk) walk() {
-	var p progress
-	p.open[0][0] = 1
-	o.try(&p, o.onOwnTool(chain.First, [2]float64{o.f, o.f}))
-	o.unflagged = o.fine.chance + o.spoiled
-	switch o.Policy {
-	case chain.RetryFirst:
-		o.climb(p, 1, chain.Retry, chain.Fallback, chain.Replan)
-	case chain.ReplanFirst:
-		o.climb(p, 1, chain.Replan, chain.Retry, chain.Fallback)
-	default:
-		o.triage(p)
-	}
-	// Built from the quiet endings, so that where nothing can land they match to the bit.
-	o.move += o.quietMove.chance
-	o.stop += o.quietStop.chance
-}
-
-func (o *ladderWalk) triage(p progress) {
-	asTransient, other := o.Misclassify, chain.Fallback
-	switch o.cause {
-	case chain.Transient:
-		asTransient = 1 - o.Misclassify
-	case chain.BrokenDependency:
-		other = chain.Replan
-	}
-	o.climb(p, asTransient, chain.Retry, chain.Fallback)
-	o.climb(p, 1-asTransient, other)
-}
-
-// climb takes a share of the flagged visits up the given rungs.
-func (o *ladderWalk) climb(p progress, share float64, rungs ...chain.Kind) {
-	if share == 0 {
-		return
-	}
-	for failed := range p.open {
-		for landings := range p.open[failed] {
-			p.open[failed][landings] *= share
-		}
-	}
-	for _, kind := range rungs {
-		o.tryAll(&p, kind)
-	}
-	o.quietStop.add(p.open[0][0]+p.open[1][0], &p)
-	o.stop += p.open[0][1] + p.open[1][1] + p.open[0][2] + p.open[1][2]
-}
-
-func (o *ladderWalk) tryAll(p *progress, kind chain.Kind) {
-	switch kind {
-	case chain.Retry:
-		for n := range o.Retries {
-			o.try(p, o.retry(n, p.lastFailure))
-		}
-	case chain.Fallback:
-		fails := 1.0
-		if o.fallbackUp {
-			fails = o.harder(o.FallbackSuccess)
-		}
-		for range o.Fallbacks {
-			o.try(p, attempt{kind: chain.Fallback, slot: chain.FallbackSlot, fails: [2]float64{fails, fails}, multiplier: o.FallbackCost})
-		}
-	default:
-		fails := o.harder(o.ReplanSuccess)
-		for range o.Replans {
-			o.try(p, attempt{kind: chain.Replan, slot: chain.ReplanSlot, fails: [2]float64{fails, fails}, multiplier: o.ReplanCost * float64(o.Replanned)})
-		}
-	}
-}
-
-func (o *ladderWalk) harder(success float64) float64 { return o.class.Harden(1 - success) }
-
-func (o *ladderWalk) onOwnTool(kind chain.Kind, fails [2]float64) attempt {
-	if o.cause != chain.Transient {
-		return attempt{kind: kind, fails: [2]float64{1, 1}, multiplier: 1}
-	}
-	return attempt{kind: kind, fails: fails, lostAck: o.LostAck, multiplier: 1}
-}
-
-func (o *ladderWalk) retry(earlier int, lastFailure float64) attempt {
-	wait := math.Ldexp(o.Backoff, earlier)
-	again := o.f
-	if o.RetrySuccess != chain.Unset {
-		again = o.harder(o.RetrySuccess)
-	}
-	if o.cause == chain.Transient {
-		again += (1 - again) * o.outageLasts(lastFailure, wait)
-	}
-	a := o.onOwnTool(chain.Retry, [2]float64{o.f, again})
-	a.slot, a.wait = earlier, wait
-	return a
-}
-
-// outageLasts is exp(-(elapsed+wait)/outage), averaged over the jitter.
-func (o *ladderWalk) outageLasts(elapsed, wait float64) float64 {
-	if o.Outage == 0 {
-		return 0
-	}
-	x := wait / o.Outage
-	if !o.Jitter || x == 0 {
-		return math.Exp(-elapsed/o.Outage - x)
-	}
-	return math.Exp(-elapsed/o.Outage-x/2) * -math.Expm1(-x) / x
-}
-
-// try makes one attempt on all that is open, and leaves open what is flagged.
-func (o *ladderWalk) try(p *progress, a attempt) {
-	price := o.AttemptCost*a.multiplier + o.CheckCost
-	if a.kind != chain.First {
-		if o.Write == chain.ReadBack {
-			price += o.AttemptCost
-		}
-		p.hops++
-		p.spent[a.kind-chain.Retry] += price
-	}
-	var right, failed [3]float64
-	lands := 0
-	if o.Write == chain.Blind {
-		lands = 1
-	}
-	for last := range p.open {
-		for landings, chance := range p.open[last] {
-			landed := min(landings+lands, 2)
-			right[landed] += chance * (1 - a.fails[last])
-			failed[landed] += chance * a.fails[last] * a.lostAck
-			failed[landings] += chance * a.fails[last] * (1 - a.lostAck)
-		}
-	}
-	o.account(a, price, right[0]+right[1]+right[2], failed[0]+failed[1]+failed[2])
-	for landings := range right {
-		p.open[0][landings] = right[landings] * o.FalseAlarm
-		p.open[1][landings] = failed[landings] * o.Recall
-		o.moveOn(p, landings, right[landings]*(1-o.FalseAlarm), failed[landings]*(1-o.Recall))
-	}
-	p.lastFailure = o.FailureSeconds * a.multiplier
-}
-
-func (o *ladderWalk) account(a attempt, price, right, failed float64) {
-	made := right + failed
-	o.attempts += made
-	o.cost += made * price
-	o.seconds += made*a.wait + (right*o.AttemptSeconds+failed*o.FailureSeconds)*a.multiplier
-	if a.kind != chain.First {
-		o.tried[a.slot] += made
-		o.resolved[a.slot] += right * (1 - o.FalseAlarm)
-	}
-}
-
-func (o *ladderWalk) moveOn(p *progress, landings int, right, missed float64) {
-	if right+missed == 0 {
-		return
-	}
-	o.spoiled += missed
-	if landings < 2 {
-		o.fine.add(right, p)
-	} else {
-		o.spoiled += right
-	}
-	if landings == 0 {
-		o.quietMove.add(right+missed, p)
-	} else {
-		o.move += right + missed
-	}
+// reviewVisits gives a review the form of a step, with one cause.
+func reviewVisits(r chain.Review) []visitOdds {
+	ways := passOdds{staysClean: 1 - r.FalseAlarm, stopsClean: r.FalseAlarm, staysMarked: 1 - r.Recall, stopsMarked: r.Recall}
+	return []visitOdds{{
+		chance: 1, all: ways, quiet: ways, smooth: ways.moves(), fine: ending{chance: 1 - r.FalseAlarm},
+		cost: r.Cost, seconds: r.Seconds,
+	}}
 }

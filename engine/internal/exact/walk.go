@@ -7,57 +7,81 @@ import (
 )
 
 // A walk carries one class of task through the chain. It keeps the states
-// before every step, so that a walk back can find each step's part.
+// before every stage, so that a walk back can find each one's part.
 type walk struct {
 	*chain.Chain
+	*space
 	share               float64
-	steps               []*stepOdds // steps that are alike share theirs
-	fine, finishing     []triangle  // a_H and a_G: before each step, and after the last
+	stages              []stage
+	fine, finishing     []states // a_H and a_G: before each stage, and after the last
 	canFail, canSucceed bool
 }
 
-type stepOdds struct {
+// A stage is a step, or the review that follows one.
+type stage struct {
+	*stageOdds             // stages that are alike share theirs
+	step                   int
+	isReview               bool
+	beginsPhase, endsPhase bool
+}
+
+type stageOdds struct {
 	visits          []visitOdds
-	fine, finishing triangle // H and G
+	fine, finishing kernel // H and G
 }
 
 func newWalk(c *chain.Chain, class chain.Class) *walk {
-	n, restarts := len(c.Links), c.Restarts
-	w := &walk{
-		Chain: c, share: class.Share, steps: make([]*stepOdds, n), canSucceed: true,
-		fine: triangles(n+1, restarts), finishing: triangles(n+1, restarts),
-	}
+	w := &walk{Chain: c, space: spaceOf(c), share: class.Share, canSucceed: true}
+	w.listStages(class)
+	w.fine = w.newStates(len(w.stages) + 1)
+	w.finishing = w.newStates(len(w.stages) + 1)
 	w.fine[0][0] = 1
 	w.finishing[0][0] = 1
-	cursor := newOddsCursor(c, class)
-	var odds *stepOdds
-	for i := range c.Links {
-		if cursor.moveTo(i) {
-			odds = newStepOdds(cursor.visits, restarts)
-			w.canFail = w.canFail || canFail(odds.visits)
-			w.canSucceed = w.canSucceed && odds.fine[0] > 0
+	for i, st := range w.stages {
+		if st.beginsPhase {
+			w.beginPhase(w.fine[i])
+			w.beginPhase(w.finishing[i])
 		}
-		w.steps[i] = odds
-		if c.Links[i].Resume == i {
-			w.fine[i].beginPhase(restarts)
-			w.finishing[i].beginPhase(restarts)
-		}
-		w.fine[i+1].forward(restarts, w.fine[i], odds.fine)
-		w.finishing[i+1].forward(restarts, w.finishing[i], odds.finishing)
+		w.forward(w.fine[i+1], w.fine[i], st.fine)
+		w.forward(w.finishing[i+1], w.finishing[i], st.finishing)
 	}
 	return w
 }
 
-func newStepOdds(visits []visitOdds, restarts int) *stepOdds {
-	t := triangles(2, restarts)
-	odds := &stepOdds{visits: slices.Clone(visits), fine: t[0], finishing: t[1]}
-	odds.fine.setFine(restarts, visits)
-	odds.finishing.setFinishing(restarts, visits)
+func (w *walk) listStages(class chain.Class) {
+	w.stages = make([]stage, 0, len(w.Links)+1)
+	cursor := newOddsCursor(w.Chain, class)
+	var stepOdds, reviewOdds *stageOdds
+	var review chain.Review
+	for i := range w.Links {
+		l := &w.Links[i]
+		if cursor.moveTo(i) {
+			stepOdds = w.newStageOdds(cursor.visits)
+		}
+		w.stages = append(w.stages, stage{stageOdds: stepOdds, step: i, beginsPhase: l.Resume == i, endsPhase: w.EndsPhase(i) && !l.Reviewed})
+		if !l.Reviewed {
+			continue
+		}
+		if l.Review != review {
+			review = l.Review
+			reviewOdds = w.newStageOdds(reviewVisits(review))
+		}
+		w.stages = append(w.stages, stage{stageOdds: reviewOdds, step: i, isReview: true, endsPhase: true})
+	}
+}
+
+// newStageOdds also notes whether the stage can fail, or rules success out.
+func (w *walk) newStageOdds(visits []visitOdds) *stageOdds {
+	odds := &stageOdds{visits: slices.Clone(visits), fine: w.newKernel(), finishing: w.newKernel()}
+	w.setFine(odds.fine, visits)
+	w.setFinishing(odds.finishing, visits)
+	w.canFail = w.canFail || canFail(visits)
+	w.canSucceed = w.canSucceed && odds.fine[0] > 0
 	return odds
 }
 
 func (w *walk) success() float64 {
-	return settle(w.fine[len(w.Links)].complete(w.Restarts), w.canSucceed, w.canFail)
+	return settle(w.complete(w.fine[len(w.stages)]), w.canSucceed, w.canFail)
 }
 
 // An oddsCursor hands out each step's visits, and reuses the last ones while
@@ -97,7 +121,7 @@ func (o *oddsCursor) changesAt(i int) bool {
 
 func canFail(visits []visitOdds) bool {
 	for i := range visits {
-		if visits[i].spoiled > 0 || visits[i].stop > 0 {
+		if visits[i].spoiled[staysMarked] > 0 || visits[i].all[stopsClean] > 0 {
 			return true
 		}
 	}

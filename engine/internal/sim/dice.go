@@ -67,6 +67,12 @@ func (d *dice) Spread() float64 {
 	return 0.5 + d.uniform()
 }
 
+// Normal never uses the reference stream. No script reaches past such a draw.
+func (d *dice) Normal() float64 {
+	d.listing = false
+	return d.shaped.NormFloat64()
+}
+
 func (d *dice) scripted() int {
 	choice := d.script[0]
 	d.script = d.script[1:]

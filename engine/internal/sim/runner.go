@@ -2,11 +2,12 @@ package sim
 
 import "github.com/agentodds/agentodds/engine/internal/task"
 
-// A runner drives the tasks of one block, one at a time, on the fast path.
+// A runner drives the tasks of one block, one at a time, on the fast path if it can.
 type runner struct {
 	plan    *Plan
 	dice    dice
 	task    *task.Task
+	agenda  *task.Agenda // nil on the fast path
 	odds    *troubleOdds // of the task's class
 	skipped int          // clean steps, since it was last cleared
 }
@@ -15,6 +16,9 @@ func newRunner(p *Plan, block int) *runner {
 	r := &runner{plan: p}
 	r.dice.reset(p.seed, block)
 	r.task = task.New(p.Plan, &r.dice)
+	if p.AtOnce {
+		r.agenda = task.NewAgenda(r.task)
+	}
 	return r
 }
 
@@ -22,6 +26,12 @@ func newRunner(p *Plan, block int) *runner {
 func (r *runner) run(choices []int) {
 	t := r.task
 	r.dice.script = choices
+	if a := r.agenda; a != nil {
+		for a.Begin(); !a.Ended(); {
+			a.Advance(a.Due())
+		}
+		return
+	}
 	t.Begin()
 	r.odds = &r.plan.troubles[t.Class]
 	if r.dice.reference {

@@ -62,5 +62,13 @@ func leastWork(p *Plan) float64 {
 // lastWork is what the attempts of the last task took.
 func (b *Block) lastWork() float64 {
 	const perHop, perSkippedStep = 1, 1.0 / 16
-	return float64(b.task.Attempts-b.skipped+perHop*b.task.Hops) + perSkippedStep*float64(b.skipped)
+	return b.plan.attemptWork()*float64(b.task.Attempts-b.skipped+perHop*b.task.Hops) + perSkippedStep*float64(b.skipped)
+}
+
+// attemptWork is what one attempt takes, which is more on an agenda.
+func (p *Plan) attemptWork() float64 {
+	if p.AtOnce {
+		return 2
+	}
+	return 1
 }

@@ -62,7 +62,7 @@ func runBlock(ctx context.Context, p *Plan, index, tasks int, more func(int)) *T
 	return b.Finish()
 }
 
-// PilotAttempts is the mean attempts of the first few tasks, to size a run by.
+// PilotAttempts is the mean work of the first few tasks, in attempts, to size a run by.
 func PilotAttempts(p *Plan) float64 {
 	const pilots = 4
 	r := newRunner(p, 0)
@@ -71,7 +71,7 @@ func PilotAttempts(p *Plan) float64 {
 		r.run(nil)
 		attempts += r.task.Attempts
 	}
-	return float64(attempts) / pilots
+	return p.attemptWork() * float64(attempts) / pilots
 }
 
 // Records yields, one by one, the tasks that Run counts.

@@ -13,6 +13,7 @@ type attempt struct {
 	wait       float64
 	multiplier float64 // of its price and time
 	price      float64 // with its check and its read
+	uncounted  bool    // by the pool
 }
 
 func (a *attempt) slot() int8 {
@@ -35,107 +36,131 @@ type Luck struct {
 	Uncounted bool // the pool failed to count it
 }
 
-// prepare makes an attempt the visit's next. It sets field by field, since a
+// prepare makes an attempt the branch's next. It sets field by field, since a
 // literal of this size is built aside and copied, which is slow.
-func (v *visit) prepare(kind chain.Kind, number int, wait, multiplier float64) {
-	v.next.kind = kind
-	v.next.number = number
-	v.next.wait = wait
-	v.next.multiplier = multiplier
-	v.next.price = v.price*multiplier + v.CheckCost
-	if kind != chain.First && v.Write == chain.ReadBack {
-		v.next.price += v.price
+func (b *branch) prepare(kind chain.Kind, number int, wait, multiplier float64) {
+	b.next.kind = kind
+	b.next.number = number
+	b.next.wait = wait
+	b.next.multiplier = multiplier
+	b.next.price = b.price*multiplier + b.CheckCost
+	b.next.uncounted = false
+	if kind != chain.First && b.Write == chain.ReadBack {
+		b.next.price += b.price
 	}
 }
 
-// affords reports whether the budget allows for the planned attempt.
-func (t *Task) affords() bool { return t.Cost+t.visit.next.price <= t.plan.mostCost }
+// affords reports whether the budget allows for that price.
+func (t *Task) affords(price float64) bool { return t.Cost+price <= t.plan.mostCost }
 
 // beginAttempt pays for the planned attempt, that much later than was due, and
-// draws how it will go.
-func (t *Task) beginAttempt(delay float64) {
-	v := &t.visit
-	v.next.wait += delay
+// draws how it will go. If the budget does not allow for it, the task stops.
+func (t *Task) beginAttempt(b *branch, delay float64) {
+	if !t.affords(b.next.price) {
+		t.stop(OverBudget, b.step)
+		return
+	}
+	b.next.wait += delay
 	t.Attempts++
-	t.Cost += v.next.price
-	afterFailure := v.luck.Failed
-	v.luck = Luck{}
+	t.Cost += b.next.price
+	afterFailure := b.luck.Failed
+	b.luck = Luck{}
 	switch {
 	case t.vain:
-		v.luck = Luck{Failed: true, Flagged: true}
-	case t.opening == OpensFailed, t.opening == Undrawn && t.drawFailure(afterFailure):
-		v.luck.Failed = true
-		v.luck.Flagged = t.dice.Roll(v.Recall)
+		b.luck = Luck{Failed: true, Flagged: true}
+	case t.opening == OpensFailed, t.opening == Undrawn && t.drawFailure(b, afterFailure):
+		b.luck.Failed = true
+		b.luck.Flagged = t.dice.Roll(b.Recall)
 	default:
-		v.luck.Flagged = t.opening == OpensFalseAlarm || Maybe(t.dice, v.FalseAlarm)
+		b.luck.Flagged = t.opening == OpensFalseAlarm || Maybe(t.dice, b.FalseAlarm)
 	}
 	t.opening = Undrawn
-	if v.Write != chain.NoWrite && !t.vain {
-		t.drawLanding()
+	if b.Write != chain.NoWrite && !t.vain {
+		t.drawLanding(b)
 	}
-	v.seconds = v.AttemptSeconds * v.next.multiplier
-	if v.luck.Failed {
-		v.seconds = v.FailureSeconds * v.next.multiplier
+	b.seconds = b.AttemptSeconds * b.next.multiplier
+	if b.luck.Failed {
+		b.failures++
+		b.seconds = b.FailureSeconds * b.next.multiplier
 	}
-	if v.next.kind != chain.First {
-		t.countHop()
+	if b.next.kind != chain.First {
+		t.countHop(b)
+	}
+	b.stage = attempting
+	b.due = t.Clock + b.seconds
+	if b.TimeSigma > 0 {
+		t.varyTime(b)
 	}
 	if t.Log != nil {
-		t.logAttempt()
+		t.logAttempt(b)
 	}
-	t.stage = attempting
-	t.due = t.Clock + v.seconds
 }
 
-func (t *Task) drawFailure(afterFailure bool) bool {
-	v := &t.visit
-	switch kind := v.next.kind; {
+// varyTime multiplies the attempt's time by a lognormal draw with a mean of 1.
+func (t *Task) varyTime(b *branch) {
+	if !b.luck.Failed || !b.TimesOut {
+		b.due = t.Clock + b.seconds*math.Exp(b.TimeSigma*(t.dice.Normal()-b.TimeSigma/2))
+	}
+}
+
+func (t *Task) drawFailure(b *branch, afterFailure bool) bool {
+	switch kind := b.next.kind; {
 	case kind == chain.Replan:
-		return Maybe(t.dice, t.harder(v.ReplanSuccess))
+		return Maybe(t.dice, t.harder(b.ReplanSuccess))
 	case kind == chain.Fallback:
-		return v.fallbackDown || Maybe(t.dice, t.harder(v.FallbackSuccess))
-	case v.cause != chain.Transient:
+		return b.fallbackDown || Maybe(t.dice, t.harder(b.FallbackSuccess))
+	case b.cause != chain.Transient:
 		return true
 	case kind == chain.First || !afterFailure:
-		return t.dice.Roll(v.fails)
+		return t.dice.Roll(b.fails)
 	}
-	v.luck.StillDown = v.Outage > 0 && Maybe(t.dice, math.Exp(-(v.seconds+v.next.wait)/v.Outage))
+	b.luck.StillDown = b.Outage > 0 && Maybe(t.dice, math.Exp(-(b.seconds+b.next.wait)/b.Outage))
 	switch {
-	case v.luck.StillDown:
+	case b.luck.StillDown:
 		return true
-	case v.RetrySuccess != chain.Unset:
-		return t.dice.Roll(t.harder(v.RetrySuccess))
+	case b.RetrySuccess != chain.Unset:
+		return t.dice.Roll(t.harder(b.RetrySuccess))
 	}
-	return t.dice.Roll(v.fails)
+	return t.dice.Roll(b.fails)
 }
 
 // harder is the chance of failure behind a success, in this task's class.
 func (t *Task) harder(success float64) float64 { return t.plan.Odds[t.Class].Harden(1 - success) }
 
-func (t *Task) drawLanding() {
-	v := &t.visit
-	onOwnTool := v.next.kind == chain.First || v.next.kind == chain.Retry
-	v.luck.LostAck = v.luck.Failed && onOwnTool && v.cause == chain.Transient && Maybe(t.dice, v.LostAck)
-	if !v.luck.Failed || v.luck.LostAck {
-		v.luck.Duplicate = t.land(t.step)
+func (t *Task) drawLanding(b *branch) {
+	onOwnTool := b.next.kind == chain.First || b.next.kind == chain.Retry
+	b.luck.LostAck = b.luck.Failed && onOwnTool && b.cause == chain.Transient && Maybe(t.dice, b.LostAck)
+	if !b.luck.Failed || b.luck.LostAck {
+		b.luck.Duplicate = t.land(b.step)
 	}
 }
 
-func (t *Task) countHop() {
-	v := &t.visit
+func (t *Task) countHop(b *branch) {
 	t.Hops++
-	hop := Hop{Kind: v.next.kind, Slot: v.next.slot()}
-	if !v.luck.Failed && !v.luck.Flagged {
+	hop := Hop{Kind: b.next.kind, Slot: b.next.slot()}
+	if !b.luck.Failed && !b.luck.Flagged {
 		hop.Resolved = 1
 	}
-	t.Charges = append(t.Charges, Charge{t.step, v.next.price, hop})
-	if v.next.kind != chain.Retry || t.plan.RetryPool == chain.Unset {
+	t.Charges = append(t.Charges, Charge{b.step, b.next.price, hop})
+	if t.plan.RetryPool == chain.Unset {
 		return
 	}
-	v.luck.Uncounted = Maybe(t.dice, t.plan.LostUpdates)
-	if v.luck.Uncounted {
+	if !t.plan.AtOnce {
+		t.drawOnPool(b)
+	}
+	b.luck.Uncounted = b.next.uncounted
+	if b.luck.Uncounted {
 		t.Uncounted++
-	} else {
+	}
+}
+
+// drawOnPool takes the planned attempt from the pool, if it is a retry and is counted.
+func (t *Task) drawOnPool(b *branch) {
+	if b.next.kind != chain.Retry || t.plan.RetryPool == chain.Unset {
+		return
+	}
+	b.next.uncounted = Maybe(t.dice, t.plan.LostUpdates)
+	if !b.next.uncounted {
 		t.retries++
 	}
 }

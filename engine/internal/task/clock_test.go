@@ -16,10 +16,11 @@ type plainDice struct{ *rand.Rand }
 
 func (d plainDice) Roll(chance float64) bool { return d.Float64() < chance }
 func (d plainDice) Spread() float64          { return 0.5 + d.Float64() }
+func (d plainDice) Normal() float64          { return d.NormFloat64() }
 
 // begun returns a task with dice and a log of its own.
-func begun(p *Plan, seed int) *Task {
-	t := New(p, plainDice{rand.New(rand.NewPCG(uint64(seed), 0))})
+func begun(p *Plan, seed int) *Agenda {
+	t := NewAgenda(New(p, plainDice{rand.New(rand.NewPCG(uint64(seed), 0))}))
 	t.Log = &Log{}
 	t.Begin()
 	return t
@@ -36,25 +37,26 @@ func busyChain(rules chain.TaskRules) *chain.Chain {
 	return chain.New(rules, []chain.Step{{Copies: 5, Rules: chain.Rules{
 		Success: 0.75, Recall: 0.9, SharedCause: 0.3, FalseAlarm: 0.05,
 		Policy: chain.Triage, Retries: 2, Fallbacks: 1, Replans: 1, Misclassify: 0.2, DependencyShare: 0.3, FallbackOverlap: 0.4,
-		RetrySuccess: 0.6, FallbackSuccess: 0.7, ReplanSuccess: 0.5, Backoff: 1, Jitter: true, Outage: 2,
+		RetrySuccess: 0.6, FallbackSuccess: 0.7, ReplanSuccess: 0.5, Backoff: 1, BackoffCap: 1.5, Jitter: true, Outage: 2,
 		Write: chain.Blind, LostAck: 0.1,
+		Review: chain.Review{IsSet: true, Recall: 0.7, FalseAlarm: 0.1, Cost: 0.5, Seconds: 2}, TimeSigma: 0.4,
 		AttemptCost: 1, FallbackCost: 2, ReplanCost: 0.5, AttemptSeconds: 1, FailureSeconds: 3,
 	}}})
 }
 
 // onOneClock runs the tasks together, always the one that is due first, and
 // counts how often it turns from one to another.
-func onOneClock(tasks []*Task) (turns int) {
+func onOneClock(tasks []*Agenda) (turns int) {
 	running := slices.Clone(tasks)
-	var last *Task
+	var last *Agenda
 	for len(running) > 0 {
-		t := slices.MinFunc(running, func(a, b *Task) int { return cmp.Compare(a.Due(), b.Due()) })
+		t := slices.MinFunc(running, func(a, b *Agenda) int { return cmp.Compare(a.Due(), b.Due()) })
 		t.Advance(t.Due())
 		if t != last {
 			turns++
 		}
 		last = t
-		running = slices.DeleteFunc(running, (*Task).Ended)
+		running = slices.DeleteFunc(running, (*Agenda).Ended)
 	}
 	return turns
 }
@@ -65,9 +67,10 @@ func TestTasksOnOneClockGoAsEachGoesAlone(t *testing.T) {
 	limited.RetryPool, limited.LostUpdates, limited.Breaker = 2, 0.3, false
 	limited.Budget, limited.Reserve, limited.EconomyCost, limited.EconomyFactor = 12, 0.3, 0.5, 2
 	limited.Deadline = 25
+	limited.Snowball = 0.05
 	for _, rules := range []chain.TaskRules{noLimits(), limited} {
 		p := NewPlan(busyChain(rules))
-		tasks := make([]*Task, count)
+		tasks := make([]*Agenda, count)
 		for seed := range tasks {
 			tasks[seed] = begun(p, seed)
 		}
@@ -89,7 +92,7 @@ func TestTasksOnOneClockGoAsEachGoesAlone(t *testing.T) {
 func TestTheRulesWithNoFastPathAgreeWithTheClosedForm(t *testing.T) {
 	const count = 40_000
 	c := busyChain(noLimits())
-	task := New(NewPlan(c), plainDice{rand.New(rand.NewPCG(1, 2))})
+	task := NewAgenda(New(NewPlan(c), plainDice{rand.New(rand.NewPCG(1, 2))}))
 	var outcomes [GaveUp + 1]float64
 	seconds := 0.0
 	for range count {
@@ -113,12 +116,12 @@ func TestTheRulesWithNoFastPathAgreeWithTheClosedForm(t *testing.T) {
 // downForLong is one step that fails, in an outage that its own retry cannot outlast.
 func downForLong(rules chain.TaskRules) *Plan {
 	return NewPlan(chain.New(rules, []chain.Step{{Copies: 1, Rules: chain.Rules{
-		Recall: 1, Retries: 1, RetrySuccess: 1, Backoff: 2, Outage: 1e6, AttemptSeconds: 1, FailureSeconds: 3,
+		Recall: 1, Retries: 1, RetrySuccess: 1, Backoff: 2, BackoffCap: chain.Unset, Outage: 1e6, AttemptSeconds: 1, FailureSeconds: 3,
 	}}}))
 }
 
 // heldBeforeRetry holds the task that long, on top of its backoff.
-func heldBeforeRetry(t *testing.T, p *Plan, delay float64) *Task {
+func heldBeforeRetry(t *testing.T, p *Plan, delay float64) *Agenda {
 	task := begun(p, 1)
 	task.Advance(task.Due())
 	task.Advance(task.Due())
@@ -126,7 +129,7 @@ func heldBeforeRetry(t *testing.T, p *Plan, delay float64) *Task {
 		t.Fatalf("after its first attempt the task is at %v, and due at %v", task.Clock, task.Due())
 	}
 	task.Advance(task.Due() + delay)
-	onOneClock([]*Task{task})
+	onOneClock([]*Agenda{task})
 	return task
 }
 
@@ -159,7 +162,7 @@ func TestAnAttemptThatIsHeldTakesLonger(t *testing.T) {
 	if task.Attempting() {
 		t.Fatal("the attempt has not ended")
 	}
-	onOneClock([]*Task{task})
+	onOneClock([]*Agenda{task})
 	if first := (*task.Log)[0]; task.Outcome != Succeeded || first.Seconds != 1e9+3 {
 		t.Errorf("the task ends as %+v after %+v", task.Totals, first)
 	}
@@ -181,7 +184,7 @@ func TestATaskThatHasEndedStaysAsItIs(t *testing.T) {
 	rules := noLimits()
 	rules.Deadline = 60
 	task := begun(NewPlan(chain.New(rules, []chain.Step{{Copies: 1, Rules: chain.Rules{Success: 1, Write: chain.Keyed}}})), 1)
-	onOneClock([]*Task{task})
+	onOneClock([]*Agenda{task})
 	task.Advance(100)
 	if task.Totals != (Totals{Attempts: 1}) || len(*task.Log) != 1 {
 		t.Errorf("the task stands as %+v", task.Totals)

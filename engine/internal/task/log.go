@@ -15,22 +15,31 @@ const (
 	OverBudget
 	PastDeadline
 	WriteLeft // by a task that gave up
+	Joined    // the last of several branches has ended
+	Reviewed
+	ReviewOverBudget
 )
 
 // An Event is one thing that happened in a task.
 type Event struct {
 	Type   EventType
 	Step   int
+	Branch int         // from 0
 	Number int         // of the attempt in its kind, the restart, or the write left; from 1
 	Cause  chain.Cause // of the step in this task
 	Start  float64     // on the task's clock
 	ReadAs chain.Cause // by triage
 
-	// Of an attempt:
+	Right, Wrong int  // the accepted branches that are Joined
+	ByReview     bool // and not by an exhausted step, the task restarted or ran out of restarts
+
+	// Of an attempt. A review has Failed if its phase holds a wrong mark. Branches that
+	// are Joined have Failed if the step is wrong, and are Flagged if it is exhausted.
 	Kind chain.Kind
 	Luck
 	Wait, Seconds, Cost         float64
 	Economy, FallbackDown, Vain bool
+	CutShort                    bool // by a limit that another branch or step met
 }
 
 // A Log is a task's events, in order.
@@ -43,27 +52,54 @@ func (l *Log) add(e Event) {
 	}
 }
 
-// prolong adds to the time of the attempt under way, which is the last event.
-func (l *Log) prolong(seconds float64) {
+// prolong adds to the time of an event that is under way.
+func (l *Log) prolong(event int, seconds float64) {
 	if l != nil {
-		(*l)[len(*l)-1].Seconds += seconds
+		(*l)[event].Seconds += seconds
 	}
 }
 
-func (t *Task) note(what EventType, step, number int) {
+// cutShort ends at that time all that was under way.
+func (l *Log) cutShort(now float64) {
+	for i := 0; l != nil && i < len(*l); i++ {
+		if e := &(*l)[i]; e.Start+e.Seconds > now+Slack {
+			e.Seconds = now - e.Start
+			e.CutShort = true
+		}
+	}
+}
+
+func (t *Task) note(what EventType, step, number int) { t.noteSetback(what, step, number, false) }
+
+func (t *Task) noteSetback(what EventType, step, number int, byReview bool) {
 	if t.Log != nil {
-		t.Log.add(Event{Type: what, Step: step, Number: number, Cause: t.stuck[step].cause, Start: t.Clock})
+		t.Log.add(Event{Type: what, Step: step, Number: number, Cause: t.stuck[step].cause, Start: t.Clock, ByReview: byReview})
 	}
 }
 
-func (t *Task) logAttempt() {
-	v := &t.visit
-	t.Log.add(Event{
-		Step: t.step, Number: v.next.number, Cause: v.cause, Start: t.Clock, Kind: v.next.kind, Luck: v.luck,
-		Wait: v.next.wait, Seconds: min(v.seconds, t.plan.mostSeconds-t.Clock), Cost: v.next.price,
-		Economy: v.economy, FallbackDown: v.fallbackDown, Vain: t.vain,
+// noteOf adds an event of the branch, for now.
+func (t *Task) noteOf(b *branch, e Event) {
+	e.Step = b.step
+	e.Branch = b.number
+	e.Cause = b.cause
+	e.Start = t.Clock
+	t.Log.add(e)
+}
+
+func (t *Task) logAttempt(b *branch) {
+	b.event = len(*t.Log)
+	seconds := min(b.seconds, t.plan.mostSeconds-t.Clock)
+	if b.TimeSigma > 0 {
+		seconds = t.secondsLeftOf(b)
+	}
+	t.noteOf(b, Event{
+		Number: b.next.number, Kind: b.next.kind, Luck: b.luck, Wait: b.next.wait, Seconds: seconds, Cost: b.next.price,
+		Economy: b.economy, FallbackDown: b.fallbackDown, Vain: t.vain,
 	})
 }
+
+// secondsLeftOf is the time until the branch is due, or the deadline comes.
+func (t *Task) secondsLeftOf(b *branch) float64 { return min(b.due, t.plan.mostSeconds) - t.Clock }
 
 func (t *Task) logClean(from, to int) {
 	p := t.plan

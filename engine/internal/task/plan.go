@@ -14,6 +14,11 @@ const Slack = 1e-9
 type Plan struct {
 	chain.Chain
 	Odds []ClassOdds // in the order of the chain's classes
+	// AtOnce says that a task may have several things under way, and so needs an Agenda.
+	AtOnce bool
+
+	order       []precedence // by step
+	foreseeable bool         // a clean step goes as the path has it, so it can be skipped
 
 	path     []waypoint // before each step, and after the last
 	redoCost []float64  // by step
@@ -33,6 +38,13 @@ type waypoint struct {
 	saveCost      float64 // paid after the step that follows
 }
 
+// A precedence is a step's place among the others of its phase.
+type precedence struct {
+	awaits    int
+	awaitedBy []int
+	phaseEnd  int // the last step
+}
+
 // ClassOdds are the chances at each step for one class of task.
 type ClassOdds struct {
 	chain.Class
@@ -45,12 +57,30 @@ type StepOdds struct{ Stuck, Fails float64 }
 // NewPlan prepares a chain for its tasks.
 func NewPlan(c *chain.Chain) *Plan {
 	p := &Plan{Chain: *c, redoCost: c.RedoCosts()}
+	p.AtOnce = c.Overlaps || c.HasBranches()
+	p.foreseeable = c.Snowball == 0 && !c.Any(func(r *chain.Rules) bool { return r.Review.IsSet || r.TimeSigma > 0 })
+	p.setOrder()
 	p.sumCleanPath()
 	p.setLimits()
 	for _, class := range c.Classes() {
 		p.Odds = append(p.Odds, newClassOdds(c, class))
 	}
 	return p
+}
+
+func (p *Plan) setOrder() {
+	p.order = make([]precedence, len(p.Links))
+	phaseEnd := 0
+	for i := range slices.Backward(p.Links) {
+		if p.EndsPhase(i) {
+			phaseEnd = i
+		}
+		p.order[i].phaseEnd = phaseEnd
+		for _, before := range p.Awaited(i) {
+			p.order[i].awaits++
+			p.order[before].awaitedBy = append(p.order[before].awaitedBy, i)
+		}
+	}
 }
 
 func (p *Plan) sumCleanPath() {
@@ -66,7 +96,7 @@ func (p *Plan) sumCleanPath() {
 		after.writes = len(p.writes)
 	}
 	for i, l := range slices.Backward(p.Links) {
-		p.path[i].stillToPay = p.path[i+1].stillToPay + l.AttemptCost + l.CheckCost
+		p.path[i].stillToPay = p.path[i+1].stillToPay + l.FirstCost()
 	}
 }
 

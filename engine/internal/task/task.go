@@ -1,15 +1,10 @@
-// Package task is the rules of one task, as a state that can pause.
+// Package task is the rules of one task. They say what happens to a branch, a
+// visit or a review. Two schedules say when:
 //
-// A task does one thing at a time: it begins an attempt, or ends one. It says
-// when the next is due, and its driver says when it happens:
+//   - An Agenda holds all that is under way, and can pause between any two things.
+//   - row.go is the fast path, for a task that does one thing at a time and meets no other.
 //
-//	for t.Begin(); !t.Ended(); {
-//		t.Advance(t.Due())
-//	}
-//
-// Between two calls the driver may run other tasks, and it may hold this one
-// past its due time. It also brings the dice, and reads the Account at the end.
-// skip.go has the fast path, for a driver whose tasks never meet.
+// The driver brings the dice, and reads the Account at the end.
 package task
 
 import (
@@ -25,6 +20,8 @@ type Dice interface {
 	Roll(chance float64) bool
 	// Spread draws from [0.5, 1.5).
 	Spread() float64
+	// Normal draws from the standard normal distribution.
+	Normal() float64
 }
 
 // Maybe rolls only when in doubt, so that a rule that is off draws nothing.
@@ -39,32 +36,24 @@ type Task struct {
 	dice Dice
 	odds []StepOdds // of its class
 	position
-	visit      visit
+	branch     branch      // the only one, on the fast path
 	stuck      []stuckness // by step
 	landings   []uint8     // by step, counted up to 2
 	stuckSteps []int       // in order
 }
 
-// position is where a task is, and what it does next.
+// position is how far a task is.
 type position struct {
-	stage    stage
-	due      float64
-	step     int
+	ended    bool
+	step     int     // that is next, on the fast path
 	opening  Opening // of the next visit
 	drawn    int     // the steps before this are known to be stuck or not
 	restarts int     // used
 	retries  int     // taken from the pool
 	vain     bool    // it has given up, and no breaker stops it
+	// The attempts that failed in the context: so far, and at the last checkpoint.
+	failures, savedFailures int
 }
-
-type stage uint8
-
-const (
-	atStep     stage = iota // a visit and its first attempt are next
-	waiting                 // for a rung's attempt to begin
-	attempting              // until the attempt ends
-	ended
-)
 
 type stuckness struct {
 	cause        chain.Cause
@@ -113,62 +102,20 @@ func (t *Task) drawClass() {
 }
 
 // Ended reports whether the task is over, and its Account final.
-func (t *Task) Ended() bool { return t.stage == ended }
+func (t *Task) Ended() bool { return t.ended }
 
-// Attempting reports whether the next thing is to end an attempt, and not to begin one.
-func (t *Task) Attempting() bool { return t.stage == attempting }
-
-// Due is the time on the task's clock at which it does the next thing, or
-// meets its deadline.
-func (t *Task) Due() float64 {
-	if t.due > t.plan.mostSeconds {
-		return t.plan.Deadline
+// reach moves the clock on to when the branch is due. It reports false, and
+// stops the task, if that is past its deadline.
+func (t *Task) reach(b *branch) bool {
+	t.Clock = b.due
+	if b.due > t.plan.mostSeconds {
+		t.stop(PastDeadline, b.step)
 	}
-	return t.due
-}
-
-// Advance does that thing, at a time no sooner than it is due. A delay is time
-// that passes: it counts against the deadline, and outlasts an outage. It adds
-// to the wait before an attempt, or to the attempt that it keeps from ending.
-func (t *Task) Advance(now float64) {
-	if t.Ended() {
-		return
-	}
-	delay := max(now-t.due, 0)
-	t.due = max(now, t.due)
-	t.reachDue()
-	switch t.stage {
-	case atStep:
-		t.beginVisit(delay)
-	case waiting:
-		t.beginAttempt(delay)
-	case attempting:
-		t.visit.seconds += delay
-		t.Log.prolong(delay)
-		t.endAttempt()
-	case ended:
-	}
-}
-
-// reachDue moves the clock on, and stops a task that is then past its deadline.
-func (t *Task) reachDue() {
-	t.Clock = t.due
-	if t.due > t.plan.mostSeconds {
-		t.stop(PastDeadline)
-	}
-}
-
-// goTo makes a step the next, or finishes a task that is past its last.
-func (t *Task) goTo(step int) {
-	t.step = step
-	t.stage = atStep
-	if step == len(t.odds) {
-		t.finish()
-	}
+	return !t.ended
 }
 
 func (t *Task) finish() {
-	t.stage = ended
+	t.ended = true
 	if t.vain {
 		t.giveUp()
 		return
@@ -190,50 +137,58 @@ func (t *Task) spoilDuplicated() {
 	}
 }
 
-// exhaust is for a step that has nothing left to try.
-func (t *Task) exhaust() {
-	switch {
-	case t.vain:
-		t.goTo(t.step + 1)
-	case t.restarts < t.plan.Restarts:
-		t.restart()
-	default:
-		t.GaveUpAt = t.step
-		t.note(OutOfRestarts, t.step, 0)
-		if t.plan.Breaker {
-			t.giveUp()
-			return
-		}
-		t.vain = true
-		t.goTo(t.step + 1)
+// passOn follows a step that is accepted and, if it has a review, has passed that.
+func (t *Task) passOn(step int) {
+	t.Cost += t.plan.path[step].saveCost
+	if !t.plan.Links[step].Checkpoint {
+		return
 	}
+	if t.plan.FreshContext {
+		t.failures = 0
+	}
+	t.savedFailures = t.failures
 }
 
-func (t *Task) restart() {
-	resume := t.plan.Links[t.step].Resume
+// setBack ends a pass whose first attempts cost that much, at a step that is
+// exhausted or whose review has flagged it. It reports whether the task
+// restarts. Otherwise it has given up, or goes on in vain.
+func (t *Task) setBack(step int, redone float64, byReview bool) (restarts bool) {
+	if t.restarts == t.plan.Restarts {
+		t.GaveUpAt = step
+		t.noteSetback(OutOfRestarts, step, 0, byReview)
+		t.vain = !t.plan.Breaker && !byReview
+		if !t.vain {
+			t.giveUp()
+		}
+		return false
+	}
 	t.restarts++
 	t.Hops++
-	t.Charges = append(t.Charges, Charge{t.step, t.plan.redoCost[t.step], Hop{Kind: chain.Restart, Slot: NoRung}})
-	kept, _ := slices.BinarySearch(t.Spoiled, resume)
+	t.Charges = append(t.Charges, Charge{step, redone, Hop{Kind: chain.Restart, Slot: NoRung}})
+	kept, _ := slices.BinarySearch(t.Spoiled, t.plan.Links[step].Resume)
 	t.Spoiled = t.Spoiled[:kept]
-	t.note(Restarted, t.step, t.restarts)
-	t.goTo(resume)
+	t.failures = t.savedFailures
+	t.noteSetback(Restarted, step, t.restarts, byReview)
+	return true
 }
 
-// stop is for a task that has met the budget or the deadline.
-func (t *Task) stop(why EventType) {
+// stop is for a task that has met the budget or the deadline at that step.
+func (t *Task) stop(why EventType, step int) {
 	if why == PastDeadline {
 		t.Clock = t.plan.Deadline
 	}
-	t.note(why, t.step, 0)
+	if t.plan.AtOnce {
+		t.Log.cutShort(t.Clock)
+	}
+	t.note(why, step, 0)
 	if !t.vain {
-		t.GaveUpAt = t.step
+		t.GaveUpAt = step
 	}
 	t.giveUp()
 }
 
 func (t *Task) giveUp() {
-	t.stage = ended
+	t.ended = true
 	t.Outcome = GaveUp
 	for _, step := range slices.Backward(t.plan.writes) {
 		if t.landings[step] > 0 {

@@ -1,159 +1,105 @@
 package task
 
-import "github.com/agentodds/agentodds/engine/internal/chain"
+import (
+	"slices"
 
-// A visit is one climb of a step's ladder.
-type visit struct {
-	*chain.Rules
-	stuckness
-	price   float64 // of an attempt, in the visit's mode
-	fails   float64 // f, in the visit's mode
-	economy bool
-	ladder  []chain.Kind // the kinds of rung not yet used up
-
-	next attempt // planned, or under way
-	// Of the attempt that began last:
-	luck    Luck
-	seconds float64
-}
-
-// beginVisit makes the first attempt at the step, that much later than was due.
-func (t *Task) beginVisit(delay float64) {
-	v, odds := &t.visit, &t.odds[t.step]
-	if t.step >= t.drawn && !t.vain {
-		t.drawn = t.step + 1
-		if t.dice.Roll(odds.Stuck) {
-			t.GetStuck(t.step)
-		}
-	}
-	v.Rules = t.plan.Links[t.step].Rules
-	v.stuckness = t.stuck[t.step]
-	v.price = v.AttemptCost
-	v.fails = odds.Fails
-	v.economy = false
-	switch {
-	case t.vain:
-		v.stuckness = stuckness{}
-	case t.Cost+t.plan.path[t.step].stillToPay > t.plan.economyAbove:
-		t.economise()
-	}
-	v.prepare(chain.First, 1, 0, 1)
-	if t.affords() {
-		t.beginAttempt(delay)
-	} else {
-		t.stop(OverBudget)
-	}
-}
-
-func (t *Task) economise() {
-	v, p := &t.visit, t.plan
-	v.price *= p.EconomyCost
-	v.fails = min(1, v.fails*p.EconomyFactor)
-	v.economy = p.EconomyCost != 1 || p.EconomyFactor != 1
-	t.Charges = append(t.Charges, Charge{t.step, v.price - v.AttemptCost, Hop{Kind: chain.First, Slot: NoRung}})
-}
-
-// endAttempt moves on if the attempt was accepted, and else up the ladder.
-func (t *Task) endAttempt() {
-	v := &t.visit
-	if v.luck.Flagged {
-		t.climb()
-		return
-	}
-	if v.luck.Failed {
-		t.Spoiled = append(t.Spoiled, t.step)
-	}
-	t.Cost += t.plan.path[t.step].saveCost
-	t.goTo(t.step + 1)
-}
-
-// climb starts the wait for the next rung, if one is left and can be paid for.
-func (t *Task) climb() {
-	v := &t.visit
-	number := v.next.number + 1
-	if v.next.kind == chain.First {
-		switch {
-		case t.vain:
-			v.ladder = vainLadder
-		case v.Policy == chain.Triage:
-			v.ladder = triageLadders[t.triage()]
-		default:
-			v.ladder = policyLadders[v.Policy]
-		}
-		number = 1
-	}
-	for len(v.ladder) > 0 {
-		if number <= v.rungs(v.ladder[0]) {
-			if v.ladder[0] != chain.Retry || t.retries < t.plan.mostRetries {
-				break
-			}
-			t.note(PoolEmpty, t.step, number)
-		}
-		v.ladder = v.ladder[1:]
-		number = 1
-	}
-	if len(v.ladder) == 0 {
-		t.exhaust()
-		return
-	}
-	kind, wait, multiplier := v.ladder[0], 0.0, 1.0
-	switch kind {
-	case chain.Retry:
-		wait = v.Backoff * float64(int(1)<<(number-1))
-		if v.Jitter && wait > 0 {
-			wait *= t.dice.Spread()
-		}
-	case chain.Fallback:
-		multiplier = v.FallbackCost
-	default:
-		multiplier = v.ReplanCost * float64(t.plan.Links[t.step].Replanned)
-	}
-	v.prepare(kind, number, wait, multiplier)
-	if !t.affords() {
-		t.stop(OverBudget)
-		return
-	}
-	t.stage = waiting
-	t.due = t.Clock + wait
-}
-
-var (
-	policyLadders = [...][]chain.Kind{
-		chain.RetryFirst:  {chain.Retry, chain.Fallback, chain.Replan},
-		chain.ReplanFirst: {chain.Replan, chain.Retry, chain.Fallback},
-	}
-	triageLadders = [...][]chain.Kind{
-		chain.Transient:        {chain.Retry, chain.Fallback},
-		chain.StuckTool:        {chain.Fallback},
-		chain.BrokenDependency: {chain.Replan},
-	}
-	vainLadder = []chain.Kind{chain.Retry}
+	"github.com/agentodds/agentodds/engine/internal/chain"
 )
 
-// triage returns what the failure is read as.
-func (t *Task) triage() chain.Cause {
-	v := &t.visit
-	readAs := v.cause
-	if Maybe(t.dice, v.Misclassify) {
-		readAs = misread(v.cause)
+// beginVisit sets up the first branch of a visit, of which any others are
+// copies, and returns how many there are.
+func (t *Task) beginVisit(b *branch, step int) (branches int) {
+	for t.drawn <= step && !t.vain {
+		t.drawn++
+		if t.dice.Roll(t.odds[t.drawn-1].Stuck) {
+			t.GetStuck(t.drawn - 1)
+		}
 	}
-	t.Log.add(Event{Type: Triaged, Step: t.step, Cause: v.cause, ReadAs: readAs})
-	return readAs
+	b.Rules = t.plan.Links[step].Rules
+	b.stuckness = t.stuck[step]
+	b.step = step
+	b.price = b.AttemptCost
+	b.fails = t.odds[step].Fails
+	if t.plan.Snowball > 0 {
+		b.fails = min(1, b.fails+t.plan.Snowball*float64(t.failures))
+	}
+	b.economy = false
+	b.failures = 0
+	branches = b.Branches
+	switch {
+	case t.vain:
+		b.stuckness = stuckness{}
+		branches = 1
+	case t.Cost+t.plan.path[step].stillToPay > t.plan.economyAbove:
+		t.economise(b)
+	}
+	b.prepare(chain.First, 1, 0, 1)
+	return branches
 }
 
-func misread(cause chain.Cause) chain.Cause {
-	if cause == chain.Transient {
-		return chain.StuckTool
-	}
-	return chain.Transient
+func (t *Task) economise(b *branch) {
+	p := t.plan
+	b.price *= p.EconomyCost
+	b.fails = min(1, b.fails*p.EconomyFactor)
+	b.economy = p.EconomyCost != 1 || p.EconomyFactor != 1
+	saved := float64(b.Branches) * (b.price - b.AttemptCost)
+	t.Charges = append(t.Charges, Charge{b.step, saved, Hop{Kind: chain.First, Slot: NoRung}})
 }
 
-func (v *visit) rungs(kind chain.Kind) int {
-	switch kind {
-	case chain.Retry:
-		return v.Retries
-	case chain.Fallback:
-		return v.Fallbacks
+// results are what the branches of a visit have come to.
+type results struct{ right, wrong, failures int }
+
+func (r *results) add(b *branch) {
+	r.failures += b.failures
+	switch {
+	case b.stage == exhausted:
+	case b.luck.Failed:
+		r.wrong++
+	default:
+		r.right++
 	}
-	return v.Replans
+}
+
+// endVisit follows the last branch of a visit. It reports false if the step is exhausted.
+func (t *Task) endVisit(last *branch, r results) bool {
+	t.failures += r.failures
+	enough := r.right+r.wrong >= last.Quorum
+	isWrong := enough && r.wrong > 0 && (!last.Vote || r.wrong >= r.right)
+	if isWrong {
+		t.mark(last.step)
+	}
+	if t.Log != nil && last.Branches > 1 && !t.vain {
+		t.noteOf(last, Event{Type: Joined, Right: r.right, Wrong: r.wrong, Luck: Luck{Failed: isWrong, Flagged: !enough}})
+	}
+	return enough
+}
+
+// mark keeps the steps in order, though parallel ones may not end so.
+func (t *Task) mark(step int) {
+	t.Spoiled = append(t.Spoiled, step)
+	if t.plan.Overlaps {
+		slices.Sort(t.Spoiled)
+	}
+}
+
+// beginReview pays for the review of the phase that ends with b's step, and draws how it will go.
+func (t *Task) beginReview(b *branch) {
+	l := &t.plan.Links[b.step]
+	if !t.affords(l.Review.Cost) {
+		t.stop(ReviewOverBudget, b.step)
+		return
+	}
+	t.Cost += l.Review.Cost
+	holdsMark := len(t.Spoiled) > 0 && t.Spoiled[len(t.Spoiled)-1] >= l.Resume
+	chance := l.Review.FalseAlarm
+	if holdsMark {
+		chance = l.Review.Recall
+	}
+	b.luck = Luck{Failed: holdsMark, Flagged: Maybe(t.dice, chance)}
+	b.stage = reviewing
+	b.due = t.Clock + l.Review.Seconds
+	if t.Log != nil {
+		b.event = len(*t.Log)
+		t.Log.add(Event{Type: Reviewed, Step: b.step, Number: 1, Start: t.Clock, Luck: b.luck, Seconds: t.secondsLeftOf(b), Cost: l.Review.Cost})
+	}
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/agentodds/agentodds/engine/internal/chain"
 )
 
-// The fast path. Most first attempts are clean: right, and accepted. A driver
+// The fast path, for a plan that has nothing AtOnce. Most first attempts are clean: right, and accepted. A driver
 // may draw by its own means where the next one that is not comes, and skip to
 // it, and then make that visit with no pause. It decides nothing else, and must
 // keep to the chances in the plan's Odds.
@@ -24,10 +24,10 @@ const (
 // Step is the position of the step that the task is at.
 func (t *Task) Step() int { return t.step }
 
-// MaySkip reports whether the task is between steps, and clean ones from here
-// to the end would meet no limit and no economy mode.
+// MaySkip reports whether clean steps from here to the end would all go as
+// the plan has them, and meet no limit and no economy mode.
 func (t *Task) MaySkip() bool {
-	return t.stage == atStep && !t.vain && (!t.plan.watchful || t.clearToEnd())
+	return t.plan.foreseeable && !t.vain && (!t.plan.watchful || t.clearToEnd())
 }
 
 func (t *Task) clearToEnd() bool {
@@ -46,7 +46,6 @@ func (t *Task) Skip(to int, opening Opening) {
 	t.Attempts += to - t.step
 	t.Cost += there.cost - here.cost
 	t.Clock += there.seconds - here.seconds
-	t.due = t.Clock
 	t.opening = opening
 	t.goTo(to)
 }
@@ -62,23 +61,67 @@ func (t *Task) passSteps(to int) {
 	}
 }
 
-// Visit is Advance with no pause and no delay, from one step to the next.
+// goTo makes a step the next, or finishes a task that is past its last.
+func (t *Task) goTo(step int) {
+	t.step = step
+	if step == len(t.odds) {
+		t.finish()
+	}
+}
+
+// Visit takes the task from one step to the next, with no pause.
 func (t *Task) Visit() {
-	t.beginVisit(0)
-	for t.stage == attempting {
-		t.reachDue()
-		if t.stage == ended {
+	b, step := &t.branch, t.step
+	t.beginVisit(b, step)
+	t.climbToEnd(b)
+	if t.ended {
+		return
+	}
+	var r results
+	r.add(b)
+	switch {
+	case t.vain:
+		t.goTo(step + 1)
+	case !t.endVisit(b, r):
+		t.goBack(t.plan.redoCost[step], false)
+	case t.plan.Links[step].Reviewed:
+		t.review(b)
+	default:
+		t.passOn(step)
+		t.goTo(step + 1)
+	}
+}
+
+func (t *Task) climbToEnd(b *branch) {
+	for {
+		t.beginAttempt(b, 0)
+		if t.ended || !t.reach(b) {
 			return
 		}
-		t.endAttempt()
-		if t.stage != waiting {
+		t.endAttempt(b)
+		if b.stage != waiting || !t.reach(b) {
 			return
 		}
-		t.reachDue()
-		if t.stage == ended {
-			return
-		}
-		t.beginAttempt(0)
+	}
+}
+
+func (t *Task) review(b *branch) {
+	t.beginReview(b)
+	switch {
+	case t.ended || !t.reach(b):
+	case b.luck.Flagged:
+		t.goBack(t.plan.redoCost[t.step]+b.Review.Cost, true)
+	default:
+		t.passOn(t.step)
+		t.goTo(t.step + 1)
+	}
+}
+
+func (t *Task) goBack(redone float64, byReview bool) {
+	if t.setBack(t.step, redone, byReview) {
+		t.goTo(t.plan.Links[t.step].Resume)
+	} else if t.vain {
+		t.goTo(t.step + 1)
 	}
 }
 
