@@ -26,11 +26,17 @@ type Move struct {
 	Text     string
 	Settings Settings
 	Figures  *Figures
-	First    float64 // for a lever of Uncertain settings, the share of draws in which it gains most
+	First    float64  // for a lever of Uncertain settings, the share of draws in which it gains most
+	Notes    []string // what it assumes, risks or leans on, as sentences
 }
 
 // Assumed lists the values that the move leans on, and that recorded runs did not tell.
 func (m Move) Assumed() []Key { return assumedBy(m.Settings, m.Key) }
+
+// Objectives judges each objective in the settings that the move leads to, with the target for that of success.
+func (m Move) Objectives(target float64) []Objective {
+	return m.Settings.with(SLOSuccess, target).objectives(func(Figure) *Figures { return m.Figures })
+}
 
 // DefaultTarget is the success that advice aims for unless told otherwise:
 // the objective if there is one, and otherwise 95%.
@@ -42,10 +48,10 @@ func (s Settings) DefaultTarget() float64 {
 }
 
 // newAdvice returns nil if ctx ends first.
-func newAdvice(ctx context.Context, s Settings, base *Figures, target float64, news *publisher) *Advice {
-	advice := &Advice{Levers: levers(ctx, s, base, news), ToTarget: reaches(ctx, s, base, target, news)}
+func newAdvice(ctx context.Context, request Request, base *Figures, news *publisher) *Advice {
+	advice := &Advice{Levers: levers(ctx, request, base, news), ToTarget: reaches(ctx, request, base, news)}
 	if base.uncertain {
-		advice.rangeLevers(ctx, s, base, news)
+		advice.rangeLevers(ctx, request.Settings, base, news)
 	}
 	if ctx.Err() != nil {
 		return nil
@@ -54,11 +60,14 @@ func newAdvice(ctx context.Context, s Settings, base *Figures, target float64, n
 }
 
 // levers ranks the moves by success. Those whose gain is within the noise keep their stated order.
-func levers(ctx context.Context, s Settings, base *Figures, news *publisher) []Move {
-	all := slices.DeleteFunc(append(moves(s), fixFirst(ctx, s, base, news)), func(m Move) bool { return m.Settings.Equal(s) })
+func levers(ctx context.Context, request Request, base *Figures, news *publisher) []Move {
+	s := request.Settings
+	all := slices.Concat(moves(s), []Move{fixFirst(ctx, s, base, news)}, designs(s, base))
+	all = slices.DeleteFunc(all, func(m Move) bool { return m.Settings.Equal(s) || request.keeps(m.Key) })
 	each := newProbe(ctx, leverWork/float64(max(len(all), 4)))
 	all = inParallel(ctx, news.meter(tryingLevers, float64(len(all))), all, func(m Move) Move {
 		m.Figures = each.figures(m.Settings)
+		m.Notes = moveNotes(each, s, m)
 		return m
 	})
 	clearValue := func(m Move, figure Figure) float64 {
@@ -74,6 +83,11 @@ func levers(ctx context.Context, s Settings, base *Figures, news *publisher) []M
 			cmp.Compare(clearValue(a, Cost), clearValue(b, Cost)))
 	})
 	return all
+}
+
+// keeps reports whether advice must leave k as it is. A vote goes with its branches.
+func (r *Request) keeps(k Key) bool {
+	return slices.Contains(r.Keep, k) || k == Branches && slices.Contains(r.Keep, Vote)
 }
 
 // moves lists the levers that are offered. Each also reaches the steps' own
@@ -126,21 +140,7 @@ func fixFirst(ctx context.Context, s Settings, base *Figures, news *publisher) M
 // much work, it takes those that lose the most tasks.
 func stepFixes(s Settings, base *Figures) (fixes []Move) {
 	const leastTried, mostTried = 6, 24
-	type candidate struct {
-		position int
-		lost     float64
-	}
-	var candidates []candidate
-	position := 0
-	for _, step := range s.named {
-		c := candidate{position: position}
-		for i := range step.Repeat {
-			c.lost += base.lostAt(position + i)
-		}
-		candidates = append(candidates, c)
-		position += step.Repeat
-	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.lost, a.lost) })
+	candidates := worstFirst(&s, base)
 	tries := leastTried
 	if !s.Limited() {
 		tries = min(max(affordableTries(s, fixFirstWork), leastTried), mostTried)

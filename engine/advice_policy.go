@@ -1,149 +1,154 @@
 package engine
 
 import (
-	"context"
+	"math"
+	"slices"
 
-	"github.com/agentodds/agentodds/engine/internal/exact"
+	"github.com/agentodds/agentodds/internal/text"
 )
 
-// Search is the outcome of trying recovery policies: the chain's retries,
-// fallbacks, replans, ladder order, restarts and checkpoint spacing.
+// Search is the outcome of trying recovery policies: retries, fallbacks, replans,
+// their order, restarts, checkpoint spacing, a review and the backoff.
 type Search struct {
 	Tried    int
 	Scope    string // which policies were tried, in words
 	Frontier []FrontierPoint
 	// Of policies within 0.1% of the least cost, the simplest is chosen.
-	Cheapest  *Recommendation // meets the target; nil if none does
-	LeastLoss *Recommendation // has the lowest cost with losses; nil if they have no price
-	Closest   *Recommendation // has the most success; nil if there is a Cheapest
+	Cheapest  *Recommendation // meets the target and every other objective; nil if none does
+	LeastLoss *Recommendation // has the lowest cost with losses, within the objectives if any is; nil if they have no price
+	Closest   *Recommendation // has the most success within the other objectives; nil if there is a Cheapest
 	// Exhaustive says that every policy was worked out exactly. Otherwise these are the best that were found.
 	Exhaustive bool
+	// AsBuilt is the cheapest, or else the closest, of the policies with no fallback, replan
+	// or review that the settings lack. It is Cheapest or Closest itself where that is one of them.
+	AsBuilt *Recommendation
+	Notes   []string // what the policies of the frontier risk, or lean on
 }
 
-// FrontierPoint is a policy that no cheaper one beats on success.
+// FrontierPoint is a policy that no cheaper one beats on success, of those that are
+// recommended or choose nothing for a single step.
 type FrontierPoint struct {
 	Text          string
 	Success, Cost float64
-	Margin        float64 // of Success; 0 where that is exact
+	Margin        float64  // of Success; 0 where that is exact
+	SecondsP95    Estimate // simulated, at the sliders' values
 }
 
 // Recommendation is a policy, and the assumed values that it rests on.
 type Recommendation struct {
 	Move
-	RestsOn []Key
-}
-
-// A searchJob is one search of the policies.
-type searchJob struct {
-	ctx      context.Context
-	settings Settings
-	target   float64
-	reaches  []Reach
-	figures  map[policy]*Figures // those that have been sampled
-}
-
-// searchPolicies returns nil if ctx ends first.
-func searchPolicies(ctx context.Context, s Settings, target float64, reaches []Reach, news *publisher) *Search {
-	j := &searchJob{ctx: ctx, settings: s, target: target, reaches: reaches, figures: map[policy]*Figures{}}
-	if s.Limited() {
-		return j.bySampling(news.meter(searching, sampledWork))
-	}
-	if work := workOfAll(s); work <= exhaustiveWork {
-		return j.exhaustively(news.meter(searching, work))
-	}
-	return j.byClimbing(news.meter(searching, searchWork))
-}
-
-// workOfAll is about what it takes to score every policy.
-func workOfAll(s Settings) (work float64) {
-	space := newPolicySpace(&s)
-	for _, ladder := range space.ladders() {
-		work += exact.Work(ladder.with(restartPart, maxRestarts).apply(s).resolve()) * float64(s.count(Steps))
-		if work > exhaustiveWork {
-			break
-		}
-	}
-	return work
-}
-
-func (j *searchJob) exhaustively(m *meter) *Search {
-	c := exactClimber(j.ctx, j.settings, m)
-	c.tryAll()
-	if j.ctx.Err() != nil {
-		return nil
-	}
-	search := j.conclude(len(c.all), frontier(c.all), c.all)
-	search.Exhaustive = true
-	return search
-}
-
-func (j *searchJob) byClimbing(m *meter) *Search {
-	c := exactClimber(j.ctx, j.settings, m)
-	c.search(j.given(), j.goals(), j.target, searchWork)
-	if j.ctx.Err() != nil {
-		return nil
-	}
-	return j.conclude(len(c.all), frontier(c.all), c.all)
-}
-
-// given is the present policy, and then those that one setting's change has led to.
-func (j *searchJob) given() []policy {
-	all := []policy{policyOf(j.settings)}
-	for _, reach := range j.reaches {
-		all = append(all, policyOf(reach.Settings))
-	}
-	return all
-}
-
-func (j *searchJob) pricesLosses() bool {
-	return j.settings.uses(LossWrong) || j.settings.uses(LossGivenUp)
-}
-
-func (j *searchJob) goals() []ranking {
-	if j.pricesLosses() {
-		return []ranking{cheaperFor(j.target), lowerTotalCost, moreSuccess}
-	}
-	return []ranking{cheaperFor(j.target), moreSuccess}
+	RestsOn    []Key
+	SecondsP95 Estimate // simulated, at the sliders' values
 }
 
 // conclude chooses among the candidates, of which there must be one.
-func (j *searchJob) conclude(tried int, front, candidates []scoredPolicy) *Search {
-	search := &Search{Tried: tried, Scope: newPolicySpace(&j.settings).String()}
-	for _, p := range front {
-		search.Frontier = append(search.Frontier, FrontierPoint{p.describe(&j.settings), p.success.Value, p.cost.Value, p.success.Margin()})
+func (j *searchJob) conclude(found findings) *Search {
+	search := &Search{Tried: found.tried, Scope: j.whole.String(), Exhaustive: found.exhaustive}
+	j.holdToTheCheck(found.candidates)
+	recommended := map[policy]*Recommendation{}
+	var chosen []scoredPolicy
+	recommend := func(p scoredPolicy) *Recommendation {
+		if recommended[p.policy] == nil {
+			recommended[p.policy] = j.recommend(p)
+			chosen = append(chosen, p)
+		}
+		return recommended[p.policy]
 	}
-	if meeting := j.meeting(candidates); meeting != nil {
-		search.Cheapest = j.recommend(simplestOfCheapest(meeting, meanCost).policy)
+	best := j.winner(found.candidates)
+	if j.areMet(&best, atWorst) {
+		search.Cheapest = recommend(best)
 	} else {
-		search.Closest = j.recommend(mostSuccessful(candidates).policy)
+		search.Closest = recommend(best)
 	}
+	if j.asBuilt([]scoredPolicy{best}) == nil {
+		best = j.winner(j.asBuilt(found.candidates))
+	}
+	search.AsBuilt = recommend(best)
 	if j.pricesLosses() {
-		search.LeastLoss = j.recommend(simplestOfCheapest(candidates, costWithLosses).policy)
+		search.LeastLoss = new(*recommend(j.leastLoss(found.candidates)))
 	}
+	others := keep(found.others, func(p scoredPolicy) bool { return recommended[p.policy] == nil })
+	search.Frontier, search.Notes = j.timed(frontier(append(others, chosen...)), recommended)
 	return search
 }
 
-// meeting keeps the policies whose whole interval meets the target.
-func (j *searchJob) meeting(all []scoredPolicy) []scoredPolicy {
-	return keep(all, func(p scoredPolicy) bool { return meets(p.success.Low, j.target) })
-}
-
-// mostSuccessful is the cheapest of those that no other beats.
-func mostSuccessful(all []scoredPolicy) scoredPolicy {
-	most := ranking(moreSuccess).best(all)
-	return simplestOfCheapest(keep(all, func(p scoredPolicy) bool { return !most.beats(p) }), meanCost)
-}
-
-func (j *searchJob) recommend(p policy) *Recommendation {
-	s := p.apply(j.settings)
-	r := &Recommendation{Move: Move{Key: Policy, Text: p.describe(&s), Settings: s, Figures: j.figures[p]}}
-	if r.Figures == nil {
-		r.Figures = Exact(s)
+// holdToTheCheck gives the winners the very simulation that an evaluation of
+// them makes beside exact odds, so that its verdicts are those of the search.
+func (j *searchJob) holdToTheCheck(all []scoredPolicy) {
+	if j.settings.Limited() || !j.hasSimulatedAim() {
+		return
 	}
+	checked := map[policy]bool{}
+	for j.ctx.Err() == nil {
+		best := j.winner(all)
+		if checked[best.policy] {
+			best = j.winner(j.asBuilt(all))
+		}
+		if checked[best.policy] {
+			return
+		}
+		checked[best.policy] = true
+		figures := gauge{ctx: j.ctx, effort: beside}.figures(j.apply(best.policy))
+		for i := range all {
+			if all[i].policy == best.policy {
+				all[i] = scoreOf(best.policy, &j.settings, figures)
+			}
+		}
+	}
+}
+
+func (j *searchJob) apply(p policy) Settings { return p.apply(j.settings, j.whole.kept...) }
+
+func (j *searchJob) recommend(p scoredPolicy) *Recommendation {
+	s, each := j.apply(p.policy), newProbe(j.ctx, timingWork/4).onStream(finalStream)
+	r := &Recommendation{Move: Move{Key: Policy, Text: p.describe(&j.settings), Settings: s, Figures: p.figures}}
+	if r.Figures == nil {
+		r.Figures = each.figures(s)
+	}
+	sample := r.Figures.Estimated()
+	if sample == nil {
+		sample = each.simulated(s)
+	}
+	r.SecondsP95 = sample.Of(SecondsP95)
+	r.Notes = withoutBlanks(append([]string{j.toBuild(p.policy)}, policyNotes(each, j.settings, r.Move, sample)...))
 	for _, row := range ranked(func(r *adviceRoles) bool { return r.isAssumed }) {
-		if k := row.key; s.isSet(k) && !s.idleEverywhere(k) {
+		if k := row.key; (s.isSet(k) || s.Unreached(k) > 0) && !s.idleEverywhere(k) {
 			r.RestsOn = append(r.RestsOn, k)
 		}
 	}
 	return r
+}
+
+// toBuild says what the policy needs that the settings lack, or is "".
+func (j *searchJob) toBuild(p policy) string {
+	built := j.whole.withNothingNew()
+	lacking := withoutBlanks([]string{
+		when(built.lacks(p, fallbackPart), "a fallback"), when(built.lacks(p, replanPart), "a replan"), when(built.lacks(p, reviewPart), "a review"),
+	})
+	return when(len(lacking) > 0, "This needs what would have to be built: "+text.List(lacking, "and")+".")
+}
+
+// timed gives each point of the frontier its p95 time, which is the same as where it is recommended.
+func (j *searchJob) timed(front []scoredPolicy, recommended map[policy]*Recommendation) (points []FrontierPoint, notes []string) {
+	each := newProbe(j.ctx, timingWork/math.Max(float64(len(front)), 8)).onStream(finalStream)
+	points = inParallel(j.ctx, nil, front, func(p scoredPolicy) FrontierPoint {
+		point := FrontierPoint{p.describe(&j.settings), p.success.Value, p.cost.Value, p.success.Margin(), undefined}
+		switch r := recommended[p.policy]; {
+		case r != nil:
+			point.Cost = r.Figures.Of(Cost).Value
+			point.SecondsP95 = r.SecondsP95
+		case p.figures != nil && p.figures.Estimated() != nil:
+			point.SecondsP95 = p.figures.Estimated().Of(SecondsP95)
+		case j.settings.Timed():
+			point.SecondsP95 = each.simulated(j.apply(p.policy)).Of(SecondsP95)
+		}
+		return point
+	})
+	if slices.ContainsFunc(front, func(p scoredPolicy) bool { return j.apply(p.policy).restartsIntoOutage() != nil }) {
+		notes = append(notes, restartsOutlastOutages)
+	}
+	if risk := blindRisk(j.settings.resolve().BlindWrites(), &j.settings); risk != "" {
+		notes = append(notes, risk)
+	}
+	return points, notes
 }

@@ -49,8 +49,8 @@ func (a *Advice) rangeFinalists(ctx context.Context, news *publisher) {
 	for i := range a.ToTarget {
 		moves = append(moves, &a.ToTarget[i].Move)
 	}
-	for _, chosen := range []*Recommendation{a.Search.Cheapest, a.Search.LeastLoss, a.Search.Closest} {
-		if chosen != nil {
+	for _, chosen := range []*Recommendation{a.Search.Cheapest, a.Search.LeastLoss, a.Search.Closest, a.Search.AsBuilt} {
+		if chosen != nil && !slices.Contains(moves, &chosen.Move) {
 			moves = append(moves, &chosen.Move)
 		}
 	}

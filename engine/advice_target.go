@@ -20,11 +20,12 @@ type Reach struct {
 // shareGrain is how finely a share is searched: 0.01 points.
 const shareGrain = 1e-4
 
-func reaches(ctx context.Context, s Settings, base *Figures, target float64, news *publisher) []Reach {
+func reaches(ctx context.Context, request Request, base *Figures, news *publisher) []Reach {
+	s := request.Settings
 	var scans []scan
 	for _, row := range ranked(func(r *adviceRoles) bool { return r.toTry != nil }) {
-		if values := valuesToTry(&s, row.key); len(values) > 1 {
-			scans = append(scans, scan{from: s, base: base, key: row.key, values: values, target: target})
+		if values := valuesToTry(&s, row.key); len(values) > 1 && !request.keeps(row.key) {
+			scans = append(scans, scan{from: s, base: base, key: row.key, values: values, target: request.Target})
 		}
 	}
 	work := reachWork / float64(max(len(scans), 1))
@@ -175,7 +176,9 @@ func (sc scan) reachAt(full probe, i int) Reach {
 		figures = sc.base
 	}
 	moved := sc.at(i)
-	return Reach{Move{Key: sc.key, Text: keyTable[sc.key].Title + " " + moved.Format(sc.key), Settings: moved, Figures: figures}, reached}
+	move := Move{Key: sc.key, Text: keyTable[sc.key].Title + " " + moved.Format(sc.key), Settings: moved, Figures: figures}
+	move.Notes = moveNotes(full, sc.from, move)
+	return Reach{move, reached}
 }
 
 // stride is as short as the work allows for.
@@ -206,7 +209,12 @@ func (sc scan) try(full probe, i int) (success float64, met bool) {
 	return rough.Value, meets(full.success(sc.at(i)).Low, sc.target)
 }
 
-// Reachable reports whether any one setting, or any policy, meets the target.
+// keepsObjectives reports whether the move misses none of the objectives other than success.
+func (m Move) keepsObjectives() bool {
+	return aimsOf(&m.Settings, 0).missed(&scoredPolicy{figures: m.Figures}, atWorst) == 0
+}
+
+// Reachable reports whether any one setting, or any policy, meets the target and every other objective.
 func (a *Advice) Reachable() bool {
-	return slices.ContainsFunc(a.ToTarget, func(r Reach) bool { return r.Reached }) || a.Search != nil && a.Search.Cheapest != nil
+	return slices.ContainsFunc(a.ToTarget, func(r Reach) bool { return r.Reached && r.keepsObjectives() }) || a.Search != nil && a.Search.Cheapest != nil
 }

@@ -10,8 +10,14 @@ func advised(t *testing.T, s Settings, target float64) *Advice {
 	return evaluated(t, Request{Settings: s, Advise: true, Target: target}).Advice
 }
 
+// searched is the search alone, with those keys kept.
+func searched(t testing.TB, s Settings, target float64, keep ...Key) *Search {
+	base := newProbe(t.Context(), 1e5).figures(s)
+	return searchPolicies(t.Context(), Request{Settings: s, Target: target, Keep: keep}, base, nil, nil)
+}
+
 func TestAdviceAtTheDefaults(t *testing.T) {
-	advice := newAdvice(t.Context(), Defaults(), Exact(Defaults()), 0.95, nil)
+	advice := newAdvice(t.Context(), Request{Settings: Defaults(), Target: 0.95}, Exact(Defaults()), nil)
 	if first, second := advice.Levers[0], advice.Levers[1]; first.Settings.Get(StepSuccess) != 0.975 || second.Settings.Get(Recall) != 0.9 {
 		t.Errorf("the best levers are %q and %q", first.Text, second.Text)
 	}
@@ -24,7 +30,7 @@ func TestAdviceAtTheDefaults(t *testing.T) {
 func TestFollowingAdviceGivesThePromisedFigure(t *testing.T) {
 	forRandomExactSettings(t, 24, func(t *testing.T, s Settings) {
 		target := math.Ceil(50+50*Exact(s).Of(Success).Value-0.5) / 100
-		advice := newAdvice(t.Context(), s, Exact(s), target, nil)
+		advice := newAdvice(t.Context(), Request{Settings: s, Target: target}, Exact(s), nil)
 		for _, lever := range advice.Levers {
 			got, promised := simulated(t, lever.Settings, 5000).Of(Success), lever.Figures.Of(Success).Value
 			if len(Differences(s, lever.Settings)) == 0 || math.Abs(got.Value-promised) > 2.5*got.Margin() {
@@ -98,7 +104,7 @@ func TestPolicySearchAgreesWithBruteForce(t *testing.T) {
 
 func TestAdviceUnderLimitsIsSimulated(t *testing.T) {
 	s := given(t, "steps=2 step_success=70% recall=1 restarts=0 retry_pool=0")
-	search := searchPolicies(t.Context(), s, 0.9, nil, nil)
+	search := searched(t, s, 0.9)
 	if f := search.Cheapest.Figures; f.Exact() || f.Of(Success).Low < 0.9 {
 		t.Errorf("%s: %d tasks, success %v", search.Cheapest.Text, f.Tasks, f.Of(Success))
 	}
@@ -108,7 +114,7 @@ func TestNoPolicyIsCalledNoRecovery(t *testing.T) {
 	plain := given(t, "steps=2 false_alarm=10%")
 	own := withSteps(t, plain, Step{Name: "a", Own: map[Key]float64{Retries: 2}}, Step{Name: "b"})
 	for want, s := range map[string]Settings{"give up at the first flag": plain, "only the steps' own recovery": own} {
-		if search := searchPolicies(t.Context(), s, 0.9, nil, nil); search.Frontier[0].Text != want || !search.Exhaustive {
+		if search := searched(t, s, 0.9); search.Frontier[0].Text != want || !search.Exhaustive {
 			t.Errorf("the frontier starts with %+v, want %q", search.Frontier[0], want)
 		}
 	}

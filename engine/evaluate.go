@@ -18,6 +18,7 @@ type Request struct {
 	Plot     *Plot // a figure to sweep
 	Advise   bool
 	Target   float64 // of the advice
+	Keep     []Key   // settings that the advice leaves as they are
 }
 
 // Pin is a named baseline.
@@ -163,7 +164,7 @@ func (e *evaluation) begin(request Request, previous *Result) {
 		if !request.Plot.equal(previous.Plot) {
 			e.Grid = nil
 		}
-		if !request.Advise || request.Target != previous.Target {
+		if !request.Advise || request.Target != previous.Target || !slices.Equal(request.Keep, previous.Keep) {
 			e.Advice = nil
 		}
 	} else {
@@ -248,13 +249,13 @@ func (e *evaluation) addGrid(ctx context.Context) {
 
 func (e *evaluation) addAdvice(ctx context.Context, news *publisher) {
 	if e.Advise && e.Advice == nil && e.advisable {
-		e.Advice = newAdvice(ctx, e.Settings, e.Figures, e.Target, news)
+		e.Advice = newAdvice(ctx, e.Request, e.Figures, news)
 	}
 }
 
 func (e *evaluation) addSearch() {
 	advice := *e.Advice
-	advice.Search = searchPolicies(e.ctx, e.Settings, e.Target, advice.ToTarget, e.news)
+	advice.Search = searchPolicies(e.ctx, e.Request, e.Figures, advice.ToTarget, e.news)
 	if advice.Search != nil && e.Figures.uncertain {
 		advice.rangeFinalists(e.ctx, e.news)
 	}

@@ -24,15 +24,17 @@ type Objective struct {
 }
 
 // Objectives judges each objective that is set.
-func (r *Result) Objectives() []Objective {
+func (r *Result) Objectives() []Objective { return r.Settings.objectives(r.Source) }
+
+func (s Settings) objectives(sourceOf func(Figure) *Figures) []Objective {
 	var objectives []Objective
 	for _, k := range keyOrder {
-		row, target := &keyTable[k], r.Settings.Get(k)
+		row, target := &keyTable[k], s.Get(k)
 		if row.Goal == "" || target == Unset {
 			continue
 		}
 		figure := row.objective.figure
-		source := r.Source(figure)
+		source := sourceOf(figure)
 		objectives = append(objectives, Objective{k, figure, target, source.Range(figure), source.Judge(k, target)})
 	}
 	return objectives
@@ -41,10 +43,10 @@ func (r *Result) Objectives() []Objective {
 // Judge holds the figures to a target of the objective k. It is met only if
 // the whole range meets it, and the settings have no Caveat.
 func (f *Figures) Judge(k Key, target float64) Verdict {
-	if f.hasCaveat {
+	rule := keyTable[k].objective
+	if f.hasCaveat || rule.figure.IsTime() && !f.timed {
 		return Undecided
 	}
-	rule := keyTable[k].objective
 	return rule.judge(f.Range(rule.figure), target)
 }
 

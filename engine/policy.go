@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -8,7 +9,12 @@ import (
 )
 
 // A policy is the settings that the search may change.
-type policy [len(policyKeys)]int
+type policy struct {
+	parts policyParts
+	own   ownRungs
+}
+
+type policyParts [partCount]int
 
 type policyPart int
 
@@ -19,54 +25,150 @@ const (
 	orderPart
 	spacingPart
 	restartPart
+	reviewPart  // 1 if one is added
+	backoffPart // in milliseconds, plus 1; 0 is as it is set
+	partCount
 )
 
-var policyKeys = [...]Key{retryPart: Retries, fallbackPart: Fallbacks, replanPart: Replans, orderPart: Policy, spacingPart: Checkpoint, restartPart: Restarts}
+var policyKeys = [partCount]Key{
+	retryPart: Retries, fallbackPart: Fallbacks, replanPart: Replans, orderPart: Policy,
+	spacingPart: Checkpoint, restartPart: Restarts, reviewPart: ReviewRecall, backoffPart: Backoff,
+}
 
-// countedParts are those that say how many of something there are.
-var countedParts = []policyPart{retryPart, fallbackPart, replanPart, restartPart}
+var (
+	rungParts = []policyPart{retryPart, fallbackPart, replanPart}
+	// countedParts say how many of something there are.
+	countedParts = []policyPart{retryPart, fallbackPart, replanPart, restartPart}
+	// plainParts hold their keys' values.
+	plainParts = []policyPart{retryPart, fallbackPart, replanPart, orderPart, spacingPart, restartPart}
+)
 
 func policyOf(s Settings) (p policy) {
-	for part, k := range policyKeys {
-		p[part] = s.count(k)
+	for _, part := range plainParts {
+		p.parts[part] = s.count(policyKeys[part])
 	}
 	return p
 }
 
-func (p policy) apply(s Settings) Settings {
-	for part, k := range policyKeys {
-		s.values[k] = float64(p[part])
-		if s.doubts[k].Open() {
+func (p policy) with(part policyPart, value int) policy {
+	p.parts[part] = value
+	return p
+}
+
+func (p policy) compare(other policy) int {
+	if order := slices.Compare(p.parts[:], other.parts[:]); order != 0 {
+		return order
+	}
+	return strings.Compare(string(p.own), string(other.own))
+}
+
+func backoffPartOf(seconds float64) int { return int(seconds*1000) + 1 }
+
+func (p policy) backoff() float64 { return float64(p.parts[backoffPart]-1) / 1000 }
+
+// apply leaves any doubt about the kept keys as it is.
+func (p policy) apply(s Settings, kept ...Key) Settings {
+	set := func(k Key, value float64) {
+		s.values[k] = value
+		if s.doubts[k].Open() && !slices.Contains(kept, k) {
 			s = s.Certain(k)
 		}
+	}
+	for _, part := range plainParts {
+		set(policyKeys[part], float64(p.parts[part]))
+	}
+	if p.parts[reviewPart] > 0 {
+		set(ReviewRecall, addedReviewRecall)
+	}
+	if p.parts[backoffPart] > 0 {
+		set(Backoff, p.backoff())
+	}
+	if p.own != "" {
+		s.named = slices.Clone(s.named)
+	}
+	for choice := range p.own.all {
+		step, k := &s.named[choice.step], policyKeys[choice.part]
+		own := map[Key]float64{}
+		maps.Copy(own, step.Own)
+		own[k] = float64(choice.rungs)
+		step.Own = own
+		step.Doubts = doubts(step.Doubts).with(k, certainly(own[k]))
 	}
 	return s
 }
 
-func (p policy) with(part policyPart, value int) policy {
-	p[part] = value
-	return p
+// inherited is how many rungs of a kind a named step has, unless the policy chooses for that step.
+func (p policy) inherited(s *Settings, step int, part policyPart) int {
+	if value, own := s.named[step].Own[policyKeys[part]]; own {
+		return int(value)
+	}
+	return p.parts[part]
 }
 
-// machinery weighs what there is to build: a new tool is more than a count.
-func (p policy) machinery() int {
-	return p[retryPart] + p[restartPart] + 2*(p[fallbackPart]+p[replanPart]+min(p[orderPart], 1)+min(p[spacingPart], 1))
+// rungsAt is how many rungs of a kind a named step has.
+func (p policy) rungsAt(s *Settings, step int, part policyPart) int {
+	if rungs, chosen := p.own.at(step, part); chosen {
+		return rungs
+	}
+	return p.inherited(s, step, part)
+}
+
+// has reports whether some step has a rung of that kind.
+func (p policy) has(s *Settings, part policyPart) bool {
+	for step := range s.named {
+		if p.rungsAt(s, step, part) > 0 {
+			return true
+		}
+	}
+	return s.named == nil && p.parts[part] > 0
+}
+
+// machinery weighs what there is to build: a new tool is more than a count, and each named step needs its own.
+func (p policy) machinery(s *Settings) int {
+	counts := p.parts[retryPart] + p.parts[restartPart] + min(p.parts[backoffPart], 1)
+	for range p.own.all {
+		counts++
+	}
+	tools := min(p.parts[orderPart], 1) + min(p.parts[spacingPart], 1) + p.parts[reviewPart]
+	if s.named == nil {
+		tools += p.parts[fallbackPart] + p.parts[replanPart]
+	}
+	for step := range s.named {
+		tools += p.rungsAt(s, step, fallbackPart) + p.rungsAt(s, step, replanPart)
+	}
+	return counts + 2*tools
+}
+
+func rungsInWords(part policyPart, n int) string {
+	names := [...][2]string{retryPart: {"retry", "retries"}, fallbackPart: {"fallback", "fallbacks"}, replanPart: {"replan", "replans"}}[part]
+	if n == 0 {
+		return "no " + names[0]
+	}
+	return numfmt.Plural(n, names[0], names[1])
 }
 
 // describe lists the policy's parts. With none it is not the figure "no
 // recovery", which knows nothing of false alarms, limits or the steps' own rungs.
 func (p policy) describe(s *Settings) string {
-	parts := slices.DeleteFunc([]string{
-		when(p[retryPart] > 0, numfmt.Plural(p[retryPart], "retry", "retries")),
-		when(p[fallbackPart] > 0, numfmt.Plural(p[fallbackPart], "fallback", "fallbacks")),
-		when(p[replanPart] > 0, numfmt.Plural(p[replanPart], "replan", "replans")),
-		when(float64(p[orderPart]) != retryFirst, orderInWords(float64(p[orderPart]))),
-		when(p[restartPart] > 0, numfmt.Plural(p[restartPart], "restart", "restarts")),
-		when(p[spacingPart] > 0, "a checkpoint every "+strings.TrimPrefix(numfmt.Plural(p[spacingPart], "step", "steps"), "1 ")),
-	}, func(part string) bool { return part == "" })
+	n := &p.parts
+	var parts []string
+	for _, part := range rungParts {
+		parts = append(parts, when(n[part] > 0, rungsInWords(part, n[part])))
+	}
+	parts = append(parts,
+		when(n[backoffPart] > 0, "a backoff of "+Backoff.Format(p.backoff())),
+		when(float64(n[orderPart]) != retryFirst, orderInWords(float64(n[orderPart]))),
+		when(n[restartPart] > 0, numfmt.Plural(n[restartPart], "restart", "restarts")),
+		when(n[spacingPart] > 0, "a checkpoint every "+strings.TrimPrefix(numfmt.Plural(n[spacingPart], "step", "steps"), "1 ")),
+		when(n[reviewPart] > 0, "a review "+p.apply(*s).whereReviewed()),
+	)
+	parts = withoutBlanks(parts)
+	byStep := p.own.describe(s.named)
 	switch bare := p.apply(*s); {
 	case len(parts) > 0:
-		return strings.Join(parts, ", ")
+		return strings.Join(parts, ", ") + when(byStep != "", "; "+byStep)
+	case byStep != "":
+		return byStep
 	case bare.uses(Retries) || bare.uses(Fallbacks) || bare.uses(Replans):
 		return "only the steps' own recovery"
 	}

@@ -9,12 +9,14 @@ import (
 
 // A climber tries policies until its work is used up. It prunes by looking
 // only round the best for each goal, and round those that no other dominates.
+// It remembers all that it has tried, so its space may grow between searches.
 type climber struct {
 	ctx   context.Context
 	space policySpace
 	score func(policy) scores
-	// together is whether one score covers every number of restarts.
+	// together is whether one score covers several numbers of restarts.
 	together bool
+	checker  *checker // nil if a score has the figures of all the aims
 	meter    *meter
 
 	tried map[policy][]scoredPolicy
@@ -23,19 +25,37 @@ type climber struct {
 	spent, stopAt float64
 }
 
-func exactClimber(ctx context.Context, s Settings, m *meter) *climber {
-	return &climber{
-		ctx: ctx, space: newPolicySpace(&s), meter: m, tried: map[policy][]scoredPolicy{},
-		score: func(p policy) scores { return exactScores(s, p) }, together: true,
+func exactClimber(ctx context.Context, space policySpace, m *meter) *climber {
+	c := &climber{ctx: ctx, space: space, meter: m, tried: map[policy][]scoredPolicy{}, together: true}
+	c.score = func(p policy) scores {
+		least, _ := space.restartsWith(p)
+		return exactScores(*space.settings, p, least)
 	}
+	return c
 }
 
-func samplingClimber(s Settings, each probe, m *meter) *climber {
+func samplingClimber(space policySpace, each probe, m *meter) *climber {
 	score := func(p policy) scores {
-		f, work := each.sample(p.apply(s))
-		return scores{[]scoredPolicy{scoreOf(p, f)}, work}
+		f, work := each.sample(p.apply(*space.settings))
+		return scores{[]scoredPolicy{scoreOf(p, space.settings, f)}, work}
 	}
-	return &climber{ctx: each.ctx, space: newPolicySpace(&s), meter: m, tried: map[policy][]scoredPolicy{}, score: score}
+	return &climber{ctx: each.ctx, space: space, meter: m, tried: map[policy][]scoredPolicy{}, score: score}
+}
+
+// restartsWith gives the numbers of restarts that one walk scores with p's own.
+// With reviews, each more is much slower, so they come in tiers.
+func (space policySpace) restartsWith(p policy) (least, most int) {
+	least, most = space.least[restartPart], space.most[restartPart]
+	if p.parts[reviewPart] == 0 && !space.settings.hasReviews() {
+		return least, most
+	}
+	for _, top := range []int{3, 6} {
+		if p.parts[restartPart] <= top {
+			return least, min(most, top)
+		}
+		least = max(least, top+1)
+	}
+	return least, most
 }
 
 func (c *climber) hasWorkLeft() bool { return c.spent < c.stopAt && c.ctx.Err() == nil }
@@ -47,14 +67,14 @@ func (c *climber) try(policies []policy) (got []scoredPolicy) {
 	for _, p := range policies {
 		p = c.space.nearest(p)
 		if c.together {
-			p[restartPart] = 0
+			_, p.parts[restartPart] = c.space.restartsWith(p)
 		}
 		if seen[p] {
 			continue
 		}
 		seen[p] = true
 		wanted = append(wanted, p)
-		if c.tried[p] == nil {
+		if _, known := c.tried[p]; !known {
 			fresh = append(fresh, p)
 		}
 	}
@@ -85,7 +105,13 @@ func (c *climber) scoreAll(policies []policy) {
 		c.meter.add(got.work)
 		return got
 	}
-	for i, got := range inParallel(c.ctx, nil, policies, score) {
+	all := inParallel(c.ctx, nil, policies, score)
+	if c.checker != nil {
+		work := c.checker.check(all, c.stopAt-c.spent)
+		c.meter.add(work)
+		c.spent += work
+	}
+	for i, got := range all {
 		c.tried[policies[i]] = got.all
 		c.all = append(c.all, got.all...)
 		c.spent += got.work
@@ -96,32 +122,44 @@ func (c *climber) scoreAll(policies []policy) {
 func (c *climber) tryAll() {
 	c.stopAt = math.Inf(1)
 	for _, ladder := range c.space.ladders() {
-		c.try(c.space.along(ladder, spacingPart))
+		for _, p := range c.space.walksOf(ladder) {
+			c.try(c.space.along(p, spacingPart))
+		}
 	}
 }
 
-// search climbs towards each goal from the given policies, which are always
-// tried, and from the space's own starts. It then widens the frontier, since a
-// climb can stall on the ridge where success just meets the target.
+// walksOf lists p with the most restarts of each walk that it takes to score them all.
+func (space policySpace) walksOf(p policy) (walks []policy) {
+	for restarts := space.least[restartPart]; restarts <= space.most[restartPart]; restarts++ {
+		_, restarts = space.restartsWith(p.with(restartPart, restarts))
+		walks = append(walks, p.with(restartPart, restarts))
+	}
+	return walks
+}
+
+// search does that much more work. It climbs towards each goal from the given policies,
+// which are always tried, and from the space's own starts. It then widens the frontier,
+// since a climb can stall on the ridge where success just meets the target.
 func (c *climber) search(given []policy, goals []ranking, target, work float64) {
+	before := c.spent
+	upTo := func(share float64) float64 { return before + share*work }
 	c.stopAt = math.Inf(1)
-	c.try(given)
-	c.stopAt = 0.2 * work
-	c.try(c.space.starts())
-	starts := slices.Clone(c.all)
+	starts := c.try(given)
+	c.stopAt = upTo(0.2)
+	starts = append(starts, c.try(c.space.starts())...)
 	if len(starts) == 0 {
 		return // cancelled
 	}
-	c.share(goals, 0.6*work, func(goal ranking) { c.climb(goal.best(c.all), goal, c.space.neighbours, c.space.lines) })
-	c.share(goals, 0.75*work, func(goal ranking) {
+	c.share(goals, upTo(0.6), func(goal ranking) { c.climb(goal.best(c.all), goal, c.space.neighbours, c.space.lines) })
+	c.share(goals, upTo(0.75), func(goal ranking) {
 		for _, start := range bestOfEachKind(starts, goal) {
 			c.climb(start, goal, c.space.neighbours)
 		}
 	})
-	c.stopAt = 0.9 * work
+	c.stopAt = upTo(0.9)
 	c.widenFrontier(target)
 	everySpacing := func(p policy) []policy { return c.space.along(p, spacingPart) }
-	c.share(goals, work, func(goal ranking) { c.climb(goal.best(c.all), goal, c.space.neighbours, c.space.lines, everySpacing) })
+	c.share(goals, upTo(1), func(goal ranking) { c.climb(goal.best(c.all), goal, c.space.neighbours, c.space.lines, everySpacing) })
 }
 
 // share works on each goal in turn, until that much work has been done in all.
@@ -151,7 +189,7 @@ func (c *climber) climb(at scoredPolicy, goal ranking, moves ...func(policy) []p
 // bestOfEachKind keeps, of the starts, one for each order with checkpoints and one without.
 func bestOfEachKind(starts []scoredPolicy, goal ranking) (best []scoredPolicy) {
 	for kind := range 2 * len(keyTable[Policy].Choices) {
-		alike := keep(starts, func(p scoredPolicy) bool { return 2*p.policy[orderPart]+min(p.policy[spacingPart], 1) == kind })
+		alike := keep(starts, func(p scoredPolicy) bool { return 2*p.parts[orderPart]+min(p.parts[spacingPart], 1) == kind })
 		if alike != nil {
 			best = append(best, goal.best(alike))
 		}

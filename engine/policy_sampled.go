@@ -2,13 +2,13 @@ package engine
 
 import "slices"
 
-// The shares of searchWork under a limit.
+// The shares of searchWork where figures are simulated.
 const (
-	freeWork      = 0.2 * searchWork
+	freeWork      = 0.15 * searchWork
 	climbWork     = 0.45 * searchWork
-	shortlistWork = 0.3 * searchWork
-	finalWork     = 0.3 * searchWork
-	sampledWork   = freeWork + climbWork + shortlistWork + finalWork
+	shortlistWork = 0.4 * searchWork
+	finalWork     = 0.4 * searchWork
+	timingWork    = 0.15 * searchWork
 )
 
 // The best of many small samples has been lucky, so each round has dice of its own.
@@ -19,114 +19,136 @@ const (
 	firstDrawStream
 )
 
-// bySampling searches under a limit. The closed form without the limit gives
-// starts, small samples guide a climb, larger ones rank a shortlist, and the
-// largest confirm the winners.
-func (j *searchJob) bySampling(m *meter) *Search {
+// bySampling searches where there is no closed form. That of the settings without
+// their limits gives starts, and small samples guide a climb.
+func (j *searchJob) bySampling() findings {
 	const workEach, tasksEach = climbWork / 100, 2000
-	free := j.bestWithoutLimits(m)
+	free := j.bestWithoutLimits()
 	each := newProbe(j.ctx, workEach).onStream(climbStream)
 	each.Tasks = tasksEach
-	c := samplingClimber(j.settings, each, m)
-	c.search(slices.Concat(j.given(), free), j.goals(), j.target, climbWork)
+	c := samplingClimber(j.whole.withNothingNew(), each, j.meter)
+	starts := slices.Concat(j.given(), free)
+	c.search(slices.DeleteFunc(slices.Clone(starts), func(p policy) bool { return !c.space.allows(p) }), j.goals(j.aims), j.target, builtShare*climbWork)
+	c.space = j.whole
+	c.search(starts, j.goals(j.aims), j.target, climbWork)
 	if j.ctx.Err() != nil {
-		return nil
+		return findings{}
 	}
-	m.add(max(climbWork-c.spent, 0))
-	ranked := j.rescore(slices.Concat(free, j.shortlist(c.all)), shortlistWork, shortlistStream, m)
+	return j.confirm(c.all, free)
+}
+
+// confirm ranks a shortlist of the policies that were tried by larger samples, and the winners by the largest.
+func (j *searchJob) confirm(tried []scoredPolicy, besides []policy) findings {
+	const mostAlong = 10
+	along := policiesOf(spreadOut(frontier(stepsAlike(tried)), mostAlong))
+	ranked := j.rescore(slices.Concat(besides, along, j.shortlist(tried), j.shortlist(j.asBuilt(tried))), shortlistWork, shortlistStream)
 	if j.ctx.Err() != nil {
-		return nil
+		return findings{}
 	}
-	confirmed := j.rescore(j.finalists(ranked), finalWork, finalStream, m)
-	if j.ctx.Err() != nil {
-		return nil
-	}
+	confirmed := j.rescore(slices.Concat(j.finalists(ranked), j.finalists(j.asBuilt(ranked))), finalWork, finalStream)
 	// The frontier has the larger sample of each policy that was sampled twice.
 	twice := policiesOf(confirmed)
 	once := keep(ranked, func(p scoredPolicy) bool { return !slices.Contains(twice, p.policy) })
 	confirmed = append(confirmed, j.reachedBesides(confirmed)...)
-	return j.conclude(len(c.all), frontier(slices.Concat(once, confirmed)), confirmed)
+	return findings{tried: len(tried), candidates: confirmed, others: stepsAlike(slices.Concat(once, confirmed))}
 }
 
 // bestWithoutLimits gives the answers that stand where the limits seldom bite.
 // It aims a little higher too, since a simulation must clear the target by its margin.
-func (j *searchJob) bestWithoutLimits(m *meter) (best []policy) {
-	c := exactClimber(j.ctx, j.settings.withoutLimits(), m)
-	c.search([]policy{policyOf(j.settings)}, j.goals(), j.target, freeWork)
+func (j *searchJob) bestWithoutLimits() (best []policy) {
+	space, quick := j.whole, j.quickOnes()
+	space.settings = new(j.settings.inClosedForm())
+	c := exactClimber(j.ctx, space, j.meter)
+	j.explore(c, quick, freeWork, 0)
 	if j.ctx.Err() != nil {
 		return nil
 	}
-	m.add(max(freeWork-c.spent, 0))
-	for _, spare := range []float64{0, 0.03, 0.1, 0.3} {
-		aim := j.target + spare*(1-j.target)
-		if meeting := keep(c.all, func(p scoredPolicy) bool { return meets(p.success.Value, aim) }); meeting != nil {
-			best = append(best, simplestOfCheapest(meeting, meanCost).policy)
+	for _, all := range [][]scoredPolicy{c.all, j.asBuilt(c.all)} {
+		for _, spare := range []float64{0, 0.03, 0.1, 0.3} {
+			quick.target = j.target + spare*(1-j.target)
+			if meeting := quick.meeting(all, 0); meeting != nil {
+				best = append(best, simplestOfCheapest(meeting, meanCost).policy)
+			}
 		}
+		best = append(best, quick.closest(all).policy)
 	}
 	if j.pricesLosses() {
-		best = append(best, simplestOfCheapest(c.all, costWithLosses).policy)
+		best = append(best, j.quickOnes().leastLoss(c.all).policy)
 	}
-	return append(best, mostSuccessful(c.all).policy)
+	return best
 }
 
-// shortlist takes the cheapest that may meet the target, the best for each goal, and a spread of the frontier.
+// inClosedForm returns the nearest settings whose odds the closed form gives soon.
+func (s Settings) inClosedForm() Settings {
+	s = s.withoutLimits()
+	if s.isTooSlow() {
+		s = s.with(TaskSpread, 1)
+	}
+	return s
+}
+
+// shortlist takes the cheapest that may meet the aims, as far as a few that are sure to, and the best for each goal.
 func (j *searchJob) shortlist(all []scoredPolicy) []policy {
-	const mostNear, mostAlong = 8, 10
-	front := undominated(all, 0)
-	near := keep(front, func(p scoredPolicy) bool { return meets(p.success.High, j.target) })
-	if sure := slices.IndexFunc(near, func(p scoredPolicy) bool { return meets(p.success.Low, j.target) }); sure >= 0 {
+	const mostNear, mostSure = 8, 3
+	if len(all) == 0 {
+		return nil
+	}
+	near := byCost(j.meeting(all, atBest))
+	if len(j.others) == 0 {
+		near = undominated(near, 0)
+	}
+	if sure := slices.IndexFunc(near, func(p scoredPolicy) bool { return j.areMet(&p, atWorst) }); sure >= 0 {
 		near = near[:sure+1]
 	}
-	list := slices.Concat(spreadOut(near, mostNear), spreadOut(frontier(all), mostAlong))
-	for _, goal := range j.goals() {
+	list := append(spreadOut(near, mostNear), j.winner(all))
+	sure := byCost(j.meeting(all, atWorst))
+	list = append(list, sure[:min(len(sure), mostSure)]...)
+	if j.pricesLosses() {
+		list = append(list, j.leastLoss(all))
+	}
+	for _, goal := range j.goals(j.aims) {
 		list = append(list, goal.best(all))
 	}
 	return policiesOf(list)
 }
 
-// finalists are the cheapest that seem to meet the target, the cheapest that
-// is sure to, the most successful, and the best with losses.
+// finalists are the cheapest that seem to meet the aims, the cheapest that
+// is sure to, the closest, and the best with losses.
 func (j *searchJob) finalists(ranked []scoredPolicy) []policy {
-	list := []scoredPolicy{mostSuccessful(ranked), ranking(moreSuccess).best(ranked)}
+	if len(ranked) == 0 {
+		return nil
+	}
+	list := []scoredPolicy{j.closest(ranked), j.butSuccess().then(moreSuccess).best(ranked)}
 	for _, doubt := range []float64{0, 0.5, 1, 2} {
-		meeting := keep(ranked, func(p scoredPolicy) bool {
-			return meets(p.success.Value-doubt*(p.success.Value-p.success.Low), j.target)
-		})
-		if meeting != nil {
+		if meeting := j.meeting(ranked, doubt); meeting != nil {
 			list = append(list, simplestOfCheapest(meeting, meanCost))
 		}
 	}
 	if j.pricesLosses() {
-		list = append(list, simplestOfCheapest(ranked, costWithLosses), ranking(lowerTotalCost).best(ranked))
+		list = append(list, j.leastLoss(ranked), j.forLosses().then(lowerTotalCost).best(ranked))
 	}
 	return policiesOf(list)
 }
 
-// rescore shares the work among the policies, and keeps their figures.
-func (j *searchJob) rescore(policies []policy, work float64, stream uint64, m *meter) (scored []scoredPolicy) {
-	slices.SortFunc(policies, func(a, b policy) int { return slices.Compare(a[:], b[:]) })
+// rescore shares the work among the policies.
+func (j *searchJob) rescore(policies []policy, work float64, stream uint64) []scoredPolicy {
+	slices.SortFunc(policies, policy.compare)
 	policies = slices.Compact(policies)
 	each := newProbe(j.ctx, work/float64(max(len(policies), 2))).onStream(stream)
-	sample := func(p policy) *Figures {
-		defer m.add(each.Work)
-		return each.figures(p.apply(j.settings))
-	}
-	for i, f := range inParallel(j.ctx, nil, policies, sample) {
-		j.figures[policies[i]] = f
-		scored = append(scored, scoreOf(policies[i], f))
-	}
-	return scored
+	return inParallel(j.ctx, nil, policies, func(p policy) scoredPolicy {
+		defer j.meter.add(each.Work)
+		return scoreOf(p, &j.settings, each.figures(j.apply(p)))
+	})
 }
 
 // reachedBesides lists the further policies that meet the target by a change of
 // one setting, so that the search never does worse than the table beside it.
 func (j *searchJob) reachedBesides(confirmed []scoredPolicy) (scored []scoredPolicy) {
-	meeting := policiesOf(j.meeting(confirmed))
+	meeting := policiesOf(j.meeting(confirmed, atWorst))
 	for _, reach := range j.reaches {
 		p := policyOf(reach.Settings)
-		if reach.Reached && slices.Contains(policyKeys[:], reach.Key) && !slices.Contains(meeting, p) {
-			scored = append(scored, scoreOf(p, reach.Figures))
-			j.figures[p] = reach.Figures
+		if reach.Reached && slices.Contains(policyKeys[:reviewPart], reach.Key) && !slices.Contains(meeting, p) {
+			scored = append(scored, scoreOf(p, &j.settings, reach.Figures))
 		}
 	}
 	return scored

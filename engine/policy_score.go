@@ -10,11 +10,25 @@ import (
 
 type scoredPolicy struct {
 	policy
+	machinery                int
 	success, cost, totalCost Estimate
+	silentWrong              float64  // as the quick walk gives it
+	figures                  *Figures // all of them, if they have been worked out
 }
 
-func scoreOf(p policy, f *Figures) scoredPolicy {
-	return scoredPolicy{p, f.Of(Success), f.Of(Cost), f.Of(TotalCost)}
+func scoreOf(p policy, s *Settings, f *Figures) scoredPolicy {
+	return scoredPolicy{policy: p, machinery: p.machinery(s), success: f.Of(Success), cost: f.Of(Cost), totalCost: f.Of(TotalCost), figures: f}
+}
+
+// of gives the figure of an aim, which is undefined until it has been worked out.
+func (p *scoredPolicy) of(figure Figure) Estimate {
+	switch {
+	case p.figures != nil:
+		return p.figures.Of(figure)
+	case figure == SilentWrong:
+		return exactly(p.silentWrong)
+	}
+	return undefined
 }
 
 // scores are what trying one policy gave, and the work that it took.
@@ -23,12 +37,22 @@ type scores struct {
 	work float64
 }
 
-// exactScores scores a policy with each number of restarts, since one walk gives them all.
-func exactScores(s Settings, p policy) scores {
-	c := p.with(restartPart, maxRestarts).apply(s).resolve()
+// exactScores scores a policy, with its steps in a row, for each number of
+// restarts from least to its own, since one walk gives them all.
+func exactScores(s Settings, p policy, least int) scores {
+	c := p.apply(s).resolve()
 	got := scores{work: exact.Work(c)}
+	if p.parts[reviewPart] > 0 && got.work > searchWork/4 {
+		return scores{}
+	}
+	butRestarts := p.with(restartPart, 0).machinery(&s)
 	for r, score := range exact.ByRestarts(c) {
-		got.all = append(got.all, scoredPolicy{p.with(restartPart, r), exactly(score.Success), exactly(score.Cost), exactly(score.TotalCost)})
+		if r >= least {
+			got.all = append(got.all, scoredPolicy{
+				policy: p.with(restartPart, r), machinery: butRestarts + r, silentWrong: score.SilentWrong,
+				success: exactly(score.Success), cost: exactly(score.Cost), totalCost: exactly(score.TotalCost),
+			})
+		}
 	}
 	return got
 }
@@ -45,18 +69,7 @@ func lowerTotalCost(a, b *scoredPolicy) bool {
 
 func moreSuccess(a, b *scoredPolicy) bool { return a.success.Value > b.success.Value*progressRatio }
 
-// cheaperFor ranks by cost the policies that meet the target, and below them the others by success.
-func cheaperFor(target float64) ranking {
-	return func(a, b *scoredPolicy) bool {
-		switch aMeets, bMeets := meets(a.success.Low, target), meets(b.success.Low, target); {
-		case aMeets != bMeets:
-			return aMeets
-		case aMeets:
-			return a.cost.Value*progressRatio < b.cost.Value
-		}
-		return moreSuccess(a, b)
-	}
-}
+func lowerCost(a, b *scoredPolicy) bool { return a.cost.Value*progressRatio < b.cost.Value }
 
 // best returns the first of the best; there must be one.
 func (better ranking) best(all []scoredPolicy) scoredPolicy {
@@ -80,8 +93,14 @@ func simplestOfCheapest(all []scoredPolicy, cost func(scoredPolicy) Estimate) sc
 		return cost(p).Value <= least.Value*sameCost || !clearlyAbove(cost(p), least)
 	})
 	return slices.MinFunc(tied, func(a, b scoredPolicy) int {
-		return cmp.Or(cmp.Compare(a.machinery(), b.machinery()), cmp.Compare(cost(a).Value, cost(b).Value))
+		return cmp.Or(cmp.Compare(a.machinery, b.machinery), cmp.Compare(cost(a).Value, cost(b).Value))
 	})
+}
+
+// mostSuccessful is the cheapest of those that no other beats.
+func mostSuccessful(all []scoredPolicy) scoredPolicy {
+	most := ranking(moreSuccess).best(all)
+	return simplestOfCheapest(keep(all, func(p scoredPolicy) bool { return !most.beats(p) }), meanCost)
 }
 
 func meanCost(p scoredPolicy) Estimate       { return p.cost }
@@ -113,7 +132,7 @@ func byCost(all []scoredPolicy) []scoredPolicy {
 		if a.cost.Value != b.cost.Value {
 			return cmp.Compare(a.cost.Value, b.cost.Value)
 		}
-		return cmp.Or(cmp.Compare(a.machinery(), b.machinery()), slices.Compare(a.policy[:], b.policy[:]))
+		return cmp.Or(cmp.Compare(a.machinery, b.machinery), a.compare(b.policy))
 	})
 	return sorted
 }
@@ -129,7 +148,7 @@ func frontier(all []scoredPolicy) (points []scoredPolicy) {
 		best := slices.MaxFunc(band, func(a, b scoredPolicy) int { return cmp.Compare(a.success.Value, b.success.Value) })
 		chosen := best
 		for _, p := range band {
-			if p.success.Value >= best.success.Value-shareGrain && p.machinery() < chosen.machinery() {
+			if p.success.Value >= best.success.Value-shareGrain && p.machinery < chosen.machinery {
 				chosen = p
 			}
 		}

@@ -40,7 +40,7 @@ type optimum struct{ cost, totalCost, success float64 }
 func bruteForce(s Settings, target float64) optimum {
 	best := optimum{cost: math.Inf(1), totalCost: math.Inf(1)}
 	everyPolicy(s, func(s Settings) {
-		for _, p := range exactScores(s, policyOf(s)).all {
+		for _, p := range exactScores(s, policyOf(s), 0).all {
 			best.totalCost = min(best.totalCost, p.totalCost.Value)
 			best.success = max(best.success, p.success.Value)
 			if meets(p.success.Value, target) {
@@ -72,7 +72,10 @@ func randomChain(t testing.TB, seed, steps int) (s Settings, target float64) {
 }
 
 func climbed(t testing.TB, s Settings, target float64) *Search {
-	return (&searchJob{ctx: t.Context(), settings: s, target: target}).byClimbing(nil)
+	j := &searchJob{ctx: t.Context(), settings: s, aims: aimsOf(&s, target), whole: newPolicySpace(&s, []Key{ReviewRecall})}
+	c := exactClimber(j.ctx, j.whole, nil)
+	j.explore(c, j.aims, searchWork, 0)
+	return j.conclude(findings{tried: len(c.all), candidates: c.all})
 }
 
 func checkAgainst(t *testing.T, search *Search, best optimum, target float64) {
@@ -118,7 +121,7 @@ func TestClimbingFindsWhatBruteForceDoes(t *testing.T) {
 func bruteForceUnderLimits(t *testing.T, s Settings, target, below float64) (cost float64, text string) {
 	var hopeful []scoredPolicy
 	everyPolicy(s.withoutLimits(), func(free Settings) {
-		hopeful = append(hopeful, keep(exactScores(free, policyOf(free)).all, func(p scoredPolicy) bool { return p.success.Value > target })...)
+		hopeful = append(hopeful, keep(exactScores(free, policyOf(free), 0).all, func(p scoredPolicy) bool { return p.success.Value > target })...)
 	})
 	cost = below
 	for _, p := range byCost(hopeful) {
@@ -143,7 +146,7 @@ func TestTheSearchUnderLimitsFindsWhatBruteForceDoes(t *testing.T) {
 		t.Run(settings, func(t *testing.T) {
 			t.Parallel()
 			s := withoutReplans(t, given(t, "steps=5 step_success=75% recall=99% fallback_success=70% "+settings))
-			search := searchPolicies(t.Context(), s, target, nil, nil)
+			search := searched(t, s, target, ReviewRecall)
 			if search.Cheapest == nil || search.Exhaustive {
 				t.Fatalf("got %+v", search)
 			}
@@ -162,7 +165,7 @@ func TestTheSearchUnderLimitsFindsWhatBruteForceDoes(t *testing.T) {
 func TestAnIdleLimitLosesLittle(t *testing.T) {
 	const target = 0.95
 	s := withoutReplans(t, given(t, "steps=120 step_success=97% recall=99.5% drift=0.05% fresh_context=on checkpoint_cost=2"))
-	search := searchPolicies(t.Context(), s.with(Budget, 1e8), target, nil, nil)
+	search := searched(t, s.with(Budget, 1e8), target)
 	if search.Cheapest == nil {
 		t.Fatalf("the best is %s", search.Closest.Text)
 	}
@@ -184,7 +187,7 @@ func TestTheCheapestPolicyIsNoDearerThanOneSetting(t *testing.T) {
 func TestATargetThatTakesManyRestartsIsReached(t *testing.T) {
 	const weak = "step_success=50% recall=1 retry_success=35% fallback_success=30% replan_success=30% "
 	for _, more := range []string{"steps=20 budget=1e6", "steps=101"} {
-		cheapest := searchPolicies(t.Context(), given(t, weak+more), 0.99, nil, nil).Cheapest
+		cheapest := searched(t, given(t, weak+more), 0.99).Cheapest
 		if cheapest == nil || Exact(cheapest.Settings.withoutLimits()).Of(Success).Value < 0.99 {
 			t.Errorf("%s: got %+v", more, cheapest)
 		}

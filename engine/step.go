@@ -222,7 +222,9 @@ func (s Settings) withoutCheckpoints() Settings {
 }
 
 func (s *Settings) hasCheckpoints() bool {
-	return s.values[Checkpoint] > 0 || slices.ContainsFunc(s.named, func(step Step) bool { return step.Checkpoint })
+	butLast := s.named[:max(len(s.named)-1, 0)]
+	return s.values[Checkpoint] > 0 || slices.ContainsFunc(s.named, func(step Step) bool { return step.Checkpoint }) ||
+		slices.ContainsFunc(butLast, func(step Step) bool { return step.endsPhase() })
 }
 
 // everywhere maps the chain's value of k, and every step's own, with their doubts.

@@ -86,9 +86,9 @@ func ofEitherSlide() map[string]fragment {
 		all[figure.String()] = func(r *engine.Result) string {
 			source := r.Source(figure)
 			if !figure.IsShare() {
-				return inWords(source, source.Range(figure), numfmt.Short)
+				return about(figure, source) + inWords(source, source.Range(figure), numfmt.Short)
 			}
-			return inWords(source, source.Range(figure), numfmt.Percent)
+			return about(figure, source) + inWords(source, source.Range(figure), numfmt.Percent)
 		}
 	}
 	for i, percent := range []int{50, 80, 90} {
@@ -96,7 +96,7 @@ func ofEitherSlide() map[string]fragment {
 			if i >= len(r.Horizons) {
 				return "…"
 			}
-			steps := about(r.Figures) + numfmt.Plural(r.Horizons[i].Steps, "step", "steps")
+			steps := about(engine.Success, r.Figures) + numfmt.Plural(r.Horizons[i].Steps, "step", "steps")
 			if r.Horizons[i].OrMore {
 				steps += " or more"
 			}
@@ -109,7 +109,9 @@ func ofEitherSlide() map[string]fragment {
 	all["limit"] = func(r *engine.Result) string { return r.Limit }
 	all["worst_attempts"] = func(r *engine.Result) string { return numfmt.Short(r.Worst.Attempts) }
 	share := func(pick func(*engine.Figures) float64) fragment {
-		return func(r *engine.Result) string { return inWords(r.Figures, r.Figures.RangeOf(pick), numfmt.Percent) }
+		return func(r *engine.Result) string {
+			return about(engine.Success, r.Figures) + inWords(r.Figures, r.Figures.RangeOf(pick), numfmt.Percent)
+		}
 	}
 	for k := 1; k <= 8; k++ {
 		all[fmt.Sprint("pass_all_", k)] = share(func(f *engine.Figures) float64 { return f.PassAll[k-1] })
@@ -133,12 +135,12 @@ func change(figure engine.Figure, then, now *engine.Figures) string {
 	if figure.IsShare() {
 		size, signed = numfmt.Points(e.Value)+" points", numfmt.SignedPoints
 	}
-	return about(now, then) + size + numfmt.Bracketed(e.Low, e.High, signed)
+	return about(figure, now, then) + size + numfmt.Bracketed(e.Low, e.High, signed)
 }
 
 // inWords writes a figure, with its range if it is uncertain.
 func inWords(source *engine.Figures, e engine.Estimate, format func(float64) string) string {
-	words := about(source) + format(e.Value)
+	words := format(e.Value)
 	if source.Uncertain() {
 		words += numfmt.Bracketed(e.Low, e.High, format)
 	}
@@ -146,8 +148,8 @@ func inWords(source *engine.Figures, e engine.Estimate, format func(float64) str
 }
 
 // about marks a figure that rests on a simulation.
-func about(sources ...*engine.Figures) string {
-	if slices.ContainsFunc(sources, func(f *engine.Figures) bool { return !f.Exact() }) {
+func about(figure engine.Figure, sources ...*engine.Figures) string {
+	if slices.ContainsFunc(sources, func(f *engine.Figures) bool { return !f.Exact() || f.Basis(figure) == engine.BasisSimulated }) {
 		return "about "
 	}
 	return ""

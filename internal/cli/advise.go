@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/findings"
+	"github.com/agentodds/agentodds/internal/safefile"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -18,31 +21,45 @@ func newAdviseCommand(streams Streams) *cobra.Command {
 		Use:   "advise [SCENARIO or RUNS…]",
 		Short: "Rank what to change first, and find the cheapest policy for a target",
 		Example: `  agentodds advise
-  agentodds advise order-pipeline --target 97% --format json`,
+  agentodds advise order-pipeline --target 97% --format json
+  agentodds advise --keep retries,fallbacks,replans,review
+  agentodds advise research-agent -o best.toml && agentodds run best.toml --check`,
 		ValidArgsFunction: completeNames(scenarios.Names),
 	}
 	source, format := addSourceFlags(cmd, streams), addFormatFlag(cmd)
 	target := cmd.Flags().String("target", "", "the `SHARE` of success to reach; exit 1 if nothing does (default: slo_success, or 95%)")
+	keep := cmd.Flags().StringArray("keep", nil, "leave these `KEYS` as they are, as retries,fallbacks,review")
+	output := cmd.Flags().StringP("output", "o", "", "write the scenario with the best policy to this new TOML `FILE`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		share, err := source.optionalShare("target", *target)
 		if err != nil {
 			return err
 		}
+		kept, err := report.ParseKeep(strings.Join(*keep, ","))
+		if err != nil {
+			return fmt.Errorf("--keep: %w", err)
+		}
+		options := adviceOptions{target: share, keep: kept, format: format.value, output: *output}
 		return source.printEach(cmd.Context(), args, format.value, func(sc scenarios.Scenario) error {
-			return printAdvice(cmd.Context(), streams, sc, share, format.value)
+			return printAdvice(cmd.Context(), streams, sc, options)
 		})
 	}
 	return cmd
 }
 
-// printAdvice takes the scenario's own target where it is given none.
-func printAdvice(ctx context.Context, streams Streams, sc scenarios.Scenario, target *float64, format string) error {
-	request := engine.Request{Settings: sc.Settings, Advise: true, Target: *cmp.Or(target, new(sc.Settings.DefaultTarget()))}
+type adviceOptions struct {
+	target         *float64 // nil is the scenario's own
+	keep           []engine.Key
+	format, output string
+}
+
+func printAdvice(ctx context.Context, streams Streams, sc scenarios.Scenario, options adviceOptions) error {
+	request := engine.Request{Settings: sc.Settings, Advise: true, Keep: options.keep, Target: *cmp.Or(options.target, new(sc.Settings.DefaultTarget()))}
 	result, err := advise(ctx, streams, request)
 	if err != nil {
 		return err
 	}
-	switch format {
+	switch options.format {
 	case "json":
 		_, err = streams.Out.Write(report.AdviceJSON(sc.Name, result))
 	case "csv":
@@ -51,11 +68,29 @@ func printAdvice(ctx context.Context, streams Streams, sc scenarios.Scenario, ta
 	default:
 		err = report.WriteText(streams.Out, findings.Before(sc.Runs, report.WholeAdvice(result))...)
 	}
-	asked := target != nil || sc.Settings.Get(engine.SLOSuccess) != engine.Unset
+	if err == nil && options.output != "" {
+		err = writeBest(streams, sc, result, options.output)
+	}
+	asked := options.target != nil || sc.Settings.Get(engine.SLOSuccess) != engine.Unset
 	if err == nil && asked && !result.Advice.Reachable() {
 		return shortfall{errors.New(report.Shortfall(result))}
 	}
 	return err
+}
+
+// writeBest saves the cheapest policy, or else the closest, with the target as its objective.
+func writeBest(streams Streams, sc scenarios.Scenario, r *engine.Result, path string) error {
+	best := cmp.Or(r.Advice.Search.Cheapest, r.Advice.Search.Closest)
+	settings, err := best.Settings.With(engine.SLOSuccess, r.Target)
+	if err != nil {
+		return err
+	}
+	advised := scenarios.Scenario{Name: sc.Name, Description: "As advised: " + best.Text + ".", Settings: settings}
+	if err := safefile.Create(path, advised.TOML(nil), 0o666); err != nil {
+		return fmt.Errorf("--output: %w", err)
+	}
+	fmt.Fprintf(streams.Err, "Wrote %s: %s.\n", path, best.Text)
+	return nil
 }
 
 // advise stops once the advice is whole, since it prints no curve and no trace.

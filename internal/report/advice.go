@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/text"
 )
 
 // Advice returns the levers, the changes that reach the target, and the best
@@ -46,12 +47,36 @@ func tooClose(r *engine.Result, f *engine.Figures) bool {
 func Shortfall(r *engine.Result) string {
 	search := r.Advice.Search
 	switch {
-	case tooClose(r, search.Closest.Figures), slices.ContainsFunc(r.Advice.ToTarget, func(reach engine.Reach) bool { return tooClose(r, reach.Figures) }):
-		return "nothing that was found clearly reaches " + target(r) + "; the best is too close to call"
+	case mayDo(r, search.Closest.Move), slices.ContainsFunc(r.Advice.ToTarget, func(reach engine.Reach) bool { return mayDo(r, reach.Move) }):
+		return "nothing that was found clearly reaches " + aim(r) + "; the best is too close to call"
 	case !search.Exhaustive:
-		return "no one setting, and no policy that was found, reaches " + target(r)
+		return "no one setting, and no policy that was found, reaches " + aim(r)
 	}
-	return "no one setting and no policy reaches " + target(r)
+	return "no one setting and no policy reaches " + aim(r)
+}
+
+// others lists the objectives besides success on which a move has one of those verdicts.
+func others(r *engine.Result, m engine.Move, verdicts ...engine.Verdict) (goals []string) {
+	for _, o := range m.Objectives(r.Target) {
+		if o.Key != engine.SLOSuccess && slices.Contains(verdicts, o.Verdict) {
+			goals = append(goals, Goal(o))
+		}
+	}
+	return goals
+}
+
+// mayDo reports whether a move that does not clearly meet every objective may yet do so.
+func mayDo(r *engine.Result, m engine.Move) bool {
+	return (tooClose(r, m.Figures) || againstTarget(r, m.Figures) == engine.Met) && others(r, m, engine.Missed) == nil
+}
+
+// aim is the target, with any other objectives.
+func aim(r *engine.Result) string {
+	goals := others(r, engine.Move{Settings: r.Settings, Figures: r.Figures}, engine.Met, engine.Missed, engine.Undecided)
+	if goals == nil {
+		return target(r)
+	}
+	return target(r) + " with " + text.List(goals, "and")
 }
 
 func toTarget(r *engine.Result) Section {
@@ -66,6 +91,9 @@ func toTarget(r *engine.Result) Section {
 		case reach.Reached && asIs:
 		case reach.Reached && againstTarget(r, reach.Figures) != engine.Met:
 			add(Warning, "maybe "+reach.Settings.Format(k), success)
+		case reach.Reached && others(r, reach.Move, engine.Missed) != nil:
+			reach.Notes = append(slices.Clip(reach.Notes), "This misses "+text.List(others(r, reach.Move, engine.Missed), "and")+".")
+			add(Warning, reach.Settings.Format(k), success)
 		case reach.Reached:
 			add(Good, reach.Settings.Format(k), success)
 		case !tooClose(r, reach.Figures):
@@ -84,6 +112,7 @@ func toTarget(r *engine.Result) Section {
 	case r.Settings.NamedSteps() != nil:
 		s.Note("These move the chain's value. A step that has its own keeps it.")
 	}
+	s.endFootnotes()
 	return s
 }
 

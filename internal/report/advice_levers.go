@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -14,14 +15,28 @@ import (
 // A lever is a move, and what it changes.
 type lever struct {
 	engine.Move
-	success, silent, cost Change
+	success, silent, cost, time Change
 }
 
 func leversOf(r *engine.Result) []lever {
 	return each(r.Advice.Levers, func(m engine.Move) lever {
 		change := func(figure engine.Figure) Change { return ChangeOf(figure, r.Figures, m.Figures) }
-		return lever{m, change(engine.Success), change(engine.SilentWrong), change(engine.CostPerSuccess)}
+		return lever{m, change(engine.Success), change(engine.SilentWrong), change(engine.CostPerSuccess), change(timeOf(r))}
 	})
+}
+
+// timeOf is the figure of time that the levers are held to.
+func timeOf(r *engine.Result) engine.Figure {
+	if r.Settings.Get(engine.SLOSecondsP95) != engine.Unset {
+		return engine.SecondsP95
+	}
+	return engine.Seconds
+}
+
+// timeMatters reports whether the levers need a column of time: for an objective, or for a lever that is there to save it.
+func timeMatters(r *engine.Result) bool {
+	savesTime := slices.ContainsFunc(r.Advice.Levers, func(m engine.Move) bool { return m.Key == engine.Parallel })
+	return r.Settings.Timed() && (savesTime || timeOf(r) == engine.SecondsP95)
 }
 
 // idle reports whether the lever shows in neither column of points, and saves little.
@@ -29,6 +44,7 @@ func leversOf(r *engine.Result) []lever {
 func (l lever) idle(points numfmt.Column, now *engine.Figures) bool {
 	const worthSaving = 0.05 // of the cost of a success
 	saves := !l.cost.Noise && -l.cost.By > worthSaving*now.Of(engine.CostPerSuccess).Value
+	saves = saves || l.Key == engine.Parallel && l.time.By < 0
 	return (!l.success.Noise || l.success.Uncertain) && l.success.hiddenIn(points) && points.Hides(l.silent.By) && !saves
 }
 
@@ -36,6 +52,9 @@ func levers(r *engine.Result) Section {
 	s := Section{ID: "levers", Title: Titled("Levers, best first", r.Figures), Head: []string{"", "success", "silent", "cost"}, Bars: true}
 	if r.Figures.Uncertain() {
 		s.Head = []string{"", "success", "95% range", "first", "silent", "cost"}
+	}
+	if timeMatters(r) {
+		s.Head = append(s.Head, "time")
 	}
 	all, most := leversOf(r), 1e-9
 	var shifts []float64
@@ -45,6 +64,12 @@ func levers(r *engine.Result) Section {
 	}
 	points := numfmt.Differences(shifts...)
 	costs := numfmt.Amounts(r.Figures.Of(engine.CostPerSuccess).Value)
+	times := numfmt.Measures(math.Round(10*r.Figures.Of(timeOf(r)).Value) / 10)
+	addTime := func(l lever) {
+		if row := &s.Rows[len(s.Rows)-1]; timeMatters(r) {
+			row.Cells = append(row.Cells, l.time.in(times))
+		}
+	}
 	var idle []string
 	anyTie := false
 	for i, l := range all {
@@ -55,6 +80,7 @@ func levers(r *engine.Result) Section {
 		label, bar := l.Text, 0.0
 		if r.Figures.Uncertain() {
 			s.addUncertainLever(l, max(l.success.By, 0)/most, points, costs)
+			addTime(l)
 			continue
 		}
 		if !l.success.Noise && tiesWithTheOneAbove(r.Advice.Levers, i) {
@@ -65,6 +91,7 @@ func levers(r *engine.Result) Section {
 			bar = max(l.success.By, 0) / most
 		}
 		s.addMove(l.Move, bar, Good, label, l.success.in(points), l.silent.in(points), l.cost.in(costs))
+		addTime(l)
 	}
 	if idle != nil {
 		s.Note("Next to no effect on success: %s.", strings.Join(idle, "; "))
@@ -76,6 +103,13 @@ func levers(r *engine.Result) Section {
 	default:
 		s.Note("Points of success (now %s) and of silent errors, and %s per success.", Stated(r.Figures, engine.Success), unit)
 	}
+	if s.Rows != nil && timeMatters(r) {
+		s.Note("Time is %s, in seconds.", map[engine.Figure]string{engine.Seconds: "the mean", engine.SecondsP95: "the p95"}[timeOf(r)])
+	}
+	if r.Figures.Exact() && slices.ContainsFunc(s.Rows, func(row Row) bool { return showsSimulated(r, row.Move) }) {
+		s.Note(`Some figures are simulated: any p95, time with branches, and most of those with parallel steps. "noise" is a change that chance could explain.`)
+	}
+	s.endFootnotes()
 	for _, row := range s.Rows {
 		if assumed := row.Move.Assumed(); assumed != nil {
 			values := each(assumed, func(k engine.Key) string { return valueInPlay(r.Settings, k) })
@@ -86,6 +120,10 @@ func levers(r *engine.Result) Section {
 		s.Note("A tie is within the noise of the lever above it, and may as well come first.")
 	}
 	return s
+}
+
+func showsSimulated(r *engine.Result, m *engine.Move) bool {
+	return m.Figures.Basis(engine.Cost) == engine.BasisSimulated || timeMatters(r) && m.Figures.Basis(timeOf(r)) == engine.BasisSimulated
 }
 
 func (s *Section) addUncertainLever(l lever, bar float64, points, costs numfmt.Column) {

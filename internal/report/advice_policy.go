@@ -4,82 +4,171 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// recommendations lists the policies that the search chose.
-func recommendations(search *engine.Search) (all []*engine.Recommendation) {
-	if search.Cheapest != nil {
-		all = append(all, search.Cheapest)
+// A choice is a policy that the search chose, with what it was chosen for.
+type choice struct {
+	*engine.Recommendation
+	label string
+}
+
+// choices lists the best with what the scenario has first, where that is not the best of all.
+func choices(r *engine.Result) (all []choice) {
+	search, found := r.Advice.Search, " found"
+	if search.Exhaustive {
+		found = ""
 	}
+	best := choice{search.Cheapest, "Cheapest" + found + " for " + target(r)}
+	if search.Cheapest == nil {
+		best = choice{search.Closest, "Closest" + found + " to " + target(r)}
+	}
+	if search.AsBuilt != best.Recommendation {
+		all = append(all, choice{search.AsBuilt, "Best with what it has"})
+	}
+	all = append(all, best)
 	if search.LeastLoss != nil {
-		all = append(all, search.LeastLoss)
+		all = append(all, choice{search.LeastLoss, "Least cost" + found + " with losses"})
 	}
 	return all
 }
 
 func bestPolicy(r *engine.Result) Section {
-	s := Section{ID: "policy", Title: Titled("The best policy", r.Figures), Head: []string{"", "success", "cost"}}
+	s := Section{ID: "policy", Title: Titled("The best policy", r.Figures), Head: policyHead(r), Wraps: true}
 	search := r.Advice.Search
 	if search == nil {
 		s.Note("%s", cmp.Or(r.Progress, "Searching…"))
 		return s
 	}
-	found, tried := "", "Tried all %s policies: %s."
+	tried := "Tried all %s policies: %s."
 	if !search.Exhaustive {
 		s.Title = Titled("Policy: the best found", r.Figures)
-		found, tried = " found", "Tried %s policies, by climbing from several starts among those of %s. A better one may exist."
+		tried = "Tried %s policies, by climbing from several starts among those of %s. A better one may exist."
 	}
 	if search.Closest != nil {
 		s.Note("%s", closest(r))
 	}
-	if search.Closest != nil && r.Figures.Uncertain() {
-		s.Note("It rests on %s.", text.List(assumptions(search.Closest), "and"))
-	}
-	chosen := each(recommendations(search), func(rec *engine.Recommendation) *engine.Figures { return rec.Figures })
-	successes, costs := figureColumn(engine.Success, chosen), figureColumn(engine.Cost, chosen)
-	for _, rec := range recommendations(search) {
-		label, withLosses := "Cheapest"+found+" for "+target(r), ""
-		if rec == search.LeastLoss {
-			label = "Least cost" + found + " with losses"
-			withLosses = fmt.Sprintf(" It comes to %s a task, against %s now.",
-				Stated(rec.Figures, engine.TotalCost), Stated(r.Figures, engine.TotalCost))
-		}
-		tone := Good
-		if rec == search.Cheapest && againstTarget(r, rec.Figures) != engine.Met {
-			tone = Warning
-			s.Note("Whether it reaches %s is undecided: it does at the sliders' values, but not over its whole range.", target(r))
-		}
-		s.addMove(rec.Move, 0, tone, label+": "+rec.Text, successes.of(rec.Figures, engine.Success), costs.of(rec.Figures, engine.Cost))
-		s.Note("%s rests on %s.%s", label, text.List(assumptions(rec), "and"), withLosses)
+	s.addChoices(r)
+	s.endFootnotes()
+	s.noteAssumptions(r)
+	if len(r.Keep) > 0 {
+		s.Note("Kept as set: %s.", text.List(each(r.Keep, titleOf), "and"))
 	}
 	if hasOwnLadders(r.Settings) {
-		s.Note("A step that has its own retries, fallbacks, replans or order keeps them.")
+		s.Note("A step that is not named keeps any retries, fallbacks, replans or order of its own.")
 	}
-	s.Note(tried+" %s", numfmt.Count(search.Tried), search.Scope, tieRule(r))
+	s.Note(tried+" %s%s", numfmt.Count(search.Tried), search.Scope, tieRule(r), p95Note(r))
 	return s
 }
 
-// closest tells of the most successful policy, where none meets the target.
+func policyHead(r *engine.Result) []string {
+	if r.Settings.Timed() {
+		return []string{"", "success", "cost", "p95"}
+	}
+	return []string{"", "success", "cost"}
+}
+
+// withP95 adds a policy's p95 time to its cells, if the settings have times.
+func withP95(r *engine.Result, p95 engine.Estimate, all numfmt.Column, cells ...string) []string {
+	if r.Settings.Timed() {
+		return append(cells, all.Value(p95.Value)+" s")
+	}
+	return cells
+}
+
+// p95Column has no more digits than a percentile is good for.
+func p95Column(all []engine.Estimate) numfmt.Column {
+	return numfmt.Measures(each(all, func(e engine.Estimate) float64 { return numfmt.Significant(e.Value, 3) })...)
+}
+
+func p95Note(r *engine.Result) string {
+	if r.Settings.Timed() {
+		return " The p95 time is simulated."
+	}
+	return ""
+}
+
+func (s *Section) addChoices(r *engine.Result) {
+	all := choices(r)
+	chosen := each(all, func(c choice) *engine.Figures { return c.Figures })
+	successes, costs := figureColumn(engine.Success, chosen), figureColumn(engine.Cost, chosen)
+	times := p95Column(each(all, func(c choice) engine.Estimate { return c.SecondsP95 }))
+	for _, c := range all {
+		tone, verdict := Good, verdictOn(r, c)
+		if verdict != "" {
+			tone = Warning
+			s.Note("%s", verdict)
+		}
+		s.addMove(c.Move, 0, tone, withP95(r, c.SecondsP95, times, c.label+": "+c.Text, successes.of(c.Figures, engine.Success), costs.of(c.Figures, engine.Cost))...)
+	}
+	if search := r.Advice.Search; search.Cheapest != nil && search.AsBuilt == search.Cheapest {
+		s.Note("The cheapest needs no new fallback, replan or review.")
+	}
+}
+
+// verdictOn says which objectives a policy does not clearly meet, or is "" if it meets them all.
+func verdictOn(r *engine.Result, c choice) string {
+	asked := c.Recommendation != r.Advice.Search.LeastLoss || r.Settings.Get(engine.SLOSuccess) != engine.Unset
+	var missed, undecided []string
+	for _, o := range c.Objectives(r.Target) {
+		switch {
+		case o.Key == engine.SLOSuccess && !asked:
+		case o.Verdict == engine.Missed:
+			missed = append(missed, Goal(o))
+		case o.Verdict == engine.Undecided:
+			undecided = append(undecided, Goal(o))
+		}
+	}
+	switch {
+	case missed != nil:
+		return c.label + " misses " + text.List(missed, "and") + "."
+	case undecided != nil && c.Recommendation == r.Advice.Search.Cheapest && r.Figures.Uncertain() && r.Settings.Timed():
+		return "Whether it reaches " + aim(r) + " is undecided: it does at the sliders' values, but not over its whole range."
+	case undecided != nil:
+		return c.label + " is undecided on " + text.List(undecided, "and") + "."
+	}
+	return ""
+}
+
+func (s *Section) noteAssumptions(r *engine.Result) {
+	var said []string
+	for _, c := range choices(r) {
+		values := assumptions(c.Recommendation)
+		further := slices.DeleteFunc(slices.Clone(values), func(value string) bool { return slices.Contains(said, value) })
+		switch {
+		case len(values)-len(further) < len(said) || said == nil:
+			s.Note("%s rests on %s.", c.label, text.List(values, "and"))
+		case len(further) > 0:
+			s.Note("%s also rests on %s.", c.label, text.List(further, "and"))
+		}
+		said = values
+		if c.Recommendation == r.Advice.Search.LeastLoss {
+			s.Note("With losses, the last comes to %s a task, against %s now.", Stated(c.Figures, engine.TotalCost), Stated(r.Figures, engine.TotalCost))
+		}
+	}
+}
+
+// closest says that no policy meets the aims, and no more surely than is known.
 func closest(r *engine.Result) string {
 	best := r.Advice.Search.Closest
-	lead := "No policy reaches %s. The best gives %s: %s."
+	lead := "No policy reaches %s. The best gives %s."
 	switch {
-	case tooClose(r, best.Figures) && r.Figures.Uncertain():
-		lead = "No policy that was found reaches %s at the sliders' values, but within its range the best may. It gives %s: %s."
-	case tooClose(r, best.Figures):
-		lead = "Whether a policy reaches %s is too close to call. The best found gives %s: %s."
+	case mayDo(r, best.Move) && r.Figures.Uncertain():
+		lead = "No policy that was found reaches %s at the sliders' values, but within its range the best may. It gives %s."
+	case mayDo(r, best.Move):
+		lead = "Whether a policy reaches %s is too close to call. The best found gives %s."
 	case !r.Advice.Search.Exhaustive:
-		lead = "No policy that was found reaches %s. The best found gives %s: %s."
+		lead = "No policy that was found reaches %s. The best found gives %s."
 	}
-	return fmt.Sprintf(lead, target(r), Stated(best.Figures, engine.Success), best.Text)
+	return fmt.Sprintf(lead, aim(r), Stated(best.Figures, engine.Success))
 }
 
 func tieRule(r *engine.Result) string {
-	if r.Figures.Exact() {
+	if r.Figures.Basis(engine.Cost) == engine.BasisExact {
 		return "Within 0.1% of the least cost, the simplest wins."
 	}
 	return "Within 0.1% or the noise of the least cost, the simplest wins."
@@ -97,7 +186,7 @@ const frontierTitle = "Success against cost"
 
 // Frontier tabulates up to a dozen points of the frontier.
 func Frontier(r *engine.Result) Section {
-	s := Section{ID: "frontier", Title: Titled(frontierTitle, r.Figures), Head: []string{"", "success", "cost"}}
+	s := Section{ID: "frontier", Title: Titled(frontierTitle, r.Figures), Head: policyHead(r), Wraps: true}
 	points := r.Advice.Search.Frontier
 	stride := int(math.Ceil(float64(len(points)) / 12))
 	var shown []engine.FrontierPoint
@@ -109,8 +198,16 @@ func Frontier(r *engine.Result) Section {
 	}
 	successes := columnOf(engine.Success, each(shown, success)...)
 	costs := numfmt.Amounts(each(shown, func(p engine.FrontierPoint) float64 { return p.Cost })...)
+	times := p95Column(each(shown, func(p engine.FrontierPoint) engine.Estimate { return p.SecondsP95 }))
 	for _, p := range shown {
-		s.Add(p.Text, successes.estimate(success(p)), costs.Value(p.Cost))
+		s.Add(withP95(r, p.SecondsP95, times, p.Text, successes.estimate(success(p)), costs.Value(p.Cost))...)
+	}
+	s.Notes = slices.Clone(r.Advice.Search.Notes)
+	if aim(r) != target(r) {
+		s.Note("These go by success and cost alone, and may miss the other objectives.")
+	}
+	if r.Figures.Exact() && r.Figures.Basis(engine.Cost) == engine.BasisSimulated {
+		s.Note("Success is exact, and cost is simulated.")
 	}
 	s.noteNoRanges(r.Figures)
 	if !r.Figures.Exact() {

@@ -19,7 +19,7 @@ func OutcomeBar(f *engine.Figures) plot.Stack {
 
 // HopsChart divides the successes by the recovery actions that they took.
 func HopsChart(f *engine.Figures) plot.Columns {
-	chart := plot.Columns{Title: Titled(hopsTitle, f)}
+	chart := plot.Columns{Title: titledBy(hopsTitle, f.HopsBasis())}
 	for n, share := range f.Hops {
 		part := plot.Part{Share: share, Label: hopsLabel(f, n), Ink: plot.Warning}
 		if n == 0 {

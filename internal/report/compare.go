@@ -89,10 +89,10 @@ func (c Comparison) NamedControl(column int, naming Naming) string {
 	return c[column].Name + ": " + c.Control(column, naming) + "."
 }
 
-// Simulated names the columns that are not exact.
+// Simulated names the columns that have a figure that is not exact.
 func (c Comparison) Simulated() (names []string) {
 	for _, column := range c {
-		if !column.Figures.Exact() {
+		if !column.Figures.Exact() || isMixed(column.Figures) {
 			names = append(names, column.Name)
 		}
 	}

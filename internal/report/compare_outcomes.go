@@ -86,6 +86,8 @@ func (c Comparison) howToRead(noise bool) string {
 		sentences = append(sentences, "Changes are taken draw by draw.", "Simulated: "+text.List(simulated, "and")+".")
 	case c.Uncertain():
 		sentences = append(sentences, "Changes are taken draw by draw.")
+	case slices.ContainsFunc(c, func(b engine.Baseline) bool { return isMixed(b.Figures) }):
+		sentences = append(sentences, "Figures with ±, the 95% interval, are simulated; the others are exact.")
 	case simulated != nil:
 		sentences = append(sentences, "Simulated, with 95% intervals: "+text.List(simulated, "and")+".")
 	default:

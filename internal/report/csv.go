@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -54,7 +55,7 @@ func (r *record) figures(f *engine.Figures) {
 			r.number(figure.String(), f.Of(figure).Value)
 		}
 	}
-	r.text("basis", Basis(f, engine.Success))
+	r.text("basis", rowBasis(f))
 	r.number("success_low", f.Range(engine.Success).Low)
 	r.number("success_high", f.Range(engine.Success).High)
 }
@@ -158,7 +159,7 @@ func WriteCSV(w io.Writer, results ...engine.Baseline) error {
 // WriteAdviceCSV prints a row for each piece of advice.
 func WriteAdviceCSV(w io.Writer, result *engine.Result) error {
 	out := newCSVWriter(w)
-	write := func(kind string, m engine.Move, value float64) {
+	write := func(kind string, m engine.Move, value, p95 float64) {
 		var r record
 		r.text("kind", kind)
 		r.text("key", m.Key.String())
@@ -175,23 +176,28 @@ func WriteAdviceCSV(w io.Writer, result *engine.Result) error {
 			r.number("first", first)
 			r.ranges(m.Figures)
 		}
+		r.number(engine.SecondsP95.String(), p95)
+		r.text("notes", strings.Join(m.Notes, " "))
 		out.write(r)
 	}
+	p95 := func(m engine.Move) float64 { return m.Figures.Of(engine.SecondsP95).Value }
 	for _, m := range result.Advice.Levers {
-		write("lever", m, movedValue(m))
+		write("lever", m, movedValue(m), p95(m))
 	}
 	for _, reach := range result.Advice.ToTarget {
 		if reach.Reached {
-			write("to_target", reach.Move, movedValue(reach.Move))
+			write("to_target", reach.Move, movedValue(reach.Move), p95(reach.Move))
 		} else {
-			write("ceiling", reach.Move, engine.Unset)
+			write("ceiling", reach.Move, engine.Unset, p95(reach.Move))
 		}
 	}
-	if rec := result.Advice.Search.Cheapest; rec != nil {
-		write("cheapest", rec.Move, movedValue(rec.Move))
+	writePolicy := func(kind string, rec *engine.Recommendation) {
+		if rec != nil {
+			write(kind, rec.Move, movedValue(rec.Move), rec.SecondsP95.Value)
+		}
 	}
-	if rec := result.Advice.Search.LeastLoss; rec != nil {
-		write("least_total_cost", rec.Move, movedValue(rec.Move))
-	}
+	writePolicy("cheapest", result.Advice.Search.Cheapest)
+	writePolicy("least_total_cost", result.Advice.Search.LeastLoss)
+	writePolicy("as_built", result.Advice.Search.AsBuilt)
 	return out.close()
 }

@@ -25,9 +25,9 @@ func MeansOverTasks(s engine.Settings) string {
 	return "Tasks differ. As a mean over them, " + text.List(means, "and") + "."
 }
 
-// Warnings lists what weakens the evidence for the settings.
+// Warnings lists what weakens the evidence for the settings, and what their figures lean on.
 func Warnings(s engine.Settings) Section {
-	section := Section{ID: "warnings", Title: "Warnings", Notes: s.Warnings()}
+	section := Section{ID: "warnings", Title: "Warnings", Notes: append(s.Warnings(), s.Cautions()...)}
 	if caveat := s.Caveat(); caveat != "" {
 		section.Notes = slices.Insert(section.Notes, 0, caveat)
 	}
@@ -79,7 +79,10 @@ func valueInPlay(s engine.Settings, k engine.Key) string {
 	if n := s.Unreached(k); n > 0 {
 		remarks = append(remarks, "own values at "+numfmt.Plural(n, "step", "steps"))
 	}
-	words := titleOf(k) + " " + s.Format(k)
+	words := titleOf(k)
+	if s.Get(k) != engine.Unset {
+		words += " " + s.Format(k)
+	}
 	if remarks != nil {
 		words += " (" + strings.Join(remarks, "; ") + ")"
 	}

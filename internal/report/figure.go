@@ -46,6 +46,29 @@ func Titled(title string, f *engine.Figures) string {
 	return title + " (simulated)"
 }
 
+// titledBy is Titled for a section that goes with one figure.
+func titledBy(title string, basis engine.Basis) string {
+	if basis == engine.BasisSimulated {
+		return title + " (simulated)"
+	}
+	return title
+}
+
+// isMixed reports whether exact odds stand beside a simulated mean.
+func isMixed(f *engine.Figures) bool {
+	return f.Exact() && slices.ContainsFunc(engine.AllFigures(), func(figure engine.Figure) bool {
+		return !figure.SimulatedOnly() && f.Basis(figure) == engine.BasisSimulated
+	})
+}
+
+// rowBasis says in a word where a row of figures comes from.
+func rowBasis(f *engine.Figures) string {
+	if isMixed(f) && !f.Uncertain() {
+		return "mixed"
+	}
+	return Basis(f, engine.Success)
+}
+
 // Stated writes a figure as surely as it is known: with its range if it is
 // uncertain, and otherwise with its margin if it is simulated.
 func Stated(f *engine.Figures, figure engine.Figure) string {

@@ -15,6 +15,8 @@ type adviceJSON struct {
 	Limit       string       `json:"limit,omitempty"`
 	MeasureNext *measureJSON `json:"measure_next"`
 	Warnings    []string     `json:"warnings"`
+	Cautions    []string     `json:"cautions,omitempty"`
+	Kept        []string     `json:"kept,omitempty"`
 	Levers      []object     `json:"levers"`
 	ToTarget    []object     `json:"to_target"`
 	Policy      searchJSON   `json:"policy"`
@@ -27,7 +29,9 @@ type searchJSON struct {
 	Cheapest       object         `json:"cheapest"`
 	LeastTotalCost object         `json:"least_total_cost"`
 	Closest        object         `json:"closest"`
+	AsBuilt        object         `json:"as_built"`
 	Frontier       []frontierJSON `json:"frontier"`
+	Notes          []string       `json:"notes,omitempty"`
 }
 
 type frontierJSON struct {
@@ -35,6 +39,7 @@ type frontierJSON struct {
 	Success float64 `json:"success"`
 	Cost    float64 `json:"cost"`
 	Margin  float64 `json:"success_margin,omitempty"`
+	P95     number  `json:"seconds_p95"`
 }
 
 // AdviceJSON gives each piece of advice with the inputs that follow it.
@@ -51,6 +56,8 @@ func AdviceJSON(name string, r *engine.Result) []byte {
 		Limit:        limit,
 		MeasureNext:  newMeasureJSON(cmp.Or(r.Advice.MeasureNext, r.MeasureNext)),
 		Warnings:     warningsJSON(r.Settings),
+		Cautions:     r.Settings.Cautions(),
+		Kept:         each(r.Keep, engine.Key.String),
 		Levers:       each(r.Advice.Levers, func(m engine.Move) object { return leverJSON(r, m) }),
 		ToTarget:     each(r.Advice.ToTarget, func(reach engine.Reach) object { return reachJSON(r, reach) }),
 		Policy: searchJSON{
@@ -60,7 +67,11 @@ func AdviceJSON(name string, r *engine.Result) []byte {
 			Closest:        recommendationJSON(r, search.Closest),
 			Cheapest:       recommendationJSON(r, search.Cheapest),
 			LeastTotalCost: recommendationJSON(r, search.LeastLoss),
-			Frontier:       each(search.Frontier, func(p engine.FrontierPoint) frontierJSON { return frontierJSON(p) }),
+			Frontier: each(search.Frontier, func(p engine.FrontierPoint) frontierJSON {
+				return frontierJSON{p.Text, p.Success, p.Cost, p.Margin, number(p.SecondsP95.Value)}
+			}),
+			AsBuilt: recommendationJSON(r, search.AsBuilt),
+			Notes:   search.Notes,
 		},
 	}).indented()
 }
@@ -110,13 +121,18 @@ func recommendationJSON(r *engine.Result, rec *engine.Recommendation) object {
 			assumed.Assumed = append(assumed.Assumed, k.String())
 		}
 	}
-	return joined(moveJSON(r, rec.Move), fields(assumed))
+	parts := []object{moveJSON(r, rec.Move), fields(assumed), field("objectives", each(rec.Objectives(r.Target), newObjectiveJSON))}
+	if rec.Figures.Basis(engine.SecondsP95) == engine.BasisNone {
+		parts = append(parts, field(engine.SecondsP95.String(), number(rec.SecondsP95.Value)))
+	}
+	return joined(parts...)
 }
 
 func moveJSON(r *engine.Result, m engine.Move) object {
 	words := struct {
-		Text string `json:"text"`
-	}{m.Text}
+		Text  string   `json:"text"`
+		Notes []string `json:"notes,omitempty"`
+	}{m.Text, m.Notes}
 	effect := struct {
 		changesJSON
 		Inputs object `json:"inputs"`

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"math"
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
@@ -74,6 +75,7 @@ type metricsJSON struct {
 	Limit       string          `json:"limit"`
 	MeasureNext *measureJSON    `json:"measure_next"`
 	Means       object          `json:"mean_over_tasks,omitempty"`
+	Cautions    []string        `json:"cautions,omitempty"`
 }
 
 type worstCaseJSON struct {
@@ -96,6 +98,10 @@ type objectiveJSON struct {
 	Verdict string  `json:"verdict"`
 }
 
+func newObjectiveJSON(o engine.Objective) objectiveJSON {
+	return objectiveJSON{Key: o.Key.String(), Target: o.Target, Value: number(o.Actual.Value), Verdict: o.Verdict.String()}
+}
+
 func newMetricsJSON(r *engine.Result) metricsJSON {
 	m := metricsJSON{
 		Simulated: simulatedJSON(r.Simulated),
@@ -104,15 +110,14 @@ func newMetricsJSON(r *engine.Result) metricsJSON {
 		Horizons: each(r.Horizons, func(h engine.Horizon) horizonJSON {
 			return horizonJSON{Target: h.Target, Steps: h.Steps, Interval: [2]int{h.Low, h.High}, OrMore: h.OrMore}
 		}),
-		Objectives: each(r.Objectives(), func(o engine.Objective) objectiveJSON {
-			return objectiveJSON{Key: o.Key.String(), Target: o.Target, Value: number(o.Actual.Value), Verdict: o.Verdict.String()}
-		}),
-		Limit: r.Limit, MeasureNext: newMeasureJSON(r.MeasureNext), Means: meansJSON(r.Settings),
+		Objectives: each(r.Objectives(), newObjectiveJSON),
+		Limit:      r.Limit, MeasureNext: newMeasureJSON(r.MeasureNext), Means: meansJSON(r.Settings), Cautions: r.Settings.Cautions(),
 	}
 	if r.Figures.Exact() {
-		m.Exact = figuresJSON(r.Figures)
-	} else {
-		m.Estimated = figuresJSON(r.Figures)
+		m.Exact = exactJSON(r.Figures)
+	}
+	if estimated := r.Figures.Estimated(); estimated != nil {
+		m.Estimated = figuresJSON(estimated)
 	}
 	return m
 }
@@ -143,7 +148,7 @@ func everyFigure(engine.Figure) bool { return true }
 func briefJSON(f *engine.Figures) object {
 	basis := struct {
 		Basis string `json:"basis"`
-	}{Basis(f, engine.Success)}
+	}{rowBasis(f)}
 	ranges := struct {
 		Ranges object `json:"ranges,omitempty"`
 	}{rangesJSON(f, only(f))}
@@ -155,25 +160,54 @@ type stepJSON struct {
 	FirstTry     float64 `json:"first_try"`
 	SilentWrong  float64 `json:"silent_wrong"`
 	GivenUp      float64 `json:"given_up"`
-	RecoveryCost float64 `json:"recovery_cost_per_success"`
+	RecoveryCost number  `json:"recovery_cost_per_success"`
 }
 
-func figuresJSON(f *engine.Figures) object {
-	size := struct {
-		Tasks int `json:"tasks,omitempty"`
-	}{f.Tasks}
-	series := struct {
-		PassAll []float64 `json:"pass_all"`
-		PassAny []float64 `json:"pass_any"`
-		partsJSON
-		ByStep []stepJSON `json:"by_step"`
-	}{
+type seriesJSON struct {
+	PassAll []float64 `json:"pass_all"`
+	PassAny []float64 `json:"pass_any"`
+	partsJSON
+	ByStep []stepJSON `json:"by_step"`
+}
+
+func newSeriesJSON(f *engine.Figures) seriesJSON {
+	return seriesJSON{
 		PassAll: f.PassAll, PassAny: f.PassAny, partsJSON: newPartsJSON(f),
 		ByStep: each(f.Steps, func(s engine.StepFigures) stepJSON {
-			return stepJSON{Name: s.Name, FirstTry: s.FirstTry, SilentWrong: s.SilentWrong, GivenUp: s.GivenUp, RecoveryCost: s.RecoveryCost}
+			return stepJSON{Name: s.Name, FirstTry: s.FirstTry, SilentWrong: s.SilentWrong, GivenUp: s.GivenUp, RecoveryCost: number(s.RecoveryCost)}
 		}),
 	}
-	return joined(fields(size), valuesJSON(f, everyFigure), fields(series))
+}
+
+// figuresJSON is for simulated figures.
+func figuresJSON(f *engine.Figures) object {
+	return joined(field("tasks", f.Tasks), valuesJSON(f, everyFigure), fields(newSeriesJSON(f)))
+}
+
+// exactJSON has null for all that a simulation has filled in.
+func exactJSON(f *engine.Figures) object {
+	var values []object
+	for _, figure := range engine.AllFigures() {
+		value := f.Of(figure).Value
+		if f.Basis(figure) != engine.BasisExact {
+			value = math.NaN()
+		}
+		if !figure.SimulatedOnly() {
+			values = append(values, field(figure.String(), number(value)))
+		}
+	}
+	series := newSeriesJSON(f)
+	if f.HopsBasis() != engine.BasisExact {
+		series.Hops = nil
+	}
+	if f.Basis(engine.RecoveryCost) != engine.BasisExact {
+		series.Recovery = nil
+		series.Rungs = nil
+		for i := range series.ByStep {
+			series.ByStep[i].RecoveryCost = number(math.NaN())
+		}
+	}
+	return joined(joined(values...), fields(series))
 }
 
 // simulatedJSON gives the outcomes as counts, and leaves out what is not simulated.
@@ -223,7 +257,7 @@ func newPartsJSON(f *engine.Figures) partsJSON {
 	parts.Rungs = each(f.Rungs, func(r engine.Rung) rungJSON {
 		return rungJSON{Kind: r.Kind.String(), Number: r.Number, Tried: r.Tried, Resolved: r.Resolved}
 	})
-	if f.Hops != nil {
+	if !math.IsNaN(f.Of(engine.RecoveryCost).Value) {
 		parts.Recovery = new(recoveryJSON(f.Recovery))
 	}
 	return parts

@@ -46,6 +46,8 @@ func outcome(r *engine.Result) Section {
 		s.Head[1] = "estimate (95% range)"
 	case !r.Figures.Exact():
 		s.Head[1] = "estimated"
+	case isMixed(r.Figures):
+		s.Head[1] = "exact, or ±"
 	}
 	counts := []int{r.Simulated.Succeeded, r.Simulated.SilentlyWrong, r.Simulated.GaveUp}
 	for i, f := range shown(r.Settings, engine.Success, engine.SilentWrong, engine.GivenUp, engine.Attempts, engine.Cost, engine.Seconds) {
@@ -57,8 +59,8 @@ func outcome(r *engine.Result) Section {
 	}
 	s.Add(engine.NoRecovery.Title(), Stated(r.Figures, engine.NoRecovery))
 	s.Note("%s", r.Limit)
-	if !r.Figures.Exact() {
-		s.Note("A limit ties the steps together, so there is no closed form: the estimate simulates %s tasks.", numfmt.Count(r.Figures.Tasks))
+	if why, estimate := r.Settings.WhySimulated(), r.Figures.Estimated(); why != "" && estimate != nil {
+		s.Note("%s: the estimate simulates %s tasks.", why, numfmt.Count(estimate.Tasks))
 	}
 	if r.Figures.Uncertain() {
 		s.Note("The estimate and the simulation are at the sliders' values. The range is what the uncertain inputs leave open.")

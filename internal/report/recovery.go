@@ -24,7 +24,12 @@ func RecoveryVerdict(f *engine.Figures) string {
 	return verdict
 }
 
-const noSuccess = "No task succeeds, so there is nothing to count."
+func noSuccess(basis engine.Basis) string {
+	if basis == engine.BasisSimulated {
+		return "No simulated task succeeds, so there is nothing to count."
+	}
+	return "No task succeeds, so there is nothing to count."
+}
 
 func reported(r *engine.Result) Section {
 	s := Section{ID: "reported", Title: Titled("True vs reported", r.Figures), Bars: true}
@@ -44,15 +49,18 @@ func reported(r *engine.Result) Section {
 	default:
 		s.Note("None ends silently wrong.")
 	}
+	if r.Figures.Exact() && r.Figures.Basis(engine.ZeroRecovery) == engine.BasisSimulated {
+		s.Note("The last row is simulated.")
+	}
 	return s
 }
 
 func recoveryCost(r *engine.Result) Section {
 	f, unit := r.Figures, r.Settings.Format(engine.Unit)
-	s := Section{ID: "cost", Title: Titled("Cost of a success", f), Bars: true}
+	s := Section{ID: "cost", Title: titledBy("Cost of a success", f.Basis(engine.RecoveryCost)), Bars: true}
 	extra := f.Of(engine.RecoveryCost)
 	if math.IsNaN(extra.Value) {
-		s.Note(noSuccess)
+		s.Note("%s", noSuccess(f.Basis(engine.RecoveryCost)))
 		return s
 	}
 	split := f.Recovery
@@ -92,21 +100,21 @@ func hopsLabel(f *engine.Figures, hops int) string {
 }
 
 func hops(r *engine.Result) Section {
-	s := Section{ID: "hops", Title: Titled(hopsTitle, r.Figures)}
+	s := Section{ID: "hops", Title: titledBy(hopsTitle, r.Figures.HopsBasis())}
 	shares := numfmt.Parts(r.Figures.Hops...)
 	for n, share := range r.Figures.Hops {
 		s.Add(hopsLabel(r.Figures, n), shares.Value(share))
 	}
 	s.noteNoRanges(r.Figures)
 	if s.Empty() {
-		s.Note(noSuccess)
+		s.Note("%s", noSuccess(r.Figures.HopsBasis()))
 	}
 	return s
 }
 
 func rungs(r *engine.Result) Section {
 	const per = 1000
-	s := Section{ID: "rungs", Title: Titled("Actions in 1,000 tasks", r.Figures), Head: []string{"", "worked", "tried"}, Bars: true}
+	s := Section{ID: "rungs", Title: titledBy("Actions in 1,000 tasks", r.Figures.Basis(engine.RecoveryCost)), Head: []string{"", "worked", "tried"}, Bars: true}
 	most := math.SmallestNonzeroFloat64
 	for _, rung := range r.Figures.Rungs {
 		most = max(most, rung.Resolved)
@@ -128,7 +136,7 @@ func rungs(r *engine.Result) Section {
 
 func spread(r *engine.Result) Section {
 	f := r.Source(engine.AttemptsMedian)
-	s := Section{ID: "spread", Title: Titled("Spread over tasks", f), Head: []string{"", "attempts", "cost"}}
+	s := Section{ID: "spread", Title: titledBy("Spread over tasks", engine.BasisSimulated), Head: []string{"", "attempts", "cost"}}
 	for _, label := range []string{"Median", "p95", "p99", "Worst"} {
 		s.Add(label)
 	}
@@ -145,7 +153,11 @@ func spread(r *engine.Result) Section {
 			}
 			s.Rows[i].Cells = append(s.Rows[i].Cells, cell)
 		}
-		s.Rows[3].Cells = append(s.Rows[3].Cells, measures.Value(worst))
+		bound := "none"
+		if !math.IsInf(worst, 1) {
+			bound = measures.Value(worst)
+		}
+		s.Rows[3].Cells = append(s.Rows[3].Cells, bound)
 	}
 	addColumn(engine.AttemptsMedian, engine.AttemptsP95, engine.AttemptsP99, r.Worst.Attempts)
 	addColumn(engine.CostMedian, engine.CostP95, engine.CostP99, r.Worst.Cost)
@@ -158,12 +170,15 @@ func spread(r *engine.Result) Section {
 	} else {
 		s.Note("Worst is a bound from the settings.")
 	}
+	if math.IsInf(r.Worst.Seconds, 1) {
+		s.Note("Times that vary have none, but for a deadline.")
+	}
 	return s
 }
 
 func writes(r *engine.Result) Section {
 	f := r.Source(engine.Duplicates)
-	s := Section{ID: "writes", Title: Titled("Side effects a task", f), Bars: true}
+	s := Section{ID: "writes", Title: titledBy("Side effects a task", engine.BasisSimulated), Bars: true}
 	amounts := columnOf(engine.Duplicates, f.Of(engine.Duplicates), f.Of(engine.OrphanedWrites), f.Of(engine.Undos))
 	add := func(label string, figure engine.Figure, tone Tone) {
 		s.addBar(f.Of(figure).Value, tone, label, amounts.of(f, figure))

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -22,6 +23,9 @@ type Section struct {
 	Rows  []Row
 	Notes []string
 	Bars  bool // a picture may draw each row's Bar after its first cell
+	Wraps bool // text breaks a long first cell into lines
+
+	footed []string // the notes that rows refer to
 }
 
 // Row is a line of a table. The first cell is its label.
@@ -51,7 +55,9 @@ func (s *Section) addBar(bar float64, tone Tone, cells ...string) {
 	s.Rows = append(s.Rows, Row{Cells: cells, Bar: bar, Tone: tone})
 }
 
+// addMove marks the label with the move's notes, which endFootnotes must then write.
 func (s *Section) addMove(move engine.Move, bar float64, tone Tone, cells ...string) {
+	cells[0] += s.footnotes(move.Notes)
 	s.Rows = append(s.Rows, Row{Cells: cells, Bar: bar, Tone: tone, Move: &move})
 }
 
@@ -82,7 +88,7 @@ func (s Section) widths() []int {
 const textWidth = 96
 
 // listNumber starts a note that is an item of a list.
-var listNumber = regexp.MustCompile(`^\d+\. `)
+var listNumber = regexp.MustCompile(`^(\d+\.|\[\d+\]) `)
 
 // WriteText prints sections as aligned tables, and leaves out empty ones.
 func WriteText(w io.Writer, sections ...Section) error {
@@ -96,11 +102,14 @@ func WriteText(w io.Writer, sections ...Section) error {
 		}
 		b.WriteString(s.Title + "\n")
 		widths := s.widths()
+		if s.Wraps {
+			narrowLabels(widths)
+		}
 		if len(s.Rows) > 0 && s.Head != nil {
 			writeRow(&b, s.Head, widths)
 		}
 		for _, row := range s.Rows {
-			writeRow(&b, row.Cells, widths)
+			s.writeWrapped(&b, row.Cells, widths)
 		}
 		for _, note := range s.Notes {
 			hang := strings.Repeat(" ", len(listNumber.FindString(note)))
@@ -109,6 +118,47 @@ func WriteText(w io.Writer, sections ...Section) error {
 	}
 	_, err := io.WriteString(w, b.String())
 	return err
+}
+
+// narrowLabels takes from the first column what makes a table too wide.
+func narrowLabels(widths []int) {
+	const leastWidth, gap = 40, 2
+	room := textWidth
+	for _, width := range widths[1:] {
+		room -= width + gap
+	}
+	widths[0] = min(widths[0], max(room, leastWidth))
+}
+
+func (s Section) writeWrapped(b *strings.Builder, cells []string, widths []int) {
+	const hang = "  "
+	if !s.Wraps || ansi.StringWidth(cells[0]) <= widths[0] {
+		writeRow(b, cells, widths)
+		return
+	}
+	lines := strings.Split(ansi.Wrap(cells[0], widths[0]-len(hang), ""), "\n")
+	writeRow(b, append([]string{lines[0]}, cells[1:]...), widths)
+	for _, line := range lines[1:] {
+		writeRow(b, []string{hang + line}, widths)
+	}
+}
+
+// footnotes adds the notes that the section does not have yet, and returns the marks of them all, as " [1] [3]".
+func (s *Section) footnotes(notes []string) (marks string) {
+	for _, note := range notes {
+		if !slices.Contains(s.footed, note) {
+			s.footed = append(s.footed, note)
+		}
+		marks += fmt.Sprintf(" [%d]", slices.Index(s.footed, note)+1)
+	}
+	return marks
+}
+
+// endFootnotes puts them below the notes so far.
+func (s *Section) endFootnotes() {
+	for i, note := range s.footed {
+		s.Note("[%d] %s", i+1, note)
+	}
 }
 
 func writeRow(b *strings.Builder, cells []string, widths []int) {

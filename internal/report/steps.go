@@ -22,7 +22,7 @@ func steps(r *engine.Result) Section {
 	s := Section{ID: "steps", Title: Titled("Steps: each one's part in the whole", f), Head: []string{"", "first try", "silently wrong", "given up", "recovery cost"}}
 	columns := StepColumnsOf(f)
 	for i, step := range f.Steps {
-		var marks []string
+		marks := slotMarks(r.Schedule[i])
 		if step.Write != "" {
 			marks = append(marks, step.Write+" write")
 		}
@@ -37,8 +37,27 @@ func steps(r *engine.Result) Section {
 			columns.GivenUp.Value(step.GivenUp), columns.RecoveryCost.Value(step.RecoveryCost))
 	}
 	s.noteNoRanges(f)
+	if f.Exact() && f.Basis(engine.RecoveryCost) == engine.BasisSimulated {
+		s.Note("Recovery cost is simulated. Where steps overlap, a give-up is put down to the first in this order that would be exhausted.")
+	}
 	s.Note("%s", WorstStep(f))
 	return s
+}
+
+func slotMarks(slot engine.Slot) (marks []string) {
+	switch {
+	case slot.Quorum < slot.Branches:
+		marks = append(marks, fmt.Sprintf("%d of %d branches", slot.Quorum, slot.Branches))
+	case slot.Branches > 1:
+		marks = append(marks, fmt.Sprint(slot.Branches, " branches"))
+	}
+	if slot.Vote {
+		marks = append(marks, "vote")
+	}
+	if slot.Reviewed {
+		marks = append(marks, "review")
+	}
+	return marks
 }
 
 // StepColumns write the figures of a chain's steps.

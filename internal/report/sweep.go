@@ -126,7 +126,7 @@ func (s *sweepText) Add(p engine.SweepPoint) {
 	for _, figure := range s.figures {
 		row.Cells = append(row.Cells, Stated(p.Source(figure), figure))
 		s.uncertain = s.uncertain || p.Figures.Uncertain()
-		s.simulated = s.simulated || figure.SimulatedOnly() || !p.Figures.Exact()
+		s.simulated = s.simulated || p.Source(figure).Basis(figure) == engine.BasisSimulated || !p.Figures.Exact()
 	}
 }
 

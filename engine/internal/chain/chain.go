@@ -93,6 +93,16 @@ func (c *Chain) HasBranches() bool { return c.Any(func(r *Rules) bool { return r
 // HasReviews reports whether some step has a review, which is made if it ends a phase.
 func (c *Chain) HasReviews() bool { return c.Any(func(r *Rules) bool { return r.Review.IsSet }) }
 
+// BlindWrites lists the steps whose write can land twice.
+func (c *Chain) BlindWrites() (steps []int) {
+	for i, l := range c.Links {
+		if l.Write == Blind {
+			steps = append(steps, i)
+		}
+	}
+	return steps
+}
+
 // EndsPhase reports whether step i is the last, or a checkpoint follows it.
 func (c *Chain) EndsPhase(i int) bool { return c.Links[i].Checkpoint || i == len(c.Links)-1 }
 

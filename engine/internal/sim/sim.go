@@ -41,17 +41,17 @@ func Run(ctx context.Context, p *Plan, tasks int, watch Watch) (*Result, error) 
 
 // runBlock runs a block's part of that many tasks. It stops early if ctx ends.
 func runBlock(ctx context.Context, p *Plan, index, tasks int, more func(int)) *Tally {
-	const attemptsPerTurn = 100_000
+	const attemptsPerTurn, tasksPerLook = 100_000, 256 // a look at ctx takes less than a turn
 	b := NewBlock(p, index)
 	turn, told := 0, b.number
 	for end := min(tasks, blockStart(index+1)); b.number < end; {
 		b.Next()
 		turn += b.task.Attempts + 1
+		if (turn > attemptsPerTurn || b.number%tasksPerLook == 0) && ctx.Err() != nil {
+			break
+		}
 		if turn <= attemptsPerTurn {
 			continue
-		}
-		if ctx.Err() != nil {
-			break
 		}
 		turn = 0
 		more(b.number - told)

@@ -23,6 +23,7 @@ type advice struct {
 	cursor    int
 	target    float64
 	hasTarget bool // otherwise it is the scenario's
+	keep      []engine.Key
 }
 
 func (v *advice) About() About {
@@ -30,12 +31,14 @@ func (v *advice) About() About {
 		Title: "Advice", HasRows: true, ListHints: listHints("try it"),
 		Keys: keys.Group[Host]{Title: SharedKeys, Bindings: []keys.Binding[Host]{
 			keys.One("=", "set the advice's target", v.askForTarget, "="),
+			keys.One("F", "settings for advice to keep", v.askWhatToKeep, "F"),
 		}},
 	}
 }
 
 func (v *advice) Ask(_ *scene.Scene, request *engine.Request) {
 	request.Advise = true
+	request.Keep = v.keep
 	request.Target = request.Settings.DefaultTarget()
 	if v.hasTarget {
 		request.Target = v.target
@@ -100,6 +103,18 @@ func (v *advice) askForTarget(h Host) {
 	})
 }
 
+func (v *advice) askWhatToKeep(h Host) {
+	h.LongPrompt("Keep as set (retries, fallbacks, review…; empty for none)", func(typed string) error {
+		keep, err := report.ParseKeep(typed)
+		if err != nil {
+			return err
+		}
+		v.keep = keep
+		h.Show(v)
+		return nil
+	})
+}
+
 func (v *advice) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	r := s.Result
 	if r.Advice == nil {
@@ -110,8 +125,11 @@ func (v *advice) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	var cards []card.Card
 	for _, section := range sections {
 		c := card.List(section, cursor)
-		if section.ID == "target" {
+		switch section.ID {
+		case "target":
 			c.Caption = "= sets the target"
+		case "policy":
+			c.Caption = "F keeps settings as they are"
 		}
 		cards = append(cards, c)
 		cursor.First += len(section.Rows)

@@ -1,0 +1,96 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+)
+
+// The levers that add something to the agent. Each states what it assumes.
+
+// addedReviewRecall is assumed of a review that advice adds. It is an illustration.
+const addedReviewRecall = 0.8
+
+// designs leaves the settings as they are for a lever that does not apply.
+func designs(s Settings, base *Figures) []Move {
+	return []Move{addReview(s), voteOfThree(s, base), runInParallel(s)}
+}
+
+// canAddReview reports whether a review for the whole chain would be new, and would reach some step.
+func (s *Settings) canAddReview() bool {
+	return !s.isSet(ReviewRecall) && s.Unreached(ReviewRecall) < s.count(Steps)
+}
+
+func addReview(s Settings) Move {
+	reviewed := s.Certain(ReviewRecall).with(ReviewRecall, addedReviewRecall)
+	if !s.canAddReview() || reviewsMade(reviewed) == reviewsMade(s) {
+		return Move{Settings: s}
+	}
+	return Move{Key: ReviewRecall, Text: "Add a review " + reviewed.whereReviewed(), Settings: reviewed, Notes: []string{reviewAssumption(&reviewed)}}
+}
+
+func reviewsMade(s Settings) (n int) {
+	for _, l := range s.resolve().Links {
+		if l.Reviewed {
+			n++
+		}
+	}
+	return n
+}
+
+func (s Settings) whereReviewed() string {
+	if reviewsMade(s) > 1 {
+		return "of each phase"
+	}
+	return "at the end"
+}
+
+func reviewAssumption(s *Settings) string {
+	price := fmt.Sprintf("costs %s %s and takes %s", s.Format(ReviewCost), s.unit, s.Format(ReviewSeconds))
+	if s.values[ReviewCost] == 0 && s.values[ReviewSeconds] == 0 {
+		price = "is free and instant (set review_cost and review_seconds)"
+	}
+	return fmt.Sprintf("The new review is assumed to flag %s of wrong work and %s of right work, afresh each time. It %s.",
+		s.Format(ReviewRecall), s.Format(ReviewFalseAlarm), price)
+}
+
+// voteOfThree takes the step that loses the most tasks, of those that have one branch and
+// do not write. Of a chain with no named steps, it takes them all.
+func voteOfThree(s Settings, base *Figures) Move {
+	const voters = 3
+	move := Move{Key: Branches, Settings: s}
+	assume := func(sharedCause float64) []string {
+		return []string{"The vote assumes three full-price copies that go wrong independently, but for a shared cause of " + SharedCause.Format(sharedCause) + "."}
+	}
+	if s.named == nil && !s.uses(Write) && !s.hasBranches() {
+		move.Text = "Vote of three on every step"
+		move.Settings = s.Certain(Branches).with(Branches, voters).with(Vote, 1)
+		move.Notes = assume(s.values[SharedCause])
+	}
+	steps := worstFirst(&s, base)
+	i := slices.IndexFunc(steps, func(loss namedLoss) bool {
+		step := &s.named[loss.step]
+		return loss.lost > 0 && s.valueAt(step, Write) == writeNone && s.valueAt(step, Branches) == 1
+	})
+	if i < 0 {
+		return move
+	}
+	step := s.owning(steps[i].position, Vote)
+	step.Own[Vote] = 1
+	step.Own[Branches] = voters
+	delete(step.Doubts, Branches)
+	move.Settings, _ = s.WithStepAt(steps[i].position, step) // it does not write
+	move.Step = step.Name
+	move.Text = "Vote of three on " + step.Name
+	move.Notes = assume(s.valueAt(&step, SharedCause))
+	return move
+}
+
+func runInParallel(s Settings) Move {
+	if !independentSteps.met(&s) {
+		return Move{Settings: s}
+	}
+	return Move{
+		Key: Parallel, Text: "Run independent steps in parallel", Settings: s.with(Parallel, 1),
+		Notes: []string{"Running in parallel assumes that each step needs only what it lists, and is no slower beside others."},
+	}
+}

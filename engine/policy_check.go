@@ -1,0 +1,107 @@
+package engine
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/agentodds/agentodds/engine/internal/exact"
+)
+
+// A checker works out the figures that the quick walk lacks, such as the p95 time.
+// That is slow, so it takes only the policies that could be better than the best so far.
+type checker struct {
+	settings Settings
+	each     probe
+	contests []contest
+}
+
+// A contest is for the least of some cost, among the policies that meet some aims.
+type contest struct {
+	aims
+	cost         func(scoredPolicy) Estimate
+	quick        aims
+	best         float64
+	isSecondBest bool // it is held only while no policy has won the first
+}
+
+func newContest(a aims, cost func(scoredPolicy) Estimate) contest {
+	return contest{aims: a, cost: cost, quick: a.quickOnes(), best: math.Inf(1)}
+}
+
+func tasksLost(p scoredPolicy) Estimate { return exactly(1 - p.success.Value) }
+
+func newChecker(j *searchJob) *checker {
+	const workEach, tasksEach = searchWork / 400, 2000
+	k := &checker{settings: j.settings, each: newProbe(j.ctx, workEach).onStream(climbStream)}
+	k.each.Tasks = tasksEach
+	closest := newContest(j.butSuccess(), tasksLost)
+	closest.isSecondBest = true
+	k.contests = []contest{newContest(j.aims, meanCost), closest}
+	if j.pricesLosses() {
+		k.contests = append(k.contests, newContest(j.forLosses(), costWithLosses))
+	}
+	return k
+}
+
+// check gives the hopeful policies their figures, and returns the work that it took.
+func (k *checker) check(walks []scores, allowed float64) (work float64) {
+	for i := range k.contests {
+		c := &k.contests[i]
+		if c.isSecondBest && !math.IsInf(k.contests[0].best, 1) {
+			continue
+		}
+		for work <= allowed && k.each.ctx.Err() == nil {
+			some := c.hopefuls(walks)
+			if len(some) == 0 {
+				break
+			}
+			for _, took := range inParallel(k.each.ctx, nil, some, k.complete) {
+				work += took
+			}
+		}
+	}
+	return work
+}
+
+// hopefuls brings the best up to date, and returns the few policies to check next, the cheapest first.
+func (c *contest) hopefuls(walks []scores) (some []*scoredPolicy) {
+	const atOnce = 4
+	for _, walk := range walks {
+		if next := c.nextOf(walk.all); next != nil {
+			some = append(some, next)
+		}
+	}
+	some = slices.DeleteFunc(some, c.isTooDear)
+	slices.SortStableFunc(some, func(a, b *scoredPolicy) int { return cmp.Compare(c.cost(*a).Value, c.cost(*b).Value) })
+	return some[:min(len(some), atOnce)]
+}
+
+// nextOf goes up the restarts of one policy until it misses an aim, since more of them will not mend that.
+func (c *contest) nextOf(byRestarts []scoredPolicy) *scoredPolicy {
+	for i := range byRestarts {
+		switch p := &byRestarts[i]; {
+		case !c.quick.areMet(p, atWorst), c.isTooDear(p):
+		case p.figures == nil:
+			return p
+		case !c.areMet(p, atWorst):
+			return nil
+		default:
+			c.best = min(c.best, c.cost(*p).Value)
+		}
+	}
+	return nil
+}
+
+func (c *contest) isTooDear(p *scoredPolicy) bool { return c.cost(*p).Value > c.best*sameCost }
+
+// complete leaves the policy's cost as the walk gave it, since that has no noise.
+func (k *checker) complete(p *scoredPolicy) (work float64) {
+	const timesTheWalk = 4
+	s := p.apply(k.settings)
+	p.figures = bestFigures(s, func(s Settings) (f *Figures) {
+		f, work = k.each.sample(s)
+		return f
+	})
+	return work + timesTheWalk*exact.Work(s.resolve())
+}

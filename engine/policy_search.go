@@ -1,0 +1,161 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/agentodds/agentodds/engine/internal/exact"
+)
+
+// A searchJob is one search of the policies.
+type searchJob struct {
+	ctx      context.Context
+	settings Settings
+	aims
+	whole   policySpace // all that is not kept
+	reaches []Reach
+	meter   *meter
+}
+
+// findings are the policies of a search.
+type findings struct {
+	tried      int
+	candidates []scoredPolicy // those that it may choose
+	others     []scoredPolicy // for the frontier
+	exhaustive bool
+}
+
+// The shares of a search's work. It takes ever wider spaces: what the settings have,
+// then with fallbacks and replans, and then with a review. Named steps get a further
+// share for their own rungs, in the first and the last, whose winners are then simplified.
+const (
+	builtShare   = 0.25
+	rungsShare   = 0.9
+	reviewShare  = 0.4
+	tunedShare   = 0.2
+	simplerShare = 0.05
+	allShares    = builtShare + rungsShare + reviewShare + 2*(tunedShare+simplerShare)
+)
+
+// searchPolicies returns nil if ctx ends first.
+func searchPolicies(ctx context.Context, request Request, base *Figures, reaches []Reach, news *publisher) *Search {
+	s := request.Settings
+	j := &searchJob{ctx: ctx, settings: s, aims: aimsOf(&s, request.Target), whole: newPolicySpace(&s, request.Keep), reaches: reaches}
+	if slices.ContainsFunc(rungParts, func(part policyPart) bool { return !j.whole.keeps(part) }) {
+		j.whole.tuned = stepsToTune(&s, base)
+	}
+	j.meter = news.meter(searching, (allShares+0.5)*searchWork)
+	var found findings
+	if s.Limited() {
+		found = j.bySampling()
+	} else {
+		found = j.inClosedForm()
+	}
+	if ctx.Err() != nil {
+		return nil
+	}
+	search := j.conclude(found)
+	if ctx.Err() != nil {
+		return nil
+	}
+	return search
+}
+
+func (j *searchJob) inClosedForm() findings {
+	c := exactClimber(j.ctx, j.whole, j.meter)
+	if !j.areQuick() {
+		c.checker = newChecker(j)
+	}
+	exhaustive := j.explore(c, j.aims, searchWork, exhaustiveWork)
+	if j.ctx.Err() == nil && (j.settings.overlaps() || j.hasSimulatedAim()) {
+		return j.confirm(c.all, nil)
+	}
+	return findings{len(c.all), c.all, stepsAlike(c.all), exhaustive}
+}
+
+func (j *searchJob) hasSimulatedAim() bool {
+	return slices.ContainsFunc(j.others, func(a aim) bool { return j.settings.basisOf(a.figure) == BasisSimulated })
+}
+
+// explore takes an exact climber through the spaces. It tries the whole of one that takes
+// no more than allWork, and reports whether it has tried every policy.
+func (j *searchJob) explore(c *climber, a aims, work, allWork float64) (exhaustive bool) {
+	whole := c.space
+	built, goals := whole.withNothingNew(), j.goals(a)
+	cover := func(space policySpace, share float64) {
+		c.space = space
+		exhaustive = space.tuned == nil && c.checker == nil && space.isAffordable(allWork)
+		if exhaustive {
+			c.tryAll()
+		} else {
+			c.search(j.given(), goals, a.target, share*work)
+		}
+	}
+	simplify := func() {
+		if !exhaustive {
+			c.simplify(a.winner, simplerShare*work)
+		}
+		if !exhaustive && j.pricesLosses() {
+			c.simplify(a.leastLoss, simplerShare*work)
+		}
+	}
+	cover(built.withStepsAlike(), builtShare)
+	if whole.tuned != nil {
+		cover(built, tunedShare)
+	}
+	simplify()
+	cover(whole.withNoReviewAdded().withStepsAlike(), rungsShare)
+	if whole.most[reviewPart] > 0 {
+		cover(whole.withStepsAlike(), reviewShare)
+	}
+	if whole.tuned != nil {
+		cover(whole, tunedShare)
+	}
+	simplify()
+	return exhaustive
+}
+
+// isAffordable reports whether every policy can be scored for that much work.
+func (space policySpace) isAffordable(most float64) bool {
+	spacings, work := float64(len(space.along(policy{}, spacingPart))), 0.0
+	for _, ladder := range space.ladders() {
+		for _, p := range space.walksOf(ladder) {
+			work += exact.Work(p.apply(*space.settings).resolve()) * spacings
+		}
+		if work > most {
+			return false
+		}
+	}
+	return true
+}
+
+// given is the present policy, and then those that one setting's change has led to.
+func (j *searchJob) given() []policy {
+	all := []policy{policyOf(j.settings)}
+	for _, reach := range j.reaches {
+		all = append(all, policyOf(reach.Settings))
+	}
+	return all
+}
+
+func (j *searchJob) pricesLosses() bool {
+	return j.settings.uses(LossWrong) || j.settings.uses(LossGivenUp)
+}
+
+func (j *searchJob) goals(a aims) []ranking {
+	if j.pricesLosses() {
+		return []ranking{a.then(lowerCost), a.forLosses().then(lowerTotalCost), a.butSuccess().then(moreSuccess)}
+	}
+	return []ranking{a.then(lowerCost), a.butSuccess().then(moreSuccess)}
+}
+
+// asBuilt keeps the policies that need nothing new.
+func (j *searchJob) asBuilt(all []scoredPolicy) []scoredPolicy {
+	built := j.whole.withNothingNew()
+	return keep(all, func(p scoredPolicy) bool { return built.allows(p.policy) })
+}
+
+// stepsAlike keeps the policies that choose nothing for a single step. A frontier of the rest is too crowded to read.
+func stepsAlike(all []scoredPolicy) []scoredPolicy {
+	return keep(all, func(p scoredPolicy) bool { return p.own == "" })
+}

@@ -1,0 +1,56 @@
+package engine
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// simplify takes away what a winner can do without, since a climb keeps all that saves
+// the least bit. It does that much more work at most, and pick names the winner of all so far.
+func (c *climber) simplify(pick func([]scoredPolicy) scoredPolicy, work float64) {
+	c.stopAt = c.spent + work
+	tried := map[policy]bool{}
+	for c.hasWorkLeft() {
+		winner := pick(c.all).policy
+		if tried[winner] {
+			return
+		}
+		tried[winner] = true
+		c.try(c.space.simplerThan(winner))
+	}
+}
+
+// simplerThan lists the policies near p that have less machinery, the least first.
+func (space policySpace) simplerThan(p policy) []policy {
+	near := slices.Concat(space.neighbours(p), space.lines(p), []policy{{parts: p.parts}})
+	for choice := range p.own.all {
+		near = append(near, policy{p.parts, p.own.with(rungChoice{choice.step, choice.part, -1})})
+	}
+	for _, part := range rungParts {
+		near = append(near, space.rebased(p, part)...)
+	}
+	weights := map[policy]int{}
+	for _, q := range near {
+		q = space.nearest(q)
+		if weight := q.machinery(space.settings); weight < p.machinery(space.settings) {
+			weights[q] = weight
+		}
+	}
+	return slices.SortedFunc(maps.Keys(weights), func(a, b policy) int { return cmp.Or(cmp.Compare(weights[a], weights[b]), a.compare(b)) })
+}
+
+// rebased gives the chain fewer rungs of a kind, while one step keeps what it has, or all that are tuned do.
+func (space policySpace) rebased(p policy, part policyPart) (near []policy) {
+	for rungs := space.least[part]; rungs < p.parts[part]; rungs++ {
+		fewer := p.with(part, rungs)
+		all := fewer
+		for _, step := range space.tuned {
+			keeps := rungChoice{step, part, p.rungsAt(space.settings, step, part)}
+			near = append(near, policy{fewer.parts, fewer.own.with(keeps)})
+			all.own = all.own.with(keeps)
+		}
+		near = append(near, all)
+	}
+	return near
+}
