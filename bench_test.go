@@ -49,8 +49,11 @@ func (m *meter) count() int {
 	return m.bytes
 }
 
+// A move is a key, and a figure that it brings to the screen.
+type move struct{ key, shows string }
+
 // moves take step success between 95% and 96%. Each shows a new figure with no recovery.
-var moves = [2]struct{ key, shows string }{{"l", "44.2%"}, {"h", "35.8%"}}
+var moves = [2]move{{"l", "44.2%"}, {"h", "35.8%"}}
 
 func p95(times []time.Duration) float64 {
 	slices.Sort(times)
@@ -72,18 +75,35 @@ func BenchmarkKeyToScreen(b *testing.B) {
 	for _, tasks := range []string{"2000", "100000000"} {
 		b.Run("tasks="+tasks, func(b *testing.B) {
 			keys, screen, _ := dashboard(b, "--tasks", tasks)
-			var times []time.Duration
-			before := screen.count()
-			for i := 0; b.Loop(); i++ {
-				shown, pressed := screen.expect(moves[i%2].shows), time.Now()
-				must(io.WriteString(keys, moves[i%2].key))
-				times = append(times, (<-shown).Sub(pressed))
-				time.Sleep(30 * time.Millisecond)
-			}
-			b.ReportMetric(p95(times), "p95-ms")
-			b.ReportMetric(float64(screen.count()-before)/float64(b.N), "bytes/key")
+			timeMoves(b, keys, screen, moves)
 		})
 	}
+}
+
+// The agent has branches, parallel steps and reviews. Its step success goes between 94% and 89%.
+func BenchmarkResearchAgentKey(b *testing.B) {
+	for _, view := range []struct{ name, key string }{{"overview", "1"}, {"steps", "2"}} {
+		b.Run(view.name, func(b *testing.B) {
+			keys, screen, _ := dashboard(b, "research-agent")
+			must(io.WriteString(keys, "k"+view.key)) // its focus starts on step success, which dashboard has left
+			time.Sleep(100 * time.Millisecond)
+			timeMoves(b, keys, screen, [2]move{{"H", "54.2%"}, {"L", "60.5%"}})
+		})
+	}
+}
+
+// timeMoves makes the two moves in turn.
+func timeMoves(b *testing.B, keys io.Writer, screen *meter, moves [2]move) {
+	var times []time.Duration
+	before := screen.count()
+	for i := 0; b.Loop(); i++ {
+		shown, pressed := screen.expect(moves[i%2].shows), time.Now()
+		must(io.WriteString(keys, moves[i%2].key))
+		times = append(times, (<-shown).Sub(pressed))
+		time.Sleep(30 * time.Millisecond)
+	}
+	b.ReportMetric(p95(times), "p95-ms")
+	b.ReportMetric(float64(screen.count()-before)/float64(b.N), "bytes/key")
 }
 
 // Each round holds a key for a second, at 100 repeats a second, and measures

@@ -45,6 +45,7 @@ var (
 	viewNames = []string{"overview", "steps", "recovery", "compare", "advice", "sweep"}
 	panelsOf  = map[string][]string{
 		"overview": {"outcome", "curve", "lengths", "trace"},
+		"steps":    {"stream", "table", "timeline"},
 		"recovery": {"reported", "cost", "hops", "rungs", "spread", "writes", "passes", "horizons"},
 		"advice":   {"levers", "target", "policy", "frontier"},
 	}

@@ -12,7 +12,7 @@ const aboutTheMouse = "Click or drag a slider, or turn the wheel over it. Click 
 var leftOut = []string{
 	"Tasks do not compete, so the real benefit of jitter does not show. An outage ends with the visit: a restart outlasts it.",
 	"The detector is as good on shared causes as on any failure; real checkers share blind spots.",
-	"Drift depends on position, not on the errors made. Undos are free and never fail. Steps do not run in parallel.",
+	"Undos are free and never fail.",
 }
 
 type term struct{ word, meaning string }
@@ -27,6 +27,9 @@ var glossary = []struct {
 		{"Shared cause", "a failure that comes back on every retry."},
 		{"Recovery action", "a retry, a fallback (a backup tool), a replan or a restart. Files say hop, or rung."},
 		{"Checkpoint", "where a restart resumes."},
+		{"Review", "a look back over all since the last checkpoint. It can catch what the detector missed."},
+		{"Quorum", "how many of a step's branches, or copies run at once, are enough."},
+		{"Critical path", "the steps at which any delay delays the task."},
 		{"Triage", "picking the action by the kind of failure."},
 		{"Circuit breaker", "stops a lost task, so that no later step runs in vain."},
 		{"Write", "a step that changes something outside, such as a payment."},

@@ -55,6 +55,7 @@ func ownKeys(views int) []keyGroup {
 			keys.One("tab", "sliders or list", (*Model).switchPane, "tab", "shift+tab"),
 			keys.Pairs("[ ]", "page (or PgUp, PgDn)", (*Model).turnPage, "[", "]"),
 			keys.One("z", "zoom on each panel", (*Model).zoom, "z"),
+			keys.One("b", "timeline: trace or steps", (*Model).toggleTimeline, "b"),
 			keys.One("c", "high contrast", func(m *Model) { m.state.scene.Contrast = !m.state.scene.Contrast }, "c"),
 			keys.One("A", "ASCII only", func(m *Model) { m.display.ASCII = !m.display.ASCII }, "A"),
 			keys.Cmd("esc", "back out", func(m *Model, _ int) tea.Cmd { return m.backOut() }, "esc"),

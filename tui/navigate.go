@@ -102,6 +102,14 @@ func (m *Model) zoom() {
 	}
 }
 
+// toggleTimeline goes to the steps from a view that has no timeline.
+func (m *Model) toggleTimeline() {
+	if !m.toView(view.ToggleTimeline{}) {
+		m.switchTo(m.state.views.Named(view.StepsTitle))
+		m.toView(view.ShowTimeline{})
+	}
+}
+
 // backOut closes the innermost thing that is open.
 func (m *Model) backOut() tea.Cmd {
 	switch s := &m.state.scene; {

@@ -137,8 +137,12 @@ func (s Stream) Magnified() (lanes []Lane) {
 // Stage is one step of a stream.
 type Stage struct {
 	Name       string
-	Write      string // how it writes, or ""
-	Checkpoint bool   // one follows it
+	Write      string   // how it writes, or ""
+	Checkpoint bool     // one follows it
+	Reviewed   bool     // a review follows it, before any checkpoint
+	Awaits     []int    // the stages since the last checkpoint that end before it starts
+	Early      bool     // it does not wait for the stage before it
+	Branching  []string // its branches in words, the longest first; nil if it has one
 }
 
 // Lane is a share after each stage.

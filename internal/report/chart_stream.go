@@ -6,11 +6,14 @@ import (
 	"github.com/agentodds/agentodds/internal/plot"
 )
 
+// StreamTitle is that of StreamChart.
+func StreamTitle(f *engine.Figures) string { return WithoutRanges("Where tasks are lost", f) }
+
 // StreamChart follows the tasks along the steps: those that are still right,
 // those that have gone silently wrong, and those that have given up. It ends at
 // the chain's figures. On the way, it takes the steps to go wrong independently.
 func StreamChart(f *engine.Figures) plot.Stream {
-	chart := plot.Stream{Title: WithoutRanges("Where tasks are lost", f), Worst: f.WorstStep()}
+	chart := plot.Stream{Title: StreamTitle(f), Worst: f.WorstStep()}
 	var right, wrong, givenUp []float64
 	going, clean, scale := 1.0, 1.0, wrongScale(f)
 	for _, step := range f.Steps {
@@ -30,6 +33,19 @@ func StreamChart(f *engine.Figures) plot.Stream {
 	const leastToMagnify = 1e-5
 	if lost := 1 - going*clean; lost > leastToMagnify {
 		chart.Floor = numfmt.Tidy(max(1-plot.RoundUp(1.5*lost), 0))
+	}
+	return chart
+}
+
+// ShapedStreamChart is StreamChart with the agent's shape: what each step waits for, its branches and its review.
+func ShapedStreamChart(r *engine.Result) plot.Stream {
+	chart := StreamChart(r.Figures)
+	for i, slot := range r.Schedule {
+		stage := &chart.Stages[i]
+		stage.Awaits = slot.Awaits
+		stage.Early = startsEarly(r, i)
+		stage.Branching = Branching(slot)
+		stage.Reviewed = slot.Reviewed
 	}
 	return chart
 }

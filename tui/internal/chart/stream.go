@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agentodds/agentodds/internal/plot"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
@@ -13,9 +14,6 @@ import (
 // LeastStream is the height from which a stream reads well.
 const LeastStream = 6
 
-// StreamKeys explain the marks on a stream, the longest first.
-var StreamKeys = []string{"★ = worst, ▼ = checkpoint, w = writes, W = writes blind", "★ worst, ▼ checkpoint, w = writes"}
-
 // A stream lays stages out over a number of columns. Where they are too many, they share columns.
 type stream struct {
 	plot.Stream
@@ -23,8 +21,8 @@ type stream struct {
 }
 
 // Stream draws the stages in a row, and under them each lane to one scale.
-// Each stage is a row for the mouse, unless chosen is negative.
-func Stream(c canvas.Canvas, chart plot.Stream, chosen int) {
+// Each stage is a row for the mouse, unless chosen is negative. It returns keys to its marks, the longest first.
+func Stream(c canvas.Canvas, chart plot.Stream, chosen int) (keys []string) {
 	const longLabelsFrom = 50
 	chart.Lanes = slices.Clone(chart.Lanes)
 	labels := 0
@@ -38,17 +36,42 @@ func Stream(c canvas.Canvas, chart plot.Stream, chosen int) {
 	s := stream{Stream: chart}
 	s.width = c.W - max(labels, len(s.floorLabel())+1)
 	if c.H < len(s.Lanes) || s.width < 1 {
-		return
+		return nil
 	}
-	heading, lanes := c.SplitTop(min(2, c.H-len(s.Lanes)) + s.rowsForNames(c.H))
+	railway := s.railway(c.H)
+	moreTracks := max(railway.Tracks-1, 0)
+	heading, lanes := c.SplitTop(min(2, c.H-len(s.Lanes)) + moreTracks + s.rowsForNames(c.H-moreTracks))
 	if heading.H > 0 {
-		s.drawStages(heading, chosen)
+		s.drawStages(heading, railway, chosen)
 	}
-	s.drawLanes(lanes)
+	s.drawLanes(lanes, moreTracks > 0)
 	for i := 0; i < len(s.Stages) && chosen >= 0; i++ {
 		s.span(c, i).Mark(canvas.OnRow, i)
 	}
+	return s.keys(railway)
 }
+
+func (s stream) keys(railway plot.Railway) []string {
+	var shape string
+	if s.has(func(stage plot.Stage) bool { return stage.Early }) && railway.Tracks == 0 {
+		shape += "═ side by side, "
+	}
+	if s.hasBranchGlyph() {
+		shape += "≡ branches, "
+	}
+	if s.has(func(stage plot.Stage) bool { return stage.Reviewed }) {
+		shape += "◆ review, "
+	}
+	if shape == "" {
+		return []string{"★ = worst, ▼ = checkpoint, w = writes, W = writes blind", "★ worst, ▼ checkpoint, w = writes"}
+	}
+	return []string{
+		"★ worst, " + shape + "▼ checkpoint, w writes, W writes blind", "★ worst, " + shape + "▼ checkpoint, w writes",
+		shape + "▼ checkpoint", strings.TrimSuffix(shape, ", "),
+	}
+}
+
+func (s stream) has(is func(plot.Stage) bool) bool { return slices.ContainsFunc(s.Stages, is) }
 
 // rowsForNames is 2 if every name can have enough letters to be known by, and else 1, for the stages that matter.
 func (s stream) rowsForNames(height int) int {
@@ -64,34 +87,33 @@ func (s stream) rowsForNames(height int) int {
 
 // span is a stage's part of c, with the gap to the next.
 func (s stream) span(c canvas.Canvas, stage int) canvas.Canvas {
-	from, to := stage*s.width/len(s.Stages), (stage+1)*s.width/len(s.Stages)
+	from, to := s.columns(stage)
 	return c.Sub(from, 0, max(to-from, 1), c.H)
+}
+
+func (s stream) columns(stage int) (from, to int) {
+	return stage * s.width / len(s.Stages), (stage + 1) * s.width / len(s.Stages)
 }
 
 // gap is 1 where stages are wide enough to stand apart.
 func (s stream) gap() int { return min(s.width/len(s.Stages)/3, 1) }
 
-// drawStages gives a row to the numbers, one to the marks, and any more to the names.
-func (s stream) drawStages(c canvas.Canvas, chosen int) {
-	c.Fill(0, 1, s.width, "─", theme.Border)
-	c.Text(s.width+1, 0, "step", theme.Muted)
-	for i, stage := range s.Stages {
-		span := s.span(c, i)
-		if s.gap() > 0 {
-			span.Put(s.middle(span), 1, "●", theme.Plain)
-		}
-		if stage.Checkpoint {
-			span.Put(span.W-1, 1, "▼", theme.Accent)
-		}
+// drawStages gives a row to the numbers, one to each track, and any more to the names.
+func (s stream) drawStages(c canvas.Canvas, railway plot.Railway, chosen int) {
+	numbers, rest := c.SplitTop(1)
+	tracks, names := rest.SplitTop(max(railway.Tracks, 1))
+	numbers.Text(s.width+1, 0, "step", theme.Muted)
+	if railway.Tracks > 0 {
+		s.drawRails(tracks, railway)
+	} else {
+		s.drawLine(tracks)
 	}
-	for i, stage := range s.Stages { // last, since they matter most where stages share a column
-		span := s.span(c, i)
-		if glyph, style := WriteMark(stage.Write); glyph != "" {
-			span.Put(s.middle(span), 1, glyph, style)
-		}
+	s.drawStops(tracks, railway)
+	if words := s.commonBranching(); words != "" && s.hasBranchGlyph() && tracks.H > 0 {
+		tracks.Text(s.width+1, 0, c.Fit("≡ "+words, c.W-s.width-1), theme.Muted)
 	}
-	s.drawNumbers(c.Sub(0, 0, s.width, 1), chosen)
-	s.drawNames(c.Sub(0, 2, s.width, c.H), chosen)
+	s.drawNumbers(numbers.Sub(0, 0, s.width, 1), chosen)
+	s.drawNames(names.Sub(0, 0, s.width, c.H), chosen)
 }
 
 func (s stream) middle(span canvas.Canvas) int { return (span.W - s.gap() - 1) / 2 }

@@ -10,9 +10,19 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
-func (s stream) drawLanes(c canvas.Canvas) {
-	const magnifyFrom = 5 // the first lane then has two rows, one of them to say so
-	if c.H >= magnifyFrom && s.Floor > 0 {
+// canMagnify needs two rows for the first lane, one of them to say so. Where
+// tracks have taken rows, it makes do with the least that gives it those.
+func (s stream) canMagnify(height int, hasTracks bool) bool {
+	const alwaysFrom = 5
+	if s.Floor == 0 || height >= alwaysFrom {
+		return s.Floor > 0
+	}
+	s.Lanes = s.Magnified()
+	return hasTracks && laneHeight(s.Lanes[0], 2) == 2 && s.height(2) <= height
+}
+
+func (s stream) drawLanes(c canvas.Canvas, hasTracks bool) {
+	if s.canMagnify(c.H, hasTracks) {
 		s.Lanes = s.Magnified()
 	} else {
 		s.Floor = 0

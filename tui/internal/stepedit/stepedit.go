@@ -1,5 +1,5 @@
 // Package stepedit adds, renames, moves and removes the steps of a chain, and
-// keeps what each step needs in order. A position counts copies, from 0.
+// sets and keeps in order what each needs. A position counts copies, from 0.
 package stepedit
 
 import (

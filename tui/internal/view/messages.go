@@ -23,6 +23,10 @@ type (
 	Up struct{}
 	// Back asks it to close whatever it has open.
 	Back struct{}
+	// ToggleTimeline asks it to show its timeline, or to put that away.
+	ToggleTimeline struct{}
+	// ShowTimeline asks it to show its timeline.
+	ShowTimeline struct{}
 	// TurnPage is sent where its Layout has no further page.
 	TurnPage struct{ By int }
 	// Click is a press on a target of its own.

@@ -1,11 +1,11 @@
 package view
 
 import (
-	"github.com/charmbracelet/bubbles/viewport"
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/keys"
+	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/slider"
 )
 
@@ -14,6 +14,7 @@ import (
 type overview struct {
 	trace     trace
 	traceOpen bool // it was asked for
+	timeline  taskTimeline
 }
 
 const overviewSidebarFrom = 78
@@ -41,16 +42,20 @@ func (v *overview) Update(h Host, msg tea.Msg) bool {
 		v.traceOpen = false
 		s.InList = false
 		return wasOpen
+	case ToggleTimeline:
+		v.toggleTimeline(h)
 	case Move:
-		v.trace.scroll(v.traceWindow(h), msg.By)
+		v.scroll(h, msg.By, 0)
 	case TurnPage:
-		window := v.traceWindow(h)
-		v.trace.scroll(window, msg.By*window.Height)
+		v.scroll(h, 0, msg.By)
 	case Wheel:
 		if msg.Target.Kind == canvas.OnView || msg.Target.Kind == canvas.OnViewTrack {
-			v.trace.scroll(v.traceWindow(h), msg.Down)
+			v.scroll(h, msg.Down, 0)
 		}
 	case Adjust:
+		if v.showsTimeline(s) {
+			return false
+		}
 		v.reveal(h, msg.Direction*[...]int{slider.Fine: 1, slider.Coarse: 5, slider.ToTheEnd: 1e6}[msg.Stride])
 	case Drag:
 		lines, track := len(s.Result.Trace.Lines), msg.Track
@@ -61,11 +66,34 @@ func (v *overview) Update(h Host, msg tea.Msg) bool {
 	return true
 }
 
-// traceWindow is empty where the trace is out of sight.
-func (v *overview) traceWindow(h Host) viewport.Model {
+// measure finds no trace where that is out of sight.
+func (v *overview) measure(h Host) *arrangement {
 	room, ok := h.Room()
 	if !ok {
-		return viewport.Model{}
+		return &arrangement{}
 	}
-	return v.arrange(h.Scene(), room).traceWindow
+	return v.arrange(h.Scene(), room)
+}
+
+func (v *overview) scroll(h Host, rows, pages int) {
+	switch a := v.measure(h); {
+	case !v.showsTimeline(h.Scene()):
+		v.trace.scroll(a.traceWindow, rows+pages*a.traceWindow.Height)
+	case a.traceBox.H > 0:
+		v.timeline.turn(h.Scene().Result, a.traceBox, rows+pages)
+	}
+}
+
+// toggleTimeline first brings one that is out of sight back.
+func (v *overview) toggleTimeline(h Host) {
+	v.timeline = taskTimeline{on: !v.timeline.on || v.measure(h).traceBox.H == 0}
+	v.showTrace(h)
+	if r := h.Scene().Result; r != nil && r.Trace.Task == 0 {
+		h.Say("No simulated task needed recovery. In the Steps view, b shows the path that they take.")
+	}
+}
+
+// showsTimeline is false with no task to show, since the story says why.
+func (v *overview) showsTimeline(s *scene.Scene) bool {
+	return v.timeline.on && s.Result != nil && s.Result.Trace.Task > 0
 }

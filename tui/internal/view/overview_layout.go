@@ -32,6 +32,7 @@ type arrangement struct {
 	*overview
 	scene       *scene.Scene
 	panels      []func()
+	traceBox    canvas.Canvas
 	traceWindow viewport.Model
 }
 
@@ -99,7 +100,11 @@ func (a *arrangement) addOutcomeOverPicture(c canvas.Canvas, caption string) {
 
 // traceAlone gives the rows that a short trace has no use for to the outcome.
 func (a *arrangement) traceAlone(c canvas.Canvas) {
-	trace, rest := c.SplitTop(traceHeight(a.scene.Result, c))
+	height := traceHeight(a.scene.Result, c)
+	if a.showsTimeline(a.scene) {
+		height = taskTimelineHeight(a.scene.Result, c)
+	}
+	trace, rest := c.SplitTop(height)
 	switch {
 	case panel.OutcomeFits(a.scene, rest, panel.Tall):
 		a.addOutcome(rest, panel.Tall)
@@ -160,11 +165,7 @@ func (a *arrangement) addPicture(c canvas.Canvas, caption string) {
 		a.addCurve(c, caption)
 		return
 	}
-	captions := chart.StreamKeys
-	if caption != "" {
-		captions = []string{caption}
-	}
-	a.add(func() { drawStream(a.scene, c, -1, captions) })
+	a.add(func() { drawStream(a.scene, c, -1, caption) })
 }
 
 func (a *arrangement) addCurve(c canvas.Canvas, caption string) {
@@ -182,6 +183,11 @@ func (a *arrangement) addCurve(c canvas.Canvas, caption string) {
 }
 
 func (a *arrangement) addTrace(c canvas.Canvas) {
+	a.traceBox = c
+	if a.showsTimeline(a.scene) {
+		a.add(func() { a.timeline.draw(a.scene, c) })
+		return
+	}
 	window := a.trace.window(a.scene.Result, c.Inside())
 	a.traceWindow = window
 	a.add(func() { a.trace.draw(a.scene, c, window) })

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/keys"
 	"github.com/agentodds/agentodds/tui/internal/scene"
@@ -52,6 +53,7 @@ func (v *overview) stepTrace(h Host, which int) {
 func (v *overview) revealAll(h Host) {
 	v.showTrace(h)
 	v.trace = trace{}
+	v.timeline.page = 0
 }
 
 func (v *overview) reveal(h Host, more int) {
@@ -60,6 +62,7 @@ func (v *overview) reveal(h Host, more int) {
 
 func (v *overview) revealUpTo(h Host, lines int) {
 	v.showTrace(h)
+	v.timeline = taskTimeline{}
 	v.trace = trace{revealed: max(lines, 1), top: followEnd}
 	if r := h.Scene().Result; r != nil && lines >= len(r.Trace.Lines) {
 		v.trace.revealed = 0
@@ -155,7 +158,11 @@ func (t trace) draw(s *scene.Scene, c canvas.Canvas, w viewport.Model) {
 	if hidden := w.TotalLineCount() - w.VisibleLineCount(); hidden > 0 {
 		more = fmt.Sprintf("[ ] %d more · ", hidden)
 	}
-	c.Caption(theme.Muted, more+"t start · n next · a all · f recovered · w wrong · g gave up", more+"t start · n next · a all", more+"t n a")
+	captions := []string{more + "t start · n next · a all · f recovered · w wrong · g gave up", more + "t start · n next · a all", more + "t n a"}
+	if !report.IsPlainChain(s.Result) {
+		captions = []string{captions[0] + " · b timeline", captions[1] + " · b timeline", captions[2] + " · b timeline", captions[2]}
+	}
+	c.Caption(theme.Muted, captions...)
 }
 
 func traceMark(line engine.TraceLine) (glyph string, style, words theme.Style) {

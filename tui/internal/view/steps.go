@@ -14,16 +14,28 @@ import (
 
 // steps shows each step's part in the whole, and edits the steps. Its cursor is
 // the scene's Step, since the sliders edit that one.
-type steps struct{}
+type steps struct{ timeline wish }
+
+// A wish is what the user has asked of a panel.
+type wish int
+
+const (
+	ifItHelps wish = iota
+	shown
+	hidden
+)
+
+// StepsTitle is the title of the view of the steps.
+const StepsTitle = "Steps"
 
 func (v *steps) About() About {
 	return About{
-		Title: "Steps", HasRows: true, Keys: v.editingKeys(),
+		Title: StepsTitle, HasRows: true, Keys: v.editingKeys(),
 		ListHints: keys.Hints("↑↓", "pick", "enter", "edit step", "N", "new agent", "p", "pin", "s", "save", "u", "undo", "tab", "sliders"),
 	}
 }
 
-func (*steps) Update(h Host, msg tea.Msg) bool {
+func (v *steps) Update(h Host, msg tea.Msg) bool {
 	const rowsPerNotch = 3
 	s := h.Scene()
 	rows := list{s, &s.Step, int(h.Next().Settings.Get(engine.Steps))}
@@ -35,56 +47,63 @@ func (*steps) Update(h Host, msg tea.Msg) bool {
 	case Wheel:
 		rows.move(rowsPerNotch * msg.Down)
 	case TurnPage:
-		if room, ok := h.Room(); ok {
-			_, room = splitHeadline(room, report.WorstStep(s.Result.Figures))
-			_, table := splitSteps(s, room)
-			rows.move(msg.By * max(layOutStepTable(s, table).rows.H, 1))
-		}
+		rows.move(msg.By * v.measure(h).rowsInSight(s))
+	case ToggleTimeline:
+		v.toggleTimeline(h)
+	case ShowTimeline:
+		v.timeline = shown
+	case SlideShown:
+		v.timeline = ifItHelps
+		return rows.update(msg)
 	default:
 		return rows.update(msg)
 	}
 	return true
 }
 
+func (v *steps) toggleTimeline(h Host) {
+	inSight := v.measure(h).timeline.H > 0
+	h.Scene().Only = nil
+	v.timeline = shown
+	if inSight {
+		v.timeline = hidden
+	}
+}
+
+// measure finds no panels where there is nothing to lay out.
+func (v *steps) measure(h Host) stepPanels {
+	room, ok := h.Room()
+	if !ok {
+		return stepPanels{}
+	}
+	_, room = splitHeadline(room, report.WorstStep(h.Scene().Result.Figures))
+	return v.split(h.Scene(), room)
+}
+
 // LayOut has its headline on a slide too, since that names the step to look at.
-func (*steps) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
+func (v *steps) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	headline, below := splitHeadline(room, report.WorstStep(s.Result.Figures))
-	picture, table := splitSteps(s, below)
-	return Layout{Panels: []string{"stream", "table"}, Draw: func() {
+	p := v.split(s, below)
+	return Layout{Panels: []string{"stream", "table", "timeline"}, Draw: func() {
 		room.Sub(1, 0, room.W, room.H).Lines(0, headline)
-		if picture.H > 0 {
-			drawStream(s, picture, s.ChosenStep(s.Settings), chart.StreamKeys)
+		if p.stream.H > 0 {
+			drawStream(s, p.stream, s.ChosenStep(s.Settings), "")
+			if p.timeline.H == 0 && s.Tour == nil {
+				besideTitle(p.stream, report.StreamTitle(s.Result.Figures), "b timeline")
+			}
 		}
-		if table.H > 0 {
-			layOutStepTable(s, table).draw()
+		if p.timeline.H > 0 {
+			drawIdealPath(s, p.timeline)
+		}
+		if p.table.H > 0 {
+			layOutStepTable(s, p.table).draw()
 		}
 	}}
 }
 
-// splitSteps lists every step if that leaves the picture some room. Otherwise they share, or the one that matters more has it all.
-func splitSteps(s *scene.Scene, c canvas.Canvas) (picture, table canvas.Canvas) {
-	const leastPicture, leastTable, roomy = chart.LeastStream + 2, 6, 24
-	spare := c.H - stepTableHeight(s, c)
-	share := max(min((c.H+1)/2, c.H*2/5+3), leastPicture)
-	canShare := c.H >= leastPicture+leastTable
-	switch {
-	case !s.Picked("table"):
-		return c.SplitTop(c.H)
-	case !s.Picked("stream"):
-		return c.SplitTop(0)
-	case spare >= share, spare >= leastPicture-1 && c.H < roomy:
-		return c.SplitTop(spare)
-	case s.Tour != nil && !canShare:
-		return c.SplitTop(c.H)
-	case !canShare, s.Editing && c.H < 2*leastPicture+leastTable:
-		return c.SplitTop(0)
-	}
-	return c.SplitTop(share)
-}
-
-// drawStream marks the chosen step, unless that is negative.
-func drawStream(s *scene.Scene, c canvas.Canvas, chosen int, captions []string) {
-	stream := report.StreamChart(s.Result.Figures)
-	chart.Stream(c.Box(stream.Title, false), stream, chosen)
-	c.Caption(theme.Muted, captions...)
+// drawStream marks the chosen step, unless that is negative. With no caption, it explains its marks.
+func drawStream(s *scene.Scene, c canvas.Canvas, chosen int, caption string) {
+	stream := report.ShapedStreamChart(s.Result)
+	keys := chart.Stream(c.Box(stream.Title, false), stream, chosen)
+	c.Caption(theme.Muted, append([]string{caption}, keys...)...)
 }

@@ -21,6 +21,10 @@ func (v *steps) editingKeys() keys.Group[Host] {
 		keys.One("R", "rename the step", v.rename, "R", "f2"),
 		keys.Pairs("K J", "move it up, down", v.move, "K", "J", "shift+up", "shift+down"),
 		keys.One("X del", "remove it", v.remove, "X", "delete"),
+		keys.One("D", "the steps that it needs", v.askForNeeds, "D"),
+		keys.One("B", "its branches, quorum, vote", v.editing(engine.Branches, aboutBranches), "B"),
+		keys.One("V", "a review after it", v.editing(engine.ReviewRecall, aboutReviews), "V"),
+		keys.One("|", "parallel steps on, off", v.toggleParallel, "|"),
 	}}
 }
 

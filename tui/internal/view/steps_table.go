@@ -40,6 +40,10 @@ func stepColumns(f *engine.Figures, sheet *canvas.Sheet) []stepColumn {
 		{"given up", "given up", theme.Bad, func(s engine.StepFigures) float64 { return s.GivenUp }, numbers.GivenUp, mostLost, 0},
 		{"recovery cost", "cost", theme.Second, func(s engine.StepFigures) float64 { return s.RecoveryCost }, numbers.RecoveryCost, dearest, 0},
 	}
+	if cost := &columns[len(columns)-1]; f.Exact() && f.Basis(engine.RecoveryCost) == engine.BasisSimulated { // or else the title says so
+		cost.title = "recovery (sim.)"
+		cost.short = "sim. cost"
+	}
 	for i := range columns {
 		column := &columns[i]
 		for _, step := range f.Steps {
@@ -53,8 +57,11 @@ func stepColumns(f *engine.Figures, sheet *canvas.Sheet) []stepColumn {
 type stepTable struct {
 	*scene.Scene
 	box, head, rows, below canvas.Canvas
+	footnote               canvas.Canvas // on steps that overlap
 	notes                  []canvas.Line
 }
+
+const givenUpFootnote = "A give-up is put down to the first step listed that would be exhausted."
 
 // A table with the room tells of the chosen step in these rows. They are always as many, so that the picture holds still.
 const noteRows = 2
@@ -65,6 +72,9 @@ func stepTableHeight(s *scene.Scene, room canvas.Canvas) int {
 	height := 1 + len(s.Result.Figures.Steps) + 2
 	if s.Tour == nil && room.H >= notesFrom {
 		height += noteRows
+		if report.StepsOverlap(s.Result) {
+			height++
+		}
 	}
 	return height
 }
@@ -78,21 +88,46 @@ func layOutStepTable(s *scene.Scene, c canvas.Canvas) stepTable {
 		notes := c.Paragraph(aboutStep(s), inner.W, theme.Muted)
 		t.notes = notes[:min(len(notes), noteRows)]
 	}
+	if report.StepsOverlap(s.Result) && t.rows.H > min(len(s.Result.Figures.Steps), manyRows) && inner.W >= len(givenUpFootnote) {
+		t.rows, t.footnote = t.rows.SplitTop(t.rows.H - 1)
+	}
 	return t
+}
+
+func editingCaptions(settings engine.Settings) []string {
+	if couldOverlap(settings) {
+		const hint = "steps could overlap: | lets them"
+		return []string{hint + " · + add · D needs · B branches · V review", hint + " · D needs", hint}
+	}
+	return []string{
+		"+ add · R rename · J K move · X remove · D needs · B branches · V review",
+		"+ add · X remove · D needs · B branches · V review",
+	}
+}
+
+// besideTitle writes in a box's upper border, on the right, the first text that fits.
+func besideTitle(box canvas.Canvas, title string, texts ...string) {
+	box.Sub(box.Width(title)+1, 0, box.W, 1).Caption(theme.Muted, texts...)
 }
 
 func (t stepTable) draw() {
 	f := t.Result.Figures
-	t.box.Box(report.WithoutRanges("Each step's part in the whole", f), t.InList)
+	title := report.WithoutRanges("Each step's part in the whole", f)
+	t.box.Box(title, t.InList)
 	if t.Tour == nil {
-		t.box.Caption(theme.Muted, "+ add · R rename · J K move · X remove · N new agent")
+		t.box.Caption(theme.Muted, editingCaptions(t.Settings)...)
+	}
+	if t.footnote.H > 0 {
+		t.footnote.Text(0, 0, givenUpFootnote, theme.Muted)
+	} else if report.StepsOverlap(t.Result) {
+		besideTitle(t.box, title, "given up: at the first listed to run out", "give-ups: in list order")
 	}
 	t.below.Lines(0, t.notes)
 
 	digits := len(fmt.Sprint(len(f.Steps)))
 	columns := stepColumns(f, t.head.Sheet)
 	marks := 1
-	if slices.ContainsFunc(f.Steps, func(s engine.StepFigures) bool { return s.Write != "" || s.Checkpoint }) {
+	if slices.ContainsFunc(f.Steps, func(s engine.StepFigures) bool { return s.Write != "" || s.Checkpoint }) || t.Result.Schedule[len(f.Steps)-1].Reviewed {
 		marks += 3
 	}
 	nameWidth, starts := t.divide(columns, 2+digits+1, marks)
@@ -113,8 +148,8 @@ func (t stepTable) draw() {
 			style = cmp.Or(style, theme.Bad)
 		}
 		row.Right(2+digits, 0, fmt.Sprint(i+1), theme.Muted)
-		row.Text(3+digits, 0, row.Fit(report.StepName(f, i), nameWidth), style)
-		drawStepMarks(row.Sub(4+digits+nameWidth, 0, 2, 1), f.Steps[i])
+		row.Text(3+digits, 0, t.name(i, nameWidth), style)
+		drawStepMarks(row.Sub(4+digits+nameWidth, 0, 2, 1), f.Steps[i], t.Result.Schedule[i])
 		for n, column := range columns {
 			column.draw(row.Sub(starts[n], 0, starts[n+1]-starts[n]-1, 1), f.Steps[i])
 		}
@@ -135,7 +170,7 @@ func (t stepTable) divide(columns []stepColumn, beforeName, afterName int) (name
 	}
 	nameWidth = leastName
 	for i := range t.Result.Figures.Steps {
-		nameWidth = max(nameWidth, min(t.head.Width(report.StepName(t.Result.Figures, i)), spare))
+		nameWidth = max(nameWidth, min(t.head.Width(t.name(i, t.head.W)), spare))
 	}
 	forBars := max(spare-nameWidth, 0) / (len(columns) - 1)
 	starts = []int{beforeName + nameWidth + afterName}
@@ -145,10 +180,23 @@ func (t stepTable) divide(columns []stepColumn, beforeName, afterName int) (name
 	return nameWidth, starts
 }
 
-func drawStepMarks(c canvas.Canvas, step engine.StepFigures) {
+// name has the step's branches after it, in as many words as fit.
+func (t stepTable) name(position, width int) string {
+	name := report.StepName(t.Result.Figures, position)
+	for _, words := range report.Branching(t.Result.Schedule[position]) {
+		if both := name + ", " + words; t.head.Width(both) <= width {
+			return both
+		}
+	}
+	return t.head.Fit(name, width)
+}
+
+func drawStepMarks(c canvas.Canvas, step engine.StepFigures, slot engine.Slot) {
 	glyph, style := chart.WriteMark(step.Write)
 	c.Put(0, 0, glyph, style)
-	if step.Checkpoint {
+	if slot.Reviewed {
+		c.Put(1, 0, "◆", theme.Second)
+	} else if step.Checkpoint {
 		c.Put(1, 0, "▼", theme.Accent)
 	}
 }
@@ -161,11 +209,14 @@ func (column stepColumn) draw(c canvas.Canvas, step engine.StepFigures) {
 	}
 }
 
-// aboutStep gives the chosen step's whole name, and what it sets for itself.
+// aboutStep gives the chosen step's whole name, what it needs, and what it sets for itself.
 func aboutStep(s *scene.Scene) string {
 	position := s.ChosenStep(s.Settings)
 	step := s.Settings.StepAt(position)
 	var own []string
+	if step.Needs != nil {
+		own = append(own, "needs "+needsInWords(step))
+	}
 	for _, k := range engine.Keys() {
 		if _, ok := step.Own[k]; ok {
 			own = append(own, strings.ToLower(k.Info().Title)+" "+step.Format(k))
