@@ -80,14 +80,14 @@ func BenchmarkKeyToScreen(b *testing.B) {
 	}
 }
 
-// The agent has branches, parallel steps and reviews. Its step success goes between 94% and 89%.
+// The agent has branches, parallel steps and reviews. Its step success goes between 94% and 84%.
 func BenchmarkResearchAgentKey(b *testing.B) {
 	for _, view := range []struct{ name, key string }{{"overview", "1"}, {"steps", "2"}} {
 		b.Run(view.name, func(b *testing.B) {
 			keys, screen, _ := dashboard(b, "research-agent")
 			must(io.WriteString(keys, "k"+view.key)) // its focus starts on step success, which dashboard has left
 			time.Sleep(100 * time.Millisecond)
-			timeMoves(b, keys, screen, [2]move{{"H", "54.2%"}, {"L", "60.5%"}})
+			timeMoves(b, keys, screen, [2]move{{"H", "48.3%"}, {"L", "60.5%"}})
 		})
 	}
 }

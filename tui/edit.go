@@ -82,11 +82,14 @@ func setOwn(step *engine.Step, k engine.Key, typed engine.Doubt) {
 	step.Doubts[k] = typed
 }
 
-func (m *Model) changeStep(edit func(*engine.Step)) {
+func (m *Model) changeStep(edit func(*engine.Step)) { m.changeSteps(m.withStep(edit)) }
+
+// withStep returns the newest settings, with the chosen step edited.
+func (m *Model) withStep(edit func(*engine.Step)) (engine.Settings, error) {
 	position := m.state.scene.ChosenStep(m.next.Settings)
 	step := m.next.Settings.StepAt(position)
 	edit(&step)
-	m.changeSteps(m.next.Settings.WithStepAt(position, step))
+	return m.next.Settings.WithStepAt(position, step)
 }
 
 // dial reads a key in the newest settings.
@@ -152,8 +155,12 @@ func (m *Model) setTyped(k engine.Key, typed string) error {
 	}
 	if m.state.scene.Editing {
 		value, err := new(engine.Parser).Doubt(k, typed)
+		if err != nil {
+			return err
+		}
+		s, err := m.withStep(func(step *engine.Step) { setOwn(step, k, value) })
 		if err == nil {
-			m.changeStep(func(step *engine.Step) { setOwn(step, k, value) })
+			m.changeSteps(s, nil)
 		}
 		return err
 	}

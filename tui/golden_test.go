@@ -71,6 +71,15 @@ func TestGoldenViews(t *testing.T) {
 	}
 }
 
+func TestGoldenShapes(t *testing.T) {
+	for _, c := range []struct{ name, keys string }{{"shape", "2"}, {"shape-timeline", "2 z z z"}, {"shape-task", "g b"}} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			golden.Check(t, c.name+".txt", start(t, "research-agent", 120, 40).keys(c.keys).atTwoSizes())
+		})
+	}
+}
+
 func TestGoldenSlides(t *testing.T) {
 	tour, err := scenarios.LoadTour(goldenScenarios + "tour.toml")
 	if err != nil {

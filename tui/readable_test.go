@@ -162,7 +162,7 @@ func TestTheHelpHasEveryKeyAndWord(t *testing.T) {
 		for range 10 {
 			text += d.keys("space").text()
 		}
-		wanted := []string{"Detector recall: the share", "Triage:", "parallel."}
+		wanted := []string{"Detector recall: the share", "Triage:", "Undos", "Quorum"}
 		for _, group := range keyGroups(d.state.views) {
 			for _, b := range group.Bindings {
 				wanted = append(wanted, b.Help().Desc)

@@ -14,15 +14,16 @@ import (
 func IdealTimeline(r *engine.Result, first, count int) plot.Timeline {
 	var rows []plot.TimelineRow
 	timed := r.Settings.Timed()
+	takesTime := timed && phaseEnd(r, len(r.Schedule)-1) > 0
 	for i := first; i < min(first+count, len(r.Schedule)); i++ {
 		slot := r.Schedule[i]
 		row := plot.TimelineRow{Label: numberedStep(r.Figures, i)}
 		activity := plot.Attempting
-		if timed {
+		if takesTime {
 			row.Note = seconds(slot.End - slot.Start)
 			activity = plot.WithSlack
 		}
-		if timed && slot.Critical {
+		if takesTime && slot.Critical {
 			activity = plot.OnCriticalPath
 		}
 		row.Spans = []plot.Span{{From: slot.Start, To: slot.End, Activity: activity}}
@@ -68,7 +69,7 @@ func CriticalPath(r *engine.Result) string {
 	takes := "The critical path takes " + seconds(length)
 	switch last := len(slack) - 1; {
 	case slack == nil:
-		return takes + ", through every step."
+		return takes + ", and every step is on it."
 	case last == 0:
 		return takes + "; only step " + slack[0] + " is off it."
 	case last < mostNamed:
@@ -88,6 +89,9 @@ func timelineOf(rows []plot.TimelineRow, timed bool) plot.Timeline {
 	var axis plot.Axis
 	if times != nil {
 		axis = plot.Axis{Min: slices.Min(times), Max: slices.Max(times)}
+	}
+	if axis.Min < axis.Max/4 { // too near the start to leave that out
+		axis.Min = 0
 	}
 	if timed {
 		axis.Label = seconds

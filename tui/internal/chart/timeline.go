@@ -42,15 +42,6 @@ func TimelineLegend(sheet *canvas.Sheet, activities []plot.Activity, width int) 
 	return sheet.Flow(items, width, 2)
 }
 
-// TimelineKey is the legend in one style, for a border.
-func TimelineKey(t plot.Timeline) string {
-	var items []string
-	for _, activity := range t.Legend() {
-		items = append(items, looks[activity].body+looks[activity].tip+" "+activity.String())
-	}
-	return strings.Join(items, "  ")
-}
-
 // TimelinePitch is how high each of that many rows is in a timeline of that height.
 func TimelinePitch(height, rows int) int {
 	const thickest = 6
@@ -101,17 +92,25 @@ func (s timeScale) drawSpans(row canvas.Canvas, spans []plot.Span) {
 			l.body = strings.ReplaceAll(l.body, "▇", "█") // no stripes in a thick bar
 		}
 	}
+	endsSpan := make([]bool, row.W)
 	for _, span := range spans {
-		if l := looks[span.Activity]; l.tip != "" {
-			row.Put(max(s.column(span.To)-1, s.column(span.From)), 0, l.tip, l.style)
+		l, x := looks[span.Activity], max(s.column(span.To)-1, s.column(span.From))
+		switch {
+		case l.tip == "":
+			continue
+		case l.body != "":
+			endsSpan[x] = true
+		case endsSpan[x]: // a moment stands after what led to it
+			x = min(x+1, row.W-1)
 		}
+		row.Put(x, 0, l.tip, l.style)
 	}
 }
 
 // drawAxis writes each tick's value after its mark or, at the end of the row, before it.
 func (s timeScale) drawAxis(row canvas.Canvas) {
 	row.Fill(0, 0, row.W, "─", theme.Border)
-	if s.Label == nil {
+	if s.Label == nil || row.H == 0 {
 		return
 	}
 	free := 0

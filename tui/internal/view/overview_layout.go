@@ -50,6 +50,8 @@ func (v *overview) arrange(s *scene.Scene, c canvas.Canvas) *arrangement {
 		left, right := c.SplitLeft(c.W / 2)
 		a.addOutcome(left, panel.Tall)
 		a.addPictureOrTrace(right)
+	case a.traceOpen && a.showsTimeline(s):
+		a.timelineUnderOutcome(c)
 	case a.traceOpen:
 		a.addTrace(a.addOutcome(c, panel.Full))
 	default:
@@ -96,6 +98,15 @@ func (a *arrangement) addOutcomeOverPicture(c canvas.Canvas, caption string) {
 	}
 	a.add(outcome.Draw)
 	a.addPicture(outcome.Below, caption)
+}
+
+// timelineUnderOutcome leaves the outcome out where the timeline would be too low to read.
+func (a *arrangement) timelineUnderOutcome(c canvas.Canvas) {
+	const leastTimeline = 9
+	if panel.LayOutOutcome(a.scene, c, panel.Brief).Below.H >= leastTimeline {
+		c = a.addOutcome(c, panel.Brief)
+	}
+	a.addTrace(c)
 }
 
 // traceAlone gives the rows that a short trace has no use for to the outcome.

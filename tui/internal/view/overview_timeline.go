@@ -2,7 +2,6 @@ package view
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -68,8 +67,7 @@ func (t taskTimeline) draw(s *scene.Scene, c canvas.Canvas) {
 	timeline, more := p.at(s.Result, min(t.page, p.last))
 	chart.Timeline(bars, timeline, -1)
 	if p.legendInBorder {
-		padded := slices.Concat(canvas.Styled(" ", theme.Plain), p.legend[0], canvas.Styled(" ", theme.Plain))
-		c.Line(c.W-1-c.LineWidth(padded), 0, padded)
+		inBorder(c.Row(0), p.legend[0])
 	} else {
 		below.Lines(0, p.legend[:min(len(p.legend), below.H)])
 	}

@@ -76,7 +76,7 @@ func splitTimelineAndTable(s *scene.Scene, c canvas.Canvas) (timeline, table can
 	rest := min(stepTableHeight(s, c), leastTable)
 	switch {
 	case height+rest <= c.H:
-		return c.SplitTop(height)
+		return c.SplitTop(max(height, c.H-stepTableHeight(s, c)))
 	case c.H/2 >= manyRows:
 		return c.SplitTop(c.H * 2 / 3)
 	}

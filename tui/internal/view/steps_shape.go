@@ -34,11 +34,11 @@ func (v *steps) askForNeeds(h Host) {
 		if err != nil {
 			return err
 		}
-		message := "It needs " + text.Shorten(needsInWords(edited.StepAt(position)), 60) + "; u takes that back."
+		next := "; u takes that back."
 		if couldOverlap(edited) {
-			message += " Steps could now overlap, but still run in a row: | lets them."
+			next = ". Steps could overlap: | lets them."
 		}
-		apply(h, edited, position, message)
+		apply(h, edited, position, "It needs "+text.Shorten(needsInWords(edited.StepAt(position)), 60)+next)
 		return nil
 	})
 }

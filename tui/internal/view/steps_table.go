@@ -105,11 +105,6 @@ func editingCaptions(settings engine.Settings) []string {
 	}
 }
 
-// besideTitle writes in a box's upper border, on the right, the first text that fits.
-func besideTitle(box canvas.Canvas, title string, texts ...string) {
-	box.Sub(box.Width(title)+1, 0, box.W, 1).Caption(theme.Muted, texts...)
-}
-
 func (t stepTable) draw() {
 	f := t.Result.Figures
 	title := report.WithoutRanges("Each step's part in the whole", f)

@@ -2,6 +2,8 @@ package view
 
 import (
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
@@ -51,6 +53,10 @@ func drawIdealPath(s *scene.Scene, c canvas.Canvas) {
 	if rows < steps {
 		besideTitle(c, title, fmt.Sprintf("%d–%d of %d", top+1, top+rows, steps))
 	}
-	key := chart.TimelineKey(timeline)
-	c.Caption(theme.Muted, key+" · b hides", key)
+	legend := slices.Concat(chart.TimelineLegend(c.Sheet, timeline.Legend(), math.MaxInt)...)
+	hinted := slices.Concat(legend, canvas.Styled(" · b hides", theme.Muted))
+	if s.Whole() && c.LineWidth(hinted)+4 <= c.W {
+		legend = hinted
+	}
+	inBorder(c.Row(c.H-1), legend)
 }
