@@ -11,7 +11,7 @@ import (
 
 const (
 	aboutBranches = "→ adds branches. Quorum and Vote come next; esc ends."
-	aboutReviews  = "Enter types the review's recall, and d takes it away. / finds its cost and time."
+	aboutReviews  = "Enter types its recall; d takes it away. / finds its cost and time."
 )
 
 // editing returns the action that gives the sliders to the chosen step, at that key.
