@@ -32,6 +32,7 @@ type arrangement struct {
 	*overview
 	scene       *scene.Scene
 	panels      []func()
+	traceBox    canvas.Canvas
 	traceWindow viewport.Model
 }
 
@@ -49,6 +50,8 @@ func (v *overview) arrange(s *scene.Scene, c canvas.Canvas) *arrangement {
 		left, right := c.SplitLeft(c.W / 2)
 		a.addOutcome(left, panel.Tall)
 		a.addPictureOrTrace(right)
+	case a.traceOpen && a.showsTimeline(s):
+		a.timelineUnderOutcome(c)
 	case a.traceOpen:
 		a.addTrace(a.addOutcome(c, panel.Full))
 	default:
@@ -97,9 +100,22 @@ func (a *arrangement) addOutcomeOverPicture(c canvas.Canvas, caption string) {
 	a.addPicture(outcome.Below, caption)
 }
 
+// timelineUnderOutcome leaves the outcome out where the timeline would be too low to read.
+func (a *arrangement) timelineUnderOutcome(c canvas.Canvas) {
+	const leastTimeline = 9
+	if panel.LayOutOutcome(a.scene, c, panel.Brief).Below.H >= leastTimeline {
+		c = a.addOutcome(c, panel.Brief)
+	}
+	a.addTrace(c)
+}
+
 // traceAlone gives the rows that a short trace has no use for to the outcome.
 func (a *arrangement) traceAlone(c canvas.Canvas) {
-	trace, rest := c.SplitTop(traceHeight(a.scene.Result, c))
+	height := traceHeight(a.scene.Result, c)
+	if a.showsTimeline(a.scene) {
+		height = taskTimelineHeight(a.scene.Result, c)
+	}
+	trace, rest := c.SplitTop(height)
 	switch {
 	case panel.OutcomeFits(a.scene, rest, panel.Tall):
 		a.addOutcome(rest, panel.Tall)
@@ -160,11 +176,7 @@ func (a *arrangement) addPicture(c canvas.Canvas, caption string) {
 		a.addCurve(c, caption)
 		return
 	}
-	captions := chart.StreamKeys
-	if caption != "" {
-		captions = []string{caption}
-	}
-	a.add(func() { drawStream(a.scene, c, -1, captions) })
+	a.add(func() { drawStream(a.scene, c, -1, caption) })
 }
 
 func (a *arrangement) addCurve(c canvas.Canvas, caption string) {
@@ -182,6 +194,11 @@ func (a *arrangement) addCurve(c canvas.Canvas, caption string) {
 }
 
 func (a *arrangement) addTrace(c canvas.Canvas) {
+	a.traceBox = c
+	if a.showsTimeline(a.scene) {
+		a.add(func() { a.timeline.draw(a.scene, c) })
+		return
+	}
 	window := a.trace.window(a.scene.Result, c.Inside())
 	a.traceWindow = window
 	a.add(func() { a.trace.draw(a.scene, c, window) })
