@@ -18,8 +18,10 @@ func searched(t testing.TB, s Settings, target float64, keep ...Key) *Search {
 
 func TestAdviceAtTheDefaults(t *testing.T) {
 	advice := newAdvice(t.Context(), Request{Settings: Defaults(), Target: 0.95}, Exact(Defaults()), nil)
-	if first, second := advice.Levers[0], advice.Levers[1]; first.Settings.Get(StepSuccess) != 0.975 || second.Settings.Get(Recall) != 0.9 {
-		t.Errorf("the best levers are %q and %q", first.Text, second.Text)
+	for i, want := range []string{"branches=3 vote=on", "review_recall=80%", "step_success=97.5%", "recall=90%"} {
+		if got := advice.Levers[i]; !got.Settings.Equal(given(t, want)) {
+			t.Errorf("lever %d is %q, want %s", i+1, got.Text, want)
+		}
 	}
 	retries := advice.ToTarget[slices.IndexFunc(advice.ToTarget, func(r Reach) bool { return r.Key == Retries })]
 	if ceiling := Success.Format(retries.Figures.Of(Success).Value); retries.Reached || ceiling != "81.1%" {
@@ -114,7 +116,7 @@ func TestNoPolicyIsCalledNoRecovery(t *testing.T) {
 	plain := given(t, "steps=2 false_alarm=10%")
 	own := withSteps(t, plain, Step{Name: "a", Own: map[Key]float64{Retries: 2}}, Step{Name: "b"})
 	for want, s := range map[string]Settings{"give up at the first flag": plain, "only the steps' own recovery": own} {
-		if search := searched(t, s, 0.9); search.Frontier[0].Text != want || !search.Exhaustive {
+		if search := searched(t, s, 0.9, ReviewRecall); search.Frontier[0].Text != want || search.Exhaustive != (s.named == nil) {
 			t.Errorf("the frontier starts with %+v, want %q", search.Frontier[0], want)
 		}
 	}

@@ -15,6 +15,7 @@ const agreementCases = 180
 // is the same task by way of the code that watches them.
 func TestSimulationAgreesWithTheClosedForm(t *testing.T) {
 	forRandomSettings(t, agreementCases, func(t *testing.T, s Settings) {
+		s = s.withClosedForm()
 		free := s.withoutLimits()
 		exact := Exact(free)
 		for _, run := range []*Simulation{simulatedEitherWay(t, free), simulatedEitherWay(t, outOfReach(t, s))} {
@@ -41,6 +42,8 @@ func outOfReach(t *testing.T, s Settings) Settings {
 			s = s.with(k, k.Info().Max)
 		case Budget:
 			s = s.with(k, k.Info().Max).with(Reserve, s.Get(Reserve)/2)
+		case Snowball:
+			s = s.with(k, 1e-12)
 		case Breaker: // off, it always costs attempts; see twins
 			s = s.with(k, 1)
 		default:
@@ -64,10 +67,14 @@ func checkShare(t *testing.T, name string, got, want float64, n int) {
 func checkShares(t *testing.T, run *Simulation, exact *Figures) {
 	tasks := float64(run.Tasks)
 	for _, f := range []Figure{Success, SilentWrong, GivenUp, ZeroRecovery, ReportedSuccess} {
-		checkShare(t, f.String(), run.Of(f).Value, exact.Of(f).Value, run.Tasks)
+		if exact.Basis(f) == BasisExact {
+			checkShare(t, f.String(), run.Of(f).Value, exact.Of(f).Value, run.Tasks)
+		}
 	}
 	for i, step := range exact.Steps {
-		checkShare(t, fmt.Sprint("given up at step ", i), run.Steps[i].GivenUp, step.GivenUp, run.Tasks)
+		if exact.gap != lacksAmounts { // parallel steps may be exhausted in another order
+			checkShare(t, fmt.Sprint("given up at step ", i), run.Steps[i].GivenUp, step.GivenUp, run.Tasks)
+		}
 		if math.Abs(run.Steps[i].SilentWrong-step.SilentWrong) > 5*math.Sqrt(step.SilentWrong/tasks)+3/tasks {
 			t.Errorf("silent errors of step %d: simulated %v, exact %v", i, run.Steps[i].SilentWrong, step.SilentWrong)
 		}
@@ -85,7 +92,7 @@ func agrees(got Estimate, want float64) bool {
 
 func checkMeans(t *testing.T, run *Simulation, exact *Figures) {
 	means := []Figure{Attempts, Cost, Seconds, TotalCost}
-	if run.Succeeded > 1000 {
+	if run.Succeeded > 1000 && exact.Basis(RecoveryCost) == BasisExact {
 		means = append(means, RecoveryCost, CostPerSuccess)
 		for n, want := range exact.Hops {
 			checkShare(t, fmt.Sprint(n, " hops"), run.Hops[n], want, run.Succeeded)
@@ -93,7 +100,7 @@ func checkMeans(t *testing.T, run *Simulation, exact *Figures) {
 		checkRecoveryParts(t, run, exact)
 	}
 	for _, f := range means {
-		if got, want := run.Of(f), exact.Of(f).Value; !agrees(got, want) {
+		if got, want := run.Of(f), exact.Of(f).Value; exact.Basis(f) == BasisExact && !agrees(got, want) {
 			t.Errorf("%s: simulated %v, exact %v", f, got, want)
 		}
 	}
@@ -136,6 +143,8 @@ var twins = []twin{
 	{Reserve, Cost, alwaysEconomy + "economy_cost=3", "steps=5 step_success=90% attempt_cost=3"},
 	{EconomyCost, Cost, alwaysEconomy + "economy_cost=0.5", "steps=5 step_success=90% attempt_cost=0.5"},
 	{EconomyFactor, Success, alwaysEconomy + "economy_factor=2", "steps=5 step_success=80%"},
+	// After a failure every later step fails: 0.9 × 0.9 × 0.99.
+	{Snowball, Success, "step_success=90% recall=1 retries=1 restarts=0 steps=3 snowball=100%", "steps=1 recall=0 step_success=80.19%"},
 	{Compensate, Undos, "steps=2 step_success=60% recall=1 retries=0 restarts=0 write=keyed compensate=on", ""},
 }
 
@@ -162,7 +171,7 @@ func TestTheAgreementCoversEveryKey(t *testing.T) {
 	const several = 5
 	varied, moved := map[Key]int{}, map[Key]int{}
 	for seed := range agreementCases {
-		s := randomSettings(t, seed).withoutLimits()
+		s := randomSettings(t, seed).withClosedForm().withoutLimits()
 		figures := fmt.Sprint(*Exact(s))
 		for _, k := range Keys() {
 			reset := s.with(k, k.Info().Default)
@@ -170,13 +179,13 @@ func TestTheAgreementCoversEveryKey(t *testing.T) {
 				continue
 			}
 			varied[k]++
-			if fmt.Sprint(*Exact(reset)) != figures {
+			if f := Exact(reset); f == nil || fmt.Sprint(*f) != figures {
 				moved[k]++
 			}
 		}
 	}
 	for _, k := range Keys() {
-		moot := k.Info().Moot
+		moot := k.Info().Moot || k == TimeSpread // which moves only percentiles
 		hasTwin := slices.ContainsFunc(twins, func(c twin) bool { return c.key == k })
 		if moot && (varied[k] < several || moved[k] > 0) || !moot && !hasTwin && moved[k] < several {
 			t.Errorf("%s is varied in %d cases, and moves the closed form in %d", k, varied[k], moved[k])

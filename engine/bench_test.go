@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"testing"
-
-	"github.com/agentodds/agentodds/engine/internal/exact"
 )
 
 func BenchmarkRecompute(b *testing.B) {
@@ -152,28 +150,6 @@ func BenchmarkRanges(b *testing.B) {
 				})
 				stop()
 			}
-		})
-	}
-}
-
-func BenchmarkTmpWork(b *testing.B) {
-	for _, c := range []string{"restarts=10", "restarts=3 review_recall=0.8", "restarts=6 review_recall=0.8", "restarts=10 review_recall=0.8", "restarts=3 review_recall=0.8 replans=1 shared_cause=0.1", "restarts=10 review_recall=0.8 replans=1 shared_cause=0.1", "restarts=10 replans=1 shared_cause=0.1"} {
-		ch := given(b, c).resolve()
-		b.Run(c, func(b *testing.B) {
-			for b.Loop() {
-				exact.ByRestarts(ch)
-			}
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/exact.Work(ch), "ns/work")
-		})
-	}
-	for _, c := range []string{"", "review_recall=0.8", "time_spread=2", "branches=5 steps=2 time_spread=2", "branches=2"} {
-		s := given(b, c)
-		b.Run("sim "+c, func(b *testing.B) {
-			w := 0.0
-			for b.Loop() {
-				_, w = newProbe(b.Context(), 1e6).sample(s)
-			}
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/w, "ns/work")
 		})
 	}
 }

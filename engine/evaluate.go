@@ -2,11 +2,8 @@ package engine
 
 import (
 	"context"
-	"math"
 	"slices"
 	"time"
-
-	"github.com/agentodds/agentodds/engine/internal/sim"
 )
 
 // Request says what to work out. Only Settings is required.
@@ -176,37 +173,6 @@ func (e *evaluation) begin(request Request, previous *Result) {
 	for _, pin := range request.Pins {
 		e.Baselines = append(e.Baselines, baseline(pin, previous))
 	}
-}
-
-// firstLook is final where that is quick.
-func firstLook(s Settings) Result {
-	ctx := context.Background()
-	r := Result{Request: Request{Settings: s}, simulator: newSimulator(s), refined: !s.Limited()}
-	r.advisable = r.refined && !s.needsEstimate()
-	r.settled = r.advisable && s.gap() == lacksNothing
-	tasks := min(s.count(TaskCount), effort{1e6, 5, sim.ReferenceTasks}.tasksFor(r.simulator))
-	r.Simulated, _ = r.simulator.run(ctx, tasks, nil, nil) // this context never ends
-	r.Worst = WorstCase(r.simulator.plan.WorstCase())
-	if !s.Timed() {
-		r.Worst.Seconds = math.NaN()
-	}
-	r.Schedule = newSchedule(&r.simulator.plan.Chain)
-	r.Figures = Exact(s)
-	switch {
-	case r.Figures == nil:
-		r.Figures = gauge{ctx: ctx, effort: rough}.simulated(s)
-	case !r.settled:
-		r.Figures = r.Figures.completedBy(r.Simulated.Figures, s.needsEstimate())
-	}
-	r.ByLength = gauge{ctx: ctx, effort: glance}.byLength(s, curveLengths(&s), r.Figures.Of(Success))
-	r.Limit = "Working out what limits success…"
-	if r.refined {
-		r.Horizons = gauge{ctx: ctx}.horizons(s, r.ByLength)
-	}
-	if r.refined && !r.Figures.uncertain {
-		r.Limit = gauge{ctx: ctx}.limit(s, r.Figures)
-	}
-	return r
 }
 
 func baseline(pin Pin, previous *Result) Baseline {

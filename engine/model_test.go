@@ -47,6 +47,8 @@ func TestWorkedExamples(t *testing.T) {
 		region  = "steps=10 recall=1 shared_cause=50% fallbacks=1 restarts=0 "
 		saga    = "steps=5 step_success=70% recall=1 retries=2 restarts=0 write=keyed "
 		green   = "steps=1 step_success=25% recall=99.3% retries=10"
+		vote    = "recall=0 branches=3 vote=on "
+		search  = "steps=1 step_success=80% recall=1 retries=0 restarts=0 branches=5 "
 		early   = "steps=5 recall=99.9% retries=10 "
 	)
 	for _, c := range []struct {
@@ -83,6 +85,16 @@ func TestWorkedExamples(t *testing.T) {
 		{early + "step_success=80%", ZeroRecovery, 0.33, 5e-3},
 		{early + "step_success=50%", ZeroRecovery, 0.03, 5e-3},
 		{early + "step_success=50%", Success, 1, 5e-3},
+		{"review_recall=80%", Success, 0.950, 5e-4},
+		{"review_recall=80%", Attempts, 24.78, 5e-3},
+		{"review_recall=80% checkpoint=5", Success, 0.956, 5e-4},
+		{"review_recall=80% checkpoint=5", Attempts, 21.77, 5e-3},
+		{vote, Success, 0.865, 5e-4},
+		{vote + "shared_cause=50%", Success, 0.580, 5e-4},
+		{search, Success, 0.328, 5e-4},
+		{search + "quorum=3", Success, 0.942, 5e-4},
+		{"snowball=5%", Success, 0.764, 2.5e-3},
+		{"snowball=5% checkpoint=5 fresh_context=on", Success, 0.799, 2.5e-3},
 	} {
 		f := gauge{ctx: t.Context(), effort: effort{least: 300_000}}.figures(given(t, c.settings))
 		if got := f.Of(c.figure).Value; math.Abs(got-c.want) > c.tolerance {
@@ -100,13 +112,26 @@ func TestHorizons(t *testing.T) {
 	}
 }
 
+func TestUsuallyAgainstReliably(t *testing.T) {
+	for spread, want := range map[string][2]int{"1": {692, 223}, "3": {629, 150}} {
+		h := evaluated(t, Request{Settings: given(t, "recall=0 step_success=99.9% task_spread="+spread)}).Horizons
+		if got := [2]int{h[0].Steps, h[1].Steps}; got != want {
+			t.Errorf("a spread of %s: got %v, want %v", spread, got, want)
+		}
+	}
+}
+
 func TestOnlyTheCertainIsZeroOrOne(t *testing.T) {
 	for settings, want := range map[string][3]string{
-		"step_success=1":                             {"100%", "0%", "0%"},
-		"step_success=0 steps=100":                   {"0%", "<0.0001%", ">99.9999%"},
-		"recall=1 retries=10 restarts=10":            {">99.9999%", "0%", "<0.0001%"},
-		"steps=1000 step_success=1% recall=0":        {"<0.0001%", ">99.9999%", "0%"},
-		"recall=1 fallbacks=1 fallback_success=100%": {"100%", "0%", "0%"},
+		"step_success=1":                                      {"100%", "0%", "0%"},
+		"step_success=0 steps=100":                            {"0%", "<0.0001%", ">99.9999%"},
+		"recall=1 retries=10 restarts=10":                     {">99.9999%", "0%", "<0.0001%"},
+		"review_recall=1 restarts=10 steps=2":                 {">99.9999%", "0%", "<0.0001%"},
+		"review_recall=1 step_success=1":                      {"100%", "0%", "0%"},
+		"review_recall=0 review_false_alarm=1 step_success=1": {"0%", "0%", "100%"},
+		"branches=9 quorum=1 recall=1 restarts=0":             {">99.9999%", "0%", "<0.0001%"},
+		"steps=1000 step_success=1% recall=0":                 {"<0.0001%", ">99.9999%", "0%"},
+		"recall=1 fallbacks=1 fallback_success=100%":          {"100%", "0%", "0%"},
 	} {
 		f := Exact(given(t, settings))
 		if got := [3]string{Success.Format(f.Of(Success).Value), Success.Format(f.Of(SilentWrong).Value), Success.Format(f.Of(GivenUp).Value)}; got != want {

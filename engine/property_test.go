@@ -44,10 +44,8 @@ func TestScriptedTasksCountAsIfRunOneByOne(t *testing.T) {
 
 func TestPartsAddUpToTheTotals(t *testing.T) {
 	forRandomSettings(t, 120, func(t *testing.T, s Settings) {
-		for _, f := range []*Figures{simulated(t, s, 3000).Figures, Exact(s)} {
-			if f == nil {
-				continue
-			}
+		run := simulated(t, s, 3000).Figures
+		for _, f := range []*Figures{run, bestFigures(s, func(Settings) *Figures { return run })} {
 			var wrong, givenUp, cost float64
 			for _, step := range f.Steps {
 				wrong, givenUp, cost = wrong+step.SilentWrong, givenUp+step.GivenUp, cost+step.RecoveryCost
@@ -99,7 +97,7 @@ func TestTasksMatchTheTally(t *testing.T) {
 		var costs []float64
 		attempts := 0
 		for task := range Tasks(s) {
-			made := len(slices.DeleteFunc(task.Events, func(e Event) bool { return e.Kind == Restart }))
+			made := len(slices.DeleteFunc(task.Events, func(e Event) bool { return e.Kind == Restart || e.Kind == Review }))
 			outcomes[task.Outcome]++
 			attempts, costs = attempts+made, append(costs, task.Cost)
 			if float64(made) > worst.Attempts || task.Cost > worst.Cost+1e-6 || task.Seconds > worst.Seconds+1e-6 {
@@ -158,9 +156,10 @@ func TestEverySettingAtBothEnds(t *testing.T) {
 // The search of policies adds up its figures by itself, for all restarts at once.
 func TestScoresByRestartsAgreeWithEachAlone(t *testing.T) {
 	forRandomExactSettings(t, 80, func(t *testing.T, s Settings) {
+		s = s.with(Parallel, 0)
 		for restarts, got := range exact.ByRestarts(s.resolve()) {
 			want := Exact(s.with(Restarts, float64(restarts)))
-			if !near(got.Success, want.Of(Success).Value, 1e-12) || !near(got.Cost, want.Of(Cost).Value, 1e-12) || !near(got.TotalCost, want.Of(TotalCost).Value, 1e-12) {
+			if !near(got.SilentWrong, want.Of(SilentWrong).Value, 1e-12) || !near(got.Success, want.Of(Success).Value, 1e-12) || !near(got.Cost, want.Of(Cost).Value, 1e-12) || !near(got.TotalCost, want.Of(TotalCost).Value, 1e-12) {
 				t.Errorf("%d restarts score %+v, but alone give %v, %v and %v", restarts, got, want.Of(Success), want.Of(Cost), want.Of(TotalCost))
 			}
 		}

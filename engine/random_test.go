@@ -3,8 +3,12 @@ package engine
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
+
+// leaveGaps are more often at their defaults, so that many cases have the whole closed form.
+var leaveGaps = []Key{ReviewRecall, Branches}
 
 // randomValue is at an end of the key's range now and then.
 func randomValue(t *testing.T, r *rand.Rand, k Key) float64 {
@@ -16,13 +20,13 @@ func randomValue(t *testing.T, r *rand.Rand, k Key) float64 {
 		return float64(r.Uint32())
 	case k == Steps:
 		return float64(1 + r.IntN(8))
-	case roll < 0.25:
+	case roll < 0.25, roll < 0.5 && slices.Contains(leaveGaps, k):
 		return info.Default
 	case info.Kind == Share && roll < 0.35:
 		return float64(r.IntN(2))
 	case k == StepSuccess:
 		return 0.6 + 0.4*r.Float64()
-	case k == Drift, k == FalseAlarm:
+	case k == Drift, k == FalseAlarm, k == ReviewFalseAlarm, k == Snowball:
 		return r.Float64() / 10
 	case k == Budget, k == Deadline:
 		return 30 * r.Float64()
@@ -52,26 +56,40 @@ func randomSettings(t *testing.T, seed int) Settings {
 			s = s.with(k, randomValue(t, r, k))
 		}
 	}
+	if seed%4 == 1 { // branches are rare otherwise, since a step that writes has none
+		s = s.with(Write, writeNone).with(Branches, float64(1+r.IntN(5)))
+	}
 	if coreOnly || r.IntN(2) == 0 {
 		return s
 	}
-	return withSteps(t, s, randomSteps(t, r)...)
+	return withSteps(t, s, randomSteps(t, r, s)...)
 }
 
-func randomSteps(t *testing.T, r *rand.Rand) []Step {
+func randomSteps(t *testing.T, r *rand.Rand, s Settings) []Step {
 	steps := make([]Step, 1+r.IntN(4))
 	for i := range steps {
 		steps[i] = Step{Name: fmt.Sprint("s", i), Repeat: 1 + r.IntN(2), Checkpoint: r.IntN(4) == 0, Own: map[Key]float64{}}
 		if i > 0 && r.IntN(2) == 0 {
-			steps[i].Needs = []string{fmt.Sprint("s", r.IntN(i))}
+			steps[i].Needs = []string{fmt.Sprint("s", r.IntN(i))}[:r.IntN(2)]
 		}
 		for _, k := range Keys() {
 			if k.Info().PerStep && r.IntN(5) == 0 {
 				steps[i].Own[k] = randomValue(t, r, k)
 			}
 		}
+		if s.valueAt(&steps[i], Write) != writeNone {
+			delete(steps[i].Own, Branches)
+		}
 	}
 	return steps
+}
+
+// withClosedForm keys the blind writes of parallel steps, which have none.
+func (s Settings) withClosedForm() Settings {
+	if s.overlaps() {
+		return s.everywhere(Write, keyIfBlind)
+	}
+	return s
 }
 
 // limitsInForce lists the keys that deny s a closed form.
@@ -94,5 +112,5 @@ func forRandomSettings(t *testing.T, cases int, check func(*testing.T, Settings)
 }
 
 func forRandomExactSettings(t *testing.T, cases int, check func(*testing.T, Settings)) {
-	forRandomSettings(t, cases, func(t *testing.T, s Settings) { check(t, s.withoutLimits()) })
+	forRandomSettings(t, cases, func(t *testing.T, s Settings) { check(t, s.withClosedForm().withoutLimits()) })
 }

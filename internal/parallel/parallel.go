@@ -58,3 +58,22 @@ func InOrder[T any](ctx context.Context, n int, work func(i int) T, use func(i i
 	}
 	return ctx.Err()
 }
+
+// Both runs the first job on the caller's goroutine and the second beside it,
+// and waits for both. A panic in either is raised in the caller.
+func Both(first, second func()) {
+	crash := make(chan error, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				crash <- fmt.Errorf("%v\n%s", cause, debug.Stack())
+			}
+			close(crash)
+		}()
+		second()
+	}()
+	first()
+	if err := <-crash; err != nil {
+		panic(err)
+	}
+}

@@ -31,3 +31,13 @@ func TestAPanicReachesTheCaller(t *testing.T) {
 	}()
 	_ = InOrder(t.Context(), 3, func(int) int { panic("boom") }, func(int, int) {})
 }
+
+func TestBothRunsBothAndPassesOnAPanic(t *testing.T) {
+	ran := false
+	defer func() {
+		if cause := fmt.Sprint(recover()); !ran || !strings.Contains(cause, "boom") {
+			t.Errorf("the first ran: %v; recovered %q", ran, cause)
+		}
+	}()
+	Both(func() { ran = true }, func() { panic("boom") })
+}

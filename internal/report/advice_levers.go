@@ -160,7 +160,7 @@ func BestLever(r *engine.Result) string {
 	now := Stated(r.Figures, engine.Success)
 	switch {
 	case len(all) > 0 && r.Figures.Uncertain():
-		return likeliestLever(all, r.Advice.MeasureNext)
+		return likeliestLever(all, r.Figures, r.Advice.MeasureNext)
 	case len(all) > 0 && all[0].success.Noise:
 		return fmt.Sprintf("No lever lifts success from %s by more than the noise of the simulation.", now)
 	case len(all) == 0 || all[0].success.By <= 0 || all[0].success.Negligible():
@@ -170,13 +170,22 @@ func BestLever(r *engine.Result) string {
 	if len(all) > 1 && tiesWithTheOneAbove(r.Advice.Levers, 1) {
 		lead = "One of the best levers"
 	}
-	return fmt.Sprintf("%s takes success from %s to %s: %s.", lead, now, Stated(all[0].Figures, engine.Success), inSentence(all[0].Text))
+	return fmt.Sprintf("%s takes success from %s to %s: %s%s.", lead, now, Stated(all[0].Figures, engine.Success), inSentence(all[0].Text), all[0].price(r.Figures))
 }
 
-func likeliestLever(all []lever, next *engine.Measure) string {
+// price is for a lever that makes a success much dearer, and otherwise "".
+func (l lever) price(now *engine.Figures) string {
+	const muchDearer = 1.25
+	if times := l.Figures.Of(engine.CostPerSuccess).Value / now.Of(engine.CostPerSuccess).Value; times > muchDearer {
+		return ", at " + numfmt.Short(numfmt.Significant(times, 2)) + " times the cost"
+	}
+	return ""
+}
+
+func likeliestLever(all []lever, now *engine.Figures, next *engine.Measure) string {
 	best := slices.MaxFunc(all, func(a, b lever) int { return cmp.Compare(a.First, b.First) })
 	if next != nil {
 		return fmt.Sprintf("The evidence cannot tell which lever is best. The likeliest is first in %s of draws: %s. %s", howOften(best.First), inSentence(best.Text), next)
 	}
-	return fmt.Sprintf("The best lever in %s of draws adds %s points%s: %s.", howOften(best.First), numfmt.Points(best.success.By), best.success.Bracketed(), inSentence(best.Text))
+	return fmt.Sprintf("The best lever in %s of draws adds %s points%s: %s%s.", howOften(best.First), numfmt.Points(best.success.By), best.success.Bracketed(), inSentence(best.Text), best.price(now))
 }

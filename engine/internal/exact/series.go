@@ -140,11 +140,15 @@ func IsTooSlow(c *chain.Chain) bool {
 func Work(c *chain.Chain) float64 {
 	const perStep, perState, perCause, perRung, perSplit = 4, 0.7, 6, 2.5, 0.3
 	states, classes := float64(len(spaceOf(c).turns)), c.Classes()
-	work := float64(len(c.Links)) * (perStep + perState*states)
+	stage := perStep + perState*states
+	if c.HasReviews() { // most turns are of a last pass with a mark, and have no weight
+		stage = perStep + perState*states/3
+	}
+	work := float64(len(c.Links)) * stage
 	cursor := newOddsCursor(c, classes[0])
 	for i, l := range c.Links {
 		if l.Reviewed {
-			work += perStep + perState*states
+			work += stage
 		}
 		if !cursor.changesAt(i) {
 			continue

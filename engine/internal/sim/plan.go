@@ -13,6 +13,7 @@ type Plan struct {
 	seed                    uint32
 	troubles                []troubleOdds // by class
 	canStick, canFalseAlarm bool
+	attemptWork             float64
 	scripts                 func() *scripts
 }
 
@@ -39,6 +40,7 @@ func NewPlan(c *chain.Chain, seed uint32) *Plan {
 		canStick:      c.Any(func(r *chain.Rules) bool { return r.SharedCause > 0 }),
 		canFalseAlarm: c.Any(func(r *chain.Rules) bool { return r.FalseAlarm > 0 }),
 	}
+	p.attemptWork = attemptWork(p.Plan)
 	for _, odds := range p.Odds {
 		p.troubles = append(p.troubles, newTroubleOdds(c, odds))
 	}

@@ -6,6 +6,7 @@ import (
 	"runtime"
 
 	"github.com/agentodds/agentodds/engine/internal/chain"
+	"github.com/agentodds/agentodds/engine/internal/task"
 )
 
 // A Sample is a run of as many tasks as an amount of work allows.
@@ -62,13 +63,17 @@ func leastWork(p *Plan) float64 {
 // lastWork is what the attempts of the last task took.
 func (b *Block) lastWork() float64 {
 	const perHop, perSkippedStep = 1, 1.0 / 16
-	return b.plan.attemptWork()*float64(b.task.Attempts-b.skipped+perHop*b.task.Hops) + perSkippedStep*float64(b.skipped)
+	return b.plan.attemptWork*float64(b.task.Attempts-b.skipped+perHop*b.task.Hops) + perSkippedStep*float64(b.skipped)
 }
 
-// attemptWork is what one attempt takes, which is more on an agenda.
-func (p *Plan) attemptWork() float64 {
+// attemptWork is what one attempt takes, which is more on an agenda, and where its time is drawn.
+func attemptWork(p *task.Plan) float64 {
+	work := 1.0
 	if p.AtOnce {
-		return 2
+		work++
 	}
-	return 1
+	if p.Any(func(r *chain.Rules) bool { return r.TimeSigma > 0 }) {
+		work++
+	}
+	return work
 }

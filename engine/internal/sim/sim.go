@@ -71,7 +71,7 @@ func PilotAttempts(p *Plan) float64 {
 		r.run(nil)
 		attempts += r.task.Attempts
 	}
-	return p.attemptWork() * float64(attempts) / pilots
+	return p.attemptWork * float64(attempts) / pilots
 }
 
 // Records yields, one by one, the tasks that Run counts.

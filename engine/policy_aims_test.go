@@ -1,0 +1,186 @@
+//go:build !race
+
+package engine
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func notesOf(m Move) string { return strings.Join(m.Notes, " ") }
+
+func leverFor(t *testing.T, s Settings, k Key) Move {
+	t.Helper()
+	all := levers(t.Context(), Request{Settings: s}, newProbe(t.Context(), 1e5).figures(s), nil)
+	i := slices.IndexFunc(all, func(m Move) bool { return m.Key == k })
+	if i < 0 {
+		t.Fatalf("there is no lever for %s", k)
+	}
+	return all[i]
+}
+
+func TestTheNewLeversStateWhatTheyAssume(t *testing.T) {
+	review := leverFor(t, Defaults(), ReviewRecall)
+	if got := Success.Format(review.Figures.Of(Success).Value); got != "95.0%" || !strings.Contains(notesOf(review), "flag 80% of wrong work") || !strings.Contains(notesOf(review), "free and instant") {
+		t.Errorf("%s gives %s: %s", review.Text, got, review.Notes)
+	}
+	s := withSteps(t, given(t, "recall=0 shared_cause=10%"), named(t, "a", "attempt_seconds=3", nil),
+		named(t, "weak", "step_success=80%", nothing), named(t, "weaker, but writes", "step_success=70% write=keyed", []string{"a", "weak"}))
+	vote, f := leverFor(t, s, Branches), 0.18/0.98
+	want := 0.95 * 0.7 * 0.98 * (1 - 3*f*f + 2*f*f*f)
+	if got := vote.Figures.Of(Success).Value; vote.Step != "weak" || !near(got, want, 1e-12) || !strings.Contains(notesOf(vote), "shared cause of 10%") {
+		t.Errorf("%s gives %v, want %v: %s", vote.Text, got, want, vote.Notes)
+	}
+	if atOnce := leverFor(t, s, Parallel); atOnce.Figures.Of(Seconds).Value != 4 || !strings.Contains(notesOf(atOnce), "needs only what it lists") {
+		t.Errorf("%s takes %v s: %s", atOnce.Text, atOnce.Figures.Of(Seconds), atOnce.Notes)
+	}
+}
+
+func TestAReviewReachesWhatNoRungCan(t *testing.T) {
+	search := searched(t, Defaults(), 0.95)
+	if best := search.Cheapest; best == nil || !best.Settings.isSet(ReviewRecall) || !strings.Contains(notesOf(best.Move), "built: a review") {
+		t.Fatalf("got %+v", best)
+	}
+	if built := search.AsBuilt; built.Settings.hasReviews() || built.Settings.uses(Fallbacks) || Success.Format(built.Figures.Of(Success).Value) != "81.1%" {
+		t.Errorf("with what it has: %s", built.Text)
+	}
+}
+
+func TestWhatItHasStandsBesideWhatItWouldBuild(t *testing.T) {
+	s := given(t, "recall=1 retries=0 checkpoint_cost=0.2 fallback_success=99%")
+	all, kept := searched(t, s, 0.99, ReviewRecall), searched(t, s, 0.99, Fallbacks, Replans, ReviewRecall)
+	if !all.Cheapest.Settings.uses(Fallbacks) || all.AsBuilt.Text != kept.Cheapest.Text || kept.AsBuilt != kept.Cheapest {
+		t.Errorf("the cheapest is %q, beside %q; with nothing to build it is %q", all.Cheapest.Text, all.AsBuilt.Text, kept.Cheapest.Text)
+	}
+}
+
+func TestKeptSettingsStayAsTheyAre(t *testing.T) {
+	s, keep := given(t, "recall=1 retries=0 checkpoint_cost=0.2"), []Key{Retries, Fallbacks, Replans, Restarts, ReviewRecall, Recall, Vote}
+	advice := evaluated(t, Request{Settings: s, Advise: true, Target: 0.85, Keep: keep}).Advice
+	moves := append(advice.Levers, advice.Search.Cheapest.Move)
+	for _, reach := range advice.ToTarget {
+		moves = append(moves, reach.Move)
+	}
+	for _, m := range moves {
+		if i := slices.IndexFunc(keep, func(k Key) bool { return m.Settings.Get(k) != s.Get(k) }); i >= 0 {
+			t.Errorf("%s changes %s", m.Text, keep[i])
+		}
+	}
+	least := math.Inf(1)
+	for every := range 20 {
+		if f := Exact(s.with(Checkpoint, float64(every))); f.Of(Success).Value >= 0.85 {
+			least = min(least, f.Of(Cost).Value)
+		}
+	}
+	if best := advice.Search.Cheapest; best.Figures.Of(Cost).Value > least*sameCost || !advice.Search.Exhaustive {
+		t.Errorf("%s costs %v, and the best spacing %v", best.Text, best.Figures.Of(Cost).Value, least)
+	}
+}
+
+// Each objective here rules out the policy that is cheapest without it.
+func TestTheSearchKeepsToEveryObjective(t *testing.T) {
+	const target, chain = 0.9, "steps=4 step_success=80% recall=95% shared_cause=10% backoff=4 fallback_cost=2 checkpoint_cost=0.5 "
+	keep := []Key{Replans, Policy, ReviewRecall}
+	for settings, objective := range map[string]string{
+		chain + "time_spread=1.3":                 "slo_seconds_p95=12",
+		chain + "review_recall=70% review_cost=1": "slo_silent_wrong=1.4%",
+		chain + "backoff=0":                       "slo_recovery_cost=1.08",
+		chain + "branches=2 quorum=1 recall=99% false_alarm=10% fallback_cost=0.5": "slo_zero_recovery=60%",
+	} {
+		t.Run(objective, func(t *testing.T) {
+			t.Parallel()
+			s := given(t, settings+" slo_success=90% "+objective)
+			keepsAll := func(s Settings) bool {
+				return !slices.ContainsFunc(evaluated(t, Request{Settings: s}).Objectives(), func(o Objective) bool { return o.Verdict != Met })
+			}
+			free, best := searched(t, given(t, settings), target, keep...).Cheapest, searched(t, s, target, keep...).Cheapest
+			if best == nil || !keepsAll(best.Settings) || keepsAll(policyOf(free.Settings).apply(s)) {
+				t.Fatalf("without the objective %q, and with it %+v", free.Text, best)
+			}
+			space := newPolicySpace(&s, keep)
+			c := exactClimber(t.Context(), space, nil)
+			c.tryAll()
+			a := aimsOf(&s, target)
+			for _, p := range a.quickOnes().meeting(c.all, 0) {
+				if p.cost.Value*1.003 >= best.Figures.Of(Cost).Value {
+					continue
+				}
+				p.figures = newProbe(t.Context(), 5e4).figures(p.apply(s))
+				if a.areMet(&p, atWorst) && keepsAll(p.apply(s)) {
+					t.Fatalf("%s costs %v, and %s %v", best.Text, best.Figures.Of(Cost).Value, p.describe(&s), p.cost.Value)
+				}
+			}
+		})
+	}
+}
+
+func TestTheSearchWaitsOutAnOutageWithinTheTimeAllowed(t *testing.T) {
+	s := given(t, "steps=5 recall=1 outage=10 restarts=0")
+	keep := []Key{Restarts, Fallbacks, Replans, ReviewRecall}
+	if none := searched(t, s, 0.99, append(keep, Backoff)...); none.Cheapest != nil {
+		t.Errorf("with no backoff, %s reaches the target", none.Cheapest.Text)
+	}
+	free, timed := searched(t, s, 0.99, keep...).Cheapest, searched(t, s.with(SLOSecondsP95, 30), 0.99, keep...).Cheapest
+	if free.SecondsP95.Value <= 30 || timed.SecondsP95.High > 30 || timed.Settings.Get(Backoff) == 0 {
+		t.Errorf("%s takes %v, and %s %v", free.Text, free.SecondsP95, timed.Text, timed.SecondsP95)
+	}
+	if got := simulated(t, free.Settings, 100_000).Of(SecondsP95).Value; !near(got, free.SecondsP95.Value, 0.02) {
+		t.Errorf("%s takes %v, not %v", free.Text, got, free.SecondsP95)
+	}
+}
+
+func TestAnAnswerThatLeansOnInstantRestartsSaysSo(t *testing.T) {
+	s := given(t, "recall=1 outage=3600 retries=0 restarts=10 checkpoint=1")
+	best := searched(t, s, 0.9999, Retries, Fallbacks, Replans, ReviewRecall).Cheapest
+	if notes := notesOf(best.Move); !strings.Contains(notes, "a fault that lasts 3,600 s. With none, success is 35.8%.") {
+		t.Errorf("%s: %s", best.Text, notes)
+	}
+	if got := fmt.Sprint(s.Cautions()); !strings.Contains(got, "about 1 s after a fault that lasts 3,600 s") {
+		t.Errorf("the cautions are %s", got)
+	}
+	for _, sound := range []Settings{s.with(Restarts, 0), s.with(Retries, 1).with(Backoff, 4000), Defaults()} {
+		if sound.Cautions() != nil {
+			t.Errorf("got %q", sound.Cautions())
+		}
+	}
+}
+
+func TestRungsAreChosenStepByStep(t *testing.T) {
+	s := withSteps(t, given(t, "step_success=99.9% recall=1 retries=0 restarts=0"), named(t, "read", "", nil),
+		named(t, "look up", "step_success=80% shared_cause=100%", nil), named(t, "pay", "step_success=97% write=blind lost_ack=100%", nil))
+	best := searched(t, s, 0.94, Replans, Restarts, ReviewRecall).Cheapest
+	if best.Text != "1 fallback at look up" || strings.Contains(notesOf(best.Move), "blind") {
+		t.Errorf("got %q: %s", best.Text, best.Notes)
+	}
+	if got := Exact(best.Settings).Of(Success).Value; !near(got, 0.999*0.98*0.97, 1e-12) {
+		t.Errorf("%s gives %v", best.Text, got)
+	}
+}
+
+func TestNothingRepeatsABlindWriteWithoutSayingSo(t *testing.T) {
+	const risk = "can make the blind write of pay twice"
+	s := withSteps(t, given(t, "recall=1 retries=0 restarts=0"), named(t, "read", "", nil), named(t, "pay", "step_success=80% write=blind", nil))
+	advice := advised(t, s, 0.97)
+	moves := append(advice.Levers, advice.Search.Cheapest.Move, advice.Search.AsBuilt.Move)
+	for _, reach := range advice.ToTarget {
+		moves = append(moves, reach.Move)
+	}
+	repeating := 0
+	for _, m := range moves {
+		c := m.Settings.resolve()
+		pay := c.Links[1]
+		repeats := pay.Retries+pay.Fallbacks+pay.Replans+c.Restarts > 0
+		if repeats != strings.Contains(notesOf(m), risk) || repeats && !strings.Contains(notesOf(m), "lost_ack 0%") {
+			t.Errorf("%s: %s", m.Text, m.Notes)
+		}
+		if repeats {
+			repeating++
+		}
+	}
+	if repeating < 5 || !strings.Contains(fmt.Sprint(advice.Search.Notes), risk) {
+		t.Errorf("%d moves repeat it, and the frontier's notes are %q", repeating, advice.Search.Notes)
+	}
+}
