@@ -7,6 +7,7 @@ func (r *Run) link() {
 	} else {
 		r.unfinished = r.linkByTool()
 	}
+	r.unfinished = r.unfinished || r.Reviews.Rejected
 	r.turns = nil
 	r.CallCount = int32(len(r.Calls))
 	for _, call := range r.Calls {
@@ -31,7 +32,13 @@ func (r *Run) settle() {
 	}
 }
 
-// markedStep is the latest that is known of a marked step.
+// stepLabel is what a record calls a step, or one branch of it.
+type stepLabel struct {
+	step   uint32
+	branch uint8
+}
+
+// markedStep is the latest that is known of a marked step, or of one branch.
 type markedStep struct {
 	step   uint32
 	pass   int // restarts before it
@@ -41,11 +48,11 @@ type markedStep struct {
 // linkMarked follows the steps that the record names. It reports whether a
 // step was left failing.
 func (r *Run) linkMarked() bool {
-	latest := make(map[uint32]markedStep, len(r.Calls))
+	latest := make(map[stepLabel]markedStep, len(r.Calls))
 	pass, afterFailure := 0, false
 	for i := range r.Calls {
 		call := &r.Calls[i]
-		label := call.Step
+		label := stepLabel{call.Step, call.Branch}
 		last, seen := latest[label]
 		inThisPass := seen && last.pass == pass
 		if call.Kind == Unstated {
@@ -65,8 +72,19 @@ func (r *Run) linkMarked() bool {
 		call.Step, afterFailure = last.step, call.Failed
 		latest[label] = markedStep{step: last.step, pass: pass, failed: call.Failed}
 	}
-	for _, last := range latest {
-		if last.failed {
+	return leavesStepFailing(latest)
+}
+
+// leavesStepFailing takes one branch that passed to be enough, since no record gives the quorum.
+func leavesStepFailing(latest map[stepLabel]markedStep) bool {
+	passed := map[uint32]bool{}
+	for label, last := range latest {
+		if label.branch > 0 && !last.failed {
+			passed[label.step] = true
+		}
+	}
+	for label, last := range latest {
+		if last.failed && !passed[label.step] {
 			return true
 		}
 	}

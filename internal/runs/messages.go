@@ -83,24 +83,29 @@ const (
 	RepeatedNext         // as the very next call to its tool
 )
 
-// Repeats tells of each call whether it repeats one that had failed in an earlier turn.
+// Repeats tells of each call whether it repeats one that had failed in an earlier turn, on the same branch.
 func (r *Run) Repeats() []Repeat {
+	type branchTool struct {
+		branch uint8
+		tool   Name
+	}
 	type sameCall struct {
-		tool      Name
+		branchTool
 		arguments Arguments
 	}
 	repeats := make([]Repeat, len(r.Calls))
-	failing, latest := map[sameCall]bool{}, map[Name]Arguments{}
+	failing, latest := map[sameCall]bool{}, map[branchTool]Arguments{}
 	seen := 0 // how many calls have given their results
 	for i, call := range r.Calls {
 		for ; !call.Joined && seen < i; seen++ {
 			earlier := r.Calls[seen]
-			failing[sameCall{earlier.Tool, earlier.Arguments}] = earlier.Failed && earlier.Arguments != 0
-			latest[earlier.Tool] = earlier.Arguments
+			tool := branchTool{earlier.Branch, earlier.Tool}
+			failing[sameCall{tool, earlier.Arguments}] = earlier.Failed && earlier.Arguments != 0
+			latest[tool] = earlier.Arguments
 		}
-		switch {
-		case !failing[sameCall{call.Tool, call.Arguments}]:
-		case latest[call.Tool] == call.Arguments:
+		switch tool := (branchTool{call.Branch, call.Tool}); {
+		case !failing[sameCall{tool, call.Arguments}]:
+		case latest[tool] == call.Arguments:
 			repeats[i] = RepeatedNext
 		default:
 			repeats[i] = RepeatedLater

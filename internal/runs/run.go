@@ -53,19 +53,31 @@ func (k Kind) String() string { return kindNames[k] }
 type Call struct {
 	Tool Name
 	// Step is any label of the step until Set.Add, which makes it the step's
-	// place in the run, from 0.
+	// place in the run, from 0. Each branch of a step has a place of its own.
 	Step         uint32
 	Tokens, Cost float32
-	Arguments    Arguments
+	// Seconds is how long the call itself took, or 0 if that is not recorded.
+	Seconds   float32
+	Arguments Arguments
 	// Message is the error's, if it failed.
 	Message Message
 	// Number is the attempt number where the record has one, from 1.
 	Number uint16
+	// Branch says which of several copies of its step it serves, from 1. It is 0 where there is one.
+	Branch uint8
 	Kind   Kind
 	// Failed means flagged: a failure that nothing noticed is not Failed.
 	Failed bool
 	// Joined means made together with the call before it.
 	Joined bool
+}
+
+// Reviews counts those of a run. A review is no call, and no hop.
+type Reviews struct {
+	Made    int32 `json:"made"`
+	Flagged int32 `json:"flagged"`
+	// Rejected says that the last was flagged, and no call followed.
+	Rejected bool `json:"rejected,omitempty"`
 }
 
 // Run is one try at one task.
@@ -87,6 +99,7 @@ type Run struct {
 	Weight float64
 	// Set.Add counts these from Calls; a reader sets them where it has only counts.
 	Steps, CallCount, Errors, Hops int32
+	Reviews                        Reviews
 
 	Outcome Outcome
 	Detail  Detail
@@ -94,6 +107,8 @@ type Run struct {
 	Message Message
 	// CutShort says that the run gave up with no tool failing. Set.Add sets it.
 	CutShort bool
+	// Overlaps says that marked steps, or their branches, ran at the same time.
+	Overlaps bool
 	// Anonymous says that only its place in the file tells the run from a copy.
 	Anonymous bool
 

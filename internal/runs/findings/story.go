@@ -44,18 +44,18 @@ func TaskInWords(trials []*runs.Run) string {
 // Story tells a run's calls in order, in the lines of a simulated trace.
 func Story(set *runs.Set, run *runs.Run) []engine.TraceLine {
 	lines := []engine.TraceLine{{Kind: "note", Text: introduction(run)}}
-	repeats := run.Repeats()
+	repeats, steps := run.Repeats(), stepNumbers(run)
 	for call, number := range run.NumberedCalls() {
 		made := len(lines) - 1
 		if made == longestStory {
 			lines = append(lines, engine.TraceLine{Kind: "note", Text: fmt.Sprintf("%s more calls are left out.", numfmt.Count(len(run.Calls)-made))})
 			break
 		}
-		line := engine.TraceLine{Step: int(call.Step) + 1, Kind: call.Kind.String(), Bad: call.Failed}
+		line := engine.TraceLine{Step: steps[call.Step], Kind: call.Kind.String(), Bad: call.Failed}
 		if call.Kind == runs.First && !call.Failed {
 			line.Kind = "clean"
 		}
-		line.Text = callInWords(run, made, set.Text(call.Tool)) + attemptInWords(call, number, repeats[made]) + resultInWords(call, set.Pattern(call.Message))
+		line.Text = callInWords(run, made, line.Step, set.Text(call.Tool)) + attemptInWords(call, number, repeats[made]) + resultInWords(call, set.Pattern(call.Message))
 		lines = append(lines, line)
 	}
 	if run.Message != 0 {
@@ -64,10 +64,29 @@ func Story(set *runs.Set, run *runs.Run) []engine.TraceLine {
 	return append(lines, conclusion(run))
 }
 
+// stepNumbers counts from 1 by Call.Step. A step's further branches have the number of its first.
+func stepNumbers(run *runs.Run) map[uint32]int {
+	numbers, ofTool, latest := map[uint32]int{}, map[runs.Name]int{}, 0
+	for _, call := range run.Calls {
+		if numbers[call.Step] > 0 {
+			continue
+		}
+		if call.Branch <= 1 || ofTool[call.Tool] == 0 {
+			latest++
+			ofTool[call.Tool] = latest
+		}
+		numbers[call.Step] = ofTool[call.Tool]
+	}
+	return numbers
+}
+
 func introduction(run *runs.Run) string {
 	var facts []string
 	if run.Detail >= runs.Counts {
 		facts = append(facts, numfmt.Plural(int(run.CallCount), "call", "calls"), numfmt.Plural(int(run.Errors), "error", "errors"))
+	}
+	if reviews := run.Reviews; reviews.Made > 0 {
+		facts = append(facts, numfmt.Plural(int(reviews.Made), "review", "reviews")+" ("+numfmt.Count(int(reviews.Flagged))+" flagged)")
 	}
 	for m, unit := range [...]string{runs.Money: cmp.Or(run.Currency, observe.UnnamedMoney), runs.Tokens: "tokens", runs.Seconds: "s"} {
 		if amount, recorded := run.Used(runs.Measure(m)); recorded {
@@ -84,10 +103,13 @@ func introduction(run *runs.Run) string {
 	return text.Clean(words + ".")
 }
 
-func callInWords(run *runs.Run, place int, tool string) string {
+func callInWords(run *runs.Run, place, step int, tool string) string {
 	words := "Call " + numfmt.Count(place+1)
 	if run.Detail == runs.MarkedSteps {
-		words = "Step " + numfmt.Count(int(run.Calls[place].Step)+1)
+		words = "Step " + numfmt.Count(step)
+	}
+	if branch := run.Calls[place].Branch; branch > 0 {
+		words += fmt.Sprint(", branch ", branch)
 	}
 	if tool != "" {
 		words += ", " + toolName(text.Clean(tool))
@@ -127,6 +149,8 @@ func conclusion(run *runs.Run) engine.TraceLine {
 		return engine.TraceLine{Kind: engine.Succeeded.String(), Text: "The run succeeds, in spite of " + numfmt.Plural(int(run.Errors), "error.", "errors.")}
 	case run.Outcome == runs.Succeeded:
 		return engine.TraceLine{Kind: engine.Succeeded.String(), Text: "The run succeeds."}
+	case run.Reviews.Rejected:
+		return engine.TraceLine{Bad: true, Text: "The run fails: its last review flagged the work."}
 	case run.Outcome == runs.GivenUp:
 		return engine.TraceLine{Bad: true, Text: "The run fails: it was stopped, or left a call failing."}
 	case run.Detail >= runs.Counts && run.Errors == 0:

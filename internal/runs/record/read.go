@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -93,7 +94,7 @@ func (s setJSON) readRun(set *runs.Set, written runJSON) (*runs.Run, error) {
 	run := &runs.Run{
 		Source: named(s.Files, written.File), Name: written.Name, Task: written.Task, Currency: written.Currency, Message: runs.Message(written.Message),
 		Outcome: runs.Outcome(outcome), Detail: runs.Detail(detail), Weight: cmp.Or(written.Weight, 1), Start: written.Start,
-		Steps: written.Counts[0], CallCount: written.Counts[1], Errors: written.Counts[2], Hops: written.Counts[3],
+		Steps: written.Counts[0], CallCount: written.Counts[1], Errors: written.Counts[2], Hops: written.Counts[3], Reviews: written.Reviews,
 	}
 	amounts := [...]*float64{runs.Money: &run.Cost, runs.Tokens: &run.Tokens, runs.Seconds: &run.Seconds}
 	for m, amount := range [...]*float64{runs.Money: written.Cost, runs.Tokens: written.Tokens, runs.Seconds: written.Seconds} {
@@ -135,8 +136,9 @@ func (s setJSON) readCall(set *runs.Set, word string) (call runs.Call, ok bool) 
 	if tool > len(s.Tools) || kind > int(runs.Restart) || failure > len(s.Messages)+1 {
 		return call, false
 	}
+	numbers = append(numbers, 0, 0) // the last two may be left out
 	return runs.Call{
 		Tool: set.Intern(named(s.Tools, tool)), Step: uint32(step), Kind: runs.Kind(kind), Arguments: runs.Arguments(arguments),
-		Failed: failure > 0, Message: runs.Message(max(failure-1, 0)), Joined: len(numbers) > 5 && numbers[5] == 1,
+		Failed: failure > 0, Message: runs.Message(max(failure-1, 0)), Joined: numbers[5] == 1, Branch: uint8(min(numbers[6], math.MaxUint8)),
 	}, true
 }

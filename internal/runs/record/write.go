@@ -51,15 +51,16 @@ type runJSON struct {
 	Counts [4]int32 `json:"counts"`
 	// Calls has a word for each: its tool, step, kind, arguments and error, with dots between.
 	// Arguments are numbered within the run. The error is 0 for none, or else 1 more than its message.
-	// A further 1 marks a call that was made together with the one before.
-	Calls    string   `json:"calls,omitempty"`
-	Message  int      `json:"message,omitempty"` // of the run's own error
-	Cost     *float64 `json:"cost,omitempty"`
-	Currency string   `json:"currency,omitempty"`
-	Tokens   *float64 `json:"tokens,omitempty"`
-	Seconds  *float64 `json:"seconds,omitempty"`
-	Weight   float64  `json:"weight,omitempty"`
-	Start    int64    `json:"start,omitempty,string"` // in nanoseconds since 1970
+	// A further 1 marks a call that was made together with the one before. After that 1, or a 0, comes its branch if it has one.
+	Calls    string       `json:"calls,omitempty"`
+	Reviews  runs.Reviews `json:"reviews,omitzero"`
+	Message  int          `json:"message,omitempty"` // of the run's own error
+	Cost     *float64     `json:"cost,omitempty"`
+	Currency string       `json:"currency,omitempty"`
+	Tokens   *float64     `json:"tokens,omitempty"`
+	Seconds  *float64     `json:"seconds,omitempty"`
+	Weight   float64      `json:"weight,omitempty"`
+	Start    int64        `json:"start,omitempty,string"` // in nanoseconds since 1970
 }
 
 var (
@@ -119,6 +120,7 @@ func shortResult(r measure.Result, rows int) measure.Result {
 // addRuns takes all the runs or, if they need more room than that, those of tasks drawn at random.
 func (s *setJSON) addRuns(set *Set, room int) {
 	const bytesBesides = 280 // a run's keys and numbers, at most
+	const bytesOfReviews = 120
 	w := runWriter{set: set.Set}
 	order := make([]int, len(set.ByTask))
 	for i := range order {
@@ -132,6 +134,9 @@ func (s *setJSON) addRuns(set *Set, room int) {
 				break
 			}
 			written := w.write(run)
+			if run.Reviews.Made > 0 {
+				room -= bytesOfReviews
+			}
 			room -= bytesBesides + sizeOf(written.Name, written.Task, written.Currency) + len(written.Calls) + w.newBytes()
 			if room >= 0 {
 				kept[task] = append(kept[task], written)
@@ -192,7 +197,7 @@ func (w *runWriter) write(run *runs.Run) runJSON {
 	}
 	written := runJSON{
 		Name: run.Name, Task: run.Task, File: w.files.of(run.Source), Outcome: outcomeNames[run.Outcome], Detail: detailNames[run.Detail],
-		Counts: [4]int32{run.Steps, run.CallCount, run.Errors, run.Hops}, Calls: w.calls(run),
+		Counts: [4]int32{run.Steps, run.CallCount, run.Errors, run.Hops}, Calls: w.calls(run), Reviews: run.Reviews,
 		Message: w.messages.of(w.set.Pattern(run.Message)), Cost: used(runs.Money), Tokens: used(runs.Tokens), Seconds: used(runs.Seconds), Start: run.Start,
 	}
 	if written.Cost != nil {
@@ -218,6 +223,11 @@ func (w *runWriter) calls(run *runs.Run) string {
 		word := fmt.Sprintf("%d.%d.%d.%d.%d", w.tools.of(w.set.Text(call.Tool)), call.Step, call.Kind, arguments[call.Arguments], failure)
 		if call.Joined {
 			word += ".1"
+		} else if call.Branch > 0 {
+			word += ".0"
+		}
+		if call.Branch > 0 {
+			word += fmt.Sprint(".", call.Branch)
 		}
 		words = append(words, word)
 	}

@@ -3,48 +3,65 @@ package spans
 import (
 	"fmt"
 	"strconv"
-	"time"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/runs"
 )
 
-// tracer builds the spans of one task: the task, under it each visit to a step,
-// and under that each attempt. They show only what the detector saw.
+// tracer builds the spans of one task: the task, under it each review and each visit
+// to a step, and under a visit each attempt. They show only what the detector and the reviews saw.
 type tracer struct {
 	*writer
-	id           string
-	start, clock int64
-	spans        []span
+	clock
+	id    string
+	spans []span
 
-	visitSpan int // the index in spans of the visit under way
-	number    int // of the attempt in the visit
-	attempts  int
-	// restarted is whether the next attempt is the first since a restart.
-	restarted bool
-	// lastError is the type of the latest error, which is the reason for the next hop.
+	visits   map[int]*visit // the latest to each step
+	branched map[int]bool   // by step
+	attempts int
+	// rejected is whether the latest event is a review that flagged its phase.
+	rejected bool
+	// restartReason is set until the first attempt after a restart.
+	restartReason string
+}
+
+type visit struct {
+	span     int // its index in spans
+	branches []branch
+}
+
+type branch struct {
+	attempts int
+	// lastError is the type of the latest attempt's error, which is the reason for the next hop.
 	lastError string
 }
 
 func (t *tracer) trace(task engine.Task) []span {
-	t.clock = t.start
+	t.visits = map[int]*visit{}
+	t.branched = branchedSteps(task)
 	t.open("invoke_agent "+t.Service, "", t.start,
 		stringAttribute("gen_ai.operation.name", "invoke_agent"),
 		stringAttribute("gen_ai.agent.name", t.Service),
 		stringAttribute(runs.AttrTask, t.batch+"-"+strconv.Itoa(task.Number)),
 		stringAttribute(runs.AttrOutcome, task.Outcome.String()),
 		intAttribute("agentodds.task.hops", task.Hops),
-		doubleAttribute("agentodds.task.cost", task.Cost))
+		doubleAttribute(runs.AttrTaskCost, task.Cost))
 	for _, event := range task.Events {
-		if event.Kind == engine.Restart {
-			t.restarted = true
-		} else {
+		switch event.Kind {
+		case engine.Restart:
+			t.restart()
+		case engine.Review:
+			t.review(event)
+		default:
 			t.attempt(event)
 		}
+		t.rejected = event.Kind == engine.Review && event.Flagged
 	}
-	t.closeVisit()
+	for step := range t.visits {
+		t.closeVisit(step)
+	}
 	root := &t.spans[0]
-	root.End = max(t.clock, t.at(task.Seconds))
+	root.End = max(t.lastEnd, t.at(task.Seconds))
 	root.Attributes = append(root.Attributes, intAttribute(runs.AttrTaskAttempts, t.attempts))
 	if task.Outcome == engine.GaveUp {
 		root.fail("given_up", "the task gave up")
@@ -52,7 +69,15 @@ func (t *tracer) trace(task engine.Task) []span {
 	return t.spans
 }
 
-func (t *tracer) at(seconds float64) int64 { return t.start + int64(seconds*1e9) }
+func branchedSteps(task engine.Task) map[int]bool {
+	branched := map[int]bool{}
+	for _, event := range task.Events {
+		if event.Branch > 0 {
+			branched[event.Step] = true
+		}
+	}
+	return branched
+}
 
 // open adds a span, which stays in place until the next is added.
 func (t *tracer) open(name, parent string, start int64, attributes ...attribute) *span {
@@ -65,6 +90,27 @@ func (t *tracer) open(name, parent string, start int64, attributes ...attribute)
 	return &t.spans[len(t.spans)-1]
 }
 
+func (t *tracer) restart() {
+	t.restartReason = "step_exhausted"
+	if t.rejected {
+		t.restartReason = "review_flagged"
+	}
+}
+
+// review gives its span no error status: a review that flags has done its work.
+func (t *tracer) review(event engine.Event) {
+	verdict := runs.ReviewPassed
+	if event.Flagged {
+		verdict = runs.ReviewFlagged
+	}
+	start, end := t.place(event)
+	s := t.open("review "+t.steps[event.Step], t.spans[0].SpanID, start,
+		intAttribute(runs.AttrStepIndex, event.Step+1),
+		stringAttribute(runs.AttrReviewVerdict, verdict),
+		doubleAttribute(runs.AttrReviewCost, event.Cost))
+	s.End = end
+}
+
 var kinds = map[engine.EventKind]runs.Kind{
 	engine.FirstAttempt: runs.First, engine.Retry: runs.Retry, engine.Fallback: runs.Fallback, engine.Replan: runs.Replan,
 }
@@ -74,50 +120,65 @@ var errorTypes = map[engine.Cause]string{
 }
 
 func (t *tracer) attempt(event engine.Event) {
-	name, start := t.steps[event.Step], max(t.at(event.Start), t.clock)
-	position := intAttribute(runs.AttrStepIndex, event.Step+1)
-	if event.Kind == engine.FirstAttempt {
-		t.closeVisit()
-		t.visitSpan = len(t.spans)
-		t.number = 0
+	start, end := t.place(event)
+	name, position := t.steps[event.Step], intAttribute(runs.AttrStepIndex, event.Step+1)
+	if event.Kind == engine.FirstAttempt && event.Branch == 0 {
+		t.closeVisit(event.Step)
+		t.visits[event.Step] = &visit{span: len(t.spans)}
 		t.open("step "+name, t.spans[0].SpanID, start, position)
 	}
-	kind, reason := kinds[event.Kind], t.lastError
-	if t.restarted {
-		kind = runs.Restart
-		reason = "step_exhausted"
+	v := t.visits[event.Step]
+	if event.Kind == engine.FirstAttempt {
+		v.branches = append(v.branches, branch{})
 	}
-	t.number++
+	b := &v.branches[event.Branch]
+	kind, reason := kinds[event.Kind], b.lastError
+	if t.restartReason != "" {
+		kind = runs.Restart
+		reason = t.restartReason
+	}
+	b.attempts++
+	b.lastError = ""
 	t.attempts++
-	t.restarted = false
-	t.lastError = ""
+	t.restartReason = ""
+	t.spans[v.span].End = max(t.spans[v.span].End, end)
 
-	s := t.open("execute_tool "+name, t.spans[t.visitSpan].SpanID, start,
+	s := t.open("execute_tool "+name, t.spans[v.span].SpanID, start,
 		stringAttribute("gen_ai.operation.name", "execute_tool"),
 		stringAttribute("gen_ai.tool.name", name),
 		position,
-		intAttribute(runs.AttrAttemptNumber, t.number),
+		intAttribute(runs.AttrAttemptNumber, b.attempts),
 		doubleAttribute(runs.AttrAttemptCost, event.Cost),
 		stringAttribute(runs.AttrRecoveryKind, kind.String()))
+	s.End = end
+	if t.branched[event.Step] {
+		s.Attributes = append(s.Attributes, intAttribute(runs.AttrBranchIndex, event.Branch+1))
+	}
 	if kind != runs.First {
 		s.Attributes = append(s.Attributes, stringAttribute("agentodds.recovery.reason", reason))
 	}
 	if event.Flagged {
-		t.lastError = errorTypes[event.Cause]
-		s.fail(t.lastError, "the attempt was flagged")
+		b.lastError = errorTypes[event.Cause]
+		s.fail(b.lastError, "the attempt was flagged")
 	}
-	// An attempt takes at least a microsecond, so that its start gives its order.
-	t.clock = max(t.at(event.Start+event.Seconds), start+int64(time.Microsecond))
-	s.End = t.clock
 }
 
-func (t *tracer) closeVisit() {
-	if t.visitSpan == 0 {
+// closeVisit marks the latest visit to a step as an error, if it is short of its quorum.
+func (t *tracer) closeVisit(step int) {
+	v := t.visits[step]
+	if v == nil {
 		return
 	}
-	span := &t.spans[t.visitSpan]
-	span.End = t.clock
-	if t.lastError != "" {
-		span.fail("step_exhausted", "no attempt passed")
+	passed := 0
+	for _, b := range v.branches {
+		if b.lastError == "" {
+			passed++
+		}
+	}
+	switch {
+	case passed == 0:
+		t.spans[v.span].fail("step_exhausted", "no attempt passed")
+	case passed < min(t.quorums[step], len(v.branches)):
+		t.spans[v.span].fail("step_exhausted", "too few branches passed")
 	}
 }

@@ -73,16 +73,26 @@ type writer struct {
 	random *rand.Rand
 	// batch sets this simulation's task ids apart from any other's.
 	batch string
-	steps []string
+	// By step: its name, and how many of its branches must pass.
+	steps   []string
+	quorums []int
 }
+
+// Keys after this one count only where they are set, so that a new key changes no ids.
+const lastKeyAlwaysInIDs = engine.TaskSpread
 
 // newWriter seeds the ids from all that makes one simulation differ from
 // another, so that the traces of two never merge in a backend.
 func newWriter(settings engine.Settings, options Options) *writer {
-	w := &writer{Options: options, steps: stepNames(settings)}
+	w := &writer{Options: options, steps: stepNames(settings), quorums: quorums(settings)}
 	identity := fmt.Append(nil, options.Service, options.Start.UnixNano(), options.Every, w.steps, settings.NamedSteps())
 	for _, key := range engine.Keys() {
-		identity = fmt.Append(identity, " ", settings.Get(key))
+		switch value := settings.Get(key); {
+		case key <= lastKeyAlwaysInIDs:
+			identity = fmt.Append(identity, " ", value)
+		case value != key.Info().Default:
+			identity = fmt.Appendf(identity, " %s=%v", key, value)
+		}
 	}
 	seed := sha256.Sum256(identity)
 	w.random = rand.New(rand.NewChaCha8(seed))
@@ -99,6 +109,21 @@ func stepNames(settings engine.Settings) []string {
 	return names
 }
 
+func quorums(settings engine.Settings) []int {
+	all := make([]int, int(settings.Get(engine.Steps)))
+	for i := range all {
+		quorum, own := settings.StepAt(i).Own[engine.Quorum]
+		if !own {
+			quorum = settings.Get(engine.Quorum)
+		}
+		if quorum == engine.Unset {
+			quorum = engine.Quorum.Info().Max
+		}
+		all[i] = int(quorum)
+	}
+	return all
+}
+
 var errTooLate = errors.New("the simulated clock passes the year 2262, which a span's time cannot hold; " +
 	"shorten the attempts, the waits or --every")
 
@@ -107,7 +132,7 @@ func (w *writer) request(task engine.Task, traceID string) (*request, error) {
 	if float64(w.Start.UnixNano())+offset+(task.Seconds+1)*1e9 >= math.MaxInt64 {
 		return nil, errTooLate
 	}
-	t := &tracer{writer: w, id: traceID, start: w.Start.UnixNano() + int64(task.Number-1)*int64(w.Every)}
+	t := &tracer{writer: w, id: traceID, clock: clock{start: w.Start.UnixNano() + int64(task.Number-1)*int64(w.Every)}}
 	var r request
 	resource := &r.ResourceSpans[0]
 	resource.Resource.Attributes = []attribute{stringAttribute("service.name", w.Service)}

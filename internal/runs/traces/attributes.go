@@ -13,11 +13,13 @@ type attributes struct {
 	vercelOperation, mcpMethod, callID   string
 	task, outcome, keepClean, attempts   string
 	step, number, kind, received         string
+	branch, verdict                      string
 	// What a failure is called: by the span's status, and by an exception among its events.
 	status, exception           string
 	labels                      []label
 	input, output, total        float64
 	cost, inputCost, outputCost float64
+	taskCost                    float64
 	arguments                   runs.Arguments
 	// agent is whether any attribute is from one of the agent conventions.
 	agent bool
@@ -64,6 +66,10 @@ func (a *attributes) text(key string) *string {
 		return &a.number
 	case runs.AttrRecoveryKind:
 		return &a.kind
+	case runs.AttrBranchIndex:
+		return &a.branch
+	case runs.AttrReviewVerdict:
+		return &a.verdict
 	}
 	return nil
 }
@@ -80,8 +86,10 @@ func (a *attributes) amount(key string) *float64 {
 		return &a.output
 	case "llm.token_count.total", "mlflow.chat.tokenUsage.total_tokens":
 		return &a.total
-	case "llm.cost.total", "mlflow.llm.cost.total_cost", runs.AttrAttemptCost:
+	case "llm.cost.total", "mlflow.llm.cost.total_cost", runs.AttrAttemptCost, runs.AttrReviewCost:
 		return &a.cost
+	case runs.AttrTaskCost:
+		return &a.taskCost
 	case "gen_ai.usage.input_cost":
 		return &a.inputCost
 	case "gen_ai.usage.output_cost":
@@ -92,7 +100,12 @@ func (a *attributes) amount(key string) *float64 {
 
 func (a *attributes) tokens() float64 { return cmp.Or(a.input+a.output, a.total) }
 
+func (a *attributes) isReview() bool { return a.verdict != "" }
+
 func (a *attributes) isCall() bool {
+	if a.isReview() {
+		return false
+	}
 	return a.operation == "execute_tool" || strings.EqualFold(a.spanKind, "TOOL") || a.number != "" ||
 		a.vercelOperation == "ai.toolCall" || a.isMCPCall()
 }

@@ -87,6 +87,7 @@ func (c *Collector) add(f *fields) {
 	s := span{
 		id: f.id, parent: f.parent, start: f.start, end: f.end,
 		isCall: f.isCall(), isMCP: f.isMCPCall(), isModel: f.isModel() && !f.isCall(), isAgent: f.isAgent(), isEntry: f.isEntry,
+		isReview: f.isReview(), flags: isFlagging(f.verdict),
 	}
 	s.Failed = f.failed || words.IsError(f.errorType)
 	s.Tokens = float32(min(f.tokens(), math.MaxFloat32))
@@ -101,6 +102,8 @@ func (c *Collector) add(f *fields) {
 		s.Step = uint32(c.set.Intern(f.step))
 		s.Number = uint16(min(jsonstream.Scalar(f.number).Amount(), math.MaxUint16))
 		s.Kind = f.recovery
+		s.Branch = uint8(min(jsonstream.Scalar(f.branch).Amount(), math.MaxUint8))
+		s.Seconds = s.duration()
 	}
 	if s.isCall && s.Failed {
 		s.Message = c.messageOf(f)

@@ -18,11 +18,23 @@ type span struct {
 	isCall, isMCP, isModel, isAgent bool
 	// isEntry says that its parent is in another service, or is no span.
 	isEntry bool
+	// flags is the verdict of a review.
+	isReview, flags bool
+}
+
+// duration is in seconds, and 0 unless both ends are recorded.
+func (s *span) duration() float32 {
+	if s.start == 0 || s.end < s.start {
+		return 0
+	}
+	return float32(float64(s.end-s.start) / 1e9)
 }
 
 type trace struct {
 	name, source                       string
 	task, outcome, keepClean, attempts string
+	// cost is the total, where a span gives it.
+	cost float64
 	// outcomeRank orders the spans that give an outcome: the root's counts, or else the latest.
 	outcomeRank            uint64
 	spans                  []span
@@ -42,6 +54,7 @@ type trace struct {
 func (t *trace) add(s span, a *attributes) {
 	t.spans = append(t.spans, s)
 	t.agent = t.agent || a.agent
+	t.cost = max(t.cost, a.taskCost)
 	rank := s.start
 	if s.parent == 0 {
 		rank = 1<<64 - 1
@@ -105,12 +118,16 @@ func (t *trace) run(set *runs.Set) (run *runs.Run, doubtful bool) {
 		run.Currency = runs.Dollars
 	}
 	t.charge(run)
+	run.Reviews = t.countReviews()
 	if t.hasUnmarkedCall() {
 		return run, addTurns(run, t.spans)
 	}
+	var busyUntil uint64
 	for _, s := range t.spans {
 		if s.isCall {
 			run.Calls = append(run.Calls, s.Call)
+			run.Overlaps = run.Overlaps || s.beginsBefore(busyUntil)
+			busyUntil = max(busyUntil, s.end)
 		}
 	}
 	if len(run.Calls) > 0 || t.attempts != "" {
@@ -150,13 +167,16 @@ func (t *trace) hasUnmarkedCall() bool {
 }
 
 // charge adds up what the run spent. A call bears what was spent since the
-// call before it, which is the turn that asked for it.
+// call before it, which is the turn that asked for it, or the review that sent it back.
 func (t *trace) charge(run *runs.Run) {
 	var tokens, cost float32
 	for i := range t.spans {
 		s := &t.spans[i]
 		run.Tokens += float64(s.Tokens)
 		run.Cost += float64(s.Cost)
+		if s.isReview && !s.flags {
+			continue
+		}
 		tokens += s.Tokens
 		cost += s.Cost
 		if s.isCall {
@@ -166,6 +186,7 @@ func (t *trace) charge(run *runs.Run) {
 			cost = 0
 		}
 	}
+	run.Cost = cmp.Or(t.cost, run.Cost)
 }
 
 // keepDeepest clears an amount on every span above one that has it, because
