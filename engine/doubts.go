@@ -103,14 +103,28 @@ func (s Settings) Timed() bool {
 	return !s.Doubt(AttemptSeconds).Assumed || s.Unreached(AttemptSeconds) == s.count(Steps)
 }
 
-// Caveat says why no range can hold the effect of a limit that is set, or
-// returns "". No objective is then decided, and nothing is named as the limit.
+// Caveat says why no range can hold the effect of a limit that is set, or the p95 time
+// of an objective, or returns "". No objective is then decided, and nothing is named as the limit.
 func (s Settings) Caveat() string {
+	onTails := "" // what turns on how times vary
+	switch {
+	case s.isSet(Deadline):
+		onTails = "what the deadline does"
+	case s.isSet(SLOSecondsP95):
+		onTails = "the p95 time"
+	}
+	leansOnFit := onTails != "" && s.Doubt(AttemptSeconds).Draws != nil
+	spread := s.Doubt(TimeSpread)
+	varies := spread.Open() || s.anywhere(TimeSpread, func(factor float64) bool { return factor > 1 })
 	switch {
 	case !s.Timed() && (s.isSet(Deadline) || s.uses(Outage)):
 		return "No time was recorded, so a deadline or an outage is measured against a guess of 1 s an attempt. Set attempt_seconds."
-	case s.isSet(Deadline) && s.Doubt(AttemptSeconds).Draws != nil:
-		return "Only the mean time is fitted, and real runs vary more, so what the deadline does is a guess. Set attempt_seconds to accept that."
+	case !s.Timed() && s.isSet(SLOSecondsP95):
+		return "No time was recorded, so there is no p95 time to judge. Set attempt_seconds and time_spread."
+	case leansOnFit && !varies:
+		return "Only the mean time is fitted, and real runs may vary more, so " + onTails + " is a guess. Set time_spread, or attempt_seconds to accept that."
+	case leansOnFit && spread.Assumed:
+		return "The fitted times do not vary as the runs' do, so " + onTails + " is a guess. Set time_spread, or attempt_seconds to accept that."
 	case s.isSet(Budget) && s.Doubt(AttemptCost).Draws != nil:
 		return "Only the mean cost is fitted, and real runs vary more, so what the budget does is a guess. Set attempt_cost to accept that."
 	}

@@ -123,10 +123,13 @@ func attemptInWords(call runs.Call, number int, repeat runs.Repeat) string {
 	case runs.Retry, runs.Fallback, runs.Replan:
 		words = append(words, fmt.Sprint(call.Kind, " ", number))
 	case runs.Restart:
-		words = append(words, "after a restart, it")
+		words = append(words, "after a restart,")
 	}
 	if repeat != runs.NoRepeat {
 		words = append(words, "with the arguments that failed before,")
+	}
+	if call.Kind == runs.Restart {
+		words = append(words, "it")
 	}
 	return strings.Join(append(words, ""), " ")
 }

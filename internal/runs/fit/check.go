@@ -51,17 +51,23 @@ func (f *fitter) check(ctx context.Context) error {
 			f.Checks = append(f.Checks, newCheck(name, title, *observed, predicted, !model.Exact()))
 		}
 	}
+	addFigure := func(figure engine.Figure, title string, observed *observe.Interval) {
+		if source := result.Source(figure); observed != nil {
+			isSimulated := source.Basis(figure) != engine.BasisExact
+			f.Checks = append(f.Checks, newCheck(figure.String(), title, *observed, source.Of(figure).Value, isSimulated))
+		}
+	}
 	o := f.Observed
-	add("success", "success", o.Success, model.Of(engine.Success).Value)
-	add("silent_wrong", "silent failures", o.SilentWrong, model.Of(engine.SilentWrong).Value)
-	add("given_up", "given up", o.GivenUp, model.Of(engine.GivenUp).Value)
-	add("attempts", "attempts a run", o.Attempts, model.Of(engine.Attempts).Value)
+	addFigure(engine.Success, "success", o.Success)
+	addFigure(engine.SilentWrong, "silent failures", o.SilentWrong)
+	addFigure(engine.GivenUp, "given up", o.GivenUp)
+	addFigure(engine.Attempts, "attempts a run", o.Attempts)
 	for _, pass := range o.Passes {
 		if pass.K > 1 && pass.K <= len(model.PassAll) {
 			add(fmt.Sprint("pass_all_", pass.K), fmt.Sprint("pass^", pass.K), pass.All, model.PassAll[pass.K-1])
 		}
 	}
-	add("zero_recovery", "finished with no recovery", o.ZeroRecovery, model.Of(engine.ZeroRecovery).Value)
+	addFigure(engine.ZeroRecovery, "finished with no recovery", o.ZeroRecovery)
 	if o.ToolCalls > 0 {
 		classes, _ := modelOf(f.Settings).odds(pointOf(f.Settings))
 		first, retry := flagRates(classes, int(f.Settings.Get(engine.Retries)))
@@ -91,7 +97,7 @@ func (f *fitter) checkPrice(p Price, result *engine.Result) {
 			nearest := min(max(c.observed.Value, predicted.Low), predicted.High) // the simulation has an interval too
 			f.Checks = append(f.Checks, Check{
 				Name: c.figure.String(), Title: c.title + " " + strings.ToLower(p.Mean.Title()), Observed: *c.observed, Predicted: predicted.Value,
-				Simulated: !source.Exact(), Fits: agrees(*c.observed, nearest, c.slack*c.observed.Value),
+				Simulated: source.Basis(c.figure) != engine.BasisExact, Fits: agrees(*c.observed, nearest, c.slack*c.observed.Value),
 			})
 		}
 	}

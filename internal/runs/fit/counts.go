@@ -18,6 +18,9 @@ func (f *fitter) countSteps() {
 			note = "the mean is " + numfmt.Short(mean.Value) + ", in runs of " +
 				numfmt.Count(f.shape.fewestSteps) + " to " + numfmt.Count(f.shape.mostSteps)
 		}
+		if f.shape.branches {
+			note += "; each branch counts as one"
+		}
 		f.record(Estimate{
 			Key: engine.Steps, Value: math.Round(mean.Value), Basis: Measured, Note: note,
 			Low: math.Floor(numfmt.Tidy(mean.Low)), High: math.Ceil(numfmt.Tidy(mean.High)),

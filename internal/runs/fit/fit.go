@@ -35,6 +35,8 @@ type Estimate struct {
 	Note string
 
 	draws []float64
+	// isUnconfirmed says that the scenario takes the value as assumed, in place of its draws.
+	isUnconfirmed bool
 }
 
 // Drawn reports whether the scenario holds draws of the value.
@@ -48,7 +50,9 @@ type Result struct {
 	Settings  engine.Settings
 	Estimates []Estimate
 	Prices    []Price // the cost and the time that were fitted, if any
-	Checks    []Check
+	// TimeSpreads are those of single steps or tools. The scenario has one for all.
+	TimeSpreads []ToolSpread
+	Checks      []Check
 	// Premise says how steps were told where the runs do not mark them, and
 	// Misfit where the model fits badly. Either may be empty.
 	Premise, Misfit string
@@ -103,6 +107,7 @@ func Runs(ctx context.Context, set *runs.Set, base engine.Settings, pinned []eng
 	if err := f.fitPrices(ctx); err != nil {
 		return nil, err
 	}
+	f.fitTimeSpread()
 	slices.SortFunc(f.Estimates, func(a, b Estimate) int {
 		return slices.Index(engine.Keys(), a.Key) - slices.Index(engine.Keys(), b.Key)
 	})
@@ -110,6 +115,7 @@ func Runs(ctx context.Context, set *runs.Set, base engine.Settings, pinned []eng
 	if err := f.check(ctx); err != nil {
 		return nil, err
 	}
+	f.doubtTimeSpread()
 	f.keepEvidence()
 	return &f.Result, nil
 }

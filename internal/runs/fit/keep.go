@@ -36,6 +36,8 @@ func (f *fitter) keepEvidence() {
 	}
 	for _, e := range f.Estimates {
 		switch {
+		case e.isUnconfirmed:
+			keep(e.Key, engine.Doubt{Assumed: true})
 		case e.draws != nil:
 			keep(e.Key, engine.Doubt{Draws: e.draws})
 		case e.Basis == Assumed && slices.Contains(leantOn, e.Key):
@@ -50,8 +52,10 @@ func (f *fitter) keepEvidence() {
 	if f.Misfit != "" { // it is the gravest, and the first is the one in sight
 		warnings = slices.Insert(warnings[:len(warnings)-1], 0, f.Misfit)
 	}
-	if mix := slices.IndexFunc(warnings, func(w string) bool { return strings.HasPrefix(w, runs.Mixture) }); mix > 0 { // graver still
-		warnings = slices.Concat(warnings[mix:mix+1], warnings[:mix], warnings[mix+1:])
+	for _, graver := range []string{unmodelled, runs.Mixture} {
+		if at := slices.IndexFunc(warnings, func(w string) bool { return strings.HasPrefix(w, graver) }); at > 0 {
+			warnings = slices.Concat(warnings[at:at+1], warnings[:at], warnings[at+1:])
+		}
 	}
 	f.Settings = f.Settings.WithWarnings(warnings[:min(len(warnings), mostWarnings)])
 }

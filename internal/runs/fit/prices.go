@@ -98,10 +98,16 @@ func (s scale) price(mean float64) float64 {
 	return fourDigits(min(max(mean-s.fixed, 0)/s.each, engine.AttemptCost.Info().Max))
 }
 
-// scalesIn gives the scale of each price. It leaves out pinned limits, which have no closed form.
+// notInPrices are left out where they are pinned. Most leave a mean with no closed form,
+// and branches and reviews would only make each attempt seem cheaper.
+var notInPrices = []engine.Key{
+	engine.RetryPool, engine.Breaker, engine.Budget, engine.Deadline, engine.Snowball, engine.Branches, engine.ReviewRecall,
+}
+
+// scalesIn gives the scale of each price.
 func (f *fitter) scalesIn(s engine.Settings) []scale {
-	for _, limit := range []engine.Key{engine.RetryPool, engine.Breaker, engine.Budget, engine.Deadline} {
-		s = mustSet(s, limit, limit.Info().Default)
+	for _, key := range notInPrices {
+		s = mustSet(s, key, key.Info().Default)
 	}
 	pricedAt := func(price float64) *engine.Figures {
 		for _, p := range f.Prices {

@@ -22,6 +22,8 @@ type shape struct {
 	// skipsRetries is whether a step went to a later rung with retries in hand.
 	skipsRetries bool
 	repeated     bool // some task has two outcomes or more
+	// The fit has none of these.
+	branches, reviews, overlaps bool
 	// firsts counts first attempts, and those flagged, at each position.
 	firsts []struct{ made, flagged float64 }
 }
@@ -31,6 +33,8 @@ func shapeOf(set *runs.Set, tasks [][]*runs.Run) *shape {
 	for _, run := range set.Runs {
 		s.addLength(run)
 		s.addCalls(run)
+		s.reviews = s.reviews || run.Reviews.Made > 0
+		s.overlaps = s.overlaps || run.Overlaps
 	}
 	for _, run := range set.Runs {
 		s.findLimits(run)
@@ -60,6 +64,7 @@ func (s *shape) addCalls(run *runs.Run) {
 	restarts, next := 0, 0
 	for call, number := range run.NumberedCalls() {
 		r := rungOfKind[call.Kind]
+		s.branches = s.branches || call.Branch > 1
 		s.most[r] = max(s.most[r], number)
 		if call.Kind == runs.Restart {
 			restarts++
@@ -108,8 +113,11 @@ func (s *shape) findLimits(run *runs.Run) {
 }
 
 // isEvenChain is whether the runs are laid out as the model's are: marked
-// steps, and this many in every run that finished.
+// steps, and this many in every run that finished, with no branches or reviews.
 func (s *shape) isEvenChain(steps int) bool {
+	if s.branches || s.reviews {
+		return false
+	}
 	return s.leastDetail == runs.MarkedSteps && (s.mostSteps == 0 || s.fewestSteps == steps && s.mostSteps == steps)
 }
 

@@ -20,6 +20,7 @@ const (
 
 // warn says what the estimates rest on, and what weakens them.
 func (f *fitter) warn(joint bool) {
+	f.warnOfUnmodelled()
 	f.warnOfShifts()
 	f.warnOfGaps()
 	f.warnOfSampling()
@@ -34,6 +35,29 @@ func (f *fitter) warn(joint bool) {
 			"The estimates take retries to come first, so shared cause may be too low.")
 	}
 	f.warnOfUnusedPins(joint)
+}
+
+// unmodelled starts the warning of what the runs have, and the estimates lack.
+const unmodelled = "The fit does not model the runs' "
+
+func (f *fitter) warnOfUnmodelled() {
+	var found, effects []string
+	if f.shape.branches {
+		found = append(found, "branches")
+		effects = append(effects, "each branch stands as a step that must pass")
+	}
+	if f.shape.reviews {
+		found = append(found, "reviews")
+		effects = append(effects, "the steps take the reviews' credit and cost")
+	}
+	if f.shape.overlaps {
+		found = append(found, "overlapping attempts")
+		effects = append(effects, "attempts are shortened to fit in a row")
+	}
+	if found != nil {
+		f.warnf(unmodelled+"%s: %s. The counted figures hold, but the estimates, their intervals and advice from them may be far off.",
+			text.List(found, "or"), text.List(effects, "and"))
+	}
 }
 
 // warnOfShifts goes by the shares, from which the model's chances come. Any shift is among the findings.
@@ -131,13 +155,18 @@ func (f *fitter) warnOfUnusedPins(joint bool) {
 }
 
 func (f *fitter) movesSuccess(key engine.Key) bool {
-	plain, err := f.Settings.With(key, key.Info().Default)
+	pinned := f.Settings
+	if key != engine.Snowball { // it would leave no closed form to tell by
+		pinned = mustSet(pinned, engine.Snowball, 0)
+	}
+	plain, err := pinned.With(key, key.Info().Default)
 	if err != nil {
 		return false // a label
 	}
-	with, without := engine.Exact(f.Settings), engine.Exact(plain)
+	with, without := engine.Exact(pinned), engine.Exact(plain)
 	if with == nil || without == nil {
-		return without != nil || key.Info().Group == engine.Budget.Info().Group
+		isLeftOut := slices.Contains(notInPrices, key) && pinned.Get(key) != plain.Get(key)
+		return without != nil || isLeftOut || key.Info().Group == engine.Budget.Info().Group
 	}
 	return math.Abs(with.Of(engine.Success).Value-without.Of(engine.Success).Value) > 1e-6
 }

@@ -19,6 +19,9 @@ type Used struct {
 	P95    *Interval `json:"p95"`
 	P99    *Interval `json:"p99"`
 
+	// SureP95 is for an objective. It holds with however few runs, and whatever those with no record used.
+	SureP95 Interval `json:"-"`
+
 	// Tasks counts those with a record, and RelativeError is the standard error of Mean, as a share of it.
 	Tasks         int     `json:"-"`
 	RelativeError float64 `json:"-"`
@@ -47,12 +50,15 @@ type weighted struct{ amount, weight float64 }
 // used returns nil if no run used any.
 func used(s *sample, m runs.Measure, unit string) *Used {
 	var all, tasks []weighted
+	var unrecorded float64
 	for _, task := range s.tasks() {
 		var sum weighted
 		for _, run := range task {
 			if amount, recorded := run.Used(m); recorded {
 				all = append(all, weighted{amount, run.Weight})
 				sum = weighted{sum.amount + amount*run.Weight, sum.weight + run.Weight}
+			} else {
+				unrecorded += run.Weight
 			}
 		}
 		if sum.weight > 0 {
@@ -72,6 +78,7 @@ func used(s *sample, m runs.Measure, unit string) *Used {
 	u.Median = percentile(all, 0.5, u.Tasks)
 	u.P95 = percentile(all, 0.95, u.Tasks)
 	u.P99 = percentile(all, 0.99, u.Tasks)
+	u.SureP95 = sureP95(all, unrecorded, u.Tasks)
 	return u
 }
 
@@ -95,16 +102,7 @@ func percentile(sorted []weighted, share float64, tasks int) *Interval {
 	for _, w := range sorted {
 		total += w.weight
 	}
-	at := func(share float64) float64 {
-		below := 0.0
-		for _, w := range sorted {
-			below += w.weight
-			if below >= share*total-1e-9 {
-				return w.amount
-			}
-		}
-		return sorted[len(sorted)-1].amount
-	}
+	at := func(share float64) float64 { return amountAt(sorted, share*total) }
 	ranks := stats.Wilson(share, float64(tasks))
 	return &Interval{Value: at(share), Low: at(ranks.Low), High: at(ranks.High)}
 }

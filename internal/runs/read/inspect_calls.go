@@ -2,6 +2,7 @@ package read
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -39,6 +40,7 @@ type inspectEvent struct {
 	Error     errorValue  `json:"error"`
 	Arguments arguments   `json:"arguments"`
 	Failed    scalar      `json:"failed"`
+	Seconds   scalar      `json:"working_time"`
 	Output    modelOutput `json:"output"`
 	// Events are a sub-agent's, in logs from before there were spans.
 	Events []inspectEvent `json:"events"`
@@ -121,6 +123,7 @@ func (t *transcript) readEvents(events []inspectEvent, outer eventScope) {
 			t.answer(e.ID, scope.caller, runs.Call{
 				Tool: t.set.Intern(string(e.Function)), Arguments: runs.Arguments(e.Arguments),
 				Failed: e.Error.failed || e.Failed == "true", Message: t.set.Message(e.Error.said),
+				Seconds: float32(min(e.Seconds.Amount(), math.MaxFloat32)),
 			})
 		}
 		if len(e.Events) > 0 {

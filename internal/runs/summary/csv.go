@@ -67,6 +67,9 @@ func recordsOf(r *fit.Result) [][]string {
 	for _, e := range r.Estimates {
 		s.add(row{group: "estimate", name: e.Key.String(), note: basisOf(e)}, &observe.Interval{Value: e.Value, Low: e.Low, High: e.High})
 	}
+	for _, t := range r.TimeSpreads {
+		s.add(row{group: "time_spread", name: t.Name}, &t.Interval)
+	}
 	for _, c := range r.Checks {
 		s.add(row{group: "check", name: c.Name, predicted: number(c.Predicted), note: fitInWords(c)}, &c.Observed)
 	}

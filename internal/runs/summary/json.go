@@ -11,13 +11,14 @@ import (
 )
 
 type document struct {
-	Format    int                 `json:"format"`
-	Name      string              `json:"name,omitempty"`
-	Sources   []runs.Source       `json:"sources"`
-	Observed  *observe.Figures    `json:"observed"`
-	Estimates map[string]estimate `json:"estimates"`
-	Checks    []fit.Check         `json:"checks"`
-	Warnings  []string            `json:"warnings"`
+	Format      int                 `json:"format"`
+	Name        string              `json:"name,omitempty"`
+	Sources     []runs.Source       `json:"sources"`
+	Observed    *observe.Figures    `json:"observed"`
+	Estimates   map[string]estimate `json:"estimates"`
+	TimeSpreads []fit.ToolSpread    `json:"time_spreads,omitempty"`
+	Checks      []fit.Check         `json:"checks"`
+	Warnings    []string            `json:"warnings"`
 }
 
 type estimate struct {
@@ -54,7 +55,7 @@ func writeSetsJSON(w io.Writer, results []*fit.Result) error {
 func documentOf(r *fit.Result) document {
 	d := document{
 		Format: 1, Name: r.Name, Sources: r.Sources, Observed: r.Observed, Estimates: map[string]estimate{},
-		Checks: append([]fit.Check{}, r.Checks...), Warnings: r.Warnings(),
+		Checks: append([]fit.Check{}, r.Checks...), Warnings: r.Warnings(), TimeSpreads: r.TimeSpreads,
 	}
 	for _, e := range r.Estimates {
 		d.Estimates[e.Key.String()] = estimate{

@@ -1,7 +1,9 @@
 package summary
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -18,48 +20,94 @@ type Objective struct {
 
 // Objectives judges the objectives in a result's settings. One is met only if the whole interval meets it.
 func Objectives(r *fit.Result) (objectives []Objective) {
-	o := r.Observed
-	add := func(k engine.Key, counted *observe.Interval, format func(float64) string) {
-		if r.Settings.Get(k) != engine.Unset {
-			objectives = append(objectives, judge(k, r.Settings.Get(k), counted, format))
+	for _, k := range engine.Keys() {
+		if target := r.Settings.Get(k); k.Info().Goal != "" && target != engine.Unset {
+			objectives = append(objectives, countedFor(k, r).judge(k, target))
 		}
 	}
-	add(engine.SLOSuccess, successAtWorst(o), numfmt.Percent)
-	if len(objectives) > 0 && o.SuccessBounds != nil && o.Success != nil {
-		objectives[0].Reason += "; the interval allows for " + numfmt.Plural(o.Runs-o.RunsWithOutcome, "run", "runs") + " with no outcome"
-	}
-	add(engine.SLORecoveryCost, recoveryCost(o, r.Settings.Format(engine.Unit)), func(x float64) string { return numfmt.Amount(x) + " " + r.Settings.Format(engine.Unit) })
-	add(engine.SLOZeroRecovery, o.ZeroRecovery, numfmt.Percent)
 	return objectives
 }
 
-func judge(k engine.Key, target float64, counted *observe.Interval, format func(float64) string) Objective {
-	if counted == nil {
-		return Objective{k, engine.Undecided, "the runs do not record " + k.Info().Goal}
-	}
-	atWorst, atBest := counted.Low >= target, counted.High >= target
-	if k == engine.SLORecoveryCost {
-		atWorst = counted.High <= target
-		atBest = counted.Low <= target
-	}
-	reason := fmt.Sprintf("the runs give %s, with a 95%% interval of %s to %s, and the objective is %s",
-		format(counted.Value), format(counted.Low), format(counted.High), k.Format(target))
-	switch {
-	case atWorst:
-		return Objective{k, engine.Met, reason}
-	case atBest:
-		return Objective{k, engine.Undecided, reason + "; the whole interval must meet it, and more runs may decide it"}
-	}
-	return Objective{k, engine.Missed, reason}
+// A countedFigure is what the runs give for an objective.
+type countedFigure struct {
+	*observe.Interval // nil if they do not tell
+	isCeiling         bool
+	format            func(float64) string
+	// lack says why there is no interval, and allowance what it has been widened for. Either may be empty.
+	lack, allowance string
 }
 
-// successAtWorst widens the interval, so that it holds however the runs with no outcome ended.
-func successAtWorst(o *observe.Figures) *observe.Interval {
-	if o.Success == nil || o.SuccessBounds == nil {
-		return o.Success
+func countedFor(k engine.Key, r *fit.Result) countedFigure {
+	o, unit := r.Observed, r.Settings.Format(engine.Unit)
+	switch k {
+	case engine.SLOSuccess:
+		return shareAtWorst(o, o.Success)
+	case engine.SLORecoveryCost:
+		return countedFigure{Interval: recoveryCost(o, unit), isCeiling: true, format: inUnit(unit)}
+	case engine.SLOZeroRecovery:
+		return countedFigure{Interval: o.ZeroRecovery, format: numfmt.Percent}
+	case engine.SLOSilentWrong:
+		c := shareAtWorst(o, o.SilentWrong)
+		c.isCeiling = true
+		c.lack = "the runs do not tell which of them are silently wrong"
+		return c
+	case engine.SLOSecondsP95:
+		return secondsP95(o)
+	}
+	return countedFigure{}
+}
+
+func inUnit(unit string) func(float64) string {
+	return func(x float64) string { return numfmt.Amount(x) + " " + unit }
+}
+
+func (c countedFigure) judge(k engine.Key, target float64) Objective {
+	if c.Interval == nil {
+		return Objective{k, engine.Undecided, cmp.Or(c.lack, "the runs do not record "+k.Info().Goal)}
+	}
+	atWorst, atBest := c.Low >= target, c.High >= target
+	if c.isCeiling {
+		atWorst = c.High <= target
+		atBest = c.Low <= target
+	}
+	ends := c.format(c.Low) + " or more"
+	if !math.IsInf(c.High, 1) {
+		ends = c.format(c.Low) + " to " + c.format(c.High)
+	}
+	o := Objective{k, engine.Missed, fmt.Sprintf("the runs give %s, with a 95%% interval of %s, and the objective is %s", c.format(c.Value), ends, k.Format(target))}
+	if atWorst {
+		o.Verdict = engine.Met
+	} else if atBest {
+		o.Verdict = engine.Undecided
+		o.Reason += "; the whole interval must meet it, and more runs may decide it"
+	}
+	if c.allowance != "" {
+		o.Reason += "; the interval allows for " + c.allowance
+	}
+	return o
+}
+
+// shareAtWorst widens the interval of an outcome, so that it holds however the runs with none ended.
+func shareAtWorst(o *observe.Figures, share *observe.Interval) countedFigure {
+	c := countedFigure{Interval: share, format: numfmt.Percent}
+	if share == nil || o.SuccessBounds == nil {
+		return c
 	}
 	unknown := o.SuccessBounds[1] - o.SuccessBounds[0]
-	return &observe.Interval{Value: o.Success.Value, Low: o.Success.Low * (1 - unknown), High: o.Success.High*(1-unknown) + unknown}
+	c.Interval = &observe.Interval{Value: share.Value, Low: share.Low * (1 - unknown), High: share.High*(1-unknown) + unknown}
+	c.allowance = numfmt.Plural(o.Runs-o.RunsWithOutcome, "run", "runs") + " with no outcome"
+	return c
+}
+
+func secondsP95(o *observe.Figures) countedFigure {
+	if o.Seconds == nil {
+		return countedFigure{lack: "the runs do not record their time"}
+	}
+	c := countedFigure{Interval: &o.Seconds.SureP95, isCeiling: true, format: inUnit("s")}
+	if untimed := o.Runs - o.Seconds.Runs; untimed > 0 {
+		c.allowance = numfmt.Plural(untimed, "run", "runs") + " with no time"
+	}
+	return c
 }
 
 // recoveryCost is that of a success, in the unit of the fitted scenario.

@@ -3,9 +3,11 @@ package summary
 import (
 	"fmt"
 	"io"
+	"math"
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/internal/runs/fit"
@@ -21,7 +23,7 @@ func WriteText(w io.Writer, r *fit.Result) error {
 		findings.Section(o), sourcesSection(r.Sources), leftOut, noOutcome,
 		totalsSection(o), toolsSection(o), errorsSection(o), findings.Tools(o, mostRows).Section, findings.Tasks(o), findings.Caps(o).Section,
 		retriesSection(o), hopsSection(o), recoverySection(o), passesSection(o),
-		estimatesSection(r), checksSection(r))
+		estimatesSection(r), timeSpreadsSection(r.TimeSpreads), checksSection(r))
 }
 
 // writeSetsText prints each result under its set's name.
@@ -81,6 +83,29 @@ func estimatesSection(r *fit.Result) report.Section {
 	if r.Premise != "" {
 		s.Note("%s", r.Premise)
 	}
+	return s
+}
+
+// timeSpreadsSection is empty unless some two of them clearly differ.
+func timeSpreadsSection(spreads []fit.ToolSpread) report.Section {
+	const clearly = 1.1
+	highestLow, lowestHigh := 0.0, math.Inf(1)
+	for _, t := range spreads {
+		highestLow = max(highestLow, t.Low)
+		lowestHigh = min(lowestHigh, t.High)
+	}
+	if highestLow <= clearly*lowestHigh {
+		return report.Section{}
+	}
+	s := report.Section{Title: "Time spread by step or tool", Head: []string{"", "calls", "spread", intervalHead}}
+	mostCalled := slices.SortedStableFunc(slices.Values(spreads), func(a, b fit.ToolSpread) int { return b.Calls - a.Calls })
+	for _, t := range mostCalled[:min(len(spreads), mostRows)] {
+		s.Add(text.Shorten(t.Name, 40), numfmt.Count(t.Calls), engine.TimeSpread.Format(t.Value), between(t.Interval, engine.TimeSpread.Format))
+	}
+	if len(spreads) > mostRows {
+		s.Note("JSON and CSV have all %s.", numfmt.Count(len(spreads)))
+	}
+	s.Note("The scenario has one spread for all, in which each counts by the time that it takes.")
 	return s
 }
 

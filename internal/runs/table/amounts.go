@@ -134,18 +134,20 @@ func (c *cursor) parseDuration(cell string) (float64, error) {
 }
 
 // addTime counts a row's start and duration towards its run. On the rows of attempts, a total is the run's.
-func (c *cursor) addTime(run *runs.Run) {
+// It returns the row's own duration, or 0.
+func (c *cursor) addTime(run *runs.Run) float64 {
 	c.addStart(run)
 	if !c.has(secondsRole) {
-		return
+		return 0
 	}
 	seconds, recorded := c.seconds()
 	run.Zeros[runs.Seconds] = run.Zeros[runs.Seconds] || recorded
 	if c.timeIsTotal {
 		run.Seconds = max(run.Seconds, seconds)
-	} else {
-		run.Seconds += seconds
+		return 0
 	}
+	run.Seconds += seconds
+	return seconds
 }
 
 // learnAmounts looks over the first rows for the forms of money and time.

@@ -3,6 +3,7 @@ package table
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -168,7 +169,7 @@ func (b *builder) addAttempt(c *cursor) error {
 	run.Outcome = cmp.Or(run.Outcome, outcome)
 	run.Tokens += float64(call.Tokens)
 	run.Cost += float64(call.Cost)
-	c.addTime(run)
+	call.Seconds = float32(min(c.addTime(run), math.MaxFloat32))
 	// A row with neither step nor tool gives only an outcome, or the cost of a turn.
 	if isCall {
 		run.Calls = append(run.Calls, call)

@@ -1,0 +1,66 @@
+package findings
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/observe"
+	"github.com/agentodds/agentodds/internal/runs/read"
+	"github.com/agentodds/agentodds/internal/runs/record"
+)
+
+// spansOf writes one trace, with a span of a second for each set of attributes.
+func spansOf(t *testing.T, attributes ...string) *runs.Set {
+	t.Helper()
+	var lines strings.Builder
+	for i, list := range attributes {
+		fmt.Fprintf(&lines, `{"trace_id":"a1","span_id":"b%d","parent_span_id":"c1","name":"search","start_time":"2026-01-01T00:00:0%dZ",`+
+			`"end_time":"2026-01-01T00:00:0%dZ","attributes":{"agentodds.task.outcome":"failed",%s}}`+"\n", i, i, i+1, list)
+	}
+	set, err := read.Paths(t.Context(), []string{"-"}, read.Options{Stdin: strings.NewReader(lines.String())})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return set
+}
+
+const (
+	search       = `"gen_ai.operation.name":"execute_tool","gen_ai.tool.call.arguments":"cats","agentodds.step.index":1,`
+	firstFails   = search + `"agentodds.branch.index":1,"error.type":"timeout"`
+	secondFails  = search + `"agentodds.branch.index":2,"error.type":"timeout"`
+	secondPasses = search + `"agentodds.branch.index":2`
+	reviewFlags  = `"agentodds.review.verdict":"flagged"`
+)
+
+func TestABranchIsNoRetryLoopOrStuckStep(t *testing.T) {
+	set := spansOf(t, firstFails, secondFails, search+`"agentodds.branch.index":3,"error.type":"timeout"`, search+`"agentodds.branch.index":4`)
+	if run, o := set.Runs[0], observe.Of(set); run.Hops != 0 || run.Outcome != runs.SilentlyWrong || o.Loops.Repeats != 0 || o.Stuck.Steps != 0 {
+		t.Errorf("the run is %+v, with %+v and %+v", run, o.Loops, o.Stuck)
+	}
+}
+
+func TestASnapshotTellsBranchesAndReviews(t *testing.T) {
+	set := spansOf(t, firstFails, secondPasses, reviewFlags, firstFails, secondFails, secondPasses, reviewFlags)
+	book, err := record.Parse([]byte(saved(t, record.NewBook([]*record.Set{record.NewSet(set, observe.Of(set), "")}))))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var told []string
+	for _, line := range Story(book.Current().Set, book.Current().Runs[0]) {
+		told = append(told, line.Text)
+	}
+	if want := []string{
+		"Recorded in stdin: 5 calls, 3 errors, 2 reviews (2 flagged) and 7 s.",
+		`Step 1, branch 1, search: fails: "timeout"`,
+		"Step 1, branch 2, search: gives no error.",
+		`Step 1, branch 1, search: after a restart, with the arguments that failed before, it fails: "timeout"`,
+		`Step 1, branch 2, search: fails: "timeout"`,
+		"Step 1, branch 2, search: retry 1 with the arguments that failed before, gives no error.",
+		"The run fails: its last review flagged the work.",
+	}; !slices.Equal(told, want) {
+		t.Errorf("the story is\n%s", strings.Join(told, "\n"))
+	}
+}
