@@ -124,7 +124,7 @@ func (s Settings) Caveat() string {
 	case leansOnFit && !varies:
 		return "Only the mean time is fitted, and real runs may vary more, so " + onTails + " is a guess. Set time_spread, or attempt_seconds to accept that."
 	case leansOnFit && spread.Assumed:
-		return "The fitted times do not vary as the runs' do, so " + onTails + " is a guess. Set time_spread, or attempt_seconds to accept that."
+		return "The fitted times are not shown to vary as the runs' do, so " + onTails + " is a guess. Set time_spread, or attempt_seconds to accept that."
 	case s.isSet(Budget) && s.Doubt(AttemptCost).Draws != nil:
 		return "Only the mean cost is fitted, and real runs vary more, so what the budget does is a guess. Set attempt_cost to accept that."
 	}

@@ -146,7 +146,7 @@ func TestASpreadThatDoesNotGiveTheP95DecidesNoObjective(t *testing.T) {
 		t.Errorf("the spread is %v, from %v to %v", e.Value, e.Low, e.High)
 	}
 	s := mustSet(result.Settings, engine.SLOSecondsP95, 15)
-	if !strings.Contains(s.Caveat(), "do not vary as the runs' do") || mustSet(s, engine.TimeSpread, 4).Caveat() != "" {
+	if !strings.Contains(s.Caveat(), "not shown to vary as the runs' do") || mustSet(s, engine.TimeSpread, 4).Caveat() != "" {
 		t.Errorf("the caveat is %q", s.Caveat())
 	}
 }
