@@ -105,13 +105,13 @@ func (g gauge) horizons(s Settings, known []LengthPoint) []Horizon {
 	if s.named != nil {
 		end = s.count(Steps)
 	}
-	seen := make([]*Estimate, end+1)
-	for i := range known {
-		seen[known[i].Steps] = &known[i].Current
-	}
+	seen := map[int]*Estimate{}
 	var beyond []float64
 	success := func(steps int) Estimate {
+		i, isKnown := slices.BinarySearchFunc(known, steps, func(p LengthPoint, steps int) int { return p.Steps - steps })
 		switch {
+		case isKnown:
+			return known[i].Current
 		case seen[steps] != nil:
 			return *seen[steps]
 		case !prefixesSuffice(&s):

@@ -104,7 +104,8 @@ func (s Settings) Timed() bool {
 }
 
 // Caveat says why no range can hold the effect of a limit that is set, or the p95 time
-// of an objective, or returns "". No objective is then decided, and nothing is named as the limit.
+// of an objective, or returns "". That objective is then undecided. After a limit all
+// are, and nothing is named as what limits success.
 func (s Settings) Caveat() string {
 	onTails := "" // what turns on how times vary
 	switch {
@@ -130,6 +131,9 @@ func (s Settings) Caveat() string {
 	}
 	return ""
 }
+
+// caveatOnOdds leaves out one that is only of the p95 time.
+func (s Settings) caveatOnOdds() string { return s.with(SLOSecondsP95, Unset).Caveat() }
 
 // Warnings returns what weakens the evidence for the settings.
 func (s Settings) Warnings() []string { return slices.Clone(s.warnings) }

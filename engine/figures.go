@@ -50,10 +50,11 @@ type Figures struct {
 	gap       gap
 	estimated *Figures // what fills it
 
-	uncertain bool
-	hasCaveat bool
-	draws     []*Figures
-	worstStep int // of a draw, which keeps no Steps
+	uncertain   bool
+	hasCaveat   bool
+	guessesTime bool
+	draws       []*Figures
+	worstStep   int // of a draw, which keeps no Steps
 }
 
 // Of returns one figure.

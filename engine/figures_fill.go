@@ -4,7 +4,9 @@ import "github.com/agentodds/agentodds/engine/internal/chain"
 
 // newFigures fills in what follows from the settings alone.
 func newFigures(s *Settings, c *chain.Chain) *Figures {
-	f := &Figures{IdealCost: c.IdealCost(), Steps: make([]StepFigures, len(c.Links)), unit: s.unit, timed: s.Timed(), uncertain: s.Uncertain(), hasCaveat: s.Caveat() != ""}
+	f := &Figures{IdealCost: c.IdealCost(), Steps: make([]StepFigures, len(c.Links)), unit: s.unit, timed: s.Timed(), uncertain: s.Uncertain()}
+	f.hasCaveat = s.caveatOnOdds() != ""
+	f.guessesTime = !f.timed || s.Caveat() != ""
 	for i := range f.values {
 		f.values[i] = undefined
 	}

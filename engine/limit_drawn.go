@@ -34,7 +34,7 @@ func (g gauge) limitInDraw(s Settings) drawnLimit {
 // ten, and is no assumption. Otherwise it names the input to measure next.
 func uncertainLimit(ctx context.Context, m *meter, s Settings) (string, *Measure) {
 	const cannotTell = "The evidence cannot tell what limits success. "
-	if caveat := s.Caveat(); caveat != "" {
+	if caveat := s.caveatOnOdds(); caveat != "" {
 		return cannotTell + caveat, nil
 	}
 	g := gauge{ctx: ctx, effort: drawEffort}

@@ -41,10 +41,10 @@ func (s Settings) objectives(sourceOf func(Figure) *Figures) []Objective {
 }
 
 // Judge holds the figures to a target of the objective k. It is met only if
-// the whole range meets it, and the settings have no Caveat.
+// the whole range meets it, and no Caveat of the settings bears on it.
 func (f *Figures) Judge(k Key, target float64) Verdict {
 	rule := keyTable[k].objective
-	if f.hasCaveat || rule.figure.IsTime() && !f.timed {
+	if f.hasCaveat || rule.figure.IsTime() && f.guessesTime {
 		return Undecided
 	}
 	return rule.judge(f.Range(rule.figure), target)

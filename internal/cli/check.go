@@ -41,7 +41,7 @@ func checkObjectives(result *engine.Result) error {
 		if source.Uncertain() {
 			basis, remedy = "with its 95% range", "the whole range must meet it, and more evidence may decide it"
 		}
-		if caveat := result.Settings.Caveat(); caveat != "" {
+		if caveat := caveatOn(o, result.Settings); caveat != "" {
 			remedy = strings.ToLower(caveat[:1]) + strings.TrimSuffix(caveat[1:], ".")
 		}
 		miss := fmt.Errorf("%s %s: %s is %s %s, and the objective is %s", o.Key, o.Verdict, o.Figure, report.Stated(source, o.Figure), basis, o.Key.Format(o.Target))
@@ -51,6 +51,14 @@ func checkObjectives(result *engine.Result) error {
 		misses = append(misses, miss)
 	}
 	return shortOf(misses)
+}
+
+// caveatOn leaves out a caveat that is only of another objective's p95 time.
+func caveatOn(o engine.Objective, s engine.Settings) string {
+	if !o.Figure.IsTime() {
+		s, _ = s.With(engine.SLOSecondsP95, engine.Unset) // it is optional
+	}
+	return s.Caveat()
 }
 
 // checkCounted holds what was counted in the runs, by its intervals, to the objectives.

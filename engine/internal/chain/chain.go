@@ -22,13 +22,13 @@ type Chain struct {
 type Link struct {
 	*Rules
 	Resume     int  // where a restart from this step begins
+	Replanned  int  // steps that a replan plans anew; 0 where no step has replans
 	Checkpoint bool // a checkpoint follows
 	Reviewed   bool // it ends a phase, and its Review is made
-	Replanned  int  // steps that a replan plans anew; 0 where no step has replans
 
-	age    int // earlier steps in the same context
-	needs  []int
-	isCopy bool // of the step before
+	isCopy bool  // of the step before
+	age    int32 // earlier steps in the same context
+	step   *Step
 }
 
 // New lays the steps out.
@@ -65,13 +65,13 @@ func (r *Rules) boundBranches() {
 func (c *Chain) extend(step *Step) {
 	for n := range step.Copies {
 		i := len(c.Links)
-		l := Link{Rules: &step.Rules, Resume: i, age: i, needs: step.Needs, isCopy: n > 0}
+		l := Link{Rules: &step.Rules, Resume: i, age: int32(i), step: step, isCopy: n > 0}
 		l.Checkpoint = c.CheckpointEvery > 0 && (i+1)%c.CheckpointEvery == 0 || step.Checkpoint && n == step.Copies-1
 		if i > 0 && !c.Links[i-1].Checkpoint {
 			l.Resume = c.Links[i-1].Resume
 		}
 		if c.FreshContext {
-			l.age = i - l.Resume
+			l.age = int32(i - l.Resume)
 		}
 		c.Links = append(c.Links, l)
 	}
@@ -115,7 +115,7 @@ func (l *Link) ReviewMade() Review {
 }
 
 func (c *Chain) countReplanned() {
-	if !slices.ContainsFunc(c.Links, func(l Link) bool { return l.needs != nil }) {
+	if !slices.ContainsFunc(c.Links, func(l Link) bool { return l.step.Needs != nil }) {
 		for i := range c.Links {
 			c.Links[i].Replanned = len(c.Links) - i
 		}
@@ -134,7 +134,7 @@ func (c *Chain) Dependents() []big.Int {
 	sets := make([]big.Int, len(c.Links))
 	for i, l := range slices.Backward(c.Links) {
 		sets[i].SetBit(&sets[i], i, 1)
-		needs := l.needs
+		needs := l.step.Needs
 		if needs == nil {
 			needs = []int{max(i-1, 0)}
 		}

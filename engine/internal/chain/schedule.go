@@ -7,10 +7,10 @@ func (c *Chain) Awaited(i int) (steps []int) {
 	switch {
 	case l.Resume == i:
 		return nil
-	case !c.Parallel || l.needs == nil || l.isCopy:
+	case !c.Parallel || l.step.Needs == nil || l.isCopy:
 		return []int{i - 1}
 	}
-	for _, need := range l.needs {
+	for _, need := range l.step.Needs {
 		if need >= l.Resume {
 			steps = append(steps, need)
 		}

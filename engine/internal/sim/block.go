@@ -35,7 +35,7 @@ func blockOf(number int) int {
 // A Block runs its tasks in order, and tallies them.
 type Block struct {
 	*runner
-	tally    *Tally
+	tally    *Tally   // nil where tasks are not counted
 	number   int      // of the last task
 	scripts  *scripts // nil before FirstScriptedBlock
 	putAside []int    // tasks, by script
@@ -43,7 +43,14 @@ type Block struct {
 
 // NewBlock stands before the first task of the block with that index.
 func NewBlock(p *Plan, index int) *Block {
-	b := &Block{runner: newRunner(p, index), tally: newTally(p), number: blockStart(index)}
+	b := newUntallied(p, index)
+	b.tally = newTally(p)
+	return b
+}
+
+// newUntallied is for tasks that are only to be told of.
+func newUntallied(p *Plan, index int) *Block {
+	b := &Block{runner: newRunner(p, index), number: blockStart(index)}
 	if index >= FirstScriptedBlock {
 		b.scripts = p.scripts()
 		b.putAside = make([]int, len(b.scripts.all))
@@ -58,7 +65,7 @@ func (b *Block) Next() {
 	if b.scripts != nil {
 		i := b.scripts.pick(b.dice.uniform())
 		s := &b.scripts.all[i]
-		if s.account != nil && b.task.Log == nil {
+		if s.account != nil && b.task.Log == nil && b.tally != nil {
 			b.putAside[i]++
 			b.tally.examples.note(b.number, s.account.Outcome, s.account.Hops)
 			return
@@ -66,6 +73,9 @@ func (b *Block) Next() {
 		choices = s.choices
 	}
 	b.run(choices)
+	if b.tally == nil {
+		return
+	}
 	b.tally.add(&b.task.Account, 1)
 	b.tally.examples.note(b.number, b.task.Outcome, b.task.Hops)
 }

@@ -19,7 +19,9 @@ type dice struct {
 
 func (d *dice) reset(seed uint32, block int) {
 	d.reference = block == 0
-	d.mulberry = mulberry32(seed)
+	if d.reference {
+		d.mulberry = newMulberry32(seed)
+	}
 	d.shaped = rand.New(&d.pcg)
 	// Neighbouring seeds give related streams, so seed again from the output.
 	d.pcg.Seed(uint64(seed), uint64(block))

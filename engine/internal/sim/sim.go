@@ -78,7 +78,7 @@ func PilotAttempts(p *Plan) float64 {
 func Records(p *Plan, tasks int) iter.Seq[Record] {
 	return func(yield func(Record) bool) {
 		for index := 0; blockStart(index) < tasks; index++ {
-			b := NewBlock(p, index)
+			b := newUntallied(p, index)
 			for b.number < min(tasks, blockStart(index+1)) {
 				if !yield(b.Record()) {
 					return
@@ -90,7 +90,7 @@ func Records(p *Plan, tasks int) iter.Seq[Record] {
 
 // Replay runs a task's block again as far as that task, and records it.
 func Replay(p *Plan, number int) Record {
-	b := NewBlock(p, blockOf(number))
+	b := newUntallied(p, blockOf(number))
 	for b.number < number-1 {
 		b.Next()
 	}

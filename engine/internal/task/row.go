@@ -144,6 +144,13 @@ func (t *Task) GetStuck(step int) {
 
 // NextStuck returns the first stuck step from here on, or the first not yet drawn.
 func (t *Task) NextStuck() int {
+	if len(t.stuckSteps) == 0 {
+		return t.drawn
+	}
+	return t.nextOfTheStuck()
+}
+
+func (t *Task) nextOfTheStuck() int {
 	if found, _ := slices.BinarySearch(t.stuckSteps, t.step); found < len(t.stuckSteps) {
 		return t.stuckSteps[found]
 	}
