@@ -25,7 +25,7 @@ var (
 	glance   = effort{5e3, 2, 500}
 	rough    = effort{1e5, 10, 4000}
 	fair     = effort{1e6, 1000, 50_000}
-	beside   = effort{4e6, 200, 200_000} // exact odds
+	beside   = effort{4e6, 200, 60_000} // exact odds; so few run on one core, and leave another for the keys
 	thorough = effort{2e7, 20_000, 1_000_000}
 )
 

@@ -126,8 +126,11 @@ func (p policy) has(s *Settings, part policyPart) bool {
 // machinery weighs what there is to build: a new tool is more than a count, and each named step needs its own.
 func (p policy) machinery(s *Settings) int {
 	counts := p.parts[retryPart] + p.parts[restartPart] + min(p.parts[backoffPart], 1)
-	for range p.own.all {
-		counts++
+	for choice := range p.own.all {
+		counts += 2 // an exception is more to keep up than a count
+		if choice.part == retryPart {
+			counts += max(choice.rungs-p.inherited(s, choice.step, retryPart), 0)
+		}
 	}
 	tools := min(p.parts[orderPart], 1) + min(p.parts[spacingPart], 1) + p.parts[reviewPart]
 	if s.named == nil {

@@ -32,8 +32,8 @@ const (
 	builtShare   = 0.25
 	rungsShare   = 0.9
 	reviewShare  = 0.4
-	tunedShare   = 0.2
-	simplerShare = 0.05
+	tunedShare   = 0.35
+	simplerShare = 0.12
 	allShares    = builtShare + rungsShare + reviewShare + 2*(tunedShare+simplerShare)
 )
 

@@ -40,17 +40,19 @@ func (space policySpace) simplerThan(p policy) []policy {
 	return slices.SortedFunc(maps.Keys(weights), func(a, b policy) int { return cmp.Or(cmp.Compare(weights[a], weights[b]), a.compare(b)) })
 }
 
-// rebased gives the chain fewer rungs of a kind, while one step keeps what it has, or all that are tuned do.
+// rebased gives the chain other numbers of a rung, while no step keeps what it has, or one does, or all that are tuned.
 func (space policySpace) rebased(p policy, part policyPart) (near []policy) {
-	for rungs := space.least[part]; rungs < p.parts[part]; rungs++ {
-		fewer := p.with(part, rungs)
-		all := fewer
+	for _, other := range space.along(p, part) {
+		all := other
+		for _, step := range space.tuned {
+			other.own = other.own.with(rungChoice{step, part, -1})
+		}
 		for _, step := range space.tuned {
 			keeps := rungChoice{step, part, p.rungsAt(space.settings, step, part)}
-			near = append(near, policy{fewer.parts, fewer.own.with(keeps)})
+			near = append(near, policy{other.parts, other.own.with(keeps)})
 			all.own = all.own.with(keeps)
 		}
-		near = append(near, all)
+		near = append(near, other, all)
 	}
 	return near
 }

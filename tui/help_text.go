@@ -12,6 +12,7 @@ const aboutTheMouse = "Click or drag a slider, or turn the wheel over it. Click 
 var leftOut = []string{
 	"Tasks do not compete, so the real benefit of jitter does not show. An outage ends with the visit: a restart outlasts it.",
 	"The detector is as good on shared causes as on any failure; real checkers share blind spots.",
+	"Each review is a fresh draw, and branches fail independently but for the shared cause.",
 	"Undos are free and never fail.",
 }
 

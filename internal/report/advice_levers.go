@@ -103,11 +103,8 @@ func levers(r *engine.Result) Section {
 	default:
 		s.Note("Points of success (now %s) and of silent errors, and %s per success.", Stated(r.Figures, engine.Success), unit)
 	}
-	if s.Rows != nil && timeMatters(r) {
-		s.Note("Time is %s, in seconds.", map[engine.Figure]string{engine.Seconds: "the mean", engine.SecondsP95: "the p95"}[timeOf(r)])
-	}
-	if r.Figures.Exact() && slices.ContainsFunc(s.Rows, func(row Row) bool { return showsSimulated(r, row.Move) }) {
-		s.Note(`Some figures are simulated: any p95, time with branches, and most of those with parallel steps. "noise" is a change that chance could explain.`)
+	if note := timeNote(r, s.Rows); note != "" {
+		s.Note("%s", note)
 	}
 	s.endFootnotes()
 	for _, row := range s.Rows {
@@ -122,8 +119,28 @@ func levers(r *engine.Result) Section {
 	return s
 }
 
-func showsSimulated(r *engine.Result, m *engine.Move) bool {
-	return m.Figures.Basis(engine.Cost) == engine.BasisSimulated || timeMatters(r) && m.Figures.Basis(timeOf(r)) == engine.BasisSimulated
+// timeNote says what the column of time holds, and which columns have simulated figures beside exact odds.
+func timeNote(r *engine.Result, rows []Row) string {
+	var sentences, simulated []string
+	hasSimulated := func(figure engine.Figure) bool {
+		return slices.ContainsFunc(rows, func(row Row) bool { return row.Move.Figures.Basis(figure) == engine.BasisSimulated })
+	}
+	if hasSimulated(engine.Success) {
+		simulated = append(simulated, "success")
+	}
+	if hasSimulated(engine.Cost) {
+		simulated = append(simulated, "cost")
+	}
+	if rows != nil && timeMatters(r) {
+		sentences = append(sentences, map[engine.Figure]string{engine.Seconds: "Time: mean seconds.", engine.SecondsP95: "Time: p95 seconds."}[timeOf(r)])
+	}
+	if timeMatters(r) && hasSimulated(timeOf(r)) {
+		simulated = append(simulated, "time")
+	}
+	if r.Figures.Exact() && simulated != nil {
+		sentences = append(sentences, "Simulated, in some rows or all: "+text.List(simulated, "and")+".")
+	}
+	return strings.Join(sentences, " ")
 }
 
 func (s *Section) addUncertainLever(l lever, bar float64, points, costs numfmt.Column) {

@@ -1,12 +1,12 @@
 /*
 Package exact is the closed form. It takes time in proportion to the number of
-steps, and knows nothing of limits on the whole task.
+steps. It takes the steps in a row, and knows nothing of limits on the whole task.
 
 Each class of task is worked out alone and weighted by its share. R is the
 number of restarts allowed, and C(k,d) the binomial coefficient. Names in
 brackets are those of the code.
 
-# 1. A visit (visit.go)
+# 1. A visit (ladder.go, visit.go, branches.go)
 
 With q the chance that a step's first attempt fails, the step is stuck with
 chance s = q·shared_cause, and otherwise fails with f = (q−s)/(1−s). Its cause
@@ -46,16 +46,19 @@ Under triage it is first divided, by misclassify, between the rungs for its own
 cause and those for the misreading [triage]. What is open after the last rung
 is exhausted. That gives, for each c [visitOdds]:
 
-	M  [move]       moves on, in any way
-	S  [stop]       is exhausted; M + S = 1
-	F  [fine]       moves on right, and landed at most once
-	B  [spoiled]    moves on wrong, or landed twice; F + B = M
-	M₀ [quietMove]  moves on, and landed nothing
-	S₀ [quietStop]  is exhausted, and landed nothing
+	C  [all]      moves on right
+	W             moves on wrong; M = C + W
+	S             is exhausted; M + S = 1
+	F  [fine]     moves on right, and landed at most once
+	C₀, W₀, M₀, S₀ [quiet]    as above, and landed nothing
 
-Where the step has no blind write, M₀ = M and S₀ = S.
+Where the step has no blind write, the quiet chances are the plain ones.
 
-# 2. Passes side by side (triangle.go)
+Given c, a visit's n branches are independent and alike. So x of them end right,
+y wrong and z exhausted with chance n!/(x!·y!·z!)·C^x·W^y·S^z, and the quorum and
+the vote sort those terms into the visit's own C, W and S [ofBranches].
+
+# 2. Passes side by side (passes.go, kernel.go)
 
 Checkpoints cut the chain into phases. A task that restarts j times in a phase
 makes j passes that stop and then one that finishes. Given the causes, the
@@ -63,98 +66,107 @@ passes are independent and alike, and the causes of different steps are
 independent. So all j+1 passes can be taken through the phase together, and
 the sum over a step's causes can be taken at that step.
 
-If k of the passes that will stop reach step i, the chance that d of them stop
-there, and that the finishing pass moves on, is
+A stage is a step or a review. A pass goes through it in one of five ways:
 
-	G(k,d) = Σc w·M·C(k,d)·S^d·M^(k−d)       [setFinishing]
+	               a step    a review
+	stays clean    C         1 − review_false_alarm
+	gets marked    W         0
+	stays marked   M         1 − review_recall
+	stops, clean   S         review_false_alarm
+	stops, marked  S         review_recall
 
-For the task to succeed, the finishing pass must be fine, and the others must
-land no blind write, since the fine one does:
+A group g is the passes that are to stop and still run, a clean and b marked,
+and whether the one that finishes is marked. A turn t takes g to another group:
+it says how many of the a + b go each way, and which way the last pass moves
+on. With no review, marks do not matter, so all passes count as marked, and a
+group is one count. The chance of a turn is a kernel,
 
-	H(k,d) = Σc w·F·C(k,d)·S₀^d·M₀^(k−d)     [setFine]
+	G(t) = Σc w · (the last pass's way) · (orders) · Π way^passes    [setFinishing]
 
-# 3. Forward (walk.go)
+where orders counts how the passes can be dealt to the ways. For the task to
+succeed, the last pass must be fine, and the others must land no blind write,
+since the fine one does. H(t) is G(t) with F for the last pass, and the quiet
+chances for the others [setFine].
 
-The state before step i is (r,k): r restarts will have been used by the end of
-this phase, and k ≤ r of the passes that stop are still running. With T either
-G or H, its weight is a(i; r,k) [finishing, fine]:
+# 3. Forward (walk.go, states.go)
 
-	at the start    a(0; 0,0) = 1
-	a new phase     a(i; r,k) = a(i; r−k,0)                [beginPhase]
-	a step          a(i+1; r,m) = Σk≥m a(i; r,k)·T(k,k−m)  [forward]
+The state before stage i is (r,g): r restarts will have been used by the end of
+this phase, and g has no more than r passes. With T either G or H, its weight is
+a(i; r,g) [finishing, fine]. Let done(i; r) sum it over the groups with no pass
+left to stop, and let (k) be the group of k passes as a phase begins:
 
-beginPhase reads only the states with k = 0, which drops the histories in which
-a pass that was to stop got through. After n steps,
+	at the start    a(0; 0,(0)) = 1
+	a new phase     a(i; r,(k)) = done(i; r−k)                   [beginPhase]
+	a stage         a(i+1; r,h) = Σ t from g to h a(i; r,g)·T(t)  [forward]
 
-	success  = Σr≤R a_H(n; r,0)    [complete]
-	finished = Σr≤R a_G(n; r,0)
+beginPhase reads only done, which drops the histories in which a pass that was
+to stop got through. After all n stages,
 
-The same sum after i steps is the success of the first i steps alone
-[SuccessByLength]. The term for one r does not depend on R, so one walk also
-gives the success with fewer restarts [ByRestarts].
+	success  = Σr≤R done_H(n; r)    [complete]
+	finished = Σr≤R done_G(n; r)
+
+The same sum after any step, and its review, is the success of the steps so far
+alone [SuccessByLength]. The term for one r does not depend on R, so one walk
+also gives the success with fewer restarts [ByRestarts].
 
 # 4. Backward (outcomes.go)
 
-b(i; r,k) is the weight of completing the task from that state:
+b(i; r,g) is the weight of completing the task from that state:
 
-	at the end      b(n; r,0) = 1                          [setEnd]
-	a step          b(i; r,k) = Σd T(k,d)·b(i+1; r,k−d)    [backward]
+	at the end    b(n; r,g) = 1 where g has no pass left       [setEnd]
+	a stage       b(i; r,g) = Σ t from g to h T(t)·b(i+1; r,h)  [backward]
 
-Where step i begins a phase, the step before it sees b′ in place of b: the
+Where stage i begins a phase, the stage before it sees b′ in place of b: the
 task may use any number j of restarts more, and has no pass left running.
 
-	b′(i; r,0) = Σj b(i; r+j,j), and b′ = 0 for k > 0      [endPhase]
+	b′(i; r,g) = Σj b(i; r+j,(j)) for such g, and else 0    [endPhase]
 
-All of the task but step i then weighs this, with a as it is after beginPhase,
+All of the task but stage i then weighs this, with a as it is after beginPhase,
 and b after endPhase:
 
-	A(k,d) = Σr a(i; r,k)·b(i+1; r,k−d)                    [setAround]
+	A(t) = Σr a(i; r,g)·b(i+1; r,h)    [setAround]
 
 so that Σ A·T is the whole task, and any other odds can stand in for T. The
-odds that a task finishes but is spoiled at the step are X = G − H. They are
-summed by cause, with B in place of M − F, to keep their digits [setSpoiled]:
+odds that a task finishes but is spoiled at a step are X = G − H. To keep their
+digits, they are summed from two parts: the last pass is wrong or lands twice,
+or it is fine and another has landed [setSpoiled]. A silently wrong task has a
+first spoiled step, with fine steps before it and any that finish after it:
 
-	X(k,d) = Σc w·C(k,d)·( B·S^d·M^(k−d) + F·(S^d·M^(k−d) − S₀^d·M₀^(k−d)) )
-
-A silently wrong task has a first spoiled step, with fine steps before it and
-any that finish after it:
-
-	silent_wrong = Σi Σk,d A[a_H, b_G](k,d)·X(k,d)
+	silent_wrong = Σi Σt A[a_H, b_G](t)·X(t)
 
 With a_G in place of a_H, the term for i is the chance that step i is spoiled
 in a finished task [Marks]. Silent errors are shared out in that proportion.
 
-Success is a polynomial in the F, S₀ and M₀ of each cause at each step, and an
-ending's power is how often the task meets it. So if an ending has chance p,
-and e is its rungs' cost times that chance [spent], successes spend
-e·∂success/∂p on it. The slopes come from success = Σ A[a_H, b_H]·H. Each
-stop at step i also repeats the first attempts of its phase up to i, which adds
-S₀·∂success/∂S₀ times their price [addRecoveryCost]. The sum, divided by
-success, is the recovery cost of a success [divideBySuccess].
+A[a_H, b_H](t)·H(t) is the chance of succeeding by way of turn t. Weighted by
+the passes that go one way in t, it gives how often successes meet that way
+[meetings]. Each meeting costs the mean of the rungs of a visit that ends so,
+and each stop also repeats the first attempts of its phase so far, with the
+review if that is what stopped it [addRecoveryCost]. The sum, divided by success,
+is the recovery cost of a success [divideBySuccess].
 
 # 5. Means over all tasks (means.go)
 
-A task visits step i once in each pass that reaches it. The visit with r
-restarts used comes after k passes of this phase that all stop, at step i or
-later, as well as those that stopped before i. The chance U(i; k) that k
-running passes all stop from i on is [allStop]
+A task visits stage i once in each pass that reaches it. The visit with r
+restarts used comes after passes of this phase that all stop: those of a group
+g at stage i or later, as well as those that stopped before i. With P the kernel
+of those passes alone for cause c, the chance that g all stop from i on is
 
-	U(i; k) = Σc u(i,c; k),  u = w·Σd C(k,d)·S^d·M^(k−d)·U(i+1; k−d)
+	U(i; g) = Σc u(i,c; g),  u = Σ t from g to h P(t)·U(i+1; h)    [allStop]
 
-with U = 1 for k = 0, and 0 otherwise, after the last step of a phase. The
-chance of that visit, with cause c, is [eachVisit]
+where after the last stage of a phase, U is 1 for the groups with no pass left
+and otherwise 0. The chance of that visit, with cause c, is [eachVisit]
 
-	V(i,c; r) = Σk a_G(i; r,k)·u(i,c; k)
+	V(i,c; r) = Σg a_G(i; r,g)·u(i,c; g)
 
 Attempts, cost, time and rungs are Σ V times the mean for one visit, and cost
-adds each checkpoint's price times the chance of finishing the steps before it.
-A task gives up by stopping with no restart left: given_up = Σi,c V(i,c; R)·S.
-zero_recovery is the product over the steps of the chance that the first
-attempt is not flagged.
+adds each checkpoint's price times the chance of finishing the stages before it.
+A task gives up by stopping with no restart left, so given_up sums the terms of
+V(i,c; R), each times the chance that its last pass stops. zero_recovery takes
+one pass through the chain by the ways that have no hop [addZeroRecovery].
 
 # 6. Hops (hops.go)
 
-Section 3 is run again with each chance in H a polynomial, whose power counts
+With no review and no branches, section 3 is run again with each chance in H a polynomial, whose power counts
 the hops, and the r restarts are added at the end. So powers past 10 − r are
 merged [lastBin].
 */
