@@ -85,9 +85,9 @@ func levers(ctx context.Context, request Request, base *Figures, news *publisher
 	return all
 }
 
-// keeps reports whether advice must leave k as it is. A vote goes with its branches.
+// keeps reports whether advice must leave k as it is. The lever of branches is a vote, with a quorum.
 func (r *Request) keeps(k Key) bool {
-	return slices.Contains(r.Keep, k) || k == Branches && slices.Contains(r.Keep, Vote)
+	return slices.Contains(r.Keep, k) || k == Branches && (slices.Contains(r.Keep, Vote) || slices.Contains(r.Keep, Quorum))
 }
 
 // moves lists the levers that are offered. Each also reaches the steps' own
@@ -129,9 +129,10 @@ func fixFirst(ctx context.Context, s Settings, base *Figures, news *publisher) M
 	if len(fixes) == 0 {
 		return Move{Settings: s}
 	}
-	slices.SortStableFunc(fixes, func(a, b fix) int { return cmp.Compare(b.success.Value, a.success.Value) })
+	slices.SortStableFunc(fixes, func(a, b fix) int { return cmp.Compare(numfmt.Tidy(b.success.Value), numfmt.Tidy(a.success.Value)) })
 	best := fixes[0].Move
-	isFirst := !s.Limited() || len(fixes) == 1 || clearlyAbove(fixes[0].success, fixes[1].success)
+	const rounding = 1e-12
+	isFirst := len(fixes) == 1 || fixes[0].success.Value-fixes[1].success.Value > max(noiseBetween(fixes[0].success, fixes[1].success), rounding)
 	best.Text += when(isFirst, " first") + ": halve its failures"
 	return best
 }

@@ -45,8 +45,12 @@ func (s Settings) whereReviewed() string {
 }
 
 func reviewAssumption(s *Settings) string {
-	price := fmt.Sprintf("costs %s %s and takes %s", s.Format(ReviewCost), s.unit, s.Format(ReviewSeconds))
-	if s.values[ReviewCost] == 0 && s.values[ReviewSeconds] == 0 {
+	price := "costs " + s.Format(ReviewCost) + " " + s.unit + when(s.Timed(), " and takes "+s.Format(ReviewSeconds))
+	switch {
+	case s.values[ReviewCost] > 0:
+	case !s.Timed():
+		price = "is free (set review_cost)"
+	case s.values[ReviewSeconds] == 0:
 		price = "is free and instant (set review_cost and review_seconds)"
 	}
 	return fmt.Sprintf("The new review is assumed to flag %s of wrong work and %s of right work, afresh each time. It %s.",
@@ -56,14 +60,14 @@ func reviewAssumption(s *Settings) string {
 // voteOfThree takes the step that loses the most tasks, of those that have one branch and
 // do not write. Of a chain with no named steps, it takes them all.
 func voteOfThree(s Settings, base *Figures) Move {
-	const voters = 3
+	const voters, enough = 3, 2
 	move := Move{Key: Branches, Settings: s}
 	assume := func(sharedCause float64) []string {
-		return []string{"The vote assumes three full-price copies that go wrong independently, but for a shared cause of " + SharedCause.Format(sharedCause) + "."}
+		return []string{"The vote assumes three full-price copies, of which two must be accepted. They go wrong independently, but for a shared cause of " + SharedCause.Format(sharedCause) + "."}
 	}
 	if s.named == nil && !s.uses(Write) && !s.hasBranches() {
 		move.Text = "Vote of three on every step"
-		move.Settings = s.Certain(Branches).with(Branches, voters).with(Vote, 1)
+		move.Settings = s.Certain(Branches).Certain(Quorum).with(Branches, voters).with(Quorum, enough).with(Vote, 1)
 		move.Notes = assume(s.values[SharedCause])
 	}
 	steps := worstFirst(&s, base)
@@ -77,7 +81,9 @@ func voteOfThree(s Settings, base *Figures) Move {
 	step := s.owning(steps[i].position, Vote)
 	step.Own[Vote] = 1
 	step.Own[Branches] = voters
+	step.Own[Quorum] = enough
 	delete(step.Doubts, Branches)
+	delete(step.Doubts, Quorum)
 	move.Settings, _ = s.WithStepAt(steps[i].position, step) // it does not write
 	move.Step = step.Name
 	move.Text = "Vote of three on " + step.Name

@@ -54,22 +54,32 @@ func (j *searchJob) conclude(found findings) *Search {
 		}
 		return recommended[p.policy]
 	}
-	best := j.winner(found.candidates)
+	best, built := j.winners(found.candidates)
 	if j.areMet(&best, atWorst) {
 		search.Cheapest = recommend(best)
 	} else {
 		search.Closest = recommend(best)
 	}
-	if j.asBuilt([]scoredPolicy{best}) == nil {
-		best = j.winner(j.asBuilt(found.candidates))
-	}
-	search.AsBuilt = recommend(best)
+	search.AsBuilt = recommend(built)
 	if j.pricesLosses() {
 		search.LeastLoss = new(*recommend(j.leastLoss(found.candidates)))
 	}
 	others := keep(found.others, func(p scoredPolicy) bool { return recommended[p.policy] == nil })
 	search.Frontier, search.Notes = j.timed(frontier(append(others, chosen...)), recommended)
 	return search
+}
+
+// winners are the best policy of all, and the best that needs nothing new. Where
+// none meets the aims, nothing is to be built unless it comes closer to them.
+func (j *searchJob) winners(all []scoredPolicy) (best, built scoredPolicy) {
+	best, built = j.winner(all), j.winner(j.asBuilt(all))
+	switch {
+	case j.whole.withNothingNew().allows(best.policy):
+		return best, best
+	case !j.areMet(&best, atWorst) && !best.beats(built) && j.missed(&built, atWorst) <= j.missed(&best, atWorst):
+		return built, built
+	}
+	return best, built
 }
 
 // holdToTheCheck gives the winners the very simulation that an evaluation of
@@ -80,9 +90,9 @@ func (j *searchJob) holdToTheCheck(all []scoredPolicy) {
 	}
 	checked := map[policy]bool{}
 	for j.ctx.Err() == nil {
-		best := j.winner(all)
+		best, built := j.winners(all)
 		if checked[best.policy] {
-			best = j.winner(j.asBuilt(all))
+			best = built
 		}
 		if checked[best.policy] {
 			return

@@ -18,7 +18,7 @@ func searched(t testing.TB, s Settings, target float64, keep ...Key) *Search {
 
 func TestAdviceAtTheDefaults(t *testing.T) {
 	advice := newAdvice(t.Context(), Request{Settings: Defaults(), Target: 0.95}, Exact(Defaults()), nil)
-	for i, want := range []string{"branches=3 vote=on", "review_recall=80%", "step_success=97.5%", "recall=90%"} {
+	for i, want := range []string{"branches=3 quorum=2 vote=on", "review_recall=80%", "step_success=97.5%", "recall=90%"} {
 		if got := advice.Levers[i]; !got.Settings.Equal(given(t, want)) {
 			t.Errorf("lever %d is %q, want %s", i+1, got.Text, want)
 		}

@@ -14,7 +14,7 @@ func (s *Settings) whyLimited() string {
 	switch {
 	case s.uses(Snowball):
 		return "A snowball ties the steps together"
-	case slices.ContainsFunc(limits, func(k Key) bool { return s.values[k] != keyTable[k].Default }):
+	case s.hasLimits():
 		return "A limit ties the steps together"
 	case s.has(Write, writeBlind) && s.overlaps():
 		return "Parallel steps decide how often a blind write lands"
@@ -22,6 +22,10 @@ func (s *Settings) whyLimited() string {
 		return "Reviews or branches at this size would take seconds to work out"
 	}
 	return ""
+}
+
+func (s *Settings) hasLimits() bool {
+	return slices.ContainsFunc(limits, func(k Key) bool { return s.values[k] != keyTable[k].Default })
 }
 
 func (s *Settings) isTooSlow() bool {

@@ -58,7 +58,8 @@ func (g gauge) limit(s Settings, f *Figures) string {
 	case worst.key == Recall && isExact && retries >= 0 && lifted[retries].success.Value-now.Value < 0.001:
 		return "The detector is the limit: more retries add under 0.1 points."
 	}
-	return fmt.Sprintf(worst.advised.limitSentence, when(!isExact, "about ")+numfmt.Points(gain))
+	points := numfmt.Points(gain)
+	return fmt.Sprintf(worst.advised.limitSentence, when(!isExact && !strings.HasPrefix(points, "<"), "about ")+points)
 }
 
 // liftEach lists the suspects that there is something to lift from, the most successful first.

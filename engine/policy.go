@@ -166,16 +166,27 @@ func (p policy) describe(s *Settings) string {
 		when(n[reviewPart] > 0, "a review "+p.apply(*s).whereReviewed()),
 	)
 	parts = withoutBlanks(parts)
-	byStep := p.own.describe(s.named)
+	byStep, dropped := p.own.describe(s.named), strings.Join(p.dropped(s), ", ")
 	switch bare := p.apply(*s); {
-	case len(parts) > 0:
-		return strings.Join(parts, ", ") + when(byStep != "", "; "+byStep)
 	case byStep != "":
-		return byStep
+		return strings.Join(withoutBlanks([]string{strings.Join(parts, ", "), byStep, when(dropped != "", "otherwise "+dropped)}), "; ")
+	case len(parts) > 0:
+		return strings.Join(withoutBlanks(append(parts, dropped)), ", ")
 	case bare.uses(Retries) || bare.uses(Fallbacks) || bare.uses(Replans):
 		return "only the steps' own recovery"
 	}
 	return "give up at the first flag"
+}
+
+// dropped names what the settings have and the policy has not, which its parts alone would hide.
+func (p policy) dropped(s *Settings) (words []string) {
+	now := policyOf(*s)
+	for part, name := range [...]string{retryPart: "retry", fallbackPart: "fallback", replanPart: "replan", spacingPart: "checkpoint", restartPart: "restart"} {
+		if name != "" && now.parts[part] > 0 && p.parts[part] == 0 {
+			words = append(words, "no "+name)
+		}
+	}
+	return words
 }
 
 // orderInWords says what triage is, since its name does not.

@@ -87,8 +87,8 @@ func TestTheSearchKeepsToEveryObjective(t *testing.T) {
 	for settings, objective := range map[string]string{
 		chain + "time_spread=1.3":                 "slo_seconds_p95=12",
 		chain + "review_recall=70% review_cost=1": "slo_silent_wrong=1.4%",
-		chain + "backoff=0":                       "slo_recovery_cost=1.08",
-		chain + "branches=2 quorum=1 recall=99% false_alarm=10% fallback_cost=0.5": "slo_zero_recovery=60%",
+		chain + "recall=1 shared_cause=0 retry_success=10% fallback_cost=20 checkpoint_cost=2": "slo_recovery_cost=1.5",
+		chain + "branches=2 quorum=1 recall=99% false_alarm=10% fallback_cost=0.5":             "slo_zero_recovery=60%",
 	} {
 		t.Run(objective, func(t *testing.T) {
 			t.Parallel()
@@ -182,5 +182,42 @@ func TestNothingRepeatsABlindWriteWithoutSayingSo(t *testing.T) {
 	}
 	if repeating < 5 || !strings.Contains(fmt.Sprint(advice.Search.Notes), risk) {
 		t.Errorf("%d moves repeat it, and the frontier's notes are %q", repeating, advice.Search.Notes)
+	}
+}
+
+func TestAPolicySaysWhatItTakesAway(t *testing.T) {
+	s := Defaults()
+	if got := (policy{}).with(reviewPart, 1).describe(&s); got != "a review at the end, no retry, no restart" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestCheckpointsSayWhatElseTheyDo(t *testing.T) {
+	s := withSteps(t, given(t, "parallel=on attempt_seconds=10"), named(t, "a", "", nothing), named(t, "b", "", nothing),
+		named(t, "merge", "review_recall=90% review_seconds=7", []string{"a", "b"}))
+	const want = "These checkpoints make steps wait that ran at once, which adds 10 s to a task, and hide the work before them from a review."
+	if got := notesOf(leverFor(t, s, Checkpoint)); got != want {
+		t.Errorf("got %q", got)
+	}
+	if got := checkpointNote(s, s.with(Checkpoint, 3)); got != "" {
+		t.Errorf("one at the end: %q", got)
+	}
+}
+
+func TestNoStepOfEqualOnesIsToBeFixedFirst(t *testing.T) {
+	s := withSteps(t, Defaults(), Step{Name: "a"}, Step{Name: "b"}, Step{Name: "c"}, Step{Name: "d"}, Step{Name: "e"}).with(Restarts, 0)
+	if got := fixFirst(t.Context(), s, Exact(s), nil).Text; got != "Fix a: halve its failures" {
+		t.Errorf("got %q", got)
+	}
+}
+
+// With a blind write, parallel steps have no closed form, but that of the same steps in a row is a good guide.
+func TestWhatItHasIsTunedThoughSuccessIsSimulated(t *testing.T) {
+	s := withSteps(t, given(t, "parallel=on step_success=85% recall=95% retries=0 restarts=0 slo_seconds_p95=4"),
+		named(t, "a", "", nothing), named(t, "b", "", nothing), named(t, "send", "write=blind lost_ack=50% step_success=99%", []string{"a", "b"}))
+	byHand := simulated(t, s.with(Retries, 2), 50_000)
+	built := searched(t, s, 0.999).AsBuilt
+	if got := built.Figures.Of(Success); byHand.Of(SecondsP95).High > 4 || got.High < byHand.Of(Success).Low || built.SecondsP95.High > 4 {
+		t.Errorf("%s gives %v in %v s, and two retries %v in %v s", built.Text, got, built.SecondsP95, byHand.Of(Success), byHand.Of(SecondsP95))
 	}
 }

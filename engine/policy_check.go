@@ -31,15 +31,15 @@ func newContest(a aims, cost func(scoredPolicy) Estimate) contest {
 
 func tasksLost(p scoredPolicy) Estimate { return exactly(1 - p.success.Value) }
 
-func newChecker(j *searchJob) *checker {
+func newChecker(j *searchJob, a aims) *checker {
 	const workEach, tasksEach = searchWork / 400, 2000
 	k := &checker{settings: j.settings, each: newProbe(j.ctx, workEach).onStream(climbStream)}
 	k.each.Tasks = tasksEach
-	closest := newContest(j.butSuccess(), tasksLost)
+	closest := newContest(a.butSuccess(), tasksLost)
 	closest.isSecondBest = true
-	k.contests = []contest{newContest(j.aims, meanCost), closest}
+	k.contests = []contest{newContest(a, meanCost), closest}
 	if j.pricesLosses() {
-		k.contests = append(k.contests, newContest(j.forLosses(), costWithLosses))
+		k.contests = append(k.contests, newContest(a.forLosses(), costWithLosses))
 	}
 	return k
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/agentodds/agentodds/engine/internal/exact"
@@ -46,7 +47,7 @@ func searchPolicies(ctx context.Context, request Request, base *Figures, reaches
 	}
 	j.meter = news.meter(searching, (allShares+0.5)*searchWork)
 	var found findings
-	if s.Limited() {
+	if s.hasLimits() || s.isTooSlow() {
 		found = j.bySampling()
 	} else {
 		found = j.inClosedForm()
@@ -61,14 +62,19 @@ func searchPolicies(ctx context.Context, request Request, base *Figures, reaches
 	return search
 }
 
+// inClosedForm goes by the steps in a row. Where they can overlap, that is a guide, which samples then confirm.
 func (j *searchJob) inClosedForm() findings {
 	c := exactClimber(j.ctx, j.whole, j.meter)
-	if !j.areQuick() {
-		c.checker = newChecker(j)
+	aimed := j.aims
+	if j.settings.Limited() { // a simulated success must clear the target by its margin
+		aimed.target += min(0.02*math.Sqrt(j.target*(1-j.target)), (1-j.target)/3)
 	}
-	exhaustive := j.explore(c, j.aims, searchWork, exhaustiveWork)
+	if !j.areQuick() {
+		c.checker = newChecker(j, aimed)
+	}
+	exhaustive := j.explore(c, aimed, searchWork, exhaustiveWork)
 	if j.ctx.Err() == nil && (j.settings.overlaps() || j.hasSimulatedAim()) {
-		return j.confirm(c.all, nil)
+		return j.confirm(c.all, policiesOf([]scoredPolicy{aimed.winner(c.all), aimed.winner(j.asBuilt(c.all))}))
 	}
 	return findings{len(c.all), c.all, stepsAlike(c.all), exhaustive}
 }

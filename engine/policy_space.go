@@ -193,7 +193,7 @@ func (space policySpace) starts() (all []policy) {
 }
 
 // neighbours are a step from p: one more or less of a part, one rung in place
-// of another, another order or backoff, or a checkpoint more or less.
+// of another, another order or backoff, a checkpoint more or less, or no way back at all.
 func (space policySpace) neighbours(p policy) []policy {
 	near, n := space.stepNeighbours(p), p.parts
 	for _, part := range countedParts {
@@ -204,6 +204,7 @@ func (space policySpace) neighbours(p policy) []policy {
 		near = append(near, p.with(spacingPart, space.evenSpacing(count)))
 	}
 	near = append(near, p.with(spacingPart, n[spacingPart]+1), p.with(spacingPart, n[spacingPart]-1))
+	near = append(near, p.with(restartPart, 0).with(spacingPart, 0))
 	for _, part := range []policyPart{orderPart, reviewPart, backoffPart} {
 		near = append(near, space.along(p, part)...)
 	}
@@ -241,12 +242,12 @@ func (space policySpace) String() string {
 		counts = append(counts, fmt.Sprint(maxRestarts, " restarts"))
 	}
 	scope := withoutBlanks([]string{
-		when(counts != nil, "up to "+text.List(counts, "and")),
+		cmp.Or(when(counts != nil, "up to "+text.List(counts, "and")), "the present counts"),
 		when(!space.keeps(orderPart), "in each order"),
 		when(!space.keeps(spacingPart), "with any spacing of checkpoints"),
 		when(space.most[reviewPart] > 0, "with a review added or not"),
 		when(len(space.backoffs) > 1, "with "+numfmt.Count(len(space.backoffs))+" backoffs"),
 		when(space.tuned != nil, "with rungs chosen singly at "+numfmt.Count(len(space.tuned))+" steps"),
 	})
-	return cmp.Or(strings.Join(scope, ", "), "the present one alone")
+	return strings.Join(scope, ", ")
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
 // ownRungs are the rungs that a policy chooses for single named steps. So that a
@@ -74,6 +76,7 @@ func worstFirst(s *Settings, f *Figures) (steps []namedLoss) {
 		for n := range step.Repeat {
 			loss.lost += f.lostAt(position + n)
 		}
+		loss.lost = numfmt.Tidy(loss.lost)
 		steps = append(steps, loss)
 		position += step.Repeat
 	}

@@ -63,8 +63,8 @@ func TestMouse(t *testing.T) {
 }
 
 func TestFoldedGroups(t *testing.T) {
-	d := start(t, "bookstore", 80, 24).keys("jjjjjjjjjj enter jj").shows("▸Jitter", "No effect: there is no backoff.")
-	d.keys("k l esc").shows("+Recovery 1 set").hides("Jitter")
+	d := start(t, "bookstore", 80, 24).keys("jjjjjjjjjj enter jjj").shows("▸Jitter", "No effect: there is no backoff.")
+	d.keys("kk l esc").shows("+Recovery 1 set").hides("Jitter")
 	start(t, "order-pipeline", 80, 24).shows("▸Step success*", "6 steps have their own value", "* some steps differ")
 }
 
@@ -164,7 +164,7 @@ func TestTryingALever(t *testing.T) {
 	if got := d.keys("enter").state.scene.Result.Figures.Of(engine.Success); got != promised {
 		t.Errorf("promised %v, got %v", promised, got)
 	}
-	d.keys("u 1").shows("87.2% succeed").keys("= 99 enter end").shows("▸ Cheapest for 99%")
+	d.keys("u 1").shows("87.2% succeed").keys("= 99 enter end").shows("▸ Cheapest found for 99%")
 }
 
 func TestSweep(t *testing.T) {

@@ -118,9 +118,9 @@ func TestSuccessByLengthIsInTheOverviewWhereTheLengthIsFree(t *testing.T) {
 }
 
 func TestLeversThatDoNothingShareALine(t *testing.T) {
-	d := start(t, "bookstore", 120, 40).keys("5").shows("The best lever takes success from 81.1% to 90.3%: halve the failure rate.")
+	d := start(t, "bookstore", 120, 40).keys("5").shows("The best lever takes success from 81.1% to 99.2%: vote of three on every step,", "at 2.4 times the cost.")
 	d.shows("Next to no effect on success: one more retry; one more restart; a checkpoint").hides("One more retry")
-	d.keys("jjj enter").shows("Trying: Step success").has(engine.StepSuccess, 0.9874) // the row after the three that are left
+	d.keys("jjjjj enter").shows("Trying: Step success").has(engine.StepSuccess, 0.9874) // the row after the five that are left
 }
 
 func TestTheFocusAndTheSweepOpenOnSomethingThatMoves(t *testing.T) {

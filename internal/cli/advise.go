@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -38,6 +39,9 @@ func newAdviseCommand(streams Streams) *cobra.Command {
 		kept, err := report.ParseKeep(strings.Join(*keep, ","))
 		if err != nil {
 			return fmt.Errorf("--keep: %w", err)
+		}
+		if _, err := os.Lstat(*output); err == nil {
+			return fmt.Errorf("--output: %s exists already, and advise replaces no file", *output)
 		}
 		options := adviceOptions{target: share, keep: kept, format: format.value, output: *output}
 		return source.printEach(cmd.Context(), args, format.value, func(sc scenarios.Scenario) error {

@@ -103,7 +103,7 @@ func TestALeverGivesTheRangeOfItsGain(t *testing.T) {
 			Range [2]float64
 			First float64
 		}
-	}](t, "advise --steps 1 --recall 0 --step-success 50%..90%")
+	}](t, "advise --steps 1 --recall 0 --step-success 50%..90% --keep review,branches")
 	if lever := d.Levers[0]; lever.Key != "step_success" || math.Abs(lever.Range[0]-0.055) > 1e-9 || math.Abs(lever.Range[1]-0.245) > 1e-9 || lever.First != 1 {
 		t.Errorf("the first lever is %+v", lever)
 	}

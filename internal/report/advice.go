@@ -8,9 +8,9 @@ import (
 )
 
 // Advice returns the levers, the changes that reach the target, and the best
-// policy. Each row has its Move.
+// policy with what it rests on. Each row has its Move.
 func Advice(r *engine.Result) []Section {
-	return []Section{levers(r), toTarget(r), bestPolicy(r)}
+	return []Section{levers(r), toTarget(r), bestPolicy(r), policyBasis(r)}
 }
 
 // WholeAdvice is the advice as it is printed. What is uncertain about it comes first.
@@ -46,9 +46,12 @@ func tooClose(r *engine.Result, f *engine.Figures) bool {
 // Shortfall says that the advice found no way to its target, and no more surely than it knows.
 func Shortfall(r *engine.Result) string {
 	search := r.Advice.Search
+	near := slices.IndexFunc(r.Advice.ToTarget, func(reach engine.Reach) bool { return mayDo(r, reach.Move) })
 	switch {
-	case mayDo(r, search.Closest.Move), slices.ContainsFunc(r.Advice.ToTarget, func(reach engine.Reach) bool { return mayDo(r, reach.Move) }):
+	case mayDo(r, search.Closest.Move):
 		return "nothing that was found clearly reaches " + aim(r) + "; the best is too close to call"
+	case near >= 0:
+		return "nothing that was found clearly reaches " + aim(r) + "; " + inSentence(r.Advice.ToTarget[near].Text) + " is too close to call"
 	case !search.Exhaustive:
 		return "no one setting, and no policy that was found, reaches " + aim(r)
 	}
@@ -93,6 +96,9 @@ func toTarget(r *engine.Result) Section {
 			add(Warning, "maybe "+reach.Settings.Format(k), success)
 		case reach.Reached && others(r, reach.Move, engine.Missed) != nil:
 			reach.Notes = append(slices.Clip(reach.Notes), "This misses "+text.List(others(r, reach.Move, engine.Missed), "and")+".")
+			add(Warning, reach.Settings.Format(k), success)
+		case reach.Reached && others(r, reach.Move, engine.Undecided) != nil:
+			reach.Notes = append(slices.Clip(reach.Notes), "This is undecided on "+text.List(others(r, reach.Move, engine.Undecided), "and")+".")
 			add(Warning, reach.Settings.Format(k), success)
 		case reach.Reached:
 			add(Good, reach.Settings.Format(k), success)

@@ -44,24 +44,47 @@ func bestPolicy(r *engine.Result) Section {
 		s.Note("%s", cmp.Or(r.Progress, "Searching…"))
 		return s
 	}
-	tried := "Tried all %s policies: %s."
 	if !search.Exhaustive {
 		s.Title = Titled("Policy: the best found", r.Figures)
-		tried = "Tried %s policies, by climbing from several starts among those of %s. A better one may exist."
 	}
 	if search.Closest != nil {
 		s.Note("%s", closest(r))
 	}
 	s.addChoices(r)
-	s.endFootnotes()
-	s.noteAssumptions(r)
+	s.Note("%s", asItIs(r))
 	if len(r.Keep) > 0 {
 		s.Note("Kept as set: %s.", text.List(each(r.Keep, titleOf), "and"))
 	}
+	s.endFootnotes()
+	return s
+}
+
+// asItIs gives the present figures, to hold the policies against.
+func asItIs(r *engine.Result) string {
+	now := "Now: " + Stated(r.Figures, engine.Success) + " at a cost of " + Stated(r.Figures, engine.Cost)
+	if !r.Settings.Timed() {
+		return now + "."
+	}
+	p95 := r.Source(engine.SecondsP95).Of(engine.SecondsP95)
+	return now + ", with a p95 of " + p95Column([]engine.Estimate{p95}).Value(p95.Value) + " s. Each p95 is simulated."
+}
+
+// policyBasis says what the chosen policies rest on, and how they were found. It is empty until they have been.
+func policyBasis(r *engine.Result) Section {
+	s := Section{ID: "basis", Title: "Behind the policies"}
+	search := r.Advice.Search
+	if search == nil {
+		return s
+	}
+	tried := "Tried all %s policies: %s."
+	if !search.Exhaustive {
+		tried = "Tried %s policies, by climbing from several starts among those of %s. A better one may exist."
+	}
+	s.noteAssumptions(r)
 	if hasOwnLadders(r.Settings) {
 		s.Note("A step that is not named keeps any retries, fallbacks, replans or order of its own.")
 	}
-	s.Note(tried+" %s%s", numfmt.Count(search.Tried), search.Scope, tieRule(r), p95Note(r))
+	s.Note(tried+" %s", numfmt.Count(search.Tried), search.Scope, tieRule(r))
 	return s
 }
 
@@ -85,13 +108,6 @@ func p95Column(all []engine.Estimate) numfmt.Column {
 	return numfmt.Measures(each(all, func(e engine.Estimate) float64 { return numfmt.Significant(e.Value, 3) })...)
 }
 
-func p95Note(r *engine.Result) string {
-	if r.Settings.Timed() {
-		return " The p95 time is simulated."
-	}
-	return ""
-}
-
 func (s *Section) addChoices(r *engine.Result) {
 	all := choices(r)
 	chosen := each(all, func(c choice) *engine.Figures { return c.Figures })
@@ -101,6 +117,9 @@ func (s *Section) addChoices(r *engine.Result) {
 		tone, verdict := Good, verdictOn(r, c)
 		if verdict != "" {
 			tone = Warning
+		}
+		// The first note has said that the closest misses the target.
+		if verdict != "" && (c.Recommendation != r.Advice.Search.Closest || aim(r) != target(r)) {
 			s.Note("%s", verdict)
 		}
 		s.addMove(c.Move, 0, tone, withP95(r, c.SecondsP95, times, c.label+": "+c.Text, successes.of(c.Figures, engine.Success), costs.of(c.Figures, engine.Cost))...)
@@ -147,7 +166,7 @@ func (s *Section) noteAssumptions(r *engine.Result) {
 		}
 		said = values
 		if c.Recommendation == r.Advice.Search.LeastLoss {
-			s.Note("With losses, the last comes to %s a task, against %s now.", Stated(c.Figures, engine.TotalCost), Stated(r.Figures, engine.TotalCost))
+			s.Note("%s comes to %s a task, against %s now.", c.label, Stated(c.Figures, engine.TotalCost), Stated(r.Figures, engine.TotalCost))
 		}
 	}
 }
@@ -164,7 +183,11 @@ func closest(r *engine.Result) string {
 	case !r.Advice.Search.Exhaustive:
 		lead = "No policy that was found reaches %s. The best found gives %s."
 	}
-	return fmt.Sprintf(lead, aim(r), Stated(best.Figures, engine.Success))
+	gives := Stated(best.Figures, engine.Success)
+	if aim(r) != target(r) && others(r, best.Move, engine.Missed, engine.Undecided) == nil {
+		gives += " within the other objectives"
+	}
+	return fmt.Sprintf(lead, aim(r), gives)
 }
 
 func tieRule(r *engine.Result) string {

@@ -29,7 +29,7 @@ func settings(sc scenarios.Scenario, s engine.Settings) Section {
 	var shown []string
 	for _, k := range engine.Keys() {
 		if k.Info().Core || s.Format(k) != engine.Defaults().Format(k) {
-			shown = append(shown, k.String()+"="+strings.TrimSuffix(s.Format(k), " s"))
+			shown = append(shown, k.String()+"="+withoutSeconds(k, s.Format(k)))
 		}
 	}
 	section.Note("%s", strings.Join(shown, "  "))
@@ -37,6 +37,18 @@ func settings(sc scenarios.Scenario, s engine.Settings) Section {
 		section.Note("%s", means)
 	}
 	return section
+}
+
+func withoutSeconds(k engine.Key, value string) string {
+	if k.Info().Kind == engine.Duration {
+		return strings.ReplaceAll(value, " s", "")
+	}
+	return value
+}
+
+// HasBranches reports whether some step has several, so that the figure with no recovery is of one attempt at each step.
+func HasBranches(r *engine.Result) bool {
+	return slices.ContainsFunc(r.Schedule, func(slot engine.Slot) bool { return slot.Branches > 1 })
 }
 
 func outcome(r *engine.Result) Section {
@@ -57,7 +69,11 @@ func outcome(r *engine.Result) Section {
 		}
 		s.Add(cells...)
 	}
-	s.Add(engine.NoRecovery.Title(), Stated(r.Figures, engine.NoRecovery))
+	bare := engine.NoRecovery.Title()
+	if HasBranches(r) {
+		bare = "With one attempt a step"
+	}
+	s.Add(bare, Stated(r.Figures, engine.NoRecovery))
 	s.Note("%s", r.Limit)
 	if why, estimate := r.Settings.WhySimulated(), r.Figures.Estimated(); why != "" && estimate != nil {
 		s.Note("%s: the estimate simulates %s tasks.", why, numfmt.Count(estimate.Tasks))

@@ -35,7 +35,16 @@ func (s outcomeWords) headline() []canvas.Line {
 		first = canvas.Styled(report.WithMargin(engine.Success, f.Of(engine.Success))+" succeed", theme.Strong)
 		second = canvas.Styled("simulated "+compact(f.Tasks)+" times", theme.Warning)
 	}
-	return []canvas.Line{first, second, labelled("if no recovery", numfmt.Percent(f.Of(engine.NoRecovery).Value))}
+	return []canvas.Line{first, second, s.bare()}
+}
+
+// bare is the figure with no recovery, which has no branches either.
+func (s outcomeWords) bare() canvas.Line {
+	label := "if no recovery"
+	if report.HasBranches(s.Result) {
+		label = "one try a step"
+	}
+	return labelled(label, numfmt.Percent(s.Result.Figures.Of(engine.NoRecovery).Value))
 }
 
 func (s outcomeWords) uncertainHeadline() []canvas.Line {
@@ -44,7 +53,7 @@ func (s outcomeWords) uncertainHeadline() []canvas.Line {
 		canvas.Styled(numfmt.Percent(f.Of(engine.Success).Value)+" succeed", theme.Strong),
 		{{Text: "95% range ", Style: theme.Warning}, {Text: cmp.Or(report.RangeOf(f, engine.Success), "is as narrow"), Style: theme.Strong}},
 		labelled("simulated", report.WithMargin(engine.Success, s.Result.Simulated.Of(engine.Success))),
-		labelled("if no recovery", numfmt.Percent(f.Of(engine.NoRecovery).Value)),
+		s.bare(),
 	}
 }
 

@@ -120,7 +120,7 @@ func (v *advice) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	if r.Advice == nil {
 		return working(s, room, "Advice")
 	}
-	sections := report.Advice(r)
+	sections := slices.DeleteFunc(report.Advice(r), report.Section.Empty)
 	cursor := card.Cursor{At: canvas.Clamp(v.cursor, 0, len(movesIn(sections))-1), Focused: s.InList}
 	var cards []card.Card
 	for _, section := range sections {

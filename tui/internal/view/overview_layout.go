@@ -20,6 +20,9 @@ func (v *overview) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	if !scene.LengthIsFree(s.Settings) {
 		panels = []string{"stream", "outcome", "trace"}
 	}
+	if v.showsTimeline(s) { // it is what the user has just asked to see, so a zoom takes it first
+		panels = append([]string{"trace"}, slices.DeleteFunc(panels, func(id string) bool { return id == "trace" })...)
+	}
 	return Layout{Panels: panels, Draw: func() {
 		for _, draw := range a.panels {
 			draw()

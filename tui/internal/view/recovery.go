@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -23,7 +24,7 @@ func (*recovery) Update(Host, tea.Msg) bool { return false }
 func (*recovery) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	r := s.Result
 	var cards []card.Card
-	for _, section := range append(report.Recovery(r), report.Objectives(r), report.Observed(s.Scenario.Observed, r)) {
+	for _, section := range slices.Concat([]report.Section{report.Objectives(r)}, report.Recovery(r), []report.Section{report.Observed(s.Scenario.Observed, r)}) {
 		switch {
 		case section.Empty():
 		case section.ID == "hops" && r.Figures.Hops != nil:
