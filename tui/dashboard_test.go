@@ -167,6 +167,13 @@ func TestTryingALever(t *testing.T) {
 	d.keys("u 1").shows("87.2% succeed").keys("= 99 enter end").shows("▸ Cheapest found for 99%")
 }
 
+func TestAdviceKeepsWhatItIsToldTo(t *testing.T) {
+	d := start(t, "saga", 120, 40).keys("5").shows("One more fallback")
+	d.keys("F fallbaks enter").shows("the nearest is fallbacks").keys("esc F fallbacks,replans enter").hides("One more fallback").hides("One more replan")
+	d.keys("end").shows("Kept as set: fallbacks and replans.").keys("enter").has(engine.Fallbacks, 0).has(engine.Replans, 0)
+	d.keys("u F none enter home").shows("One more fallback")
+}
+
 func TestSweep(t *testing.T) {
 	d := start(t, "bookstore", 80, 24).keys("6 jj").shows("Success by retries", "Success is 81.1% with retries at 1. It ranges from 67.0% to 81.1%.")
 	d.keys("m").shows("Silently wrong by retries").keys("v j").shows("by detector recall (→) and retries (↑)", "[◆]")

@@ -12,6 +12,7 @@ import (
 // A Card is a titled panel. Its ID, if it has one, names it in zooms and slides.
 type Card struct {
 	ID, Title, Caption string
+	Splits             bool // it starts on a page that it does not fit, rather than leave much of that empty
 	LayOut             func(sheet *canvas.Sheet, width int) Block
 }
 

@@ -39,7 +39,7 @@ func Flow(area canvas.Canvas, leastWidth int, cards []Card, wanted int) Page {
 		across++
 		pieces = cutPieces(area.Sheet, cards, area.W/across-4, height-2)
 	}
-	columns := packEvenly(pieces, across, height)
+	columns := packEvenly(splitToFill(pieces, height), across, height)
 	if wanted == FollowCursor {
 		wanted = slices.IndexFunc(columns, func(column []piece) bool { return slices.ContainsFunc(column, piece.hasCursor) }) / across
 	}
@@ -98,6 +98,28 @@ func cutPieces(sheet *canvas.Sheet, cards []Card, width, mostRows int) (pieces [
 		}
 	}
 	return pieces
+}
+
+// splitToFill cuts a card that Splits where it would leave over a third of a column empty.
+func splitToFill(pieces []piece, height int) (cut []piece) {
+	const leastRows = 8
+	used := 0
+	for _, p := range pieces {
+		if left := height - used; p.Splits && p.height() > left && left > max(height/3, leastRows) {
+			head := p
+			head.rows = left - 2
+			cut = append(cut, head)
+			p.first += head.rows
+			p.rows -= head.rows
+			used = 0
+		}
+		if used+p.height() > height {
+			used = 0
+		}
+		cut = append(cut, p)
+		used += p.height()
+	}
+	return cut
 }
 
 // packEvenly evens out the columns, where one page holds them all.

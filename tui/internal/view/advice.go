@@ -9,6 +9,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/chart"
@@ -104,7 +105,10 @@ func (v *advice) askForTarget(h Host) {
 }
 
 func (v *advice) askWhatToKeep(h Host) {
-	h.LongPrompt("Keep as set (retries, fallbacks, review…; empty for none)", func(typed string) error {
+	h.LongPrompt("Keep as set (retries, fallbacks, review…; or none)", func(typed string) error {
+		if text.Fold(typed) == "none" {
+			typed = ""
+		}
 		keep, err := report.ParseKeep(typed)
 		if err != nil {
 			return err
@@ -130,6 +134,7 @@ func (v *advice) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 			c.Caption = "= sets the target"
 		case "policy":
 			c.Caption = "F keeps settings as they are"
+			c.Splits = true
 		}
 		cards = append(cards, c)
 		cursor.First += len(section.Rows)
