@@ -247,7 +247,7 @@ func (space policySpace) String() string {
 		when(!space.keeps(spacingPart), "with any spacing of checkpoints"),
 		when(space.most[reviewPart] > 0, "with a review added or not"),
 		when(len(space.backoffs) > 1, "with "+numfmt.Count(len(space.backoffs))+" backoffs"),
-		when(space.tuned != nil, "with rungs chosen singly at "+numfmt.Count(len(space.tuned))+" steps"),
+		when(space.tuned != nil, "with "+numfmt.Count(len(space.tuned))+" steps tuned one by one"),
 	})
 	return strings.Join(scope, ", ")
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentodds/agentodds/engine/internal/exact"
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
@@ -85,9 +86,10 @@ func worstFirst(s *Settings, f *Figures) (steps []namedLoss) {
 }
 
 // stepsToTune lists those whose rungs are chosen one by one: the blind writes, and then the worst.
+// It lists none where the search's work covers too few policies for that.
 func stepsToTune(s *Settings, f *Figures) []int {
-	const most = 12
-	if len(s.named) < 2 {
+	const most, leastPolicies = 12, 100
+	if len(s.named) < 2 || exact.Work(s.resolve()) > searchWork/leastPolicies {
 		return nil
 	}
 	var blind, others []int

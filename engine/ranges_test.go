@@ -123,7 +123,7 @@ func TestLeversGoDrawByDraw(t *testing.T) {
 		}
 		checkRange(t, lever.Text, lever.Figures.ChangeFrom(r.Figures, Success), low, high, 0.002)
 	}
-	if sum := firsts[StepSuccess] + firsts[Recall] + firsts[Steps] + firsts[Retries] + firsts[Restarts] + firsts[Fallbacks] + firsts[Replans]; !near(sum, 1, 1e-9) {
+	if sum := firsts[StepSuccess] + firsts[Recall] + firsts[Steps] + firsts[Retries] + firsts[Restarts] + firsts[Fallbacks] + firsts[Replans] + firsts[ReviewRecall] + firsts[Branches]; !near(sum, 1, 1e-9) {
 		t.Errorf("the firsts add up to %v: %v", sum, firsts)
 	}
 	if cheapest := r.Advice.Search.Closest; !cheapest.Figures.Ranged() || !r.Advice.ToTarget[0].Figures.Ranged() {
