@@ -25,11 +25,10 @@ func (s *space) add(k kernel, scale float64, others *passOdds, last moveOdds) {
 		if last[t.last] == 0 {
 			continue
 		}
-		chance := scale * last[t.last] * t.orders
-		for w, n := range t.passes {
-			chance *= powers[w][n]
-		}
-		k[i] += chance
+		power := func(w way) float64 { return powers[w][t.passes[w]] }
+		moving := power(staysClean) * power(getsMarked) * power(staysMarked)
+		stopping := power(stopsClean) * power(stopsMarked)
+		k[i] += scale * last[t.last] * t.orders * moving * stopping
 	}
 }
 
