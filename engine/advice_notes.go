@@ -99,7 +99,8 @@ func timeInSteps(c *chain.Chain) (seconds float64) {
 
 // moveNotes are those of a lever, or of a change of one setting.
 func moveNotes(each probe, from Settings, m Move) []string {
-	notes := append(m.Notes, blindRisk(repeatedWrites(m.Settings.resolve(), from.resolve()), &m.Settings), checkpointNote(from, m.Settings))
+	repeated := repeatedWrites(m.Settings.resolve(), from.resolve())
+	notes := append(slices.Clone(m.Notes), blindRisk(repeated, &m.Settings), checkpointNote(from, m.Settings))
 	if m.Key == Restarts && !m.Settings.Equal(from) {
 		notes = append(notes, outageNote(each, m))
 	}

@@ -14,7 +14,8 @@ func named(t testing.TB, name, own string, needs []string) Step {
 	step := Step{Name: name, Needs: needs, Own: map[Key]float64{}}
 	values := given(t, own)
 	for pair := range strings.FieldsSeq(own) {
-		k, _ := ParseKey(pair[:strings.Index(pair, "=")])
+		key, _, _ := strings.Cut(pair, "=")
+		k, _ := ParseKey(key)
 		step.Own[k] = values.Get(k)
 	}
 	return step

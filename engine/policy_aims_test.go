@@ -60,7 +60,7 @@ func TestWhatItHasStandsBesideWhatItWouldBuild(t *testing.T) {
 func TestKeptSettingsStayAsTheyAre(t *testing.T) {
 	s, keep := given(t, "recall=1 retries=0 checkpoint_cost=0.2"), []Key{Retries, Fallbacks, Replans, Restarts, ReviewRecall, Recall, Vote}
 	advice := evaluated(t, Request{Settings: s, Advise: true, Target: 0.85, Keep: keep}).Advice
-	moves := append(advice.Levers, advice.Search.Cheapest.Move)
+	moves := append(slices.Clone(advice.Levers), advice.Search.Cheapest.Move)
 	for _, reach := range advice.ToTarget {
 		moves = append(moves, reach.Move)
 	}
@@ -164,7 +164,7 @@ func TestNothingRepeatsABlindWriteWithoutSayingSo(t *testing.T) {
 	const risk = "can make the blind write of pay twice"
 	s := withSteps(t, given(t, "recall=1 retries=0 restarts=0"), named(t, "read", "", nil), named(t, "pay", "step_success=80% write=blind", nil))
 	advice := advised(t, s, 0.97)
-	moves := append(advice.Levers, advice.Search.Cheapest.Move, advice.Search.AsBuilt.Move)
+	moves := append(slices.Clone(advice.Levers), advice.Search.Cheapest.Move, advice.Search.AsBuilt.Move)
 	for _, reach := range advice.ToTarget {
 		moves = append(moves, reach.Move)
 	}
