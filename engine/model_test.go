@@ -103,6 +103,17 @@ func TestWorkedExamples(t *testing.T) {
 	}
 }
 
+// One failure that a checkpoint has saved dooms the second step, and one that it has not is forgotten.
+func TestARestartPutsTheSnowballBackToTheCheckpoint(t *testing.T) {
+	const clean, exhausted = 0.5, 0.25
+	want := clean*(1-exhausted*exhausted) + exhausted*clean*(1-exhausted)
+	s := given(t, "steps=2 step_success=50% recall=1 retries=1 restarts=1 checkpoint=1 snowball=100%")
+	f := gauge{ctx: t.Context(), effort: effort{least: 300_000}}.figures(s)
+	if got := f.Of(Success).Value; !near(got, want, 0.004) {
+		t.Errorf("success is %v, want %v", got, want)
+	}
+}
+
 func TestHorizons(t *testing.T) {
 	for success, want := range map[string][2]int{"90%": {6, 1}, "95%": {13, 2}, "99%": {68, 10}, "99.9%": {692, 105}, "100%": {1000, 1000}, "0%": {0, 0}} {
 		h := evaluated(t, Request{Settings: given(t, "recall=0 step_success="+success)}).Horizons
