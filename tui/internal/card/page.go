@@ -100,12 +100,12 @@ func cutPieces(sheet *canvas.Sheet, cards []Card, width, mostRows int) (pieces [
 	return pieces
 }
 
-// splitToFill cuts a card that Splits where it would leave over a third of a column empty.
+// splitToFill cuts a card that Splits where it would leave over a quarter of a column empty.
 func splitToFill(pieces []piece, height int) (cut []piece) {
 	const leastRows = 8
 	used := 0
 	for _, p := range pieces {
-		if left := height - used; p.Splits && p.height() > left && left > max(height/3, leastRows) {
+		if left := height - used; p.Splits && p.height() > left && left > max(height/4, leastRows) {
 			head := p
 			head.rows = left - 2
 			cut = append(cut, head)

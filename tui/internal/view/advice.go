@@ -132,6 +132,7 @@ func (v *advice) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 		switch section.ID {
 		case "target":
 			c.Caption = "= sets the target"
+			c.Splits = true
 		case "policy":
 			c.Caption = "F keeps settings as they are"
 			c.Splits = true
