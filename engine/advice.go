@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -62,32 +63,46 @@ func newAdvice(ctx context.Context, request Request, base *Figures, news *publis
 // levers ranks the moves by success. Those whose gain is within the noise keep their stated order.
 func levers(ctx context.Context, request Request, base *Figures, news *publisher) []Move {
 	s := request.Settings
-	all := slices.Concat(moves(s), []Move{fixFirst(ctx, s, base, news)}, designs(s, base))
+	all := slices.Concat(moves(s), []Move{fixFirst(ctx, s, base, news)}, designs(s, base), loadLevers(s))
 	all = slices.DeleteFunc(all, func(m Move) bool { return m.Settings.Equal(s) || request.keeps(m.Key) })
-	each := newProbe(ctx, leverWork/float64(max(len(all), 4)))
+	each := newProbe(ctx, leverWork/float64(max(len(all), 4))).like(base)
 	all = inParallel(ctx, news.meter(tryingLevers, float64(len(all))), all, func(m Move) Move {
-		m.Figures = each.figures(m.Settings)
+		m.Figures = each.leverFigures(m.Settings, base)
 		m.Notes = moveNotes(each, s, m)
 		return m
 	})
 	clearValue := func(m Move, figure Figure) float64 {
-		moved, now := m.Figures.Of(figure), base.Of(figure)
-		if clearlyAbove(moved, now) || clearlyAbove(now, moved) {
-			return moved.Value
+		moved, now := m.Figures.Of(figure).Value, base.Of(figure).Value
+		if math.Abs(moved-now) > m.Figures.Noise(base, figure) {
+			return moved
 		}
-		return now.Value
+		return now
 	}
 	slices.SortStableFunc(all, func(a, b Move) int {
 		return cmp.Or(
 			cmp.Compare(numfmt.Tidy(clearValue(b, Success)), numfmt.Tidy(clearValue(a, Success))),
 			cmp.Compare(clearValue(a, Cost), clearValue(b, Cost)))
 	})
-	return all
+	return soundFirst(all)
 }
 
-// keeps reports whether advice must leave k as it is. The lever of branches is a vote, with a quorum.
+// soundFirst puts last the moves with which the queue grows without end.
+func soundFirst(all []Move) []Move {
+	var sound, overloaded []Move
+	for _, m := range all {
+		if m.Figures.isOverloaded() {
+			overloaded = append(overloaded, m)
+		} else {
+			sound = append(sound, m)
+		}
+	}
+	return append(sound, overloaded...)
+}
+
+// keeps reports whether advice must leave k as it is. The lever of branches is a vote, with a quorum, and a circuit has a fallback.
 func (r *Request) keeps(k Key) bool {
-	return slices.Contains(r.Keep, k) || k == Branches && (slices.Contains(r.Keep, Vote) || slices.Contains(r.Keep, Quorum))
+	moved := append(map[Key][]Key{Branches: {Vote, Quorum}, Circuit: {CircuitSeconds, Fallbacks}}[k], k)
+	return slices.ContainsFunc(moved, func(k Key) bool { return slices.Contains(r.Keep, k) })
 }
 
 // moves lists the levers that are offered. Each also reaches the steps' own

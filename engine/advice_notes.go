@@ -104,7 +104,7 @@ func moveNotes(each probe, from Settings, m Move) []string {
 	if m.Key == Restarts && !m.Settings.Equal(from) {
 		notes = append(notes, outageNote(each, m))
 	}
-	return withoutBlanks(notes)
+	return withoutBlanks(append(notes, loadNotes(from, m)...))
 }
 
 // policyNotes takes a simulation of the policy, for its duplicates. Some may be blank.
@@ -113,7 +113,7 @@ func policyNotes(each probe, from Settings, m Move, sample *Figures) []string {
 	duplicates := numfmt.Significant(1000*sample.Of(Duplicates).Value, 2)
 	made := when(duplicates > 0, "Duplicates in 1,000 simulated tasks: about "+numfmt.Short(duplicates)+".")
 	review := when(m.Settings.isSet(ReviewRecall) && !from.isSet(ReviewRecall), reviewAssumption(&m.Settings))
-	return []string{review, risk, made, checkpointNote(from, m.Settings), outageNote(each, m)}
+	return append([]string{review, risk, made, checkpointNote(from, m.Settings), outageNote(each, m)}, loadNotes(from, m)...)
 }
 
 func withoutBlanks(all []string) []string {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -8,7 +9,7 @@ import (
 )
 
 // Search is the outcome of trying recovery policies: retries, fallbacks, replans,
-// their order, restarts, checkpoint spacing, a review and the backoff.
+// their order, restarts, checkpoint spacing, a review and the backoff; and under load, how calls are retried and held back.
 type Search struct {
 	Tried    int
 	Scope    string // which policies were tried, in words
@@ -23,7 +24,12 @@ type Search struct {
 	// or review that the settings lack. It is Cheapest or Closest itself where that is one of them.
 	AsBuilt *Recommendation
 	Notes   []string // what the policies of the frontier risk, or lean on
+	// Capacity is set under load: the most Arrivals at which the target and every other objective
+	// hold, as the settings are and then with the best policy. One that is not Reached has the fewest that were tried.
+	Capacity []Reach
 }
+
+func (s *Search) best() *Recommendation { return cmp.Or(s.Cheapest, s.Closest) }
 
 // FrontierPoint is a policy that no cheaper one beats on success, of those that are
 // recommended or choose nothing for a single step.

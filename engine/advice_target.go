@@ -88,6 +88,21 @@ func closerCheckpoints(s *Settings, k Key) (values []float64) {
 	return values
 }
 
+// unlessInert lists nothing for a key that has no effect.
+func unlessInert(list valueLister) valueLister {
+	return func(s *Settings, k Key) []float64 {
+		if s.Inert(k) != "" {
+			return nil
+		}
+		return list(s, k)
+	}
+}
+
+// higherStops are those of the slider.
+func higherStops(s *Settings, k Key) []float64 {
+	return slices.DeleteFunc(slices.Clone(keyTable[k].Stops), func(stop float64) bool { return stop <= s.values[k] })
+}
+
 func keyedWrite(s *Settings, k Key) []float64 {
 	if s.values[k] != writeBlind {
 		return nil
@@ -100,10 +115,10 @@ func upToWorstCost(s *Settings, k Key) []float64 {
 }
 
 func upToWorstTime(s *Settings, k Key) []float64 {
-	const ample = 10 // times the bound, where times vary
+	const ample = 10 // times the bound, where times vary or tasks queue
 	enough := s.with(k, Unset).resolve().WorstCase().Seconds
 	if math.IsInf(enough, 1) {
-		enough = ample * s.with(k, Unset).everywhere(TimeSpread, always(1)).resolve().WorstCase().Seconds
+		enough = ample * s.with(k, Unset).with(Concurrency, Unset).everywhere(TimeSpread, always(1)).resolve().WorstCase().Seconds
 	}
 	return upToEnough(s, k, enough)
 }
@@ -186,6 +201,11 @@ func (sc scan) stride(work float64) int {
 	const leastStrides, sampledStrides, forBisecting = 2, maxRetries + 1, 8
 	most, affordable := 16, affordableTries(sc.from, work)
 	switch {
+	case sc.from.isSet(Arrivals) && keyTable[sc.key].advised.unsteady:
+		most = sampledStrides
+		affordable = math.MaxInt
+	case sc.from.isSet(Arrivals):
+		most = leastStrides
 	case sc.from.Limited():
 		most = sampledStrides
 		affordable = int(work / (4 * max(sc.base.Of(Attempts).Value, 1)))

@@ -186,7 +186,7 @@ func TestTheAgreementCoversEveryKey(t *testing.T) {
 	}
 	for _, k := range Keys() {
 		moot := k.Info().Moot || k == TimeSpread // which moves only percentiles
-		hasTwin := slices.ContainsFunc(twins, func(c twin) bool { return c.key == k })
+		hasTwin := slices.ContainsFunc(twins, func(c twin) bool { return c.key == k }) || slices.ContainsFunc(loadRules, func(r loadRule) bool { return r.key == k })
 		if moot && (varied[k] < several || moved[k] > 0) || !moot && !hasTwin && moved[k] < several {
 			t.Errorf("%s is varied in %d cases, and moves the closed form in %d", k, varied[k], moved[k])
 		}

@@ -16,6 +16,12 @@ func (s Settings) Cautions() (cautions []string) {
 	if s.hasQuorumAboveBranches() {
 		cautions = append(cautions, "A quorum above the number of branches counts as all of them.")
 	}
+	if s.isSet(Arrivals) && !s.Timed() {
+		cautions = append(cautions, "Load depends on how long attempts take, which is not known. The figures assume "+AttemptSeconds.Format(s.values[AttemptSeconds])+"; set attempt_seconds.")
+	}
+	if !s.isSet(Arrivals) && (s.isSet(RateLimit) || s.uses(Downtime) || s.isSet(Concurrency)) {
+		cautions = append(cautions, "A rate limit, downtime and concurrency have no effect until arrivals is set.")
+	}
 	if s.values[SLOSilentWrong] == 1 {
 		cautions = append(cautions, "slo_silent_wrong is 100%, which anything meets. For one in a hundred, write 1%.")
 	}

@@ -12,6 +12,8 @@ func (s Settings) Limited() bool { return s.whyLimited() != "" }
 
 func (s *Settings) whyLimited() string {
 	switch {
+	case s.isSet(Arrivals):
+		return "Load ties the tasks together"
 	case s.uses(Snowball):
 		return "A snowball ties the steps together"
 	case s.hasLimits():

@@ -58,13 +58,23 @@ func (g gauge) byLength(s Settings, lengths []int, current Estimate) []LengthPoi
 		with = longest.with(Checkpoint, 1)
 	}
 	inOneWalk := prefixesSuffice(&s)
-	restart, checkpoint := g.curve(without, lengths, inOneWalk), g.curve(with, lengths, inOneWalk)
+	return lengthPoints(s, lengths, g.curve(without, lengths, inOneWalk), g.curve(with, lengths, inOneWalk), current)
+}
+
+// pendingCurves are undefined but at the present length, and with no recovery.
+func pendingCurves(s Settings, current Estimate) []LengthPoint {
+	lengths := curveLengths(&s)
+	unknown := slices.Repeat([]Estimate{undefined}, len(lengths))
+	return lengthPoints(s, lengths, unknown, slices.Clone(unknown), current)
+}
+
+func lengthPoints(s Settings, lengths []int, restart, checkpoint []Estimate, current Estimate) []LengthPoint {
 	asSet := restart
 	if s.hasCheckpoints() {
 		asSet = checkpoint
 	}
 	asSet[slices.Index(lengths, s.count(Steps))] = current
-	noRecovery := longest.resolve().NoRecoveryByLength()
+	noRecovery := s.prefix(curveEnd(&s)).resolve().NoRecoveryByLength()
 	points := make([]LengthPoint, len(lengths))
 	for i, steps := range lengths {
 		points[i] = LengthPoint{steps, asSet[i], restart[i], checkpoint[i], noRecovery[steps-1]}
@@ -75,6 +85,9 @@ func (g gauge) byLength(s Settings, lengths []int, current Estimate) []LengthPoi
 // curveLengths is every length where that is free, and otherwise a spread.
 func curveLengths(s *Settings) []int {
 	end := curveEnd(s)
+	if s.isSet(Arrivals) {
+		return lengthsUnderLoad(s, end)
+	}
 	lengths := make([]int, 0, end)
 	spread := []int{1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30, 40, 50, 75, 100, 150, 200, 250, 350, 500, 750}
 	for steps, every := 1, prefixesSuffice(s) || end <= 12; steps <= end; steps++ {
@@ -83,6 +96,18 @@ func curveLengths(s *Settings) []int {
 		}
 	}
 	return lengths
+}
+
+// lengthsUnderLoad are fewer, since each takes whole runs, and leave out the longer ones of a large run.
+func lengthsUnderLoad(s *Settings, end int) []int {
+	const mostCalls = 1e6 // in a run
+	now := s.count(Steps)
+	lengths := slices.DeleteFunc([]int{1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 250, 500, end}, func(steps int) bool {
+		return steps > end || runSize(s)*float64(steps)/float64(now) > mostCalls
+	})
+	lengths = append(lengths, 1, now)
+	slices.Sort(lengths)
+	return slices.Compact(lengths)
 }
 
 func (g gauge) curve(s Settings, lengths []int, inOneWalk bool) []Estimate {
@@ -102,8 +127,11 @@ func (g gauge) curve(s Settings, lengths []int, inOneWalk bool) []Estimate {
 
 func (g gauge) horizons(s Settings, known []LengthPoint) []Horizon {
 	end := maxSteps
-	if s.named != nil {
+	switch {
+	case s.named != nil:
 		end = s.count(Steps)
+	case s.isSet(Arrivals):
+		end = known[len(known)-1].Steps
 	}
 	seen := map[int]*Estimate{}
 	var beyond []float64

@@ -16,7 +16,7 @@ type Difference struct {
 	Step   string   // the named step that it belongs to, or ""
 	Values []string // one for each of the Settings
 	// Moot says that the setting cannot move the odds, cost or time: the
-	// number of tasks, the seed, the unit and the objectives.
+	// number of tasks (but under load), the seed, the unit and the objectives.
 	Moot bool
 }
 
@@ -31,9 +31,10 @@ func Differences(all ...Settings) []Difference {
 			found = append(found, d)
 		}
 	}
+	anyLoad := slices.ContainsFunc(all, func(s Settings) bool { return s.isSet(Arrivals) })
 	for _, k := range Keys() {
 		doubts := doubtsOf(k, all)
-		add(Difference{Name: k.String(), Moot: keyTable[k].Moot}, func(i int) string {
+		add(Difference{Name: k.String(), Moot: keyTable[k].Moot && (k != TaskCount || !anyLoad)}, func(i int) string {
 			if k == Unit {
 				return all[i].unit
 			}

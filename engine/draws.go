@@ -127,7 +127,9 @@ func eachDraw[Out any](ctx context.Context, m *meter, s Settings, n int, work fu
 // of the simulation widens a range, and cannot shift it.
 func drawProbe(ctx context.Context, place int) probe {
 	const work = 3e4
-	return newProbe(ctx, work).onStream(firstDrawStream + uint64(place))
+	each := newProbe(ctx, work).onStream(firstDrawStream + uint64(place))
+	each.repeats = 1
+	return each
 }
 
 // drawFigures returns the figures of each draw, or nil if ctx ends first. With

@@ -34,7 +34,7 @@ type Baseline struct {
 type Result struct {
 	Request
 	Figures   *Figures    // exact or, where there is no closed form, from a larger simulation
-	Simulated *Simulation // of TaskCount tasks, once Done
+	Simulated *Simulation // of TaskCount tasks, once Done; under load, the first run
 	ByLength  []LengthPoint
 	Horizons  []Horizon // for 50%, 80% and 90%
 	Worst     WorstCase
@@ -64,8 +64,8 @@ type Result struct {
 
 // WorstCase holds upper bounds for one task. They follow from the settings
 // alone, at the sliders' values, and no task need reach them. Seconds is infinite
-// where times vary and there is no deadline.
-type WorstCase struct{ Attempts, Cost, Seconds float64 }
+// where times vary or tasks queue, and there is no deadline. Calls is 0 with no load.
+type WorstCase struct{ Attempts, Cost, Seconds, Calls float64 }
 
 // Source returns the best figures that have f: Figures, unless only the
 // simulation gives it.
@@ -118,8 +118,10 @@ func (e *evaluation) run(request Request, previous *Result) {
 	e.begin(request, previous)
 	const patience = 40 * time.Millisecond // better a short wait than a flicker
 	brief, stop := context.WithTimeout(e.ctx, patience)
-	e.addGrid(brief)
-	if !e.Figures.uncertain { // that advice is never so quick
+	if !e.Settings.isSet(Arrivals) { // whole runs are never so quick
+		e.addGrid(brief)
+	}
+	if !e.Figures.uncertain && !e.Settings.isSet(Arrivals) { // nor is that advice
 		e.addAdvice(brief, nil)
 	}
 	stop()
@@ -128,6 +130,7 @@ func (e *evaluation) run(request Request, previous *Result) {
 		needed func() bool
 		run    func()
 	}{
+		{simulating, func() bool { return e.Figures.load != nil && len(e.Figures.load.Runs) == 1 }, e.addFewRuns},
 		{findingRanges, e.lacksRanges, e.addRanges},
 		{findingLimit, e.lacksLimit, e.addUncertainLimit},
 		{simulating, func() bool { return e.Advise && !e.advisable }, e.estimateForAdvice},

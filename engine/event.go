@@ -4,7 +4,6 @@ import (
 	"iter"
 
 	"github.com/agentodds/agentodds/engine/internal/chain"
-	"github.com/agentodds/agentodds/engine/internal/sim"
 	"github.com/agentodds/agentodds/engine/internal/task"
 )
 
@@ -65,6 +64,12 @@ type Event struct {
 	Seconds   float64
 	Cost      float64
 
+	// These are set under load.
+	Refusals    int     // calls of the attempt that the provider refused
+	CallWait    float64 // the first part of Seconds, which went on the waits between its calls
+	TurnedAway  bool    // no call was accepted, so it Failed and was Flagged
+	CircuitOpen bool    // that is why its last call was not sent
+
 	_ struct{} // so that literals name their fields, and more can be added
 }
 
@@ -76,14 +81,16 @@ type Task struct {
 	Hops          int
 	Cost, Seconds float64
 	Events        []Event // in the order in which they begin
+	// Under load, the task's clock starts at Arrival on that of the run, and its first Queued seconds are in the queue.
+	Arrival, Queued float64
 }
 
 // Tasks simulates the tasks of s one by one, with all their events. They are
-// the same tasks that Evaluate counts.
+// the same tasks that Evaluate counts; under load, those of its first run.
 func Tasks(s Settings) iter.Seq[Task] {
 	return func(yield func(Task) bool) {
-		for r := range sim.Records(newSimulator(s).plan, s.count(TaskCount)) {
-			if !yield(Task{r.Number, Outcome(r.Outcome), r.Class.Factor != 1, r.Hops, r.Cost, r.Clock, publicEvents(r.Events)}) {
+		for r := range newSimulator(s).records() {
+			if !yield(Task{r.Number, Outcome(r.Outcome), r.Class.Factor != 1, r.Hops, r.Cost, r.Clock, publicEvents(r.Events), r.Arrival, r.Queued}) {
 				return
 			}
 		}
@@ -106,6 +113,7 @@ func publicEvents(all []task.Event) []Event {
 		events = append(events, Event{
 			Kind: kind, Step: e.Step, Branch: e.Branch, Number: e.Number, Cause: Cause(e.Cause), Failed: e.Failed, Flagged: e.Flagged, Duplicate: e.Duplicate,
 			Wait: e.Wait, Start: e.Start, Seconds: e.Seconds, Cost: e.Cost,
+			Refusals: e.Refusals, CallWait: e.CallWait, TurnedAway: e.TurnedAway, CircuitOpen: e.Last == task.CircuitOpen,
 		})
 	}
 	return events

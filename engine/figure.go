@@ -38,6 +38,8 @@ const (
 	SecondsMedian
 	SecondsP95
 	SecondsP99
+	Calls
+	RefusedCalls
 	figureCount
 )
 
@@ -88,6 +90,8 @@ var figureTable, figureOrder = indexFigures([]figureRow{
 	{SecondsMedian, "seconds_median", "Seconds, median", aTime, simulatedOnly},
 	{SecondsP95, "seconds_p95", "Seconds, p95", aTime, simulatedOnly},
 	{SecondsP99, "seconds_p99", "Seconds, p99", aTime, simulatedOnly},
+	{Calls, "calls", "Calls", anAmount, simulatedOnly},
+	{RefusedCalls, "refused_calls", "Refused calls", anAmount, simulatedOnly},
 })
 
 func indexFigures(rows []figureRow) (table [figureCount]figureRow, order []Figure) {

@@ -33,7 +33,7 @@ func (b Basis) String() string { return [...]string{"none", "exact", "simulated"
 // Figures are everything that is known of a chain: simulated, or exact with a
 // simulation for what the closed form lacks.
 type Figures struct {
-	Tasks     int           // how many tasks were simulated; 0 if the outcomes are exact
+	Tasks     int           // how many tasks were simulated, in all repeats; 0 if the outcomes are exact
 	IdealCost float64       // of a path with no failure
 	Hops      []float64     // shares of the successes with 0, 1, … 10 or more hops; nil if none succeeds
 	PassAll   []float64     // pass^k for k = 1 to 8
@@ -46,6 +46,9 @@ type Figures struct {
 	bases  [figureCount]Basis
 	unit   string
 	timed  bool
+
+	load    *Load
+	repeats repeats
 
 	gap       gap
 	estimated *Figures // what fills it
@@ -90,7 +93,7 @@ func (f *Figures) Estimated() *Figures {
 
 // RecoverySplit divides the recovery cost per success. Restart is the first
 // attempts made again. Economy is what economy mode changed on first
-// attempts, and is negative where it saved.
+// attempts, and is negative where it saved, or where they were refused and so not paid for.
 type RecoverySplit struct{ Retry, Fallback, Replan, Restart, Economy float64 }
 
 // Rung is one rung of the ladder, with its means per task.

@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"math"
 
+	"github.com/agentodds/agentodds/engine/internal/clock"
 	"github.com/agentodds/agentodds/engine/internal/sim"
 	"github.com/agentodds/agentodds/internal/parallel"
 )
@@ -11,12 +13,15 @@ import (
 // firstLook is final where that is quick. The first tasks are on one stream,
 // and so on one core, which leaves another for all the rest.
 func firstLook(s Settings) Result {
+	if s.isSet(Arrivals) {
+		return firstLookUnderLoad(s)
+	}
 	var r Result
 	var tasks *simulator
 	var run *Simulation
 	parallel.Both(func() {
 		tasks = newSimulator(s)
-		count := min(s.count(TaskCount), effort{1e6, 5, sim.ReferenceTasks}.tasksFor(tasks))
+		count := min(s.count(TaskCount), effort{1e6, 5, sim.ReferenceTasks, 0}.tasksFor(tasks))
 		run, _ = tasks.run(context.Background(), count, nil, nil) // this context never ends
 	}, func() { r = firstFigures(s) })
 	r.simulator = tasks
@@ -27,13 +32,32 @@ func firstLook(s Settings) Result {
 	return r
 }
 
-// firstFigures is all of a first look that does not need its tasks.
-func firstFigures(s Settings) Result {
-	ctx, c := context.Background(), s.resolve()
-	r := Result{Request: Request{Settings: s}, Worst: WorstCase(c.WorstCase()), Schedule: newSchedule(c), Figures: Exact(s)}
+// firstLookUnderLoad is one run, or as much of it as there is time for. The curves have only its point.
+func firstLookUnderLoad(s Settings) Result {
+	const mostWork = 40_000
+	r := fromSettingsAlone(s)
+	r.simulator = newSimulator(s)
+	run := r.simulator.repeat(context.Background(), 1, clock.Repeat{Cut: mostWork, Timed: true}, nil)
+	r.Figures = run.figures
+	r.Simulated = run.first
+	r.ByLength = pendingCurves(s, r.Figures.Of(Success))
+	r.Limit = cmp.Or(r.Figures.load.Overload, r.Limit)
+	return r
+}
+
+func fromSettingsAlone(s Settings) Result {
+	c := s.resolve()
+	r := Result{Request: Request{Settings: s}, Worst: WorstCase(c.WorstCase()), Schedule: newSchedule(c), Limit: "Working out what limits success…"}
 	if !s.Timed() {
 		r.Worst.Seconds = math.NaN()
 	}
+	return r
+}
+
+// firstFigures is all of a first look that does not need its tasks.
+func firstFigures(s Settings) Result {
+	ctx, r := context.Background(), fromSettingsAlone(s)
+	r.Figures = Exact(s)
 	r.refined = r.Figures != nil
 	r.advisable = r.refined && !s.needsEstimate()
 	r.settled = r.advisable && s.gap() == lacksNothing
@@ -41,7 +65,6 @@ func firstFigures(s Settings) Result {
 		r.Figures = gauge{ctx: ctx, effort: rough}.simulated(s)
 	}
 	r.ByLength = gauge{ctx: ctx, effort: glance}.byLength(s, curveLengths(&s), r.Figures.Of(Success))
-	r.Limit = "Working out what limits success…"
 	if r.refined {
 		r.Horizons = gauge{ctx: ctx}.horizons(s, r.ByLength)
 	}

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 
+	"github.com/agentodds/agentodds/engine/internal/clock"
 	"github.com/agentodds/agentodds/engine/internal/sim"
 )
 
@@ -16,17 +17,19 @@ type gauge struct {
 }
 
 // An effort is about how many attempts to simulate, and bounds on the tasks.
+// Under load it is whole runs instead: that many, or fewer where they are large.
 type effort struct {
 	attempts    float64
 	least, most int
+	repeats     int
 }
 
 var (
-	glance   = effort{5e3, 2, 500}
-	rough    = effort{1e5, 10, 4000}
-	fair     = effort{1e6, 1000, 50_000}
-	beside   = effort{4e6, 200, 60_000} // exact odds; so few run on one core, and leave another for the keys
-	thorough = effort{2e7, 20_000, 1_000_000}
+	glance   = effort{5e3, 2, 500, 0}
+	rough    = effort{1e5, 10, 4000, 1}
+	fair     = effort{1e6, 1000, 50_000, 12}
+	beside   = effort{4e6, 200, 60_000, 12} // exact odds; so few run on one core, and leave another for the keys
+	thorough = effort{2e7, 20_000, 1_000_000, 100}
 )
 
 func (g gauge) figures(s Settings) *Figures {
@@ -49,7 +52,13 @@ func bestFigures(s Settings, simulate func(Settings) *Figures) *Figures {
 }
 
 func (g gauge) simulated(s Settings) *Figures {
-	if g.ctx.Err() == nil {
+	switch {
+	case g.ctx.Err() != nil:
+	case s.isSet(Arrivals):
+		if run := newSimulator(s).repeat(g.ctx, repeatsOf(&s, g.repeats), clock.Repeat{}, g.meter); run != nil {
+			return run.figures
+		}
+	default:
 		tasks := newSimulator(s)
 		if run, err := tasks.run(g.ctx, g.tasksFor(tasks), g.meter, nil); err == nil {
 			return run.Figures

@@ -82,6 +82,17 @@ const (
 	BackoffCap
 	SLOSilentWrong
 	SLOSecondsP95
+	Arrivals
+	Concurrency
+	RateLimit
+	RateWindow
+	RefusalsCount
+	Downtime
+	CallRetries
+	CallBackoff
+	RetryBudget
+	Circuit
+	CircuitSeconds
 	keyCount
 )
 
@@ -101,6 +112,7 @@ const (
 	Switch               // 0 or 1
 	Choice               // an index into KeyInfo.Choices
 	Label                // text
+	Rate                 // so many a minute
 )
 
 // KeyInfo describes a setting. Sliders, flags, files and docs all come from it.
@@ -158,6 +170,8 @@ func (k Key) Range() string {
 		span = numparse.ShareRange
 	case Factor, Price:
 		span = "a number from " + span
+	case Rate:
+		span = "a number a minute from " + numfmt.Plain(info.Min) + " to " + numfmt.Count(int(info.Max))
 	case Duration:
 		span = "a time from " + span + " s"
 	case Switch:

@@ -69,6 +69,10 @@ func duration(k Key, name, title string, value float64, help string) keyRow {
 	return keyRow{key: k, KeyInfo: KeyInfo{Name: name, Title: title, Help: help, Kind: Duration, Default: value, Max: 1e9, Stops: secondStops}}
 }
 
+func rate(k Key, name, title string, least float64, help string) keyRow {
+	return keyRow{key: k, KeyInfo: KeyInfo{Name: name, Title: title, Help: help, Kind: Rate, Default: Unset, Min: least, Max: 1e7, Stops: rateStops}}
+}
+
 func onOff(k Key, name, title string, value float64, help string) keyRow {
 	return keyRow{key: k, KeyInfo: KeyInfo{Name: name, Title: title, Help: help, Kind: Switch, Default: value, Max: 1, Stops: span(0, 1, 1)}}
 }

@@ -17,6 +17,9 @@ var (
 	priceStops   = join([]float64{0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05}, span(0.1, 1, 0.1), span(1.5, 5, 0.5), span(6, 10, 1))
 	totalStops   = join([]float64{0, 0.1, 0.2, 0.5}, span(1, 40, 1), span(45, 100, 5), span(150, 500, 50), []float64{750, 1000})
 	secondStops  = join([]float64{0, 0.1, 0.25, 0.5}, span(1, 10, 1), span(15, 60, 5))
+	rateStops    = join([]float64{0.1, 0.2, 0.5, 1, 2, 5}, span(10, 300, 10), span(350, 1000, 50), span(1100, 3000, 100), span(3500, 10_000, 500), span(20_000, 50_000, 10_000))
+	crowdStops   = join(span(1, 20, 1), span(25, 100, 5), span(125, 300, 25), span(400, 1000, 100))
+	spellStops   = join([]float64{0, 1, 2}, span(5, 60, 5), span(75, 180, 15), span(240, 600, 60))
 )
 
 // The table of settings. Its order is the order on screen and in files.
@@ -77,10 +80,10 @@ func init() {
 	addGroup("Recovery",
 		duration(Backoff, "backoff", "Backoff", 0, "Wait before the first retry; it doubles each time.").perStep().
 			needs(flagging, someRetries).advice(270, leverIf(inUse(Outage), "Double the backoff (1 s if none)", longerWait), lastAmongEquals),
-		duration(BackoffCap, "backoff_cap", "Backoff cap", Unset, "The longest wait before a retry, jitter aside.").perStep().
-			needs(someRetries, someBackoff),
+		duration(BackoffCap, "backoff_cap", "Backoff cap", Unset, "The longest wait before a retry or a call retry.").perStep().
+			needs(waitsOr(someRetries), waitsOr(someBackoff)),
 		onOff(Jitter, "jitter", "Jitter", 0, "Vary each wait between half and one and a half.").perStep().
-			needs(someRetries, someBackoff),
+			needs(waitsOr(someRetries), waitsOr(someBackoff)),
 		duration(Outage, "outage", "Outage", 0, "Mean life of a passing fault; early retries hit it.").perStep().
 			needs(someRetries).advice(230, suspect("Outages are the limit: they cost %s points.", always(0))),
 		count(Fallbacks, "fallbacks", "Fallbacks", 0, 0, 4, "Backup tools, each tried once.").perStep().
@@ -153,7 +156,7 @@ func init() {
 			suspect("The retry pool is the limit: it costs %s points.", always(Unset))),
 		share(LostUpdates, "lost_updates", "Pool miscounts", 0, "Chance that the pool fails to count a retry.").
 			needs(someRetries, aRetryPool),
-		onOff(Breaker, "breaker", "Circuit breaker", 1, "Fail fast. Off, later steps run and fail in vain.").limit().
+		onOff(Breaker, "breaker", "Fail fast", 1, "Stop a lost task. Off, later steps run and fail in vain.").limit().
 			needs(flagging),
 		price(Budget, "budget", "Budget", Unset, "A task gives up rather than spend more than this.").on(totalStops).limit().
 			advice(250, lever("A quarter more budget", quarterMore), reach(upToWorstCost),
@@ -167,6 +170,30 @@ func init() {
 		duration(Deadline, "deadline", "Deadline", Unset, "A task gives up when its clock passes this.").on(totalStops).limit().
 			advice(260, lever("A quarter more time", quarterMore), reach(upToWorstTime),
 				suspect("The deadline is the limit: it costs %s points.", always(Unset))),
+	)
+	addGroup("Load",
+		rate(Arrivals, "arrivals", "Tasks a minute", 0.001, "Tasks arrive at random, and share one provider.").limit(),
+		count(Concurrency, "concurrency", "Concurrency", Unset, 1, 50_000, "At most this many tasks run; the others queue.").on(crowdStops).
+			needs(underLoad).advice(300, suspect("The queue is the limit: it costs %s points.", always(Unset))),
+		rate(RateLimit, "rate_limit", "Rate limit", 0, "Calls a minute that the provider accepts.").
+			needs(underLoad).advice(310, lever("A quarter more rate limit", quarterMore), reach(unlessInert(higherStops)),
+			suspect("The rate limit is what holds success down: it costs %s points.", always(Unset))),
+		duration(RateWindow, "rate_window", "Rate window", 10, "The burst that it allows, in seconds' worth of the limit.").
+			needs(underLoad, aRateLimit),
+		onOff(RefusalsCount, "refusals_count", "Refusals count", 0, "A refused call uses up the limit too.").
+			needs(underLoad, aRateLimit),
+		duration(Downtime, "downtime", "Downtime", 0, "One incident, in which every call is refused.").on(spellStops).
+			needs(underLoad).advice(320, suspect("The incident is the limit: it costs %s points.", always(0))),
+		count(CallRetries, "call_retries", "Call retries", 2, 0, maxRetries, "The client library's own retries of a refused call.").
+			needs(underLoad, someRefusals).advice(330, unsteadyReach(unlessInert(downward))),
+		duration(CallBackoff, "call_backoff", "Call backoff", 0.5, "Wait before the first call retry; it doubles each time.").
+			needs(underLoad, someRefusals, someCallRetries),
+		share(RetryBudget, "retry_budget", "Retry budget", Unset, "Call retries that each accepted call earns, for all tasks.").
+			needs(underLoad, someRefusals, someCallRetries),
+		count(Circuit, "circuit", "Circuit", Unset, 1, 10_000, "After this many refusals in a row, all tasks stop calling.").on(crowdStops).
+			needs(underLoad, someRefusals),
+		duration(CircuitSeconds, "circuit_seconds", "Circuit time", 30, "How long the circuit stays open.").on(spellStops).
+			needs(underLoad, someRefusals, aCircuit),
 	)
 	addGroup("Objectives",
 		share(SLOSuccess, "slo_success", "Min success", Unset, "Success must be at least this.").on(successStops).

@@ -27,6 +27,8 @@ func (g gauge) limit(s Settings, f *Figures) string {
 	lost := f.Of(SilentWrong).Value + f.Of(GivenUp).Value
 	isExact := f.Basis(Success) == BasisExact
 	switch {
+	case f.load.trouble() != "":
+		return f.load.trouble()
 	case lost == 0 && isExact:
 		return "Nothing limits success: no task can fail."
 	case lost == 0:
@@ -87,12 +89,18 @@ func widened(e Estimate) Estimate {
 }
 
 // withoutIdleLimits drops the limits that cannot move success, so that the
-// closed form may give it: those that no task can reach, and the breaker.
+// closed form may give it: those that no task can reach, a load that holds none up, and the breaker.
 func (s Settings) withoutIdleLimits() Settings {
 	if !s.Limited() {
 		return s
 	}
 	worst := s.withoutLimits().resolve().WorstCase()
+	if !s.mayRefuse() && !s.isSet(Concurrency) {
+		s = s.with(Arrivals, Unset)
+	}
+	if s.isSet(Arrivals) { // under load, steps that run in vain take calls from other tasks
+		return s
+	}
 	s = s.with(Breaker, 1)
 	if worst.Cost <= s.values[Budget]*(1-s.values[Reserve]) {
 		s = s.with(Budget, Unset)

@@ -9,7 +9,7 @@ import (
 )
 
 // drawEffort simulates a draw where that must be done many times over.
-var drawEffort = effort{2e4, 20, 4000}
+var drawEffort = effort{2e4, 20, 4000, 1}
 
 // A drawnLimit is what limits success in one draw.
 type drawnLimit struct {

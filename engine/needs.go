@@ -23,9 +23,14 @@ var (
 	someWrite       = need{inUse(Write), "no step writes"}
 	aRetryPool      = need{isGiven(RetryPool), "there is no retry pool"}
 	aBudget         = need{isGiven(Budget), "there is no budget"}
+	underLoad       = need{isGiven(Arrivals), "there is no load: tasks a minute is unset"}
+	aRateLimit      = need{isGiven(RateLimit), "there is no rate limit"}
+	aCircuit        = need{isGiven(Circuit), "there is no circuit"}
+	someCallRetries = need{inUse(CallRetries), "there are no call retries"}
+	someRefusals    = need{(*Settings).mayRefuse, "there is no rate limit and no downtime"}
 
 	freeLength  = need{func(s *Settings) bool { return s.named == nil }, "the named steps fix the length"}
-	flagging    = need{func(s *Settings) bool { return s.uses(Recall) || s.uses(FalseAlarm) }, "the detector never flags anything"}
+	flagging    = need{func(s *Settings) bool { return s.uses(Recall) || s.uses(FalseAlarm) || s.mayRefuse() }, "the detector never flags anything"}
 	harderTasks = need{func(s *Settings) bool { return s.values[HardFactor] > 1 }, "the hard factor is 1"}
 	someTriage  = need{func(s *Settings) bool { return s.has(Policy, triage) }, "only triage diagnoses failures"}
 
@@ -44,6 +49,15 @@ var (
 		return s.values[EconomyCost] != 1 || s.values[EconomyFactor] != 1
 	}, "economy mode changes neither price nor risk"}
 )
+
+// waitsOr is also met by the waits of call retries.
+func waitsOr(n need) need {
+	return need{func(s *Settings) bool { return n.met(s) || s.mayRefuse() && s.uses(CallRetries) && s.uses(CallBackoff) }, n.lacking}
+}
+
+func (s *Settings) mayRefuse() bool {
+	return s.isSet(Arrivals) && (s.isSet(RateLimit) || s.uses(Downtime))
+}
 
 // Inert says why changing k would have no effect at present, or returns "".
 func (s Settings) Inert(k Key) string {

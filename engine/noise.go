@@ -24,5 +24,8 @@ func (f *Figures) clearlyLosesMost(step int) bool {
 		}
 	}
 	noise := stats.Z95 * math.Sqrt((f.lostAt(step)+next)/float64(f.Tasks))
+	if f.load != nil { // tasks are not independent
+		noise = max(noise, f.Of(Success).Margin())
+	}
 	return len(f.Steps) > 1 && f.lostAt(step)-next > noise
 }

@@ -47,7 +47,11 @@ func (f *Figures) Judge(k Key, target float64) Verdict {
 	if f.hasCaveat || rule.figure.IsTime() && f.guessesTime {
 		return Undecided
 	}
-	return rule.judge(f.Range(rule.figure), target)
+	verdict := rule.judge(f.Range(rule.figure), target)
+	if verdict == Met && rule.figure.IsTime() && f.isOverloaded() { // a longer run would miss it
+		return Undecided
+	}
+	return verdict
 }
 
 // An objectiveRule holds a figure to a key's value.

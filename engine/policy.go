@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 type policy struct {
 	parts policyParts
 	own   ownRungs
+	load  loadChanges
 }
 
 type policyParts [partCount]int
@@ -59,7 +61,7 @@ func (p policy) compare(other policy) int {
 	if order := slices.Compare(p.parts[:], other.parts[:]); order != 0 {
 		return order
 	}
-	return strings.Compare(string(p.own), string(other.own))
+	return cmp.Or(strings.Compare(string(p.own), string(other.own)), p.load.compare(other.load))
 }
 
 func backoffPartOf(seconds float64) int { return int(seconds*1000) + 1 }
@@ -82,6 +84,9 @@ func (p policy) apply(s Settings, kept ...Key) Settings {
 	}
 	if p.parts[backoffPart] > 0 {
 		set(Backoff, p.backoff())
+	}
+	for k, value := range p.load.made {
+		set(k, value)
 	}
 	if p.own != "" {
 		s.named = slices.Clone(s.named)
@@ -139,7 +144,7 @@ func (p policy) machinery(s *Settings) int {
 	for step := range s.named {
 		tools += p.rungsAt(s, step, fallbackPart) + p.rungsAt(s, step, replanPart)
 	}
-	return counts + 2*tools
+	return counts + 2*tools + p.load.machinery()
 }
 
 func rungsInWords(part policyPart, n int) string {
@@ -165,7 +170,7 @@ func (p policy) describe(s *Settings) string {
 		when(n[spacingPart] > 0, "a checkpoint every "+strings.TrimPrefix(numfmt.Plural(n[spacingPart], "step", "steps"), "1 ")),
 		when(n[reviewPart] > 0, "a review "+p.apply(*s).whereReviewed()),
 	)
-	parts = withoutBlanks(parts)
+	parts = append(withoutBlanks(parts), p.load.describe(p.apply(*s))...)
 	byStep, dropped := p.own.describe(s.named), strings.Join(p.dropped(s), ", ")
 	switch bare := p.apply(*s); {
 	case byStep != "":

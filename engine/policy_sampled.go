@@ -135,6 +135,9 @@ func (j *searchJob) rescore(policies []policy, work float64, stream uint64) []sc
 	slices.SortFunc(policies, policy.compare)
 	policies = slices.Compact(policies)
 	each := newProbe(j.ctx, work/float64(max(len(policies), 2))).onStream(stream)
+	if stream == finalStream { // so that an evaluation of the winner agrees
+		each = each.like(j.base)
+	}
 	return inParallel(j.ctx, nil, policies, func(p policy) scoredPolicy {
 		defer j.meter.add(each.Work)
 		return scoreOf(p, &j.settings, each.figures(j.apply(p)))

@@ -12,6 +12,7 @@ import (
 type searchJob struct {
 	ctx      context.Context
 	settings Settings
+	base     *Figures
 	aims
 	whole   policySpace // all that is not kept
 	reaches []Reach
@@ -41,21 +42,27 @@ const (
 // searchPolicies returns nil if ctx ends first.
 func searchPolicies(ctx context.Context, request Request, base *Figures, reaches []Reach, news *publisher) *Search {
 	s := request.Settings
-	j := &searchJob{ctx: ctx, settings: s, aims: aimsOf(&s, request.Target), whole: newPolicySpace(&s, request.Keep), reaches: reaches}
-	if slices.ContainsFunc(rungParts, func(part policyPart) bool { return !j.whole.keeps(part) }) {
+	j := &searchJob{ctx: ctx, settings: s, base: base, aims: aimsOf(&s, request.Target), whole: newPolicySpace(&s, request.Keep), reaches: reaches}
+	if !s.isSet(Arrivals) && slices.ContainsFunc(rungParts, func(part policyPart) bool { return !j.whole.keeps(part) }) {
 		j.whole.tuned = stepsToTune(&s, base)
 	}
 	j.meter = news.meter(searching, (allShares+0.5)*searchWork)
 	var found findings
-	if s.hasLimits() || s.isTooSlow() {
+	switch {
+	case s.isSet(Arrivals):
+		found = j.underLoad()
+	case s.hasLimits() || s.isTooSlow():
 		found = j.bySampling()
-	} else {
+	default:
 		found = j.inClosedForm()
 	}
 	if ctx.Err() != nil {
 		return nil
 	}
 	search := j.conclude(found)
+	if s.isSet(Arrivals) {
+		search.Capacity = j.capacities(search)
+	}
 	if ctx.Err() != nil {
 		return nil
 	}

@@ -25,7 +25,7 @@ func (c *climber) simplify(pick func([]scoredPolicy) scoredPolicy, work float64)
 func (space policySpace) simplerThan(p policy) []policy {
 	near := slices.Concat(space.neighbours(p), space.lines(p), []policy{{parts: p.parts}})
 	for choice := range p.own.all {
-		near = append(near, policy{p.parts, p.own.with(rungChoice{choice.step, choice.part, -1})})
+		near = append(near, policy{parts: p.parts, own: p.own.with(rungChoice{choice.step, choice.part, -1})})
 	}
 	for _, part := range rungParts {
 		near = append(near, space.rebased(p, part)...)
@@ -49,7 +49,7 @@ func (space policySpace) rebased(p policy, part policyPart) (near []policy) {
 		}
 		for _, step := range space.tuned {
 			keeps := rungChoice{step, part, p.rungsAt(space.settings, step, part)}
-			near = append(near, policy{other.parts, other.own.with(keeps)})
+			near = append(near, policy{parts: other.parts, own: other.own.with(keeps)})
 			all.own = all.own.with(keeps)
 		}
 		near = append(near, other, all)

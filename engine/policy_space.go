@@ -241,10 +241,12 @@ func (space policySpace) String() string {
 	if !space.keeps(restartPart) {
 		counts = append(counts, fmt.Sprint(maxRestarts, " restarts"))
 	}
+	loaded := space.settings.isSet(Arrivals)
 	scope := withoutBlanks([]string{
 		cmp.Or(when(counts != nil, "up to "+text.List(counts, "and")), "the present counts"),
 		when(!space.keeps(orderPart), "in each order"),
 		when(!space.keeps(spacingPart), "with any spacing of checkpoints"),
+		when(loaded, "with a few values of call retries, jitter, retry budget, concurrency and circuit"),
 		when(space.most[reviewPart] > 0, "with a review added or not"),
 		when(len(space.backoffs) > 1, "with "+numfmt.Count(len(space.backoffs))+" backoffs"),
 		when(space.tuned != nil, "with "+numfmt.Count(len(space.tuned))+" steps tuned one by one"),

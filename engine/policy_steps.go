@@ -119,7 +119,7 @@ func (space policySpace) stepNeighbours(p policy) (near []policy) {
 			now := p.rungsAt(space.settings, step, part)
 			for _, rungs := range []int{now + 1, now - 1} {
 				if !space.keeps(part) && rungs >= 0 && rungs <= space.mostAt(step, part) {
-					near = append(near, policy{p.parts, p.own.with(rungChoice{step, part, rungs})})
+					near = append(near, policy{parts: p.parts, own: p.own.with(rungChoice{step, part, rungs})})
 				}
 			}
 		}

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 
+	"github.com/agentodds/agentodds/engine/internal/clock"
 	"github.com/agentodds/agentodds/engine/internal/exact"
 	"github.com/agentodds/agentodds/engine/internal/sim"
 	"github.com/agentodds/agentodds/internal/parallel"
@@ -27,17 +28,19 @@ const (
 type probe struct {
 	ctx context.Context
 	sim.Sample
+	repeats int // under load, if they are not to follow from the work
 }
 
 func newProbe(ctx context.Context, work float64) probe {
 	const mostTasks = 200_000
-	return probe{ctx, sim.Sample{Work: work, Tasks: mostTasks}}
+	return probe{ctx: ctx, Sample: sim.Sample{Work: work, Tasks: mostTasks}}
 }
 
 // smaller returns a probe that makes only the first part of p's tasks.
 func (p probe) smaller(times int) probe {
 	p.Work /= float64(times)
 	p.Tasks /= times
+	p.repeats = 0
 	return p
 }
 
@@ -65,8 +68,33 @@ func (p probe) sample(s Settings) (*Figures, float64) {
 		return newFigures(&s, s.resolve()), p.Work
 	}
 	tasks := newSimulator(s)
+	if tasks.shared != nil {
+		return p.wholeRuns(tasks)
+	}
 	result, work := p.Run(p.ctx, tasks.plan)
 	return tasks.simulation(result).Figures, work
+}
+
+func (p probe) wholeRuns(tasks *simulator) (*Figures, float64) {
+	const workPerCall, fewest = 2, 4
+	s, count := tasks.settings, p.repeats
+	if count == 0 {
+		count = min(max(int(p.Work/workPerCall/runSize(&s)), fewest), thorough.repeats)
+	}
+	runs := tasks.repeat(p.ctx, count, clock.Repeat{Stream: p.Stream}, nil)
+	if runs == nil {
+		return newFigures(&s, s.resolve()), p.Work
+	}
+	return runs.figures, runs.work
+}
+
+// like returns a probe that, under load, makes the very runs of those figures.
+func (p probe) like(f *Figures) probe {
+	if f.load != nil {
+		p.repeats = len(f.load.Runs)
+		p.Stream = f.repeats.dice[1]
+	}
+	return p
 }
 
 // success is figures(s).Of(Success), but quicker.

@@ -49,7 +49,7 @@ func randomSettings(t *testing.T, seed int) Settings {
 	s := Defaults()
 	for _, k := range Keys() {
 		switch info := k.Info(); {
-		case coreOnly && !info.Core:
+		case coreOnly && !info.Core, info.Group == "Load": // see withRandomLoad
 		case info.Kind == Label:
 			s.unit = fmt.Sprint("unit ", r.IntN(9))
 		default:

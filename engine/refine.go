@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/agentodds/agentodds/engine/internal/clock"
 	"github.com/agentodds/agentodds/engine/internal/sim"
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
@@ -23,6 +24,11 @@ func (e *evaluation) estimateTasks() int {
 
 // settle replaces the first estimate with the larger simulation.
 func (e *evaluation) settle() {
+	if e.Settings.isSet(Arrivals) {
+		e.settled = e.adoptRuns(repeatsOf(&e.Settings, thorough.repeats))
+		e.advisable = e.settled
+		return
+	}
 	tasks := e.estimateTasks()
 	if run, err := e.simulator.run(e.ctx, tasks, e.simulationOf(tasks), nil); err == nil {
 		e.adoptEstimate(run.Figures)
@@ -31,9 +37,29 @@ func (e *evaluation) settle() {
 	}
 }
 
+// addFewRuns soon follows a first look under load, which may be of part of a run, and has no interval.
+func (e *evaluation) addFewRuns() {
+	const few = 6
+	e.adoptRuns(repeatsOf(&e.Settings, few))
+}
+
+// adoptRuns makes that many, and reports whether it had the time.
+func (e *evaluation) adoptRuns(count int) bool {
+	runs := e.simulator.repeat(e.ctx, count, clock.Repeat{Timed: true}, e.news.meter(simulating+" "+numfmt.Plural(count, "run", "runs"), 1))
+	if runs != nil {
+		e.adoptRun(runs.first)
+		e.adoptEstimate(runs.figures)
+	}
+	return runs != nil
+}
+
 // estimateForAdvice settles the figures if that is quick. Otherwise advice does
 // not wait for it, and is held against a sample.
 func (e *evaluation) estimateForAdvice() {
+	if e.Settings.isSet(Arrivals) {
+		e.settle()
+		return
+	}
 	sampler := newProbe(e.ctx, baseWork)
 	pilot, work := sampler.smaller(10).sample(e.Settings)
 	tasks, allowed := e.estimateTasks(), settleWork
@@ -71,9 +97,7 @@ func (e *evaluation) refine() {
 
 func (e *evaluation) finishSimulation() {
 	adopt := func(run *Simulation) {
-		run.draws = e.Simulated.draws
-		e.Simulated = run
-		e.Trace = newTrace(e.simulator, run, e.Task, e.Follow)
+		e.adoptRun(run)
 		if estimate := e.Figures.Estimated(); estimate != nil && run.Tasks > estimate.Tasks {
 			e.adoptEstimate(run.Figures)
 		}
@@ -87,6 +111,13 @@ func (e *evaluation) finishSimulation() {
 	if err == nil {
 		adopt(run)
 	}
+}
+
+// adoptRun takes a run as the one that is counted and traced.
+func (e *evaluation) adoptRun(run *Simulation) {
+	run.draws = e.Simulated.draws
+	e.Simulated = run
+	e.Trace = newTrace(e.simulator, run, e.Task, e.Follow)
 }
 
 // adoptEstimate takes a larger run as the estimate.

@@ -14,6 +14,7 @@ const (
 	maxRetries  = chain.MaxRetries
 	maxRestarts = chain.MaxRestarts
 	maxBranches = chain.MaxBranches
+	minute      = 60 // seconds
 )
 
 // The values of Policy and Write, which number their choices as the chain does.
@@ -101,6 +102,31 @@ func (v *keyValues) taskRules() chain.TaskRules {
 		Reserve:         v[Reserve],
 		EconomyCost:     v[EconomyCost],
 		EconomyFactor:   v[EconomyFactor],
+		Load:            v.load(),
+	}
+}
+
+func (v *keyValues) load() chain.Load {
+	if v[Arrivals] == Unset {
+		return chain.Load{}
+	}
+	limit := v[RateLimit]
+	if limit != Unset {
+		limit /= minute
+	}
+	return chain.Load{
+		IsSet:          true,
+		Arrivals:       v[Arrivals] / minute,
+		Concurrency:    int(v[Concurrency]),
+		RateLimit:      limit,
+		RateWindow:     v[RateWindow],
+		RefusalsCount:  v[RefusalsCount] == 1,
+		Downtime:       v[Downtime],
+		CallRetries:    int(v[CallRetries]),
+		CallBackoff:    v[CallBackoff],
+		RetryBudget:    v[RetryBudget],
+		Circuit:        int(v[Circuit]),
+		CircuitSeconds: v[CircuitSeconds],
 	}
 }
 

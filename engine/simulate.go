@@ -2,7 +2,9 @@ package engine
 
 import (
 	"context"
+	"iter"
 
+	"github.com/agentodds/agentodds/engine/internal/clock"
 	"github.com/agentodds/agentodds/engine/internal/sim"
 	"github.com/agentodds/agentodds/internal/stats"
 )
@@ -12,8 +14,8 @@ type Interest int
 
 // The kinds of task to follow.
 const (
-	NeededRecovery = Interest(sim.NeededRecovery) // it took a hop, or gave up
-	Recovered      = Interest(sim.Recovered)      // it took a hop, and succeeded
+	NeededRecovery = Interest(sim.NeededRecovery) // it took a hop or had a call refused, or it gave up
+	Recovered      = Interest(sim.Recovered)      // it took a hop or had a call refused, and succeeded
 	EndedWrong     = Interest(sim.EndedWrong)
 	EndedGivenUp   = Interest(sim.EndedGivenUp)
 )
@@ -24,6 +26,7 @@ type Simulation struct {
 	Succeeded, SilentlyWrong, GaveUp int
 
 	examples sim.Examples
+	repeat   clock.Repeat // under load, the run that these tasks are of
 }
 
 // Next returns the number of the next task of that interest after the given
@@ -37,13 +40,34 @@ func (s *Simulation) Next(interest Interest, after int) int {
 type simulator struct {
 	settings Settings
 	plan     *sim.Plan
+	shared   *clock.Plan // nil with no load
 }
 
 func newSimulator(s Settings) *simulator {
-	return &simulator{s, sim.NewPlan(s.resolve(), uint32(s.values[Seed]))}
+	seed := uint32(s.values[Seed])
+	tasks := &simulator{settings: s, plan: sim.NewPlan(s.resolve(), seed)}
+	if s.isSet(Arrivals) {
+		tasks.shared = clock.NewPlan(tasks.plan.Plan, s.count(TaskCount), seed)
+	}
+	return tasks
 }
 
-// run simulates that many tasks on every core, which is one part of m. If
+// replay runs one of a simulation's tasks again, and records it.
+func (s *simulator) replay(of *Simulation, number int) sim.Record {
+	if s.shared != nil {
+		return of.repeat.Replay(s.shared, number)
+	}
+	return sim.Replay(s.plan, number)
+}
+
+func (s *simulator) records() iter.Seq[sim.Record] {
+	if s.shared != nil {
+		return clock.Repeat{}.Records(s.shared)
+	}
+	return sim.Records(s.plan, s.settings.count(TaskCount))
+}
+
+// run simulates that many tasks that never meet, on every core, which is one part of m. If
 // soFar is not nil, it is called now and then with the tasks so far.
 func (s *simulator) run(ctx context.Context, tasks int, m *meter, soFar func(*Simulation)) (*Simulation, error) {
 	watch := sim.Watch{More: func(more int) { m.add(float64(more) / float64(tasks)) }}
@@ -76,7 +100,7 @@ func (s *simulator) simulation(r *sim.Result) *Simulation {
 	f.setSimulated(UncountedRetries, r.LostFromPool)
 	f.setParts(&s.plan.Chain, &r.Parts)
 	f.setPerSuccess(BasisSimulated, r.Succeeded > 0, Estimate(r.RecoveryCost), Estimate(r.CostPerSuccess))
-	return &Simulation{f, r.Succeeded, r.SilentlyWrong, r.GaveUp, r.Examples}
+	return &Simulation{Figures: f, Succeeded: r.Succeeded, SilentlyWrong: r.SilentlyWrong, GaveUp: r.GaveUp, examples: r.Examples}
 }
 
 func (f *Figures) setSimulated(figure Figure, e stats.Estimate) {

@@ -13,6 +13,9 @@ import (
 // MaxSweepPoints is the size of the largest sweep.
 const MaxSweepPoints = 100_000
 
+// sweepRepeats are the runs of each point under load.
+const sweepRepeats = 40
+
 // Axis is a key and the values to try for it.
 type Axis struct {
 	Key    Key
@@ -44,7 +47,9 @@ func (p SweepPoint) Source(f Figure) *Figures {
 func Sweep(ctx context.Context, s Settings, axes []Axis, simulate bool, each func(SweepPoint)) error {
 	return sweep(ctx, s, axes, func(s Settings) SweepPoint {
 		tasks := s.count(TaskCount)
-		p := SweepPoint{Settings: s, Figures: ranged(ctx, nil, s, gauge{ctx: ctx, effort: fair.atLeast(tasks)}.figures(s))}
+		each := gauge{ctx: ctx, effort: fair.atLeast(tasks)}
+		each.repeats = sweepRepeats
+		p := SweepPoint{Settings: s, Figures: ranged(ctx, nil, s, each.figures(s))}
 		if s.Limited() {
 			p.Simulated = p.Figures
 		} else if simulate {
@@ -131,7 +136,7 @@ func newGrid(ctx context.Context, s Settings, plot Plot) *Grid {
 		value Estimate
 		exact bool
 	}
-	g := gauge{ctx: ctx, effort: effort{2e5, 500, 10_000}}
+	g := gauge{ctx: ctx, effort: effort{2e5, 500, 10_000, 4}}
 	grid := &Grid{Exact: true}
 	grid.Err = sweep(ctx, s, plot.Axes, func(s Settings) cell {
 		return cell{g.only(plot.Figure, s), s.basisOf(plot.Figure) == BasisExact}

@@ -24,6 +24,7 @@ type Trace struct {
 	// Events are all of the task's, in the order in which they begin, and Seconds is when it ended.
 	Events  []Event
 	Seconds float64
+	Queued  float64 // under load, the first of those seconds
 }
 
 // TraceLine is one sentence or two.
@@ -56,15 +57,17 @@ func newTrace(tasks *simulator, run *Simulation, number int, follow Interest) Tr
 	if number == 0 {
 		n.say(TraceLine{Kind: "note"}, "No simulated task needed recovery.")
 	} else {
-		record := sim.Replay(tasks.plan, number)
+		record := tasks.replay(run, number)
 		n.introduce(record, number == first)
+		n.tellArrival(record)
 		trace.Events = publicEvents(record.Events)
 		trace.Seconds = record.Clock
+		trace.Queued = record.Queued
 		trace.Cut = n.tell(n.inTellingOrder(record.Events))
 		n.conclude(record)
 	}
-	n.say(TraceLine{Kind: "note"}, "Of %s, %s succeeded, %s silently wrong and %s gave up.",
-		numfmt.Plural(run.Tasks, "simulated task", "simulated tasks"), numfmt.Count(run.Succeeded),
+	n.say(TraceLine{Kind: "note"}, "Of %s%s, %s succeeded, %s silently wrong and %s gave up.",
+		numfmt.Plural(run.Tasks, "simulated task", "simulated tasks"), when(n.Load.IsSet, " in the first run"), numfmt.Count(run.Succeeded),
 		numfmt.Plural(run.SilentlyWrong, "was", "were"), numfmt.Count(run.GaveUp))
 	trace.Lines = n.lines
 	return trace
@@ -148,7 +151,7 @@ func cleanSteps(events []task.Event) int {
 }
 
 func isClean(e task.Event) bool {
-	return e.Type == task.Attempted && e.Kind == chain.First && !e.Failed && !e.Flagged && !e.Duplicate && !e.CutShort
+	return e.Type == task.Attempted && e.Kind == chain.First && !e.Failed && !e.Flagged && !e.Duplicate && !e.CutShort && e.Refusals == 0
 }
 
 func (n *narrator) tellClean(first, last task.Event) {
@@ -177,8 +180,8 @@ func (n *narrator) conclude(record sim.Record) {
 	timed := n.settings.Timed()
 	spent := when(record.Cost != float64(attempts) || timed && record.Clock != float64(attempts),
 		fmt.Sprintf(" (%s %s%s)", numfmt.Short(record.Cost), n.settings.unit, when(timed, ", "+numfmt.Short(record.Clock)+" s")))
-	n.say(TraceLine{Kind: outcome.String(), Bad: outcome != Succeeded}, "Task %s %s after %s and %s%s.%s",
-		numfmt.Count(record.Number), ending, numfmt.Plural(attempts, "attempt", "attempts"), numfmt.Plural(record.Hops, "recovery action", "recovery actions"), spent, because)
+	n.say(TraceLine{Kind: outcome.String(), Bad: outcome != Succeeded}, "Task %s %s after %s and %s%s.%s%s",
+		numfmt.Count(record.Number), ending, numfmt.Plural(attempts, "attempt", "attempts"), numfmt.Plural(record.Hops, "recovery action", "recovery actions"), spent, callsOf(record), because)
 }
 
 // called gives a step's number, and its name if it has one.

@@ -15,7 +15,7 @@ func lineKind(e task.Event) string {
 	return [...]string{
 		task.Attempted: EventKind(e.Kind).String(), task.Restarted: Restart.String(), task.Triaged: "triage", task.PoolEmpty: "pool_empty",
 		task.OutOfRestarts: "exhausted", task.OverBudget: "budget", task.PastDeadline: "deadline", task.WriteLeft: "write",
-		task.Joined: "branches", task.Reviewed: Review.String(), task.ReviewOverBudget: "budget",
+		task.Joined: "branches", task.Reviewed: Review.String(), task.ReviewOverBudget: "budget", task.DiedInQueue: "deadline",
 	}[e.Type]
 }
 
@@ -36,14 +36,14 @@ func (n *narrator) tellEvent(e task.Event) {
 	case task.PoolEmpty:
 		n.say(line, "The retry pool is empty, so step %s goes without retry %d.", n.calledWithBranch(e), e.Number)
 	case task.OutOfRestarts:
-		breaker := "The breaker trips, and the task gives up."
+		ending := "The task gives up."
 		if !n.Breaker {
-			breaker = "The task is lost, but no breaker stops the steps after it."
+			ending = "The task is lost, but it does not fail fast: the steps after it still run."
 		}
 		if e.ByReview {
 			n.say(line, "No restart is left, so the task gives up.")
 		} else {
-			n.say(line, "Step %s has nothing left to try, and no restart is left. %s", step, breaker)
+			n.say(line, "Step %s has nothing left to try, and no restart is left. %s", step, ending)
 		}
 	case task.ReviewOverBudget:
 		n.say(line, "The review after step %s would pass the budget of %s %s, so the task gives up.", step, n.settings.Format(Budget), n.settings.unit)
@@ -51,6 +51,8 @@ func (n *narrator) tellEvent(e task.Event) {
 		n.say(line, "An attempt at step %s would pass the budget of %s %s, so it is not made.", step, n.settings.Format(Budget), n.settings.unit)
 	case task.PastDeadline:
 		n.say(line, "The clock passes the deadline of %s at step %s.", n.settings.Format(Deadline), step)
+	case task.DiedInQueue:
+		n.say(TraceLine{Kind: line.Kind, Bad: true}, "Its deadline of %s passes before it can start.", n.settings.Format(Deadline))
 	case task.WriteLeft:
 		if n.Compensate {
 			n.say(TraceLine{Kind: "undo", Step: line.Step}, "Undo %d takes back the write of step %s.", e.Number, step)
@@ -104,7 +106,11 @@ func (n *narrator) tellAttempt(e task.Event, line TraceLine) {
 		n.duplicates++
 	}
 	line.Bad = e.Failed || e.Flagged || e.Duplicate
-	n.say(line, "%s %s.%s%s%s", n.subject(e), n.result(e),
+	if e.TurnedAway {
+		n.say(line, "%s %s.%s", n.subject(e), turnedAway(e), when(e.Uncounted, " The pool fails to count this retry."))
+		return
+	}
+	n.say(line, "%s %s%s.%s%s%s", n.subject(e), gotThrough(e), n.result(e),
 		when(e.LostAck, " It wrote all the same: only the acknowledgement was lost."),
 		when(e.Duplicate, " Its blind write lands again: a duplicate."),
 		when(e.Uncounted, " The pool fails to count this retry."))

@@ -108,6 +108,14 @@ func ofEitherSlide() map[string]fragment {
 	}
 	all["limit"] = func(r *engine.Result) string { return r.Limit }
 	all["worst_attempts"] = func(r *engine.Result) string { return numfmt.Short(r.Worst.Attempts) }
+	all["worst_calls"] = func(r *engine.Result) string { return numfmt.Short(r.Worst.Calls) }
+	all["storms"] = func(r *engine.Result) string {
+		l := r.Figures.Load()
+		if l == nil || l.Partial {
+			return "…"
+		}
+		return fmt.Sprintf("%d of %s", l.Storms(), numfmt.Plural(len(l.Runs), "run", "runs"))
+	}
 	share := func(pick func(*engine.Figures) float64) fragment {
 		return func(r *engine.Result) string {
 			return about(engine.Success, r.Figures) + inWords(r.Figures, r.Figures.RangeOf(pick), numfmt.Percent)

@@ -42,12 +42,13 @@ const (
 )
 
 var (
-	viewNames = []string{"overview", "steps", "recovery", "compare", "advice", "sweep"}
+	viewNames = []string{"overview", "steps", "recovery", "compare", "advice", "sweep", "load"}
 	panelsOf  = map[string][]string{
 		"overview": {"outcome", "curve", "lengths", "trace"},
 		"steps":    {"stream", "table", "timeline"},
 		"recovery": {"reported", "cost", "hops", "rungs", "spread", "writes", "passes", "horizons"},
-		"advice":   {"levers", "target", "policy", "frontier"},
+		"advice":   {"levers", "target", "policy", "capacity", "frontier"},
+		"load":     {"calls", "tasks", "outcomes"},
 	}
 	followNames = []string{"needed_recovery", "recovered", "silent_wrong", "given_up"}
 )

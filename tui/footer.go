@@ -103,7 +103,7 @@ func (s screen) drawHints(c canvas.Canvas) {
 // progress is how far long work has come, or "" if none is under way.
 func (s screen) progress() string {
 	r := s.scene.Result
-	if tasks := s.scene.Settings.Get(engine.TaskCount); !r.Done && float64(r.Simulated.Tasks) < tasks {
+	if tasks := s.scene.Settings.Get(engine.TaskCount); !r.Done && float64(r.Simulated.Tasks) < tasks && r.Figures.Load() == nil {
 		return "simulating " + numfmt.Fixed(100*float64(r.Simulated.Tasks)/tasks, 0) + "%"
 	}
 	if share, known := progress.Share(r.Progress); known {

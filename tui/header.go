@@ -20,19 +20,20 @@ func (s screen) drawHeader(c canvas.Canvas) {
 }
 
 // drawHeader always has every view's digit. As room runs out it drops the
-// tabs' padding, the product's name, and then the titles of the closed views.
+// tabs' padding, the product's name, the space after each digit, and then the titles of the closed views.
 func drawHeader(c canvas.Canvas, name string, titles []string, open int) {
 	const leastName, product = 6, "agentodds"
 	title := canvas.Line{{Text: product, Style: theme.Title}, {Text: " · ", Style: theme.Muted}, {Text: name}}
 	var tabs []canvas.Line
 	width := 0
-	for _, form := range []tabForm{paddedTabs, tightTabs, digitsAlone} {
+	for _, form := range []tabForm{paddedTabs, tightTabs, gluedTabs, digitsAlone} {
 		tabs, width = nil, 0
 		for i, title := range titles {
 			tabs = append(tabs, form.tab(i+1, title, i == open))
 			width += c.LineWidth(tabs[i])
 		}
-		if room := c.W - width - 2; room >= c.LineWidth(title) || form != paddedTabs && room >= leastName {
+		needed := [...]int{paddedTabs: c.LineWidth(title), tightTabs: min(c.Width(name), 2*leastName), gluedTabs: leastName, digitsAlone: 0}
+		if c.W-width-2 >= needed[form] {
 			break
 		}
 	}
@@ -53,11 +54,15 @@ type tabForm int
 const (
 	paddedTabs tabForm = iota
 	tightTabs
+	gluedTabs
 	digitsAlone
 )
 
 func (form tabForm) tab(digit int, title string, open bool) canvas.Line {
 	tab := canvas.Line{{Text: fmt.Sprint(digit), Style: theme.Title}, {Text: " " + title, Style: theme.Muted}}
+	if form == gluedTabs && !open {
+		tab[1].Text = title
+	}
 	if form == digitsAlone && !open {
 		tab[1].Text = ""
 	}

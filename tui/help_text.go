@@ -10,7 +10,7 @@ var aboutTheModel = []string{
 const aboutTheMouse = "Click or drag a slider, or turn the wheel over it. Click a view, a group, a row or a step."
 
 var leftOut = []string{
-	"Tasks do not compete, so the real benefit of jitter does not show. An outage ends with the visit: a restart outlasts it.",
+	"Tasks compete only under load, so only there does jitter show its worth. An outage ends with the visit: a restart outlasts it.",
 	"The detector is as good on shared causes as on any failure; real checkers share blind spots.",
 	"Each review is a fresh draw, and branches fail independently but for the shared cause.",
 	"Undos are free and never fail.",
@@ -32,11 +32,19 @@ var glossary = []struct {
 		{"Quorum", "how many of a step's branches, or copies run at once, are enough."},
 		{"Critical path", "the steps at which any delay delays the task."},
 		{"Triage", "picking the action by the kind of failure."},
-		{"Circuit breaker", "stops a lost task, so that no later step runs in vain."},
+		{"Fail fast", "stops a lost task, so that no later step runs in vain."},
 		{"Write", "a step that changes something outside, such as a payment."},
 		{"Keyed, read-back", "a write that carries an id, or looks first, and so happens once."},
 		{"Blind write", "one that does neither, so a retry can repeat it."},
 		{"Orphaned write", "one left by a task that gave up."},
+	}},
+	{"Words: load", []term{
+		{"Call", "what an attempt sends to the provider, which may refuse it."},
+		{"Call retry", "the client library sends a refused call again, beneath the agent's own retries."},
+		{"Retry budget", "call retries that all tasks earn together, by calls that are accepted."},
+		{"Circuit", "a circuit breaker: after many refusals in a row, no task calls for a while."},
+		{"Storm", "the provider is up, and retries keep it refusing."},
+		{"Run", "all the tasks, from an idle start. Intervals come from repeating it."},
 	}},
 	{"Words: figures", []term{
 		{"Exact", "from a formula, and so only as good as the settings."},

@@ -43,6 +43,7 @@ type Model struct {
 	background sync.WaitGroup
 	stopWatch  context.CancelFunc
 	following  following
+	ticking    bool // a view.Tick is on its way
 	saving     int
 	saved      []engine.Settings // that files hold, or soon will
 	quitting   bool
@@ -157,7 +158,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.frame = nil
 		m.tell(msg)
 	}
-	return m, tea.Batch(cmd, m.follow())
+	return m, tea.Batch(cmd, m.follow(), m.play())
 }
 
 // tell reports the state, unless the message cannot have changed it.

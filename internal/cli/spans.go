@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -32,7 +33,7 @@ func newSpansCommand(streams Streams) *cobra.Command {
 	settings, f := addSourceFlags(cmd, streams), &spanFlags{}
 	cmd.Flags().StringVar(&f.keepClean, "keep-clean", "100%", "the `SHARE` of traces with no recovery to keep; all others are kept")
 	cmd.Flags().StringVar(&f.start, "start", "2026-01-01T00:00:00Z", "the `TIME` of the first task: a date, now, or a while ago, as -1h")
-	cmd.Flags().StringVar(&f.every, "every", "1s", "the `TIME` from the start of one task to the start of the next")
+	cmd.Flags().StringVar(&f.every, "every", "1s", "the `TIME` from the start of one task to the start of the next; not with arrivals")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		sc, err := settings.load(cmd.Context(), args)
 		if err != nil {
@@ -41,6 +42,9 @@ func newSpansCommand(streams Streams) *cobra.Command {
 		options, err := f.options(&settings.parser)
 		if err != nil {
 			return err
+		}
+		if cmd.Flags().Changed("every") && sc.Settings.Get(engine.Arrivals) != engine.Unset {
+			return errors.New("--every cannot be used with arrivals, which decides when each task starts")
 		}
 		options.Service = cmp.Or(sc.Name, "agent")
 		progress := newProgressLine(streams.Err)

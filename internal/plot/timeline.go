@@ -25,11 +25,13 @@ type Activity uint8
 // The activities.
 const (
 	Waiting Activity = iota
+	Queueing
 	WithSlack
 	OnCriticalPath
 	Attempting
 	Reviewing
 	Saving
+	Refused
 	FalseAlarm
 	FlaggedFailure
 	FlaggedReview
@@ -42,8 +44,8 @@ const (
 // String is the activity's name in a legend.
 func (a Activity) String() string {
 	return [...]string{
-		"wait", "can slip", "critical", "attempt", "review", "checkpoint",
-		"false alarm", "flagged", "review flags", "missed", "review misses", "restart",
+		"wait", "queue", "can slip", "critical", "attempt", "review", "checkpoint",
+		"refused", "false alarm", "flagged", "review flags", "missed", "review misses", "restart",
 	}[a]
 }
 

@@ -8,9 +8,9 @@ import (
 )
 
 // Advice returns the levers, the changes that reach the target, and the best
-// policy with what it rests on. Each row has its Move.
+// policy with the load that it bears and what it rests on. Each row has its Move.
 func Advice(r *engine.Result) []Section {
-	return []Section{levers(r), toTarget(r), bestPolicy(r), policyBasis(r)}
+	return []Section{levers(r), toTarget(r), bestPolicy(r), capacity(r), policyBasis(r)}
 }
 
 // WholeAdvice is the advice as it is printed. What is uncertain about it comes first.

@@ -33,10 +33,10 @@ func timeOf(r *engine.Result) engine.Figure {
 	return engine.Seconds
 }
 
-// timeMatters reports whether the levers need a column of time: for an objective, for parallel steps, or for a lever that makes them so.
+// timeMatters reports whether the levers need a column of time: for an objective, for load, for parallel steps, or for a lever that makes them so.
 func timeMatters(r *engine.Result) bool {
 	savesTime := slices.ContainsFunc(r.Advice.Levers, func(m engine.Move) bool { return m.Key == engine.Parallel })
-	return r.Settings.Timed() && (savesTime || r.Settings.Get(engine.Parallel) == 1 || timeOf(r) == engine.SecondsP95)
+	return r.Settings.Timed() && (savesTime || r.Figures.Load() != nil || r.Settings.Get(engine.Parallel) == 1 || timeOf(r) == engine.SecondsP95)
 }
 
 // idle reports whether the lever shows in neither column of points, and saves little.

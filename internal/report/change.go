@@ -5,7 +5,6 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/stats"
 )
 
 // A Change is how far a figure moved between two results.
@@ -29,7 +28,7 @@ func ChangeOf(figure engine.Figure, from, to *engine.Figures) Change {
 		return c
 	}
 	simulated := from.Basis(figure) == engine.BasisSimulated || to.Basis(figure) == engine.BasisSimulated
-	c.Noise = simulated && c.By != 0 && math.Abs(c.By) <= stats.NoiseBetween(stats.Estimate(from.Of(figure)), stats.Estimate(to.Of(figure)))
+	c.Noise = simulated && c.By != 0 && math.Abs(c.By) <= to.Noise(from, figure)
 	return c
 }
 

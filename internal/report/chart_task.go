@@ -84,9 +84,23 @@ func withEvents(r *engine.Result, rows []plot.TimelineRow, grain float64, rowOf 
 		if e.Wait > 0 {
 			add(row, e.Start-e.Wait, e.Start, plot.Waiting)
 		}
-		add(row, e.Start, e.Start+e.Seconds, activityOf(e))
+		if e.Refusals > 0 && !e.TurnedAway {
+			add(row, e.Start, e.Start+e.CallWait, plot.Refused)
+		}
+		add(row, startOfWork(e), e.Start+e.Seconds, activityOf(e))
+	}
+	if first := rowOf(&engine.Event{}); r.Trace.Queued > 0 && first >= 0 && first < len(rows) {
+		add(first, 0, r.Trace.Queued, plot.Queueing)
 	}
 	return timelineOf(rows, r.Settings.Timed())
+}
+
+// startOfWork is after the calls that were refused, unless they are all that there is.
+func startOfWork(e *engine.Event) float64 {
+	if e.TurnedAway {
+		return e.Start
+	}
+	return e.Start + e.CallWait
 }
 
 // TaskActivities lists all that occur in the traced task.
@@ -96,7 +110,9 @@ func TaskActivities(r *engine.Result) []plot.Activity {
 		e := &r.Trace.Events[i]
 		occurs[activityOf(e)] = true
 		occurs[plot.Waiting] = occurs[plot.Waiting] || e.Wait > 0
+		occurs[plot.Refused] = occurs[plot.Refused] || e.Refusals > 0
 	}
+	occurs[plot.Queueing] = r.Trace.Queued > 0
 	return occurs.List()
 }
 
@@ -104,6 +120,8 @@ func activityOf(e *engine.Event) plot.Activity {
 	switch review := e.Kind == engine.Review; {
 	case e.Kind == engine.Restart:
 		return plot.Restarting
+	case e.TurnedAway:
+		return plot.Refused
 	case review && e.Flagged:
 		return plot.FlaggedReview
 	case review && e.Failed:

@@ -21,6 +21,16 @@ var comparedFigures = []engine.Figure{
 	engine.Attempts, engine.Cost, engine.CostPerSuccess, engine.RecoveryCost, engine.TotalCost, engine.Seconds,
 }
 
+var loadFigures = []engine.Figure{engine.SecondsP95, engine.Calls, engine.RefusedCalls}
+
+// figuresToCompare has more where all are under load.
+func figuresToCompare(all ...*engine.Figures) []engine.Figure {
+	if slices.ContainsFunc(all, func(f *engine.Figures) bool { return f.Load() == nil }) {
+		return comparedFigures
+	}
+	return slices.Concat(comparedFigures, loadFigures)
+}
+
 // Sections are the whole comparison, as it is printed.
 func (c Comparison) Sections() []Section {
 	differ := c.Differences(ByKey)

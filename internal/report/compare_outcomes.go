@@ -17,7 +17,7 @@ func (c Comparison) Outcomes(leftOut ...engine.Figure) Section {
 	})
 	timed := slices.ContainsFunc(c, func(column engine.Baseline) bool { return column.Settings.Timed() })
 	noise := false
-	for _, figure := range comparedFigures {
+	for _, figure := range figuresToCompare(each(c, func(b engine.Baseline) *engine.Figures { return b.Figures })...) {
 		if figure == engine.TotalCost && !priced || figure.IsTime() && !timed || slices.Contains(leftOut, figure) {
 			continue
 		}
@@ -28,8 +28,26 @@ func (c Comparison) Outcomes(leftOut ...engine.Figure) Section {
 			s.addBar(0, Muted, ranges...)
 		}
 	}
+	s.Rows = append(s.Rows, c.storms()...)
 	s.Note("%s", c.howToRead(noise))
 	return s
+}
+
+// storms is a row if any column has one.
+func (c Comparison) storms() []Row {
+	row, total := Row{Cells: []string{"Runs with a storm"}}, 0
+	for _, column := range c {
+		cell := "-"
+		if l := column.Figures.Load(); l != nil && !l.Partial {
+			cell = fmt.Sprintf("%d of %d", l.Storms(), len(l.Runs))
+			total += l.Storms()
+		}
+		row.Cells = append(row.Cells, cell)
+	}
+	if total == 0 {
+		return nil
+	}
+	return []Row{row}
 }
 
 func (c Comparison) sharesUnit() bool {
@@ -75,6 +93,13 @@ func (c Comparison) ranges(figure engine.Figure, changes []Change) []string {
 	return cells
 }
 
+func (c Comparison) sharesArrivals() bool {
+	first := c[0].Settings
+	return !slices.ContainsFunc(c, func(b engine.Baseline) bool {
+		return b.Figures.Load() == nil || b.Settings.Get(engine.Arrivals) != first.Get(engine.Arrivals) || b.Settings.Get(engine.Seed) != first.Get(engine.Seed)
+	})
+}
+
 func (c Comparison) howToRead(noise bool) string {
 	var sentences []string
 	if len(c) > 1 {
@@ -93,6 +118,9 @@ func (c Comparison) howToRead(noise bool) string {
 	default:
 		sentences = append(sentences, "All figures are exact.")
 	}
+	if len(c) > 1 && c.sharesArrivals() {
+		sentences = append(sentences, "The columns have the same arrivals and seeds.")
+	}
 	if noise {
 		sentences = append(sentences, `"noise" is a difference within the noise of the simulation.`)
 	}
@@ -105,7 +133,7 @@ func (c Comparison) howToRead(noise bool) string {
 // alike gives all shares the same decimals. An amount has its own, since their units differ.
 func (c Comparison) alike(figure engine.Figure) column {
 	var estimates []engine.Estimate
-	for _, other := range comparedFigures {
+	for _, other := range slices.Concat(comparedFigures, loadFigures) {
 		if other == figure || other.IsShare() && figure.IsShare() {
 			estimates = append(estimates, each(c, func(b engine.Baseline) engine.Estimate { return b.Figures.Of(other) })...)
 		}

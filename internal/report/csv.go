@@ -199,5 +199,10 @@ func WriteAdviceCSV(w io.Writer, result *engine.Result) error {
 	writePolicy("cheapest", result.Advice.Search.Cheapest)
 	writePolicy("least_total_cost", result.Advice.Search.LeastLoss)
 	writePolicy("as_built", result.Advice.Search.AsBuilt)
+	for _, most := range result.Advice.Search.Capacity {
+		if most.Reached {
+			write("capacity", most.Move, movedValue(most.Move), p95(most.Move))
+		}
+	}
 	return out.close()
 }

@@ -42,7 +42,7 @@ func (h Handout) slide(i int) (words Section, tables []Section) {
 		words.Notes = append(words.Notes, each(warnings, func(warning string) string { return "Warning: " + warning })...)
 	}
 	tables = viewSections(slide, r)
-	if slide.Panels != nil {
+	if slide.Panels != nil && slide.View != "load" { // its one table has all three panels
 		tables = slices.DeleteFunc(tables, func(s Section) bool {
 			return !slices.Contains(slide.Panels, s.ID) && (s.ID != "lengths" || !slices.Contains(slide.Panels, "curve"))
 		})
@@ -56,6 +56,8 @@ func viewSections(slide scenarios.Slide, r *engine.Result) []Section {
 		return []Section{steps(r)}
 	case slide.View == "recovery":
 		return Recovery(r)
+	case slide.View == "load" && r.Figures.Load() != nil:
+		return Load(r)
 	case slide.View == "advice":
 		return append(Advice(r), Frontier(r), HowSure(r))
 	case slide.Panels != nil:

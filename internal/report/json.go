@@ -41,8 +41,8 @@ func joined(parts ...object) object {
 	return object("{" + string(bytes.Join(members, []byte(","))) + "}")
 }
 
-// oneLiner matches a list of draws or a recorded run, as it is indented. No text can, since text holds no line end.
-var oneLiner = regexp.MustCompile(`"draws": \[\n[^\]]*\]|\{\n *"run": .*\n(?: *[^} ].*\n)* *\}`)
+// oneLiner matches a list of draws, a run or a moment of one, as it is indented. No text can, since text holds no line end.
+var oneLiner = regexp.MustCompile(`"draws": \[\n[^\]]*\]|\{\n *"(?:run|from_seconds)": .*\n(?: *[^} ].*\n)* *\}`)
 
 // indented keeps each of those on one line.
 func (o object) indented() []byte {

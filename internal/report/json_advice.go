@@ -20,6 +20,7 @@ type adviceJSON struct {
 	Levers      []object     `json:"levers"`
 	ToTarget    []object     `json:"to_target"`
 	Policy      searchJSON   `json:"policy"`
+	Capacity    []object     `json:"capacity,omitempty"`
 }
 
 type searchJSON struct {
@@ -60,6 +61,7 @@ func AdviceJSON(name string, r *engine.Result) []byte {
 		Kept:         each(r.Keep, engine.Key.String),
 		Levers:       each(r.Advice.Levers, func(m engine.Move) object { return leverJSON(r, m) }),
 		ToTarget:     each(r.Advice.ToTarget, func(reach engine.Reach) object { return reachJSON(r, reach) }),
+		Capacity:     each(search.Capacity, func(most engine.Reach) object { return capacityJSON(r, most) }),
 		Policy: searchJSON{
 			Tried:          search.Tried,
 			Scope:          search.Scope,
@@ -105,6 +107,14 @@ func reachJSON(r *engine.Result, reach engine.Reach) object {
 		Verdict string  `json:"verdict"`
 	}{reach.Key.String(), setting{reach.Key, value}, number(ceiling), againstTarget(r, reach.Figures).String()}
 	return joined(fields(head), moveJSON(r, reach.Move))
+}
+
+func capacityJSON(r *engine.Result, most engine.Reach) object {
+	arrivals := float64(engine.Unset)
+	if most.Reached {
+		arrivals = most.Settings.Get(engine.Arrivals)
+	}
+	return joined(setting{engine.Arrivals, arrivals}.field(), moveJSON(r, most.Move))
 }
 
 func recommendationJSON(r *engine.Result, rec *engine.Recommendation) object {

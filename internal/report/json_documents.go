@@ -139,7 +139,7 @@ type changesJSON struct {
 func newChangesJSON(from, to *engine.Figures) changesJSON {
 	var changes, ranges []object
 	noise := []string{}
-	for _, figure := range comparedFigures {
+	for _, figure := range figuresToCompare(from, to) {
 		change := ChangeOf(figure, from, to)
 		changes = append(changes, field(figure.String(), number(change.By)))
 		ranges = append(ranges, field(figure.String(), interval{number(change.Low), number(change.High)}))

@@ -76,12 +76,14 @@ type metricsJSON struct {
 	MeasureNext *measureJSON    `json:"measure_next"`
 	Means       object          `json:"mean_over_tasks,omitempty"`
 	Cautions    []string        `json:"cautions,omitempty"`
+	Load        *loadJSON       `json:"load,omitempty"`
 }
 
 type worstCaseJSON struct {
 	Attempts float64 `json:"attempts"`
 	Cost     float64 `json:"cost"`
 	Seconds  number  `json:"seconds"`
+	Calls    float64 `json:"calls,omitempty"`
 }
 
 type horizonJSON struct {
@@ -105,7 +107,8 @@ func newObjectiveJSON(o engine.Objective) objectiveJSON {
 func newMetricsJSON(r *engine.Result) metricsJSON {
 	m := metricsJSON{
 		Simulated: simulatedJSON(r.Simulated),
-		WorstCase: worstCaseJSON{r.Worst.Attempts, r.Worst.Cost, number(r.Worst.Seconds)},
+		WorstCase: worstCaseJSON{r.Worst.Attempts, r.Worst.Cost, number(r.Worst.Seconds), r.Worst.Calls},
+		Load:      newLoadJSON(r.Figures.Load()),
 		Ranges:    rangesJSON(r.Figures, r.Source),
 		Horizons: each(r.Horizons, func(h engine.Horizon) horizonJSON {
 			return horizonJSON{Target: h.Target, Steps: h.Steps, Interval: [2]int{h.Low, h.High}, OrMore: h.OrMore}

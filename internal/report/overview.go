@@ -13,7 +13,9 @@ import (
 
 // Run returns all that the dashboard shows of a result.
 func Run(sc scenarios.Scenario, r *engine.Result) []Section {
-	sections := []Section{settings(sc, r.Settings), outcome(r), Warnings(r.Settings), Inputs(r.Settings), Observed(sc.Observed, r), Objectives(r), Lengths(r, 8, ""), steps(r)}
+	sections := []Section{settings(sc, r.Settings), outcome(r), Warnings(r.Settings), Inputs(r.Settings), Observed(sc.Observed, r), Objectives(r)}
+	sections = append(sections, Load(r)...)
+	sections = append(sections, Lengths(r, 8, ""), steps(r))
 	sections = append(sections, Recovery(r)...)
 	if len(r.Baselines) > 0 {
 		sections = append(sections, WithBaselines(r).Sections()...)
@@ -61,6 +63,10 @@ func outcome(r *engine.Result) Section {
 	case isMixed(r.Figures):
 		s.Head[1] = "exact, or ±"
 	}
+	load := r.Figures.Load()
+	if load != nil {
+		s.Head[2] = "first run"
+	}
 	counts := []int{r.Simulated.Succeeded, r.Simulated.SilentlyWrong, r.Simulated.GaveUp}
 	for i, f := range shown(r.Settings, engine.Success, engine.SilentWrong, engine.GivenUp, engine.Attempts, engine.Cost, engine.Seconds) {
 		cells := []string{f.Title(), Stated(r.Figures, f), WithMargin(f, r.Simulated.Of(f))}
@@ -75,7 +81,10 @@ func outcome(r *engine.Result) Section {
 	}
 	s.Add(bare, Stated(r.Figures, engine.NoRecovery))
 	s.Note("%s", r.Limit)
-	if why, estimate := r.Settings.WhySimulated(), r.Figures.Estimated(); why != "" && estimate != nil {
+	switch why, estimate := r.Settings.WhySimulated(), r.Figures.Estimated(); {
+	case load != nil:
+		s.Note("%s: the estimate is of %d whole runs, %s tasks in all. Its intervals come from how the runs differ.", why, len(load.Runs), numfmt.Count(estimate.Tasks))
+	case why != "" && estimate != nil:
 		s.Note("%s: the estimate simulates %s tasks.", why, numfmt.Count(estimate.Tasks))
 	}
 	if r.Figures.Uncertain() {

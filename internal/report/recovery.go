@@ -75,7 +75,7 @@ func recoveryCost(r *engine.Result) Section {
 	add("+ Replan", split.Replan, Warning)
 	add("+ Restart", split.Restart, Warning)
 	if split.Economy != 0 {
-		add("+ Economy", split.Economy, Muted)
+		add(economyLabel(r), split.Economy, Muted)
 	}
 	s.noteNoRanges(f)
 	multiple := ""
@@ -88,6 +88,17 @@ func recoveryCost(r *engine.Result) Section {
 		s.Note("With losses, %s a task.", Stated(f, engine.TotalCost))
 	}
 	return s
+}
+
+// economyLabel is for what first attempts cost less than on the ideal path. Under load, one that is refused is not paid for.
+func economyLabel(r *engine.Result) string {
+	switch {
+	case r.Figures.Load() == nil:
+		return "+ Economy"
+	case r.Settings.Get(engine.Budget) == engine.Unset:
+		return "+ Refused"
+	}
+	return "+ Economy, refused"
 }
 
 const hopsTitle = "Recoveries in a success"
@@ -170,8 +181,12 @@ func spread(r *engine.Result) Section {
 	} else {
 		s.Note("Worst is a bound from the settings.")
 	}
+	queue := ""
+	if r.Figures.Load() != nil {
+		queue = ", and waits in a queue,"
+	}
 	if math.IsInf(r.Worst.Seconds, 1) {
-		s.Note("Times that vary have none, but for a deadline.")
+		s.Note("Times that vary%s have none, but for a deadline.", queue)
 	}
 	return s
 }

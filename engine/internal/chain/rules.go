@@ -87,8 +87,10 @@ type Rules struct {
 }
 
 // Wait is the backoff before a retry that follows so many others, without jitter.
-func (r *Rules) Wait(earlier int) float64 {
-	wait := r.Backoff * float64(int(1)<<earlier)
+func (r *Rules) Wait(earlier int) float64 { return r.doubled(r.Backoff, earlier) }
+
+func (r *Rules) doubled(wait float64, times int) float64 {
+	wait *= float64(int(1) << times)
 	if r.BackoffCap != Unset {
 		return min(wait, r.BackoffCap)
 	}
@@ -128,6 +130,8 @@ type TaskRules struct {
 	Reserve          float64
 	EconomyCost      float64
 	EconomyFactor    float64
+
+	Load Load
 }
 
 // A Step is one step or more in a row with the same rules.

@@ -6,15 +6,15 @@ import (
 )
 
 // WorstCase holds upper bounds for one task. Seconds is infinite where times
-// vary, and no deadline stops them.
-type WorstCase struct{ Attempts, Cost, Seconds float64 }
+// vary or tasks queue, and no deadline stops them. Calls is 0 with no load.
+type WorstCase struct{ Attempts, Cost, Seconds, Calls float64 }
 
 // WorstCase works the bounds out from the settings alone.
 func (c *Chain) WorstCase() WorstCase {
 	w := WorstCase{
-		Attempts: c.worst(measure{attempt: oneAttempt, review: func(Review) float64 { return 0 }}),
+		Attempts: c.worst(measure{attempt: oneAttempt, review: nothing}),
 		Cost:     c.worst(measure{attempt: c.dearestPrice, review: func(r Review) float64 { return r.Cost }}),
-		Seconds:  c.worst(measure{attempt: longestTime, review: func(r Review) float64 { return r.Seconds }, isTime: true}),
+		Seconds:  c.worst(measure{attempt: c.longestTime, review: func(r Review) float64 { return r.Seconds }, isTime: true}),
 	}
 	dearestSave := 0.0
 	for i := range c.Links {
@@ -25,6 +25,12 @@ func (c *Chain) WorstCase() WorstCase {
 		w.Cost = min(w.Cost, c.Budget+dearestSave)
 	}
 	if c.Any(func(r *Rules) bool { return r.TimeSigma > 0 && r.AttemptSeconds > 0 }) {
+		w.Seconds = math.Inf(1)
+	}
+	if c.Load.IsSet {
+		w.Calls = c.worst(measure{attempt: c.mostCalls, review: nothing})
+	}
+	if c.Load.IsSet && c.Load.Concurrency != Unset {
 		w.Seconds = math.Inf(1)
 	}
 	if c.Deadline != Unset {
@@ -42,6 +48,15 @@ type measure struct {
 
 func oneAttempt(*Link, Kind, int, float64) float64 { return 1 }
 
+func nothing(Review) float64 { return 0 }
+
+func (c *Chain) mostCalls(_ *Link, kind Kind, _ int, _ float64) float64 {
+	if kind == Fallback {
+		return 0
+	}
+	return float64(1 + c.Load.CallRetries)
+}
+
 func (c *Chain) dearestPrice(l *Link, kind Kind, _ int, multiplier float64) float64 {
 	economy := 1.0
 	if c.Budget != Unset {
@@ -53,10 +68,13 @@ func (c *Chain) dearestPrice(l *Link, kind Kind, _ int, multiplier float64) floa
 	return l.AttemptCost*economy*multiplier + l.CheckCost
 }
 
-func longestTime(l *Link, kind Kind, n int, multiplier float64) float64 {
+func (c *Chain) longestTime(l *Link, kind Kind, n int, multiplier float64) float64 {
 	wait := 0.0
 	if kind == Retry {
 		wait = l.Wait(n)
+	}
+	for earlier := 0; kind != Fallback && earlier < c.Load.CallRetries; earlier++ {
+		wait += c.Load.CallWait(l.Rules, earlier)
 	}
 	if l.Jitter {
 		wait *= 1.5

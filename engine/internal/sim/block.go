@@ -44,7 +44,7 @@ type Block struct {
 // NewBlock stands before the first task of the block with that index.
 func NewBlock(p *Plan, index int) *Block {
 	b := newUntallied(p, index)
-	b.tally = newTally(p)
+	b.tally = NewTally(p.Plan)
 	return b
 }
 
@@ -73,17 +73,16 @@ func (b *Block) Next() {
 		choices = s.choices
 	}
 	b.run(choices)
-	if b.tally == nil {
-		return
+	if b.tally != nil {
+		b.tally.Count(b.number, &b.task.Account)
 	}
-	b.tally.add(&b.task.Account, 1)
-	b.tally.examples.note(b.number, b.task.Outcome, b.task.Hops)
 }
 
 // A Record is one task, with all that happened in it.
 type Record struct {
-	Number int // from 1
-	Class  chain.Class
+	Number  int     // from 1
+	Arrival float64 // under load, on the run's clock
+	Class   chain.Class
 	task.Totals
 	Events []task.Event
 }

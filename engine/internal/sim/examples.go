@@ -11,8 +11,8 @@ type Interest int
 
 // The interests.
 const (
-	NeededRecovery Interest = iota // it took a hop, or gave up
-	Recovered                      // it took a hop, and succeeded
+	NeededRecovery Interest = iota // it took a hop or had a call refused, or it gave up
+	Recovered                      // it took a hop or had a call refused, and succeeded
 	EndedWrong
 	EndedGivenUp
 	interestCount

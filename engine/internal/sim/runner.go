@@ -27,8 +27,8 @@ func (r *runner) run(choices []int) {
 	t := r.task
 	r.dice.script = choices
 	if a := r.agenda; a != nil {
-		for a.Begin(); !a.Ended(); {
-			a.Advance(a.Due())
+		for a.Begin(0); !a.Ended(); {
+			a.Advance()
 		}
 		return
 	}

@@ -30,8 +30,15 @@ type stepTally struct {
 	spent          float64
 }
 
-func newTally(p *Plan) *Tally {
+// NewTally has counted no task yet.
+func NewTally(p *task.Plan) *Tally {
 	return &Tally{chain: &p.Chain, classes: make([]classTally, len(p.Odds)), steps: make([]stepTally, len(p.Links))}
+}
+
+// Count adds a task that has ended, in any order.
+func (t *Tally) Count(number int, a *task.Account) {
+	t.add(a, 1)
+	t.examples.note(number, a.Outcome, a.Hops+a.RefusedCalls)
 }
 
 // add counts a task that has ended, as many times as it stands for.

@@ -38,6 +38,10 @@ type Totals struct {
 	Duplicates     int
 	Uncounted      int // retries that the pool lost
 
+	// These are set under load. The calls are those that were sent.
+	Calls, RefusedCalls int
+	Queued              float64 // seconds before it could start
+
 	// These are set at the end.
 	Outcome     Outcome
 	GaveUpAt    int // the step
@@ -45,7 +49,7 @@ type Totals struct {
 }
 
 // A Charge is cost beyond the ideal path: a hop or, with the kind First, what
-// economy mode changed.
+// economy mode changed or a refusal left unpaid.
 type Charge struct {
 	Step int
 	Cost float64

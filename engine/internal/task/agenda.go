@@ -3,14 +3,13 @@ package task
 import "container/heap"
 
 // An Agenda runs a task one thing at a time: it begins or ends an attempt or a
-// review. It says when the next is due, and its driver says when it happens:
+// review, or sends a call again.
 //
-//	for a.Begin(); !a.Ended(); {
-//		a.Advance(a.Due())
+//	for a.Begin(0); !a.Ended(); {
+//		a.Advance()
 //	}
 //
-// Between two calls the driver may run other tasks, and it may hold this one
-// past its due time.
+// It says when the next thing is due, so that its driver can run other tasks until then.
 type Agenda struct {
 	*Task
 	queue  queue
@@ -40,16 +39,28 @@ func NewAgenda(t *Task) *Agenda {
 	return &Agenda{Task: t, visits: make([]visit, len(t.plan.Links))}
 }
 
-// Begin forgets the last task, and draws the class of the next. Its clock starts at 0.
-func (a *Agenda) Begin() {
+// Begin forgets the last task, and draws the class of the next, which has waited that long to start.
+func (a *Agenda) Begin(queued float64) {
 	a.Task.Begin()
 	a.spare = append(a.spare, a.queue...)
 	a.queue = a.queue[:0]
+	a.Queued = queued
+	a.Clock = queued
+	if queued > a.plan.mostSeconds {
+		a.Queued = a.plan.Deadline
+		a.Clock = a.plan.Deadline
+		a.stop(DiedInQueue, 0)
+		return
+	}
 	a.beginPass(0)
 }
 
-// Attempting reports whether the next thing is to end an attempt.
-func (a *Agenda) Attempting() bool { return !a.ended && a.queue[0].stage == attempting }
+// AdvanceToCall does all that comes before the next thing that may send a call. No other task can tell.
+func (a *Agenda) AdvanceToCall() {
+	for !a.ended && !a.queue[0].stage.mayCall() {
+		a.Advance()
+	}
+}
 
 // Due is the time on the task's clock at which it does the next thing, or
 // meets its deadline.
@@ -60,38 +71,41 @@ func (a *Agenda) Due() float64 {
 	case a.queue[0].due > a.plan.mostSeconds:
 		return a.plan.Deadline
 	}
-	return max(a.queue[0].due, a.Clock)
+	return a.queue[0].due
 }
 
-// Advance does that thing, at a time no sooner than it is due. A delay is time
-// that passes: it counts against the deadline, and outlasts an outage. It adds
-// to the wait before an attempt, or to the attempt that it keeps from ending.
-func (a *Agenda) Advance(now float64) {
-	if a.ended {
-		return
-	}
+// Advance does that thing. The task must not have ended.
+func (a *Agenda) Advance() {
 	b := a.queue[0]
-	delay := max(now-b.due, 0)
-	b.due = max(now, b.due)
+	if b.due < a.Clock { // by a rounding error
+		b.due = a.Clock
+	}
 	if !a.reach(b) {
 		return
 	}
 	switch b.stage {
 	case atStep:
-		a.beginBranches(delay)
+		a.beginBranches()
 	case waiting:
-		a.beginAttempt(b, delay)
-		heap.Fix(&a.queue, 0)
+		a.beginAttempt(b)
+		a.reorder()
+	case calling:
+		a.callAgain(b)
+		a.reorder()
 	case attempting:
-		b.seconds += delay
-		a.Log.prolong(b.event, delay)
 		a.endAttempt(b)
 		a.afterAttempt(b)
 	case atReview:
 		a.beginReview(b)
 	default:
-		a.Log.prolong(b.event, delay)
 		a.endReview()
+	}
+}
+
+// reorder follows a change to the branch that was first.
+func (a *Agenda) reorder() {
+	if len(a.queue) > 1 {
+		heap.Fix(&a.queue, 0)
 	}
 }
 
@@ -137,7 +151,7 @@ func (a *Agenda) beginPass(first int) {
 }
 
 // beginBranches begins the visit that is due, unless a step has been exhausted meanwhile.
-func (a *Agenda) beginBranches(delay float64) {
+func (a *Agenda) beginBranches() {
 	step := a.takeFirst().step
 	if a.exhausted != none && !a.vain {
 		a.endPassIfIdle()
@@ -151,7 +165,7 @@ func (a *Agenda) beginBranches(delay float64) {
 		b := a.newBranch()
 		*b = *model
 		b.number = number
-		a.beginAttempt(b, delay)
+		a.beginAttempt(b)
 		heap.Push(&a.queue, b)
 	}
 }
@@ -161,7 +175,7 @@ func (a *Agenda) afterAttempt(b *branch) {
 	case a.ended:
 		return
 	case b.stage == waiting:
-		heap.Fix(&a.queue, 0)
+		a.reorder()
 		return
 	}
 	step, v := b.step, &a.visits[b.step]

@@ -8,11 +8,11 @@ import (
 
 // An attempt is known before it is made, but for its luck.
 type attempt struct {
+	price      float64 // with its check and its read
 	kind       chain.Kind
 	number     int // of its kind in the visit, from 1
 	wait       float64
 	multiplier float64 // of its price and time
-	price      float64 // with its check and its read
 	uncounted  bool    // by the pool
 }
 
@@ -34,6 +34,8 @@ type Luck struct {
 	LostAck   bool // it failed, and wrote all the same
 	Duplicate bool // a blind write landed again
 	Uncounted bool // the pool failed to count it
+	// TurnedAway says that no call was accepted. Such an attempt has Failed, and is Flagged.
+	TurnedAway bool
 }
 
 // prepare makes an attempt the branch's next. It sets field by field, since a
@@ -53,17 +55,30 @@ func (b *branch) prepare(kind chain.Kind, number int, wait, multiplier float64) 
 // affords reports whether the budget allows for that price.
 func (t *Task) affords(price float64) bool { return t.Cost+price <= t.plan.mostCost }
 
-// beginAttempt pays for the planned attempt, that much later than was due, and
-// draws how it will go. If the budget does not allow for it, the task stops.
-func (t *Task) beginAttempt(b *branch, delay float64) {
+// beginAttempt begins the planned attempt. If the budget does not allow for it, the task stops.
+func (t *Task) beginAttempt(b *branch) {
 	if !t.affords(b.next.price) {
 		t.stop(OverBudget, b.step)
 		return
 	}
-	b.next.wait += delay
 	t.Attempts++
+	if b.next.kind != chain.First {
+		t.Hops++
+	}
+	if t.Log != nil {
+		t.logBeginning(b)
+	}
+	if t.Provider != nil && b.next.kind != chain.Fallback {
+		t.beginCalls(b)
+	} else {
+		t.makeAttempt(b)
+	}
+}
+
+// makeAttempt pays for the attempt, and draws how it will go.
+func (t *Task) makeAttempt(b *branch) {
 	t.Cost += b.next.price
-	afterFailure := b.luck.Failed
+	afterFailure := b.luck.Failed && !b.luck.TurnedAway
 	b.luck = Luck{}
 	switch {
 	case t.vain:
@@ -84,7 +99,7 @@ func (t *Task) beginAttempt(b *branch, delay float64) {
 		b.seconds = b.FailureSeconds * b.next.multiplier
 	}
 	if b.next.kind != chain.First {
-		t.countHop(b)
+		t.chargeHop(b)
 	}
 	b.stage = attempting
 	b.due = t.Clock + b.seconds
@@ -114,7 +129,7 @@ func (t *Task) drawFailure(b *branch, afterFailure bool) bool {
 	case kind == chain.First || !afterFailure:
 		return t.dice.Roll(b.fails)
 	}
-	b.luck.StillDown = b.Outage > 0 && Maybe(t.dice, math.Exp(-(b.seconds+b.next.wait)/b.Outage))
+	b.luck.StillDown = b.Outage > 0 && Maybe(t.dice, math.Exp(-(b.seconds+b.next.wait+b.calls.CallWait)/b.Outage))
 	switch {
 	case b.luck.StillDown:
 		return true
@@ -135,8 +150,7 @@ func (t *Task) drawLanding(b *branch) {
 	}
 }
 
-func (t *Task) countHop(b *branch) {
-	t.Hops++
+func (t *Task) chargeHop(b *branch) {
 	hop := Hop{Kind: b.next.kind, Slot: b.next.slot()}
 	if !b.luck.Failed && !b.luck.Flagged {
 		hop.Resolved = 1

@@ -4,7 +4,13 @@ import "github.com/agentodds/agentodds/engine/internal/chain"
 
 // A branch is one climb of a step's ladder. A review uses one too, for its place and time.
 type branch struct {
+	// A refused call reads only these, so they share a cache line.
 	*chain.Rules
+	stage stage
+	due   float64
+	calls Calling // of the attempt that began last
+	next  attempt // planned, or under way
+
 	stuckness
 	step, number int     // each from 0
 	price        float64 // of an attempt, in the visit's mode
@@ -13,9 +19,6 @@ type branch struct {
 	ladder       []chain.Kind // the kinds of rung not yet used up
 	failures     int
 
-	stage stage
-	due   float64
-	next  attempt // planned, or under way
 	// Of the attempt that began last:
 	luck    Luck
 	seconds float64 // before time_spread varies it
@@ -29,11 +32,14 @@ const (
 	attempting stage = iota // end its attempt
 	reviewing               // end the review
 	waiting                 // begin its next attempt
+	calling                 // send a refused call again
 	atStep                  // begin the visit
 	atReview                // begin the review
 	accepted                // nothing more
 	exhausted               // nothing more
 )
+
+func (s stage) mayCall() bool { return s == waiting || s == calling || s == atStep }
 
 // endAttempt ends the branch if the attempt was accepted, and else takes it up the ladder.
 func (t *Task) endAttempt(b *branch) {
@@ -79,10 +85,7 @@ func (t *Task) planRung(b *branch, kind chain.Kind, number int) {
 	wait, multiplier := 0.0, 1.0
 	switch kind {
 	case chain.Retry:
-		wait = b.Wait(number - 1)
-		if b.Jitter && wait > 0 {
-			wait *= t.dice.Spread()
-		}
+		wait = t.jittered(b, b.Wait(number-1))
 	case chain.Fallback:
 		multiplier = b.FallbackCost
 	default:
@@ -100,6 +103,13 @@ func (t *Task) planRung(b *branch, kind chain.Kind, number int) {
 	b.due = t.Clock + wait
 }
 
+func (t *Task) jittered(b *branch, wait float64) float64 {
+	if b.Jitter && wait > 0 {
+		return wait * t.dice.Spread()
+	}
+	return wait
+}
+
 var (
 	policyLadders = [...][]chain.Kind{
 		chain.RetryFirst:  {chain.Retry, chain.Fallback, chain.Replan},
@@ -115,12 +125,19 @@ var (
 
 // triage returns what the failure is read as.
 func (t *Task) triage(b *branch) chain.Cause {
-	readAs := b.cause
+	readAs := b.causeOfFlag()
 	if Maybe(t.dice, b.Misclassify) {
-		readAs = misread(b.cause)
+		readAs = misread(readAs)
 	}
-	t.noteOf(b, Event{Type: Triaged, ReadAs: readAs})
+	t.noteOf(b, Event{Type: Triaged, ReadAs: readAs, Luck: Luck{TurnedAway: b.luck.TurnedAway}})
 	return readAs
+}
+
+func (b *branch) causeOfFlag() chain.Cause {
+	if b.luck.TurnedAway {
+		return chain.Transient
+	}
+	return b.cause
 }
 
 func misread(cause chain.Cause) chain.Cause {

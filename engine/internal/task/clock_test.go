@@ -22,7 +22,7 @@ func (d plainDice) Normal() float64          { return d.NormFloat64() }
 func begun(p *Plan, seed int) *Agenda {
 	t := NewAgenda(New(p, plainDice{rand.New(rand.NewPCG(uint64(seed), 0))}))
 	t.Log = &Log{}
-	t.Begin()
+	t.Begin(0)
 	return t
 }
 
@@ -51,7 +51,7 @@ func onOneClock(tasks []*Agenda) (turns int) {
 	var last *Agenda
 	for len(running) > 0 {
 		t := slices.MinFunc(running, func(a, b *Agenda) int { return cmp.Compare(a.Due(), b.Due()) })
-		t.Advance(t.Due())
+		t.Advance()
 		if t != last {
 			turns++
 		}
@@ -96,8 +96,8 @@ func TestTheRulesWithNoFastPathAgreeWithTheClosedForm(t *testing.T) {
 	var outcomes [GaveUp + 1]float64
 	seconds := 0.0
 	for range count {
-		for task.Begin(); !task.Ended(); {
-			task.Advance(task.Due())
+		for task.Begin(0); !task.Ended(); {
+			task.Advance()
 		}
 		outcomes[task.Outcome] += 1.0 / count
 		seconds += task.Clock / count
@@ -120,73 +120,14 @@ func downForLong(rules chain.TaskRules) *Plan {
 	}}}))
 }
 
-// heldBeforeRetry holds the task that long, on top of its backoff.
-func heldBeforeRetry(t *testing.T, p *Plan, delay float64) *Agenda {
-	task := begun(p, 1)
-	task.Advance(task.Due())
-	task.Advance(task.Due())
-	if task.Attempts != 1 || task.Clock != 3 || task.Due() != 5 {
-		t.Fatalf("after its first attempt the task is at %v, and due at %v", task.Clock, task.Due())
-	}
-	task.Advance(task.Due() + delay)
-	onOneClock([]*Agenda{task})
-	return task
-}
-
-func TestAHeldTaskWaitsLonger(t *testing.T) {
-	p := downForLong(noLimits())
-	if task := heldBeforeRetry(t, p, 0); task.Outcome != GaveUp || task.Clock != 8 {
-		t.Errorf("unheld, the task ends as %+v", task.Totals)
-	}
-	task := heldBeforeRetry(t, p, 1e9)
-	if retry := (*task.Log)[1]; task.Outcome != Succeeded || retry.Wait != 1e9+2 || task.Clock != 1e9+6 {
-		t.Errorf("held past the outage, the task ends as %+v after %+v", task.Totals, retry)
-	}
-}
-
-func TestAHeldTaskCanMissItsDeadline(t *testing.T) {
-	rules := noLimits()
-	rules.Deadline = 60
-	if task := heldBeforeRetry(t, downForLong(rules), 100); task.Outcome != GaveUp || task.Attempts != 1 || task.Clock != 60 {
-		t.Errorf("the task ends as %+v", task.Totals)
-	}
-}
-
-func TestAnAttemptThatIsHeldTakesLonger(t *testing.T) {
-	task := begun(downForLong(noLimits()), 1)
-	task.Advance(task.Due())
-	if !task.Attempting() {
-		t.Fatal("no attempt is under way")
-	}
-	task.Advance(task.Due() + 1e9)
-	if task.Attempting() {
-		t.Fatal("the attempt has not ended")
-	}
-	onOneClock([]*Agenda{task})
-	if first := (*task.Log)[0]; task.Outcome != Succeeded || first.Seconds != 1e9+3 {
-		t.Errorf("the task ends as %+v after %+v", task.Totals, first)
-	}
-}
-
 func TestATaskIsDueAtItsDeadline(t *testing.T) {
 	rules := noLimits()
 	rules.Deadline = 2
 	task := begun(downForLong(rules), 1)
-	task.Advance(task.Due())
+	task.Advance()
 	due := task.Due()
-	task.Advance(due)
+	task.Advance()
 	if due != 2 || !task.Ended() || task.Outcome != GaveUp || task.Clock != 2 {
 		t.Errorf("due at %v, the task stands as %+v", due, task.Totals)
-	}
-}
-
-func TestATaskThatHasEndedStaysAsItIs(t *testing.T) {
-	rules := noLimits()
-	rules.Deadline = 60
-	task := begun(NewPlan(chain.New(rules, []chain.Step{{Copies: 1, Rules: chain.Rules{Success: 1, Write: chain.Keyed}}})), 1)
-	onOneClock([]*Agenda{task})
-	task.Advance(100)
-	if task.Totals != (Totals{Attempts: 1}) || len(*task.Log) != 1 {
-		t.Errorf("the task stands as %+v", task.Totals)
 	}
 }

@@ -18,6 +18,7 @@ const (
 	Joined    // the last of several branches has ended
 	Reviewed
 	ReviewOverBudget
+	DiedInQueue // its deadline came first
 )
 
 // An Event is one thing that happened in a task.
@@ -37,7 +38,8 @@ type Event struct {
 	// are Joined have Failed if the step is wrong, and are Flagged if it is exhausted.
 	Kind chain.Kind
 	Luck
-	Wait, Seconds, Cost         float64
+	Calling
+	Wait, Seconds, Cost         float64 // Seconds includes the CallWait
 	Economy, FallbackDown, Vain bool
 	CutShort                    bool // by a limit that another branch or step met
 }
@@ -49,13 +51,6 @@ type Log []Event
 func (l *Log) add(e Event) {
 	if l != nil {
 		*l = append(*l, e)
-	}
-}
-
-// prolong adds to the time of an event that is under way.
-func (l *Log) prolong(event int, seconds float64) {
-	if l != nil {
-		(*l)[event].Seconds += seconds
 	}
 }
 
@@ -82,20 +77,40 @@ func (t *Task) noteOf(b *branch, e Event) {
 	e.Step = b.step
 	e.Branch = b.number
 	e.Cause = b.cause
+	if e.TurnedAway {
+		e.Cause = chain.Transient
+	}
 	e.Start = t.Clock
 	t.Log.add(e)
 }
 
-func (t *Task) logAttempt(b *branch) {
+// logBeginning gives an attempt its event, which later lines complete.
+func (t *Task) logBeginning(b *branch) {
 	b.event = len(*t.Log)
+	b.calls = Calling{}
+	t.noteOf(b, Event{Number: b.next.number, Kind: b.next.kind, Wait: b.next.wait, Economy: b.economy, FallbackDown: b.fallbackDown, Vain: t.vain})
+}
+
+// logCalling leaves the event as it stands if the task ends before the next call.
+func (t *Task) logCalling(b *branch) {
+	e := &(*t.Log)[b.event]
+	e.Luck = Luck{Failed: true, Flagged: true, TurnedAway: true}
+	e.Calling = b.calls
+	e.Seconds = min(b.due, t.plan.mostSeconds) - e.Start
+	e.CutShort = true
+}
+
+func (t *Task) logAttempt(b *branch) {
 	seconds := min(b.seconds, t.plan.mostSeconds-t.Clock)
 	if b.TimeSigma > 0 {
 		seconds = t.secondsLeftOf(b)
 	}
-	t.noteOf(b, Event{
-		Number: b.next.number, Kind: b.next.kind, Luck: b.luck, Wait: b.next.wait, Seconds: seconds, Cost: b.next.price,
-		Economy: b.economy, FallbackDown: b.fallbackDown, Vain: t.vain,
-	})
+	e := &(*t.Log)[b.event]
+	e.Luck = b.luck
+	e.Calling = b.calls
+	e.Seconds = b.calls.CallWait + seconds
+	e.Cost = b.next.price
+	e.CutShort = false
 }
 
 // secondsLeftOf is the time until the branch is due, or the deadline comes.

@@ -94,7 +94,7 @@ func (t *Task) Visit() {
 
 func (t *Task) climbToEnd(b *branch) {
 	for {
-		t.beginAttempt(b, 0)
+		t.beginAttempt(b)
 		if t.ended || !t.reach(b) {
 			return
 		}

@@ -30,7 +30,8 @@ func Maybe(dice Dice, chance float64) bool { return chance > 0 && (chance >= 1 |
 // A Task is one task under way. Begin makes it the next.
 type Task struct {
 	Account
-	Log *Log // if set, it is given every event
+	Log      *Log     // if set, it is given every event
+	Provider Provider // if set, attempts need its calls, and the task needs an Agenda
 
 	plan *Plan
 	dice Dice

@@ -101,7 +101,7 @@ func (s scale) price(mean float64) float64 {
 // notInPrices are left out where they are pinned. Most leave a mean with no closed form,
 // and branches and reviews would only make each attempt seem cheaper.
 var notInPrices = []engine.Key{
-	engine.RetryPool, engine.Breaker, engine.Budget, engine.Deadline, engine.Snowball, engine.Branches, engine.ReviewRecall,
+	engine.RetryPool, engine.Breaker, engine.Budget, engine.Deadline, engine.Snowball, engine.Arrivals, engine.Branches, engine.ReviewRecall,
 }
 
 // scalesIn gives the scale of each price.

@@ -46,6 +46,9 @@ func (t *tracer) trace(task engine.Task) []span {
 		stringAttribute(runs.AttrOutcome, task.Outcome.String()),
 		intAttribute("agentodds.task.hops", task.Hops),
 		doubleAttribute(runs.AttrTaskCost, task.Cost))
+	if task.Queued > 0 {
+		t.spans[0].Attributes = append(t.spans[0].Attributes, doubleAttribute("agentodds.task.queued_seconds", task.Queued))
+	}
 	for _, event := range task.Events {
 		switch event.Kind {
 		case engine.Restart:
@@ -157,10 +160,24 @@ func (t *tracer) attempt(event engine.Event) {
 	if kind != runs.First {
 		s.Attributes = append(s.Attributes, stringAttribute("agentodds.recovery.reason", reason))
 	}
-	if event.Flagged {
-		b.lastError = errorTypes[event.Cause]
-		s.fail(b.lastError, "the attempt was flagged")
+	if event.Refusals > 0 {
+		s.Attributes = append(s.Attributes, intAttribute("agentodds.attempt.refused_calls", event.Refusals), doubleAttribute("agentodds.attempt.call_wait_seconds", event.CallWait))
 	}
+	if event.Flagged {
+		var message string
+		b.lastError, message = errorOf(event)
+		s.fail(b.lastError, message)
+	}
+}
+
+func errorOf(flagged engine.Event) (errorType, message string) {
+	switch {
+	case flagged.CircuitOpen:
+		return "circuit_open", "the circuit was open"
+	case flagged.TurnedAway:
+		return "refused", "the provider refused every call"
+	}
+	return errorTypes[flagged.Cause], "the attempt was flagged"
 }
 
 // closeVisit marks the latest visit to a step as an error, if it is short of its quorum.

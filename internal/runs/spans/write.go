@@ -27,6 +27,7 @@ type Options struct {
 	// KeepClean is the share of the tasks without a hop that are written.
 	KeepClean float64
 	// Start is when the first task begins, and Every the time from one start to the next.
+	// Under load, Start is when the run begins, and each task starts as it arrives.
 	Start time.Time
 	Every time.Duration
 	// Progress, if set, is told now and then how many tasks have been simulated.
@@ -128,11 +129,16 @@ var errTooLate = errors.New("the simulated clock passes the year 2262, which a s
 	"shorten the attempts, the waits or --every")
 
 func (w *writer) request(task engine.Task, traceID string) (*request, error) {
-	offset := float64(task.Number-1) * float64(w.Every)
+	every := w.Every
+	if task.Arrival > 0 {
+		every = 0
+	}
+	offset := float64(task.Number-1)*float64(every) + task.Arrival*1e9
 	if float64(w.Start.UnixNano())+offset+(task.Seconds+1)*1e9 >= math.MaxInt64 {
 		return nil, errTooLate
 	}
-	t := &tracer{writer: w, id: traceID, clock: clock{start: w.Start.UnixNano() + int64(task.Number-1)*int64(w.Every)}}
+	start := w.Start.UnixNano() + int64(task.Number-1)*int64(every) + int64(task.Arrival*1e9)
+	t := &tracer{writer: w, id: traceID, clock: clock{start: start}}
 	var r request
 	resource := &r.ResourceSpans[0]
 	resource.Resource.Attributes = []attribute{stringAttribute("service.name", w.Service)}

@@ -19,6 +19,8 @@ type look struct {
 
 var looks = [plot.Activities]look{
 	plot.Waiting:        {"·", "", theme.Muted},
+	plot.Queueing:       {"┊", "", theme.Warning},
+	plot.Refused:        {"╌", "○", theme.Bad},
 	plot.WithSlack:      {"▒", "", theme.Muted},
 	plot.OnCriticalPath: {"▇", "", theme.Accent},
 	plot.Attempting:     {"▇", "", theme.Good},

@@ -35,6 +35,13 @@ func (s outcomeWords) headline() []canvas.Line {
 		first = canvas.Styled(report.WithMargin(engine.Success, f.Of(engine.Success))+" succeed", theme.Strong)
 		second = canvas.Styled("simulated "+compact(f.Tasks)+" times", theme.Warning)
 	}
+	switch l := f.Load(); {
+	case l == nil:
+	case l.Partial:
+		second = canvas.Styled("part of one run", theme.Warning)
+	default:
+		second = canvas.Styled(numfmt.Plural(len(l.Runs), "simulated run", "simulated runs"), theme.Warning)
+	}
 	return []canvas.Line{first, second, s.bare()}
 }
 
@@ -73,11 +80,15 @@ func (s outcomeWords) counts() []canvas.Line {
 	count := func(glyph string, style theme.Style, n int, what string) canvas.Line {
 		return canvas.Line{{Text: glyph, Style: style}, {Text: " " + numfmt.Count(n)}, {Text: " " + what, Style: theme.Muted}}
 	}
+	basis := "sim."
+	if s.Result.Figures.Load() != nil {
+		basis = "run 1"
+	}
 	return []canvas.Line{
 		count(chart.StackGlyphs[0], theme.Good, run.Succeeded, "right"),
 		count(chart.StackGlyphs[1], theme.Warning, run.SilentlyWrong, "silently wrong"),
 		count(chart.StackGlyphs[2], theme.Bad, run.GaveUp, "gave up"),
-		{{Text: numfmt.Amount(run.Of(engine.Attempts).Value)}, {Text: " attempts (sim.)", Style: theme.Muted}},
+		{{Text: numfmt.Amount(run.Of(engine.Attempts).Value)}, {Text: " attempts (" + basis + ")", Style: theme.Muted}},
 	}
 }
 

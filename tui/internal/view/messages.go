@@ -1,6 +1,8 @@
 package view
 
 import (
+	"time"
+
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -29,6 +31,8 @@ type (
 	ShowTimeline struct{}
 	// TurnPage is sent where its Layout has no further page.
 	TurnPage struct{ By int }
+	// Tick moves a Player on.
+	Tick struct{}
 	// Click is a press on a target of its own.
 	Click struct{ Target canvas.Target }
 	// Drag is the mouse at a column, after a press on its OnViewTrack.
@@ -42,6 +46,9 @@ type (
 		Down   int
 	}
 )
+
+// TickEvery is slow enough for a room of watchers.
+const TickEvery = 125 * time.Millisecond
 
 // These go to it while it has the up and down keys.
 type (

@@ -14,6 +14,7 @@ var kinds = []kind{
 	kindOf[advice](),
 	kindOf[sweep](),
 	kindOf[recorded](),
+	kindOf[underLoad](),
 }
 
 // SharedKeys is the title in the help that views with few keys share.

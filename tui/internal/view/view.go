@@ -40,6 +40,11 @@ type Widener interface {
 	IsWide(s *scene.Scene) bool
 }
 
+// A Player is a view that moves by itself: while it is open and playing, it gets a Tick every TickEvery.
+type Player interface {
+	IsPlaying() bool
+}
+
 // About is what the header, the footer and the help say of a view.
 type About struct {
 	Title string           // in lower case, its name in tours

@@ -1,0 +1,50 @@
+package engine
+
+import (
+	"math"
+	"sort"
+
+	"github.com/agentodds/agentodds/internal/numfmt"
+)
+
+// triedArrivals are the numbers with two digits, from 0.1 to 99,000 tasks a minute.
+var triedArrivals = func() (all []float64) {
+	for power := -2; power <= 3; power++ {
+		for digits := 10.0; digits < 100; digits++ {
+			all = append(all, numfmt.Tidy(digits*math.Pow10(power)))
+		}
+	}
+	return all
+}()
+
+// capacities are those of the settings as they are, and of the best policy if that is another.
+func (j *searchJob) capacities(search *Search) []Reach {
+	all := []Reach{j.capacity("As it is", j.settings)}
+	if best := search.best(); !best.Settings.Equal(j.settings) {
+		all = append(all, j.capacity("With the best policy", best.Settings))
+	}
+	return all
+}
+
+// capacity finds the most arrivals at which the aims hold, taking it that fewer are no worse. A few
+// runs find about where that is, and the runs of an evaluation then go down from there until they agree.
+func (j *searchJob) capacity(label string, s Settings) Reach {
+	const roughWork = 1.6e5
+	at := func(i int) Settings { return s.fixing(Arrivals, triedArrivals[i]) }
+	holds := func(f *Figures, doubt float64) bool { return j.areMet(new(scoreOf(policy{}, &s, f)), doubt) }
+	rough, full := newProbe(j.ctx, roughWork), newProbe(j.ctx, 0).like(j.base)
+	seemsToFail := func(i int) bool { return !holds(rough.simulated(at(i)), 0) }
+	now := min(sort.SearchFloat64s(triedArrivals, s.values[Arrivals]), len(triedArrivals)-1)
+	failing := sort.Search(now, seemsToFail)
+	if failing == now {
+		failing += sort.Search(len(triedArrivals)-now, func(i int) bool { return seemsToFail(now + i) })
+	}
+	for stride := 1; ; stride *= 3 {
+		i := max(failing-stride, 0)
+		move := Move{Key: Arrivals, Text: label, Settings: at(i), Figures: full.simulated(at(i))}
+		if reached := holds(move.Figures, atWorst); reached || i == 0 || j.ctx.Err() != nil {
+			move.Notes = withoutBlanks([]string{when(i == len(triedArrivals)-1, "No more were tried.")})
+			return Reach{move, reached}
+		}
+	}
+}

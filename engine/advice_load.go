@@ -1,0 +1,86 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/agentodds/agentodds/internal/numfmt"
+)
+
+// The values that advice tries under load. They are starting points, and the search looks further.
+const (
+	triedBudget         = 0.1
+	triedCircuit        = 10
+	triedCircuitSeconds = 10
+	triedHeadroom       = 4.0 / 3 // of a cap, over the tasks that run when nothing is refused
+)
+
+const anotherProvider = "A fallback is taken to go to another provider, which has no rate limit and is never down."
+
+// loadLevers leaves the settings as they are for a lever that does not apply.
+func loadLevers(s Settings) []Move {
+	if !s.isSet(Arrivals) {
+		return nil
+	}
+	most := capWith(&s, triedHeadroom)
+	levers := []Move{{Key: Concurrency, Text: "Run at most " + Concurrency.Format(most) + " tasks at once", Settings: s.fixing(Concurrency, most)}}
+	if !s.mayRefuse() {
+		return levers
+	}
+	now := s.values[CallRetries]
+	fewer, more := math.Floor(now/2), min(now+2, maxRetries)
+	callRetries := func(n float64) Move {
+		return Move{Key: CallRetries, Text: fmt.Sprintf("Call retries: %v, not %v", n, now), Settings: s.fixing(CallRetries, n)}
+	}
+	levers = append(levers, callRetries(fewer), callRetries(more))
+	if !s.idleEverywhere(Jitter) {
+		levers = append(levers, Move{Key: Jitter, Text: "Add jitter", Settings: s.everywhere(Jitter, always(1))})
+	}
+	if !s.isSet(RetryBudget) && s.uses(CallRetries) {
+		levers = append(levers, Move{Key: RetryBudget, Text: "A retry budget of " + RetryBudget.Format(triedBudget), Settings: s.fixing(RetryBudget, triedBudget)})
+	}
+	if !s.isSet(Circuit) {
+		guarded := s.fixing(Circuit, triedCircuit).fixing(CircuitSeconds, triedCircuitSeconds).everywhere(Fallbacks, func(n float64) float64 { return max(n, 1) })
+		opens := fmt.Sprintf("The circuit opens for %d s after %d refusals in a row.", triedCircuitSeconds, triedCircuit)
+		levers = append(levers, Move{Key: Circuit, Text: "A circuit and a fallback", Settings: guarded, Notes: []string{opens}})
+	}
+	return levers
+}
+
+// leverFigures makes fewer runs of a lever that leaves a storm as it is, since storms are slow to simulate.
+func (p probe) leverFigures(s Settings, base *Figures) *Figures {
+	if base.load.isStormy() {
+		few := p
+		few.repeats = max(p.repeats/5, min(p.repeats, 5))
+		if f := few.figures(s); f.load.isStormy() {
+			return f
+		}
+	}
+	return p.figures(s)
+}
+
+// fixing sets a value, with no doubt about it.
+func (s Settings) fixing(k Key, value float64) Settings { return s.Certain(k).with(k, value) }
+
+// capWith is a round concurrency of that many times the tasks that run at once if nothing is refused, by Little's law.
+func capWith(s *Settings, headroom float64) float64 {
+	const work = 1e5
+	alone := newProbe(context.Background(), work).simulated(s.with(Arrivals, Unset).Certain(AttemptSeconds))
+	running := headroom * s.values[Arrivals] / minute * alone.Of(Seconds).Value
+	return min(max(math.Ceil(numfmt.Significant(running, 2)), 1), keyTable[Concurrency].Max)
+}
+
+// loadNotes say what a move under load rests on, and whether its queue is sound. Some may be blank.
+func loadNotes(from Settings, m Move) []string {
+	if m.Figures.load == nil {
+		return nil
+	}
+	storms, runs := m.Figures.load.Storms(), len(m.Figures.load.Runs)
+	return []string{
+		when(m.Settings.mayRefuse() && m.Settings.uses(Fallbacks) && !from.uses(Fallbacks), anotherProvider),
+		when(m.Figures.isOverloaded(), "With this, the queue grows without end."),
+		when(storms > 0 && !m.Figures.load.isStormy(), fmt.Sprintf("A storm comes in %d of %d runs.", storms, runs)),
+		when(m.Figures.load.isStormy() && m.Figures.Of(Success).Value > 0.5, "The storm still comes in most runs: tasks get round it, or wait it out."),
+	}
+}

@@ -1,0 +1,128 @@
+// Package clock runs tasks that share a provider, on one clock. The rules of a
+// task are those of package task: this brings the arrivals, the queue and the provider.
+package clock
+
+import (
+	"context"
+	"iter"
+	"math"
+	"runtime"
+
+	"github.com/agentodds/agentodds/engine/internal/chain"
+	"github.com/agentodds/agentodds/engine/internal/sim"
+	"github.com/agentodds/agentodds/engine/internal/task"
+)
+
+// A Plan is what all runs of some settings share. It never changes.
+type Plan struct {
+	*task.Plan
+	Tasks int // in a run
+	// The incident is from DownFrom until DownUntil.
+	DownFrom, DownUntil float64
+	// MostRunning is the concurrency or, if that is more, what memory allows for.
+	MostRunning int
+
+	seed       uint32
+	idealCalls int
+}
+
+// NewPlan needs a chain with Load.
+func NewPlan(p *task.Plan, tasks int, seed uint32) *Plan {
+	plan := &Plan{Plan: p, Tasks: tasks, seed: seed, idealCalls: p.IdealCalls(), MostRunning: mostInMemory(&p.Chain)}
+	plan.DownFrom = plan.span() / 4
+	plan.DownUntil = plan.DownFrom + p.Load.Downtime
+	if p.Load.Concurrency != chain.Unset {
+		plan.MostRunning = min(plan.MostRunning, p.Load.Concurrency)
+	}
+	return plan
+}
+
+// span is when the last task is due.
+func (p *Plan) span() float64 { return float64(p.Tasks) / p.Load.Arrivals }
+
+// mostInMemory bounds the running tasks, each of which holds some bytes for every step and branch.
+func mostInMemory(c *chain.Chain) int {
+	const least, most, mostCalls = 2000, 50_000, 1_000_000
+	return min(max(mostCalls/c.IdealCalls(), least), most)
+}
+
+// A Repeat picks one run of a plan. Arrivals have dice of their own, as has each task,
+// so the same repeat of two plans differs only where their rules do.
+type Repeat struct {
+	Stream uint64
+	Number int // from 0
+	// Cut, if set, is the work after which the run stops, once some task has ended. An accepted call counts 2, and a refused one 1.
+	Cut int
+	// Timed asks for the timeline.
+	Timed bool
+}
+
+// A Run is what one repeat came to.
+type Run struct {
+	Tally               *sim.Tally
+	Tasks               int // that ended: fewer than the plan's if it was cut
+	Calls, RefusedCalls int
+	Timeline            *Timeline
+	Health
+}
+
+// Run runs a repeat on one core. It stops early if ctx ends. If more is not
+// nil, it is told now and then how many more tasks have ended.
+func (r Repeat) Run(ctx context.Context, p *Plan, more func(tasks int)) *Run {
+	const workPerTurn = 50_000
+	s, run := newSystem(p, r), &Run{Tally: sim.NewTally(p.Plan)}
+	s.ended = func(f *flight) {
+		run.Tally.Count(f.number, &f.Account)
+		run.Tasks++
+		run.Calls += f.Calls
+		run.RefusedCalls += f.RefusedCalls
+	}
+	isCut := func() bool { return r.Cut > 0 && s.work >= r.Cut && run.Tasks > 0 }
+	for told, going := 0, true; going && ctx.Err() == nil; told = run.Tasks {
+		for turnEnd := s.work + workPerTurn; going && s.work < turnEnd; {
+			going = s.step() && !isCut()
+		}
+		if more != nil {
+			more(run.Tasks - told)
+		}
+		runtime.Gosched() // other users' work should not wait for the scheduler's tick
+	}
+	run.Health = s.health()
+	knownUntil := math.Inf(1)
+	if run.Tasks < p.Tasks {
+		knownUntil = s.vitals.lastArrival
+	}
+	run.Timeline = s.timeline.finished(knownUntil)
+	return run
+}
+
+// Records yields the tasks of a repeat, in the order of their arrival.
+func (r Repeat) Records(p *Plan) iter.Seq[sim.Record] {
+	return func(yield func(sim.Record) bool) {
+		s, early := newSystem(p, r), map[int]sim.Record{}
+		s.logs = func(int) bool { return true }
+		s.ended = func(f *flight) { early[f.number] = f.record(p) }
+		for number := 1; ; number++ {
+			for early[number].Number == 0 && s.step() {
+			}
+			if early[number].Number == 0 || !yield(early[number]) {
+				return
+			}
+			delete(early, number)
+		}
+	}
+}
+
+// Replay runs a repeat again until that task has ended, and records it.
+func (r Repeat) Replay(p *Plan, number int) (record sim.Record) {
+	s := newSystem(p, r)
+	s.logs = func(n int) bool { return n == number }
+	s.ended = func(f *flight) {
+		if f.number == number {
+			record = f.record(p)
+		}
+	}
+	for record.Number == 0 && s.step() {
+	}
+	return record
+}

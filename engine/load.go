@@ -1,0 +1,121 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/agentodds/agentodds/engine/internal/clock"
+	"github.com/agentodds/agentodds/internal/numfmt"
+)
+
+// Load is what whole runs came to, of tasks that share a provider. docs/load.md defines its terms.
+type Load struct {
+	IdealCalls          int     // of a task with no failure
+	DownFrom, DownUntil float64 // the incident, in seconds of a run
+	Runs                []LoadRun
+	// Partial says that this is a first look at the start of one run, whose Storm and Recovery are not known.
+	Partial bool
+	// Overload is a sentence if the queue grows without end, or tasks were held back for lack of memory. Otherwise it is "".
+	Overload string
+
+	_ struct{} // so that literals name their fields, and more can be added
+}
+
+// LoadRun is one run.
+type LoadRun struct {
+	Success, Calls float64 // means over its tasks
+	Storm          bool    // at its end, retries kept a provider refusing that could have served every task
+	// Recovery is the seconds from the end of the incident until the system was itself again.
+	// It is infinite if that was not before the last task arrived, and NaN if no incident had ended by then,
+	// or the queue grows without end.
+	Recovery float64
+	// Timeline has a Moment for each Step of seconds. Only the Figures of a Result have it.
+	Timeline []Moment
+	Step     float64
+
+	_ struct{}
+}
+
+// Moment is a stretch of a run.
+type Moment struct {
+	Sent, Accepted                   int     // calls
+	Succeeded, SilentlyWrong, GaveUp int     // tasks that ended in it
+	Running, Waiting                 float64 // tasks, as means over it
+	CircuitOpen                      float64 // the share of it
+
+	_ struct{}
+}
+
+// Load is nil unless the figures are of settings with Arrivals.
+func (f *Figures) Load() *Load { return f.load }
+
+func (f *Figures) isOverloaded() bool { return f.load != nil && f.load.Overload != "" }
+
+// Storms counts the runs that had one.
+func (l *Load) Storms() (count int) {
+	for _, run := range l.Runs {
+		if run.Storm {
+			count++
+		}
+	}
+	return count
+}
+
+// isStormy reports whether most runs had one.
+func (l *Load) isStormy() bool { return l != nil && 2*l.Storms() > len(l.Runs) }
+
+// trouble names what is wrong with the system as a whole, or is "".
+func (l *Load) trouble() string {
+	switch {
+	case l == nil:
+		return ""
+	case l.Overload == "" && l.isStormy():
+		return fmt.Sprintf("A retry storm is the limit: it came in %d of %d runs.", l.Storms(), len(l.Runs))
+	}
+	return l.Overload
+}
+
+func newLoad(p *clock.Plan, runs []*clock.Run, successes []float64) *Load {
+	l := &Load{IdealCalls: p.IdealCalls(), DownFrom: p.DownFrom, DownUntil: p.DownUntil, Partial: runs[0].Tasks < p.Tasks, Overload: overload(p, runs)}
+	for i, run := range runs {
+		one := LoadRun{Success: successes[i], Calls: float64(run.Calls) / float64(run.Tasks), Storm: run.Storm, Recovery: run.Recovery}
+		one.Storm = one.Storm && !l.Partial
+		if l.Partial || l.Overload != "" && !one.Storm {
+			one.Recovery = math.NaN()
+		}
+		if run.Timeline != nil {
+			one.Timeline = publicMoments(run.Timeline.Moments)
+			one.Step = run.Timeline.Step
+		}
+		l.Runs = append(l.Runs, one)
+	}
+	return l
+}
+
+func publicMoments(all []clock.Moment) []Moment {
+	moments := make([]Moment, len(all))
+	for i, m := range all {
+		moments[i] = Moment{
+			Sent: m.Sent, Accepted: m.Accepted, Succeeded: m.Ended[Succeeded], SilentlyWrong: m.Ended[SilentlyWrong], GaveUp: m.Ended[GaveUp],
+			Running: m.Running.Mean, Waiting: m.Waiting.Mean, CircuitOpen: min(m.Open.Mean, 1),
+		}
+	}
+	return moments
+}
+
+// overload goes by Little's law: the tasks that may run at once, over the time that each takes, is the most that can leave.
+func overload(p *clock.Plan, runs []*clock.Run) string {
+	hold := 0.0
+	for _, run := range runs {
+		if run.Crowded {
+			return fmt.Sprintf("Tasks pile up: more than %s would run at once, which is the most that a run holds. The rest were kept in a queue.", numfmt.Count(p.MostRunning))
+		}
+		hold += run.Hold / float64(len(runs))
+	}
+	leaving := float64(p.Load.Concurrency) / hold
+	if p.Load.Concurrency == Unset || !(numfmt.Tidy(leaving) <= numfmt.Tidy(p.Load.Arrivals)) {
+		return ""
+	}
+	return fmt.Sprintf("The queue grows without end: %s tasks a minute arrive, and %s at a time finish about %s. A longer run waits longer.",
+		Arrivals.Format(numfmt.Tidy(minute*p.Load.Arrivals)), numfmt.Count(p.Load.Concurrency), numfmt.Short(numfmt.Significant(minute*leaving, 3)))
+}

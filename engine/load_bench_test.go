@@ -1,0 +1,69 @@
+package engine
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/agentodds/agentodds/engine/internal/clock"
+)
+
+func BenchmarkLoadRun(b *testing.B) {
+	for _, c := range [][2]string{{"the bad half minute", badHalfMinute}, {"the storm", theStorm}, {"a million tasks", badHalfMinute + "tasks=1e6"}} {
+		plan := newSimulator(given(b, c[1])).shared
+		b.Run(c[0], func(b *testing.B) {
+			b.ReportAllocs()
+			for number := 0; b.Loop(); number++ {
+				clock.Repeat{Number: number, Timed: true}.Run(b.Context(), plan, nil)
+			}
+		})
+	}
+}
+
+func BenchmarkLoadFirstLook(b *testing.B) {
+	for _, c := range [][2]string{{"the storm", theStorm}, {"20 steps", "arrivals=200 rate_limit=6700 downtime=30"}, {"1,000 steps", "steps=1000 arrivals=200"}} {
+		request := Request{Settings: given(b, c[1])}
+		b.Run(c[0], func(b *testing.B) {
+			for b.Loop() {
+				new(evaluation).begin(request, nil)
+			}
+		})
+	}
+}
+
+// BenchmarkLoadCoverage counts how often the intervals of an evaluation hold the figures of all its seeds together.
+func BenchmarkLoadCoverage(b *testing.B) {
+	const seeds = 200
+	for _, c := range [][2]string{{"the bad half minute", badHalfMinute}, {"the storm", theStorm}} {
+		b.Run(c[0], func(b *testing.B) {
+			for b.Loop() {
+				for figure, share := range coverage(b, given(b, c[1]), seeds, thorough.repeats, Success, Calls, CostPerSuccess, SecondsP95) {
+					b.ReportMetric(100*share, fmt.Sprint("%", figure))
+				}
+			}
+		})
+	}
+}
+
+// coverage is the share of seeds whose interval holds the mean of all seeds.
+func coverage(t testing.TB, s Settings, seeds, runs int, figures ...Figure) map[Figure]float64 {
+	estimates := map[Figure][]Estimate{}
+	for seed := range seeds {
+		f := overRuns(t, s.with(Seed, float64(seed)), runs)
+		for _, figure := range figures {
+			estimates[figure] = append(estimates[figure], f.Of(figure))
+		}
+	}
+	shares := map[Figure]float64{}
+	for figure, all := range estimates {
+		truth := 0.0
+		for _, e := range all {
+			truth += e.Value / float64(seeds)
+		}
+		for _, e := range all {
+			if e.Low <= truth && truth <= e.High {
+				shares[figure] += 1 / float64(seeds)
+			}
+		}
+	}
+	return shares
+}

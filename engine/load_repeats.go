@@ -1,0 +1,163 @@
+package engine
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/agentodds/agentodds/engine/internal/clock"
+	"github.com/agentodds/agentodds/engine/internal/sim"
+	"github.com/agentodds/agentodds/internal/parallel"
+	"github.com/agentodds/agentodds/internal/stats"
+)
+
+// runSize is the calls of a run in which nothing fails.
+func runSize(s *Settings) float64 { return s.values[TaskCount] * float64(s.resolve().IdealCalls()) }
+
+// repeatsOf lowers a number of runs where they are large. It goes by the settings alone,
+// and not by how a policy fares, so that two policies have the same runs.
+func repeatsOf(s *Settings, wanted int) int {
+	const usualSize, fewest = 20_000, 3
+	least := min(max(wanted/10, fewest), wanted)
+	return max(int(float64(wanted)*min(usualSize/runSize(s), 1)), least, 1)
+}
+
+// repeats are what each whole run gave, by figure. Percentiles are left out.
+type repeats struct {
+	values [figureCount][]float64
+	dice   [2]uint64 // the seed and the stream
+}
+
+// repeated is the figures of all the runs, and the first by itself.
+type repeated struct {
+	figures *Figures
+	first   *Simulation
+	work    float64 // as a sample counts it
+}
+
+// repeat makes that many runs like the first, on every core, which is one part of m. It returns nil if ctx ends first.
+func (s *simulator) repeat(ctx context.Context, count int, first clock.Repeat, m *meter) *repeated {
+	more := func(tasks int) { m.add(float64(tasks) / float64(count*s.shared.Tasks)) }
+	var runs []*clock.Run
+	var tallies []*sim.Tally
+	err := parallel.InOrder(ctx, count, func(number int) *clock.Run {
+		each := first
+		each.Number = number
+		return each.Run(ctx, s.shared, more)
+	}, func(_ int, run *clock.Run) {
+		runs = append(runs, run)
+		tallies = append(tallies, run.Tally)
+	})
+	if err != nil {
+		return nil
+	}
+	all := &repeated{figures: s.pooled(tallies, runs), first: s.simulation(sim.Pooled(tallies[:1]))}
+	f := all.figures
+	f.repeats.dice = [2]uint64{uint64(s.settings.values[Seed]), first.Stream}
+	all.work = float64(f.Tasks) * (2*f.Of(Attempts).Value + f.Of(RefusedCalls).Value)
+	all.first.repeat = first
+	all.first.setCalls(runs[:1])
+	all.first.spreadLike(f, count)
+	return all
+}
+
+func (f *Figures) setCalls(runs []*clock.Run) {
+	var calls, refused float64
+	for _, run := range runs {
+		calls += float64(run.Calls)
+		refused += float64(run.RefusedCalls)
+	}
+	f.set(Calls, BasisSimulated, exactly(calls/float64(f.Tasks)))
+	f.set(RefusedCalls, BasisSimulated, exactly(refused/float64(f.Tasks)))
+}
+
+// pooled gives the figures of all the runs' tasks, with intervals from how the runs differ.
+func (s *simulator) pooled(tallies []*sim.Tally, runs []*clock.Run) *Figures {
+	f := s.simulation(sim.Pooled(tallies)).Figures
+	f.setCalls(runs)
+	for i, tally := range tallies {
+		one := s.simulation(tally.Result()).Figures
+		one.setCalls(runs[i : i+1])
+		for _, figure := range figureOrder {
+			if f.bases[figure] == BasisSimulated && !figure.isPercentile() {
+				f.repeats.values[figure] = append(f.repeats.values[figure], f.partOf(one, figure))
+			}
+		}
+	}
+	for figure, values := range f.repeats.values {
+		if pooled := &f.values[figure]; values != nil && !math.IsNaN(pooled.Value) {
+			*pooled = Figure(figure).within(widest(*pooled, Estimate(stats.OverRepeats(pooled.Value, values)), Figure(figure).IsShare()))
+		}
+	}
+	f.load = newLoad(s.shared, runs, f.repeats.values[Success])
+	return f
+}
+
+// partOf is one run's value of a figure. Of a figure for each success, it is the pooled value and what
+// that run moves it by, so that the mean over runs is the pooled value and a run with few successes counts little.
+func (f *Figures) partOf(run *Figures, figure Figure) float64 {
+	value, pooled := run.Of(figure).Value, f.Of(figure).Value
+	weight := run.Of(Success).Value / f.Of(Success).Value
+	switch {
+	case figure == CostPerSuccess:
+		return pooled + run.Of(Cost).Value/f.Of(Success).Value - weight*pooled
+	case figure != RecoveryCost && figure != CostMultiple:
+		return value
+	case weight == 0:
+		return pooled
+	}
+	return pooled + weight*(value-pooled)
+}
+
+// widest keeps a share's interval as wide as that of independent tasks, since runs may agree by chance, or all be perfect.
+func widest(ofTasks, ofRuns Estimate, isShare bool) Estimate {
+	if isShare {
+		return Estimate{ofRuns.Value, min(ofTasks.Low, ofRuns.Low), max(ofTasks.High, ofRuns.High)}
+	}
+	return ofRuns
+}
+
+func (f Figure) isPercentile() bool {
+	return slices.Contains([]Figure{AttemptsMedian, AttemptsP95, AttemptsP99, CostMedian, CostP95, CostP99, SecondsMedian, SecondsP95, SecondsP99}, f)
+}
+
+// within cuts a bounded interval to what the figure can be.
+func (f Figure) within(e Estimate) Estimate {
+	switch {
+	case math.IsInf(e.High, 1), f == RecoveryCost:
+	case f.IsShare():
+		e.Low = max(e.Low, 0)
+		e.High = min(e.High, 1)
+	default:
+		e.Low = max(e.Low, 0)
+	}
+	return e
+}
+
+// spreadLike gives one run's figures the margins of a single run, from those of that many.
+func (f *Figures) spreadLike(all *Figures, count int) {
+	for figure, basis := range f.bases {
+		if e := &f.values[figure]; basis == BasisSimulated && !math.IsNaN(e.Value) {
+			pooled := all.values[figure]
+			margin := min(pooled.High-pooled.Value, pooled.Value-pooled.Low)
+			if values := all.repeats.values[figure]; values != nil {
+				margin = stats.MarginOverRepeats(values)
+			}
+			*e = Figure(figure).within(widest(*e, Estimate(stats.Around(e.Value, margin*math.Sqrt(float64(count)))), Figure(figure).IsShare()))
+		}
+	}
+}
+
+// Noise is how far a figure may lie from that of other figures by the chance of a simulation, 19 times in 20.
+// Where both had the same runs under load, it comes from their differences run by run, which is far less.
+func (f *Figures) Noise(other *Figures, figure Figure) float64 {
+	mine, theirs := f.repeats.values[figure], other.repeats.values[figure]
+	if len(mine) < 2 || len(mine) != len(theirs) || f.repeats.dice != other.repeats.dice {
+		return noiseBetween(f.Of(figure), other.Of(figure))
+	}
+	differences := make([]float64, len(mine))
+	for i := range mine {
+		differences[i] = mine[i] - theirs[i]
+	}
+	return stats.OverRepeats(f.Of(figure).Value-other.Of(figure).Value, differences).Margin()
+}

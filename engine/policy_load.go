@@ -1,0 +1,160 @@
+package engine
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/numfmt"
+)
+
+// loadKeys are what the search may change under load, besides a policy's parts.
+var loadKeys = [...]Key{CallRetries, Jitter, RetryBudget, Concurrency, Circuit, CircuitSeconds}
+
+// loadChanges are by loadKeys. The zero value changes nothing.
+type loadChanges [len(loadKeys)]loadChange
+
+type loadChange struct {
+	isMade bool
+	value  float64
+}
+
+// withLoad gives one of the loadKeys a value.
+func (p policy) withLoad(s *Settings, k Key, value float64) policy {
+	change := loadChange{true, value}
+	if value == s.values[k] {
+		change = loadChange{}
+	}
+	p.load[slices.Index(loadKeys[:], k)] = change
+	return p
+}
+
+func (all loadChanges) compare(other loadChanges) int {
+	rank := func(c loadChange) float64 {
+		if c.isMade {
+			return c.value
+		}
+		return math.Inf(-1)
+	}
+	return slices.CompareFunc(all[:], other[:], func(a, b loadChange) int { return cmp.Compare(rank(a), rank(b)) })
+}
+
+// made yields each key that is changed, with its value.
+func (all loadChanges) made(yield func(Key, float64) bool) {
+	for i, change := range all {
+		if change.isMade && !yield(loadKeys[i], change.value) {
+			return
+		}
+	}
+}
+
+// machinery weighs a new number as a count, and a budget, a queue or a circuit as a tool.
+func (all loadChanges) machinery() (weight int) {
+	for k, value := range all.made {
+		weight++
+		if keyTable[k].Optional && value != Unset && k != Circuit { // a circuit's time makes it two
+			weight++
+		}
+	}
+	return weight
+}
+
+// describe takes the settings with the changes made.
+func (all loadChanges) describe(s Settings) (words []string) {
+	for k, value := range all.made {
+		switch {
+		case k == CircuitSeconds:
+		case k == CallRetries && value == 0:
+			words = append(words, "no call retry")
+		case k == CallRetries:
+			words = append(words, numfmt.Plural(int(value), "call retry", "call retries"))
+		case k == Jitter:
+			words = append(words, when(value == 0, "no ")+"jitter")
+		case value == Unset:
+			words = append(words, map[Key]string{RetryBudget: "no retry budget", Concurrency: "no cap on concurrency", Circuit: "no circuit"}[k])
+		case k == RetryBudget:
+			words = append(words, "a retry budget of "+k.Format(value))
+		case k == Concurrency:
+			words = append(words, "at most "+k.Format(value)+" tasks at once")
+		default:
+			words = append(words, "a circuit that opens for "+s.Format(CircuitSeconds)+" after "+k.Format(value)+" refusals")
+		}
+	}
+	return words
+}
+
+// loadMoves returns the moves from a policy: another value of one of the loadKeys, or one more or less of a part.
+func (j *searchJob) loadMoves(space policySpace) func(policy) []policy {
+	s := &j.settings
+	values := map[Key][]float64{Concurrency: {Unset, capWith(s, 1.15), capWith(s, triedHeadroom), capWith(s, 2)}}
+	if s.mayRefuse() {
+		values[CallRetries] = []float64{0, 1, 2, 4, 6, 8}
+		values[Jitter] = []float64{0, 1}
+		values[RetryBudget] = []float64{Unset, triedBudget}
+	}
+	isFree := func(k Key) bool { return !slices.Contains(space.kept, k) }
+	return func(p policy) (near []policy) {
+		for _, k := range loadKeys {
+			for _, value := range append(values[k], s.values[k]) {
+				if isFree(k) && values[k] != nil {
+					near = append(near, p.withLoad(s, k, value))
+				}
+			}
+		}
+		if s.mayRefuse() && isFree(Circuit) && isFree(CircuitSeconds) {
+			near = append(near, circuitsFor(s, p)...)
+		}
+		for _, part := range countedParts {
+			near = append(near, p.with(part, p.parts[part]+1), p.with(part, p.parts[part]-1))
+		}
+		return append(near, p.with(reviewPart, 1-p.parts[reviewPart]), p.with(spacingPart, 1-min(p.parts[spacingPart], 1)))
+	}
+}
+
+// circuitsFor lists p with the circuit as it is set, with none, and with one and a fallback.
+func circuitsFor(s *Settings, p policy) []policy {
+	asSet := p.withLoad(s, Circuit, s.values[Circuit]).withLoad(s, CircuitSeconds, s.values[CircuitSeconds])
+	guarded := asSet
+	if !s.isSet(Circuit) {
+		guarded = p.withLoad(s, Circuit, triedCircuit).withLoad(s, CircuitSeconds, triedCircuitSeconds)
+	}
+	return []policy{asSet, asSet.withLoad(s, Circuit, Unset), guarded.with(fallbackPart, max(p.parts[fallbackPart], 1))}
+}
+
+// underLoad climbs from the present policy, first within what the settings have. Each sample is a few whole
+// runs, the same for every policy. It also tries what is best with no load, with the best way found to bear it.
+func (j *searchJob) underLoad() findings {
+	const workEach, mostSteps = climbWork / 100, 4
+	free := j.bestWithoutLimits()
+	c := samplingClimber(j.whole, newProbe(j.ctx, workEach).onStream(climbStream), nil)
+	c.stopAt = math.Inf(1)
+	goal := j.then(cheaperOrSimpler)
+	for _, space := range []policySpace{j.whole.withNothingNew(), j.whole} {
+		c.space = space
+		moves, tried := j.loadMoves(space), c.try([]policy{policyOf(j.settings)})
+		for step := 0; step < mostSteps && j.ctx.Err() == nil; step++ {
+			at := goal.best(tried)
+			near := moves(at.policy)
+			for _, p := range free {
+				p.load = at.load
+				if step > 0 && space.allows(p) {
+					near = append(near, p)
+				}
+			}
+			tried = append([]scoredPolicy{at}, c.try(near)...)
+			j.meter.add(climbWork / mostSteps)
+		}
+	}
+	if j.ctx.Err() != nil {
+		return findings{}
+	}
+	return j.confirm(c.all, nil)
+}
+
+// cheaperOrSimpler keeps a climb from chasing the noise in cost, which few runs leave large.
+func cheaperOrSimpler(a, b *scoredPolicy) bool {
+	if clearlyAbove(a.cost, b.cost) || clearlyAbove(b.cost, a.cost) {
+		return lowerCost(a, b)
+	}
+	return a.machinery < b.machinery
+}

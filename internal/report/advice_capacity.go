@@ -1,0 +1,23 @@
+package report
+
+import "github.com/agentodds/agentodds/engine"
+
+// capacity is empty with no load, and until the policies have been searched.
+func capacity(r *engine.Result) Section {
+	s := Section{ID: "capacity", Title: WithoutRanges("The most tasks a minute", r.Figures), Head: []string{"", "tasks a minute", "success"}}
+	if r.Advice.Search == nil || r.Advice.Search.Capacity == nil {
+		return s
+	}
+	for _, most := range r.Advice.Search.Capacity {
+		arrivals, success := most.Settings.Format(engine.Arrivals), WithMargin(engine.Success, most.Figures.Of(engine.Success))
+		if most.Reached {
+			s.addMove(most.Move, 0, Good, most.Text, "about "+arrivals, success)
+		} else {
+			s.addMove(most.Move, 0, Muted, most.Text, "not even "+arrivals, success)
+		}
+	}
+	s.Note("At which a run of %s tasks clearly reaches %s, and no queue grows without end. Now: %s.",
+		r.Settings.Format(engine.TaskCount), aim(r), r.Settings.Format(engine.Arrivals))
+	s.endFootnotes()
+	return s
+}

@@ -1,0 +1,103 @@
+package report
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/plot"
+)
+
+// LoadChart shows one run over time. The baseline may be nil; if it has load, its run of the same number lies behind.
+func LoadChart(r *engine.Result, index int, baseline *engine.Baseline) plot.Areas {
+	l := r.Figures.Load()
+	run := l.Runs[index]
+	chart := plot.Areas{Time: plot.Axis{Max: runLength(r, run), Label: seconds}, Panels: loadPanels(run)}
+	if limit := r.Settings.Get(engine.RateLimit); limit > 0 {
+		chart.Panels[0].Limit = limit
+		chart.Panels[0].LimitName = "limit " + engine.RateLimit.Format(limit)
+	}
+	if most := r.Settings.Get(engine.Concurrency); most > 0 {
+		chart.Panels[1].Limit = most
+		chart.Panels[1].LimitName = "cap " + engine.Concurrency.Format(most)
+	}
+	if l.DownUntil > l.DownFrom {
+		chart.Spells = append(chart.Spells, plot.Spell{Label: "incident", Ink: plot.Muted, Stretches: [][2]float64{{l.DownFrom, l.DownUntil}}})
+	}
+	if open := openStretches(run); open != nil {
+		chart.Spells = append(chart.Spells, plot.Spell{Label: "circuit open", Ink: plot.Warning, Hatched: true, Stretches: open})
+	}
+	if baseline != nil && baseline.Figures.Load() != nil {
+		runs := baseline.Figures.Load().Runs
+		behind := runs[min(index, len(runs)-1)]
+		chart.Behind = baseline.Name
+		chart.Time.Max = max(chart.Time.Max, runLength(baseline.Result, behind))
+		for i, panel := range loadPanels(behind) {
+			chart.Panels[i].Behind = panel.Layers
+		}
+	}
+	return chart
+}
+
+// runLength is round, and holds the arrivals of a run that is not whole yet, so that the axis stays still.
+func runLength(r *engine.Result, run engine.LoadRun) float64 {
+	const usualTail = 1.05
+	arriving := 60 * r.Settings.Get(engine.TaskCount) / r.Settings.Get(engine.Arrivals)
+	length := max(float64(len(run.Timeline))*run.Step, usualTail*arriving)
+	grain := plot.RoundUp(length / 20)
+	return numfmt.Tidy(grain * math.Ceil(length/grain))
+}
+
+func loadPanels(run engine.LoadRun) []plot.Panel {
+	layer := func(label string, ink plot.Ink, value func(engine.Moment) float64) plot.Layer {
+		return plot.Layer{Label: label, Ink: ink, Step: run.Step, Values: each(run.Timeline, value)}
+	}
+	perMinute := func(calls int) float64 { return 60 * float64(calls) / run.Step }
+	return []plot.Panel{
+		{ID: "calls", Title: "Calls sent a minute", Layers: []plot.Layer{
+			layer("accepted", plot.Good, func(m engine.Moment) float64 { return perMinute(m.Accepted) }),
+			layer("refused", plot.Bad, func(m engine.Moment) float64 { return perMinute(m.Sent - m.Accepted) }),
+		}},
+		{ID: "tasks", Title: "Tasks", Layers: []plot.Layer{
+			layer("running", plot.Accent, func(m engine.Moment) float64 { return m.Running }),
+			layer("waiting", plot.Warning, func(m engine.Moment) float64 { return m.Waiting }),
+		}},
+		{ID: "outcomes", Title: "How they end", Shares: true, Layers: []plot.Layer{
+			layer("right", plot.Good, func(m engine.Moment) float64 { return float64(m.Succeeded) }),
+			layer("silently wrong", plot.Warning, func(m engine.Moment) float64 { return float64(m.SilentlyWrong) }),
+			layer("gave up", plot.Bad, func(m engine.Moment) float64 { return float64(m.GaveUp) }),
+		}},
+	}
+}
+
+// openStretches are the moments in which the circuit was open at all.
+func openStretches(run engine.LoadRun) (all [][2]float64) {
+	const rounding = 1e-6
+	for i, m := range run.Timeline {
+		if m.CircuitOpen > rounding {
+			all = append(all, [2]float64{float64(i) * run.Step, float64(i+1) * run.Step})
+		}
+	}
+	return all
+}
+
+// LoadAt says how a run stands at that time, as a mean over the last few moments.
+func LoadAt(r *engine.Result, index int, time float64) string {
+	const together = 4
+	l := r.Figures.Load()
+	run := l.Runs[index]
+	end := min(int(time/run.Step)+1, len(run.Timeline))
+	moments := run.Timeline[max(end-together, 0):end]
+	m, soFar, perMinute := summed(moments), summed(run.Timeline[:end]), 60/(float64(len(moments))*run.Step)
+	state := ""
+	switch {
+	case time >= l.DownFrom && time < l.DownUntil:
+		state = ", in the incident"
+	case time >= l.DownUntil && l.DownUntil > l.DownFrom:
+		state = ", after the incident"
+	}
+	return fmt.Sprintf("At %s%s: %s calls a minute, %s accepted. Tasks: %s running, %s waiting; so far %s right, %s given up.",
+		seconds(numfmt.Significant(time, 3)), state, whole(float64(m.Sent)*perMinute), whole(float64(m.Accepted)*perMinute),
+		whole(m.Running), whole(m.Waiting), numfmt.Count(soFar.Succeeded), numfmt.Count(soFar.GaveUp))
+}

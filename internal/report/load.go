@@ -1,0 +1,203 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
+)
+
+// Load returns the sections on tasks that share a provider, with a typical run over time. There are none with no load.
+func Load(r *engine.Result) []Section {
+	if r.Figures.Load() == nil {
+		return nil
+	}
+	run := TypicalRun(r.Figures.Load())
+	return []Section{loadSummary(r, run), overTime(r, run)}
+}
+
+// A Fate is the kind of a run.
+type Fate int
+
+// The fates.
+const (
+	Calm        Fate = iota
+	Unrecovered      // with no storm
+	Stormy
+)
+
+// FateOf tells the kinds of run apart.
+func FateOf(run engine.LoadRun) Fate {
+	switch {
+	case run.Storm:
+		return Stormy
+	case math.IsInf(run.Recovery, 1):
+		return Unrecovered
+	}
+	return Calm
+}
+
+func runsByFate(l *engine.Load) (camps [Stormy + 1][]engine.LoadRun) {
+	for _, run := range l.Runs {
+		camps[FateOf(run)] = append(camps[FateOf(run)], run)
+	}
+	return camps
+}
+
+// TypicalRun is the index of the first run of the commonest kind.
+func TypicalRun(l *engine.Load) int {
+	camps := runsByFate(l)
+	return slices.IndexFunc(l.Runs, func(run engine.LoadRun) bool {
+		return !slices.ContainsFunc(camps[:], func(other []engine.LoadRun) bool { return len(other) > len(camps[FateOf(run)]) })
+	})
+}
+
+// LoadVerdict says how many calls a task sent in one run, how the system fared, and how many runs went that way.
+func LoadVerdict(r *engine.Result, index int) string {
+	l := r.Figures.Load()
+	run := l.Runs[index]
+	calls := fmt.Sprintf("%s calls a task against an ideal of %s", numfmt.Short(numfmt.Significant(run.Calls, 3)), numfmt.Count(l.IdealCalls))
+	if l.Partial {
+		return strings.TrimSpace("So far, " + calls + "… " + l.Overload)
+	}
+	sentences := []string{calls + fateInWords(r, run) + ".", l.Overload, camps(l, run)}
+	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
+}
+
+func fateInWords(r *engine.Result, run engine.LoadRun) string {
+	l, limit := r.Figures.Load(), r.Settings.Get(engine.RateLimit)
+	needed := r.Settings.Get(engine.Arrivals) * float64(l.IdealCalls)
+	switch {
+	case run.Storm && math.IsInf(run.Recovery, 1):
+		return ", and the system was never itself again"
+	case run.Storm, l.Overload != "":
+		return ""
+	case limit != engine.Unset && needed > limit:
+		return fmt.Sprintf(". Even the ideal needs %s calls a minute, which is over the limit", numfmt.Short(needed))
+	case math.IsInf(run.Recovery, 1):
+		return ", and the system was not itself again by the time the last task arrived"
+	case run.Recovery < 0.5:
+		return ", and the system was itself again as soon as the incident ended"
+	case run.Recovery > 0:
+		return ", and the system was itself again " + seconds(math.Round(run.Recovery)) + " after the incident"
+	case l.DownUntil > l.DownFrom:
+		return ". The incident outlasts the arrivals"
+	}
+	return ", with no incident"
+}
+
+// camps says how many runs had a storm, or else how many recovered. It is "" where that is nothing new.
+func camps(l *engine.Load, run engine.LoadRun) string {
+	all, among := runsByFate(l), func(n int) string {
+		if n == len(l.Runs) {
+			return fmt.Sprintf("all %d runs", n)
+		}
+		return fmt.Sprintf("%d of %d runs", n, len(l.Runs))
+	}
+	switch {
+	case run.Storm && len(l.Runs) == 1:
+		return "Retries kept the provider refusing."
+	case run.Storm:
+		return "Retries kept the provider refusing: the storm came in " + among(len(all[Stormy])) + "."
+	case all[Stormy] != nil:
+		return "The storm came in " + among(len(all[Stormy])) + "."
+	case all[Unrecovered] != nil && all[Calm] != nil:
+		return "It recovered in " + among(len(all[Calm])) + "."
+	}
+	return ""
+}
+
+func loadSummary(r *engine.Result, run int) Section {
+	f, l := r.Figures, r.Figures.Load()
+	s := Section{ID: "load", Title: WithoutRanges("Load", f), Head: []string{"", "runs", "success", "calls a task", "itself again after"}}
+	add := func(label string, runs []engine.LoadRun) {
+		var success, calls float64
+		for _, run := range runs {
+			success += run.Success / float64(len(runs))
+			calls += run.Calls / float64(len(runs))
+		}
+		s.Add(label, numfmt.Count(len(runs)), numfmt.Percent(numfmt.Tidy(success)), numfmt.Fixed(calls, 2), recoveryOf(runs))
+	}
+	for fate, runs := range runsByFate(l) {
+		if runs != nil {
+			add([...]string{Calm: "No storm", Unrecovered: "Not recovered", Stormy: "Storm"}[fate], runs)
+		}
+	}
+	s.Note("Run %d: %s", run+1, LoadVerdict(r, run))
+	s.Note("Over all runs, a task sends %s calls, of which %s are refused. The worst case is %s.",
+		Stated(f, engine.Calls), Stated(f, engine.RefusedCalls), numfmt.Short(r.Worst.Calls))
+	return s
+}
+
+// recoveryOf gives the median of runs of one kind.
+func recoveryOf(runs []engine.LoadRun) string {
+	times := each(runs, func(run engine.LoadRun) float64 { return run.Recovery })
+	slices.Sort(times)
+	switch median := times[len(times)/2]; {
+	case math.IsNaN(median):
+		return "-"
+	case math.IsInf(median, 1):
+		return "never"
+	default:
+		return seconds(math.Round(median)) + " (median)"
+	}
+}
+
+// overTime is the Load view's picture as a table.
+func overTime(r *engine.Result, index int) Section {
+	const mostRows = 16
+	l := r.Figures.Load()
+	run := l.Runs[index]
+	s := Section{
+		ID: "over_time", Title: fmt.Sprintf("Run %d over time (simulated)", index+1),
+		Head: []string{"from", "sent", "accepted", "running", "waiting", "right", "wrong", "gave up", ""},
+	}
+	together := 1
+	for _, together = range []int{1, 2, 5, 10, 15, 20, 25} {
+		if len(run.Timeline) <= together*mostRows {
+			break
+		}
+	}
+	from, length := 0.0, float64(together)*run.Step
+	for moments := range slices.Chunk(run.Timeline, together) {
+		m, perMinute := summed(moments), 60/(float64(len(moments))*run.Step)
+		var remarks []string
+		if l.DownFrom < min(l.DownUntil, from+length) && l.DownUntil > from {
+			remarks = append(remarks, "incident")
+		}
+		if m.CircuitOpen > 0 {
+			remarks = append(remarks, "circuit open")
+		}
+		s.Add(seconds(numfmt.Tidy(from)), whole(float64(m.Sent)*perMinute), whole(float64(m.Accepted)*perMinute), whole(m.Running), whole(m.Waiting),
+			numfmt.Count(m.Succeeded), numfmt.Count(m.SilentlyWrong), numfmt.Count(m.GaveUp), strings.Join(remarks, ", "))
+		from += length
+	}
+	s.Note("Calls a minute; the mean number of tasks running and waiting; and the tasks that ended.")
+	return s
+}
+
+// whole keeps a digit of what would round to nothing.
+func whole(x float64) string {
+	if x < 1 {
+		return numfmt.Short(numfmt.Significant(math.Round(x*1e6)/1e6, 1))
+	}
+	return numfmt.Short(math.Round(x))
+}
+
+// summed has the counts of all the moments, and the means of their levels.
+func summed(moments []engine.Moment) (sum engine.Moment) {
+	for _, m := range moments {
+		sum.Sent += m.Sent
+		sum.Accepted += m.Accepted
+		sum.Succeeded += m.Succeeded
+		sum.SilentlyWrong += m.SilentlyWrong
+		sum.GaveUp += m.GaveUp
+		sum.Running += m.Running / float64(len(moments))
+		sum.Waiting += m.Waiting / float64(len(moments))
+		sum.CircuitOpen += m.CircuitOpen / float64(len(moments))
+	}
+	return sum
+}
