@@ -7,7 +7,7 @@ linters:
       # The two answers check each other only while neither knows the other.
       rules:
         simulation:
-          files: ["**/engine/internal/task/*.go", "**/engine/internal/sim/*.go", "!$test"]
+          files: ["**/engine/internal/task/*.go", "**/engine/internal/sim/*.go", "**/engine/internal/clock/*.go", "!$test"]
           deny: [{pkg: github.com/agentodds/agentodds/engine/internal/exact}]
         closed-form:
           files: ["**/engine/internal/exact/*.go"]

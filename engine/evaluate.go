@@ -64,7 +64,7 @@ type Result struct {
 
 // WorstCase holds upper bounds for one task. They follow from the settings
 // alone, at the sliders' values, and no task need reach them. Seconds is infinite
-// where times vary or tasks queue, and there is no deadline. Calls is 0 with no load.
+// where times vary or tasks queue, and there is no deadline.
 type WorstCase struct{ Attempts, Cost, Seconds, Calls float64 }
 
 // Source returns the best figures that have f: Figures, unless only the

@@ -75,10 +75,10 @@ func (l *Load) trouble() string {
 	return l.Overload
 }
 
-func newLoad(p *clock.Plan, runs []*clock.Run, successes []float64) *Load {
+func newLoad(p *clock.Plan, runs []*clock.Run, each *repeats) *Load {
 	l := &Load{IdealCalls: p.IdealCalls(), DownFrom: p.DownFrom, DownUntil: p.DownUntil, Partial: runs[0].Tasks < p.Tasks, Overload: overload(p, runs)}
 	for i, run := range runs {
-		one := LoadRun{Success: successes[i], Calls: float64(run.Calls) / float64(run.Tasks), Storm: run.Storm, Recovery: run.Recovery}
+		one := LoadRun{Success: each.values[Success][i], Calls: each.values[Calls][i], Storm: run.Storm, Recovery: run.Recovery}
 		one.Storm = one.Storm && !l.Partial
 		if l.Partial || l.Overload != "" && !one.Storm {
 			one.Recovery = math.NaN()

@@ -56,28 +56,15 @@ func (s *simulator) repeat(ctx context.Context, count int, first clock.Repeat, m
 	f.repeats.dice = [2]uint64{uint64(s.settings.values[Seed]), first.Stream}
 	all.work = float64(f.Tasks) * (2*f.Of(Attempts).Value + f.Of(RefusedCalls).Value)
 	all.first.repeat = first
-	all.first.setCalls(runs[:1])
 	all.first.spreadLike(f, count)
 	return all
-}
-
-func (f *Figures) setCalls(runs []*clock.Run) {
-	var calls, refused float64
-	for _, run := range runs {
-		calls += float64(run.Calls)
-		refused += float64(run.RefusedCalls)
-	}
-	f.set(Calls, BasisSimulated, exactly(calls/float64(f.Tasks)))
-	f.set(RefusedCalls, BasisSimulated, exactly(refused/float64(f.Tasks)))
 }
 
 // pooled gives the figures of all the runs' tasks, with intervals from how the runs differ.
 func (s *simulator) pooled(tallies []*sim.Tally, runs []*clock.Run) *Figures {
 	f := s.simulation(sim.Pooled(tallies)).Figures
-	f.setCalls(runs)
-	for i, tally := range tallies {
+	for _, tally := range tallies {
 		one := s.simulation(tally.Result()).Figures
-		one.setCalls(runs[i : i+1])
 		for _, figure := range figureOrder {
 			if f.bases[figure] == BasisSimulated && !figure.isPercentile() {
 				f.repeats.values[figure] = append(f.repeats.values[figure], f.partOf(one, figure))
@@ -89,7 +76,7 @@ func (s *simulator) pooled(tallies []*sim.Tally, runs []*clock.Run) *Figures {
 			*pooled = Figure(figure).within(widest(*pooled, Estimate(stats.OverRepeats(pooled.Value, values)), Figure(figure).IsShare()))
 		}
 	}
-	f.load = newLoad(s.shared, runs, f.repeats.values[Success])
+	f.load = newLoad(s.shared, runs, &f.repeats)
 	return f
 }
 

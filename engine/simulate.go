@@ -94,6 +94,8 @@ func (s *simulator) simulation(r *sim.Result) *Simulation {
 	f.setSpread(r.Cost, Cost, CostMedian, CostP95, CostP99)
 	f.setSpread(r.Seconds, Seconds, SecondsMedian, SecondsP95, SecondsP99)
 	f.setSimulated(TotalCost, r.TotalCost)
+	f.setSimulated(Calls, r.Calls)
+	f.setSimulated(RefusedCalls, r.RefusedCalls)
 	f.setSimulated(Duplicates, r.Duplicates)
 	f.setSimulated(OrphanedWrites, r.OrphanedWrites)
 	f.setSimulated(Undos, r.Undos)

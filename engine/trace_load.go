@@ -22,7 +22,7 @@ func (n *narrator) tellArrival(record sim.Record) {
 }
 
 func callsOf(record sim.Record) string {
-	return when(record.RefusedCalls > 0, fmt.Sprintf(" The provider refused %s of its %s.", numfmt.Count(record.RefusedCalls), numfmt.Plural(record.Calls, "call", "calls")))
+	return when(record.RefusedCalls > 0, fmt.Sprintf(" The provider refused %s of its %s.", numfmt.Count(record.RefusedCalls), numfmt.Plural(record.Calls(), "call", "calls")))
 }
 
 // refusals says how many of an attempt's calls were refused, and why the last of them was.

@@ -28,7 +28,7 @@ func TestTraceTellsEachKindOfEvent(t *testing.T) {
 		dead + "replans=1 replan_success=1":     `Replan 1 of 1 plans steps 2–3 anew`,
 		dead + "retry_pool=0":                   `retry pool is empty`,
 		dead + "retry_pool=1 lost_updates=1":    `fails to count this retry`,
-		dead:                                    `The breaker trips`,
+		dead:                                    `no restart is left. The task gives up`,
 		dead + "breaker=off":                    `Step 3 runs in vain`,
 		dead + "restarts=1":                     `Restart 1 of 1 goes back to step 1`,
 		dead + "write=blind lost_ack=1":         `(?s)only the acknowledgement was lost.*a duplicate.*left orphaned`,

@@ -41,7 +41,7 @@ func TestDescribingAnAgentAndPinningAFix(t *testing.T) {
 	d.keys("4").shows("The baseline is the same as now")
 	d.keys("P").shows("against before (77.4%).", "search: step success") // all the changes to that step's success
 	d.keys("S mine enter").until(func() bool { return strings.Contains(d.text(), "Saved mine.toml") })
-	d.settle().shows(" mine           1 Overview", "A scenario has no pins")
+	d.settle().shows(" mine     1 Overview", "A scenario has no pins")
 	saved.reopen(t, ".toml").stepsAre("plan search read write check").shows("73.3% succeed")
 }
 

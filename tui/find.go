@@ -49,7 +49,7 @@ var otherWords = strings.NewReplacer(
 	"success rate", "step success", "failure rate", "step success", "error rate", "step success",
 	"accuracy", "step success", "reliability", "step success", "hallucination", "step success",
 	"latency", "time", "token", "cost", "idempotent", "keyed", "idempotency", "keyed", "side effect", "write", "duplicate", "write",
-	"verify", "detector", "verifier", "detector", "validator", "detector", "judge", "detector", "rate limit", "outage")
+	"verify", "detector", "verifier", "detector", "validator", "detector", "judge", "detector", "circuit breaker", "circuit", "429", "rate limit", "throttle", "rate limit")
 
 // stem lets "retry" find "retries", and "costs" find "cost".
 func stem(word string) string {

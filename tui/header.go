@@ -20,28 +20,33 @@ func (s screen) drawHeader(c canvas.Canvas) {
 }
 
 // drawHeader always has every view's digit. As room runs out it drops the
-// tabs' padding, the product's name, the space after each digit, and then the titles of the closed views.
+// tabs' padding, the product's name, and then the titles of the closed views.
+// A name that is too long beside the titles is left for the sliders to show.
 func drawHeader(c canvas.Canvas, name string, titles []string, open int) {
-	const leastName, product = 6, "agentodds"
+	const product = "agentodds"
 	title := canvas.Line{{Text: product, Style: theme.Title}, {Text: " · ", Style: theme.Muted}, {Text: name}}
 	var tabs []canvas.Line
 	width := 0
-	for _, form := range []tabForm{paddedTabs, tightTabs, gluedTabs, digitsAlone} {
+	for _, form := range []tabForm{paddedTabs, tightTabs, digitsAlone} {
 		tabs, width = nil, 0
 		for i, title := range titles {
 			tabs = append(tabs, form.tab(i+1, title, i == open))
 			width += c.LineWidth(tabs[i])
 		}
-		needed := [...]int{paddedTabs: c.LineWidth(title), tightTabs: min(c.Width(name), 2*leastName), gluedTabs: leastName, digitsAlone: 0}
-		if c.W-width-2 >= needed[form] {
+		if room := c.W - width; room-2 >= c.LineWidth(title) || form != paddedTabs && room-1 >= len(product) {
 			break
 		}
 	}
 	left, bar := c.SplitLeft(c.W - width)
-	if c.LineWidth(title) > left.W-2 {
-		title = canvas.Styled(c.Fit(name, left.W-2), theme.Title)
+	switch {
+	case c.LineWidth(title) <= left.W-2:
+	case c.Width(name) < left.W:
+		title = canvas.Styled(name, theme.Title)
+	default:
+		title = title[:1]
+		c.Unplaced = name
 	}
-	left.Line(1, 0, title)
+	left.Line(min(left.W-c.LineWidth(title)-1, 1), 0, title)
 	x := 0
 	for i, tab := range tabs {
 		bar.Sub(x, 0, c.LineWidth(tab), 1).Mark(canvas.OnTab, i)
@@ -54,15 +59,11 @@ type tabForm int
 const (
 	paddedTabs tabForm = iota
 	tightTabs
-	gluedTabs
 	digitsAlone
 )
 
 func (form tabForm) tab(digit int, title string, open bool) canvas.Line {
 	tab := canvas.Line{{Text: fmt.Sprint(digit), Style: theme.Title}, {Text: " " + title, Style: theme.Muted}}
-	if form == gluedTabs && !open {
-		tab[1].Text = title
-	}
 	if form == digitsAlone && !open {
 		tab[1].Text = ""
 	}
@@ -73,8 +74,8 @@ func (form tabForm) tab(digit int, title string, open bool) canvas.Line {
 	if open {
 		tab = canvas.Styled(tab[0].Text+tab[1].Text, theme.Selected)
 	}
-	if form != paddedTabs {
-		tab = append(tab, canvas.Span{Text: " "})
+	if form != paddedTabs && digit > 1 {
+		tab = append(canvas.Line{{Text: " "}}, tab...)
 	}
 	return tab
 }

@@ -104,8 +104,8 @@ func TestTooSmall(t *testing.T) {
 
 func TestRandomInput(t *testing.T) {
 	keys := strings.Fields("up down down down left right right enter enter esc esc tab space pgup pgdown home end backspace " +
-		"H L d u U r 1 2 3 4 5 6 [ ] z c A ? t n a , . f w g s S y Y o T p e x = m M v 0 9 % 語 / N + R J K X P b b D B V |")
-	for seed, scenario := range []string{"bookstore", "order-pipeline", "testdata/awkward.toml", "research-agent"} {
+		"H L d u U r 1 2 3 4 5 6 8 O W < > G [ ] z c A ? t n a , . f w g s S y Y o T p e x = m M v 0 9 % 語 / N + R J K X P b b D B V |")
+	for seed, scenario := range []string{"bookstore", "order-pipeline", "testdata/awkward.toml", "research-agent", "retry-storm"} {
 		t.Run(scenario, func(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(uint64(seed), 0))

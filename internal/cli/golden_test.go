@@ -35,6 +35,8 @@ func TestGoldenOutput(t *testing.T) {
 		{"run-named", all, "run @named.toml"},
 		{"run-limited", all, "run @limited.toml"},
 		{"run-core", all, "run @core.toml"},
+		{"run-load", all, "run @load.toml"},
+		{"advise-load", "txt", "advise @load.toml --target 90%"},
 		{"run-snapshot", "txt json", "run testdata/format1/snapshot.json"},
 		{"compare", all, "compare @rungs.toml @named.toml @limited.toml"},
 		{"sweep", all, "sweep @rungs.toml --vary recall=50%:90%:20%"},

@@ -23,9 +23,9 @@ var comparedFigures = []engine.Figure{
 
 var loadFigures = []engine.Figure{engine.SecondsP95, engine.Calls, engine.RefusedCalls}
 
-// figuresToCompare has more where all are under load.
+// figuresToCompare has more where any is under load.
 func figuresToCompare(all ...*engine.Figures) []engine.Figure {
-	if slices.ContainsFunc(all, func(f *engine.Figures) bool { return f.Load() == nil }) {
+	if !slices.ContainsFunc(all, func(f *engine.Figures) bool { return f.Load() != nil }) {
 		return comparedFigures
 	}
 	return slices.Concat(comparedFigures, loadFigures)

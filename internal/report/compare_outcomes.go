@@ -21,7 +21,7 @@ func (c Comparison) Outcomes(leftOut ...engine.Figure) Section {
 		if figure == engine.TotalCost && !priced || figure.IsTime() && !timed || slices.Contains(leftOut, figure) {
 			continue
 		}
-		changes := each(c, func(column engine.Baseline) Change { return ChangeOf(figure, c[0].Figures, column.Figures) })
+		changes := each(c, func(column engine.Baseline) Change { return ChangeOf(figure, c[0].Source(figure), column.Source(figure)) })
 		noise = noise || slices.ContainsFunc(changes, func(change Change) bool { return change.Noise && !change.Uncertain })
 		s.Add(c.values(figure, changes)...)
 		if ranges := c.ranges(figure, changes); c.Uncertain() && strings.Join(ranges[1:], "") != "" {
@@ -62,12 +62,13 @@ func (c Comparison) values(figure engine.Figure, changes []Change) []string {
 		cells[0] = withUnit(figure, c[0].Settings)
 	}
 	for i, column := range c {
-		cell := alike.estimate(column.Figures.Of(figure))
+		e := column.Source(figure).Of(figure)
+		cell := alike.estimate(e)
 		switch {
 		case figure.IsCost() && !c.sharesUnit():
-			cell = WithMargin(figure, column.Figures.Of(figure)) + " " + column.Settings.Format(engine.Unit)
+			cell = WithMargin(figure, e) + " " + column.Settings.Format(engine.Unit)
 		case column.Figures.Uncertain():
-			cell = alike.Value(column.Figures.Of(figure).Value)
+			cell = alike.Value(e.Value)
 		}
 		if i > 0 {
 			cell = fmt.Sprintf("%s %8s", cell, "("+changes[i].in(alike.Column)+")")
@@ -83,7 +84,7 @@ func (c Comparison) ranges(figure engine.Figure, changes []Change) []string {
 	for i, column := range c {
 		cell := ""
 		if column.Figures.Uncertain() {
-			cell = RangeOf(column.Figures, figure)
+			cell = RangeOf(column.Source(figure), figure)
 		}
 		if ofChange := changes[i].rangeIn(alike.Column); i > 0 && ofChange != "" {
 			cell = strings.TrimSpace(cell + " (" + ofChange + ")")
@@ -135,7 +136,7 @@ func (c Comparison) alike(figure engine.Figure) column {
 	var estimates []engine.Estimate
 	for _, other := range slices.Concat(comparedFigures, loadFigures) {
 		if other == figure || other.IsShare() && figure.IsShare() {
-			estimates = append(estimates, each(c, func(b engine.Baseline) engine.Estimate { return b.Figures.Of(other) })...)
+			estimates = append(estimates, each(c, func(b engine.Baseline) engine.Estimate { return b.Source(other).Of(other) })...)
 		}
 	}
 	return columnOf(figure, estimates...)

@@ -83,7 +83,7 @@ type worstCaseJSON struct {
 	Attempts float64 `json:"attempts"`
 	Cost     float64 `json:"cost"`
 	Seconds  number  `json:"seconds"`
-	Calls    float64 `json:"calls,omitempty"`
+	Calls    float64 `json:"calls"`
 }
 
 type horizonJSON struct {

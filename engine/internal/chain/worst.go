@@ -6,13 +6,14 @@ import (
 )
 
 // WorstCase holds upper bounds for one task. Seconds is infinite where times
-// vary or tasks queue, and no deadline stops them. Calls is 0 with no load.
+// vary or tasks queue, and no deadline stops them.
 type WorstCase struct{ Attempts, Cost, Seconds, Calls float64 }
 
 // WorstCase works the bounds out from the settings alone.
 func (c *Chain) WorstCase() WorstCase {
 	w := WorstCase{
 		Attempts: c.worst(measure{attempt: oneAttempt, review: nothing}),
+		Calls:    c.worst(measure{attempt: c.mostCalls, review: nothing}),
 		Cost:     c.worst(measure{attempt: c.dearestPrice, review: func(r Review) float64 { return r.Cost }}),
 		Seconds:  c.worst(measure{attempt: c.longestTime, review: func(r Review) float64 { return r.Seconds }, isTime: true}),
 	}
@@ -26,9 +27,6 @@ func (c *Chain) WorstCase() WorstCase {
 	}
 	if c.Any(func(r *Rules) bool { return r.TimeSigma > 0 && r.AttemptSeconds > 0 }) {
 		w.Seconds = math.Inf(1)
-	}
-	if c.Load.IsSet {
-		w.Calls = c.worst(measure{attempt: c.mostCalls, review: nothing})
 	}
 	if c.Load.IsSet && c.Load.Concurrency != Unset {
 		w.Seconds = math.Inf(1)

@@ -59,10 +59,9 @@ type Repeat struct {
 
 // A Run is what one repeat came to.
 type Run struct {
-	Tally               *sim.Tally
-	Tasks               int // that ended: fewer than the plan's if it was cut
-	Calls, RefusedCalls int
-	Timeline            *Timeline
+	Tally    *sim.Tally
+	Tasks    int // that ended: fewer than the plan's if it was cut
+	Timeline *Timeline
 	Health
 }
 
@@ -74,8 +73,6 @@ func (r Repeat) Run(ctx context.Context, p *Plan, more func(tasks int)) *Run {
 	s.ended = func(f *flight) {
 		run.Tally.Count(f.number, &f.Account)
 		run.Tasks++
-		run.Calls += f.Calls
-		run.RefusedCalls += f.RefusedCalls
 	}
 	isCut := func() bool { return r.Cut > 0 && s.work >= r.Cut && run.Tasks > 0 }
 	for told, going := 0, true; going && ctx.Err() == nil; told = run.Tasks {

@@ -13,6 +13,7 @@ type Result struct {
 	Tasks, Succeeded, SilentlyWrong, GaveUp, NoHop int
 
 	Attempts, Cost, Seconds                         Spread
+	Calls, RefusedCalls                             stats.Estimate
 	TotalCost, RecoveryCost, CostPerSuccess         stats.Estimate
 	Duplicates, OrphanedWrites, Undos, LostFromPool stats.Estimate
 
@@ -36,6 +37,8 @@ func (t *Tally) Result() *Result {
 		Cost:           t.spread(t.costWith(0, 0, 0), &t.costSeen),
 		Seconds:        t.spread(t.seconds, &t.clockSeen),
 		TotalCost:      t.mean(t.costWith(0, t.chain.LossWrong, t.chain.LossGivenUp)),
+		Calls:          t.mean(t.calls),
+		RefusedCalls:   t.mean(t.refused),
 		Duplicates:     t.mean(t.duplicates),
 		OrphanedWrites: t.mean(orphaned),
 		Undos:          t.mean(undone),

@@ -11,7 +11,8 @@ type Tally struct {
 	chain *chain.Chain
 
 	cost                              [task.GaveUp + 1]stats.Moments // by outcome; these also count the tasks
-	attempts, seconds                 stats.Moments
+	attempts, seconds, calls          stats.Moments
+	refused                           stats.Moments // tasks with none may be left out
 	duplicates, written, uncounted    stats.Moments // tasks with none may be left out
 	attemptsSeen, costSeen, clockSeen stats.Histogram
 	noHop                             int
@@ -80,6 +81,10 @@ func (t *Tally) add(a *task.Account, times int) {
 			t.resolved[c.Slot] += times * int(c.Resolved)
 		}
 	}
+	t.calls.Add(float64(a.Calls()), times)
+	if a.RefusedCalls > 0 {
+		t.refused.Add(float64(a.RefusedCalls), times)
+	}
 }
 
 // merge adds the tally of the next block.
@@ -89,6 +94,8 @@ func (t *Tally) merge(o *Tally) {
 	}
 	t.attempts.Merge(o.attempts)
 	t.seconds.Merge(o.seconds)
+	t.calls.Merge(o.calls)
+	t.refused.Merge(o.refused)
 	t.duplicates.Merge(o.duplicates)
 	t.written.Merge(o.written)
 	t.uncounted.Merge(o.uncounted)

@@ -38,15 +38,18 @@ type Totals struct {
 	Duplicates     int
 	Uncounted      int // retries that the pool lost
 
-	// These are set under load. The calls are those that were sent.
-	Calls, RefusedCalls int
-	Queued              float64 // seconds before it could start
+	// Unserved are the attempts that had no call accepted: fallbacks and, under load, others.
+	Unserved, RefusedCalls int
+	Queued                 float64 // seconds before it could start
 
 	// These are set at the end.
 	Outcome     Outcome
 	GaveUpAt    int // the step
 	LeftWritten int // steps that had landed when it gave up
 }
+
+// Calls is how many were sent.
+func (t *Totals) Calls() int { return t.Attempts - t.Unserved + t.RefusedCalls }
 
 // A Charge is cost beyond the ideal path: a hop or, with the kind First, what
 // economy mode changed or a refusal left unpaid.

@@ -68,10 +68,14 @@ func (t *Task) beginAttempt(b *branch) {
 	if t.Log != nil {
 		t.logBeginning(b)
 	}
-	if t.Provider != nil && b.next.kind != chain.Fallback {
-		t.beginCalls(b)
-	} else {
+	switch {
+	case b.next.kind == chain.Fallback:
+		t.Unserved++
 		t.makeAttempt(b)
+	case t.Provider == nil:
+		t.makeAttempt(b)
+	default:
+		t.beginCalls(b)
 	}
 }
 

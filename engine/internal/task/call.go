@@ -33,6 +33,7 @@ type Calling struct {
 // beginCalls sends the first call of the planned attempt.
 func (t *Task) beginCalls(b *branch) {
 	b.calls = Calling{}
+	t.Unserved++ // so far
 	t.call(b)
 }
 
@@ -41,12 +42,11 @@ func (t *Task) call(b *branch) {
 	b.calls.Last = t.Provider.Call()
 	switch b.calls.Last {
 	case Accepted:
-		t.Calls++
+		t.Unserved--
 		t.makeAttempt(b)
 	case CircuitOpen:
 		t.turnAway(b)
 	default:
-		t.Calls++
 		t.RefusedCalls++
 		t.afterRefusal(b)
 	}

@@ -4,7 +4,7 @@
 //   - An Agenda holds all that is under way, and can pause between any two things.
 //   - row.go is the fast path, for a task that does one thing at a time and meets no other.
 //
-// The driver brings the dice, and reads the Account at the end.
+// The driver brings the dice and any Provider, and reads the Account at the end.
 package task
 
 import (

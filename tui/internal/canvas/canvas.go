@@ -22,12 +22,13 @@ type Canvas struct {
 
 // Sheet is the cells behind a canvas, and what was noted while drawing them.
 type Sheet struct {
-	ASCII   bool
-	Colours bool // there are enough for a scale of them
-	Targets []Target
-	Clipped []string // text that did not fit
-	width   int
-	cells   []cell
+	ASCII    bool
+	Colours  bool // there are enough for a scale of them
+	Targets  []Target
+	Clipped  []string // text that did not fit
+	Unplaced string   // a name that the header had no room for
+	width    int
+	cells    []cell
 }
 
 // A cell with no glyph is blank. The second half of a wide one is covered.

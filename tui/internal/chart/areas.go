@@ -184,7 +184,7 @@ func (t timeColumns) drawLegend(row canvas.Canvas, p plot.Panel, scale rowScale,
 	}
 	const leastName = 3
 	if room := row.W - row.LineWidth(legend) - 4; t.Behind != "" && (isFirst || room > row.Width(t.Behind)) && room >= leastName {
-		add("•", theme.Second, row.Fit(t.Behind, room))
+		add("╌", theme.Second, row.Fit(t.Behind, room))
 	}
 	row.Line(0, 0, legend)
 }
@@ -272,7 +272,7 @@ func (s rowScale) drawBehind(column canvas.Canvas, p plot.Panel, level float64, 
 	if level == 0 || outline(p, tops) > 0 && top == max(rowOf(outline(p, tops)), 0) {
 		return
 	}
-	column.Put(0, column.H-1-top, "•", theme.Second)
+	column.Put(0, column.H-1-top, "╌", theme.Second)
 	for y := column.H - top; y < column.H; y++ {
 		if column.Blank(0, y, 1) {
 			column.Put(0, y, "·", theme.Second)

@@ -32,11 +32,12 @@ type sliderRow struct {
 	remark string
 }
 
-// rows puts folded headings side by side, and all else on its own row.
+// rows puts folded headings side by side, and all else on its own row. The last heading squeezes in, and takes no row.
 func (s sliders) rows() (rows []sliderRow) {
 	folded := func(it scene.Item) bool { return it.IsHeading() && it.Group() != s.Group }
-	for _, it := range s.Items() {
-		if last := len(rows) - 1; folded(it) && slices.ContainsFunc(rows[last].items, folded) && len(rows[last].items) < headingsPerRow {
+	items := s.Items()
+	for i, it := range items {
+		if last := len(rows) - 1; folded(it) && slices.ContainsFunc(rows[last].items, folded) && (len(rows[last].items) < headingsPerRow || i == len(items)-1) {
 			rows[last].items = append(rows[last].items, it)
 		} else {
 			rows = append(rows, sliderRow{items: []scene.Item{it}})
@@ -70,8 +71,17 @@ func (s sliders) title() string {
 	return "Editing " + report.StepName(s.Result.Figures, position)
 }
 
+// drawBox also names the scenario, if the header could not.
+func (s sliders) drawBox(c canvas.Canvas, title string) {
+	const leastName, borders = 6, 9
+	c.Box(title, !s.InList)
+	if room := c.W - c.Width(title) - borders; c.Unplaced != "" && room >= leastName {
+		c.Right(c.W-1, 0, " "+c.Fit(c.Unplaced, room)+" ", theme.Title)
+	}
+}
+
 func (s sliders) draw(c canvas.Canvas, rows []sliderRow) {
-	c.Box(c.Fit(s.title(), c.W-4), !s.InList)
+	s.drawBox(c, c.Fit(s.title(), c.W-4))
 	list, explanation := c.Sub(1, 1, c.W-3, c.H-2).SplitTop(min(c.H-2-explainRows, len(rows)+1))
 	at := slices.IndexFunc(rows, func(row sliderRow) bool { return slices.Contains(row.items, s.Focus) })
 	// The list stays at one end if it can, so that it holds still under the mouse.
@@ -82,9 +92,12 @@ func (s sliders) draw(c canvas.Canvas, rows []sliderRow) {
 	for y, row := range rows[top:min(len(rows), top+list.H)] {
 		list.Right(list.W, y, row.remark, theme.Muted)
 		for column, it := range row.items {
-			pitch := (list.W - 2) / headingsPerRow
-			area := list.Sub(column*pitch, y, list.W, 1)
-			s.drawItem(area, it, false)
+			from, to := column*((list.W-2)/headingsPerRow), list.W
+			if len(row.items) > headingsPerRow {
+				edges := []int{0, list.W / 3, list.W * 3 / 5, list.W}
+				from, to = edges[column], edges[column+1]
+			}
+			s.drawItem(list.Sub(from, y, to-from, 1), it, false)
 		}
 	}
 	c.Caption(theme.Muted, s.captions(len(rows)-list.H)...)
@@ -135,7 +148,7 @@ func Strip(sc *scene.Scene, c canvas.Canvas) {
 	s := sliders{sc}
 	items := s.Items()
 	at := max(slices.Index(items, s.Focus), 0)
-	c.Box(fmt.Sprintf("%s %d/%d", c.Fit(s.title(), c.W/2), at+1, len(items)), !s.InList)
+	s.drawBox(c, fmt.Sprintf("%s %d/%d", c.Fit(s.title(), c.W/2), at+1, len(items)))
 	words, style := s.explain(s.Focus)
 	c.Caption(style, words)
 	inner := c.Sub(1, 1, c.W-2, c.H-2)
@@ -254,7 +267,12 @@ func (s sliders) drawHeading(c canvas.Canvas, it scene.Item, style theme.Style, 
 		}
 	}
 	x := c.Line(1, 0, canvas.Line{{Text: sign, Style: theme.Accent}, {Text: name, Style: style}})
-	if n := s.offDefault(it.Group()); n > 0 {
-		c.Text(x, 0, fmt.Sprint(" ", n, " set"), theme.Muted)
+	n := s.offDefault(it.Group())
+	set := fmt.Sprint(" ", n, " set")
+	if x+len(set) > c.W {
+		set = fmt.Sprint(" ", n)
+	}
+	if n > 0 {
+		c.Text(x, 0, set, theme.Muted)
 	}
 }
