@@ -92,6 +92,14 @@ func BenchmarkResearchAgentKey(b *testing.B) {
 	}
 }
 
+// The storm's step success goes between 99% and 89%, in the Load view.
+func BenchmarkStormKey(b *testing.B) {
+	keys, screen, _ := dashboard(b, "retry-storm")
+	must(io.WriteString(keys, "8"))
+	time.Sleep(100 * time.Millisecond)
+	timeMoves(b, keys, screen, [2]move{{"H", "55.8%"}, {"L", "95.1%"}})
+}
+
 // timeMoves makes the two moves in turn.
 func timeMoves(b *testing.B, keys io.Writer, screen *meter, moves [2]move) {
 	var times []time.Duration

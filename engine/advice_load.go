@@ -81,6 +81,6 @@ func loadNotes(from Settings, m Move) []string {
 		when(m.Settings.mayRefuse() && m.Settings.uses(Fallbacks) && !from.uses(Fallbacks), anotherProvider),
 		when(m.Figures.isOverloaded(), "With this, the queue grows without end."),
 		when(storms > 0 && !m.Figures.load.isStormy(), fmt.Sprintf("A storm comes in %d of %d runs.", storms, runs)),
-		when(m.Figures.load.isStormy() && m.Figures.Of(Success).Value > 0.5, "The storm still comes in most runs: tasks get round it, or wait it out."),
+		when(m.Figures.load.isStormy() && m.Figures.Of(Success).Value > 0.5, "The storm still comes in most runs. A task that outwaits it succeeds only because the arrivals stop."),
 	}
 }

@@ -229,7 +229,7 @@ func (sc scan) try(full probe, i int) (success float64, met bool) {
 	return rough.Value, meets(full.success(sc.at(i)).Low, sc.target)
 }
 
-// keepsObjectives reports whether the move misses none of the objectives other than success.
+// keepsObjectives reports whether the move misses none of the objectives other than success, and is Sound.
 func (m Move) keepsObjectives() bool {
 	return aimsOf(&m.Settings, 0).missed(&scoredPolicy{figures: m.Figures}, atWorst) == 0
 }

@@ -61,6 +61,10 @@ func (l *Load) Storms() (count int) {
 	return count
 }
 
+// Sound reports whether the system could go on as it is: no queue grows without end, and no more than one run
+// in 20 has a storm. Otherwise its figures lean on the run's coming to an end. With no load it is true.
+func (l *Load) Sound() bool { return l == nil || l.Overload == "" && 20*l.Storms() <= len(l.Runs) }
+
 // isStormy reports whether most runs had one.
 func (l *Load) isStormy() bool { return l != nil && 2*l.Storms() > len(l.Runs) }
 

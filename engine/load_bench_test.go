@@ -30,6 +30,12 @@ func BenchmarkLoadFirstLook(b *testing.B) {
 	}
 }
 
+func BenchmarkLoadAdvice(b *testing.B) {
+	for b.Loop() {
+		evaluated(b, Request{Settings: given(b, theStorm+"slo_seconds_p95=60"), Advise: true, Target: 0.99})
+	}
+}
+
 // BenchmarkLoadCoverage counts how often the intervals of an evaluation hold the figures of all its seeds together.
 func BenchmarkLoadCoverage(b *testing.B) {
 	const seeds = 200

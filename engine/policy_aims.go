@@ -88,9 +88,9 @@ func (a aim) miss(e Estimate, doubt float64) float64 {
 	return math.Abs(value-a.limit) / (math.Abs(value) + a.limit)
 }
 
-// missed sums the misses of the aims other than success. A queue that grows without end is one.
+// missed sums the misses of the aims other than success. A system that is not Sound is one.
 func (a aims) missed(p *scoredPolicy, doubt float64) (sum float64) {
-	if p.figures != nil && p.figures.isOverloaded() {
+	if p.figures != nil && !p.figures.load.Sound() {
 		sum++
 	}
 	for _, other := range a.others {

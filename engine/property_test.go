@@ -132,14 +132,19 @@ func TestAnyNumberOfCoresGivesTheSameResult(t *testing.T) {
 
 func TestEverySettingAtBothEnds(t *testing.T) {
 	busy := given(t, "steps=4 tasks=200 shared_cause=20% fallbacks=1 replans=1 write=blind lost_ack=10% backoff=1 outage=2 hard_share=10% hard_factor=2 checkpoint=2")
+	loaded := busy.with(Arrivals, 100).with(RateLimit, 400).with(Downtime, 10).with(Circuit, 20)
 	for _, k := range Keys() {
+		from := busy
+		if k.Info().Group == "Load" {
+			from = loaded
+		}
 		for _, value := range []float64{k.Info().Min, k.Info().Max} {
 			if k == Unit || k == TaskCount && value > 1 {
 				continue
 			}
 			t.Run(fmt.Sprint(k, "=", value), func(t *testing.T) {
 				t.Parallel()
-				r := firstLook(busy.with(k, value))
+				r := firstLook(from.with(k, value))
 				for _, f := range AllFigures() {
 					perSuccess := f == RecoveryCost || f == CostPerSuccess || f == CostMultiple
 					source := r.Source(f)

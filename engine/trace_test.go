@@ -19,6 +19,7 @@ func story(request Request) string {
 
 func TestTraceTellsEachKindOfEvent(t *testing.T) {
 	const dead = "steps=3 step_success=0 recall=1 restarts=0 "
+	const down = oneSureStep + downForGood + "tasks=20 "
 	for settings, want := range map[string]string{
 		"":                                      `(?s)^Each step fails 5.0% of first attempts: 0.0 points from a shared cause, 5.0 independently.*Steps 1–3 are right.*1,625 succeeded, 374 were silently wrong and 1 gave up.\n$`,
 		"shared_cause=30%":                      `1.5 points from a shared cause, 3.5 independently`,
@@ -38,6 +39,13 @@ func TestTraceTellsEachKindOfEvent(t *testing.T) {
 		"step_success=1 budget=4 economy_cost=0.5":             `(?s)Steps 1–8 are right first time, in economy mode.*would pass the budget of 4 calls`,
 		"step_success=1 deadline=3.5 write=keyed compensate=1": `(?s)deadline of 3.5 s at step 4.*Undo 1 .* step 4.*Undo 2 .* step 3.*Undo 4 .* step 1`,
 		"steps=1000 step_success=30% recall=1 retries=10":      `The trace is cut at 500 lines`,
+		down:               `(?s)arrives [\d.]+ s into the run\..*Step 1 is refused 3 times by the incident in 1.5 s, and has no call retry left.*refused 3 of its 3 calls.*in the first run`,
+		down + "circuit=1": `refused once by the incident in 0.5 s, and then finds the circuit open`,
+		down + "circuit=1 call_retries=0 retries=1":                      `Retry 1 of 1 sends nothing, since the circuit is open`,
+		down + "call_retries=10 retries=1 retry_budget=0 arrivals=0.001": `Retry 1 of 1 is refused once by the incident, and the retry budget has no credit`,
+		down + "deadline=1":  `refused twice by the incident, and is still calling when the task ends`,
+		lockstep + "tasks=1": `branch 5, is refused twice by the rate limit, waits 3 s, and is right`,
+		oneCall + "tasks=9 concurrency=1 arrivals=1e7 deadline=1.5": `(?s)and waits 1 s in the queue.*deadline of 1.5 s at step 1`,
 	} {
 		if got := story(Request{Settings: given(t, settings)}); !regexp.MustCompile(want).MatchString(got) {
 			t.Errorf("%s: no %q in\n%.2000s", settings, want, got)

@@ -52,11 +52,15 @@ func Shortfall(r *engine.Result) string {
 		return "nothing that was found clearly reaches " + aim(r) + "; the best is too close to call"
 	case near >= 0:
 		return "nothing that was found clearly reaches " + aim(r) + "; " + inSentence(r.Advice.ToTarget[near].Text) + " is too close to call"
+	case r.Figures.Load() != nil:
+		return "no one setting, and no policy that was found, reaches " + aim(r) + soundly
 	case !search.Exhaustive:
 		return "no one setting, and no policy that was found, reaches " + aim(r)
 	}
 	return "no one setting and no policy reaches " + aim(r)
 }
+
+const soundly = " without storms or a queue that grows"
 
 // others lists the objectives besides success on which a move has one of those verdicts.
 func others(r *engine.Result, m engine.Move, verdicts ...engine.Verdict) (goals []string) {
@@ -70,7 +74,7 @@ func others(r *engine.Result, m engine.Move, verdicts ...engine.Verdict) (goals 
 
 // mayDo reports whether a move that does not clearly meet every objective may yet do so.
 func mayDo(r *engine.Result, m engine.Move) bool {
-	return (tooClose(r, m.Figures) || againstTarget(r, m.Figures) == engine.Met) && others(r, m, engine.Missed) == nil
+	return (tooClose(r, m.Figures) || againstTarget(r, m.Figures) == engine.Met) && others(r, m, engine.Missed) == nil && m.Figures.Load().Sound()
 }
 
 // aim is the target, with any other objectives.
@@ -100,6 +104,8 @@ func toTarget(r *engine.Result) Section {
 		case reach.Reached && others(r, reach.Move, engine.Undecided) != nil:
 			reach.Notes = append(slices.Clip(reach.Notes), "This is undecided on "+text.List(others(r, reach.Move, engine.Undecided), "and")+".")
 			add(Warning, reach.Settings.Format(k), success)
+		case reach.Reached && !reach.Figures.Load().Sound(): // its notes say why
+			add(Warning, reach.Settings.Format(k), success)
 		case reach.Reached:
 			add(Good, reach.Settings.Format(k), success)
 		case !tooClose(r, reach.Figures):
@@ -113,6 +119,8 @@ func toTarget(r *engine.Result) Section {
 	switch {
 	case len(s.Rows) < len(r.Advice.ToTarget) && againstTarget(r, r.Figures) != engine.Met:
 		s.Note("Whether a change is needed is undecided: success is %s. More evidence would tell.", Stated(r.Figures, engine.Success))
+	case len(s.Rows) < len(r.Advice.ToTarget) && !r.Figures.Load().Sound():
+		s.Note("Success is %s already, but not%s.", Stated(r.Figures, engine.Success), soundly)
 	case len(s.Rows) < len(r.Advice.ToTarget):
 		s.Note("No change is needed: success is %s already.", Stated(r.Figures, engine.Success))
 	case r.Settings.NamedSteps() != nil:

@@ -16,8 +16,8 @@ func capacity(r *engine.Result) Section {
 			s.addMove(most.Move, 0, Muted, most.Text, "not even "+arrivals, success)
 		}
 	}
-	s.Note("At which a run of %s tasks clearly reaches %s, and no queue grows without end. Now: %s.",
-		r.Settings.Format(engine.TaskCount), aim(r), r.Settings.Format(engine.Arrivals))
+	s.Note("At which a run of %s tasks clearly reaches %s,%s. Now: %s.",
+		r.Settings.Format(engine.TaskCount), aim(r), soundly, r.Settings.Format(engine.Arrivals))
 	s.endFootnotes()
 	return s
 }

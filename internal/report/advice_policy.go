@@ -180,6 +180,8 @@ func closest(r *engine.Result) string {
 		lead = "No policy that was found reaches %s at the sliders' values, but within its range the best may. It gives %s."
 	case mayDo(r, best.Move):
 		lead = "Whether a policy reaches %s is too close to call. The best found gives %s."
+	case !best.Figures.Load().Sound():
+		lead = "No policy that was found reaches %s" + soundly + ". The best found gives %s."
 	case !r.Advice.Search.Exhaustive:
 		lead = "No policy that was found reaches %s. The best found gives %s."
 	}

@@ -82,22 +82,24 @@ func openStretches(run engine.LoadRun) (all [][2]float64) {
 	return all
 }
 
-// LoadAt says how a run stands at that time, as a mean over the last few moments.
-func LoadAt(r *engine.Result, index int, time float64) string {
+// LoadAt says how a run stands after that many of its moments, which may be more than it has. The
+// rates are those of the last few, unless an edge of the incident lies between.
+func LoadAt(r *engine.Result, index, moments int) string {
 	const together = 4
 	l := r.Figures.Load()
 	run := l.Runs[index]
-	end := min(int(time/run.Step)+1, len(run.Timeline))
-	moments := run.Timeline[max(end-together, 0):end]
-	m, soFar, perMinute := summed(moments), summed(run.Timeline[:end]), 60/(float64(len(moments))*run.Step)
-	state := ""
-	switch {
-	case time >= l.DownFrom && time < l.DownUntil:
-		state = ", in the incident"
-	case time >= l.DownUntil && l.DownUntil > l.DownFrom:
-		state = ", after the incident"
+	time, state, since := float64(moments)*run.Step, "", 0.0
+	switch lastBegan := time - run.Step; {
+	case l.DownUntil == l.DownFrom:
+	case lastBegan >= l.DownUntil:
+		state, since = ", after the incident", l.DownUntil
+	case lastBegan >= l.DownFrom && time <= l.DownUntil:
+		state, since = ", in the incident", l.DownFrom
 	}
+	first := min(max(moments-together, int(math.Ceil(since/run.Step))), moments-1)
+	known := run.Timeline[:min(moments, len(run.Timeline))]
+	m, soFar, perMinute := summed(known[min(first, len(known)):]), summed(known), 60/(float64(moments-first)*run.Step)
 	return fmt.Sprintf("At %s%s: %s calls a minute, %s accepted. Tasks: %s running, %s waiting; so far %s right, %s given up.",
-		seconds(numfmt.Significant(time, 3)), state, whole(float64(m.Sent)*perMinute), whole(float64(m.Accepted)*perMinute),
+		seconds(numfmt.Tidy(time)), state, whole(float64(m.Sent)*perMinute), whole(float64(m.Accepted)*perMinute),
 		whole(m.Running), whole(m.Waiting), numfmt.Count(soFar.Succeeded), numfmt.Count(soFar.GaveUp))
 }

@@ -21,7 +21,9 @@ func (c Comparison) Outcomes(leftOut ...engine.Figure) Section {
 		if figure == engine.TotalCost && !priced || figure.IsTime() && !timed || slices.Contains(leftOut, figure) {
 			continue
 		}
-		changes := each(c, func(column engine.Baseline) Change { return ChangeOf(figure, c[0].Source(figure), column.Source(figure)) })
+		changes := each(c, func(column engine.Baseline) Change {
+			return ChangeOf(figure, c[0].Source(figure), column.Source(figure))
+		})
 		noise = noise || slices.ContainsFunc(changes, func(change Change) bool { return change.Noise && !change.Uncertain })
 		s.Add(c.values(figure, changes)...)
 		if ranges := c.ranges(figure, changes); c.Uncertain() && strings.Join(ranges[1:], "") != "" {

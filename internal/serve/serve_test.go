@@ -76,6 +76,15 @@ func TestTheRoomFollowsThePresenter(t *testing.T) {
 	}
 }
 
+func TestTheRoomSeesAReplay(t *testing.T) {
+	r := newRig(t)
+	watcher := r.as("watch", r.second).open("xterm", 80, 24)
+	presenter := r.as("present", r.first).dashboard().press("\r2\r", "steps 20 → 2").press("O", "against an ideal of 2")
+	watcher.WaitFor("Calls sent a minute")
+	presenter.press("W")
+	watcher.WaitFor("At 1", "in the incident") // with no further key
+}
+
 func TestOnePresenterAtATime(t *testing.T) {
 	r := newRig(t)
 	first := r.as("present", r.first).dashboard().press("lll", " 23 ")

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"io"
 	"maps"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -112,6 +114,36 @@ func TestSpansShowWhatTheDetectorSaw(t *testing.T) {
 	}
 	if len(seen) != 8 {
 		t.Errorf("the tasks should have every kind of attempt and outcome: %v", seen)
+	}
+}
+
+func TestSpansTellOfLoad(t *testing.T) {
+	settings := eventful(t, map[engine.Key]float64{
+		engine.Arrivals: 60, engine.Concurrency: 6, engine.RateLimit: 150, engine.RateWindow: 1, engine.CallRetries: 1, engine.Circuit: 3, engine.CircuitSeconds: 3,
+	})
+	lines, seen := written(t, settings, 1), map[string]bool{}
+	number := func(span ptrace.Span, key string) float64 {
+		value, _ := strconv.ParseFloat(attributeOf(span, key), 64) // 0 if it is not there
+		return value
+	}
+	for task := range engine.Tasks(settings) {
+		root, attempts := attemptsIn(t, lines[task.Number-1])
+		arrival, waited := root.StartTimestamp().AsTime().Sub(options(1).Start), attempts[0].StartTimestamp()-root.StartTimestamp()
+		if math.Abs(arrival.Seconds()-task.Arrival) > 1e-5 || math.Abs(float64(waited)/1e9-task.Queued) > 1e-5 || number(root, "agentodds.task.queued_seconds") != task.Queued {
+			t.Errorf("task %d arrives at %v and queues for %v; its spans say %v and %v", task.Number, task.Arrival, task.Queued, arrival, waited)
+		}
+		seen["queue"] = seen["queue"] || task.Queued > 0
+		for i, e := range slices.DeleteFunc(task.Events, func(e engine.Event) bool { return e.Kind == engine.Restart }) {
+			errorType := attributeOf(attempts[i], "error.type")
+			seen[errorType] = true
+			if number(attempts[i], "agentodds.attempt.refused_calls") != float64(e.Refusals) || number(attempts[i], "agentodds.attempt.call_wait_seconds") != e.CallWait ||
+				e.CircuitOpen != (errorType == "circuit_open") || e.TurnedAway != (errorType == "circuit_open" || errorType == "refused") {
+				t.Errorf("task %d: %+v has the span %v", task.Number, e, attempts[i].Attributes().AsRaw())
+			}
+		}
+	}
+	if !seen["queue"] || !seen["refused"] || !seen["circuit_open"] {
+		t.Errorf("the tasks should have met the queue, the limit and the circuit: %v", seen)
 	}
 }
 

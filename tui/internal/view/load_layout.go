@@ -42,8 +42,10 @@ func (v *underLoad) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	}
 	until := areas.Time.Max
 	if v.tick > 0 {
-		until *= float64(v.tick) / replayTicks
-		lines, _ = splitHeadline(room, report.LoadAt(r, index, until))
+		step := l.Runs[index].Step
+		moments := max(int(until/step)*v.tick/replayTicks, 1)
+		until = float64(moments) * step
+		lines, _ = splitHeadline(room, report.LoadAt(r, index, moments))
 	}
 	return Layout{Panels: ids, Draw: func() {
 		top.Sub(1, 0, top.W, top.H).Lines(0, lines[:min(len(lines), top.H)])
@@ -61,7 +63,7 @@ func (v *underLoad) title(r *engine.Result, index int, until float64) string {
 	run := fmt.Sprintf("Simulated run %d of %d%s", index+1, len(l.Runs), where)
 	switch {
 	case v.tick > 0:
-		return run + ", at " + numfmt.Short(numfmt.Significant(until, 3)) + " s"
+		return run + ", at " + numfmt.Short(numfmt.Tidy(until)) + " s"
 	case l.Partial:
 		return "The start of a simulated run…"
 	}
