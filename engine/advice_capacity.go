@@ -17,10 +17,10 @@ var triedArrivals = func() (all []float64) {
 	return all
 }()
 
-// capacities are those of the settings as they are, and of the best policy if that is another.
+// capacities are those of the settings as they are, and of any other policy that meets the aims.
 func (j *searchJob) capacities(search *Search) []Reach {
 	all := []Reach{j.capacity("As it is", j.settings)}
-	if best := search.best(); !best.Settings.Equal(j.settings) {
+	if best := search.Cheapest; best != nil && !best.Settings.Equal(j.settings) {
 		all = append(all, j.capacity("With the best policy", best.Settings))
 	}
 	return all
@@ -39,12 +39,23 @@ func (j *searchJob) capacity(label string, s Settings) Reach {
 	if failing == now {
 		failing += sort.Search(len(triedArrivals)-now, func(i int) bool { return seemsToFail(now + i) })
 	}
-	for stride := 1; ; stride *= 3 {
-		i := max(failing-stride, 0)
-		move := Move{Key: Arrivals, Text: label, Settings: at(i), Figures: full.simulated(at(i))}
-		if reached := holds(move.Figures, atWorst); reached || i == 0 || j.ctx.Err() != nil {
-			move.Notes = withoutBlanks([]string{when(i == len(triedArrivals)-1, "No more were tried.")})
-			return Reach{move, reached}
+	known := map[int]*Figures{}
+	fails := func(i int) bool {
+		if known[i] == nil {
+			known[i] = full.simulated(at(i))
 		}
+		return !holds(known[i], atWorst)
 	}
+	i := max(failing-1, 0)
+	for stride := 2; i > 0 && fails(i); stride *= 3 {
+		failing = i
+		i = max(i-stride, 0)
+	}
+	i += sort.Search(max(failing-i-1, 0), func(above int) bool { return fails(i + 1 + above) })
+	reached := !fails(i)
+	notes := []string{
+		when(i == len(triedArrivals)-1, "No more were tried."),
+		when(reached && s.isSet(Concurrency), "This keeps the cap of "+s.Format(Concurrency)+" at once; a higher one may bear more."),
+	}
+	return Reach{Move{Key: Arrivals, Text: label, Settings: at(i), Figures: known[i], Notes: withoutBlanks(notes)}, reached}
 }

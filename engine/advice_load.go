@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
@@ -29,11 +30,12 @@ func loadLevers(s Settings) []Move {
 		return levers
 	}
 	now := s.values[CallRetries]
-	fewer, more := math.Floor(now/2), min(now+2, maxRetries)
 	callRetries := func(n float64) Move {
 		return Move{Key: CallRetries, Text: fmt.Sprintf("Call retries: %v, not %v", n, now), Settings: s.fixing(CallRetries, n)}
 	}
-	levers = append(levers, callRetries(fewer), callRetries(more))
+	for _, n := range slices.Compact([]float64{math.Floor(now / 2), math.Floor(now / 3), min(now+2, maxRetries)}) {
+		levers = append(levers, callRetries(n))
+	}
 	if !s.idleEverywhere(Jitter) {
 		levers = append(levers, Move{Key: Jitter, Text: "Add jitter", Settings: s.everywhere(Jitter, always(1))})
 	}
@@ -79,7 +81,7 @@ func loadNotes(from Settings, m Move) []string {
 	storms, runs := m.Figures.load.Storms(), len(m.Figures.load.Runs)
 	return []string{
 		when(m.Settings.mayRefuse() && m.Settings.uses(Fallbacks) && !from.uses(Fallbacks), anotherProvider),
-		when(m.Figures.isOverloaded(), "With this, the queue grows without end."),
+		when(m.Figures.isOverloaded(), "With this, the queue keeps growing."),
 		when(storms > 0 && !m.Figures.load.isStormy(), fmt.Sprintf("A storm comes in %d of %d runs.", storms, runs)),
 		when(m.Figures.load.isStormy() && m.Figures.Of(Success).Value > 0.5, "The storm still comes in most runs. A task that outwaits it succeeds only because the arrivals stop."),
 	}

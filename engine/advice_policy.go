@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -25,11 +24,9 @@ type Search struct {
 	AsBuilt *Recommendation
 	Notes   []string // what the policies of the frontier risk, or lean on
 	// Capacity is set under load: the most Arrivals at which the target and every other objective
-	// hold, as the settings are and then with the best policy. One that is not Reached has the fewest that were tried.
+	// hold, as the settings are and then with any Cheapest. One that is not Reached has the fewest that were tried.
 	Capacity []Reach
 }
-
-func (s *Search) best() *Recommendation { return cmp.Or(s.Cheapest, s.Closest) }
 
 // FrontierPoint is a policy that no cheaper one beats on success, of those that are
 // recommended or choose nothing for a single step.

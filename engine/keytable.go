@@ -172,10 +172,12 @@ func init() {
 				suspect("The deadline is the limit: it costs %s points.", always(Unset))),
 	)
 	addGroup("Load",
-		rate(Arrivals, "arrivals", "Tasks a minute", 0.001, "Tasks arrive at random, and share one provider.").limit(),
+		rate(Arrivals, "arrivals", "Tasks a minute", 0.001, "Tasks arrive at random, and share one provider.").limit().
+			measured("count the tasks of a busy hour"),
 		count(Concurrency, "concurrency", "Concurrency", Unset, 1, 50_000, "At most this many tasks run; the others queue.").on(crowdStops).
 			needs(underLoad).advice(300, suspect("The queue is the limit: it costs %s points.", always(Unset))),
 		rate(RateLimit, "rate_limit", "Rate limit", 0, "Calls a minute that the provider accepts.").
+			measured("ask the provider").
 			needs(underLoad).advice(310, lever("A quarter more rate limit", quarterMore), reach(unlessInert(higherStops)),
 			suspect("The rate limit is what holds success down: it costs %s points.", always(Unset))),
 		duration(RateWindow, "rate_window", "Rate window", 10, "The burst that it allows, in seconds' worth of the limit.").
@@ -183,6 +185,7 @@ func init() {
 		onOff(RefusalsCount, "refusals_count", "Refusals count", 0, "A refused call uses up the limit too.").
 			needs(underLoad, aRateLimit),
 		duration(Downtime, "downtime", "Downtime", 0, "One incident, in which every call is refused.").on(spellStops).
+			measured("look up how long past incidents lasted").
 			needs(underLoad).advice(320, suspect("The incident is the limit: it costs %s points.", always(0))),
 		count(CallRetries, "call_retries", "Call retries", 2, 0, maxRetries, "The client library's own retries of a refused call.").
 			needs(underLoad, someRefusals).advice(330, unsteadyReach(unlessInert(downward))),
@@ -191,7 +194,7 @@ func init() {
 		share(RetryBudget, "retry_budget", "Retry budget", Unset, "Call retries that each accepted call earns, for all tasks.").
 			needs(underLoad, someRefusals, someCallRetries),
 		count(Circuit, "circuit", "Circuit", Unset, 1, 10_000, "After this many refusals in a row, all tasks stop calling.").on(crowdStops).
-			needs(underLoad, someRefusals),
+			needs(underLoad, someRefusals).advice(315, suspect("The circuit is the limit: it costs %s points.", always(Unset))),
 		duration(CircuitSeconds, "circuit_seconds", "Circuit time", 30, "How long the circuit stays open.").on(spellStops).
 			needs(underLoad, someRefusals, aCircuit),
 	)

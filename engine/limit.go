@@ -27,8 +27,8 @@ func (g gauge) limit(s Settings, f *Figures) string {
 	lost := f.Of(SilentWrong).Value + f.Of(GivenUp).Value
 	isExact := f.Basis(Success) == BasisExact
 	switch {
-	case f.load.trouble() != "":
-		return f.load.trouble()
+	case f.trouble() != "":
+		return f.trouble()
 	case lost == 0 && isExact:
 		return "Nothing limits success: no task can fail."
 	case lost == 0:

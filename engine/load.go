@@ -27,8 +27,10 @@ type LoadRun struct {
 	Storm          bool    // at its end, retries kept a provider refusing that could have served every task
 	// Recovery is the seconds from the end of the incident until the system was itself again.
 	// It is infinite if that was not before the last task arrived, and NaN if no incident had ended by then,
-	// or the queue grows without end.
+	// or the system was overloaded anyway.
 	Recovery float64
+	// Strain is a sentence if the system was in trouble with no incident to blame, and otherwise "".
+	Strain string
 	// Timeline has a Moment for each Step of seconds. Only the Figures of a Result have it.
 	Timeline []Moment
 	Step     float64
@@ -68,23 +70,26 @@ func (l *Load) Sound() bool { return l == nil || l.Overload == "" && 20*l.Storms
 // isStormy reports whether most runs had one.
 func (l *Load) isStormy() bool { return l != nil && 2*l.Storms() > len(l.Runs) }
 
-// trouble names what is wrong with the system as a whole, or is "".
-func (l *Load) trouble() string {
+// trouble names what is wrong with the system as a whole, or is "". A storm that loses few tasks is no limit.
+func (f *Figures) trouble() string {
+	const manyLost = 0.05
+	l := f.load
 	switch {
 	case l == nil:
 		return ""
-	case l.Overload == "" && l.isStormy():
+	case l.Overload == "" && l.isStormy() && f.Of(GivenUp).Value > max(manyLost, f.Of(SilentWrong).Value):
 		return fmt.Sprintf("A retry storm is the limit: it came in %d of %d runs.", l.Storms(), len(l.Runs))
 	}
 	return l.Overload
 }
 
-func newLoad(p *clock.Plan, runs []*clock.Run, each *repeats) *Load {
-	l := &Load{IdealCalls: p.IdealCalls(), DownFrom: p.DownFrom, DownUntil: p.DownUntil, Partial: runs[0].Tasks < p.Tasks, Overload: overload(p, runs)}
+func newLoad(p *clock.Plan, runs []*clock.Run, f *Figures) *Load {
+	each := &f.repeats
+	l := &Load{IdealCalls: p.IdealCalls(), DownFrom: p.DownFrom, DownUntil: p.DownUntil, Partial: runs[0].Tasks < p.Tasks, Overload: overload(p, runs, f)}
 	for i, run := range runs {
-		one := LoadRun{Success: each.values[Success][i], Calls: each.values[Calls][i], Storm: run.Storm, Recovery: run.Recovery}
+		one := LoadRun{Success: each.values[Success][i], Calls: each.values[Calls][i], Storm: run.Storm, Recovery: run.Recovery, Strain: strain(p, run)}
 		one.Storm = one.Storm && !l.Partial
-		if l.Partial || l.Overload != "" && !one.Storm {
+		if l.Partial || l.Overload+one.Strain != "" && !one.Storm {
 			one.Recovery = math.NaN()
 		}
 		if run.Timeline != nil {
@@ -94,6 +99,19 @@ func newLoad(p *clock.Plan, runs []*clock.Run, each *repeats) *Load {
 		l.Runs = append(l.Runs, one)
 	}
 	return l
+}
+
+func strain(p *clock.Plan, run *clock.Run) string {
+	const most, nearlyAll = 0.5, 0.9
+	switch {
+	case p.Load.RateLimit != Unset && p.Need > p.Load.RateLimit:
+		return "Even with none refused, the tasks would need about " + numfmt.Short(numfmt.Significant(minute*p.Need, 3)) + " calls a minute, which is over the limit."
+	case run.Refused > most:
+		return "Even early in the run, most calls were refused."
+	case run.Queued > nearlyAll:
+		return "Even early in the run, nearly every task had to queue."
+	}
+	return ""
 }
 
 func publicMoments(all []clock.Moment) []Moment {
@@ -108,7 +126,7 @@ func publicMoments(all []clock.Moment) []Moment {
 }
 
 // overload goes by Little's law: the tasks that may run at once, over the time that each takes, is the most that can leave.
-func overload(p *clock.Plan, runs []*clock.Run) string {
+func overload(p *clock.Plan, runs []*clock.Run, f *Figures) string {
 	hold := 0.0
 	for _, run := range runs {
 		if run.Crowded {
@@ -120,6 +138,12 @@ func overload(p *clock.Plan, runs []*clock.Run) string {
 	if p.Load.Concurrency == Unset || !(numfmt.Tidy(leaving) <= numfmt.Tidy(p.Load.Arrivals)) {
 		return ""
 	}
-	return fmt.Sprintf("The queue grows without end: %s tasks a minute arrive, and %s at a time finish about %s. A longer run waits longer.",
-		Arrivals.Format(numfmt.Tidy(minute*p.Load.Arrivals)), numfmt.Count(p.Load.Concurrency), numfmt.Short(numfmt.Significant(minute*leaving, 3)))
+	const manyRefused = 0.25
+	end := "without end"
+	if p.Deadline != Unset {
+		end = "towards the deadline"
+	}
+	return fmt.Sprintf("The queue grows %s: %s tasks a minute arrive, and %s at a time%s finish about %s. A longer run waits longer.",
+		end, Arrivals.Format(numfmt.Tidy(minute*p.Load.Arrivals)), numfmt.Count(p.Load.Concurrency),
+		when(f.Of(RefusedCalls).Value > manyRefused*f.Of(Calls).Value, ", slowed by refusals,"), numfmt.Short(numfmt.Significant(minute*leaving, 3)))
 }

@@ -26,7 +26,7 @@ func TestAdviceUnderLoad(t *testing.T) {
 			t.Errorf("%s is lever %d, and jitter %d", k, place[k], place[Jitter])
 		}
 	}
-	for _, text := range []string{"Call retries: 3, not 6", "Call retries: 8, not 6", "Run at most 45 tasks at once"} {
+	for _, text := range []string{"Call retries: 3, not 6", "Call retries: 2, not 6", "Call retries: 8, not 6", "Run at most 45 tasks at once"} {
 		if !slices.ContainsFunc(r.Advice.Levers, func(m Move) bool { return m.Text == text }) {
 			t.Errorf("no lever %q", text)
 		}
@@ -45,7 +45,7 @@ func TestAdviceUnderLoad(t *testing.T) {
 	}
 	for i, most := range r.Advice.Search.Capacity {
 		arrivals := most.Settings.Get(Arrivals)
-		if !most.Reached || !holds(most.Settings) || holds(most.Settings.with(Arrivals, 1.2*arrivals)) || (arrivals >= 200) != (i == 1) {
+		if !most.Reached || !holds(most.Settings) || holds(most.Settings.with(Arrivals, 1.1*arrivals)) || (arrivals >= 200) != (i == 1) {
 			t.Errorf("%s: %v tasks a minute is not the most that holds", most.Text, arrivals)
 		}
 	}

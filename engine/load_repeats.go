@@ -76,7 +76,7 @@ func (s *simulator) pooled(tallies []*sim.Tally, runs []*clock.Run) *Figures {
 			*pooled = Figure(figure).within(widest(*pooled, Estimate(stats.OverRepeats(pooled.Value, values)), Figure(figure).IsShare()))
 		}
 	}
-	f.load = newLoad(s.shared, runs, &f.repeats)
+	f.load = newLoad(s.shared, runs, f)
 	return f
 }
 

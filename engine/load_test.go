@@ -305,6 +305,19 @@ func TestRecoveryFromAnIncident(t *testing.T) {
 	}
 }
 
+func TestASystemThatWasNeverWellDoesNotRecover(t *testing.T) {
+	for settings, want := range map[string]string{
+		theStorm + "rate_limit=800":                   "would need about 1,0",
+		theStorm + "rate_limit=1100 step_success=80%": "would need about 1,2", // though the ideal fits
+		theStorm + "concurrency=20 deadline=60":       "nearly every task had to queue",
+		lockstep + "downtime=1000":                    "most calls were refused",
+	} {
+		if run := overRuns(t, given(t, settings), 1).Load().Runs[0]; !strings.Contains(run.Strain, want) || !math.IsNaN(run.Recovery) || run.Storm {
+			t.Errorf("%s: recovery in %v s, storm %v, and %q", settings, run.Recovery, run.Storm, run.Strain)
+		}
+	}
+}
+
 func TestAQueueThatGrowsIsReportedAtFirstLook(t *testing.T) {
 	const grows = "The queue grows without end: 200 tasks a minute arrive, and 3 at a time finish about 180."
 	for _, tasks := range []string{"tasks=2000", "tasks=1e8"} {

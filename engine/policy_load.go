@@ -153,8 +153,5 @@ func (j *searchJob) underLoad() findings {
 
 // cheaperOrSimpler keeps a climb from chasing the noise in cost, which few runs leave large.
 func cheaperOrSimpler(a, b *scoredPolicy) bool {
-	if clearlyAbove(a.cost, b.cost) || clearlyAbove(b.cost, a.cost) {
-		return lowerCost(a, b)
-	}
-	return a.machinery < b.machinery
+	return a.policy != b.policy && simplestOfCheapest([]scoredPolicy{*b, *a}, meanCost).policy == a.policy
 }

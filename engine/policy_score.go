@@ -85,15 +85,28 @@ func (better ranking) best(all []scoredPolicy) scoredPolicy {
 // sameCost is the ratio within which two costs count as one.
 const sameCost = 1.001
 
+// sameCostUnderLoad is wider, since a policy saves that much just by losing a few more tasks to refusals, which are free.
+const sameCostUnderLoad = 1.02
+
+func (p scoredPolicy) isUnderLoad() bool { return p.figures != nil && p.figures.load != nil }
+
+// simpler orders by machinery and then, under load, by time.
+func simpler(a, b scoredPolicy) int {
+	if a.machinery == b.machinery && a.isUnderLoad() {
+		return cmp.Compare(a.of(Seconds).Value, b.of(Seconds).Value)
+	}
+	return cmp.Compare(a.machinery, b.machinery)
+}
+
 // simplestOfCheapest picks the policy with the least machinery among those
 // that cost within 0.1% of the least, or within its noise; there must be one.
 func simplestOfCheapest(all []scoredPolicy, cost func(scoredPolicy) Estimate) scoredPolicy {
 	least := cost(slices.MinFunc(all, func(a, b scoredPolicy) int { return cmp.Compare(cost(a).Value, cost(b).Value) }))
 	tied := keep(all, func(p scoredPolicy) bool {
-		return cost(p).Value <= least.Value*sameCost || !clearlyAbove(cost(p), least)
+		return cost(p).Value <= least.Value*sameCost || p.isUnderLoad() && cost(p).Value <= least.Value*sameCostUnderLoad || !clearlyAbove(cost(p), least)
 	})
 	return slices.MinFunc(tied, func(a, b scoredPolicy) int {
-		return cmp.Or(cmp.Compare(a.machinery, b.machinery), cmp.Compare(cost(a).Value, cost(b).Value))
+		return cmp.Or(simpler(a, b), cmp.Compare(cost(a).Value, cost(b).Value))
 	})
 }
 

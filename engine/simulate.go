@@ -47,7 +47,7 @@ func newSimulator(s Settings) *simulator {
 	seed := uint32(s.values[Seed])
 	tasks := &simulator{settings: s, plan: sim.NewPlan(s.resolve(), seed)}
 	if s.isSet(Arrivals) {
-		tasks.shared = clock.NewPlan(tasks.plan.Plan, s.count(TaskCount), seed)
+		tasks.shared = clock.NewPlan(tasks.plan, s.count(TaskCount), seed)
 	}
 	return tasks
 }

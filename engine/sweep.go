@@ -113,10 +113,11 @@ func (p *Plot) equal(other *Plot) bool {
 
 // Grid holds a Plot's values, in the order of Sweep.
 type Grid struct {
-	Values []Estimate
-	Exact  bool  // at the sliders' values
-	Ranged bool  // the ends of the values hold their ranges; only a plot of one axis comes to have them
-	Err    error // why the axes cannot be swept
+	Values     []Estimate
+	Exact      bool  // at the sliders' values
+	Ranged     bool  // the ends of the values hold their ranges; only a plot of one axis comes to have them
+	Overloaded int   // values at which a queue keeps growing
+	Err        error // why the axes cannot be swept
 }
 
 // only measures one figure, in the quickest way.
@@ -133,16 +134,23 @@ func (g gauge) only(figure Figure, s Settings) Estimate {
 // newGrid returns nil if ctx ends first.
 func newGrid(ctx context.Context, s Settings, plot Plot) *Grid {
 	type cell struct {
-		value Estimate
-		exact bool
+		value             Estimate
+		exact, overloaded bool
 	}
 	g := gauge{ctx: ctx, effort: effort{2e5, 500, 10_000, 4}}
 	grid := &Grid{Exact: true}
 	grid.Err = sweep(ctx, s, plot.Axes, func(s Settings) cell {
-		return cell{g.only(plot.Figure, s), s.basisOf(plot.Figure) == BasisExact}
+		if s.isSet(Arrivals) {
+			f := g.simulated(s)
+			return cell{value: f.Of(plot.Figure), overloaded: f.isOverloaded()}
+		}
+		return cell{value: g.only(plot.Figure, s), exact: s.basisOf(plot.Figure) == BasisExact}
 	}, func(c cell) {
 		grid.Values = append(grid.Values, c.value)
 		grid.Exact = grid.Exact && c.exact
+		if c.overloaded {
+			grid.Overloaded++
+		}
 	})
 	if ctx.Err() != nil {
 		return nil

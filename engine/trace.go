@@ -178,8 +178,9 @@ func (n *narrator) conclude(record sim.Record) {
 		because = " Nobody knows of the duplicate."
 	}
 	timed := n.settings.Timed()
+	unit := n.settings.unit + when(record.RefusedCalls > 0 && n.settings.unit == defaultUnit, " paid for")
 	spent := when(record.Cost != float64(attempts) || timed && record.Clock != float64(attempts),
-		fmt.Sprintf(" (%s %s%s)", numfmt.Short(record.Cost), n.settings.unit, when(timed, ", "+numfmt.Short(record.Clock)+" s")))
+		fmt.Sprintf(" (%s %s%s)", numfmt.Short(record.Cost), unit, when(timed, ", "+numfmt.Short(record.Clock)+" s")))
 	n.say(TraceLine{Kind: outcome.String(), Bad: outcome != Succeeded}, "Task %s %s after %s and %s%s.%s%s",
 		numfmt.Count(record.Number), ending, numfmt.Plural(attempts, "attempt", "attempts"), numfmt.Plural(record.Hops, "recovery action", "recovery actions"), spent, callsOf(record), because)
 }

@@ -21,7 +21,7 @@ type Tour struct {
 type Slide struct {
 	Title    string
 	Settings engine.Settings // with all changes so far
-	Pins     []engine.Pin    // the slide before, if it is pinned
+	Pins     []engine.Pin    // an earlier slide, if one is pinned
 	View     string          // the name of a dashboard view
 	Panels   []string        // the panels of that view to show; nil is all
 	Headline engine.Figure
@@ -78,6 +78,7 @@ func ParseTour(source string, data []byte) (Tour, error) { return parseTour(sour
 type tourReader struct {
 	parser engine.Parser
 	open   func(name string) (Scenario, error)
+	slides []Slide // so far
 }
 
 func parseTour(source string, data []byte, open func(string) (Scenario, error)) (Tour, error) {
@@ -116,8 +117,9 @@ func (r *tourReader) read(tour *Tour, root node) error {
 		if err != nil {
 			return table.blame(err)
 		}
-		tour.Slides = append(tour.Slides, before)
+		r.slides = append(r.slides, before)
 	}
+	tour.Slides = r.slides
 	return nil
 }
 
@@ -152,13 +154,19 @@ func (r *tourReader) groundwork(s *Slide, f node, before Slide) error {
 		return err
 	}
 	pinned, err := f.boolean()
+	if i := slices.IndexFunc(r.slides, func(earlier Slide) bool { return earlier.Title == f.text }); err != nil && i >= 0 {
+		pinned, before, err = true, r.slides[i], nil
+	}
+	if err != nil {
+		return fmt.Errorf("pin must be true, false or the title of an earlier slide, not %q", text.Shorten(f.text, 40))
+	}
 	if pinned && before.Title == "" {
 		return errors.New("the first slide has no slide before it to pin")
 	}
 	if pinned {
 		s.Pins = []engine.Pin{{Name: "before", Settings: before.Settings}}
 	}
-	return err
+	return nil
 }
 
 func (r *tourReader) field(s *Slide, f node) (err error) {

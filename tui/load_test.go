@@ -18,13 +18,13 @@ func TestOneKeyTurnsLoadOnAndOff(t *testing.T) {
 	if need := 200 * d.state.scene.Result.Figures.Of(engine.Attempts).Value; limit < 1.2*need || limit > 1.8*need {
 		t.Errorf("the limit is %v, for %v calls a minute", limit, need)
 	}
-	d.keys("O").has(engine.Arrivals, engine.Unset).shows("Load is off").keys("u").has(engine.Arrivals, 200)
+	d.keys("O").has(engine.Arrivals, engine.Unset).shows("Load is off").keys("u / arrivals enter l O O").has(engine.Arrivals, 210)
 }
 
 // cellsAboveTheLimit counts those of refused calls.
 func (d *driver) cellsAboveTheLimit() int {
 	_, chart, _ := strings.Cut(d.text(), "limit 900")
-	above, _, _ := strings.Cut(chart, " 900 ")
+	above, _, _ := strings.Cut(chart, " 900▁")
 	return strings.Count(above, "▒")
 }
 

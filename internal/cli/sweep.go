@@ -82,11 +82,13 @@ func printSweep(ctx context.Context, source *sourceFlags, sc scenarios.Scenario,
 	return errors.Join(err, out.Close())
 }
 
-// hasSideEffects reports whether duplicates, orphaned writes, undos or
-// uncounted retries can be other than 0 anywhere in the sweep.
+// hasSideEffects reports whether duplicates, orphaned writes, undos, uncounted retries
+// or refused calls can be other than 0 anywhere in the sweep.
 func hasSideEffects(s engine.Settings, axes []engine.Axis) bool {
-	return s.Inert(engine.Compensate) == "" || s.Get(engine.RetryPool) != engine.Unset ||
-		slices.ContainsFunc(axes, func(a engine.Axis) bool { return a.Key == engine.Write || a.Key == engine.RetryPool })
+	return s.Inert(engine.Compensate) == "" || s.Get(engine.RetryPool) != engine.Unset || s.Get(engine.Arrivals) != engine.Unset ||
+		slices.ContainsFunc(axes, func(a engine.Axis) bool {
+			return a.Key == engine.Write || a.Key == engine.RetryPool || a.Key == engine.Arrivals
+		})
 }
 
 func parseAxes(settings *settingFlags, s engine.Settings, specs []string) (axes []engine.Axis, err error) {

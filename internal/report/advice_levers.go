@@ -42,9 +42,10 @@ func timeMatters(r *engine.Result) bool {
 // idle reports whether the lever shows in neither column of points, and saves little.
 // Of one whose effect is lost in the noise, that is not known.
 func (l lever) idle(points numfmt.Column, now *engine.Figures) bool {
-	const worthSaving = 0.05 // of the cost of a success
+	const worthSaving = 0.05 // of the cost of a success or, under load, of the time
 	saves := !l.cost.Noise && -l.cost.By > worthSaving*now.Of(engine.CostPerSuccess).Value
 	saves = saves || l.Key == engine.Parallel && l.time.By < 0
+	saves = saves || now.Load() != nil && !l.time.Noise && -l.time.By > worthSaving*now.Of(l.time.Figure).Value
 	return (!l.success.Noise || l.success.Uncertain) && l.success.hiddenIn(points) && points.Hides(l.silent.By) && !saves
 }
 
@@ -164,7 +165,7 @@ func inSentence(lever string) string { return strings.ToLower(lever[:1]) + lever
 
 // tiesWithTheOneAbove reports whether only chance may have put a lever below the one before it.
 func tiesWithTheOneAbove(levers []engine.Move, i int) bool {
-	if i == 0 || levers[i].Figures.Exact() && levers[i-1].Figures.Exact() {
+	if i == 0 || levers[i].Figures.Exact() && levers[i-1].Figures.Exact() || isOverloaded(levers[i].Figures) != isOverloaded(levers[i-1].Figures) {
 		return false
 	}
 	gap := ChangeOf(engine.Success, levers[i-1].Figures, levers[i].Figures)
@@ -176,6 +177,8 @@ func BestLever(r *engine.Result) string {
 	all := leversOf(r)
 	now := Stated(r.Figures, engine.Success)
 	switch {
+	case len(all) > 0 && isOverloaded(r.Figures) && !isOverloaded(all[0].Figures):
+		return fmt.Sprintf("The queue keeps growing. The best lever that stops it gives a success of %s: %s.", Stated(all[0].Figures, engine.Success), inSentence(all[0].Text))
 	case len(all) > 0 && r.Figures.Uncertain():
 		return likeliestLever(all, r.Figures, r.Advice.MeasureNext)
 	case len(all) > 0 && all[0].success.Noise:

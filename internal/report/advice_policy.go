@@ -196,6 +196,9 @@ func tieRule(r *engine.Result) string {
 	if r.Figures.Basis(engine.Cost) == engine.BasisExact {
 		return "Within 0.1% of the least cost, the simplest wins."
 	}
+	if r.Figures.Load() != nil {
+		return "Within 2% or the noise of the least cost, the simplest wins, and then the quickest."
+	}
 	return "Within 0.1% or the noise of the least cost, the simplest wins."
 }
 

@@ -34,7 +34,9 @@ func LoadChart(r *engine.Result, index int, baseline *engine.Baseline) plot.Area
 		chart.Behind = baseline.Name
 		chart.Time.Max = max(chart.Time.Max, runLength(baseline.Result, behind))
 		for i, panel := range loadPanels(behind) {
-			chart.Panels[i].Behind = panel.Layers
+			if !panel.Shares { // shares leave no room behind them
+				chart.Panels[i].Behind = panel.Layers
+			}
 		}
 	}
 	return chart

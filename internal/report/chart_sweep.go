@@ -84,6 +84,13 @@ func rangeOf(values []engine.Estimate) plot.Axis {
 
 // SweepVerdict says where the figure stands, and how far it ranges over the chart.
 func SweepVerdict(r *engine.Result) string {
+	if n := r.Grid.Overloaded; n > 0 {
+		return fmt.Sprintf("%s At %d of the %d points the queue keeps growing.", sweptRange(r), n, len(r.Grid.Values))
+	}
+	return sweptRange(r)
+}
+
+func sweptRange(r *engine.Result) string {
 	figure, values := r.Plot.Figure, r.Grid.Values
 	if len(r.Plot.Axes) == 1 {
 		values = values[:worthShowing(r)]

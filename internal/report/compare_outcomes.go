@@ -31,6 +31,11 @@ func (c Comparison) Outcomes(leftOut ...engine.Figure) Section {
 		}
 	}
 	s.Rows = append(s.Rows, c.storms()...)
+	for _, column := range c {
+		if isOverloaded(column.Figures) {
+			s.Note("%s: %s", column.Name, column.Figures.Load().Overload)
+		}
+	}
 	s.Note("%s", c.howToRead(noise))
 	return s
 }

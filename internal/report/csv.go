@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -75,6 +76,17 @@ func (r *record) gain(from, to *engine.Figures) {
 	gain := to.ChangeFrom(from, engine.Success)
 	r.number("gain_low", gain.Low)
 	r.number("gain_high", gain.High)
+}
+
+// soundness is empty with no load.
+func (r *record) soundness(f *engine.Figures) {
+	repeats, storms, overloaded := math.NaN(), math.NaN(), ""
+	if l := f.Load(); l != nil {
+		repeats, storms, overloaded = float64(len(l.Runs)), float64(l.Storms()), strconv.FormatBool(l.Overload != "")
+	}
+	r.number("repeats", repeats)
+	r.number("storms", storms)
+	r.text("overloaded", overloaded)
 }
 
 func (r *record) series(name string, first, length int, values []float64) {
@@ -150,6 +162,9 @@ func WriteCSV(w io.Writer, results ...engine.Baseline) error {
 		if Comparison(results).Uncertain() {
 			r.gain(results[0].Figures, result.Figures)
 			r.ranges(result.Figures)
+		}
+		if slices.ContainsFunc(results, func(b engine.Baseline) bool { return b.Figures.Load() != nil }) {
+			r.soundness(result.Figures)
 		}
 		out.write(r)
 	}

@@ -7,12 +7,23 @@ import (
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
+type soundnessJSON struct {
+	Repeats  int    `json:"repeats"`
+	Storms   int    `json:"storms"`
+	Overload string `json:"overload,omitempty"`
+}
+
+func newSoundnessJSON(l *engine.Load) *soundnessJSON {
+	if l == nil {
+		return nil
+	}
+	return &soundnessJSON{len(l.Runs), l.Storms(), l.Overload}
+}
+
 type loadJSON struct {
-	Repeats    int           `json:"repeats"`
-	Storms     int           `json:"storms"`
+	*soundnessJSON
 	IdealCalls int           `json:"ideal_calls"`
 	Incident   *interval     `json:"incident"`
-	Overload   string        `json:"overload,omitempty"`
 	Runs       []loadRunJSON `json:"runs"`
 	Timeline   timelineJSON  `json:"timeline"`
 }
@@ -24,6 +35,7 @@ type loadRunJSON struct {
 	Storm     bool    `json:"storm"`
 	Recovered *bool   `json:"recovered"`
 	Recovery  number  `json:"recovery_seconds"`
+	Strain    string  `json:"strain,omitempty"`
 }
 
 type timelineJSON struct {
@@ -48,12 +60,12 @@ func newLoadJSON(l *engine.Load) *loadJSON {
 	if l == nil {
 		return nil
 	}
-	load := &loadJSON{Repeats: len(l.Runs), Storms: l.Storms(), IdealCalls: l.IdealCalls, Overload: l.Overload, Timeline: newTimelineJSON(l, TypicalRun(l))}
+	load := &loadJSON{soundnessJSON: newSoundnessJSON(l), IdealCalls: l.IdealCalls, Timeline: newTimelineJSON(l, TypicalRun(l))}
 	if l.DownUntil > l.DownFrom {
 		load.Incident = &interval{number(numfmt.Tidy(l.DownFrom)), number(numfmt.Tidy(l.DownUntil))}
 	}
 	for i, run := range l.Runs {
-		one := loadRunJSON{Run: i + 1, Success: run.Success, Calls: run.Calls, Storm: run.Storm, Recovery: number(run.Recovery)}
+		one := loadRunJSON{Run: i + 1, Success: run.Success, Calls: run.Calls, Storm: run.Storm, Recovery: number(run.Recovery), Strain: run.Strain}
 		if !math.IsNaN(run.Recovery) {
 			one.Recovered = new(!math.IsInf(run.Recovery, 1))
 		}

@@ -147,14 +147,15 @@ func valuesJSON(f *engine.Figures, wanted func(engine.Figure) bool) object {
 
 func everyFigure(engine.Figure) bool { return true }
 
-// briefJSON is the single figures, with where success comes from, and any ranges.
+// briefJSON is the single figures, with where success comes from, any ranges, and how sound any load is.
 func briefJSON(f *engine.Figures) object {
 	basis := struct {
 		Basis string `json:"basis"`
 	}{rowBasis(f)}
 	ranges := struct {
-		Ranges object `json:"ranges,omitempty"`
-	}{rangesJSON(f, only(f))}
+		Ranges object         `json:"ranges,omitempty"`
+		Load   *soundnessJSON `json:"load,omitempty"`
+	}{rangesJSON(f, only(f)), newSoundnessJSON(f.Load())}
 	return joined(fields(basis), valuesJSON(f, everyFigure), fields(ranges))
 }
 

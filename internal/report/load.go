@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -59,24 +60,24 @@ func TypicalRun(l *engine.Load) int {
 func LoadVerdict(r *engine.Result, index int) string {
 	l := r.Figures.Load()
 	run := l.Runs[index]
-	calls := fmt.Sprintf("%s calls a task against an ideal of %s", numfmt.Short(numfmt.Significant(run.Calls, 3)), numfmt.Count(l.IdealCalls))
+	calls := "1 call"
+	if mean := numfmt.Significant(run.Calls, 3); mean != 1 {
+		calls = numfmt.Short(mean) + " calls"
+	}
+	calls += " a task against an ideal of " + numfmt.Count(l.IdealCalls)
 	if l.Partial {
 		return strings.TrimSpace("So far, " + calls + "… " + l.Overload)
 	}
-	sentences := []string{calls + fateInWords(r, run) + ".", l.Overload, camps(l, run)}
+	sentences := []string{calls + fateInWords(l, run) + ".", cmp.Or(l.Overload, run.Strain), camps(l, run)}
 	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
 }
 
-func fateInWords(r *engine.Result, run engine.LoadRun) string {
-	l, limit := r.Figures.Load(), r.Settings.Get(engine.RateLimit)
-	needed := r.Settings.Get(engine.Arrivals) * float64(l.IdealCalls)
+func fateInWords(l *engine.Load, run engine.LoadRun) string {
 	switch {
 	case run.Storm && math.IsInf(run.Recovery, 1):
 		return ", and the system was never itself again"
-	case run.Storm, l.Overload != "":
+	case run.Storm, l.Overload != "", run.Strain != "":
 		return ""
-	case limit != engine.Unset && needed > limit:
-		return fmt.Sprintf(". Even the ideal needs %s calls a minute, which is over the limit", numfmt.Short(needed))
 	case math.IsInf(run.Recovery, 1):
 		return ", and the system was not itself again by the time the last task arrived"
 	case run.Recovery < 0.5:
@@ -84,12 +85,12 @@ func fateInWords(r *engine.Result, run engine.LoadRun) string {
 	case run.Recovery > 0:
 		return ", and the system was itself again " + seconds(math.Round(run.Recovery)) + " after the incident"
 	case l.DownUntil > l.DownFrom:
-		return ". The incident outlasts the arrivals"
+		return ". No task arrived after the incident"
 	}
 	return ", with no incident"
 }
 
-// camps says how many runs had a storm, or else how many recovered. It is "" where that is nothing new.
+// camps says how many runs had a storm, or else how many did not recover. It is "" where that is nothing new.
 func camps(l *engine.Load, run engine.LoadRun) string {
 	all, among := runsByFate(l), func(n int) string {
 		if n == len(l.Runs) {
@@ -105,9 +106,22 @@ func camps(l *engine.Load, run engine.LoadRun) string {
 	case all[Stormy] != nil:
 		return "The storm came in " + among(len(all[Stormy])) + "."
 	case all[Unrecovered] != nil && all[Calm] != nil:
-		return "It recovered in " + among(len(all[Calm])) + "."
+		return "It did not recover in " + among(len(all[Unrecovered])) + "."
 	}
 	return ""
+}
+
+func isOverloaded(f *engine.Figures) bool { return f.Load() != nil && f.Load().Overload != "" }
+
+// unsoundly says in a few words what is wrong with a system that is not Sound, and otherwise nothing.
+func unsoundly(f *engine.Figures) string {
+	switch {
+	case f.Load().Sound():
+		return ""
+	case isOverloaded(f):
+		return "the queue keeps growing"
+	}
+	return "storms come"
 }
 
 func loadSummary(r *engine.Result, run int) Section {

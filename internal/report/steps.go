@@ -118,7 +118,14 @@ func WorstStep(f *engine.Figures) string {
 	if f.Uncertain() && len(parts) > 0 {
 		parts[len(parts)-1] += ", at the sliders' values"
 	}
-	return strings.TrimSuffix("The worst step is "+name+": "+strings.Join(parts, ", "), ": ") + "." + ties(f, worst)
+	return strings.TrimSuffix("The worst step is "+name+": "+strings.Join(parts, ", "), ": ") + "." + ties(f, worst) + firstToBeRefused(f, worst)
+}
+
+func firstToBeRefused(f *engine.Figures, worst int) string {
+	if worst == 0 && f.Load() != nil && f.Of(engine.RefusedCalls).Value > 0 {
+		return " It is also where tasks first meet a refusal."
+	}
+	return ""
 }
 
 // ties says which steps lose as many tasks as the worst, or nearly, where that is the reason for its name.

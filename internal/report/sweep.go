@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/scenarios"
@@ -39,6 +40,9 @@ func (s sweepCSV) Add(p engine.SweepPoint) {
 	r.allSeries(p.Figures)
 	if p.Figures.Uncertain() {
 		r.ranges(p.Figures)
+	}
+	if p.Figures.Load() != nil || slices.ContainsFunc(s.axes, func(a engine.Axis) bool { return a.Key == engine.Arrivals }) {
+		r.soundness(p.Figures)
 	}
 	s.write(r)
 }
@@ -128,6 +132,13 @@ func (s *sweepText) Add(p engine.SweepPoint) {
 		s.uncertain = s.uncertain || p.Figures.Uncertain()
 		s.simulated = s.simulated || p.Source(figure).Basis(figure) == engine.BasisSimulated || !p.Figures.Exact()
 	}
+	if trouble := unsoundly(p.Figures); trouble != "" {
+		marked := 0
+		if len(s.axes) == 2 {
+			marked = len(row.Cells) - 1
+		}
+		row.Cells[marked] += s.section.footnotes([]string{"Here " + trouble + ", and the figures lean on the arrivals stopping."})
+	}
 }
 
 func (s *sweepText) Close() error {
@@ -141,5 +152,6 @@ func (s *sweepText) Close() error {
 	default:
 		s.section.Note("All figures are exact.")
 	}
+	s.section.endFootnotes()
 	return WriteText(s.out, s.section)
 }

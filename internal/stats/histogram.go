@@ -11,6 +11,7 @@ const (
 	doublings       = 160
 	leastExponent   = 1023 - 80
 	binsPerDoubling = 128
+	binShift        = 45 // leaves the exponent and seven more bits
 )
 
 type bin struct {
@@ -25,7 +26,7 @@ func (h *Histogram) Add(x float64, times int) {
 	if *bins == nil {
 		*bins = new([binsPerDoubling]bin)
 	}
-	b := &(*bins)[bits>>45%binsPerDoubling]
+	b := &(*bins)[bits>>binShift%binsPerDoubling]
 	b.n += times
 	if x > b.largest {
 		b.largest = x

@@ -21,18 +21,24 @@ type Plan struct {
 	DownFrom, DownUntil float64
 	// MostRunning is the concurrency or, if that is more, what memory allows for.
 	MostRunning int
+	// Need is the calls a second that the tasks would send if none were refused, from a small sample.
+	Need float64
 
 	seed       uint32
 	idealCalls int
 }
 
 // NewPlan needs a chain with Load.
-func NewPlan(p *task.Plan, tasks int, seed uint32) *Plan {
-	plan := &Plan{Plan: p, Tasks: tasks, seed: seed, idealCalls: p.IdealCalls(), MostRunning: mostInMemory(&p.Chain)}
+func NewPlan(p *sim.Plan, tasks int, seed uint32) *Plan {
+	plan := &Plan{Plan: p.Plan, Tasks: tasks, seed: seed, idealCalls: p.IdealCalls(), MostRunning: mostInMemory(&p.Chain)}
 	plan.DownFrom = plan.span() / 4
 	plan.DownUntil = plan.DownFrom + p.Load.Downtime
 	if p.Load.Concurrency != chain.Unset {
 		plan.MostRunning = min(plan.MostRunning, p.Load.Concurrency)
+	}
+	if p.Load.RateLimit != chain.Unset {
+		alone, _ := sim.Sample{Work: 5000, Tasks: 1000}.Run(context.Background(), p)
+		plan.Need = p.Load.Arrivals * alone.Calls.Value
 	}
 	return plan
 }

@@ -16,6 +16,8 @@ type Health struct {
 	// Recovery is the seconds from the end of the incident until the system was itself again.
 	// It is infinite if that was not before the last arrival, and NaN if no incident had ended by then.
 	Recovery float64
+	// Refused and Queued are the shares of calls and of tasks, shortly before the incident is due.
+	Refused, Queued float64
 	// Hold is the mean seconds for which the last tasks ran, not counting the queue.
 	// It is NaN if any of them met its deadline, which bounds a queue.
 	Hold float64
@@ -77,9 +79,7 @@ func (s *spell) note(p *Plan, now float64, happened bool) {
 }
 
 func (v *vitals) called(now float64, answer task.Answer) {
-	if v.Load.Downtime > 0 {
-		v.refusals.note(v.Plan, now, answer != task.Accepted)
-	}
+	v.refusals.note(v.Plan, now, answer != task.Accepted)
 	if now < v.lastFrom {
 		return
 	}
@@ -120,7 +120,7 @@ func (v *vitals) ended(f *flight) {
 func (s *system) health() Health {
 	v := &s.vitals
 	holds := cmp.Or(v.lateHolds, v.earlyHolds) // a run that was cut has no late tasks
-	h := Health{Storm: v.isStorm(), Recovery: math.NaN(), Hold: holds.Sum / float64(holds.N)}
+	h := Health{Storm: v.isStorm(), Recovery: math.NaN(), Refused: v.refusals.usual, Queued: v.waits.usual, Hold: holds.Sum / float64(holds.N)}
 	h.Crowded = v.anyWaited && v.MostRunning != v.Load.Concurrency
 	switch over := max(v.refusals.endedAt, v.waits.endedAt, v.DownUntil); {
 	case v.Load.Downtime == 0 || v.DownUntil >= v.lastArrival:
@@ -132,10 +132,9 @@ func (s *system) health() Health {
 	return h
 }
 
-// isStorm goes by the last stretch: most calls were refused, and more were sent than the limit, though the ideal fits within it.
+// isStorm goes by the last stretch: most calls were refused, and more were sent than the limit, though what tasks need fits within it.
 func (v *vitals) isStorm() bool {
 	const leastCalls = 20
 	limit, sent := v.Load.RateLimit, v.sent.byLastArrival
-	fits := limit != chain.Unset && v.Load.Arrivals*float64(v.idealCalls) <= limit
-	return fits && sent >= leastCalls && 2*v.refused.byLastArrival > sent && float64(sent) > limit*(v.lastStart-v.lastFrom)
+	return limit != chain.Unset && v.Need <= limit && sent >= leastCalls && 2*v.refused.byLastArrival > sent && float64(sent) > limit*(v.lastStart-v.lastFrom)
 }

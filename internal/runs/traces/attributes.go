@@ -20,6 +20,7 @@ type attributes struct {
 	input, output, total        float64
 	cost, inputCost, outputCost float64
 	taskCost                    float64
+	hasTaskCost                 bool // which may be 0, for a task whose calls were all refused
 	arguments                   runs.Arguments
 	// agent is whether any attribute is from one of the agent conventions.
 	agent bool
@@ -89,6 +90,7 @@ func (a *attributes) amount(key string) *float64 {
 	case "llm.cost.total", "mlflow.llm.cost.total_cost", runs.AttrAttemptCost, runs.AttrReviewCost:
 		return &a.cost
 	case runs.AttrTaskCost:
+		a.hasTaskCost = true
 		return &a.taskCost
 	case "gen_ai.usage.input_cost":
 		return &a.inputCost

@@ -47,6 +47,7 @@ type trace struct {
 	made                *runs.Run
 	judged              verdict
 	hasSpans, isCounted bool
+	hasCost             bool
 	// isClosed says that the spans have been let go since, and lostSpans that some were before the trace had ended.
 	awaitsRoot, isClosed, lostSpans bool
 }
@@ -55,6 +56,7 @@ func (t *trace) add(s span, a *attributes) {
 	t.spans = append(t.spans, s)
 	t.agent = t.agent || a.agent
 	t.cost = max(t.cost, a.taskCost)
+	t.hasCost = t.hasCost || a.hasTaskCost
 	rank := s.start
 	if s.parent == 0 {
 		rank = 1<<64 - 1
@@ -187,6 +189,7 @@ func (t *trace) charge(run *runs.Run) {
 		}
 	}
 	run.Cost = cmp.Or(t.cost, run.Cost)
+	run.Zeros[runs.Money] = t.hasCost && run.Cost == 0
 }
 
 // keepDeepest clears an amount on every span above one that has it, because

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/plot"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
@@ -125,7 +124,9 @@ func (t timeColumns) drawPanel(c canvas.Canvas, p plot.Panel, isFirst bool) {
 	for x := range tops {
 		from, to := t.stretch(x)
 		tops[x] = p.Tops(p.Layers, from, to)
-		behind[x] = outline(p, p.Tops(p.Behind, from, to))
+		for _, layer := range p.Behind {
+			behind[x] += layer.Mean(from, to)
+		}
 		peak = max(peak, tops[x][len(p.Layers)-1], behind[x])
 	}
 	if cells.H == 0 {
@@ -137,32 +138,17 @@ func (t timeColumns) drawPanel(c canvas.Canvas, p plot.Panel, isFirst bool) {
 	for x := range t.shown {
 		column := cells.Sub(x, 0, 1, cells.H)
 		scale.drawStack(column, p, tops[x])
-		scale.drawBehind(column, p, behind[x], tops[x])
+		scale.drawLimit(column)
+		scale.drawBehind(column, behind[x], tops[x])
 		for y := range column.H {
 			if s := t.spells[x]; s != nil && column.Blank(0, y, 1) {
 				column.Put(0, y, spellGlyph(s), theme.Border)
 			}
 		}
 	}
-	if scale.marksLimit {
-		line := cells.Row(cells.H - 1 - scale.rowsPerTick)
-		for x := range line.W {
-			if line.Blank(x, 0, 1) {
-				line.Put(x, 0, "▁", theme.Strong)
-			}
-		}
+	for x := t.shown; x < t.count; x++ {
+		scale.drawLimit(cells.Sub(x, 0, 1, cells.H))
 	}
-}
-
-// outline is the level at which to draw the run behind: all its layers or, of shares, the first.
-func outline(p plot.Panel, tops []float64) float64 {
-	switch {
-	case len(tops) == 0:
-		return 0
-	case p.Shares && tops[len(tops)-1] > 0:
-		return max(tops[0], math.SmallestNonzeroFloat64)
-	}
-	return tops[len(tops)-1]
 }
 
 func (t timeColumns) drawLegend(row canvas.Canvas, p plot.Panel, scale rowScale, isFirst bool) {
@@ -177,105 +163,14 @@ func (t timeColumns) drawLegend(row canvas.Canvas, p plot.Panel, scale rowScale,
 		add(layerGlyph(i, len(p.Layers)), styles[layer.Ink], layer.Label)
 	}
 	switch {
-	case scale.marksLimit:
-		add("▁", theme.Strong, p.LimitName)
+	case scale.limitHalves > 0:
+		add(scale.limitGlyph(row), theme.Strong, p.LimitName)
 	case p.Limit > 0:
-		add("·", theme.Muted, p.LimitName)
+		add("", theme.Muted, "("+p.LimitName+", not drawn)")
 	}
 	const leastName = 3
-	if room := row.W - row.LineWidth(legend) - 4; t.Behind != "" && (isFirst || room > row.Width(t.Behind)) && room >= leastName {
+	if room := row.W - row.LineWidth(legend) - 4; p.Behind != nil && (isFirst || room > row.Width(t.Behind)) && room >= leastName {
 		add("╌", theme.Second, row.Fit(t.Behind, room))
 	}
 	row.Line(0, 0, legend)
-}
-
-// A rowScale puts a round value, or the limit, at the edge between two rows. A label is that of its row's lower edge.
-type rowScale struct {
-	tick        float64
-	rowsPerTick int
-	marksLimit  bool
-}
-
-func newRowScale(p plot.Panel, peak float64, rows int) rowScale {
-	const tooFarAbove = 5 // times the peak, at which a limit would leave nothing to see
-	if p.Shares {
-		return rowScale{tick: 1, rowsPerTick: rows}
-	}
-	s := rowScale{tick: plot.RoundUp(max(peak, 1e-3) / float64(min(rows, 2+rows/4)))}
-	if p.Limit > 0 && p.Limit <= tooFarAbove*peak && peak <= 2*p.Limit*float64(rows) {
-		s.tick = p.Limit
-		s.marksLimit = true
-	}
-	s.rowsPerTick = canvas.Clamp(int(float64(rows)*s.tick/max(peak, s.tick)), 1, rows-1)
-	return s
-}
-
-func (s rowScale) rows(value float64) float64 { return value / s.tick * float64(s.rowsPerTick) }
-
-func (s rowScale) drawLabels(c canvas.Canvas, p plot.Panel) {
-	label := func(y int, text string) { c.Right(c.W-1, y, c.Fit(text, c.W-1), theme.Muted) }
-	if p.Shares {
-		label(c.H-1, "0%")
-		label(0, "100%")
-		return
-	}
-	every := 1
-	if s.rowsPerTick == 1 && c.H > 8 {
-		every = 2
-	}
-	for ticks := 0; ticks*s.rowsPerTick < c.H; ticks += every {
-		label(c.H-1-ticks*s.rowsPerTick, shortLabel(float64(ticks)*s.tick))
-	}
-}
-
-func shortLabel(value float64) string {
-	switch {
-	case value >= 1e6:
-		return numfmt.Short(numfmt.Significant(value/1e6, 3)) + "M"
-	case value >= 1e5:
-		return numfmt.Short(numfmt.Significant(value/1e3, 3)) + "k"
-	}
-	return numfmt.Short(numfmt.Tidy(value))
-}
-
-var eighths = []string{"", "▁", "▂", "▃", "▄", "▅", "▆", "▇"}
-
-// drawStack gives each cell to the layer that has most of it. The top one is filled in part, or has a mark if the stack goes on.
-func (s rowScale) drawStack(column canvas.Canvas, p plot.Panel, tops []float64) {
-	total := s.rows(tops[len(tops)-1])
-	for row := 0; row < column.H && float64(row) < total-1e-9; row++ {
-		layer, most, from := 0, 0.0, 0.0
-		for i, top := range tops {
-			if part := min(s.rows(top), float64(row+1)) - max(from, float64(row)); part > most {
-				layer, most = i, part
-			}
-			from = s.rows(top)
-		}
-		glyph, filled := layerGlyph(layer, len(tops)), total-float64(row)
-		if layer == 0 && filled <= 1+1e-9 {
-			filled = most
-		}
-		switch parts := max(int(math.Round(8*filled)), 1); {
-		case parts < len(eighths):
-			glyph = eighths[parts]
-		case row == column.H-1 && filled > 1.5:
-			glyph = "▲"
-		}
-		column.Put(0, column.H-1-row, glyph, styles[p.Layers[layer].Ink])
-	}
-}
-
-// drawBehind marks the other run's level, where that is in another row than this run's, and fills the blank cells below it.
-func (s rowScale) drawBehind(column canvas.Canvas, p plot.Panel, level float64, tops []float64) {
-	rowOf := func(value float64) int { return min(int(math.Ceil(s.rows(value)-1e-9)), column.H) - 1 }
-	top := max(rowOf(level), 0)
-	if level == 0 || outline(p, tops) > 0 && top == max(rowOf(outline(p, tops)), 0) {
-		return
-	}
-	column.Put(0, column.H-1-top, "╌", theme.Second)
-	for y := column.H - top; y < column.H; y++ {
-		if column.Blank(0, y, 1) {
-			column.Put(0, y, "·", theme.Second)
-		}
-	}
 }

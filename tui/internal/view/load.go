@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -19,9 +20,14 @@ type underLoad struct {
 	run    int // from 1; 0 is a typical one
 	tick   int // of a replay, from 1; 0 if there is none
 	paused bool
+	// arrivals are those with which load was last turned off, or 0.
+	arrivals float64
 }
 
-const replayTicks = 120
+const (
+	replayTicks   = 120
+	usualArrivals = 200
+)
 
 func (v *underLoad) About() About {
 	return About{Title: "Load", Keys: keys.Group[Host]{Title: "Load", Bindings: []keys.Binding[Host]{
@@ -73,21 +79,22 @@ func (v *underLoad) toggle(h Host) {
 	v.tick = 0
 	s := h.Next().Settings
 	if s.Get(engine.Arrivals) != engine.Unset {
+		v.arrivals = s.Get(engine.Arrivals)
 		off, _ := s.Certain(engine.Arrivals).With(engine.Arrivals, engine.Unset)
 		h.Change(off)
 		h.Say("Load is off: tasks no longer meet. u takes that back.")
 		return
 	}
-	on := withSensibleLoad(s, h.Scene().Result)
+	on := withSensibleLoad(s, cmp.Or(v.arrivals, usualArrivals), h.Scene().Result)
 	h.Change(on)
 	focusOnLoad(h)
-	h.Say(fmt.Sprintf("Load is on, with values to start from: %s tasks a minute, rate limit %s, downtime %s.",
+	h.Say(fmt.Sprintf("Load is on: %s tasks a minute, rate limit %s, downtime %s.",
 		on.Format(engine.Arrivals), on.Format(engine.RateLimit), on.Format(engine.Downtime)))
 }
 
 // withSensibleLoad adds a limit with room to spare and an incident, unless the settings have either. The result may be nil.
-func withSensibleLoad(s engine.Settings, r *engine.Result) engine.Settings {
-	const arrivals, headroom, downtime = 200, 1.5, 30
+func withSensibleLoad(s engine.Settings, arrivals float64, r *engine.Result) engine.Settings {
+	const headroom, downtime = 1.5, 30
 	attempts := s.Get(engine.Steps)
 	if r != nil {
 		attempts = max(attempts, r.Simulated.Of(engine.Attempts).Value)
