@@ -75,7 +75,7 @@ func BenchmarkKeyToScreen(b *testing.B) {
 	for _, tasks := range []string{"2000", "100000000"} {
 		b.Run("tasks="+tasks, func(b *testing.B) {
 			keys, screen, _ := dashboard(b, "--tasks", tasks)
-			timeMoves(b, keys, screen, moves)
+			timeMoves(b, keys, screen, keyRepeat, moves)
 		})
 	}
 }
@@ -87,28 +87,35 @@ func BenchmarkResearchAgentKey(b *testing.B) {
 			keys, screen, _ := dashboard(b, "research-agent")
 			must(io.WriteString(keys, "k"+view.key)) // its focus starts on step success, which dashboard has left
 			time.Sleep(100 * time.Millisecond)
-			timeMoves(b, keys, screen, [2]move{{"H", "48.3%"}, {"L", "60.5%"}})
+			timeMoves(b, keys, screen, keyRepeat, [2]move{{"H", "48.3%"}, {"L", "60.5%"}})
 		})
 	}
 }
 
 // The storm's step success goes between 99% and 89%, in the Load view.
+// After the longer pause, a key finds both cores busy with the runs of the one before.
 func BenchmarkStormKey(b *testing.B) {
-	keys, screen, _ := dashboard(b, "retry-storm")
-	must(io.WriteString(keys, "8"))
-	time.Sleep(100 * time.Millisecond)
-	timeMoves(b, keys, screen, [2]move{{"H", "55.8%"}, {"L", "95.1%"}})
+	for _, pause := range []time.Duration{keyRepeat, 200 * time.Millisecond} {
+		b.Run(fmt.Sprint("every ", pause), func(b *testing.B) {
+			keys, screen, _ := dashboard(b, "retry-storm")
+			must(io.WriteString(keys, "8"))
+			time.Sleep(100 * time.Millisecond)
+			timeMoves(b, keys, screen, pause, [2]move{{"H", "55.8%"}, {"L", "95.1%"}})
+		})
+	}
 }
 
+const keyRepeat = 30 * time.Millisecond
+
 // timeMoves makes the two moves in turn.
-func timeMoves(b *testing.B, keys io.Writer, screen *meter, moves [2]move) {
+func timeMoves(b *testing.B, keys io.Writer, screen *meter, pause time.Duration, moves [2]move) {
 	var times []time.Duration
 	before := screen.count()
 	for i := 0; b.Loop(); i++ {
 		shown, pressed := screen.expect(moves[i%2].shows), time.Now()
 		must(io.WriteString(keys, moves[i%2].key))
 		times = append(times, (<-shown).Sub(pressed))
-		time.Sleep(30 * time.Millisecond)
+		time.Sleep(pause)
 	}
 	b.ReportMetric(p95(times), "p95-ms")
 	b.ReportMetric(float64(screen.count()-before)/float64(b.N), "bytes/key")

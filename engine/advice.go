@@ -101,8 +101,8 @@ func soundFirst(all []Move) []Move {
 
 // keeps reports whether advice must leave k as it is. The lever of branches is a vote, with a quorum, and a circuit has a fallback.
 func (r *Request) keeps(k Key) bool {
-	moved := append(map[Key][]Key{Branches: {Vote, Quorum}, Circuit: {CircuitSeconds, Fallbacks}}[k], k)
-	return slices.ContainsFunc(moved, func(k Key) bool { return slices.Contains(r.Keep, k) })
+	alsoMoved := map[Key][]Key{Branches: {Vote, Quorum}, Circuit: {CircuitSeconds, Fallbacks}}[k]
+	return slices.ContainsFunc(r.Keep, func(kept Key) bool { return kept == k || slices.Contains(alsoMoved, kept) })
 }
 
 // moves lists the levers that are offered. Each also reaches the steps' own

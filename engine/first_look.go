@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"time"
 
 	"github.com/agentodds/agentodds/engine/internal/clock"
 	"github.com/agentodds/agentodds/engine/internal/sim"
@@ -34,10 +35,10 @@ func firstLook(s Settings) Result {
 
 // firstLookUnderLoad is one run, or as much of it as there is time for. The curves have only its point.
 func firstLookUnderLoad(s Settings) Result {
-	const mostWork = 40_000
+	const patience = 7 * time.Millisecond
 	r := fromSettingsAlone(s)
 	r.simulator = newSimulator(s)
-	run := r.simulator.repeat(context.Background(), 1, clock.Repeat{Cut: mostWork, Timed: true}, nil)
+	run := r.simulator.repeat(context.Background(), 1, clock.Repeat{Hurried: patience, Timed: true}, nil)
 	r.Figures = run.figures
 	r.Simulated = run.first
 	r.ByLength = pendingCurves(s, r.Figures.Of(Success))

@@ -13,7 +13,7 @@ func BenchmarkLoadRun(b *testing.B) {
 		b.Run(c[0], func(b *testing.B) {
 			b.ReportAllocs()
 			for number := 0; b.Loop(); number++ {
-				clock.Repeat{Number: number, Timed: true}.Run(b.Context(), plan, nil)
+				clock.Repeat{Number: number, Timed: true}.Run(b.Context(), plan, func(int) {})
 			}
 		})
 	}

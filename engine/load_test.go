@@ -322,7 +322,7 @@ func TestAQueueThatGrowsIsReportedAtFirstLook(t *testing.T) {
 	const grows = "The queue grows without end: 200 tasks a minute arrive, and 3 at a time finish about 180."
 	for _, tasks := range []string{"tasks=2000", "tasks=1e8"} {
 		r := firstLook(given(t, oneCall+"arrivals=200 concurrency=3 slo_seconds_p95=1e6 "+tasks))
-		if !strings.HasPrefix(r.Limit, grows) || r.Figures.Tasks > 50_000 {
+		if !strings.HasPrefix(r.Limit, grows) || r.Figures.Tasks > 1e7 {
 			t.Errorf("%s: after %d tasks, %s", tasks, r.Figures.Tasks, r.Limit)
 		}
 	}

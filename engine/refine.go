@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"context"
 	"math/bits"
 	"slices"
 
 	"github.com/agentodds/agentodds/engine/internal/clock"
 	"github.com/agentodds/agentodds/engine/internal/sim"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/parallel"
 )
 
 // simulationOf names a simulation in Result.Progress, and is its meter.
@@ -25,7 +27,7 @@ func (e *evaluation) estimateTasks() int {
 // settle replaces the first estimate with the larger simulation.
 func (e *evaluation) settle() {
 	if e.Settings.isSet(Arrivals) {
-		e.settled = e.adoptRuns(repeatsOf(&e.Settings, thorough.repeats))
+		e.settled = e.adoptRuns(e.ctx, repeatsOf(&e.Settings, thorough.repeats))
 		e.advisable = e.settled
 		return
 	}
@@ -38,14 +40,15 @@ func (e *evaluation) settle() {
 }
 
 // addFewRuns soon follows a first look under load, which may be of part of a run, and has no interval.
+// They leave a core free, to draw that look and to take the next key.
 func (e *evaluation) addFewRuns() {
-	const few = 6
-	e.adoptRuns(repeatsOf(&e.Settings, few))
+	const few = 4
+	e.adoptRuns(parallel.OnOneCore(e.ctx), repeatsOf(&e.Settings, few))
 }
 
 // adoptRuns makes that many, and reports whether it had the time.
-func (e *evaluation) adoptRuns(count int) bool {
-	runs := e.simulator.repeat(e.ctx, count, clock.Repeat{Timed: true}, e.news.meter(simulating+" "+numfmt.Plural(count, "run", "runs"), 1))
+func (e *evaluation) adoptRuns(ctx context.Context, count int) bool {
+	runs := e.simulator.repeat(ctx, count, clock.Repeat{Timed: true}, e.news.meter(simulating+" "+numfmt.Plural(count, "run", "runs"), 1))
 	if runs != nil {
 		e.adoptRun(runs.first)
 		e.adoptEstimate(runs.figures)

@@ -153,6 +153,13 @@ func BenchmarkView(b *testing.B) {
 			}
 		})
 	}
+	b.Run("in the Load view", func(b *testing.B) {
+		d := start(b, "retry-storm", 120, 40).keys("8 p h")
+		for b.Loop() {
+			d.frame = nil
+			d.View()
+		}
+	})
 	b.Run("with nothing changed", func(b *testing.B) {
 		for b.Loop() {
 			d.View()

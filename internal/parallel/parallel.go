@@ -14,6 +14,18 @@ import (
 // to notice it.
 func KeepSpareThreads() { runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2) }
 
+type oneCore struct{}
+
+// OnOneCore returns a context in which InOrder leaves the other cores free.
+func OnOneCore(ctx context.Context) context.Context { return context.WithValue(ctx, oneCore{}, true) }
+
+func coresFor(ctx context.Context) int {
+	if ctx.Value(oneCore{}) != nil {
+		return 1
+	}
+	return min(runtime.GOMAXPROCS(0), runtime.NumCPU())
+}
+
 // InOrder runs work for 0 to n-1 on every core, and hands the results to use
 // in that order, on the caller's goroutine. Only a few results are held at a
 // time. Once ctx ends no more are used, and its error is returned. A panic in
@@ -25,7 +37,7 @@ func InOrder[T any](ctx context.Context, n int, work func(i int) T, use func(i i
 	}
 	var running sync.WaitGroup
 	defer running.Wait()
-	cores := make(chan struct{}, min(runtime.GOMAXPROCS(0), runtime.NumCPU()))
+	cores := make(chan struct{}, coresFor(ctx))
 	ahead := 2 * runtime.GOMAXPROCS(0)
 	var pending []chan outcome
 	for i := 0; i < n && ctx.Err() == nil; i++ {

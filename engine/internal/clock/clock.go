@@ -7,6 +7,7 @@ import (
 	"iter"
 	"math"
 	"runtime"
+	"time"
 
 	"github.com/agentodds/agentodds/engine/internal/chain"
 	"github.com/agentodds/agentodds/engine/internal/sim"
@@ -57,8 +58,9 @@ func mostInMemory(c *chain.Chain) int {
 type Repeat struct {
 	Stream uint64
 	Number int // from 0
-	// Cut, if set, is the work after which the run stops, once some task has ended. An accepted call counts 2, and a refused one 1.
-	Cut int
+	// Hurried, if set, is about how long the run may take: it is cut short then, once some task has
+	// ended. So that one does soon, a run of long tasks takes only the first few.
+	Hurried time.Duration
 	// Timed asks for the timeline.
 	Timed bool
 }
@@ -71,24 +73,29 @@ type Run struct {
 	Health
 }
 
-// Run runs a repeat on one core. It stops early if ctx ends. If more is not
-// nil, it is told now and then how many more tasks have ended.
+// Run runs a repeat on one core. It stops early if ctx ends, and tells
+// more now and then how many more tasks have ended.
 func (r Repeat) Run(ctx context.Context, p *Plan, more func(tasks int)) *Run {
-	const workPerTurn = 50_000
+	const workPerLook, looksPerTurn = 1000, 100 // a look at ctx takes less than a turn
 	s, run := newSystem(p, r), &Run{Tally: sim.NewTally(p.Plan)}
 	s.ended = func(f *flight) {
 		run.Tally.Count(f.number, &f.Account)
 		run.Tasks++
 	}
-	isCut := func() bool { return r.Cut > 0 && s.work >= r.Cut && run.Tasks > 0 }
-	for told, going := 0, true; going && ctx.Err() == nil; told = run.Tasks {
-		for turnEnd := s.work + workPerTurn; going && s.work < turnEnd; {
-			going = s.step() && !isCut()
+	began := time.Now()
+	for told, looks, going := 0, 1, true; going && ctx.Err() == nil; looks++ {
+		for next := s.work + workPerLook; going && s.work < next; {
+			going = s.step()
 		}
-		if more != nil {
-			more(run.Tasks - told)
+		going = going && (r.Hurried == 0 || run.Tasks == 0 || time.Since(began) < r.Hurried)
+		if going && looks%looksPerTurn != 0 {
+			continue
 		}
-		runtime.Gosched() // other users' work should not wait for the scheduler's tick
+		more(run.Tasks - told)
+		told = run.Tasks
+		if going && r.Hurried == 0 {
+			runtime.Gosched() // other users' work should not wait for the scheduler's tick
+		}
 	}
 	run.Health = s.health()
 	knownUntil := math.Inf(1)

@@ -15,7 +15,7 @@ const rounding = 1e-7
 type provider struct {
 	*Plan
 	now  float64
-	work int // turns taken and calls accepted
+	work int // calls that fell due, and tasks that left the queue
 
 	bucket, tokens, filledAt float64
 	credits                  float64
@@ -33,11 +33,11 @@ func newProvider(p *Plan, timeline *Timeline) provider {
 
 // Call implements task.Provider.
 func (p *provider) Call() task.Answer {
+	p.work++
 	answer := p.answer()
 	switch answer {
 	case task.CircuitOpen:
 	case task.Accepted:
-		p.work++
 		p.refusalsInARow = 0
 		p.credits = min(p.credits+p.Load.RetryBudget, mostCredits)
 	default:

@@ -23,10 +23,14 @@ type system struct {
 	spare    []*flight
 
 	mostTasks int
+	// lastToStart is the task after which a hurried run takes no more, if none has ended by then. Otherwise it is 0.
+	lastToStart int
 
 	logs  func(number int) bool // may be nil
 	ended func(*flight)
 }
+
+const mostCallsInAHurry = 10_000
 
 // A flight is a task that is running.
 type flight struct {
@@ -42,8 +46,8 @@ func (f *flight) record(p *Plan) sim.Record {
 
 func newSystem(p *Plan, r Repeat) *system {
 	s := &system{plan: p, mostTasks: p.Tasks}
-	if r.Cut > 0 {
-		s.mostTasks = min(p.Tasks, max(r.Cut/2/p.idealCalls, 1))
+	if r.Hurried > 0 {
+		s.lastToStart = max(mostCallsInAHurry/p.idealCalls, 1)
 	}
 	if r.Timed {
 		s.timeline = newTimeline(p.span())
@@ -61,7 +65,6 @@ func (s *system) drawArrival() { s.nextAt += s.arrivals.ExpFloat64() / s.plan.Lo
 
 // step does the next thing that other tasks can tell, and reports false if none is left.
 func (s *system) step() bool {
-	s.work++
 	hasRoom := s.arrived < s.mostTasks && len(s.running) < s.plan.MostRunning
 	switch {
 	case hasRoom && (len(s.running) == 0 || max(s.nextAt, s.now) < s.running[0].due()):
@@ -77,7 +80,11 @@ func (s *system) step() bool {
 // start takes the next task from the queue, or as it arrives.
 func (s *system) start() {
 	s.now = max(s.now, s.nextAt)
+	s.work++
 	s.arrived++
+	if s.arrived == s.lastToStart {
+		s.mostTasks = s.arrived
+	}
 	f := s.newFlight()
 	f.number = s.arrived
 	f.arrival = s.nextAt
@@ -134,6 +141,7 @@ func (s *system) take(first turn) {
 }
 
 func (s *system) end(f *flight) {
+	s.lastToStart = 0
 	s.vitals.ended(f)
 	s.timeline.ended(f.arrival+f.Clock, f.Outcome)
 	s.ended(f)

@@ -62,10 +62,11 @@ func newTimeline(span float64) *Timeline {
 }
 
 func (t *Timeline) at(time float64) *Moment {
-	for time/t.Step >= mostMoments {
+	place := time / t.Step
+	for ; place >= mostMoments; place /= 2 {
 		t.coarsen()
 	}
-	return &t.Moments[int(time/t.Step)]
+	return &t.Moments[int(place)]
 }
 
 func (t *Timeline) coarsen() {
