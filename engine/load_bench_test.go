@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/agentodds/agentodds/engine/internal/clock"
@@ -50,7 +51,7 @@ func BenchmarkLoadCoverage(b *testing.B) {
 	}
 }
 
-// coverage is the share of seeds whose interval holds the mean of all seeds.
+// coverage is the share of seeds whose interval holds the mean of all seeds or, for the p95, that of the tasks of many other runs.
 func coverage(t testing.TB, s Settings, seeds, runs int, figures ...Figure) map[Figure]float64 {
 	estimates := map[Figure][]Estimate{}
 	for seed := range seeds {
@@ -65,6 +66,9 @@ func coverage(t testing.TB, s Settings, seeds, runs int, figures ...Figure) map[
 		for _, e := range all {
 			truth += e.Value / float64(seeds)
 		}
+		if figure == SecondsP95 {
+			truth = p95OfRuns(s, seeds, 20*runs)
+		}
 		for _, e := range all {
 			if e.Low <= truth && truth <= e.High {
 				shares[figure] += 1 / float64(seeds)
@@ -72,4 +76,16 @@ func coverage(t testing.TB, s Settings, seeds, runs int, figures ...Figure) map[
 		}
 	}
 	return shares
+}
+
+// p95OfRuns sorts the times themselves, since an estimate is the top of its bin.
+func p95OfRuns(s Settings, firstSeed, runs int) float64 {
+	var times []float64
+	for seed := range runs {
+		for task := range Tasks(s.with(Seed, float64(firstSeed+seed))) {
+			times = append(times, task.Seconds)
+		}
+	}
+	slices.Sort(times)
+	return times[len(times)*95/100]
 }

@@ -14,7 +14,7 @@ import (
 
 const (
 	badHalfMinute = "steps=5 step_success=99% recall=90% retries=2 restarts=1 backoff=1 attempt_seconds=2 time_spread=1.5 " +
-		"arrivals=200 rate_limit=1500 refusals_count=on downtime=30 "
+		"arrivals=200 rate_limit=1,500 refusals_count=on downtime=30 "
 	theStorm = badHalfMinute + "call_retries=6 "
 	lockstep = "steps=1 step_success=100% branches=10 retries=0 restarts=0 arrivals=0.2 rate_limit=300 rate_window=0.4 call_retries=3 call_backoff=1 "
 	// One sure step of a second, and one task a second.
@@ -159,6 +159,26 @@ func TestAnAttemptThatIsTurnedAway(t *testing.T) {
 	brief := "steps=3 step_success=100% retries=10 backoff=1 restarts=0 arrivals=60 downtime=20 snowball=100% retry_success=0% outage=1e6"
 	if f := overRuns(t, given(t, brief), 3); f.Of(Success).Value != 1 || f.Of(RefusedCalls).Value == 0 {
 		t.Errorf("success is %v, with %v refused", f.Of(Success), f.Of(RefusedCalls))
+	}
+}
+
+func TestAnAcceptedCallClearsTheCountAndEarnsACredit(t *testing.T) {
+	const halfRefused = oneCall + "rate_window=0 rate_limit=60 "
+	if got := overRuns(t, given(t, halfRefused+"circuit=30"), 10).Of(Calls); got.Value != 1 {
+		t.Errorf("the circuit has opened, and leaves %v calls", got)
+	}
+	// Refusals are so many that every credit is spent: the ten of the store, and a tenth for each success.
+	f := overRuns(t, given(t, halfRefused+"call_retries=10 retry_budget=10%"), 10)
+	if got, want := f.Of(Calls).Value, 1+10.0/2000+0.1*f.Of(Success).Value; math.Abs(got-want) > 0.001 {
+		t.Errorf("%v calls, want %v", got, want)
+	}
+}
+
+func TestTheBudgetIsCheckedBeforeEachCall(t *testing.T) {
+	for task := range Tasks(given(t, lockstep+"budget=5 tasks=3")) {
+		if task.Cost != 5 || task.Seconds != 3 { // two calls are accepted at once, two after 1 s, and one after 2 s more
+			t.Errorf("task %d costs %v in %v s", task.Number, task.Cost, task.Seconds)
+		}
 	}
 }
 

@@ -120,6 +120,8 @@ func (p *Parser) read(k Key, typed string) (float64, error) {
 		return numparse.Factor(typed)
 	case Count:
 		return numparse.Number(typed, numparse.TypedCount)
+	case Rate: // as the screen writes it
+		return numparse.Number(typed, numparse.DecimalPoint)
 	}
 	return numparse.Number(typed, numparse.Unstated)
 }
