@@ -33,13 +33,14 @@ type Baseline struct {
 // Result holds what a request gave, and the request itself.
 type Result struct {
 	Request
-	Figures   *Figures    // exact or, where there is no closed form, from a larger simulation
-	Simulated *Simulation // of TaskCount tasks, once Done; under load, the first run
-	ByLength  []LengthPoint
-	Horizons  []Horizon // for 50%, 80% and 90%
-	Worst     WorstCase
-	Schedule  []Slot // of the ideal path, by step
-	Limit     string // a sentence that names what limits success
+	Figures    *Figures    // exact or, where there is no closed form, from a larger simulation
+	Simulated  *Simulation // of TaskCount tasks, once Done; under load, the first run
+	ByLength   []LengthPoint
+	Horizons   []Horizon // for 50%, 80% and 90%
+	Worst      WorstCase
+	WorstCalls float64 // the bound on calls, with their retries
+	Schedule   []Slot  // of the ideal path, by step
+	Limit      string  // a sentence that names what limits success
 	// MeasureNext is set where the settings are too Uncertain to tell that.
 	MeasureNext *Measure
 	Trace       Trace
@@ -65,7 +66,7 @@ type Result struct {
 // WorstCase holds upper bounds for one task. They follow from the settings
 // alone, at the sliders' values, and no task need reach them. Seconds is infinite
 // where times vary or tasks queue, and there is no deadline.
-type WorstCase struct{ Attempts, Cost, Seconds, Calls float64 }
+type WorstCase struct{ Attempts, Cost, Seconds float64 }
 
 // Source returns the best figures that have f: Figures, unless only the
 // simulation gives it.

@@ -48,7 +48,10 @@ func firstLookUnderLoad(s Settings) Result {
 
 func fromSettingsAlone(s Settings) Result {
 	c := s.resolve()
-	r := Result{Request: Request{Settings: s}, Worst: WorstCase(c.WorstCase()), Schedule: newSchedule(c), Limit: "Working out what limits success…"}
+	r := Result{Request: Request{Settings: s}, Schedule: newSchedule(c), Limit: "Working out what limits success…"}
+	worst := c.WorstCase()
+	r.Worst = WorstCase{worst.Attempts, worst.Cost, worst.Seconds}
+	r.WorstCalls = worst.Calls
 	if !s.Timed() {
 		r.Worst.Seconds = math.NaN()
 	}

@@ -87,9 +87,9 @@ func newLoad(p *clock.Plan, runs []*clock.Run, f *Figures) *Load {
 	each := &f.repeats
 	l := &Load{IdealCalls: p.IdealCalls(), DownFrom: p.DownFrom, DownUntil: p.DownUntil, Partial: runs[0].Tasks < p.Tasks, Overload: overload(p, runs, f)}
 	for i, run := range runs {
-		one := LoadRun{Success: each.values[Success][i], Calls: each.values[Calls][i], Storm: run.Storm, Recovery: run.Recovery, Strain: strain(p, run)}
-		one.Storm = one.Storm && !l.Partial
-		if l.Partial || l.Overload+one.Strain != "" && !one.Storm {
+		one := LoadRun{Success: each.values[Success][i], Calls: each.values[Calls][i], Storm: run.Storm && !l.Partial, Recovery: run.Recovery, Strain: strain(p, run)}
+		overloadedAnyway := l.Overload != "" || one.Strain != ""
+		if l.Partial || overloadedAnyway && !one.Storm {
 			one.Recovery = math.NaN()
 		}
 		if run.Timeline != nil {

@@ -72,8 +72,8 @@ func TestTheStormComesInMostRuns(t *testing.T) {
 
 func TestNestedRetriesMultiply(t *testing.T) {
 	s := given(t, "steps=1 retries=3 restarts=2 arrivals=60 tasks=200 "+downForGood)
-	if worst := firstLook(s).Worst; worst.Calls != 36 || worst.Seconds != 12*(1+1.5) {
-		t.Errorf("the worst case is %+v", worst)
+	if r := firstLook(s); r.WorstCalls != 36 || r.Worst.Seconds != 12*(1+1.5) {
+		t.Errorf("the worst case is %+v, with %v calls", r.Worst, r.WorstCalls)
 	}
 	met := 0
 	for task := range Tasks(s) {

@@ -108,7 +108,7 @@ func ofEitherSlide() map[string]fragment {
 	}
 	all["limit"] = func(r *engine.Result) string { return r.Limit }
 	all["worst_attempts"] = func(r *engine.Result) string { return numfmt.Short(r.Worst.Attempts) }
-	all["worst_calls"] = func(r *engine.Result) string { return numfmt.Short(r.Worst.Calls) }
+	all["worst_calls"] = func(r *engine.Result) string { return numfmt.Short(r.WorstCalls) }
 	all["storms"] = func(r *engine.Result) string {
 		l := r.Figures.Load()
 		if l == nil || l.Partial {

@@ -107,7 +107,7 @@ func newObjectiveJSON(o engine.Objective) objectiveJSON {
 func newMetricsJSON(r *engine.Result) metricsJSON {
 	m := metricsJSON{
 		Simulated: simulatedJSON(r.Simulated),
-		WorstCase: worstCaseJSON{r.Worst.Attempts, r.Worst.Cost, number(r.Worst.Seconds), r.Worst.Calls},
+		WorstCase: worstCaseJSON{r.Worst.Attempts, r.Worst.Cost, number(r.Worst.Seconds), r.WorstCalls},
 		Load:      newLoadJSON(r.Figures.Load()),
 		Ranges:    rangesJSON(r.Figures, r.Source),
 		Horizons: each(r.Horizons, func(h engine.Horizon) horizonJSON {

@@ -142,7 +142,7 @@ func loadSummary(r *engine.Result, run int) Section {
 	}
 	s.Note("Run %d: %s", run+1, LoadVerdict(r, run))
 	s.Note("Over all runs, a task sends %s calls, of which %s are refused. The worst case is %s.",
-		Stated(f, engine.Calls), Stated(f, engine.RefusedCalls), numfmt.Short(r.Worst.Calls))
+		Stated(f, engine.Calls), Stated(f, engine.RefusedCalls), numfmt.Short(r.WorstCalls))
 	return s
 }
 
