@@ -7,15 +7,15 @@ import (
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
-// triedArrivals are the numbers with two digits, from 0.1 to 99,000 tasks a minute.
-var triedArrivals = func() (all []float64) {
-	for power := -2; power <= 3; power++ {
-		for digits := 10.0; digits < 100; digits++ {
-			all = append(all, numfmt.Tidy(digits*math.Pow10(power)))
-		}
-	}
-	return all
-}()
+// The arrivals to try are the numbers with two digits, from 0.1 to 99,000 tasks a minute.
+const (
+	triedInADecade = 90
+	arrivalsToTry  = 6 * triedInADecade
+)
+
+func triedArrivals(i int) float64 {
+	return numfmt.Tidy(float64(10+i%triedInADecade) * math.Pow10(i/triedInADecade-2))
+}
 
 // capacities are those of the settings as they are, and of any other policy that meets the aims.
 func (j *searchJob) capacities(search *Search) []Reach {
@@ -30,14 +30,14 @@ func (j *searchJob) capacities(search *Search) []Reach {
 // runs find about where that is, and the runs of an evaluation then go down from there until they agree.
 func (j *searchJob) capacity(label string, s Settings) Reach {
 	const roughWork = 1.6e5
-	at := func(i int) Settings { return s.fixing(Arrivals, triedArrivals[i]) }
+	at := func(i int) Settings { return s.fixing(Arrivals, triedArrivals(i)) }
 	holds := func(f *Figures, doubt float64) bool { return j.areMet(new(scoreOf(policy{}, &s, f)), doubt) }
 	rough, full := newProbe(j.ctx, roughWork), newProbe(j.ctx, 0).like(j.base)
 	seemsToFail := func(i int) bool { return !holds(rough.simulated(at(i)), 0) }
-	now := min(sort.SearchFloat64s(triedArrivals, s.values[Arrivals]), len(triedArrivals)-1)
+	now := sort.Search(arrivalsToTry-1, func(i int) bool { return triedArrivals(i) >= s.values[Arrivals] })
 	failing := sort.Search(now, seemsToFail)
 	if failing == now {
-		failing += sort.Search(len(triedArrivals)-now, func(i int) bool { return seemsToFail(now + i) })
+		failing += sort.Search(arrivalsToTry-now, func(i int) bool { return seemsToFail(now + i) })
 	}
 	known := map[int]*Figures{}
 	fails := func(i int) bool {
@@ -54,7 +54,7 @@ func (j *searchJob) capacity(label string, s Settings) Reach {
 	i += sort.Search(max(failing-i-1, 0), func(above int) bool { return fails(i + 1 + above) })
 	reached := !fails(i)
 	notes := []string{
-		when(i == len(triedArrivals)-1, "No more were tried."),
+		when(i == arrivalsToTry-1, "No more were tried."),
 		when(reached && s.isSet(Concurrency), "This keeps the cap of "+s.Format(Concurrency)+" at once; a higher one may bear more."),
 	}
 	return Reach{Move{Key: Arrivals, Text: label, Settings: at(i), Figures: known[i], Notes: withoutBlanks(notes)}, reached}

@@ -21,7 +21,7 @@ func (s *Settings) canAddReview() bool {
 }
 
 func addReview(s Settings) Move {
-	reviewed := s.Certain(ReviewRecall).with(ReviewRecall, addedReviewRecall)
+	reviewed := s.fixing(ReviewRecall, addedReviewRecall)
 	if !s.canAddReview() || reviewsMade(reviewed) == reviewsMade(s) {
 		return Move{Settings: s}
 	}
@@ -67,7 +67,7 @@ func voteOfThree(s Settings, base *Figures) Move {
 	}
 	if s.named == nil && !s.uses(Write) && !s.hasBranches() {
 		move.Text = "Vote of three on every step"
-		move.Settings = s.Certain(Branches).Certain(Quorum).with(Branches, voters).with(Quorum, enough).with(Vote, 1)
+		move.Settings = s.fixing(Branches, voters).fixing(Quorum, enough).with(Vote, 1)
 		move.Notes = assume(s.values[SharedCause])
 	}
 	steps := worstFirst(&s, base)

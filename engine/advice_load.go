@@ -24,7 +24,7 @@ func loadLevers(s Settings) []Move {
 	if !s.isSet(Arrivals) {
 		return nil
 	}
-	most := capWith(&s, triedHeadroom)
+	most := roundCap(triedHeadroom * usuallyRunning(&s))
 	levers := []Move{{Key: Concurrency, Text: "Run at most " + Concurrency.Format(most) + " tasks at once", Settings: s.fixing(Concurrency, most)}}
 	if !s.mayRefuse() {
 		return levers
@@ -62,14 +62,14 @@ func (p probe) leverFigures(s Settings, base *Figures) *Figures {
 	return p.figures(s)
 }
 
-// fixing sets a value, with no doubt about it.
-func (s Settings) fixing(k Key, value float64) Settings { return s.Certain(k).with(k, value) }
-
-// capWith is a round concurrency of that many times the tasks that run at once if nothing is refused, by Little's law.
-func capWith(s *Settings, headroom float64) float64 {
+// usuallyRunning is how many tasks run at once if nothing is refused, by Little's law.
+func usuallyRunning(s *Settings) float64 {
 	const work = 1e5
 	alone := newProbe(context.Background(), work).simulated(s.with(Arrivals, Unset).Certain(AttemptSeconds))
-	running := headroom * s.values[Arrivals] / minute * alone.Of(Seconds).Value
+	return s.values[Arrivals] / minute * alone.Of(Seconds).Value
+}
+
+func roundCap(running float64) float64 {
 	return min(max(math.Ceil(numfmt.Significant(running, 2)), 1), keyTable[Concurrency].Max)
 }
 

@@ -58,23 +58,23 @@ func (g gauge) byLength(s Settings, lengths []int, current Estimate) []LengthPoi
 		with = longest.with(Checkpoint, 1)
 	}
 	inOneWalk := prefixesSuffice(&s)
-	return lengthPoints(s, lengths, g.curve(without, lengths, inOneWalk), g.curve(with, lengths, inOneWalk), current)
+	return lengthPoints(s, longest, lengths, g.curve(without, lengths, inOneWalk), g.curve(with, lengths, inOneWalk), current)
 }
 
 // pendingCurves are undefined but at the present length, and with no recovery.
 func pendingCurves(s Settings, current Estimate) []LengthPoint {
 	lengths := curveLengths(&s)
 	unknown := slices.Repeat([]Estimate{undefined}, len(lengths))
-	return lengthPoints(s, lengths, unknown, slices.Clone(unknown), current)
+	return lengthPoints(s, s.prefix(curveEnd(&s)), lengths, unknown, slices.Clone(unknown), current)
 }
 
-func lengthPoints(s Settings, lengths []int, restart, checkpoint []Estimate, current Estimate) []LengthPoint {
+func lengthPoints(s, longest Settings, lengths []int, restart, checkpoint []Estimate, current Estimate) []LengthPoint {
 	asSet := restart
 	if s.hasCheckpoints() {
 		asSet = checkpoint
 	}
 	asSet[slices.Index(lengths, s.count(Steps))] = current
-	noRecovery := s.prefix(curveEnd(&s)).resolve().NoRecoveryByLength()
+	noRecovery := longest.resolve().NoRecoveryByLength()
 	points := make([]LengthPoint, len(lengths))
 	for i, steps := range lengths {
 		points[i] = LengthPoint{steps, asSet[i], restart[i], checkpoint[i], noRecovery[steps-1]}
@@ -101,9 +101,9 @@ func curveLengths(s *Settings) []int {
 // lengthsUnderLoad are fewer, since each takes whole runs, and leave out the longer ones of a large run.
 func lengthsUnderLoad(s *Settings, end int) []int {
 	const mostCalls = 1e6 // in a run
-	now := s.count(Steps)
+	now, size := s.count(Steps), runSize(s)
 	lengths := slices.DeleteFunc([]int{1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 100, 250, 500, end}, func(steps int) bool {
-		return steps > end || runSize(s)*float64(steps)/float64(now) > mostCalls
+		return steps > end || size*float64(steps)/float64(now) > mostCalls
 	})
 	lengths = append(lengths, 1, now)
 	slices.Sort(lengths)

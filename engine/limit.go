@@ -26,9 +26,9 @@ const stepsAreTheLimit = "The steps are the limit: more retries or a better dete
 func (g gauge) limit(s Settings, f *Figures) string {
 	lost := f.Of(SilentWrong).Value + f.Of(GivenUp).Value
 	isExact := f.Basis(Success) == BasisExact
-	switch {
-	case f.trouble() != "":
-		return f.trouble()
+	switch trouble := f.trouble(); {
+	case trouble != "":
+		return trouble
 	case lost == 0 && isExact:
 		return "Nothing limits success: no task can fail."
 	case lost == 0:

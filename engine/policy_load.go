@@ -84,15 +84,16 @@ func (all loadChanges) describe(s Settings) (words []string) {
 }
 
 // loadMoves returns the moves from a policy: another value of one of the loadKeys, or one more or less of a part.
-func (j *searchJob) loadMoves(space policySpace) func(policy) []policy {
+func (j *searchJob) loadMoves() func(policy) []policy {
 	s := &j.settings
-	values := map[Key][]float64{Concurrency: {Unset, capWith(s, 1.15), capWith(s, triedHeadroom), capWith(s, 2)}}
+	running := usuallyRunning(s)
+	values := map[Key][]float64{Concurrency: {Unset, roundCap(1.15 * running), roundCap(triedHeadroom * running), roundCap(2 * running)}}
 	if s.mayRefuse() {
 		values[CallRetries] = []float64{0, 1, 2, 4, 6, 8}
 		values[Jitter] = []float64{0, 1}
 		values[RetryBudget] = []float64{Unset, triedBudget}
 	}
-	isFree := func(k Key) bool { return !slices.Contains(space.kept, k) }
+	isFree := func(k Key) bool { return !slices.Contains(j.whole.kept, k) }
 	return func(p policy) (near []policy) {
 		for _, k := range loadKeys {
 			for _, value := range append(values[k], s.values[k]) {
@@ -128,10 +129,10 @@ func (j *searchJob) underLoad() findings {
 	free := j.bestWithoutLimits()
 	c := samplingClimber(j.whole, newProbe(j.ctx, workEach).onStream(climbStream), nil)
 	c.stopAt = math.Inf(1)
-	goal := j.then(cheaperOrSimpler)
+	goal, moves := j.then(cheaperOrSimpler), j.loadMoves()
 	for _, space := range []policySpace{j.whole.withNothingNew(), j.whole} {
 		c.space = space
-		moves, tried := j.loadMoves(space), c.try([]policy{policyOf(j.settings)})
+		tried := c.try([]policy{policyOf(j.settings)})
 		for step := 0; step < mostSteps && j.ctx.Err() == nil; step++ {
 			at := goal.best(tried)
 			near := moves(at.policy)

@@ -40,7 +40,6 @@ func newProbe(ctx context.Context, work float64) probe {
 func (p probe) smaller(times int) probe {
 	p.Work /= float64(times)
 	p.Tasks /= times
-	p.repeats = 0
 	return p
 }
 

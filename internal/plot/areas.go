@@ -53,10 +53,10 @@ func (l Layer) Mean(from, to float64) (mean float64) {
 	return mean
 }
 
-// Tops gives where each of those layers of the panel ends, over a stretch of time.
-func (p Panel) Tops(layers []Layer, from, to float64) []float64 {
-	tops, total := make([]float64, len(layers)), 0.0
-	for i, layer := range layers {
+// Tops gives where each layer ends, over a stretch of time.
+func (p Panel) Tops(from, to float64) []float64 {
+	tops, total := make([]float64, len(p.Layers)), 0.0
+	for i, layer := range p.Layers {
 		total += layer.Mean(from, to)
 		tops[i] = total
 	}

@@ -123,7 +123,7 @@ func (t timeColumns) drawPanel(c canvas.Canvas, p plot.Panel, isFirst bool) {
 	tops, behind, peak := make([][]float64, t.count), make([]float64, t.count), 0.0
 	for x := range tops {
 		from, to := t.stretch(x)
-		tops[x] = p.Tops(p.Layers, from, to)
+		tops[x] = p.Tops(from, to)
 		for _, layer := range p.Behind {
 			behind[x] += layer.Mean(from, to)
 		}
