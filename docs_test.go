@@ -22,13 +22,16 @@ func pages() []string { return append(must(filepath.Glob("docs/*.md")), "README.
 
 var fenced = regexp.MustCompile("(?ms)^```(sh|text excerpt)\n(.*?)^```")
 
-// Each page's sh blocks run in order, in a folder of their own. The lines of
+// Each page's sh blocks run in order, in a folder of their own that has the examples. The lines of
 // an excerpt must be in the output of the block before it.
 func TestTheManualsCommands(t *testing.T) {
 	for _, page := range pages() {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
 			content, dir, output := string(must(os.ReadFile(page))), t.TempDir(), ""
+			if err := os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("examples")); err != nil {
+				t.Fatal(err)
+			}
 			for _, block := range fenced.FindAllStringSubmatch(content, -1) {
 				if block[1] == "sh" {
 					output = runBlock(t, dir, block[2])

@@ -68,6 +68,7 @@ func ownKeys(views int) []keyGroup {
 		{Title: view.TraceKeys},
 		{Title: "Files and tours", Bindings: []binding{
 			keys.Cmd("s", "save a snapshot, with pins", func(m *Model, _ int) tea.Cmd { return m.saveSnapshot() }, "s"),
+			keys.Cmd("E", "export a report, as HTML", func(m *Model, _ int) tea.Cmd { return m.saveReport() }, "E"),
 			keys.One("S", "save as a scenario", (*Model).askToSaveScenario, "S"),
 			keys.Cmd("y Y", "copy snapshot, scenario", (*Model).copyDocument, "y", "Y"),
 			keys.One("o", "open a scenario, or runs", (*Model).pickScenario, "o"),

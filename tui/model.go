@@ -45,6 +45,7 @@ type Model struct {
 	following  following
 	ticking    bool // a view.Tick is on its way
 	saving     int
+	lastReport int64             // its second, in Unix time
 	saved      []engine.Settings // that files hold, or soon will
 	quitting   bool
 	warned     warning // of unsaved steps

@@ -17,12 +17,13 @@ import (
 
 var errNoSaving = errors.New("saving is off here; y tries to copy a snapshot to your clipboard")
 
+const mostSavingAtOnce = 4
+
 func (m *Model) resultIsWhole() bool { return !m.waiting() && m.state.scene.Result.Done }
 
 // tooManySnapshots complains if it reports true.
 func (m *Model) tooManySnapshots() bool {
-	const mostAtOnce = 4
-	if m.resultIsWhole() || m.saving < mostAtOnce {
+	if m.resultIsWhole() || m.saving < mostSavingAtOnce {
 		return false
 	}
 	m.complain(errors.New("earlier snapshots are still being worked out; try again when they are saved"))
@@ -37,15 +38,22 @@ func (m *Model) withSnapshot(use func(data []byte) (apply func() tea.Cmd)) tea.C
 		result = nil
 		m.say("Finishing the simulation for the snapshot…")
 	}
-	m.saving++
-	return m.inBackground(func() func() tea.Cmd {
-		apply := func() tea.Cmd { return nil }
+	return m.whileSaving(func() func() tea.Cmd {
 		if result == nil {
 			result, _ = engine.Evaluate(m.ctx, d.Request(), nil)
 		}
-		if result != nil {
-			apply = use(report.Snapshot(d.Scenario, result))
+		if result == nil {
+			return func() tea.Cmd { return nil }
 		}
+		return use(report.Snapshot(d.Scenario, result))
+	})
+}
+
+// whileSaving is inBackground for work that quitting waits for.
+func (m *Model) whileSaving(work func() (apply func() tea.Cmd)) tea.Cmd {
+	m.saving++
+	return m.inBackground(func() func() tea.Cmd {
+		apply := work()
 		return func() tea.Cmd {
 			cmd := apply()
 			m.saving--
@@ -57,28 +65,38 @@ func (m *Model) withSnapshot(use func(data []byte) (apply func() tea.Cmd)) tea.C
 	})
 }
 
+const stampLayout = "-20060102-150405"
+
 func (m *Model) saveSnapshot() tea.Cmd {
 	if m.options.Save == nil {
 		m.complain(errNoSaving)
 		return nil
 	}
-	name := safefile.Name(m.next.Scenario.Name) + time.Now().Format("-20060102-150405") + ".json"
 	if m.tooManySnapshots() {
 		return nil
 	}
+	name, failed := safefile.Name(m.next.Scenario.Name)+time.Now().Format(stampLayout)+".json", m.noteSnapshot()
+	return m.withSnapshot(func(data []byte) func() tea.Cmd { return m.store(name, data, "", failed) })
+}
+
+// noteSnapshot is noteSaving for the settings and their pins.
+func (m *Model) noteSnapshot() (failed func()) {
 	held := []engine.Settings{m.next.Settings}
 	for _, pin := range m.next.Pins {
 		held = append(held, pin.Settings)
 	}
-	failed := m.noteSaving(held...)
-	return m.withSnapshot(func(data []byte) func() tea.Cmd { return m.store(name, data, "", failed) })
+	return m.noteSaving(held...)
 }
 
 // store runs in the background.
 func (m *Model) store(name string, data []byte, remark string, failed func()) (apply func() tea.Cmd) {
 	message, err := m.options.Save(name, data)
+	return m.tellSaved(message+remark, err, failed)
+}
+
+func (m *Model) tellSaved(message string, err error, failed func()) (apply func() tea.Cmd) {
 	return func() tea.Cmd {
-		m.say(message + remark)
+		m.say(message)
 		if err != nil {
 			m.complain(fmt.Errorf("not saved: %w", err))
 			m.quitting = false

@@ -1,9 +1,7 @@
 package tui
 
 import (
-	"slices"
-
-	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/view"
@@ -42,11 +40,7 @@ func (m *Model) showSlide(n int) {
 	m.switchTo(m.state.views.Named(slide.View))
 	s.Only = slide.Panels
 	s.InList = false
-	before := engine.Defaults()
-	if n > 0 {
-		before = tour.Slides[n-1].Settings
-	}
-	if k, ok := subjectOf(slide.Settings, before); ok {
+	if k, ok := report.SlideSubject(*tour, n); ok {
 		s.FocusOn(scene.Item(k))
 	}
 	s.FocusOnLive(slide.Settings)
@@ -58,15 +52,4 @@ func (m *Model) showSlide(n int) {
 		Scenario: scenarios.Scenario{Name: tour.Name, Settings: slide.Settings}, Settings: slide.Settings,
 		Pins: slide.Pins, Follow: slide.Follow, Tour: tour, Slide: n,
 	})
-}
-
-// subjectOf finds the setting that a slide is about: the first that it changes,
-// passing over those that have no effect, and those that it only puts back to their defaults.
-func subjectOf(slide, before engine.Settings) (engine.Key, bool) {
-	changed := slices.DeleteFunc(engine.Keys(), func(k engine.Key) bool { return slide.Get(k) == before.Get(k) || slide.Inert(k) != "" })
-	if len(changed) == 0 {
-		return 0, false
-	}
-	defaults := engine.Defaults()
-	return changed[max(slices.IndexFunc(changed, func(k engine.Key) bool { return slide.Get(k) != defaults.Get(k) }), 0)], true
 }

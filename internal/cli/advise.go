@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/handout"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/internal/safefile"
@@ -27,7 +28,7 @@ func newAdviseCommand(streams Streams) *cobra.Command {
   agentodds advise research-agent -o best.toml && agentodds run best.toml --check`,
 		ValidArgsFunction: completeNames(scenarios.Names),
 	}
-	source, format := addSourceFlags(cmd, streams), addFormatFlag(cmd)
+	source, format := addSourceFlags(cmd, streams), addDocumentFormatFlag(cmd)
 	target := cmd.Flags().String("target", "", "the `SHARE` of success to reach; exit 1 if nothing does (default: slo_success, or 95%)")
 	keep := cmd.Flags().StringArray("keep", nil, "leave these `KEYS` as they are, as retries,fallbacks,review")
 	output := cmd.Flags().StringP("output", "o", "", "write the scenario with the best policy to this new TOML `FILE`")
@@ -43,7 +44,7 @@ func newAdviseCommand(streams Streams) *cobra.Command {
 		if _, err := os.Lstat(*output); err == nil {
 			return fmt.Errorf("--output: %s exists already, and advise replaces no file", *output)
 		}
-		options := adviceOptions{target: share, keep: kept, format: format.value, output: *output}
+		options := adviceOptions{target: share, keep: kept, format: format, output: *output}
 		return source.printEach(cmd.Context(), args, format.value, func(sc scenarios.Scenario) error {
 			return printAdvice(cmd.Context(), streams, sc, options)
 		})
@@ -52,9 +53,10 @@ func newAdviseCommand(streams Streams) *cobra.Command {
 }
 
 type adviceOptions struct {
-	target         *float64 // nil is the scenario's own
-	keep           []engine.Key
-	format, output string
+	target *float64 // nil is the scenario's own
+	keep   []engine.Key
+	format formatFlag
+	output string
 }
 
 func printAdvice(ctx context.Context, streams Streams, sc scenarios.Scenario, options adviceOptions) error {
@@ -63,7 +65,9 @@ func printAdvice(ctx context.Context, streams Streams, sc scenarios.Scenario, op
 	if err != nil {
 		return err
 	}
-	switch options.format {
+	switch options.format.value {
+	case "html", "markdown":
+		err = options.format.write(streams.Out, handout.Advice(sc, result, options.target != nil))
 	case "json":
 		_, err = streams.Out.Write(report.AdviceJSON(sc.Name, result))
 	case "csv":

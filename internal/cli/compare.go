@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/handout"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/findings"
@@ -29,10 +30,10 @@ its own is compared with its pins.`,
 		Example: `  agentodds compare old-runs.json new-runs.json --check
   agentodds compare runs.csv --by model
   agentodds compare coding-task coding-fewer-steps coding-checked
-  agentodds compare before.json after.json --format csv`,
+  agentodds compare before.json after.json --format markdown`,
 		ValidArgsFunction: completeNames(scenarios.Names),
 	}
-	source, format := addSourceFlags(cmd, streams), addFormatFlag(cmd)
+	source, format := addSourceFlags(cmd, streams), addDocumentFormatFlag(cmd)
 	check := cmd.Flags().Bool("check", false, "exit 1 if success in a set of runs is worse than in the first")
 	marginFlag := cmd.Flags().String("margin", "", "check, and exit 1 unless success is shown to be no more than this `SHARE` worse")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -48,11 +49,14 @@ its own is compared with its pins.`,
 		if isGate && c.measured == nil {
 			return errors.New("--check compares sets of recorded runs; to hold a scenario to its objectives, use `agentodds run --check`")
 		}
-		if err := c.print(cmd.Context(), streams, format.value); err != nil || !isGate {
+		if isGate {
+			c.warnings = append(c.warnings, tasksUnchecked(c.measured)...)
+			c.gate = &gate{checkMeasured(c.measured, margin)}
+		}
+		if err := c.print(cmd.Context(), streams, format); err != nil || !isGate {
 			return err
 		}
-		printWarnings(streams.Err, tasksUnchecked(c.measured))
-		return checkMeasured(c.measured, margin)
+		return c.gate.failure
 	}
 	return cmd
 }
@@ -72,9 +76,13 @@ type comparison struct {
 	measured []measure.Result
 	models   []engine.Pin
 	warnings []string // about runs that were not fitted
+	gate     *gate    // nil with no check
 }
 
-func (c comparison) print(ctx context.Context, streams Streams, format string) (err error) {
+// A gate is a check that has been made. Its failure is nil if it passes.
+type gate struct{ failure error }
+
+func (c comparison) print(ctx context.Context, streams Streams, format formatFlag) (err error) {
 	columns := make(report.Comparison, len(c.models))
 	for i, pin := range c.models {
 		columns[i].Name = pin.Name
@@ -85,12 +93,18 @@ func (c comparison) print(ctx context.Context, streams Streams, format string) (
 	}
 	defer printWarnings(streams.Err, c.warnings)
 	switch {
-	case format == "json":
+	case format.isDocument():
+		d := handout.Comparison{Measured: c.measured, Models: columns, Warnings: c.warnings}.Document()
+		if c.gate != nil {
+			handout.NoteCheck(&d, c.gate.failure)
+		}
+		return format.write(streams.Out, d)
+	case format.value == "json":
 		_, err = streams.Out.Write(report.CompareJSON(columns, c.measured...))
 		return err
-	case format == "csv" && len(columns) == 0:
+	case format.value == "csv" && len(columns) == 0:
 		return findings.WriteComparisonCSV(streams.Out, c.measured)
-	case format == "csv":
+	case format.value == "csv":
 		printWarnings(streams.Err, columns.Warnings().Notes)
 		return report.WriteCSV(streams.Out, columns...)
 	}

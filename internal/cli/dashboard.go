@@ -95,7 +95,7 @@ type screenFlags struct {
 func addScreenFlags(cmd *cobra.Command) *screenFlags {
 	f := &screenFlags{theme: addChoiceFlag(cmd, "theme", "the colours", "auto", "dark", "light", "contrast")}
 	cmd.Flags().BoolVar(&f.ascii, "ascii", false, "draw with ASCII only")
-	cmd.Flags().StringVar(&f.snapshots, "snapshots", ".", "the `DIR` where snapshots and scenarios are saved")
+	cmd.Flags().StringVar(&f.snapshots, "snapshots", ".", "the `DIR` where snapshots, scenarios and reports are saved")
 	return f
 }
 
@@ -106,7 +106,7 @@ func interactive(streams Streams) bool {
 // open shows a scenario in the dashboard or, without a terminal, prints it.
 func (f *screenFlags) open(ctx context.Context, streams Streams, sc scenarios.Scenario) error {
 	if !interactive(streams) {
-		_, err := printRun(ctx, streams, sc, "text")
+		_, err := printRun(ctx, streams, sc, plainText)
 		return err
 	}
 	return f.show(ctx, streams, tui.Options{Scenario: sc, Source: f.source})

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/handout"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/fit"
 	"github.com/agentodds/agentodds/internal/runs/load"
@@ -25,7 +26,7 @@ type fitCommand struct {
 	reading     *readFlags
 	output      *outputFlags
 	screen      *screenFlags
-	format      *choiceFlag
+	format      formatFlag
 	open, check bool
 }
 
@@ -51,7 +52,7 @@ A setting flag pins a value that you know.`,
 	}
 	c := &fitCommand{
 		streams: streams, settings: addSettingFlags(cmd), reading: addReadFlags(cmd),
-		output: addOutputFlags(cmd), screen: addScreenFlags(cmd), format: addFormatFlag(cmd),
+		output: addOutputFlags(cmd), screen: addScreenFlags(cmd), format: addDocumentFormatFlag(cmd),
 	}
 	cmd.Flags().BoolVar(&c.open, "open", false, "open the runs and the fitted scenario in the dashboard")
 	cmd.Flags().BoolVar(&c.check, "check", false, "exit 1 unless the counted figures, by their intervals, meet every objective")
@@ -127,11 +128,11 @@ func (c *fitCommand) print(results []*fit.Result) error {
 	if c.output.isStream(out) { // the scenario takes the report's place
 		out = io.Discard
 	}
-	err := summary.Write(out, c.format.value, results, c.reading.By != "")
+	err := c.write(out, results)
 	for _, result := range results {
 		warnings := result.Warnings()
-		if c.format.value == "text" && out != io.Discard {
-			warnings = slices.Clone(result.Cautions) // the text has the others in their places
+		if (c.format.value == "text" || c.format.isDocument()) && out != io.Discard {
+			warnings = slices.Clone(result.Cautions) // the report has the others in their places
 		}
 		for i := 0; len(results) > 1 && i < len(warnings); i++ {
 			warnings[i] = result.Name + ": " + warnings[i]
@@ -139,6 +140,17 @@ func (c *fitCommand) print(results []*fit.Result) error {
 		printWarnings(c.streams.Err, warnings)
 	}
 	return err
+}
+
+func (c *fitCommand) write(out io.Writer, results []*fit.Result) error {
+	if !c.format.isDocument() {
+		return summary.Write(out, c.format.value, results, c.reading.By != "")
+	}
+	d := handout.Fit(results)
+	if c.check {
+		handout.NoteCheck(&d, c.judge(results))
+	}
+	return c.format.write(out, d)
 }
 
 func (c *fitCommand) show(ctx context.Context, unread *load.Unread, sets []*runs.Set, results []*fit.Result) error {

@@ -7,12 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/internal/text"
+	"github.com/agentodds/agentodds/internal/version"
 )
 
 // Streams are a command's standard input, output and error.
@@ -47,7 +47,7 @@ func Run(ctx context.Context, args []string, streams Streams) int {
 
 func newRoot(streams Streams) *cobra.Command {
 	root := newDashboardCommand(streams)
-	root.Version = version()
+	root.Version = version.String()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetIn(streams.In)
 	root.SetOut(streams.Out)
@@ -67,12 +67,6 @@ func newRoot(streams Streams) *cobra.Command {
 		newSpansCommand(streams),
 		newReceiveCommand(streams),
 	)
+	addHelpTopics(root)
 	return root
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
-		return info.Main.Version
-	}
-	return "devel"
 }

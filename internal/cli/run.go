@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/handout"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/scenarios"
@@ -17,10 +18,11 @@ func newRunCommand(streams Streams) *cobra.Command {
 		Short: "Print the dashboard's figures",
 		Example: `  agentodds run --steps 30 --step-success 92%
   agentodds run order-pipeline --format json > snapshot.json
+  agentodds run runs.json --format html > report.html
   agentodds run my-agent.toml --slo-success 99% --check`,
 		ValidArgsFunction: completeNames(scenarios.Names),
 	}
-	source, format := addSourceFlags(cmd, streams), addFormatFlag(cmd)
+	source, format := addSourceFlags(cmd, streams), addDocumentFormatFlag(cmd)
 	check := cmd.Flags().Bool("check", false, "exit 1 unless every objective is met")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return source.printEach(cmd.Context(), args, format.value, func(sc scenarios.Scenario) error {
@@ -29,7 +31,7 @@ func newRunCommand(streams Streams) *cobra.Command {
 					return err
 				}
 			}
-			result, err := printRun(cmd.Context(), streams, sc, format.value)
+			result, err := printRun(cmd.Context(), streams, sc, format)
 			if err != nil || !*check {
 				return err
 			}
@@ -39,12 +41,14 @@ func newRunCommand(streams Streams) *cobra.Command {
 	return cmd
 }
 
-func printRun(ctx context.Context, streams Streams, sc scenarios.Scenario, format string) (*engine.Result, error) {
+func printRun(ctx context.Context, streams Streams, sc scenarios.Scenario, format formatFlag) (*engine.Result, error) {
 	result, err := evaluate(ctx, streams, engine.Request{Settings: sc.Settings, Pins: sc.Pins, Task: sc.Task})
 	if err != nil {
 		return nil, err
 	}
-	switch format {
+	switch format.value {
+	case "html", "markdown":
+		err = format.write(streams.Out, handout.Run(sc, result))
 	case "json":
 		_, err = streams.Out.Write(report.Snapshot(sc, result))
 	case "csv":

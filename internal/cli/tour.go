@@ -2,9 +2,11 @@ package cli
 
 import (
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
+	"github.com/agentodds/agentodds/internal/handout"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/scenarios"
 )
@@ -12,19 +14,22 @@ import (
 func newTourCommand(streams Streams) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tour [NAME or FILE]",
-		Short: "Play a guided series of comparisons, or print it as a handout",
-		Long: `Play a tour. With --format, or without a terminal, print it as a handout.
+		Short: "Play a guided series of comparisons, or print it",
+		Long: `Play a tour. With --format, or without a terminal, print it.
 With no name, list the built-in tours.`,
 		Example: `  agentodds tour basics
   agentodds tour ladder --theme contrast
-  agentodds tour saga --format markdown > handout.md
+  agentodds tour saga --format html > saga.html
   agentodds tour basics --source > my-tour.toml`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: completeNames(scenarios.TourNames),
 	}
-	screen, format := addScreenFlags(cmd), addFormatFlag(cmd, "markdown")
+	screen, format := addScreenFlags(cmd), addDocumentFormatFlag(cmd)
 	source := cmd.Flags().Bool("source", false, "print a built-in tour as TOML to edit")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 && format.value == "html" {
+			return errors.New("--format html needs a tour; `agentodds tour` lists them")
+		}
 		if len(args) == 0 {
 			return listTours(streams, format.value)
 		}
@@ -38,7 +43,7 @@ With no name, list the built-in tours.`,
 		if interactive(streams) && !cmd.Flags().Changed("format") {
 			return screen.play(cmd.Context(), streams, tour)
 		}
-		return printHandout(cmd.Context(), streams, tour, format.value)
+		return printHandout(cmd.Context(), streams, tour, format)
 	}
 	return cmd
 }
@@ -55,8 +60,8 @@ func listTours(streams Streams, format string) error {
 	return printList(streams.Out, format, entries)
 }
 
-func printHandout(ctx context.Context, streams Streams, tour scenarios.Tour, format string) error {
-	handout := report.Handout{Tour: tour}
+func printHandout(ctx context.Context, streams Streams, tour scenarios.Tour, format formatFlag) error {
+	played := report.Tour{Tour: tour}
 	for _, slide := range tour.Slides {
 		request := slide.Request()
 		request.Advise = slide.View == "advice"
@@ -65,16 +70,21 @@ func printHandout(ctx context.Context, streams Streams, tour scenarios.Tour, for
 		if err != nil {
 			return err
 		}
-		handout.Results = append(handout.Results, result)
+		played.Results = append(played.Results, result)
 	}
-	switch format {
+	switch format.value {
 	case "json":
-		_, err := streams.Out.Write(handout.JSON())
+		_, err := streams.Out.Write(played.JSON())
 		return err
 	case "csv":
-		return handout.WriteCSV(streams.Out)
-	case "markdown":
-		return handout.WriteMarkdown(streams.Out)
+		return played.WriteCSV(streams.Out)
 	}
-	return handout.WriteText(streams.Out)
+	d, err := handout.Tour(ctx, played)
+	switch {
+	case err != nil:
+		return err
+	case format.isDocument():
+		return format.write(streams.Out, d)
+	}
+	return handout.WriteSlides(streams.Out, d)
 }

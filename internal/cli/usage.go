@@ -3,14 +3,16 @@ package cli
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/text"
 )
 
-// usage lists a command's own flags first, then those for recorded runs, and the setting flags by group.
+// usage lists a command's own flags, and says where the others are.
 func usage(cmd *cobra.Command) error {
 	w := cmd.OutOrStderr()
 	fmt.Fprintf(w, "Usage:\n  %s\n", cmd.UseLine())
@@ -25,25 +27,52 @@ func usage(cmd *cobra.Command) error {
 			}
 		}
 	}
-	own, reading := pflag.NewFlagSet(cmd.Name(), pflag.ContinueOnError), pflag.NewFlagSet(aboutRuns, pflag.ContinueOnError)
+	own := pflag.NewFlagSet(cmd.Name(), pflag.ContinueOnError)
+	readsRuns := false
 	cmd.Flags().VisitAll(func(f *pflag.Flag) {
 		if _, isAboutRuns := f.Annotations[aboutRuns]; isAboutRuns {
-			reading.AddFlag(f)
+			readsRuns = true
 		} else if _, err := engine.ParseKey(f.Name); err != nil {
 			own.AddFlag(f)
 		}
 	})
-	fmt.Fprintf(w, "\nFlags:\n%s", own.FlagUsagesWrapped(100))
-	if reading.HasFlags() {
-		fmt.Fprintf(w, "\nFor recorded runs:\n%s", reading.FlagUsagesWrapped(100))
-	}
+	fmt.Fprintf(w, "\nFlags:\n%s", own.FlagUsagesWrapped(usageWidth))
 	if cmd.Flags().Lookup(flagName(engine.Steps)) != nil {
-		settingsUsage(w)
+		fmt.Fprintln(w, "\nEvery setting is a flag, such as --steps 30 or --recall 90%: see `agentodds help settings`.")
+	}
+	if readsRuns {
+		fmt.Fprintln(w, "To pick, split and read recorded runs, as with --where and --by: see `agentodds help runs`.")
 	}
 	return nil
 }
 
+const usageWidth = 100
+
+// addHelpTopics lets `help` print the long lists of flags. They are no commands, which would hide files of those names.
+func addHelpTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Short = "Help about a command, or about `settings` or `runs`"
+	aboutCommand := help.Run
+	help.Run = func(cmd *cobra.Command, args []string) {
+		switch text.Fold(strings.Join(args, " ")) {
+		case "settings":
+			settingsUsage(cmd.OutOrStdout())
+		case aboutRuns:
+			runsUsage(cmd.OutOrStdout())
+		default:
+			aboutCommand(cmd, args)
+		}
+	}
+}
+
+func runsUsage(w io.Writer) {
+	fmt.Fprintln(w, "These flags go with any command that takes recorded runs. `agentodds help fit` lists the formats.")
+	fmt.Fprintf(w, "\n%s", addReadFlags(&cobra.Command{}).set.FlagUsagesWrapped(usageWidth))
+}
+
 func settingsUsage(w io.Writer) {
+	fmt.Fprintln(w, "Each setting is a slider, a flag, and a key of scenario files.")
 	group := ""
 	for _, k := range engine.Keys() {
 		info := k.Info()

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/text"
@@ -131,3 +133,19 @@ func toTarget(r *engine.Result) Section {
 }
 
 func target(r *engine.Result) string { return engine.SLOSuccess.Format(r.Target) }
+
+// PolicyVerdict says in a sentence which policy reaches the aims, or that none that was found does, and then what it gives.
+func PolicyVerdict(r *engine.Result) (verdict, gives string, _ Tone) {
+	best := r.Advice.Search.Cheapest
+	if best == nil {
+		return closest(r), "That is with " + r.Advice.Search.Closest.Text + ".", Warning
+	}
+	verdict = fmt.Sprintf("The cheapest policy%s for %s: %s.", found(r.Advice.Search), aim(r), best.Text)
+	gives = fmt.Sprintf("It gives %s at a cost of %s %s a task, against %s and %s now.", Stated(best.Figures, engine.Success),
+		Stated(best.Figures, engine.Cost), r.Settings.Format(engine.Unit), Stated(r.Figures, engine.Success), Stated(r.Figures, engine.Cost))
+	gives = strings.Join(append([]string{gives}, best.Notes...), " ")
+	if doubt := verdictOn(r, choice{best, "It"}); doubt != "" {
+		return verdict, gives + " " + doubt, Warning
+	}
+	return verdict, gives, Good
+}

@@ -17,12 +17,17 @@ type choice struct {
 	label string
 }
 
+// found qualifies the best of a search that did not try everything.
+func found(search *engine.Search) string {
+	if search.Exhaustive {
+		return ""
+	}
+	return " found"
+}
+
 // choices lists the best with what the scenario has first, where that is not the best of all.
 func choices(r *engine.Result) (all []choice) {
-	search, found := r.Advice.Search, " found"
-	if search.Exhaustive {
-		found = ""
-	}
+	search, found := r.Advice.Search, found(r.Advice.Search)
 	best := choice{search.Cheapest, "Cheapest" + found + " for " + target(r)}
 	if search.Cheapest == nil {
 		best = choice{search.Closest, "Closest" + found + " to " + target(r)}

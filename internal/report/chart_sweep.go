@@ -27,9 +27,10 @@ func sweepTitle(r *engine.Result) string {
 }
 
 // SweepChart is a result's Grid, where that has one axis.
-func SweepChart(r *engine.Result) plot.Lines {
+func SweepChart(r *engine.Result) plot.Lines { return sweepChart(r, r.Grid.Values[:worthShowing(r)]) }
+
+func sweepChart(r *engine.Result, values []engine.Estimate) plot.Lines {
 	axis, figure := r.Plot.Axes[0], r.Plot.Figure
-	values := r.Grid.Values[:worthShowing(r)]
 	curve := func(pick func(engine.Estimate) float64) (points []plot.Point) {
 		for i, e := range values {
 			points = append(points, plot.Point{X: axis.Values[i], Y: pick(e)})

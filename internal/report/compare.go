@@ -32,13 +32,13 @@ func figuresToCompare(all ...*engine.Figures) []engine.Figure {
 }
 
 // Sections are the whole comparison, as it is printed.
-func (c Comparison) Sections() []Section {
-	differ := c.Differences(ByKey)
+func (c Comparison) Sections(naming Naming) []Section {
+	differ := c.Differences(naming)
 	for i := 1; i < len(c); i++ {
 		if len(c) > 2 {
-			differ.Note("%s", c.NamedControl(i, ByKey))
+			differ.Note("%s", c.NamedControl(i, naming))
 		} else {
-			differ.Note("%s.", c.Control(i, ByKey))
+			differ.Note("%s.", c.Control(i, naming))
 		}
 	}
 	outcomes := c.Outcomes()
@@ -49,7 +49,7 @@ func (c Comparison) Sections() []Section {
 }
 
 // Standalone is Sections with the columns' warnings, for a comparison that no report of one of them comes before.
-func (c Comparison) Standalone() []Section { return append(c.Sections(), c.Warnings()) }
+func (c Comparison) Standalone() []Section { return append(c.Sections(ByKey), c.Warnings()) }
 
 func (c Comparison) head() []string {
 	return append([]string{""}, each(c, func(b engine.Baseline) string { return b.Name })...)

@@ -108,24 +108,28 @@ func (c Comparison) sharesArrivals() bool {
 	})
 }
 
+// HowSure says what is exact in the columns.
+func (c Comparison) HowSure() string {
+	simulated := c.Simulated()
+	switch {
+	case c.Uncertain() && simulated != nil:
+		return "Changes are taken draw by draw. Simulated: " + text.List(simulated, "and") + "."
+	case c.Uncertain():
+		return "Changes are taken draw by draw."
+	case slices.ContainsFunc(c, func(b engine.Baseline) bool { return isMixed(b.Figures) }):
+		return "Figures with ±, the 95% interval, are simulated; the others are exact."
+	case simulated != nil:
+		return "Simulated, with 95% intervals: " + text.List(simulated, "and") + "."
+	}
+	return "All figures are exact."
+}
+
 func (c Comparison) howToRead(noise bool) string {
 	var sentences []string
 	if len(c) > 1 {
 		sentences = append(sentences, "In brackets: against the first column, in points for a share.")
 	}
-	simulated := c.Simulated()
-	switch {
-	case c.Uncertain() && simulated != nil:
-		sentences = append(sentences, "Changes are taken draw by draw.", "Simulated: "+text.List(simulated, "and")+".")
-	case c.Uncertain():
-		sentences = append(sentences, "Changes are taken draw by draw.")
-	case slices.ContainsFunc(c, func(b engine.Baseline) bool { return isMixed(b.Figures) }):
-		sentences = append(sentences, "Figures with ±, the 95% interval, are simulated; the others are exact.")
-	case simulated != nil:
-		sentences = append(sentences, "Simulated, with 95% intervals: "+text.List(simulated, "and")+".")
-	default:
-		sentences = append(sentences, "All figures are exact.")
-	}
+	sentences = append(sentences, c.HowSure())
 	if len(c) > 1 && c.sharesArrivals() {
 		sentences = append(sentences, "The columns have the same arrivals and seeds.")
 	}

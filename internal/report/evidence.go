@@ -88,3 +88,26 @@ func valueInPlay(s engine.Settings, k engine.Key) string {
 	}
 	return words
 }
+
+// SettingsTable lists the core settings, any that is off its default, and what the steps have of their own.
+func SettingsTable(title string, s engine.Settings) Section {
+	section := Section{Title: title}
+	for _, k := range engine.Keys() {
+		if isWorthListing(s, k) {
+			section.Add(k.Info().Title, s.Format(k))
+		}
+	}
+	for _, step := range s.NamedSteps() {
+		var own []string
+		for _, k := range engine.Keys() {
+			if value, has := step.Own[k]; has {
+				own = append(own, titleOf(k)+" "+k.Format(value))
+			}
+		}
+		if own != nil {
+			section.Note("%s has its own: %s.", step.Name, strings.Join(own, ", "))
+		}
+	}
+	section.Note("%s", strings.TrimSpace("All others are at their defaults. "+MeansOverTasks(s)))
+	return section
+}

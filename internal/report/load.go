@@ -16,8 +16,7 @@ func Load(r *engine.Result) []Section {
 	if r.Figures.Load() == nil {
 		return nil
 	}
-	run := TypicalRun(r.Figures.Load())
-	return []Section{loadSummary(r, run), overTime(r, run)}
+	return []Section{LoadSummary(r), RunOverTime(r, TypicalRun(r.Figures.Load()))}
 }
 
 // A Fate is the kind of a run.
@@ -54,6 +53,17 @@ func TypicalRun(l *engine.Load) int {
 	return slices.IndexFunc(l.Runs, func(run engine.LoadRun) bool {
 		return !slices.ContainsFunc(camps[:], func(other []engine.LoadRun) bool { return len(other) > len(camps[FateOf(run)]) })
 	})
+}
+
+// RunOfEachFate lists the typical run, and then the first of each other kind.
+func RunOfEachFate(l *engine.Load) []int {
+	indexes := []int{TypicalRun(l)}
+	for fate := range Stormy + 1 {
+		if i := slices.IndexFunc(l.Runs, func(run engine.LoadRun) bool { return FateOf(run) == fate }); i >= 0 && i != indexes[0] {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
 }
 
 // LoadVerdict says how many calls a task sent in one run, how the system fared, and how many runs went that way.
@@ -124,8 +134,10 @@ func unsoundly(f *engine.Figures) string {
 	return "storms come"
 }
 
-func loadSummary(r *engine.Result, run int) Section {
+// LoadSummary has a row for each kind of run, and tells of a typical one.
+func LoadSummary(r *engine.Result) Section {
 	f, l := r.Figures, r.Figures.Load()
+	run := TypicalRun(l)
 	s := Section{ID: "load", Title: WithoutRanges("Load", f), Head: []string{"", "runs", "success", "calls a task", "itself again after"}}
 	add := func(label string, runs []engine.LoadRun) {
 		var success, calls float64
@@ -160,8 +172,8 @@ func recoveryOf(runs []engine.LoadRun) string {
 	}
 }
 
-// overTime is the Load view's picture as a table.
-func overTime(r *engine.Result, index int) Section {
+// RunOverTime is the Load view's picture as a table.
+func RunOverTime(r *engine.Result, index int) Section {
 	const mostRows = 16
 	l := r.Figures.Load()
 	run := l.Runs[index]

@@ -13,14 +13,14 @@ import (
 
 // Run returns all that the dashboard shows of a result.
 func Run(sc scenarios.Scenario, r *engine.Result) []Section {
-	sections := []Section{settings(sc, r.Settings), outcome(r), Warnings(r.Settings), Inputs(r.Settings), Observed(sc.Observed, r), Objectives(r)}
+	sections := []Section{settings(sc, r.Settings), Outcome(r), Warnings(r.Settings), Inputs(r.Settings), Observed(sc.Observed, r), Objectives(r)}
 	sections = append(sections, Load(r)...)
-	sections = append(sections, Lengths(r, 8, ""), steps(r))
+	sections = append(sections, Lengths(r, 8, ""), Steps(r))
 	sections = append(sections, Recovery(r)...)
 	if len(r.Baselines) > 0 {
-		sections = append(sections, WithBaselines(r).Sections()...)
+		sections = append(sections, WithBaselines(r).Sections(ByKey)...)
 	}
-	return append(sections, trace(r))
+	return append(sections, Trace(r))
 }
 
 func settings(sc scenarios.Scenario, s engine.Settings) Section {
@@ -30,7 +30,7 @@ func settings(sc scenarios.Scenario, s engine.Settings) Section {
 	}
 	var shown []string
 	for _, k := range engine.Keys() {
-		if k.Info().Core || s.Format(k) != engine.Defaults().Format(k) {
+		if isWorthListing(s, k) {
 			shown = append(shown, k.String()+"="+withoutSeconds(k, s.Format(k)))
 		}
 	}
@@ -39,6 +39,10 @@ func settings(sc scenarios.Scenario, s engine.Settings) Section {
 		section.Note("%s", means)
 	}
 	return section
+}
+
+func isWorthListing(s engine.Settings, k engine.Key) bool {
+	return k.Info().Core || s.Format(k) != engine.Defaults().Format(k)
 }
 
 func withoutSeconds(k engine.Key, value string) string {
@@ -53,7 +57,8 @@ func HasBranches(r *engine.Result) bool {
 	return slices.ContainsFunc(r.Schedule, func(slot engine.Slot) bool { return slot.Branches > 1 })
 }
 
-func outcome(r *engine.Result) Section {
+// Outcome puts the main figures beside the simulation that checks them.
+func Outcome(r *engine.Result) Section {
 	s := Section{ID: "outcome", Title: "Outcome", Head: []string{"", "exact", "simulated", "tasks"}}
 	switch {
 	case r.Figures.Uncertain():
@@ -185,7 +190,8 @@ func (c column) onCurve(r *engine.Result, e engine.Estimate) string {
 	return cmp.Or(numfmt.Range(e.Low, e.High, c.Value), c.Value(e.Value))
 }
 
-func trace(r *engine.Result) Section {
+// Trace tells the story of one task.
+func Trace(r *engine.Result) Section {
 	s := Section{ID: "trace", Title: "Trace"}
 	for _, line := range r.Trace.Lines {
 		s.Note("%s", line.Text)

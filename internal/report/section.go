@@ -1,6 +1,5 @@
 // Package report lays results out as sections and charts, and writes them as
-// text, Markdown, CSV and JSON. The dashboard draws the same sections that the
-// commands print.
+// text, CSV and JSON. The dashboard, the commands and the handouts show the same ones.
 package report
 
 import (
@@ -69,8 +68,8 @@ func (s *Section) Note(format string, args ...any) {
 // Empty reports whether the section has nothing to say.
 func (s Section) Empty() bool { return len(s.Rows)+len(s.Notes) == 0 }
 
-// widths returns the width of each column. A row of one cell runs across them all.
-func (s Section) widths() []int {
+// Widths returns the width of each column. A row of one cell runs across them all.
+func (s Section) Widths() []int {
 	var widths []int
 	for _, row := range append([]Row{{Cells: s.Head}}, s.Rows...) {
 		for i, cell := range row.Cells {
@@ -90,6 +89,9 @@ const textWidth = 96
 // listNumber starts a note that is an item of a list.
 var listNumber = regexp.MustCompile(`^(\d+\.|\[\d+\]) `)
 
+// IsListItem reports whether a note starts with its number.
+func IsListItem(note string) bool { return listNumber.MatchString(note) }
+
 // WriteText prints sections as aligned tables, and leaves out empty ones.
 func WriteText(w io.Writer, sections ...Section) error {
 	var b strings.Builder
@@ -101,7 +103,7 @@ func WriteText(w io.Writer, sections ...Section) error {
 			b.WriteString("\n")
 		}
 		b.WriteString(s.Title + "\n")
-		widths := s.widths()
+		widths := s.Widths()
 		if s.Wraps {
 			narrowLabels(widths)
 		}

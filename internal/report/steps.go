@@ -17,7 +17,8 @@ func StepName(f *engine.Figures, position int) string {
 	return cmp.Or(f.Steps[position].Name, fmt.Sprint("step ", position+1))
 }
 
-func steps(r *engine.Result) Section {
+// Steps has a row for each step.
+func Steps(r *engine.Result) Section {
 	f := r.Figures
 	s := Section{ID: "steps", Title: Titled("Steps: each one's part in the whole", f), Head: []string{"", "first try", "silently wrong", "given up", "recovery cost"}}
 	columns := StepColumnsOf(f)

@@ -15,7 +15,7 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// command runs one of the three commands. With none, it prints the scenario's
+// command runs one of the commands. With none, it prints the scenario's
 // figures, as the dashboard does where it has no terminal.
 func (s *session) command(ctx context.Context) error {
 	defer s.connection.beginSession()()
@@ -29,13 +29,15 @@ func (s *session) command(ctx context.Context) error {
 		}
 		return report.WriteText(s.client, findings.Before(s.Scenario.Runs, report.Run(s.Scenario, result))...)
 	case words[0] == "snapshot":
-		return s.fetch(ctx, strings.Join(words[1:], " "))
+		return s.fetchSnapshot(ctx, strings.Join(words[1:], " "))
+	case words[0] == "report":
+		return s.fetchReport(strings.Join(words[1:], " "))
 	case words[0] == "snapshots" && len(words) == 1:
 		return s.list()
 	case words[0] == "load" && len(words) == 1:
 		return s.load(ctx)
 	}
-	return errors.New("there is no shell here; the commands are `snapshot [NAME]`, `snapshots` and `load < FILE`")
+	return errors.New("there is no shell here; the commands are `snapshot [NAME]`, `report [NAME]`, `snapshots` and `load < FILE`")
 }
 
 func (s *session) list() error {

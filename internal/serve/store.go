@@ -103,7 +103,11 @@ func (s *session) storageError(err error) error {
 
 func (s *session) save(name string, data []byte) (string, error) {
 	name, err := s.put(name, data)
-	return fmt.Sprintf("Saved. Fetch it with: %s snapshot %s > %[2]s", SSHCommand(s.client.LocalAddr().String(), ""), name), err
+	command := "snapshot"
+	if filepath.Ext(name) == reportEnding {
+		command = "report"
+	}
+	return fmt.Sprintf("Saved. Fetch it with: %s %s %s > %[3]s", SSHCommand(s.client.LocalAddr().String(), ""), command, name), err
 }
 
 // SSHCommand is the command that connects to an address, as a user if one is given.

@@ -29,6 +29,21 @@ func Verdict(r measure.Result) string {
 	return fmt.Sprintf("%s is %s than %s. %s is %s.", name, r.Verdict, first, figure, change)
 }
 
+// Tally says how several sets stand against the first.
+func Tally(results []measure.Result) string {
+	names := map[measure.Verdict][]string{}
+	for _, r := range results {
+		names[r.Verdict] = append(names[r.Verdict], r.Name)
+	}
+	better := names[measure.Better]
+	tally := fmt.Sprintf("Of %d sets held against %s, %s better, %d worse and %d undecided.", len(results), setName(results[0].Against),
+		numfmt.Plural(len(better), "is", "are"), len(names[measure.Worse]), len(names[measure.Undecided]))
+	if better == nil {
+		return tally
+	}
+	return tally + " Better: " + someNames(better, len(better)) + "."
+}
+
 // successInWords says how the figure differs from success in all of a set's runs, if it does.
 func successInWords(r measure.Result) string {
 	words := "Success"
@@ -93,9 +108,12 @@ func Changes(r measure.Result) report.Section {
 			f.Title, plain(f.Before), plain(f.After), signed(f.Value), signed(f.Low) + " to " + signed(f.High), pInWords(f.P), string(f.Verdict),
 		}})
 	}
-	s.Notes = slices.Concat(needs(r), method(r), caveats(r))
+	s.Notes = HowSure(r)
 	return s
 }
+
+// HowSure says what would settle a comparison, how it was made, and what it leaves out.
+func HowSure(r measure.Result) []string { return slices.Concat(needs(r), method(r), caveats(r)) }
 
 func method(r measure.Result) (notes []string) {
 	sizes := fmt.Sprintf("%s against %s", runsOf(r.Runs[0]), numfmt.Count(r.Runs[1]))

@@ -15,7 +15,7 @@ import (
 	"github.com/agentodds/agentodds/internal/runs"
 )
 
-var studySeeds = flag.Int("seeds", 0, "run the recovery study of docs/fit.md with this many seeds for each case")
+var studySeeds = flag.Int("seeds", 0, "run the recovery study of docs/accuracy.md with this many seeds for each case")
 
 var recoveryCases = []string{
 	"retries=2",

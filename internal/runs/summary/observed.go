@@ -44,7 +44,8 @@ func between(i observe.Interval, format func(float64) string) string {
 
 const intervalHead = "95% interval"
 
-func totalsSection(o *observe.Figures) report.Section {
+// Totals has the main figures of the runs, with their intervals.
+func Totals(o *observe.Figures) report.Section {
 	s := report.Section{
 		Title: "Observed in " + numfmt.Plural(o.Runs, "run", "runs") + " of " + numfmt.Plural(o.Tasks, "task", "tasks"),
 		Head:  []string{"", "count", "figure", intervalHead},

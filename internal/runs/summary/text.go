@@ -9,6 +9,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/internal/runs/fit"
 	"github.com/agentodds/agentodds/internal/runs/observe"
@@ -18,12 +19,28 @@ import (
 // WriteText prints all of a result but its cautions.
 func WriteText(w io.Writer, r *fit.Result) error {
 	o := r.Observed
+	counted := []report.Section{Totals(o), toolsSection(o), errorsSection(o), findings.Tools(o, mostRows).Section, findings.Tasks(o), findings.Caps(o).Section}
+	return report.WriteText(w, slices.Concat([]report.Section{findings.Section(o)}, Reading(r.Sources, o), counted, recoverySections(o), Fitted(r))...)
+}
+
+// Reading says what was read, what was left out, and which runs have no outcome.
+func Reading(sources []runs.Source, o *observe.Figures) []report.Section {
 	leftOut, noOutcome := gapSections(o)
-	return report.WriteText(w,
-		findings.Section(o), sourcesSection(r.Sources), leftOut, noOutcome,
-		totalsSection(o), toolsSection(o), errorsSection(o), findings.Tools(o, mostRows).Section, findings.Tasks(o), findings.Caps(o).Section,
-		retriesSection(o), hopsSection(o), recoverySection(o), passesSection(o),
-		estimatesSection(r), timeSpreadsSection(r.TimeSpreads), checksSection(r))
+	return []report.Section{sourcesSection(sources), leftOut, noOutcome}
+}
+
+// Details are the counts that no finding leads to.
+func Details(o *observe.Figures) []report.Section {
+	return append([]report.Section{toolsSection(o), findings.Tasks(o)}, recoverySections(o)...)
+}
+
+func recoverySections(o *observe.Figures) []report.Section {
+	return []report.Section{retriesSection(o), hopsSection(o), recoverySection(o), passesSection(o)}
+}
+
+// Fitted is the estimates, and how well they fit.
+func Fitted(r *fit.Result) []report.Section {
+	return []report.Section{estimatesSection(r), timeSpreadsSection(r.TimeSpreads), checksSection(r)}
 }
 
 // writeSetsText prints each result under its set's name.

@@ -16,6 +16,9 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/scene"
 )
 
+// CompareTitle is that of the view of comparisons.
+const CompareTitle = "Compare"
+
 // compare puts the pins beside the present settings. Its cursor is the scene's
 // Pin, since other views show the baseline too. It also compares sets of recorded runs.
 type compare struct {
@@ -24,7 +27,7 @@ type compare struct {
 
 func (*compare) About() About {
 	return About{
-		Title: "Compare", HasRows: true, ListHints: listHints("load it"),
+		Title: CompareTitle, HasRows: true, ListHints: listHints("load it"),
 		Keys: keys.Group[Host]{Title: SharedKeys, Bindings: []keys.Binding[Host]{
 			keys.One("p", "pin as a baseline", pin, "p"),
 			keys.One("P", "pin as before the change", pinBefore, "P"),

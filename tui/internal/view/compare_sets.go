@@ -109,7 +109,7 @@ func differenceCard(r measure.Result) card.Card {
 		c.Right(c.W, 2, "better →", theme.Muted)
 	}
 	return card.Card{
-		ID: "change", Title: "The change in success, in points, with its 95% interval",
+		ID: "change", Title: findings.ChangeTitle,
 		LayOut: func(*canvas.Sheet, int) card.Block { return card.Block{Height: 3, Draw: draw} },
 	}
 }

@@ -73,12 +73,11 @@ func (v *sweep) hold(h Host) {
 }
 
 func (v *sweep) Ask(s *scene.Scene, request *engine.Request) {
-	request.Plot = &engine.Plot{Figure: v.figure}
-	if v.holding && v.held != s.Subject {
-		request.Plot.Axes = []engine.Axis{axisOf(request.Settings, s.Subject, 20), axisOf(request.Settings, v.held, 10)}
-	} else {
-		request.Plot.Axes = []engine.Axis{axisOf(request.Settings, s.Subject, 50)}
+	swept := []engine.Key{s.Subject}
+	if v.holding {
+		swept = append(swept, v.held)
 	}
+	request.Plot = &engine.Plot{Figure: v.figure, Axes: report.SweepAxes(request.Settings, swept...)}
 }
 
 func (*sweep) LayOut(s *scene.Scene, room canvas.Canvas) Layout {

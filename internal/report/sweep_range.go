@@ -1,14 +1,22 @@
-package view
+package report
 
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/plot"
-	"github.com/agentodds/agentodds/tui/internal/scene"
 )
+
+// SweepAxes are those of a chart over one setting, or of a heatmap over two.
+func SweepAxes(s engine.Settings, keys ...engine.Key) []engine.Axis {
+	if len(keys) == 2 && keys[0] != keys[1] {
+		return []engine.Axis{axisOf(s, keys[0], 20), axisOf(s, keys[1], 10)}
+	}
+	return []engine.Axis{axisOf(s, keys[0], 50)}
+}
 
 // axisOf spans the values of a setting that are worth a look from the present
 // one, with at most about that many gaps.
@@ -19,7 +27,7 @@ func axisOf(s engine.Settings, k engine.Key, gaps int) engine.Axis {
 	last := stops[len(stops)-1]
 	axis := engine.Axis{Key: k}
 	switch {
-	case k == engine.Steps && !scene.LengthIsFree(s):
+	case k == engine.Steps && s.Inert(engine.Steps) != "":
 		axis.Values = []float64{now}
 	case len(stops) <= fewStops && now <= last:
 		axis.Values = stops
@@ -66,4 +74,34 @@ func thinned(stops []float64, gaps int) []float64 {
 		values[i] = stops[i*last/gaps]
 	}
 	return values
+}
+
+// SureOfAxes takes the doubt from the settings that are swept, as from any value that a flag gives.
+func SureOfAxes(s engine.Settings, axes []engine.Axis) engine.Settings {
+	for _, axis := range axes {
+		s = s.Certain(axis.Key)
+	}
+	return s
+}
+
+// Typed writes a value with all its digits, as a flag takes it.
+func Typed(k engine.Key, value float64) string {
+	switch kind := k.Info().Kind; {
+	case value == engine.Unset, kind == engine.Choice, kind == engine.Switch:
+		return k.Format(value)
+	case kind == engine.Share:
+		return plot.PercentLabel(value)
+	}
+	return numfmt.Plain(value)
+}
+
+// TypedValues writes an axis as --vary takes it: as FROM:TO:STEP where that is shorter.
+func TypedValues(axis engine.Axis) string {
+	const fewValues = 5
+	values, typed := axis.Values, func(value float64) string { return Typed(axis.Key, value) }
+	gaps := len(values) - 1
+	if len(values) > fewValues && values[0] != engine.Unset && slices.Equal(values, evenly(values[0], values[gaps], gaps)) {
+		return typed(values[0]) + ":" + typed(values[gaps]) + ":" + typed(numfmt.Tidy((values[gaps]-values[0])/float64(gaps)))
+	}
+	return strings.Join(each(values, typed), ",")
 }

@@ -1,4 +1,4 @@
-package report
+package handout
 
 import (
 	"html"
@@ -11,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -29,7 +30,11 @@ func rendered(t *testing.T, words string) (tags []string, text string) {
 		t.Fatal(err)
 	}
 	var markdown, page strings.Builder
-	if err := (Handout{tour, []*engine.Result{result}}).WriteMarkdown(&markdown); err != nil {
+	d, err := Tour(t.Context(), report.Tour{Tour: tour, Results: []*engine.Result{result}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := d.WriteMarkdown(&markdown); err != nil {
 		t.Fatal(err)
 	}
 	if err := goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote)).Convert([]byte(markdown.String()), &page); err != nil {

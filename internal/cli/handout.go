@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/page"
+)
+
+// A formatFlag is --format, for a command that can print a document.
+type formatFlag struct {
+	*choiceFlag
+	cmd *cobra.Command
+}
+
+func addDocumentFormatFlag(cmd *cobra.Command) formatFlag {
+	return formatFlag{addFormatFlag(cmd, "html", "markdown"), cmd}
+}
+
+// plainText is the format of a command that has no flag for it.
+var plainText = formatFlag{choiceFlag: &choiceFlag{value: "text"}}
+
+func (f formatFlag) isDocument() bool { return f.value == "html" || f.value == "markdown" }
+
+func (f formatFlag) write(w io.Writer, d page.Document) error {
+	d.Origin = originOf(f.cmd)
+	if slices.ContainsFunc(engine.Keys(), func(k engine.Key) bool { return f.cmd.Flags().Changed(flagName(k)) }) {
+		d.About = "" // it describes other settings
+	}
+	if f.value == "html" {
+		return d.WriteHTML(w)
+	}
+	return d.WriteMarkdown(w)
+}
+
+// originOf is the command line, without the flags that write files, and with the format last.
+func originOf(cmd *cobra.Command) page.Origin {
+	origin, args := page.Origin{Command: []string{cmd.Name()}}, cmd.Flags().Args()
+	for _, arg := range args {
+		if arg != "-" && strings.HasPrefix(arg, "-") {
+			arg = "./" + arg
+		}
+		origin.Command = append(origin.Command, arg)
+	}
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if !slices.Contains([]string{"output", "force", "format"}, flag.Name) {
+			origin.Command = append(origin.Command, asTyped(flag)...)
+		}
+	})
+	origin.Command = append(origin.Command, asTyped(cmd.Flags().Lookup("format"))...)
+	if slices.Contains(args, "-") || len(args) == 0 && cmd.Name() == "fit" {
+		origin.Needs = "It needs the same standard input."
+	}
+	return origin
+}
+
+func asTyped(flag *pflag.Flag) (words []string) {
+	name, value := "--"+flag.Name, flag.Value.String()
+	switch {
+	case flag.Value.Type() == "stringArray":
+		for _, one := range flag.Value.(pflag.SliceValue).GetSlice() {
+			words = append(words, name, one)
+		}
+		return words
+	case flag.Value.Type() == "stringSlice": // its values as a line of CSV, in brackets
+		return []string{name, value[1 : len(value)-1]}
+	case flag.NoOptDefVal == "":
+		return []string{name, value}
+	case value == flag.NoOptDefVal:
+		return []string{name}
+	}
+	return []string{name + "=" + value}
+}

@@ -1,0 +1,186 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/plot"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// A SweepTable gathers a sweep's points. For two axes it is a grid of the one
+// figure; for one axis, the main figures follow it.
+type SweepTable struct {
+	engine.Plot
+	figures              []engine.Figure
+	section              Section
+	values               []engine.Estimate
+	lowest, highest      extreme
+	simulated, uncertain bool
+}
+
+// An extreme is the first point with the least or the greatest value.
+type extreme struct {
+	value         float64
+	stated, where string
+}
+
+// NewSweepTable has no points yet.
+func NewSweepTable(settings engine.Settings, p engine.Plot) *SweepTable {
+	axes := p.Axes
+	s := &SweepTable{Plot: p, figures: []engine.Figure{p.Figure}}
+	s.section = Section{Title: p.Figure.Title() + " by " + axes[0].Key.String(), Head: []string{axes[0].Key.String()}}
+	if len(axes) == 2 {
+		s.section.Title += " (down) and " + axes[1].Key.String() + " (across)"
+		s.section.Head = append([]string{""}, each(axes[1].Values, axes[1].Key.Format)...)
+		return s
+	}
+	for _, other := range besides(settings, axes[0].Key) {
+		if other != p.Figure {
+			s.figures = append(s.figures, other)
+		}
+	}
+	s.section.Head = append(s.section.Head, each(s.figures, engine.Figure.String)...)
+	return s
+}
+
+// besides are the figures that follow the chosen one. Ranges leave room for fewer.
+func besides(s engine.Settings, swept engine.Key) []engine.Figure {
+	switch {
+	case s.Uncertain():
+		return []engine.Figure{engine.Success, engine.SilentWrong, engine.Cost}
+	case s.Timed() || swept == engine.AttemptSeconds:
+		return []engine.Figure{engine.Success, engine.SilentWrong, engine.GivenUp, engine.Attempts, engine.Cost, engine.Seconds}
+	}
+	return []engine.Figure{engine.Success, engine.SilentWrong, engine.GivenUp, engine.Attempts, engine.Cost}
+}
+
+// Add takes the points in the order of engine.Sweep.
+func (s *SweepTable) Add(p engine.SweepPoint) {
+	if len(s.Axes) == 1 || len(s.values)%len(s.Axes[1].Values) == 0 {
+		s.section.Add(p.Settings.Format(s.Axes[0].Key))
+	}
+	s.keep(p)
+	row := &s.section.Rows[len(s.section.Rows)-1]
+	for _, figure := range s.figures {
+		row.Cells = append(row.Cells, Stated(p.Source(figure), figure))
+		s.uncertain = s.uncertain || p.Figures.Uncertain()
+		s.simulated = s.simulated || p.Source(figure).Basis(figure) == engine.BasisSimulated || !p.Figures.Exact()
+	}
+	if trouble := unsoundly(p.Figures); trouble != "" {
+		marked := 0
+		if len(s.Axes) == 2 {
+			marked = len(row.Cells) - 1
+		}
+		row.Cells[marked] += s.section.footnotes([]string{"Here " + trouble + ", and the figures lean on the arrivals stopping."})
+	}
+}
+
+func (s *SweepTable) keep(p engine.SweepPoint) {
+	source := p.Source(s.Figure)
+	e := source.Range(s.Figure)
+	s.values = append(s.values, e)
+	if math.IsNaN(e.Value) {
+		return
+	}
+	where := each(s.Axes, func(a engine.Axis) string { return titleOf(a.Key) + " at " + p.Settings.Format(a.Key) })
+	here := extreme{e.Value, Stated(source, s.Figure), text.List(where, "and")}
+	if s.lowest.where == "" || e.Value < s.lowest.value {
+		s.lowest = here
+	}
+	if s.highest.where == "" || e.Value > s.highest.value {
+		s.highest = here
+	}
+}
+
+// HowSure says what is exact in the table.
+func (s *SweepTable) HowSure() string {
+	switch {
+	case s.uncertain && s.simulated:
+		return "In brackets: the 95% range that the uncertain inputs leave. Some figures are simulated."
+	case s.uncertain:
+		return "In brackets: the 95% range that the uncertain inputs leave."
+	case s.simulated:
+		return "Some figures are simulated; ± is the 95% interval."
+	}
+	return "All figures are exact."
+}
+
+// Section is the table of the points so far.
+func (s *SweepTable) Section() Section {
+	section := s.section
+	section.Notes = []string{s.HowSure()}
+	section.endFootnotes()
+	return section
+}
+
+// Verdict says how far the figure ranges, and where its ends are.
+func (s *SweepTable) Verdict() string {
+	figure, points := s.Figure.Title(), numfmt.Plural(len(s.values), "point", "points")
+	switch {
+	case s.lowest.where == "":
+		return fmt.Sprintf("%s has no value at the %s swept.", figure, points)
+	case s.lowest.stated == s.highest.stated && !slices.ContainsFunc(s.values, func(e engine.Estimate) bool { return math.IsNaN(e.Value) }):
+		return fmt.Sprintf("%s is %s at the %s swept.", figure, s.lowest.stated, points)
+	}
+	return fmt.Sprintf("%s ranges from %s, with %s, to %s, with %s.", figure, s.lowest.stated, s.lowest.where, s.highest.stated, s.highest.where)
+}
+
+// plotted is the result at the present settings, with the sweep as its Grid.
+func (s *SweepTable) plotted(now *engine.Result) *engine.Result {
+	r := *now
+	r.Plot = &s.Plot
+	r.Grid = &engine.Grid{Values: s.values, Exact: !s.simulated, Ranged: s.uncertain && len(s.Axes) == 1}
+	return &r
+}
+
+// Heatmap is for a whole sweep of two axes.
+func (s *SweepTable) Heatmap(now *engine.Result) plot.Heatmap { return SweepHeatmap(s.plotted(now)) }
+
+// Chart is for a whole sweep of one axis. It reports false where the values make no curve.
+func (s *SweepTable) Chart(now *engine.Result) (plot.Lines, bool) {
+	axis := s.Axes[0]
+	var order []int
+	for i, value := range axis.Values {
+		if value != engine.Unset {
+			order = append(order, i)
+		}
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(axis.Values[a], axis.Values[b]) })
+	order = slices.CompactFunc(order, func(a, b int) bool { return axis.Values[a] == axis.Values[b] })
+	if kind := axis.Key.Info().Kind; len(order) < 3 || kind == engine.Choice {
+		return plot.Lines{}, false
+	}
+	r := s.plotted(now)
+	axis.Values = each(order, func(i int) float64 { return axis.Values[i] })
+	r.Plot = &engine.Plot{Figure: s.Figure, Axes: []engine.Axis{axis}}
+	r.Grid.Values = each(order, func(i int) engine.Estimate { return s.values[i] })
+	return sweepChart(r, r.Grid.Values), true
+}
+
+// Intervals has a row for each value of one axis that gives a figure.
+func (s *SweepTable) Intervals() plot.Intervals {
+	chart := plot.Intervals{Title: s.Figure.Title() + " by " + strings.ToLower(s.Axes[0].Key.Info().Title), Axis: bandAxis(s.Figure, s.values)}
+	for i, e := range s.values {
+		if cells := s.section.Rows[i].Cells; !math.IsNaN(e.Value) {
+			chart.Rows = append(chart.Rows, plot.Interval{Label: cells[0], Note: cells[1], Value: e.Value, Low: e.Low, High: e.High, Ink: plot.Accent})
+		}
+	}
+	return chart
+}
+
+type sweepText struct {
+	*SweepTable
+	out io.Writer
+}
+
+// NewSweepText writes the table when it is closed.
+func NewSweepText(w io.Writer, table *SweepTable) SweepWriter { return sweepText{table, w} }
+
+func (s sweepText) Close() error { return WriteText(s.out, s.Section()) }

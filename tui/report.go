@@ -1,0 +1,145 @@
+package tui
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/handout"
+	"github.com/agentodds/agentodds/internal/page"
+	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/runs/record"
+	"github.com/agentodds/agentodds/internal/safefile"
+	"github.com/agentodds/agentodds/scenarios"
+	"github.com/agentodds/agentodds/tui/internal/view"
+)
+
+// A reportOrder is what is on screen, as a command would be asked for it.
+type reportOrder struct {
+	scenario scenarios.Scenario // with the present settings
+	request  engine.Request     // with the baseline as its first pin
+	plot     *engine.Plot
+	compares bool
+	stem     string // of the files' names
+}
+
+// saveReport saves a snapshot beside the report, so that the report can name a command that makes it again.
+func (m *Model) saveReport() tea.Cmd {
+	switch {
+	case m.options.Save == nil:
+		m.complain(errNoSaving)
+		return nil
+	case m.saving >= mostSavingAtOnce:
+		m.complain(errors.New("earlier reports are still being worked out; try again when they are saved"))
+		return nil
+	}
+	m.submit() // keys in one burst may have changed the view
+	order, failed := m.orderReport(), m.noteSnapshot()
+	onScreen := m.state.scene.Result
+	if !m.resultIsWhole() || onScreen.Progress != "" || m.state.scene.ChosenPin(len(m.next.Pins)) > 0 {
+		onScreen = nil
+	}
+	m.say("Working out the report…")
+	return m.whileSaving(func() func() tea.Cmd {
+		snapshot, html, err := order.fill(m.ctx, onScreen)
+		if err == nil {
+			_, err = m.options.Save(order.stem+".json", snapshot)
+		}
+		if err != nil {
+			return m.tellSaved("", err, failed)
+		}
+		return m.store(order.stem+".html", html, "", failed)
+	})
+}
+
+func (m *Model) orderReport() reportOrder {
+	d := m.next
+	o := reportOrder{scenario: d.Scenario, request: m.asked.request, plot: m.asked.request.Plot}
+	o.request.Plot = nil
+	o.compares = m.state.views.Current().About().Title == view.CompareTitle
+	if !d.Settings.Equal(d.Scenario.Settings) {
+		o.scenario.Description = ""
+	}
+	o.scenario.Settings = d.Settings
+	if chosen := m.state.scene.ChosenPin(len(d.Pins)); chosen > 0 {
+		o.request.Pins = slices.Concat(d.Pins[chosen:chosen+1], d.Pins[:chosen], d.Pins[chosen+1:])
+	}
+	// No two reports share a second, so that each names its own snapshot.
+	m.lastReport = max(time.Now().Unix(), m.lastReport+1)
+	o.stem = safefile.Name(d.Scenario.Name) + "-report" + time.Unix(m.lastReport, 0).Format(stampLayout)
+	return o
+}
+
+// fill works the result out, unless it is given.
+func (o reportOrder) fill(ctx context.Context, r *engine.Result) (snapshot, html []byte, err error) {
+	if r == nil {
+		r, err = engine.Evaluate(ctx, o.request, nil)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	d, command, err := o.document(ctx, r)
+	if err != nil {
+		return nil, nil, err
+	}
+	command = slices.Insert(command, 1, o.stem+".json")
+	d.Origin = page.Origin{Command: append(command, "--format", "html"), Needs: "That snapshot was saved beside this report."}
+	var b bytes.Buffer
+	err = d.WriteHTML(&b)
+	return report.Snapshot(o.scenario, r), b.Bytes(), err
+}
+
+// document also gives the command that it is the output of, with any flags.
+func (o reportOrder) document(ctx context.Context, r *engine.Result) (page.Document, []string, error) {
+	var comparison handout.Comparison
+	if book := record.Unseal(o.scenario.Runs); book != nil {
+		comparison.Measured = book.Measured
+	}
+	if len(r.Baselines) > 0 {
+		comparison.Models = report.WithBaselines(r)
+	}
+	switch {
+	case o.plot != nil:
+		table, err := handout.Swept(ctx, r.Settings, *o.plot)
+		if err != nil {
+			return page.Document{}, nil, err
+		}
+		return handout.Sweep(o.scenario, r, table), sweepCommand(*o.plot), nil
+	case o.request.Advise:
+		hasOwnTarget := r.Target != r.Settings.DefaultTarget()
+		return handout.Advice(o.scenario, r, hasOwnTarget), adviseCommand(r, hasOwnTarget), nil
+	case o.compares && len(comparison.Measured)+len(comparison.Models) > 0:
+		return comparison.Document(), []string{"compare"}, nil
+	}
+	return handout.Run(o.scenario, r), []string{"run"}, nil
+}
+
+func sweepCommand(p engine.Plot) []string {
+	command := []string{"sweep", "--figure", p.Figure.String()}
+	for _, axis := range p.Axes {
+		command = append(command, "--vary", fmt.Sprintf("%s=%s", axis.Key, report.TypedValues(axis)))
+	}
+	return command
+}
+
+func adviseCommand(r *engine.Result, hasOwnTarget bool) []string {
+	command := []string{"advise"}
+	if hasOwnTarget {
+		command = append(command, "--target", report.Typed(engine.SLOSuccess, r.Target))
+	}
+	var kept []string
+	for _, k := range r.Keep {
+		kept = append(kept, k.String())
+	}
+	if kept != nil {
+		command = append(command, "--keep", strings.Join(kept, ","))
+	}
+	return command
+}
