@@ -12,7 +12,7 @@ import (
 
 var update = flag.Bool("update", false, "write the example files again")
 
-// An agent has three tries at each of its tools.
+// An agent has three tries at each of its steps.
 type agent struct {
 	dice *rand.Rand
 	// checksAmount says that it reads what was paid before it refunds.
@@ -23,7 +23,7 @@ const tasks, trials, tries = 60, 3, 3
 
 func (a agent) runs() string {
 	var b strings.Builder
-	b.WriteString("task,trial,tool,error,tokens,outcome\n")
+	b.WriteString("task,trial,step,error,tokens,outcome\n")
 	for task := 1; task <= tasks; task++ {
 		for trial := 1; trial <= trials; trial++ {
 			calls, outcome := a.run(task)
@@ -39,24 +39,24 @@ func (a agent) runs() string {
 	return b.String()
 }
 
-// run gives each call as "tool,error". Every fourth order had a discount, which the agent tends to overlook.
+// run gives each call as "step,error". Every fourth order had a discount, which the agent tends to overlook.
 func (a agent) run(task int) (calls []string, outcome string) {
 	chanceToOverlook := 0.8
 	if a.checksAmount {
 		chanceToOverlook = 0.15
 	}
 	overlooksDiscount := task%4 == 0 && a.dice.Float64() < chanceToOverlook
-	for _, tool := range []string{"find_order", "read_policy", "issue_refund", "send_email"} {
+	for _, step := range []string{"find_order", "read_policy", "issue_refund", "send_email"} {
 		worked := false
 		for try := 0; try < tries && !worked; try++ {
 			message := ""
 			switch {
-			case tool == "issue_refund" && overlooksDiscount:
+			case step == "issue_refund" && overlooksDiscount:
 				message = fmt.Sprintf("refund of %d exceeds the %d paid", 40+task, 30+task)
-			case tool == "find_order" && a.dice.Float64() < 0.2:
+			case step == "find_order" && a.dice.Float64() < 0.2:
 				message = "timed out after 30 s"
 			}
-			calls = append(calls, tool+","+message)
+			calls = append(calls, step+","+message)
 			worked = message == ""
 		}
 		if !worked {
