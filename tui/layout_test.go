@@ -2,6 +2,7 @@ package tui
 
 import (
 	"math/rand/v2"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -104,14 +105,19 @@ func TestTooSmall(t *testing.T) {
 
 func TestRandomInput(t *testing.T) {
 	keys := strings.Fields("up down down down left right right enter enter esc esc tab space pgup pgdown home end backspace " +
-		"H L d u U r 1 2 3 4 5 6 8 O W < > G [ ] z c A ? t n a , . f w g s S y Y o T p e x = m M v 0 9 % 語 / N + R J K X P b b D B V |")
-	for seed, scenario := range []string{"bookstore", "order-pipeline", "testdata/awkward.toml", "research-agent", "retry-storm"} {
-		t.Run(scenario, func(t *testing.T) {
+		"H L d u U r 1 2 3 4 5 6 7 8 O W < > G [ ] z c A ? ! t n a , . f w g s S E y Y o T p e x = F m M v 0 9 % 語 / N + i R J K X P b b D B V |")
+	for seed, scenario := range []string{"bookstore", "order-pipeline", "testdata/awkward.toml", "research-agent", "retry-storm", recordedRuns, goldenScenarios + "timed.csv"} {
+		t.Run(filepath.Base(scenario), func(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(uint64(seed), 0))
-			d := start(t, scenario, 80, 24, func(o *Options) {
+			adjust := []func(*Options){func(o *Options) {
 				o.MaxTasks, o.Save = 200, func(string, []byte) (string, error) { return "Saved", nil }
-			})
+			}}
+			if filepath.Ext(scenario) == ".csv" {
+				adjust = append(adjust, withRuns(t, scenario, ""))
+				scenario = "bookstore"
+			}
+			d := start(t, scenario, 80, 24, adjust...)
 			for range 1500 {
 				width, height := d.display.width, d.display.height
 				switch roll := random.IntN(100); {

@@ -91,6 +91,14 @@ func checkMeasured(results []measure.Result, margin *float64) error {
 	return shortOf(misses)
 }
 
+// passing says what it means to pass checkMeasured.
+func passing(margin *float64) string {
+	if margin == nil {
+		return "success is not shown to be worse"
+	}
+	return "success is shown to be at most " + numfmt.Points(*margin) + " points worse"
+}
+
 // tasksUnchecked warns of a set that stops short, as when its harness died.
 func tasksUnchecked(results []measure.Result) (warnings []string) {
 	for _, r := range results {

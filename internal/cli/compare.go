@@ -51,12 +51,12 @@ its own is compared with its pins.`,
 		}
 		if isGate {
 			c.warnings = append(c.warnings, tasksUnchecked(c.measured)...)
-			c.gate = &gate{checkMeasured(c.measured, margin)}
+			c.gate = &handout.Check{Passing: passing(margin), Failure: checkMeasured(c.measured, margin)}
 		}
 		if err := c.print(cmd.Context(), streams, format); err != nil || !isGate {
 			return err
 		}
-		return c.gate.failure
+		return c.gate.Failure
 	}
 	return cmd
 }
@@ -75,12 +75,9 @@ func readMargin(source *sourceFlags, typed string) (*float64, error) {
 type comparison struct {
 	measured []measure.Result
 	models   []engine.Pin
-	warnings []string // about runs that were not fitted
-	gate     *gate    // nil with no check
+	warnings []string       // about runs that were not fitted
+	gate     *handout.Check // nil with no check
 }
-
-// A gate is a check that has been made. Its failure is nil if it passes.
-type gate struct{ failure error }
 
 func (c comparison) print(ctx context.Context, streams Streams, format formatFlag) (err error) {
 	columns := make(report.Comparison, len(c.models))
@@ -96,7 +93,7 @@ func (c comparison) print(ctx context.Context, streams Streams, format formatFla
 	case format.isDocument():
 		d := handout.Comparison{Measured: c.measured, Models: columns, Warnings: c.warnings}.Document()
 		if c.gate != nil {
-			handout.NoteCheck(&d, c.gate.failure)
+			c.gate.AddTo(&d)
 		}
 		return format.write(streams.Out, d)
 	case format.value == "json":

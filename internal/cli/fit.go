@@ -148,7 +148,7 @@ func (c *fitCommand) write(out io.Writer, results []*fit.Result) error {
 	}
 	d := handout.Fit(results)
 	if c.check {
-		handout.NoteCheck(&d, c.judge(results))
+		handout.Check{Passing: "the whole interval of each counted figure meets its objective", Failure: c.judge(results)}.AddTo(&d)
 	}
 	return c.format.write(out, d)
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/agentodds/agentodds/internal/golden"
 )
 
-var formatOfFile = map[string]string{"txt": "text", "json": "json", "csv": "csv", "md": "markdown"}
+var formatOfFile = map[string]string{"txt": "text", "json": "json", "csv": "csv"}
 
 func printed(t *testing.T, commandLine string) string {
 	t.Helper()
@@ -44,7 +44,7 @@ func TestGoldenOutput(t *testing.T) {
 		{"advise", all, "advise @rungs.toml --target 91%"},
 		{"advise-named", "txt", "advise @named.toml --target 60%"},
 		{"advise-limited", "txt", "advise @limited.toml --target 70%"},
-		{"tour", all + " md", "tour @tour.toml"},
+		{"tour", all, "tour @tour.toml"},
 		{"tours", all, "tour"},
 		{"scenarios", all, "scenarios"},
 		{"fit", all, "fit testdata/attempts.csv"},

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -85,7 +84,7 @@ func (c Comparison) addMeasured(d *page.Document) {
 func (c Comparison) addModels(d *page.Document) {
 	columns, lead := c.Models, ""
 	if len(c.Measured) > 0 {
-		lead = "In the model, "
+		lead = "The model: "
 	}
 	if len(columns) > 2 {
 		answerWith(d, lead+leader(columns))
@@ -106,10 +105,10 @@ func leader(columns report.Comparison) string {
 	best := slices.MaxFunc(columns, func(a, b engine.Baseline) int { return cmp.Compare(success(a), success(b)) })
 	for _, other := range columns {
 		if other.Result != best.Result && report.ChangeOf(engine.Success, other.Figures, best.Figures).Negligible() {
-			return fmt.Sprintf("%s and %s succeed most of the %d, with no clear difference between them.", best.Name, other.Name, len(columns))
+			return fmt.Sprintf(`Of the %d, "%s" and "%s" have the highest success, with no clear difference between them.`, len(columns), best.Name, other.Name)
 		}
 	}
-	return fmt.Sprintf("%s succeeds most of the %d: %s.", best.Name, len(columns), report.Stated(best.Figures, engine.Success))
+	return fmt.Sprintf(`Of the %d, "%s" has the highest success: %s.`, len(columns), best.Name, report.Stated(best.Figures, engine.Success))
 }
 
 func addComparison(part *page.Part, columns report.Comparison) {
@@ -118,14 +117,4 @@ func addComparison(part *page.Part, columns report.Comparison) {
 	if !slices.ContainsFunc(columns, func(b engine.Baseline) bool { return !lengthIsFree(b.Settings) }) {
 		part.Draw(svg.Lines(columns.LengthChart(), "◆ is each one's own length."))
 	}
-}
-
-// NoteCheck puts the outcome of a check for a build beside the answer. The error is nil if it passes.
-func NoteCheck(d *page.Document, failure error) {
-	sentence := "The check passes."
-	if failure != nil {
-		sentence = "The check fails: " + strings.TrimSuffix(strings.ReplaceAll(failure.Error(), "\n", "; "), ".") + "."
-		d.Tone = report.Bad
-	}
-	d.Also = slices.Insert(d.Also, 0, sentence)
 }

@@ -55,9 +55,9 @@ func firstWarning(warnings []string) string {
 	case 0:
 		return ""
 	case 1:
-		return "A warning: " + warnings[0]
+		return "A warning: " + fullStopped(warnings[0])
 	}
-	return fmt.Sprintf("The first of %d warnings: %s", len(warnings), warnings[0])
+	return fmt.Sprintf("The first of %d warnings: %s", len(warnings), fullStopped(warnings[0]))
 }
 
 func assumptions(s engine.Settings) page.Part {
@@ -90,3 +90,5 @@ func answerWith(d *page.Document, sentences ...string) {
 func inTheModel(sentence string) string { return "In the model, " + uncapitalised(sentence) }
 
 func uncapitalised(sentence string) string { return strings.ToLower(sentence[:1]) + sentence[1:] }
+
+func fullStopped(sentence string) string { return strings.TrimSuffix(sentence, ".") + "." }

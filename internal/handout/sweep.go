@@ -28,7 +28,11 @@ func Sweep(sc scenarios.Scenario, now *engine.Result, table *report.SweepTable) 
 		settings = append(settings, strings.ToLower(axis.Key.Info().Title)+" at "+now.Settings.Format(axis.Key))
 	}
 	answerWith(&d, table.Verdict(), fmt.Sprintf("As set, with %s, it is %s.", text.List(settings, "and"), report.Stated(now.Source(table.Figure), table.Figure)))
-	d.Sure = append([]string{table.HowSure()}, groundsOf(sc)...)
+	d.Sure = []string{table.HowSure()}
+	if !table.IsExact() {
+		d.Sure = append(d.Sure, "Points whose intervals overlap may be in either order.")
+	}
+	d.Sure = append(d.Sure, groundsOf(sc)...)
 	part := page.Part{Heading: modelledHeading}
 	view{Part: &part, result: now}.sweep(table)
 	d.Parts = []page.Part{part, assumptions(sc.Settings)}

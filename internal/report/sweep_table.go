@@ -112,6 +112,9 @@ func (s *SweepTable) HowSure() string {
 	return "All figures are exact."
 }
 
+// IsExact reports whether no chance or doubt can have changed the order of the points.
+func (s *SweepTable) IsExact() bool { return !s.simulated && !s.uncertain }
+
 // Section is the table of the points so far.
 func (s *SweepTable) Section() Section {
 	section := s.section

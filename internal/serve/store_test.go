@@ -132,3 +132,27 @@ func TestStartingClearsWhatAKilledServerLeft(t *testing.T) {
 		t.Error("it is still there")
 	}
 }
+
+func TestReportsAreFetchedByTheirOwnerAlone(t *testing.T) {
+	r := newRig(t)
+	c := r.as("a", r.first)
+	_, err := c.run("report", "")
+	refused(t, err, "press E")
+	w := c.dashboard().press("E", "report bookstore-report-")
+	first := must(c.run("snapshots", ""))
+	w.press("jjj\r50\r", "59.5% succeed").press("E", "report bookstore-report-")
+	name, _, _ := strings.Cut(first, ".")
+	for command, want := range map[string]string{
+		"report": "59.5% of tasks succeed", "report Bookstore": "59.5% of tasks succeed",
+		"report " + name: "81.1% of tasks succeed", "report " + name + ".html": "81.1% of tasks succeed",
+		"snapshot " + name: `"recall": 0.8`,
+	} {
+		if got := must(c.run(command, "")); !strings.Contains(got, want) {
+			t.Errorf("%s gives no %q", command, want)
+		}
+	}
+	_, err = c.run("report saga", "")
+	refused(t, err, `no report called "saga"`)
+	_, err = r.as("b", r.second).run("report "+name, "")
+	refused(t, err, "no report called")
+}

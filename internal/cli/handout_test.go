@@ -1,0 +1,114 @@
+//go:build !race
+
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/golden"
+	"github.com/agentodds/agentodds/internal/report"
+)
+
+// reportCases have each kind of report, and each kind of chart.
+var reportCases = []struct{ name, commandLine string }{
+	{"run-named", "run @named.toml"},
+	{"run-load", "run @load.toml"},
+	{"run-what-if", "run @recorded.csv --where version=old --recall 90%"},
+	{"compare", "compare @rungs.toml @named.toml @limited.toml"},
+	{"compare-runs", "compare @recorded.csv --by version --check"},
+	{"sweep", "sweep @rungs.toml --vary recall=90%:50%:20%"},
+	{"sweep-choice", "sweep @limited.toml --vary budget=unset,14"},
+	{"sweep-two", "sweep @rungs.toml --vary restarts=0,2 --vary recall=50%,90%"},
+	{"advise", "advise @rungs.toml --target 91%"},
+	{"fit", "fit @timed.csv --where version=v1"},
+	{"fit-sets", "fit @recorded.csv --by version"},
+	{"tour", "tour @tour.toml"},
+}
+
+func TestGoldenReports(t *testing.T) {
+	for _, c := range reportCases {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			golden.Check(t, c.name+".md", printed(t, c.commandLine+" --format markdown"))
+		})
+	}
+}
+
+// outputOf takes exit status 1 too, since a report is printed all the same.
+func outputOf(t *testing.T, args ...string) string {
+	t.Helper()
+	var out, errs bytes.Buffer
+	if status := Run(t.Context(), args, Streams{strings.NewReader(""), &out, &errs}); status > 1 {
+		t.Fatalf("%q: exit status %d: %s", args, status, &errs)
+	}
+	return out.String()
+}
+
+func TestAReportsCommandMakesItAgain(t *testing.T) {
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("there is no shell to read the command")
+	}
+	dir := t.TempDir()
+	runs := filepath.Join(dir, `it's $HOME & "more".csv`)
+	if err := os.WriteFile(runs, []byte("task,model,grade\n1,a b,\"x,y\"\n2,a b,no\n3,a b,z\n3,c,no\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, args := range [][]string{
+		{"run", "--jitter", "false", "--breaker", "--checkpoint", "--unit", "it's *", "saga", "--recall", "60%..90%"},
+		{"sweep", "--vary", "retries=0,1", "--vary", "recall=50%;60,5%", "--figure", "cost"},
+		{"advise", "--steps", "2", "--keep", "retries", "--keep", "review", "-o", filepath.Join(dir, "once.toml")},
+		{"fit", runs, "--column", "outcome=grade", "--success", `"x,y",z`, "--where", "model=a b", "--no-text"},
+	} {
+		first := outputOf(t, append(args, "--format", "markdown")...)
+		command := regexp.MustCompile(`(?m)^    agentodds (.*)$`).FindStringSubmatch(first)[1]
+		words := must(exec.Command("sh", "-c", `printf '%s\n' `+command).Output())
+		if again := outputOf(t, strings.Split(strings.TrimSpace(string(words)), "\n")...); again != first {
+			t.Errorf("%s gives\n%s\nand not\n%s", command, again, first)
+		}
+	}
+}
+
+func TestAReportSaysThatItsCheckFails(t *testing.T) {
+	const runs = "../golden/testdata/recorded.csv"
+	for want, args := range map[string][]string{
+		"The check fails: new may be up to":                   {"compare", runs, "--by", "version", "--margin", "0.1%"},
+		`The check fails: slo\_success missed: the runs give`: {"fit", runs, "--where", "version=old", "--slo-success", "99%", "--check"},
+		"The objective of success ≥ 99% is missed, at 81.1%.": {"run", "--slo-success", "99%", "--check"},
+	} {
+		if got := outputOf(t, append(args, "--format", "markdown")...); !strings.Contains(got, want) {
+			t.Errorf("no %q in\n%s", want, got)
+		}
+	}
+}
+
+var brokenOutput = regexp.MustCompile(`.{0,60}(NaN|[+-]Inf|ZgotmplZ|%!|(width|height)="-).{0,60}`)
+
+func TestAReportOfEverySettingAtBothEnds(t *testing.T) {
+	const small = "run --format html --steps 3 --tasks 20 --write blind --fallbacks 1"
+	for _, k := range engine.Keys() {
+		commandLine := small
+		if k.Info().Group == "Load" {
+			commandLine += " --arrivals 100 --rate-limit 400 --downtime 2 --circuit 5"
+		}
+		for _, value := range []float64{k.Info().Min, k.Info().Max} {
+			if k == engine.Unit || k == engine.TaskCount && value > 1 {
+				continue
+			}
+			flag := fmt.Sprintf(" --%s=%s", flagName(k), report.Typed(k, value))
+			t.Run(flag, func(t *testing.T) {
+				t.Parallel()
+				if page := printed(t, commandLine+flag); brokenOutput.MatchString(page) || !strings.Contains(page, "of tasks succeed") {
+					t.Errorf("there is no answer, or %q", brokenOutput.FindString(page))
+				}
+			})
+		}
+	}
+}
