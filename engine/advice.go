@@ -115,6 +115,9 @@ func moves(s Settings) []Move {
 			continue
 		}
 		move := Move{Key: k, Text: roles.leverText, Settings: s.everywhere(k, row.pullWithinRange)}
+		if roles.namesValues {
+			move.Text += ": " + move.Settings.Format(k) + ", not " + s.Format(k)
+		}
 		if roles.listsLast {
 			last = append(last, move)
 		} else {

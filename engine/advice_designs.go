@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/agentodds/agentodds/engine/internal/chain"
 )
 
 // The levers that add something to the agent. Each states what it assumes.
@@ -25,7 +28,7 @@ func addReview(s Settings) Move {
 	if !s.canAddReview() || reviewsMade(reviewed) == reviewsMade(s) {
 		return Move{Settings: s}
 	}
-	return Move{Key: ReviewRecall, Text: "Add a review " + reviewed.whereReviewed(), Settings: reviewed, Notes: []string{reviewAssumption(&reviewed)}}
+	return Move{Key: ReviewRecall, Text: "Add a review " + reviewed.whereReviewed(), Settings: reviewed, Notes: []string{reviewAssumption(&s, &reviewed)}}
 }
 
 func reviewsMade(s Settings) (n int) {
@@ -44,7 +47,7 @@ func (s Settings) whereReviewed() string {
 	return "at the end"
 }
 
-func reviewAssumption(s *Settings) string {
+func reviewAssumption(from, s *Settings) string {
 	price := "costs " + s.Format(ReviewCost) + " " + s.unit + when(s.Timed(), " and takes "+s.Format(ReviewSeconds))
 	switch {
 	case s.values[ReviewCost] > 0:
@@ -53,8 +56,22 @@ func reviewAssumption(s *Settings) string {
 	case s.values[ReviewSeconds] == 0:
 		price = "is free and instant (set review_cost and review_seconds)"
 	}
-	return fmt.Sprintf("The new review is assumed to flag %s of wrong work and %s of right work, afresh each time. It %s.",
-		s.Format(ReviewRecall), s.Format(ReviewFalseAlarm), price)
+	return fmt.Sprintf("The new review is assumed to flag %s of wrong work and %s of right work, afresh each time. It %s.%s",
+		s.Format(ReviewRecall), s.Format(ReviewFalseAlarm), price, writeBeforeReview(from, s))
+}
+
+// writeBeforeReview names the last write that a new review comes too late for, or is "".
+func writeBeforeReview(from, to *Settings) string {
+	before, after, isNew := from.resolve(), to.resolve(), false
+	for i, l := range slices.Backward(after.Links) {
+		if after.EndsPhase(i) {
+			isNew = l.Reviewed && !before.Links[i].Reviewed
+		}
+		if isNew && l.Write != chain.NoWrite {
+			return " It comes after the write of " + cmp.Or(to.stepNames()[i], fmt.Sprint("step ", i+1)) + ", and so cannot prevent it."
+		}
+	}
+	return ""
 }
 
 // voteOfThree takes the step that loses the most tasks, of those that have one branch and

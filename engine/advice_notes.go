@@ -112,7 +112,7 @@ func policyNotes(each probe, from Settings, m Move, sample *Figures) []string {
 	risk := blindRisk(repeatedWrites(m.Settings.resolve(), nil), &m.Settings)
 	duplicates := numfmt.Significant(1000*sample.Of(Duplicates).Value, 2)
 	made := when(duplicates > 0, "Duplicates in 1,000 simulated tasks: about "+numfmt.Short(duplicates)+".")
-	review := when(m.Settings.isSet(ReviewRecall) && !from.isSet(ReviewRecall), reviewAssumption(&m.Settings))
+	review := when(m.Settings.isSet(ReviewRecall) && !from.isSet(ReviewRecall), reviewAssumption(&from, &m.Settings))
 	return append([]string{review, risk, made, checkpointNote(from, m.Settings), outageNote(each, m)}, loadNotes(from, m)...)
 }
 

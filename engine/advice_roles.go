@@ -17,6 +17,8 @@ type adviceRoles struct {
 	offered   func(*Settings) bool // nil is always
 	listsLast bool
 
+	namesValues bool
+
 	toTry    valueLister // nil if it is not searched for the target
 	unsteady bool        // success may fall and rise along those values
 
@@ -40,6 +42,9 @@ func leverIf(offered func(*Settings) bool, text string, pull change) adviceRole 
 		r.offered = offered
 	}
 }
+
+// namingValues adds both values to the lever's text, since rounding keeps it from being a fixed share.
+func namingValues(r *adviceRoles) { r.namesValues = true }
 
 // lastAmongEquals lists the lever after the others that gain the same.
 func lastAmongEquals(r *adviceRoles) { r.listsLast = true }

@@ -179,7 +179,26 @@ func (sc scan) run(ctx context.Context, work float64) Reach {
 	return sc.reachAt(full, best)
 }
 
+// reachAt confirms a value under load on the runs of a whole evaluation, since a few may miss a rare storm.
+// If that fails, it goes on to further values.
 func (sc scan) reachAt(full probe, i int) Reach {
+	best := sc.measured(full, i)
+	if !best.Reached || i == 0 || sc.base.load == nil {
+		return best
+	}
+	const fewStrides = 16
+	whole, last := full.like(sc.base), len(sc.values)-1
+	best = sc.measured(whole, i)
+	for stride := max((last-i)/fewStrides, 1); !best.Reached && i < last; stride *= 2 {
+		i = min(i+stride, last)
+		if next := sc.measured(whole, i); next.Reached || next.Figures.Of(Success).Value > best.Figures.Of(Success).Value {
+			best = next
+		}
+	}
+	return best
+}
+
+func (sc scan) measured(full probe, i int) Reach {
 	figures := sc.base
 	if i > 0 {
 		figures = full.figures(sc.at(i))

@@ -28,7 +28,7 @@ func init() {
 	addCoreGroup("Core",
 		count(Steps, "steps", "Steps", 20, 1, maxSteps, "How many steps must all be right.").on(stepStops).
 			measured("record every call of a run, and whether it failed").
-			needs(freeLength).advice(90, lever("A quarter fewer steps", quarterFewer), reach(fewerSteps)),
+			needs(freeLength).advice(90, lever("Fewer steps", quarterFewer), namingValues, reach(fewerSteps)),
 		share(StepSuccess, "step_success", "Step success", 0.95, "Chance that a step's first attempt is right.").byTask().on(successStops).perStep().
 			measured("record more runs, each with its outcome").
 			advice(10, leverIf(oneStepSuccess, "Halve the failure rate", halveMisses), reach(upward)),

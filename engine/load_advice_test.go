@@ -81,3 +81,15 @@ func TestAdviceShunsAQueueThatGrows(t *testing.T) {
 		t.Errorf("one at a time, of a second each, bears %v tasks a minute", most)
 	}
 }
+
+// A rare storm can hide from the few runs of the search.
+func TestAChangeThatReachesTheTargetHoldsInAnEvaluation(t *testing.T) {
+	s := given(t, smallStorm)
+	base := gauge{ctx: t.Context(), effort: thorough}.simulated(s)
+	search := scan{from: s, base: base, key: RateLimit, values: valuesToTry(&s, RateLimit), target: 0.99}
+	reach := search.run(t.Context(), reachWork/100)
+	f := gauge{ctx: t.Context(), effort: thorough}.simulated(reach.Settings)
+	if !reach.Reached || f.Judge(SLOSuccess, 0.99) != Met || reach.Figures.Of(Success) != f.Of(Success) {
+		t.Errorf("%s is said to give %v, and gives %v", reach.Text, reach.Figures.Of(Success), f.Of(Success))
+	}
+}

@@ -60,7 +60,7 @@ func TestNoStepIsFixedFirstByChance(t *testing.T) {
 
 func TestLeversWithinTheNoiseKeepTheirOrder(t *testing.T) {
 	// With every failure missed, only the first three can move success.
-	const want = "Vote of three on every step, Halve the failure rate, A quarter fewer steps, Halve the detector's misses, A quarter more budget, Add a review at the end"
+	const want = "Vote of three on every step, Halve the failure rate, Fewer steps: 3, not 4, Halve the detector's misses, A quarter more budget, Add a review at the end"
 	for seed := range 3 {
 		s := given(t, fmt.Sprint("steps=4 recall=0 retries=0 restarts=0 budget=1e6 seed=", seed))
 		var got []string

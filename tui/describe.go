@@ -52,7 +52,7 @@ func describe(from, to engine.Settings) string {
 // extraStep names the step that one chain has beyond the other, if it is longer by just that.
 // Two chains of free length differ in a count, not in a step.
 func extraStep(longer, shorter engine.Settings) string {
-	if scene.LengthIsFree(longer) && scene.LengthIsFree(shorter) {
+	if report.LengthIsFree(longer) && report.LengthIsFree(shorter) {
 		return ""
 	}
 	long, short := stepNames(longer), stepNames(shorter)

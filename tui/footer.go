@@ -35,7 +35,7 @@ func (s screen) keyHints() []key.Binding {
 	case about.HasRows:
 		all = append(all, keys.Hints("tab", "list")...)
 	}
-	for _, h := range keys.Hints("/", "find", "p", "pin", "s", "save", "E", "report", "u", "undo", "r", "reset", "o", "open", "T", "tours", "z", "zoom", "?", "help", "q", "quit") {
+	for _, h := range keys.Hints("/", "find", "p", "pin", "s", "save", "u", "undo", "E", "report", "r", "reset", "o", "open", "T", "tours", "z", "zoom", "?", "help", "q", "quit") {
 		if !slices.ContainsFunc(all, func(other key.Binding) bool { return other.Help().Key == h.Help().Key }) {
 			all = append(all, h)
 		}

@@ -46,7 +46,7 @@ func (m *Model) saveReport() tea.Cmd {
 	if !m.resultIsWhole() || onScreen.Progress != "" || m.state.scene.ChosenPin(len(m.next.Pins)) > 0 {
 		onScreen = nil
 	}
-	m.say("Working out the report…")
+	m.say("Working out the report. You can go on meanwhile.")
 	return m.whileSaving(func() func() tea.Cmd {
 		snapshot, html, err := order.fill(m.ctx, onScreen)
 		if err == nil {
@@ -63,7 +63,8 @@ func (m *Model) orderReport() reportOrder {
 	d := m.next
 	o := reportOrder{scenario: d.Scenario, request: m.asked.request, plot: m.asked.request.Plot}
 	o.request.Plot = nil
-	o.compares = m.state.views.Current().About().Title == view.CompareTitle
+	title := m.state.views.Current().About().Title
+	o.compares = title == view.CompareTitle
 	if !d.Settings.Equal(d.Scenario.Settings) {
 		o.scenario.Description = ""
 	}
@@ -73,7 +74,7 @@ func (m *Model) orderReport() reportOrder {
 	}
 	// No two reports share a second, so that each names its own snapshot.
 	m.lastReport = max(time.Now().Unix(), m.lastReport+1)
-	o.stem = safefile.Name(d.Scenario.Name) + "-report" + time.Unix(m.lastReport, 0).Format(stampLayout)
+	o.stem = safefile.Name(d.Scenario.Name) + "-report" + time.Unix(m.lastReport, 0).Format(stampLayout) + "-" + strings.ToLower(title)
 	return o
 }
 
@@ -90,7 +91,7 @@ func (o reportOrder) fill(ctx context.Context, r *engine.Result) (snapshot, html
 		return nil, nil, err
 	}
 	command = slices.Insert(command, 1, o.stem+".json")
-	d.Origin = page.Origin{Command: append(command, "--format", "html"), Needs: "That snapshot was saved beside this report."}
+	d.Origin = page.Origin{Command: append(command, "--format", "html"), Needs: "That snapshot was saved with this report; from a server, the command snapshot fetches it."}
 	var b bytes.Buffer
 	err = d.WriteHTML(&b)
 	return report.Snapshot(o.scenario, r), b.Bytes(), err
@@ -98,7 +99,7 @@ func (o reportOrder) fill(ctx context.Context, r *engine.Result) (snapshot, html
 
 // document also gives the command that it is the output of, with any flags.
 func (o reportOrder) document(ctx context.Context, r *engine.Result) (page.Document, []string, error) {
-	var comparison handout.Comparison
+	comparison := handout.Comparison{Subject: o.scenario.Name}
 	if book := record.Unseal(o.scenario.Runs); book != nil {
 		comparison.Measured = book.Measured
 	}

@@ -51,7 +51,7 @@ func TestNoKeyIsBoundTwice(t *testing.T) {
 }
 
 func TestASlideCanOpenEachView(t *testing.T) {
-	for i, name := range []string{"overview", "steps", "recovery", "compare", "advice", "sweep"} {
+	for name, i := range map[string]int{"overview": 0, "steps": 1, "recovery": 2, "compare": 3, "advice": 4, "sweep": 5, "load": 7} {
 		tour, err := scenarios.ParseTour("tour", fmt.Appendf(nil, "[[slide]]\ntitle = 'a'\nview = '%s'", name))
 		if err != nil {
 			t.Fatal(err)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
@@ -42,7 +43,7 @@ func checkObjectives(result *engine.Result) error {
 			basis, remedy = "with its 95% range", "the whole range must meet it, and more evidence may decide it"
 		}
 		if caveat := caveatOn(o, result.Settings); caveat != "" {
-			remedy = strings.ToLower(caveat[:1]) + strings.TrimSuffix(caveat[1:], ".")
+			remedy = text.Uncapitalised(strings.TrimSuffix(caveat, "."))
 		}
 		miss := fmt.Errorf("%s %s: %s is %s %s, and the objective is %s", o.Key, o.Verdict, o.Figure, report.Stated(source, o.Figure), basis, o.Key.Format(o.Target))
 		if o.Verdict == engine.Undecided {
@@ -92,11 +93,14 @@ func checkMeasured(results []measure.Result, margin *float64) error {
 }
 
 // passing says what it means to pass checkMeasured.
-func passing(margin *float64) string {
-	if margin == nil {
-		return "success is not shown to be worse"
+func passing(results []measure.Result, margin *float64) string {
+	switch {
+	case margin != nil:
+		return "success is shown to be at most " + numfmt.Points(*margin) + " points worse"
+	case slices.ContainsFunc(results, func(r measure.Result) bool { return r.Verdict == measure.Undecided }):
+		return "success is not shown to be worse, though it may be"
 	}
-	return "success is shown to be at most " + numfmt.Points(*margin) + " points worse"
+	return "success is better"
 }
 
 // tasksUnchecked warns of a set that stops short, as when its harness died.

@@ -51,7 +51,7 @@ its own is compared with its pins.`,
 		}
 		if isGate {
 			c.warnings = append(c.warnings, tasksUnchecked(c.measured)...)
-			c.gate = &handout.Check{Passing: passing(margin), Failure: checkMeasured(c.measured, margin)}
+			c.gate = &handout.Check{Passing: passing(c.measured, margin), Failure: checkMeasured(c.measured, margin)}
 		}
 		if err := c.print(cmd.Context(), streams, format); err != nil || !isGate {
 			return err
@@ -76,6 +76,7 @@ type comparison struct {
 	measured []measure.Result
 	models   []engine.Pin
 	warnings []string       // about runs that were not fitted
+	subject  string         // the snapshot whose pins are the models, if any
 	gate     *handout.Check // nil with no check
 }
 
@@ -91,7 +92,7 @@ func (c comparison) print(ctx context.Context, streams Streams, format formatFla
 	defer printWarnings(streams.Err, c.warnings)
 	switch {
 	case format.isDocument():
-		d := handout.Comparison{Measured: c.measured, Models: columns, Warnings: c.warnings}.Document()
+		d := handout.Comparison{Measured: c.measured, Models: columns, Warnings: c.warnings, Subject: c.subject}.Document()
 		if c.gate != nil {
 			c.gate.AddTo(&d)
 		}

@@ -161,6 +161,7 @@ func (f *sourceFlags) withinSnapshot(sc scenarios.Scenario) (c comparison, err e
 	if err != nil {
 		return c, err
 	}
+	c.subject = sc.Name
 	if book := record.Unseal(sc.Runs); book != nil && len(book.Measured) > 0 {
 		c.measured = book.Measured
 	}

@@ -22,7 +22,7 @@ type spanFlags struct{ keepClean, start, every string }
 
 func newSpansCommand(streams Streams) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "spans [SCENARIO]",
+		Use:   "spans [SCENARIO or RUNS…]",
 		Short: "Write simulated tasks as OpenTelemetry spans (OTLP/JSON Lines)",
 		Example: `  agentodds spans order-pipeline --start -1h > traces.jsonl
   agentodds spans --tasks 100000 --keep-clean 10% | gzip > sample.jsonl.gz

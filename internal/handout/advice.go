@@ -11,18 +11,18 @@ import (
 // and otherwise with what to fix first.
 func Advice(sc scenarios.Scenario, r *engine.Result, targetWasGiven bool) page.Document {
 	d := page.Document{Kind: "Advice", Title: sc.Name, About: sc.Description}
-	runs, lever := recordedIn(sc), report.BestLever(r)
+	runs := recordedIn(sc)
 	policy, gives, tone := report.PolicyVerdict(r)
-	if runs.set != nil {
-		lever = inTheModel(lever)
-		policy = inTheModel(policy)
-	}
+	policy = runs.aboutTheModel(policy)
+	lever := runs.aboutTheModel(report.BestLever(r))
+	part := page.Part{Heading: modelledHeading}
 	switch {
 	case targetWasGiven || r.Settings.Get(engine.SLOSuccess) != engine.Unset:
 		d.Tone = tone
 		answerWith(&d, policy, gives, lever)
-	case runs.speakForThemselves():
-		answerWith(&d, runs.headline(), runs.firstFinding(), lever)
+	case runs.speakForThemselves(): // what was counted is firmer than the model's advice
+		answerWith(&d, whatRunsShow(runs.set.Figures)...)
+		part.Lead = []string{lever, "No target was given, so the tables aim at " + engine.SLOSuccess.Format(r.Target) + "."}
 	default:
 		answerWith(&d, lever, policy, gives)
 	}
@@ -31,9 +31,8 @@ func Advice(sc scenarios.Scenario, r *engine.Result, targetWasGiven bool) page.D
 	if !r.Advice.Search.Exhaustive {
 		d.Sure = append(d.Sure, "Not every policy was tried, so a better one may exist.")
 	}
-	part := page.Part{Heading: modelledHeading}
 	view{Part: &part, result: r}.advice()
 	part.Add(report.HowSure(r))
 	d.Parts = []page.Part{runs.part(), part, assumptions(sc.Settings)}
-	return d
+	return withGlossary(d)
 }

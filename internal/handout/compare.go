@@ -20,11 +20,15 @@ type Comparison struct {
 	Measured []measure.Result
 	Models   report.Comparison
 	Warnings []string // about runs that were not fitted
+	Subject  string   // the scenario that the models are pins of, or ""
 }
 
 // Document leads with what was measured, if anything was.
 func (c Comparison) Document() page.Document {
 	d := page.Document{Kind: "Comparison", Title: c.title()}
+	if c.Subject != "" && len(c.Measured) == 0 {
+		d.Title = c.Subject + ": " + d.Title
+	}
 	assumed := page.Part{Heading: assumedHeading, IsDetail: true}
 	assumed.Add(report.Section{Title: "Warnings about the runs", Notes: c.Warnings})
 	if len(c.Measured) > 0 {
@@ -36,7 +40,7 @@ func (c Comparison) Document() page.Document {
 	}
 	d.Sure = append(d.Sure, firstWarning(slices.Concat(c.Warnings, c.Models.Warnings().Notes)))
 	d.Parts = append(d.Parts, assumed)
-	return d
+	return withGlossary(d)
 }
 
 func (c Comparison) title() string {
@@ -64,7 +68,7 @@ func (c Comparison) addMeasured(d *page.Document) {
 	if len(c.Measured) == 1 {
 		const flips = 10
 		r := c.Measured[0]
-		answerWith(d, findings.Verdict(r))
+		answerWith(d, findings.Verdict(r), findings.OtherVerdicts(r))
 		d.Tone = findings.Tone(r.Verdict)
 		d.Sure = append([]string{"In brackets is the 95% interval; a verdict needs it to be clear of 0."}, findings.HowSure(r)...)
 		changes := findings.Changes(r)
@@ -90,7 +94,7 @@ func (c Comparison) addModels(d *page.Document) {
 		answerWith(d, lead+leader(columns))
 	}
 	for i, column := range columns[1:] {
-		answerWith(d, lead+column.Name+": "+report.Comparison{columns[0], column}.Verdict())
+		answerWith(d, fmt.Sprintf(`%sFor "%s", %s`, lead, column.Name, text.Uncapitalised(report.Comparison{columns[0], column}.Verdict())))
 		d.Sure = append(d.Sure, columns.NamedControl(i+1, report.ByTitle))
 	}
 	d.Sure = append(d.Sure, columns.HowSure(), "A model's answer is only as good as its settings.")
@@ -114,7 +118,12 @@ func leader(columns report.Comparison) string {
 func addComparison(part *page.Part, columns report.Comparison) {
 	part.Draw(outcomeBars(columns))
 	part.Add(columns.Sections(report.ByTitle)...)
-	if !slices.ContainsFunc(columns, func(b engine.Baseline) bool { return !lengthIsFree(b.Settings) }) {
+	for _, column := range columns {
+		objectives := report.Objectives(column.Result)
+		objectives.Title += ": " + column.Name
+		part.Add(objectives)
+	}
+	if !slices.ContainsFunc(columns, func(b engine.Baseline) bool { return !report.LengthIsFree(b.Settings) }) {
 		part.Draw(svg.Lines(columns.LengthChart(), "◆ is each one's own length."))
 	}
 }

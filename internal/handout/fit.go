@@ -18,13 +18,13 @@ const fitKind = "Recorded runs"
 // Fit is what was counted in one set of runs or in several, and the model of each.
 func Fit(results []*fit.Result) page.Document {
 	if len(results) > 1 {
-		return fitOfSets(results)
+		return withGlossary(fitOfSets(results))
 	}
 	r := results[0]
 	d := page.Document{Kind: fitKind, Title: r.Name, Parts: fitParts(r)}
-	answerWith(&d, findings.Headline(r.Observed), firstFinding(r.Observed))
+	answerWith(&d, whatRunsShow(r.Observed)...)
 	d.Sure = []string{countedIn(r.Observed), firstWarning(r.Cautions)}
-	return d
+	return withGlossary(d)
 }
 
 func fitParts(r *fit.Result) []page.Part {

@@ -86,9 +86,4 @@ func answerWith(d *page.Document, sentences ...string) {
 	}
 }
 
-// inTheModel sets one of our own sentences apart from what was counted.
-func inTheModel(sentence string) string { return "In the model, " + uncapitalised(sentence) }
-
-func uncapitalised(sentence string) string { return strings.ToLower(sentence[:1]) + sentence[1:] }
-
 func fullStopped(sentence string) string { return strings.TrimSuffix(sentence, ".") + "." }

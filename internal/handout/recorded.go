@@ -2,6 +2,7 @@ package handout
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/runs/summary"
 	"github.com/agentodds/agentodds/internal/svg"
+	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -38,15 +40,23 @@ func (r recorded) speakForThemselves() bool {
 	return r.set != nil && len(report.Changed(r.fitted, r.now)) == 0
 }
 
-func (r recorded) headline() string     { return findings.Headline(r.set.Figures) }
-func (r recorded) firstFinding() string { return firstFinding(r.set.Figures) }
-
 // whatIf sets changed settings against the runs.
 func (r recorded) whatIf() string {
 	if r.set == nil || r.speakForThemselves() {
 		return ""
 	}
-	return changesInWords("This is a what-if. Changed from the fit", r.fitted, r.now, report.ByTitle) + " As recorded: " + r.headline()
+	return changesInWords("This is a what-if. Changed from the fit", r.fitted, r.now, report.ByTitle) + " As recorded: " + findings.Headline(r.set.Figures)
+}
+
+// aboutTheModel sets one of our own sentences apart from what was counted, if anything was.
+func (r recorded) aboutTheModel(sentence string) string {
+	switch {
+	case r.set == nil:
+		return sentence
+	case r.set.Figures.Success == nil:
+		return "In the model, which has no outcome to go by, " + text.Uncapitalised(sentence)
+	}
+	return "In the model, " + text.Uncapitalised(sentence)
 }
 
 func (r recorded) howSure() string {
@@ -63,19 +73,24 @@ func (r recorded) part() page.Part {
 	return counted(countedHeading, r.set.Figures)
 }
 
-func firstFinding(o *observe.Figures) string {
+// whatRunsShow is their success, the first finding and, if that is another, the error to fix first.
+func whatRunsShow(o *observe.Figures) []string {
+	sentences := []string{findings.Headline(o)}
 	found := findings.Of(o)
-	if len(found) == 0 {
-		return ""
+	if len(found) > 0 {
+		sentences = append(sentences, "What stands out most: "+found[0].Text)
 	}
-	return "What stands out most: " + found[0].Text
+	if place := slices.IndexFunc(found, findings.Finding.IsOfAnError); place > 0 && found[place].FailedRuns > 0 {
+		sentences = append(sentences, "The error in most failed runs: "+found[place].Text)
+	}
+	return sentences
 }
 
 func countedIn(o *observe.Figures) string {
 	sentence := fmt.Sprintf("The counts are of %s of %s, and hold for other tasks only as far as those are like these.",
 		numfmt.Plural(o.Runs, "recorded run", "recorded runs"), numfmt.Plural(o.Tasks, "task", "tasks"))
 	if o.Success == nil {
-		sentence += " No run has an outcome, so a model's success is a guess."
+		sentence += " No run has an outcome, so any success that a model gives for them is a guess."
 	}
 	return sentence
 }
@@ -90,7 +105,7 @@ func counted(heading string, o *observe.Figures) page.Part {
 	part.Add(findings.Section(o))
 	overTime := findings.Timeline(o)
 	for _, chart := range overTime.Charts {
-		chart.Title += ", " + uncapitalised(overTime.Title)
+		chart.Title += ", " + text.Uncapitalised(overTime.Title)
 		part.Draw(svg.Lines(chart, overTime.Caption))
 	}
 	part.Add(summary.Totals(o), findings.Errors(o, rows).Section, findings.Tools(o, rows).Section, findings.Caps(o).Section)

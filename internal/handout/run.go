@@ -14,29 +14,27 @@ func Run(sc scenarios.Scenario, r *engine.Result) page.Document {
 	d := page.Document{Kind: "Reliability", Title: sc.Name, About: sc.Description}
 	runs := recordedIn(sc)
 	if runs.speakForThemselves() {
-		answerWith(&d, runs.headline(), runs.firstFinding())
+		answerWith(&d, whatRunsShow(runs.set.Figures)...)
+	} else {
+		answerWith(&d, runs.aboutTheModel(odds(r)), runs.whatIf(), underLoad(r), r.Limit)
 	}
-	answerWith(&d, odds(r, runs.set != nil), runs.whatIf(), underLoad(r))
 	if len(r.Baselines) > 0 {
-		answerWith(&d, report.WithBaselines(r).Verdict())
+		answerWith(&d, runs.aboutTheModel(report.WithBaselines(r).Verdict()))
 	}
 	objectives, tone := objectivesInWords(r)
-	answerWith(&d, objectives...)
-	answerWith(&d, r.Limit)
+	for _, objective := range objectives {
+		answerWith(&d, runs.aboutTheModel(objective))
+	}
 	d.Tone = tone
 	d.Sure = append([]string{runs.howSure(), basisOf(r), crossCheck(r)}, groundsOf(sc)...)
 	d.Parts = append([]page.Part{runs.part()}, modelParts(sc, r)...)
 	d.Parts = append(d.Parts, assumptions(sc.Settings))
-	return d
+	return withGlossary(d)
 }
 
-func odds(r *engine.Result, besideRuns bool) string {
+func odds(r *engine.Result) string {
 	share := func(figure engine.Figure) string { return report.Stated(r.Figures, figure) }
-	sentence := fmt.Sprintf("%s of tasks succeed, %s end silently wrong and %s give up.", share(engine.Success), share(engine.SilentWrong), share(engine.GivenUp))
-	if besideRuns {
-		return inTheModel(sentence)
-	}
-	return sentence
+	return fmt.Sprintf("%s of tasks succeed, %s end silently wrong and %s give up.", share(engine.Success), share(engine.SilentWrong), share(engine.GivenUp))
 }
 
 func underLoad(r *engine.Result) string {
@@ -79,17 +77,14 @@ func modelParts(sc scenarios.Scenario, r *engine.Result) (parts []page.Part) {
 	add(modelledHeading, false, func(v view) {
 		v.outcome()
 		v.Add(report.Objectives(r), report.Observed(sc.Observed, r))
-		if lengthIsFree(r.Settings) && r.Figures.Load() == nil {
-			v.curve()
+		if report.LengthIsFree(r.Settings) && r.Figures.Load() == nil {
+			v.DrawOrAdd(v.curve(), report.Lengths(r, 8, ""))
 		}
 	})
 	if len(r.Baselines) > 0 {
 		add("The model against its pins", false, func(v view) { addComparison(v.Part, report.WithBaselines(r)) })
 	}
-	add("The model, step by step", true, func(v view) {
-		v.steps()
-		v.Add(report.Lengths(r, 8, ""))
-	})
+	add("The model, step by step", true, view.steps)
 	add("What recovery hides and costs in the model", true, func(v view) {
 		v.Lead = []string{report.RecoveryVerdict(r.Figures)}
 		v.recovery()

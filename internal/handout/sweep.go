@@ -36,7 +36,7 @@ func Sweep(sc scenarios.Scenario, now *engine.Result, table *report.SweepTable) 
 	part := page.Part{Heading: modelledHeading}
 	view{Part: &part, result: now}.sweep(table)
 	d.Parts = []page.Part{part, assumptions(sc.Settings)}
-	return d
+	return withGlossary(d)
 }
 
 func (v view) sweep(table *report.SweepTable) {
@@ -47,7 +47,12 @@ func (v view) sweep(table *report.SweepTable) {
 	case len(axes[0].Values)*len(axes[1].Values) <= mostCells:
 		v.Draw(svg.Heatmap(table.Heatmap(v.result)))
 	}
-	v.Add(table.Section())
+	section := table.Section()
+	section.Title = strings.ReplaceAll(section.Title, "_", " ")
+	for i, head := range section.Head {
+		section.Head[i] = strings.ReplaceAll(head, "_", " ")
+	}
+	v.Add(section)
 }
 
 func (v view) sweepOfOne(table *report.SweepTable) {

@@ -86,8 +86,8 @@ func (v view) named(name string) {
 	default:
 		v.outcome()
 	}
-	if name == "overview" && v.panels == nil && lengthIsFree(v.result.Settings) {
-		v.curve()
+	if name == "overview" && v.panels == nil && report.LengthIsFree(v.result.Settings) {
+		v.Draw(v.curve())
 	}
 }
 
@@ -96,7 +96,7 @@ func (v view) overviewPanels() {
 		v.outcome()
 	}
 	if v.picks("curve") {
-		v.curve()
+		v.Draw(v.curve())
 	}
 	if v.picks("curve") || v.picks("lengths") {
 		v.Add(report.Lengths(v.result, 6, ""))

@@ -37,16 +37,14 @@ func (v view) baseline() *engine.Baseline {
 	return &v.result.Baselines[0]
 }
 
-func lengthIsFree(s engine.Settings) bool { return s.Inert(engine.Steps) == "" }
-
 func (v view) outcome() {
 	f := v.result.Figures
 	v.Draw(svg.Stacks(report.WithoutRanges("How tasks end", f), svg.Bar{Parts: report.OutcomeBar(f)}))
 	v.Add(report.Outcome(v.result))
 }
 
-func (v view) curve() {
-	v.Draw(svg.Lines(report.LengthChart(v.scenario, v.result, v.baseline(), true), presentSettings))
+func (v view) curve() svg.Picture {
+	return svg.Lines(report.LengthChart(v.scenario, v.result, v.baseline(), true), presentSettings)
 }
 
 func (v view) steps() {
@@ -85,7 +83,12 @@ func (v view) recovery() {
 func (v view) trace() {
 	if r := v.result; r.Trace.Task > 0 {
 		title := fmt.Sprintf("Simulated task %s: %s", numfmt.Count(r.Trace.Task), report.TaskEnding(r))
-		v.Draw(svg.Timeline(title, report.WholeTaskTimeline(r, mostTimelineRows/2)))
+		const mostRows = mostTimelineRows / 2 // the story needs room too
+		timeline := report.TaskTimeline(r, 0, mostRows)
+		if report.TaskRows(r) > mostRows {
+			timeline = report.WholeTaskTimeline(r, mostRows)
+		}
+		v.Draw(svg.Timeline(title, timeline))
 	}
 	v.Add(report.Trace(v.result))
 }

@@ -131,6 +131,9 @@ func Count(n int) string {
 	return digits
 }
 
+// OutOf writes a count as part of another: "3 of 8".
+func OutOf(part, all int) string { return Count(part) + " of " + Count(all) }
+
 // Plural writes n with its noun: "1 retry", "2 retries".
 func Plural(n int, one, many string) string {
 	if n == 1 {

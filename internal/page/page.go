@@ -3,6 +3,7 @@ package page
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/svg"
@@ -77,4 +78,19 @@ func (d Document) withoutBlanks() Document {
 		d.Parts[i].Lead = said(d.Parts[i].Lead)
 	}
 	return d
+}
+
+// Words is the text of the answer and of the sections.
+func (d Document) Words() string {
+	all := slices.Concat([]string{d.Answer}, d.Also, d.Sure)
+	for _, part := range d.Parts {
+		for _, block := range part.Blocks {
+			s := block.Section
+			all = slices.Concat(all, []string{s.Title}, s.Head, s.Notes)
+			for _, row := range s.Rows {
+				all = append(all, row.Cells[0])
+			}
+		}
+	}
+	return strings.Join(all, "\n")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -53,7 +54,7 @@ func Shortfall(r *engine.Result) string {
 	case mayDo(r, search.Closest.Move):
 		return "nothing that was found clearly reaches " + aim(r) + "; the best is too close to call"
 	case near >= 0:
-		return "nothing that was found clearly reaches " + aim(r) + "; " + inSentence(r.Advice.ToTarget[near].Text) + " is too close to call"
+		return "nothing that was found clearly reaches " + aim(r) + "; " + text.Uncapitalised(r.Advice.ToTarget[near].Text) + " is too close to call"
 	case r.Figures.Load() != nil:
 		return "no one setting, and no policy that was found, reaches " + aim(r) + soundly
 	case !search.Exhaustive:
@@ -110,6 +111,8 @@ func toTarget(r *engine.Result) Section {
 			add(Warning, reach.Settings.Format(k), success)
 		case reach.Reached:
 			add(Good, reach.Settings.Format(k), success)
+		case !tooClose(r, reach.Figures) && success == successes.Value(r.Target):
+			add(Muted, "out of reach", "just under "+target(r))
 		case !tooClose(r, reach.Figures):
 			add(Muted, "out of reach", "at most "+success)
 		case asIs:
@@ -134,18 +137,32 @@ func toTarget(r *engine.Result) Section {
 
 func target(r *engine.Result) string { return engine.SLOSuccess.Format(r.Target) }
 
-// PolicyVerdict says in a sentence which policy reaches the aims, or that none that was found does, and then what it gives.
+// PolicyVerdict says which policy reaches the aims, or that none that was found does, and then what it gives.
 func PolicyVerdict(r *engine.Result) (verdict, gives string, _ Tone) {
 	best := r.Advice.Search.Cheapest
 	if best == nil {
 		return closest(r), "That is with " + r.Advice.Search.Closest.Text + ".", Warning
 	}
 	verdict = fmt.Sprintf("The cheapest policy%s for %s: %s.", found(r.Advice.Search), aim(r), best.Text)
-	gives = fmt.Sprintf("It gives %s at a cost of %s %s a task, against %s and %s now.", Stated(best.Figures, engine.Success),
-		Stated(best.Figures, engine.Cost), r.Settings.Format(engine.Unit), Stated(r.Figures, engine.Success), Stated(r.Figures, engine.Cost))
-	gives = strings.Join(append([]string{gives}, best.Notes...), " ")
+	sentences := []string{fmt.Sprintf("It gives %s at a cost of %s %s a task, against %s and %s now.", Stated(best.Figures, engine.Success),
+		roughly(best.Figures, engine.Cost), r.Settings.Format(engine.Unit), Stated(r.Figures, engine.Success), roughly(r.Figures, engine.Cost))}
+	if r.Figures.Load() != nil {
+		sentences = append(sentences, fmt.Sprintf("%s With those, a task sends %s calls, against %s now.",
+			refusalsAreFree, roughly(best.Figures, engine.Calls), roughly(r.Figures, engine.Calls)))
+	}
+	gives = strings.Join(append(sentences, best.Notes...), " ")
 	if doubt := verdictOn(r, choice{best, "It"}); doubt != "" {
-		return verdict, gives + " " + doubt, Warning
+		return verdict + " " + doubt, gives, Warning
 	}
 	return verdict, gives, Good
+}
+
+const refusalsAreFree = "The cost leaves out refused calls."
+
+// roughly is Stated for a sentence, where a narrow margin would only distract.
+func roughly(f *engine.Figures, figure engine.Figure) string {
+	if f.Uncertain() || f.Basis(figure) == engine.BasisExact {
+		return Stated(f, figure)
+	}
+	return "about " + numfmt.Short(numfmt.Significant(f.Of(figure).Value, 3))
 }

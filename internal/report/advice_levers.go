@@ -75,7 +75,7 @@ func levers(r *engine.Result) Section {
 	anyTie := false
 	for i, l := range all {
 		if l.idle(points, r.Figures) {
-			idle = append(idle, inSentence(l.Text))
+			idle = append(idle, text.Uncapitalised(l.Text))
 			continue
 		}
 		label, bar := l.Text, 0.0
@@ -160,9 +160,6 @@ func howOften(share float64) string {
 	return numfmt.Fixed(100*share, 0) + "%"
 }
 
-// inSentence lowers the capital of a lever's text, which is always an ASCII letter.
-func inSentence(lever string) string { return strings.ToLower(lever[:1]) + lever[1:] }
-
 // tiesWithTheOneAbove reports whether only chance may have put a lever below the one before it.
 func tiesWithTheOneAbove(levers []engine.Move, i int) bool {
 	if i == 0 || levers[i].Figures.Exact() && levers[i-1].Figures.Exact() || isOverloaded(levers[i].Figures) != isOverloaded(levers[i-1].Figures) {
@@ -178,7 +175,7 @@ func BestLever(r *engine.Result) string {
 	now := Stated(r.Figures, engine.Success)
 	switch {
 	case len(all) > 0 && isOverloaded(r.Figures) && !isOverloaded(all[0].Figures):
-		return fmt.Sprintf("The queue keeps growing. The best lever that stops it gives a success of %s: %s.", Stated(all[0].Figures, engine.Success), inSentence(all[0].Text))
+		return fmt.Sprintf("The queue keeps growing. The best lever that stops it gives a success of %s: %s.", Stated(all[0].Figures, engine.Success), text.Uncapitalised(all[0].Text))
 	case len(all) > 0 && r.Figures.Uncertain():
 		return likeliestLever(all, r.Figures, r.Advice.MeasureNext)
 	case len(all) > 0 && all[0].success.Noise:
@@ -190,7 +187,7 @@ func BestLever(r *engine.Result) string {
 	if len(all) > 1 && tiesWithTheOneAbove(r.Advice.Levers, 1) {
 		lead = "One of the best levers"
 	}
-	return fmt.Sprintf("%s takes success from %s to %s: %s%s.", lead, now, Stated(all[0].Figures, engine.Success), inSentence(all[0].Text), all[0].price(r.Figures))
+	return fmt.Sprintf("%s takes success from %s to %s: %s%s.", lead, now, Stated(all[0].Figures, engine.Success), text.Uncapitalised(all[0].Text), all[0].price(r.Figures))
 }
 
 // price is for a lever that makes a success much dearer, and otherwise "".
@@ -205,7 +202,7 @@ func (l lever) price(now *engine.Figures) string {
 func likeliestLever(all []lever, now *engine.Figures, next *engine.Measure) string {
 	best := slices.MaxFunc(all, func(a, b lever) int { return cmp.Compare(a.First, b.First) })
 	if next != nil {
-		return fmt.Sprintf("The evidence cannot tell which lever is best. The likeliest is first in %s of draws: %s. %s", howOften(best.First), inSentence(best.Text), next)
+		return fmt.Sprintf("The evidence cannot tell which lever is best. The likeliest is first in %s of draws: %s. %s", howOften(best.First), text.Uncapitalised(best.Text), next)
 	}
-	return fmt.Sprintf("The best lever in %s of draws adds %s points%s: %s%s.", howOften(best.First), numfmt.Points(best.success.By), best.success.Bracketed(), inSentence(best.Text), best.price(now))
+	return fmt.Sprintf("The best lever in %s of draws adds %s points%s: %s%s.", howOften(best.First), numfmt.Points(best.success.By), best.success.Bracketed(), text.Uncapitalised(best.Text), best.price(now))
 }

@@ -57,6 +57,9 @@ func bestPolicy(r *engine.Result) Section {
 	}
 	s.addChoices(r)
 	s.Note("%s", asItIs(r))
+	if r.Figures.Load() != nil {
+		s.Note("%s", refusalsAreFree)
+	}
 	if len(r.Keep) > 0 {
 		s.Note("Kept as set: %s.", text.List(each(r.Keep, titleOf), "and"))
 	}

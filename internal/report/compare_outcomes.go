@@ -17,7 +17,7 @@ func (c Comparison) Outcomes(leftOut ...engine.Figure) Section {
 	})
 	timed := slices.ContainsFunc(c, func(column engine.Baseline) bool { return column.Settings.Timed() })
 	noise := false
-	for _, figure := range figuresToCompare(each(c, func(b engine.Baseline) *engine.Figures { return b.Figures })...) {
+	for _, figure := range c.figures() {
 		if figure == engine.TotalCost && !priced || figure.IsTime() && !timed || slices.Contains(leftOut, figure) {
 			continue
 		}
@@ -38,6 +38,16 @@ func (c Comparison) Outcomes(leftOut ...engine.Figure) Section {
 	}
 	s.Note("%s", c.howToRead(noise))
 	return s
+}
+
+// figures has the p95 time too where it has an objective.
+func (c Comparison) figures() []engine.Figure {
+	all := figuresToCompare(each(c, func(b engine.Baseline) *engine.Figures { return b.Figures })...)
+	hasObjective := slices.ContainsFunc(c, func(b engine.Baseline) bool { return b.Settings.Get(engine.SLOSecondsP95) != engine.Unset })
+	if hasObjective && !slices.Contains(all, engine.SecondsP95) {
+		return slices.Concat(all, []engine.Figure{engine.SecondsP95})
+	}
+	return all
 }
 
 // storms is a row if any column has one.
@@ -116,6 +126,8 @@ func (c Comparison) HowSure() string {
 		return "Changes are taken draw by draw. Simulated: " + text.List(simulated, "and") + "."
 	case c.Uncertain():
 		return "Changes are taken draw by draw."
+	case simulated == nil && slices.Contains(c.figures(), engine.SecondsP95):
+		return "The p95 time is simulated, and the other figures are exact."
 	case slices.ContainsFunc(c, func(b engine.Baseline) bool { return isMixed(b.Figures) }):
 		return "Figures with ±, the 95% interval, are simulated; the others are exact."
 	case simulated != nil:

@@ -43,3 +43,6 @@ func StepsOverlap(r *engine.Result) bool {
 func IsPlainChain(r *engine.Result) bool {
 	return !StepsOverlap(r) && !slices.ContainsFunc(r.Schedule, func(slot engine.Slot) bool { return slot.Branches > 1 || slot.Reviewed })
 }
+
+// LengthIsFree reports whether the setting of steps gives the length, which named steps would fix.
+func LengthIsFree(s engine.Settings) bool { return s.Inert(engine.Steps) == "" }

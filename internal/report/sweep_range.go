@@ -27,7 +27,7 @@ func axisOf(s engine.Settings, k engine.Key, gaps int) engine.Axis {
 	last := stops[len(stops)-1]
 	axis := engine.Axis{Key: k}
 	switch {
-	case k == engine.Steps && s.Inert(engine.Steps) != "":
+	case k == engine.Steps && !LengthIsFree(s):
 		axis.Values = []float64{now}
 	case len(stops) <= fewStops && now <= last:
 		axis.Values = stops

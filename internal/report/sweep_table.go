@@ -23,6 +23,7 @@ type SweepTable struct {
 	values               []engine.Estimate
 	lowest, highest      extreme
 	simulated, uncertain bool
+	figureIsSimulated    bool // the chosen one, and not only those beside it
 }
 
 // An extreme is the first point with the least or the greatest value.
@@ -86,6 +87,7 @@ func (s *SweepTable) keep(p engine.SweepPoint) {
 	source := p.Source(s.Figure)
 	e := source.Range(s.Figure)
 	s.values = append(s.values, e)
+	s.figureIsSimulated = s.figureIsSimulated || source.Basis(s.Figure) == engine.BasisSimulated
 	if math.IsNaN(e.Value) {
 		return
 	}
@@ -113,11 +115,12 @@ func (s *SweepTable) HowSure() string {
 }
 
 // IsExact reports whether no chance or doubt can have changed the order of the points.
-func (s *SweepTable) IsExact() bool { return !s.simulated && !s.uncertain }
+func (s *SweepTable) IsExact() bool { return !s.figureIsSimulated && !s.uncertain }
 
 // Section is the table of the points so far.
 func (s *SweepTable) Section() Section {
 	section := s.section
+	section.Head = slices.Clone(section.Head)
 	section.Notes = []string{s.HowSure()}
 	section.endFootnotes()
 	return section
@@ -139,7 +142,7 @@ func (s *SweepTable) Verdict() string {
 func (s *SweepTable) plotted(now *engine.Result) *engine.Result {
 	r := *now
 	r.Plot = &s.Plot
-	r.Grid = &engine.Grid{Values: s.values, Exact: !s.simulated, Ranged: s.uncertain && len(s.Axes) == 1}
+	r.Grid = &engine.Grid{Values: s.values, Exact: !s.figureIsSimulated, Ranged: s.uncertain && len(s.Axes) == 1}
 	return &r
 }
 

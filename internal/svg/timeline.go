@@ -17,8 +17,8 @@ type look struct {
 var looks = [plot.Activities]look{
 	plot.Waiting: {plot.Muted, true}, plot.Queueing: {plot.Faint, true}, plot.WithSlack: {plot.Muted, true},
 	plot.OnCriticalPath: {plot.Accent, false}, plot.Attempting: {plot.Accent, false}, plot.Reviewing: {plot.Second, false},
-	plot.Saving: {plot.Strong, false}, plot.Refused: {plot.Accent, true}, plot.FalseAlarm: {plot.Second, true},
-	plot.FlaggedFailure: {plot.Bad, false}, plot.FlaggedReview: {plot.Bad, true},
+	plot.Saving: {plot.Strong, false}, plot.Refused: {plot.Bad, true}, plot.FalseAlarm: {plot.Good, true},
+	plot.FlaggedFailure: {plot.Bad, false}, plot.FlaggedReview: {plot.Second, true},
 	plot.MissedFailure: {plot.Warning, false}, plot.MissedReview: {plot.Warning, true}, plot.Restarting: {plot.Strong, false},
 }
 

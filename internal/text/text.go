@@ -122,6 +122,9 @@ func ShortenMiddle(s string, most int) string {
 	return string(runes[:kept-kept/2]) + "…" + string(runes[len(runes)-kept/2:])
 }
 
+// Uncapitalised is for a sentence of our own, which starts with an ASCII character, within another.
+func Uncapitalised(sentence string) string { return strings.ToLower(sentence[:1]) + sentence[1:] }
+
 // List joins items as a sentence does: "a, b and c".
 func List(items []string, conjunction string) string {
 	if len(items) < 2 {

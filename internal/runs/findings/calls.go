@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -11,14 +12,16 @@ import (
 
 // ofCallsAlone gives the findings that need no outcome. Where most runs have one, those that use it say more.
 func ofCallsAlone(o *observe.Figures) []Finding {
-	if 2*o.RunsWithOutcome >= o.Runs {
+	if mostHaveOutcomes(o) {
 		return nil
 	}
-	return slices.Concat(failingTool(o), stuckSteps(o), spentOnErrors(o), costliestRuns(o))
+	return slices.Concat(failingTool(o), stuckSteps(o), costliestRuns(o))
 }
 
+func mostHaveOutcomes(o *observe.Figures) bool { return 2*o.RunsWithOutcome >= o.Runs }
+
 func callsFail(t observe.Tool) string {
-	return fmt.Sprintf("%s calls fail (%s)", outOf(t.Errors, t.Calls), share(errorRate(t)))
+	return fmt.Sprintf("%s calls fail (%s)", numfmt.OutOf(t.Errors, t.Calls), share(errorRate(t)))
 }
 
 func errorRate(t observe.Tool) float64 { return float64(t.Errors) / float64(max(t.Calls, 1)) }
@@ -64,7 +67,7 @@ func stuckSteps(o *observe.Figures) []Finding {
 
 func spentOnErrors(o *observe.Figures) []Finding {
 	s := o.Spending
-	if s == nil || s.OnFailedCalls == 0 {
+	if s == nil || s.OnFailedCalls == 0 || mostHaveOutcomes(o) {
 		return nil
 	}
 	words := "Failed calls used " + partOfSpending(s, s.OnFailedCalls)
@@ -74,7 +77,18 @@ func spentOnErrors(o *observe.Figures) []Finding {
 	if s.EvenShare {
 		words += ", if the calls of a run cost alike"
 	}
-	return []Finding{{Text: words + ".", Pick: Pick{kind: withAnyError}}}
+	return []Finding{{Text: words + "." + costliestError(o), Pick: Pick{kind: withAnyError}}}
+}
+
+// costliestError is "" unless there are several to choose from.
+func costliestError(o *observe.Figures) string {
+	_, spent := errorSpending(o)
+	if len(o.Errors) < 2 || spent == nil {
+		return ""
+	}
+	amount := func(g observe.ErrorGroup) float64 { return *cmp.Or(spent(g), new(0.0)) }
+	most := slices.MaxFunc(o.Errors, func(a, b observe.ErrorGroup) int { return cmp.Compare(amount(a), amount(b)) })
+	return fmt.Sprintf(" The costliest error took %s of that: %s.", share(amount(most)/o.Spending.OnFailedCalls), whereItComes(most))
 }
 
 // costliestRuns speaks only where they used twice their share.
@@ -88,6 +102,9 @@ func costliestRuns(o *observe.Figures) []Finding {
 		which = "The costliest"
 	}
 	words := fmt.Sprintf("%s of %s used %s.", which, runsOf(s.Runs), partOfSpending(s, s.OnCostliestRuns))
+	if s.CostliestRuns == 1 && s.CostliestRun != "" {
+		words += " It is " + s.CostliestRun + "."
+	}
 	return []Finding{{Text: words, Pick: Pick{kind: costliest, on: s.On, limit: s.Above}}}
 }
 

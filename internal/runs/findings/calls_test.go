@@ -36,12 +36,16 @@ func pickedBy(t *testing.T, set *record.Set, words string) (names []string) {
 }
 
 func TestFindingsThatNeedNoOutcome(t *testing.T) {
+	const spending = `Failed calls used 530 of 1,000 tokens (53%). The costliest error took 94.3% of that: test fails with "failed <n>" 1 time in 1 run.`
 	set := bookOf(t, unjudged).Current()
+	if first := Of(set.Figures)[0].Text; first != spending {
+		t.Errorf("the first finding is %q", first)
+	}
 	for words, want := range map[string]string{
 		"Of the tools, edit has the most errors: 3 of 5 calls fail (60%).": "a b",
 		"Stuck in 1 run: a step failed 3 times, calling edit.":             "a",
-		"Failed calls used 530 of 1,000 tokens (53%).":                     "a b",
-		"The costliest of 4 runs used 900 of 1,000 tokens (90%).":          "b",
+		spending: "a b",
+		"The costliest of 4 runs used 900 of 1,000 tokens (90%). It is run b.": "b",
 	} {
 		if got := strings.Join(pickedBy(t, set, words), " "); got != want {
 			t.Errorf("%q picks the runs %q, want %q", words, got, want)

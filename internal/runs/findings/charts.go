@@ -20,7 +20,7 @@ func Endings(o *observe.Figures) plot.Stack {
 	}
 	failures := plot.Stack{part(o.RunsWithOutcome-o.Successes, "Failed", plot.Bad)}
 	if o.ToolCalls > 0 {
-		failures = plot.Stack{part(o.FailuresWithoutError, "Failed with no tool error", plot.Warning), part(o.FailuresWithError, "Failed with one", plot.Bad)}
+		failures = plot.Stack{part(o.FailuresWithoutError, "Failed with no tool error", plot.Warning), part(o.FailuresWithError, "Failed after a tool error", plot.Bad)}
 	}
 	all := slices.Concat(plot.Stack{part(o.Successes, "Succeeded", plot.Good)}, failures, plot.Stack{part(o.Runs-o.RunsWithOutcome, "No outcome", plot.Faint)})
 	return slices.DeleteFunc(all, func(p plot.Part) bool { return p.Share == 0 })

@@ -3,6 +3,7 @@ package findings
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
@@ -27,6 +28,23 @@ func Verdict(r measure.Result) string {
 		return fmt.Sprintf("Undecided: these runs cannot tell %s from %s. %s is %s.", name, first, figure, change)
 	}
 	return fmt.Sprintf("%s is %s than %s. %s is %s.", name, r.Verdict, first, figure, change)
+}
+
+// OtherVerdicts names the figures besides success that are better or worse, or is "" if none is.
+func OtherVerdicts(r measure.Result) string {
+	var sentences []string
+	for _, verdict := range []measure.Verdict{measure.Worse, measure.Better} {
+		var changes []string
+		for _, f := range Figures(r) {
+			if f.Change != r.Success && f.Verdict == verdict {
+				changes = append(changes, fmt.Sprintf("%s (%s → %s)", f.Title, numfmt.Amount(f.Before), numfmt.Amount(f.After)))
+			}
+		}
+		if changes != nil {
+			sentences = append(sentences, fmt.Sprintf("%s is %s on %s.", setName(r.Name), verdict, text.List(changes, "and")))
+		}
+	}
+	return strings.Join(sentences, " ")
 }
 
 // Tally says how several sets stand against the first.
@@ -174,7 +192,7 @@ func Flips(r measure.Result, rows int) report.Section {
 	s.Title = fmt.Sprintf("Tasks that flipped: %s better, %s worse", numfmt.Count(r.Gained.Count), numfmt.Count(r.Lost.Count))
 	add := func(flips []measure.Flip, verdict measure.Verdict) {
 		for _, f := range flips[:min(len(flips), rows)] {
-			cells := []string{text.ShortenMiddle(f.Task, 60), outOf(f.Before[0], f.Before[1]), outOf(f.After[0], f.After[1]), string(verdict)}
+			cells := []string{text.ShortenMiddle(f.Task, 60), numfmt.OutOf(f.Before[0], f.Before[1]), numfmt.OutOf(f.After[0], f.After[1]), string(verdict)}
 			s.Rows = append(s.Rows, report.Row{Cells: cells, Tone: Tone(verdict)})
 		}
 	}
@@ -194,8 +212,8 @@ func Flips(r measure.Result, rows int) report.Section {
 	return s
 }
 
-// Standings has a row for each set against the first.
-func Standings(results []measure.Result) report.Section {
+// standings has a row for each set against the first.
+func standings(results []measure.Result) report.Section {
 	s := report.Section{
 		ID: "sets", Title: "Success against " + setName(results[0].Against),
 		Head: []string{"", "success", "change", "95% interval", "p", "verdict"},
@@ -235,7 +253,7 @@ func Sets(book *record.Book) report.Section {
 func Comparison(results []measure.Result) (sections []report.Section) {
 	flips := 10
 	if len(results) > 1 {
-		sections = append(sections, Standings(results))
+		sections = append(sections, standings(results))
 		flips = 2
 	}
 	for _, r := range results {

@@ -27,9 +27,14 @@ type Finding struct {
 	FailedRuns int
 }
 
+// IsOfAnError reports whether the finding is of one group of errors.
+func (f Finding) IsOfAnError() bool { return f.Pick.kind == withError }
+
 // Headline says how the runs end.
 func Headline(o *observe.Figures) string {
 	switch unknown := o.Runs - o.RunsWithOutcome; {
+	case o.Success == nil && o.ToolCalls == 0:
+		return runsOf(o.Runs) + " with no outcome and no tool calls, so success is unknown."
 	case o.Success == nil:
 		return fmt.Sprintf("%s with no outcome, so success is unknown. %s of %s failed.",
 			runsOf(o.Runs), numfmt.Count(o.ToolErrors), numfmt.Plural(o.ToolCalls, "tool call", "tool calls"))
@@ -44,9 +49,9 @@ func Headline(o *observe.Figures) string {
 
 func succeedOf(successes, all int) string {
 	if all == 1 {
-		return outOf(successes, all) + " run succeeds"
+		return numfmt.OutOf(successes, all) + " run succeeds"
 	}
-	return outOf(successes, all) + " runs succeed"
+	return numfmt.OutOf(successes, all) + " runs succeed"
 }
 
 // Bounds is success if the runs with no outcome all failed, and if they all succeeded.
@@ -60,19 +65,18 @@ func withInterval(i observe.Interval) string {
 	return fmt.Sprintf("%s (95%% interval %s to %s)", numfmt.Percent(i.Value), numfmt.Percent(i.Low), numfmt.Percent(i.High))
 }
 
-func share(x float64) string     { return strings.Replace(numfmt.Percent(x), ".0%", "%", 1) }
-func runsOf(n int) string        { return numfmt.Plural(n, "run", "runs") }
-func outOf(part, all int) string { return numfmt.Count(part) + " of " + numfmt.Count(all) }
+func share(x float64) string { return strings.Replace(numfmt.Percent(x), ".0%", "%", 1) }
+func runsOf(n int) string    { return numfmt.Plural(n, "run", "runs") }
 func timesOf(part, all int) string {
 	return numfmt.Count(part) + " of " + numfmt.Plural(all, "time", "times")
 }
 func toolName(name string) string { return text.Shorten(cmp.Or(name, "(no name)"), 40) }
 
-// Of has any shifts first, and ranks the other findings by the failed runs that they bear on.
+// Of has any shifts first, and ranks the other findings by the failed runs that they bear on. Where outcomes are few, what errors cost leads them.
 func Of(o *observe.Figures) []Finding {
 	all := slices.Concat(silentFailures(o), stubbornTasks(o), worstErrors(o), worstTool(o), loops(o))
 	slices.SortStableFunc(all, func(a, b Finding) int { return b.FailedRuns - a.FailedRuns })
-	return slices.Concat(shifts(o), all, ofCallsAlone(o), bestCap(o), unknownOutcomes(o))
+	return slices.Concat(shifts(o), spentOnErrors(o), all, ofCallsAlone(o), bestCap(o), unknownOutcomes(o))
 }
 
 // Section is the headline and the findings, as the commands print them.
@@ -101,7 +105,7 @@ func silentFailures(o *observe.Figures) []Finding {
 	case o.ToolCalls == 0 || silent+loud == 0:
 		return nil
 	case silent == 0:
-		return []Finding{{fmt.Sprintf("Every failed run had a tool error (%s).", outOf(loud, loud)), Pick{kind: failedWithError}, loud}}
+		return []Finding{{fmt.Sprintf("Every failed run had a tool error (%s).", numfmt.OutOf(loud, loud)), Pick{kind: failedWithError}, loud}}
 	}
 	words, others := numfmt.Count(silent)+failed+" had no tool error", " The other %s had one."
 	switch stopped := o.StoppedWithoutError; stopped {
@@ -181,7 +185,7 @@ func errorInWords(g observe.ErrorGroup) string {
 		words += fmt.Sprintf(", of which %s failed. Fixing it could gain at most %s points.", numfmt.Count(g.FailedRuns), numfmt.Points(*g.MostGain))
 	}
 	if g.Retries > 0 && g.FailedRuns == 0 {
-		words += fmt.Sprintf(" A retry worked %s.", timesOf(g.RetriesWorked, g.Retries))
+		words += fmt.Sprintf(" The next call there, whatever its arguments, gave no error %s.", timesOf(g.RetriesWorked, g.Retries))
 	}
 	return words
 }
@@ -219,7 +223,7 @@ func loops(o *observe.Figures) []Finding {
 	words := fmt.Sprintf("Loops in %s: a call that had failed was repeated with the same arguments, and failed again %s",
 		runsOf(l.Runs), timesOf(l.FailedAgain, l.Repeats))
 	if l.RepeatsAtOnce > 0 && l.RepeatsAtOnce < l.Repeats {
-		words += fmt.Sprintf(" (%s as the tool's very next call)", outOf(l.FailedAgainAtOnce, l.RepeatsAtOnce))
+		words += fmt.Sprintf(" (%s as the tool's very next call)", numfmt.OutOf(l.FailedAgainAtOnce, l.RepeatsAtOnce))
 	}
 	return []Finding{{words + ".", Pick{kind: looping}, l.FailedRuns}}
 }
@@ -237,7 +241,7 @@ func bestCap(o *observe.Figures) []Finding {
 				most *= 2
 			}
 			words := fmt.Sprintf("%s: keep %s successes, save %s%% of the %s.",
-				capInWords(caps, best), outOf(best.Successes, caps.None().Successes), numfmt.Fixed(100*saving, 0), spending(caps))
+				capInWords(caps, best), numfmt.OutOf(best.Successes, caps.None().Successes), numfmt.Fixed(100*saving, 0), spending(caps))
 			chosen = []Finding{{Text: words, Pick: capPick(caps, best)}}
 		}
 	}

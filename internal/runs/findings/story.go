@@ -38,7 +38,7 @@ func TaskInWords(trials []*runs.Run) string {
 	if len(trials) == 1 || successes+failures == 0 {
 		return taskLabel(trials) + ": " + Ending(trials[0])
 	}
-	return taskLabel(trials) + ": " + outOf(successes, successes+failures) + " succeed"
+	return taskLabel(trials) + ": " + numfmt.OutOf(successes, successes+failures) + " succeed"
 }
 
 // Story tells a run's calls in order, in the lines of a simulated trace.

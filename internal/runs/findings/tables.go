@@ -29,8 +29,8 @@ func (t *Table) noteRest(all int) {
 	}
 }
 
-// ErrorLabel names a group of errors by its tool and its pattern.
-func ErrorLabel(g observe.ErrorGroup) string {
+// errorLabel names a group of errors by its tool and its pattern.
+func errorLabel(g observe.ErrorGroup) string {
 	if g.Tool == "" || g.Pattern == "" {
 		return cmp.Or(g.Pattern, toolName(g.Tool))
 	}
@@ -55,12 +55,12 @@ func Errors(o *observe.Figures, rows int) Table {
 		t.Head = append(t.Head, spentUnit)
 	}
 	for i, g := range o.Errors[:min(len(o.Errors), rows)] {
-		cells := []string{ErrorLabel(g), numfmt.Count(g.Count), numfmt.Count(g.Runs)}
+		cells := []string{errorLabel(g), numfmt.Count(g.Count), numfmt.Count(g.Runs)}
 		if o.Success != nil {
 			cells = append(cells, numfmt.Count(g.FailedRuns), written(g.MostGain, numfmt.SignedPoints))
 		}
 		if ofCalls {
-			cells = append(cells, outOf(g.RetriesWorked, g.Retries))
+			cells = append(cells, retriesInBrief(g))
 		}
 		if ofCalls && spent != nil {
 			cells = append(cells, written(spent(g), numfmt.Amount))
@@ -71,7 +71,17 @@ func Errors(o *observe.Figures, rows int) Table {
 	if o.Success != nil {
 		t.Note("The most gain is in points, if every failed run with the error then succeeded.")
 	}
+	if ofCalls {
+		t.Note("A retry worked if the next call at that step or tool gave no error, whatever its arguments.")
+	}
 	return t
+}
+
+func retriesInBrief(g observe.ErrorGroup) string {
+	if g.Retries == 0 {
+		return numfmt.None
+	}
+	return numfmt.OutOf(g.RetriesWorked, g.Retries)
 }
 
 func written(value *float64, format func(float64) string) string {
@@ -143,9 +153,9 @@ func worstToolsFirst(tools []observe.Tool) []int {
 
 func toolRow(o *observe.Figures, tool observe.Tool) report.Row {
 	if o.Success == nil {
-		return report.Row{Cells: []string{toolName(tool.Name), outOf(tool.Errors, tool.Calls), share(errorRate(tool)), numfmt.Count(tool.Runs)}}
+		return report.Row{Cells: []string{toolName(tool.Name), numfmt.OutOf(tool.Errors, tool.Calls), share(errorRate(tool)), numfmt.Count(tool.Runs)}}
 	}
-	row := report.Row{Cells: []string{toolName(tool.Name), numfmt.Count(tool.Errors), outOf(tool.Successes, tool.Successes+tool.FailedRuns), ""}}
+	row := report.Row{Cells: []string{toolName(tool.Name), numfmt.Count(tool.Errors), numfmt.OutOf(tool.Successes, tool.Successes+tool.FailedRuns), ""}}
 	if tool.Success != nil {
 		row.Cells[3] = numfmt.Range(tool.Success.Low, tool.Success.High, wholePercent)
 		if tool.Success.High < o.Success.Value {
@@ -167,7 +177,7 @@ func Caps(o *observe.Figures) Table {
 		for _, c := range slices.Compact([]observe.Cap{caps.Best(), lossless}) {
 			if all > 0 && caps.Saving(c) > 0 {
 				saved := numfmt.Percent(caps.Saving(c)) + " of " + spending(caps)
-				t.add(capPick(caps, c), report.Row{Cells: []string{capInWords(caps, c), outOf(c.Successes, all), saved}})
+				t.add(capPick(caps, c), report.Row{Cells: []string{capInWords(caps, c), numfmt.OutOf(c.Successes, all), saved}})
 			}
 		}
 	}

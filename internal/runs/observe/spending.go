@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/text"
 )
 
 // Spending says where the money went or, if few runs record that, the tokens. It is of the runs that record it.
@@ -22,6 +23,8 @@ type Spending struct {
 	CostliestRuns   int     `json:"costliest_runs"`
 	OnCostliestRuns float64 `json:"on_costliest_runs"`
 	Above           float64 `json:"above"`
+	// CostliestRun names the one that used most.
+	CostliestRun string `json:"costliest_run,omitempty"`
 }
 
 func (f *Figures) addSpending(set *runs.Set) {
@@ -39,12 +42,17 @@ func tokensOfCall(c runs.Call) float32 { return c.Tokens }
 func spendingOf(set *runs.Set, on, unit string, ofCall func(runs.Call) float32) *Spending {
 	s := &Spending{On: on, Unit: unit}
 	var amounts []float64
+	most := 0.0
 	for _, run := range set.Runs {
 		amount, recorded := Needs(run, on)
 		if recorded {
 			amounts = append(amounts, amount)
 			s.Total += amount
 			s.countFailedCalls(run, amount, ofCall)
+		}
+		if recorded && amount > most {
+			most = amount
+			s.CostliestRun = text.ShortenMiddle(text.Clean(run.Name), 80)
 		}
 	}
 	s.Runs = len(amounts)

@@ -41,8 +41,8 @@ func counted(group, name string, count, of int) row {
 	return row{group: group, name: name, count: strconv.Itoa(count), of: strconv.Itoa(of)}
 }
 
-// WriteCSV prints a row for each figure, and for each run that has a gap.
-func WriteCSV(w io.Writer, r *fit.Result) error { return csv.NewWriter(w).WriteAll(recordsOf(r)) }
+// writeCSV prints a row for each figure, and for each run that has a gap.
+func writeCSV(w io.Writer, r *fit.Result) error { return csv.NewWriter(w).WriteAll(recordsOf(r)) }
 
 // writeSetsCSV adds a column for the name of each set.
 func writeSetsCSV(w io.Writer, results []*fit.Result) error {

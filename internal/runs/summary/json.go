@@ -37,8 +37,8 @@ func ifSet(value float64) *float64 {
 	return &value
 }
 
-// WriteJSON prints all of a result.
-func WriteJSON(w io.Writer, r *fit.Result) error { return encode(w, documentOf(r)) }
+// writeJSON prints all of a result.
+func writeJSON(w io.Writer, r *fit.Result) error { return encode(w, documentOf(r)) }
 
 // writeSetsJSON prints the results of sets that were split by a column.
 func writeSetsJSON(w io.Writer, results []*fit.Result) error {

@@ -55,13 +55,13 @@ func Totals(o *observe.Figures) report.Section {
 			s.Add(title, count, format(i.Value), between(*i, format))
 		}
 	}
-	add("successes", outOf(o.Successes, o.RunsWithOutcome), o.Success, numfmt.Percent)
+	add("successes", numfmt.OutOf(o.Successes, o.RunsWithOutcome), o.Success, numfmt.Percent)
 	if o.SuccessBounds != nil && o.Success != nil {
 		s.Note("Shares are of the runs with an outcome. Of all %s, success is %s.", numfmt.Count(o.Runs), findings.Bounds(o))
 	}
 	add("silent failures", "", o.SilentWrong, numfmt.Percent)
 	add("given up", "", o.GivenUp, numfmt.Percent)
-	add("tool errors", outOf(o.ToolErrors, o.ToolCalls), o.ErrorRate, numfmt.Percent)
+	add("tool errors", numfmt.OutOf(o.ToolErrors, o.ToolCalls), o.ErrorRate, numfmt.Percent)
 	add("finished with no recovery", "", o.ZeroRecovery, numfmt.Percent)
 	add("steps a run", "", o.Steps, numfmt.Amount)
 	add("attempts a run", "", o.Attempts, numfmt.Amount)
@@ -73,15 +73,13 @@ func Totals(o *observe.Figures) report.Section {
 	if failures := o.RunsWithOutcome - o.Successes; o.ToolCalls == 0 {
 		s.Note("No tool calls are recorded.")
 	} else if failures > 0 {
-		s.Note("Failed runs with no tool error: %s.", outOf(o.FailuresWithoutError, failures))
+		s.Note("Failed runs with no tool error: %s. A silent failure may have had errors, and got past them.", numfmt.OutOf(o.FailuresWithoutError, failures))
 	}
 	if o.RepresentedRuns > float64(o.Runs) {
 		s.Note("This is a sample. The counts are of the sample; the figures are weighted to stand for the whole.")
 	}
 	return s
 }
-
-func outOf(part, whole int) string { return numfmt.Count(part) + " of " + numfmt.Count(whole) }
 
 func toolsSection(o *observe.Figures) report.Section {
 	s := report.Section{Title: "Tools", Head: []string{"", "calls", "errors", "error rate", intervalHead}}
@@ -126,7 +124,7 @@ func ordinal(n int) string {
 func retriesSection(o *observe.Figures) report.Section {
 	s := report.Section{Title: "Retries that worked", Head: []string{"", "count", "share", intervalHead}}
 	for _, r := range o.Retries {
-		s.Add("retry "+ordinal(r.Number), outOf(r.Worked, r.Tried), numfmt.Percent(r.Rate.Value), between(*r.Rate, numfmt.Percent))
+		s.Add("retry "+ordinal(r.Number), numfmt.OutOf(r.Worked, r.Tried), numfmt.Percent(r.Rate.Value), between(*r.Rate, numfmt.Percent))
 	}
 	return s
 }

@@ -31,7 +31,7 @@ func fitted(t *testing.T, table string) *fit.Result {
 func printed(t *testing.T, r *fit.Result) (text, asJSON, csv string) {
 	t.Helper()
 	var a, b, c strings.Builder
-	if err := errors.Join(WriteText(&a, r), WriteJSON(&b, r), WriteCSV(&c, r)); err != nil {
+	if err := errors.Join(writeText(&a, r), writeJSON(&b, r), writeCSV(&c, r)); err != nil {
 		t.Fatal(err)
 	}
 	return a.String(), b.String(), c.String()

@@ -16,8 +16,8 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// WriteText prints all of a result but its cautions.
-func WriteText(w io.Writer, r *fit.Result) error {
+// writeText prints all of a result but its cautions.
+func writeText(w io.Writer, r *fit.Result) error {
 	o := r.Observed
 	counted := []report.Section{Totals(o), toolsSection(o), errorsSection(o), findings.Tools(o, mostRows).Section, findings.Tasks(o), findings.Caps(o).Section}
 	return report.WriteText(w, slices.Concat([]report.Section{findings.Section(o)}, Reading(r.Sources, o), counted, recoverySections(o), Fitted(r))...)
@@ -47,7 +47,7 @@ func Fitted(r *fit.Result) []report.Section {
 func writeSetsText(w io.Writer, results []*fit.Result) error {
 	for i, r := range results {
 		WriteSetHeading(w, i, r.Name)
-		if err := WriteText(w, r); err != nil {
+		if err := writeText(w, r); err != nil {
 			return err
 		}
 	}

@@ -10,13 +10,13 @@ import (
 // Write prints results as text, json or csv. Sets that were split by a column
 // have a layout of their own, even where there is only one.
 func Write(w io.Writer, format string, results []*fit.Result, split bool) error {
-	one, several := WriteText, writeSetsText
+	one, several := writeText, writeSetsText
 	switch format {
 	case "json":
-		one = WriteJSON
+		one = writeJSON
 		several = writeSetsJSON
 	case "csv":
-		one = WriteCSV
+		one = writeCSV
 		several = writeSetsCSV
 	}
 	if split {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -131,9 +132,17 @@ func (c *cursor) newRun(key runKey) *runs.Run {
 	return run
 }
 
+// tool falls back on the step, if that has a name and not a number or an id.
+func (c *cursor) tool() string {
+	if step := c.label(stepRole); !c.has(toolRole) && !strings.ContainsFunc(step, unicode.IsDigit) {
+		return step
+	}
+	return c.label(toolRole)
+}
+
 func (c *cursor) call() runs.Call {
 	call := runs.Call{
-		Tool:   c.set.Intern(c.label(toolRole)),
+		Tool:   c.set.Intern(c.tool()),
 		Step:   uint32(c.set.Intern(c.label(stepRole))),
 		Tokens: float32(c.tokens()),
 		Cost:   float32(c.cost()),

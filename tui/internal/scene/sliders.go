@@ -94,9 +94,6 @@ func Live(settings engine.Settings, k engine.Key) bool {
 	return !k.Info().Moot && settings.Inert(k) == ""
 }
 
-// LengthIsFree reports whether the Steps slider sets the length, which named steps would fix.
-func LengthIsFree(settings engine.Settings) bool { return settings.Inert(engine.Steps) == "" }
-
 // MoveFocus goes round at the ends.
 func (s *Sliders) MoveFocus(by int) {
 	items := s.Items()

@@ -147,7 +147,16 @@ func (v *advice) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	if r.Advice.Search != nil {
 		cards = append(cards, frontierCard(s))
 	}
-	return underHeadline(s, room, report.BestLever(r), func(room canvas.Canvas) Layout { return Cards(s, room, 58, cards...) })
+	return underHeadline(s, room, v.headline(r), func(room canvas.Canvas) Layout { return Cards(s, room, 58, cards...) })
+}
+
+// headline answers the question of a target, once it can.
+func (v *advice) headline(r *engine.Result) string {
+	if r.Advice.Search == nil || !v.hasTarget && r.Settings.Get(engine.SLOSuccess) == engine.Unset {
+		return report.BestLever(r)
+	}
+	verdict, _, _ := report.PolicyVerdict(r)
+	return verdict
 }
 
 func frontierCard(s *scene.Scene) card.Card {

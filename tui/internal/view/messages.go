@@ -80,7 +80,7 @@ type list struct {
 }
 
 func listHints(enter string) []key.Binding {
-	return keys.Hints("↑↓", "pick", "enter", enter, "u", "undo", "←→", "adjust", "tab", "sliders")
+	return keys.Hints("↑↓", "pick", "enter", enter, "E", "report", "u", "undo", "←→", "adjust", "tab", "sliders")
 }
 
 // update does what all lists do.

@@ -17,7 +17,7 @@ import (
 func (v *overview) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	a := v.arrange(s, room)
 	panels := []string{"curve", "outcome", "trace", "lengths"}
-	if !scene.LengthIsFree(s.Settings) {
+	if !report.LengthIsFree(s.Settings) {
 		panels = []string{"stream", "outcome", "trace"}
 	}
 	if v.showsTimeline(s) { // it is what the user has just asked to see, so a zoom takes it first
@@ -78,7 +78,7 @@ func (a *arrangement) withSidebar(c canvas.Canvas) {
 	}
 	side, main := panel.SplitSidebar(c)
 	aside := panel.Lengths
-	if !scene.LengthIsFree(a.scene.Settings) {
+	if !report.LengthIsFree(a.scene.Settings) {
 		aside = panel.CostliestSteps
 	}
 	a.add(func() { panel.Sidebar(a.scene, side, panel.Observed, aside) })
@@ -175,7 +175,7 @@ func (a *arrangement) addPictureOrTrace(c canvas.Canvas) {
 
 // addPicture shows success by length where the length is free, and else the steps.
 func (a *arrangement) addPicture(c canvas.Canvas, caption string) {
-	if scene.LengthIsFree(a.scene.Settings) {
+	if report.LengthIsFree(a.scene.Settings) {
 		a.addCurve(c, caption)
 		return
 	}

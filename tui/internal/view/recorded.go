@@ -59,7 +59,7 @@ func (v *recorded) followed(set *record.Set) recorded {
 
 func (v *recorded) About() About {
 	hints := [...][]string{
-		atFindings: {"↑↓", "pick", "enter", "its runs", "←→", "task", "z", "zoom", "tab", "sliders"},
+		atFindings: {"↑↓", "pick", "enter", "its runs", "E", "report", "←→", "task", "z", "zoom", "tab", "sliders"},
 		atRuns:     {"↑↓", "pick", "enter", "its calls", "esc", "back"},
 		atStory:    {"↑↓", "scroll", "←→", "other runs", "esc", "back"},
 	}

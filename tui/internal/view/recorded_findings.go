@@ -11,6 +11,7 @@ import (
 	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/runs/record"
+	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/scene"
@@ -181,7 +182,7 @@ func (v *recorded) layOutFindings(s *scene.Scene, book *record.Book, room canvas
 	headline := strings.TrimSpace(findings.Headline(set.Figures) + " " + findings.FirstShift(set.Figures))
 	headline += unfinished(record.StatusOf(s.Scenario.Runs))
 	if len(book.Sets) > 1 {
-		headline += fmt.Sprintf(" This is one of %d sets: 4 compares them.", len(book.Sets))
+		headline += fmt.Sprintf(" This is %s, one of %d sets: 4 compares them.", text.ShortenMiddle(set.Name, 24), len(book.Sets))
 	}
 	if !set.Whole() {
 		headline += " The snapshot lists " + numfmt.Count(len(set.Runs)) + " of the runs; the counts are of all."
