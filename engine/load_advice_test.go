@@ -82,14 +82,16 @@ func TestAdviceShunsAQueueThatGrows(t *testing.T) {
 	}
 }
 
-// A rare storm can hide from the few runs of the search.
+// At a limit of 1,900 the storm comes in 4 runs of 100, and in none of the first 10.
 func TestAChangeThatReachesTheTargetHoldsInAnEvaluation(t *testing.T) {
-	s := given(t, smallStorm)
-	base := gauge{ctx: t.Context(), effort: thorough}.simulated(s)
-	search := scan{from: s, base: base, key: RateLimit, values: valuesToTry(&s, RateLimit), target: 0.99}
-	reach := search.run(t.Context(), reachWork/100)
-	f := gauge{ctx: t.Context(), effort: thorough}.simulated(reach.Settings)
-	if !reach.Reached || f.Judge(SLOSuccess, 0.99) != Met || reach.Figures.Of(Success) != f.Of(Success) {
-		t.Errorf("%s is said to give %v, and gives %v", reach.Text, reach.Figures.Of(Success), f.Of(Success))
+	s := given(t, theStorm)
+	evaluation := gauge{ctx: t.Context(), effort: thorough}
+	search := scan{from: s, base: evaluation.simulated(s), key: RateLimit, values: []float64{1500, 1900, 3000}, target: 0.99}
+	few := probe{ctx: t.Context(), repeats: 10}
+	if !search.measured(few, 1).Reached || evaluation.simulated(search.at(1)).Judge(SLOSuccess, 0.99) == Met {
+		t.Fatal("the few runs must be misled")
+	}
+	if reach := search.reachAt(few, 1); !reach.Reached || reach.Settings.Get(RateLimit) != 3000 {
+		t.Errorf("%s is said to give %v", reach.Text, reach.Figures.Of(Success))
 	}
 }

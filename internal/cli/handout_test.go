@@ -9,12 +9,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/golden"
 	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/scenarios"
 )
 
 // reportCases have each kind of report, and each kind of chart.
@@ -109,6 +111,21 @@ func TestAReportOfEverySettingAtBothEnds(t *testing.T) {
 					t.Errorf("there is no answer, or %q", brokenOutput.FindString(page))
 				}
 			})
+		}
+	}
+}
+
+// The dashboard's report names its sweep in this way.
+func TestTheValuesOfEachSweepCanBeTyped(t *testing.T) {
+	for _, name := range []string{"bookstore", "order-pipeline", "retry-storm"} {
+		s := must(scenarios.Builtin(name)).Settings
+		for _, k := range slices.DeleteFunc(engine.Keys(), func(k engine.Key) bool { return k.Info().Moot }) {
+			for _, want := range slices.Concat(report.SweepAxes(s, k), report.SweepAxes(s, engine.Retries, k)) {
+				typed := want.Key.String() + "=" + report.TypedValues(want)
+				if got, err := parseAxis(new(engine.Parser), typed); err != nil || !slices.Equal(got.Values, want.Values) {
+					t.Errorf("%s gives %v and not %v: %v", typed, got.Values, want.Values, err)
+				}
+			}
 		}
 	}
 }
