@@ -12,11 +12,10 @@ import (
 type adviceRoles struct {
 	rank int
 
-	leverText string
-	pull      change               // nil if it is no lever
-	offered   func(*Settings) bool // nil is always
-	listsLast bool
-
+	leverText   string
+	pull        change               // nil if it is no lever
+	offered     func(*Settings) bool // nil is always
+	listsLast   bool
 	namesValues bool
 
 	toTry    valueLister // nil if it is not searched for the target

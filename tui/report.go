@@ -42,10 +42,7 @@ func (m *Model) saveReport() tea.Cmd {
 	}
 	m.submit() // keys in one burst may have changed the view
 	order, failed := m.orderReport(), m.noteSnapshot()
-	onScreen := m.state.scene.Result
-	if !m.resultIsWhole() || onScreen.Progress != "" || m.state.scene.ChosenPin(len(m.next.Pins)) > 0 {
-		onScreen = nil
-	}
+	onScreen := m.resultToReport()
 	m.say("Working out the report. You can go on meanwhile.")
 	return m.whileSaving(func() func() tea.Cmd {
 		snapshot, html, err := order.fill(m.ctx, onScreen)
@@ -57,6 +54,18 @@ func (m *Model) saveReport() tea.Cmd {
 		}
 		return m.store(order.stem+".html", html, "", failed)
 	})
+}
+
+// resultToReport is the one on screen, or nil if that is not final or has its pins in another order.
+func (m *Model) resultToReport() *engine.Result {
+	r := m.state.scene.Result
+	if !m.resultIsWhole() || r.Progress != "" || m.state.scene.ChosenPin(len(r.Pins)) > 0 {
+		return nil
+	}
+	if r.Advise && (r.Advice == nil || r.Advice.Search == nil) {
+		return nil
+	}
+	return r
 }
 
 func (m *Model) orderReport() reportOrder {
