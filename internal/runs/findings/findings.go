@@ -181,8 +181,8 @@ func errorInWords(g observe.ErrorGroup) string {
 		words += fmt.Sprintf(", of which %s failed and %s no outcome.", numfmt.Count(g.FailedRuns), numfmt.Plural(g.RunsWithoutOutcome, "has", "have"))
 	case g.FailedRuns == 0:
 		words += ", none of which failed."
-	case numfmt.NoPoints(*g.MostGain):
-		words += fmt.Sprintf(", of which %s failed. Fixing it could gain next to nothing.", numfmt.Count(g.FailedRuns))
+	case *g.MostGain < 0.001:
+		words += fmt.Sprintf(", of which %s failed. Fixing it could gain under 0.1 points.", numfmt.Count(g.FailedRuns))
 	default:
 		words += fmt.Sprintf(", of which %s failed. Fixing it could gain at most %s points.", numfmt.Count(g.FailedRuns), numfmt.Points(*g.MostGain))
 	}
