@@ -134,10 +134,13 @@ func (c *cursor) newRun(key runKey) *runs.Run {
 
 // tool falls back on the step, if that has a name and not a number or an id.
 func (c *cursor) tool() string {
-	if step := c.label(stepRole); !c.has(toolRole) && !strings.ContainsFunc(step, unicode.IsDigit) {
+	if c.has(toolRole) {
+		return c.label(toolRole)
+	}
+	if step := c.label(stepRole); !strings.ContainsFunc(step, unicode.IsDigit) {
 		return step
 	}
-	return c.label(toolRole)
+	return ""
 }
 
 func (c *cursor) call() runs.Call {
