@@ -123,7 +123,7 @@ func addComparison(part *page.Part, columns report.Comparison) {
 		objectives.Title += ": " + column.Name
 		part.Add(objectives)
 	}
-	if !slices.ContainsFunc(columns, func(b engine.Baseline) bool { return !report.LengthIsFree(b.Settings) }) {
+	if columns.LengthIsFree() {
 		part.Draw(svg.Lines(columns.LengthChart(), "◆ is each one's own length."))
 	}
 }

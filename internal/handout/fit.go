@@ -35,7 +35,7 @@ func fitParts(r *fit.Result) []page.Part {
 	assumed := page.Part{Heading: assumedHeading, IsDetail: true}
 	assumed.Add(report.Section{Title: "Warnings", Notes: r.Warnings()})
 	assumed.Add(summary.Reading(r.Sources, r.Observed)...)
-	return []page.Part{counted(countedHeading, r.Observed), details, model, assumed}
+	return []page.Part{counted(r.Observed), details, model, assumed}
 }
 
 func fitOfSets(results []*fit.Result) page.Document {

@@ -70,7 +70,7 @@ func (r recorded) part() page.Part {
 	if r.set == nil {
 		return page.Part{}
 	}
-	return counted(countedHeading, r.set.Figures)
+	return counted(r.set.Figures)
 }
 
 // whatRunsShow is their success, the first finding and, if that is another, the error to fix first.
@@ -96,9 +96,9 @@ func countedIn(o *observe.Figures) string {
 }
 
 // counted is what the Runs view shows.
-func counted(heading string, o *observe.Figures) page.Part {
+func counted(o *observe.Figures) page.Part {
 	const rows = 10
-	part := page.Part{Heading: heading}
+	part := page.Part{Heading: countedHeading}
 	if endings := findings.Endings(o); endings != nil {
 		part.Draw(svg.Stacks("How the "+numfmt.Plural(o.Runs, "run", "runs")+" ended", svg.Bar{Parts: endings}))
 	}

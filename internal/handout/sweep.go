@@ -9,7 +9,6 @@ import (
 	"github.com/agentodds/agentodds/internal/page"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/svg"
-	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -23,11 +22,7 @@ func Swept(ctx context.Context, s engine.Settings, p engine.Plot) (*report.Sweep
 // Sweep is a whole sweep, beside the result at the scenario's own settings.
 func Sweep(sc scenarios.Scenario, now *engine.Result, table *report.SweepTable) page.Document {
 	d := page.Document{Kind: "Sweep", Title: sc.Name, About: sc.Description}
-	var settings []string
-	for _, axis := range table.Axes {
-		settings = append(settings, strings.ToLower(axis.Key.Info().Title)+" at "+now.Settings.Format(axis.Key))
-	}
-	answerWith(&d, table.Verdict(), fmt.Sprintf("As set, with %s, it is %s.", text.List(settings, "and"), report.Stated(now.Source(table.Figure), table.Figure)))
+	answerWith(&d, table.Verdict(), fmt.Sprintf("As set, with %s, it is %s.", report.AxesAt(now.Settings, table.Axes), report.Stated(now.Source(table.Figure), table.Figure)))
 	d.Sure = []string{table.HowSure()}
 	if !table.IsExact() {
 		d.Sure = append(d.Sure, "Points whose intervals overlap may be in either order.")

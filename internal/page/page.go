@@ -86,7 +86,7 @@ func (d Document) Words() string {
 	for _, part := range d.Parts {
 		for _, block := range part.Blocks {
 			s := block.Section
-			all = slices.Concat(all, []string{s.Title}, s.Head, s.Notes)
+			all = append(all, slices.Concat([]string{s.Title}, s.Head, s.Notes)...)
 			for _, row := range s.Rows {
 				all = append(all, row.Cells[0])
 			}

@@ -111,6 +111,11 @@ func mergeCoinciding(series []plot.Series) []plot.Series {
 	return series
 }
 
+// LengthIsFree reports whether it is in every column.
+func (c Comparison) LengthIsFree() bool {
+	return !slices.ContainsFunc(c, func(b engine.Baseline) bool { return !LengthIsFree(b.Settings) })
+}
+
 // LengthChart has a curve for each column. The last is the one to look at.
 func (c Comparison) LengthChart() plot.Lines {
 	var end lengthAxis

@@ -91,16 +91,17 @@ func SweepVerdict(r *engine.Result) string {
 	return sweptRange(r)
 }
 
+// AxesAt says where the settings stand on each axis: "retries at 1 and detector recall at 80%".
+func AxesAt(s engine.Settings, axes []engine.Axis) string {
+	return strings.Join(each(axes, func(a engine.Axis) string { return titleOf(a.Key) + " at " + s.Format(a.Key) }), " and ")
+}
+
 func sweptRange(r *engine.Result) string {
 	figure, values := r.Plot.Figure, r.Grid.Values
 	if len(r.Plot.Axes) == 1 {
 		values = values[:worthShowing(r)]
 	}
-	var settings []string
-	for _, axis := range r.Plot.Axes {
-		settings = append(settings, strings.ToLower(axis.Key.Info().Title)+" at "+r.Settings.Format(axis.Key))
-	}
-	now := fmt.Sprintf("%s is %s with %s.", figure.Title(), Stated(r.Source(figure), figure), strings.Join(settings, " and "))
+	now := fmt.Sprintf("%s is %s with %s.", figure.Title(), Stated(r.Source(figure), figure), AxesAt(r.Settings, r.Plot.Axes))
 	scale := rangeOf(values)
 	least, most := figure.Format(scale.Min), figure.Format(scale.Max)
 	switch why := r.Settings.Inert(r.Plot.Axes[0].Key); {

@@ -6,12 +6,10 @@ import (
 	"io"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/plot"
-	"github.com/agentodds/agentodds/internal/text"
 )
 
 // A SweepTable gathers a sweep's points. For two axes it is a grid of the one
@@ -91,13 +89,12 @@ func (s *SweepTable) keep(p engine.SweepPoint) {
 	if math.IsNaN(e.Value) {
 		return
 	}
-	where := each(s.Axes, func(a engine.Axis) string { return titleOf(a.Key) + " at " + p.Settings.Format(a.Key) })
-	here := extreme{e.Value, Stated(source, s.Figure), text.List(where, "and")}
+	here := func() extreme { return extreme{e.Value, Stated(source, s.Figure), AxesAt(p.Settings, s.Axes)} }
 	if s.lowest.where == "" || e.Value < s.lowest.value {
-		s.lowest = here
+		s.lowest = here()
 	}
 	if s.highest.where == "" || e.Value > s.highest.value {
-		s.highest = here
+		s.highest = here()
 	}
 }
 
@@ -172,7 +169,7 @@ func (s *SweepTable) Chart(now *engine.Result) (plot.Lines, bool) {
 
 // Intervals has a row for each value of one axis that gives a figure.
 func (s *SweepTable) Intervals() plot.Intervals {
-	chart := plot.Intervals{Title: s.Figure.Title() + " by " + strings.ToLower(s.Axes[0].Key.Info().Title), Axis: bandAxis(s.Figure, s.values)}
+	chart := plot.Intervals{Title: s.Figure.Title() + " by " + titleOf(s.Axes[0].Key), Axis: bandAxis(s.Figure, s.values)}
 	for i, e := range s.values {
 		if cells := s.section.Rows[i].Cells; !math.IsNaN(e.Value) {
 			chart.Rows = append(chart.Rows, plot.Interval{Label: cells[0], Note: cells[1], Value: e.Value, Low: e.Low, High: e.High, Ink: plot.Accent})

@@ -63,8 +63,7 @@ func comparisonCards(s *scene.Scene, columns report.Comparison, room canvas.Canv
 	case spare < 0:
 		cards = []card.Card{table, stacks}
 	}
-	anyFixed := slices.ContainsFunc(columns, func(b engine.Baseline) bool { return !report.LengthIsFree(b.Settings) })
-	if !anyFixed && (s.Tour == nil || spare >= 2*curveRows) {
+	if columns.LengthIsFree() && (s.Tour == nil || spare >= 2*curveRows) {
 		curves := columns.LengthChart()
 		cards = append(cards, card.Chart("curves", curves.Title, curveRows, func(c canvas.Canvas) { chart.Lines(c, curves) }))
 	}
