@@ -130,3 +130,24 @@ func TestAnExitCodeMayHaveAPoint(t *testing.T) {
 	input := regexp.MustCompile(`("returncode": \d)`).ReplaceAllString(fixture(t, "mini-swe-agent.json"), "$1.0")
 	checkReads(t, input, Options{}, sketches["mini-swe-agent.json"])
 }
+
+func TestAReplyCountsOnceThoughAnotherLiesBetweenItsPieces(t *testing.T) {
+	const piece = `{"type": "assistant", "message": {"id": %q, "usage": {"input_tokens": %d}, "content": [%s]}}` + "\n"
+	log := fmt.Sprintf(piece, "m1", 100, "") + fmt.Sprintf(piece, "m2", 7, "") +
+		fmt.Sprintf(piece, "m1", 120, `{"type": "tool_use", "id": "t1", "name": "Read"}`)
+	set, err := fromText(t, log, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if run := set.Runs[0]; run.Tokens != 127 || run.Calls[0].Tokens != 120 {
+		t.Errorf("the run used %v tokens and its call %v, want 127 and 120", run.Tokens, run.Calls[0].Tokens)
+	}
+}
+
+func TestAFailedHookIsNotNamedByItsFirstLine(t *testing.T) {
+	log := strings.Replace(answered("Checked 4 files.\nexit status 1\nsummary: done"), `"role": "tool",`, `"role": "tool", "is_error": true,`, 1)
+	set := checkReads(t, log, Options{}, " ? run0!\n")
+	if got := set.Pattern(set.Runs[0].Calls[0].Message); got != "exit code other than zero" {
+		t.Errorf("the message is %q", got)
+	}
+}

@@ -14,6 +14,8 @@ var (
 	wrapping = regexp.MustCompile(`(?m)</?(?:tool_use_error|output|exception|error)>|<returncode>.*</returncode>|` +
 		`^(?:Chunk ID: |Wall time|Original token count: |Total output lines: |Process exited with code |Exit [cC]ode:? -?\d+$|Output:$).*|` +
 		`^OBSERVATION:|^[ \t>\d]*[│┃].*|[╭╰]?[━─═]{3,}[╮╯]?`)
+	// hookExit is how a runner of hooks, in the middle of its output, reports a command that failed.
+	hookExit    = regexp.MustCompile(`(?m)^exit status [1-9]`)
 	complaining = regexp.MustCompile(`(?i)^\s*[×✖✗✘!] \pL|(?:error|exception|\bfatal|\bfail(?:ed|ure)?|not found|no such|denied|\bcannot|\bcan't|could not|invalid|timed out)\b`)
 )
 
@@ -39,7 +41,7 @@ func complaintIn(text string) string {
 	case isToolsOwn, leadingError.MatchString(head(text)):
 		return text
 	}
-	return cmp.Or(firstComplaint(text), fallbackFor(text, isCommand))
+	return cmp.Or(firstComplaint(text), fallbackFor(text, isCommand || hookExit.MatchString(text)))
 }
 
 // ends keeps the start and the end of a long text.

@@ -17,10 +17,10 @@ type Conversation struct {
 	set *runs.Set
 
 	turns []*turn
-	// latest holds each caller's last turn, and last is anyone's.
-	latest map[runs.Caller]*turn
-	last   *turn
-	byID   map[string]*call
+	// replies are the turns that have an id.
+	replies map[replyKey]*turn
+	last    *turn
+	byID    map[string]*call
 	// ahead is what was spent on a reply whose calls are still to come.
 	ahead     spending
 	lastSpend string
@@ -32,12 +32,16 @@ type Conversation struct {
 
 // A turn is one reply of the model, with the calls that it asked for.
 type turn struct {
-	id     string
-	caller runs.Caller
-	calls  []*call
+	replyKey
+	calls []*call
 	// waiting are its calls that have no result yet.
 	waiting []*call
 	spending
+}
+
+type replyKey struct {
+	caller runs.Caller
+	id     string
 }
 
 type call struct {
@@ -48,7 +52,7 @@ type call struct {
 
 // NewConversation starts a run whose names and messages go into set.
 func NewConversation(set *runs.Set) *Conversation {
-	return &Conversation{set: set, latest: map[runs.Caller]*turn{}, byID: map[string]*call{}}
+	return &Conversation{set: set, replies: map[replyKey]*turn{}, byID: map[string]*call{}}
 }
 
 // Add takes in the next Part.
@@ -60,18 +64,21 @@ func (c *Conversation) Add(p *Part) {
 }
 
 func (c *Conversation) startTurn(caller runs.Caller, id string) *turn {
-	t := &turn{id: id, caller: caller, spending: c.ahead}
+	t := &turn{replyKey: replyKey{caller, id}, spending: c.ahead}
 	c.ahead = spending{}
 	c.turns = append(c.turns, t)
-	c.latest[caller] = t
+	if id != "" {
+		c.replies[t.replyKey] = t
+	}
 	c.last = t
 	return t
 }
 
 // reply takes one that comes in several pieces for one, whose last piece knows best what it used.
+// Other replies may lie between the pieces.
 func (c *Conversation) reply(caller runs.Caller, id string, used spending) {
-	t := c.latest[caller]
-	if t == nil || id == "" || t.id != id {
+	t := c.replies[replyKey{caller, id}]
+	if t == nil {
 		t = c.startTurn(caller, id)
 	}
 	t.tokens = max(t.tokens, used.tokens)
