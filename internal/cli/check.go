@@ -97,7 +97,7 @@ func passing(results []measure.Result, margin *float64) string {
 	switch {
 	case margin != nil:
 		return "success is shown to be at most " + numfmt.Points(*margin) + " points worse"
-	case slices.ContainsFunc(results, func(r measure.Result) bool { return r.Verdict == measure.Undecided }):
+	case slices.ContainsFunc(results, func(r measure.Result) bool { return r.Verdict == measure.Undecided || r.GainMayBeUndone() }):
 		return "success is not shown to be worse, though it may be"
 	}
 	return "success is better"

@@ -178,3 +178,21 @@ func TestTheTasksNeededAreEnoughForAVerdict(t *testing.T) {
 		}
 	}
 }
+
+func TestAGainThatMissingOutcomesCouldUndoIsNotCalledBetter(t *testing.T) {
+	table := func(blanks int) string {
+		rows := "version,task,success\n"
+		for task := range 30 {
+			rows += fmt.Sprintf("old,%d,1\nold,%[1]d,0\nnew,%[1]d,1\n", task)
+			if task < blanks {
+				rows += fmt.Sprintf("new,%d,\n", task)
+			}
+		}
+		return rows
+	}
+	const gate = "compare - --by version --check --format markdown"
+	checkHas(t, outputWith(t, table(30), gate),
+		"new may be better than old, but 30 runs have no outcome and could undo that. In the others, success is 50.0% → 100%",
+		"The check passes: success is not shown to be worse")
+	checkHas(t, outputWith(t, table(1), gate), "new is better than old.", "The check passes: success is better.")
+}

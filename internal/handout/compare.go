@@ -69,7 +69,9 @@ func (c Comparison) addMeasured(d *page.Document) {
 		const flips = 10
 		r := c.Measured[0]
 		answerWith(d, findings.Verdict(r), findings.OtherVerdicts(r))
-		d.Tone = findings.Tone(r.Verdict)
+		if !r.GainMayBeUndone() {
+			d.Tone = findings.Tone(r.Verdict)
+		}
 		d.Sure = append([]string{"In brackets is the 95% interval; a verdict needs it to be clear of 0."}, findings.HowSure(r)...)
 		changes := findings.Changes(r)
 		changes.Notes = nil // they are above

@@ -23,6 +23,10 @@ func Verdict(r measure.Result) string {
 	if r.Verdict == measure.Undecided {
 		return fmt.Sprintf("Undecided: these runs cannot tell %s from %s. %s is %s.", name, first, figure, change)
 	}
+	if r.GainMayBeUndone() {
+		return fmt.Sprintf("%s may be better than %s, but %s no outcome and could undo that. In the others, %s is %s.",
+			name, first, numfmt.Plural(r.NoOutcome, "run has", "runs have"), text.Uncapitalised(figure), change)
+	}
 	return fmt.Sprintf("%s is %s than %s. %s is %s.", name, r.Verdict, first, figure, change)
 }
 

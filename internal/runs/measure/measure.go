@@ -79,6 +79,11 @@ type Result struct {
 	Unjudged    List[string] `json:"unjudged"`
 }
 
+// GainMayBeUndone reports whether success is better only unless the runs with no outcome went against this set.
+func (r Result) GainMayBeUndone() bool {
+	return r.Verdict == Better && r.LowAtWorst != nil && *r.LowAtWorst <= 0
+}
+
 // A List has all its tasks, unless a snapshot has left some out.
 type List[T Flip | string] struct {
 	Count int `json:"count"`
