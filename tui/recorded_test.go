@@ -156,6 +156,7 @@ func TestRunsWithNoOutcomeLeadFromCostToCalls(t *testing.T) {
 	d := start(t, "bookstore", 120, 40, func(o *Options) { o.Scenario = sc })
 	d.shows("1 of 3 tool calls failed", "Failed calls used 100 of 140 tokens", "calls failed", "50%")
 	d.keys("enter").shows("Runs with a tool error")
+	d.keys("esc 1").shows("succeed, a guess", "With no outcomes, success and advice are guesses")
 }
 
 func TestGoldenRunsOverTime(t *testing.T) {

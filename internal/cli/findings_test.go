@@ -159,3 +159,8 @@ func TestARunsOwnErrorIsGrouped(t *testing.T) {
 func TestABadErrorPatternIsRefused(t *testing.T) {
 	checkRefusedWith(t, "", "fit ../runs/read/testdata/chat.jsonl --error-pattern (", "--error-pattern")
 }
+
+func TestErrorsKeepTheirMessagesWhenListedByCost(t *testing.T) {
+	const table = "run,tool,error,tokens\na,edit,no match,10\na,edit,no match,10\nb,test,too slow,500\n"
+	checkHas(t, outputWith(t, table, "fit -"), `test 1 1 n/a 500.00 "too slow" edit 2 1 0 of 1 20.00 "no match"`)
+}

@@ -81,7 +81,8 @@ func whatRunsShow(o *observe.Figures) []string {
 		sentences = append(sentences, "What stands out most: "+found[0].Text)
 	}
 	if place := slices.IndexFunc(found, findings.Finding.IsOfAnError); place > 0 && found[place].FailedRuns > 0 {
-		sentences = append(sentences, "The error in most failed runs: "+found[place].Text)
+		part := numfmt.OutOf(found[place].FailedRuns, o.RunsWithOutcome-o.Successes)
+		sentences = append(sentences, fmt.Sprintf("The commonest error in the failed runs (%s): %s", part, found[place].Text))
 	}
 	return sentences
 }

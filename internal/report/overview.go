@@ -81,14 +81,18 @@ func Outcome(r *engine.Result) Section {
 		s.Add(cells...)
 	}
 	bare := engine.NoRecovery.Title()
-	if HasBranches(r) {
+	switch {
+	case load != nil:
+		bare = "One try a step, no load"
+	case HasBranches(r):
 		bare = "With one attempt a step"
 	}
 	s.Add(bare, Stated(r.Figures, engine.NoRecovery))
 	s.Note("%s", r.Limit)
 	switch why, estimate := r.Settings.WhySimulated(), r.Figures.Estimated(); {
 	case load != nil:
-		s.Note("%s: the estimate is of %d whole runs, %s tasks in all. Its intervals come from how the runs differ.", why, len(load.Runs), numfmt.Count(estimate.Tasks))
+		s.Note("%s: the estimate is of %d whole runs, %s tasks in all. Its intervals come from how the runs differ. "+
+			"Beside the first run, ± is how far single runs fall apart.", why, len(load.Runs), numfmt.Count(estimate.Tasks))
 	case why != "" && estimate != nil:
 		s.Note("%s: the estimate simulates %s tasks.", why, numfmt.Count(estimate.Tasks))
 	}

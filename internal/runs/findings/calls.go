@@ -86,9 +86,9 @@ func costliestError(o *observe.Figures) string {
 	if len(o.Errors) < 2 || spent == nil {
 		return ""
 	}
-	amount := func(g observe.ErrorGroup) float64 { return *cmp.Or(spent(g), new(0.0)) }
-	most := slices.MaxFunc(o.Errors, func(a, b observe.ErrorGroup) int { return cmp.Compare(amount(a), amount(b)) })
-	return fmt.Sprintf(" The costliest error took %s of that: %s.", share(amount(most)/o.Spending.OnFailedCalls), whereItComes(most))
+	most := o.Errors[ErrorsInOrder(o)[0]]
+	amount := *cmp.Or(spent(most), new(0.0))
+	return fmt.Sprintf(" The costliest error took %s of that: %s.", share(amount/o.Spending.OnFailedCalls), whereItComes(most))
 }
 
 // costliestRuns speaks only where they used twice their share.

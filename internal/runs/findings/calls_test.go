@@ -64,3 +64,14 @@ func TestASuccessBetweenFailuresIsNotStuck(t *testing.T) {
 		t.Errorf("%+v", stuck)
 	}
 }
+
+func TestWithNoOutcomesTheCostliestErrorIsListedFirst(t *testing.T) {
+	set := bookOf(t, unjudged).Current()
+	table := Errors(set.Figures, 1)
+	if got := table.Rows[0].Cells[0]; got != "test: failed <n>" {
+		t.Errorf("the first row is %q, though test used 500 tokens and edit 30", got)
+	}
+	if picked := table.Picks[0].Runs(set); len(picked) != 1 || picked[0].Name != "run b" {
+		t.Errorf("it picks %d runs, want run b alone", len(picked))
+	}
+}

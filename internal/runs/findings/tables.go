@@ -37,7 +37,20 @@ func errorLabel(g observe.ErrorGroup) string {
 	return toolName(g.Tool) + ": " + g.Pattern
 }
 
-// Errors has at most that many groups, most failed runs first.
+// ErrorsInOrder has the places of the errors: most failed runs first or, where outcomes are few, the costliest.
+func ErrorsInOrder(o *observe.Figures) []int {
+	places := make([]int, len(o.Errors))
+	for i := range places {
+		places[i] = i
+	}
+	if _, spent := errorSpending(o); spent != nil && !mostHaveOutcomes(o) {
+		amount := func(place int) float64 { return *cmp.Or(spent(o.Errors[place]), new(0.0)) }
+		slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(amount(b), amount(a)) })
+	}
+	return places
+}
+
+// Errors has at most that many groups, as ErrorsInOrder.
 func Errors(o *observe.Figures, rows int) Table {
 	t := Table{Section: report.Section{ID: "errors", Title: "Errors", Head: []string{"", "times", "runs"}}}
 	if len(o.Errors) == 0 {
@@ -54,7 +67,8 @@ func Errors(o *observe.Figures, rows int) Table {
 	if ofCalls && spent != nil {
 		t.Head = append(t.Head, spentUnit)
 	}
-	for i, g := range o.Errors[:min(len(o.Errors), rows)] {
+	for _, i := range ErrorsInOrder(o)[:min(len(o.Errors), rows)] {
+		g := o.Errors[i]
 		cells := []string{errorLabel(g), numfmt.Count(g.Count), numfmt.Count(g.Runs)}
 		if o.Success != nil {
 			cells = append(cells, numfmt.Count(g.FailedRuns), written(g.MostGain, numfmt.SignedPoints))
@@ -73,6 +87,9 @@ func Errors(o *observe.Figures, rows int) Table {
 	}
 	if ofCalls {
 		t.Note("A retry worked if the next call at that step or tool gave no error, whatever its arguments.")
+	}
+	if !mostHaveOutcomes(o) && o.Spending != nil && o.Spending.On == observe.OnTokens {
+		t.Note("Tokens include any read from a cache, so a call late in a long run weighs more than it cost.")
 	}
 	return t
 }

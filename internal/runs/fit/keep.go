@@ -52,7 +52,7 @@ func (f *fitter) keepEvidence() {
 	if f.Misfit != "" { // it is the gravest, and the first is the one in sight
 		warnings = slices.Insert(warnings[:len(warnings)-1], 0, f.Misfit)
 	}
-	for _, graver := range []string{unmodelled, runs.Mixture} {
+	for _, graver := range []string{unmodelled, runs.Mixture, noOutcomes} {
 		if at := slices.IndexFunc(warnings, func(w string) bool { return strings.HasPrefix(w, graver) }); at > 0 {
 			warnings = slices.Concat(warnings[at:at+1], warnings[:at], warnings[at+1:])
 		}

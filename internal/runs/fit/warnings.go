@@ -82,6 +82,8 @@ func (f *fitter) premise() string {
 	return ""
 }
 
+const noOutcomes = "With no outcomes, success and advice are guesses. What was counted of the calls holds."
+
 func (f *fitter) warnOfGaps() {
 	o := f.Observed
 	switch {
@@ -94,7 +96,9 @@ func (f *fitter) warnOfGaps() {
 	if n := len(o.LeftOut); n > 0 {
 		f.warnf("%s left out.", numfmt.Plural(n, "run was", "runs were"))
 	}
-	if n := len(o.NoOutcome); n > 0 {
+	if o.RunsWithOutcome == 0 {
+		f.warnf(noOutcomes)
+	} else if n := len(o.NoOutcome); n > 0 {
 		f.warnf("%s no outcome. Calls still count; success and pass^k cover only runs that have one.",
 			numfmt.Plural(n, "run has", "runs have"))
 	}

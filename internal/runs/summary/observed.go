@@ -99,8 +99,9 @@ func errorsSection(o *observe.Figures) report.Section {
 	s := findings.Errors(o, mostRows).Section
 	rows := s.Rows
 	s.Rows = nil
+	places := findings.ErrorsInOrder(o)
 	for i, row := range rows {
-		group := o.Errors[i]
+		group := o.Errors[places[i]]
 		row.Cells[0] = text.Shorten(cmp.Or(group.Tool, "(no name)"), 40)
 		if group.OfRun {
 			row.Cells[0] = "(the run)"

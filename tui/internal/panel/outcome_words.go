@@ -45,10 +45,13 @@ func (s outcomeWords) headline() []canvas.Line {
 	return []canvas.Line{first, second, s.bare()}
 }
 
-// bare is the figure with no recovery, which has no branches either.
+// bare is the figure with no recovery, which has no branches or load either.
 func (s outcomeWords) bare() canvas.Line {
 	label := "if no recovery"
-	if report.HasBranches(s.Result) {
+	switch {
+	case s.Result.Figures.Load() != nil:
+		label = "one try, no load"
+	case report.HasBranches(s.Result):
 		label = "one try a step"
 	}
 	return labelled(label, numfmt.Percent(s.Result.Figures.Of(engine.NoRecovery).Value))
@@ -56,12 +59,25 @@ func (s outcomeWords) bare() canvas.Line {
 
 func (s outcomeWords) uncertainHeadline() []canvas.Line {
 	f := s.Result.Figures
+	first := canvas.Styled(numfmt.Percent(f.Of(engine.Success).Value)+" succeed", theme.Strong)
+	if s.lacksOutcomes() {
+		first = append(first, canvas.Span{Text: ", a guess", Style: theme.Warning})
+	}
 	return []canvas.Line{
-		canvas.Styled(numfmt.Percent(f.Of(engine.Success).Value)+" succeed", theme.Strong),
+		first,
 		{{Text: "95% range ", Style: theme.Warning}, {Text: cmp.Or(report.RangeOf(f, engine.Success), "is as narrow"), Style: theme.Strong}},
 		labelled("simulated", report.WithMargin(engine.Success, s.Result.Simulated.Of(engine.Success))),
 		s.bare(),
 	}
+}
+
+// lacksOutcomes reports whether the settings were fitted to runs that say nothing of success.
+func (s outcomeWords) lacksOutcomes() bool {
+	if s.Scenario.Observed == nil {
+		return false
+	}
+	_, counted := s.Scenario.Observed.Figures[engine.Success]
+	return !counted
 }
 
 // compact shortens a round count.
