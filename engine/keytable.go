@@ -113,7 +113,7 @@ func init() {
 			suspect("The review's false alarms are the limit: they cost %s points.", always(0))),
 		count(Branches, "branches", "Branches", 1, 1, maxBranches, "Copies of a step that run at once; all are paid for.").on(branchStops).perStep().
 			needs(aStepThatOnlyReads),
-		count(Quorum, "quorum", "Quorum", Unset, 1, maxBranches, "How many branches must end accepted; unset is all.").on(branchStops).perStep().
+		count(Quorum, "quorum", "Quorum", Unset, 1, maxBranches, "Branches needed, or all. With no vote, one wrong spoils it.").on(branchStops).perStep().
 			needs(someBranches),
 		onOff(Vote, "vote", "Vote", 0, "A majority of the accepted branches is enough to be right.").perStep().
 			needs(someBranches),

@@ -144,11 +144,14 @@ func PolicyVerdict(r *engine.Result) (verdict, gives string, _ Tone) {
 		return closest(r), "That is with " + r.Advice.Search.Closest.Text + ".", Warning
 	}
 	verdict = fmt.Sprintf("The cheapest policy%s for %s: %s.", found(r.Advice.Search), aim(r), best.Text)
+	if best.Settings.Equal(r.Settings) {
+		verdict = fmt.Sprintf("The cheapest policy%s for %s is the one that is set now.", found(r.Advice.Search), aim(r))
+	}
 	sentences := []string{fmt.Sprintf("It gives %s at a cost of %s %s a task, against %s and %s now.", Stated(best.Figures, engine.Success),
 		roughly(best.Figures, engine.Cost), r.Settings.Format(engine.Unit), Stated(r.Figures, engine.Success), roughly(r.Figures, engine.Cost))}
 	if r.Figures.Load() != nil {
 		sentences = append(sentences, fmt.Sprintf("%s With those, a task sends %s calls, against %s now.",
-			refusalsAreFree, roughly(best.Figures, engine.Calls), roughly(r.Figures, engine.Calls)))
+			refusalsAreFree, roughly(best.Figures, engine.Calls), roughly(r.Figures, engine.Calls)), loadOf(best))
 	}
 	gives = strings.Join(append(sentences, best.Notes...), " ")
 	if doubt := verdictOn(r, choice{best, "It"}); doubt != "" {

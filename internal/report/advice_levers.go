@@ -79,8 +79,11 @@ func levers(r *engine.Result) Section {
 			continue
 		}
 		label, bar := l.Text, 0.0
+		if !points.Hides(l.success.By) {
+			bar = max(l.success.By, 0) / most
+		}
 		if r.Figures.Uncertain() {
-			s.addUncertainLever(l, max(l.success.By, 0)/most, points, costs)
+			s.addUncertainLever(l, bar, points, costs)
 			addTime(l)
 			continue
 		}
@@ -88,8 +91,8 @@ func levers(r *engine.Result) Section {
 			label += " (tie)"
 			anyTie = true
 		}
-		if !l.success.Noise && !points.Hides(l.success.By) {
-			bar = max(l.success.By, 0) / most
+		if l.success.Noise {
+			bar = 0
 		}
 		s.addMove(l.Move, bar, Good, label, l.success.in(points), l.silent.in(points), l.cost.in(costs))
 		addTime(l)
@@ -113,6 +116,9 @@ func levers(r *engine.Result) Section {
 			values := each(assumed, func(k engine.Key) string { return valueInPlay(r.Settings, k) })
 			s.Note("* %s rests on %s.", row.Move.Text, text.List(values, "and"))
 		}
+	}
+	if r.Figures.Load() != nil && slices.ContainsFunc(all, func(l lever) bool { return l.success.Noise }) {
+		s.Note("Noise is too little to tell in a lever's runs, which are fewer where the storm stays. It may still be several points.")
 	}
 	if anyTie {
 		s.Note("A tie is within the noise of the lever above it, and may as well come first.")

@@ -57,6 +57,12 @@ func bestPolicy(r *engine.Result) Section {
 	}
 	s.addChoices(r)
 	s.Note("%s", asItIs(r))
+	if missed := others(r, engine.Move{Settings: r.Settings, Figures: r.Figures}, engine.Missed); missed != nil && search.Closest != nil {
+		s.Note("As it is, it misses %s.", text.List(missed, "and"))
+	}
+	if r.Figures.Load() != nil && search.Cheapest != nil {
+		s.Note("%s", loadOf(search.Cheapest))
+	}
 	if r.Figures.Load() != nil {
 		s.Note("%s", refusalsAreFree)
 	}
@@ -75,6 +81,17 @@ func asItIs(r *engine.Result) string {
 	}
 	p95 := r.Source(engine.SecondsP95).Of(engine.SecondsP95)
 	return now + ", with a p95 of " + p95Column([]engine.Estimate{p95}).Value(p95.Value) + " s. Each p95 is simulated."
+}
+
+// loadOf lists the settings of load that the cheapest policy was tried with, since its name has only those that it changes.
+func loadOf(cheapest *engine.Recommendation) string {
+	var values []string
+	for _, k := range engine.Keys() {
+		if k.Info().Group == engine.Arrivals.Info().Group && (k == engine.CallRetries || isWorthListing(cheapest.Settings, k)) {
+			values = append(values, valueInPlay(cheapest.Settings, k))
+		}
+	}
+	return "The cheapest was tried with " + text.List(values, "and") + ". With other values it may miss."
 }
 
 // policyBasis says what the chosen policies rest on, and how they were found. It is empty until they have been.

@@ -22,8 +22,11 @@ type Change struct {
 func ChangeOf(figure engine.Figure, from, to *engine.Figures) Change {
 	e := to.ChangeFrom(from, figure)
 	c := Change{Figure: figure, By: e.Value, Low: e.Low, High: e.High, Uncertain: from.Uncertain() || to.Uncertain()}
+	const rounding = 1e-11
+	if !figure.IsShare() && math.Abs(c.By) < rounding*from.Of(figure).Value && !math.IsInf(from.Of(figure).Value, 1) {
+		c.By = 0 // the last digits of two vast amounts
+	}
 	if c.Uncertain {
-		const rounding = 1e-11
 		c.Noise = c.Low < -rounding && c.High > rounding
 		return c
 	}
