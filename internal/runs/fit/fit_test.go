@@ -62,6 +62,14 @@ func TestSuccessAgreesWithTheEngine(t *testing.T) {
 	}
 }
 
+func TestAFewRunsWithNoOutcomeAreCountedInAWarning(t *testing.T) {
+	set := simulatedWith(t, "tasks=100 steps=5 step_success=80%")
+	for _, run := range set.Runs[:7] {
+		run.Outcome = runs.NoOutcome
+	}
+	checkWarns(t, fitted(t, set, ""), "7 runs have no outcome")
+}
+
 func TestWithoutOutcomesRecallIsAssumed(t *testing.T) {
 	set := simulatedWith(t, "tasks=1000 steps=5 step_success=80%")
 	for _, run := range set.Runs {
@@ -69,7 +77,7 @@ func TestWithoutOutcomesRecallIsAssumed(t *testing.T) {
 	}
 	result := fitted(t, set, "")
 	checkBases(t, result, Assumed, engine.Recall, engine.HardShare, engine.HardFactor)
-	checkWarns(t, result, "1,000 runs have no outcome")
+	checkWarns(t, result, "With no outcomes, success and advice are guesses")
 	// 16% of first attempts are flagged, so a recall of 40% makes 40% wrong.
 	if got := fitted(t, set, "recall=40%").estimate(engine.StepSuccess); math.Abs(got.Value-0.6) > 0.03 {
 		t.Errorf("step success at a pinned recall is %+v", got)
