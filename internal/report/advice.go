@@ -80,9 +80,14 @@ func mayDo(r *engine.Result, m engine.Move) bool {
 	return (tooClose(r, m.Figures) || againstTarget(r, m.Figures) == engine.Met) && others(r, m, engine.Missed) == nil && m.Figures.Load().Sound()
 }
 
+// noMove leaves the settings as they are.
+func noMove(r *engine.Result) engine.Move {
+	return engine.Move{Settings: r.Settings, Figures: r.Figures}
+}
+
 // aim is the target, with any other objectives.
 func aim(r *engine.Result) string {
-	goals := others(r, engine.Move{Settings: r.Settings, Figures: r.Figures}, engine.Met, engine.Missed, engine.Undecided)
+	goals := others(r, noMove(r), engine.Met, engine.Missed, engine.Undecided)
 	if goals == nil {
 		return target(r)
 	}

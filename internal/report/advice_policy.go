@@ -57,7 +57,7 @@ func bestPolicy(r *engine.Result) Section {
 	}
 	s.addChoices(r)
 	s.Note("%s", asItIs(r))
-	if missed := others(r, engine.Move{Settings: r.Settings, Figures: r.Figures}, engine.Missed); missed != nil && search.Closest != nil {
+	if missed := others(r, noMove(r), engine.Missed); missed != nil && search.Closest != nil {
 		s.Note("As it is, it misses %s.", text.List(missed, "and"))
 	}
 	if r.Figures.Load() != nil && search.Cheapest != nil {

@@ -1,7 +1,6 @@
 package findings
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -86,9 +85,8 @@ func costliestError(o *observe.Figures) string {
 	if len(o.Errors) < 2 || spent == nil {
 		return ""
 	}
-	most := o.Errors[ErrorsInOrder(o)[0]]
-	amount := *cmp.Or(spent(most), new(0.0))
-	return fmt.Sprintf(" The costliest error took %s of that: %s.", share(amount/o.Spending.OnFailedCalls), whereItComes(most))
+	most := slices.MaxFunc(o.Errors, spent.compare)
+	return fmt.Sprintf(" The costliest error took %s of that: %s.", share(spent.orZero(most)/o.Spending.OnFailedCalls), whereItComes(most))
 }
 
 // costliestRuns speaks only where they used twice their share.

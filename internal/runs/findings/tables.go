@@ -44,8 +44,7 @@ func ErrorsInOrder(o *observe.Figures) []int {
 		places[i] = i
 	}
 	if _, spent := errorSpending(o); spent != nil && !mostHaveOutcomes(o) {
-		amount := func(place int) float64 { return *cmp.Or(spent(o.Errors[place]), new(0.0)) }
-		slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(amount(b), amount(a)) })
+		slices.SortStableFunc(places, func(a, b int) int { return spent.compare(o.Errors[b], o.Errors[a]) })
 	}
 	return places
 }
@@ -108,8 +107,22 @@ func written(value *float64, format func(float64) string) string {
 	return format(*value)
 }
 
+// An errorAmount is what a group's calls used, or nil if that is not recorded.
+type errorAmount func(observe.ErrorGroup) *float64
+
+func (amount errorAmount) orZero(g observe.ErrorGroup) float64 {
+	if recorded := amount(g); recorded != nil {
+		return *recorded
+	}
+	return 0
+}
+
+func (amount errorAmount) compare(a, b observe.ErrorGroup) int {
+	return cmp.Compare(amount.orZero(a), amount.orZero(b))
+}
+
 // errorSpending picks money before tokens, unless few runs record it. The function is nil where neither is recorded.
-func errorSpending(o *observe.Figures) (unit string, of func(observe.ErrorGroup) *float64) {
+func errorSpending(o *observe.Figures) (unit string, of errorAmount) {
 	switch {
 	case o.Cost != nil && (o.Spending == nil || o.Spending.On == observe.OnCost):
 		return o.Cost.Unit, func(g observe.ErrorGroup) *float64 { return g.Cost }

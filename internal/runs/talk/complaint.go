@@ -41,7 +41,13 @@ func complaintIn(text string) string {
 	case isToolsOwn, leadingError.MatchString(head(text)):
 		return text
 	}
-	return cmp.Or(firstComplaint(text), fallbackFor(text, isCommand || hookExit.MatchString(text)))
+	if complaint := firstComplaint(text); complaint != "" {
+		return complaint
+	}
+	if isCommand || hookExit.MatchString(text) {
+		return noComplaint // a command's other output would make a pattern of each
+	}
+	return text
 }
 
 // ends keeps the start and the end of a long text.
@@ -75,12 +81,4 @@ func firstComplaint(text string) string {
 		}
 	}
 	return ""
-}
-
-// fallbackFor keeps none of a command's other output, which would make a pattern of each.
-func fallbackFor(text string, isCommand bool) string {
-	if isCommand {
-		return noComplaint
-	}
-	return text
 }
