@@ -149,9 +149,9 @@ func (r *reader) readFolder(source, kind string, files map[string]func() (io.Rea
 			inputs = append(inputs, input{name: source + text.Clean(filepath.FromSlash(inside)), open: files[name], within: source, inArchive: true})
 		}
 	}
-	sources, skipped := len(r.set.Sources), len(r.skipped)
+	sources, skipped, repeats := len(r.set.Sources), len(r.skipped), len(r.repeats)
 	err := r.readInputs(inputs)
-	if err == nil && len(r.set.Sources) == sources {
+	if err == nil && len(r.set.Sources) == sources && len(r.repeats) == repeats {
 		r.skipped = r.skipped[:skipped]
 		return unknownFormat(kind + " with no file of runs in it")
 	}

@@ -3,6 +3,7 @@ package read
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
 	"slices"
 
@@ -92,6 +93,7 @@ var errAfresh = errors.New("spans have been read that are no longer there")
 func (f *Follower) readAll(ctx context.Context) error {
 	lister := &reader{set: &runs.Set{}}
 	inputs, err := lister.list(f.paths)
+	added, changed := differences(f.listed, inputs)
 	f.listed = inputs
 	f.unlisted = ""
 	if err != nil {
@@ -100,11 +102,13 @@ func (f *Follower) readAll(ctx context.Context) error {
 	}
 	groups := partsOf(inputs)
 	err = errAfresh
-	if f.reader != nil && f.reader.spans.CanGoOn() {
+	if f.reader != nil && f.reader.spans.CanGoOn() && !slices.ContainsFunc(slices.Concat(added, changed), f.reader.copies.dependOn) {
+		f.reader.copies.expect(added)
 		err = f.readParts(ctx, groups)
 	}
 	if errors.Is(err, errAfresh) {
-		f.reader = newReader(ctx, f.options, true)
+		f.reader = newReader(ctx, f.paths, f.options, true)
+		f.reader.copies.expect(inputs)
 		f.parts = map[string]*part{}
 		err = f.readParts(ctx, groups)
 	}
@@ -117,6 +121,23 @@ func (f *Follower) readAll(ctx context.Context) error {
 	}
 	f.reader.restart(yields...)
 	return f.reader.finish()
+}
+
+// differences gives the files that are new, and those that have changed or gone.
+func differences(before, now []input) (added, changed []input) {
+	gone := map[string]input{}
+	for _, in := range before {
+		gone[in.name] = in
+	}
+	for _, in := range now {
+		if was, known := gone[in.name]; !known {
+			added = append(added, in)
+		} else if !isUnchanged(was, in) {
+			changed = append(changed, in)
+		}
+		delete(gone, in.name)
+	}
+	return added, slices.AppendSeq(changed, maps.Values(gone))
 }
 
 // partsOf passes over empty files, which may be about to be written.

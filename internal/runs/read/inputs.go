@@ -143,6 +143,9 @@ func (r *reader) readInput(in input) error {
 	if err := r.ctx.Err(); err != nil {
 		return err
 	}
+	if r.isCopy(in) {
+		return nil
+	}
 	opened, err := in.open()
 	if err != nil {
 		return err

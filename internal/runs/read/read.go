@@ -47,6 +47,7 @@ type reader struct {
 	spans    *traces.Collector
 	outcomes *outcome.Book
 	talk     conversations
+	copies   copies
 	pending
 	done, total int64
 
@@ -64,6 +65,7 @@ type pending struct {
 	inspectLogs []*inspectLog
 	beginnings  []beginning
 	skipped     []string
+	repeats     []repeat
 
 	usedRule, usedUsualRule bool
 }
@@ -83,9 +85,10 @@ func Paths(ctx context.Context, paths []string, options Options) (*runs.Set, err
 func Sets(ctx context.Context, paths []string, options Options) ([]*runs.Set, error) {
 	done := collectOften()
 	defer done()
-	r := newReader(ctx, options, false)
+	r := newReader(ctx, paths, options, false)
 	inputs, err := r.list(paths)
 	if err == nil {
+		r.copies.expect(inputs)
 		err = r.readInputs(inputs)
 	}
 	if err == nil {
@@ -128,8 +131,8 @@ func (o Options) newSet() *runs.Set {
 	return set
 }
 
-func newReader(ctx context.Context, options Options, growing bool) *reader {
-	r := &reader{ctx: ctx, options: options, set: options.newSet(), stream: jsonstream.New()}
+func newReader(ctx context.Context, paths []string, options Options, growing bool) *reader {
+	r := &reader{ctx: ctx, options: options, set: options.newSet(), stream: jsonstream.New(), copies: newCopies(paths)}
 	r.spans = traces.NewCollector(r.set, traces.Options{
 		TaskAttribute: options.TaskAttribute, OutcomeAttribute: options.OutcomeAttribute, Judge: options.Judge, Growing: growing,
 	})
@@ -149,6 +152,7 @@ func (r *reader) finish() error {
 		r.spans.WarnOfNoOutcomes()
 	}
 	r.warnOfSkipped()
+	r.warnOfCopies()
 	r.warnOfConversations()
 	return nil
 }

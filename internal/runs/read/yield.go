@@ -43,6 +43,7 @@ func (p *pending) addPending(more pending) {
 	p.inspectLogs = append(p.inspectLogs, more.inspectLogs...)
 	p.beginnings = append(p.beginnings, more.beginnings...)
 	p.skipped = append(p.skipped, more.skipped...)
+	p.repeats = append(p.repeats, more.repeats...)
 	p.usedRule = p.usedRule || more.usedRule
 	p.usedUsualRule = p.usedUsualRule || more.usedUsualRule
 }
