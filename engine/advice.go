@@ -16,7 +16,7 @@ type Advice struct {
 	Levers   []Move // best first
 	ToTarget []Reach
 	Search   *Search // nil while it is being worked out
-	// MeasureNext is set where the settings are Uncertain, and no lever comes first in nine draws of ten.
+	// MeasureNext is set where the settings have ranges and are not fitted, and no lever comes first in nine draws of ten.
 	MeasureNext *Measure
 }
 
@@ -27,7 +27,7 @@ type Move struct {
 	Text     string
 	Settings Settings
 	Figures  *Figures
-	First    float64  // for a lever of Uncertain settings, the share of draws in which it gains most
+	First    float64  // for a lever of such settings, the share of draws in which it gains most
 	Notes    []string // what it assumes, risks or leans on, as sentences
 }
 
@@ -151,7 +151,7 @@ func fixFirst(ctx context.Context, s Settings, base *Figures, news *publisher) M
 	best := fixes[0].Move
 	const rounding = 1e-12
 	isFirst := len(fixes) == 1 || fixes[0].success.Value-fixes[1].success.Value > max(noiseBetween(fixes[0].success, fixes[1].success), rounding)
-	best.Text += when(isFirst, " first") + ": halve its failures"
+	best.Text += when(isFirst && !base.Fitted(), " first") + ": halve its failures"
 	return best
 }
 

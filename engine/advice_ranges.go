@@ -7,7 +7,7 @@ import (
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
-// rangeLevers gives each lever of uncertain settings its ranges, and how often it comes first.
+// rangeLevers gives each lever of uncertain settings its ranges and, unless they are fitted, how often it comes first.
 func (a *Advice) rangeLevers(ctx context.Context, s Settings, base *Figures, news *publisher) {
 	m, all := news.meter(tryingLevers, float64(len(a.Levers))), []*Figures{base}
 	for i := range a.Levers {
@@ -15,7 +15,7 @@ func (a *Advice) rangeLevers(ctx context.Context, s Settings, base *Figures, new
 		lever.Figures = ranged(ctx, m, lever.Settings, lever.Figures)
 		all = append(all, lever.Figures)
 	}
-	if ctx.Err() != nil || len(a.Levers) == 0 {
+	if ctx.Err() != nil || len(a.Levers) == 0 || base.Fitted() {
 		return
 	}
 	firsts, wins := make([]int, sharedDraws(all...)), make([]int, len(a.Levers))

@@ -32,11 +32,17 @@ func newBands(ctx context.Context, m *meter, s Settings, byLength []LengthPoint,
 		p.Current = widenBy(p.Current, drawn, func(d bands) float64 { return d.byLength[i].Current.Value })
 		p.Restart = widenBy(p.Restart, drawn, func(d bands) float64 { return d.byLength[i].Restart.Value })
 		p.Checkpoint = widenBy(p.Checkpoint, drawn, func(d bands) float64 { return d.byLength[i].Checkpoint.Value })
+		for _, e := range []*Estimate{&p.Current, &p.Restart, &p.Checkpoint} {
+			*e = s.counted.takeIn(*e, Success)
+		}
 	}
 	for i := range b.horizons {
 		h := &b.horizons[i]
 		steps := widenBy(Estimate{float64(h.Steps), float64(h.Low), float64(h.High)}, drawn, func(d bands) float64 { return float64(d.horizons[i].Steps) })
 		h.Low, h.High = int(steps.Low), int(steps.High+0.5)
+		if success, counted := s.counted.of(Success); counted && success[0] < h.Target {
+			h.Low = 0
+		}
 	}
 	return b
 }

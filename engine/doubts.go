@@ -92,9 +92,9 @@ func (st Step) Format(k Key) string { return st.Doubt(k).format(k) }
 
 func (st Step) own(k Key) float64 { return st.Own[k] }
 
-// Uncertain reports whether any setting has a range or draws. The figures then have ranges too.
+// Uncertain reports whether the settings are fitted, or any has a range or draws. The figures then have ranges too.
 func (s Settings) Uncertain() bool {
-	return s.doubts.anyOpen(s.Get) || slices.ContainsFunc(s.named, func(st Step) bool { return doubts(st.Doubts).anyOpen(st.own) })
+	return s.counted != nil || s.doubts.anyOpen(s.Get) || slices.ContainsFunc(s.named, func(st Step) bool { return doubts(st.Doubts).anyOpen(st.own) })
 }
 
 // Timed reports whether the settings say how long an attempt takes. Those

@@ -76,6 +76,7 @@ func (d Doubt) drawn(k Key, step string) []float64 {
 // draw returns the certain settings that the inputs have in that place.
 func (s Settings) draw(inputs []input, place int) Settings {
 	s.doubts = nil
+	s.counted = nil
 	if len(inputs) > 0 && inputs[len(inputs)-1].step != ofTheChain {
 		s.named = cloneSteps(s.named)
 	}

@@ -40,8 +40,8 @@ type Result struct {
 	Worst      WorstCase
 	WorstCalls float64 // the bound on calls, with their retries
 	Schedule   []Slot  // of the ideal path, by step
-	Limit      string  // a sentence that names what limits success
-	// MeasureNext is set where the settings are too Uncertain to tell that.
+	Limit      string  // a sentence that names what limits success, or "" for fitted settings
+	// MeasureNext is set where the ranges of the settings are too wide to tell that.
 	MeasureNext *Measure
 	Trace       Trace
 	Baselines   []Baseline

@@ -4,8 +4,10 @@ package engine
 
 const findingRanges = "Working out the ranges"
 
-func (r *Result) lacksRanges() bool          { return r.Figures.uncertain && !r.Figures.Ranged() }
-func (r *Result) lacksLimit() bool           { return r.Figures.uncertain && !r.limitDrawn }
+func (r *Result) lacksRanges() bool { return r.Figures.uncertain && !r.Figures.Ranged() }
+func (r *Result) lacksLimit() bool {
+	return r.Figures.uncertain && !r.Figures.Fitted() && !r.limitDrawn
+}
 func (r *Result) lacksBands() bool           { return r.Figures.uncertain && !r.banded }
 func (r *Result) lacksSimulatedRanges() bool { return r.Figures.uncertain && !r.Simulated.Ranged() }
 

@@ -54,6 +54,7 @@ type Figures struct {
 	estimated *Figures // what fills it
 
 	uncertain   bool
+	counted     *Counted
 	hasCaveat   bool
 	guessesTime bool
 	draws       []*Figures

@@ -5,6 +5,7 @@ import "github.com/agentodds/agentodds/engine/internal/chain"
 // newFigures fills in what follows from the settings alone.
 func newFigures(s *Settings, c *chain.Chain) *Figures {
 	f := &Figures{IdealCost: c.IdealCost(), Steps: make([]StepFigures, len(c.Links)), unit: s.unit, timed: s.Timed(), uncertain: s.Uncertain()}
+	f.counted = s.counted
 	f.hasCaveat = s.caveatOnOdds() != ""
 	f.guessesTime = !f.timed || s.Caveat() != ""
 	for i := range f.values {

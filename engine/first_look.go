@@ -42,13 +42,18 @@ func firstLookUnderLoad(s Settings) Result {
 	r.Figures = run.figures
 	r.Simulated = run.first
 	r.ByLength = pendingCurves(s, r.Figures.Of(Success))
-	r.Limit = cmp.Or(r.Figures.load.Overload, r.Limit)
+	if !r.Figures.Fitted() {
+		r.Limit = cmp.Or(r.Figures.load.Overload, r.Limit)
+	}
 	return r
 }
 
 func fromSettingsAlone(s Settings) Result {
 	c := s.resolve()
-	r := Result{Request: Request{Settings: s}, Schedule: newSchedule(c), Limit: "Working out what limits success…"}
+	r := Result{Request: Request{Settings: s}, Schedule: newSchedule(c)}
+	if s.counted == nil {
+		r.Limit = "Working out what limits success…"
+	}
 	worst := c.WorstCase()
 	r.Worst = WorstCase{worst.Attempts, worst.Cost, worst.Seconds}
 	r.WorstCalls = worst.Calls

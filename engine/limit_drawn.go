@@ -31,7 +31,7 @@ func (g gauge) limitInDraw(s Settings) drawnLimit {
 }
 
 // uncertainLimit names what limits success only if that is so in nine draws of
-// ten, and is no assumption. Otherwise it names the input to measure next.
+// ten. Otherwise it names the input to measure next.
 func uncertainLimit(ctx context.Context, m *meter, s Settings) (string, *Measure) {
 	const cannotTell = "The evidence cannot tell what limits success. "
 	if caveat := s.caveatOnOdds(); caveat != "" {
@@ -51,20 +51,14 @@ func uncertainLimit(ctx context.Context, m *meter, s Settings) (string, *Measure
 			commonest = l.suspect
 		}
 	}
-	var next *Measure
 	switch {
-	case commonest != nil && s.Doubt(commonest.key).Assumed:
-		next = measureOf(commonest.key, "")
 	case float64(votes[commonest]) < sureShare*float64(len(limits)):
-		next = mostTelling(s, chosen)
-	case commonest == nil && s.Doubt(Steps).Assumed:
-		next = measureOf(Steps, "")
+		next := mostTelling(s, chosen)
+		return cannotTell + next.String(), next
 	case commonest == nil:
 		return stepsAreTheLimit, nil
-	default:
-		return limitSentence(commonest, limits), nil
 	}
-	return cannotTell + next.String(), next
+	return limitSentence(commonest, limits), nil
 }
 
 func limitSentence(suspect *keyRow, limits []drawnLimit) string {

@@ -25,9 +25,10 @@ func (f *Figures) withDraws(draws []*Figures) *Figures {
 }
 
 // Range is Of, but its ends take in the middle 95% of what the uncertain
-// settings give. They are infinite until that is known.
+// settings give, and any Counted interval. They are infinite until that is known.
 func (f *Figures) Range(figure Figure) Estimate {
-	return f.widen(f.Of(figure), func(drawn *Figures) float64 { return drawn.Of(figure).Value })
+	drawn := f.widen(f.Of(figure), func(drawn *Figures) float64 { return drawn.Of(figure).Value })
+	return f.counted.takeIn(drawn, figure)
 }
 
 // RangeOf is Range for any number that pick takes from figures, but for those of their Steps.
@@ -60,13 +61,13 @@ func widenBy[T any](e Estimate, draws []T, pick func(T) float64) Estimate {
 	if len(values) == 0 {
 		return e
 	}
-	low, high := stats.Middle95(values)
-	return Estimate{e.Value, min(e.Low, low), max(e.High, high)}
+	return e.holding(stats.Middle95(values))
 }
 
 // ChangeFrom returns how far a figure has moved from that of other settings.
 // Where either is Uncertain, its ends are those of the change draw by draw, and
-// are infinite until both are Ranged. Costs in different units have no change.
+// of what the runs back if either is Fitted. They are infinite until both are Ranged.
+// Costs in different units have no change.
 func (f *Figures) ChangeFrom(before *Figures, figure Figure) Estimate {
 	if figure.IsCost() && !strings.EqualFold(f.unit, before.unit) {
 		return undefined
@@ -79,7 +80,11 @@ func (f *Figures) ChangeFrom(before *Figures, figure Figure) Estimate {
 	for place := range changes {
 		changes[place] = f.inDraw(place).Of(figure).Value - before.inDraw(place).Of(figure).Value
 	}
-	return widenBy(exactly(by), changes, func(change float64) float64 { return change })
+	change := widenBy(exactly(by), changes, func(change float64) float64 { return change })
+	if f.Fitted() || before.Fitted() {
+		return holdingCounted(change, before, f, figure)
+	}
+	return change
 }
 
 // sharedDraws is how many draws all the Ranged figures have, or 0 if none is.

@@ -101,10 +101,6 @@ func TestTheLimitIsNamedOnlyIfItHoldsInMostDraws(t *testing.T) {
 	if !strings.HasPrefix(open.Limit, "The evidence cannot tell what limits success. Measure shared cause next: retry") || open.MeasureNext.Key != SharedCause {
 		t.Errorf("the limit is %q", open.Limit)
 	}
-	assumed, _ := given(t, "recall=60%..90% restarts=0").WithDoubt(Retries, Doubt{Assumed: true})
-	if r := evaluated(t, Request{Settings: assumed}); r.MeasureNext == nil || r.MeasureNext.Key != Retries {
-		t.Errorf("with retries assumed, the limit is %q", r.Limit)
-	}
 }
 
 func TestLeversGoDrawByDraw(t *testing.T) {

@@ -23,6 +23,7 @@ type Settings struct {
 	named    []Step
 	labels   []string
 	doubts   doubts
+	counted  *Counted
 	warnings []string
 }
 
@@ -97,7 +98,7 @@ func (s Settings) WithLabels(labels []string) Settings {
 func (s Settings) Equal(other Settings) bool {
 	return s.values == other.values && s.unit == other.unit &&
 		slices.EqualFunc(s.named, other.named, Step.equal) && slices.Equal(s.labels, other.labels) &&
-		s.doubts.alike(other.doubts, s.Get) && slices.Equal(s.warnings, other.warnings)
+		s.doubts.alike(other.doubts, s.Get) && s.counted.equal(other.counted) && slices.Equal(s.warnings, other.warnings)
 }
 
 func (s *Settings) isSet(k Key) bool { return s.values[k] != Unset }

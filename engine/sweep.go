@@ -171,7 +171,8 @@ func (grid Grid) withBand(ctx context.Context, m *meter, s Settings, plot Plot) 
 		if drawn == nil {
 			return nil
 		}
-		grid.Values[i] = widenBy(grid.Values[i], drawn, func(e Estimate) float64 { return e.Value })
+		band := widenBy(grid.Values[i], drawn, func(e Estimate) float64 { return e.Value })
+		grid.Values[i] = s.counted.takeIn(band, plot.Figure)
 	}
 	grid.Ranged = true
 	return &grid

@@ -116,15 +116,17 @@ func ofEitherSlide() map[string]fragment {
 		}
 		return fmt.Sprintf("%d of %s", l.Storms(), numfmt.Plural(len(l.Runs), "run", "runs"))
 	}
-	share := func(pick func(*engine.Figures) float64) fragment {
+	share := func(rangeIn func(*engine.Figures) engine.Estimate) fragment {
 		return func(r *engine.Result) string {
-			return about(engine.Success, r.Figures) + inWords(r.Figures, r.Figures.RangeOf(pick), numfmt.Percent)
+			return about(engine.Success, r.Figures) + inWords(r.Figures, rangeIn(r.Figures), numfmt.Percent)
 		}
 	}
 	for k := 1; k <= 8; k++ {
-		all[fmt.Sprint("pass_all_", k)] = share(func(f *engine.Figures) float64 { return f.PassAll[k-1] })
-		all[fmt.Sprint("pass_any_", k)] = share(func(f *engine.Figures) float64 { return f.PassAny[k-1] })
-		all[fmt.Sprint("independent_", k)] = share(func(f *engine.Figures) float64 { return math.Pow(f.PassAll[0], float64(k)) })
+		all[fmt.Sprint("pass_all_", k)] = share(func(f *engine.Figures) engine.Estimate { return f.PassAllRange(k) })
+		all[fmt.Sprint("pass_any_", k)] = share(func(f *engine.Figures) engine.Estimate { return f.PassAnyRange(k) })
+		all[fmt.Sprint("independent_", k)] = share(func(f *engine.Figures) engine.Estimate {
+			return f.RangeOf(func(f *engine.Figures) float64 { return math.Pow(f.PassAll[0], float64(k)) })
+		})
 	}
 	return all
 }

@@ -76,7 +76,7 @@ func nameOf(source string) string {
 	return text.Clean(strings.TrimSuffix(filepath.Base(source), filepath.Ext(source)))
 }
 
-var scenarioKeys = []string{"format", "name", "description", "labels", "observed", "evidence", "warnings"}
+var scenarioKeys = []string{"format", "name", "description", "labels", "observed", "counted", "evidence", "warnings"}
 
 func (sc *Scenario) readFile(root node) (err error) {
 	if _, isTour := root.field("slide"); isTour {
@@ -106,6 +106,10 @@ func (sc *Scenario) readAbout(root node) error {
 			}
 		case "observed":
 			sc.Observed, err = readObserved(f)
+		case "counted":
+			var counted *engine.Counted
+			counted, err = readCounted(f)
+			sc.Settings = sc.Settings.WithCounted(counted)
 		case "evidence":
 			_, givesTime := root.field(engine.AttemptSeconds.String())
 			sc.Settings, err = readEvidence(sc.Settings, f, givesTime)
@@ -116,6 +120,9 @@ func (sc *Scenario) readAbout(root node) error {
 	})
 	if _, hasWarnings := root.field("warnings"); sc.Observed != nil && !hasWarnings && !sc.Settings.Uncertain() {
 		sc.Settings = sc.Settings.WithWarnings([]string{refit})
+	}
+	if err == nil {
+		sc.supplyCounted()
 	}
 	return err
 }

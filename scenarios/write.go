@@ -46,6 +46,7 @@ func (sc Scenario) TOML(comments map[engine.Key]string) []byte {
 		fmt.Fprintf(&b, "%s = %s\n", k, value)
 	}
 	sc.Observed.write(&b)
+	writeCounted(&b, s.Counted())
 	writeEvidence(&b, aboutEvidence, s.Doubt)
 	for _, step := range steps {
 		writeStep(&b, step)
@@ -76,7 +77,7 @@ func (o *Observed) write(b *bytes.Buffer) {
 	if o == nil {
 		return
 	}
-	fmt.Fprintf(b, "\n# What the recorded runs showed. It is shown beside the model, and changes nothing.\n[observed]\nruns = %d\n", o.Runs)
+	fmt.Fprintf(b, "\n# What the recorded runs showed. It is shown beside the model.\n[observed]\nruns = %d\n", o.Runs)
 	for _, figure := range engine.AllFigures() {
 		if value, seen := o.Figures[figure]; seen {
 			fmt.Fprintf(b, "%s = %s\n", figure, numfmt.Plain(value))
