@@ -1,18 +1,13 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
-	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/internal/runs/fit"
-	"github.com/agentodds/agentodds/internal/runs/measure"
 	"github.com/agentodds/agentodds/internal/runs/summary"
 	"github.com/agentodds/agentodds/internal/text"
 )
@@ -71,47 +66,6 @@ func checkCounted(r *fit.Result) error {
 		}
 	}
 	return shortOf(misses)
-}
-
-// checkMeasured fails a set whose success is worse or, given a margin, is not shown to be within it.
-func checkMeasured(results []measure.Result, margin *float64) error {
-	var misses []error
-	for _, r := range results {
-		if r.Success == nil {
-			return fmt.Errorf("--check needs outcomes, and %s and %s do not both have them", r.Against, r.Name)
-		}
-		low := *cmp.Or(r.LowAtWorst, &r.Success.Low)
-		switch {
-		case margin == nil && r.Verdict == measure.Worse:
-			misses = append(misses, errors.New(findings.Verdict(r)))
-		case margin != nil && low < -*margin:
-			misses = append(misses, fmt.Errorf("%s may be up to %s points worse than %s, and the margin is %s",
-				r.Name, numfmt.Points(-low), r.Against, numfmt.Points(*margin)))
-		}
-	}
-	return shortOf(misses)
-}
-
-// passing says what it means to pass checkMeasured.
-func passing(results []measure.Result, margin *float64) string {
-	switch {
-	case margin != nil:
-		return "success is shown to be at most " + numfmt.Points(*margin) + " points worse"
-	case slices.ContainsFunc(results, func(r measure.Result) bool { return r.Verdict == measure.Undecided || r.GainMayBeUndone() }):
-		return "success is not shown to be worse, though it may be"
-	}
-	return "success is better"
-}
-
-// tasksUnchecked warns of a set that stops short, as when its harness died.
-func tasksUnchecked(results []measure.Result) (warnings []string) {
-	for _, r := range results {
-		if r.PairedTasks > 0 && r.OnlyInFirst.Count > 0 {
-			warnings = append(warnings, fmt.Sprintf("%s lacks %s of %s, and the check goes only by the %s that both have",
-				r.Name, numfmt.Plural(r.OnlyInFirst.Count, "task", "tasks"), r.Against, numfmt.Count(r.PairedTasks)))
-		}
-	}
-	return warnings
 }
 
 func shortOf(misses []error) error {

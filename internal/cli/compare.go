@@ -1,20 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/handout"
-	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/internal/runs/measure"
-	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -24,7 +22,7 @@ func newCompareCommand(streams Streams) *cobra.Command {
 		Short: "Test whether a set of runs is better than another, or put scenarios side by side",
 		Long: `Hold each of A B… against the first.
 
-Recorded runs are paired by task and tested: success is better, worse or undecided.
+Recorded runs are paired by task and tested: a set is better, worse or undecided.
 Scenarios are put side by side, and setting flags apply to all of them. A snapshot on
 its own is compared with its pins.`,
 		Example: `  agentodds compare old-runs.json new-runs.json --check
@@ -34,41 +32,29 @@ its own is compared with its pins.`,
 		ValidArgsFunction: completeNames(scenarios.Names),
 	}
 	source, format := addSourceFlags(cmd, streams), addDocumentFormatFlag(cmd)
-	check := cmd.Flags().Bool("check", false, "exit 1 if success in a set of runs is worse than in the first")
-	marginFlag := cmd.Flags().String("margin", "", "check, and exit 1 unless success is shown to be no more than this `SHARE` worse")
+	gateFlags := addGateFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		margin, err := readMargin(source, *marginFlag)
+		gate, err := gateFlags.gate(source)
 		if err != nil {
 			return err
 		}
-		c, err := source.toCompare(cmd.Context(), args)
+		c, err := source.toCompare(cmd.Context(), args, measure.Options{NeedsEveryTask: gate != nil && !gateFlags.sharedTasks})
 		if err != nil {
 			return err
 		}
-		isGate := *check || margin != nil
-		if isGate && c.measured == nil {
-			return errors.New("--check compares sets of recorded runs; to hold a scenario to its objectives, use `agentodds run --check`")
+		if gate == nil {
+			return c.print(cmd.Context(), streams, format)
 		}
-		if isGate {
-			c.warnings = append(c.warnings, tasksUnchecked(c.measured)...)
-			c.gate = &handout.Check{Passing: passing(c.measured, margin), Failure: checkMeasured(c.measured, margin)}
+		if c.isOfSamples {
+			return errors.New("this snapshot had room for only some of its runs, and a check needs them all: name their files")
 		}
-		if err := c.print(cmd.Context(), streams, format); err != nil || !isGate {
+		c.gate, err = checkMeasured(*gate, c.measured)
+		if err != nil {
 			return err
 		}
-		return c.gate.Failure
+		return cmp.Or(c.print(cmd.Context(), streams, format), c.gate.Failure)
 	}
 	return cmd
-}
-
-// readMargin refuses a bare 1 or 0.5: meant as points and read as a share, it would let anything pass.
-func readMargin(source *sourceFlags, typed string) (*float64, error) {
-	const mostBare = 0.2
-	margin, err := source.optionalShare("margin", typed)
-	if err == nil && margin != nil && *margin > mostBare && !strings.ContainsAny(typed, "%％") {
-		return nil, fmt.Errorf("--margin %s would allow a fall of %s points: write it with a %% sign, such as 3%%", text.Clean(typed), numfmt.Points(*margin))
-	}
-	return margin, err
 }
 
 // A comparison is of runs, of models, or of both.
@@ -78,6 +64,8 @@ type comparison struct {
 	warnings []string       // about runs that were not fitted
 	subject  string         // the snapshot whose pins are the models, if any
 	gate     *handout.Check // nil with no check
+	// isOfSamples says that measured is as a snapshot stored it, without all the runs.
+	isOfSamples bool
 }
 
 func (c comparison) print(ctx context.Context, streams Streams, format formatFlag) (err error) {
@@ -98,7 +86,7 @@ func (c comparison) print(ctx context.Context, streams Streams, format formatFla
 		}
 		return format.write(streams.Out, d)
 	case format.value == "json":
-		_, err = streams.Out.Write(report.CompareJSON(columns, c.measured...))
+		_, err = streams.Out.Write(report.CompareJSON(columns, c.measured, c.gate.Outcome()))
 		return err
 	case format.value == "csv" && len(columns) == 0:
 		return findings.WriteComparisonCSV(streams.Out, c.measured)
@@ -110,5 +98,9 @@ func (c comparison) print(ctx context.Context, streams Streams, format formatFla
 	if len(columns) > 0 {
 		sections = append(sections, columns.Standalone()...)
 	}
-	return report.WriteText(streams.Out, sections...)
+	if err := report.WriteText(streams.Out, sections...); err != nil || c.gate == nil {
+		return err
+	}
+	_, err = fmt.Fprintf(streams.Out, "\n%s\n", c.gate.Sentence())
+	return err
 }

@@ -24,7 +24,7 @@ type side struct {
 }
 
 // toCompare measures runs where every side has them. It fits them only where a model is asked about.
-func (f *sourceFlags) toCompare(ctx context.Context, args []string) (c comparison, err error) {
+func (f *sourceFlags) toCompare(ctx context.Context, args []string, options measure.Options) (c comparison, err error) {
 	progress := newProgressLine(f.streams.Err)
 	defer progress.clear()
 	sides, err := f.sides(ctx, args, progress)
@@ -32,14 +32,14 @@ func (f *sourceFlags) toCompare(ctx context.Context, args []string) (c compariso
 	case err != nil:
 		return c, err
 	case len(sides) == 1 && sides[0].scenario != nil:
-		return f.withinSnapshot(*sides[0].scenario)
+		return f.withinSnapshot(*sides[0].scenario, options)
 	case len(sides) == 1:
 		return c, errors.New("these runs are one set: name another, or split them with --by COLUMN")
 	case len(sides) == 0:
 		return c, errTooFewToCompare
 	}
 	nameApart(sides)
-	c.measured = measured(sides)
+	c.measured = measured(sides, options)
 	if c.measured == nil || len(f.keys()) > 0 || slices.ContainsFunc(sides, func(s side) bool { return s.scenario != nil }) {
 		c.models, err = f.models(ctx, sides, progress)
 		return c, err
@@ -102,7 +102,7 @@ func nameApart(sides []side) {
 }
 
 // measured is nil unless every side has runs. Snapshots of the same runs differ only in their models.
-func measured(sides []side) []measure.Result {
+func measured(sides []side, options measure.Options) []measure.Result {
 	var sets []*runs.Set
 	models := map[string]bool{}
 	for i, s := range sides {
@@ -119,7 +119,7 @@ func measured(sides []side) []measure.Result {
 	if len(models) == 1 {
 		return nil
 	}
-	return measure.Sets(sets)
+	return measure.Sets(sets, options)
 }
 
 func (f *sourceFlags) models(ctx context.Context, sides []side, progress *progressLine) (pins []engine.Pin, err error) {
@@ -156,7 +156,7 @@ func warningsOf(sides []side) (warnings []string) {
 }
 
 // withinSnapshot compares a snapshot's sets of runs, and its settings with its pins.
-func (f *sourceFlags) withinSnapshot(sc scenarios.Scenario) (c comparison, err error) {
+func (f *sourceFlags) withinSnapshot(sc scenarios.Scenario, options measure.Options) (c comparison, err error) {
 	sc, err = f.override(sc)
 	if err != nil {
 		return c, err
@@ -164,6 +164,10 @@ func (f *sourceFlags) withinSnapshot(sc scenarios.Scenario) (c comparison, err e
 	c.subject = sc.Name
 	if book := record.Unseal(sc.Runs); book != nil && len(book.Measured) > 0 {
 		c.measured = book.Measured
+		c.isOfSamples = !book.Whole()
+		if book.Whole() {
+			c.measured = book.Compare(options)
+		}
 	}
 	for _, pin := range sc.Pins {
 		pin.Settings, err = f.apply(pin.Settings)

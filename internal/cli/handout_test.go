@@ -81,7 +81,7 @@ func TestAReportsCommandMakesItAgain(t *testing.T) {
 func TestAReportSaysThatItsCheckFails(t *testing.T) {
 	const runs = "../golden/testdata/recorded.csv"
 	for want, args := range map[string][]string{
-		"The check fails: new may be up to":                   {"compare", runs, "--by", "version", "--margin", "0.1%"},
+		"The check fails: new is not shown to be within":      {"compare", runs, "--by", "version", "--margin", "0.1%"},
 		`The check fails: slo\_success missed: the runs give`: {"fit", runs, "--where", "version=old", "--slo-success", "99%", "--check"},
 		"The objective of success ≥ 99% is missed, at 81.1%.": {"run", "--slo-success", "99%", "--check"},
 	} {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"strings"
 	"testing"
 )
 
@@ -68,7 +67,7 @@ func TestOnlySharedTasksArePaired(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 	checkHas(t, outputWith(t, "", "compare --by version "+recorded),
-		"refund 0 of 2 2 of 2 better", "Only in old, and left out (1): upgrade.", "Only in new, and left out (1): baggage.", "To settle it")
+		"refund 0 of 2 2 of 2 rose", "Only in old (1): upgrade.", "Only in new (1): baggage.", "To settle it")
 	checkHas(t, outputWith(t, "", "compare --by version --format csv "+recorded), "new,old,success,,0.5,1,0.5,")
 	checkHas(t, outputWith(t, "version,task,success\na,1,1\na,2,0\nb,3,1\nb,4,1\n", "compare - --by version"), "Unpaired, since no task is shared")
 }
@@ -93,26 +92,6 @@ func TestTwoFilesOrTheirSnapshotsAreCompared(t *testing.T) {
 	checkRefusedWith(t, "", "compare saga bookstore --check", "--check compares sets of recorded runs")
 }
 
-func TestTheGateForABuild(t *testing.T) {
-	unknown := versions(1, 30, 30) + "v0,a,0,true\nv0,b,0,true\nv0,c,0,true\nv1,a,0,\nv1,b,0,\nv1,c,0,\n"
-	for i, c := range []struct {
-		table, flags string
-		status       int
-	}{
-		{versions(1, 30, 26), "--check", 0},
-		{versions(1, 30, 20), "--check", 1},
-		{versions(1, 30, 20), "", 0},
-		{versions(1, 30, 30), "--check --margin 3%", 1}, // too few tasks to show it
-		{versions(1, 30, 30), "--check --margin 8%", 0},
-		{unknown, "--check --margin 8%", 1},
-		{versions(1, 30, 40), "--check --margin 3%", 0},
-	} {
-		if _, stderr, status := ranWith(t, c.table, "compare - --by version "+c.flags); status != c.status {
-			t.Errorf("case %d: exit %d, want %d: %s", i, status, c.status, stderr)
-		}
-	}
-}
-
 func TestPublicModelsAreToldApart(t *testing.T) {
 	byModel := publicFile(t, "outcomes/mcpmark.csv") + " --by model --where model="
 	m := measuredIn(t, "", byModel+"gpt-5-low,gpt-5-2-high")[0]
@@ -124,41 +103,12 @@ func TestPublicModelsAreToldApart(t *testing.T) {
 	}
 }
 
-func TestAPublicModelIsSeldomToldFromItself(t *testing.T) {
-	data, err := os.ReadFile(publicFile(t, "outcomes/mcpmark.csv"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, firstHalf := range []string{"12", "13", "14"} {
-		tables, different := map[string]string{}, 0
-		for _, line := range strings.Fields(string(data))[1:] {
-			cells := strings.Split(line, ",") // model, task, trial, success
-			tables[cells[0]] += fmt.Sprintf("%t,%s\n", strings.Contains(firstHalf, cells[2]), strings.Join(cells[1:4], ","))
-		}
-		for _, table := range tables {
-			if measuredIn(t, "half,task,trial,success\n"+table, "- --by half")[0].Verdict != "undecided" {
-				different++
-			}
-		}
-		t.Logf("trials %s against the others: %d of %d models differ", firstHalf, different, len(tables))
-		if len(tables) != 19 || different > 1 {
-			t.Error("that is more than one in 19")
-		}
-	}
-}
-
-func TestTheGateSaysWhatItLeavesOut(t *testing.T) {
-	checkRefusedWith(t, versions(1, 40, 20), "compare - --by version --margin 1", "would allow a fall of 100.0 points")
-	_, stderr, status := ranWith(t, versions(1, 30, 30)+"v0,a,0,true\nv0,b,0,true\n", "compare - --by version --margin 0.08")
-	checkHas(t, fmt.Sprint(status, " ", stderr), "0 agentodds: warning: v1 lacks 2 tasks of v0, and the check goes only by the 50 that both have")
-}
-
 func TestAFigureSaysWhichTasksItIsOf(t *testing.T) {
 	const table = "version,task,success,cost_usd\n" +
 		"a,1,1,1\na,1,1,1\na,2,0,2\na,3,0,90\na,4,1,\n" +
 		"b,1,1,1\nb,2,1,1\nb,3,0,\nb,4,,\n"
 	checkHas(t, outputWith(t, table, "compare - --by version"),
-		"Success on the 3 tasks with an outcome in both, as a mean over tasks, is 33.3% → 66.7%", "With no outcome in a set, and left out (1): 4.",
+		"Success on the 3 tasks with an outcome in both, as a mean over tasks, is 33.3% → 66.7%", "With no outcome in a set (1): 4.",
 		"USD a run 1.50 1.00", "The row of USD a run is over the 2 tasks with that figure in both sets")
 }
 
@@ -177,22 +127,4 @@ func TestTheTasksNeededAreEnoughForAVerdict(t *testing.T) {
 			}
 		}
 	}
-}
-
-func TestAGainThatMissingOutcomesCouldUndoIsNotCalledBetter(t *testing.T) {
-	table := func(blanks int) string {
-		rows := "version,task,success\n"
-		for task := range 30 {
-			rows += fmt.Sprintf("old,%d,1\nold,%[1]d,0\nnew,%[1]d,1\n", task)
-			if task < blanks {
-				rows += fmt.Sprintf("new,%d,\n", task)
-			}
-		}
-		return rows
-	}
-	const gate = "compare - --by version --check --format markdown"
-	checkHas(t, outputWith(t, table(30), gate),
-		"new may be better than old, but 30 runs have no outcome and could undo that. In the others, success is 50.0% → 100%",
-		"The check passes: success is not shown to be worse")
-	checkHas(t, outputWith(t, table(1), gate), "new is better than old.", "The check passes: success is better.")
 }

@@ -14,7 +14,7 @@ func Advice(sc scenarios.Scenario, r *engine.Result, targetWasGiven bool) page.D
 	runs := recordedIn(sc)
 	policy, gives, tone := report.PolicyVerdict(r)
 	policy = runs.aboutTheModel(policy)
-	lever := runs.aboutTheModel(report.BestLever(r))
+	lever := report.BestLever(r)
 	part := page.Part{Heading: modelledHeading}
 	switch {
 	case targetWasGiven || r.Settings.Get(engine.SLOSuccess) != engine.Unset:
@@ -32,7 +32,7 @@ func Advice(sc scenarios.Scenario, r *engine.Result, targetWasGiven bool) page.D
 		d.Sure = append(d.Sure, "Not every policy was tried, so a better one may exist.")
 	}
 	view{Part: &part, result: r}.advice()
-	part.Add(report.HowSure(r))
+	part.Add(withoutPremise(report.HowSure(r)))
 	d.Parts = []page.Part{runs.part(), part, assumptions(sc.Settings)}
 	return withGlossary(d)
 }

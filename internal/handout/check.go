@@ -15,19 +15,43 @@ type Check struct {
 	Failure error  // nil if it passes
 }
 
+func (c Check) reasons() []string {
+	if c.Failure == nil {
+		return []string{}
+	}
+	return strings.Split(c.Failure.Error(), "\n")
+}
+
+// Outcome is the check as data. It is nil for a check that is.
+func (c *Check) Outcome() *report.CheckOutcome {
+	if c == nil {
+		return nil
+	}
+	return &report.CheckOutcome{Passed: c.Failure == nil, Reasons: c.reasons()}
+}
+
+// Sentence says whether the check passes, and gives the first reason if not.
+func (c Check) Sentence() string {
+	reasons := c.reasons()
+	if len(reasons) == 0 {
+		return fullStopped("The check passes: " + c.Passing)
+	}
+	sentence := "The check fails: " + fullStopped(reasons[0])
+	if others := len(reasons) - 1; others > 0 {
+		sentence += " It fails for " + numfmt.Plural(others, "more reason", "more reasons") + " too, listed below."
+	}
+	return sentence
+}
+
 // AddTo puts the check's outcome straight after the answer.
 func (c Check) AddTo(d *page.Document) {
-	sentence := "The check passes: " + c.Passing
+	if reasons := c.reasons(); len(reasons) > 1 {
+		d.Parts = slices.Insert(d.Parts, 0, failures(reasons))
+	}
 	if c.Failure != nil {
-		reasons := strings.Split(c.Failure.Error(), "\n")
-		sentence = "The check fails: " + fullStopped(reasons[0])
-		if others := len(reasons) - 1; others > 0 {
-			sentence += " It fails for " + numfmt.Plural(others, "more reason", "more reasons") + " too, listed below."
-			d.Parts = slices.Insert(d.Parts, 0, failures(reasons))
-		}
 		d.Tone = report.Bad
 	}
-	d.Also = slices.Insert(d.Also, 0, fullStopped(sentence))
+	d.Also = slices.Insert(d.Also, 0, c.Sentence())
 }
 
 func failures(reasons []string) page.Part {

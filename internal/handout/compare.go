@@ -69,10 +69,11 @@ func (c Comparison) addMeasured(d *page.Document) {
 		const flips = 10
 		r := c.Measured[0]
 		answerWith(d, findings.Verdict(r), findings.OtherVerdicts(r))
-		if !r.GainMayBeUndone() {
-			d.Tone = findings.Tone(r.Verdict)
+		d.Tone = findings.Tone(r.Verdict)
+		d.Sure = findings.HowSure(r)
+		if lead := r.Lead(); lead != nil && lead.Verdict == r.Verdict {
+			d.Sure = slices.Insert(d.Sure, 0, "In brackets is the 95% interval.")
 		}
-		d.Sure = append([]string{"In brackets is the 95% interval; a verdict needs it to be clear of 0."}, findings.HowSure(r)...)
 		changes := findings.Changes(r)
 		changes.Notes = nil // they are above
 		part.Add(changes, findings.Flips(r, flips))
@@ -80,7 +81,7 @@ func (c Comparison) addMeasured(d *page.Document) {
 		return
 	}
 	answerWith(d, findings.Tally(c.Measured))
-	d.Sure = []string{fmt.Sprintf("A verdict needs its 95%% interval to be clear of 0, after a correction for %d comparisons. No set was held against any but the first.", len(c.Measured))}
+	d.Sure = []string{fmt.Sprintf("The verdicts are corrected for %d comparisons. No set was held against any but the first.", len(c.Measured))}
 	sections, each := findings.Comparison(c.Measured), page.Part{Heading: "Each set against the first", IsDetail: true}
 	part.Add(sections[0])
 	each.Add(sections[1:]...)
@@ -99,7 +100,11 @@ func (c Comparison) addModels(d *page.Document) {
 		answerWith(d, fmt.Sprintf(`%sFor "%s", %s`, lead, column.Name, text.Uncapitalised(report.Comparison{columns[0], column}.Verdict())))
 		d.Sure = append(d.Sure, columns.NamedControl(i+1, report.ByTitle))
 	}
-	d.Sure = append(d.Sure, columns.HowSure(), "A model's answer is only as good as its settings.")
+	grounds := "A model's answer is only as good as its settings."
+	if columns.Fitted() {
+		grounds = report.Premise
+	}
+	d.Sure = append(d.Sure, columns.HowSure(), grounds)
 	part := page.Part{Heading: modelledHeading}
 	addComparison(&part, columns)
 	d.Parts = append(d.Parts, part)

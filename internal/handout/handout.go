@@ -4,7 +4,9 @@
 package handout
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
@@ -28,6 +30,8 @@ func basisOf(r *engine.Result) string {
 		simulated = "simulated in " + numfmt.Plural(len(l.Runs), "run", "runs") + " of " + r.Settings.Format(engine.TaskCount) + " tasks"
 	}
 	switch {
+	case f.Fitted() && f.Exact():
+		return "Beside each of the model's figures is its 95% range, which takes in what the runs counted."
 	case f.Uncertain() && f.Exact():
 		return "Beside each of the model's figures is the 95% range that its uncertain inputs leave."
 	case f.Uncertain():
@@ -42,12 +46,20 @@ const givenSettings = "The settings were given, not fitted to recorded runs, so 
 
 // groundsOf says what a scenario's settings rest on, and what weakens them.
 func groundsOf(sc scenarios.Scenario) []string {
-	source := givenSettings
+	var grounds []string
 	if sc.Observed != nil {
-		source = fmt.Sprintf("The settings began as a fit to %s: what follows from them is a model's answer, not a count.",
-			numfmt.Plural(sc.Observed.Runs, "recorded run", "recorded runs"))
+		grounds = append(grounds, "The settings began as a fit to "+numfmt.Plural(sc.Observed.Runs, "recorded run", "recorded runs")+".")
 	}
-	return []string{source, firstWarning(report.Warnings(sc.Settings).Notes)}
+	if sc.Settings.Counted() != nil {
+		grounds = append(grounds, report.Premise)
+	}
+	return []string{cmp.Or(strings.Join(grounds, " "), givenSettings), firstWarning(report.Warnings(sc.Settings).Notes)}
+}
+
+// withoutPremise is for a section below grounds that have said it.
+func withoutPremise(s report.Section) report.Section {
+	s.Notes = slices.DeleteFunc(slices.Clone(s.Notes), func(note string) bool { return note == report.Premise })
+	return s
 }
 
 func firstWarning(warnings []string) string {

@@ -135,7 +135,7 @@ func TestTheSDKsExporterFeedsIt(t *testing.T) {
 		first, second := runAgent(t.Context(), tracer), runAgent(t.Context(), tracer)
 		first.End()
 		flush(t, provider)
-		if f := e.figures(read.Options{}); f.Runs != 1 || len(f.LeftOut) != 1 || f.LeftOut[0].Reason != "its root span has not ended" {
+		if f := e.figures(read.Options{}); f.Runs != 2 || f.RunsWithOutcome != 0 || len(f.LeftOut) != 0 {
 			t.Errorf("with one root still open: %d runs, and left out %v", f.Runs, f.LeftOut)
 		}
 		second.End()

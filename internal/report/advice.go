@@ -31,7 +31,7 @@ func HowSure(r *engine.Result) Section {
 	if !r.Figures.Uncertain() {
 		return s
 	}
-	s.Note("%s", r.Limit)
+	s.Note("%s", LimitOrPremise(r))
 	s.Note("In brackets are 95%% ranges. Changes and policies are searched at the sliders' values, and meet a target only if their whole range does.")
 	return s
 }

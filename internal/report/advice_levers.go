@@ -51,7 +51,11 @@ func (l lever) idle(points numfmt.Column, now *engine.Figures) bool {
 
 func levers(r *engine.Result) Section {
 	s := Section{ID: "levers", Title: Titled("Levers, best first", r.Figures), Head: []string{"", "success", "silent", "cost"}, Bars: true}
-	if r.Figures.Uncertain() {
+	switch {
+	case r.Figures.Fitted():
+		s.Title = Titled("Levers in the model", r.Figures)
+		s.Head = []string{"", "success", "95% range", "silent", "cost"}
+	case r.Figures.Uncertain():
 		s.Head = []string{"", "success", "95% range", "first", "silent", "cost"}
 	}
 	if timeMatters(r) {
@@ -102,6 +106,8 @@ func levers(r *engine.Result) Section {
 	}
 	switch unit := r.Settings.Format(engine.Unit); {
 	case s.Rows == nil:
+	case r.Figures.Fitted():
+		s.Note("Points of success and of silent errors, and %s per success.", unit)
 	case r.Figures.Uncertain():
 		s.Note("Points of success and of silent errors, and %s per success. First: in how many draws it gains most.", unit)
 	default:
@@ -155,8 +161,16 @@ func (s *Section) addUncertainLever(l lever, bar float64, points, costs numfmt.C
 	if l.Assumed() != nil {
 		label += "*"
 	}
-	s.addMove(l.Move, bar, Good, label, l.success.in(points), l.success.rangeIn(points), howOften(l.First), l.silent.in(points), l.cost.in(costs))
+	cells, tone := []string{label, l.success.in(points), l.success.rangeIn(points)}, Plain
+	if !l.Figures.Fitted() {
+		cells = append(cells, howOften(l.First))
+		tone = Good
+	}
+	s.addMove(l.Move, bar, tone, append(cells, l.silent.in(points), l.cost.in(costs))...)
 }
+
+// ranksByDraws reports whether levers have the share of draws in which they come first.
+func ranksByDraws(f *engine.Figures) bool { return f.Uncertain() && !f.Fitted() }
 
 // howOften writes a share of the draws, which are too few for a decimal.
 func howOften(share float64) string {
@@ -180,6 +194,8 @@ func BestLever(r *engine.Result) string {
 	all := leversOf(r)
 	now := Stated(r.Figures, engine.Success)
 	switch {
+	case r.Figures.Fitted():
+		return "The runs cannot show that any lever would gain."
 	case len(all) > 0 && isOverloaded(r.Figures) && !isOverloaded(all[0].Figures):
 		return fmt.Sprintf("The queue keeps growing. The best lever that stops it gives a success of %s: %s.", Stated(all[0].Figures, engine.Success), text.Uncapitalised(all[0].Text))
 	case len(all) > 0 && r.Figures.Uncertain():

@@ -28,6 +28,9 @@ func ChangeOf(figure engine.Figure, from, to *engine.Figures) Change {
 	}
 	if c.Uncertain {
 		c.Noise = c.Low < -rounding && c.High > rounding
+		if from.Fitted() || to.Fitted() { // the range then starts or ends at no change
+			c.Noise = c.Low <= 0 && c.High >= 0 && c.High-c.Low > rounding
+		}
 		return c
 	}
 	simulated := from.Basis(figure) == engine.BasisSimulated || to.Basis(figure) == engine.BasisSimulated

@@ -66,7 +66,7 @@ func PassesChart(f *engine.Figures, observed *scenarios.Observed) plot.Lines {
 func passBands(f *engine.Figures) []plot.Band {
 	var bands [2]plot.Band
 	for k := 1; k <= len(f.PassAll); k++ {
-		all, atLeastOne := passRanges(f, k)
+		all, atLeastOne := f.PassAllRange(k), f.PassAnyRange(k)
 		for i, e := range []engine.Estimate{all, atLeastOne} {
 			bands[i].Low = append(bands[i].Low, plot.Point{X: float64(k), Y: e.Low})
 			bands[i].High = append(bands[i].High, plot.Point{X: float64(k), Y: e.High})

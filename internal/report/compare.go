@@ -49,7 +49,18 @@ func (c Comparison) Sections(naming Naming) []Section {
 }
 
 // Standalone is Sections with the columns' warnings, for a comparison that no report of one of them comes before.
-func (c Comparison) Standalone() []Section { return append(c.Sections(ByKey), c.Warnings()) }
+func (c Comparison) Standalone() []Section {
+	sections := c.Sections(ByKey)
+	if c.Fitted() {
+		sections[len(sections)-1].Note(Premise)
+	}
+	return append(sections, c.Warnings())
+}
+
+// Fitted reports whether any column is.
+func (c Comparison) Fitted() bool {
+	return slices.ContainsFunc(c, func(b engine.Baseline) bool { return b.Figures.Fitted() })
+}
 
 func (c Comparison) head() []string {
 	return append([]string{""}, each(c, func(b engine.Baseline) string { return b.Name })...)

@@ -184,7 +184,7 @@ func WriteAdviceCSV(w io.Writer, result *engine.Result) error {
 		r.figures(m.Figures)
 		if result.Figures.Uncertain() {
 			first := math.NaN()
-			if kind == "lever" {
+			if kind == "lever" && ranksByDraws(result.Figures) {
 				first = m.First
 			}
 			r.gain(result.Figures, m.Figures)

@@ -25,6 +25,17 @@ func MeansOverTasks(s engine.Settings) string {
 	return "Tasks differ. As a mean over them, " + text.List(means, "and") + "."
 }
 
+// Premise is said once of any answer from fitted settings.
+const Premise = "The middle figures hold if your agent works like this model."
+
+// LimitOrPremise names what limits success. Fitted settings name nothing, and have their premise in its place.
+func LimitOrPremise(r *engine.Result) string {
+	if r.Figures.Fitted() {
+		return Premise
+	}
+	return r.Limit
+}
+
 // Warnings lists what weakens the evidence for the settings, and what their figures lean on.
 func Warnings(s engine.Settings) Section {
 	section := Section{ID: "warnings", Title: "Warnings", Notes: append(s.Warnings(), s.Cautions()...)}

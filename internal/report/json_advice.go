@@ -12,7 +12,7 @@ type adviceJSON struct {
 	Target      float64      `json:"target"`
 	Reachable   bool         `json:"reachable"`
 	Now         object       `json:"now"`
-	Limit       string       `json:"limit,omitempty"`
+	Limit       *string      `json:"limit,omitempty"`
 	MeasureNext *measureJSON `json:"measure_next"`
 	Warnings    []string     `json:"warnings"`
 	Cautions    []string     `json:"cautions,omitempty"`
@@ -45,9 +45,10 @@ type frontierJSON struct {
 
 // AdviceJSON gives each piece of advice with the inputs that follow it.
 func AdviceJSON(name string, r *engine.Result) []byte {
-	search, limit := r.Advice.Search, ""
+	search := r.Advice.Search
+	var limit *string
 	if r.Figures.Uncertain() {
-		limit = r.Limit
+		limit = &r.Limit
 	}
 	return fields(adviceJSON{
 		documentJSON: newDocumentJSON(name),
@@ -89,6 +90,8 @@ func leverJSON(r *engine.Result, m engine.Move) object {
 	}{Key: m.Key.String(), Value: setting{m.Key, movedValue(m)}, Step: m.Step, Assumed: each(m.Assumed(), engine.Key.String)}
 	if r.Figures.Uncertain() {
 		lever.Range = new(intervalOf(m.Figures.ChangeFrom(r.Figures, engine.Success)))
+	}
+	if ranksByDraws(r.Figures) {
 		lever.First = &m.First
 	}
 	return joined(fields(lever), moveJSON(r, m))

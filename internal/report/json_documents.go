@@ -94,8 +94,15 @@ func observedJSON(observed *scenarios.Observed) object {
 type comparisonJSON struct {
 	Format      int              `json:"format"`
 	Measured    []measure.Result `json:"measured,omitempty"`
+	Check       *CheckOutcome    `json:"check,omitempty"`
 	Differences []differenceJSON `json:"differences"`
 	Scenarios   []comparedJSON   `json:"scenarios"`
+}
+
+// CheckOutcome says whether a build passes, and why not.
+type CheckOutcome struct {
+	Passed  bool     `json:"passed"`
+	Reasons []string `json:"reasons"`
 }
 
 type differenceJSON struct {
@@ -112,14 +119,15 @@ type comparedJSON struct {
 }
 
 // CompareJSON measures each column against the first. Beside what was measured in runs, there may be no columns.
-func CompareJSON(columns []engine.Baseline, measured ...measure.Result) []byte {
+func CompareJSON(columns []engine.Baseline, measured []measure.Result, check *CheckOutcome) []byte {
 	if len(columns) == 0 {
-		return fields(comparisonJSON{scenarios.Format, measured, []differenceJSON{}, []comparedJSON{}}).indented()
+		return fields(comparisonJSON{scenarios.Format, measured, check, []differenceJSON{}, []comparedJSON{}}).indented()
 	}
 	first := columns[0]
 	return fields(comparisonJSON{
 		Format:   scenarios.Format,
 		Measured: measured,
+		Check:    check,
 		Differences: each(differences(columns...), func(d engine.Difference) differenceJSON {
 			return differenceJSON{Key: d.Name, Step: d.Step, Values: d.Values}
 		}),

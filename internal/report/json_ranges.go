@@ -18,7 +18,7 @@ func rangesJSON(f *engine.Figures, source func(engine.Figure) *engine.Figures) o
 		PassAny []interval `json:"pass_any"`
 	}
 	for k := 1; k <= len(f.PassAll); k++ {
-		all, atLeastOne := passRanges(f, k)
+		all, atLeastOne := f.PassAllRange(k), f.PassAnyRange(k)
 		series.PassAll = append(series.PassAll, intervalOf(all))
 		series.PassAny = append(series.PassAny, intervalOf(atLeastOne))
 	}
@@ -54,6 +54,24 @@ func evidenceJSON(doubtOf func(engine.Key) engine.Doubt) object {
 		return nil
 	}
 	return joined(parts...)
+}
+
+// countedJSON is nil for settings that are not fitted.
+func countedJSON(c *engine.Counted) object {
+	if c == nil {
+		return nil
+	}
+	var parts []object
+	for _, figure := range engine.AllFigures() {
+		if ends, counted := c.Figures[figure]; counted {
+			parts = append(parts, field(figure.String(), ends))
+		}
+	}
+	series := struct {
+		PassAll [][2]float64 `json:"pass_all,omitempty"`
+		PassAny [][2]float64 `json:"pass_any,omitempty"`
+	}{c.PassAll, c.PassAny}
+	return joined(joined(parts...), fields(series))
 }
 
 // meansJSON has the means over tasks, or is nil where tasks are alike.

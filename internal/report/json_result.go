@@ -11,13 +11,17 @@ type resultJSON struct {
 	Inputs   object      `json:"inputs"`
 	Labels   []string    `json:"labels,omitempty"`
 	Evidence object      `json:"evidence,omitempty"`
+	Counted  object      `json:"counted,omitempty"`
 	Warnings []string    `json:"warnings"`
 	Metrics  metricsJSON `json:"metrics"`
 }
 
 func newResultJSON(r *engine.Result) resultJSON {
 	s := r.Settings
-	return resultJSON{Inputs: inputsJSON(s), Labels: s.Labels(), Evidence: evidenceJSON(s.Doubt), Warnings: warningsJSON(s), Metrics: newMetricsJSON(r)}
+	return resultJSON{
+		Inputs: inputsJSON(s), Labels: s.Labels(), Evidence: evidenceJSON(s.Doubt), Counted: countedJSON(s.Counted()),
+		Warnings: warningsJSON(s), Metrics: newMetricsJSON(r),
+	}
 }
 
 type baselineJSON struct {

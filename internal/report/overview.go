@@ -88,7 +88,7 @@ func Outcome(r *engine.Result) Section {
 		bare = "With one attempt a step"
 	}
 	s.Add(bare, Stated(r.Figures, engine.NoRecovery))
-	s.Note("%s", r.Limit)
+	s.Note("%s", LimitOrPremise(r))
 	switch why, estimate := r.Settings.WhySimulated(), r.Figures.Estimated(); {
 	case load != nil:
 		s.Note("%s: the estimate is of %d whole runs, %s tasks in all. Its intervals come from how the runs differ. "+
@@ -96,7 +96,10 @@ func Outcome(r *engine.Result) Section {
 	case why != "" && estimate != nil:
 		s.Note("%s: the estimate simulates %s tasks.", why, numfmt.Count(estimate.Tasks))
 	}
-	if r.Figures.Uncertain() {
+	switch {
+	case r.Figures.Fitted():
+		s.Note("Each range takes in what the runs counted, whatever is changed.")
+	case r.Figures.Uncertain():
 		s.Note("The estimate and the simulation are at the sliders' values. The range is what the uncertain inputs leave open.")
 	}
 	means := "Attempts, cost (%s) and seconds are means."

@@ -244,19 +244,15 @@ func passes(r *engine.Result) Section {
 	s := Section{ID: "passes", Title: Titled(passesTitle, r.Figures), Head: []string{"k", "all succeed (pass^k)", "at least one does (pass@k)"}}
 	all, atLeastOne := numfmt.Shares(r.Figures.PassAll...), numfmt.Shares(r.Figures.PassAny...)
 	for i := range r.Figures.PassAll {
-		allOf, anyOf := passRanges(r.Figures, i+1)
+		allOf, anyOf := r.Figures.PassAllRange(i+1), r.Figures.PassAnyRange(i+1)
 		s.Add(fmt.Sprint(i+1), column{Column: all}.stated(r.Figures, allOf), column{Column: atLeastOne}.stated(r.Figures, anyOf))
 	}
 	return s
 }
 
-func passRanges(f *engine.Figures, k int) (all, atLeastOne engine.Estimate) {
-	return f.RangeOf(func(f *engine.Figures) float64 { return f.PassAll[k-1] }), f.RangeOf(func(f *engine.Figures) float64 { return f.PassAny[k-1] })
-}
-
 // Passes writes pass^k and pass@k, with their ranges if they have any.
 func Passes(f *engine.Figures, k int) (all, atLeastOne string) {
-	allOf, anyOf := passRanges(f, k)
+	allOf, anyOf := f.PassAllRange(k), f.PassAnyRange(k)
 	return stated(f, engine.Success, allOf), stated(f, engine.Success, anyOf)
 }
 

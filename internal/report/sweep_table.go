@@ -16,12 +16,12 @@ import (
 // figure; for one axis, the main figures follow it.
 type SweepTable struct {
 	engine.Plot
-	figures              []engine.Figure
-	section              Section
-	values               []engine.Estimate
-	lowest, highest      extreme
-	simulated, uncertain bool
-	figureIsSimulated    bool // the chosen one, and not only those beside it
+	figures                      []engine.Figure
+	section                      Section
+	values                       []engine.Estimate
+	lowest, highest              extreme
+	simulated, uncertain, fitted bool
+	figureIsSimulated            bool // the chosen one, and not only those beside it
 }
 
 // An extreme is the first point with the least or the greatest value.
@@ -70,6 +70,7 @@ func (s *SweepTable) Add(p engine.SweepPoint) {
 	for _, figure := range s.figures {
 		row.Cells = append(row.Cells, Stated(p.Source(figure), figure))
 		s.uncertain = s.uncertain || p.Figures.Uncertain()
+		s.fitted = s.fitted || p.Figures.Fitted()
 		s.simulated = s.simulated || p.Source(figure).Basis(figure) == engine.BasisSimulated || !p.Figures.Exact()
 	}
 	if trouble := unsoundly(p.Figures); trouble != "" {
@@ -101,6 +102,8 @@ func (s *SweepTable) keep(p engine.SweepPoint) {
 // HowSure says what is exact in the table.
 func (s *SweepTable) HowSure() string {
 	switch {
+	case s.fitted:
+		return "In brackets: the 95% range, which takes in what the runs counted."
 	case s.uncertain && s.simulated:
 		return "In brackets: the 95% range that the uncertain inputs leave. Some figures are simulated."
 	case s.uncertain:
@@ -119,6 +122,9 @@ func (s *SweepTable) Section() Section {
 	section := s.section
 	section.Head = slices.Clone(section.Head)
 	section.Notes = []string{s.HowSure()}
+	if s.fitted {
+		section.Note(Premise)
+	}
 	section.endFootnotes()
 	return section
 }

@@ -91,6 +91,8 @@ type Run struct {
 	Calls        []Call
 	Tokens, Cost float64
 	Seconds      float64
+	// Score is the partial credit of a run that failed, below 1. It is 0 where a pass mark is given.
+	Score float64
 	// Start is when it began, in nanoseconds since 1970, or 0 if that is not recorded.
 	Start int64
 	// Currency is that of Cost, such as "USD", where the record tells it.
@@ -100,10 +102,12 @@ type Run struct {
 	// Set.Add counts these from Calls; a reader sets them where it has only counts.
 	Steps, CallCount, Errors, Hops int32
 	Reviews                        Reviews
+	// Trial is 1 more than the number that the record gives it among its task's runs, or 0 if it gives none.
+	Trial int32
 
 	Outcome Outcome
 	Detail  Detail
-	// Message is that of an error of the run as a whole, where a table gives one.
+	// Message is that of an error of the run as a whole.
 	Message Message
 	// CutShort says that the run gave up with no tool failing. Set.Add sets it.
 	CutShort bool
@@ -155,6 +159,25 @@ func (r *Run) Abort() {
 	}
 }
 
+// HasFailed is false of a run with no outcome too.
+func (r *Run) HasFailed() bool { return r.Outcome != Succeeded && r.Outcome != NoOutcome }
+
+// Credit is 1 for a success, and otherwise the run's partial score. It reports false with no outcome.
+func (r *Run) Credit() (credit float64, known bool) {
+	if r.Outcome == Succeeded {
+		return 1, true
+	}
+	return r.Score, r.Outcome != NoOutcome
+}
+
+// LastError is that of the run as a whole or, if it ended on a call that failed, of that call.
+func (r *Run) LastError() Message {
+	if last := len(r.Calls) - 1; r.Message == 0 && last >= 0 && r.Calls[last].Failed {
+		return r.Calls[last].Message
+	}
+	return r.Message
+}
+
 // Copy returns a run that can be added to a set, and leave this one as it is.
 func (r *Run) Copy() *Run {
 	twin := *r
@@ -164,7 +187,11 @@ func (r *Run) Copy() *Run {
 
 // Join gives a run that has been added the outcome in another record of it, and whatever else only that has.
 func (s *Set) Join(run, other *Run) {
-	run.Outcome = cmp.Or(other.Outcome, run.Outcome)
+	if other.Outcome != NoOutcome {
+		run.Outcome = other.Outcome
+		run.Score = other.Score
+	}
+	run.Trial = cmp.Or(run.Trial, other.Trial)
 	run.Task = cmp.Or(other.Task, run.Task)
 	run.Message = cmp.Or(run.Message, other.Message)
 	run.Tokens = cmp.Or(run.Tokens, other.Tokens)

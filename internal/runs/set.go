@@ -24,7 +24,8 @@ type Omission struct {
 	Run    string `json:"run"`
 	Reason string `json:"reason"`
 
-	run *Run
+	run    *Run
+	isLost bool
 }
 
 // Set is all the runs that were read. The zero Set is empty and ready.
@@ -82,6 +83,21 @@ func (s *Set) LeaveOut(run *Run, reason string) {
 	s.LeftOut = append(s.LeftOut, Omission{Run: run.Label(), Reason: reason, run: run})
 }
 
+// Lose leaves out a run that was started and came to no usable end. A check takes it as a run with no outcome.
+func (s *Set) Lose(run *Run, reason string) {
+	s.LeftOut = append(s.LeftOut, Omission{Run: run.Label(), Reason: reason, run: run, isLost: true})
+}
+
+// Lost lists those runs, with no outcome and nothing of their work but its last error.
+func (s *Set) Lost() (lost []*Run) {
+	for _, left := range s.LeftOut {
+		if run := left.run; left.isLost {
+			lost = append(lost, &Run{Source: run.Source, Name: run.Name, Task: run.Task, Trial: run.Trial, Start: run.Start, Message: run.LastError(), Weight: 1})
+		}
+	}
+	return lost
+}
+
 // Warn records a warning, once.
 func (s *Set) Warn(format string, args ...any) {
 	if warning := fmt.Sprintf(format, args...); !slices.Contains(s.Warnings, warning) {
@@ -114,6 +130,11 @@ func (s *Set) Text(name Name) string {
 
 // Sampled reports whether some runs without a hop were dropped before reading.
 func (s *Set) Sampled() bool { return s.KeepClean > 0 }
+
+// HasPartialScores reports whether any run has one.
+func (s *Set) HasPartialScores() bool {
+	return slices.ContainsFunc(s.Runs, func(run *Run) bool { return run.Score > 0 })
+}
 
 // Tasks groups the runs by task. It sorts them by name, so that the order of
 // the input moves no resampled interval.

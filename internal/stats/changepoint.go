@@ -25,22 +25,29 @@ const (
 	ForManyLooks Proof = 1.7
 )
 
+// A Look says how a series is searched.
+type Look struct {
+	Proof Proof
+	// WithinGroups holds each reading against the others of its group alone, so that a change in the mix of groups is none.
+	WithinGroups bool
+}
+
 // leastReadings is the fewest between two changes, or a change and an end.
 const leastReadings = 5
 
-// ChangePoint finds the first reading after the sharpest change of the series' mean. It passes one steady series in 100.
-func ChangePoint(series []Reading, proof Proof) (place int, found bool) {
-	const mostAsSharp = 2 // (2 + 1) / (299 + 1) is 1%
-	s := newScan(series)
+// ChangePoint finds the first reading after the sharpest change of the series' mean. It passes one steady series in 150.
+func ChangePoint(series []Reading, look Look) (place int, found bool) {
+	const mostAsSharp = 1 // (1 + 1) / (299 + 1) is 1 in 150
+	s := newScan(series, look)
 	place, sharpness := s.sharpest()
-	return place, s.beatsShuffles(series, sharpness/float64(proof), mostAsSharp, func() float64 {
+	return place, s.beatsShuffles(series, sharpness/float64(look.Proof), mostAsSharp, func() float64 {
 		_, other := s.sharpest()
 		return other
 	})
 }
 
-// beatsShuffles is a permutation test, which leaves the scan shuffled. Each shuffle deals the groups out again among the places
-// of those that have as many readings, and the readings of each among its places, which a steady series cannot be told from.
+// beatsShuffles is a permutation test, which leaves the scan shuffled. Each shuffle deals the readings of each group among its places and,
+// unless the look is within groups, the groups among the places of those that have as many. A steady series cannot be told from that.
 func (s *scan) beatsShuffles(series []Reading, sharpness float64, mostAsSharp int, measure func() float64) bool {
 	const shuffles = 299
 	if sharpness == 0 {
@@ -62,26 +69,45 @@ func (s *scan) beatsShuffles(series []Reading, sharpness float64, mostAsSharp in
 	return true
 }
 
-// A scan holds the readings as their distances from the mean.
+// A scan holds the readings as their distances from the mean of all, or of their group.
 type scan struct {
-	distances []distance
-	mayCut    []bool
-	weight    float64
+	distances    []distance
+	mayCut       []bool
+	weight       float64
+	withinGroups bool
 }
 
 type distance struct{ weighted, weight float64 }
 
-func newScan(series []Reading) *scan {
-	s := &scan{}
-	var sum float64
+// A centre is a mean, kept as a distance from the first value so that equal values leave no rounding error.
+type centre struct {
+	first float64
+	sum   distance
+}
+
+func newScan(series []Reading, look Look) *scan {
+	s := &scan{withinGroups: look.WithinGroups}
+	centres := map[int]*centre{}
+	centreOf := func(r Reading) *centre {
+		if !look.WithinGroups {
+			r.Group = 0
+		}
+		if centres[r.Group] == nil {
+			centres[r.Group] = &centre{first: r.Value}
+		}
+		return centres[r.Group]
+	}
 	for _, r := range series {
-		sum += r.Weight * (r.Value - series[0].Value) // so that equal values leave no rounding error
+		c := centreOf(r)
+		c.sum.weighted += r.Weight * (r.Value - c.first)
+		c.sum.weight += r.Weight
 		s.weight += r.Weight
 	}
 	// A few readings at either end could make the sharpest change of all, and so hide any other.
 	margin := min(max(len(series)/20, leastReadings), 100)
 	for i, r := range series {
-		s.distances = append(s.distances, distance{r.Weight * (r.Value - series[0].Value - sum/s.weight), r.Weight})
+		c := centreOf(r)
+		s.distances = append(s.distances, distance{r.Weight * (r.Value - c.first - c.sum.weighted/c.sum.weight), r.Weight})
 		s.mayCut = append(s.mayCut, !r.Tied && i >= margin && i <= len(series)-margin)
 	}
 	return s
@@ -133,11 +159,13 @@ func (s *scan) shuffle(g equalGroups, random *rand.Rand) {
 		a, b := &s.distances[g.places[i]], &s.distances[g.places[j]]
 		*a, *b = *b, *a
 	}
-	random.Shuffle(len(g.places)/g.size, func(i, j int) {
-		for k := range g.size {
-			swap(i*g.size+k, j*g.size+k)
-		}
-	})
+	if !s.withinGroups {
+		random.Shuffle(len(g.places)/g.size, func(i, j int) {
+			for k := range g.size {
+				swap(i*g.size+k, j*g.size+k)
+			}
+		})
+	}
 	for first := 0; g.size > 1 && first < len(g.places); first += g.size {
 		random.Shuffle(g.size, func(i, j int) { swap(first+i, first+j) })
 	}

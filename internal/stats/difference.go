@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/combin"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
@@ -106,8 +105,9 @@ func (t Test) Unpaired(before, after Sample) Difference {
 
 // fisher is the chance of a table of two counts that is no likelier than this one.
 func fisher(a, ofA, b, ofB int) float64 {
-	ways := func(n, k int) float64 { return combin.LogGeneralizedBinomial(float64(n), float64(k)) }
-	chance := func(inA int) float64 { return math.Exp(ways(ofA, inA) + ways(ofB, a+b-inA) - ways(ofA+ofB, a+b)) }
+	chance := func(inA int) float64 {
+		return math.Exp(logWays(ofA, inA) + logWays(ofB, a+b-inA) - logWays(ofA+ofB, a+b))
+	}
 	p, seen := 0.0, chance(a)
 	for inA := max(a+b-ofB, 0); inA <= min(a+b, ofA); inA++ {
 		if c := chance(inA); c <= seen*(1+1e-7) {

@@ -4,12 +4,12 @@ import "slices"
 
 // Spell finds a stretch that differs from the rest, which may be too short to move the mean on either side of any one cut.
 // It returns its first reading and the first after it, but for one that is an end of the series. It passes one steady series in 300.
-func Spell(series []Reading, proof Proof) (cuts []int) {
-	s, edges := newScan(series), edgesOf(series)
+func Spell(series []Reading, look Look) (cuts []int) {
+	s, edges := newScan(series, look), edgesOf(series)
 	inOrder := slices.Clone(s.distances)
 	edges.add(inOrder)
 	coarse := edges.sharpest()
-	isReal := s.beatsShuffles(series, coarse.sharpness/float64(proof), 0, func() float64 {
+	isReal := s.beatsShuffles(series, coarse.sharpness/float64(look.Proof), 0, func() float64 {
 		edges.add(s.distances)
 		return edges.sharpest().sharpness
 	})

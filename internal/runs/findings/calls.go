@@ -40,7 +40,7 @@ func failingTool(o *observe.Figures) []Finding {
 		words = fmt.Sprintf("Of the tools, none has more errors than %s: %s.", toolName(most.Name), callsFail(most))
 	}
 	higher := slices.IndexFunc(o.Tools, func(t observe.Tool) bool {
-		return t.Errors >= several && t.ErrorRate != nil && t.ErrorRate.Low > errorRate(most)
+		return t.Errors >= several && t.ErrorRate != nil && o.AmongTools(*t.ErrorRate).Low > errorRate(most)
 	})
 	if higher > 0 {
 		words += fmt.Sprintf(" %s has a higher rate: %s.", toolName(o.Tools[higher].Name), callsFail(o.Tools[higher]))

@@ -26,18 +26,20 @@ func Endings(o *observe.Figures) plot.Stack {
 	return slices.DeleteFunc(all, func(p plot.Part) bool { return p.Share == 0 })
 }
 
-// ChangeTitle is that of a picture of changes in success.
-const ChangeTitle = "The change in success, in points, with its 95% interval"
-
 // ChangesChart has a row for each set that has outcomes to hold against the first.
 func ChangesChart(results []measure.Result) plot.Intervals {
-	chart, reach := plot.Intervals{Title: ChangeTitle, Zero: "no change from " + setName(results[0].Against)}, 0.01
+	chart := plot.Intervals{Title: "The change in " + leadTitle(results) + ", in points, with its 95% interval", Zero: "no change from " + setName(results[0].Against)}
+	reach := 0.01
 	for _, r := range results {
-		if c := r.Success; c != nil {
+		if f, ok := Decisive(r); ok {
 			ink := map[measure.Verdict]plot.Ink{measure.Better: plot.Good, measure.Worse: plot.Bad, measure.Undecided: plot.Muted}[r.Verdict]
-			note := fmt.Sprintf("%s, %s", numfmt.SignedPoints(c.Value), r.Verdict)
-			chart.Rows = append(chart.Rows, plot.Interval{Label: r.Name, Note: note, Value: c.Value, Low: c.Low, High: c.High, Ink: ink})
-			reach = max(reach, -c.Low, c.High)
+			note := fmt.Sprintf("%s, %s%s", numfmt.SignedPoints(f.Value), r.Verdict, f.qualifier(results))
+			row := plot.Interval{Label: r.Name, Note: note, Value: f.Value, Low: f.Low, High: f.High, Ink: ink}
+			if r.GainMayBeUndone() && r.Verdict == measure.Undecided {
+				row.Low = *r.LowAtWorst
+			}
+			chart.Rows = append(chart.Rows, row)
+			reach = max(reach, -row.Low, row.High)
 		}
 	}
 	chart.Axis = plot.Around(-reach, reach, pointsLabel)

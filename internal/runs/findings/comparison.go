@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -27,19 +28,72 @@ func pInWords(p float64) string {
 type Figure struct {
 	Key, Title string
 	*measure.Change
+	isShare bool
+	// hasNoInterval is true of a test that gives only a p.
+	hasNoInterval bool
 }
 
-// Figures lists those that both sets record, success first.
-func Figures(r measure.Result) []Figure {
+func withoutUnrecorded(all []Figure) []Figure {
+	return slices.DeleteFunc(all, func(f Figure) bool { return f.Change == nil })
+}
+
+// outcomes has the lead first. A further test has a row only where it is the one that shows the set to be worse.
+func outcomes(r measure.Result) []Figure {
+	all := withoutUnrecorded([]Figure{
+		{Key: "score", Title: "mean score", Change: r.Score, isShare: true}, {Key: "success", Title: "success", Change: r.Success, isShare: true},
+	})
+	byFall := func(c measure.Change, fall *measure.Fall) *measure.Change {
+		c.P = fall.P
+		c.Verdict = fall.Verdict
+		return &c
+	}
+	switch {
+	case r.Success.IsWorse(), r.Score.IsWorse():
+	case r.OnTheseTasks.IsWorse() && r.Lead() != nil:
+		all = append(all, Figure{"on_these_tasks", "on these tasks", byFall(*r.Lead(), r.OnTheseTasks), true, true})
+	case r.Missing.IsWorse() && r.Missing.High >= 0 && r.Missing.OnTheseTasks != nil:
+		all = append(all, Figure{"missing_as_failed", "missing as failed", byFall(r.Missing.Change, r.Missing.OnTheseTasks), true, true})
+	case r.Missing.IsWorse():
+		all = append(all, Figure{"missing_as_failed", "missing as failed", &r.Missing.Change, true, false})
+	}
+	return all
+}
+
+func amounts(r measure.Result) []Figure {
 	all := []Figure{
-		{"success", "success", r.Success}, {"cost", "cost a run", r.Cost}, {"tokens", "tokens a run", r.Tokens},
-		{"seconds", "seconds a run", r.Seconds}, {"tool_calls", "tool calls a run", r.ToolCalls},
-		{"tool_errors", "tool errors a run", r.ToolErrors}, {"recovery", "recovery actions a run", r.Recovery},
+		{Key: "cost", Change: r.Cost}, {Key: "tokens", Title: "tokens a run", Change: r.Tokens},
+		{Key: "seconds", Title: "seconds a run", Change: r.Seconds}, {Key: "tool_calls", Title: "tool calls a run", Change: r.ToolCalls},
+		{Key: "tool_errors", Title: "tool errors a run", Change: r.ToolErrors}, {Key: "recovery", Title: "recovery actions a run", Change: r.Recovery},
 	}
 	if r.Cost != nil {
-		all[1].Title = r.Cost.Unit + " a run"
+		all[0].Title = r.Cost.Unit + " a run"
 	}
-	return slices.DeleteFunc(all, func(f Figure) bool { return f.Change == nil })
+	return withoutUnrecorded(all)
+}
+
+// Figures lists those that both sets record, outcomes first.
+func Figures(r measure.Result) []Figure { return append(outcomes(r), amounts(r)...) }
+
+// Decisive is the row that the verdict comes from. It reports false where there are no outcomes to compare.
+func Decisive(r measure.Result) (Figure, bool) {
+	all := outcomes(r)
+	if len(all) == 0 {
+		return Figure{}, false
+	}
+	return all[max(slices.IndexFunc(all, func(f Figure) bool { return f.IsWorse() }), 0)], true
+}
+
+// cells are the figure before and after, its change, the interval, p and the verdict.
+func (f Figure) cells() []string {
+	plain, signed := numfmt.Amount, numfmt.SignedAmount
+	if f.isShare {
+		plain, signed = numfmt.Percent, numfmt.SignedPoints
+	}
+	interval := signed(f.Low) + " to " + signed(f.High)
+	if f.hasNoInterval {
+		interval = ""
+	}
+	return []string{plain(f.Before), plain(f.After), signed(f.Value), interval, pInWords(f.P), verdictInWords(f.Verdict)}
 }
 
 // Changes is the table of one set against the first.
@@ -49,13 +103,7 @@ func Changes(r measure.Result) report.Section {
 		Head: []string{"", text.ShortenMiddle(r.Against, 20), text.ShortenMiddle(r.Name, 20), "change", "95% interval", "p", "verdict"},
 	}
 	for _, f := range Figures(r) {
-		plain, signed := numfmt.Amount, numfmt.SignedAmount
-		if f.Change == r.Success {
-			plain, signed = numfmt.Percent, numfmt.SignedPoints
-		}
-		s.Rows = append(s.Rows, report.Row{Tone: Tone(f.Verdict), Cells: []string{
-			f.Title, plain(f.Before), plain(f.After), signed(f.Value), signed(f.Low) + " to " + signed(f.High), pInWords(f.P), string(f.Verdict),
-		}})
+		s.Rows = append(s.Rows, report.Row{Tone: Tone(f.Verdict), Cells: append([]string{f.Title}, f.cells()...)})
 	}
 	s.Notes = HowSure(r)
 	return s
@@ -75,6 +123,9 @@ func method(r measure.Result) (notes []string) {
 	default:
 		notes = append(notes, fmt.Sprintf("Unpaired, since no task is shared: %s. A change may come from the tasks, not the agent.", sizes))
 	}
+	if r.FirstTrialsOnly {
+		notes = append(notes, "Only first trials count, since how a task went decided whether it ran again.")
+	}
 	if r.Comparisons > 1 {
 		notes = append(notes, fmt.Sprintf("Intervals and p are corrected for %d comparisons.", r.Comparisons))
 	}
@@ -85,11 +136,11 @@ func method(r measure.Result) (notes []string) {
 }
 
 func caveats(r measure.Result) (notes []string) {
-	if r.LowAtWorst != nil {
-		notes = append(notes, fmt.Sprintf("%s no outcome. If all went against %s, the interval would start at %s points.",
-			numfmt.Plural(r.NoOutcome, "run has", "runs have"), setName(r.Name), numfmt.SignedPoints(*r.LowAtWorst)))
+	if r.LowAtWorst != nil && r.Verdict != measure.Worse {
+		notes = append(notes, fmt.Sprintf("If all that is missing went against %s, the interval would start at %s points: %s.",
+			setName(r.Name), numfmt.SignedPoints(*r.LowAtWorst), whatIsMissing(r)))
 	}
-	for _, f := range Figures(r) {
+	for _, f := range amounts(r) {
 		if r.Success != nil && f.PairedTasks != r.PairedTasks {
 			notes = append(notes, fmt.Sprintf("The row of %s is over the %s with that figure in both sets.", f.Title, numfmt.Plural(f.PairedTasks, "task", "tasks")))
 		}
@@ -120,41 +171,56 @@ func Flips(r measure.Result, rows int) report.Section {
 	if r.PairedTasks == 0 {
 		return s
 	}
-	s.Title = fmt.Sprintf("Tasks that flipped: %s better, %s worse", numfmt.Count(r.Gained.Count), numfmt.Count(r.Lost.Count))
-	add := func(flips []measure.Flip, verdict measure.Verdict) {
+	s.Title = fmt.Sprintf("Tasks that flipped: %s rose, %s fell", numfmt.Count(r.Gained.Count), numfmt.Count(r.Lost.Count))
+	add := func(flips []measure.Flip, way string, tone report.Tone) {
 		for _, f := range flips[:min(len(flips), rows)] {
-			cells := []string{text.ShortenMiddle(f.Task, 60), numfmt.OutOf(f.Before[0], f.Before[1]), numfmt.OutOf(f.After[0], f.After[1]), string(verdict)}
-			s.Rows = append(s.Rows, report.Row{Cells: cells, Tone: Tone(verdict)})
+			cells := []string{text.ShortenMiddle(f.Task, 60), numfmt.OutOf(f.Before[0], f.Before[1]), numfmt.OutOf(f.After[0], f.After[1]), way}
+			s.Rows = append(s.Rows, report.Row{Cells: cells, Tone: tone})
 		}
 	}
-	add(r.Lost.Tasks, measure.Worse)
-	add(r.Gained.Tasks, measure.Better)
+	add(r.Lost.Tasks, "fell", report.Bad)
+	add(r.Gained.Tasks, "rose", report.Good)
 	if rest := r.Gained.Count + r.Lost.Count - len(s.Rows); rest > 0 {
 		s.Note("… and %s more; compare --format json lists them all.", numfmt.Count(rest))
 	}
-	leftOut := func(why string, list measure.List[string]) {
+	name := func(which string, list measure.List[string]) {
 		if list.Count > 0 {
-			s.Note("%s, and left out (%s): %s.", why, numfmt.Count(list.Count), someNames(list.Tasks, list.Count))
+			s.Note("%s (%s): %s.", which, numfmt.Count(list.Count), someNames(list.Tasks, list.Count))
 		}
 	}
-	leftOut("Only in "+setName(r.Against), r.OnlyInFirst)
-	leftOut("Only in "+setName(r.Name), r.OnlyInThis)
-	leftOut("With no outcome in a set", r.Unjudged)
+	name("Only in "+setName(r.Against), r.OnlyInFirst)
+	name("Only in "+setName(r.Name), r.OnlyInThis)
+	name("With no outcome in a set", r.Unjudged)
 	return s
+}
+
+// leadTitle is that of the figure that the verdicts go by.
+func leadTitle(results []measure.Result) string {
+	if slices.ContainsFunc(results, func(r measure.Result) bool { return r.Score != nil }) {
+		return "mean score"
+	}
+	return "success"
+}
+
+// qualifier follows a set's name where its verdict is not from the lead.
+func (f Figure) qualifier(results []measure.Result) string {
+	if f.Title == leadTitle(results) {
+		return ""
+	}
+	return " (" + f.Title + ")"
 }
 
 // standings has a row for each set against the first.
 func standings(results []measure.Result) report.Section {
 	s := report.Section{
-		ID: "sets", Title: "Success against " + setName(results[0].Against),
-		Head: []string{"", "success", "change", "95% interval", "p", "verdict"},
+		ID: "sets", Title: "Against " + setName(results[0].Against),
+		Head: []string{"", leadTitle(results), "change", "95% interval", "p", "verdict"},
 	}
 	for _, r := range results {
 		cells := []string{setName(r.Name), numfmt.None, "", "", "", string(r.Verdict)}
-		if c := r.Success; c != nil {
-			copy(cells[1:], []string{
-				numfmt.Percent(c.After), numfmt.SignedPoints(c.Value), numfmt.SignedPoints(c.Low) + " to " + numfmt.SignedPoints(c.High), pInWords(c.P),
-			})
+		if f, ok := Decisive(r); ok {
+			copy(cells[1:], f.cells()[1:])
+			cells[0] += f.qualifier(results)
 		}
 		s.Rows = append(s.Rows, report.Row{Cells: cells, Tone: Tone(r.Verdict)})
 	}
@@ -162,12 +228,12 @@ func standings(results []measure.Result) report.Section {
 	return s
 }
 
-// Sets has a bar for the success of each set, in all its runs, and its verdict against the first.
+// Sets has a bar for the success or the score of each set, in all its runs, and its verdict against the first.
 func Sets(book *record.Book) report.Section {
-	s := report.Section{ID: "sets", Title: "Each set, in all its runs", Head: []string{"", "success", "runs", "against the first"}, Bars: true}
+	s := report.Section{ID: "sets", Title: "Each set, in all its runs", Head: []string{"", leadTitle(book.Measured), "runs", "against the first"}, Bars: true}
 	for i, set := range book.Sets {
 		row := report.Row{Cells: []string{setName(set.Name), numfmt.None, numfmt.Count(set.Figures.Runs), ""}}
-		if success := set.Figures.Success; success != nil {
+		if success := cmp.Or(set.Figures.Score, set.Figures.Success); success != nil {
 			row.Cells[1] = numfmt.Percent(success.Value)
 			row.Bar = success.Value
 		}

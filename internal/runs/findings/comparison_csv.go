@@ -3,6 +3,7 @@ package findings
 import (
 	"encoding/csv"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -18,6 +19,10 @@ func WriteComparisonCSV(w io.Writer, results []measure.Result) error {
 			row := []string{text.Cell(r.Name), text.Cell(r.Against), f.Key, text.Cell(f.Unit)}
 			for _, x := range []float64{f.Before, f.After, f.Value, f.Low, f.High, f.P} {
 				row = append(row, strconv.FormatFloat(numfmt.Tidy(x), 'g', -1, 64))
+			}
+			if f.hasNoInterval {
+				row[slices.Index(rows[0], "low")] = ""
+				row[slices.Index(rows[0], "high")] = ""
 			}
 			needed := ""
 			if f.Change == r.Success && r.TasksNeeded != nil {

@@ -32,6 +32,13 @@ func (f Finding) IsOfAnError() bool { return f.Pick.kind == withError }
 
 // Headline says how the runs end.
 func Headline(o *observe.Figures) string {
+	if o.Score != nil {
+		return fmt.Sprintf("The mean score is %s. With only full marks as a success, %s", numfmt.Percent(o.Score.Value), text.Uncapitalised(successOf(o)))
+	}
+	return successOf(o)
+}
+
+func successOf(o *observe.Figures) string {
 	switch unknown := o.Runs - o.RunsWithOutcome; {
 	case o.Success == nil && o.ToolCalls == 0:
 		return runsOf(o.Runs) + " with no outcome and no tool calls, so success is unknown."
@@ -197,8 +204,7 @@ func errorInWords(g observe.ErrorGroup) string {
 func worstTool(o *observe.Figures) []Finding {
 	place := -1
 	for i, t := range o.Tools {
-		standsOut := o.Success != nil && t.Success != nil && t.Name != "" && t.Success.High < o.Success.Value
-		if standsOut && (place < 0 || t.Success.High < o.Tools[place].Success.High) {
+		if o.GoesWithFailure(t) && (place < 0 || t.Success.High < o.Tools[place].Success.High) {
 			place = i
 		}
 	}
@@ -210,9 +216,6 @@ func worstTool(o *observe.Figures) []Finding {
 		toolName(worst.Name), timesOf(worst.Successes, worst.Successes+worst.FailedRuns), share(o.Success.Value))
 	if within := worst.WithinTask; within != nil {
 		words += fmt.Sprintf(": within a task the gap is %s points%s", numfmt.SignedPoints(within.Value), numfmt.Bracketed(within.Low, within.High, numfmt.SignedPoints))
-		if within.Low <= 0 && within.High >= 0 {
-			words += ", which could be chance"
-		}
 	}
 	return []Finding{{words + ".", Pick{kind: withTool, place: place}, worst.FailedRuns}}
 }

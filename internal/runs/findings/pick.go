@@ -121,9 +121,9 @@ func (p Pick) Runs(set *record.Set) (picked []*runs.Run) {
 func (p Pick) takes(set *record.Set, run *runs.Run, hasIt func(*runs.Run) bool) bool {
 	switch p.kind {
 	case failedWithError:
-		return observe.HasFailed(run) && run.Errors > 0
+		return run.HasFailed() && run.Errors > 0
 	case failedWithoutError:
-		return observe.HasFailed(run) && run.Errors == 0 && run.Detail >= runs.Counts
+		return run.HasFailed() && run.Errors == 0 && run.Detail >= runs.Counts
 	case withoutOutcome:
 		return run.Outcome == runs.NoOutcome
 	case looping:

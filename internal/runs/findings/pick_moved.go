@@ -24,6 +24,9 @@ func (p Pick) Moved(from, to *record.Set) (moved Pick, found bool) {
 		p.place = MovedTask(p.place, from, to)
 	case sinceShift:
 		all := shiftsOf(after, p.on)
+		if p.on == "" { // it is of the mix of tasks
+			return p, len(after.MixChanges) > 0
+		}
 		if len(all) == 0 {
 			return p, false
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-var shiftingFigures = []string{observe.SuccessFigure, observe.ZeroRecoveryFigure, observe.RecoveryCostFigure, observe.CostPerRunFigure}
+var shiftingFigures = []string{observe.SuccessFigure, observe.ZeroRecoveryFigure, observe.WholeCostFigure, observe.RecoveryCostFigure, observe.RecoveryPerRunFigure}
 
 func subjectOf(figure string) string {
 	switch figure {
@@ -20,7 +20,9 @@ func subjectOf(figure string) string {
 		return "Success"
 	case observe.ZeroRecoveryFigure:
 		return "The share with no recovery"
-	case observe.CostPerRunFigure:
+	case observe.WholeCostFigure:
+		return "The cost of a run"
+	case observe.RecoveryPerRunFigure:
 		return "Recovery cost per run"
 	}
 	return "Recovery cost per success"
@@ -41,18 +43,25 @@ func shiftsOf(o *observe.Figures, figure string) []observe.Shift {
 // shifts has a finding for each figure that has any. It tells of a tool once.
 func shifts(o *observe.Figures) (found []Finding) {
 	var told []string
+	var named []observe.LabelChange
 	for _, figure := range shiftingFigures {
 		all := shiftsOf(o, figure)
 		if len(all) == 0 || o.Timeline == nil {
 			continue
 		}
 		words := shiftsInWords(all, o.Timeline)
-		if len(found) == 0 && figure != observe.SuccessFigure && o.Success != nil {
-			words += " Success shows no shift."
-		}
 		chief, when := chiefOf(all), ""
 		if len(all) > 1 {
 			when = " around " + clockOf(o.Timeline).inFull(chief.At)
+		}
+		for _, shift := range all {
+			if fresh := without(shift.Changed, named); len(fresh) > 0 {
+				words += " " + labelsInWords(fresh, shift, all, o.Timeline)
+				named = append(named, fresh...)
+			}
+		}
+		if len(found) == 0 && figure != observe.SuccessFigure && o.Success != nil {
+			words += " Success shows no shift."
 		}
 		if o.ToolCalls > 0 && !slices.Contains(told, chief.Tool) && (chief.Tool != "" || len(found) == 0) {
 			words += " " + toolOfShift(chief, when)
@@ -60,7 +69,49 @@ func shifts(o *observe.Figures) (found []Finding) {
 		}
 		found = append(found, Finding{Text: words, Pick: shiftPick(chief)})
 	}
-	return found
+	return append(found, mixChange(o, named)...)
+}
+
+func without(all, named []observe.LabelChange) []observe.LabelChange {
+	return slices.DeleteFunc(slices.Clone(all), func(c observe.LabelChange) bool { return slices.Contains(named, c) })
+}
+
+// labelsInWords gives the time only where the figure has several shifts.
+func labelsInWords(changes []observe.LabelChange, s observe.Shift, all []observe.Shift, t *observe.Timeline) string {
+	var moves []string
+	for _, c := range changes {
+		moves = append(moves, fmt.Sprintf("%s went from %s to %s", c.Column, c.Before, c.After))
+	}
+	when := "At that time"
+	if len(all) > 1 {
+		when = "Around " + clockOf(t).inFull(s.At)
+	}
+	return when + ", " + text.List(moves, "and") + "."
+}
+
+// mixChange tells of the first figure that the mix of tasks has moved.
+func mixChange(o *observe.Figures, named []observe.LabelChange) []Finding {
+	if len(o.MixChanges) == 0 || o.Timeline == nil {
+		return nil
+	}
+	all := slices.DeleteFunc(slices.Clone(o.MixChanges), func(s observe.Shift) bool { return s.Figure != o.MixChanges[0].Figure })
+	mix := chiefOf(all)
+	words := fmt.Sprintf("The mix of tasks changed around %s: over all runs, %s went from %s to %s.", clockOf(o.Timeline).inFull(mix.At),
+		text.Uncapitalised(subjectOf(mix.Figure)), writerOf(mix)(mix.Before), strings.TrimSpace(writerOf(mix)(mix.After)+" "+mix.Unit))
+	if len(shiftsOf(o, mix.Figure)) == 0 {
+		words += " Within tasks, no shift shows."
+	}
+	if fresh := without(mix.Changed, named); len(fresh) > 0 {
+		words += " " + labelsInWords(fresh, mix, nil, o.Timeline)
+	}
+	return []Finding{{Text: words, Pick: Pick{kind: sinceShift, since: mix.At.UnixNano()}}}
+}
+
+func writerOf(s observe.Shift) func(float64) string {
+	if s.IsOfShare() {
+		return numfmt.Percent
+	}
+	return numfmt.Amount
 }
 
 // chiefOf is the first that is at least half the size of the largest, and so the start of an outage and not its end.
@@ -74,10 +125,7 @@ func chiefOf(all []observe.Shift) observe.Shift {
 }
 
 func shiftsInWords(all []observe.Shift, t *observe.Timeline) string {
-	c, write := clockOf(t), numfmt.Percent
-	if all[0].Unit != "" {
-		write = numfmt.Amount
-	}
+	c, write := clockOf(t), writerOf(all[0])
 	var moves []string
 	for i, s := range all {
 		verb, from, to := "fell", "", write(s.After)
@@ -90,7 +138,11 @@ func shiftsInWords(all []observe.Shift, t *observe.Timeline) string {
 		}
 		moves = append(moves, fmt.Sprintf("%s%s to %s around %s", verb, from, to, c.inFull(s.At)))
 	}
-	return subjectOf(all[0].Figure) + " " + text.List(moves, "and") + "."
+	words := subjectOf(all[0].Figure) + " " + text.List(moves, "and")
+	if all[0].SameTasks > 1 {
+		words += ", on the same tasks"
+	}
+	return words + "."
 }
 
 func toolOfShift(s observe.Shift, when string) string {

@@ -118,3 +118,15 @@ func TestALargeSetKeepsItsCountsInBoundedRoom(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestAnAudienceIsNotToldTheErrorThatStoppedTheRuns(t *testing.T) {
+	table := "version,task,success,error\n"
+	for task := range 20 {
+		table += fmt.Sprintf("old,%d,1,\nnew,%[1]d,0,quota of acme is spent\n", task)
+	}
+	book := bookOf(t, table)
+	hidden := Verdict(record.Unseal(record.WithoutText(record.Seal(book))).Measured[0])
+	if !strings.Contains(hidden, "stopped by one error: 20 runs") || strings.Contains(hidden, "acme") || !strings.Contains(Verdict(book.Measured[0]), "acme") {
+		t.Errorf("an audience reads: %s", hidden)
+	}
+}

@@ -166,7 +166,7 @@ func Tools(o *observe.Figures, rows int) Table {
 		t.Note("This is association: hard tasks may need a tool that does no harm.")
 	}
 	if anyWithin {
-		t.Note("Within a task: points of success, in trials that call it against trials that do not. Among many tools, one in 20 stands out by chance.")
+		t.Note("Within a task: points of success, in trials that call it against trials that do not.")
 	}
 	return t
 }
@@ -188,9 +188,9 @@ func toolRow(o *observe.Figures, tool observe.Tool) report.Row {
 	row := report.Row{Cells: []string{toolName(tool.Name), numfmt.Count(tool.Errors), numfmt.OutOf(tool.Successes, tool.Successes+tool.FailedRuns), ""}}
 	if tool.Success != nil {
 		row.Cells[3] = numfmt.Range(tool.Success.Low, tool.Success.High, wholePercent)
-		if tool.Success.High < o.Success.Value {
-			row.Tone = report.Warning
-		}
+	}
+	if o.GoesWithFailure(tool) {
+		row.Tone = report.Warning
 	}
 	if w := tool.WithinTask; w != nil {
 		row.Cells = append(row.Cells, wholePoints(w.Value)+numfmt.Bracketed(w.Low, w.High, wholePoints))

@@ -33,6 +33,9 @@ func Timeline(o *observe.Figures) OverTime {
 	if len(o.Shifts) == 0 {
 		over.Caption = fmt.Sprintf("a point is about %s · no shift beyond chance", runsOf(t.Runs/len(t.Periods)))
 	}
+	if len(o.Shifts) == 0 && len(o.MixChanges) > 0 {
+		over.Caption = fmt.Sprintf("a point is about %s · the mix of tasks changes", runsOf(t.Runs/len(t.Periods)))
+	}
 	if t.Runs < o.Runs {
 		over.Caption += " · " + numfmt.Count(o.Runs-t.Runs) + " have no time"
 	}
@@ -42,11 +45,16 @@ func Timeline(o *observe.Figures) OverTime {
 	shares := plot.Lines{Title: "Share of runs", X: x, Y: plot.Shares}
 	addLine(&shares, o, observe.SuccessFigure, plot.Series{Label: "success", Ink: plot.Good}, func(p observe.Period) *float64 { return p.Success })
 	addLine(&shares, o, observe.ZeroRecoveryFigure, plot.Series{Label: "no recovery", Ink: plot.Accent}, func(p observe.Period) *float64 { return p.ZeroRecovery })
-	cost := plot.Lines{Title: subjectOf(t.CostFigure), X: x}
+	figure, costOf := t.CostFigure, func(p observe.Period) *float64 { return p.RecoveryCost }
+	if len(shiftsOf(o, observe.WholeCostFigure)) > 0 || o.ToolCalls == 0 {
+		figure = observe.WholeCostFigure
+		costOf = func(p observe.Period) *float64 { return p.Cost }
+	}
+	cost := plot.Lines{Title: subjectOf(figure), X: x}
 	if t.CostUnit != observe.UnnamedMoney {
 		cost.Title += ", " + t.CostUnit
 	}
-	highest := addLine(&cost, o, t.CostFigure, plot.Series{Ink: plot.Warning}, func(p observe.Period) *float64 { return p.RecoveryCost })
+	highest := addLine(&cost, o, figure, plot.Series{Ink: plot.Warning}, costOf)
 	cost.Y = plot.Around(0, highest, numfmt.Short)
 	over.Charts = slices.DeleteFunc([]plot.Lines{shares, cost}, func(l plot.Lines) bool { return l.Series == nil })
 	return over

@@ -2,6 +2,7 @@ package findings
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -12,31 +13,107 @@ import (
 
 // Verdict says whether a set is better than the first, and how sure that is.
 func Verdict(r measure.Result) string {
-	name, first := setName(r.Name), setName(r.Against)
-	if r.Success == nil {
+	name, first, lead := setName(r.Name), setName(r.Against), r.Lead()
+	switch {
+	case r.Verdict == measure.Worse:
+		return strings.Join(slices.Concat([]string{whyWorse(r)}, stoppedBy(r), howMuchWorse(r)), " ")
+	case lead == nil:
 		return fmt.Sprintf("Undecided: %s and %s do not both have outcomes to compare.", name, first)
+	case r.GainMayBeUndone():
+		return fmt.Sprintf("Undecided: %s may be better than %s, but %s, which could undo that. Otherwise, %s",
+			name, first, whatIsMissing(r), text.Uncapitalised(changeInWords(r, lead)))
+	case r.Verdict == measure.Undecided:
+		return fmt.Sprintf("Undecided: these runs cannot tell %s from %s. %s", name, first, changeInWords(r, lead))
 	}
-	s := r.Success
-	change := fmt.Sprintf("%s → %s, %s points (%s to %s)", numfmt.Percent(s.Before), numfmt.Percent(s.After),
-		numfmt.SignedPoints(s.Value), numfmt.SignedPoints(s.Low), numfmt.SignedPoints(s.High))
-	figure := successInWords(r)
-	if r.Verdict == measure.Undecided {
-		return fmt.Sprintf("Undecided: these runs cannot tell %s from %s. %s is %s.", name, first, figure, change)
-	}
-	if r.GainMayBeUndone() {
-		return fmt.Sprintf("%s may be better than %s, but %s no outcome and could undo that. In the others, %s is %s.",
-			name, first, numfmt.Plural(r.NoOutcome, "run has", "runs have"), text.Uncapitalised(figure), change)
-	}
-	return fmt.Sprintf("%s is %s than %s. %s is %s.", name, r.Verdict, first, figure, change)
+	return fmt.Sprintf("%s is better than %s. %s", name, first, changeInWords(r, lead))
 }
 
-// OtherVerdicts names the figures besides success that are better or worse, or is "" if none is.
+// isWorseAsRecorded leaves aside what is missing.
+func isWorseAsRecorded(r measure.Result) bool {
+	return r.Success.IsWorse() || r.Score.IsWorse() || r.OnTheseTasks.IsWorse()
+}
+
+func whyWorse(r measure.Result) string {
+	worse := setName(r.Name) + " is worse than " + setName(r.Against)
+	switch {
+	case !isWorseAsRecorded(r):
+		return worse + ", taking what is missing as failed: " + whatIsMissing(r) + "."
+	case r.Success.IsWorse(), r.Score.IsWorse():
+		return worse + "."
+	}
+	return worse + " on these tasks."
+}
+
+func howMuchWorse(r measure.Result) (sentences []string) {
+	switch {
+	case !isWorseAsRecorded(r):
+		return []string{fmt.Sprintf("%s is then %s.", subjectOfChange(r, r.Missing.IsOfScore), fromTo(&r.Missing.Change))}
+	case r.Score.IsWorse():
+		sentences = []string{changeInWords(r, r.Score)}
+	case r.Success.IsWorse():
+		sentences = []string{changeInWords(r, r.Success)}
+	default:
+		sentences = []string{fmt.Sprintf("%s is %s.", figureInWords(r, r.Lead()), fromTo(r.Lead()))}
+	}
+	if r.Broken.Count > 0 {
+		sentences = append(sentences, "The tasks that fell most: "+brokenTasks(r.Broken)+".")
+	}
+	return sentences
+}
+
+func brokenTasks(broken measure.List[string]) string {
+	const mostNamed, fewNamed = 6, 3
+	names := broken.Tasks
+	if broken.Count > mostNamed {
+		names = names[:min(len(names), fewNamed)]
+	}
+	return someNames(names, broken.Count)
+}
+
+func stoppedBy(r measure.Result) []string {
+	stop := r.StoppedBy
+	if stop == nil {
+		return nil
+	}
+	which := "one error"
+	if stop.Pattern != "" {
+		which = `one error, "` + stop.Pattern + `"`
+	}
+	return []string{fmt.Sprintf("Most of its new failures were stopped by %s: %s, against %s.", which, runsOf(stop.Runs[1]), numfmt.Count(stop.Runs[0]))}
+}
+
+func whatIsMissing(r measure.Result) string {
+	var gaps []string
+	m := r.Missing
+	if m != nil && m.Tasks > 0 {
+		gaps = append(gaps, fmt.Sprintf("it lacks %s of %s", numfmt.Plural(m.Tasks, "task", "tasks"), setName(r.Against)))
+	}
+	switch {
+	case m != nil && m.Runs[0] > 0 && m.Runs[1] > 0:
+		gaps = append(gaps, fmt.Sprintf("%s no outcome, against %s", numfmt.Plural(m.Runs[1], "run has", "runs have"), numfmt.Count(m.Runs[0])))
+	case r.NoOutcome > 0:
+		gaps = append(gaps, numfmt.Plural(r.NoOutcome, "run has", "runs have")+" no outcome")
+	}
+	return strings.Join(gaps, ", and ")
+}
+
+func fromTo(c *measure.Change) string {
+	return numfmt.Percent(c.Before) + " → " + numfmt.Percent(c.After)
+}
+
+// changeInWords is for success or the score.
+func changeInWords(r measure.Result, c *measure.Change) string {
+	return fmt.Sprintf("%s is %s, %s points (%s to %s).", figureInWords(r, c), fromTo(c),
+		numfmt.SignedPoints(c.Value), numfmt.SignedPoints(c.Low), numfmt.SignedPoints(c.High))
+}
+
+// OtherVerdicts names the amounts that have changed, or is "" if none has.
 func OtherVerdicts(r measure.Result) string {
 	var sentences []string
 	for _, verdict := range []measure.Verdict{measure.Worse, measure.Better} {
 		var changes []string
-		for _, f := range Figures(r) {
-			if f.Change != r.Success && f.Verdict == verdict {
+		for _, f := range amounts(r) {
+			if f.Verdict == verdict {
 				changes = append(changes, fmt.Sprintf("%s (%s → %s)", f.Title, numfmt.Amount(f.Before), numfmt.Amount(f.After)))
 			}
 		}
@@ -44,7 +121,20 @@ func OtherVerdicts(r measure.Result) string {
 			sentences = append(sentences, fmt.Sprintf("%s is %s on %s.", setName(r.Name), verdict, text.List(changes, "and")))
 		}
 	}
+	if s := r.Seconds; s != nil && s.Verdict != measure.Undecided {
+		sentences = append(sentences, fmt.Sprintf("A run %s (%s → %s seconds).", verdictInWords(s.Verdict), numfmt.Amount(s.Before), numfmt.Amount(s.After)))
+	}
 	return strings.Join(sentences, " ")
+}
+
+func verdictInWords(v measure.Verdict) string {
+	switch v {
+	case measure.Longer:
+		return "took longer"
+	case measure.Shorter:
+		return "took less"
+	}
+	return string(v)
 }
 
 // Tally says how several sets stand against the first.
@@ -62,9 +152,20 @@ func Tally(results []measure.Result) string {
 	return tally + " Better: " + someNames(better, len(better)) + "."
 }
 
-// successInWords says how the figure differs from success in all of a set's runs, if it does.
-func successInWords(r measure.Result) string {
-	words := "Success"
+func subjectOfChange(r measure.Result, isOfScore bool) string {
+	subject := "Success"
+	if isOfScore {
+		subject = "The mean score"
+	}
+	if r.FirstTrialsOnly {
+		subject += " in first trials"
+	}
+	return subject
+}
+
+// figureInWords says how the figure differs from that of all a set's runs, if it does.
+func figureInWords(r measure.Result, c *measure.Change) string {
+	words := subjectOfChange(r, c == r.Score)
 	switch {
 	case r.Unjudged.Count > 0:
 		words += " on the " + numfmt.Plural(r.PairedTasks, "task", "tasks") + " with an outcome in both"

@@ -62,7 +62,7 @@ func (f *fitter) check(ctx context.Context) error {
 	addFigure(engine.SilentWrong, "silent failures", o.SilentWrong)
 	addFigure(engine.GivenUp, "given up", o.GivenUp)
 	addFigure(engine.Attempts, "attempts a run", o.Attempts)
-	for _, pass := range o.Passes {
+	for _, pass := range o.PassesOfAll() {
 		if pass.K > 1 && pass.K <= len(model.PassAll) {
 			add(fmt.Sprint("pass_all_", pass.K), fmt.Sprint("pass^", pass.K), pass.All, model.PassAll[pass.K-1])
 		}

@@ -35,7 +35,7 @@ type piece struct {
 type evidence struct {
 	histories []history
 	pieces    []piece
-	// passAll is pass^1, pass^2, … as far as every one of the tasks has trials.
+	// passAll is pass^1, pass^2, … as far as nearly every task has trials.
 	passAll []float64
 	tasks   float64
 }
@@ -78,11 +78,9 @@ func (g *gatherer) separate(task []*runs.Run, trials []trial) {
 }
 
 func (e *evidence) addPasses(observed *observe.Figures) {
-	for _, pass := range observed.Passes {
-		if pass.Tasks == observed.Passes[0].Tasks {
-			e.passAll = append(e.passAll, pass.All.Value)
-			e.tasks = float64(pass.Tasks)
-		}
+	for _, pass := range observed.PassesOfAll() {
+		e.passAll = append(e.passAll, pass.All.Value)
+		e.tasks = float64(pass.Tasks)
 	}
 }
 

@@ -103,7 +103,7 @@ func Runs(ctx context.Context, set *runs.Set, base engine.Settings, pinned []eng
 	}
 	shuffle(draws, f.tasks)
 	values, untold := p.sliderValues(best, draws)
-	f.recordParams(p, values, untold, draws)
+	f.recordParams(p, f.nearCounted(values), untold, draws)
 	if err := f.fitPrices(ctx); err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ func shuffle(draws []point, tasks [][]*runs.Run) {
 	rand.New(rand.NewPCG(digest.Sum64(), uint64(len(tasks)))).Shuffle(len(draws), func(i, j int) { draws[i], draws[j] = draws[j], draws[i] })
 }
 
-// keepEvidence puts the draws, the assumptions and the warnings in the settings.
+// keepEvidence puts the draws, the assumptions, the counted intervals and the warnings in the settings.
 func (f *fitter) keepEvidence() {
 	keep := func(k engine.Key, d engine.Doubt) {
 		if !f.isPinned(k) {
@@ -48,6 +48,7 @@ func (f *fitter) keepEvidence() {
 	if f.Observed.Seconds == nil {
 		keep(engine.AttemptSeconds, engine.Doubt{Assumed: true})
 	}
+	f.Settings = f.Settings.WithCounted(f.counted())
 	warnings := f.Warnings()
 	if f.Misfit != "" { // it is the gravest, and the first is the one in sight
 		warnings = slices.Insert(warnings[:len(warnings)-1], 0, f.Misfit)

@@ -153,9 +153,9 @@ func observedFields(t *testing.T, figures *observe.Figures) map[string]string {
 func TestAirlineScenarioIsNoSurerThanItsRuns(t *testing.T) {
 	r, _ := engine.Evaluate(t.Context(), engine.Request{Settings: fitPublic(t, airline).Settings}, nil)
 	success := r.Figures.Range(engine.Success)
-	t.Logf("success %.3f; %s", success, r.Limit)
-	if math.Abs(success.Low-0.33) > 0.02 || math.Abs(success.High-0.52) > 0.02 || r.MeasureNext == nil || r.MeasureNext.Key != engine.SharedCause {
-		t.Error("the range should be about 33% to 52%, and the shared cause what to measure next")
+	t.Logf("success %.3f", success)
+	if math.Abs(success.Low-0.33) > 0.02 || math.Abs(success.High-0.52) > 0.02 || r.MeasureNext != nil || r.Limit != "" {
+		t.Error("the range should be about 33% to 52%, with no limit and nothing to measure next")
 	}
 }
 

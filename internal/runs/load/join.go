@@ -28,8 +28,7 @@ func Pinned(sc scenarios.Scenario, pins []engine.Pin) (sets []*record.Set) {
 // After puts earlier sets before a scenario's own, so that they are compared. Without whole runs it stays as it is.
 func After(earlier []*record.Set, sc scenarios.Scenario) scenarios.Scenario {
 	book := record.Unseal(sc.Runs)
-	if book == nil || len(earlier) == 0 || len(earlier)+len(book.Sets) > runs.MostSets ||
-		slices.ContainsFunc(book.Sets, func(set *record.Set) bool { return !set.Whole() }) {
+	if book == nil || len(earlier) == 0 || len(earlier)+len(book.Sets) > runs.MostSets || !book.Whole() {
 		return sc
 	}
 	joined := record.NewBook(after(earlier, book.Sets)).Opening(len(earlier) + book.Open)

@@ -21,9 +21,9 @@ func success(run *runs.Run) (float64, bool) {
 	return 0, run.Outcome != runs.NoOutcome
 }
 
-func successIfUnknown(guess float64) figure {
+func orElse(of figure, guess float64) figure {
 	return func(run *runs.Run) (float64, bool) {
-		if value, known := success(run); known {
+		if value, known := of(run); known {
 			return value, true
 		}
 		return guess, true
@@ -61,6 +61,15 @@ func (t task) mean(of figure) (mean, weight float64) {
 		}
 	}
 	return mean / cmp.Or(weight, 1), weight
+}
+
+func (t task) values(of figure) (values []float64) {
+	for _, run := range t {
+		if value, recorded := of(run); recorded {
+			values = append(values, value)
+		}
+	}
+	return values
 }
 
 // score is the successes and the trials that have an outcome.
@@ -109,20 +118,24 @@ func (s side) sample(of figure) (sample stats.Sample) {
 	return sample
 }
 
-func (s side) withoutOutcome() (count int) {
+func (s side) count(counts func(*runs.Run) bool) (n int) {
 	for _, run := range s.set.Runs {
-		if run.Outcome == runs.NoOutcome {
-			count++
+		if counts(run) {
+			n++
 		}
 	}
-	return count
+	return n
+}
+
+func (s side) withoutOutcome() int {
+	return s.count(func(run *runs.Run) bool { return run.Outcome == runs.NoOutcome })
 }
 
 // lackedBy names the tasks that the other side does not have.
 func (s side) lackedBy(other side) List[string] {
 	names := []string{}
 	for _, trials := range s.tasks {
-		if other.named[trials[0].Task] == nil {
+		if other.named[trials[0].Task] == nil && !isStray(trials[0]) {
 			names = append(names, observe.TaskName(trials))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 )
 
 // WithinTask is how much more often a task's trials succeed if they call a tool, as a mean over the tasks that have both kinds.
+// Its interval is corrected for the number of tools.
 type WithinTask struct {
 	Tasks int `json:"tasks"`
 	Interval
@@ -60,13 +61,14 @@ func (c *callers) count(batch int, run *runs.Run) bool {
 	return run.Outcome != runs.NoOutcome
 }
 
-func (c *callers) describe(tool *Tool) {
+// describe corrects the comparison within tasks for that many tools.
+func (c *callers) describe(tool *Tool, compared int) {
 	tool.Runs = c.runs
 	tool.Successes = c.successes.part
 	tool.FailedRuns = int(c.successes.trials) - c.successes.part
 	tool.Success = c.successes.share()
 	if c.differences != nil {
-		d := stats.Test{Level: 0.05, OfShares: true}.Paired(c.differences)
+		d := stats.Test{Level: 0.05 / float64(compared), OfShares: true}.Paired(c.differences)
 		tool.WithinTask = &WithinTask{len(c.differences), Interval(d.Estimate)}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -21,6 +22,21 @@ type Tool struct {
 	Success    *Interval `json:"success"`
 	// WithinTask is nil unless some task has trials that call it, and trials that do not.
 	WithinTask *WithinTask `json:"within_task"`
+}
+
+// AmongTools widens one tool's interval, so that those of all the tools hold at once.
+func (f *Figures) AmongTools(i Interval) Interval {
+	times := stats.Test{Level: 0.05 / float64(len(f.Tools))}.Z() / stats.Z95
+	return Interval{Value: i.Value, Low: i.Value - times*(i.Value-i.Low), High: i.Value + times*(i.High-i.Value)}
+}
+
+// GoesWithFailure reports whether the runs that call a tool fail more often beyond chance: than all runs do and,
+// where that can be told, than the other trials of their tasks.
+func (f *Figures) GoesWithFailure(t Tool) bool {
+	if f.Success == nil || t.Success == nil || t.Name == "" {
+		return false
+	}
+	return f.AmongTools(*t.Success).High < f.Success.Value && (t.WithinTask == nil || t.WithinTask.High < 0)
 }
 
 // Retry is how often the retry of one number worked, which means that it was not flagged.
@@ -66,7 +82,7 @@ func (f *Figures) addCalls(s *sample, set *runs.Set) {
 	callers := callersOf(s, set.Sampled())
 	for name, t := range tools {
 		tool := Tool{Name: text.Clean(set.Text(name)), Calls: int(t.trials), Errors: t.part, ErrorRate: t.share()}
-		callers[name].describe(&tool)
+		callers[name].describe(&tool, len(tools))
 		f.Tools = append(f.Tools, tool)
 	}
 	slices.SortFunc(f.Tools, func(a, b Tool) int {
@@ -102,6 +118,19 @@ type Recovery struct {
 	Calls  *Interval `json:"calls"`
 	Tokens *Interval `json:"tokens"`
 	Cost   *Interval `json:"cost"`
+}
+
+// RecoveryCostIn is that of a success, or nil if the runs do not record that unit.
+func (f *Figures) RecoveryCostIn(unit string) *Interval {
+	switch {
+	case f.Cost != nil && f.Cost.Unit == unit:
+		return f.RecoveryPerSuccess.Cost
+	case f.Tokens != nil && f.Tokens.Unit == unit:
+		return f.RecoveryPerSuccess.Tokens
+	case unit == OnCalls:
+		return f.RecoveryPerSuccess.Calls
+	}
+	return nil
 }
 
 func recovery(s *sample, counts func(*runs.Run) bool) Recovery {

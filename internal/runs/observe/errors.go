@@ -115,7 +115,7 @@ func (t *errorTally) countRun(run *runs.Run) {
 	t.latest = run
 	t.Runs++
 	t.RunsWithoutOutcome += int(one(run.Outcome == runs.NoOutcome))
-	if HasFailed(run) {
+	if run.HasFailed() {
 		t.FailedRuns++
 		t.lost += run.Weight
 	}

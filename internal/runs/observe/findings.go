@@ -59,11 +59,6 @@ type Loops struct {
 	FailedRuns int `json:"failed_runs"`
 }
 
-// HasFailed is false of a run with no outcome too.
-func HasFailed(run *runs.Run) bool {
-	return run.Outcome != runs.Succeeded && run.Outcome != runs.NoOutcome
-}
-
 // TaskName is that of a task's trials or, for a run that stands alone, of the run.
 func TaskName(trials []*runs.Run) string { return text.Clean(cmp.Or(trials[0].Task, trials[0].Name)) }
 
@@ -74,7 +69,7 @@ func findingsOf(set *runs.Set, tasks [][]*runs.Run) Findings {
 		all += run.Weight
 		successes += one(succeeded(run)) * run.Weight
 		unknown += one(run.Outcome == runs.NoOutcome) * run.Weight
-		if HasFailed(run) && run.Errors > 0 {
+		if run.HasFailed() && run.Errors > 0 {
 			f.FailuresWithError++
 		}
 		if run.Outcome == runs.GivenUp && hasCounts(run) && run.Errors == 0 {
@@ -115,7 +110,7 @@ func (l *Loops) count(run *runs.Run) {
 	}
 	if l.FailedAgain > before {
 		l.Runs++
-		l.FailedRuns += int(one(HasFailed(run)))
+		l.FailedRuns += int(one(run.HasFailed()))
 	}
 }
 

@@ -5,6 +5,8 @@
 package observe
 
 import (
+	"slices"
+
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/text"
 )
@@ -22,7 +24,9 @@ type Figures struct {
 	// RepresentedRuns is Runs, with those that sampling dropped.
 	RepresentedRuns float64 `json:"represented_runs"`
 
-	Success      *Interval `json:"success"`
+	Success *Interval `json:"success"`
+	// Score is the mean, where some run has a partial one.
+	Score        *Interval `json:"score,omitempty"`
 	SilentWrong  *Interval `json:"silent_wrong"`
 	GivenUp      *Interval `json:"given_up"`
 	ZeroRecovery *Interval `json:"zero_recovery"`
@@ -45,6 +49,8 @@ type Figures struct {
 	// Timeline is nil unless enough runs have a time. Shifts are by figure, and then in order of time.
 	Timeline *Timeline `json:"over_time"`
 	Shifts   []Shift   `json:"shifts"`
+	// MixChanges are like Shifts, but come from which tasks ran. Their figures are of all the runs.
+	MixChanges []Shift `json:"mix_changes"`
 
 	Tools   []Tool  `json:"tools"` // most errors first
 	Retries []Retry `json:"retries"`
@@ -79,17 +85,34 @@ func Of(set *runs.Set) *Figures {
 	f.Findings = findingsOf(set, tasks)
 	s := newSample(tasks)
 	f.addOutcomes(s)
+	if set.HasPartialScores() {
+		f.Score = meanScore(s)
+	}
 	f.addWork(s)
 	f.addCalls(s, set)
 	f.addUsed(s, set)
-	f.addTimeline(set, tasks)
+	firstTrialsOnly := hasUnevenTrials(tasks) && set.TrialsFollowOutcomes() // the first is the quicker to tell
+	f.addTimeline(set, tasks, firstTrialsOnly)
 	f.addSpending(set)
 	f.addCaps(set)
 	f.addHops(s)
-	f.addPasses(s, set.Sampled())
+	f.addPasses(s, set, firstTrialsOnly)
 	f.RecoveryPerRun = recovery(s, func(*runs.Run) bool { return true })
 	f.RecoveryPerSuccess = recovery(s, succeeded)
 	return f
+}
+
+func hasUnevenTrials(tasks [][]*runs.Run) bool {
+	return slices.ContainsFunc(tasks, func(trials []*runs.Run) bool { return len(trials) != len(tasks[0]) })
+}
+
+// AtWorst widens the interval of an outcome, which may be nil, so that it holds however the runs with none ended.
+func (f *Figures) AtWorst(share *Interval) *Interval {
+	if share == nil || f.SuccessBounds == nil {
+		return share
+	}
+	unknown := f.SuccessBounds[1] - f.SuccessBounds[0]
+	return &Interval{Value: share.Value, Low: share.Low * (1 - unknown), High: share.High*(1-unknown) + unknown}
 }
 
 func succeeded(run *runs.Run) bool { return run.Outcome == runs.Succeeded }
@@ -125,6 +148,13 @@ func (f *Figures) addOutcomes(s *sample) {
 		f.SilentWrong = shareOf(runs.SilentlyWrong)
 		f.GivenUp = shareOf(runs.GivenUp)
 	}
+}
+
+func meanScore(s *sample) *Interval {
+	return s.overRuns(func(run *runs.Run) (float64, float64) {
+		credit, known := run.Credit()
+		return credit, one(known)
+	}).mean()
 }
 
 func (f *Figures) addWork(s *sample) {

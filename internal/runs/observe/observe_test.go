@@ -66,11 +66,15 @@ func TestATotalIsSharedAmongAttempts(t *testing.T) {
 	}
 }
 
-func TestPassKLeavesOutTasksWithTooFewTrials(t *testing.T) {
+func TestPassKIsOfOneSetOfTasks(t *testing.T) {
 	f := observed(t, "task,success\na,1\na,1\na,0\nb,1\nb,0\nb,\nc,0\n")
-	if !slices.EqualFunc(f.PassAll, []float64{(2.0/3 + 0.5) / 3, 1.0 / 6, 0}, near) ||
-		!slices.EqualFunc(f.PassAny[1:], []float64{1, 1}, near) {
+	if !slices.EqualFunc(f.PassAll, []float64{(2.0/3 + 0.5) / 2, 1.0 / 6}, near) || !slices.EqualFunc(f.PassAny[1:], []float64{1}, near) {
 		t.Errorf("pass^k %v, pass@k %v", f.PassAll, f.PassAny)
+	}
+	// Over all the tasks, pass@1 would be a half, and above pass@2.
+	uneven := observed(t, "task,success\na,1\nb,1\nc,1\nd,0\ne,0\ne,0\nf,1\nf,0\ng,0\ng,0\n")
+	if !slices.EqualFunc(uneven.PassAny, []float64{1.0 / 6, 1.0 / 3}, near) || uneven.Passes[0].Tasks != 3 || uneven.PassesOfAll() != nil {
+		t.Errorf("pass@k %v, of %d tasks", uneven.PassAny, uneven.Passes[0].Tasks)
 	}
 	if p := f.Passes[1]; p.Tasks != 2 || !near(p.IndependentAll, 49.0/144) || !near(p.IndependentAny, 119.0/144) {
 		t.Errorf("k = 2 is %+v", p)

@@ -9,7 +9,7 @@ import (
 // Pass is how often k trials of a task all succeed, and how often any does.
 type Pass struct {
 	K int `json:"k"`
-	// Tasks counts the tasks with at least k trials, which are all that count here.
+	// Tasks counts those that it is of. They are the same for every k.
 	Tasks int       `json:"tasks"`
 	All   *Interval `json:"all"`
 	Any   *Interval `json:"any"`
@@ -21,21 +21,52 @@ type Pass struct {
 // mostTrials is the model's last k.
 const mostTrials = 8
 
-func (f *Figures) addPasses(s *sample, sampled bool) {
+func (f *Figures) addPasses(s *sample, set *runs.Set, firstTrialsOnly bool) {
 	f.PassAll = []float64{}
 	f.PassAny = []float64{}
 	f.Passes = []Pass{}
-	// Sampling drops trials by how they went, so only single trials can be weighed.
-	if sampled && f.Success != nil {
+	switch {
+	case f.Success == nil:
+	case set.Sampled(): // it drops trials by how they went, so only single trials can be weighed
 		p := f.Success
 		f.addPass(Pass{K: 1, Tasks: f.Tasks, All: p, Any: p, IndependentAll: p.Value, IndependentAny: p.Value})
-		return
-	}
-	for k := 1; k <= mostTrials; k++ {
-		if p := passOf(s, k); p.Tasks > 0 {
+	case firstTrialsOnly:
+		if p := passOf(newSample(set.FirstTrials().Tasks()), 1, 1); p.Tasks > 0 {
 			f.addPass(p)
 		}
+	default:
+		last := lastK(s)
+		for k := 1; k <= last; k++ {
+			f.addPass(passOf(s, k, last))
+		}
 	}
+}
+
+// lastK is the number of trials, above one if any task has that, at which the tasks with so many give the most trials in all.
+func lastK(s *sample) int {
+	var tasksWith [mostTrials + 1]int
+	for _, task := range s.tasks() {
+		successes, failures := runs.CountOutcomes(task)
+		for k := range min(successes+failures, mostTrials) + 1 {
+			tasksWith[k]++
+		}
+	}
+	last, most := 1, 0
+	for k := 2; k <= mostTrials; k++ {
+		if trials := k * tasksWith[k]; trials > most {
+			last = k
+			most = trials
+		}
+	}
+	return last
+}
+
+// PassesOfAll is Passes if nine tasks in ten count in them, so that they can stand beside a model of all the tasks.
+func (f *Figures) PassesOfAll() []Pass {
+	if len(f.Passes) == 0 || 10*f.Passes[0].Tasks < 9*f.JudgedTasks() {
+		return nil
+	}
+	return f.Passes
 }
 
 func (f *Figures) addPass(p Pass) {
@@ -44,12 +75,13 @@ func (f *Figures) addPass(p Pass) {
 	f.Passes = append(f.Passes, p)
 }
 
-func passOf(s *sample, k int) Pass {
+// passOf is of the tasks with that least number of trials.
+func passOf(s *sample, k, least int) Pass {
 	all, some := &ratio{sample: s}, &ratio{sample: s}
 	var rates, sets float64
 	for batch, task := range s.tasks() {
 		successes, failures := runs.CountOutcomes(task)
-		if trials := successes + failures; trials >= k {
+		if trials := successes + failures; trials >= least {
 			all.add(batch, allAmong(successes, trials, k), 1, 1)
 			some.add(batch, 1-allAmong(failures, trials, k), 1, 1)
 			sets += float64(trials / k)

@@ -17,12 +17,16 @@ type Shift struct {
 	Figure string `json:"figure"`
 	// At is the start of the first run after it.
 	At time.Time `json:"at"`
-	// Before and After are of the runs as far as the figure's next shift on either side.
+	// Before and After are of the runs as far as the figure's next shift on either side, and of the same tasks if there are SameTasks.
 	Before     float64 `json:"before"`
 	After      float64 `json:"after"`
 	RunsBefore int     `json:"runs_before"`
 	RunsAfter  int     `json:"runs_after"`
 	Unit       string  `json:"unit,omitempty"` // of a cost
+	// SameTasks counts those that ran on both sides, where the shift is found within tasks.
+	SameTasks int `json:"same_tasks,omitempty"`
+	// Changed has the versions, models and the like that changed with it.
+	Changed []LabelChange `json:"changed,omitempty"`
 	// Tool is the one whose errors moved most with it, if any clearly did.
 	Tool       string     `json:"tool,omitempty"`
 	ToolErrors *ToolShift `json:"tool_errors,omitempty"`
@@ -41,36 +45,86 @@ func (s Shift) IsOfShare() bool { return s.Figure == SuccessFigure || s.Figure =
 
 func (s Shift) isForTheWorse() bool { return s.IsOfShare() == (s.After < s.Before) }
 
-// shifts lists those of one figure, in order of time.
-func (g gauge) shifts(set *runs.Set, timed []timedRun) (shifts []Shift) {
-	var counted []timedRun
-	var series []stats.Reading
+// A series is the runs that count in a figure, in order of time.
+type series struct {
+	gauge
+	set      *runs.Set
+	runs     []timedRun
+	readings []stats.Reading
+}
+
+func (g gauge) seriesOf(set *runs.Set, timed []timedRun) series {
+	s := series{gauge: g, set: set}
 	for _, run := range timed {
 		if value, counts := g.of(run.Run); counts {
-			tied := len(counted) > 0 && counted[len(counted)-1].Start == run.Start
-			series = append(series, stats.Reading{Value: value, Weight: run.Weight, Group: run.task, Tied: tied})
-			counted = append(counted, run)
+			s.add(run, g.onScale(value))
 		}
 	}
-	edges := slices.Concat([]int{0}, cutsOf(series, g.proofAfter(0, set), g.proofAfter(1, set)), []int{len(series)})
-	for i := 1; i < len(edges)-1; i++ {
-		before, after := counted[edges[i-1]:edges[i]], counted[edges[i]:edges[i+1]]
-		s := Shift{
-			Figure: g.figure, At: startOf(after[0]), Unit: g.unit,
-			Before: *g.mean(before), After: *g.mean(after), RunsBefore: len(before), RunsAfter: len(after),
+	return s
+}
+
+func (s *series) add(run timedRun, value float64) {
+	tied := len(s.runs) > 0 && s.runs[len(s.runs)-1].Start == run.Start
+	s.readings = append(s.readings, stats.Reading{Value: value, Weight: run.Weight, Group: run.task, Tied: tied})
+	s.runs = append(s.runs, run)
+}
+
+// changes gives the figure's shifts, and the changes that come from the mix of tasks. Of the search within tasks
+// and that over all runs, the one that fewer runs bear on needs more proof, so that it adds few alarms.
+func (s series) changes() (shifts, mixes []Shift) {
+	recurring := s.spanning(recurs)
+	if 2*len(s.spanning(lasts).runs) > len(s.runs) {
+		shifts = recurring.shiftsWithinTasks(stats.ForOneLook)
+		return shifts, slices.DeleteFunc(s.without(shifts).ofTheMix().shiftsOverall(stats.ForManyLooks), s.explains)
+	}
+	for _, shift := range s.shiftsOverall(stats.ForOneLook) {
+		if recurring.denies(shift) {
+			mixes = append(mixes, shift)
+		} else {
+			shifts = append(shifts, shift)
 		}
-		s.blame(set, errorsByTool(before), errorsByTool(after))
-		shifts = append(shifts, s)
+	}
+	if shifts == nil {
+		shifts = recurring.shiftsWithinTasks(stats.ForManyLooks)
+	}
+	return shifts, mixes
+}
+
+func (s series) shiftsOverall(least stats.Proof) []Shift { return s.shifts(stats.Look{Proof: least}) }
+
+func (s series) shiftsWithinTasks(least stats.Proof) []Shift {
+	return s.shifts(stats.Look{Proof: least, WithinGroups: true})
+}
+
+// shifts lists them in order of time.
+func (s series) shifts(look stats.Look) (shifts []Shift) {
+	edges := slices.Concat([]int{0}, cutsOf(s.readings, s.lookAfter(0, look), s.lookAfter(1, look)), []int{len(s.runs)})
+	for i := 1; i < len(edges)-1; i++ {
+		before, after := s.runs[edges[i-1]:edges[i]], s.runs[edges[i]:edges[i+1]]
+		shift := Shift{
+			Figure: s.figure, At: startOf(after[0]), Unit: s.unit,
+			Before: *s.mean(before), After: *s.mean(after), RunsBefore: len(before), RunsAfter: len(after),
+		}
+		if same := onSameTasks(before, after, s.value); look.WithinGroups && same.tasks > 0 {
+			shift.Before = same.before
+			shift.After = same.after
+			shift.SameTasks = same.tasks
+		}
+		if max(shift.Before, shift.After) >= s.leastRatio*min(shift.Before, shift.After) {
+			shift.Changed = labelChanges(s.set, before, after)
+			shift.blame(s.set, errorsByTool(before), errorsByTool(after))
+			shifts = append(shifts, shift)
+		}
 	}
 	return shifts
 }
 
-// proofAfter is what a shift needs beside that many others. While runs are followed, it takes more to be named than to stay named.
-func (g gauge) proofAfter(others int, set *runs.Set) stats.Proof {
-	if set.ShiftsSeen != nil && set.ShiftsSeen[g.figure] <= others {
-		return stats.ForManyLooks
+// lookAfter is for a shift beside that many others. While runs are followed, it takes more to be named than to stay named.
+func (s series) lookAfter(others int, look stats.Look) stats.Look {
+	if s.set.ShiftsSeen != nil && s.set.ShiftsSeen[s.figure] <= others {
+		look.Proof *= stats.ForManyLooks
 	}
-	return stats.ForOneLook
+	return look
 }
 
 // ShiftsByFigure counts them, for the next look at runs that are followed.
@@ -83,7 +137,7 @@ func (f *Figures) ShiftsByFigure() map[string]int {
 }
 
 // cutsOf looks for further changes only on either side of one that it has found, which adds no alarm to a steady series.
-func cutsOf(series []stats.Reading, first, further stats.Proof) []int {
+func cutsOf(series []stats.Reading, first, further stats.Look) []int {
 	cut, found := stats.ChangePoint(series, first)
 	if !found {
 		return stats.Spell(series, first)

@@ -2,6 +2,7 @@ package observe
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -103,9 +104,17 @@ func steadyRuns(random *rand.Rand, count int, taskOf func(place int) int) *runs.
 			run.Outcome = runs.Failed
 		}
 		run.CallCount = run.Steps + run.Hops
+		run.Cost = float64(run.CallCount) * math.Exp(hardness[task]+random.NormFloat64())
 		set.Add(run)
 	}
 	return set
+}
+
+// overTime works out only the shifts.
+func overTime(set *runs.Set) *Figures {
+	f := &Figures{Runs: len(set.Runs), Success: &Interval{}, Cost: &Used{Runs: len(set.Runs), Mean: &Interval{Value: 15}}}
+	f.addTimeline(set, set.Tasks(), false)
+	return f
 }
 
 func TestSteadyRunsRaiseAnAlarmOnceIn20AtMost(t *testing.T) {
@@ -119,9 +128,8 @@ func TestSteadyRunsRaiseAnAlarmOnceIn20AtMost(t *testing.T) {
 	} {
 		random, alarms := rand.New(rand.NewPCG(1, 2)), 0
 		for range sets {
-			set, f := steadyRuns(random, count, taskOf), &Figures{Success: &Interval{}}
-			f.addTimeline(set, set.Tasks())
-			alarms += min(len(f.Shifts), 1)
+			f := overTime(steadyRuns(random, count, taskOf))
+			alarms += min(len(f.Shifts)+len(f.MixChanges), 1)
 		}
 		t.Logf("%s: %d of %d", name, alarms, sets)
 		if alarms == 0 || alarms > sets/20 {
@@ -136,9 +144,8 @@ func alarmsWhileWatching(all []*runs.Run) (alarms int) {
 	last := &Figures{}
 	for seen := step; seen <= len(all); seen += step {
 		set := &runs.Set{Runs: all[:seen], ShiftsSeen: last.ShiftsByFigure()}
-		last = &Figures{Success: &Interval{}}
-		last.addTimeline(set, set.Tasks())
-		alarms += min(len(last.Shifts), 1)
+		last = overTime(set)
+		alarms += min(len(last.Shifts)+len(last.MixChanges), 1)
 	}
 	return alarms
 }

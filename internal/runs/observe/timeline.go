@@ -2,24 +2,26 @@ package observe
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 
 	"github.com/agentodds/agentodds/internal/runs"
 )
 
-// The figures that are followed over time. The last stands in for the one before it where no run has an outcome.
+// The figures that are followed over time. Recovery goes by the run where none has an outcome.
 const (
-	SuccessFigure      = "success"
-	ZeroRecoveryFigure = "zero_recovery"
-	RecoveryCostFigure = "recovery_cost_per_success"
-	CostPerRunFigure   = "recovery_cost_per_run"
+	SuccessFigure        = "success"
+	ZeroRecoveryFigure   = "zero_recovery"
+	RecoveryCostFigure   = "recovery_cost_per_success"
+	RecoveryPerRunFigure = "recovery_cost_per_run"
+	WholeCostFigure      = "cost_per_run"
 )
 
 // Timeline is the runs that have a time, in periods with about as many in each.
 type Timeline struct {
 	Runs int `json:"runs"`
-	// CostFigure names the RecoveryCost of the periods, and CostUnit is money, tokens or calls.
+	// CostFigure names the RecoveryCost of the periods. CostUnit, of that and of their Cost, is money, tokens or calls.
 	CostFigure string   `json:"cost_figure"`
 	CostUnit   string   `json:"cost_unit"`
 	Periods    []Period `json:"periods"`
@@ -33,6 +35,7 @@ type Period struct {
 	Success      *float64  `json:"success"`
 	ZeroRecovery *float64  `json:"zero_recovery"`
 	RecoveryCost *float64  `json:"recovery_cost"`
+	Cost         *float64  `json:"cost"` // of a whole run
 }
 
 // A timedRun has its task's place among the tasks.
@@ -45,6 +48,21 @@ type timedRun struct {
 type gauge struct {
 	figure, unit string
 	of           func(*runs.Run) (value float64, counts bool)
+	// scale, if set, is that on which shifts are sought. leastRatio is the smallest that is worth naming.
+	scale      func(float64) float64
+	leastRatio float64
+}
+
+func (g gauge) value(run timedRun) float64 {
+	value, _ := g.of(run.Run)
+	return value
+}
+
+func (g gauge) onScale(value float64) float64 {
+	if g.scale == nil {
+		return value
+	}
+	return g.scale(value)
 }
 
 func (g gauge) mean(all []timedRun) *float64 {
@@ -70,22 +88,45 @@ var (
 	}}
 )
 
-// costGauge goes by money or else tokens, if most runs record them, and otherwise by calls.
-func (f *Figures) costGauge() gauge {
-	g := gauge{figure: RecoveryCostFigure, unit: "calls"}
-	spent := func(run *runs.Run) (float64, bool) { return extraAttempts(run), true }
+// mostlyUsed is money or else tokens, if most runs record them, and otherwise nil.
+func (f *Figures) mostlyUsed() (*Used, runs.Measure) {
 	switch {
 	case f.Cost != nil && 2*f.Cost.Runs > f.Runs:
-		g.unit = f.Cost.Unit
-		spent = func(run *runs.Run) (float64, bool) { return spentOnRecovery(run, run.Cost, costOfCall), run.Cost > 0 }
+		return f.Cost, runs.Money
 	case f.Tokens != nil && 2*f.Tokens.Runs > f.Runs:
-		g.unit = f.Tokens.Unit
+		return f.Tokens, runs.Tokens
+	}
+	return nil, 0
+}
+
+// wholeCostGauge goes by logs, since a few runs cost many times what the rest do.
+func (f *Figures) wholeCostGauge() gauge {
+	const leastRatio = 1.25
+	used, m := f.mostlyUsed()
+	if used == nil {
+		return gauge{of: func(*runs.Run) (float64, bool) { return 0, false }}
+	}
+	return gauge{
+		figure: WholeCostFigure, unit: used.Unit, leastRatio: leastRatio,
+		of:    func(run *runs.Run) (float64, bool) { return run.Used(m) },
+		scale: func(cost float64) float64 { return math.Log(cost + used.Mean.Value/100) }, // a run may cost nothing
+	}
+}
+
+// recoveryGauge goes by calls where no cost is recorded.
+func (f *Figures) recoveryGauge() gauge {
+	g := gauge{figure: RecoveryCostFigure, unit: "calls"}
+	spent := func(run *runs.Run) (float64, bool) { return extraAttempts(run), true }
+	if used, m := f.mostlyUsed(); used != nil {
+		g.unit = used.Unit
+		ofCall := [...]func(runs.Call) float32{runs.Money: costOfCall, runs.Tokens: tokensOfCall}[m]
 		spent = func(run *runs.Run) (float64, bool) {
-			return spentOnRecovery(run, run.Tokens, tokensOfCall), run.Tokens > 0
+			total, _ := run.Used(m)
+			return spentOnRecovery(run, total, ofCall), total > 0
 		}
 	}
 	if f.Success == nil {
-		g.figure = CostPerRunFigure
+		g.figure = RecoveryPerRunFigure
 	}
 	g.of = func(run *runs.Run) (float64, bool) {
 		amount, recorded := spent(run)
@@ -95,24 +136,37 @@ func (f *Figures) costGauge() gauge {
 }
 
 // addTimeline needs the figures of what the runs used.
-func (f *Figures) addTimeline(set *runs.Set, tasks [][]*runs.Run) {
+func (f *Figures) addTimeline(set *runs.Set, tasks [][]*runs.Run, firstTrialsOnly bool) {
 	f.Shifts = []Shift{}
+	f.MixChanges = []Shift{}
 	timed := inOrderOfTime(tasks)
 	periods := periodsOf(timed)
 	if len(periods) < 2 {
 		return
 	}
-	cost := f.costGauge()
+	cost, whole := f.recoveryGauge(), f.wholeCostGauge()
 	f.Timeline = &Timeline{Runs: len(timed), CostFigure: cost.figure, CostUnit: cost.unit}
 	for _, period := range periods {
 		f.Timeline.Periods = append(f.Timeline.Periods, Period{
 			From: startOf(period[0]), To: startOf(period[len(period)-1]), Runs: len(period),
-			Success: successGauge.mean(period), ZeroRecovery: zeroRecoveryGauge.mean(period), RecoveryCost: cost.mean(period),
+			Success: successGauge.mean(period), ZeroRecovery: zeroRecoveryGauge.mean(period), RecoveryCost: cost.mean(period), Cost: whole.mean(period),
 		})
 	}
-	for _, g := range []gauge{successGauge, zeroRecoveryGauge, cost} {
-		f.Shifts = append(f.Shifts, g.shifts(set, timed)...)
+	if firstTrialsOnly { // a task that is run again would seem to have got better
+		timed = inOrderOfTime(set.FirstTrials().Tasks())
 	}
+	for _, g := range []gauge{successGauge, zeroRecoveryGauge, cost, whole} {
+		shifts, mixes := g.seriesOf(set, timed).changes()
+		f.Shifts = append(f.Shifts, slices.DeleteFunc(shifts, f.isJustRecovery)...)
+		f.MixChanges = append(f.MixChanges, mixes...)
+	}
+}
+
+// isJustRecovery is true of a shift in the whole cost that one in the cost of recovery has told, for the most part.
+func (f *Figures) isJustRecovery(whole Shift) bool {
+	return whole.Figure == WholeCostFigure && slices.ContainsFunc(f.Shifts, func(s Shift) bool {
+		return !s.IsOfShare() && (s.After-s.Before)/(whole.After-whole.Before) > 0.5
+	})
 }
 
 func startOf(run timedRun) time.Time { return time.Unix(0, run.Start).UTC() }

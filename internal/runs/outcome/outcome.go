@@ -114,7 +114,9 @@ func (b *Book) newRun(r Result, source string) (*runs.Run, error) {
 	b.set.Label(run, agentColumn, r.agent)
 	var err error
 	if len(r.rewards) > 0 {
-		run.Outcome, err = b.judge(r.rewards)
+		var grade words.Grade
+		grade, err = b.judge(r.rewards)
+		grade.GiveTo(run)
 	}
 	if r.stopped {
 		run.Abort()
@@ -125,21 +127,21 @@ func (b *Book) newRun(r Result, source string) (*runs.Run, error) {
 const agentColumn = "agent"
 
 // judge goes by the reward that the user has named, or else by the one called "reward", or else by the first.
-func (b *Book) judge(rewards []reward) (runs.Outcome, error) {
+func (b *Book) judge(rewards []reward) (words.Grade, error) {
 	var names []string
 	for _, r := range rewards {
 		if r.name == cmp.Or(b.options.Scorer, "reward") {
-			return b.options.Judge.Outcome(r.value)
+			return b.options.Judge.Grade(r.value)
 		}
 		names = append(names, words.Quote(r.name))
 	}
 	switch {
 	case b.options.Scorer != "":
-		return runs.NoOutcome, fmt.Errorf("--scorer: the trial has no reward %s, only %s", words.Quote(b.options.Scorer), text.List(names, "and"))
+		return words.Grade{}, fmt.Errorf("--scorer: the trial has no reward %s, only %s", words.Quote(b.options.Scorer), text.List(names, "and"))
 	case len(rewards) > 1:
 		b.set.Warn("The trials have the rewards %s, and the first gives the outcome. Pick another with --scorer.", text.List(names, "and"))
 	}
-	return b.options.Judge.Outcome(rewards[0].value)
+	return b.options.Judge.Grade(rewards[0].value)
 }
 
 // Finish adds the entries' runs to the set, and then joins the outcomes in it, a plain table's too, to their runs.

@@ -102,7 +102,7 @@ type inspectSample struct {
 	Started      jsontext.Value   `json:"started_at"`
 	Metadata     jsontext.Value   `json:"metadata"`
 	Scores       scores           `json:"scores"`
-	Error        isSet            `json:"error"`
+	Error        errorValue       `json:"error"`
 	Limit        isSet            `json:"limit"`
 	Invalidation isSet            `json:"invalidation"`
 	Output       modelOutput      `json:"output"`
@@ -126,6 +126,8 @@ func (r *reader) addToLog(log *inspectLog, sample *inspectSample) {
 	run := &runs.Run{Source: log.source, Task: string(sample.ID), Detail: runs.ToolCalls, Seconds: sample.Seconds.Amount(), Currency: runs.Dollars}
 	run.Name = fmt.Sprintf("sample %s, epoch %s", sample.ID, cmp.Or(sample.Epoch, "1"))
 	run.Start = node.Value(sample.Started).Instant().OfCalendar()
+	run.Trial = runs.TrialOf(string(sample.Epoch))
+	run.Message = r.set.Message(sample.Error.said)
 	addInspectCalls(r.set, run, sample)
 	sample.label(r.set, run)
 	for _, usage := range sample.Usage {
@@ -133,7 +135,7 @@ func (r *reader) addToLog(log *inspectLog, sample *inspectSample) {
 		run.Cost += usage.Cost.Amount()
 	}
 	log.samples = append(log.samples, &scoredRun{
-		run: run, scores: sample.Scores, crashed: bool(sample.Error), invalidated: bool(sample.Invalidation),
+		run: run, scores: sample.Scores, crashed: sample.Error.failed, invalidated: bool(sample.Invalidation),
 		limited: bool(sample.Limit) || sample.Output.ranOutOfContext(),
 	})
 }
@@ -169,7 +171,7 @@ func (r *reader) addSample(sample *scoredRun) {
 	case sample.invalidated:
 		r.set.LeaveOut(sample.run, "the log marks it as invalid")
 	case sample.crashed && sample.run.Outcome == runs.NoOutcome:
-		r.set.LeaveOut(sample.run, "it ended in an error and was not scored")
+		r.set.Lose(sample.run, "it ended in an error and was not scored")
 	default:
 		r.set.Add(sample.run)
 	}

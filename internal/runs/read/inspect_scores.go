@@ -50,10 +50,11 @@ func (r *reader) judge(log *inspectLog) error {
 	}
 	for _, sample := range log.samples {
 		if i := slices.IndexFunc(sample.scores, func(s score) bool { return s.name == scorer }); i >= 0 {
-			sample.run.Outcome, err = r.options.Judge.Outcome(r.numeric(sample.scores[i].value))
+			grade, err := r.options.Judge.Grade(r.numeric(sample.scores[i].value))
 			if err != nil {
 				return fmt.Errorf("%s: %w", text.Clean(sample.run.Name), err)
 			}
+			grade.GiveTo(sample.run)
 		}
 		if sample.crashed || sample.limited {
 			sample.run.Abort()

@@ -21,11 +21,11 @@ type tauRun struct {
 const tauTask, tauTrial = "task_id", "trial"
 
 func (f *jsonFile) newTauRun(t tauRun) (*runs.Run, error) {
-	run := &runs.Run{Source: f.source, Task: t.task}
+	run := &runs.Run{Source: f.source, Task: t.task, Trial: runs.TrialOf(t.trial)}
 	run.Name = fmt.Sprintf("task %s, trial %s", t.task, cmp.Or(t.trial, "0"))
 	f.set.Label(run, tauTrial, cmp.Or(t.trial, "0"))
-	var err error
-	run.Outcome, err = f.options.Judge.Outcome(t.reward)
+	grade, err := f.options.Judge.Grade(t.reward)
+	grade.GiveTo(run)
 	if t.aborted {
 		run.Abort()
 	}

@@ -54,7 +54,7 @@ func (r *reader) addTau2(run tau2Run, setting tau2Setting) {
 	}
 	switch {
 	case run.ending == "infrastructure_error":
-		r.set.LeaveOut(run.Run, "an infrastructure error, which τ²-bench leaves out too")
+		r.set.Lose(run.Run, "an infrastructure error, which τ²-bench leaves out too")
 	case isDiscardedPath(run.Source):
 		r.tau2.discarded = append(r.tau2.discarded, run.Run)
 	default:

@@ -14,6 +14,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/measure"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -43,6 +44,13 @@ func Parse(data []byte) (*Book, error) {
 			return nil, fmt.Errorf("set %d: %w", i+1, err)
 		}
 		sets = append(sets, set)
+	}
+	// The verdicts are today's, whichever release saved the runs.
+	if areWhole(sets) {
+		return bind(sets, written.Open, compare(sets, measure.Options{})), nil
+	}
+	for i := range written.Measured {
+		written.Measured[i].Decide()
 	}
 	return bind(sets, written.Open, written.Measured), nil
 }
@@ -80,13 +88,20 @@ func (s setJSON) read() (*Set, error) {
 		}
 		set.Runs = append(set.Runs, run)
 	}
+	for i, written := range s.Lost {
+		run, err := s.readRun(set, written)
+		if err != nil {
+			return nil, fmt.Errorf("lost run %d: %w", i+1, err)
+		}
+		set.Lose(run, "")
+	}
 	return NewSet(set, s.Observed, string(s.Scenario)), nil
 }
 
 func (s setJSON) readRun(set *runs.Set, written runJSON) (*runs.Run, error) {
 	outcome, detail := slices.Index(outcomeNames, written.Outcome), slices.Index(detailNames, written.Detail)
-	if outcome < 0 || detail < 0 || written.File < 0 || written.File > len(s.Files) || written.Weight < 0 {
-		return nil, errors.New("its outcome, detail, file or weight is not one that a run can have")
+	if outcome < 0 || detail < 0 || written.File < 0 || written.File > len(s.Files) || written.Weight < 0 || written.Score < 0 || written.Score > 1 {
+		return nil, errors.New("its outcome, score, detail, file or weight is not one that a run can have")
 	}
 	if written.Message < 0 || written.Message > len(s.Messages) {
 		return nil, errors.New("its message is not among the set's")
@@ -95,6 +110,10 @@ func (s setJSON) readRun(set *runs.Set, written runJSON) (*runs.Run, error) {
 		Source: named(s.Files, written.File), Name: written.Name, Task: written.Task, Currency: written.Currency, Message: runs.Message(written.Message),
 		Outcome: runs.Outcome(outcome), Detail: runs.Detail(detail), Weight: cmp.Or(written.Weight, 1), Start: written.Start,
 		Steps: written.Counts[0], CallCount: written.Counts[1], Errors: written.Counts[2], Hops: written.Counts[3], Reviews: written.Reviews,
+		Score: written.Score,
+	}
+	if written.First {
+		run.Trial = 1
 	}
 	amounts := [...]*float64{runs.Money: &run.Cost, runs.Tokens: &run.Tokens, runs.Seconds: &run.Seconds}
 	for m, amount := range [...]*float64{runs.Money: written.Cost, runs.Tokens: written.Tokens, runs.Seconds: written.Seconds} {

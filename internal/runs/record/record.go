@@ -87,21 +87,38 @@ type Book struct {
 }
 
 // NewBook compares the sets, which must be whole, and opens the last.
-func NewBook(sets []*Set) *Book {
+func NewBook(sets []*Set) *Book { return bind(sets, len(sets)-1, compare(sets, measure.Options{})) }
+
+func compare(sets []*Set, options measure.Options) []measure.Result {
 	var plain []*runs.Set
 	for _, set := range sets {
 		plain = append(plain, set.Set)
 	}
-	return bind(sets, len(sets)-1, measure.Sets(plain))
+	return measure.Sets(plain, options)
+}
+
+// Compare holds each set after the first against the first. The book must be Whole.
+func (b *Book) Compare(options measure.Options) []measure.Result { return compare(b.Sets, options) }
+
+// Whole reports whether every set is.
+func (b *Book) Whole() bool { return areWhole(b.Sets) }
+
+func areWhole(sets []*Set) bool {
+	return !slices.ContainsFunc(sets, func(set *Set) bool { return !set.Whole() })
 }
 
 func bind(sets []*Set, open int, measured []measure.Result) *Book {
 	b := &Book{Sets: sets, Open: open, Measured: measured}
 	b.withoutText = sync.OnceValue(func() *Book {
-		twin := &Book{Open: open, Measured: measured}
+		twin := &Book{Open: open, Measured: slices.Clone(measured)}
 		twin.withoutText = func() *Book { return twin }
 		for _, set := range sets {
 			twin.Sets = append(twin.Sets, set.withoutText())
+		}
+		for i, r := range measured {
+			if r.StoppedBy != nil {
+				twin.Measured[i].StoppedBy = &measure.Stop{Runs: r.StoppedBy.Runs}
+			}
 		}
 		return twin
 	})
@@ -128,6 +145,7 @@ func (s *Set) withoutText() *Set {
 	for i, group := range figures.Errors {
 		figures.Errors[i].Pattern = hidden(group.Pattern)
 	}
+	set.NoText = true
 	set.Patterns = nil
 	for _, pattern := range s.Patterns {
 		set.Patterns = append(set.Patterns, hidden(pattern))

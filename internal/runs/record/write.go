@@ -36,17 +36,22 @@ type setJSON struct {
 	Tools    []string  `json:"tools"`
 	Messages []string  `json:"messages"`
 	Runs     []runJSON `json:"runs"`
+	// Lost are among those that were left out. They are kept only beside all the runs.
+	Lost []runJSON `json:"lost,omitempty"`
 }
 
 // fileText keeps its line ends when it is read.
 type fileText string
 
 type runJSON struct {
-	Name    string `json:"run"`
-	Task    string `json:"task,omitempty"`
-	File    int    `json:"file"`
-	Outcome string `json:"outcome,omitempty"`
-	Detail  string `json:"detail"`
+	Name    string  `json:"run"`
+	Task    string  `json:"task,omitempty"`
+	File    int     `json:"file"`
+	Outcome string  `json:"outcome,omitempty"`
+	Score   float64 `json:"score,omitempty"`
+	// First marks a task's first trial, where tasks differ in their trials.
+	First  bool   `json:"first,omitempty"`
+	Detail string `json:"detail"`
 	// Counts are the steps, calls, errors and recovery actions.
 	Counts [4]int32 `json:"counts"`
 	// Calls has a word for each: its tool, step, kind, arguments and error, with dots between.
@@ -100,6 +105,7 @@ func shortFigures(f observe.Figures, rows int) *observe.Figures {
 	f.Errors = first(f.Errors, rows, func(g *observe.ErrorGroup) *string { return &g.Tool })
 	f.Tools = first(f.Tools, rows, func(t *observe.Tool) *string { return &t.Name })
 	f.Shifts = first(f.Shifts, rows, func(s *observe.Shift) *string { return &s.Tool })
+	f.MixChanges = first(f.MixChanges, rows, func(s *observe.Shift) *string { return &s.Tool })
 	f.LeftOut = first(f.LeftOut, rows, func(o *runs.Omission) *string { return &o.Run })
 	for _, names := range []*[]string{&f.NoOutcome, &f.TaskNames.Never, &f.TaskNames.Sometimes, &f.TaskNames.Always} {
 		*names = first(*names, rows, itself)
@@ -114,14 +120,15 @@ func shortResult(r measure.Result, rows int) measure.Result {
 	r.OnlyInFirst.Tasks = first(r.OnlyInFirst.Tasks, rows, itself)
 	r.OnlyInThis.Tasks = first(r.OnlyInThis.Tasks, rows, itself)
 	r.Unjudged.Tasks = first(r.Unjudged.Tasks, rows, itself)
+	r.Broken.Tasks = first(r.Broken.Tasks, rows, itself)
 	return r
 }
 
 // addRuns takes all the runs or, if they need more room than that, those of tasks drawn at random.
 func (s *setJSON) addRuns(set *Set, room int) {
-	const bytesBesides = 280 // a run's keys and numbers, at most
+	const bytesBesides = 320 // a run's keys and numbers, at most
 	const bytesOfReviews = 120
-	w := runWriter{set: set.Set}
+	w := runWriter{set: set.Set, firsts: set.firstsOfUnevenTrials()}
 	order := make([]int, len(set.ByTask))
 	for i := range order {
 		order[i] = i
@@ -144,9 +151,26 @@ func (s *setJSON) addRuns(set *Set, room int) {
 		}
 	}
 	s.Runs = slices.Concat(kept...)
+	for _, run := range set.Lost() {
+		if room >= 0 {
+			s.Lost = append(s.Lost, w.write(run))
+			room -= bytesBesides + sizeOf(run.Name, run.Task) + w.newBytes()
+		}
+	}
 	s.Files = w.files.list
 	s.Tools = w.tools.list
 	s.Messages = w.messages.list
+}
+
+func (s *Set) firstsOfUnevenTrials() map[*runs.Run]bool {
+	if len(s.Runs) == s.MostTrials*len(s.ByTask) {
+		return nil
+	}
+	firsts := map[*runs.Run]bool{}
+	for _, run := range s.FirstTrials().Runs {
+		firsts[run] = true
+	}
+	return firsts
 }
 
 // sizeOf is the bytes that texts take in JSON.
@@ -179,6 +203,7 @@ type runWriter struct {
 	set                    *runs.Set
 	files, tools, messages numbering
 	counted                int
+	firsts                 map[*runs.Run]bool
 }
 
 // newBytes is how much the lists have grown since it was last asked.
@@ -199,6 +224,7 @@ func (w *runWriter) write(run *runs.Run) runJSON {
 		Name: run.Name, Task: run.Task, File: w.files.of(run.Source), Outcome: outcomeNames[run.Outcome], Detail: detailNames[run.Detail],
 		Counts: [4]int32{run.Steps, run.CallCount, run.Errors, run.Hops}, Calls: w.calls(run), Reviews: run.Reviews,
 		Message: w.messages.of(w.set.Pattern(run.Message)), Cost: used(runs.Money), Tokens: used(runs.Tokens), Seconds: used(runs.Seconds), Start: run.Start,
+		Score: run.Score, First: w.firsts[run],
 	}
 	if written.Cost != nil {
 		written.Currency = run.Currency

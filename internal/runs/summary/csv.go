@@ -99,6 +99,9 @@ func (s *sheet) addTotals(o *observe.Figures) {
 	s.add(row{group: group, name: "zero_recovery"}, o.ZeroRecovery)
 	s.add(row{group: group, name: "steps"}, o.Steps)
 	s.add(row{group: group, name: "attempts"}, o.Attempts)
+	if o.Score != nil {
+		s.add(row{group: group, name: "score"}, o.Score)
+	}
 	s.addUsed("cost", o.Cost)
 	s.addUsed("tokens", o.Tokens)
 	s.addUsed("seconds", o.Seconds)
@@ -135,16 +138,21 @@ func (s *sheet) addTables(o *observe.Figures) {
 	}
 }
 
+func (s *sheet) addShifts(kind string, shifts []observe.Shift) {
+	for _, shift := range shifts {
+		at := shift.At.Format(time.RFC3339Nano)
+		s.rows = append(s.rows,
+			row{group: "before_" + kind, name: shift.Figure, value: number(shift.Before), count: strconv.Itoa(shift.RunsBefore), note: at},
+			row{group: "after_" + kind, name: shift.Figure, value: number(shift.After), count: strconv.Itoa(shift.RunsAfter), note: at})
+	}
+}
+
 func (s *sheet) addFindings(o *observe.Figures) {
 	if b := o.SuccessBounds; b != nil {
 		s.rows = append(s.rows, row{group: "observed", name: "success_bounds", low: number(b[0]), high: number(b[1])})
 	}
-	for _, shift := range o.Shifts {
-		at := shift.At.Format(time.RFC3339Nano)
-		s.rows = append(s.rows,
-			row{group: "before_shift", name: shift.Figure, value: number(shift.Before), count: strconv.Itoa(shift.RunsBefore), note: at},
-			row{group: "after_shift", name: shift.Figure, value: number(shift.After), count: strconv.Itoa(shift.RunsAfter), note: at})
-	}
+	s.addShifts("shift", o.Shifts)
+	s.addShifts("mix_change", o.MixChanges)
 	for _, g := range o.Errors {
 		r := counted("error", g.Tool, g.FailedRuns, g.Runs)
 		r.value = strconv.Itoa(g.Count)

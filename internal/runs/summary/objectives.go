@@ -43,7 +43,7 @@ func countedFor(k engine.Key, r *fit.Result) countedFigure {
 	case engine.SLOSuccess:
 		return shareAtWorst(o, o.Success)
 	case engine.SLORecoveryCost:
-		return countedFigure{Interval: recoveryCost(o, unit), isCeiling: true, format: inUnit(unit)}
+		return countedFigure{Interval: o.RecoveryCostIn(unit), isCeiling: true, format: inUnit(unit)}
 	case engine.SLOZeroRecovery:
 		return countedFigure{Interval: o.ZeroRecovery, format: numfmt.Percent}
 	case engine.SLOSilentWrong:
@@ -87,14 +87,11 @@ func (c countedFigure) judge(k engine.Key, target float64) Objective {
 	return o
 }
 
-// shareAtWorst widens the interval of an outcome, so that it holds however the runs with none ended.
 func shareAtWorst(o *observe.Figures, share *observe.Interval) countedFigure {
-	c := countedFigure{Interval: share, format: numfmt.Percent}
+	c := countedFigure{Interval: o.AtWorst(share), format: numfmt.Percent}
 	if share == nil || o.SuccessBounds == nil {
 		return c
 	}
-	unknown := o.SuccessBounds[1] - o.SuccessBounds[0]
-	c.Interval = &observe.Interval{Value: share.Value, Low: share.Low * (1 - unknown), High: share.High*(1-unknown) + unknown}
 	c.allowance = numfmt.Plural(o.Runs-o.RunsWithOutcome, "run", "runs") + " with no outcome"
 	return c
 }
@@ -108,17 +105,4 @@ func secondsP95(o *observe.Figures) countedFigure {
 		c.allowance = numfmt.Plural(untimed, "run", "runs") + " with no time"
 	}
 	return c
-}
-
-// recoveryCost is that of a success, in the unit of the fitted scenario.
-func recoveryCost(o *observe.Figures, unit string) *observe.Interval {
-	switch {
-	case o.Cost != nil && o.Cost.Unit == unit:
-		return o.RecoveryPerSuccess.Cost
-	case o.Tokens != nil && o.Tokens.Unit == unit:
-		return o.RecoveryPerSuccess.Tokens
-	case unit == observe.OnCalls:
-		return o.RecoveryPerSuccess.Calls
-	}
-	return nil
 }

@@ -55,6 +55,7 @@ func Totals(o *observe.Figures) report.Section {
 			s.Add(title, count, format(i.Value), between(*i, format))
 		}
 	}
+	add("mean score", "", o.Score, numfmt.Percent)
 	add("successes", numfmt.OutOf(o.Successes, o.RunsWithOutcome), o.Success, numfmt.Percent)
 	if o.SuccessBounds != nil && o.Success != nil {
 		s.Note("Shares are of the runs with an outcome. Of all %s, success is %s.", numfmt.Count(o.Runs), findings.Bounds(o))
@@ -169,15 +170,15 @@ func recoverySection(o *observe.Figures) report.Section {
 }
 
 func passesSection(o *observe.Figures) report.Section {
-	s := report.Section{
-		Title: "Repeated trials",
-		Head:  []string{"k", "tasks", "pass^k", intervalHead, "if independent", "pass@k", intervalHead, "if independent"},
-	}
 	if len(o.Passes) < 2 {
-		return s
+		return report.Section{}
+	}
+	s := report.Section{
+		Title: fmt.Sprintf("Repeated trials, over the %s with %d or more", numfmt.Plural(o.Passes[0].Tasks, "task", "tasks"), len(o.Passes)),
+		Head:  []string{"k", "pass^k", intervalHead, "if independent", "pass@k", intervalHead, "if independent"},
 	}
 	for _, p := range o.Passes {
-		s.Add(fmt.Sprint(p.K), numfmt.Count(p.Tasks),
+		s.Add(fmt.Sprint(p.K),
 			numfmt.Percent(p.All.Value), between(*p.All, numfmt.Percent), numfmt.Percent(p.IndependentAll),
 			numfmt.Percent(p.Any.Value), between(*p.Any, numfmt.Percent), numfmt.Percent(p.IndependentAny))
 	}

@@ -4,20 +4,15 @@ import (
 	"bytes"
 	"fmt"
 	"hash/crc32"
-	"maps"
 	"math"
 	"path/filepath"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/runs/fit"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 )
-
-// mostObserved is the largest figure that a scenario file takes.
-const mostObserved = 1e12
 
 // round keeps six decimals, or four digits of less.
 func round(x float64) float64 {
@@ -31,20 +26,11 @@ func round(x float64) float64 {
 func Scenario(name string, r *fit.Result) scenarios.Scenario {
 	o := r.Observed
 	observed := &scenarios.Observed{Runs: o.Runs, Figures: map[engine.Figure]float64{}}
-	figures := map[engine.Figure]*observe.Interval{
-		engine.Success: o.Success, engine.SilentWrong: o.SilentWrong, engine.GivenUp: o.GivenUp,
-		engine.Attempts: o.Attempts, engine.ZeroRecovery: o.ZeroRecovery,
+	for figure, interval := range r.CountedFigures() {
+		observed.Figures[figure] = min(round(interval.Value), fit.MostCounted)
 	}
-	for _, p := range r.Prices {
-		maps.Copy(figures, map[engine.Figure]*observe.Interval{p.Mean: p.Used.Mean, p.Median: p.Used.Median, p.P95: p.Used.P95, p.P99: p.Used.P99})
-	}
-	for figure, interval := range figures {
-		if interval != nil {
-			observed.Figures[figure] = min(round(interval.Value), mostObserved)
-		}
-	}
-	for _, share := range o.PassAll {
-		observed.PassAll = append(observed.PassAll, round(share))
+	for _, pass := range o.PassesOfAll() {
+		observed.PassAll = append(observed.PassAll, round(pass.All.Value))
 	}
 	from := numfmt.Plural(len(r.Sources), "file", "files")
 	if len(r.Sources) == 1 {

@@ -48,7 +48,7 @@ type builder struct {
 	open   map[runKey]*runs.Run
 	order  []*runs.Run
 
-	outcomes         memo[runs.Outcome]
+	outcomes         memo[words.Grade]
 	statuses, errors memo[bool]
 }
 
@@ -93,7 +93,7 @@ func (b *builder) leaveOut(r row, reason string) {
 
 func (b *builder) addRun(c *cursor) error {
 	run := c.newRun(c.key())
-	run.Outcome = c.outcome()
+	c.grade().GiveTo(run)
 	if !b.has(outcomeRole) && !words.Blank(c.text(errorRole)) {
 		run.Outcome = runs.Succeeded
 		if words.IsError(c.text(errorRole)) {
@@ -144,7 +144,8 @@ func (c *cursor) readCounts(run *runs.Run) {
 }
 
 func (b *builder) addAttempt(c *cursor) error {
-	key, outcome, call := c.key(), c.outcome(), c.call()
+	key, grade, call := c.key(), c.grade(), c.call()
+	outcome := grade.Outcome
 	if key == (runKey{}) {
 		return fmt.Errorf("the row names no run: its %q is empty", cmp.Or(b.name(runRole), b.name(taskRole)))
 	}
@@ -166,7 +167,9 @@ func (b *builder) addAttempt(c *cursor) error {
 		return fmt.Errorf("%s has two outcomes in column %q; if that column is about the attempt, "+
 			"add --column ok=COLUMN, and if these are two runs, --column run=COLUMN or --by COLUMN", run.Name, b.name(outcomeRole))
 	}
-	run.Outcome = cmp.Or(run.Outcome, outcome)
+	if outcome != runs.NoOutcome {
+		grade.GiveTo(run)
+	}
 	run.Tokens += float64(call.Tokens)
 	run.Cost += float64(call.Cost)
 	call.Seconds = float32(min(c.addTime(run), math.MaxFloat32))

@@ -103,10 +103,10 @@ func (c *cursor) cost() float64 {
 	return x
 }
 
-func (c *cursor) outcome() runs.Outcome {
-	outcome, err := c.outcomes.get(c.text(outcomeRole), c.judge.Outcome)
+func (c *cursor) grade() words.Grade {
+	grade, err := c.outcomes.get(c.text(outcomeRole), c.judge.Grade)
 	c.fail(outcomeRole, err)
-	return outcome
+	return grade
 }
 
 func (c *cursor) key() runKey {
@@ -125,6 +125,7 @@ func (c *cursor) newRun(key runKey) *runs.Run {
 		parts = append(parts, "line "+strconv.Itoa(c.line))
 	}
 	run := &runs.Run{Source: c.source, Name: strings.Join(parts, ", "), Task: strings.Clone(key.task), Anonymous: anonymous, Currency: c.currency()}
+	run.Trial = runs.TrialOf(key.trial)
 	if start := strings.LastIndex(run.Name, key.run); key.run != "" {
 		run.ID = run.Name[start : start+len(key.run)] // which takes no more room
 	}

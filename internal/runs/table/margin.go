@@ -43,7 +43,7 @@ func (m *Margin) Run(line int, keys node.Object) (run *runs.Run, outcomeKey stri
 		named.task = runs.InputTask + node.Digest(named.task)
 	}
 	run = c.newRun(named)
-	run.Outcome = c.outcome()
+	c.grade().GiveTo(run)
 	err = c.err // an amount that is none is not worth a refusal
 	run.Tokens = c.tokens()
 	run.Cost = c.cost()

@@ -105,7 +105,7 @@ func (c *Collector) add(f *fields) {
 		s.Branch = uint8(min(jsonstream.Scalar(f.branch).Amount(), math.MaxUint8))
 		s.Seconds = s.duration()
 	}
-	if s.isCall && s.Failed {
+	if s.Failed && (s.isCall || s.parent == 0) {
 		s.Message = c.messageOf(f)
 	}
 	t.add(s, &f.attributes)

@@ -103,11 +103,14 @@ func (c *Collector) verdictOn(t *trace) verdict {
 
 // finish makes a new run only of a trace that has changed, since the last one may be in use.
 func (c *Collector) finish(t *trace) error {
-	if t.isUnfinished() {
-		c.set.LeaveOut(t.bareRun(), Unfinished)
-		return nil
-	}
 	v := c.verdictOn(t)
+	if t.isUnfinished() {
+		if c.options.Growing {
+			c.set.LeaveOut(t.bareRun(), Unfinished)
+			return nil
+		}
+		v.outcome = ""
+	}
 	if t.made == nil {
 		c.makeRun(t)
 	}
@@ -115,11 +118,19 @@ func (c *Collector) finish(t *trace) error {
 		c.set.Add(t.made)
 		return nil
 	}
-	if reason := t.flaw(v.outcome); reason != "" {
-		c.set.LeaveOut(t.made, reason)
-		return nil
+	switch {
+	case t.cutOff:
+		c.set.Lose(t.made, "cut off")
+	case !t.hasSpans && v.outcome == "":
+		c.set.LeaveOut(t.made, "the files have none of its spans")
+	case !t.agent && v.outcome == "":
+		c.set.LeaveOut(t.made, "no GenAI or OpenInference span")
+	case t.lacksSpans():
+		c.set.Lose(t.made, "some of its spans are missing")
+	default:
+		return c.count(t, v)
 	}
-	return c.count(t, v)
+	return nil
 }
 
 func (c *Collector) makeRun(t *trace) {
@@ -140,14 +151,14 @@ func (c *Collector) makeRun(t *trace) {
 
 // count adds the trace's run with its verdict.
 func (c *Collector) count(t *trace, v verdict) error {
-	outcome, err := c.options.Judge.Outcome(v.outcome)
+	grade, err := c.options.Judge.Grade(v.outcome)
 	if err != nil {
 		c.set.LeaveOut(t.made, "its outcome is not understood")
 		return c.excuse(err)
 	}
 	run := new(*t.made)
 	run.Task = v.task
-	run.Outcome = outcome
+	grade.GiveTo(run)
 	if v.crashed {
 		run.Abort()
 	}

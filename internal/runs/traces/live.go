@@ -6,7 +6,7 @@ import (
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
-// Unfinished is why a trace is left out while more of it may come.
+// Unfinished is why a trace is left out while its files are followed. Read once, it is a run with no outcome.
 const Unfinished = "its root span has not ended"
 
 // What a Collector holds of growing files, besides their runs. The oldest traces make way.

@@ -116,8 +116,9 @@ func (t *trace) run(set *runs.Set) (run *runs.Run, doubtful bool) {
 	for _, l := range t.labels {
 		set.Label(run, l.column, l.value)
 	}
-	if t.attempts == "" { // our own spans are priced in their scenario's unit
+	if t.attempts == "" { // our own spans are priced in their scenario's unit, and their roots name no error
 		run.Currency = runs.Dollars
+		run.Message = t.crashMessage()
 	}
 	t.charge(run)
 	run.Reviews = t.countReviews()
@@ -136,6 +137,22 @@ func (t *trace) run(set *runs.Set) (run *runs.Run, doubtful bool) {
 		run.Detail = runs.MarkedSteps
 	}
 	return run, false
+}
+
+// crashMessage is the error of the root, unless the last call failed and so tells more. The spans must be in order of time.
+func (t *trace) crashMessage() (message runs.Message) {
+	lastCallFailed := false
+	for _, s := range t.spans {
+		if s.isCall {
+			lastCallFailed = s.Failed
+		} else if s.parent == 0 {
+			message = s.Message
+		}
+	}
+	if lastCallFailed {
+		return 0
+	}
+	return message
 }
 
 // start is that of the first span with a date. The spans must be in order of time.
@@ -214,17 +231,7 @@ func (t *trace) keepDeepest(amount func(*span) *float32) {
 	}
 }
 
-// flaw says why the trace cannot be used as a run, or nothing.
-func (t *trace) flaw(outcome string) string {
-	switch {
-	case t.cutOff:
-		return "cut off"
-	case !t.hasSpans && outcome == "":
-		return "the files have none of its spans"
-	case !t.agent && outcome == "":
-		return "no GenAI or OpenInference span"
-	case t.lostSpans, float64(len(t.made.Calls)) < jsonstream.Scalar(t.attempts).Amount():
-		return "some of its spans are missing"
-	}
-	return ""
+// lacksSpans needs the trace's run to have been made.
+func (t *trace) lacksSpans() bool {
+	return t.lostSpans || float64(len(t.made.Calls)) < jsonstream.Scalar(t.attempts).Amount()
 }

@@ -47,6 +47,31 @@ type Judge struct {
 // scoreTolerance is how far from full marks a success may be, as in τ-bench.
 const scoreTolerance = 1e-6
 
+// A Grade is an outcome, with the partial score of a failure.
+type Grade struct {
+	Outcome runs.Outcome
+	Score   float64
+}
+
+// GiveTo sets the run's outcome and score.
+func (g Grade) GiveTo(run *runs.Run) {
+	run.Outcome = g.Outcome
+	run.Score = g.Score
+}
+
+// Grade is Outcome, and keeps a partial score unless the user has said what passes.
+func (j Judge) Grade(value string) (Grade, error) {
+	outcome, err := j.Outcome(value)
+	grade := Grade{Outcome: outcome}
+	if outcome != runs.Failed || j.PassMark != nil || len(j.Success) > 0 {
+		return grade, err
+	}
+	if score, ok := ParseScore(value); ok {
+		grade.Score = score
+	}
+	return grade, err
+}
+
 // Outcome reads one recorded outcome.
 func (j Judge) Outcome(value string) (runs.Outcome, error) {
 	word := Fold(value)

@@ -130,7 +130,7 @@ func (s outcomeWords) commentary(sheet *canvas.Sheet, width int) (lines []canvas
 		}
 		return sheet.Paragraph(limit, width, theme.Strong)
 	}
-	limit := sentence(s.Result.Limit)
+	limit := sentence(report.LimitOrPremise(s.Result))
 	if s.Result.Figures.Uncertain() && s.Last != nil && strings.HasSuffix(s.Result.Limit, numfmt.Pending) {
 		// The sentence keeps its rows, so that the chart below holds still as a slider moves.
 		limit = append(limit, make([]canvas.Line, max(len(sentence(s.Last.Limit))-len(limit), 0))...)

@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/plot"
 	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/internal/runs/load"
 	"github.com/agentodds/agentodds/internal/runs/measure"
@@ -68,10 +69,11 @@ func (v *compare) layOutSets(s *scene.Scene, book *record.Book, room canvas.Canv
 	}
 	sets := card.List(findings.Sets(book), card.Cursor{At: chosen, Focused: s.InList})
 	sets.Caption = "enter opens a set"
-	cards := []card.Card{sets, differenceCard(result), changesCard(result, room.W >= leastWidth)}
-	if result.Success == nil {
-		cards = slices.Delete(cards, 1, 2)
+	cards := []card.Card{sets}
+	if chart := findings.ChangesChart([]measure.Result{result}); chart.Rows != nil {
+		cards = append(cards, differenceCard(chart.Title, chart.Rows[0], card.ToneStyles[findings.Tone(result.Verdict)]))
 	}
+	cards = append(cards, changesCard(result, room.W >= leastWidth))
 	if tasks := findings.Flips(result, flips); !tasks.Empty() {
 		cards = append(cards, card.Table(tasks))
 	}
@@ -91,10 +93,9 @@ func changesCard(r measure.Result, withP bool) card.Card {
 }
 
 // differenceCard draws the interval of the change in success, beside no change at all.
-func differenceCard(r measure.Result) card.Card {
+func differenceCard(title string, change plot.Interval, style theme.Style) card.Card {
 	draw := func(c canvas.Canvas) {
 		const margin = 7
-		change, style := r.Success, card.ToneStyles[findings.Tone(r.Verdict)]
 		reach := max(-change.Low, change.High, 0.01)
 		at := func(x float64) int { return c.W/2 + int(math.Round(x/reach*float64(max(c.W/2-margin-1, 0)))) }
 		low, high := at(change.Low), at(change.High)
@@ -109,7 +110,7 @@ func differenceCard(r measure.Result) card.Card {
 		c.Right(c.W, 2, "better →", theme.Muted)
 	}
 	return card.Card{
-		ID: "change", Title: findings.ChangeTitle,
+		ID: "change", Title: title,
 		LayOut: func(*canvas.Sheet, int) card.Block { return card.Block{Height: 3, Draw: draw} },
 	}
 }

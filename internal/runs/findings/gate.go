@@ -1,0 +1,80 @@
+package findings
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/runs/measure"
+)
+
+// A Gate passes a build that ran, and is not shown to be worse.
+type Gate struct {
+	// Margin, if set, is the most that the build may be worse by. It must be shown to be within that.
+	Margin *float64
+	// CostMargin, if set, is how much dearer a success may be shown to be, as a share of what it was.
+	CostMargin *float64
+}
+
+// Failures has a clause for each reason why the sets do not pass. It is an error if one has nothing to go by.
+func (g Gate) Failures(results []measure.Result) (reasons []string, err error) {
+	for _, r := range results {
+		switch {
+		case r.Verdict == measure.Worse:
+			reasons = append(reasons, worseInBrief(r))
+		case r.Success == nil:
+			return nil, fmt.Errorf("--check needs outcomes, and %s and %s do not both have them", r.Against, r.Name)
+		case g.Margin != nil && fallAtWorst(r) > *g.Margin:
+			reasons = append(reasons, g.beyondMargin(r))
+		}
+		if p := r.Price; p != nil && g.CostMargin != nil && p.Low > 1+*g.CostMargin {
+			reasons = append(reasons, g.tooDear(r))
+		}
+	}
+	return reasons, nil
+}
+
+func worseInBrief(r measure.Result) string {
+	if r.Missing.IsWorse() && r.Missing.Tasks > 0 && !isWorseAsRecorded(r) {
+		return whyWorse(r) + " If a subset was meant, add --shared-tasks."
+	}
+	return whyWorse(r)
+}
+
+func fallAtWorst(r measure.Result) float64 {
+	low := min(r.Success.Low, r.Lead().Low)
+	if r.LowAtWorst != nil {
+		low = min(low, *r.LowAtWorst)
+	}
+	return -low
+}
+
+func (g Gate) beyondMargin(r measure.Result) string {
+	smallest := math.Ceil(1000*fallAtWorst(r)+1e-6) / 1000 // a margin that is typed back must pass
+	return fmt.Sprintf("%s is not shown to be within %s points of %s. The smallest margin that these runs would pass is %s%%.",
+		setName(r.Name), numfmt.Points(*g.Margin), setName(r.Against), numfmt.Fixed(100*min(smallest, 1), 1))
+}
+
+func (g Gate) tooDear(r measure.Result) string {
+	p := r.Price
+	times := func(ratio float64) string { return numfmt.Short(numfmt.Significant(ratio, 3)) }
+	return fmt.Sprintf("%s costs %s times as much as %s (%s to %s), beyond the cost margin of %s%%: %s → %s %s per %s.",
+		setName(r.Name), times(p.Ratio), setName(r.Against), times(p.Low), times(p.High), numfmt.Short(100**g.CostMargin),
+		numfmt.Amount(p.Before), numfmt.Amount(p.After), p.Unit, p.Per)
+}
+
+// Passing says what it means that the sets pass, as a clause.
+func (g Gate) Passing(results []measure.Result) string {
+	subject := "success"
+	if title := leadTitle(results); title != subject {
+		subject = "the " + title
+	}
+	switch {
+	case g.Margin != nil:
+		return subject + " is shown to be at most " + numfmt.Points(*g.Margin) + " points worse"
+	case slices.ContainsFunc(results, func(r measure.Result) bool { return r.Verdict == measure.Undecided }):
+		return subject + " is not shown to be worse, though it may be"
+	}
+	return subject + " is better"
+}
