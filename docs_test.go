@@ -18,7 +18,7 @@ import (
 
 var update = flag.Bool("update", false, "write docs/settings.md again")
 
-func pages() []string { return append(must(filepath.Glob("docs/*.md")), "README.md") }
+func pages() []string { return append(must(filepath.Glob("docs/*.md")), "README.md", "CHANGELOG.md") }
 
 var fenced = regexp.MustCompile("(?ms)^```(sh|text excerpt)\n(.*?)^```")
 
@@ -96,5 +96,23 @@ func TestSettingsPage(t *testing.T) {
 	}
 	if string(must(os.ReadFile("docs/settings.md"))) != b.String() {
 		t.Error("docs/settings.md is out of date: go test . -run SettingsPage -update")
+	}
+}
+
+// A fork's pull request has a token that cannot comment.
+func TestOnlyTheCheckCanFailTheJobForPullRequests(t *testing.T) {
+	_, job, _ := strings.Cut(string(must(os.ReadFile("docs/ci.md"))), "    steps:\n")
+	commenting := 0
+	for step := range strings.SplitSeq(job, "\n      - ") {
+		if !strings.Contains(step, "gh pr comment") {
+			continue
+		}
+		commenting++
+		if !strings.Contains(step, "continue-on-error: true") || strings.Contains(step, "GITHUB_STEP_SUMMARY") {
+			t.Errorf("this step may fail the job, or lose its summary:\n%s", step)
+		}
+	}
+	if commenting != 1 {
+		t.Errorf("%d steps comment", commenting)
 	}
 }
