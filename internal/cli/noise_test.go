@@ -100,7 +100,7 @@ func TestNoToolIsBlamedByChance(t *testing.T) {
 	const line = "fit - --step-success 90% --recall 50% --shared-cause 0 --task-spread 1 --hard-share 0 --hard-factor 1"
 	for _, trials := range []int{1, 4} {
 		for seed := range uint64(8) {
-			if output := outputWith(t, manyTools(seed, trials, 0), line); strings.Contains(output, "That is association") {
+			if output := outputWith(t, manyTools(seed, trials, 0), line); strings.Contains(output, ". Runs that call") {
 				t.Errorf("seed %d, %d trials: a harmless tool is a finding", seed, trials)
 			}
 		}

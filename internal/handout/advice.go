@@ -32,7 +32,7 @@ func Advice(sc scenarios.Scenario, r *engine.Result, targetWasGiven bool) page.D
 		d.Sure = append(d.Sure, "Not every policy was tried, so a better one may exist.")
 	}
 	view{Part: &part, result: r}.advice()
-	part.Add(withoutPremise(report.HowSure(r)))
+	part.Add(report.WithoutPremise(report.HowSure(r)))
 	d.Parts = []page.Part{runs.part(), part, assumptions(sc.Settings)}
 	return withGlossary(d)
 }

@@ -6,7 +6,6 @@ package handout
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
@@ -54,12 +53,6 @@ func groundsOf(sc scenarios.Scenario) []string {
 		grounds = append(grounds, report.Premise)
 	}
 	return []string{cmp.Or(strings.Join(grounds, " "), givenSettings), firstWarning(report.Warnings(sc.Settings).Notes)}
-}
-
-// withoutPremise is for a section below grounds that have said it.
-func withoutPremise(s report.Section) report.Section {
-	s.Notes = slices.DeleteFunc(slices.Clone(s.Notes), func(note string) bool { return note == report.Premise })
-	return s
 }
 
 func firstWarning(warnings []string) string {

@@ -42,7 +42,7 @@ func (v view) sweep(table *report.SweepTable) {
 	case len(axes[0].Values)*len(axes[1].Values) <= mostCells:
 		v.Draw(svg.Heatmap(table.Heatmap(v.result)))
 	}
-	section := withoutPremise(table.Section())
+	section := report.WithoutPremise(table.Section())
 	section.Title = strings.ReplaceAll(section.Title, "_", " ")
 	for i, head := range section.Head {
 		section.Head[i] = strings.ReplaceAll(head, "_", " ")

@@ -40,7 +40,7 @@ func (v view) baseline() *engine.Baseline {
 func (v view) outcome() {
 	f := v.result.Figures
 	v.Draw(svg.Stacks(report.WithoutRanges("How tasks end", f), svg.Bar{Parts: report.OutcomeBar(f)}))
-	v.Add(withoutPremise(report.Outcome(v.result)))
+	v.Add(report.WithoutPremise(report.Outcome(v.result)))
 }
 
 func (v view) curve() svg.Picture {

@@ -28,6 +28,12 @@ func MeansOverTasks(s engine.Settings) string {
 // Premise is said once of any answer from fitted settings.
 const Premise = "The middle figures hold if your agent works like this model."
 
+// WithoutPremise is for a section on a page that says it elsewhere.
+func WithoutPremise(s Section) Section {
+	s.Notes = slices.DeleteFunc(slices.Clone(s.Notes), func(note string) bool { return note == Premise })
+	return s
+}
+
 // LimitOrPremise names what limits success. Fitted settings name nothing, and have their premise in its place.
 func LimitOrPremise(r *engine.Result) string {
 	if r.Figures.Fitted() {

@@ -26,12 +26,12 @@ func Endings(o *observe.Figures) plot.Stack {
 	return slices.DeleteFunc(all, func(p plot.Part) bool { return p.Share == 0 })
 }
 
-// ChangesChart has a row for each set that has outcomes to hold against the first.
+// ChangesChart has a row for each set whose verdict comes from an interval.
 func ChangesChart(results []measure.Result) plot.Intervals {
 	chart := plot.Intervals{Title: "The change in " + leadTitle(results) + ", in points, with its 95% interval", Zero: "no change from " + setName(results[0].Against)}
 	reach := 0.01
 	for _, r := range results {
-		if f, ok := Decisive(r); ok {
+		if f, ok := decisive(r); ok && !f.hasNoInterval {
 			ink := map[measure.Verdict]plot.Ink{measure.Better: plot.Good, measure.Worse: plot.Bad, measure.Undecided: plot.Muted}[r.Verdict]
 			note := fmt.Sprintf("%s, %s%s", numfmt.SignedPoints(f.Value), r.Verdict, f.qualifier(results))
 			row := plot.Interval{Label: r.Name, Note: note, Value: f.Value, Low: f.Low, High: f.High, Ink: ink}

@@ -74,8 +74,8 @@ func amounts(r measure.Result) []Figure {
 // Figures lists those that both sets record, outcomes first.
 func Figures(r measure.Result) []Figure { return append(outcomes(r), amounts(r)...) }
 
-// Decisive is the row that the verdict comes from. It reports false where there are no outcomes to compare.
-func Decisive(r measure.Result) (Figure, bool) {
+// decisive is the row that the verdict comes from. It reports false where there are no outcomes to compare.
+func decisive(r measure.Result) (Figure, bool) {
 	all := outcomes(r)
 	if len(all) == 0 {
 		return Figure{}, false
@@ -218,7 +218,7 @@ func standings(results []measure.Result) report.Section {
 	}
 	for _, r := range results {
 		cells := []string{setName(r.Name), numfmt.None, "", "", "", string(r.Verdict)}
-		if f, ok := Decisive(r); ok {
+		if f, ok := decisive(r); ok {
 			copy(cells[1:], f.cells()[1:])
 			cells[0] += f.qualifier(results)
 		}

@@ -96,10 +96,12 @@ func mixChange(o *observe.Figures, named []observe.LabelChange) []Finding {
 	}
 	all := slices.DeleteFunc(slices.Clone(o.MixChanges), func(s observe.Shift) bool { return s.Figure != o.MixChanges[0].Figure })
 	mix := chiefOf(all)
-	words := fmt.Sprintf("The mix of tasks changed around %s: over all runs, %s went from %s to %s.", clockOf(o.Timeline).inFull(mix.At),
+	when := clockOf(o.Timeline).inFull(mix.At)
+	move := fmt.Sprintf("over all runs, %s went from %s to %s",
 		text.Uncapitalised(subjectOf(mix.Figure)), writerOf(mix)(mix.Before), strings.TrimSpace(writerOf(mix)(mix.After)+" "+mix.Unit))
-	if len(shiftsOf(o, mix.Figure)) == 0 {
-		words += " Within tasks, no shift shows."
+	words := fmt.Sprintf("The mix of tasks changed around %s: %s. Within tasks, no shift shows.", when, move)
+	if len(shiftsOf(o, mix.Figure)) > 0 {
+		words = fmt.Sprintf("The mix of tasks changed too, around %s. So %s.", when, move)
 	}
 	if fresh := without(mix.Changed, named); len(fresh) > 0 {
 		words += " " + labelsInWords(fresh, mix, nil, o.Timeline)

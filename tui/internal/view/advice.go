@@ -140,7 +140,7 @@ func (v *advice) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 		cards = append(cards, c)
 		cursor.First += len(section.Rows)
 	}
-	if sure := report.HowSure(r); !sure.Empty() {
+	if sure := report.WithoutPremise(report.HowSure(r)); !sure.Empty() {
 		cards = slices.Insert(cards, 1, card.Table(sure))
 	}
 	cards = slices.Insert(cards, min(len(cards), 1), firstFindings(s)...)
