@@ -120,10 +120,10 @@ type StepFigures struct {
 // WorstStep returns the position of the step that loses the most tasks or, if
 // all lose alike, of one that costs far more recovery than the average. It is
 // -1 if no step stands out or, in a simulation, if none does beyond the noise.
-// Of Uncertain settings, it must be the worst in nine draws of ten.
+// Of Uncertain settings, it must be the worst in nine draws of ten. Fitted ones have none.
 func (f *Figures) WorstStep() int {
 	worst := f.worstAtTheValues()
-	if f.uncertain && !f.holdsInMostDraws(func(drawn *Figures) bool { return drawn.worstStep == worst }) {
+	if f.Fitted() || f.uncertain && !f.holdsInMostDraws(func(drawn *Figures) bool { return drawn.worstStep == worst }) {
 		return -1
 	}
 	return worst

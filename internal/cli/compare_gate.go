@@ -45,7 +45,7 @@ func (f *gateFlags) gate(source *sourceFlags) (*findings.Gate, error) {
 	if !f.check && margin == nil && !setsCostMargin {
 		return nil, nil
 	}
-	return &findings.Gate{Margin: margin, CostMargin: costMargin}, nil
+	return &findings.Gate{Margin: margin, CostMargin: costMargin, NeedsCost: setsCostMargin}, nil
 }
 
 // readMargin refuses a bare 1 or 0.5: meant as points and read as a share, it would let anything pass.

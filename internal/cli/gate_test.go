@@ -178,7 +178,7 @@ func TestAFewBrokenTasksFailTheGate(t *testing.T) {
 		"slip.csv", trialsOf(8, 20, "success", func(task, trial int) string { return fmt.Sprint(task > 0 || trial > 2) }),
 		"high.csv", trialsOf(8, 20, "score", func(int, int) string { return "0.9" }),
 		"low.csv", trialsOf(8, 20, "score", func(task, _ int) string { return fmt.Sprint(0.2 + 0.7*float64(task/5)) }))
-	const named = "The tasks that fell most: t0, t1, t2, t3, t4."
+	const named = "It fell most on t0, t1, t2, t3, t4."
 	m := checkGate(t, "old.csv new.csv --check", false, "new is worse than old on these tasks. Success is 100% → 37.5%.", named).Measured[0]
 	if m.Verdict != "worse" || m.OnTheseTasks.Verdict != "worse" || m.OnTheseTasks.P > 1e-9 {
 		t.Errorf("got %+v", m)
@@ -195,12 +195,14 @@ func TestScoresAreNotAllFailures(t *testing.T) {
 	scores := func(tasks int, about float64) string {
 		return trialsOf(tasks, 1, "score", func(task, _ int) string { return fmt.Sprint(about + 0.02*float64(task%5-2)) })
 	}
-	inFolderOf(t, "old.csv", scores(50, 0.9), "new.csv", scores(50, 0.2), "died.csv", scores(5, 0.9))
+	inFolderOf(t, "old.csv", scores(50, 0.9), "new.csv", scores(50, 0.2), "died.csv", scores(5, 0.9),
+		"some.csv", trialsOf(50, 1, "score", func(task, _ int) string { return fmt.Sprint(1 - 0.9*float64(min(task/20, 1))) }))
 	m := checkGate(t, "old.csv new.csv --check", false, "new is worse than old. The mean score is 90.0% → 20.0%, -70.0 points").Measured[0]
 	if m.Verdict != "worse" || m.Score.Verdict != "worse" || math.Abs(m.Score.After-0.2) > 1e-9 {
 		t.Errorf("got %+v", m)
 	}
 	checkGate(t, "new.csv old.csv --check", true, "old is better than new. The mean score is 20.0% → 90.0%")
+	checkGate(t, "some.csv old.csv --check", true, "old is better than some. The mean score is 46.0% → 90.0%")
 	checkGate(t, "old.csv died.csv --check", false, "The mean score is then 90.0% → 9.0%.")
 	checkGate(t, "old.csv new.csv --check --pass-mark 0.1", true, "Success is 100% → 100%")
 	saveSnapshot(t, "old.csv")
@@ -255,6 +257,89 @@ func TestCostCountsInTheGate(t *testing.T) {
 		checkGate(t, "old.csv some.csv --cost-margin 1%", false)
 	}
 	checkRefusedWith(t, "", "compare old.csv new.csv --cost-margin 2", "with a % sign")
+}
+
+func TestAllThatWasSpentCounts(t *testing.T) {
+	costing := func(trials int, cells func(task, trial int) string) string {
+		return trialsOf(100, trials, "success,cost_usd", cells)
+	}
+	each := func(cost, ofBlanks string) string {
+		return costing(1, func(task, trial int) string {
+			if task%10 == 1 {
+				return "," + ofBlanks
+			}
+			return evenTasksPass(task, trial) + "," + cost
+		})
+	}
+	inFolderOf(t, "old.csv", each("1", "1"), "runaway.csv", each("1", "200"), "free.csv", each("0", "0"), "unpriced.csv", each("", ""),
+		"reruns.csv", costing(20, func(task, trial int) string {
+			if task%2 == 0 && trial > 0 {
+				return "drop"
+			}
+			return evenTasksPass(task, trial) + ",1"
+		}))
+	checkGate(t, "old.csv runaway.csv --check", false, "runaway costs 20.9 times as much")
+	checkGate(t, "old.csv reruns.csv --check", false, "reruns costs 10.5 times as much")
+	checkGate(t, "free.csv old.csv --check", false, "old costs 1.00 USD a run, and free nothing")
+	checkRefusedWith(t, "", "compare old.csv unpriced.csv --cost-margin 10%", "--cost-margin needs costs")
+}
+
+func TestAWeakAgentsHarnessCannotDieUnseen(t *testing.T) {
+	first := func(tasks int, rest string) string {
+		return trialsOf(127, 1, "success", func(task, _ int) string {
+			if task >= tasks {
+				return rest
+			}
+			return fmt.Sprint(task%40 == 0)
+		})
+	}
+	inFolderOf(t, "old.csv", first(127, ""), "died.csv", first(3, "drop"), "blank.csv", first(1, ""), "none.csv", first(0, ""))
+	checkGate(t, "old.csv died.csv --check", false, "died did not run to its end: it lacks 124 tasks of old.")
+	checkGate(t, "old.csv blank.csv --check", false, "126 runs have no outcome")
+	checkGate(t, "old.csv none.csv --check", false, "127 runs have no outcome")
+	checkGate(t, "old.csv died.csv --check --shared-tasks", true)
+}
+
+func TestTrialsThatLeftNoRowAreMissing(t *testing.T) {
+	inFolderOf(t, "old.csv", trialsOf(50, 10, "success", func(task, trial int) string { return fmt.Sprint((task+trial)%5 > 0) }),
+		"fewer.csv", trialsOf(50, 5, "success", func(task, trial int) string { return fmt.Sprint((task+trial)%5 > 0) }),
+		"new.csv", trialsOf(50, 10, "success", func(task, trial int) string {
+			if trial < 9 && (task+trial)%9 < 5 {
+				return "drop"
+			}
+			return "1"
+		}))
+	checkGate(t, "old.csv new.csv --check", false, "250 runs have no outcome. Success is then 80.0% → 50.0%.")
+	checkGate(t, "old.csv fewer.csv --check", true)
+}
+
+func TestMoreTrialsAloneChangeNoVerdict(t *testing.T) {
+	inFolderOf(t, "one.csv", trialsOf(8, 1, "success", func(int, int) string { return "1" }),
+		"twenty.csv", trialsOf(8, 20, "success", func(task, trial int) string { return fmt.Sprint(task != trial) }))
+	checkGate(t, "one.csv twenty.csv --check", true, "Undecided")
+	checkGate(t, "twenty.csv one.csv --check", true, "Undecided")
+}
+
+func TestOneMoreTrialOfEachBrokenTaskHidesNothing(t *testing.T) {
+	inFolderOf(t, "old.csv", trialsOf(8, 20, "success", func(int, int) string { return "1" }),
+		"new.csv", trialsOf(8, 21, "success", func(task, trial int) string {
+			if task >= 5 && trial == 20 {
+				return "drop"
+			}
+			return fmt.Sprint(task >= 5)
+		}))
+	checkGate(t, "old.csv new.csv --check", false, "worse than old on these tasks. Success in first trials is 100% → 37.5%.")
+}
+
+func TestAnObjectiveIsNotMetByRunningTheEasyTasksAgain(t *testing.T) {
+	table := trialsOf(60, 12, "success", func(task, trial int) string {
+		if task >= 20 && trial > 0 {
+			return "drop"
+		}
+		return fmt.Sprint(task < 20)
+	})
+	stdout, stderr, status := ranWith(t, table, "fit - --slo-success 70% --check")
+	checkHas(t, fmt.Sprint(stdout, stderr, "exit ", status), "first trials alone give 33.3%", "slo_success undecided", "exit 1")
 }
 
 func TestTheHeadlineNamesAnErrorThatStoppedTheRuns(t *testing.T) {

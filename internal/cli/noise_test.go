@@ -35,6 +35,7 @@ func twoPeriods(seed uint64, periods ...period) string {
 type change struct {
 	Figure        string
 	Before, After float64
+	RunsBefore    int `json:"runs_before"`
 	Changed       []struct{ Column, Before, After string }
 }
 
@@ -58,6 +59,21 @@ func TestAHarderMixIsNamedAsThat(t *testing.T) {
 		}
 	}
 	checkHas(t, outputWith(t, table, "fit -"), "1. The mix of tasks changed around 17 Jan 2026", "Within tasks, no shift shows.")
+}
+
+func TestNewHardTasksAreAChangeOfMix(t *testing.T) {
+	table := twoPeriods(1, period{0, 0, 1, "v1"}, period{0.6, 0, 1, "v1"})
+	if shifts, mixes := changesIn(t, table); len(shifts) > 0 || len(mixes) != 1 || mixes[0].RunsBefore < 350 {
+		t.Errorf("shifts %+v, and changes of mix %+v", shifts, mixes)
+	}
+}
+
+func TestAFallInScoresIsAShift(t *testing.T) {
+	table := "task,start,score\n"
+	for day := range 28 {
+		table += fmt.Sprintf("a,2026-02-%02d,%.1f\n", day+1, 0.9-0.7*float64(day/14))
+	}
+	checkHas(t, outputWith(t, table, "fit -"), "1. The mean score fell from 90.0% to 20.0% around 15 Feb 2026.")
 }
 
 func TestAFallShowsUnderAnEasierMix(t *testing.T) {

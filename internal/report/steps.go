@@ -96,6 +96,8 @@ func CostliestSteps(f *engine.Figures, rows int) Section {
 func WorstStep(f *engine.Figures) string {
 	worst := f.WorstStep()
 	switch {
+	case f.Fitted():
+		return "A fitted model cannot tell which step is the worst."
 	case f.Uncertain() && !f.Ranged():
 		return "Working out which step is the worst…"
 	case worst < 0 && f.Uncertain():

@@ -43,7 +43,7 @@ func (s *Set) inOrderOfTrial() (tasks [][]*Run) {
 }
 
 // TrialsFollowOutcomes reports whether the number of a task's trials depends on how its
-// first one ended, as under a harness that runs failures again. A task's mean is then biased.
+// first ones ended, as under a harness that runs failures again. A task's mean is then biased.
 func (s *Set) TrialsFollowOutcomes() bool {
 	const standardErrors = 2.58 // which chance passes once in 100
 	if s.Sampled() {
@@ -54,8 +54,9 @@ func (s *Set) TrialsFollowOutcomes() bool {
 		return true
 	}
 	var credits, counts []float64
+	fewest := fewestTrials(tasks)
 	for _, trials := range tasks {
-		if credit, known := trials[0].Credit(); known {
+		if credit, known := meanCredit(trials[:fewest]); known {
 			credits = append(credits, credit)
 			counts = append(counts, float64(len(trials)))
 		}
@@ -64,6 +65,25 @@ func (s *Set) TrialsFollowOutcomes() bool {
 		return false
 	}
 	return math.Abs(stat.Correlation(credits, counts, nil))*math.Sqrt(float64(len(counts)-1)) > standardErrors
+}
+
+func fewestTrials(tasks [][]*Run) int {
+	fewest := math.MaxInt
+	for _, trials := range tasks {
+		fewest = min(fewest, len(trials))
+	}
+	return fewest
+}
+
+func meanCredit(trials []*Run) (mean float64, known bool) {
+	var judged float64
+	for _, run := range trials {
+		if credit, known := run.Credit(); known {
+			mean += credit
+			judged++
+		}
+	}
+	return mean / max(judged, 1), judged > 0
 }
 
 // repeatsJustFailures is true where each task either succeeded in its only trial, or has several with one success at most.
@@ -83,10 +103,10 @@ func repeatsJustFailures(tasks [][]*Run) bool {
 	return once > 1 && again > 1
 }
 
-// FirstTrials returns the set with only the first trial of each task.
+// FirstTrials returns the set with only the first trials of each task: as many as every task has.
 func (s *Set) FirstTrials() *Set {
 	tasks := s.inOrderOfTrial()
-	failedFirst := repeatsJustFailures(tasks)
+	failedFirst, fewest := repeatsJustFailures(tasks), fewestTrials(tasks)
 	firsts := *s
 	firsts.Runs = slices.DeleteFunc(slices.Clone(s.Runs), func(run *Run) bool { return run.Task != "" })
 	for _, trials := range tasks {
@@ -94,7 +114,7 @@ func (s *Set) FirstTrials() *Set {
 		if failedFirst {
 			first = max(slices.IndexFunc(trials, (*Run).HasFailed), 0)
 		}
-		firsts.Runs = append(firsts.Runs, trials[first])
+		firsts.Runs = append(firsts.Runs, trials[first:first+fewest]...)
 	}
 	return &firsts
 }

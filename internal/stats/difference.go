@@ -14,6 +14,8 @@ type Test struct {
 	Level float64
 	// OfShares says that each unit's value is from 0 to 1.
 	OfShares bool
+	// LeastP is that of another test, which a paired one must not be surer than.
+	LeastP float64
 }
 
 // A Difference has an interval that leaves out 0 if, and only if, P is below the test's level.
@@ -29,7 +31,7 @@ func (t Test) Z() float64 { return distuv.UnitNormal.Quantile(1 - t.Level/2) }
 
 // Paired takes a difference for each unit. Amounts need two units, and shares one.
 func (t Test) Paired(differences []float64) Difference {
-	d := Difference{P: SignFlip(differences)}
+	d := Difference{P: max(SignFlip(differences), t.LeastP)}
 	d.Value = stat.Mean(differences, nil)
 	centre, reach := d.Value, t.Z()
 	if t.OfShares {

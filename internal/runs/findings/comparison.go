@@ -37,18 +37,20 @@ func withoutUnrecorded(all []Figure) []Figure {
 	return slices.DeleteFunc(all, func(f Figure) bool { return f.Change == nil })
 }
 
-// outcomes has the lead first. A further test has a row only where it is the one that shows the set to be worse.
+// outcomes has the lead. A further test has a row only where it is the one that shows the set to be worse.
 func outcomes(r measure.Result) []Figure {
-	all := withoutUnrecorded([]Figure{
-		{Key: "score", Title: "mean score", Change: r.Score, isShare: true}, {Key: "success", Title: "success", Change: r.Success, isShare: true},
-	})
+	lead := Figure{Key: "success", Title: "success", Change: r.Success, isShare: true}
+	if r.Score != nil {
+		lead = Figure{Key: "score", Title: "mean score", Change: r.Score, isShare: true}
+	}
+	all := withoutUnrecorded([]Figure{lead})
 	byFall := func(c measure.Change, fall *measure.Fall) *measure.Change {
 		c.P = fall.P
 		c.Verdict = fall.Verdict
 		return &c
 	}
 	switch {
-	case r.Success.IsWorse(), r.Score.IsWorse():
+	case r.Lead().IsWorse():
 	case r.OnTheseTasks.IsWorse() && r.Lead() != nil:
 		all = append(all, Figure{"on_these_tasks", "on these tasks", byFall(*r.Lead(), r.OnTheseTasks), true, true})
 	case r.Missing.IsWorse() && r.Missing.High >= 0 && r.Missing.OnTheseTasks != nil:
@@ -80,7 +82,7 @@ func decisive(r measure.Result) (Figure, bool) {
 	if len(all) == 0 {
 		return Figure{}, false
 	}
-	return all[max(slices.IndexFunc(all, func(f Figure) bool { return f.IsWorse() }), 0)], true
+	return all[len(all)-1], true
 }
 
 // cells are the figure before and after, its change, the interval, p and the verdict.

@@ -15,7 +15,11 @@ import (
 func WriteComparisonCSV(w io.Writer, results []measure.Result) error {
 	rows := [][]string{{"name", "against", "figure", "unit", "before", "after", "change", "low", "high", "p", "verdict", "paired_tasks", "tasks_needed"}}
 	for _, r := range results {
-		for _, f := range Figures(r) {
+		figures := Figures(r)
+		if r.Score != nil {
+			figures = slices.Insert(figures, 0, Figure{Key: "success", Change: r.Success})
+		}
+		for _, f := range figures {
 			row := []string{text.Cell(r.Name), text.Cell(r.Against), f.Key, text.Cell(f.Unit)}
 			for _, x := range []float64{f.Before, f.After, f.Value, f.Low, f.High, f.P} {
 				row = append(row, strconv.FormatFloat(numfmt.Tidy(x), 'g', -1, 64))

@@ -32,10 +32,14 @@ func (f Finding) IsOfAnError() bool { return f.Pick.kind == withError }
 
 // Headline says how the runs end.
 func Headline(o *observe.Figures) string {
+	words := successOf(o)
 	if o.Score != nil {
-		return fmt.Sprintf("The mean score is %s. With only full marks as a success, %s", numfmt.Percent(o.Score.Value), text.Uncapitalised(successOf(o)))
+		words = fmt.Sprintf("The mean score is %s. With only full marks as a success, %s", numfmt.Percent(o.Score.Value), text.Uncapitalised(words))
 	}
-	return successOf(o)
+	if o.FirstTrials != nil {
+		words += " How often a task ran goes with how it went, and first trials alone give " + numfmt.Percent(o.FirstTrials.Value) + "."
+	}
+	return words
 }
 
 func successOf(o *observe.Figures) string {

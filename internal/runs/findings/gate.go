@@ -15,6 +15,8 @@ type Gate struct {
 	Margin *float64
 	// CostMargin, if set, is how much dearer a success may be shown to be, as a share of what it was.
 	CostMargin *float64
+	// NeedsCost says that the user asked for that margin.
+	NeedsCost bool
 }
 
 // Failures has a clause for each reason why the sets do not pass. It is an error if one has nothing to go by.
@@ -23,27 +25,47 @@ func (g Gate) Failures(results []measure.Result) (reasons []string, err error) {
 		switch {
 		case r.Verdict == measure.Worse:
 			reasons = append(reasons, worseInBrief(r))
+		case hardlyRan(r):
+			reasons = append(reasons, fmt.Sprintf("%s did not run to its end: %s.%s", setName(r.Name), whatIsMissing(r), hintOfSubset(r)))
 		case r.Success == nil:
 			return nil, fmt.Errorf("--check needs outcomes, and %s and %s do not both have them", r.Against, r.Name)
 		case g.Margin != nil && fallAtWorst(r) > *g.Margin:
 			reasons = append(reasons, g.beyondMargin(r))
 		}
-		if p := r.Price; p != nil && g.CostMargin != nil && p.Low > 1+*g.CostMargin {
+		switch {
+		case g.CostMargin == nil:
+		case r.Cost.IsWorse() && r.Cost.Before == 0:
+			reasons = append(reasons, fmt.Sprintf("%s costs %s %s a run, and %s nothing.", setName(r.Name), numfmt.Amount(r.Cost.After), r.Cost.Unit, setName(r.Against)))
+		case r.Price != nil && r.Price.Low > 1+*g.CostMargin:
 			reasons = append(reasons, g.tooDear(r))
+		case g.NeedsCost && r.Price == nil && r.Cost == nil && r.Tokens == nil && reasons == nil:
+			return nil, fmt.Errorf("--cost-margin needs costs in one unit, or tokens, and %s and %s do not both have them", r.Against, r.Name)
 		}
 	}
 	return reasons, nil
 }
 
+// hardlyRan is true where most of a set's trials are missing, and twice the first set's share. With few successes to lose, no test would show that.
+func hardlyRan(r measure.Result) bool {
+	return r.Missing != nil && r.Missing.Shares[1] > max(0.5, 2*r.Missing.Shares[0])
+}
+
+func hintOfSubset(r measure.Result) string {
+	if r.Missing.Tasks == 0 {
+		return ""
+	}
+	return " If a subset was meant, add --shared-tasks."
+}
+
 func worseInBrief(r measure.Result) string {
-	if r.Missing.IsWorse() && r.Missing.Tasks > 0 && !isWorseAsRecorded(r) {
-		return whyWorse(r) + " If a subset was meant, add --shared-tasks."
+	if r.Missing.IsWorse() && !isWorseAsRecorded(r) {
+		return whyWorse(r) + hintOfSubset(r)
 	}
 	return whyWorse(r)
 }
 
 func fallAtWorst(r measure.Result) float64 {
-	low := min(r.Success.Low, r.Lead().Low)
+	low := r.Lead().Low
 	if r.LowAtWorst != nil {
 		low = min(low, *r.LowAtWorst)
 	}

@@ -12,12 +12,16 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-var shiftingFigures = []string{observe.SuccessFigure, observe.ZeroRecoveryFigure, observe.WholeCostFigure, observe.RecoveryCostFigure, observe.RecoveryPerRunFigure}
+var shiftingFigures = []string{
+	observe.ScoreFigure, observe.SuccessFigure, observe.ZeroRecoveryFigure, observe.WholeCostFigure, observe.RecoveryCostFigure, observe.RecoveryPerRunFigure,
+}
 
 func subjectOf(figure string) string {
 	switch figure {
 	case observe.SuccessFigure:
 		return "Success"
+	case observe.ScoreFigure:
+		return "The mean score"
 	case observe.ZeroRecoveryFigure:
 		return "The share with no recovery"
 	case observe.WholeCostFigure:
@@ -60,7 +64,7 @@ func shifts(o *observe.Figures) (found []Finding) {
 				named = append(named, fresh...)
 			}
 		}
-		if len(found) == 0 && figure != observe.SuccessFigure && o.Success != nil {
+		if len(found) == 0 && figure != observe.SuccessFigure && figure != observe.ScoreFigure && o.Success != nil {
 			words += " Success shows no shift."
 		}
 		if o.ToolCalls > 0 && !slices.Contains(told, chief.Tool) && (chief.Tool != "" || len(found) == 0) {

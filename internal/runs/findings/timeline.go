@@ -43,7 +43,11 @@ func Timeline(o *observe.Figures) OverTime {
 		return t.Periods[min(max(int(place), 0), len(t.Periods)-1)].From.UTC().Format(c.short)
 	}}
 	shares := plot.Lines{Title: "Share of runs", X: x, Y: plot.Shares}
-	addLine(&shares, o, observe.SuccessFigure, plot.Series{Label: "success", Ink: plot.Good}, func(p observe.Period) *float64 { return p.Success })
+	if o.Score != nil {
+		addLine(&shares, o, observe.ScoreFigure, plot.Series{Label: "mean score", Ink: plot.Good}, func(p observe.Period) *float64 { return p.Score })
+	} else {
+		addLine(&shares, o, observe.SuccessFigure, plot.Series{Label: "success", Ink: plot.Good}, func(p observe.Period) *float64 { return p.Success })
+	}
 	addLine(&shares, o, observe.ZeroRecoveryFigure, plot.Series{Label: "no recovery", Ink: plot.Accent}, func(p observe.Period) *float64 { return p.ZeroRecovery })
 	figure, costOf := t.CostFigure, func(p observe.Period) *float64 { return p.RecoveryCost }
 	if len(shiftsOf(o, observe.WholeCostFigure)) > 0 || o.ToolCalls == 0 {

@@ -21,16 +21,16 @@ func Verdict(r measure.Result) string {
 		return fmt.Sprintf("Undecided: %s and %s do not both have outcomes to compare.", name, first)
 	case r.GainMayBeUndone():
 		return fmt.Sprintf("Undecided: %s may be better than %s, but %s, which could undo that. Otherwise, %s",
-			name, first, whatIsMissing(r), text.Uncapitalised(changeInWords(r, lead)))
+			name, first, whatIsMissing(r), text.Uncapitalised(changeInWords(r)))
 	case r.Verdict == measure.Undecided:
-		return fmt.Sprintf("Undecided: these runs cannot tell %s from %s. %s", name, first, changeInWords(r, lead))
+		return fmt.Sprintf("Undecided: these runs cannot tell %s from %s. %s", name, first, changeInWords(r))
 	}
-	return fmt.Sprintf("%s is better than %s. %s", name, first, changeInWords(r, lead))
+	return fmt.Sprintf("%s is better than %s. %s", name, first, changeInWords(r))
 }
 
 // isWorseAsRecorded leaves aside what is missing.
 func isWorseAsRecorded(r measure.Result) bool {
-	return r.Success.IsWorse() || r.Score.IsWorse() || r.OnTheseTasks.IsWorse()
+	return r.Lead().IsWorse() || r.OnTheseTasks.IsWorse()
 }
 
 func whyWorse(r measure.Result) string {
@@ -38,7 +38,7 @@ func whyWorse(r measure.Result) string {
 	switch {
 	case !isWorseAsRecorded(r):
 		return worse + ", taking what is missing as failed: " + whatIsMissing(r) + "."
-	case r.Success.IsWorse(), r.Score.IsWorse():
+	case r.Lead().IsWorse():
 		return worse + "."
 	}
 	return worse + " on these tasks."
@@ -48,15 +48,13 @@ func howMuchWorse(r measure.Result) (sentences []string) {
 	switch {
 	case !isWorseAsRecorded(r):
 		return []string{fmt.Sprintf("%s is then %s.", subjectOfChange(r, r.Missing.IsOfScore), fromTo(&r.Missing.Change))}
-	case r.Score.IsWorse():
-		sentences = []string{changeInWords(r, r.Score)}
-	case r.Success.IsWorse():
-		sentences = []string{changeInWords(r, r.Success)}
+	case r.Lead().IsWorse():
+		sentences = []string{changeInWords(r)}
 	default:
-		sentences = []string{fmt.Sprintf("%s is %s.", figureInWords(r, r.Lead()), fromTo(r.Lead()))}
+		sentences = []string{fmt.Sprintf("%s is %s.", figureInWords(r), fromTo(r.Lead()))}
 	}
 	if r.Broken.Count > 0 {
-		sentences = append(sentences, "The tasks that fell most: "+brokenTasks(r.Broken)+".")
+		sentences = append(sentences, "It fell most on "+brokenTasks(r.Broken)+".")
 	}
 	return sentences
 }
@@ -101,9 +99,10 @@ func fromTo(c *measure.Change) string {
 	return numfmt.Percent(c.Before) + " → " + numfmt.Percent(c.After)
 }
 
-// changeInWords is for success or the score.
-func changeInWords(r measure.Result, c *measure.Change) string {
-	return fmt.Sprintf("%s is %s, %s points (%s to %s).", figureInWords(r, c), fromTo(c),
+// changeInWords is of the lead.
+func changeInWords(r measure.Result) string {
+	c := r.Lead()
+	return fmt.Sprintf("%s is %s, %s points (%s to %s).", figureInWords(r), fromTo(c),
 		numfmt.SignedPoints(c.Value), numfmt.SignedPoints(c.Low), numfmt.SignedPoints(c.High))
 }
 
@@ -164,8 +163,8 @@ func subjectOfChange(r measure.Result, isOfScore bool) string {
 }
 
 // figureInWords says how the figure differs from that of all a set's runs, if it does.
-func figureInWords(r measure.Result, c *measure.Change) string {
-	words := subjectOfChange(r, c == r.Score)
+func figureInWords(r measure.Result) string {
+	words := subjectOfChange(r, r.Score != nil)
 	switch {
 	case r.Unjudged.Count > 0:
 		words += " on the " + numfmt.Plural(r.PairedTasks, "task", "tasks") + " with an outcome in both"

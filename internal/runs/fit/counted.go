@@ -16,7 +16,7 @@ const MostCounted = 1e12
 func (r *Result) CountedFigures() map[engine.Figure]*observe.Interval {
 	o := r.Observed
 	figures := map[engine.Figure]*observe.Interval{
-		engine.Success: o.AtWorst(o.Success), engine.SilentWrong: o.AtWorst(o.SilentWrong), engine.GivenUp: o.AtWorst(o.GivenUp),
+		engine.Success: o.SuccessAtWorst(), engine.SilentWrong: o.AtWorst(o.SilentWrong), engine.GivenUp: o.AtWorst(o.GivenUp),
 		engine.Attempts: o.Attempts, engine.ZeroRecovery: o.ZeroRecovery,
 	}
 	for _, p := range r.Prices {

@@ -16,15 +16,35 @@ func (c comparison) fallWithinTasks(of figure) *Fall {
 	if c.shared == nil {
 		return nil
 	}
-	strata := make([]stats.Stratum, len(c.shared))
-	for i, pair := range c.shared {
-		strata[i] = stats.Stratum{Before: pair[0].values(of), After: pair[1].values(of)}
-	}
+	strata := c.strata(of, of)
 	fall := &Fall{P: min(stats.FallWithin(strata)*float64(c.count), 1), Verdict: Undecided}
 	if fall.P < level/2 {
 		fall.Verdict = Worse
 	}
 	return fall
+}
+
+func (c comparison) strata(ofBefore, ofAfter figure) []stats.Stratum {
+	strata := make([]stats.Stratum, len(c.shared))
+	for i, pair := range c.shared {
+		strata[i] = stats.Stratum{Before: pair[0].values(ofBefore), After: pair[1].values(ofAfter)}
+	}
+	return strata
+}
+
+// pOfUnequalTrials is the two-sided test within tasks, or 0 where each task has as many trials in both sets. Otherwise
+// sign flips alone mislead: one trial of a good agent is nearly always above the mean of twenty.
+func (c comparison) pOfUnequalTrials(ofBefore, ofAfter figure, isRise bool) float64 {
+	strata := c.strata(ofBefore, ofAfter)
+	if !slices.ContainsFunc(strata, func(s stats.Stratum) bool { return len(s.Before) != len(s.After) }) {
+		return 0
+	}
+	for i, s := range strata {
+		if isRise {
+			strata[i] = stats.Stratum{Before: s.After, After: s.Before}
+		}
+	}
+	return min(2*stats.FallWithin(strata), 1)
 }
 
 // broken names the tasks whose lead fell by half as much as any, or more. The largest falls come first.

@@ -39,15 +39,17 @@ func withLost(set *runs.Set) *runs.Set {
 type comparison struct {
 	Options
 	before, after side
-	shared        [][2]task // nil where they are compared unpaired
-	count         int       // of the comparisons that are made together
+	// allTrials are the sides with their later trials too, which were paid for.
+	allTrials [2]side
+	shared    [][2]task // nil where they are compared unpaired
+	count     int       // of the comparisons that are made together
 	// lead is success or, where it isScored, the score.
 	lead                      figure
 	isScored, firstTrialsOnly bool
 }
 
 func newComparison(before, after side, count int, options Options) comparison {
-	c := comparison{Options: options, before: before, after: after, count: count, lead: success}
+	c := comparison{Options: options, before: before, after: after, allTrials: [2]side{before, after}, count: count, lead: success}
 	c.firstTrialsOnly = before.set.TrialsFollowOutcomes() || after.set.TrialsFollowOutcomes()
 	if c.firstTrialsOnly {
 		c.before = sideOf(before.set.FirstTrials())
@@ -183,5 +185,10 @@ func (c comparison) difference(test stats.Test, ofBefore, ofAfter figure) (findi
 	if n < least {
 		return finding{}, false
 	}
-	return finding{test.Paired(differences), before / float64(n), after / float64(n), n}, true
+	found := test.Paired(differences)
+	if test.OfShares && found.P < test.Level {
+		test.LeastP = c.pOfUnequalTrials(ofBefore, ofAfter, found.Value > 0)
+		found = test.Paired(differences)
+	}
+	return finding{found, before / float64(n), after / float64(n), n}, true
 }

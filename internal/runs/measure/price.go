@@ -26,19 +26,19 @@ type Price struct {
 // spending has what each unit of a set used, and what it earned.
 type spending struct{ used, earned []float64 }
 
-// priced has the trials with both an outcome and the amount.
+// priced has the trials that record the amount.
 func (t task) priced(m runs.Measure) task {
 	return slices.DeleteFunc(slices.Clone(t), func(run *runs.Run) bool {
 		_, recorded := run.Used(m)
-		return !recorded || run.Outcome == runs.NoOutcome
+		return !recorded
 	})
 }
 
-// add takes the trials as one unit, unless they stand for others.
-func (s *spending) add(trials task, m runs.Measure, lead figure, isSample bool) {
+// add takes the trials by their mean or, withAll, by their sum. One with no outcome earns nothing.
+func (s *spending) add(trials task, m runs.Measure, lead figure, withAll bool) {
 	amount, weight := trials.mean(used(m))
-	earned, _ := trials.mean(lead)
-	if !isSample {
+	earned, _ := trials.mean(orElse(lead, 0))
+	if !withAll {
 		weight = 1
 	}
 	s.used = append(s.used, amount*weight)
@@ -87,7 +87,7 @@ func (c comparison) spendings(m runs.Measure) (both [2]spending, paired bool) {
 			units = slices.Collect(slices.Chunk(slices.Concat(units...), 1))
 		}
 		for _, trials := range units {
-			both[i].add(trials, m, c.lead, s.set.Sampled())
+			both[i].add(trials, m, c.lead, s.set.Sampled() || c.firstTrialsOnly)
 		}
 	}
 	return both, c.shared != nil && !isFew
@@ -95,6 +95,10 @@ func (c comparison) spendings(m runs.Measure) (both [2]spending, paired bool) {
 
 // price is nil unless both sets have used some, in two units or more, and where only the first earns nothing.
 func (c comparison) price(m runs.Measure, unit string) *Price {
+	c.before, c.after = c.allTrials[0], c.allTrials[1]
+	if c.shared != nil {
+		c.shared = sharedTasks(c.before, c.after)
+	}
 	both, paired := c.spendings(m)
 	before, after := &both[0], &both[1]
 	if min(len(before.used), len(after.used)) < 2 || floats.Sum(before.used) == 0 || floats.Sum(after.used) == 0 {

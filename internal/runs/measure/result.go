@@ -42,16 +42,16 @@ type Result struct {
 	Sampled     bool `json:"sampled"`
 	// UnevenTrials says that a set's tasks differ in their trials, so that a mean over tasks is not one over runs.
 	UnevenTrials bool `json:"uneven_trials"`
-	// FirstTrialsOnly says that the number of trials depends on outcomes, so that later ones count in no figure.
+	// FirstTrialsOnly says that the number of trials depends on outcomes, so that later ones count only in Price.
 	FirstTrialsOnly bool `json:"first_trials_only"`
 	// Comparisons is how many sets are held against the first.
 	Comparisons int `json:"comparisons"`
 
 	Success *Change `json:"success"`
-	// Score is nil unless some run has a partial one. It then leads: P and the tests below are of it, in place of success.
+	// Score is nil unless some run has a partial one. It then leads: P, the verdict and the tests below are of it, in place of success.
 	Score *Change  `json:"score"`
 	P     *float64 `json:"p"`
-	// Verdict is worse if any test is, and better only if no missing outcome could undo the gain.
+	// Verdict is worse if any test of the lead is, and better only if no missing outcome could undo the gain.
 	Verdict Verdict `json:"verdict"`
 	// OnTheseTasks is nil unless the sets are paired.
 	OnTheseTasks *Fall `json:"on_these_tasks"`
@@ -104,9 +104,11 @@ type Missing struct {
 	Change
 	OnTheseTasks *Fall `json:"on_these_tasks"`
 	IsOfScore    bool  `json:"of_score"`
-	// Runs are those with no outcome, in the first set and in this one. Tasks are those that this one lacks.
+	// Runs are those with no outcome or no record, in the first set and in this one. Tasks are those that this one lacks.
 	Runs  [2]int `json:"runs"`
 	Tasks int    `json:"tasks"`
+	// Shares are those of each set's trials that are missing.
+	Shares [2]float64 `json:"shares"`
 }
 
 // IsWorse is false where nothing is missing.
@@ -144,7 +146,7 @@ func (r *Result) Decide() {
 	if r.Seconds != nil {
 		r.Seconds.Verdict = r.Seconds.verdict(Longer, Shorter)
 	}
-	isWorse := r.Success.IsWorse() || r.Score.IsWorse() || r.OnTheseTasks.IsWorse() || r.Missing.IsWorse()
+	isWorse := r.Lead().IsWorse() || r.OnTheseTasks.IsWorse() || r.Missing.IsWorse()
 	for _, outcomes := range []*Change{r.Success, r.Score} {
 		if outcomes != nil && outcomes.Verdict == Better && (isWorse || r.GainMayBeUndone()) {
 			outcomes.Verdict = Undecided

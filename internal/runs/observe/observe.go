@@ -25,6 +25,8 @@ type Figures struct {
 	RepresentedRuns float64 `json:"represented_runs"`
 
 	Success *Interval `json:"success"`
+	// FirstTrials is their success, where how they ended decided which tasks ran again.
+	FirstTrials *Interval `json:"first_trials_success,omitempty"`
 	// Score is the mean, where some run has a partial one.
 	Score        *Interval `json:"score,omitempty"`
 	SilentWrong  *Interval `json:"silent_wrong"`
@@ -92,11 +94,18 @@ func Of(set *runs.Set) *Figures {
 	f.addCalls(s, set)
 	f.addUsed(s, set)
 	firstTrialsOnly := hasUnevenTrials(tasks) && set.TrialsFollowOutcomes() // the first is the quicker to tell
-	f.addTimeline(set, tasks, firstTrialsOnly)
+	stopsAtSuccess := f.Successes == f.TasksSometimes+f.TasksAlways
+	f.addTimeline(set, tasks, firstTrialsOnly && stopsAtSuccess)
 	f.addSpending(set)
 	f.addCaps(set)
 	f.addHops(s)
-	f.addPasses(s, set, firstTrialsOnly)
+	if firstTrialsOnly {
+		firsts := newSample(set.FirstTrials().Tasks())
+		f.FirstTrials = shareEnding(firsts, runs.Succeeded)
+		f.addPasses(firsts, false)
+	} else {
+		f.addPasses(s, set.Sampled())
+	}
 	f.RecoveryPerRun = recovery(s, func(*runs.Run) bool { return true })
 	f.RecoveryPerSuccess = recovery(s, succeeded)
 	return f
@@ -104,6 +113,14 @@ func Of(set *runs.Set) *Figures {
 
 func hasUnevenTrials(tasks [][]*runs.Run) bool {
 	return slices.ContainsFunc(tasks, func(trials []*runs.Run) bool { return len(trials) != len(tasks[0]) })
+}
+
+// SuccessAtWorst is AtWorst for success, and takes in that of first trials.
+func (f *Figures) SuccessAtWorst() *Interval {
+	if f.FirstTrials == nil {
+		return f.AtWorst(f.Success)
+	}
+	return f.AtWorst(&Interval{Value: f.Success.Value, Low: min(f.Success.Low, f.FirstTrials.Low), High: max(f.Success.High, f.FirstTrials.High)})
 }
 
 // AtWorst widens the interval of an outcome, which may be nil, so that it holds however the runs with none ended.
@@ -136,17 +153,18 @@ func (f *Figures) count(run *runs.Run) {
 	}
 }
 
+func shareEnding(s *sample, outcome runs.Outcome) *Interval {
+	return s.overRuns(func(run *runs.Run) (float64, float64) {
+		return one(run.Outcome == outcome), one(run.Outcome != runs.NoOutcome)
+	}).share()
+}
+
 func (f *Figures) addOutcomes(s *sample) {
-	shareOf := func(outcome runs.Outcome) *Interval {
-		return s.overRuns(func(run *runs.Run) (float64, float64) {
-			return one(run.Outcome == outcome), one(run.Outcome != runs.NoOutcome)
-		}).share()
-	}
-	f.Success = shareOf(runs.Succeeded)
+	f.Success = shareEnding(s, runs.Succeeded)
 	// The two kinds of failure have shares only if every failure is of a known kind.
-	if unsplit := shareOf(runs.Failed); unsplit != nil && unsplit.Value == 0 {
-		f.SilentWrong = shareOf(runs.SilentlyWrong)
-		f.GivenUp = shareOf(runs.GivenUp)
+	if unsplit := shareEnding(s, runs.Failed); unsplit != nil && unsplit.Value == 0 {
+		f.SilentWrong = shareEnding(s, runs.SilentlyWrong)
+		f.GivenUp = shareEnding(s, runs.GivenUp)
 	}
 }
 

@@ -21,24 +21,19 @@ type Pass struct {
 // mostTrials is the model's last k.
 const mostTrials = 8
 
-func (f *Figures) addPasses(s *sample, set *runs.Set, firstTrialsOnly bool) {
+func (f *Figures) addPasses(s *sample, sampled bool) {
 	f.PassAll = []float64{}
 	f.PassAny = []float64{}
 	f.Passes = []Pass{}
-	switch {
-	case f.Success == nil:
-	case set.Sampled(): // it drops trials by how they went, so only single trials can be weighed
+	// Sampling drops trials by how they went, so only single trials can be weighed.
+	if sampled && f.Success != nil {
 		p := f.Success
 		f.addPass(Pass{K: 1, Tasks: f.Tasks, All: p, Any: p, IndependentAll: p.Value, IndependentAny: p.Value})
-	case firstTrialsOnly:
-		if p := passOf(newSample(set.FirstTrials().Tasks()), 1, 1); p.Tasks > 0 {
-			f.addPass(p)
-		}
-	default:
-		last := lastK(s)
-		for k := 1; k <= last; k++ {
-			f.addPass(passOf(s, k, last))
-		}
+		return
+	}
+	last := lastK(s)
+	for k := 1; k <= last; k++ {
+		f.addPass(passOf(s, k, last))
 	}
 }
 
@@ -51,7 +46,7 @@ func lastK(s *sample) int {
 			tasksWith[k]++
 		}
 	}
-	last, most := 1, 0
+	last, most := min(tasksWith[1], 1), 0
 	for k := 2; k <= mostTrials; k++ {
 		if trials := k * tasksWith[k]; trials > most {
 			last = k

@@ -41,7 +41,9 @@ type ToolShift struct {
 }
 
 // IsOfShare is false for a shift in cost.
-func (s Shift) IsOfShare() bool { return s.Figure == SuccessFigure || s.Figure == ZeroRecoveryFigure }
+func (s Shift) IsOfShare() bool {
+	return s.Figure == SuccessFigure || s.Figure == ScoreFigure || s.Figure == ZeroRecoveryFigure
+}
 
 func (s Shift) isForTheWorse() bool { return s.IsOfShare() == (s.After < s.Before) }
 

@@ -9,9 +9,10 @@ import (
 	"github.com/agentodds/agentodds/internal/runs"
 )
 
-// The figures that are followed over time. Recovery goes by the run where none has an outcome.
+// The figures that are followed over time. The score is followed where some run has a partial one, and recovery goes by the run where none has an outcome.
 const (
 	SuccessFigure        = "success"
+	ScoreFigure          = "score"
 	ZeroRecoveryFigure   = "zero_recovery"
 	RecoveryCostFigure   = "recovery_cost_per_success"
 	RecoveryPerRunFigure = "recovery_cost_per_run"
@@ -33,6 +34,7 @@ type Period struct {
 	To           time.Time `json:"to"`
 	Runs         int       `json:"runs"`
 	Success      *float64  `json:"success"`
+	Score        *float64  `json:"score,omitempty"`
 	ZeroRecovery *float64  `json:"zero_recovery"`
 	RecoveryCost *float64  `json:"recovery_cost"`
 	Cost         *float64  `json:"cost"` // of a whole run
@@ -80,6 +82,7 @@ func (g gauge) mean(all []timedRun) *float64 {
 }
 
 var (
+	noGauge      = gauge{of: func(*runs.Run) (float64, bool) { return 0, false }}
 	successGauge = gauge{figure: SuccessFigure, of: func(run *runs.Run) (float64, bool) {
 		return one(succeeded(run)), run.Outcome != runs.NoOutcome
 	}}
@@ -87,6 +90,13 @@ var (
 		return one(usedNoRecovery(run)), hasCounts(run)
 	}}
 )
+
+func (f *Figures) scoreGauge() gauge {
+	if f.Score == nil {
+		return noGauge
+	}
+	return gauge{figure: ScoreFigure, of: (*runs.Run).Credit}
+}
 
 // mostlyUsed is money or else tokens, if most runs record them, and otherwise nil.
 func (f *Figures) mostlyUsed() (*Used, runs.Measure) {
@@ -104,7 +114,7 @@ func (f *Figures) wholeCostGauge() gauge {
 	const leastRatio = 1.25
 	used, m := f.mostlyUsed()
 	if used == nil {
-		return gauge{of: func(*runs.Run) (float64, bool) { return 0, false }}
+		return noGauge
 	}
 	return gauge{
 		figure: WholeCostFigure, unit: used.Unit, leastRatio: leastRatio,
@@ -144,18 +154,19 @@ func (f *Figures) addTimeline(set *runs.Set, tasks [][]*runs.Run, firstTrialsOnl
 	if len(periods) < 2 {
 		return
 	}
-	cost, whole := f.recoveryGauge(), f.wholeCostGauge()
+	score, cost, whole := f.scoreGauge(), f.recoveryGauge(), f.wholeCostGauge()
 	f.Timeline = &Timeline{Runs: len(timed), CostFigure: cost.figure, CostUnit: cost.unit}
 	for _, period := range periods {
 		f.Timeline.Periods = append(f.Timeline.Periods, Period{
 			From: startOf(period[0]), To: startOf(period[len(period)-1]), Runs: len(period),
-			Success: successGauge.mean(period), ZeroRecovery: zeroRecoveryGauge.mean(period), RecoveryCost: cost.mean(period), Cost: whole.mean(period),
+			Success: successGauge.mean(period), Score: score.mean(period), ZeroRecovery: zeroRecoveryGauge.mean(period),
+			RecoveryCost: cost.mean(period), Cost: whole.mean(period),
 		})
 	}
 	if firstTrialsOnly { // a task that is run again would seem to have got better
 		timed = inOrderOfTime(set.FirstTrials().Tasks())
 	}
-	for _, g := range []gauge{successGauge, zeroRecoveryGauge, cost, whole} {
+	for _, g := range []gauge{score, successGauge, zeroRecoveryGauge, cost, whole} {
 		shifts, mixes := g.seriesOf(set, timed).changes()
 		f.Shifts = append(f.Shifts, slices.DeleteFunc(shifts, f.isJustRecovery)...)
 		f.MixChanges = append(f.MixChanges, mixes...)

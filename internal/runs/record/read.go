@@ -110,7 +110,7 @@ func (s setJSON) readRun(set *runs.Set, written runJSON) (*runs.Run, error) {
 		Source: named(s.Files, written.File), Name: written.Name, Task: written.Task, Currency: written.Currency, Message: runs.Message(written.Message),
 		Outcome: runs.Outcome(outcome), Detail: runs.Detail(detail), Weight: cmp.Or(written.Weight, 1), Start: written.Start,
 		Steps: written.Counts[0], CallCount: written.Counts[1], Errors: written.Counts[2], Hops: written.Counts[3], Reviews: written.Reviews,
-		Score: written.Score,
+		Score: written.Score, Trial: written.Trial,
 	}
 	if written.First {
 		run.Trial = 1

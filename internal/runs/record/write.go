@@ -49,7 +49,8 @@ type runJSON struct {
 	File    int     `json:"file"`
 	Outcome string  `json:"outcome,omitempty"`
 	Score   float64 `json:"score,omitempty"`
-	// First marks a task's first trial, where tasks differ in their trials.
+	// Trial is 1 more than its number. Where there is none and tasks differ in their trials, First marks a task's first ones.
+	Trial  int32  `json:"trial,omitempty"`
 	First  bool   `json:"first,omitempty"`
 	Detail string `json:"detail"`
 	// Counts are the steps, calls, errors and recovery actions.
@@ -126,7 +127,7 @@ func shortResult(r measure.Result, rows int) measure.Result {
 
 // addRuns takes all the runs or, if they need more room than that, those of tasks drawn at random.
 func (s *setJSON) addRuns(set *Set, room int) {
-	const bytesBesides = 320 // a run's keys and numbers, at most
+	const bytesBesides = 330 // a run's keys and numbers, at most
 	const bytesOfReviews = 120
 	w := runWriter{set: set.Set, firsts: set.firstsOfUnevenTrials()}
 	order := make([]int, len(set.ByTask))
@@ -224,7 +225,7 @@ func (w *runWriter) write(run *runs.Run) runJSON {
 		Name: run.Name, Task: run.Task, File: w.files.of(run.Source), Outcome: outcomeNames[run.Outcome], Detail: detailNames[run.Detail],
 		Counts: [4]int32{run.Steps, run.CallCount, run.Errors, run.Hops}, Calls: w.calls(run), Reviews: run.Reviews,
 		Message: w.messages.of(w.set.Pattern(run.Message)), Cost: used(runs.Money), Tokens: used(runs.Tokens), Seconds: used(runs.Seconds), Start: run.Start,
-		Score: run.Score, First: w.firsts[run],
+		Score: run.Score, Trial: run.Trial, First: run.Trial == 0 && w.firsts[run],
 	}
 	if written.Cost != nil {
 		written.Currency = run.Currency

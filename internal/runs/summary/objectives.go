@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -41,7 +42,7 @@ func countedFor(k engine.Key, r *fit.Result) countedFigure {
 	o, unit := r.Observed, r.Settings.Format(engine.Unit)
 	switch k {
 	case engine.SLOSuccess:
-		return shareAtWorst(o, o.Success)
+		return successAtWorst(o)
 	case engine.SLORecoveryCost:
 		return countedFigure{Interval: o.RecoveryCostIn(unit), isCeiling: true, format: inUnit(unit)}
 	case engine.SLOZeroRecovery:
@@ -85,6 +86,15 @@ func (c countedFigure) judge(k engine.Key, target float64) Objective {
 		o.Reason += "; the interval allows for " + c.allowance
 	}
 	return o
+}
+
+func successAtWorst(o *observe.Figures) countedFigure {
+	c := shareAtWorst(o, o.Success)
+	c.Interval = o.SuccessAtWorst()
+	if o.FirstTrials != nil {
+		c.allowance = strings.TrimPrefix(c.allowance+" and first trials alone", " and ")
+	}
+	return c
 }
 
 func shareAtWorst(o *observe.Figures, share *observe.Interval) countedFigure {
