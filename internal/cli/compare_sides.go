@@ -165,7 +165,7 @@ func (f *sourceFlags) withinSnapshot(sc scenarios.Scenario, options measure.Opti
 	if book := record.Unseal(sc.Runs); book != nil && len(book.Measured) > 0 {
 		c.measured = book.Measured
 		c.isOfSamples = !book.Whole()
-		if book.Whole() {
+		if !c.isOfSamples && options.NeedsEveryTask { // the book has been compared without that
 			c.measured = book.Compare(options)
 		}
 	}

@@ -23,10 +23,10 @@ func (p Pick) Moved(from, to *record.Set) (moved Pick, found bool) {
 	case ofTask:
 		p.place = MovedTask(p.place, from, to)
 	case sinceShift:
-		all := shiftsOf(after, p.on)
 		if p.on == "" { // it is of the mix of tasks
 			return p, len(after.MixChanges) > 0
 		}
+		all := shiftsOf(after, p.on)
 		if len(all) == 0 {
 			return p, false
 		}

@@ -39,8 +39,8 @@ func (c comparison) pOfUnequalTrials(ofBefore, ofAfter figure, isRise bool) floa
 	if !slices.ContainsFunc(strata, func(s stats.Stratum) bool { return len(s.Before) != len(s.After) }) {
 		return 0
 	}
-	for i, s := range strata {
-		if isRise {
+	if isRise {
+		for i, s := range strata {
 			strata[i] = stats.Stratum{Before: s.After, After: s.Before}
 		}
 	}
@@ -55,8 +55,8 @@ func (c comparison) broken() List[string] {
 	}
 	var falls []fall
 	for _, pair := range c.shared {
-		before, weightBefore := pair[0].mean(c.lead)
-		after, weightAfter := pair[1].mean(c.lead)
+		before, weightBefore := pair[0].mean(lead)
+		after, weightAfter := pair[1].mean(lead)
 		if weightBefore > 0 && weightAfter > 0 && after < before {
 			falls = append(falls, fall{observe.TaskName(pair[0]), before - after})
 		}

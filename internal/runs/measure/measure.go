@@ -40,25 +40,20 @@ type comparison struct {
 	Options
 	before, after side
 	// allTrials are the sides with their later trials too, which were paid for.
-	allTrials [2]side
-	shared    [][2]task // nil where they are compared unpaired
-	count     int       // of the comparisons that are made together
-	// lead is success or, where it isScored, the score.
-	lead                      figure
+	allTrials                 [2]side
+	shared                    [][2]task // nil where they are compared unpaired
+	count                     int       // of the comparisons that are made together
 	isScored, firstTrialsOnly bool
 }
 
 func newComparison(before, after side, count int, options Options) comparison {
-	c := comparison{Options: options, before: before, after: after, allTrials: [2]side{before, after}, count: count, lead: success}
+	c := comparison{Options: options, before: before, after: after, allTrials: [2]side{before, after}, count: count}
 	c.firstTrialsOnly = before.set.TrialsFollowOutcomes() || after.set.TrialsFollowOutcomes()
 	if c.firstTrialsOnly {
 		c.before = sideOf(before.set.FirstTrials())
 		c.after = sideOf(after.set.FirstTrials())
 	}
 	c.isScored = c.before.set.HasPartialScores() || c.after.set.HasPartialScores()
-	if c.isScored {
-		c.lead = (*runs.Run).Credit
-	}
 	// Sampling drops trials by how they went, so what is left of a task does not stand for it.
 	if !before.set.Sampled() && !after.set.Sampled() {
 		c.shared = sharedTasks(c.before, c.after)
@@ -97,13 +92,13 @@ func (c comparison) addOutcomes(r *Result) {
 	r.Success = c.change(found, Better, Worse)
 	r.PairedTasks = r.Success.PairedTasks
 	if c.isScored {
-		scores, _ := c.difference(c.ofShares(), c.lead, c.lead) // the same runs have one
+		scores, _ := c.difference(c.ofShares(), lead, lead) // the same runs have one
 		r.Score = c.change(scores, Better, Worse)
 	} else if r.Success.Verdict == Undecided {
 		c.addNeeds(r, c.ofShares(), found)
 	}
 	r.P = &r.Lead().P
-	r.OnTheseTasks = c.fallWithinTasks(c.lead)
+	r.OnTheseTasks = c.fallWithinTasks(lead)
 	if r.OnTheseTasks.IsWorse() {
 		r.Broken = c.broken()
 	}
@@ -188,6 +183,8 @@ func (c comparison) difference(test stats.Test, ofBefore, ofAfter figure) (findi
 	found := test.Paired(differences)
 	if test.OfShares && found.P < test.Level {
 		test.LeastP = c.pOfUnequalTrials(ofBefore, ofAfter, found.Value > 0)
+	}
+	if test.LeastP > found.P {
 		found = test.Paired(differences)
 	}
 	return finding{found, before / float64(n), after / float64(n), n}, true

@@ -29,7 +29,7 @@ func (c comparison) addMissing(r *Result) {
 	for i, all := range trials {
 		missing.Shares[i] = 1 - float64(all.score()[1])/float64(len(all))
 	}
-	asFailed := orElse(c.lead, 0)
+	asFailed := orElse(lead, 0)
 	found, _ := c.difference(c.ofShares(), asFailed, asFailed) // every run counts
 	missing.Change = *c.change(found, Undecided, Worse)
 	missing.OnTheseTasks = c.fallWithinTasks(asFailed)
@@ -37,9 +37,9 @@ func (c comparison) addMissing(r *Result) {
 		missing.Verdict = Worse
 	}
 	r.Missing = missing
-	if lead := r.Lead(); lead != nil {
-		worst, _ := c.difference(c.ofShares(), orElse(c.lead, 1), asFailed)
-		r.LowAtWorst = new(min(worst.Low, lead.Low))
+	if r.Lead() != nil {
+		worst, _ := c.difference(c.ofShares(), orElse(lead, 1), asFailed)
+		r.LowAtWorst = new(min(worst.Low, r.Lead().Low))
 	}
 }
 

@@ -35,7 +35,7 @@ func (t task) priced(m runs.Measure) task {
 }
 
 // add takes the trials by their mean or, withAll, by their sum. One with no outcome earns nothing.
-func (s *spending) add(trials task, m runs.Measure, lead figure, withAll bool) {
+func (s *spending) add(trials task, m runs.Measure, withAll bool) {
 	amount, weight := trials.mean(used(m))
 	earned, _ := trials.mean(orElse(lead, 0))
 	if !withAll {
@@ -87,7 +87,7 @@ func (c comparison) spendings(m runs.Measure) (both [2]spending, paired bool) {
 			units = slices.Collect(slices.Chunk(slices.Concat(units...), 1))
 		}
 		for _, trials := range units {
-			both[i].add(trials, m, c.lead, s.set.Sampled() || c.firstTrialsOnly)
+			both[i].add(trials, m, s.set.Sampled() || c.firstTrialsOnly)
 		}
 	}
 	return both, c.shared != nil && !isFew
@@ -96,7 +96,7 @@ func (c comparison) spendings(m runs.Measure) (both [2]spending, paired bool) {
 // price is nil unless both sets have used some, in two units or more, and where only the first earns nothing.
 func (c comparison) price(m runs.Measure, unit string) *Price {
 	c.before, c.after = c.allTrials[0], c.allTrials[1]
-	if c.shared != nil {
+	if c.firstTrialsOnly && c.shared != nil {
 		c.shared = sharedTasks(c.before, c.after)
 	}
 	both, paired := c.spendings(m)

@@ -21,6 +21,9 @@ func success(run *runs.Run) (float64, bool) {
 	return 0, run.Outcome != runs.NoOutcome
 }
 
+// lead is the score, which is success itself where no run has a partial one.
+func lead(run *runs.Run) (float64, bool) { return run.Credit() }
+
 func orElse(of figure, guess float64) figure {
 	return func(run *runs.Run) (float64, bool) {
 		if value, known := of(run); known {

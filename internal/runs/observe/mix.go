@@ -13,20 +13,32 @@ import (
 // A task recurs if its runs span that share of all the runs, which trials in a row do not. One that spans more lasts.
 const recurs, lasts = 0.1, 0.3
 
-// spanning keeps the runs of the tasks that span that share, or more. A sample has none, since it drops trials by how they went.
-func (s series) spanning(share float64) series {
-	kept := series{gauge: s.gauge, set: s.set}
-	first, last := map[int]int{}, map[int]int{}
-	for i, run := range slices.Backward(s.runs) {
-		first[run.task] = i
-		last[run.task] = max(last[run.task], i)
+// recurring keeps the runs of the tasks that recur, and reports whether most runs are of tasks that last.
+// A sample has none, since it drops trials by how they went.
+func (s series) recurring() (kept series, mostLast bool) {
+	kept = series{gauge: s.gauge, set: s.set}
+	if s.set.Sampled() {
+		return kept, false
 	}
+	ends := map[int][2]int{} // each task's first and last place
 	for i, run := range s.runs {
-		if span := last[run.task] - first[run.task]; float64(span) >= share*float64(len(s.runs)) && !s.set.Sampled() {
+		first := i
+		if known, seen := ends[run.task]; seen {
+			first = known[0]
+		}
+		ends[run.task] = [2]int{first, i}
+	}
+	all, lasting := float64(len(s.runs)), 0
+	for i, run := range s.runs {
+		span := float64(ends[run.task][1] - ends[run.task][0])
+		if span >= recurs*all {
 			kept.add(run, s.readings[i].Value)
 		}
+		if span >= lasts*all {
+			lasting++
+		}
 	}
-	return kept
+	return kept, 2*lasting > len(s.runs)
 }
 
 // sameTasks is a figure on either side of a time, over the tasks that ran on both.
@@ -63,6 +75,15 @@ func onSameTasks(before, after []timedRun, value func(timedRun) float64) (same s
 	same.before /= cmp.Or(same.weight, 1)
 	same.after /= cmp.Or(same.weight, 1)
 	return same
+}
+
+// keepTo gives a shift the figures of the same tasks, if any ran on both sides.
+func (s *Shift) keepTo(same sameTasks) {
+	if same.tasks > 0 {
+		s.Before = same.before
+		s.After = same.after
+		s.SameTasks = same.tasks
+	}
 }
 
 // placeOf is that of the first run after a shift.

@@ -74,8 +74,8 @@ func (s *series) add(run timedRun, value float64) {
 // changes gives the figure's shifts, and the changes that come from the mix of tasks. Of the search within tasks
 // and that over all runs, the one that fewer runs bear on needs more proof, so that it adds few alarms.
 func (s series) changes() (shifts, mixes []Shift) {
-	recurring := s.spanning(recurs)
-	if 2*len(s.spanning(lasts).runs) > len(s.runs) {
+	recurring, mostLast := s.recurring()
+	if mostLast {
 		shifts = recurring.shiftsWithinTasks(stats.ForOneLook)
 		return shifts, slices.DeleteFunc(s.without(shifts).ofTheMix().shiftsOverall(stats.ForManyLooks), s.explains)
 	}
@@ -107,10 +107,8 @@ func (s series) shifts(look stats.Look) (shifts []Shift) {
 			Figure: s.figure, At: startOf(after[0]), Unit: s.unit,
 			Before: *s.mean(before), After: *s.mean(after), RunsBefore: len(before), RunsAfter: len(after),
 		}
-		if same := onSameTasks(before, after, s.value); look.WithinGroups && same.tasks > 0 {
-			shift.Before = same.before
-			shift.After = same.after
-			shift.SameTasks = same.tasks
+		if look.WithinGroups {
+			shift.keepTo(onSameTasks(before, after, s.value))
 		}
 		if max(shift.Before, shift.After) >= s.leastRatio*min(shift.Before, shift.After) {
 			shift.Changed = labelChanges(s.set, before, after)
