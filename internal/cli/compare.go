@@ -101,6 +101,6 @@ func (c comparison) print(ctx context.Context, streams Streams, format formatFla
 	if err := report.WriteText(streams.Out, sections...); err != nil || c.gate == nil {
 		return err
 	}
-	_, err = fmt.Fprintf(streams.Out, "\n%s\n", c.gate.Sentence())
+	_, err = fmt.Fprintf(streams.Out, "\n%s\n", c.gate.InFull())
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -143,4 +144,16 @@ func TestStoredFitsAreHeldToTheirRunsToo(t *testing.T) {
 	checkNamesNothing(t, saved.Metrics)
 	checkNamesNothing(t, saved.Pins[0].Metrics)
 	checkHas(t, outputWith(t, "", "compare "+snapshot), "Undecided: new may be better than old", "33.3% → 91.7%", "took longer")
+}
+
+func TestAFitSaysWhereItsFiguresComeFrom(t *testing.T) {
+	for _, outcome := range []string{"0\n", "1\n"} {
+		for _, count := range []int{3, 10, 30} {
+			output := strings.Join(strings.Fields(outputWith(t, "success\n"+strings.Repeat(outcome, count), "fit -")), " ")
+			if note := regexp.MustCompile(`step_success: [^.]*`).FindString(output); note == "" || strings.Contains(note, "middle of its draws") {
+				t.Errorf("%d runs of %s: the value is next to the counted one, and its note is %q", count, outcome, note)
+			}
+		}
+	}
+	checkHas(t, outputWith(t, "", "sweep --vary retry_pool=1 "+filepath.Join("testdata", "format1", "fitted.toml")), "Some figures are simulated.")
 }

@@ -500,3 +500,10 @@ func TestPublicModelsPassAgainstThemselves(t *testing.T) {
 		t.Error("that is more than one in 20")
 	}
 }
+
+func TestTheTextListsEveryReason(t *testing.T) {
+	inFolderOf(t, "old.csv", trialsOf(40, 1, "success,cost_usd", func(int, int) string { return "1,1" }),
+		"new.csv", trialsOf(20, 1, "success,cost_usd", func(int, int) string { return "1,10" }))
+	stdout, _, _ := ranWith(t, "", "compare old.csv new.csv --check")
+	checkHas(t, stdout, "it lacks 20 tasks", "listed below. new costs 10 times as much")
+}

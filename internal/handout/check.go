@@ -30,8 +30,14 @@ func (c *Check) Outcome() *report.CheckOutcome {
 	return &report.CheckOutcome{Passed: c.Failure == nil, Reasons: c.reasons()}
 }
 
-// Sentence says whether the check passes, and gives the first reason if not.
-func (c Check) Sentence() string {
+// InFull says whether the check passes, with a line for each further reason why not.
+func (c Check) InFull() string {
+	reasons := c.reasons()
+	return strings.Join(append([]string{c.sentence()}, reasons[min(len(reasons), 1):]...), "\n  ")
+}
+
+// sentence gives only the first reason.
+func (c Check) sentence() string {
 	reasons := c.reasons()
 	if len(reasons) == 0 {
 		return fullStopped("The check passes: " + c.Passing)
@@ -51,7 +57,7 @@ func (c Check) AddTo(d *page.Document) {
 	if c.Failure != nil {
 		d.Tone = report.Bad
 	}
-	d.Also = slices.Insert(d.Also, 0, c.Sentence())
+	d.Also = slices.Insert(d.Also, 0, c.sentence())
 }
 
 func failures(reasons []string) page.Part {

@@ -102,6 +102,8 @@ func (s *SweepTable) keep(p engine.SweepPoint) {
 // HowSure says what is exact in the table.
 func (s *SweepTable) HowSure() string {
 	switch {
+	case s.fitted && s.simulated:
+		return "In brackets: the 95% range, which takes in what the runs counted. Some figures are simulated."
 	case s.fitted:
 		return "In brackets: the 95% range, which takes in what the runs counted."
 	case s.uncertain && s.simulated:

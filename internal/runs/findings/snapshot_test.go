@@ -130,3 +130,10 @@ func TestAnAudienceIsNotToldTheErrorThatStoppedTheRuns(t *testing.T) {
 		t.Errorf("an audience reads: %s", hidden)
 	}
 }
+
+func TestASampledSnapshotWithATestAndNoSuccessIsRefused(t *testing.T) {
+	const edited = `{"measured": [{"on_these_tasks": {"verdict": "worse"}}], "sets": [{"observed": {"runs": 1}}, {"observed": {"runs": 1}}]}`
+	if _, err := record.Parse([]byte(edited)); err == nil || !strings.Contains(err.Error(), "no success") {
+		t.Errorf("got %v", err)
+	}
+}

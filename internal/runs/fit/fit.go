@@ -103,7 +103,9 @@ func Runs(ctx context.Context, set *runs.Set, base engine.Settings, pinned []eng
 	}
 	shuffle(draws, f.tasks)
 	values, untold := p.sliderValues(best, draws)
-	f.recordParams(p, f.nearCounted(values), untold, draws)
+	near := f.nearCounted(values)
+	untold = slices.DeleteFunc(untold, func(each param) bool { return near[each] != values[each] }) // it is no longer the median
+	f.recordParams(p, near, untold, draws)
 	if err := f.fitPrices(ctx); err != nil {
 		return nil, err
 	}

@@ -49,7 +49,10 @@ func Parse(data []byte) (*Book, error) {
 	if areWhole(sets) {
 		return bind(sets, written.Open, compare(sets, measure.Options{})), nil
 	}
-	for i := range written.Measured {
+	for i, r := range written.Measured {
+		if r.Success == nil && (r.Score != nil || r.OnTheseTasks != nil) {
+			return nil, errors.New("measured has a score or a test of these tasks, and no success")
+		}
 		written.Measured[i].Decide()
 	}
 	return bind(sets, written.Open, written.Measured), nil
