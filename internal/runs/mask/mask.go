@@ -1,5 +1,5 @@
-// Package mask turns an error's text into a short pattern that errors of one
-// kind share, and that holds none of their numbers, ids, paths or quoted values.
+// Package mask takes the secrets out of what runs record. An error's text becomes a short pattern
+// that errors of one kind share, and a name loses its credentials and addresses.
 package mask
 
 import (
@@ -40,7 +40,7 @@ func Pattern(message string) string {
 	for i, word := range words {
 		words[i] = maskWord(word)
 	}
-	line = strings.Join(words, " ")
+	line = Secrets(strings.Join(words, " "))
 	if strings.Contains(line, ">,") {
 		line = series.ReplaceAllString(line, "$1")
 	}

@@ -1,6 +1,9 @@
 package mask
 
 import (
+	"crypto/sha256"
+	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -32,6 +35,92 @@ func TestPatterns(t *testing.T) {
 		if got := Pattern(message); got != want {
 			t.Errorf("%q gives %q, want %q", message, got, want)
 		}
+	}
+}
+
+var secretsInMessages = map[string]string{
+	"rejected Authorization: Bearer opensesame for the shelf":    "rejected Authorization: Bearer <secret> for the shelf",
+	"Authorization: Basic dXNlcjpwYXNzd29yZA==":                  "Authorization: Basic <id>=<text>",
+	"bad config, api_key: swordfish, region: north":              "bad config, api_key: <secret>, region: north",
+	"X-Api-Key:swordfish was refused":                            "X-Api-Key:<secret> was refused",
+	"Incorrect API key provided: swordfish. See the manual":      "Incorrect API key provided: <secret>. See the manual",
+	"SHELF_KEY = swordfish and accessToken marlin":               "SHELF_KEY = <secret> and accessToken <secret>",
+	"AKIAIOSFODNNEXAMPLEK may not list buckets":                  "<secret> may not list buckets",
+	"saw sk-proj-abcdefghijkl and qWeRtYuIoPaSdFgHjK here":       "saw <secret> and <secret> here",
+	"login failed with password correct horse battery staple":    "login failed with password <secret>",
+	"the password is open the pod bay doors":                     "the password is <secret>",
+	"password: not on your life":                                 "password: <secret>",
+	"mysql --password=open sesame failed":                        "mysql --password=<secret>",
+	"no route to billing.corp.internal, or to Vault.Shop.Intern": "no route to <host>, or to <host>",
+	"无法连接billing.internal":                                       "无法连接<host>",
+	"Could not resolve host: buildbox":                           "Could not resolve host: <host>",
+	"connection to billing-db refused":                           "connection to <host> refused",
+	"dial tcp: lookup vault: no such host":                       "dial tcp: lookup <host>: no such host",
+	"postgres://kim:swordfish@db/shop?sslkey=marlin is down":     "<path> is down",
+}
+
+func TestSecretsInMessages(t *testing.T) {
+	for message, want := range secretsInMessages {
+		if got := Pattern(message); got != want {
+			t.Errorf("%q gives %q, want %q", message, got, want)
+		}
+		if again := Pattern(want); again != want {
+			t.Errorf("%q, masked again, gives %q", want, again)
+		}
+	}
+}
+
+func TestMessagesWithoutSecretsKeepTheirWords(t *testing.T) {
+	for _, message := range []string{
+		"token limit exceeded", "the token has expired", "Invalid API key. Please log in", "password is required", "invalid credentials",
+		"password authentication failed for user", "duplicate key value violates a constraint", "unexpected tokens in the reply",
+		"requests.exceptions.ConnectionError: HTTPSConnectionPool is full", "socket.timeout in getUserByIdOrName", "ERR_CONNECTION_TIMED_OUT",
+		"could not connect to server: Connection refused", "Host key verification failed.", "shelf.find_book failed, e.g. shelf.open() did",
+	} {
+		if got := Pattern(message); got != message {
+			t.Errorf("%q gives %q", message, got)
+		}
+	}
+}
+
+func TestNames(t *testing.T) {
+	digests := regexp.MustCompile(`-[0-9a-f]{12}>`)
+	for name, want := range map[string]string{
+		"https://kim:sword@fish@shop.example/cart?key=marlin&n=1": "https://<user>@shop.example/cart?<query>",
+		"task GET /cart?key=marlin, trial 2":                      "task GET /cart?<query>, trial 2",
+		"kim:swordfish@db:5432/shop":                              "<user>@db:5432/shop",
+		"refund for kim.o'neil+a@mail.example.org.":               "refund for <email>.",
+		"call with Bearer opensesame":                             "call with Bearer <secret>",
+		"Authorization: Bearer opensesame":                        "Authorization: Bearer <secret>",
+		"Authorization: Basic a2ltOnN3b3Jk":                       "Authorization: Basic <secret>",
+		`deploy {"api_key": "swordfish"}`:                         `deploy {"api_key": "<secret>"}`,
+		"log in with password hunter2 and pay":                    "log in with password <secret> and pay",
+		"list AKIAIOSFODNN7EXAMPLE":                               "list <secret>",
+		strings.Repeat("long ", longestName):                      "<text>",
+	} {
+		got := Name(name)
+		if shape := digests.ReplaceAllString(got, ">"); shape != want || Name(got) != got {
+			t.Errorf("%.80q gives %q and then %q, want %q", name, got, Name(got), want)
+		}
+	}
+	for _, name := range []string{
+		"https://shop.example/cart", "django__django-11099", "reset password flow", "small-model@20240620", "test_auth.py::test_token::test_expiry",
+		"what is 1/2?", "max_tokens=100", "task-of-a-rather-long-name-1234", "9f1c2d3e-0b4a-4c5d-8e6f-7a8b9c0d1e2f", "sk-learn-pipeline-with-scaler",
+	} {
+		if got := Name(name); got != name {
+			t.Errorf("%q gives %q", name, got)
+		}
+	}
+}
+
+// The digest is part of what snapshots store, and pairs them with later runs.
+func TestANameIsTheSameEverywhereAndDistinct(t *testing.T) {
+	sum := sha256.Sum256([]byte("kim@example.com"))
+	if got, want := Name("kim@example.com"), fmt.Sprintf("<email-%x>", sum[:6]); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if Name("https://kim:one@shop.example") == Name("https://kim:two@shop.example") {
+		t.Error("two names became one")
 	}
 }
 
