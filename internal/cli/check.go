@@ -7,9 +7,13 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/internal/runs/fit"
+	"github.com/agentodds/agentodds/internal/runs/observe"
+	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/runs/summary"
 	"github.com/agentodds/agentodds/internal/text"
+	"github.com/agentodds/agentodds/scenarios"
 )
 
 func needObjective(s engine.Settings) error {
@@ -26,8 +30,11 @@ func needObjective(s engine.Settings) error {
 	return fmt.Errorf("--check needs an objective: set %s", text.List(names, "or"))
 }
 
-func checkObjectives(result *engine.Result) error {
+func checkObjectives(sc scenarios.Scenario, result *engine.Result) error {
 	var misses []error
+	if book := record.Unseal(sc.Runs); book != nil {
+		misses = unreadIn(book.Current().Figures)
+	}
 	for _, o := range result.Objectives() {
 		if o.Verdict == engine.Met {
 			continue
@@ -59,13 +66,20 @@ func caveatOn(o engine.Objective, s engine.Settings) string {
 
 // checkCounted holds what was counted in the runs, by its intervals, to the objectives.
 func checkCounted(r *fit.Result) error {
-	var misses []error
+	misses := unreadIn(r.Observed)
 	for _, o := range summary.Objectives(r) {
 		if o.Verdict != engine.Met {
 			misses = append(misses, fmt.Errorf("%s %s: %s", o.Key, o.Verdict, o.Reason))
 		}
 	}
 	return shortOf(misses)
+}
+
+func unreadIn(counted *observe.Figures) (misses []error) {
+	if len(counted.UnreadFiles) == 0 {
+		return nil
+	}
+	return []error{errors.New(findings.MayBeMissing(counted.UnreadFiles))}
 }
 
 func shortOf(misses []error) error {

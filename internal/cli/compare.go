@@ -38,7 +38,10 @@ its own is compared with its pins.`,
 		if err != nil {
 			return err
 		}
-		c, err := source.toCompare(cmd.Context(), args, measure.Options{NeedsEveryTask: gate != nil && !gateFlags.sharedTasks})
+		options := measure.Options{NeedsEveryTask: gate != nil && !gateFlags.sharedTasks}
+		c, err := withProgress(cmd.Context(), streams, func(tell func(string)) (comparison, error) {
+			return source.toCompare(cmd.Context(), args, options, tell)
+		})
 		if err != nil {
 			return err
 		}

@@ -24,9 +24,7 @@ type side struct {
 }
 
 // toCompare measures runs where every side has them. It fits them only where a model is asked about.
-func (f *sourceFlags) toCompare(ctx context.Context, args []string, options measure.Options) (c comparison, err error) {
-	progress := newProgressLine(f.streams.Err)
-	defer progress.clear()
+func (f *sourceFlags) toCompare(ctx context.Context, args []string, options measure.Options, progress func(string)) (c comparison, err error) {
 	sides, err := f.sides(ctx, args, progress)
 	switch {
 	case err != nil:
@@ -50,13 +48,13 @@ func (f *sourceFlags) toCompare(ctx context.Context, args []string, options meas
 
 var errTooFewToCompare = errors.New("compare needs two scenarios or sets of runs, or one snapshot with pins")
 
-func (f *sourceFlags) sides(ctx context.Context, args []string, progress *progressLine) (sides []side, err error) {
+func (f *sourceFlags) sides(ctx context.Context, args []string, progress func(string)) (sides []side, err error) {
 	for _, arg := range args {
 		sc, err := f.open([]string{arg})
 		unread, areRuns := errors.AsType[*load.Unread](err)
 		var sets []*runs.Set
 		if areRuns {
-			sets, err = unread.Read(ctx, progress.tell)
+			sets, err = unread.Read(ctx, progress)
 		}
 		if err != nil {
 			return nil, err
@@ -122,10 +120,10 @@ func measured(sides []side, options measure.Options) []measure.Result {
 	return measure.Sets(sets, options)
 }
 
-func (f *sourceFlags) models(ctx context.Context, sides []side, progress *progressLine) (pins []engine.Pin, err error) {
+func (f *sourceFlags) models(ctx context.Context, sides []side, progress func(string)) (pins []engine.Pin, err error) {
 	for _, s := range sides {
 		if s.scenario == nil {
-			results, err := load.Fit(ctx, []*runs.Set{s.set}, s.options, progress.tell)
+			results, err := load.Fit(ctx, []*runs.Set{s.set}, s.options, progress)
 			if err != nil {
 				return nil, err
 			}

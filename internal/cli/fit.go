@@ -106,20 +106,18 @@ func (c *fitCommand) fit(ctx context.Context, unread *load.Unread) (sets []*runs
 		return nil, nil, err
 	}
 	options.Stdin = c.streams.In
-	progress := newProgressLine(c.streams.Err)
-	defer progress.clear()
 	if c.open && interactive(c.streams) {
 		options.Live = &load.Live{}
 	}
 	unread.Options = options
-	sets, err = unread.Read(ctx, progress.tell)
+	sets, err = withProgress(ctx, c.streams, func(tell func(string)) ([]*runs.Set, error) { return unread.Read(ctx, tell) })
 	if err == nil && len(sets) == 0 {
 		err = errors.New("found no runs to fit yet; `agentodds FILE` waits for them")
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	results, err = load.Fit(ctx, sets, options, progress.tell)
+	results, err = withProgress(ctx, c.streams, func(tell func(string)) ([]*fit.Result, error) { return load.Fit(ctx, sets, options, tell) })
 	return sets, results, err
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/page"
+	"github.com/agentodds/agentodds/internal/runs/mask"
 )
 
 // A formatFlag is --format, for a command that can print a document.
@@ -64,7 +65,7 @@ func asTyped(flag *pflag.Flag) (words []string) {
 	switch {
 	case flag.Value.Type() == "stringArray":
 		for _, one := range flag.Value.(pflag.SliceValue).GetSlice() {
-			words = append(words, name, one)
+			words = append(words, name, withoutSecrets(one))
 		}
 		return words
 	case flag.Value.Type() == "stringSlice": // its values as a line of CSV, in brackets
@@ -75,4 +76,13 @@ func asTyped(flag *pflag.Flag) (words []string) {
 		return []string{name}
 	}
 	return []string{name + "=" + value}
+}
+
+// withoutSecrets masks the value in COLUMN=VALUE as the runs' own are, so it picks the same runs.
+func withoutSecrets(pair string) string {
+	column, value, found := strings.Cut(pair, "=")
+	if !found {
+		return pair
+	}
+	return column + "=" + mask.Name(value)
 }

@@ -57,6 +57,43 @@ func (p *progressLine) clear() {
 	}
 }
 
+// withProgress does the reading, fitting or comparing of runs, which writes nothing. Some of that cannot
+// be stopped, so once ctx ends it has a moment to tidy up, and is then left to end with the process.
+func withProgress[T any](ctx context.Context, streams Streams, work func(tell func(string)) (T, error)) (T, error) {
+	const toTidyUp = 100 * time.Millisecond
+	type outcome struct {
+		value T
+		err   error
+	}
+	progress := newProgressLine(streams.Err)
+	defer progress.clear()
+	news, done := make(chan string), make(chan outcome, 1)
+	go func() {
+		value, err := work(func(words string) {
+			select {
+			case news <- words:
+			case <-ctx.Done():
+			}
+		})
+		done <- outcome{value, err}
+	}()
+	for ctx.Err() == nil {
+		select {
+		case o := <-done:
+			return o.value, o.err
+		case words := <-news:
+			progress.tell(words)
+		case <-ctx.Done():
+		}
+	}
+	select {
+	case <-done:
+	case <-time.After(toTidyUp):
+	}
+	var none T
+	return none, ctx.Err()
+}
+
 // evaluate is engine.Evaluate with a progress line.
 func evaluate(ctx context.Context, streams Streams, request engine.Request) (*engine.Result, error) {
 	return evaluateUntil(ctx, streams, request, func(*engine.Result) bool { return false })

@@ -35,7 +35,7 @@ func newRunCommand(streams Streams) *cobra.Command {
 			if err != nil || !*check {
 				return err
 			}
-			return checkObjectives(result)
+			return checkObjectives(sc, result)
 		})
 	}
 	return cmd

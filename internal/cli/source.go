@@ -34,9 +34,7 @@ func addSourceFlags(cmd *cobra.Command, streams Streams) *sourceFlags {
 func (f *sourceFlags) load(ctx context.Context, args []string) (scenarios.Scenario, error) {
 	sc, err := f.open(args)
 	if unread, ok := errors.AsType[*load.Unread](err); ok {
-		progress := newProgressLine(f.streams.Err)
-		sc, err = unread.Open(ctx, progress.tell)
-		progress.clear()
+		sc, err = withProgress(ctx, f.streams, func(tell func(string)) (scenarios.Scenario, error) { return unread.Open(ctx, tell) })
 	} else if err == nil {
 		err = f.reading.needRuns()
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/runs/mask"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -92,7 +93,7 @@ func (c Condition) picked(groups []group) (picked []group, err error) {
 		for _, name := range names {
 			i := c.find(values, strings.TrimSpace(name))
 			if i < 0 {
-				return nil, fmt.Errorf("no run has %s=%s; %s", c.Column, text.Shorten(name, 60), offer(name, values))
+				return nil, fmt.Errorf("no run has %s=%s; %s", c.Column, text.Shorten(mask.Name(name), 60), offer(name, values))
 			}
 			if !slices.ContainsFunc(picked, func(g group) bool { return g.value == values[i] }) {
 				picked = append(picked, groups[i])
@@ -103,7 +104,7 @@ func (c Condition) picked(groups []group) (picked []group, err error) {
 }
 
 func (c Condition) find(values []string, name string) int {
-	name = cmp.Or(name, noValue)
+	name = cmp.Or(mask.Name(name), noValue)
 	if i := slices.Index(values, name); i >= 0 {
 		return i
 	}
@@ -160,6 +161,7 @@ func (s *Set) By(column string, conditions []Condition) (sets []*Set, err error)
 	for _, g := range groups {
 		set := s.having(column, g)
 		set.Name = text.ShortenMiddle(text.Clean(g.value), 80)
+		set.NameIsLabel = ColumnKey(column) != TaskColumn && ColumnKey(column) != FileColumn
 		sets = append(sets, set)
 	}
 	return sets, nil

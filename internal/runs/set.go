@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/agentodds/agentodds/internal/runs/mask"
 )
 
 // Name stands for a tool's or a step's name in a Set. The zero Name is no name.
@@ -31,11 +33,15 @@ type Omission struct {
 // Set is all the runs that were read. The zero Set is empty and ready.
 type Set struct {
 	// Name is the value that the runs share, where they were split by a column.
-	Name     string
-	Runs     []*Run
-	Sources  []Source
-	LeftOut  []Omission
-	Warnings []string
+	Name string
+	// NameIsLabel says that the name is not that of a file or a task.
+	NameIsLabel bool
+	Runs        []*Run
+	Sources     []Source
+	LeftOut     []Omission
+	Warnings    []string
+	// Unread names the files that were skipped for a fault, and so may hold runs that are missing.
+	Unread []string
 	// KeepClean is the lowest rate at which a source kept its runs without a
 	// hop, or 0 where every source is whole.
 	KeepClean float64
@@ -73,7 +79,7 @@ func (s *Set) Add(run *Run) {
 func (s *Set) Still() *Set {
 	return &Set{
 		Runs: slices.Clone(s.Runs), Sources: slices.Clone(s.Sources), LeftOut: slices.Clone(s.LeftOut), Warnings: slices.Clone(s.Warnings),
-		KeepClean: s.KeepClean, Patterns: slices.Clip(s.Patterns), AskedFor: s.AskedFor, NoText: s.NoText,
+		Unread: slices.Clone(s.Unread), KeepClean: s.KeepClean, Patterns: slices.Clip(s.Patterns), AskedFor: s.AskedFor, NoText: s.NoText,
 		names: slices.Clip(s.names), columns: maps.Clone(s.columns),
 	}
 }
@@ -105,7 +111,7 @@ func (s *Set) Warn(format string, args ...any) {
 	}
 }
 
-// Intern returns the Name that stands for text.
+// Intern returns the Name that stands for text, once that is masked.
 func (s *Set) Intern(text string) Name {
 	name, known := s.index[text]
 	if known || text == "" {
@@ -115,9 +121,15 @@ func (s *Set) Intern(text string) Name {
 		s.index = map[string]Name{}
 	}
 	text = strings.Clone(text) // it may be part of a long record
-	s.names = append(s.names, text)
-	s.index[text] = Name(len(s.names))
-	return Name(len(s.names))
+	masked := mask.Name(text)
+	name, known = s.index[masked]
+	if !known {
+		s.names = append(s.names, masked)
+		name = Name(len(s.names))
+		s.index[masked] = name
+	}
+	s.index[text] = name
+	return name
 }
 
 // Text returns what a Name stands for.

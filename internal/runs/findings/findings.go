@@ -39,7 +39,19 @@ func Headline(o *observe.Figures) string {
 	if o.FirstTrials != nil {
 		words += " How often a task ran goes with how it went, and first trials alone give " + numfmt.Percent(o.FirstTrials.Value) + "."
 	}
+	if len(o.UnreadFiles) > 0 {
+		words += " " + MayBeMissing(o.UnreadFiles)
+	}
 	return words
+}
+
+// MayBeMissing is the sentence on files that could not be read, of which there is at least one.
+func MayBeMissing(unread []string) string {
+	which := text.ShortenMiddle(unread[0], 60)
+	if len(unread) > 1 {
+		which += " and " + numfmt.Plural(len(unread)-1, "more file", "more files")
+	}
+	return "Runs may be missing, since " + which + " could not be read."
 }
 
 func successOf(o *observe.Figures) string {

@@ -22,6 +22,9 @@ type Gate struct {
 // Failures has a clause for each reason why the sets do not pass. It is an error if one has nothing to go by.
 func (g Gate) Failures(results []measure.Result) (reasons []string, err error) {
 	for _, r := range results {
+		if len(r.UnreadFiles) > 0 && !slices.Contains(reasons, MayBeMissing(r.UnreadFiles)) {
+			reasons = append(reasons, MayBeMissing(r.UnreadFiles))
+		}
 		switch {
 		case r.Verdict == measure.Worse:
 			reasons = append(reasons, worseInBrief(r))

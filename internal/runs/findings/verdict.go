@@ -13,6 +13,13 @@ import (
 
 // Verdict says whether a set is better than the first, and how sure that is.
 func Verdict(r measure.Result) string {
+	if len(r.UnreadFiles) > 0 {
+		return verdictOnWhatWasRead(r) + " " + MayBeMissing(r.UnreadFiles)
+	}
+	return verdictOnWhatWasRead(r)
+}
+
+func verdictOnWhatWasRead(r measure.Result) string {
 	name, first, lead := setName(r.Name), setName(r.Against), r.Lead()
 	switch {
 	case r.Verdict == measure.Worse:

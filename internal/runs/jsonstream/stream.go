@@ -13,15 +13,17 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// The limits: bytes in one record, and levels of nesting.
+// The limits: bytes in one record, its keys, and levels of nesting.
 const (
 	MaxRecord = 64 << 20
+	MaxKeys   = 200_000
 	MaxDepth  = 1000
 )
 
 // The errors for input past the limits, and for input that ends in mid-value.
 var (
 	ErrTooLarge = errors.New("a record is larger than the limit of 64 MiB")
+	ErrTooWide  = errors.New("a record has more keys than the limit of 200,000")
 	ErrTooDeep  = errors.New("the JSON nests deeper than the limit of 1,000 levels")
 	ErrCutOff   = errors.New("the JSON is cut off")
 )

@@ -13,6 +13,7 @@ import (
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/fit"
+	"github.com/agentodds/agentodds/internal/runs/mask"
 	"github.com/agentodds/agentodds/internal/runs/read"
 	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/runs/summary"
@@ -89,7 +90,7 @@ func (u *Unread) read(ctx context.Context, progress func(done, total int64)) ([]
 // name is the one value that the runs were picked by, or else that of the first path.
 func (u *Unread) name() string {
 	if where := u.Options.Where; len(where) == 1 && len(where[0].Values) == 1 {
-		return text.Shorten(text.Clean(NameOf(u.Paths[0])+" "+where[0].Values[0]), 80)
+		return text.Shorten(text.Clean(NameOf(u.Paths[0])+" "+mask.Name(where[0].Values[0])), 80)
 	}
 	return NameOf(u.Paths[0])
 }
@@ -98,7 +99,7 @@ func (u *Unread) name() string {
 func NameOf(path string) string {
 	base := strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), ".gz"), ".zst")
 	name := strings.Trim(strings.TrimSuffix(base, filepath.Ext(base)), ".- ")
-	return text.Shorten(text.Clean(cmp.Or(name, "fitted")), 60)
+	return text.Shorten(text.Clean(cmp.Or(mask.Name(name), "fitted")), 60)
 }
 
 // Open reads and fits the runs. The scenario is that of the last set.

@@ -19,7 +19,7 @@ func Pinned(sc scenarios.Scenario, pins []engine.Pin) (sets []*record.Set) {
 	for i, set := range book.Sets {
 		model, err := Scenario(book.Opening(i))
 		if err == nil && set.Whole() && slices.ContainsFunc(pins, func(pin engine.Pin) bool { return pin.Settings.Equal(model.Settings) }) {
-			sets = append(sets, set)
+			sets = append(sets, set.Original())
 		}
 	}
 	return sets
@@ -37,6 +37,9 @@ func After(earlier []*record.Set, sc scenarios.Scenario) scenarios.Scenario {
 		news.bind(joined) // which nobody has seen yet
 	}
 	sc.Runs = record.Reseal(sc.Runs, joined, record.OriginOf(sc.Runs))
+	if record.IsForAudience(sc.Runs) {
+		return ForAudience(sc)
+	}
 	return sc
 }
 
@@ -44,6 +47,7 @@ func After(earlier []*record.Set, sc scenarios.Scenario) scenarios.Scenario {
 func after(earlier, later []*record.Set) []*record.Set {
 	sets := slices.Clone(earlier)
 	for _, set := range later {
+		set = set.Original() // numbers for an audience pair only within one book
 		name := set.Name
 		for n := 2; slices.ContainsFunc(sets, func(other *record.Set) bool { return other.Name == name }); n++ {
 			name = fmt.Sprintf("%s (%d)", set.Name, n)

@@ -68,7 +68,7 @@ func (n *News) InPlaceOf(sc scenarios.Scenario) scenarios.Scenario {
 	}
 	open := -1
 	if before := record.Unseal(sc.Runs); before != nil {
-		open = slices.IndexFunc(n.books, func(b *record.Book) bool { return b.Current().Name == before.Current().Name })
+		open = slices.IndexFunc(n.books, func(b *record.Book) bool { return b.Current().Name == before.Current().Original().Name })
 	}
 	name := sc.Name // its user may have given it another
 	if open < 0 {
@@ -78,5 +78,8 @@ func (n *News) InPlaceOf(sc scenarios.Scenario) scenarios.Scenario {
 	fresh := n.models[open]
 	fresh.Name = name
 	fresh.Runs = record.Reseal(sc.Runs, n.books[open], n)
+	if record.IsForAudience(fresh.Runs) {
+		return ForAudience(fresh)
+	}
 	return fresh
 }

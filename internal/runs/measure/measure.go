@@ -64,7 +64,8 @@ func newComparison(before, after side, count int, options Options) comparison {
 func (c comparison) result() Result {
 	r := Result{
 		Name: c.after.set.Name, Against: c.before.set.Name, PairedTasks: len(c.shared), Comparisons: c.count,
-		Sampled: c.before.set.Sampled() || c.after.set.Sampled(), FirstTrialsOnly: c.firstTrialsOnly,
+		UnreadFiles: c.unreadFiles(),
+		Sampled:     c.before.set.Sampled() || c.after.set.Sampled(), FirstTrialsOnly: c.firstTrialsOnly,
 		OnlyInFirst: c.before.lackedBy(c.after), OnlyInThis: c.after.lackedBy(c.before), Unjudged: c.unjudged(), Broken: listOf([]string{}),
 	}
 	r.UnevenTrials = !r.Sampled && (c.before.hasUnevenTrials() || c.after.hasUnevenTrials())

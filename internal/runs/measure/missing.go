@@ -116,3 +116,7 @@ func dealStrays(pairs [][2]task, side, strays int) {
 		}
 	}
 }
+
+func (c comparison) unreadFiles() []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.before.set.Unread, c.after.set.Unread))))
+}

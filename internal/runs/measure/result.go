@@ -60,6 +60,8 @@ type Result struct {
 	LowAtWorst *float64 `json:"low_at_worst"`
 	// Missing is nil where nothing is.
 	Missing *Missing `json:"missing_as_failed"`
+	// UnreadFiles are those of both sets that were skipped for a fault.
+	UnreadFiles []string `json:"unread_files,omitempty"`
 	// StoppedBy is nil unless the set is worse, and one error ended most of its new failures.
 	StoppedBy *Stop `json:"stopped_by"`
 

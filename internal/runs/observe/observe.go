@@ -72,12 +72,14 @@ type Figures struct {
 
 	NoOutcome []string        `json:"no_outcome"`
 	LeftOut   []runs.Omission `json:"left_out"`
+	// UnreadFiles were skipped for a fault, so runs may be missing.
+	UnreadFiles []string `json:"unread_files,omitempty"`
 }
 
 // Of works out the figures of a set that is not empty.
 func Of(set *runs.Set) *Figures {
 	tasks := set.Tasks()
-	f := &Figures{Runs: len(set.Runs), Tasks: len(tasks), NoOutcome: []string{}, LeftOut: []runs.Omission{}}
+	f := &Figures{Runs: len(set.Runs), Tasks: len(tasks), NoOutcome: []string{}, LeftOut: []runs.Omission{}, UnreadFiles: set.Unread}
 	for _, run := range set.Runs {
 		f.count(run)
 	}

@@ -3,6 +3,7 @@ package outcome
 import (
 	"cmp"
 
+	"github.com/agentodds/agentodds/internal/runs/mask"
 	"github.com/agentodds/agentodds/internal/runs/node"
 	"github.com/agentodds/agentodds/internal/text"
 )
@@ -39,7 +40,7 @@ func Promptfoo(o node.Object) []Result {
 func promptName(o node.Object) string {
 	const longest = 40
 	label := cmp.Or(o.Text("prompt.label", "prompt.display", "promptIdx"), "0")
-	if short := text.Shorten(text.OneLine(label), longest); short != label {
+	if short := text.Shorten(text.OneLine(mask.Name(label)), longest); short != label {
 		return short + " " + node.Digest(label)
 	}
 	return label

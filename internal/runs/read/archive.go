@@ -35,6 +35,7 @@ func (r *reader) readArchive(in io.Reader, source string, file *os.File, read fu
 	if err != nil {
 		return err
 	}
+	_ = os.Remove(spool.Name()) // so that nothing is left however the process ends, where an open file can be removed
 	defer func() {
 		_ = spool.Close()
 		_ = os.Remove(spool.Name())
@@ -103,6 +104,15 @@ func (r *reader) readZip(in *io.SectionReader, source string) error {
 			}{unpacker{opened, &r.budget}, opened}, err
 		}
 	}
+	const usualRatio = 50
+	if declaredSize(a.entries) > usualRatio*in.Size() {
+		trial := r.budget
+		for _, entry := range a.entries {
+			if err := trial.weigh(entry.Open); err != nil {
+				return err
+			}
+		}
+	}
 	return r.readFolder(source, "a ZIP archive", files)
 }
 
@@ -145,13 +155,13 @@ func (r *reader) readFolder(source, kind string, files map[string]func() (io.Rea
 	var inputs []input
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		inside := path.Clean("/" + strings.ReplaceAll(name, `\`, "/"))
-		if !slices.ContainsFunc(strings.Split(inside, "/"), isHidden) && !isTau2Artifacts(path.Dir(inside)) {
+		if !slices.ContainsFunc(strings.Split(inside, "/"), isPassedOver) && !isTau2Artifacts(path.Dir(inside)) {
 			inputs = append(inputs, input{name: source + text.Clean(filepath.FromSlash(inside)), open: files[name], within: source, inArchive: true})
 		}
 	}
-	sources, skipped, repeats := len(r.set.Sources), len(r.skipped), len(r.repeats)
+	sources, skipped, repeats, faults := len(r.set.Sources), len(r.skipped), len(r.repeats), len(r.faults)
 	err := r.readInputs(inputs)
-	if err == nil && len(r.set.Sources) == sources && len(r.repeats) == repeats {
+	if err == nil && len(r.set.Sources) == sources && len(r.repeats) == repeats && len(r.faults) == faults {
 		r.skipped = r.skipped[:skipped]
 		return unknownFormat(kind + " with no file of runs in it")
 	}

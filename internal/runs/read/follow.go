@@ -82,7 +82,7 @@ func (f *Follower) Read(ctx context.Context, progress func(done, total int64)) (
 	switch {
 	case len(set.Runs) > 0:
 		p.Sets, err = f.options.pick(set.Still())
-	case len(set.LeftOut) > p.Unfinished, isFirst && len(f.parts) > 0 && p.Unfinished == 0:
+	case len(set.LeftOut) > p.Unfinished, len(set.Unread) > 0, isFirst && len(f.parts) > 0 && p.Unfinished == 0:
 		err = f.reader.checkNotEmpty()
 	}
 	return p, err

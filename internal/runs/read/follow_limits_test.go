@@ -41,3 +41,19 @@ func TestASpanThatComesFarTooLateIsReported(t *testing.T) {
 	f.add(name, traceOf(at{3, 1, 4, 5}.call("find"))+evaluation("a1", "pass", 1))
 	checkWarns(t, f.has(" ok pay0\n ?\n"), "1 span came more than 250,000 spans after")
 }
+
+func TestEvaluationsThatWaitForTheirTracesAreLimited(t *testing.T) {
+	const extra, most = 50, 100_000
+	var logs strings.Builder
+	for i := range most + extra {
+		fmt.Fprintf(&logs, `{"resourceLogs":[{"scopeLogs":[{"logRecords":[{"traceId":"e%x",`+
+			`"attributes":[{"key":"agentodds.task.outcome","value":{"stringValue":"pass"}}]}]}]}]}`+"\n", i)
+	}
+	f := follow(t, Options{}).add("spans.jsonl", judged("a1", "fail")+logs.String())
+	f.has(" wrong pay0\n")
+	found, err := f.add("spans.jsonl", judged(fmt.Sprintf("e%x", extra-1), "")+judged(fmt.Sprintf("e%x", extra), "")).read()
+	if err != nil || sketch(found.Sets[0]) != " wrong pay0\n ? pay0\n ok pay0\n" {
+		t.Fatalf("%v, %s", err, sketch(found.Sets[0]))
+	}
+	checkWarns(t, found.Sets[0], "50 evaluations were dropped")
+}

@@ -68,7 +68,7 @@ func (p *part) readFromStart(r *reader, hasGrown bool) error {
 	}
 	file, err := os.Open(in.path)
 	if err != nil {
-		return plainPathError(err)
+		return r.readArranged(p.inputs) // which says why, or skips it
 	}
 	defer func() { _ = file.Close() }()
 	p.bookmark = newBookmark(file, in.info)

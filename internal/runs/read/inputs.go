@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -71,26 +70,49 @@ func (r *reader) list(paths []string) ([]input, error) {
 	return inputs, nil
 }
 
-// walk finds the files in a folder and below it, but for hidden ones and τ²-bench's artifacts.
+// walk finds the files in a folder and below it. One that cannot be opened is among them, for its reader to say so.
 func walk(folder string, add func(string, input)) error {
 	root := folder + string(filepath.Separator) // so that a link to a folder is followed
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		switch hidden := err == nil && path != root && isHidden(entry.Name()); {
-		case err == nil && entry.IsDir() && (hidden || isTau2Artifacts(path)):
-			return filepath.SkipDir
-		case hidden || err != nil:
+		switch {
+		case path == root:
 			return err
+		case err == nil && entry.IsDir() && (isPassedOver(entry.Name()) || holdsDependencies(path) || isTau2Artifacts(path)):
+			return filepath.SkipDir
+		case isHidden(entry.Name()), err == nil && entry.IsDir():
+			return nil
 		}
-		info, err := os.Stat(path)
-		if err == nil && info.Mode().IsRegular() {
+		info, unknown := os.Stat(path)
+		if unknown != nil {
+			info, _ = entry.Info()
+		}
+		isFaulty := err != nil || unknown != nil && !errors.Is(unknown, fs.ErrNotExist) // the last is a link to nothing
+		if info != nil && (isFaulty || info.Mode().IsRegular()) {
 			in := fileInput(path, info)
 			in.within = text.Clean(filepath.Clean(folder))
 			add(path, in)
 		}
-		if errors.Is(err, fs.ErrNotExist) { // a link to nothing
-			return nil
+		if info == nil && isFaulty {
+			return unknown
 		}
-		return err
+		return nil
+	})
+}
+
+// isPassedOver goes by the name of a folder: a hidden one, or one of a project's dependencies, whose fixtures are not the user's runs.
+func isPassedOver(name string) bool {
+	return isHidden(name) || slices.Contains([]string{"node_modules", "bower_components", "site-packages", "dist-packages", "__pycache__"}, name)
+}
+
+// holdsDependencies is for those whose names a folder of runs may have too, such as vendor or env.
+func holdsDependencies(folder string) bool {
+	marks := []string{"pyvenv.cfg", "conda-meta"}
+	if filepath.Base(folder) == "vendor" {
+		marks = []string{"modules.txt", "autoload.php", "bundle"}
+	}
+	return slices.ContainsFunc(marks, func(mark string) bool {
+		_, missing := os.Lstat(filepath.Join(folder, mark))
+		return missing == nil
 	})
 }
 
@@ -121,10 +143,8 @@ func (r *reader) readArranged(inputs []input) error {
 			r.endConversations()
 			r.talk.folder = in.conversation
 		}
-		switch err := r.readInput(in); {
+		switch err := r.readOrSkip(in); {
 		case err == nil:
-		case r.ctx.Err() == nil && in.maySkip(err):
-			r.skip(in, err)
 		case in.inArchive:
 			return fmt.Errorf("%s: %w", in.relativeName(), err)
 		default:
@@ -158,39 +178,4 @@ func (r *reader) readInput(in input) error {
 	r.budget = budget{}
 	file, _ := opened.(*os.File)
 	return r.readStream(meter{opened, r}, in.name, file)
-}
-
-// maySkip reports whether the error shows no more than that a file which nobody named holds no runs.
-func (in input) maySkip(err error) bool {
-	switch {
-	case in.within == "", errors.Is(err, errUnpacksTooFar):
-		return false
-	case in.logsOnly, errors.Is(err, ErrUnknownFormat):
-		return true
-	}
-	return errors.As(err, new(textError)) && !slices.Contains(tableEndings, strings.ToLower(filepath.Ext(in.name)))
-}
-
-var tableEndings = []string{".csv", ".tsv", ".gz", ".zst"}
-
-func (r *reader) skip(in input, err error) {
-	switch {
-	case in.logsOnly:
-	case errors.Is(err, ErrUnknownFormat):
-		r.skipped = append(r.skipped, in.name)
-	default:
-		r.set.Warn("%s was skipped: %v.", in.name, err)
-	}
-}
-
-func (r *reader) warnOfSkipped() {
-	const mostNamed = 3
-	if len(r.skipped) > mostNamed {
-		r.set.Warn("%s files were skipped, since they hold no runs in a known format: %s and others. To see why, name one alone.",
-			numfmt.Count(len(r.skipped)), strings.Join(r.skipped[:mostNamed], ", "))
-		return
-	}
-	for _, name := range r.skipped {
-		r.set.Warn("%s was skipped: it holds no runs in a known format.", name)
-	}
 }

@@ -144,6 +144,8 @@ func (f *jsonFile) finish(mayGoOn bool) error {
 		}
 	case err != nil:
 		return explainNoRuns(err, "JSON")
+	case f.format == "" && ofRows == "" && f.isCutOff:
+		return errors.New("the JSON is cut off before its first whole record")
 	case f.format == "" && ofRows == "":
 		return unknownFormat("JSON without a whole object in it")
 	}

@@ -113,6 +113,9 @@ func (p *parser) readObject() error {
 				return p.stream.Elements(p.stream.SkipValue) // each under the limit on a record
 			}
 		}
+		if len(members) == jsonstream.MaxKeys {
+			return jsonstream.ErrTooWide
+		}
 		value, err := p.stream.ReadValue()
 		if len(value) > cap(values)-len(values) {
 			members = append(members, node.Member{Name: name, Value: bytes.Clone(value)})

@@ -65,6 +65,7 @@ type pending struct {
 	inspectLogs []*inspectLog
 	beginnings  []beginning
 	skipped     []string
+	faults      []fault
 	repeats     []repeat
 
 	usedRule, usedUsualRule bool
@@ -104,6 +105,7 @@ func Sets(ctx context.Context, paths []string, options Options) ([]*runs.Set, er
 }
 
 func (o Options) pick(set *runs.Set) ([]*runs.Set, error) {
+	set.MaskNames()
 	set, err := set.Where(o.Where)
 	sets := []*runs.Set{set}
 	if err == nil && o.By != "" {
@@ -161,6 +163,8 @@ func (r *reader) checkNotEmpty() error {
 	switch set := r.set; {
 	case len(set.Runs) > 0:
 		return nil
+	case len(r.faults) > 0:
+		return fmt.Errorf("%s: %w", r.faults[0].in.name, r.faults[0].err)
 	case len(set.LeftOut) > 0:
 		return fmt.Errorf("no run can be used: %d left out, such as %s (%s)",
 			len(set.LeftOut), text.Clean(set.LeftOut[0].Run), set.LeftOut[0].Reason)

@@ -68,6 +68,20 @@ func (b *budget) within(read func() error) error {
 	return read()
 }
 
+// weigh unpacks without parsing, so that what is past the limits is refused before it takes any memory.
+// Any other fault is for the reading to tell.
+func (b *budget) weigh(open func() (io.ReadCloser, error)) error {
+	unpacked, err := open()
+	if err == nil {
+		_, err = io.Copy(io.Discard, unpacker{unpacked, b})
+		_ = unpacked.Close()
+	}
+	if errors.Is(err, errUnpacksTooFar) {
+		return err
+	}
+	return nil
+}
+
 // unpacker holds a stream to its budget.
 type unpacker struct {
 	in     io.Reader
@@ -111,7 +125,16 @@ func openZstd(in io.Reader) (io.ReadCloser, error) {
 }
 
 func (r *reader) readCompressed(c compression, in io.Reader, source string) error {
-	unpacked, err := c.open(in)
+	const weighedBytes = 1 << 20
+	start, err := io.ReadAll(io.LimitReader(in, weighedBytes))
+	if err != nil {
+		in = endedBy{err}
+	}
+	trial := r.budget
+	if err := trial.weigh(func() (io.ReadCloser, error) { return c.open(bytes.NewReader(start)) }); err != nil {
+		return err
+	}
+	unpacked, err := c.open(io.MultiReader(bytes.NewReader(start), in))
 	if err != nil {
 		return fmt.Errorf("the %s file is damaged: %w", c.name, err)
 	}

@@ -1,9 +1,7 @@
 package read
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -97,32 +95,28 @@ func (r *reader) readSheet(book *excelize.File, sheet, source string) error {
 	return nil
 }
 
-// asCSV has a line for each row, so that a line in a message is the row's number.
-func (r *reader) asCSV(book *excelize.File, sheet string) (io.Reader, error) {
-	stored, err := book.Rows(sheet)
+func (r *reader) asCSV(book *excelize.File, name string) (io.Reader, error) {
+	stored, err := book.Rows(name)
 	if err != nil {
 		return nil, table.ErrNoRuns // it is a chart
 	}
 	defer func() { _ = stored.Close() }()
-	shown, err := book.Rows(sheet)
+	shown, err := book.Rows(name)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = shown.Close() }()
-	var saved bytes.Buffer
-	out := csv.NewWriter(&saved)
+	var saved sheet
 	for stored.Next() && shown.Next() {
 		cells, err := cellsOf(stored, shown)
-		before := saved.Len()
-		if err == nil {
-			err = out.WriteAll([][]string{cells})
-		}
 		// A cell of a few bytes may stand for a long text that many share.
-		if err := errors.Join(err, r.ctx.Err(), r.budget.spend(int64(saved.Len()-before))); err != nil {
+		size := saved.add(cells)
+		if err := errors.Join(err, r.ctx.Err(), r.budget.spend(int64(size))); err != nil {
 			return nil, err
 		}
 	}
-	return &saved, stored.Error()
+	// Each row is read as wide as the widest.
+	return unpacker{&saved, &budget{packed: r.budget.packed}}, stored.Error()
 }
 
 // cellsOf takes numbers as they are stored, since they are shown rounded. But a time is stored in

@@ -19,6 +19,12 @@ func (r *reader) yield() yield {
 	return yield{r.set.Runs, r.set.Sources, r.set.LeftOut, r.set.Warnings, r.pending}
 }
 
+// goBackTo drops what has been read since the yield was taken.
+func (r *reader) goBackTo(y yield) {
+	r.set.Runs, r.set.Sources, r.set.LeftOut, r.set.Warnings = y.runs, y.sources, y.leftOut, y.warnings
+	r.pending = y.pending
+}
+
 // restart has the reader hold those yields, one after another, and no more. It leaves them as they are.
 func (r *reader) restart(yields ...yield) {
 	set := r.set
@@ -43,6 +49,7 @@ func (p *pending) addPending(more pending) {
 	p.inspectLogs = append(p.inspectLogs, more.inspectLogs...)
 	p.beginnings = append(p.beginnings, more.beginnings...)
 	p.skipped = append(p.skipped, more.skipped...)
+	p.faults = append(p.faults, more.faults...)
 	p.repeats = append(p.repeats, more.repeats...)
 	p.usedRule = p.usedRule || more.usedRule
 	p.usedUsualRule = p.usedUsualRule || more.usedUsualRule

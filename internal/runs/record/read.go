@@ -9,16 +9,20 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/mask"
 	"github.com/agentodds/agentodds/internal/runs/measure"
+	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
 // Parse reads what MarshalJSON wrote. Anyone may have edited it, so all its text is made safe to show.
+// It is masked as runs are, since an earlier release masked less, and its tasks must pair with those read today.
 func Parse(data []byte) (*Book, error) {
 	const mostValues = 1_500_000 // several times what is ever written; it bounds the memory
 	if bytes.Count(data, []byte(",")) > mostValues {
@@ -53,6 +57,9 @@ func Parse(data []byte) (*Book, error) {
 		if r.Success == nil && (r.Score != nil || r.OnTheseTasks != nil) {
 			return nil, errors.New("measured has a score or a test of these tasks, and no success")
 		}
+		if r.StoppedBy != nil {
+			r.StoppedBy.Pattern = mask.Secrets(r.StoppedBy.Pattern)
+		}
 		written.Measured[i].Decide()
 	}
 	return bind(sets, written.Open, written.Measured), nil
@@ -65,6 +72,9 @@ func readClean(dec *jsontext.Decoder, into *string) error {
 	token, err := dec.ReadToken()
 	if err == nil {
 		*into = text.Clean(token.String())
+	}
+	if strings.ContainsFunc(*into, unicode.IsLetter) { // a run's calls have none, and may be longer than any name
+		*into = mask.Name(*into)
 	}
 	return err
 }
@@ -83,7 +93,11 @@ func (s setJSON) read() (*Set, error) {
 	case len(s.Messages) > runs.MostMessages+1:
 		return nil, errors.New("there are too many messages")
 	}
-	set := &runs.Set{Name: s.Name, KeepClean: s.KeepClean, Patterns: s.Messages}
+	set := &runs.Set{
+		Name: s.Name, NameIsLabel: s.NameIsLabel, KeepClean: s.KeepClean, Unread: s.Observed.UnreadFiles,
+		Patterns: renamed(s.Messages, itself, mask.Secrets),
+	}
+	s.Observed.Errors = renamed(s.Observed.Errors, func(g *observe.ErrorGroup) *string { return &g.Pattern }, mask.Secrets)
 	for i, written := range s.Runs {
 		run, err := s.readRun(set, written)
 		if err != nil {

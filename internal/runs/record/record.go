@@ -25,7 +25,12 @@ type Set struct {
 	// MostTrials is that of any task, and SharedFolder the start of a name, up to a slash, that all tasks have.
 	MostTrials   int
 	SharedFolder string
+
+	original *Set // of one that is numbered for an audience
 }
+
+// Original is the set before it was numbered for an audience, or else the set itself.
+func (s *Set) Original() *Set { return cmp.Or(s.original, s) }
 
 // NewSet orders the tasks.
 func NewSet(set *runs.Set, figures *observe.Figures, model string) *Set {
@@ -83,7 +88,9 @@ type Book struct {
 	// Measured holds each set after the first against the first.
 	Measured []measure.Result
 
-	withoutText func() *Book
+	withoutText  func() *Book
+	numbering    sync.Once
+	numberedTwin *Book
 }
 
 // NewBook compares the sets, which must be whole, and opens the last.

@@ -6,6 +6,7 @@ type Sealed struct {
 	book      *Book
 	origin    Origin
 	hidesText bool
+	audience  ModelEditor // nil unless it is numbered for one
 }
 
 // An Origin is one reading of files that are followed as they grow.
@@ -37,13 +38,20 @@ func StatusOf(s Sealed) Status {
 	if s.origin == nil {
 		return Status{}
 	}
-	return s.origin.Status()
+	status := s.origin.Status()
+	if IsForAudience(s) {
+		status.Waiting = []string{"Waiting for runs."}
+	}
+	return status
 }
 
-// Reseal wraps a book, which may be nil, in place of another, and without text if that had none.
+// Reseal wraps a book, which may be nil, in place of another, and hides what that hid.
 func Reseal(before Sealed, b *Book, origin Origin) Sealed {
 	s := Sealed{book: b, origin: origin}
-	if before.hidesText {
+	switch {
+	case IsForAudience(before):
+		return ForAudience(s, before.audience)
+	case before.hidesText:
 		return WithoutText(s)
 	}
 	return s
@@ -58,5 +66,21 @@ func WithoutText(s Sealed) Sealed {
 		s.book = s.book.withoutText()
 	}
 	s.hidesText = s != Sealed{}
+	return s
+}
+
+// IsForAudience reports whether it has been through ForAudience.
+func IsForAudience(s Sealed) bool { return s.audience != nil }
+
+// ForAudience is WithoutText, with numbers for tasks and files too.
+func ForAudience(s Sealed, editor ModelEditor) Sealed {
+	if s == (Sealed{}) {
+		return s
+	}
+	if s.book != nil {
+		s.book = s.book.numbered(editor)
+	}
+	s.hidesText = true
+	s.audience = editor
 	return s
 }

@@ -27,10 +27,11 @@ type bookJSON struct {
 }
 
 type setJSON struct {
-	Name      string           `json:"name"`
-	Observed  *observe.Figures `json:"observed"`
-	Scenario  fileText         `json:"scenario"`
-	KeepClean float64          `json:"keep_clean,omitempty"`
+	Name        string           `json:"name"`
+	NameIsLabel bool             `json:"name_is_label,omitempty"`
+	Observed    *observe.Figures `json:"observed"`
+	Scenario    fileText         `json:"scenario"`
+	KeepClean   float64          `json:"keep_clean,omitempty"`
 	// The runs name these by their places, from 1.
 	Files    []string  `json:"files"`
 	Tools    []string  `json:"tools"`
@@ -84,7 +85,7 @@ func (b *Book) MarshalJSON() ([]byte, error) {
 		written.Measured = append(written.Measured, shortResult(result, rows))
 	}
 	for _, set := range b.Sets {
-		s := setJSON{Name: set.Name, Observed: shortFigures(*set.Figures, rows), Scenario: fileText(set.Model), KeepClean: set.KeepClean}
+		s := setJSON{Name: set.Name, NameIsLabel: set.NameIsLabel, Observed: shortFigures(*set.Figures, rows), Scenario: fileText(set.Model), KeepClean: set.KeepClean}
 		s.addRuns(set, mostRunBytes/len(b.Sets))
 		written.Sets = append(written.Sets, s)
 	}
@@ -94,10 +95,7 @@ func (b *Book) MarshalJSON() ([]byte, error) {
 // first copies the first rows of a list, with each name that is given cut short.
 func first[T any](all []T, rows int, name func(*T) *string) []T {
 	kept := append([]T{}, all[:min(len(all), rows)]...)
-	for i := range kept {
-		*name(&kept[i]) = text.Shorten(*name(&kept[i]), longestName)
-	}
-	return kept
+	return renamed(kept, name, func(whole string) string { return text.Shorten(whole, longestName) })
 }
 
 func itself(name *string) *string { return name }
@@ -108,7 +106,7 @@ func shortFigures(f observe.Figures, rows int) *observe.Figures {
 	f.Shifts = first(f.Shifts, rows, func(s *observe.Shift) *string { return &s.Tool })
 	f.MixChanges = first(f.MixChanges, rows, func(s *observe.Shift) *string { return &s.Tool })
 	f.LeftOut = first(f.LeftOut, rows, func(o *runs.Omission) *string { return &o.Run })
-	for _, names := range []*[]string{&f.NoOutcome, &f.TaskNames.Never, &f.TaskNames.Sometimes, &f.TaskNames.Always} {
+	for _, names := range []*[]string{&f.NoOutcome, &f.UnreadFiles, &f.TaskNames.Never, &f.TaskNames.Sometimes, &f.TaskNames.Always} {
 		*names = first(*names, rows, itself)
 	}
 	return &f
@@ -121,6 +119,7 @@ func shortResult(r measure.Result, rows int) measure.Result {
 	r.OnlyInFirst.Tasks = first(r.OnlyInFirst.Tasks, rows, itself)
 	r.OnlyInThis.Tasks = first(r.OnlyInThis.Tasks, rows, itself)
 	r.Unjudged.Tasks = first(r.Unjudged.Tasks, rows, itself)
+	r.UnreadFiles = first(r.UnreadFiles, rows, itself)
 	r.Broken.Tasks = first(r.Broken.Tasks, rows, itself)
 	return r
 }

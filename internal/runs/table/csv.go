@@ -44,6 +44,7 @@ func OpenCSV(in io.Reader, source string, set *runs.Set, options Options) (*CSV,
 	if err != nil {
 		return nil, err
 	}
+	lines.delimiter = byte(heading.delimiter)
 	layout, unfit := newLayout(heading.cells, options.Columns)
 	for range heading.line - 1 {
 		_, _ = buffered.ReadString('\n') // these lines are in the buffer
@@ -85,7 +86,7 @@ func (f *CSV) CanGoOn() bool { return f.isSettled && !f.lines.loneReturns }
 
 // ReadOn reads rows that have been added to the file, after so many lines.
 func (f *CSV) ReadOn(in io.Reader, linesBefore int) error {
-	f.lines = &lineReader{in: in}
+	f.lines = &lineReader{in: in, delimiter: f.lines.delimiter}
 	f.reader = newCSVReader(f.lines, f.reader.Comma)
 	f.reader.ReuseRecord = true
 	f.skipped = linesBefore
@@ -136,6 +137,7 @@ func (f *CSV) refill(rows int) error {
 		if err != nil {
 			return err
 		}
+		f.lines.cells = 0
 		line, _ := f.reader.FieldPos(0)
 		if r := (row{line: line + f.skipped, cells: cells}); !f.isLayoutRow(r) {
 			f.spare = append(f.spare, cells...)
@@ -206,7 +208,17 @@ func (f *CSV) swallowsRows(cell string) bool {
 func (f *CSV) isNote(r row) bool {
 	first := strings.TrimSpace(r.cells[0])
 	alone := len(f.header) > 1 && filled(r.cells) == 1
-	return strings.HasPrefix(first, "# ") || alone && (len(r.cells) == 1 || strings.Count(first, " ") > 1) || f.isTotal(r)
+	isBeside := alone && first == "" && f.hasNoNamedCell(r)
+	return strings.HasPrefix(first, "# ") || isBeside || alone && (len(r.cells) == 1 || strings.Count(first, " ") > 1) || f.isTotal(r)
+}
+
+func (f *CSV) hasNoNamedCell(r row) bool {
+	for i, cell := range r.cells {
+		if strings.TrimSpace(cell) != "" && (i >= len(f.header) || f.header[i] != "") {
+			return false
+		}
+	}
+	return true
 }
 
 var totals = []string{"total", "totals", "grandtotal", "subtotal", "sum", "average", "mean", "passrate", "successrate", "accuracy"}

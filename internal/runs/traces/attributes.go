@@ -28,6 +28,9 @@ type attributes struct {
 
 const mlflowKind = "mlflow.spanType"
 
+// ErrorType is the attribute that says that a span failed, and may say how.
+const ErrorType = "error.type"
+
 func namesArguments(key string) bool {
 	switch key {
 	case "gen_ai.tool.call.arguments", "gen_ai.tool.args", "input.value", "ai.toolCall.args", "mlflow.spanInputs":
@@ -51,7 +54,7 @@ func (a *attributes) text(key string) *string {
 		return &a.tool
 	case "gen_ai.tool.call.id", "tool_call.id", "ai.toolCall.id":
 		return &a.callID
-	case "error.type":
+	case ErrorType:
 		return &a.errorType
 	case "error.message", "exception.message":
 		return &a.exception

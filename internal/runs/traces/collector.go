@@ -5,6 +5,7 @@ package traces
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -76,6 +77,22 @@ func (c *Collector) CutOff() {
 		c.recent[n-1].isCounted = false
 		c.hasGuessed = true
 	}
+	c.EndDocument()
+}
+
+// Discard leaves out the traces that have been added to since Taken gave that count, as their file is skipped.
+func (c *Collector) Discard(since int) {
+	if c.taken == since {
+		return
+	}
+	for _, t := range c.order {
+		if t.lastTaken > since {
+			t.isDiscarded = true
+			t.isCounted = false
+		}
+	}
+	maps.DeleteFunc(c.logs, func(_ string, said logged) bool { return said.serial > since })
+	c.hasGuessed = true
 	c.EndDocument()
 }
 
@@ -166,6 +183,7 @@ func (c *Collector) trace(name, source string) *trace {
 		c.traces[name] = t
 		c.order = append(c.order, t)
 	}
+	t.lastTaken = c.taken
 	if n := len(c.recent); n == 0 || c.recent[n-1] != t {
 		c.recent = append(c.recent, t)
 	}

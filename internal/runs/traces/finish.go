@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/jsonstream"
 	"github.com/agentodds/agentodds/internal/runs/words"
@@ -17,7 +18,7 @@ import (
 func (c *Collector) Finish() error {
 	defer func() { c.isLive = true }()
 	c.addLoneHalves()
-	c.warnOfStrayLogs()
+	c.settleStrayLogs()
 	if len(c.order) == 0 {
 		return nil
 	}
@@ -55,7 +56,27 @@ func (c *Collector) warnOfSpans() {
 	if c.repeats > 0 {
 		c.set.Warn("%d spans appear more than once, and count once.", c.repeats)
 	}
+	c.warnOfUnknownOutcomes()
 	c.warnOfLimits()
+}
+
+func (c *Collector) warnOfUnknownOutcomes() {
+	const mostNamed = 3
+	var named []string
+	count := 0
+	for _, t := range c.order {
+		if !t.hasUnknownOutcome {
+			continue
+		}
+		count++
+		if len(named) < mostNamed && !slices.Contains(named, words.Quote(t.judged.outcome)) {
+			named = append(named, words.Quote(t.judged.outcome))
+		}
+	}
+	if count > 0 {
+		c.set.Warn("%s no outcome, since it is not known whether %s is a success. To tell, name the values that are with --success.",
+			numfmt.Plural(count, "run has", "runs have"), text.List(named, "or"))
+	}
 }
 
 // WarnOfNoOutcomes says how to give the traces outcomes, if none has one.
@@ -103,6 +124,9 @@ func (c *Collector) verdictOn(t *trace) verdict {
 
 // finish makes a new run only of a trace that has changed, since the last one may be in use.
 func (c *Collector) finish(t *trace) error {
+	if t.isDiscarded {
+		return nil
+	}
 	v := c.verdictOn(t)
 	if t.isUnfinished() {
 		if c.options.Growing {
@@ -152,7 +176,8 @@ func (c *Collector) makeRun(t *trace) {
 // count adds the trace's run with its verdict.
 func (c *Collector) count(t *trace, v verdict) error {
 	grade, err := c.options.Judge.Grade(v.outcome)
-	if err != nil {
+	t.hasUnknownOutcome = errors.Is(err, words.ErrUnknownOutcome)
+	if err != nil && !t.hasUnknownOutcome {
 		c.set.LeaveOut(t.made, "its outcome is not understood")
 		return c.excuse(err)
 	}
@@ -175,16 +200,22 @@ func (c *Collector) count(t *trace, v verdict) error {
 
 // weigh lets a run without a hop stand for those that sampling dropped.
 func (c *Collector) weigh(run *runs.Run, keepClean string) error {
-	rate := jsonstream.Scalar(keepClean).Amount()
-	switch {
-	case keepClean == "" || rate == 1:
-		return nil
-	case rate < 1e-12 || rate > 1:
-		return fmt.Errorf("%s is %s: without a sample of the traces that have no recovery, "+
-			"no rate can be worked out; keep a share of them above 0", runs.AttrKeepClean, words.Quote(keepClean))
-	case run.Hops == 0:
+	rate, err := keptShare(keepClean)
+	if err != nil || rate == 1 {
+		return err
+	}
+	if run.Hops == 0 {
 		run.Weight = 1 / rate
 	}
 	c.set.KeepClean = min(cmp.Or(c.set.KeepClean, rate), rate)
 	return nil
+}
+
+func keptShare(keepClean string) (float64, error) {
+	rate := jsonstream.Scalar(cmp.Or(keepClean, "1")).Amount()
+	if rate < 1e-12 || rate > 1 {
+		return 0, fmt.Errorf("%s is %s: without a sample of the traces that have no recovery, "+
+			"no rate can be worked out; keep a share of them above 0", runs.AttrKeepClean, words.Quote(keepClean))
+	}
+	return rate, nil
 }

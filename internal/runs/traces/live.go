@@ -13,6 +13,7 @@ const Unfinished = "its root span has not ended"
 const (
 	mostUnfinishedTraces = 100_000
 	mostUnfinishedSpans  = 1_000_000
+	mostWaitingLogs      = 100_000
 	// The spans of ended traces are kept so that one which comes late can join them.
 	mostEndedSpans = 250_000
 )
@@ -23,8 +24,8 @@ type live struct {
 	isLive, hasGuessed bool
 	taken              int
 	// givenUp names the latest of the unfinished traces that were dropped.
-	givenUp               map[string]bool
-	dropped, spansTooLate int
+	givenUp                            map[string]bool
+	dropped, droppedLogs, spansTooLate int
 }
 
 // Taken counts what the Collector has been given, so that a reader can tell whether a file had a part in it.
@@ -107,6 +108,10 @@ func (c *Collector) warnOfLimits() {
 	if c.dropped > 0 {
 		c.set.Warn("%s dropped, since at most %s traces or %s spans can wait for their roots. `agentodds fit` reads the files whole.",
 			numfmt.Plural(c.dropped, "unfinished trace was", "unfinished traces were"), numfmt.Count(mostUnfinishedTraces), numfmt.Count(mostUnfinishedSpans))
+	}
+	if c.droppedLogs > 0 {
+		c.set.Warn("%s dropped, since at most %s can wait for their traces. `agentodds fit` reads the files whole.",
+			numfmt.Plural(c.droppedLogs, "evaluation was", "evaluations were"), numfmt.Count(mostWaitingLogs))
 	}
 	if c.spansTooLate > 0 {
 		c.set.Warn("%s more than %s spans after the trace had ended, too late to count. Open the files again to count them.",

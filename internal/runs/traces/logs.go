@@ -2,6 +2,8 @@ package traces
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/runs/jsonstream"
@@ -11,6 +13,8 @@ import (
 type logged struct {
 	task, outcome string
 	time          uint64
+	// serial orders them as they were read.
+	serial int
 }
 
 // ResourceLogs reads OTLP's array of that name, which the stream is about to
@@ -41,7 +45,7 @@ func (p *Parser) readLogRecord(s *jsonstream.Stream) error {
 		return s.SkipValue()
 	})
 	if err == nil {
-		p.log(name, logged{a.task, a.outcome, cmp.Or(happened, observed)})
+		p.log(name, logged{task: a.task, outcome: a.outcome, time: cmp.Or(happened, observed)})
 	}
 	return err
 }
@@ -50,7 +54,7 @@ func (p *Parser) readLogRecord(s *jsonstream.Stream) error {
 func (p *Parser) score(trace, name, score, label string, time uint64) {
 	var a attributes
 	p.takeScore(&a, name, score, label)
-	p.log(trace, logged{a.task, a.outcome, time})
+	p.log(trace, logged{task: a.task, outcome: a.outcome, time: time})
 }
 
 func (p *Parser) log(trace string, news logged) {
@@ -60,6 +64,7 @@ func (p *Parser) log(trace string, news logged) {
 	p.then(func() {
 		p.c.taken++
 		said := p.c.logs[trace]
+		said.serial = p.c.taken
 		said.task = cmp.Or(said.task, news.task)
 		if news.outcome != "" && news.time >= said.time {
 			said.outcome = news.outcome
@@ -69,15 +74,37 @@ func (p *Parser) log(trace string, news logged) {
 	})
 }
 
-func (c *Collector) warnOfStrayLogs() {
-	strays := 0
+// settleStrayLogs warns of those whose traces have not come, and lets the oldest go past the limit.
+func (c *Collector) settleStrayLogs() {
+	var waiting []string
+	strays := c.droppedLogs
 	for name, said := range c.logs {
-		if c.traces[name] == nil && said.outcome != "" {
+		if c.traces[name] != nil {
+			continue
+		}
+		waiting = append(waiting, name)
+		if said.outcome != "" {
 			strays++
 		}
+	}
+	if extra := len(waiting) - mostWaitingLogs; extra > 0 && c.options.Growing {
+		slices.SortFunc(waiting, func(a, b string) int { return c.logs[a].serial - c.logs[b].serial })
+		c.dropLogs(waiting[:extra])
 	}
 	if strays > 0 {
 		c.set.Warn("Log records or scores give the outcome of %s with no spans here, or no trace id. Those outcomes are not used.",
 			numfmt.Plural(strays, "trace", "traces"))
+	}
+}
+
+func (c *Collector) dropLogs(traces []string) {
+	for _, name := range traces {
+		if c.logs[name].outcome != "" {
+			c.droppedLogs++
+		}
+		delete(c.logs, name)
+	}
+	if len(traces) > len(c.logs) { // a map keeps the room that it once needed
+		c.logs = maps.Collect(maps.All(c.logs))
 	}
 }

@@ -1,6 +1,11 @@
 package traces
 
-import "github.com/agentodds/agentodds/internal/runs"
+import (
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/words"
+)
 
 // A Need is how much of an attribute the readers use.
 type Need uint8
@@ -37,4 +42,30 @@ func NeedOf(key string) Need {
 func isRead(key string) bool {
 	var a attributes
 	return a.text(key) != nil || a.amount(key) != nil || namesArguments(key) || namesModel(key)
+}
+
+// CheckAttribute fails for a value that makes a span, and so its file, unreadable.
+func CheckAttribute(key string, value func() string) (err error) {
+	switch key {
+	case runs.AttrRecoveryKind:
+		_, err = words.Kind(value())
+	case runs.AttrKeepClean:
+		_, err = keptShare(value())
+	}
+	return err
+}
+
+// A SpanKind is told from a span's attributes.
+type SpanKind struct{ a attributes }
+
+// Take is given each of them.
+func (k *SpanKind) Take(key string, value func() string) {
+	if place := k.a.text(key); place != nil {
+		*place = strings.Trim(value(), `"`)
+	}
+}
+
+// IsAgents reports whether the span is an agent, a request to its model, a call or a review.
+func (k *SpanKind) IsAgents() bool {
+	return k.a.isAgent() || k.a.isModel() || k.a.isCall() || k.a.isReview()
 }

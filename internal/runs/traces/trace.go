@@ -40,14 +40,16 @@ type trace struct {
 	spans                  []span
 	labels                 []label
 	agent, cutOff, trimmed bool
+	lastTaken              int
+	isDiscarded            bool
 	// crashed is whether the root span, being no call, ended in an error.
 	crashed bool
 
 	// made is the run that the spans have given. Once it isCounted, it is as judged, and must not change.
-	made                *runs.Run
-	judged              verdict
-	hasSpans, isCounted bool
-	hasCost             bool
+	made                       *runs.Run
+	judged                     verdict
+	hasSpans, isCounted        bool
+	hasCost, hasUnknownOutcome bool
 	// isClosed says that the spans have been let go since, and lostSpans that some were before the trace had ended.
 	awaitsRoot, isClosed, lostSpans bool
 }

@@ -2,6 +2,7 @@
 package words
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/runs/mask"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -96,9 +98,12 @@ func (j Judge) Outcome(value string) (runs.Outcome, error) {
 	case slices.Contains(no, word), slices.Contains(bad, word):
 		return runs.Failed, nil
 	}
-	return runs.NoOutcome, fmt.Errorf("cannot tell whether %s is a success; "+
-		"name the values that are with --success", Quote(value))
+	return runs.NoOutcome, fmt.Errorf("%w whether %s is a success; "+
+		"name the values that are with --success", ErrUnknownOutcome, Quote(value))
 }
+
+// ErrUnknownOutcome starts the error for a word that is neither a success nor a failure.
+var ErrUnknownOutcome = errors.New("cannot tell")
 
 func (j Judge) score(score float64, value string) (runs.Outcome, error) {
 	mark := 1.0
@@ -128,4 +133,4 @@ func ParseScore(value string) (float64, bool) {
 }
 
 // Quote shows a value from a file in a message.
-func Quote(value string) string { return `"` + text.Shorten(text.Clean(value), 60) + `"` }
+func Quote(value string) string { return `"` + text.Shorten(text.Clean(mask.Name(value)), 60) + `"` }

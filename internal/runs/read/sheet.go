@@ -1,0 +1,73 @@
+package read
+
+import (
+	"bytes"
+	"encoding/csv"
+	"io"
+	"maps"
+	"slices"
+)
+
+// A sheet holds the cells that are filled, and reads as CSV without the columns that have none.
+// It has a line for each row, so that a line in a message is the row's number.
+type sheet struct {
+	rows [][]cell
+	// places gives each column that is used its place in a line, once reading has begun.
+	places map[int]int
+	line   bytes.Buffer
+	out    *csv.Writer
+}
+
+type cell struct {
+	column int
+	value  string
+}
+
+// add returns the size of the row, with a byte for each empty cell.
+func (s *sheet) add(values []string) (size int) {
+	if s.places == nil {
+		s.places = map[int]int{}
+	}
+	var filled []cell
+	for column, value := range values {
+		if value != "" {
+			filled = append(filled, cell{column, value})
+			s.places[column] = 0
+			size += len(value)
+		}
+	}
+	s.rows = append(s.rows, filled)
+	return size + len(values)
+}
+
+func (s *sheet) Read(p []byte) (int, error) {
+	if s.out == nil {
+		s.out = csv.NewWriter(&s.line)
+		for place, column := range slices.Sorted(maps.Keys(s.places)) {
+			s.places[column] = place
+		}
+	}
+	if s.line.Len() == 0 {
+		if len(s.rows) == 0 {
+			return 0, io.EOF
+		}
+		_ = s.out.WriteAll([][]string{s.valuesOf(s.rows[0])}) // a buffer takes all
+		s.rows = s.rows[1:]
+	}
+	return s.line.Read(p)
+}
+
+// valuesOf makes all rows as wide as the widest, so that a remark beside the table has a column. A lone cell stays alone, as a note.
+func (s *sheet) valuesOf(row []cell) []string {
+	switch {
+	case len(row) == 0:
+		return nil
+	case len(row) == 1 && s.places[row[0].column] == 0:
+		return []string{row[0].value}
+	}
+	values := make([]string, len(s.places))
+	for _, c := range row {
+		values[s.places[c.column]] = c.value
+	}
+	return values
+}

@@ -1,0 +1,68 @@
+package read
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// A file that was named must be read. One in a folder or an archive is skipped if it cannot be.
+
+// A fault is why a file that may hold runs could not be read.
+type fault struct {
+	in  input
+	err error
+}
+
+// readOrSkip keeps nothing of a file that it skips.
+func (r *reader) readOrSkip(in input) error {
+	before, taken := r.yield(), r.spans.Taken()
+	err := r.readInput(in)
+	if err == nil || in.within == "" || r.ctx.Err() != nil || in.inArchive && errors.Is(err, errUnpacksTooFar) {
+		return err
+	}
+	r.goBackTo(before)
+	r.spans.Discard(taken)
+	if in.conversation == "" {
+		r.talk = conversations{byThread: map[string]*conversation{}}
+	}
+	switch {
+	case in.logsOnly:
+	case errors.Is(err, ErrUnknownFormat):
+		r.skipped = append(r.skipped, in.name)
+	case errors.As(err, new(textError)) && !slices.Contains(tableEndings, strings.ToLower(filepath.Ext(in.name))):
+		r.set.Warn("%s was skipped: %v.", in.name, err)
+	default:
+		r.faults = append(r.faults, fault{in, err})
+	}
+	return nil
+}
+
+// tableEndings are those of text that was surely meant as a table.
+var tableEndings = []string{".csv", ".tsv", ".gz", ".zst"}
+
+func (r *reader) warnOfSkipped() {
+	const mostNamed = 3
+	r.set.Unread = nil
+	for i, f := range r.faults {
+		r.set.Unread = append(r.set.Unread, f.in.name)
+		if i < mostNamed {
+			r.set.Warn("%s could not be read, and was skipped: %s.", f.in.name, strings.TrimSuffix(text.Clean(f.err.Error()), "."))
+		}
+	}
+	if more := len(r.faults) - mostNamed; more > 0 {
+		r.set.Warn("%s could not be read either. To see why, name one alone, such as %s.", numfmt.Plural(more, "more file", "more files"), r.faults[mostNamed].in.name)
+	}
+	if len(r.skipped) > mostNamed {
+		r.set.Warn("%s files were skipped, since they hold no runs in a known format: %s and others. To see why, name one alone.",
+			numfmt.Count(len(r.skipped)), strings.Join(r.skipped[:mostNamed], ", "))
+		return
+	}
+	for _, name := range r.skipped {
+		r.set.Warn("%s was skipped: it holds no runs in a known format.", name)
+	}
+}
