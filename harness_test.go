@@ -27,6 +27,7 @@ var binary string
 func TestMain(m *testing.M) {
 	dir := must(os.MkdirTemp("", "agentodds"))
 	binary = filepath.Join(dir, "agentodds")
+	_ = os.Setenv("XDG_DATA_HOME", dir) // the tester's own keys stay as they are
 	status := 1
 	if out, err := exec.Command("go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
 		fmt.Printf("%s%v\n", out, err)

@@ -22,7 +22,7 @@ import (
 
 // receiver starts `agentodds receive` on loopback with no terminal, after a line of shell.
 func receiver(t testing.TB, dir, before string) (cmd *exec.Cmd, address string) {
-	cmd = exec.Command("sh", "-c", before+`; exec "$0" receive traces.jsonl --listen 127.0.0.1:0`, binary)
+	cmd = exec.Command("sh", "-c", before+`; exec "$0" receive traces.jsonl --listen 127.0.0.1:0 "$@"`, binary)
 	cmd.Dir = dir
 	out := bufio.NewReader(must(cmd.StdoutPipe()))
 	if err := cmd.Start(); err != nil {

@@ -41,7 +41,8 @@ func newReceiveCommand(streams Streams) *cobra.Command {
 On a terminal, show the dashboard of FILE as it grows.
 
 Only the attributes that agentodds reads are stored, and those that you name with
---task-attr, --outcome-attr, --where, --by or --keep-attr. Prompts and results are not.`,
+--task-attr, --outcome-attr, --where, --by or --keep-attr. Prompts and results are not,
+and error messages are masked.`,
 		Example: `  agentodds receive traces.jsonl --outcome-attr app.solved
   OTEL_EXPORTER_OTLP_ENDPOINT=http://127.0.0.1:4318 ./my-agent`,
 	}
@@ -51,7 +52,7 @@ Only the attributes that agentodds reads are stored, and those that you name wit
 	flags.StringVar(&c.listen, "listen", "127.0.0.1:4318", "the `ADDRESS` to listen on; any but loopback needs a token")
 	flags.StringVar(&c.tokenFile, "token-file", "", "a `FILE` with the bearer token that senders must give (default: $"+tokenVariable+")")
 	flags.BoolVar(&c.keep.All, "keep-all", false, "store all that is sent, prompts and results too")
-	flags.StringSliceVar(&c.keep.Named, "keep-attr", nil, "further `ATTRIBUTES` to store")
+	flags.StringSliceVar(&c.keep.Whole, "keep-attr", nil, "further `ATTRIBUTES` to store, as they come")
 	cmd.MarkFlagsMutuallyExclusive("keep-all", "no-text")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) != 1 || args[0] == "-" {
@@ -147,12 +148,28 @@ func listenFor(typed string, hasToken bool) (net.Listener, error) {
 func (c *receiveCommand) keepFor(options read.Options) receive.Keep {
 	keep := c.keep
 	keep.NoText = options.NoText
+	if !keep.All {
+		keep.Key = c.digestKey()
+	}
 	keep.Named = append(keep.Named, options.TaskAttribute, options.OutcomeAttribute, options.By)
 	for _, condition := range options.Where {
 		keep.Named = append(keep.Named, condition.Column)
 	}
 	keep.Named = slices.DeleteFunc(keep.Named, func(name string) bool { return name == "" })
 	return keep
+}
+
+// digestKey is a new one where none can be kept, which is as safe.
+func (c *receiveCommand) digestKey() (key receive.Key) {
+	dir, err := dataDir()
+	if err == nil {
+		key, err = receive.KeyIn(dir)
+	}
+	if err != nil {
+		printWarnings(c.streams.Err, []string{fmt.Sprintf("No key can be kept (%v), so a call that is repeated across a restart will not count as a loop.", err)})
+		return receive.NewKey()
+	}
+	return key
 }
 
 func directionsTo(listening *net.TCPAddr, path string, hasToken bool) []string {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"log/slog"
@@ -26,7 +25,7 @@ func newServeCommand(streams Streams) *cobra.Command {
 	source, flags := addSourceFlags(cmd, streams), cmd.Flags()
 	config := serve.Config{Log: slog.New(slog.NewTextHandler(streams.Err, nil))}
 	listen := flags.String("listen", "127.0.0.1:2323", "the `ADDRESS` to listen on")
-	flags.StringVar(&config.AuthorizedKeys, "authorized-keys", "", "the `FILE` of public keys to let in (default: ~/.ssh/authorized_keys and ~/.ssh/*.pub)")
+	flags.StringVar(&config.AuthorizedKeys, "authorized-keys", "", "the `FILE` of public keys to let in (default: ~/.ssh/authorized_keys and your own key pairs in ~/.ssh)")
 	flags.StringVar(&config.Data, "data", "", "the `DIR` for the host key and users' files (default: ~/.local/share/agentodds)")
 	flags.StringVar(&config.Library, "library", "", "a `DIR` of scenarios, tours and recorded runs that users can open")
 	flags.BoolVar(&config.Audience, "audience", false, "let anyone in as watch@, with or without a key")
@@ -60,8 +59,20 @@ func useHome(config *serve.Config) error {
 		return fmt.Errorf("%w; give --data and --authorized-keys", err)
 	}
 	config.SSHDir = filepath.Join(home, ".ssh")
-	config.Data = cmp.Or(config.Data, filepath.Join(cmp.Or(os.Getenv("XDG_DATA_HOME"), filepath.Join(home, ".local", "share")), "agentodds"))
+	if config.Data == "" {
+		config.Data, err = dataDir()
+		return err
+	}
 	return nil
+}
+
+// dataDir is where the program keeps its keys.
+func dataDir() (string, error) {
+	if shared := os.Getenv("XDG_DATA_HOME"); shared != "" {
+		return filepath.Join(shared, "agentodds"), nil
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "share", "agentodds"), err
 }
 
 // reachedAt is the address for a client to use.

@@ -1,6 +1,7 @@
 package receive
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,15 +10,18 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/node"
+	"github.com/agentodds/agentodds/internal/runs/mask"
 	"github.com/agentodds/agentodds/internal/runs/traces"
+	"github.com/agentodds/agentodds/internal/runs/words"
 )
 
-// Keep says what is stored. The zero Keep stores what the readers use with no flags, and so no prompt or result.
+// Keep says what is stored. The zero Keep stores what the readers use with no flags, masked as they mask it.
 type Keep struct {
 	All bool
-	// Named are further attributes, which are matched as columns are.
-	Named []string
+	// Named are further attributes that are read, and Whole ones to store as they come. They are matched as columns are.
+	Named, Whole []string
+	// Key is for the digests of arguments. Without one, a Receiver makes its own.
+	Key Key
 	// NoText drops the errors' messages.
 	NoText bool
 }
@@ -30,8 +34,10 @@ type sieve struct {
 
 func (k Keep) newSieve() sieve { return sieve{k, map[string]traces.Need{}} }
 
-func (s sieve) isNamed(key string) bool {
-	return slices.ContainsFunc(s.Named, func(name string) bool { return runs.ColumnKey(name) == runs.ColumnKey(key) })
+func (s sieve) isNamed(key string) bool { return isAmong(key, s.Named) || isAmong(key, s.Whole) }
+
+func isAmong(key string, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return runs.ColumnKey(name) == runs.ColumnKey(key) })
 }
 
 func (s sieve) needOf(key string) traces.Need {
@@ -56,18 +62,40 @@ func (s sieve) sift(attributes pcommon.Map) {
 	var hasSign bool
 	attributes.RemoveIf(func(key string, value pcommon.Value) bool {
 		need := s.needOf(key)
-		switch {
-		case need == traces.KeyNeed:
+		if need == traces.KeyNeed {
 			sign = key
-		case need == traces.SamenessNeed && value.AsString() != "":
-			value.SetStr(node.Digest(value.AsString()))
 		}
+		s.mask(key, value)
 		isKept := need > traces.KeyNeed && (need != traces.MessageNeed || !s.NoText)
 		hasSign = hasSign || isKept && traces.IsAgentKey(key)
 		return !isKept
 	})
 	if sign != "" && !hasSign {
 		attributes.PutStr(sign, "")
+	}
+}
+
+// mask changes a value so that it reads as the same, and holds no secret.
+func (s sieve) mask(key string, value pcommon.Value) {
+	need := s.needOf(key)
+	if need <= traces.KeyNeed || isAmong(key, s.Whole) {
+		return
+	}
+	said := value.AsString()
+	masked := said
+	switch {
+	case said == "":
+	case need == traces.SamenessNeed:
+		masked = s.Key.digest(said)
+	case traces.NeedOf(key) == traces.MessageNeed:
+		masked = mask.Pattern(said)
+	case key == traces.ErrorType && words.IsError(said):
+		masked = cmp.Or(mask.Pattern(said), "error")
+	default:
+		masked = mask.Name(said)
+	}
+	if masked != said {
+		value.SetStr(masked)
 	}
 }
 
@@ -106,18 +134,46 @@ func (s sieve) siftSpan(span ptrace.Span) {
 	s.sift(span.Attributes())
 	span.TraceState().FromRaw("")
 	span.Links().RemoveIf(func(ptrace.SpanLink) bool { return true })
-	span.Events().RemoveIf(func(event ptrace.SpanEvent) bool { return !s.siftEvent(event.Attributes()) })
+	span.Events().RemoveIf(func(event ptrace.SpanEvent) bool {
+		event.SetName(nameOfEvent(event.Name()))
+		return !s.siftEvent(event.Attributes())
+	})
+	span.SetName(nameOfSpan(span))
 	if s.NoText {
 		span.Status().SetMessage("")
 	}
+	span.Status().SetMessage(mask.Pattern(span.Status().Message()))
+}
+
+// nameOfSpan is empty for one that is not the agent's, since those hold URLs and SQL.
+func nameOfSpan(span ptrace.Span) string {
+	var kind traces.SpanKind
+	for key, value := range span.Attributes().All() {
+		kind.Take(key, value.AsString)
+	}
+	if !kind.IsAgents() {
+		return ""
+	}
+	return mask.Name(span.Name())
+}
+
+// nameOfEvent keeps those of the conventions. Any other may be a line of a log.
+func nameOfEvent(name string) string {
+	if name == "exception" || name == "gen_ai.evaluation.result" {
+		return name
+	}
+	return ""
 }
 
 // siftEvent reports whether the event has a task, an outcome, an evaluation or an exception. Nothing else is read of one.
 func (s sieve) siftEvent(attributes pcommon.Map) bool {
-	attributes.RemoveIf(func(key string, _ pcommon.Value) bool {
+	attributes.RemoveIf(func(key string, value pcommon.Value) bool {
 		need := s.needOf(key)
 		isVerdict := key == runs.AttrTask || key == runs.AttrOutcome || strings.HasPrefix(key, "gen_ai.evaluation.") || s.isNamed(key)
 		isKept := need == traces.ValueNeed && isVerdict || need == traces.MessageNeed && !s.NoText
+		if isKept {
+			s.mask(key, value)
+		}
 		return !isKept
 	})
 	return attributes.Len() > 0
@@ -129,6 +185,7 @@ func (s sieve) siftRecord(record plog.LogRecord) bool {
 		return true
 	}
 	pcommon.NewValueEmpty().CopyTo(record.Body())
+	record.SetEventName(nameOfEvent(record.EventName()))
 	s.NoText = true // an exception in a log is not read
 	return s.siftEvent(record.Attributes())
 }

@@ -262,7 +262,7 @@ func TestRefusalsHaveTheirStatusAndStoreNothing(t *testing.T) {
 		{400, "not gzip", post, traces, sound, []string{"Content-Encoding", "gzip"}},
 		{400, "damaged", post, traces, gzipped(sound)[:30], []string{"Content-Encoding", "gzip"}},
 		{403, "web page", post, traces, sound, []string{"Origin", "http://page.example"}},
-		{404, "only /v1/traces", post, "/v1/metrics", "{}", nil},
+		{404, "only /v1/traces", post, "/v1/profiles", "{}", nil},
 		{405, "POST", http.MethodGet, traces, "", nil},
 		{413, "20 MiB", post, traces, tooLarge, nil},
 		{413, "20 MiB", post, traces, gzipped(tooLarge), []string{"Content-Encoding", "gzip"}},

@@ -10,6 +10,8 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -24,8 +26,9 @@ import (
 // The limits. A body is held to its own both as it comes and unpacked.
 const (
 	mostBodyBytes   = 20 << 20
+	largeBodyBytes  = 4 << 20
 	mostConnections = 256
-	mostAtOnce      = 8
+	mostLineBytes   = 32 << 20
 	longestWait     = 5 * time.Second
 	longestRequest  = 30 * time.Second
 )
@@ -44,7 +47,8 @@ type Receiver struct {
 	mu             sync.Mutex
 	dropped        droppedKeys
 	spans, records atomic.Int64
-	places         chan struct{} // holds a value for each request that is being worked on
+	uploads        uploads
+	decoding       chan struct{} // holds a value while a request is decoded, which takes many times its size
 }
 
 // Counts returns how many spans and log records have been appended.
@@ -52,7 +56,10 @@ func (r *Receiver) Counts() (spans, records int) { return int(r.spans.Load()), i
 
 // Serve ends with ctx, once the requests under way have been answered.
 func (r *Receiver) Serve(ctx context.Context, listener net.Listener) error {
-	r.places = make(chan struct{}, mostAtOnce)
+	r.decoding = make(chan struct{}, 1)
+	if r.Keep.Key == nil {
+		r.Keep.Key = NewKey()
+	}
 	server := &http.Server{
 		Handler: http.HandlerFunc(r.answer), ErrorLog: log.New(io.Discard, "", 0), MaxHeaderBytes: 64 << 10,
 		ReadHeaderTimeout: longestWait, ReadTimeout: longestRequest, WriteTimeout: 2 * longestRequest, IdleTimeout: longestRequest,
@@ -84,7 +91,7 @@ func refuse(status int, format string, args ...any) error {
 
 func (r *Receiver) answer(w http.ResponseWriter, request *http.Request) {
 	e := encodingOf(request)
-	b, err := r.take(request, e)
+	b, err := r.take(w, request, e)
 	if refused, is := errors.AsType[refusal](err); is {
 		e.writeRefusal(w, refused)
 	} else {
@@ -93,13 +100,13 @@ func (r *Receiver) answer(w http.ResponseWriter, request *http.Request) {
 	if err == nil {
 		err = b.reason
 	}
-	if err != nil && r.Refused != nil && request.URL.Path != "/v1/metrics" { // which an SDK sends unasked
+	if err != nil && r.Refused != nil {
 		r.Refused(err)
 	}
 }
 
 // take fails only with a refusal.
-func (r *Receiver) take(request *http.Request, e encoding) (b batch, err error) {
+func (r *Receiver) take(w http.ResponseWriter, request *http.Request, e encoding) (b batch, err error) {
 	decode, err := r.route(request)
 	if err != nil {
 		return b, err
@@ -107,20 +114,32 @@ func (r *Receiver) take(request *http.Request, e encoding) (b batch, err error) 
 	if e.mediaType == "" {
 		return b, refuse(http.StatusUnsupportedMediaType, "the Content-Type must be %s or %s", protobufType, jsonType)
 	}
+	upload := r.uploads.begin(w, request)
+	defer upload.end()
+	body, err := readLimited(upload)
+	if err != nil || decode == nil {
+		return b, err
+	}
 	wait := time.NewTimer(longestWait)
 	defer wait.Stop()
 	select {
-	case r.places <- struct{}{}:
-		defer func() { <-r.places }()
+	case r.decoding <- struct{}{}:
+		defer func() { <-r.decoding }()
 	case <-wait.C:
-		return b, refuse(http.StatusTooManyRequests, "the receiver is busy with %d other requests", mostAtOnce)
+		return b, refuse(http.StatusTooManyRequests, "the receiver is busy with other requests")
 	}
-	body, err := bodyOf(request)
+	body, err = unpacked(body, request)
 	if err != nil {
 		return b, err
 	}
+	if len(body) > largeBodyBytes {
+		defer collectEagerly()()
+	}
 	b, err = decode(body, e)
-	if err != nil {
+	switch {
+	case errors.As(err, new(refusal)):
+		return b, err
+	case err != nil:
 		return b, refuse(http.StatusBadRequest, "the body is not OTLP in %s: %s", e.mediaType, causeOf(err))
 	}
 	if err := r.File.Append(b.line); err != nil {
@@ -130,6 +149,20 @@ func (r *Receiver) take(request *http.Request, e encoding) (b batch, err error) 
 	r.records.Add(int64(b.records))
 	r.tellDropped(b.dropped)
 	return b, nil
+}
+
+// collectEagerly keeps the garbage of a large request from doubling its memory. One request at a time may call it.
+func collectEagerly() (done func()) {
+	const room = 64 << 20
+	runtime.GC()
+	var now runtime.MemStats
+	runtime.ReadMemStats(&now)
+	usual := debug.SetMemoryLimit(-1) // which only reads it
+	debug.SetMemoryLimit(min(usual, int64(now.Sys-now.HeapIdle)+room))
+	return func() {
+		debug.SetMemoryLimit(usual)
+		runtime.GC()
+	}
 }
 
 func (r *Receiver) tellDropped(keys []string) {
@@ -153,6 +186,7 @@ func causeOf(err error) string {
 	return text.Shorten(text.Clean(words), 200)
 }
 
+// route gives no decoder for what is dropped.
 func (r *Receiver) route(request *http.Request) (decode func([]byte, encoding) (batch, error), err error) {
 	switch {
 	case request.Method == "PRI": // how HTTP/2 opens
@@ -165,6 +199,7 @@ func (r *Receiver) route(request *http.Request) (decode func([]byte, encoding) (
 		decode = r.Keep.traces
 	case request.URL.Path == "/v1/logs":
 		decode = r.Keep.logs
+	case request.URL.Path == "/v1/metrics": // SDKs send it unasked
 	default:
 		return nil, refuse(http.StatusNotFound, "only /v1/traces and /v1/logs are received, not %q", text.Shorten(request.URL.Path, 60))
 	}

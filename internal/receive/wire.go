@@ -14,7 +14,6 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"google.golang.org/protobuf/encoding/protowire"
 
-	"github.com/agentodds/agentodds/internal/runs/jsonstream"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -33,20 +32,17 @@ func encodingOf(request *http.Request) encoding {
 
 func (e encoding) isProtobuf() bool { return e.mediaType == protobufType }
 
-func bodyOf(request *http.Request) ([]byte, error) {
-	body, err := readLimited(request.Body)
-	if err != nil {
-		return nil, err
-	}
+// unpacked returns the body as it was before its Content-Encoding.
+func unpacked(body []byte, request *http.Request) ([]byte, error) {
 	switch packing := strings.ToLower(request.Header.Get("Content-Encoding")); packing {
 	case "", "identity":
 		return body, nil
 	case "gzip":
-		unpacked, err := gzip.NewReader(bytes.NewReader(body))
+		plain, err := gzip.NewReader(bytes.NewReader(body))
 		if err != nil {
 			return nil, refuse(http.StatusBadRequest, "the body is not gzip: %w", err)
 		}
-		return readLimited(unpacked)
+		return readLimited(plain)
 	default:
 		return nil, refuse(http.StatusUnsupportedMediaType, "the Content-Encoding must be gzip or none, not %q", text.Shorten(packing, 60))
 	}
@@ -56,30 +52,15 @@ func readLimited(in io.Reader) ([]byte, error) {
 	body, err := io.ReadAll(io.LimitReader(in, mostBodyBytes+1))
 	switch {
 	case len(body) > mostBodyBytes:
-		return nil, refuse(http.StatusRequestEntityTooLarge, "the body is larger than the limit of %d MiB: send smaller batches", mostBodyBytes>>20)
+		return nil, tooLarge("is larger than the limit of %s MiB", fmt.Sprint(mostBodyBytes>>20))
+	case errors.Is(err, errNoRoom):
+		return nil, refusal{http.StatusServiceUnavailable, err}
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return nil, refuse(http.StatusServiceUnavailable, "the body did not come within %v", longestRequest)
 	case err != nil:
 		return nil, refuse(http.StatusBadRequest, "the body is damaged: %w", err)
 	}
 	return body, nil
-}
-
-// checkJSON holds a body to one object that the readers can walk. The decoder would pass over a second, and so lose it.
-func checkJSON(body []byte) error {
-	s, values := jsonstream.New(), 0
-	s.Open(bytes.NewReader(body))
-	err := s.Values(func() error {
-		values++
-		if values > 1 || s.PeekKind() != '{' {
-			return errors.New("it must be one JSON object")
-		}
-		return s.SkipValue()
-	})
-	if err != nil {
-		return s.Explain(err)
-	}
-	return nil
 }
 
 // The answers are written by hand, since the packages that have their types bring all of gRPC.
