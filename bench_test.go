@@ -140,7 +140,7 @@ func BenchmarkHeldKey(b *testing.B) {
 }
 
 // procField reads one field of a process's file, on Linux.
-func procField(b *testing.B, pid int, file string, pick func(fields []string) string) float64 {
+func procField(b testing.TB, pid int, file string, pick func(fields []string) string) float64 {
 	data, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", pid, file))
 	if err != nil {
 		b.Skip("this needs /proc")
@@ -207,8 +207,57 @@ func BenchmarkRoom(b *testing.B) {
 	measurePeak(b, s.cmd.Process.Pid)
 }
 
-func measurePeak(b *testing.B, pid int) {
-	b.ReportMetric(procField(b, pid, "status", func(f []string) string { return f[slices.Index(f, "VmHWM:")+1] })/1024, "peak-MB")
+// Fifty guests ask for advice or a sweep on heavy settings, in private copies, and one of them changes a setting every 100 ms. The presenter moves a slider.
+func BenchmarkGuests(b *testing.B) {
+	for name, heavy := range map[string]string{
+		"long chain": "steps=1000 step_success=0.9 recall=0.999 shared_cause=0.3 drift=0.00001 retries=9 fallbacks=3 replans=2 restarts=10 budget=9e4",
+		"long tasks": "steps=1000 step_success=0 recall=1 retries=10 fallbacks=4 fallback_success=0 replans=3 replan_success=0.85 restarts=10 budget=1e9",
+		"load":       "steps=200 step_success=0.99 retries=5 arrivals=600 call_retries=6 rate_limit=2000",
+	} {
+		b.Run(name, func(b *testing.B) {
+			library := b.TempDir()
+			if err := os.WriteFile(library+"/heavy.toml", []byte(strings.ReplaceAll(heavy+" tasks=100000", " ", "\n")), 0o644); err != nil {
+				b.Fatal(err)
+			}
+			s, screen := newServer(b, "--audience", "--library", library), &meter{}
+			guests := make([]io.Writer, 50)
+			for i := range guests {
+				guests[i] = heavyGuest(b, s)
+				must(io.WriteString(guests[i], "56"[i%2:][:1]))
+			}
+			ready := screen.expect("quit")
+			keys := s.shell(b, "present", screen)
+			<-ready
+			must(io.WriteString(keys, "j"))
+			go func() {
+				for i := 0; b.Context().Err() == nil; i++ {
+					_, _ = io.WriteString(guests[i%len(guests)], "hl"[i/len(guests)%2:][:1]) // it fails once the server has gone
+					time.Sleep(100 * time.Millisecond)
+				}
+			}()
+			timeMoves(b, keys, screen, 200*time.Millisecond, moves)
+			measurePeak(b, s.cmd.Process.Pid)
+		})
+	}
+}
+
+func heavyGuest(b *testing.B, s *server) (keys io.Writer) {
+	screen := &meter{}
+	ready := screen.expect("quit")
+	keys = s.shell(b, "watch", screen)
+	<-ready
+	for _, m := range []move{{"e", "your copy"}, {"o/heavy\r", "Opened heavy"}} {
+		shown := screen.expect(m.shows)
+		must(io.WriteString(keys, m.key))
+		<-shown
+	}
+	return keys
+}
+
+func measurePeak(b *testing.B, pid int) { b.ReportMetric(peakMB(b, pid), "peak-MB") }
+
+func peakMB(b testing.TB, pid int) float64 {
+	return procField(b, pid, "status", func(f []string) string { return f[slices.Index(f, "VmHWM:")+1] }) / 1024
 }
 
 // One key loads a snapshot of nearly 16 MiB sixteen times at once. Its quota takes six.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"github.com/agentodds/agentodds/internal/parallel"
 )
 
 // Request says what to work out. Only Settings is required.
@@ -16,6 +18,8 @@ type Request struct {
 	Advise   bool
 	Target   float64 // of the advice
 	Keep     []Key   // settings that the advice leaves as they are
+	// MaxEvents, if above 0, is the most that the trace may hold. That of a longer task has none.
+	MaxEvents int
 }
 
 // Pin is a named baseline.
@@ -68,6 +72,9 @@ type Result struct {
 // where times vary or tasks queue, and there is no deadline.
 type WorstCase struct{ Attempts, Cost, Seconds float64 }
 
+// MostAttempts is WorstCase.Attempts, with nothing else worked out.
+func (s Settings) MostAttempts() float64 { return s.resolve().WorstCase().Attempts }
+
 // Source returns the best figures that have f: Figures, unless only the
 // simulation gives it.
 func (r *Result) Source(f Figure) *Figures {
@@ -116,7 +123,31 @@ func (r *Result) baselinesFinal() bool {
 // run keeps what it can of the previous result. Its first stage is short and
 // cannot be cancelled, so that a held key still sees the figures move.
 func (e *evaluation) run(request Request, previous *Result) {
-	e.begin(request, previous)
+	parallel.Short(e.ctx, func() {
+		e.begin(request, previous)
+		e.addWhatIsQuick()
+	})
+	stages := e.stages()
+	next := slices.IndexFunc(stages, func(s stage) bool { return s.needed() })
+	if next < 0 || e.ctx.Err() != nil {
+		return
+	}
+	e.publish(stages[next].doing + "…")
+	parallel.Long(e.ctx, e.news.tellWaiting, func(turn context.Context) {
+		e.ctx = turn
+		for i, stage := range stages {
+			if turn.Err() != nil || !stage.needed() {
+				continue
+			}
+			if i != next {
+				e.publish(stage.doing + "…")
+			}
+			stage.run()
+		}
+	})
+}
+
+func (e *evaluation) addWhatIsQuick() {
 	const patience = 40 * time.Millisecond // better a short wait than a flicker
 	brief, stop := context.WithTimeout(e.ctx, patience)
 	if !e.Settings.isSet(Arrivals) { // whole runs are never so quick
@@ -126,11 +157,17 @@ func (e *evaluation) run(request Request, previous *Result) {
 		e.addAdvice(brief, nil)
 	}
 	stop()
-	for _, stage := range []struct {
-		doing  string
-		needed func() bool
-		run    func()
-	}{
+}
+
+// A stage that is cancelled is still needed.
+type stage struct {
+	doing  string
+	needed func() bool
+	run    func()
+}
+
+func (e *evaluation) stages() []stage {
+	return []stage{
 		{simulating, func() bool { return e.Figures.load != nil && len(e.Figures.load.Runs) == 1 }, e.addFewRuns},
 		{findingRanges, e.lacksRanges, e.addRanges},
 		{findingLimit, e.lacksLimit, e.addUncertainLimit},
@@ -145,11 +182,6 @@ func (e *evaluation) run(request Request, previous *Result) {
 		{findingRanges, e.lacksGridBand, e.addGridBand},
 		{findingRanges, e.lacksSimulatedRanges, e.addSimulatedRanges},
 		{simulating, func() bool { return e.Simulated.Tasks < e.Settings.count(TaskCount) }, e.finishSimulation},
-	} {
-		if e.ctx.Err() == nil && stage.needed() {
-			e.publish(stage.doing + "…")
-			stage.run()
-		}
 	}
 }
 
@@ -172,10 +204,18 @@ func (e *evaluation) begin(request Request, previous *Result) {
 		e.Result = firstLook(request.Settings)
 	}
 	e.Request = request
-	e.Trace = newTrace(e.simulator, e.Simulated, e.Task, e.Follow)
+	e.trace()
 	e.Baselines = nil
 	for _, pin := range request.Pins {
 		e.Baselines = append(e.Baselines, baseline(pin, previous))
+	}
+}
+
+func (e *evaluation) trace() {
+	e.Trace = newTrace(e.simulator, e.Simulated, e.Task, e.Follow)
+	if e.MaxEvents > 0 && len(e.Trace.Events) > e.MaxEvents {
+		e.Trace.Events = nil
+		e.Trace.IsTooLong = true
 	}
 }
 
@@ -200,7 +240,7 @@ func (e *evaluation) finishBaselines() {
 		if b.final() {
 			continue
 		}
-		r, err := Evaluate(e.ctx, Request{Settings: b.Settings}, func(partial *Result) {
+		r, err := Evaluate(e.ctx, Request{Settings: b.Settings, MaxEvents: e.MaxEvents}, func(partial *Result) {
 			e.news.remind(func() string { return b.Name + ": " + partial.Progress })
 		})
 		if err != nil {

@@ -22,6 +22,9 @@ const (
 	searching    = "Searching the policies"
 )
 
+// Waiting is the Progress of work that a server has queued behind that of others.
+const Waiting = "Waiting for the server…"
+
 const progressEvery = 200 * time.Millisecond
 
 func (p *publisher) publish(r *Result) {
@@ -39,6 +42,17 @@ func (p *publisher) remind(progress func() string) {
 		again.Progress = progress()
 		p.send(&again)
 	}
+}
+
+// tellWaiting publishes the last result again, as one that waits or as it was.
+func (p *publisher) tellWaiting(waiting bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	again := *p.last
+	if waiting {
+		again.Progress = Waiting
+	}
+	p.deliver(&again)
 }
 
 func (p *publisher) send(r *Result) {

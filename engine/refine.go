@@ -120,7 +120,7 @@ func (e *evaluation) finishSimulation() {
 func (e *evaluation) adoptRun(run *Simulation) {
 	run.draws = e.Simulated.draws
 	e.Simulated = run
-	e.Trace = newTrace(e.simulator, run, e.Task, e.Follow)
+	e.trace()
 }
 
 // adoptEstimate takes a larger run as the estimate.

@@ -25,6 +25,8 @@ type Trace struct {
 	Events  []Event
 	Seconds float64
 	Queued  float64 // under load, the first of those seconds
+	// IsTooLong says that there are no Events, since they are more than Request.MaxEvents.
+	IsTooLong bool
 }
 
 // TraceLine is one sentence or two.

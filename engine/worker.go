@@ -14,6 +14,7 @@ var ErrClosed = errors.New("the worker is closed")
 // Worker evaluates requests on one background goroutine. The newest request
 // wins: it cancels the work under way, and replaces any that is waiting.
 type Worker struct {
+	ctx     context.Context
 	jobs    chan job
 	results chan answer
 	stopped chan struct{}
@@ -36,9 +37,9 @@ type answer struct {
 	serial int
 }
 
-// NewWorker starts a worker. Close it when done.
-func NewWorker() *Worker {
-	w := &Worker{jobs: make(chan job, 1), results: make(chan answer, 1), stopped: make(chan struct{}), cancel: func() {}}
+// NewWorker starts a worker, whose work is within ctx. Close it when done.
+func NewWorker(ctx context.Context) *Worker {
+	w := &Worker{ctx: ctx, jobs: make(chan job, 1), results: make(chan answer, 1), stopped: make(chan struct{}), cancel: func() {}}
 	go w.work()
 	return w
 }
@@ -52,7 +53,7 @@ func (w *Worker) Submit(request Request) int {
 		w.cancel()
 		w.serial++
 		var ctx context.Context
-		ctx, w.cancel = context.WithCancel(context.Background())
+		ctx, w.cancel = context.WithCancel(w.ctx)
 		replace(w.jobs, job{ctx, request, w.serial})
 	}
 	return w.serial

@@ -11,7 +11,7 @@ import (
 )
 
 func TestTheNewestRequestWins(t *testing.T) {
-	w := NewWorker()
+	w := NewWorker(t.Context())
 	defer w.Close()
 	asked := map[int]Settings{}
 	last := 0

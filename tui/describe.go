@@ -23,10 +23,12 @@ func describeDrafts(from, to scene.Draft) string {
 // describeMove says what new figures are measured against.
 func describeMove(from, to scene.Draft) string {
 	if from.Scenario.Name != to.Scenario.Name {
-		return "against " + from.Scenario.Name
+		return against(from.Scenario.Name)
 	}
 	return describe(from.Settings, to.Settings)
 }
+
+func against(scenario string) string { return "against " + scenario }
 
 // describe names a change in a few words.
 func describe(from, to engine.Settings) string {

@@ -103,6 +103,9 @@ func (s screen) drawHints(c canvas.Canvas) {
 // progress is how far long work has come, or "" if none is under way.
 func (s screen) progress() string {
 	r := s.scene.Result
+	if r.Progress == engine.Waiting {
+		return r.Progress
+	}
 	if tasks := s.scene.Settings.Get(engine.TaskCount); !r.Done && float64(r.Simulated.Tasks) < tasks && r.Figures.Load() == nil {
 		return "simulating " + numfmt.Fixed(100*float64(r.Simulated.Tasks)/tasks, 0) + "%"
 	}

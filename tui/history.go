@@ -11,6 +11,9 @@ const longestHistory = 1000
 
 // commit is edit, with a place in the undo history.
 func (m *Model) commit(d scene.Draft) {
+	if m.refuses(d) {
+		return
+	}
 	m.undo = append(m.undo[max(len(m.undo)-longestHistory, 0):], m.next)
 	m.redo = nil
 	m.edit(d)

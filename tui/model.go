@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,17 +39,18 @@ type Model struct {
 
 	frame *frame // on screen; nil once it must be drawn again
 
-	ctx        context.Context
-	cancel     context.CancelFunc
-	background sync.WaitGroup
-	stopWatch  context.CancelFunc
-	following  following
-	ticking    bool // a view.Tick is on its way
-	saving     int
-	lastReport int64             // its second, in Unix time
-	saved      []engine.Settings // that files hold, or soon will
-	quitting   bool
-	warned     warning // of unsaved steps
+	// Followed runs are read and fitted for all who share them, so only the engine has Options.Context.
+	ctx, engineCtx       context.Context
+	cancel, cancelEngine context.CancelFunc
+	background           sync.WaitGroup
+	stopWatch            context.CancelFunc
+	following            following
+	ticking              bool // a view.Tick is on its way
+	saving               int
+	lastReport           int64             // its second, in Unix time
+	saved                []engine.Settings // that files hold, or soon will
+	quitting             bool
+	warned               warning // of unsaved steps
 }
 
 // private is what only the dashboard's own user sees.
@@ -79,8 +81,10 @@ type answer struct {
 
 // New starts a dashboard, and its worker.
 func New(options Options) *Model {
-	m := &Model{options: options, worker: engine.NewWorker(), stopWatch: func() {}}
+	m := &Model{options: options, stopWatch: func() {}}
 	m.ctx, m.cancel = context.WithCancel(context.Background())
+	m.engineCtx, m.cancelEngine = context.WithCancel(cmp.Or(options.Context, context.Background()))
+	m.worker = engine.NewWorker(m.engineCtx)
 	m.display = display{Look: options.Look, width: 80, height: 24}
 	if options.Resume != nil {
 		m.state = options.Resume.clone()
@@ -104,6 +108,7 @@ func New(options Options) *Model {
 // Close stops the dashboard's work, and waits for any file that is being written.
 func (m *Model) Close() {
 	m.cancel()
+	m.cancelEngine()
 	m.worker.Close()
 	m.background.Wait()
 }
@@ -198,11 +203,26 @@ func (m *Model) drawn() *frame {
 
 // edit makes a draft the newest.
 func (m *Model) edit(d scene.Draft) {
+	if m.refuses(d) {
+		return
+	}
 	if limit := float64(m.options.MaxTasks); limit > 0 {
 		d = m.withinLimit(d, limit)
 	}
 	m.next = d
 	m.edits++
+}
+
+// refuses complains if it reports true.
+func (m *Model) refuses(d scene.Draft) bool {
+	if m.options.Refuse == nil {
+		return false
+	}
+	err := d.Check(m.options.Refuse)
+	if err != nil {
+		m.complain(err)
+	}
+	return err != nil
 }
 
 // withinLimit lowers the number of tasks, and says so.
@@ -222,8 +242,15 @@ func (m *Model) withinLimit(d scene.Draft, limit float64) scene.Draft {
 	return d
 }
 
-func (m *Model) submit() {
+// request is that of the newest draft.
+func (m *Model) request() engine.Request {
 	request := m.next.Request()
+	request.MaxEvents = m.options.MaxEvents
+	return request
+}
+
+func (m *Model) submit() {
+	request := m.request()
 	if asker, ok := m.state.views.Current().(view.Asker); ok {
 		asker.Ask(&m.state.scene, &request)
 	}
@@ -251,6 +278,7 @@ func (m *Model) accept(a answer) {
 	}
 	s.Draft = d
 	s.Result = a.result
+	m.state.noteRuns()
 }
 
 // later is the outcome of background work, to be applied in Update.

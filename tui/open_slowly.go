@@ -35,16 +35,17 @@ func (m *Model) openSlowly(name string, slow load.Slow) tea.Cmd {
 	o := &opening{name: name, progress: "Reading", stop: stop}
 	m.private.opening = o
 	before, news := m.next, make(chan string, 1)
-	opened := m.inBackground(func() func() tea.Cmd {
+	// Close does not wait for it, since it writes nothing and a fit cannot be stopped at every point.
+	opened := func() tea.Msg {
 		sc, err := slow.Open(ctx, func(words string) { replace(news, words) })
 		sc = afterPinnedRuns(before, sc)
-		return func() tea.Cmd {
+		return later{m, func() tea.Cmd {
 			if m.private.opening == o {
 				m.finishOpening(name, sc, err)
 			}
 			return nil
-		}
-	})
+		}}
+	}
 	return tea.Batch(opened, m.awaitProgress(ctx, o, news))
 }
 

@@ -5,9 +5,12 @@
 package tui
 
 import (
+	"context"
+
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/muesli/termenv"
 
+	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -25,8 +28,14 @@ type Options struct {
 	Save func(name string, data []byte) (message string, err error)
 	// Files lists what can be opened besides the built-in scenarios and tours.
 	Files func() []File
+	// Context, if set, is that of the engine's work.
+	Context context.Context
 	// MaxTasks, if above 0, is the largest simulation that may be asked for.
 	MaxTasks int
+	// MaxEvents, if above 0, is the most attempts in a task that has a timeline.
+	MaxEvents int
+	// Refuse, if set, says why settings may not be asked for. Those that the dashboard starts with must pass: see State.Check.
+	Refuse func(engine.Settings) error
 	// Changed is told of each new state. It must not block.
 	Changed func(State)
 	// Back, if set, is the command for Esc once there is nothing left to close:

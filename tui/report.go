@@ -45,7 +45,7 @@ func (m *Model) saveReport() tea.Cmd {
 	onScreen := m.resultToReport()
 	m.say("Working out the report. You can go on meanwhile.")
 	return m.whileSaving(func() func() tea.Cmd {
-		snapshot, html, err := order.fill(m.ctx, onScreen)
+		snapshot, html, err := order.fill(m.engineCtx, onScreen)
 		if err == nil {
 			_, err = m.options.Save(order.stem+".json", snapshot)
 		}

@@ -33,14 +33,14 @@ func (m *Model) tooManySnapshots() bool {
 // withSnapshot hands the snapshot of the newest settings to use, in the
 // background. If their result is not yet whole, it is worked out first.
 func (m *Model) withSnapshot(use func(data []byte) (apply func() tea.Cmd)) tea.Cmd {
-	d, result := m.next, m.state.scene.Result
+	d, request, result := m.next, m.request(), m.state.scene.Result
 	if !m.resultIsWhole() {
 		result = nil
 		m.say("Finishing the simulation for the snapshot…")
 	}
 	return m.whileSaving(func() func() tea.Cmd {
 		if result == nil {
-			result, _ = engine.Evaluate(m.ctx, d.Request(), nil)
+			result, _ = engine.Evaluate(m.engineCtx, request, nil)
 		}
 		if result == nil {
 			return func() tea.Cmd { return nil }

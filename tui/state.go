@@ -2,8 +2,10 @@ package tui
 
 import (
 	"context"
+	"slices"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/runs/load"
 	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/scene"
@@ -18,6 +20,8 @@ type State struct {
 	help           bool
 	helpIsEvidence bool // its box has what the figures rest on
 	helpTop        int  // the first row of it in sight
+	// namesOfRuns are those of all the sets that have been shown, which pins may be named after.
+	namesOfRuns []string
 }
 
 // clone returns a state that later changes do not reach.
@@ -33,6 +37,7 @@ func Still(ctx context.Context, sc scenarios.Scenario) (State, error) {
 	result, err := engine.Evaluate(ctx, d.Request(), nil)
 	state := State{scene: scene.Scene{Draft: d, Result: result}, views: view.NewSet()}
 	state.scene.FocusOnLive(sc.Settings)
+	state.noteRuns()
 	if hasRuns(sc) {
 		state.views.Open = state.views.Named(view.RunsTitle)
 		state.scene.InList = true
@@ -40,8 +45,40 @@ func Still(ctx context.Context, sc scenarios.Scenario) (State, error) {
 	return state, err
 }
 
-// WithoutErrorText returns the state with nothing of the error messages in its recorded runs.
-func (s State) WithoutErrorText() State {
-	s.scene.Scenario.Runs = record.WithoutText(s.scene.Scenario.Runs)
+// ForAudience returns the state as someone without a key may see it: with numbers for the messages, tasks and files of recorded runs.
+func (s State) ForAudience() State {
+	shown := &s.scene
+	shown.Scenario = load.ForAudience(shown.Scenario)
+	shown.Settings = load.SettingsForAudience(shown.Settings)
+	shown.Pins = load.PinsForAudience(shown.Pins, s.namesOfRuns)
+	if shown.Last != nil && slices.ContainsFunc(s.namesOfRuns, func(name string) bool { return shown.Last.What == against(name) }) {
+		shown.Last = new(*shown.Last)
+		shown.Last.What = against("the runs before")
+	}
+	shown.Result = new(*shown.Result)
+	shown.Result.Settings = shown.Settings
+	shown.Result.Pins = shown.Pins
+	shown.Result.Baselines = slices.Clone(shown.Result.Baselines)
+	for i, b := range shown.Result.Baselines {
+		b.Result = new(*b.Result)
+		b.Name, b.Settings = shown.Pins[i].Name, shown.Pins[i].Settings
+		shown.Result.Baselines[i] = b
+	}
 	return s
+}
+
+// Check gives the first error for the state's settings or a pin's.
+func (s State) Check(check func(engine.Settings) error) error { return s.scene.Check(check) }
+
+// noteRuns adds to namesOfRuns.
+func (s *State) noteRuns() {
+	book := record.Unseal(s.scene.Scenario.Runs)
+	if book == nil {
+		return
+	}
+	for _, set := range book.Sets {
+		if name := set.Original().Name; !set.NameIsLabel && !slices.Contains(s.namesOfRuns, name) {
+			s.namesOfRuns = append(slices.Clip(s.namesOfRuns), name)
+		}
+	}
 }

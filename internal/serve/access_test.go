@@ -1,6 +1,8 @@
 package serve
 
 import (
+	"crypto/ed25519"
+	"encoding/pem"
 	"errors"
 	"io"
 	"log/slog"
@@ -55,7 +57,7 @@ func TestWhichLinesGrantAccess(t *testing.T) {
 		"verify-required ": false, `principals="a" `: false, `environment="A=b" `: false, "unheard-of ": false,
 	} {
 		dir := t.TempDir()
-		writeFile(t, filepath.Join(dir, "id.pub"), options+strings.TrimSpace(line(key))+" a comment\r\n")
+		writeFile(t, filepath.Join(dir, "authorized_keys"), options+strings.TrimSpace(line(key))+" a comment\r\n")
 		if got := (keyring{sshDir: dir}).allows(key.PublicKey()); got != want {
 			t.Errorf("%q: let in is %v", options, got)
 		}
@@ -144,5 +146,37 @@ func TestLimits(t *testing.T) {
 	}
 	if rejected, ok := errors.AsType[*gossh.OpenChannelError](err); !ok || !strings.Contains(rejected.Message, "limit of 4") {
 		t.Errorf("the fifth channel: %v", err)
+	}
+}
+
+func TestOnlyTheOwnersKeyPairsGetIn(t *testing.T) {
+	dir := t.TempDir()
+	pair := func(name string, passphrase []byte) gossh.Signer {
+		_, private, _ := ed25519.GenerateKey(nil)
+		block := must(gossh.MarshalPrivateKey(private, ""))
+		if passphrase != nil {
+			block = must(gossh.MarshalPrivateKeyWithPassphrase(private, "", passphrase))
+		}
+		key := must(gossh.NewSignerFromKey(private))
+		writeFile(t, filepath.Join(dir, name), string(pem.EncodeToMemory(block)))
+		writeFile(t, filepath.Join(dir, name+".pub"), line(key))
+		return key
+	}
+	own, locked, listed := pair("id", nil), pair("locked", []byte("open")), newKey()
+	saved, appended, besideANote := newKey(), newKey(), newKey()
+	for name, content := range map[string]string{
+		"authorized_keys": line(listed), "colleague.pub": line(saved), "id.pub": line(own) + line(appended), "guest.pub": line(besideANote), "guest": "a note",
+	} {
+		writeFile(t, filepath.Join(dir, name), content)
+	}
+	allowed, skipped := keyring{sshDir: dir}.read()
+	for i, key := range []gossh.Signer{own, locked, listed, saved, appended, besideANote} {
+		if got := allowed[gossh.FingerprintSHA256(key.PublicKey())]; got != (i < 3) {
+			t.Errorf("key %d: let in is %v", i, got)
+		}
+	}
+	refused(t, errors.Join(skipped...), "colleague.pub:1: its private key is not beside it")
+	if !(keyring{file: filepath.Join(dir, "colleague.pub")}).allows(saved.PublicKey()) {
+		t.Error("a file that is named grants nothing")
 	}
 }

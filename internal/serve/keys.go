@@ -54,7 +54,11 @@ func (k keyring) read() (allowed map[string]bool, skipped []error) {
 			if line == "" || line[0] == '#' {
 				continue
 			}
-			if key, err := grantedBy(line); err != nil {
+			key, err := grantedBy(line)
+			if err == nil && k.file == "" && filepath.Ext(file) == ".pub" {
+				err = checkIsOwn(key, strings.TrimSuffix(file, ".pub"))
+			}
+			if err != nil {
 				skipped = append(skipped, fmt.Errorf("%s:%d: %w", file, i+1, err))
 			} else {
 				allowed[gossh.FingerprintSHA256(key)] = true
@@ -78,6 +82,21 @@ func grantedBy(line string) (gossh.PublicKey, error) {
 		return nil, errors.New("certificates are not checked here, so it grants nothing")
 	}
 	return key, checkOptions(options)
+}
+
+// checkIsOwn tells the owner's public key from a colleague's that was saved in the same folder.
+func checkIsOwn(key gossh.PublicKey, privateFile string) error {
+	data, _ := os.ReadFile(privateFile) // what cannot be read is no private key
+	block, _ := pem.Decode(data)
+	isOwn := block != nil && strings.HasSuffix(block.Type, "PRIVATE KEY")
+	// OpenSSH's form has the public key in the clear, even under a passphrase or for a hardware key.
+	if isOwn && block.Type == "OPENSSH PRIVATE KEY" {
+		isOwn = bytes.Contains(block.Bytes, key.Marshal())
+	}
+	if !isOwn {
+		return errors.New("its private key is not beside it, so it grants nothing; to let it in, add it to authorized_keys")
+	}
+	return nil
 }
 
 // honoured are the options that hold here whether or not they are given, since

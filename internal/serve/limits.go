@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
 // limits bound what clients can take. docs/ssh.md states them.
@@ -15,6 +18,8 @@ type limits struct {
 	private, privateByKey int           // dashboards and commands
 	idle, command         time.Duration
 	tasks, guestTasks     int
+	guestEvents           int           // in the timeline of a task
+	guestAttempts         int           // in one task, at worst
 	files, bytes          int64         // stored for each key
 	recheck               time.Duration // of the keys of open sessions
 	grace                 time.Duration // for a client to take its last bytes, or to answer
@@ -24,9 +29,17 @@ var defaultLimits = limits{
 	waiting: 256, handshake: time.Minute, channels: 4,
 	watchers: 250, explorers: 50, private: 64, privateByKey: 16,
 	idle: 2 * time.Hour, command: time.Minute,
-	tasks: 10_000_000, guestTasks: 100_000,
+	tasks: 10_000_000, guestTasks: 100_000, guestEvents: 10_000, guestAttempts: 200_000,
 	files: 1000, bytes: 100 << 20,
 	recheck: 2 * time.Second, grace: 3 * time.Second,
+}
+
+// checkForGuest refuses a task so long that the first look at it, which cannot be stopped, would hold up all guests.
+func (l limits) checkForGuest(s engine.Settings) error {
+	if s.MostAttempts() > float64(l.guestAttempts) {
+		return fmt.Errorf("a task could make over %s attempts, which is the limit for the audience", numfmt.Count(l.guestAttempts))
+	}
+	return nil
 }
 
 // seats count what is in use. Each kind has its own, so that one kind of user

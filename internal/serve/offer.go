@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/internal/runs/load"
-	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui"
 )
@@ -55,10 +54,10 @@ func (s *session) offer(ctx context.Context, dir, about string) []tui.File {
 	return files
 }
 
-// forUser keeps the messages of recorded errors from a guest.
+// forUser keeps the messages, tasks and files of recorded runs from a guest.
 func (s *session) forUser(sc scenarios.Scenario) scenarios.Scenario {
 	if s.key == "" {
-		sc.Runs = record.WithoutText(sc.Runs)
+		return load.ForAudience(sc)
 	}
 	return sc
 }

@@ -17,6 +17,7 @@ func (s *session) present(ctx context.Context) error {
 	}
 	defer s.room.release()
 	options := s.options(ctx)
+	options.Context = s.queue.Ahead(ctx)
 	options.Resume = new(s.room.now().state)
 	options.Changed = func(state tui.State) { s.room.change(func(next *scene) { next.state = state }) }
 	model := tui.New(options)

@@ -68,10 +68,10 @@ func (r *room) release() { r.change(func(*scene) { r.presenter = nil }) }
 
 func (sc *scene) badge() string { return fmt.Sprint(sc.watchers, " watching") }
 
-// seenFrom keeps the messages of recorded errors from an anonymous audience.
+// seenFrom keeps the messages, tasks and files of recorded runs from an anonymous audience.
 func (sc *scene) seenFrom(from viewpoint) tui.State {
 	if from.guest {
-		return sc.state.WithoutErrorText()
+		return sc.state.ForAudience()
 	}
 	return sc.state
 }

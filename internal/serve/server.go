@@ -20,6 +20,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/parallel"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui"
 )
@@ -53,6 +54,7 @@ type Server struct {
 	seats            seats
 	room             *room
 	reading, fitting turn
+	queue            *parallel.Queue
 	stores           sync.Mutex // one write at a time keeps the quotas true
 	wrap             func(tea.Model) tea.Model
 
@@ -67,7 +69,8 @@ type Server struct {
 func New(ctx context.Context, config Config) (*Server, error) {
 	s := &Server{
 		Config: config, limits: defaultLimits, keys: keyring{config.AuthorizedKeys, config.SSHDir},
-		reading: newTurn(), fitting: newTurn(), sessions: map[*session]bool{}, wrap: func(m tea.Model) tea.Model { return m },
+		reading: newTurn(), fitting: newTurn(), queue: parallel.NewQueue(),
+		sessions: map[*session]bool{}, wrap: func(m tea.Model) tea.Model { return m },
 	}
 	if err := s.check(); err != nil {
 		return nil, err

@@ -131,7 +131,11 @@ func (s *session) private(ctx context.Context, dashboard bool) error {
 func (s *session) options(ctx context.Context) tui.Options {
 	files := func() []tui.File { return s.files(ctx) }
 	options := tui.Options{Scenario: s.forUser(s.Scenario), Look: s.look(), Files: files, MaxTasks: s.limits.guestTasks}
-	if s.key != "" {
+	if s.key == "" {
+		options.Context = s.queue.Behind(ctx)
+		options.MaxEvents = s.limits.guestEvents
+		options.Refuse = s.limits.checkForGuest
+	} else {
 		options.Save, options.MaxTasks = s.save, s.limits.tasks
 	}
 	return options

@@ -93,20 +93,26 @@ func (w *watcher) press(key string) tea.Cmd {
 }
 
 func (w *watcher) stepOut() (cmd tea.Cmd) {
+	options := w.options(w.ctx)
+	options.Look = w.viewpoint.look
+	options.Resume = new(w.scene.seenFrom(w.viewpoint))
 	var err error
-	w.freeSeat, err = w.seats.take("private copies", w.limits.explorers)
+	if options.Refuse != nil {
+		err = options.Resume.Check(options.Refuse)
+	}
+	if err == nil {
+		w.freeSeat, err = w.seats.take("private copies", w.limits.explorers)
+	}
 	if err != nil {
 		w.refusal = err.Error()
 		return nil
 	}
-	options := w.options(w.ctx)
-	options.Look = w.viewpoint.look
-	options.Resume = new(w.scene.seenFrom(w.viewpoint))
 	options.Back = func() tea.Msg { return backToTheRoom{} }
 	w.copy = tui.New(options)
+	cmd = w.copy.Init() // before any Update, which would take its commands
 	w.copy.Update(w.size)
 	w.copy.Update(tui.Badge("your copy · esc returns"))
-	return w.copy.Init()
+	return cmd
 }
 
 func (w *watcher) stepBack() {

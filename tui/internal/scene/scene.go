@@ -2,6 +2,7 @@
 package scene
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
@@ -44,6 +45,15 @@ type Draft struct {
 // Request is what every view needs from the engine.
 func (d Draft) Request() engine.Request {
 	return engine.Request{Settings: d.Settings, Pins: d.Pins, Task: d.Task, Follow: d.Follow}
+}
+
+// Check gives the first error for its settings or a pin's.
+func (d Draft) Check(check func(engine.Settings) error) error {
+	err := check(d.Settings)
+	for _, pin := range d.Pins {
+		err = cmp.Or(err, check(pin.Settings))
+	}
+	return err
 }
 
 // LastChange is what the figures were before the settings last changed.

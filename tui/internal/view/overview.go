@@ -90,10 +90,12 @@ func (v *overview) toggleTimeline(h Host) {
 	v.showTrace(h)
 	if r := h.Scene().Result; r != nil && r.Trace.Task == 0 {
 		h.Say("No simulated task needed recovery. In the Steps view, b shows the path that they take.")
+	} else if r != nil && r.Trace.IsTooLong {
+		h.Say("This task is too long for a timeline on this server.")
 	}
 }
 
 // showsTimeline is false with no task to show, since the story says why.
 func (v *overview) showsTimeline(s *scene.Scene) bool {
-	return v.timeline.on && s.Result != nil && s.Result.Trace.Task > 0
+	return v.timeline.on && s.Result != nil && s.Result.Trace.Task > 0 && !s.Result.Trace.IsTooLong
 }

@@ -45,7 +45,7 @@ type setShape struct {
 }
 
 func shapeOf(set *record.Set) setShape {
-	return setShape{set.Name, set.Model, len(set.Runs), len(set.ByTask), len(set.Figures.Errors), len(set.Figures.Tools)}
+	return setShape{set.Original().Name, set.Original().Model, len(set.Runs), len(set.ByTask), len(set.Figures.Errors), len(set.Figures.Tools)}
 }
 
 // followed is the view's state for a set: its own, or a fresh one if that was for another.

@@ -1,0 +1,94 @@
+package serve
+
+import (
+	"context"
+	"encoding/base64"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/parallel"
+	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/runs/load"
+	"github.com/agentodds/agentodds/internal/runs/record"
+	"github.com/agentodds/agentodds/scenarios"
+	"github.com/agentodds/agentodds/tui"
+)
+
+// privateRuns has "acme" in all that the audience must not see, and gives a warning that names its file.
+func privateRuns(outcomeOfFirst string) string {
+	return "task,trial,outcome,time\n" + "acme-refund,1," + outcomeOfFirst + ",acme day\nacme-refund,2," + outcomeOfFirst + ",acme day\n" +
+		"acme-order,1,pass,acme day\nacme-order,2,,acme day\n,1,pass,acme day\nacme-cut,1"
+}
+
+// copiedBy returns the snapshot that a window's y puts on the clipboard.
+func copiedBy(w *window) string {
+	w.press("y", "Asked your terminal")
+	encoded := regexp.MustCompile(`\x1b]52;c;([\w+/=]+)`).FindAllStringSubmatch(w.Raw(), -1)
+	return string(must(base64.StdEncoding.DecodeString(encoded[len(encoded)-1][1])))
+}
+
+func TestTheAudienceGetsNumberedTasksAndFiles(t *testing.T) {
+	r := newRig(t, withAudience)
+	writeFile(t, filepath.Join(r.Library, "acme-before.csv"), privateRuns("fail"))
+	writeFile(t, filepath.Join(r.Library, "acme-after.csv"), privateRuns("pass"))
+	guest := r.as("watch").dashboardOn("xterm", 140, 50)
+	presenter := r.as("present", r.first).dashboardOn("xterm", 140, 50).press("o/acme-before\r", "acme-refund")
+	guest.WaitFor("recorded runs", "#1")
+	presenter.press("p", "Pinned").press("o/acme-after\r", "one of 2 sets").press("1", "against acme-before")
+	guest.WaitFor("set 2", "against the runs before")
+	presenter.press("4", "acme-refund")
+	guest.WaitFor("set 1", "set 2", "#1")
+	presenter.press("7\r\r", "Recorded in acme-after.csv")
+	guest.WaitFor("Recorded in file #2")
+
+	snapshot := copiedBy(guest.press("e", "your copy"))
+	if strings.Contains(guest.Raw()+snapshot, "acme") || strings.Contains(guest.Raw()+snapshot, r.Library) {
+		t.Errorf("a name reached the audience: %s", regexp.MustCompile(`.{0,80}acme.{0,40}`).FindAllString(guest.Raw()+snapshot, 5))
+	}
+	book := record.Unseal(must(scenarios.Parse("copy", []byte(snapshot))).Runs)
+	if got := book.Measured[0]; got.PairedTasks != 2 || got.Gained.Tasks[0].Task != "#1" {
+		t.Errorf("in the copy, %d tasks pair and %v gained", got.PairedTasks, got.Gained)
+	}
+}
+
+func TestAGuestsOwnCopyIsNumberedAsRunsGrow(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "acme.csv")
+	writeFile(t, path, "task,outcome\nacme-refund,fail\n")
+	sc := must((&load.Unread{Paths: []string{path}, Options: load.Options{Live: &load.Live{}}}).Open(t.Context(), func(string) {}))
+	r := newRig(t, withAudience)
+	result := must(engine.Evaluate(t.Context(), engine.Request{Settings: sc.Settings}, nil))
+	writeFile(t, filepath.Join(r.Library, "saved.json"), string(report.Snapshot(sc, result)))
+	r.room.change(func(next *scene) { next.state = must(tui.Still(t.Context(), sc)) })
+
+	guest := r.as("watch").dashboardOn("xterm", 140, 50).press("e", "your copy")
+	file := must(os.OpenFile(path, os.O_APPEND|os.O_WRONLY, 0))
+	must(file.WriteString("acme-order,pass\n"))
+	_ = file.Close()
+	guest.WaitFor("1 of 2 runs succeed", "#2")
+	seen := copiedBy(guest) + copiedBy(guest.press("o/saved\r", "Opened saved.json")) + guest.Raw()
+	if strings.Contains(seen, "acme") {
+		t.Errorf("a name reached the audience: %s", regexp.MustCompile(`.{0,80}acme.{0,40}`).FindAllString(seen, 5))
+	}
+}
+
+func TestAGuestIsToldOfWaitingAndThenServed(t *testing.T) {
+	r := newRig(t, withAudience)
+	guest := r.as("watch").dashboard().press("e", "your copy")
+	parallel.Long(r.queue.Ahead(t.Context()), nil, func(context.Context) {
+		guest.press("jl", "44.2%").press("5", engine.Waiting)
+	})
+	guest.WaitFor("Levers", "your copy")
+}
+
+func TestAGuestsTasksAreLimitedInLength(t *testing.T) {
+	r := newRig(t, withAudience)
+	writeFile(t, filepath.Join(r.Library, "long.toml"), "steps = 1000\nbranches = 20\nquorum = 10\nretries = 1\nrestarts = 0\ntasks = 3")
+	writeFile(t, filepath.Join(r.Library, "longer.toml"), "steps = 1000\nbranches = 50\nretries = 10\ntasks = 3")
+	guest := r.as("watch").dashboard().press("e", "your copy")
+	guest.press("o/longer.toml\r", "over 200,000 attempts", "35.8%")
+	guest.press("o/long.toml\r", "Opened long.toml", "1,000").press("b", "too long for a timeline")
+}
