@@ -72,7 +72,7 @@ func TestSecretsInMessages(t *testing.T) {
 
 func TestMessagesWithoutSecretsKeepTheirWords(t *testing.T) {
 	for _, message := range []string{
-		"token limit exceeded", "the token has expired", "Invalid API key. Please log in", "password is required", "invalid credentials",
+		"token limit exceeded", "The SECRET_KEY setting must not be empty.", "the token has expired", "Invalid API key. Please log in", "password is required", "invalid credentials",
 		"password authentication failed for user", "duplicate key value violates a constraint", "unexpected tokens in the reply",
 		"requests.exceptions.ConnectionError: HTTPSConnectionPool is full", "socket.timeout in getUserByIdOrName", "ERR_CONNECTION_TIMED_OUT",
 		"could not connect to server: Connection refused", "Host key verification failed.", "shelf.find_book failed, e.g. shelf.open() did",

@@ -38,6 +38,7 @@ var (
 	ordinaryWords = strings.Fields("not no has have had must may should cannot can could does did do will would and or for in on at by from with as if " +
 		"expired expires missing required empty revoked rejected denied refused failed failure error mismatch malformed unknown unreachable down " +
 		"timed timeout closed lost reset too limit limits count budget usage rate length quota header field file format type policy " +
+		"setting variable environment parameter argument option name " +
 		"authentication verification validation refresh exchange request key connection server database service remote peer")
 )
 
