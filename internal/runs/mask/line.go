@@ -45,7 +45,8 @@ var printedMessage = regexp.MustCompile(`['"](?:message|error)['"]: ?(?:'([^']+)
 
 // saidWithin returns the words of an error that is an object or a list, or "".
 func saidWithin(written string) string {
-	const deepest = 3
+	const deepest, longest = 3, 1 << 20 // a list takes many times its size to parse
+	written = written[:min(len(written), longest)]
 	if said := saidIn(jsontext.Value(written), deepest); said != "" {
 		return said
 	}

@@ -61,7 +61,7 @@ func isFlag(line string) bool {
 // maskWord keeps the punctuation round a word.
 func maskWord(word string) string {
 	key, value, isPair := strings.Cut(word, "=")
-	if isPair && value != "" && !strings.ContainsAny(key, `/\`) {
+	if isPair && value != "" && value != ">" && !strings.ContainsAny(key, `/\`) {
 		rest := value[len(strings.TrimRight(value, ")]},;.")):]
 		return maskWord(key) + "=" + quoted + rest
 	}

@@ -3,6 +3,7 @@ package mask
 import (
 	"crypto/sha256"
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
@@ -39,6 +40,14 @@ func TestPatterns(t *testing.T) {
 }
 
 var secretsInMessages = map[string]string{
+	"failed: mysql -u root -pswordfish shop":                     "failed: mysql -u root -p<secret> shop",
+	"curl -u kim:swordfish failed":                               "curl -u <secret> failed",
+	"docker login -u kim -p swordfish failed":                    "docker login -u kim -p <secret> failed",
+	"redis-cli -a swordfish ping failed":                         "redis-cli -a <secret> ping failed",
+	"near USER kim IDENTIFIED BY swordfish":                      "near USER kim IDENTIFIED BY <secret>",
+	"pass: swordfish is wrong":                                   "pass: <secret>",
+	"api_key => swordfish":                                       "api_key => <secret>",
+	"-----BEGIN RSA PRIVATE KEY----- MIIswordfish":               "-----BEGIN RSA PRIVATE KEY----- <secret>",
 	"rejected Authorization: Bearer opensesame for the shelf":    "rejected Authorization: Bearer <secret> for the shelf",
 	"Authorization: Basic dXNlcjpwYXNzd29yZA==":                  "Authorization: Basic <id>=<text>",
 	"bad config, api_key: swordfish, region: north":              "bad config, api_key: <secret>, region: north",
@@ -72,6 +81,7 @@ func TestSecretsInMessages(t *testing.T) {
 
 func TestMessagesWithoutSecretsKeepTheirWords(t *testing.T) {
 	for _, message := range []string{
+		"Secret manager quota exceeded", "Unexpected token ILLEGAL", "module numpy.random has no attribute", "at com.shop.Cart", "mkdir -p failed", "secretary not found", "the hostel is full",
 		"token limit exceeded", "The SECRET_KEY setting must not be empty.", "the token has expired", "Invalid API key. Please log in", "password is required", "invalid credentials",
 		"password authentication failed for user", "duplicate key value violates a constraint", "unexpected tokens in the reply",
 		"requests.exceptions.ConnectionError: HTTPSConnectionPool is full", "socket.timeout in getUserByIdOrName", "ERR_CONNECTION_TIMED_OUT",
@@ -90,6 +100,14 @@ func TestNames(t *testing.T) {
 		"task GET /cart?key=marlin, trial 2":                      "task GET /cart?<query>, trial 2",
 		"kim:swordfish@db:5432/shop":                              "<user>@db:5432/shop",
 		"refund for kim.o'neil+a@mail.example.org.":               "refund for <email>.",
+		"postgres://kim:sword/fish@db/shop":                       "postgres://<user>@db/shop",
+		"kim:swordfish@tcp(db:3306)/shop":                         "<user>@tcp(db:3306)/shop",
+		"DB_PASS=swordfish deploy --token marlin":                 "DB_PASS=<secret> deploy --token <secret>",
+		"log in with password swordfish":                          "log in with password <secret>",
+		"login password: sword fish, trial 1":                     "login password: <secret>, trial 1",
+		"mysql -pswordfish":                                       "mysql -p<secret>",
+		"kim%40example.com":                                       "<email>",
+		"https://hooks.example/T01/Zq8vLm2Xw9RtY4bN7cKdswrd/send": "https://hooks.example/T01/<secret>/send",
 		"call with Bearer opensesame":                             "call with Bearer <secret>",
 		"Authorization: Bearer opensesame":                        "Authorization: Bearer <secret>",
 		"Authorization: Basic a2ltOnN3b3Jk":                       "Authorization: Basic <secret>",
@@ -105,6 +123,7 @@ func TestNames(t *testing.T) {
 	}
 	for _, name := range []string{
 		"https://shop.example/cart", "django__django-11099", "reset password flow", "small-model@20240620", "test_auth.py::test_token::test_expiry",
+		"icon@2x.png", "small@2024.preview", "fail with token expired", "https://shop.example/a-long-and-quite-ordinary-page-2",
 		"what is 1/2?", "max_tokens=100", "task-of-a-rather-long-name-1234", "9f1c2d3e-0b4a-4c5d-8e6f-7a8b9c0d1e2f", "sk-learn-pipeline-with-scaler",
 	} {
 		if got := Name(name); got != name {
@@ -128,5 +147,23 @@ func TestAPatternIsShortAndSafeToShow(t *testing.T) {
 	got := Pattern("\x1b[2Jwiped \xff" + strings.Repeat("très long ", 100_000))
 	if utf8.RuneCountInString(got) > Longest || !strings.Contains(got, "très long") || !utf8.ValidString(got) || strings.Contains(got, "\x1b") {
 		t.Errorf("got %q", got)
+	}
+}
+
+// Snapshots and the receiver's file are masked again when they are read, and must still pair.
+func TestMaskingANameTwiceChangesNothing(t *testing.T) {
+	pieces := []string{
+		" ", " ", " ", ": ", "=", ",", "?", "/", ":", "@", ".", `"`, "https://", "kim", "example.com", "password", "token", "Bearer", "with", "is",
+		"mysql -p", "--", "hunter2", "expired", "host", "sk-abcdefghijklmnop", "Zq8vLm2Xw9RtY4bN7cKdswrd",
+	}
+	dice := rand.New(rand.NewPCG(1, 2))
+	for range 20_000 {
+		var said string
+		for range 2 + dice.IntN(8) {
+			said += pieces[dice.IntN(len(pieces))]
+		}
+		if name := Name(said); Name(name) != name {
+			t.Fatalf("%q gives %q, and then %q", said, name, Name(name))
+		}
 	}
 }

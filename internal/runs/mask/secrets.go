@@ -14,7 +14,7 @@ const (
 
 // The words for a credential, as patterns. A passphrase may have spaces in it.
 const (
-	passphraseWords = `pass(?:word|wd|phrase|code|wort)|pwd|secret|credentials?`
+	passphraseWords = `pass(?:word|wd|phrase|code|wort)|[a-z]_pass|pwd|secret|credentials?|identified by`
 	credentialWords = passphraseWords + `|token|bearer|authorization|cookie|signature|` +
 		`(?:api|access|secret|private|auth|licen[cs]e|signing|encryption|master|subscription|account|session|service|client|app)[ _-]?key(?:[ _-]?id)?`
 )
@@ -24,10 +24,12 @@ var tokenStarts = strings.Fields("sk- sk_live_ sk_test_ rk_live_ ghp_ gho_ ghu_ 
 
 var (
 	// A cue is the words that a secret or a host's name follows, with any sign between.
-	cue = regexp.MustCompile(`(?:(?i:(` + passphraseWords + `)|(` + credentialWords + `|\bpin))\b|(_KEY\b|\b[Kk]ey ?:)|` +
-		`(?i:\b(host(?: ?name)?|enotfound|eai_again|tcp: lookup|connect(?:ion|ing)? to)\b))( ?[:=]+ ?| |\b)`)
-	dottedName = regexp.MustCompile(`[A-Za-z][\w-]*(?:\.[\w-]+)*\.[A-Za-z][\w-]+\(?`)
-	nameInCode = regexp.MustCompile(`(?i:error|exception|warning|timeout|\()$|(?:_|[a-z][A-Z])[^.]*$`)
+	cue = regexp.MustCompile(`(?:(?i:(` + passphraseWords + `|private key-{3,}|\bpass ?[:=])|(` + credentialWords + `|\bpin))|(_KEY|\b[Kk]ey ?:)|` +
+		`(?i:\b(host(?: ?name)?|enotfound|eai_again|tcp: lookup|connect(?:ion|ing)? to)))( ?[:=]+>? ?| |\b)`)
+	// notACue ends the words before one that is about something else, or is what stands in for a value.
+	notACue    = regexp.MustCompile(`(?i)(?:<|unexpected )$`)
+	dottedName = regexp.MustCompile(`(?:module |package )?[A-Za-z][\w-]*(?:\.[\w-]+)*\.[A-Za-z][\w-]+\(?`)
+	nameInCode = regexp.MustCompile(`^(?:module |package |(?:com|org|java)\.)|(?i:error|exception|warning|timeout|\()$|(?:_|[a-z][A-Z])[^.]*$`)
 	longWord   = regexp.MustCompile(`[A-Za-z][\w+-]{11,}`)
 )
 
@@ -38,12 +40,15 @@ var (
 	ordinaryWords = strings.Fields("not no has have had must may should cannot can could does did do will would and or for in on at by from with as if " +
 		"expired expires missing required empty revoked rejected denied refused failed failure error mismatch malformed unknown unreachable down " +
 		"timed timeout closed lost reset too limit limits count budget usage rate length quota header field file format type policy " +
-		"setting variable environment parameter argument option name " +
+		"manager store unsupported setting variable environment parameter argument option name " +
 		"authentication verification validation refresh exchange request key connection server database service remote peer")
 )
 
 // Secrets masks what numbers, ids, paths and quotes leave in a line: credentials, tokens of letters alone, and the names of hosts.
 func Secrets(line string) string {
+	for _, r := range inCommands {
+		line = r.apply(line, func(string) string { return secret })
+	}
 	line = longWord.ReplaceAllStringFunc(line, func(word string) string {
 		if hasTokenStart(word) || looksRandom(word) {
 			return secret
@@ -65,7 +70,7 @@ func maskAfterCues(line string) string {
 		return line
 	}
 	said, rest := line[:at[1]], line[at[1]:]
-	if strings.HasSuffix(line[:at[0]], "<") { // it is what stands in for one
+	if notACue.MatchString(line[:at[0]]) {
 		return said + maskAfterCues(rest)
 	}
 	isPassphrase, isHost := at[2] >= 0, at[8] >= 0
@@ -92,17 +97,18 @@ func valueIn(rest string, takesAnyWord bool) (start, end int) {
 		bare := strings.TrimRight(opened, ")]},;:.!?…")
 		start = next + len(word) - len(opened)
 		next += len(word) + 1
-		isOrdinary := slices.Contains(ordinaryWords, strings.ToLower(bare))
 		isLink := slices.Contains(linkingWords, strings.ToLower(bare))
 		switch {
-		case bare != "" && (takesAnyWord || !isOrdinary && !isLink):
+		case bare != "" && (takesAnyWord || !isOrdinary(bare) && !isLink):
 			return start, start + len(bare)
-		case !strings.HasSuffix(word, ":") && (isOrdinary || bare != opened):
+		case !strings.HasSuffix(word, ":") && (isOrdinary(bare) || bare != opened):
 			return 0, 0
 		}
 	}
 	return 0, 0
 }
+
+func isOrdinary(word string) bool { return slices.Contains(ordinaryWords, strings.ToLower(word)) }
 
 func hasTokenStart(word string) bool {
 	return slices.ContainsFunc(tokenStarts, func(start string) bool { return strings.HasPrefix(word, start) })
