@@ -1,29 +1,37 @@
 package parallel
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 )
 
 // A Queue shares a machine between a presenter and any number of guests. Of all the guests' jobs, one short and one long
-// run at a time, in order of arrival. The long one has one core, and stands still while the presenter has work.
+// run at a time. The long one has one core, and stands still while the presenter has work.
 type Queue struct {
-	short, long chan struct{} // each holds a value while such a job runs
-	waiting     atomic.Int32  // for the long one
+	short chan struct{} // holds a value while such a job runs
 
-	mu    sync.Mutex
-	ahead int           // the presenter's jobs
-	clear chan struct{} // closed while there are none
+	mu      sync.Mutex
+	isTaken bool          // by a long job
+	waiting []*waiter     // in order of arrival
+	ahead   int           // the presenter's jobs
+	clear   chan struct{} // closed while there are none
 }
 
-// longestTurn is how long a job may keep others waiting.
-const longestTurn = 15 * time.Second
+// A job may keep others waiting for the first turn, and for twice as long each time that this was too short.
+const firstTurn, longestTurn = 5 * time.Second, 40 * time.Second
+
+// A waiter is a long job. The next is that of the guest who has had the least time.
+type waiter struct {
+	used    *time.Duration
+	hasTurn chan struct{}
+}
 
 // NewQueue returns one with no jobs.
 func NewQueue() *Queue {
-	q := &Queue{short: make(chan struct{}, 1), long: make(chan struct{}, 1), clear: make(chan struct{})}
+	q := &Queue{short: make(chan struct{}, 1), clear: make(chan struct{})}
 	close(q.clear)
 	return q
 }
@@ -32,6 +40,7 @@ func NewQueue() *Queue {
 type ticket struct {
 	queue   *Queue
 	isAhead bool
+	used    *time.Duration // by this guest, under the queue's lock
 	// tell is set once a long job has its turn.
 	tell func(waiting bool)
 }
@@ -48,9 +57,9 @@ func (q *Queue) Ahead(ctx context.Context) context.Context {
 	return context.WithValue(ctx, ticketKey{}, ticket{queue: q, isAhead: true})
 }
 
-// Behind returns a context for a guest's work.
+// Behind returns a context for one guest's work.
 func (q *Queue) Behind(ctx context.Context) context.Context {
-	return OnOneCore(context.WithValue(ctx, ticketKey{}, ticket{queue: q}))
+	return OnOneCore(context.WithValue(ctx, ticketKey{}, ticket{queue: q, used: new(time.Duration)}))
 }
 
 // Short runs a job that takes moments, even if ctx has ended.
@@ -66,7 +75,7 @@ func Short(ctx context.Context, job func()) {
 }
 
 // Long runs a job unless ctx ends first, and tells when it starts and stops waiting. If its turn ends, so does the job's
-// context, and it is run again from the back of the queue. So it should keep what it has finished.
+// context, and it waits to be run again. So it should keep what it has finished.
 func Long(ctx context.Context, tell func(waiting bool), job func(context.Context)) {
 	switch t := ticketOf(ctx); {
 	case t.isAhead:
@@ -76,56 +85,94 @@ func Long(ctx context.Context, tell func(waiting bool), job func(context.Context
 		job(ctx)
 	default:
 		t.tell = tell
-		for isOver := false; !isOver && ctx.Err() == nil; {
-			isOver = t.queue.takeTurn(context.WithValue(ctx, ticketKey{}, t), job)
+		ctx = context.WithValue(ctx, ticketKey{}, t)
+		for length := firstTurn; t.queue.enter(ctx); length = min(2*length, longestTurn) {
+			if t.queue.takeTurn(ctx, length, job) {
+				return
+			}
 		}
+	}
+}
+
+// enter reports whether the job has its turn.
+func (q *Queue) enter(ctx context.Context) bool {
+	if ctx.Err() != nil {
+		return false
+	}
+	t := ticketOf(ctx)
+	w := &waiter{t.used, make(chan struct{})}
+	q.mu.Lock()
+	isFree := !q.isTaken
+	q.isTaken = true
+	if !isFree {
+		q.waiting = append(q.waiting, w)
+	}
+	q.mu.Unlock()
+	if isFree {
+		return true
+	}
+	t.tell(true)
+	select {
+	case <-w.hasTurn:
+		t.tell(false)
+		return true
+	case <-ctx.Done():
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if !q.remove(w) { // its turn came meanwhile
+		q.passOn()
+	}
+	return false
+}
+
+func (q *Queue) remove(w *waiter) (found bool) {
+	before := len(q.waiting)
+	q.waiting = slices.DeleteFunc(q.waiting, func(other *waiter) bool { return other == w })
+	return len(q.waiting) < before
+}
+
+func (q *Queue) passOn() {
+	q.isTaken = len(q.waiting) > 0
+	if q.isTaken {
+		next := slices.MinFunc(q.waiting, func(a, b *waiter) int { return cmp.Compare(*a.used, *b.used) })
+		q.remove(next)
+		close(next.hasTurn)
 	}
 }
 
 // takeTurn reports whether the job came to its own end.
-func (q *Queue) takeTurn(ctx context.Context, job func(context.Context)) bool {
-	if !q.enter(ctx) {
-		return false
-	}
-	defer func() { <-q.long }()
+func (q *Queue) takeTurn(ctx context.Context, length time.Duration, job func(context.Context)) bool {
+	defer func(start time.Time) {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		*ticketOf(ctx).used += time.Since(start)
+		q.passOn()
+	}(time.Now())
 	turn, end := context.WithCancel(ctx)
 	var watching sync.WaitGroup
 	defer watching.Wait()
 	defer end()
-	watching.Go(func() { q.endOnceOthersWait(turn, end) })
 	giveWay(turn)
+	watching.Go(func() {
+		q.awaitOthers(turn, length)
+		end()
+	})
 	job(turn)
 	return turn.Err() == nil
 }
 
-func (q *Queue) enter(ctx context.Context) bool {
-	select {
-	case q.long <- struct{}{}:
-		return true
-	default:
-	}
-	q.waiting.Add(1)
-	defer q.waiting.Add(-1)
-	tell := ticketOf(ctx).tell
-	tell(true)
-	select {
-	case q.long <- struct{}{}:
-		tell(false)
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
-func (q *Queue) endOnceOthersWait(turn context.Context, end func()) {
-	for turn.Err() == nil {
+// awaitOthers returns once that time has passed and someone waits, or the turn has ended.
+func (q *Queue) awaitOthers(turn context.Context, length time.Duration) {
+	for hasWaiters := false; !hasWaiters; length = time.Second {
 		select {
 		case <-turn.Done():
-		case <-time.After(longestTurn):
-			if q.waiting.Load() > 0 {
-				end()
-			}
+			return
+		case <-time.After(length):
 		}
+		q.mu.Lock()
+		hasWaiters = len(q.waiting) > 0
+		q.mu.Unlock()
 	}
 }
 

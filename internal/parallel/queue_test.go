@@ -43,20 +43,25 @@ func TestGuestsTakeTurnsOnOneCore(t *testing.T) {
 	})
 }
 
-func TestAnEndlessJobKeepsNobodyWaitingForEver(t *testing.T) {
+func TestALightGuestGoesBeforeThoseWhoHaveHadTurns(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		q, start := NewQueue(), time.Now()
-		endless := &work{parts: 100}
-		var guest sync.WaitGroup
-		guest.Go(func() { endless.run(q.Behind(t.Context())) })
-		synctest.Wait()
+		q, heavy := NewQueue(), make([]work, 6)
+		var guests sync.WaitGroup
+		for i := range heavy {
+			heavy[i].parts = 100
+			guests.Go(func() { heavy[i].run(q.Behind(t.Context())) })
+		}
+		time.Sleep(8 * firstTurn)
+		start := time.Now()
 		(&work{parts: 1}).run(q.Behind(t.Context()))
-		if waited := time.Since(start); waited > longestTurn+2*time.Second {
+		if waited := time.Since(start); waited > 2*firstTurn+2*time.Second {
 			t.Errorf("the short job ended after %v", waited)
 		}
-		guest.Wait()
-		if endless.done.Load() != 100 {
-			t.Errorf("the long job did %d parts", endless.done.Load())
+		guests.Wait()
+		for i := range heavy {
+			if done := heavy[i].done.Load(); done != 100 {
+				t.Errorf("a long job did %d parts", done)
+			}
 		}
 	})
 }
