@@ -60,6 +60,7 @@ func TestOversizedFilesAreAnsweredUnderCaps(t *testing.T) {
 		"wide.xlsx":     {wideWorkbook(3000), "2,250 of 3,000 runs succeed"},
 		"rows.csv.zst":  {zstdOf("task,outcome\n", strings.Repeat("a,pass\n", 4_000_000)), "unpacks past the limit"},
 		"cells.csv.zst": {zstdOf("task,outcome\n", strings.Repeat(",", 30_000_000)), "more cells than the limit"},
+		"list.json.zst": {zstdOf(`{"success":false,"error":[`, strings.Repeat(`"a",`, 4_000_000), `"a"]}`), "0 of 1 run succeeds"},
 		"keys.json.zst": {zstdOf("{", strings.Repeat(`"a":1,`, 8_000_000), `"a":1}`), "more keys than the limit"},
 	} {
 		path := filepath.Join(t.TempDir(), name)

@@ -9,6 +9,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/load"
+	"github.com/agentodds/agentodds/internal/runs/mask"
 	"github.com/agentodds/agentodds/internal/runs/measure"
 	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
@@ -92,7 +93,7 @@ func nameApart(sides []side) {
 		if uses[s.name] == 1 {
 			continue
 		}
-		sides[i].name = text.Clean(s.arg)
+		sides[i].name = text.Clean(mask.Name(s.arg))
 		if s.options.By != "" {
 			sides[i].name += " " + s.name
 		}

@@ -46,7 +46,7 @@ func originOf(cmd *cobra.Command) page.Origin {
 		if arg != "-" && strings.HasPrefix(arg, "-") {
 			arg = "./" + arg
 		}
-		origin.Command = append(origin.Command, arg)
+		origin.Command = append(origin.Command, mask.Name(arg))
 	}
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		if !slices.Contains([]string{"output", "force", "format"}, flag.Name) {

@@ -31,6 +31,12 @@ func TestNoSecretReachesAnyOutput(t *testing.T) {
 	checkHas(t, outputWith(t, "", "fit "+runsWithSecrets), "refused Bearer <secret> by <host>", "wrong password <secret>", "2 of 4 runs succeed")
 }
 
+func TestAnAddressInAPathIsMasked(t *testing.T) {
+	inFolderOf(t, "kim@example.com/lee@example.com.csv", "task,outcome\na,pass\n")
+	checkHasNoSecret(t, "fit kim@example.com --format markdown")
+	checkHasNoSecret(t, "compare kim@example.com ./kim@example.com")
+}
+
 func TestMaskedTasksStillPair(t *testing.T) {
 	type paired struct {
 		Measured []struct {

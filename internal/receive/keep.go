@@ -29,10 +29,11 @@ type Keep struct {
 // A sieve applies a Keep to one request.
 type sieve struct {
 	Keep
-	needs map[string]traces.Need
+	needs    map[string]traces.Need
+	patterns map[string]string // by message, since most come again
 }
 
-func (k Keep) newSieve() sieve { return sieve{k, map[string]traces.Need{}} }
+func (k Keep) newSieve() sieve { return sieve{k, map[string]traces.Need{}, map[string]string{}} }
 
 func (s sieve) isNamed(key string) bool { return isAmong(key, s.Named) || isAmong(key, s.Whole) }
 
@@ -88,9 +89,9 @@ func (s sieve) mask(key string, value pcommon.Value) {
 	case need == traces.SamenessNeed:
 		masked = s.Key.digest(said)
 	case traces.NeedOf(key) == traces.MessageNeed:
-		masked = mask.Pattern(said)
+		masked = s.pattern(said)
 	case key == traces.ErrorType && words.IsError(said):
-		masked = cmp.Or(mask.Pattern(said), "error")
+		masked = cmp.Or(s.pattern(said), "error")
 	default:
 		masked = mask.Name(said)
 	}
@@ -99,9 +100,19 @@ func (s sieve) mask(key string, value pcommon.Value) {
 	}
 }
 
+func (s sieve) pattern(message string) string {
+	pattern, known := s.patterns[message]
+	if !known {
+		pattern = mask.Pattern(message)
+		s.patterns[message] = pattern
+	}
+	return pattern
+}
+
 func (s sieve) siftScope(scope pcommon.InstrumentationScope) {
 	if !s.All {
 		scope.Attributes().Clear()
+		scope.SetName(mask.Name(scope.Name()))
 	}
 }
 
@@ -131,6 +142,13 @@ func (s sieve) siftSpan(span ptrace.Span) {
 	if s.All {
 		return
 	}
+	// The names and errors of other spans hold URLs and SQL. Of those, only a root's error is read.
+	if isAgents(span) {
+		span.SetName(mask.Name(span.Name()))
+	} else {
+		span.SetName("")
+		s.NoText = s.NoText || !span.ParentSpanID().IsEmpty()
+	}
 	s.sift(span.Attributes())
 	span.TraceState().FromRaw("")
 	span.Links().RemoveIf(func(ptrace.SpanLink) bool { return true })
@@ -138,23 +156,18 @@ func (s sieve) siftSpan(span ptrace.Span) {
 		event.SetName(nameOfEvent(event.Name()))
 		return !s.siftEvent(event.Attributes())
 	})
-	span.SetName(nameOfSpan(span))
 	if s.NoText {
 		span.Status().SetMessage("")
 	}
-	span.Status().SetMessage(mask.Pattern(span.Status().Message()))
+	span.Status().SetMessage(s.pattern(span.Status().Message()))
 }
 
-// nameOfSpan is empty for one that is not the agent's, since those hold URLs and SQL.
-func nameOfSpan(span ptrace.Span) string {
+func isAgents(span ptrace.Span) bool {
 	var kind traces.SpanKind
 	for key, value := range span.Attributes().All() {
 		kind.Take(key, value.AsString)
 	}
-	if !kind.IsAgents() {
-		return ""
-	}
-	return mask.Name(span.Name())
+	return kind.IsAgents()
 }
 
 // nameOfEvent keeps those of the conventions. Any other may be a line of a log.

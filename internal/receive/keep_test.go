@@ -27,6 +27,7 @@ func TestSecretsAreNotStored(t *testing.T) {
 	})
 	query := oneCall(func(span ptrace.Span) {
 		span.SetName("SELECT swordfish FROM cards")
+		span.Status().SetMessage("no column swordfish")
 		span.SetParentSpanID([8]byte{1})
 		span.Attributes().Clear()
 	})
@@ -34,7 +35,7 @@ func TestSecretsAreNotStored(t *testing.T) {
 	for _, all := range []bool{false, true} {
 		e := start(t, &Receiver{Keep: Keep{All: all}})
 		e.accept("/v1/traces", call+query, "Content-Type", protobufType)
-		if count := strings.Count(e.stored(), "swordfish"); count != map[bool]int{true: 9}[all] || strings.Contains(e.stored(), "corp") != all {
+		if count := strings.Count(e.stored(), "swordfish"); count != map[bool]int{true: 10}[all] || strings.Contains(e.stored(), "corp") != all {
 			t.Errorf("with All %v, it stores %s", all, e.stored())
 		}
 		stored[all] = e

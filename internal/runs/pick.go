@@ -59,6 +59,11 @@ type group struct {
 	runs  []*Run
 }
 
+// namesItsRuns is true where the column is that of the task or the run, under another name.
+func (g group) namesItsRuns() bool {
+	return !slices.ContainsFunc(g.runs, func(run *Run) bool { return !strings.Contains(run.Task, g.value) && mask.Name(run.ID) != g.value })
+}
+
 // groups splits the runs by a column, in the order in which its values first come.
 func (s *Set) groups(column string) ([]group, error) {
 	var groups []group
@@ -158,10 +163,11 @@ func (s *Set) By(column string, conditions []Condition) (sets []*Set, err error)
 	if len(groups) > MostSets {
 		return nil, fmt.Errorf("--by %s makes %s sets, and the limit is %d; pick some with --where", column, numfmt.Count(len(groups)), MostSets)
 	}
+	areLabels := ColumnKey(column) != TaskColumn && ColumnKey(column) != FileColumn && !slices.ContainsFunc(groups, group.namesItsRuns)
 	for _, g := range groups {
 		set := s.having(column, g)
 		set.Name = text.ShortenMiddle(text.Clean(g.value), 80)
-		set.NameIsLabel = ColumnKey(column) != TaskColumn && ColumnKey(column) != FileColumn
+		set.NameIsLabel = areLabels
 		sets = append(sets, set)
 	}
 	return sets, nil

@@ -92,3 +92,15 @@ func TestAGuestsTasksAreLimitedInLength(t *testing.T) {
 	guest.press("o/longer.toml\r", "over 200,000 attempts", "35.8%")
 	guest.press("o/long.toml\r", "Opened long.toml", "1,000").press("b", "too long for a timeline")
 }
+
+func TestSetsThatAreNamedByTheirTasksAreNumbered(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "runs.csv")
+	writeFile(t, path, "instance_id,model,outcome\nacme-a,small,pass\nacme-b,large,fail\n")
+	for column, want := range map[string]string{"instance_id": "set 2", "model": "large"} {
+		unread := &load.Unread{Paths: []string{path}}
+		unread.Options.By = column
+		if got := load.ForAudience(must(unread.Open(t.Context(), func(string) {}))).Name; got != want {
+			t.Errorf("by %s, the audience sees %s", column, got)
+		}
+	}
+}

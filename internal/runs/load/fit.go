@@ -97,9 +97,9 @@ func (u *Unread) name() string {
 
 // NameOf is a file's name without its endings.
 func NameOf(path string) string {
-	base := strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), ".gz"), ".zst")
+	base := strings.TrimSuffix(strings.TrimSuffix(mask.Name(filepath.Base(path)), ".gz"), ".zst")
 	name := strings.Trim(strings.TrimSuffix(base, filepath.Ext(base)), ".- ")
-	return text.Shorten(text.Clean(cmp.Or(mask.Name(name), "fitted")), 60)
+	return text.Shorten(text.Clean(cmp.Or(name, "fitted")), 60)
 }
 
 // Open reads and fits the runs. The scenario is that of the last set.

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentodds/agentodds/internal/runs/read"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 )
@@ -25,7 +26,7 @@ type Slow interface {
 }
 
 // RunEndings are those of files that hold runs, if anything. JSON may hold either.
-var RunEndings = []string{".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".eval", ".gz", ".zst", ".zip", ".tar", ".tgz"}
+var RunEndings = read.Endings
 
 // HasRunEnding reports whether a name has one of them.
 func HasRunEnding(path string) bool {

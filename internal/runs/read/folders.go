@@ -112,7 +112,7 @@ func isByProduct(in input) bool {
 	base := parts[len(parts)-1]
 	return slices.Contains(parts, "tool-results") || slices.Contains(parts, "llm_completions") ||
 		slices.Contains([]string{".diff", ".patch", ".sh", ".py"}, filepath.Ext(base)) ||
-		slices.Contains([]string{"test_output.txt", "run_instance.log", "job.log", "run.log"}, base) || strings.HasSuffix(base, ".meta.json")
+		slices.Contains([]string{"test_output.txt", "run_instance.log", "job.log", "run.log", "tsconfig.json", "jsconfig.json"}, base) || strings.HasSuffix(base, ".meta.json")
 }
 
 // isEarlierOutput is true of OpenHands' rounds of attempts, from which its output.jsonl is put together.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentodds/agentodds/internal/runs/mask"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -86,13 +87,13 @@ func walk(folder string, add func(string, input)) error {
 		if unknown != nil {
 			info, _ = entry.Info()
 		}
-		isFaulty := err != nil || unknown != nil && !errors.Is(unknown, fs.ErrNotExist) // the last is a link to nothing
+		isFaulty := err != nil || unknown != nil && (hasEndingOfRuns(path) || !errors.Is(unknown, fs.ErrNotExist)) // as for a link to nothing
 		if info != nil && (isFaulty || info.Mode().IsRegular()) {
 			in := fileInput(path, info)
 			in.within = text.Clean(filepath.Clean(folder))
 			add(path, in)
 		}
-		if info == nil && isFaulty {
+		if info == nil && !errors.Is(unknown, fs.ErrNotExist) {
 			return unknown
 		}
 		return nil
@@ -146,9 +147,9 @@ func (r *reader) readArranged(inputs []input) error {
 		switch err := r.readOrSkip(in); {
 		case err == nil:
 		case in.inArchive:
-			return fmt.Errorf("%s: %w", in.relativeName(), err)
+			return fmt.Errorf("%s: %w", mask.Name(in.relativeName()), err)
 		default:
-			return fmt.Errorf("%s: %w", in.name, err)
+			return fmt.Errorf("%s: %w", mask.Name(in.name), err)
 		}
 	}
 	r.endConversations()

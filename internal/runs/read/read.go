@@ -11,6 +11,7 @@ import (
 
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/jsonstream"
+	"github.com/agentodds/agentodds/internal/runs/mask"
 	"github.com/agentodds/agentodds/internal/runs/outcome"
 	"github.com/agentodds/agentodds/internal/runs/table"
 	"github.com/agentodds/agentodds/internal/runs/traces"
@@ -164,7 +165,7 @@ func (r *reader) checkNotEmpty() error {
 	case len(set.Runs) > 0:
 		return nil
 	case len(r.faults) > 0:
-		return fmt.Errorf("%s: %w", r.faults[0].in.name, r.faults[0].err)
+		return fmt.Errorf("%s: %w", mask.Name(r.faults[0].in.name), r.faults[0].err)
 	case len(set.LeftOut) > 0:
 		return fmt.Errorf("no run can be used: %d left out, such as %s (%s)",
 			len(set.LeftOut), text.Clean(set.LeftOut[0].Run), set.LeftOut[0].Reason)

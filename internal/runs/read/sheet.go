@@ -3,6 +3,7 @@ package read
 import (
 	"bytes"
 	"encoding/csv"
+	"errors"
 	"io"
 	"maps"
 	"slices"
@@ -11,7 +12,8 @@ import (
 // A sheet holds the cells that are filled, and reads as CSV without the columns that have none.
 // It has a line for each row, so that a line in a message is the row's number.
 type sheet struct {
-	rows [][]cell
+	rows    [][]cell
+	spanned int
 	// places gives each column that is used its place in a line, once reading has begun.
 	places map[int]int
 	line   bytes.Buffer
@@ -23,8 +25,16 @@ type cell struct {
 	value  string
 }
 
-// add returns the size of the row, with a byte for each empty cell.
-func (s *sheet) add(values []string) (size int) {
+// A sheet's limits. Its empty cells take time too, as far as the last that is filled in each row.
+const (
+	mostColumns = 2000
+	mostSpanned = 100_000_000
+)
+
+var errSheetTooLarge = errors.New("it is past the limits of 2,000 columns in use, and 100 million cells from column A to its rows' ends; delete what lies beside the table")
+
+// add returns the bytes in the row.
+func (s *sheet) add(values []string) (size int, err error) {
 	if s.places == nil {
 		s.places = map[int]int{}
 	}
@@ -37,7 +47,11 @@ func (s *sheet) add(values []string) (size int) {
 		}
 	}
 	s.rows = append(s.rows, filled)
-	return size + len(values)
+	s.spanned += len(values)
+	if len(s.places) > mostColumns || max(s.spanned, len(s.rows)*len(s.places)) > mostSpanned {
+		return size, errSheetTooLarge
+	}
+	return size, nil
 }
 
 func (s *sheet) Read(p []byte) (int, error) {

@@ -18,6 +18,11 @@ type fault struct {
 	err error
 }
 
+// cause leaves out the list of formats.
+func (f fault) cause() string {
+	return strings.TrimSuffix(text.Clean(f.err.Error()), ". The formats are "+knownFiles)
+}
+
 // readOrSkip keeps nothing of a file that it skips.
 func (r *reader) readOrSkip(in input) error {
 	before, taken := r.yield(), r.spans.Taken()
@@ -25,25 +30,37 @@ func (r *reader) readOrSkip(in input) error {
 	if err == nil || in.within == "" || r.ctx.Err() != nil || in.inArchive && errors.Is(err, errUnpacksTooFar) {
 		return err
 	}
+	hadRuns := len(r.set.Runs) > len(before.runs) || r.spans.Taken() > taken || len(r.talk.open) > 0
 	r.goBackTo(before)
 	r.spans.Discard(taken)
 	if in.conversation == "" {
 		r.talk = conversations{byThread: map[string]*conversation{}}
 	}
+	isDamaged := hasEndingOfRuns(in.name) && errors.As(err, new(damage))
 	switch {
 	case in.logsOnly:
-	case errors.Is(err, ErrUnknownFormat):
+	case errors.Is(err, ErrUnknownFormat) && !isDamaged:
 		r.skipped = append(r.skipped, in.name)
-	case errors.As(err, new(textError)) && !slices.Contains(tableEndings, strings.ToLower(filepath.Ext(in.name))):
-		r.set.Warn("%s was skipped: %v.", in.name, err)
-	default:
+	case hadRuns, hasEndingOfRuns(in.name), in.info != nil && in.info.IsDir():
 		r.faults = append(r.faults, fault{in, err})
+	default:
+		r.set.Warn("%s was skipped: %v.", in.name, err)
 	}
 	return nil
 }
 
-// tableEndings are those of text that was surely meant as a table.
-var tableEndings = []string{".csv", ".tsv", ".gz", ".zst"}
+// damage is an unknown format that is more likely a file of runs whose writing went wrong.
+type damage struct{ error }
+
+func (d damage) Unwrap() error { return d.error }
+
+// Endings are those of files that hold runs, if anything. JSON may also hold a snapshot.
+var Endings = []string{".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".eval", ".gz", ".zst", ".zip", ".tar", ".tgz"}
+
+func hasEndingOfRuns(name string) bool {
+	ending := strings.ToLower(filepath.Ext(name))
+	return ending == ".json" || slices.Contains(Endings, ending)
+}
 
 func (r *reader) warnOfSkipped() {
 	const mostNamed = 3
@@ -51,7 +68,7 @@ func (r *reader) warnOfSkipped() {
 	for i, f := range r.faults {
 		r.set.Unread = append(r.set.Unread, f.in.name)
 		if i < mostNamed {
-			r.set.Warn("%s could not be read, and was skipped: %s.", f.in.name, strings.TrimSuffix(text.Clean(f.err.Error()), "."))
+			r.set.Warn("%s could not be read, and was skipped: %s.", f.in.name, f.cause())
 		}
 	}
 	if more := len(r.faults) - mostNamed; more > 0 {

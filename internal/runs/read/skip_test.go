@@ -16,6 +16,12 @@ func TestABadFileInAFolderIsSkippedWhole(t *testing.T) {
 		"spans.jsonl": judged("b1", "pass") + "{oops}\n{}\n",
 		"chat.jsonl":  `{"role":"user","content":"hello"}` + "\n{oops}\n{}\n",
 		"cut.json":    `{"task": "b", "outc`,
+		"late.jsonl":  "starting\n" + `{"task":"b","outcome":"fail"}` + "\n",
+		"empty.csv":   "",
+		"zeros.jsonl": strings.Repeat("\x00", 100),
+		"cut.csv.gz":  gzipped("task,outcome\n" + strings.Repeat("b,fail\n", 100))[:20],
+		"agent.log":   `{"task":"b","outcome":"pass"}` + "\n" + judged("b1", "pass") + "{oops}\n{}\n",
+		"long.csv":    "task,outcome\n" + strings.Repeat("b,pass\n", 3000) + "c,perhaps\nb,pass\n",
 		"runs.zip":    "PK\x03\x04 and no more",
 		"bomb.zst":    zstdOf("task,outcome\n" + strings.Repeat("b,pass\n", 2*freeRecords)),
 	} {
@@ -38,6 +44,7 @@ func TestWhatHoldsNoRunsIsNotMissed(t *testing.T) {
 	const stray = "task,outcome\nfixture,fail\n"
 	files := []string{
 		"a.csv", "task,outcome\na,pass\n", "vendor/b.csv", "task,outcome\nb,pass\n", "package.json", `{"name":"shop"}`,
+		"tsconfig.json", "{ // strict\n}", "page.j2", "{{ title }}\n{{ body }}",
 		"node_modules/x/c.csv", stray, "lib/site-packages/c.csv", stray,
 	}
 	folder := folderOf(t, append(files, "env/pyvenv.cfg", "", "env/c.csv", stray, "x/vendor/modules.txt", "", "x/vendor/c.csv", stray)...)
@@ -58,8 +65,10 @@ func TestAFileThatCannotBeOpenedIsSkipped(t *testing.T) {
 	if err := os.Symlink("loop.csv", filepath.Join(folder, "loop.csv")); err != nil {
 		t.Skip("this system makes no links")
 	}
+	_ = os.Symlink("gone", filepath.Join(folder, "gone.csv"))
+	_ = os.Symlink("gone", filepath.Join(folder, "latest"))
 	found, err := Follow([]string{folder}, Options{}).Read(t.Context(), nil)
-	if err != nil || len(found.Sets[0].Unread) != 1 || sketch(found.Sets[0]) != "a ok\n" {
+	if err != nil || len(found.Sets[0].Unread) != 2 || sketch(found.Sets[0]) != "a ok\n" {
 		t.Errorf("%v, %+v", err, found)
 	}
 }

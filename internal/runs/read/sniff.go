@@ -44,10 +44,15 @@ func (r *reader) readText(in *bufio.Reader, source string) error {
 	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
 		return err
 	}
+	if errors.Is(err, io.ErrUnexpectedEOF) && bytes.Count(head, []byte("\n")) < 2 && !looksLikeJSON(head) {
+		return errors.New("it is cut off before its first whole row")
+	}
 	start := bytes.TrimLeftFunc(head, unicode.IsSpace)
 	switch found := foreignKind(start); {
 	case len(start) == 0 && err != nil:
-		return unknownFormat("an empty file")
+		return damage{unknownFormat("an empty file")}
+	case len(bytes.Trim(head, "\x00")) == 0:
+		return damage{unknownFormat("only zero bytes")}
 	case found != "":
 		return unknownFormat(found)
 	case looksLikeJSON(start):
@@ -56,14 +61,12 @@ func (r *reader) readText(in *bufio.Reader, source string) error {
 		return unknownFormat("text")
 	}
 	hasJSON := bytes.Contains(start, []byte("\n{")) || bytes.Contains(start, []byte("\n["))
-	before := len(r.set.Runs)
 	file, err := table.OpenCSV(in, source, r.set, r.tableOptions())
 	if hasJSON && errors.Is(err, table.ErrNoRuns) {
-		return unknownFormat("JSON after other text, such as a comment or a code fence, which must be removed")
+		return damage{unknownFormat("JSON after other text, such as a comment or a code fence, which must be removed")}
 	}
 	if err != nil {
-		r.set.Runs = r.set.Runs[:before] // in case the file is skipped
-		return textError{explainNoRuns(err, "text")}
+		return explainNoRuns(err, "text")
 	}
 	r.finishCSV(file, source)
 	return nil
@@ -80,11 +83,6 @@ func (r *reader) finishCSV(file *table.CSV, source string) {
 	reading := file.Finish(file.CanGoOn() && r.pause(readOn))
 	r.set.Sources = append(r.set.Sources, runs.Source{Name: source, Format: tableName, Reading: reading})
 }
-
-// textError is that of text which was tried as a table, and may never have been meant as one.
-type textError struct{ error }
-
-func (e textError) Unwrap() error { return e.error }
 
 func (r *reader) tableOptions() table.Options {
 	return table.Options{Columns: r.options.Columns, Judge: r.options.Judge}

@@ -160,7 +160,7 @@ func TestTheOutcomeMayBeAnAttributeAScoreOrFeedback(t *testing.T) {
 }
 
 func TestAnUnknownOutcomeIsNone(t *testing.T) {
-	input := judged("a1", "pass") + judged("a2", "needs_review") + judged("a3", "needs_review")
-	checkWarns(t, checkReads(t, input, Options{}, " ok pay0\n ? pay0\n ? pay0\n"), `2 runs have no outcome, since it is not known whether "needs_review" is a success`)
+	input := judged("a1", "pass") + judged("a2", "needs_review") + judged("a3", "7")
+	checkWarns(t, checkReads(t, input, Options{}, " ok pay0\n ? pay0\n ? pay0\n"), `2 runs have no outcome, since it is not known whether "needs_review" or "7" is a success`)
 	checkRefuses(t, judged("a1", "1")+judged("a2", "7"), Options{}, "--pass-mark")
 }

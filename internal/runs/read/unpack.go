@@ -21,7 +21,7 @@ const (
 // Tiny records take far more memory than bytes, so it may also hold only
 // freeRecords lines and objects, and beyond that mostRecordRatio for each of its bytes.
 const (
-	freeRecords     = 2_000_000
+	freeRecords     = 200_000
 	mostRecordRatio = 20
 )
 
@@ -32,7 +32,7 @@ var (
 	errUnpacksTooFar = errors.New("the archive unpacks past the limit")
 	errTooManyBytes  = fmt.Errorf("%w, which is 300 times its own size (at least 128 MiB, at most 64 GiB); "+
 		"if you trust it, unpack it first", errUnpacksTooFar)
-	errTooManyRecords = fmt.Errorf("%w, which is 20 lines or objects for each of its own bytes (at least 2 million); "+
+	errTooManyRecords = fmt.Errorf("%w, which is 20 lines or objects for each of its own bytes (at least 200,000); "+
 		"if you trust it, unpack it first", errUnpacksTooFar)
 	errTooManyLayers = fmt.Errorf("%w, which is %d archives one within another", errUnpacksTooFar, mostLayers)
 )

@@ -110,13 +110,12 @@ func (r *reader) asCSV(book *excelize.File, name string) (io.Reader, error) {
 	for stored.Next() && shown.Next() {
 		cells, err := cellsOf(stored, shown)
 		// A cell of a few bytes may stand for a long text that many share.
-		size := saved.add(cells)
-		if err := errors.Join(err, r.ctx.Err(), r.budget.spend(int64(size))); err != nil {
+		size, tooLarge := saved.add(cells)
+		if err := errors.Join(err, tooLarge, r.ctx.Err(), r.budget.spend(int64(size))); err != nil {
 			return nil, err
 		}
 	}
-	// Each row is read as wide as the widest.
-	return unpacker{&saved, &budget{packed: r.budget.packed}}, stored.Error()
+	return &saved, stored.Error()
 }
 
 // cellsOf takes numbers as they are stored, since they are shown rounded. But a time is stored in

@@ -61,3 +61,25 @@ func TestASheetOfOutcomesJoinsOneOfCalls(t *testing.T) {
 	}
 	checkReads(t, saved.String(), Options{}, " ok pay0\n")
 }
+
+func TestCellsBesideTheTable(t *testing.T) {
+	saved := func(cells ...string) string {
+		book := excelize.NewFile()
+		err := errors.Join(book.SetSheetRow("Sheet1", "A1", &[]string{"task", "passed"}), book.SetSheetRow("Sheet1", "A2", &[]string{"a", "yes"}))
+		for _, cell := range cells {
+			err = errors.Join(err, book.SetCellStr("Sheet1", cell, "remark"))
+		}
+		file, failure := book.WriteToBuffer()
+		if err := errors.Join(err, failure); err != nil {
+			t.Fatal(err)
+		}
+		return file.String()
+	}
+	checkReads(t, saved("XFD2", "XFD9"), Options{}, "a ok\nleft out line 9\n")
+	var many []string
+	for column := range mostColumns {
+		name, _ := excelize.CoordinatesToCellName(3+column, 2)
+		many = append(many, name)
+	}
+	checkRefuses(t, saved(many...), Options{}, "2,000 columns in use")
+}

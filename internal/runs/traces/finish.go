@@ -35,7 +35,28 @@ func (c *Collector) Finish() error {
 	}
 	c.keepWithinLimits()
 	c.warnOfSpans()
-	return nil
+	return c.excuse(c.checkScale())
+}
+
+// checkScale fails if half of the outcomes are scores beyond 0 to 1. They are then no strays, and a 1 is not full marks.
+func (c *Collector) checkScale() (err error) {
+	var all, beyond int
+	for _, t := range c.order {
+		if t.judged.outcome != "" {
+			all++
+		}
+		if t.unknownOutcome == nil || errors.Is(t.unknownOutcome, words.ErrUnknownOutcome) {
+			continue
+		}
+		beyond++
+		if err == nil {
+			err = fmt.Errorf("%s: trace %s: %w", t.source, text.Clean(t.name), t.unknownOutcome)
+		}
+	}
+	if 2*beyond < all {
+		return nil
+	}
+	return err
 }
 
 // excuse makes a warning of an error, once a dashboard follows the files: what is missing may be yet to come.
@@ -65,7 +86,7 @@ func (c *Collector) warnOfUnknownOutcomes() {
 	var named []string
 	count := 0
 	for _, t := range c.order {
-		if !t.hasUnknownOutcome {
+		if t.unknownOutcome == nil {
 			continue
 		}
 		count++
@@ -74,7 +95,7 @@ func (c *Collector) warnOfUnknownOutcomes() {
 		}
 	}
 	if count > 0 {
-		c.set.Warn("%s no outcome, since it is not known whether %s is a success. To tell, name the values that are with --success.",
+		c.set.Warn("%s no outcome, since it is not known whether %s is a success. To tell, name the values that are with --success, or give --pass-mark.",
 			numfmt.Plural(count, "run has", "runs have"), text.List(named, "or"))
 	}
 }
@@ -176,11 +197,7 @@ func (c *Collector) makeRun(t *trace) {
 // count adds the trace's run with its verdict.
 func (c *Collector) count(t *trace, v verdict) error {
 	grade, err := c.options.Judge.Grade(v.outcome)
-	t.hasUnknownOutcome = errors.Is(err, words.ErrUnknownOutcome)
-	if err != nil && !t.hasUnknownOutcome {
-		c.set.LeaveOut(t.made, "its outcome is not understood")
-		return c.excuse(err)
-	}
+	t.unknownOutcome = err
 	run := new(*t.made)
 	run.Task = v.task
 	grade.GiveTo(run)

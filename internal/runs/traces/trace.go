@@ -46,10 +46,11 @@ type trace struct {
 	crashed bool
 
 	// made is the run that the spans have given. Once it isCounted, it is as judged, and must not change.
-	made                       *runs.Run
-	judged                     verdict
-	hasSpans, isCounted        bool
-	hasCost, hasUnknownOutcome bool
+	made                *runs.Run
+	judged              verdict
+	hasSpans, isCounted bool
+	hasCost             bool
+	unknownOutcome      error
 	// isClosed says that the spans have been let go since, and lostSpans that some were before the trace had ended.
 	awaitsRoot, isClosed, lostSpans bool
 }
