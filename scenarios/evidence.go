@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/runs/mask"
 )
 
 // The evidence table says how well each value is known. An entry holds only for
@@ -117,6 +118,9 @@ func readWarnings(s engine.Settings, f node) (engine.Settings, error) {
 	warnings, err := f.words()
 	if len(warnings) > most {
 		return s, errors.New("there are more than 100 warnings")
+	}
+	for i := range warnings { // an earlier release quoted names as they were
+		warnings[i] = mask.Name(warnings[i])
 	}
 	return s.WithWarnings(warnings), err
 }

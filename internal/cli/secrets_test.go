@@ -37,6 +37,21 @@ func TestAnAddressInAPathIsMasked(t *testing.T) {
 	checkHasNoSecret(t, "compare kim@example.com ./kim@example.com")
 }
 
+func TestASnapshotKeepsTheWordsOfItsMessages(t *testing.T) {
+	inFolderOf(t, "runs.csv", "task,tool,error,outcome\na,pay,the token is expired,fail\nb,pay,password is required,fail\n")
+	saveSnapshot(t, "runs.csv")
+	if again := outputWith(t, "", "run saved.json --format json"); strings.Contains(again, "secret-") {
+		t.Error("a message was masked as a name")
+	}
+	checkHas(t, outputWith(t, "", "run saved.json"), `"the token is expired"`, `"password is required"`)
+}
+
+func TestAStoredWarningIsMasked(t *testing.T) {
+	inFolderOf(t, "old.toml", `warnings = ['Names such as "kim@example.com" count as different tasks.']`)
+	checkHas(t, outputWith(t, "", "run old.toml"), `Names such as "<email-`)
+	checkHasNoSecret(t, "run old.toml --format json")
+}
+
 func TestMaskedTasksStillPair(t *testing.T) {
 	type paired struct {
 		Measured []struct {

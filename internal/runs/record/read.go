@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -17,7 +16,6 @@ import (
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/mask"
 	"github.com/agentodds/agentodds/internal/runs/measure"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -57,9 +55,6 @@ func Parse(data []byte) (*Book, error) {
 		if r.Success == nil && (r.Score != nil || r.OnTheseTasks != nil) {
 			return nil, errors.New("measured has a score or a test of these tasks, and no success")
 		}
-		if r.StoppedBy != nil {
-			r.StoppedBy.Pattern = mask.Secrets(r.StoppedBy.Pattern)
-		}
 		written.Measured[i].Decide()
 	}
 	return bind(sets, written.Open, written.Measured), nil
@@ -73,7 +68,11 @@ func readClean(dec *jsontext.Decoder, into *string) error {
 	if err == nil {
 		*into = text.Clean(token.String())
 	}
-	if strings.ContainsFunc(*into, unicode.IsLetter) { // a run's calls have none, and may be longer than any name
+	switch place := dec.StackPointer(); {
+	case place.LastToken() == "calls": // which are numbers, and may be longer than any name
+	case place.LastToken() == "pattern", place.Parent().LastToken() == "messages":
+		*into = mask.Secrets(*into)
+	default:
 		*into = mask.Name(*into)
 	}
 	return err
@@ -93,11 +92,7 @@ func (s setJSON) read() (*Set, error) {
 	case len(s.Messages) > runs.MostMessages+1:
 		return nil, errors.New("there are too many messages")
 	}
-	set := &runs.Set{
-		Name: s.Name, NameIsLabel: s.NameIsLabel, KeepClean: s.KeepClean, Unread: s.Observed.UnreadFiles,
-		Patterns: renamed(s.Messages, itself, mask.Secrets),
-	}
-	s.Observed.Errors = renamed(s.Observed.Errors, func(g *observe.ErrorGroup) *string { return &g.Pattern }, mask.Secrets)
+	set := &runs.Set{Name: s.Name, NameIsLabel: s.NameIsLabel, KeepClean: s.KeepClean, Unread: s.Observed.UnreadFiles, Patterns: s.Messages}
 	for i, written := range s.Runs {
 		run, err := s.readRun(set, written)
 		if err != nil {
