@@ -16,7 +16,7 @@ func (m *Model) commit(d scene.Draft) {
 	}
 	m.undo = append(m.undo[max(len(m.undo)-longestHistory, 0):], m.next)
 	m.redo = nil
-	m.edit(d)
+	m.adopt(d)
 }
 
 func (m *Model) undoLast() {

@@ -201,11 +201,14 @@ func (m *Model) drawn() *frame {
 	return m.frame
 }
 
-// edit makes a draft the newest.
+// edit makes a draft the newest, unless it is refused.
 func (m *Model) edit(d scene.Draft) {
-	if m.refuses(d) {
-		return
+	if !m.refuses(d) {
+		m.adopt(d)
 	}
+}
+
+func (m *Model) adopt(d scene.Draft) {
 	if limit := float64(m.options.MaxTasks); limit > 0 {
 		d = m.withinLimit(d, limit)
 	}

@@ -72,12 +72,8 @@ func (s State) Check(check func(engine.Settings) error) error { return s.scene.C
 
 // noteRuns adds to namesOfRuns.
 func (s *State) noteRuns() {
-	book := record.Unseal(s.scene.Scenario.Runs)
-	if book == nil {
-		return
-	}
-	for _, set := range book.Sets {
-		if name := set.Original().Name; !set.NameIsLabel && !slices.Contains(s.namesOfRuns, name) {
+	for _, name := range record.Unseal(s.scene.Scenario.Runs).PrivateNames() {
+		if !slices.Contains(s.namesOfRuns, name) {
 			s.namesOfRuns = append(slices.Clip(s.namesOfRuns), name)
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -25,12 +24,7 @@ func KeyIn(dataDir string) (Key, error) {
 	if err := os.MkdirAll(dataDir, 0o700); err != nil {
 		return nil, err
 	}
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		if err := safefile.Create(path, NewKey(), 0o600); err != nil && !errors.Is(err, fs.ErrExist) {
-			return nil, err
-		}
-	}
-	key, err := os.ReadFile(path)
+	key, err := safefile.ReadOrCreate(path, func() ([]byte, error) { return NewKey(), nil })
 	if err == nil && len(key) < len(NewKey()) {
 		return nil, errors.New(path + " is too short to be a key; delete it")
 	}

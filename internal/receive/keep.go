@@ -35,10 +35,8 @@ type sieve struct {
 
 func (k Keep) newSieve() sieve { return sieve{k, map[string]traces.Need{}, map[string]string{}} }
 
-func (s sieve) isNamed(key string) bool { return isAmong(key, s.Named) || isAmong(key, s.Whole) }
-
-func isAmong(key string, names []string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return runs.ColumnKey(name) == runs.ColumnKey(key) })
+func (s sieve) isNamed(key string) bool {
+	return runs.HasColumn(s.Named, key) || runs.HasColumn(s.Whole, key)
 }
 
 func (s sieve) needOf(key string) traces.Need {
@@ -66,8 +64,10 @@ func (s sieve) sift(attributes pcommon.Map) {
 		if need == traces.KeyNeed {
 			sign = key
 		}
-		s.mask(key, value)
 		isKept := need > traces.KeyNeed && (need != traces.MessageNeed || !s.NoText)
+		if isKept {
+			s.mask(key, value)
+		}
 		hasSign = hasSign || isKept && traces.IsAgentKey(key)
 		return !isKept
 	})
@@ -78,15 +78,14 @@ func (s sieve) sift(attributes pcommon.Map) {
 
 // mask changes a value so that it reads as the same, and holds no secret.
 func (s sieve) mask(key string, value pcommon.Value) {
-	need := s.needOf(key)
-	if need <= traces.KeyNeed || isAmong(key, s.Whole) {
+	if runs.HasColumn(s.Whole, key) {
 		return
 	}
 	said := value.AsString()
 	masked := said
 	switch {
 	case said == "":
-	case need == traces.SamenessNeed:
+	case s.needOf(key) == traces.SamenessNeed:
 		masked = s.Key.digest(said)
 	case traces.NeedOf(key) == traces.MessageNeed:
 		masked = s.pattern(said)

@@ -37,8 +37,11 @@ func ColumnKey(name string) string {
 func IsAgentColumn(name string) bool { return slices.Contains(agentColumns, ColumnKey(name)) }
 
 // IsAskedFor reports whether the user has named the column.
-func (s *Set) IsAskedFor(column string) bool {
-	return slices.ContainsFunc(s.AskedFor, func(asked string) bool { return ColumnKey(asked) == ColumnKey(column) })
+func (s *Set) IsAskedFor(column string) bool { return HasColumn(s.AskedFor, column) }
+
+// HasColumn reports whether a column is among those, however each is spelt.
+func HasColumn(columns []string, column string) bool {
+	return slices.ContainsFunc(columns, func(other string) bool { return ColumnKey(other) == ColumnKey(column) })
 }
 
 // WouldWant reports whether a column's values are kept as labels. It changes nothing, so any goroutine may ask.

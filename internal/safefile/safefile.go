@@ -21,6 +21,21 @@ func Create(path string, data []byte, perm fs.FileMode) error {
 	return cause(path, draft{data: data, perm: perm}.write(target, linkNew))
 }
 
+// ReadOrCreate returns a private file's content, which is made the first time. Processes that race to make it all get the same.
+func ReadOrCreate(path string, newContent func() ([]byte, error)) ([]byte, error) {
+	if data, err := os.ReadFile(path); !errors.Is(err, fs.ErrNotExist) {
+		return data, err
+	}
+	data, err := newContent()
+	if err == nil {
+		err = Create(path, data, 0o600)
+	}
+	if err != nil && !errors.Is(err, fs.ErrExist) {
+		return nil, err
+	}
+	return os.ReadFile(path)
+}
+
 // linkNew gives a temporary file a name that is not taken.
 func linkNew(temp, path string) error {
 	err := os.Link(temp, path)

@@ -129,10 +129,10 @@ func checkOptions(options []string) error {
 
 // hostKey returns the server's private key as PEM, and makes it the first time.
 func hostKey(dataDir string) ([]byte, error) {
-	path := filepath.Join(dataDir, "host_key")
-	if data, err := os.ReadFile(path); !errors.Is(err, fs.ErrNotExist) {
-		return data, err
-	}
+	return safefile.ReadOrCreate(filepath.Join(dataDir, "host_key"), newHostKey)
+}
+
+func newHostKey() ([]byte, error) {
 	_, private, err := ed25519.GenerateKey(nil)
 	if err != nil {
 		return nil, err
@@ -141,8 +141,5 @@ func hostKey(dataDir string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := safefile.Create(path, pem.EncodeToMemory(block), 0o600); err != nil && !errors.Is(err, fs.ErrExist) {
-		return nil, err
-	}
-	return os.ReadFile(path)
+	return pem.EncodeToMemory(block), nil
 }

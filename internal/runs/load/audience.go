@@ -13,20 +13,15 @@ import (
 // ForAudience returns the scenario as someone without a key may see it: with numbers for its runs' messages, tasks and files.
 func ForAudience(sc scenarios.Scenario) scenarios.Scenario {
 	sc.Runs = record.ForAudience(sc.Runs, modelEditor{})
-	var namesOfSets []string
-	if book := record.Unseal(sc.Runs); book != nil {
+	book := record.Unseal(sc.Runs)
+	if book != nil {
 		sc.Name = book.Current().Name
-		for _, set := range book.Sets {
-			if !set.NameIsLabel {
-				namesOfSets = append(namesOfSets, set.Original().Name)
-			}
-		}
 	}
 	if sc.Observed != nil {
 		sc.Description = "" // it names the file that was fitted
 	}
 	sc.Settings = SettingsForAudience(sc.Settings)
-	sc.Pins = PinsForAudience(sc.Pins, namesOfSets)
+	sc.Pins = PinsForAudience(sc.Pins, book.PrivateNames())
 	return sc
 }
 

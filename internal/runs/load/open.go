@@ -25,14 +25,6 @@ type Slow interface {
 	Open(ctx context.Context, progress func(string)) (scenarios.Scenario, error)
 }
 
-// RunEndings are those of files that hold runs, if anything. JSON may hold either.
-var RunEndings = read.Endings
-
-// HasRunEnding reports whether a name has one of them.
-func HasRunEnding(path string) bool {
-	return slices.Contains(RunEndings, strings.ToLower(filepath.Ext(path)))
-}
-
 // File returns a scenario or a snapshot. For recorded runs, its error is an *Unread. "-" is stdin.
 func File(path string, stdin io.Reader) (scenarios.Scenario, error) {
 	if path == "-" {
@@ -49,7 +41,7 @@ func File(path string, stdin io.Reader) (scenarios.Scenario, error) {
 	switch {
 	case err == nil, missing != nil, errors.Is(err, scenarios.ErrTour):
 		return sc, err
-	case info.IsDir(), HasRunEnding(path):
+	case info.IsDir(), read.HasEnding(path):
 		return sc, &Unread{Paths: []string{path}}
 	case isMeantAsScenario(path, headOf(path)):
 		return sc, err

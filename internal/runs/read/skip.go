@@ -57,9 +57,13 @@ func (d damage) Unwrap() error { return d.error }
 // Endings are those of files that hold runs, if anything. JSON may also hold a snapshot.
 var Endings = []string{".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".eval", ".gz", ".zst", ".zip", ".tar", ".tgz"}
 
+// HasEnding reports whether a name has one of them.
+func HasEnding(name string) bool {
+	return slices.Contains(Endings, strings.ToLower(filepath.Ext(name)))
+}
+
 func hasEndingOfRuns(name string) bool {
-	ending := strings.ToLower(filepath.Ext(name))
-	return ending == ".json" || slices.Contains(Endings, ending)
+	return HasEnding(name) || strings.EqualFold(filepath.Ext(name), ".json")
 }
 
 func (r *reader) warnOfSkipped() {

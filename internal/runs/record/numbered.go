@@ -40,6 +40,19 @@ func (b *Book) numbered(editor ModelEditor) *Book {
 	return b.numberedTwin
 }
 
+// PrivateNames are those of the sets that an audience sees numbered. A book may be nil.
+func (b *Book) PrivateNames() (names []string) {
+	if b == nil {
+		return nil
+	}
+	for _, set := range b.Sets {
+		if !set.NameIsLabel {
+			names = append(names, set.Original().Name)
+		}
+	}
+	return names
+}
+
 func nameOfSet(sets []*Set, i int) string {
 	switch {
 	case sets[i].NameIsLabel:

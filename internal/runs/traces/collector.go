@@ -86,10 +86,7 @@ func (c *Collector) Discard(since int) {
 		return
 	}
 	for _, t := range c.order {
-		if t.lastTaken > since {
-			t.isDiscarded = true
-			t.isCounted = false
-		}
+		t.isDiscarded = t.isDiscarded || t.lastTaken > since
 	}
 	maps.DeleteFunc(c.logs, func(_ string, said logged) bool { return said.serial > since })
 	c.hasGuessed = true
