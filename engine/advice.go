@@ -65,7 +65,7 @@ func levers(ctx context.Context, request Request, base *Figures, news *publisher
 	s := request.Settings
 	all := slices.Concat(moves(s), []Move{fixFirst(ctx, s, base, news)}, designs(s, base), loadLevers(s))
 	all = slices.DeleteFunc(all, func(m Move) bool { return m.Settings.Equal(s) || request.keeps(m.Key) })
-	each := newProbe(ctx, leverWork/float64(max(len(all), 4))).like(base)
+	each := pairedSampler(ctx, leverWork/float64(max(len(all), 4))).like(base)
 	all = inParallel(ctx, news.meter(tryingLevers, float64(len(all))), all, func(m Move) Move {
 		m.Figures = each.leverFigures(m.Settings, base)
 		m.Notes = moveNotes(each, s, m)
@@ -142,7 +142,7 @@ func fixFirst(ctx context.Context, s Settings, base *Figures, news *publisher) M
 		success Estimate
 	}
 	tried := stepFixes(s, base)
-	each := newProbe(ctx, fixFirstWork/float64(max(len(tried), 1)))
+	each := pairedSampler(ctx, fixFirstWork/float64(max(len(tried), 1)))
 	fixes := inParallel(ctx, news.meter("Trying each step", float64(len(tried))), tried, func(m Move) fix { return fix{m, each.success(m.Settings)} })
 	if len(fixes) == 0 {
 		return Move{Settings: s}

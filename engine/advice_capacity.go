@@ -32,7 +32,7 @@ func (j *searchJob) capacity(label string, s Settings) Reach {
 	const roughWork = 1.6e5
 	at := func(i int) Settings { return s.fixing(Arrivals, triedArrivals(i)) }
 	holds := func(f *Figures, doubt float64) bool { return j.areMet(new(scoreOf(policy{}, &s, f)), doubt) }
-	rough, full := newProbe(j.ctx, roughWork), newProbe(j.ctx, 0).like(j.base)
+	rough, full := pairedSampler(j.ctx, roughWork), pairedSampler(j.ctx, 0).like(j.base)
 	seemsToFail := func(i int) bool { return !holds(rough.simulated(at(i)), 0) }
 	now := sort.Search(arrivalsToTry-1, func(i int) bool { return triedArrivals(i) >= s.values[Arrivals] })
 	failing := sort.Search(now, seemsToFail)

@@ -51,21 +51,21 @@ func loadLevers(s Settings) []Move {
 }
 
 // leverFigures makes fewer runs of a lever that leaves a storm as it is, since storms are slow to simulate.
-func (p probe) leverFigures(s Settings, base *Figures) *Figures {
+func (sp sampler) leverFigures(s Settings, base *Figures) *Figures {
 	if base.load.isStormy() {
-		few := p
-		few.repeats = max(p.repeats/5, min(p.repeats, 5))
+		few := sp
+		few.repeats = max(sp.repeats/5, min(sp.repeats, 5))
 		if f := few.figures(s); f.load.isStormy() {
 			return f
 		}
 	}
-	return p.figures(s)
+	return sp.figures(s)
 }
 
 // usuallyRunning is how many tasks run at once if nothing is refused, by Little's law.
 func usuallyRunning(s *Settings) float64 {
 	const work = 1e5
-	alone := newProbe(context.Background(), work).simulated(s.with(Arrivals, Unset).Certain(AttemptSeconds))
+	alone := pairedSampler(context.Background(), work).simulated(s.with(Arrivals, Unset).Certain(AttemptSeconds))
 	return s.values[Arrivals] / minute * alone.Of(Seconds).Value
 }
 

@@ -14,7 +14,7 @@ import (
 const restartsOutlastOutages = "The model lets any restart outlast an outage, however soon it comes. Policies that restart may do far worse."
 
 // outageNote says how much of a move's success rests on early restarts, if that shows.
-func outageNote(each probe, m Move) string {
+func outageNote(each sampler, m Move) string {
 	const shows = 0.0005
 	early := m.Settings.restartsIntoOutage()
 	if early == nil {
@@ -98,7 +98,7 @@ func timeInSteps(c *chain.Chain) (seconds float64) {
 }
 
 // moveNotes are those of a lever, or of a change of one setting.
-func moveNotes(each probe, from Settings, m Move) []string {
+func moveNotes(each sampler, from Settings, m Move) []string {
 	repeated := repeatedWrites(m.Settings.resolve(), from.resolve())
 	notes := append(slices.Clone(m.Notes), blindRisk(repeated, &m.Settings), checkpointNote(from, m.Settings))
 	if m.Key == Restarts && !m.Settings.Equal(from) {
@@ -108,7 +108,7 @@ func moveNotes(each probe, from Settings, m Move) []string {
 }
 
 // policyNotes takes a simulation of the policy, for its duplicates. Some may be blank.
-func policyNotes(each probe, from Settings, m Move, sample *Figures) []string {
+func policyNotes(each sampler, from Settings, m Move, sample *Figures) []string {
 	risk := blindRisk(repeatedWrites(m.Settings.resolve(), nil), &m.Settings)
 	duplicates := numfmt.Significant(1000*sample.Of(Duplicates).Value, 2)
 	made := when(duplicates > 0, "Duplicates in 1,000 simulated tasks: about "+numfmt.Short(duplicates)+".")

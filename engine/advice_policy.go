@@ -101,7 +101,7 @@ func (j *searchJob) holdToTheCheck(all []scoredPolicy) {
 			return
 		}
 		checked[best.policy] = true
-		figures := gauge{ctx: j.ctx, effort: beside}.figures(j.apply(best.policy))
+		figures := newSampler(j.ctx, beside).figures(j.apply(best.policy))
 		for i := range all {
 			if all[i].policy == best.policy {
 				all[i] = scoreOf(best.policy, &j.settings, figures)
@@ -113,7 +113,7 @@ func (j *searchJob) holdToTheCheck(all []scoredPolicy) {
 func (j *searchJob) apply(p policy) Settings { return p.apply(j.settings, j.whole.kept...) }
 
 func (j *searchJob) recommend(p scoredPolicy) *Recommendation {
-	s, each := j.apply(p.policy), newProbe(j.ctx, timingWork/4).onStream(finalStream)
+	s, each := j.apply(p.policy), pairedSampler(j.ctx, timingWork/4).onStream(finalStream)
 	r := &Recommendation{Move: Move{Key: Policy, Text: p.describe(&j.settings), Settings: s, Figures: p.figures}}
 	if r.Figures == nil {
 		r.Figures = each.figures(s)
@@ -143,7 +143,7 @@ func (j *searchJob) toBuild(p policy) string {
 
 // timed gives each point of the frontier its p95 time, which is the same as where it is recommended.
 func (j *searchJob) timed(front []scoredPolicy, recommended map[policy]*Recommendation) (points []FrontierPoint, notes []string) {
-	each := newProbe(j.ctx, timingWork/math.Max(float64(len(front)), 8)).onStream(finalStream)
+	each := pairedSampler(j.ctx, timingWork/math.Max(float64(len(front)), 8)).onStream(finalStream)
 	points = inParallel(j.ctx, nil, front, func(p scoredPolicy) FrontierPoint {
 		point := FrontierPoint{p.describe(&j.settings), p.success.Value, p.cost.Value, p.success.Margin(), undefined}
 		switch r := recommended[p.policy]; {

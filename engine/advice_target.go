@@ -148,7 +148,7 @@ func (sc scan) at(i int) Settings { return sc.from.with(sc.key, sc.values[i]) }
 // run goes in strides, and bisects the first stride that meets the target. A
 // simulated success meets it only with its whole interval.
 func (sc scan) run(ctx context.Context, work float64) Reach {
-	full := newProbe(ctx, work/4)
+	full := pairedSampler(ctx, work/4)
 	last, stride := len(sc.values)-1, sc.stride(work)
 	best, ceiling := 0, math.Inf(-1)
 	meetsAt := func(i int) bool {
@@ -181,7 +181,7 @@ func (sc scan) run(ctx context.Context, work float64) Reach {
 
 // reachAt confirms a value under load on the runs of a whole evaluation, since a few may miss a rare storm.
 // If that fails, it goes on to further values.
-func (sc scan) reachAt(full probe, i int) Reach {
+func (sc scan) reachAt(full sampler, i int) Reach {
 	best := sc.measured(full, i)
 	if !best.Reached || i == 0 || sc.base.load == nil {
 		return best
@@ -198,7 +198,7 @@ func (sc scan) reachAt(full probe, i int) Reach {
 	return best
 }
 
-func (sc scan) measured(full probe, i int) Reach {
+func (sc scan) measured(full sampler, i int) Reach {
 	figures := sc.base
 	if i > 0 {
 		figures = full.figures(sc.at(i))
@@ -237,7 +237,7 @@ func (sc scan) stride(work float64) int {
 
 // try gives the success at one value, roughly, and whether it meets the target.
 // It takes the full sample only where a small one leaves that in doubt.
-func (sc scan) try(full probe, i int) (success float64, met bool) {
+func (sc scan) try(full sampler, i int) (success float64, met bool) {
 	rough := full.smaller(8).success(sc.at(i))
 	switch {
 	case i == 0:

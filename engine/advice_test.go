@@ -4,15 +4,17 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 func advised(t *testing.T, s Settings, target float64) *Advice {
-	return evaluated(t, Request{Settings: s, Advise: true, Target: target}).Advice
+	return evaluatedInFull(t, Request{Settings: s, Advise: true, Target: target}).Advice
 }
 
 // searched is the search alone, with those keys kept.
 func searched(t testing.TB, s Settings, target float64, keep ...Key) *Search {
-	base := newProbe(t.Context(), 1e5).figures(s)
+	base := pairedSampler(t.Context(), 1e5).figures(s)
 	return searchPolicies(t.Context(), Request{Settings: s, Target: target, Keep: keep}, base, nil, nil)
 }
 
@@ -30,9 +32,9 @@ func TestAdviceAtTheDefaults(t *testing.T) {
 }
 
 func TestFollowingAdviceGivesThePromisedFigure(t *testing.T) {
-	forRandomExactSettings(t, 24, func(t *testing.T, s Settings) {
+	forRandomExactSettings(t, study.Size(3, 24), func(t *testing.T, s Settings) {
 		target := math.Ceil(50+50*Exact(s).Of(Success).Value-0.5) / 100
-		advice := newAdvice(t.Context(), Request{Settings: s, Target: target}, Exact(s), nil)
+		advice := newAdvice(study.Context(t), Request{Settings: s, Target: target}, Exact(s), nil)
 		for _, lever := range advice.Levers {
 			got, promised := simulated(t, lever.Settings, 5000).Of(Success), lever.Figures.Of(Success).Value
 			if len(Differences(s, lever.Settings)) == 0 || math.Abs(got.Value-promised) > 2.5*got.Margin() {
@@ -85,7 +87,7 @@ func TestPolicySearchAgreesWithBruteForce(t *testing.T) {
 	}
 	try(s, []Key{Retries, Fallbacks, Replans, Policy, Restarts, Checkpoint})
 
-	search := advised(t, s, target).Search
+	search := searched(t, s, target)
 	if f := Exact(search.Cheapest.Settings); f.Of(Success).Value < target || f.Of(Cost).Value > cheapest*sameCost {
 		t.Errorf("%s gives %v for %v; brute force finds %v", search.Cheapest.Text, f.Of(Success).Value, f.Of(Cost).Value, cheapest)
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/agentodds/agentodds/internal/stats"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 const agreementCases = 180
@@ -14,7 +15,7 @@ const agreementCases = 180
 // Each case runs twice: with no limit, and with its limits out of reach, which
 // is the same task by way of the code that watches them.
 func TestSimulationAgreesWithTheClosedForm(t *testing.T) {
-	forRandomSettings(t, agreementCases, func(t *testing.T, s Settings) {
+	forRandomSettings(t, study.Size(40, agreementCases), func(t *testing.T, s Settings) {
 		s = s.withClosedForm()
 		free := s.withoutLimits()
 		exact := Exact(free)
@@ -169,13 +170,15 @@ func TestLimitsAgreeWithTheirTwins(t *testing.T) {
 // or has a twin. A moot one must vary, and move nothing.
 func TestTheAgreementCoversEveryKey(t *testing.T) {
 	const several = 5
+	isMoot := func(k Key) bool { return k.Info().Moot || k == TimeSpread } // which moves only percentiles
 	varied, moved := map[Key]int{}, map[Key]int{}
 	for seed := range agreementCases {
 		s := randomSettings(t, seed).withClosedForm().withoutLimits()
 		figures := fmt.Sprint(*Exact(s))
 		for _, k := range Keys() {
 			reset := s.with(k, k.Info().Default)
-			if s.Format(k) == Defaults().Format(k) || k == Steps && s.named != nil {
+			isSettled := moved[k] >= several || varied[k] >= 4*several && isMoot(k)
+			if isSettled || s.Format(k) == Defaults().Format(k) || k == Steps && s.named != nil {
 				continue
 			}
 			varied[k]++
@@ -185,7 +188,7 @@ func TestTheAgreementCoversEveryKey(t *testing.T) {
 		}
 	}
 	for _, k := range Keys() {
-		moot := k.Info().Moot || k == TimeSpread // which moves only percentiles
+		moot := isMoot(k)
 		hasTwin := slices.ContainsFunc(twins, func(c twin) bool { return c.key == k }) || slices.ContainsFunc(loadRules, func(r loadRule) bool { return r.key == k })
 		if moot && (varied[k] < several || moved[k] > 0) || !moot && !hasTwin && moved[k] < several {
 			t.Errorf("%s is varied in %d cases, and moves the closed form in %d", k, varied[k], moved[k])

@@ -134,7 +134,7 @@ func TestEachFigureSaysWhereItComesFrom(t *testing.T) {
 		"parallel, blind":    {twoAtOnce("write=blind"), "simulated simulated simulated simulated"},
 		"a snowball":         {given(t, "snowball=1% steps=2"), "simulated simulated simulated simulated"},
 	} {
-		f := evaluated(t, Request{Settings: c.settings}).Figures
+		f := evaluatedInFull(t, Request{Settings: c.settings}).Figures
 		if got := fmt.Sprint(f.Basis(Success), f.Basis(Cost), f.Basis(Seconds), f.HopsBasis()); got != c.want || f.Hops == nil || math.IsNaN(f.Of(Seconds).Value) {
 			t.Errorf("%s: got %s, with hops %v in %v s", name, got, f.Hops, f.Of(Seconds))
 		}

@@ -18,7 +18,7 @@ func newBands(ctx context.Context, m *meter, s Settings, byLength []LengthPoint,
 	if s.Limited() {
 		n = fewestDraws
 	}
-	g := gauge{ctx: ctx, effort: drawEffort}
+	g := newSampler(ctx, eachOfDraws)
 	drawn := eachDraw(ctx, m, s, n, func(_ int, drawn Settings) bands {
 		points := g.byLength(drawn, lengths, g.success(drawn))
 		return bands{points, g.horizons(drawn, points)}

@@ -112,7 +112,7 @@ func (c referenceCase) checkSampled(t *testing.T, s Settings) {
 	if c.Sampled == nil {
 		return
 	}
-	run := gauge{ctx: t.Context(), effort: effort{least: 200_000, repeats: 100}}.simulated(s)
+	run := sampler{ctx: t.Context(), effort: effort{least: 200_000, repeats: 100}}.simulated(s)
 	for name, want := range c.Sampled {
 		figure, err := ParseFigure(strings.Replace(name, "succeeded", "success", 1))
 		if err != nil {

@@ -51,14 +51,14 @@ func prefixesSuffice(s *Settings) bool {
 	return !s.Limited() && (!s.has(Policy, replanFirst) || !s.uses(Replans) || !s.uses(Outage))
 }
 
-func (g gauge) byLength(s Settings, lengths []int, current Estimate) []LengthPoint {
+func (sp sampler) byLength(s Settings, lengths []int, current Estimate) []LengthPoint {
 	longest := s.prefix(curveEnd(&s))
 	without, with := longest.withoutCheckpoints(), longest
 	if !s.hasCheckpoints() {
 		with = longest.with(Checkpoint, 1)
 	}
 	inOneWalk := prefixesSuffice(&s)
-	return lengthPoints(s, longest, lengths, g.curve(without, lengths, inOneWalk), g.curve(with, lengths, inOneWalk), current)
+	return lengthPoints(s, longest, lengths, sp.curve(without, lengths, inOneWalk), sp.curve(with, lengths, inOneWalk), current)
 }
 
 // pendingCurves are undefined but at the present length, and with no recovery.
@@ -110,7 +110,7 @@ func lengthsUnderLoad(s *Settings, end int) []int {
 	return slices.Compact(lengths)
 }
 
-func (g gauge) curve(s Settings, lengths []int, inOneWalk bool) []Estimate {
+func (sp sampler) curve(s Settings, lengths []int, inOneWalk bool) []Estimate {
 	curve := make([]Estimate, len(lengths))
 	if inOneWalk {
 		success := successByLength(s)
@@ -120,12 +120,12 @@ func (g gauge) curve(s Settings, lengths []int, inOneWalk bool) []Estimate {
 		return curve
 	}
 	for i, steps := range lengths {
-		curve[i] = g.success(s.prefix(steps))
+		curve[i] = sp.success(s.prefix(steps))
 	}
 	return curve
 }
 
-func (g gauge) horizons(s Settings, known []LengthPoint) []Horizon {
+func (sp sampler) horizons(s Settings, known []LengthPoint) []Horizon {
 	end := maxSteps
 	switch {
 	case s.named != nil:
@@ -143,7 +143,7 @@ func (g gauge) horizons(s Settings, known []LengthPoint) []Horizon {
 		case seen[steps] != nil:
 			return *seen[steps]
 		case !prefixesSuffice(&s):
-			seen[steps] = new(g.success(s.prefix(steps)))
+			seen[steps] = new(sp.success(s.prefix(steps)))
 			return *seen[steps]
 		case beyond == nil:
 			beyond = successByLength(s.prefix(end))

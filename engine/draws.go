@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/engine/internal/exact"
+	"github.com/agentodds/agentodds/internal/budget"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -100,10 +101,11 @@ func affordableDraws(s Settings, times float64) int {
 	return int(math.Max(fewestDraws, min(drawWork/times/exact.Work(s.resolve()), most)))
 }
 
-// eachDraw works on the first n draws of s, on every core, and is one part of
+// eachDraw works on the first n draws of s, or the budget's share of them, on every core, and is one part of
 // m. It returns nil if ctx ends first.
 func eachDraw[Out any](ctx context.Context, m *meter, s Settings, n int, work func(place int, drawn Settings) Out) []Out {
 	const atOnce = 10 // a draw can take less time than handing it to a core
+	n = budget.Scale(ctx, n, 2*atOnce)
 	inputs, all := s.inputs(), make([]Out, n)
 	places := make([]int, n)
 	for i := range places {
@@ -124,11 +126,11 @@ func eachDraw[Out any](ctx context.Context, m *meter, s Settings, n int, work fu
 	return all
 }
 
-// drawProbe simulates a draw. Each place has dice of its own, so that the noise
+// drawSampler simulates a draw. Each place has dice of its own, so that the noise
 // of the simulation widens a range, and cannot shift it.
-func drawProbe(ctx context.Context, place int) probe {
+func drawSampler(ctx context.Context, place int) sampler {
 	const work = 3e4
-	each := newProbe(ctx, work).onStream(firstDrawStream + uint64(place))
+	each := pairedSampler(ctx, work).onStream(firstDrawStream + uint64(place))
 	each.repeats = 1
 	return each
 }
@@ -143,9 +145,9 @@ func drawFigures(ctx context.Context, m *meter, s Settings, simulate bool) []*Fi
 	return eachDraw(ctx, m, s, n, func(place int, drawn Settings) *Figures {
 		var f *Figures
 		if simulate {
-			f = drawProbe(ctx, place).simulated(drawn)
+			f = drawSampler(ctx, place).simulated(drawn)
 		} else {
-			f = drawProbe(ctx, place).figures(drawn)
+			f = drawSampler(ctx, place).figures(drawn)
 		}
 		f.worstStep = f.WorstStep()
 		f.Steps = nil // a long chain's would take much memory

@@ -22,7 +22,7 @@ func firstLook(s Settings) Result {
 	var run *Simulation
 	parallel.Both(func() {
 		tasks = newSimulator(s)
-		count := min(s.count(TaskCount), effort{1e6, 5, sim.ReferenceTasks, 0}.tasksFor(tasks))
+		count := min(s.count(TaskCount), effort{work: 1e6, least: 5, most: sim.ReferenceTasks}.tasksFor(tasks))
 		run, _ = tasks.run(context.Background(), count, nil, nil) // this context never ends
 	}, func() { r = firstFigures(s) })
 	r.simulator = tasks
@@ -71,14 +71,14 @@ func firstFigures(s Settings) Result {
 	r.advisable = r.refined && !s.needsEstimate()
 	r.settled = r.advisable && s.gap() == lacksNothing
 	if !r.refined {
-		r.Figures = gauge{ctx: ctx, effort: rough}.simulated(s)
+		r.Figures = newSampler(ctx, rough).simulated(s)
 	}
-	r.ByLength = gauge{ctx: ctx, effort: glance}.byLength(s, curveLengths(&s), r.Figures.Of(Success))
+	r.ByLength = newSampler(ctx, glance).byLength(s, curveLengths(&s), r.Figures.Of(Success))
 	if r.refined {
-		r.Horizons = gauge{ctx: ctx}.horizons(s, r.ByLength)
+		r.Horizons = sampler{ctx: ctx}.horizons(s, r.ByLength)
 	}
 	if r.refined && !r.Figures.uncertain {
-		r.Limit = gauge{ctx: ctx}.limit(s, r.Figures)
+		r.Limit = sampler{ctx: ctx}.limit(s, r.Figures)
 	}
 	return r
 }

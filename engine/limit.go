@@ -23,7 +23,7 @@ const worthLifting = 0.02
 const stepsAreTheLimit = "The steps are the limit: more retries or a better detector alone add little."
 
 // limit names what holds success down most: it lifts each suspect in turn.
-func (g gauge) limit(s Settings, f *Figures) string {
+func (sp sampler) limit(s Settings, f *Figures) string {
 	lost := f.Of(SilentWrong).Value + f.Of(GivenUp).Value
 	isExact := f.Basis(Success) == BasisExact
 	switch trouble := f.trouble(); {
@@ -36,9 +36,9 @@ func (g gauge) limit(s Settings, f *Figures) string {
 	}
 	now := f.Of(Success)
 	if free := s.withoutIdleLimits(); !isExact && !free.Limited() {
-		now = g.success(free)
+		now = sp.success(free)
 	}
-	lifted := g.liftEach(s, now)
+	lifted := sp.liftEach(s, now)
 	if len(lifted) == 0 {
 		return stepsAreTheLimit
 	}
@@ -65,17 +65,17 @@ func (g gauge) limit(s Settings, f *Figures) string {
 }
 
 // liftEach lists the suspects that there is something to lift from, the most successful first.
-func (g gauge) liftEach(s Settings, now Estimate) []lifting {
+func (sp sampler) liftEach(s Settings, now Estimate) []lifting {
 	var all []lifting
 	for _, row := range suspects() {
 		switch lifted := s.everywhere(row.key, row.advised.lift); {
 		case lifted.Equal(s):
-			g.meter.add(1)
+			sp.meter.add(1)
 		case s.idleEverywhere(row.key):
 			all = append(all, lifting{row, now})
-			g.meter.add(1)
+			sp.meter.add(1)
 		default:
-			all = append(all, lifting{row, g.success(lifted.withoutIdleLimits())})
+			all = append(all, lifting{row, sp.success(lifted.withoutIdleLimits())})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b lifting) int { return cmp.Compare(b.success.Value, a.success.Value) })

@@ -8,18 +8,15 @@ import (
 	"github.com/agentodds/agentodds/internal/stats"
 )
 
-// drawEffort simulates a draw where that must be done many times over.
-var drawEffort = effort{2e4, 20, 4000, 1}
-
 // A drawnLimit is what limits success in one draw.
 type drawnLimit struct {
 	suspect *keyRow // nil where the steps do
 	gains   map[Key]float64
 }
 
-func (g gauge) limitInDraw(s Settings) drawnLimit {
-	now := g.success(s.withoutIdleLimits())
-	lifted := g.liftEach(s, now)
+func (sp sampler) limitInDraw(s Settings) drawnLimit {
+	now := sp.success(s.withoutIdleLimits())
+	lifted := sp.liftEach(s, now)
 	found := drawnLimit{gains: map[Key]float64{}}
 	for _, l := range lifted {
 		found.gains[l.key] = l.success.Value - now.Value
@@ -37,7 +34,7 @@ func uncertainLimit(ctx context.Context, m *meter, s Settings) (string, *Measure
 	if caveat := s.caveatOnOdds(); caveat != "" {
 		return cannotTell + caveat, nil
 	}
-	g := gauge{ctx: ctx, effort: drawEffort}
+	g := newSampler(ctx, eachOfDraws)
 	limits := eachDraw(ctx, m, s, affordableDraws(s, 1), func(_ int, drawn Settings) drawnLimit { return g.limitInDraw(drawn) })
 	if limits == nil {
 		return "", nil

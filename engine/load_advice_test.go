@@ -1,17 +1,19 @@
-//go:build !race
-
 package engine
 
 import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 // smallStorm is the storm in a fifth of the tasks.
 const smallStorm = theStorm + "tasks=400 downtime=15 rate_window=2 "
 
+// Its small form is TestAdviceShunsAQueueThatGrows.
 func TestAdviceUnderLoad(t *testing.T) {
+	study.SkipUnlessInFull(t)
 	s := given(t, smallStorm+"slo_seconds_p95=40")
 	r := evaluated(t, Request{Settings: s, Advise: true, Target: 0.99})
 	if !r.Figures.load.isStormy() || !strings.HasPrefix(r.Limit, "A retry storm is the limit") {
@@ -37,7 +39,7 @@ func TestAdviceUnderLoad(t *testing.T) {
 		t.Fatalf("no policy reaches 99%%; the closest is %s", r.Advice.Search.Closest.Text)
 	}
 	holds := func(s Settings) bool {
-		f := gauge{ctx: t.Context(), effort: thorough}.simulated(s)
+		f := sampler{ctx: t.Context(), effort: thorough}.simulated(s)
 		return f.Judge(SLOSuccess, 0.99) == Met && f.Judge(SLOSecondsP95, 40) == Met && !f.isOverloaded()
 	}
 	if !holds(best.Settings) {
@@ -85,9 +87,9 @@ func TestAdviceShunsAQueueThatGrows(t *testing.T) {
 // At a limit of 1,900 the storm comes in 4 runs of 100, and in none of the first 10.
 func TestAChangeThatReachesTheTargetHoldsInAnEvaluation(t *testing.T) {
 	s := given(t, theStorm)
-	evaluation := gauge{ctx: t.Context(), effort: thorough}
+	evaluation := sampler{ctx: t.Context(), effort: thorough}
 	search := scan{from: s, base: evaluation.simulated(s), key: RateLimit, values: []float64{1500, 1900, 3000}, target: 0.99}
-	few := probe{ctx: t.Context(), repeats: 10}
+	few := sampler{ctx: t.Context(), effort: effort{repeats: 10, paired: true}}
 	if !search.measured(few, 1).Reached || evaluation.simulated(search.at(1)).Judge(SLOSuccess, 0.99) == Met {
 		t.Fatal("the few runs must be misled")
 	}

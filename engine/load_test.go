@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/agentodds/agentodds/engine/internal/clock"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 const (
@@ -128,7 +129,7 @@ func TestTheRulesOfLoad(t *testing.T) {
 		if got := overRuns(t, s, 60).Of(c.figure); !agrees(got, c.want) || got.Margin() > 0.05*max(c.want, 0.1) {
 			t.Errorf("%s: %s is %v, want %v", c.settings, c.figure, got, c.want)
 		}
-		without := gauge{ctx: t.Context(), effort: fair}.simulated(s.with(c.key, c.key.Info().Default))
+		without := sampler{ctx: t.Context(), effort: fair}.simulated(s.with(c.key, c.key.Info().Default))
 		if got := without.Of(c.figure); agrees(got, c.want) {
 			t.Errorf("%s: %s plays no part", c.settings, c.key)
 		}
@@ -192,7 +193,7 @@ func TestATaskCanMeetItsDeadlineInTheQueue(t *testing.T) {
 }
 
 func TestWithNoLimitLoadAgreesWithTheClosedForm(t *testing.T) {
-	forRandomExactSettings(t, 40, func(t *testing.T, s Settings) {
+	forRandomExactSettings(t, study.Size(8, 40), func(t *testing.T, s Settings) {
 		f := overRuns(t, s.with(Arrivals, 300).with(TaskCount, 500), 40)
 		run := &Simulation{Figures: f, Succeeded: int(f.Of(Success).Value * float64(f.Tasks))}
 		checkShares(t, run, Exact(s))
@@ -215,7 +216,7 @@ func withRandomLoad(s Settings) Settings {
 }
 
 func TestTheTasksTheFiguresAndTheTimelineTellOneStory(t *testing.T) {
-	forRandomSettings(t, 80, func(t *testing.T, s Settings) {
+	forRandomSettings(t, study.Size(30, 80), func(t *testing.T, s Settings) {
 		s = withRandomLoad(s)
 		f, worst := overRuns(t, s, 1), s.resolve().WorstCase()
 		var ofTasks, ofTimeline struct{ calls, refused, succeeded, running, waiting float64 }
@@ -364,9 +365,9 @@ func TestAQueueThatGrowsIsReportedAtFirstLook(t *testing.T) {
 func TestIntervalsUnderLoadCoverAsOftenAsTheyClaim(t *testing.T) {
 	s := given(t, "steps=2 step_success=90% retries=0 restarts=0 time_spread=1.5 tasks=200 arrivals=60 rate_limit=110 rate_window=5 refusals_count=on call_retries=1 concurrency=4")
 	figures := []Figure{Success, Calls, Seconds, CostPerSuccess, SecondsP95}
-	shares := coverage(t, s, 300, 20, figures...)
+	shares := coverage(t, s, study.Size(60, 300), 20, figures...)
 	for _, figure := range figures {
-		if shares[figure] < 0.91 || shares[figure] > 0.99 {
+		if shares[figure] < study.Size(0.86, 0.91) || shares[figure] > study.Size(1, 0.99) {
 			t.Errorf("the interval of %s holds in %.1f%% of seeds", figure, 100*shares[figure])
 		}
 	}

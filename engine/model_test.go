@@ -6,11 +6,12 @@ import (
 	"testing"
 
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 func evaluated(t testing.TB, request Request) *Result {
 	t.Helper()
-	r, err := Evaluate(t.Context(), request, nil)
+	r, err := Evaluate(study.Context(t), request, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -96,7 +97,7 @@ func TestWorkedExamples(t *testing.T) {
 		{"snowball=5%", Success, 0.764, 2.5e-3},
 		{"snowball=5% checkpoint=5 fresh_context=on", Success, 0.799, 2.5e-3},
 	} {
-		f := gauge{ctx: t.Context(), effort: effort{least: 300_000}}.figures(given(t, c.settings))
+		f := sampler{ctx: t.Context(), effort: effort{least: 300_000}}.figures(given(t, c.settings))
 		if got := f.Of(c.figure).Value; math.Abs(got-c.want) > c.tolerance {
 			t.Errorf("%s: %s = %v, want %v", c.settings, c.figure, got, c.want)
 		}
@@ -108,7 +109,7 @@ func TestARestartPutsTheSnowballBackToTheCheckpoint(t *testing.T) {
 	const clean, exhausted = 0.5, 0.25
 	want := clean*(1-exhausted*exhausted) + exhausted*clean*(1-exhausted)
 	s := given(t, "steps=2 step_success=50% recall=1 retries=1 restarts=1 checkpoint=1 snowball=100%")
-	f := gauge{ctx: t.Context(), effort: effort{least: 300_000}}.figures(s)
+	f := sampler{ctx: t.Context(), effort: effort{least: 300_000}}.figures(s)
 	if got := f.Of(Success).Value; !near(got, want, 0.004) {
 		t.Errorf("success is %v, want %v", got, want)
 	}
@@ -201,4 +202,10 @@ func TestObjectives(t *testing.T) {
 			t.Errorf("%s: got %+v, want %s", settings, got, want)
 		}
 	}
+}
+
+// evaluatedInFull has the whole budget, for tests of how close a simulated figure or a range is.
+func evaluatedInFull(t testing.TB, request Request) *Result {
+	r, _ := Evaluate(t.Context(), request, nil) // the test's context outlasts it
+	return r
 }

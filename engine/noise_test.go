@@ -7,7 +7,7 @@ import (
 )
 
 func limitOf(t *testing.T, s Settings) string {
-	g := gauge{ctx: t.Context(), effort: effort{least: 5000}}
+	g := sampler{ctx: t.Context(), effort: effort{least: 5000}}
 	return g.limit(s, g.figures(s))
 }
 

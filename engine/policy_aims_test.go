@@ -1,5 +1,3 @@
-//go:build !race
-
 package engine
 
 import (
@@ -8,13 +6,15 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 func notesOf(m Move) string { return strings.Join(m.Notes, " ") }
 
 func leverFor(t *testing.T, s Settings, k Key) Move {
 	t.Helper()
-	all := levers(t.Context(), Request{Settings: s}, newProbe(t.Context(), 1e5).figures(s), nil)
+	all := levers(t.Context(), Request{Settings: s}, pairedSampler(t.Context(), 1e5).figures(s), nil)
 	i := slices.IndexFunc(all, func(m Move) bool { return m.Key == k })
 	if i < 0 {
 		t.Fatalf("there is no lever for %s", k)
@@ -91,6 +91,9 @@ func TestTheSearchKeepsToEveryObjective(t *testing.T) {
 		chain + "branches=2 quorum=1 recall=99% false_alarm=10% fallback_cost=0.5":             "slo_zero_recovery=60%",
 	} {
 		t.Run(objective, func(t *testing.T) {
+			if !strings.HasPrefix(objective, "slo_recovery_cost") {
+				study.SkipUnlessInFull(t)
+			}
 			t.Parallel()
 			s := given(t, settings+" slo_success=90% "+objective)
 			keepsAll := func(s Settings) bool {
@@ -108,7 +111,7 @@ func TestTheSearchKeepsToEveryObjective(t *testing.T) {
 				if p.cost.Value*1.003 >= best.Figures.Of(Cost).Value {
 					continue
 				}
-				p.figures = newProbe(t.Context(), 5e4).figures(p.apply(s))
+				p.figures = pairedSampler(t.Context(), 5e4).figures(p.apply(s))
 				if a.areMet(&p, atWorst) && keepsAll(p.apply(s)) {
 					t.Fatalf("%s costs %v, and %s %v", best.Text, best.Figures.Of(Cost).Value, p.describe(&s), p.cost.Value)
 				}

@@ -12,7 +12,7 @@ import (
 // That is slow, so it takes only the policies that could be better than the best so far.
 type checker struct {
 	settings Settings
-	each     probe
+	each     sampler
 	contests []contest
 }
 
@@ -33,8 +33,8 @@ func tasksLost(p scoredPolicy) Estimate { return exactly(1 - p.success.Value) }
 
 func newChecker(j *searchJob, a aims) *checker {
 	const workEach, tasksEach = searchWork / 400, 2000
-	k := &checker{settings: j.settings, each: newProbe(j.ctx, workEach).onStream(climbStream)}
-	k.each.Tasks = tasksEach
+	k := &checker{settings: j.settings, each: pairedSampler(j.ctx, workEach).onStream(climbStream)}
+	k.each.most = tasksEach
 	closest := newContest(a.butSuccess(), tasksLost)
 	closest.isSecondBest = true
 	k.contests = []contest{newContest(a, meanCost), closest}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/agentodds/agentodds/internal/budget"
 )
 
 // A climber tries policies until its work is used up. It prunes by looking
@@ -34,7 +36,7 @@ func exactClimber(ctx context.Context, space policySpace, m *meter) *climber {
 	return c
 }
 
-func samplingClimber(space policySpace, each probe, m *meter) *climber {
+func samplingClimber(space policySpace, each sampler, m *meter) *climber {
 	score := func(p policy) scores {
 		f, work := each.sample(p.apply(*space.settings))
 		return scores{[]scoredPolicy{scoreOf(p, space.settings, f)}, work}
@@ -142,7 +144,7 @@ func (space policySpace) walksOf(p policy) (walks []policy) {
 // since a climb can stall on the ridge where success just meets the target.
 func (c *climber) search(given []policy, goals []ranking, target, work float64) {
 	before := c.spent
-	upTo := func(share float64) float64 { return before + share*work }
+	upTo := func(share float64) float64 { return before + share*work*budget.Share(c.ctx) }
 	c.stopAt = math.Inf(1)
 	starts := c.try(given)
 	c.stopAt = upTo(0.2)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/agentodds/agentodds/internal/budget"
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
@@ -127,13 +128,13 @@ func circuitsFor(s *Settings, p policy) []policy {
 func (j *searchJob) underLoad() findings {
 	const workEach, mostSteps = climbWork / 100, 4
 	free := j.bestWithoutLimits()
-	c := samplingClimber(j.whole, newProbe(j.ctx, workEach).onStream(climbStream), nil)
+	c := samplingClimber(j.whole, pairedSampler(j.ctx, workEach).onStream(climbStream), nil)
 	c.stopAt = math.Inf(1)
 	goal, moves := j.then(cheaperOrSimpler), j.loadMoves()
 	for _, space := range []policySpace{j.whole.withNothingNew(), j.whole} {
 		c.space = space
 		tried := c.try([]policy{policyOf(j.settings)})
-		for step := 0; step < mostSteps && j.ctx.Err() == nil; step++ {
+		for step := 0; step < budget.Scale(j.ctx, mostSteps, 2) && j.ctx.Err() == nil; step++ {
 			at := goal.best(tried)
 			near := moves(at.policy)
 			for _, p := range free {

@@ -24,8 +24,8 @@ const (
 func (j *searchJob) bySampling() findings {
 	const workEach, tasksEach = climbWork / 100, 2000
 	free := j.bestWithoutLimits()
-	each := newProbe(j.ctx, workEach).onStream(climbStream)
-	each.Tasks = tasksEach
+	each := pairedSampler(j.ctx, workEach).onStream(climbStream)
+	each.most = tasksEach
 	c := samplingClimber(j.whole.withNothingNew(), each, j.meter)
 	starts := slices.Concat(j.given(), free)
 	c.search(slices.DeleteFunc(slices.Clone(starts), func(p policy) bool { return !c.space.allows(p) }), j.goals(j.aims), j.target, builtShare*climbWork)
@@ -134,12 +134,12 @@ func (j *searchJob) finalists(ranked []scoredPolicy) []policy {
 func (j *searchJob) rescore(policies []policy, work float64, stream uint64) []scoredPolicy {
 	slices.SortFunc(policies, policy.compare)
 	policies = slices.Compact(policies)
-	each := newProbe(j.ctx, work/float64(max(len(policies), 2))).onStream(stream)
+	each := pairedSampler(j.ctx, work/float64(max(len(policies), 2))).onStream(stream)
 	if stream == finalStream { // so that an evaluation of the winner agrees
 		each = each.like(j.base)
 	}
 	return inParallel(j.ctx, nil, policies, func(p policy) scoredPolicy {
-		defer j.meter.add(each.Work)
+		defer j.meter.add(each.work)
 		return scoreOf(p, &j.settings, each.figures(j.apply(p)))
 	})
 }

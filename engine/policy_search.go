@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/engine/internal/exact"
+	"github.com/agentodds/agentodds/internal/budget"
 )
 
 // A searchJob is one search of the policies.
@@ -97,7 +98,7 @@ func (j *searchJob) explore(c *climber, a aims, work, allWork float64) (exhausti
 	built, goals := whole.withNothingNew(), j.goals(a)
 	cover := func(space policySpace, share float64) {
 		c.space = space
-		exhaustive = space.tuned == nil && c.checker == nil && space.isAffordable(allWork)
+		exhaustive = space.tuned == nil && c.checker == nil && space.isAffordable(allWork*budget.Share(j.ctx))
 		if exhaustive {
 			c.tryAll()
 		} else {

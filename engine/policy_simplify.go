@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"github.com/agentodds/agentodds/internal/budget"
 )
 
 // simplify takes away what a winner can do without, since a climb keeps all that saves
 // the least bit. It does that much more work at most, and pick names the winner of all so far.
 func (c *climber) simplify(pick func([]scoredPolicy) scoredPolicy, work float64) {
-	c.stopAt = c.spent + work
+	c.stopAt = c.spent + work*budget.Share(c.ctx)
 	tried := map[policy]bool{}
 	for c.hasWorkLeft() {
 		winner := pick(c.all).policy

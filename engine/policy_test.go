@@ -1,19 +1,15 @@
-//go:build !race
-
-// The race detector makes brute force ten times slower, and the other tests of advice run the same goroutines.
-
 package engine
 
 import (
-	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
-)
 
-var studyRounds = flag.Int("rounds", 0, "hold the search to brute force on this many more random chains of each length, with nothing fixed")
+	"github.com/agentodds/agentodds/internal/study"
+)
 
 // everyPolicy calls visit with each legal ladder, order and spacing, and the most restarts.
 // It knows nothing of the search's own space.
@@ -102,12 +98,12 @@ func withoutReplans(t *testing.T, s Settings) Settings {
 
 func TestClimbingFindsWhatBruteForceDoes(t *testing.T) {
 	lengths := []int{3, 5, 8, 12, 17, 40, 104, 150}
-	for seed := range len(lengths) * (1 + *studyRounds) {
+	for seed := range study.Size(3, 3*len(lengths)) {
 		steps := lengths[seed%len(lengths)]
 		t.Run(fmt.Sprint("seed ", seed, ", ", steps, " steps"), func(t *testing.T) {
 			t.Parallel()
 			s, target := randomChain(t, seed, steps)
-			if steps > 20 && seed < len(lengths) {
+			if !study.InFull() || steps > 20 && seed < len(lengths) {
 				s = withoutReplans(t, s)
 			}
 			checkAgainst(t, climbed(t, s, target), bruteForce(s, target), target)
@@ -144,6 +140,9 @@ func TestTheSearchUnderLimitsFindsWhatBruteForceDoes(t *testing.T) {
 		"deadline=12 backoff=3 fallback_cost=1.5 shared_cause=20% seed=5": 0.9,
 	} {
 		t.Run(settings, func(t *testing.T) {
+			if !strings.HasPrefix(settings, "retry_pool") {
+				study.SkipUnlessInFull(t)
+			}
 			t.Parallel()
 			s := withoutReplans(t, given(t, "steps=5 step_success=75% recall=99% fallback_success=70% "+settings))
 			search := searched(t, s, target, ReviewRecall)
@@ -164,7 +163,7 @@ func TestTheSearchUnderLimitsFindsWhatBruteForceDoes(t *testing.T) {
 // With a limit that is set and never met, the closed form's brute force holds for a long chain too.
 func TestAnIdleLimitLosesLittle(t *testing.T) {
 	const target = 0.95
-	s := withoutReplans(t, given(t, "steps=120 step_success=97% recall=99.5% drift=0.05% fresh_context=on checkpoint_cost=2"))
+	s := withoutReplans(t, given(t, study.Size("steps=20", "steps=120")+" step_success=97% recall=99.5% drift=0.05% fresh_context=on checkpoint_cost=2"))
 	search := searched(t, s.with(Budget, 1e8), target)
 	if search.Cheapest == nil {
 		t.Fatalf("the best is %s", search.Closest.Text)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine/internal/exact"
 	"github.com/agentodds/agentodds/engine/internal/sim"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 // scripted simulates tasks from the first block that draws scripts.
@@ -28,7 +29,7 @@ func inScriptedBlock(s Settings, tasks int, next func(*sim.Block)) *Simulation {
 // Counting like tasks together must give what running each of them gives.
 func TestScriptedTasksCountAsIfRunOneByOne(t *testing.T) {
 	const tasks = 3000
-	forRandomSettings(t, 24, func(t *testing.T, s Settings) {
+	forRandomSettings(t, study.Size(8, 24), func(t *testing.T, s Settings) {
 		got := scripted(s, tasks)
 		want := inScriptedBlock(s, tasks, func(b *sim.Block) { b.Record() })
 		for _, f := range AllFigures() {
@@ -43,7 +44,7 @@ func TestScriptedTasksCountAsIfRunOneByOne(t *testing.T) {
 }
 
 func TestPartsAddUpToTheTotals(t *testing.T) {
-	forRandomSettings(t, 120, func(t *testing.T, s Settings) {
+	forRandomSettings(t, study.Size(30, 120), func(t *testing.T, s Settings) {
 		run := simulated(t, s, 3000).Figures
 		for _, f := range []*Figures{run, bestFigures(s, func(Settings) *Figures { return run })} {
 			var wrong, givenUp, cost float64
@@ -74,7 +75,7 @@ func orZero(x float64) float64 {
 }
 
 func TestCurvesAgreeWithEachChainAlone(t *testing.T) {
-	forRandomExactSettings(t, 80, func(t *testing.T, s Settings) {
+	forRandomExactSettings(t, study.Size(12, 80), func(t *testing.T, s Settings) {
 		for _, p := range evaluated(t, Request{Settings: s}).ByLength {
 			short := s.prefix(p.Steps)
 			if want := Exact(short); !near(p.Current.Value, want.Of(Success).Value, 1e-12) || !near(p.NoRecovery, want.Of(NoRecovery).Value, 1e-12) {
@@ -90,7 +91,7 @@ func TestCurvesAgreeWithEachChainAlone(t *testing.T) {
 // The tasks that are counted must be those that are told of, event by event.
 func TestTasksMatchTheTally(t *testing.T) {
 	const tasks = 2400
-	forRandomSettings(t, 40, func(t *testing.T, s Settings) {
+	forRandomSettings(t, study.Size(12, 40), func(t *testing.T, s Settings) {
 		s = s.with(TaskCount, tasks)
 		run, worst := simulated(t, s, tasks), s.resolve().WorstCase()
 		var outcomes [3]int
@@ -160,7 +161,7 @@ func TestEverySettingAtBothEnds(t *testing.T) {
 
 // The search of policies adds up its figures by itself, for all restarts at once.
 func TestScoresByRestartsAgreeWithEachAlone(t *testing.T) {
-	forRandomExactSettings(t, 80, func(t *testing.T, s Settings) {
+	forRandomExactSettings(t, study.Size(12, 80), func(t *testing.T, s Settings) {
 		s = s.with(Parallel, 0)
 		for restarts, got := range exact.ByRestarts(s.resolve()) {
 			want := Exact(s.with(Restarts, float64(restarts)))

@@ -21,7 +21,7 @@ func exactOf(t *testing.T, settings string, f Figure) float64 {
 const lowRecall, highRecall = " recall=60.75%", " recall=89.25%"
 
 func TestARangeIsThatOfTheInput(t *testing.T) {
-	r := evaluated(t, Request{Settings: given(t, "recall=60%..90%"), Plot: &Plot{Figure: Success, Axes: []Axis{{Retries, []float64{0, 3}}}}})
+	r := evaluatedInFull(t, Request{Settings: given(t, "recall=60%..90%"), Plot: &Plot{Figure: Success, Axes: []Axis{{Retries, []float64{0, 3}}}}})
 	for _, f := range []Figure{Success, Attempts} {
 		checkRange(t, f.String(), r.Figures.Range(f), exactOf(t, lowRecall, f), exactOf(t, highRecall, f), 1e-6)
 		if got := r.Figures.Of(f); got != exactly(exactOf(t, "recall=75%", f)) {
@@ -30,43 +30,43 @@ func TestARangeIsThatOfTheInput(t *testing.T) {
 	}
 	checkRange(t, "the curve", r.ByLength[49].Current, exactOf(t, "steps=50"+lowRecall, Success), exactOf(t, "steps=50"+highRecall, Success), 1e-5)
 	checkRange(t, "the sweep", r.Grid.Values[0], exactOf(t, "retries=0"+lowRecall, Success), exactOf(t, "retries=0"+highRecall, Success), 1e-5)
-	worst, best := evaluated(t, Request{Settings: given(t, lowRecall)}), evaluated(t, Request{Settings: given(t, highRecall)})
+	worst, best := evaluatedInFull(t, Request{Settings: given(t, lowRecall)}), evaluatedInFull(t, Request{Settings: given(t, highRecall)})
 	if h := r.Horizons[0]; h.Low != worst.Horizons[0].Steps || math.Abs(float64(h.High-best.Horizons[0].Steps)) > 1 {
 		t.Errorf("the horizon is %+v", h)
 	}
 }
 
 func TestSimulatedFiguresHaveRangesToo(t *testing.T) {
-	r := evaluated(t, Request{Settings: given(t, "attempt_seconds=1..3 step_success=100% steps=10")})
+	r := evaluatedInFull(t, Request{Settings: given(t, "attempt_seconds=1..3 step_success=100% steps=10")})
 	checkRange(t, "p95", r.Source(SecondsP95).Range(SecondsP95), 10.5, 29.5, 0.06)
-	r = evaluated(t, Request{Settings: given(t, "recall=60%..90% budget=1000")})
+	r = evaluatedInFull(t, Request{Settings: given(t, "recall=60%..90% budget=1000")})
 	checkRange(t, "under a limit", r.Figures.Range(Success), exactOf(t, lowRecall, Success), exactOf(t, highRecall, Success), 0.02)
 }
 
 func TestTypedRangesAreIndependentAndDrawsAreJoint(t *testing.T) {
 	const costs = "steps=1 step_success=100% "
 	// The sum of two even draws from 0 to 1 has 2.5% below √0.05.
-	apart := evaluated(t, Request{Settings: given(t, costs+"attempt_cost=0..1 check_cost=0..1")})
+	apart := evaluatedInFull(t, Request{Settings: given(t, costs+"attempt_cost=0..1 check_cost=0..1")})
 	checkRange(t, "apart", apart.Figures.Range(Cost), math.Sqrt(0.05), 2-math.Sqrt(0.05), 0.1)
 	opposed := withDraws(t, withDraws(t, given(t, costs), AttemptCost, 0, 1), CheckCost, 1, 0)
-	checkRange(t, "opposed", evaluated(t, Request{Settings: opposed}).Figures.Range(Cost), 1, 1, 1e-9)
+	checkRange(t, "opposed", evaluatedInFull(t, Request{Settings: opposed}).Figures.Range(Cost), 1, 1, 1e-9)
 }
 
 func TestAStepHasARangeOfItsOwn(t *testing.T) {
 	shaky := Step{Own: map[Key]float64{StepSuccess: 0.7}, Doubts: map[Key]Doubt{StepSuccess: evenly(StepSuccess, 0.5, 0.9)}}
 	s := withSteps(t, given(t, "recall=0 step_success=50%"), shaky, Step{})
-	checkRange(t, "success", evaluated(t, Request{Settings: s}).Figures.Range(Success), 0.255, 0.445, 1e-9)
+	checkRange(t, "success", evaluatedInFull(t, Request{Settings: s}).Figures.Range(Success), 0.255, 0.445, 1e-9)
 
 	// A step that is moved keeps to the chain's draws.
 	chain := given(t, "steps=2 recall=0 step_success=50%..90%")
 	moved, _ := chain.WithOwn(0, StepSuccess, 0.85)
-	gain := evaluated(t, Request{Settings: moved}).Figures.ChangeFrom(evaluated(t, Request{Settings: chain}).Figures, Success)
+	gain := evaluatedInFull(t, Request{Settings: moved}).Figures.ChangeFrom(evaluatedInFull(t, Request{Settings: chain}).Figures, Success)
 	checkRange(t, "the gain", gain, 0.89*0.11/2, 0.51*0.49/2, 1e-4)
 }
 
 func TestAWhatIfStaysSharp(t *testing.T) {
-	before := evaluated(t, Request{Settings: given(t, "recall=60%..90%")}).Figures
-	after := evaluated(t, Request{Settings: given(t, "recall=60%..90% steps=19")}).Figures
+	before := evaluatedInFull(t, Request{Settings: given(t, "recall=60%..90%")}).Figures
+	after := evaluatedInFull(t, Request{Settings: given(t, "recall=60%..90% steps=19")}).Figures
 	gain := func(recall string) float64 {
 		return exactOf(t, "steps=19"+recall, Success) - exactOf(t, recall, Success)
 	}
@@ -93,11 +93,11 @@ func TestAnObjectiveNeedsItsWholeRange(t *testing.T) {
 }
 
 func TestTheLimitIsNamedOnlyIfItHoldsInMostDraws(t *testing.T) {
-	sure := evaluated(t, Request{Settings: given(t, "recall=60%..90%")})
+	sure := evaluatedInFull(t, Request{Settings: given(t, "recall=60%..90%")})
 	if want := "The detector is the limit: a perfect one adds 10.7 to 33.6 points."; sure.Limit != want || sure.MeasureNext != nil {
 		t.Errorf("the limit is %q", sure.Limit)
 	}
-	open := evaluated(t, Request{Settings: given(t, "step_success=94%..96% recall=78%..82% shared_cause=0%..100% attempt_cost=1..9")})
+	open := evaluatedInFull(t, Request{Settings: given(t, "step_success=94%..96% recall=78%..82% shared_cause=0%..100% attempt_cost=1..9")})
 	if !strings.HasPrefix(open.Limit, "The evidence cannot tell what limits success. Measure shared cause next: retry") || open.MeasureNext.Key != SharedCause {
 		t.Errorf("the limit is %q", open.Limit)
 	}
@@ -105,7 +105,7 @@ func TestTheLimitIsNamedOnlyIfItHoldsInMostDraws(t *testing.T) {
 
 func TestLeversGoDrawByDraw(t *testing.T) {
 	const chain = "steps=3 restarts=0 retries=2 step_success=70% shared_cause=0 "
-	r := evaluated(t, Request{Settings: given(t, chain+"recall=0%..100% check_cost=0..1"), Advise: true, Target: 0.9})
+	r := evaluatedInFull(t, Request{Settings: given(t, chain+"recall=0%..100% check_cost=0..1"), Advise: true, Target: 0.9})
 	firsts := map[Key]float64{}
 	for _, lever := range r.Advice.Levers {
 		firsts[lever.Key] = lever.First
@@ -128,7 +128,7 @@ func TestLeversGoDrawByDraw(t *testing.T) {
 }
 
 func TestAnOpenChoiceOfLeverNamesWhatDecidesIt(t *testing.T) {
-	r := evaluated(t, Request{Settings: given(t, "steps=3 step_success=90% retries=0 restarts=0 recall=20%..100% check_cost=0..1"), Advise: true, Target: 0.5})
+	r := evaluatedInFull(t, Request{Settings: given(t, "steps=3 step_success=90% retries=0 restarts=0 recall=20%..100% check_cost=0..1"), Advise: true, Target: 0.5})
 	if next := r.Advice.MeasureNext; next == nil || next.Key != Recall || r.Advice.Levers[0].First > 0.9 {
 		t.Errorf("next is %v, and the first lever is first in %v", next, r.Advice.Levers[0].First)
 	}
@@ -136,7 +136,7 @@ func TestAnOpenChoiceOfLeverNamesWhatDecidesIt(t *testing.T) {
 
 func TestUnrecordedTimeIsUndefinedUntilItIsSet(t *testing.T) {
 	s, _ := Defaults().WithDoubt(AttemptSeconds, Doubt{At: 1, Assumed: true})
-	r := evaluated(t, Request{Settings: s})
+	r := evaluatedInFull(t, Request{Settings: s})
 	for _, seconds := range []float64{r.Figures.Of(Seconds).Value, r.Simulated.Of(SecondsP95).Value, r.Worst.Seconds} {
 		if !math.IsNaN(seconds) {
 			t.Errorf("a time is %v", seconds)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine/internal/clock"
 	"github.com/agentodds/agentodds/engine/internal/sim"
+	"github.com/agentodds/agentodds/internal/budget"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/parallel"
 )
@@ -19,15 +20,15 @@ func (e *evaluation) simulationOf(tasks int) *meter {
 // estimateTasks is the size of the larger simulation.
 func (e *evaluation) estimateTasks() int {
 	if e.Figures.Exact() {
-		return beside.tasksFor(e.simulator)
+		return newSampler(e.ctx, beside).tasksFor(e.simulator)
 	}
-	return thorough.tasksFor(e.simulator)
+	return newSampler(e.ctx, thorough).tasksFor(e.simulator)
 }
 
 // settle replaces the first estimate with the larger simulation.
 func (e *evaluation) settle() {
 	if e.Settings.isSet(Arrivals) {
-		e.settled = e.adoptRuns(e.ctx, repeatsOf(&e.Settings, thorough.repeats))
+		e.settled = e.adoptRuns(e.ctx, newSampler(e.ctx, thorough).repeatsFor(&e.Settings))
 		e.advisable = e.settled
 		return
 	}
@@ -43,7 +44,7 @@ func (e *evaluation) settle() {
 // They leave a core free, to draw that look and to take the next key.
 func (e *evaluation) addFewRuns() {
 	const few = 4
-	e.adoptRuns(parallel.OnOneCore(e.ctx), repeatsOf(&e.Settings, few))
+	e.adoptRuns(parallel.OnOneCore(e.ctx), repeatsOf(&e.Settings, budget.Scale(e.ctx, few, 2)))
 }
 
 // adoptRuns makes that many, and reports whether it had the time.
@@ -63,9 +64,9 @@ func (e *evaluation) estimateForAdvice() {
 		e.settle()
 		return
 	}
-	sampler := newProbe(e.ctx, baseWork)
-	pilot, work := sampler.smaller(10).sample(e.Settings)
-	tasks, allowed := e.estimateTasks(), settleWork
+	base := pairedSampler(e.ctx, baseWork)
+	pilot, work := base.smaller(10).sample(e.Settings)
+	tasks, allowed := e.estimateTasks(), settleWork*budget.Share(e.ctx)
 	if !sim.SharesCores(tasks) {
 		allowed /= 3
 	}
@@ -73,7 +74,7 @@ func (e *evaluation) estimateForAdvice() {
 		e.settle()
 		return
 	}
-	if figures := sampler.simulated(e.Settings); e.ctx.Err() == nil {
+	if figures := base.simulated(e.Settings); e.ctx.Err() == nil {
 		e.adoptEstimate(figures)
 		e.advisable = true
 	}
@@ -82,7 +83,11 @@ func (e *evaluation) estimateForAdvice() {
 // refine replaces the other first estimates of Limited settings.
 func (e *evaluation) refine() {
 	s := e.Settings
-	measuring := func(doing string, parts int) gauge { return gauge{e.ctx, fair, e.news.meter(doing, float64(parts))} }
+	measuring := func(doing string, parts int) sampler {
+		m := newSampler(e.ctx, fair)
+		m.meter = e.news.meter(doing, float64(parts))
+		return m
+	}
 	byLength := measuring("Working out the curves", 2*len(curveLengths(&s))).byLength(s, curveLengths(&s), e.Figures.Of(Success))
 	// Each horizon is a bisection, which may end sooner.
 	horizons := measuring("Working out the horizons", len(horizonTargets)*bits.Len(maxSteps)).horizons(s, byLength)

@@ -13,9 +13,6 @@ import (
 // MaxSweepPoints is the size of the largest sweep.
 const MaxSweepPoints = 100_000
 
-// sweepRepeats are the runs of each point under load.
-const sweepRepeats = 40
-
 // Axis is a key and the values to try for it.
 type Axis struct {
 	Key    Key
@@ -47,13 +44,13 @@ func (p SweepPoint) Source(f Figure) *Figures {
 func Sweep(ctx context.Context, s Settings, axes []Axis, simulate bool, each func(SweepPoint)) error {
 	return sweep(ctx, s, axes, func(s Settings) SweepPoint {
 		tasks := s.count(TaskCount)
-		each := gauge{ctx: ctx, effort: fair.atLeast(tasks)}
-		each.repeats = sweepRepeats
+		each := newSampler(ctx, eachOfSweep)
+		each.least = max(each.least, tasks)
 		p := SweepPoint{Settings: s, Figures: ranged(ctx, nil, s, each.figures(s))}
 		if s.Limited() {
 			p.Simulated = p.Figures
 		} else if simulate {
-			p.Simulated = ranged(ctx, nil, s, gauge{ctx: ctx, effort: effort{least: tasks}}.simulated(s))
+			p.Simulated = ranged(ctx, nil, s, sampler{ctx: ctx, effort: effort{least: tasks}}.simulated(s))
 		}
 		return p
 	}, each)
@@ -121,12 +118,12 @@ type Grid struct {
 }
 
 // only measures one figure, in the quickest way.
-func (g gauge) only(figure Figure, s Settings) Estimate {
+func (sp sampler) only(figure Figure, s Settings) Estimate {
 	switch {
 	case figure == Success:
-		return g.success(s)
-	case s.basisOf(figure) == BasisSimulated || g.ctx.Err() != nil:
-		return g.simulated(s).Of(figure)
+		return sp.success(s)
+	case s.basisOf(figure) == BasisSimulated || sp.ctx.Err() != nil:
+		return sp.simulated(s).Of(figure)
 	}
 	return Exact(s).Of(figure)
 }
@@ -137,7 +134,7 @@ func newGrid(ctx context.Context, s Settings, plot Plot) *Grid {
 		value             Estimate
 		exact, overloaded bool
 	}
-	g := gauge{ctx: ctx, effort: effort{2e5, 500, 10_000, 4}}
+	g := newSampler(ctx, eachOfGrid)
 	grid := &Grid{Exact: true}
 	grid.Err = sweep(ctx, s, plot.Axes, func(s Settings) cell {
 		if s.isSet(Arrivals) {
@@ -160,7 +157,7 @@ func newGrid(ctx context.Context, s Settings, plot Plot) *Grid {
 
 // withBand returns a grid of one axis with its ranges, or nil if ctx ends first.
 func (grid Grid) withBand(ctx context.Context, m *meter, s Settings, plot Plot) *Grid {
-	axis, g := plot.Axes[0], gauge{ctx: ctx, effort: drawEffort}
+	axis, g := plot.Axes[0], newSampler(ctx, eachOfDraws)
 	n := affordableDraws(s, 2)
 	if !grid.Exact {
 		n = fewestDraws

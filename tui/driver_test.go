@@ -11,6 +11,8 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/budget"
+	"github.com/agentodds/agentodds/internal/study"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -30,7 +32,7 @@ func start(t testing.TB, scenario string, width, height int, adjust ...func(*Opt
 	if err != nil {
 		t.Fatal(err)
 	}
-	options := Options{Scenario: sc, Look: Look{Profile: termenv.ANSI256}}
+	options := Options{Scenario: sc, Context: budget.With(t.Context(), study.SmallBudget), Look: Look{Profile: termenv.ANSI256}}
 	for _, f := range adjust {
 		f(&options)
 	}
@@ -147,3 +149,6 @@ func (d *driver) whole() (text string) {
 	}
 	return text
 }
+
+// inFull gives the engine its whole budget, for tests of the figures that it simulates.
+func inFull(o *Options) { o.Context = nil }

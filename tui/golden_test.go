@@ -68,7 +68,7 @@ func TestGoldenViews(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			d := start(t, goldenScenarios+c.scenario+".toml", 120, 40).keys(c.keys)
+			d := start(t, goldenScenarios+c.scenario+".toml", 120, 40, inFull).keys(c.keys)
 			golden.Check(t, c.name+".txt", d.atTwoSizes())
 		})
 	}
@@ -78,7 +78,7 @@ func TestGoldenShapes(t *testing.T) {
 	for _, c := range []struct{ name, keys string }{{"shape", "2"}, {"shape-timeline", "2 z z z"}, {"shape-task", "g b"}} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			golden.Check(t, c.name+".txt", start(t, "research-agent", 120, 40).keys(c.keys).atTwoSizes())
+			golden.Check(t, c.name+".txt", start(t, "research-agent", 120, 40, inFull).keys(c.keys).atTwoSizes())
 		})
 	}
 }
@@ -88,7 +88,7 @@ func TestGoldenSlides(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d := start(t, "bookstore", 80, 24, func(o *Options) { o.Tour = &tour })
+	d := start(t, "bookstore", 80, 24, inFull, func(o *Options) { o.Tour = &tour })
 	var text strings.Builder
 	for range tour.Slides {
 		text.WriteString(d.atTwoSizes())
@@ -99,7 +99,7 @@ func TestGoldenSlides(t *testing.T) {
 
 // To see this file as the screen shows it, print it to a terminal.
 func TestGoldenColours(t *testing.T) {
-	d := start(t, goldenScenarios+"rungs.toml", 80, 24).keys("p jjj H")
+	d := start(t, goldenScenarios+"rungs.toml", 80, 24, inFull).keys("p jjj H")
 	d.send(tea.WindowSizeMsg{Width: 120, Height: 40})
 	var text strings.Builder
 	for view := 1; view <= 6; view++ {

@@ -12,6 +12,7 @@ import (
 	"github.com/muesli/termenv"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/study"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 )
@@ -118,7 +119,7 @@ func TestRandomInput(t *testing.T) {
 				scenario = "bookstore"
 			}
 			d := start(t, scenario, 80, 24, adjust...)
-			for range 1500 {
+			for range study.Size(250, 1500) {
 				width, height := d.display.width, d.display.height
 				switch roll := random.IntN(100); {
 				case roll < 2:

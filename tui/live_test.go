@@ -10,6 +10,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/runs/load"
 	"github.com/agentodds/agentodds/internal/runs/record"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 // liveRuns is a dashboard that follows a table of attempts.
@@ -27,7 +28,7 @@ func startLive(t *testing.T, adjust ...func(*Options)) liveRuns {
 		t.Fatal(err)
 	}
 	unread := load.Unread{Paths: []string{path}, Options: load.Options{Live: &load.Live{}}}
-	sc, err := unread.Open(t.Context(), func(string) {})
+	sc, err := unread.Open(study.Context(t), func(string) {})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -29,7 +29,7 @@ func (d *driver) cellsAboveTheLimit() int {
 }
 
 func TestTheStormCanBeSeenAndTheSlidersMoveIt(t *testing.T) {
-	d := start(t, smallLoad, 80, 24).keys("8").shows("was never itself", "the storm came in 88 of 100 runs")
+	d := start(t, smallLoad, 80, 24, inFull).keys("8").shows("was never itself", "the storm came in 88 of 100 runs")
 	if cells := d.cellsAboveTheLimit(); cells < 50 {
 		t.Errorf("the storm takes %d cells:\n%s", cells, d.text())
 	}
@@ -40,7 +40,7 @@ func TestTheStormCanBeSeenAndTheSlidersMoveIt(t *testing.T) {
 }
 
 func TestSteppingThroughTheRuns(t *testing.T) {
-	d := start(t, smallLoad, 120, 40).keys("8").shows("run 1 of 100", "12 no storm", "88 storm")
+	d := start(t, smallLoad, 120, 40, inFull).keys("8").shows("run 1 of 100", "12 no storm", "88 storm")
 	runs := d.state.scene.Result.Figures.Load().Runs
 	d.keys(">").shows(fmt.Sprintf("run 2 of 100: %.1f%% succeed", 100*runs[1].Success)).keys("< <").shows("run 100 of 100")
 	d.keys("> G").shows("soon as the incident ended", "The storm came in 88 of 100 runs").keys("G").shows("was never itself")

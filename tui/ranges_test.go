@@ -32,7 +32,7 @@ func startFitted(t *testing.T, width, height int) *driver {
 }
 
 func TestARangeIsTypedMovedAndEndedOnItsSlider(t *testing.T) {
-	d := start(t, scenarios.Default, 80, 24).keys("down down down enter 60..90 enter").has(engine.Recall, 0.75)
+	d := start(t, scenarios.Default, 80, 24, inFull).keys("down down down enter 60..90 enter").has(engine.Recall, 0.75)
 	d.shows("60%..90%", "95% range 66.4–89.3%", "▒●▒", "░").hides("exact")
 	d.keys("right").shows("61%..91%", "+0.8 points (+0.7 to +0.9)")
 	d.keys("enter 76 enter").shows(", exact").hides("range")

@@ -13,6 +13,7 @@ import (
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/load"
+	"github.com/agentodds/agentodds/internal/study"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 )
@@ -27,7 +28,7 @@ func withRuns(t testing.TB, path, version string) func(*Options) {
 	if version != "" {
 		unread.Options.Where = []runs.Condition{{Column: "version", Values: []string{version}}}
 	}
-	sc, err := unread.Open(t.Context(), func(string) {})
+	sc, err := unread.Open(study.Context(t), func(string) {})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -149,7 +150,7 @@ func TestGoldenRuns(t *testing.T) {
 }
 
 func TestRunsWithNoOutcomeLeadFromCostToCalls(t *testing.T) {
-	sc, err := (&load.Unread{Paths: []string{"../internal/runs/read/testdata/claude-code.jsonl"}}).Open(t.Context(), func(string) {})
+	sc, err := (&load.Unread{Paths: []string{"../internal/runs/read/testdata/claude-code.jsonl"}}).Open(study.Context(t), func(string) {})
 	if err != nil {
 		t.Fatal(err)
 	}

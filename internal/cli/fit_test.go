@@ -8,13 +8,15 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 // ranWith runs a command line in the current folder, with input as its standard input.
 func ranWith(t *testing.T, input, line string) (stdout, stderr string, status int) {
 	t.Helper()
 	var out, errs strings.Builder
-	status = Run(t.Context(), strings.Fields(line), Streams{In: strings.NewReader(input), Out: &out, Err: &errs})
+	status = Run(study.Context(t), strings.Fields(line), Streams{In: strings.NewReader(input), Out: &out, Err: &errs})
 	return out.String(), errs.String(), status
 }
 

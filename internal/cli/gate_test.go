@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 // inFolderOf goes to a new folder that has the files, each a name and a content.
@@ -452,7 +454,7 @@ func TestTimeIsLongerAndNotWorse(t *testing.T) {
 }
 
 func TestUnchangedAgentsPassTheGate(t *testing.T) {
-	const builds = 200
+	builds := study.Size(60, 200)
 	random, failed := rand.New(rand.NewPCG(1, 2)), 0
 	for range builds {
 		table := "version,task,success,tokens\n"
@@ -470,7 +472,7 @@ func TestUnchangedAgentsPassTheGate(t *testing.T) {
 		failed += status
 	}
 	t.Logf("%d of %d fail", failed, builds)
-	if failed == 0 || failed > builds/20 {
+	if failed == 0 && study.InFull() || failed > builds/20 {
 		t.Errorf("%d of %d unchanged builds fail", failed, builds)
 	}
 }

@@ -1,5 +1,3 @@
-//go:build !race
-
 package cli
 
 import (
@@ -16,6 +14,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/golden"
 	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/study"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -48,7 +47,7 @@ func TestGoldenReports(t *testing.T) {
 func outputOf(t *testing.T, args ...string) string {
 	t.Helper()
 	var out, errs bytes.Buffer
-	if status := Run(t.Context(), args, Streams{strings.NewReader(""), &out, &errs}); status > 1 {
+	if status := Run(study.Context(t), args, Streams{strings.NewReader(""), &out, &errs}); status > 1 {
 		t.Fatalf("%q: exit status %d: %s", args, status, &errs)
 	}
 	return out.String()
@@ -107,7 +106,7 @@ func TestAReportOfEverySettingAtBothEnds(t *testing.T) {
 			flag := fmt.Sprintf(" --%s=%s", flagName(k), report.Typed(k, value))
 			t.Run(flag, func(t *testing.T) {
 				t.Parallel()
-				if page := printed(t, commandLine+flag); brokenOutput.MatchString(page) || !strings.Contains(page, "of tasks succeed") {
+				if page := outputWith(t, "", commandLine+flag); brokenOutput.MatchString(page) || !strings.Contains(page, "of tasks succeed") {
 					t.Errorf("there is no answer, or %q", brokenOutput.FindString(page))
 				}
 			})

@@ -39,7 +39,7 @@ type rangedDocument struct {
 
 func documentOf[T any](t *testing.T, line string) (document T) {
 	t.Helper()
-	if err := json.Unmarshal([]byte(outputWith(t, "", line+" --format json")), &document); err != nil {
+	if err := json.Unmarshal([]byte(printed(t, line+" --format json")), &document); err != nil {
 		t.Fatal(err)
 	}
 	return document

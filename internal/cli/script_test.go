@@ -9,11 +9,14 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/agentodds/agentodds/internal/budget"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"agentodds": func() {
-		os.Exit(Run(context.Background(), os.Args[1:], Streams{os.Stdin, os.Stdout, os.Stderr}))
+		os.Exit(Run(budget.With(context.Background(), study.SmallBudget), os.Args[1:], Streams{os.Stdin, os.Stdout, os.Stderr}))
 	}})
 }
 
@@ -32,7 +35,11 @@ func TestScripts(t *testing.T) {
 					args[i] = ts.MkAbs(arg)
 				}
 			}
-			if status := Run(t.Context(), args[1:], Streams{strings.NewReader(""), ts.Stdout(), ts.Stderr()}); strconv.Itoa(status) != args[0] {
+			ctx := study.Context(t)
+			if ts.Getenv("BUDGET") == "whole" {
+				ctx = t.Context()
+			}
+			if status := Run(ctx, args[1:], Streams{strings.NewReader(""), ts.Stdout(), ts.Stderr()}); strconv.Itoa(status) != args[0] {
 				ts.Fatalf("the exit status is %d", status)
 			}
 		}},

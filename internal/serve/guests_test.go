@@ -14,6 +14,7 @@ import (
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/load"
 	"github.com/agentodds/agentodds/internal/runs/record"
+	"github.com/agentodds/agentodds/internal/study"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui"
 )
@@ -58,7 +59,7 @@ func TestTheAudienceGetsNumberedTasksAndFiles(t *testing.T) {
 func TestAGuestsOwnCopyIsNumberedAsRunsGrow(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "acme.csv")
 	writeFile(t, path, "task,outcome\nacme-refund,fail\n")
-	sc := must((&load.Unread{Paths: []string{path}, Options: load.Options{Live: &load.Live{}}}).Open(t.Context(), func(string) {}))
+	sc := must((&load.Unread{Paths: []string{path}, Options: load.Options{Live: &load.Live{}}}).Open(study.Context(t), func(string) {}))
 	r := newRig(t, withAudience)
 	result := must(engine.Evaluate(t.Context(), engine.Request{Settings: sc.Settings}, nil))
 	writeFile(t, filepath.Join(r.Library, "saved.json"), string(report.Snapshot(sc, result)))
@@ -99,7 +100,7 @@ func TestSetsThatAreNamedByTheirTasksAreNumbered(t *testing.T) {
 	for column, want := range map[string]string{"instance_id": "set 2", "model": "large"} {
 		unread := &load.Unread{Paths: []string{path}}
 		unread.Options.By = column
-		if got := load.ForAudience(must(unread.Open(t.Context(), func(string) {}))).Name; got != want {
+		if got := load.ForAudience(must(unread.Open(study.Context(t), func(string) {}))).Name; got != want {
 			t.Errorf("by %s, the audience sees %s", column, got)
 		}
 	}

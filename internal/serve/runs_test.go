@@ -9,6 +9,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/load"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 const recordedRuns = "../golden/testdata/recorded.csv"
@@ -17,7 +18,7 @@ func TestTheAudienceSeesNoErrorText(t *testing.T) {
 	const hidden, message = "pay: (message 1)", "pay: card <n> was declined"
 	r := newRig(t, withAudience)
 	writeFile(t, filepath.Join(r.Library, "recorded.csv"), string(must(os.ReadFile(recordedRuns))))
-	sc := must((&load.Unread{Paths: []string{recordedRuns}}).Open(t.Context(), func(string) {}))
+	sc := must((&load.Unread{Paths: []string{recordedRuns}}).Open(study.Context(t), func(string) {}))
 	result := must(engine.Evaluate(t.Context(), engine.Request{Settings: sc.Settings}, nil))
 	writeFile(t, filepath.Join(r.Library, "saved.json"), string(report.Snapshot(sc, result)))
 	writeFile(t, filepath.Join(r.Library, "raw.json"), `[{"run": 1, "tool": "pay", "error": "declined"}]`)

@@ -14,6 +14,7 @@ import (
 	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/runs/read"
 	"github.com/agentodds/agentodds/internal/runs/record"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 func bookOf(t *testing.T, table string) *record.Book {
@@ -77,12 +78,16 @@ func TestAnEditedSnapshotIsSafeToShowOrElseRefused(t *testing.T) {
 
 func editEachValue(t *testing.T, written string) {
 	opened, refused := 0, 0
-	for _, key := range regexp.MustCompile(`":`).FindAllStringIndex(written, -1) {
+	for i, key := range regexp.MustCompile(`":`).FindAllStringIndex(written, -1) {
+		if !study.InFull() && i%3 > 0 {
+			continue
+		}
 		before, rest := written[:key[1]], json.NewDecoder(strings.NewReader(written[key[1]:]))
 		if err := rest.Decode(new(json.RawMessage)); err != nil {
 			t.Fatal(err)
 		}
-		for _, other := range []string{"null", "-7", "99999", "[{}]"} {
+		others := []string{"null", "-7", "99999", "[{}]"}
+		for _, other := range study.Size(others[i%len(others):][:1], others) {
 			book, err := record.Parse([]byte(before + other + written[key[1]+int(rest.InputOffset()):]))
 			if err != nil {
 				refused++
@@ -92,7 +97,7 @@ func editEachValue(t *testing.T, written string) {
 			lookThrough(book)
 		}
 	}
-	if opened < 100 || refused < 100 {
+	if least := study.Size(20, 100); opened < least || refused < least {
 		t.Errorf("%d opened, and %d were refused", opened, refused)
 	}
 }

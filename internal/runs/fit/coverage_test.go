@@ -1,5 +1,3 @@
-//go:build !race
-
 package fit
 
 import (
@@ -10,7 +8,9 @@ import (
 	"testing"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/budget"
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 // drawnAgent has 50 to 2,000 runs, and often tasks that differ.
@@ -41,7 +41,7 @@ func unmarked(set *runs.Set) *runs.Set {
 
 // withLevers evaluates settings until their levers are ranked.
 func withLevers(t *testing.T, s engine.Settings) (r *engine.Result) {
-	ctx, stop := context.WithCancel(t.Context())
+	ctx, stop := context.WithCancel(budget.With(t.Context(), study.Size(0.2, 1)))
 	defer stop()
 	last, _ := engine.Evaluate(ctx, engine.Request{Settings: s, Advise: true, Target: 0.5}, func(partial *engine.Result) {
 		if r == nil && partial.Advice != nil {
@@ -92,21 +92,20 @@ func coverageOf(t *testing.T, agents int, more string, record func(*runs.Set) *r
 func asRecorded(set *runs.Set) *runs.Set { return set }
 
 func TestRangesHoldTheTruth(t *testing.T) {
-	c := coverageOf(t, 12, "", asRecorded)
-	if success, levers := c["success"], c["all levers"]; success.held < 10 || levers.of < 70 || levers.held < levers.of*85/100 {
+	agents := study.Size(2, 12)
+	c := coverageOf(t, agents, "", asRecorded)
+	if success, levers := c["success"], c["all levers"]; success.held < study.Size(2, 10) || levers.of < study.Size(12, 70) || levers.held < levers.of*85/100 {
 		t.Errorf("held: %v", c)
 	}
 }
 
 func TestCoverageStudy(t *testing.T) {
-	if *studySeeds == 0 {
-		t.Skip("a long study; run it with -seeds 40")
-	}
+	study.SkipUnlessInFull(t)
 	show := func(name string, c coverage) {
 		for what, count := range c {
 			t.Logf("| %s | %s | %d of %d | %.1f%% |", name, what, count.held, count.of, 100*float64(count.held)/float64(count.of))
 		}
 	}
-	show("marked", coverageOf(t, 5**studySeeds, "", asRecorded))
-	show("unmarked", coverageOf(t, 2**studySeeds, " restarts=0", unmarked))
+	show("marked", coverageOf(t, 5*studySeeds, "", asRecorded))
+	show("unmarked", coverageOf(t, 2*studySeeds, " restarts=0", unmarked))
 }

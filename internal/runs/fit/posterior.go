@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/agentodds/agentodds/internal/budget"
 	"github.com/agentodds/agentodds/internal/parallel"
 )
 
@@ -68,7 +69,7 @@ func (p *posterior) outcomesFirst(ctx context.Context, m model, best point) []po
 				some[j][kept] = w.at[kept]
 			}
 			w.place(some[j])
-			w.sweep(ctx, sweepsEach)
+			w.sweep(ctx, budget.Scale(ctx, sweepsEach, 1))
 			some[j] = w.at
 		}
 		return some
@@ -78,6 +79,7 @@ func (p *posterior) outcomesFirst(ctx context.Context, m model, best point) []po
 // walk takes that many samples for each draw. It keeps those at even steps of
 // success, whose range is then as steady as that of all the samples.
 func (p *posterior) walk(ctx context.Context, m model, counted emphasis, moving []param, start point, samplesEach int) (draws []point) {
+	samplesEach = budget.Scale(ctx, samplesEach, 1)
 	samples := eachWalker(ctx, func(i int) []point {
 		w := p.walker(m, counted, moving, i)
 		w.place(start)

@@ -9,9 +9,11 @@ import (
 	"time"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/budget"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/read"
 	"github.com/agentodds/agentodds/internal/runs/spans"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 // settingsOf reads changes such as "recall=50% retries=2".
@@ -78,7 +80,7 @@ func simulated(truth engine.Settings, trials int) *runs.Set {
 func fitted(t *testing.T, set *runs.Set, pins string) *Result {
 	t.Helper()
 	base, pinned := settingsOf(t, pins)
-	result, err := Runs(t.Context(), set, base, pinned)
+	result, err := Runs(budget.With(t.Context(), study.Size(0.2, 1)), set, base, pinned)
 	if err != nil {
 		t.Fatal(err)
 	}

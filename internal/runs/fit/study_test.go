@@ -1,11 +1,6 @@
-//go:build !race
-
-// The race detector makes these tests ten times slower or more, and the others run the same goroutines.
-
 package fit
 
 import (
-	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -13,9 +8,11 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
-var studySeeds = flag.Int("seeds", 0, "run the recovery study of docs/accuracy.md with this many seeds for each case")
+// studySeeds is how many each case has in the studies of docs/accuracy.md.
+const studySeeds = 40
 
 var recoveryCases = []string{
 	"retries=2",
@@ -32,7 +29,7 @@ var recoveryCases = []string{
 }
 
 func TestRecoversTheSettings(t *testing.T) {
-	for _, changes := range recoveryCases {
+	for _, changes := range study.Size(recoveryCases[6:7], recoveryCases) {
 		t.Run(changes, func(t *testing.T) {
 			truth, _ := settingsOf(t, changes+" tasks=6000")
 			result := fitted(t, simulated(truth, 1), "")
@@ -65,13 +62,13 @@ func TestRecoversHardTasks(t *testing.T) {
 	}
 }
 
-// study is how the estimates of one key fare over many seeds.
-type study struct {
+// accuracy is how the estimates of one key fare over many seeds.
+type accuracy struct {
 	fits, covered, within int
 	squares, worst        float64
 }
 
-func (s *study) add(e Estimate, truth float64) {
+func (s *accuracy) add(e Estimate, truth float64) {
 	miss := math.Abs(e.Value - truth)
 	s.fits, s.squares, s.worst = s.fits+1, s.squares+miss*miss, max(s.worst, miss)
 	if e.Low <= truth && truth <= e.High {
@@ -82,11 +79,11 @@ func (s *study) add(e Estimate, truth float64) {
 	}
 }
 
-func (s *study) String() string {
+func (s *accuracy) String() string {
 	return fmt.Sprintf("%.1f / %.1f / %d / %d", 100*math.Sqrt(s.squares/float64(s.fits)), 100*s.worst, s.within, s.covered)
 }
 
-func studyOf(t *testing.T, changes func() string, seeds int, record func(engine.Settings) *runs.Set) (studies [3]study) {
+func studyOf(t *testing.T, changes func() string, seeds int, record func(engine.Settings) *runs.Set) (studies [3]accuracy) {
 	for seed := range seeds {
 		truth, _ := settingsOf(t, fmt.Sprint(changes(), " seed=", 7919*(seed+1)))
 		result := fitted(t, record(truth), "")
@@ -114,28 +111,26 @@ func drawn(random *rand.Rand) func() string {
 func singleTrials(truth engine.Settings) *runs.Set { return simulated(truth, 1) }
 
 func TestIntervalsCoverAsOftenAsTheyClaim(t *testing.T) {
-	covered := 0
-	for _, s := range studyOf(t, always("tasks=300 steps=3 step_success=80% shared_cause=30% restarts=0"), 40, singleTrials) {
+	covered, seeds := 0, study.Size(6, 40)
+	for _, s := range studyOf(t, always("tasks=300 steps=3 step_success=80% shared_cause=30% restarts=0"), seeds, singleTrials) {
 		covered += s.covered
 	}
-	// Of 120 intervals at 95%, 114 should cover, give or take 2.4.
-	if covered < 107 || covered == 120 {
-		t.Errorf("%d of 120 intervals cover the truth", covered)
+	// Of 120 intervals at 95%, 114 should cover, give or take 2.4. Of 18, 17 should.
+	if covered < study.Size(15, 107) || covered == 120 {
+		t.Errorf("%d of %d intervals cover the truth", covered, 3*seeds)
 	}
 }
 
 func TestRecoveryStudy(t *testing.T) {
-	if *studySeeds == 0 {
-		t.Skip("a long study; run it with -seeds 40")
-	}
+	study.SkipUnlessInFull(t)
 	t.Log("each cell: root mean square error and worst error in points / fits within 5 points / intervals that cover")
-	show := func(name string, s [3]study) { t.Logf("| %s | %v | %v | %v |", name, &s[0], &s[1], &s[2]) }
+	show := func(name string, s [3]accuracy) { t.Logf("| %s | %v | %v | %v |", name, &s[0], &s[1], &s[2]) }
 	for _, changes := range recoveryCases {
-		show(changes, studyOf(t, always(changes+" tasks=6000"), *studySeeds, singleTrials))
+		show(changes, studyOf(t, always(changes+" tasks=6000"), studySeeds, singleTrials))
 	}
-	show("drawn at random", studyOf(t, drawn(rand.New(rand.NewPCG(3, 4))), 5**studySeeds, singleTrials))
-	show("100 tasks", studyOf(t, always("retries=2 shared_cause=30% tasks=100"), *studySeeds, singleTrials))
-	show("sampled", studyOf(t, always("retries=2 steps=5 shared_cause=30% tasks=6000"), 5**studySeeds,
+	show("drawn at random", studyOf(t, drawn(rand.New(rand.NewPCG(3, 4))), 5*studySeeds, singleTrials))
+	show("100 tasks", studyOf(t, always("retries=2 shared_cause=30% tasks=100"), studySeeds, singleTrials))
+	show("sampled", studyOf(t, always("retries=2 steps=5 shared_cause=30% tasks=6000"), 5*studySeeds,
 		func(truth engine.Settings) *runs.Set { return throughSpans(t, truth, 0.1) }))
 }
 

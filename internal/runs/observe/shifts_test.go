@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 var newYear = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -118,7 +119,8 @@ func overTime(set *runs.Set) *Figures {
 }
 
 func TestSteadyRunsRaiseAnAlarmOnceIn20AtMost(t *testing.T) {
-	const sets, count = 1000, 120
+	const count = 120
+	sets := study.Size(200, 1000)
 	for name, taskOf := range map[string]func(int) int{
 		"a task for each run":        func(place int) int { return place },
 		"one task":                   func(int) int { return 0 },
@@ -132,7 +134,7 @@ func TestSteadyRunsRaiseAnAlarmOnceIn20AtMost(t *testing.T) {
 			alarms += min(len(f.Shifts)+len(f.MixChanges), 1)
 		}
 		t.Logf("%s: %d of %d", name, alarms, sets)
-		if alarms == 0 || alarms > sets/20 {
+		if alarms == 0 && study.InFull() || alarms > sets/20 {
 			t.Errorf("%s: %d alarms in %d steady sets", name, alarms, sets)
 		}
 	}
@@ -151,7 +153,8 @@ func alarmsWhileWatching(all []*runs.Run) (alarms int) {
 }
 
 func TestWatchingSteadyRunsRaisesAnAlarmOnceIn20AtMost(t *testing.T) {
-	const watches, count = 100, 400
+	const count = 400
+	watches := study.Size(20, 100)
 	random, alarmed := rand.New(rand.NewPCG(1, 2)), 0
 	for range watches {
 		alarmed += min(alarmsWhileWatching(steadyRuns(random, count, func(place int) int { return place }).Runs), 1)

@@ -1,7 +1,3 @@
-//go:build !race
-
-// The race detector makes this test ten times slower or more, and it has one goroutine.
-
 package read
 
 import (

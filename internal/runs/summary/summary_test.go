@@ -12,6 +12,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/runs/fit"
 	"github.com/agentodds/agentodds/internal/runs/read"
+	"github.com/agentodds/agentodds/internal/study"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -21,7 +22,7 @@ func fitted(t *testing.T, table string) *fit.Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := fit.Runs(t.Context(), set, engine.Defaults(), nil)
+	result, err := fit.Runs(study.Context(t), set, engine.Defaults(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,7 +54,7 @@ func oddTable(random *rand.Rand) string {
 
 func TestAnyRunsGiveAScenarioThatOpens(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 5))
-	for range 12 {
+	for range study.Size(4, 12) {
 		table := oddTable(random)
 		result := fitted(t, table)
 		text, _, csv := printed(t, result)

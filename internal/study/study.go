@@ -1,0 +1,35 @@
+// Package study keeps the tests quick. By default each statistical study and brute-force search runs
+// in a small seeded form, and the engine has a small budget. AGENTODDS_STUDIES=1 runs them in full.
+package study
+
+import (
+	"context"
+	"os"
+	"testing"
+
+	"github.com/agentodds/agentodds/internal/budget"
+)
+
+// InFull reports whether the studies were asked for.
+func InFull() bool { return os.Getenv("AGENTODDS_STUDIES") != "" }
+
+// Size picks between the form that always runs and that of the full study.
+func Size[T any](small, full T) T {
+	if InFull() {
+		return full
+	}
+	return small
+}
+
+// SkipUnlessInFull is for a study whose small form is another test.
+func SkipUnlessInFull(t testing.TB) {
+	if !InFull() {
+		t.Skip("a long study; set AGENTODDS_STUDIES=1")
+	}
+}
+
+// SmallBudget is the share of its work that the engine does in most tests.
+const SmallBudget = 0.02
+
+// Context is the test's, with the small budget unless the studies were asked for.
+func Context(t testing.TB) context.Context { return budget.With(t.Context(), Size(SmallBudget, 1)) }
