@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/mask"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/runs/mask"
 )
 
 // The evidence table says how well each value is known. An entry holds only for

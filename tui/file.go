@@ -11,8 +11,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/runs/load"
-	"github.com/agentodds/agentodds/internal/runs/read"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/scene"
@@ -31,7 +31,7 @@ type File struct {
 // FilesIn lists the files in a folder that may open: TOML, then JSON, then other files of runs.
 func FilesIn(dir, about string) (files []File) {
 	entries, _ := os.ReadDir(dir) // a folder that is not there yet has no files
-	for _, ext := range append([]string{".toml", ".json"}, read.Endings...) {
+	for _, ext := range append([]string{".toml", ".json"}, ingest.Endings...) {
 		for _, entry := range entries {
 			if strings.EqualFold(filepath.Ext(entry.Name()), ext) && !entry.IsDir() {
 				path := filepath.Join(dir, entry.Name())

@@ -150,7 +150,7 @@ func TestGoldenRuns(t *testing.T) {
 }
 
 func TestRunsWithNoOutcomeLeadFromCostToCalls(t *testing.T) {
-	sc, err := (&load.Unread{Paths: []string{"../internal/runs/read/testdata/claude-code.jsonl"}}).Open(study.Context(t), func(string) {})
+	sc, err := (&load.Unread{Paths: []string{"../internal/ingest/testdata/claude-code.jsonl"}}).Open(study.Context(t), func(string) {})
 	if err != nil {
 		t.Fatal(err)
 	}

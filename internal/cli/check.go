@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/fit"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/findings"
-	"github.com/agentodds/agentodds/internal/runs/fit"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/runs/summary"
 	"github.com/agentodds/agentodds/internal/text"
@@ -75,7 +75,7 @@ func checkCounted(r *fit.Result) error {
 	return shortOf(misses)
 }
 
-func unreadIn(counted *observe.Figures) (misses []error) {
+func unreadIn(counted *analysis.Figures) (misses []error) {
 	if len(counted.UnreadFiles) == 0 {
 		return nil
 	}

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/handout"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/findings"
-	"github.com/agentodds/agentodds/internal/runs/measure"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -38,7 +38,7 @@ its own is compared with its pins.`,
 		if err != nil {
 			return err
 		}
-		options := measure.Options{NeedsEveryTask: gate != nil && !gateFlags.sharedTasks}
+		options := analysis.CompareOptions{NeedsEveryTask: gate != nil && !gateFlags.sharedTasks}
 		c, err := withProgress(cmd.Context(), streams, func(tell func(string)) (comparison, error) {
 			return source.toCompare(cmd.Context(), args, options, tell)
 		})
@@ -62,7 +62,7 @@ its own is compared with its pins.`,
 
 // A comparison is of runs, of models, or of both.
 type comparison struct {
-	measured []measure.Result
+	measured []analysis.Comparison
 	models   []engine.Pin
 	warnings []string       // about runs that were not fitted
 	subject  string         // the snapshot whose pins are the models, if any

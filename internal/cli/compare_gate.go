@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/handout"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/runs/findings"
-	"github.com/agentodds/agentodds/internal/runs/measure"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -74,7 +74,7 @@ func readCostMargin(typed string) (*float64, error) {
 	return &margin, nil
 }
 
-func checkMeasured(gate findings.Gate, results []measure.Result) (*handout.Check, error) {
+func checkMeasured(gate findings.Gate, results []analysis.Comparison) (*handout.Check, error) {
 	if results == nil {
 		return nil, errors.New("--check compares sets of recorded runs; to hold a scenario to its objectives, use `agentodds run --check`")
 	}

@@ -7,10 +7,10 @@ import (
 	"strconv"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/mask"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/load"
-	"github.com/agentodds/agentodds/internal/runs/mask"
-	"github.com/agentodds/agentodds/internal/runs/measure"
 	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
@@ -25,7 +25,7 @@ type side struct {
 }
 
 // toCompare measures runs where every side has them. It fits them only where a model is asked about.
-func (f *sourceFlags) toCompare(ctx context.Context, args []string, options measure.Options, progress func(string)) (c comparison, err error) {
+func (f *sourceFlags) toCompare(ctx context.Context, args []string, options analysis.CompareOptions, progress func(string)) (c comparison, err error) {
 	sides, err := f.sides(ctx, args, progress)
 	switch {
 	case err != nil:
@@ -101,7 +101,7 @@ func nameApart(sides []side) {
 }
 
 // measured is nil unless every side has runs. Snapshots of the same runs differ only in their models.
-func measured(sides []side, options measure.Options) []measure.Result {
+func measured(sides []side, options analysis.CompareOptions) []analysis.Comparison {
 	var sets []*runs.Set
 	models := map[string]bool{}
 	for i, s := range sides {
@@ -118,7 +118,7 @@ func measured(sides []side, options measure.Options) []measure.Result {
 	if len(models) == 1 {
 		return nil
 	}
-	return measure.Sets(sets, options)
+	return analysis.Compare(sets, options)
 }
 
 func (f *sourceFlags) models(ctx context.Context, sides []side, progress func(string)) (pins []engine.Pin, err error) {
@@ -155,7 +155,7 @@ func warningsOf(sides []side) (warnings []string) {
 }
 
 // withinSnapshot compares a snapshot's sets of runs, and its settings with its pins.
-func (f *sourceFlags) withinSnapshot(sc scenarios.Scenario, options measure.Options) (c comparison, err error) {
+func (f *sourceFlags) withinSnapshot(sc scenarios.Scenario, options analysis.CompareOptions) (c comparison, err error) {
 	sc, err = f.override(sc)
 	if err != nil {
 		return c, err

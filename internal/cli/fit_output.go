@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agentodds/agentodds/internal/runs/fit"
+	"github.com/agentodds/agentodds/internal/fit"
 	"github.com/agentodds/agentodds/internal/runs/load"
 	"github.com/agentodds/agentodds/internal/runs/summary"
 	"github.com/agentodds/agentodds/internal/safefile"

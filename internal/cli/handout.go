@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/mask"
 	"github.com/agentodds/agentodds/internal/page"
-	"github.com/agentodds/agentodds/internal/runs/mask"
 )
 
 // A formatFlag is --format, for a command that can print a document.

@@ -8,12 +8,12 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/agentodds/agentodds/internal/ingest"
+	"github.com/agentodds/agentodds/internal/ingest/table"
+	"github.com/agentodds/agentodds/internal/ingest/vocab"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/load"
-	"github.com/agentodds/agentodds/internal/runs/read"
 	"github.com/agentodds/agentodds/internal/runs/record"
-	"github.com/agentodds/agentodds/internal/runs/table"
-	"github.com/agentodds/agentodds/internal/runs/words"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui"
@@ -21,7 +21,7 @@ import (
 
 // readFlags say which of the recorded runs to take, and what they leave open.
 type readFlags struct {
-	read.Options
+	ingest.Options
 	set                    *pflag.FlagSet
 	columns, where         []string
 	passMark, errorPattern string
@@ -50,12 +50,12 @@ func addReadFlags(cmd *cobra.Command) *readFlags {
 	return f
 }
 
-func (f *readFlags) options() (read.Options, error) {
+func (f *readFlags) options() (ingest.Options, error) {
 	options := f.Options
 	if f.passMark != "" {
-		mark, ok := words.ParseScore(f.passMark)
+		mark, ok := vocab.ParseScore(f.passMark)
 		if !ok {
-			return options, fmt.Errorf("--pass-mark must be a number, not %s", words.Quote(f.passMark))
+			return options, fmt.Errorf("--pass-mark must be a number, not %s", vocab.Quote(f.passMark))
 		}
 		options.Judge.PassMark = &mark
 	}

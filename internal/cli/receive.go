@@ -12,12 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agentodds/agentodds/internal/ingest"
+	"github.com/agentodds/agentodds/internal/ingest/vocab"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/receive"
+	"github.com/agentodds/agentodds/internal/otlp/receive"
 	"github.com/agentodds/agentodds/internal/runs/load"
-	"github.com/agentodds/agentodds/internal/runs/read"
 	"github.com/agentodds/agentodds/internal/runs/record"
-	"github.com/agentodds/agentodds/internal/runs/words"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui"
 )
@@ -88,7 +88,7 @@ func (c *receiveCommand) run(ctx context.Context, path string) error {
 	}
 	r := &receive.Receiver{File: file, Token: token, Keep: c.keepFor(unread.Options.Options)}
 	directions := directionsTo(listener.Addr().(*net.TCPAddr), path, token != "")
-	if interactive(c.streams) && read.CanFollow(unread.Paths) {
+	if interactive(c.streams) && ingest.CanFollow(unread.Paths) {
 		err = c.serveAndShow(ctx, r, listener, unread, directions)
 	} else {
 		fmt.Fprintln(c.streams.Out, strings.Join(directions, "\n"))
@@ -104,7 +104,7 @@ func (c *receiveCommand) run(ctx context.Context, path string) error {
 
 func (c *receiveCommand) warnOfDropped(keys []string) {
 	for i, key := range keys {
-		keys[i] = words.Quote(key)
+		keys[i] = vocab.Quote(key)
 	}
 	printWarnings(c.streams.Err, []string{"Not stored: " + strings.Join(keys, ", ") +
 		". To keep one, start again with --task-attr, --outcome-attr or --keep-attr."})
@@ -145,7 +145,7 @@ func listenFor(typed string, hasToken bool) (net.Listener, error) {
 	return listener, nil
 }
 
-func (c *receiveCommand) keepFor(options read.Options) receive.Keep {
+func (c *receiveCommand) keepFor(options ingest.Options) receive.Keep {
 	keep := c.keep
 	keep.NoText = options.NoText
 	if !keep.All {

@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/ingest/vocab"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/numparse"
-	"github.com/agentodds/agentodds/internal/runs/spans"
-	"github.com/agentodds/agentodds/internal/runs/words"
+	"github.com/agentodds/agentodds/internal/otlp/export"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -53,7 +53,7 @@ func newSpansCommand(streams Streams) *cobra.Command {
 				progress.show("Simulated %s of %s tasks", numfmt.Count(tasks), sc.Settings.Format(engine.TaskCount))
 			}
 		}
-		counts, err := spans.Write(cmd.Context(), streams.Out, sc.Settings, options)
+		counts, err := export.Write(cmd.Context(), streams.Out, sc.Settings, options)
 		progress.clear()
 		if err == nil && options.KeepClean < 1 {
 			fmt.Fprintf(streams.Err, "Kept %s of %s.\n", numfmt.Count(counts.Written), numfmt.Plural(counts.Simulated, "trace", "traces"))
@@ -64,10 +64,10 @@ func newSpansCommand(streams Streams) *cobra.Command {
 }
 
 // options reads the share and the time by the rules of the settings.
-func (f *spanFlags) options(parser *engine.Parser) (options spans.Options, err error) {
+func (f *spanFlags) options(parser *engine.Parser) (options export.Options, err error) {
 	const longestEvery = 1e9
 	if _, _, err := numparse.Share(f.keepClean); err != nil {
-		return options, fmt.Errorf("--keep-clean must be %s, not %s", numparse.ShareRange, words.Quote(f.keepClean))
+		return options, fmt.Errorf("--keep-clean must be %s, not %s", numparse.ShareRange, vocab.Quote(f.keepClean))
 	}
 	options.KeepClean, err = parser.Share("--keep-clean", f.keepClean)
 	if err != nil {
@@ -75,7 +75,7 @@ func (f *spanFlags) options(parser *engine.Parser) (options spans.Options, err e
 	}
 	seconds, err := numparse.Seconds(f.every)
 	if err != nil || seconds < 0 || seconds > longestEvery {
-		return options, fmt.Errorf("--every must be a time such as 2, 1.5s or 500ms, not %s", words.Quote(f.every))
+		return options, fmt.Errorf("--every must be a time such as 2, 1.5s or 500ms, not %s", vocab.Quote(f.every))
 	}
 	options.Every = time.Duration(seconds * float64(time.Second))
 	options.Start, err = parseStart(f.start, time.Now())
@@ -96,7 +96,7 @@ func parseStart(typed string, now time.Time) (time.Time, error) {
 	}
 	if err != nil || start.Year() < 1971 || start.Year() > 2200 {
 		return start, fmt.Errorf("--start must be now, a while ago such as -1h, or a time such as 2026-03-01T09:00:00Z "+
-			"in the years 1971 to 2200, not %s", words.Quote(typed))
+			"in the years 1971 to 2200, not %s", vocab.Quote(typed))
 	}
 	return start, nil
 }

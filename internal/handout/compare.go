@@ -6,18 +6,18 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/page"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/findings"
-	"github.com/agentodds/agentodds/internal/runs/measure"
 	"github.com/agentodds/agentodds/internal/svg"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
 // A Comparison is of sets of runs, of models, or of both.
 type Comparison struct {
-	Measured []measure.Result
+	Measured []analysis.Comparison
 	Models   report.Comparison
 	Warnings []string // about runs that were not fitted
 	Subject  string   // the scenario that the models are pins of, or ""

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/page"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/findings"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/runs/summary"
 	"github.com/agentodds/agentodds/internal/svg"
@@ -74,7 +74,7 @@ func (r recorded) part() page.Part {
 }
 
 // whatRunsShow is their success, the first finding and, if that is another, the error to fix first.
-func whatRunsShow(o *observe.Figures) []string {
+func whatRunsShow(o *analysis.Figures) []string {
 	sentences := []string{findings.Headline(o)}
 	found := findings.Of(o)
 	if len(found) > 0 {
@@ -87,7 +87,7 @@ func whatRunsShow(o *observe.Figures) []string {
 	return sentences
 }
 
-func countedIn(o *observe.Figures) string {
+func countedIn(o *analysis.Figures) string {
 	sentence := fmt.Sprintf("The counts are of %s of %s, and hold for other tasks only as far as those are like these.",
 		numfmt.Plural(o.Runs, "recorded run", "recorded runs"), numfmt.Plural(o.Tasks, "task", "tasks"))
 	if o.Success == nil {
@@ -97,7 +97,7 @@ func countedIn(o *observe.Figures) string {
 }
 
 // counted is what the Runs view shows.
-func counted(o *observe.Figures) page.Part {
+func counted(o *analysis.Figures) page.Part {
 	const rows = 10
 	part := page.Part{Heading: countedHeading}
 	if endings := findings.Endings(o); endings != nil {

@@ -2,7 +2,7 @@ package report
 
 import (
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/runs/measure"
+	"github.com/agentodds/agentodds/internal/analysis"
 	runrecord "github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/scenarios"
 )
@@ -92,11 +92,11 @@ func observedJSON(observed *scenarios.Observed) object {
 }
 
 type comparisonJSON struct {
-	Format      int              `json:"format"`
-	Measured    []measure.Result `json:"measured,omitempty"`
-	Check       *CheckOutcome    `json:"check,omitempty"`
-	Differences []differenceJSON `json:"differences"`
-	Scenarios   []comparedJSON   `json:"scenarios"`
+	Format      int                   `json:"format"`
+	Measured    []analysis.Comparison `json:"measured,omitempty"`
+	Check       *CheckOutcome         `json:"check,omitempty"`
+	Differences []differenceJSON      `json:"differences"`
+	Scenarios   []comparedJSON        `json:"scenarios"`
 }
 
 // CheckOutcome says whether a build passes, and why not.
@@ -119,7 +119,7 @@ type comparedJSON struct {
 }
 
 // CompareJSON measures each column against the first. Beside what was measured in runs, there may be no columns.
-func CompareJSON(columns []engine.Baseline, measured []measure.Result, check *CheckOutcome) []byte {
+func CompareJSON(columns []engine.Baseline, measured []analysis.Comparison, check *CheckOutcome) []byte {
 	if len(columns) == 0 {
 		return fields(comparisonJSON{scenarios.Format, measured, check, []differenceJSON{}, []comparedJSON{}}).indented()
 	}

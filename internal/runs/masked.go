@@ -1,6 +1,6 @@
 package runs
 
-import "github.com/agentodds/agentodds/internal/runs/mask"
+import "github.com/agentodds/agentodds/internal/mask"
 
 // MaskNames takes the credentials and addresses out of the names of tasks, runs and files, once all is read and joined.
 // It replaces the runs that it has to change, since a reader may hold them. Intern and Message mask as they go.

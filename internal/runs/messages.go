@@ -4,7 +4,7 @@ import (
 	"hash/maphash"
 	"strings"
 
-	"github.com/agentodds/agentodds/internal/runs/mask"
+	"github.com/agentodds/agentodds/internal/mask"
 )
 
 // Message stands for an error's masked first line in a Set. The zero Message is none.

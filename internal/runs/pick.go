@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentodds/agentodds/internal/mask"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/runs/mask"
 	"github.com/agentodds/agentodds/internal/text"
 )
 

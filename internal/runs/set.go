@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentodds/agentodds/internal/runs/mask"
+	"github.com/agentodds/agentodds/internal/mask"
 )
 
 // Name stands for a tool's or a step's name in a Set. The zero Name is no name.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/runs/load"
-	"github.com/agentodds/agentodds/internal/runs/read"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui"
 )
@@ -30,7 +30,7 @@ func (s *session) files(ctx context.Context) (files []tui.File) {
 func (s *session) offer(ctx context.Context, dir, about string) []tui.File {
 	files := tui.FilesIn(dir, about)
 	if s.key == "" {
-		files = slices.DeleteFunc(files, func(f tui.File) bool { return read.HasEnding(f.Name) })
+		files = slices.DeleteFunc(files, func(f tui.File) bool { return ingest.HasEnding(f.Name) })
 	}
 	for i, file := range files {
 		files[i].Path = ""

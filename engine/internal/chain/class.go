@@ -3,7 +3,7 @@ package chain
 import (
 	"math"
 
-	"github.com/agentodds/agentodds/internal/grade"
+	"github.com/agentodds/agentodds/internal/difficulty"
 )
 
 // A Class is a share of the tasks that are all as hard as each other.
@@ -14,7 +14,9 @@ type Class struct {
 }
 
 // Harden turns a chance of failing into that of the class.
-func (c Class) Harden(chance float64) float64 { return grade.Harden(min(1, chance*c.Factor), c.Grade) }
+func (c Class) Harden(chance float64) float64 {
+	return difficulty.Harden(min(1, chance*c.Factor), c.Grade)
+}
 
 // HasHardAndEasy reports whether hard_share divides the tasks.
 func (r *TaskRules) HasHardAndEasy() bool {
@@ -34,10 +36,10 @@ func (r *TaskRules) Classes() []Class {
 	if r.TaskSpread <= 1 {
 		return kinds
 	}
-	classes := make([]Class, 0, len(kinds)*grade.Count)
+	classes := make([]Class, 0, len(kinds)*difficulty.Levels)
 	for _, kind := range kinds {
-		for _, z := range grade.Scores {
-			classes = append(classes, Class{kind.Share / grade.Count, kind.Factor, math.Pow(r.TaskSpread, z)})
+		for _, z := range difficulty.Scores {
+			classes = append(classes, Class{kind.Share / difficulty.Levels, kind.Factor, math.Pow(r.TaskSpread, z)})
 		}
 	}
 	return classes

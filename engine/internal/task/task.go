@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/engine/internal/chain"
-	"github.com/agentodds/agentodds/internal/grade"
+	"github.com/agentodds/agentodds/internal/difficulty"
 )
 
 // Dice decide all that the rules leave to chance.
@@ -94,7 +94,7 @@ func (t *Task) drawClass() {
 	if t.plan.TaskSpread <= 1 {
 		return
 	}
-	for range grade.Bits {
+	for range difficulty.Bits {
 		t.Class *= 2
 		if t.dice.Roll(0.5) {
 			t.Class++

@@ -5,28 +5,28 @@ import (
 	"math"
 	"slices"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 )
 
 // ofCallsAlone gives the findings that need no outcome. Where most runs have one, those that use it say more.
-func ofCallsAlone(o *observe.Figures) []Finding {
+func ofCallsAlone(o *analysis.Figures) []Finding {
 	if mostHaveOutcomes(o) {
 		return nil
 	}
 	return slices.Concat(failingTool(o), stuckSteps(o), costliestRuns(o))
 }
 
-func mostHaveOutcomes(o *observe.Figures) bool { return 2*o.RunsWithOutcome >= o.Runs }
+func mostHaveOutcomes(o *analysis.Figures) bool { return 2*o.RunsWithOutcome >= o.Runs }
 
-func callsFail(t observe.Tool) string {
+func callsFail(t analysis.Tool) string {
 	return fmt.Sprintf("%s calls fail (%s)", numfmt.OutOf(t.Errors, t.Calls), share(errorRate(t)))
 }
 
-func errorRate(t observe.Tool) float64 { return float64(t.Errors) / float64(max(t.Calls, 1)) }
+func errorRate(t analysis.Tool) float64 { return float64(t.Errors) / float64(max(t.Calls, 1)) }
 
 // failingTool names the tool with most errors, and another whose rate is clearly higher.
-func failingTool(o *observe.Figures) []Finding {
+func failingTool(o *analysis.Figures) []Finding {
 	const several = 3
 	if len(o.Tools) < 2 || o.Tools[0].Errors < 2 || o.Tools[0].Name == "" {
 		return nil
@@ -39,7 +39,7 @@ func failingTool(o *observe.Figures) []Finding {
 	case o.Tools[1].Errors:
 		words = fmt.Sprintf("Of the tools, none has more errors than %s: %s.", toolName(most.Name), callsFail(most))
 	}
-	higher := slices.IndexFunc(o.Tools, func(t observe.Tool) bool {
+	higher := slices.IndexFunc(o.Tools, func(t analysis.Tool) bool {
 		return t.Errors >= several && t.ErrorRate != nil && o.AmongTools(*t.ErrorRate).Low > errorRate(most)
 	})
 	if higher > 0 {
@@ -48,13 +48,13 @@ func failingTool(o *observe.Figures) []Finding {
 	return []Finding{{Text: words, Pick: Pick{kind: withTool}}}
 }
 
-func stuckSteps(o *observe.Figures) []Finding {
+func stuckSteps(o *analysis.Figures) []Finding {
 	s := o.Stuck
 	if s.Steps == 0 {
 		return nil
 	}
 	words := fmt.Sprintf("Stuck in %s: %s failed %d times or more. The worst failed %s times",
-		runsOf(s.Runs), numfmt.Plural(s.Steps, "step", "steps"), observe.StuckAfter, numfmt.Count(s.MostFailures))
+		runsOf(s.Runs), numfmt.Plural(s.Steps, "step", "steps"), analysis.StuckAfter, numfmt.Count(s.MostFailures))
 	if s.Steps == 1 {
 		words = fmt.Sprintf("Stuck in 1 run: a step failed %s times", numfmt.Count(s.MostFailures))
 	}
@@ -64,7 +64,7 @@ func stuckSteps(o *observe.Figures) []Finding {
 	return []Finding{{Text: words + ".", Pick: Pick{kind: stuck}}}
 }
 
-func spentOnErrors(o *observe.Figures) []Finding {
+func spentOnErrors(o *analysis.Figures) []Finding {
 	s := o.Spending
 	if s == nil || s.OnFailedCalls == 0 || mostHaveOutcomes(o) {
 		return nil
@@ -80,7 +80,7 @@ func spentOnErrors(o *observe.Figures) []Finding {
 }
 
 // costliestError is "" unless there are several to choose from.
-func costliestError(o *observe.Figures) string {
+func costliestError(o *analysis.Figures) string {
 	_, spent := errorSpending(o)
 	if len(o.Errors) < 2 || spent == nil {
 		return ""
@@ -90,7 +90,7 @@ func costliestError(o *observe.Figures) string {
 }
 
 // costliestRuns speaks only where they used twice their share.
-func costliestRuns(o *observe.Figures) []Finding {
+func costliestRuns(o *analysis.Figures) []Finding {
 	s := o.Spending
 	if s == nil || s.CostliestRuns == 0 || s.OnCostliestRuns*float64(s.Runs) < 2*s.Total*float64(s.CostliestRuns) {
 		return nil
@@ -106,9 +106,9 @@ func costliestRuns(o *observe.Figures) []Finding {
 	return []Finding{{Text: words, Pick: Pick{kind: costliest, on: s.On, limit: s.Above}}}
 }
 
-func partOfSpending(s *observe.Spending, part float64) string {
+func partOfSpending(s *analysis.Spending, part float64) string {
 	format := numfmt.Amount
-	if s.On == observe.OnTokens {
+	if s.On == analysis.OnTokens {
 		format = func(tokens float64) string { return numfmt.Count(int(math.Round(min(tokens, 1e18)))) }
 	}
 	return fmt.Sprintf("%s of %s %s (%s)", format(part), format(s.Total), s.Unit, share(part/s.Total))

@@ -4,14 +4,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/plot"
-	"github.com/agentodds/agentodds/internal/runs/measure"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 )
 
 // Endings divides the runs by how they ended. It is nil for a sample, whose counts are not in proportion, and with no outcomes.
-func Endings(o *observe.Figures) plot.Stack {
+func Endings(o *analysis.Figures) plot.Stack {
 	if o.Success == nil || isSample(o) {
 		return nil
 	}
@@ -27,15 +26,15 @@ func Endings(o *observe.Figures) plot.Stack {
 }
 
 // ChangesChart has a row for each set whose verdict comes from an interval.
-func ChangesChart(results []measure.Result) plot.Intervals {
+func ChangesChart(results []analysis.Comparison) plot.Intervals {
 	chart := plot.Intervals{Title: "The change in " + leadTitle(results) + ", in points, with its 95% interval", Zero: "no change from " + setName(results[0].Against)}
 	reach := 0.01
 	for _, r := range results {
 		if f, ok := decisive(r); ok && !f.hasNoInterval {
-			ink := map[measure.Verdict]plot.Ink{measure.Better: plot.Good, measure.Worse: plot.Bad, measure.Undecided: plot.Muted}[r.Verdict]
+			ink := map[analysis.Verdict]plot.Ink{analysis.Better: plot.Good, analysis.Worse: plot.Bad, analysis.Undecided: plot.Muted}[r.Verdict]
 			note := fmt.Sprintf("%s, %s%s", numfmt.SignedPoints(f.Value), r.Verdict, f.qualifier(results))
 			row := plot.Interval{Label: r.Name, Note: note, Value: f.Value, Low: f.Low, High: f.High, Ink: ink}
-			if r.GainMayBeUndone() && r.Verdict == measure.Undecided {
+			if r.GainMayBeUndone() && r.Verdict == analysis.Undecided {
 				row.Low = *r.LowAtWorst
 			}
 			chart.Rows = append(chart.Rows, row)

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
-	"github.com/agentodds/agentodds/internal/runs/measure"
 	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 )
@@ -27,7 +27,7 @@ func pInWords(p float64) string {
 // A Figure is one row of a comparison.
 type Figure struct {
 	Key, Title string
-	*measure.Change
+	*analysis.Change
 	isShare bool
 	// hasNoInterval is true of a test that gives only a p.
 	hasNoInterval bool
@@ -38,13 +38,13 @@ func withoutUnrecorded(all []Figure) []Figure {
 }
 
 // outcomes has the lead. A further test has a row only where it is the one that shows the set to be worse.
-func outcomes(r measure.Result) []Figure {
+func outcomes(r analysis.Comparison) []Figure {
 	lead := Figure{Key: "success", Title: "success", Change: r.Success, isShare: true}
 	if r.Score != nil {
 		lead = Figure{Key: "score", Title: "mean score", Change: r.Score, isShare: true}
 	}
 	all := withoutUnrecorded([]Figure{lead})
-	byFall := func(c measure.Change, fall *measure.Fall) *measure.Change {
+	byFall := func(c analysis.Change, fall *analysis.Fall) *analysis.Change {
 		c.P = fall.P
 		c.Verdict = fall.Verdict
 		return &c
@@ -61,7 +61,7 @@ func outcomes(r measure.Result) []Figure {
 	return all
 }
 
-func amounts(r measure.Result) []Figure {
+func amounts(r analysis.Comparison) []Figure {
 	all := []Figure{
 		{Key: "cost", Change: r.Cost}, {Key: "tokens", Title: "tokens a run", Change: r.Tokens},
 		{Key: "seconds", Title: "seconds a run", Change: r.Seconds}, {Key: "tool_calls", Title: "tool calls a run", Change: r.ToolCalls},
@@ -74,10 +74,10 @@ func amounts(r measure.Result) []Figure {
 }
 
 // Figures lists those that both sets record, outcomes first.
-func Figures(r measure.Result) []Figure { return append(outcomes(r), amounts(r)...) }
+func Figures(r analysis.Comparison) []Figure { return append(outcomes(r), amounts(r)...) }
 
 // decisive is the row that the verdict comes from. It reports false where there are no outcomes to compare.
-func decisive(r measure.Result) (Figure, bool) {
+func decisive(r analysis.Comparison) (Figure, bool) {
 	all := outcomes(r)
 	if len(all) == 0 {
 		return Figure{}, false
@@ -99,7 +99,7 @@ func (f Figure) cells() []string {
 }
 
 // Changes is the table of one set against the first.
-func Changes(r measure.Result) report.Section {
+func Changes(r analysis.Comparison) report.Section {
 	s := report.Section{
 		ID: "measured", Title: "Measured in the runs",
 		Head: []string{"", text.ShortenMiddle(r.Against, 20), text.ShortenMiddle(r.Name, 20), "change", "95% interval", "p", "verdict"},
@@ -112,9 +112,9 @@ func Changes(r measure.Result) report.Section {
 }
 
 // HowSure says what would settle a comparison, how it was made, and what it leaves out.
-func HowSure(r measure.Result) []string { return slices.Concat(needs(r), method(r), caveats(r)) }
+func HowSure(r analysis.Comparison) []string { return slices.Concat(needs(r), method(r), caveats(r)) }
 
-func method(r measure.Result) (notes []string) {
+func method(r analysis.Comparison) (notes []string) {
 	sizes := fmt.Sprintf("%s against %s", runsOf(r.Runs[0]), numfmt.Count(r.Runs[1]))
 	switch {
 	case r.PairedTasks > 0:
@@ -137,8 +137,8 @@ func method(r measure.Result) (notes []string) {
 	return notes
 }
 
-func caveats(r measure.Result) (notes []string) {
-	if r.LowAtWorst != nil && r.Verdict != measure.Worse {
+func caveats(r analysis.Comparison) (notes []string) {
+	if r.LowAtWorst != nil && r.Verdict != analysis.Worse {
 		notes = append(notes, fmt.Sprintf("If all that is missing went against %s, the interval would start at %s points: %s.",
 			setName(r.Name), numfmt.SignedPoints(*r.LowAtWorst), whatIsMissing(r)))
 	}
@@ -153,7 +153,7 @@ func caveats(r measure.Result) (notes []string) {
 	return notes
 }
 
-func needs(r measure.Result) []string {
+func needs(r analysis.Comparison) []string {
 	if r.TasksNeeded == nil || r.NeededFor == nil || r.Success == nil {
 		return nil
 	}
@@ -168,13 +168,13 @@ func needs(r measure.Result) []string {
 }
 
 // Flips has at most that many of the tasks that changed each way, and names those that are not shared.
-func Flips(r measure.Result, rows int) report.Section {
+func Flips(r analysis.Comparison, rows int) report.Section {
 	s := report.Section{ID: "flips", Title: "Tasks", Head: []string{"", text.ShortenMiddle(r.Against, 20), text.ShortenMiddle(r.Name, 20), ""}}
 	if r.PairedTasks == 0 {
 		return s
 	}
 	s.Title = fmt.Sprintf("Tasks that flipped: %s rose, %s fell", numfmt.Count(r.Gained.Count), numfmt.Count(r.Lost.Count))
-	add := func(flips []measure.Flip, way string, tone report.Tone) {
+	add := func(flips []analysis.Flip, way string, tone report.Tone) {
 		for _, f := range flips[:min(len(flips), rows)] {
 			cells := []string{text.ShortenMiddle(f.Task, 60), numfmt.OutOf(f.Before[0], f.Before[1]), numfmt.OutOf(f.After[0], f.After[1]), way}
 			s.Rows = append(s.Rows, report.Row{Cells: cells, Tone: tone})
@@ -185,7 +185,7 @@ func Flips(r measure.Result, rows int) report.Section {
 	if rest := r.Gained.Count + r.Lost.Count - len(s.Rows); rest > 0 {
 		s.Note("… and %s more; compare --format json lists them all.", numfmt.Count(rest))
 	}
-	name := func(which string, list measure.List[string]) {
+	name := func(which string, list analysis.List[string]) {
 		if list.Count > 0 {
 			s.Note("%s (%s): %s.", which, numfmt.Count(list.Count), someNames(list.Tasks, list.Count))
 		}
@@ -197,15 +197,15 @@ func Flips(r measure.Result, rows int) report.Section {
 }
 
 // leadTitle is that of the figure that the verdicts go by.
-func leadTitle(results []measure.Result) string {
-	if slices.ContainsFunc(results, func(r measure.Result) bool { return r.Score != nil }) {
+func leadTitle(results []analysis.Comparison) string {
+	if slices.ContainsFunc(results, func(r analysis.Comparison) bool { return r.Score != nil }) {
 		return "mean score"
 	}
 	return "success"
 }
 
 // qualifier follows a set's name where its verdict is not from the lead.
-func (f Figure) qualifier(results []measure.Result) string {
+func (f Figure) qualifier(results []analysis.Comparison) string {
 	if f.Title == leadTitle(results) {
 		return ""
 	}
@@ -213,7 +213,7 @@ func (f Figure) qualifier(results []measure.Result) string {
 }
 
 // standings has a row for each set against the first.
-func standings(results []measure.Result) report.Section {
+func standings(results []analysis.Comparison) report.Section {
 	s := report.Section{
 		ID: "sets", Title: "Against " + setName(results[0].Against),
 		Head: []string{"", leadTitle(results), "change", "95% interval", "p", "verdict"},
@@ -249,7 +249,7 @@ func Sets(book *record.Book) report.Section {
 }
 
 // Comparison is all that the command prints. With many sets, each one's tasks are named in brief.
-func Comparison(results []measure.Result) (sections []report.Section) {
+func Comparison(results []analysis.Comparison) (sections []report.Section) {
 	flips := 10
 	if len(results) > 1 {
 		sections = append(sections, standings(results))

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/runs/measure"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
 // WriteComparisonCSV prints a row for each figure of each set after the first.
-func WriteComparisonCSV(w io.Writer, results []measure.Result) error {
+func WriteComparisonCSV(w io.Writer, results []analysis.Comparison) error {
 	rows := [][]string{{"name", "against", "figure", "unit", "before", "after", "change", "low", "high", "p", "verdict", "paired_tasks", "tasks_needed"}}
 	for _, r := range results {
 		figures := Figures(r)

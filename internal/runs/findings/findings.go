@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 )
@@ -31,7 +31,7 @@ type Finding struct {
 func (f Finding) IsOfAnError() bool { return f.Pick.kind == withError }
 
 // Headline says how the runs end.
-func Headline(o *observe.Figures) string {
+func Headline(o *analysis.Figures) string {
 	words := successOf(o)
 	if o.Score != nil {
 		words = fmt.Sprintf("The mean score is %s. With only full marks as a success, %s", numfmt.Percent(o.Score.Value), text.Uncapitalised(words))
@@ -54,7 +54,7 @@ func MayBeMissing(unread []string) string {
 	return "Runs may be missing, since " + which + " could not be read."
 }
 
-func successOf(o *observe.Figures) string {
+func successOf(o *analysis.Figures) string {
 	switch unknown := o.Runs - o.RunsWithOutcome; {
 	case o.Success == nil && o.ToolCalls == 0:
 		return runsOf(o.Runs) + " with no outcome and no tool calls, so success is unknown."
@@ -78,13 +78,13 @@ func succeedOf(successes, all int) string {
 }
 
 // Bounds is success if the runs with no outcome all failed, and if they all succeeded.
-func Bounds(o *observe.Figures) string {
+func Bounds(o *analysis.Figures) string {
 	return share(o.SuccessBounds[0]) + " to " + share(o.SuccessBounds[1])
 }
 
-func isSample(o *observe.Figures) bool { return o.RepresentedRuns > float64(o.Runs) }
+func isSample(o *analysis.Figures) bool { return o.RepresentedRuns > float64(o.Runs) }
 
-func withInterval(i observe.Interval) string {
+func withInterval(i analysis.Interval) string {
 	return fmt.Sprintf("%s (95%% interval %s to %s)", numfmt.Percent(i.Value), numfmt.Percent(i.Low), numfmt.Percent(i.High))
 }
 
@@ -96,14 +96,14 @@ func timesOf(part, all int) string {
 func toolName(name string) string { return text.Shorten(cmp.Or(name, "(no name)"), 40) }
 
 // Of has any shifts first, and ranks the other findings by the failed runs that they bear on. Where outcomes are few, what errors cost leads them.
-func Of(o *observe.Figures) []Finding {
+func Of(o *analysis.Figures) []Finding {
 	all := slices.Concat(silentFailures(o), stubbornTasks(o), worstErrors(o), worstTool(o), loops(o))
 	slices.SortStableFunc(all, func(a, b Finding) int { return b.FailedRuns - a.FailedRuns })
 	return slices.Concat(shifts(o), spentOnErrors(o), all, ofCallsAlone(o), bestCap(o), unknownOutcomes(o))
 }
 
 // Section is the headline and the findings, as the commands print them.
-func Section(o *observe.Figures) report.Section {
+func Section(o *analysis.Figures) report.Section {
 	s := report.Section{ID: "findings", Title: Title}
 	s.Note("%s", Headline(o))
 	for i, f := range Of(o) {
@@ -121,7 +121,7 @@ func Before(recorded record.Sealed, model []report.Section) []report.Section {
 	return append([]report.Section{Section(book.Current().Figures)}, model...)
 }
 
-func silentFailures(o *observe.Figures) []Finding {
+func silentFailures(o *analysis.Figures) []Finding {
 	silent, loud := o.FailuresWithoutError, o.FailuresWithError
 	failed := fmt.Sprintf(" of the %s", numfmt.Plural(silent+loud, "failed run", "failed runs"))
 	switch {
@@ -147,9 +147,9 @@ func silentFailures(o *observe.Figures) []Finding {
 }
 
 // hasTrials reports whether any task ran again. In a sample, trials were dropped by how they went.
-func hasTrials(o *observe.Figures) bool { return o.TasksTriedOnce < o.JudgedTasks() && !isSample(o) }
+func hasTrials(o *analysis.Figures) bool { return o.TasksTriedOnce < o.JudgedTasks() && !isSample(o) }
 
-func stubbornTasks(o *observe.Figures) []Finding {
+func stubbornTasks(o *analysis.Figures) []Finding {
 	tasks := o.JudgedTasks()
 	if !hasTrials(o) || o.TasksAlways == tasks {
 		return nil
@@ -174,7 +174,7 @@ func stubbornTasks(o *observe.Figures) []Finding {
 }
 
 // worstErrors tells of the first error, and of a second where it weighs half as much.
-func worstErrors(o *observe.Figures) (found []Finding) {
+func worstErrors(o *analysis.Figures) (found []Finding) {
 	for i, g := range o.Errors[:min(len(o.Errors), 2)] {
 		if top := o.Errors[0]; i > 0 && (2*g.FailedRuns < top.FailedRuns || top.FailedRuns == 0 && 2*g.Count < top.Count) {
 			break
@@ -184,7 +184,7 @@ func worstErrors(o *observe.Figures) (found []Finding) {
 	return found
 }
 
-func whereItComes(g observe.ErrorGroup) string {
+func whereItComes(g analysis.ErrorGroup) string {
 	if g.OfRun {
 		return fmt.Sprintf(`The error "%s" is recorded for %s`, g.Pattern, runsOf(g.Runs))
 	}
@@ -195,7 +195,7 @@ func whereItComes(g observe.ErrorGroup) string {
 	return words + fmt.Sprintf(" %s in %s", numfmt.Plural(g.Count, "time", "times"), runsOf(g.Runs))
 }
 
-func errorInWords(g observe.ErrorGroup) string {
+func errorInWords(g analysis.ErrorGroup) string {
 	words := whereItComes(g)
 	switch {
 	case g.MostGain == nil:
@@ -217,7 +217,7 @@ func errorInWords(g observe.ErrorGroup) string {
 
 // worstTool goes by the top of the interval. Going by the number of failures
 // would blame a harmless tool that hard tasks all need.
-func worstTool(o *observe.Figures) []Finding {
+func worstTool(o *analysis.Figures) []Finding {
 	place := -1
 	for i, t := range o.Tools {
 		if o.GoesWithFailure(t) && (place < 0 || t.Success.High < o.Tools[place].Success.High) {
@@ -236,7 +236,7 @@ func worstTool(o *observe.Figures) []Finding {
 	return []Finding{{words + ".", Pick{kind: withTool, place: place}, worst.FailedRuns}}
 }
 
-func loops(o *observe.Figures) []Finding {
+func loops(o *analysis.Figures) []Finding {
 	l := o.Loops
 	if l.FailedAgain == 0 {
 		return nil
@@ -250,7 +250,7 @@ func loops(o *observe.Figures) []Finding {
 }
 
 // bestCap prefers a cap on calls, which any agent can have, unless another saves twice as much.
-func bestCap(o *observe.Figures) []Finding {
+func bestCap(o *analysis.Figures) []Finding {
 	const leastSuccesses, leastSaving = 5, 0.02
 	var chosen []Finding
 	most := leastSaving
@@ -258,7 +258,7 @@ func bestCap(o *observe.Figures) []Finding {
 		best := caps.Best()
 		if saving := caps.Saving(best); saving >= most && caps.None().Successes >= leastSuccesses && !isSample(o) {
 			most = saving
-			if caps.On == observe.OnCalls {
+			if caps.On == analysis.OnCalls {
 				most *= 2
 			}
 			words := fmt.Sprintf("%s: keep %s successes, save %s%% of the %s.",
@@ -269,11 +269,11 @@ func bestCap(o *observe.Figures) []Finding {
 	return chosen
 }
 
-func capInWords(caps observe.Caps, c observe.Cap) string {
+func capInWords(caps analysis.Caps, c analysis.Cap) string {
 	switch caps.On {
-	case observe.OnCalls:
+	case analysis.OnCalls:
 		return "Stop at " + numfmt.Plural(int(c.Limit), "call", "calls")
-	case observe.OnRetries:
+	case analysis.OnRetries:
 		return "Stop after " + numfmt.Plural(int(c.Limit), "retry", "retries") + " of a step"
 	}
 	return "Stop at " + roundedUp(c.Limit) + " " + caps.Unit
@@ -288,17 +288,17 @@ func roundedUp(limit float64) string {
 	return numfmt.Short(rounded)
 }
 
-func spending(caps observe.Caps) string {
+func spending(caps analysis.Caps) string {
 	switch caps.On {
-	case observe.OnCost:
+	case analysis.OnCost:
 		return "cost"
-	case observe.OnSeconds:
+	case analysis.OnSeconds:
 		return "time"
 	}
 	return caps.Unit
 }
 
-func unknownOutcomes(o *observe.Figures) []Finding {
+func unknownOutcomes(o *analysis.Figures) []Finding {
 	if o.SuccessBounds == nil || o.Success == nil {
 		return nil
 	}

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/runs/measure"
 )
 
 // A Gate passes a build that ran, and is not shown to be worse.
@@ -20,13 +20,13 @@ type Gate struct {
 }
 
 // Failures has a clause for each reason why the sets do not pass. It is an error if one has nothing to go by.
-func (g Gate) Failures(results []measure.Result) (reasons []string, err error) {
+func (g Gate) Failures(results []analysis.Comparison) (reasons []string, err error) {
 	for _, r := range results {
 		if len(r.UnreadFiles) > 0 && !slices.Contains(reasons, MayBeMissing(r.UnreadFiles)) {
 			reasons = append(reasons, MayBeMissing(r.UnreadFiles))
 		}
 		switch {
-		case r.Verdict == measure.Worse:
+		case r.Verdict == analysis.Worse:
 			reasons = append(reasons, worseInBrief(r))
 		case hardlyRan(r):
 			reasons = append(reasons, fmt.Sprintf("%s did not run to its end: %s.%s", setName(r.Name), whatIsMissing(r), hintOfSubset(r)))
@@ -49,25 +49,25 @@ func (g Gate) Failures(results []measure.Result) (reasons []string, err error) {
 }
 
 // hardlyRan is true where most of a set's trials are missing, and twice the first set's share. With few successes to lose, no test would show that.
-func hardlyRan(r measure.Result) bool {
+func hardlyRan(r analysis.Comparison) bool {
 	return r.Missing != nil && r.Missing.Shares[1] > max(0.5, 2*r.Missing.Shares[0])
 }
 
-func hintOfSubset(r measure.Result) string {
+func hintOfSubset(r analysis.Comparison) string {
 	if r.Missing.Tasks == 0 {
 		return ""
 	}
 	return " If a subset was meant, add --shared-tasks."
 }
 
-func worseInBrief(r measure.Result) string {
+func worseInBrief(r analysis.Comparison) string {
 	if r.Missing.IsWorse() && !isWorseAsRecorded(r) {
 		return whyWorse(r) + hintOfSubset(r)
 	}
 	return whyWorse(r)
 }
 
-func fallAtWorst(r measure.Result) float64 {
+func fallAtWorst(r analysis.Comparison) float64 {
 	low := r.Lead().Low
 	if r.LowAtWorst != nil {
 		low = min(low, *r.LowAtWorst)
@@ -75,13 +75,13 @@ func fallAtWorst(r measure.Result) float64 {
 	return -low
 }
 
-func (g Gate) beyondMargin(r measure.Result) string {
+func (g Gate) beyondMargin(r analysis.Comparison) string {
 	smallest := math.Ceil(1000*fallAtWorst(r)+1e-6) / 1000 // a margin that is typed back must pass
 	return fmt.Sprintf("%s is not shown to be within %s points of %s. The smallest margin that these runs would pass is %s%%.",
 		setName(r.Name), numfmt.Points(*g.Margin), setName(r.Against), numfmt.Fixed(100*min(smallest, 1), 1))
 }
 
-func (g Gate) tooDear(r measure.Result) string {
+func (g Gate) tooDear(r analysis.Comparison) string {
 	p := r.Price
 	times := func(ratio float64) string { return numfmt.Short(numfmt.Significant(ratio, 3)) }
 	return fmt.Sprintf("%s costs %s times as much as %s (%s to %s), beyond the cost margin of %s%%: %s → %s %s per %s.",
@@ -90,7 +90,7 @@ func (g Gate) tooDear(r measure.Result) string {
 }
 
 // Passing says what it means that the sets pass, as a clause.
-func (g Gate) Passing(results []measure.Result) string {
+func (g Gate) Passing(results []analysis.Comparison) string {
 	subject := "success"
 	if title := leadTitle(results); title != subject {
 		subject = "the " + title
@@ -98,7 +98,7 @@ func (g Gate) Passing(results []measure.Result) string {
 	switch {
 	case g.Margin != nil:
 		return subject + " is shown to be at most " + numfmt.Points(*g.Margin) + " points worse"
-	case slices.ContainsFunc(results, func(r measure.Result) bool { return r.Verdict == measure.Undecided }):
+	case slices.ContainsFunc(results, func(r analysis.Comparison) bool { return r.Verdict == analysis.Undecided }):
 		return subject + " is not shown to be worse, though it may be"
 	}
 	return subject + " is better"

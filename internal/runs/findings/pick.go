@@ -3,8 +3,8 @@ package findings
 import (
 	"slices"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 )
@@ -44,11 +44,11 @@ const (
 // TaskPick is the trials of a task, by its place in the set's ByTask.
 func TaskPick(place int) Pick { return Pick{kind: ofTask, place: place} }
 
-func capPick(caps observe.Caps, c observe.Cap) Pick {
+func capPick(caps analysis.Caps, c analysis.Cap) Pick {
 	return Pick{kind: overCap, on: caps.On, limit: c.Limit}
 }
 
-func shiftPick(s observe.Shift) Pick {
+func shiftPick(s analysis.Shift) Pick {
 	return Pick{kind: sinceShift, on: s.Figure, since: s.At.UnixNano()}
 }
 
@@ -91,7 +91,7 @@ func (p Pick) InWords(set *record.Set) string {
 }
 
 func taskLabel(trials []*runs.Run) string {
-	name := text.ShortenMiddle(observe.TaskName(trials), 80)
+	name := text.ShortenMiddle(analysis.TaskName(trials), 80)
 	if trials[0].Task == "" {
 		return name
 	}
@@ -127,9 +127,9 @@ func (p Pick) takes(set *record.Set, run *runs.Run, hasIt func(*runs.Run) bool) 
 	case withoutOutcome:
 		return run.Outcome == runs.NoOutcome
 	case looping:
-		return observe.HasLoop(run)
+		return analysis.HasLoop(run)
 	case stuck:
-		return observe.IsStuck(set.Set, run)
+		return analysis.IsStuck(set.Set, run)
 	case withAnyError:
 		return run.Errors > 0
 	case sinceShift, latest:
@@ -137,7 +137,7 @@ func (p Pick) takes(set *record.Set, run *runs.Run, hasIt func(*runs.Run) bool) 
 	case withError, withTool:
 		return hasIt(run)
 	case overCap, costliest:
-		needs, recorded := observe.Needs(run, p.on)
+		needs, recorded := analysis.Needs(run, p.on)
 		return recorded && needs > p.limit
 	}
 	return true

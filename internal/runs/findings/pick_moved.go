@@ -3,8 +3,8 @@ package findings
 import (
 	"slices"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/runs/record"
 )
 
@@ -14,12 +14,12 @@ func (p Pick) Moved(from, to *record.Set) (moved Pick, found bool) {
 	switch p.kind {
 	case withError:
 		was := before.Errors[p.place]
-		p.place = slices.IndexFunc(after.Errors, func(g observe.ErrorGroup) bool {
+		p.place = slices.IndexFunc(after.Errors, func(g analysis.ErrorGroup) bool {
 			return g.Tool == was.Tool && g.Pattern == was.Pattern && g.OfRun == was.OfRun
 		})
 	case withTool:
 		name := before.Tools[p.place].Name
-		p.place = slices.IndexFunc(after.Tools, func(t observe.Tool) bool { return t.Name == name })
+		p.place = slices.IndexFunc(after.Tools, func(t analysis.Tool) bool { return t.Name == name })
 	case ofTask:
 		p.place = MovedTask(p.place, from, to)
 	case sinceShift:

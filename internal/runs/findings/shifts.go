@@ -7,47 +7,47 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
 var shiftingFigures = []string{
-	observe.ScoreFigure, observe.SuccessFigure, observe.ZeroRecoveryFigure, observe.WholeCostFigure, observe.RecoveryCostFigure, observe.RecoveryPerRunFigure,
+	analysis.ScoreFigure, analysis.SuccessFigure, analysis.ZeroRecoveryFigure, analysis.WholeCostFigure, analysis.RecoveryCostFigure, analysis.RecoveryPerRunFigure,
 }
 
 func subjectOf(figure string) string {
 	switch figure {
-	case observe.SuccessFigure:
+	case analysis.SuccessFigure:
 		return "Success"
-	case observe.ScoreFigure:
+	case analysis.ScoreFigure:
 		return "The mean score"
-	case observe.ZeroRecoveryFigure:
+	case analysis.ZeroRecoveryFigure:
 		return "The share with no recovery"
-	case observe.WholeCostFigure:
+	case analysis.WholeCostFigure:
 		return "The cost of a run"
-	case observe.RecoveryPerRunFigure:
+	case analysis.RecoveryPerRunFigure:
 		return "Recovery cost per run"
 	}
 	return "Recovery cost per success"
 }
 
 // FirstShift tells of the first figure that has shifted, or is "".
-func FirstShift(o *observe.Figures) string {
+func FirstShift(o *analysis.Figures) string {
 	if len(o.Shifts) == 0 || o.Timeline == nil {
 		return ""
 	}
 	return shiftsInWords(shiftsOf(o, o.Shifts[0].Figure), o.Timeline)
 }
 
-func shiftsOf(o *observe.Figures, figure string) []observe.Shift {
-	return slices.DeleteFunc(slices.Clone(o.Shifts), func(s observe.Shift) bool { return s.Figure != figure })
+func shiftsOf(o *analysis.Figures, figure string) []analysis.Shift {
+	return slices.DeleteFunc(slices.Clone(o.Shifts), func(s analysis.Shift) bool { return s.Figure != figure })
 }
 
 // shifts has a finding for each figure that has any. It tells of a tool once.
-func shifts(o *observe.Figures) (found []Finding) {
+func shifts(o *analysis.Figures) (found []Finding) {
 	var told []string
-	var named []observe.LabelChange
+	var named []analysis.LabelChange
 	for _, figure := range shiftingFigures {
 		all := shiftsOf(o, figure)
 		if len(all) == 0 || o.Timeline == nil {
@@ -64,7 +64,7 @@ func shifts(o *observe.Figures) (found []Finding) {
 				named = append(named, fresh...)
 			}
 		}
-		if len(found) == 0 && figure != observe.SuccessFigure && figure != observe.ScoreFigure && o.Success != nil {
+		if len(found) == 0 && figure != analysis.SuccessFigure && figure != analysis.ScoreFigure && o.Success != nil {
 			words += " Success shows no shift."
 		}
 		if o.ToolCalls > 0 && !slices.Contains(told, chief.Tool) && (chief.Tool != "" || len(found) == 0) {
@@ -76,12 +76,12 @@ func shifts(o *observe.Figures) (found []Finding) {
 	return append(found, mixChange(o, named)...)
 }
 
-func without(all, named []observe.LabelChange) []observe.LabelChange {
-	return slices.DeleteFunc(slices.Clone(all), func(c observe.LabelChange) bool { return slices.Contains(named, c) })
+func without(all, named []analysis.LabelChange) []analysis.LabelChange {
+	return slices.DeleteFunc(slices.Clone(all), func(c analysis.LabelChange) bool { return slices.Contains(named, c) })
 }
 
 // labelsInWords gives the time only where the figure has several shifts.
-func labelsInWords(changes []observe.LabelChange, s observe.Shift, all []observe.Shift, t *observe.Timeline) string {
+func labelsInWords(changes []analysis.LabelChange, s analysis.Shift, all []analysis.Shift, t *analysis.Timeline) string {
 	var moves []string
 	for _, c := range changes {
 		moves = append(moves, fmt.Sprintf("%s went from %s to %s", c.Column, c.Before, c.After))
@@ -94,11 +94,11 @@ func labelsInWords(changes []observe.LabelChange, s observe.Shift, all []observe
 }
 
 // mixChange tells of the first figure that the mix of tasks has moved.
-func mixChange(o *observe.Figures, named []observe.LabelChange) []Finding {
+func mixChange(o *analysis.Figures, named []analysis.LabelChange) []Finding {
 	if len(o.MixChanges) == 0 || o.Timeline == nil {
 		return nil
 	}
-	all := slices.DeleteFunc(slices.Clone(o.MixChanges), func(s observe.Shift) bool { return s.Figure != o.MixChanges[0].Figure })
+	all := slices.DeleteFunc(slices.Clone(o.MixChanges), func(s analysis.Shift) bool { return s.Figure != o.MixChanges[0].Figure })
 	mix := chiefOf(all)
 	when := clockOf(o.Timeline).inFull(mix.At)
 	move := fmt.Sprintf("over all runs, %s went from %s to %s",
@@ -113,7 +113,7 @@ func mixChange(o *observe.Figures, named []observe.LabelChange) []Finding {
 	return []Finding{{Text: words, Pick: Pick{kind: sinceShift, since: mix.At.UnixNano()}}}
 }
 
-func writerOf(s observe.Shift) func(float64) string {
+func writerOf(s analysis.Shift) func(float64) string {
 	if s.IsOfShare() {
 		return numfmt.Percent
 	}
@@ -121,16 +121,16 @@ func writerOf(s observe.Shift) func(float64) string {
 }
 
 // chiefOf is the first that is at least half the size of the largest, and so the start of an outage and not its end.
-func chiefOf(all []observe.Shift) observe.Shift {
-	size := func(s observe.Shift) float64 { return math.Abs(s.After - s.Before) }
+func chiefOf(all []analysis.Shift) analysis.Shift {
+	size := func(s analysis.Shift) float64 { return math.Abs(s.After - s.Before) }
 	var largest float64
 	for _, s := range all {
 		largest = max(largest, size(s))
 	}
-	return all[slices.IndexFunc(all, func(s observe.Shift) bool { return size(s) >= largest/2 })]
+	return all[slices.IndexFunc(all, func(s analysis.Shift) bool { return size(s) >= largest/2 })]
 }
 
-func shiftsInWords(all []observe.Shift, t *observe.Timeline) string {
+func shiftsInWords(all []analysis.Shift, t *analysis.Timeline) string {
 	c, write := clockOf(t), writerOf(all[0])
 	var moves []string
 	for i, s := range all {
@@ -151,7 +151,7 @@ func shiftsInWords(all []observe.Shift, t *observe.Timeline) string {
 	return words + "."
 }
 
-func toolOfShift(s observe.Shift, when string) string {
+func toolOfShift(s analysis.Shift, when string) string {
 	e := s.ToolErrors
 	if e == nil {
 		return "No one tool's errors clearly moved with the shift" + when + "."
@@ -170,13 +170,13 @@ func toolOfShift(s observe.Shift, when string) string {
 // A clock writes times as finely as the periods of a timeline need, and no finer.
 type clock struct{ full, short string }
 
-func clockOf(t *observe.Timeline) clock {
+func clockOf(t *analysis.Timeline) clock {
 	const day = 24 * time.Hour
 	if len(t.Periods) == 0 {
 		return clock{time.DateTime, time.DateTime}
 	}
 	first, last := t.Periods[0].From, t.Periods[len(t.Periods)-1].To
-	hasHours := slices.ContainsFunc(t.Periods, func(p observe.Period) bool { return !p.From.Equal(p.From.Truncate(day)) })
+	hasHours := slices.ContainsFunc(t.Periods, func(p analysis.Period) bool { return !p.From.Equal(p.From.Truncate(day)) })
 	switch span := last.Sub(first); {
 	case span > 300*day:
 		return clock{"2 Jan 2006", "Jan 2006"}

@@ -10,22 +10,22 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/observe"
-	"github.com/agentodds/agentodds/internal/runs/read"
 	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/study"
 )
 
 func bookOf(t *testing.T, table string) *record.Book {
 	t.Helper()
-	sets, err := read.Sets(t.Context(), []string{"-"}, read.Options{Stdin: strings.NewReader(table), By: "version"})
+	sets, err := ingest.ReadSets(t.Context(), []string{"-"}, ingest.Options{Stdin: strings.NewReader(table), By: "version"})
 	if err != nil {
 		t.Fatal(err)
 	}
 	var records []*record.Set
 	for _, set := range sets {
-		records = append(records, record.NewSet(set, observe.Of(set), ""))
+		records = append(records, record.NewSet(set, analysis.Count(set), ""))
 	}
 	return record.NewBook(records)
 }

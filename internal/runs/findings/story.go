@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -88,7 +88,7 @@ func introduction(run *runs.Run) string {
 	if reviews := run.Reviews; reviews.Made > 0 {
 		facts = append(facts, numfmt.Plural(int(reviews.Made), "review", "reviews")+" ("+numfmt.Count(int(reviews.Flagged))+" flagged)")
 	}
-	for m, unit := range [...]string{runs.Money: cmp.Or(run.Currency, observe.UnnamedMoney), runs.Tokens: "tokens", runs.Seconds: "s"} {
+	for m, unit := range [...]string{runs.Money: cmp.Or(run.Currency, analysis.UnnamedMoney), runs.Tokens: "tokens", runs.Seconds: "s"} {
 		if amount, recorded := run.Used(runs.Measure(m)); recorded {
 			facts = append(facts, numfmt.Short(amount)+" "+unit)
 		}

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/observe"
-	"github.com/agentodds/agentodds/internal/runs/read"
 	"github.com/agentodds/agentodds/internal/runs/record"
 )
 
@@ -20,7 +20,7 @@ func spansOf(t *testing.T, attributes ...string) *runs.Set {
 		fmt.Fprintf(&lines, `{"trace_id":"a1","span_id":"b%d","parent_span_id":"c1","name":"search","start_time":"2026-01-01T00:00:0%dZ",`+
 			`"end_time":"2026-01-01T00:00:0%dZ","attributes":{"agentodds.task.outcome":"failed",%s}}`+"\n", i, i, i+1, list)
 	}
-	set, err := read.Paths(t.Context(), []string{"-"}, read.Options{Stdin: strings.NewReader(lines.String())})
+	set, err := ingest.Read(t.Context(), []string{"-"}, ingest.Options{Stdin: strings.NewReader(lines.String())})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,14 +37,14 @@ const (
 
 func TestABranchIsNoRetryLoopOrStuckStep(t *testing.T) {
 	set := spansOf(t, firstFails, secondFails, search+`"agentodds.branch.index":3,"error.type":"timeout"`, search+`"agentodds.branch.index":4`)
-	if run, o := set.Runs[0], observe.Of(set); run.Hops != 0 || run.Outcome != runs.SilentlyWrong || o.Loops.Repeats != 0 || o.Stuck.Steps != 0 {
+	if run, o := set.Runs[0], analysis.Count(set); run.Hops != 0 || run.Outcome != runs.SilentlyWrong || o.Loops.Repeats != 0 || o.Stuck.Steps != 0 {
 		t.Errorf("the run is %+v, with %+v and %+v", run, o.Loops, o.Stuck)
 	}
 }
 
 func TestASnapshotTellsBranchesAndReviews(t *testing.T) {
 	set := spansOf(t, firstFails, secondPasses, reviewFlags, firstFails, secondFails, secondPasses, reviewFlags)
-	book, err := record.Parse([]byte(saved(t, record.NewBook([]*record.Set{record.NewSet(set, observe.Of(set), "")}))))
+	book, err := record.Parse([]byte(saved(t, record.NewBook([]*record.Set{record.NewSet(set, analysis.Count(set), "")}))))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -30,7 +30,7 @@ func (t *Table) noteRest(all int) {
 }
 
 // errorLabel names a group of errors by its tool and its pattern.
-func errorLabel(g observe.ErrorGroup) string {
+func errorLabel(g analysis.ErrorGroup) string {
 	if g.Tool == "" || g.Pattern == "" {
 		return cmp.Or(g.Pattern, toolName(g.Tool))
 	}
@@ -38,7 +38,7 @@ func errorLabel(g observe.ErrorGroup) string {
 }
 
 // ErrorsInOrder has the places of the errors: most failed runs first or, where outcomes are few, the costliest.
-func ErrorsInOrder(o *observe.Figures) []int {
+func ErrorsInOrder(o *analysis.Figures) []int {
 	places := make([]int, len(o.Errors))
 	for i := range places {
 		places[i] = i
@@ -50,7 +50,7 @@ func ErrorsInOrder(o *observe.Figures) []int {
 }
 
 // Errors has at most that many groups, as ErrorsInOrder.
-func Errors(o *observe.Figures, rows int) Table {
+func Errors(o *analysis.Figures, rows int) Table {
 	t := Table{Section: report.Section{ID: "errors", Title: "Errors", Head: []string{"", "times", "runs"}}}
 	if len(o.Errors) == 0 {
 		return t
@@ -59,7 +59,7 @@ func Errors(o *observe.Figures, rows int) Table {
 	if o.Success != nil {
 		t.Head = append(t.Head, "failed", "most gain")
 	}
-	ofCalls := slices.ContainsFunc(o.Errors, func(g observe.ErrorGroup) bool { return !g.OfRun })
+	ofCalls := slices.ContainsFunc(o.Errors, func(g analysis.ErrorGroup) bool { return !g.OfRun })
 	if ofCalls {
 		t.Head = append(t.Head, "retry worked")
 	}
@@ -87,13 +87,13 @@ func Errors(o *observe.Figures, rows int) Table {
 	if ofCalls {
 		t.Note("A retry worked if the next call at that step or tool gave no error, whatever its arguments.")
 	}
-	if !mostHaveOutcomes(o) && o.Spending != nil && o.Spending.On == observe.OnTokens {
+	if !mostHaveOutcomes(o) && o.Spending != nil && o.Spending.On == analysis.OnTokens {
 		t.Note("Tokens include any read from a cache, so a call late in a long run weighs more than it cost.")
 	}
 	return t
 }
 
-func retriesInBrief(g observe.ErrorGroup) string {
+func retriesInBrief(g analysis.ErrorGroup) string {
 	if g.Retries == 0 {
 		return numfmt.None
 	}
@@ -108,26 +108,26 @@ func written(value *float64, format func(float64) string) string {
 }
 
 // An errorAmount is what a group's calls used, or nil if that is not recorded.
-type errorAmount func(observe.ErrorGroup) *float64
+type errorAmount func(analysis.ErrorGroup) *float64
 
-func (amount errorAmount) orZero(g observe.ErrorGroup) float64 {
+func (amount errorAmount) orZero(g analysis.ErrorGroup) float64 {
 	if recorded := amount(g); recorded != nil {
 		return *recorded
 	}
 	return 0
 }
 
-func (amount errorAmount) compare(a, b observe.ErrorGroup) int {
+func (amount errorAmount) compare(a, b analysis.ErrorGroup) int {
 	return cmp.Compare(amount.orZero(a), amount.orZero(b))
 }
 
 // errorSpending picks money before tokens, unless few runs record it. The function is nil where neither is recorded.
-func errorSpending(o *observe.Figures) (unit string, of errorAmount) {
+func errorSpending(o *analysis.Figures) (unit string, of errorAmount) {
 	switch {
-	case o.Cost != nil && (o.Spending == nil || o.Spending.On == observe.OnCost):
-		return o.Cost.Unit, func(g observe.ErrorGroup) *float64 { return g.Cost }
+	case o.Cost != nil && (o.Spending == nil || o.Spending.On == analysis.OnCost):
+		return o.Cost.Unit, func(g analysis.ErrorGroup) *float64 { return g.Cost }
 	case o.Tokens != nil:
-		return o.Tokens.Unit, func(g observe.ErrorGroup) *float64 { return g.Tokens }
+		return o.Tokens.Unit, func(g analysis.ErrorGroup) *float64 { return g.Tokens }
 	}
 	return "", nil
 }
@@ -146,12 +146,12 @@ func wholePoints(x float64) string {
 }
 
 // Tools has at most that many, with how the runs that call each one end: the surest to end badly first.
-func Tools(o *observe.Figures, rows int) Table {
+func Tools(o *analysis.Figures, rows int) Table {
 	t := Table{Section: report.Section{ID: "tools", Title: "Runs that call each tool", Head: []string{"", "calls failed", "rate", "runs"}}}
-	if !slices.ContainsFunc(o.Tools, func(t observe.Tool) bool { return t.Name != "" }) {
+	if !slices.ContainsFunc(o.Tools, func(t analysis.Tool) bool { return t.Name != "" }) {
 		return t
 	}
-	anyWithin := slices.ContainsFunc(o.Tools, func(t observe.Tool) bool { return t.WithinTask != nil })
+	anyWithin := slices.ContainsFunc(o.Tools, func(t analysis.Tool) bool { return t.WithinTask != nil })
 	if o.Success != nil {
 		t.Head = []string{"", "errors", "succeed", "95% interval"}
 	}
@@ -171,17 +171,17 @@ func Tools(o *observe.Figures, rows int) Table {
 	return t
 }
 
-func worstToolsFirst(tools []observe.Tool) []int {
+func worstToolsFirst(tools []analysis.Tool) []int {
 	places := make([]int, len(tools))
 	for i := range places {
 		places[i] = i
 	}
-	high := func(place int) float64 { return cmp.Or(tools[place].Success, &observe.Interval{High: 1}).High }
+	high := func(place int) float64 { return cmp.Or(tools[place].Success, &analysis.Interval{High: 1}).High }
 	slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(high(a), high(b)) })
 	return places
 }
 
-func toolRow(o *observe.Figures, tool observe.Tool) report.Row {
+func toolRow(o *analysis.Figures, tool analysis.Tool) report.Row {
 	if o.Success == nil {
 		return report.Row{Cells: []string{toolName(tool.Name), numfmt.OutOf(tool.Errors, tool.Calls), share(errorRate(tool)), numfmt.Count(tool.Runs)}}
 	}
@@ -199,12 +199,12 @@ func toolRow(o *observe.Figures, tool observe.Tool) report.Row {
 }
 
 // Caps has, for each kind, the lowest cap that loses at most one success in 50, and one that loses none.
-func Caps(o *observe.Figures) Table {
+func Caps(o *analysis.Figures) Table {
 	t := Table{Section: report.Section{ID: "caps", Title: "What a cap would have done", Head: []string{"", "successes kept", "saved"}}}
 	for _, caps := range o.AllCaps() {
 		all := caps.None().Successes
-		lossless := caps.Limits[slices.IndexFunc(caps.Limits, func(c observe.Cap) bool { return c.Successes == all })]
-		for _, c := range slices.Compact([]observe.Cap{caps.Best(), lossless}) {
+		lossless := caps.Limits[slices.IndexFunc(caps.Limits, func(c analysis.Cap) bool { return c.Successes == all })]
+		for _, c := range slices.Compact([]analysis.Cap{caps.Best(), lossless}) {
 			if all > 0 && caps.Saving(c) > 0 {
 				saved := numfmt.Percent(caps.Saving(c)) + " of " + spending(caps)
 				t.add(capPick(caps, c), report.Row{Cells: []string{capInWords(caps, c), numfmt.OutOf(c.Successes, all), saved}})
@@ -218,7 +218,7 @@ func Caps(o *observe.Figures) Table {
 }
 
 // Tasks names the tasks that never, sometimes and always succeed.
-func Tasks(o *observe.Figures) report.Section {
+func Tasks(o *analysis.Figures) report.Section {
 	s := report.Section{Title: "Tasks"}
 	if !hasTrials(o) {
 		return s

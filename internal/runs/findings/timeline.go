@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/plot"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 )
 
 // OverTime is the charts of a timeline. Its periods are evenly spaced, so that a pause takes no room and every point is as sure.
@@ -19,7 +19,7 @@ type OverTime struct {
 }
 
 // Timeline has no charts unless the runs have times.
-func Timeline(o *observe.Figures) OverTime {
+func Timeline(o *analysis.Figures) OverTime {
 	t := o.Timeline
 	if t == nil || len(t.Periods) < 2 {
 		return OverTime{}
@@ -44,18 +44,18 @@ func Timeline(o *observe.Figures) OverTime {
 	}}
 	shares := plot.Lines{Title: "Share of runs", X: x, Y: plot.Shares}
 	if o.Score != nil {
-		addLine(&shares, o, observe.ScoreFigure, plot.Series{Label: "mean score", Ink: plot.Good}, func(p observe.Period) *float64 { return p.Score })
+		addLine(&shares, o, analysis.ScoreFigure, plot.Series{Label: "mean score", Ink: plot.Good}, func(p analysis.Period) *float64 { return p.Score })
 	} else {
-		addLine(&shares, o, observe.SuccessFigure, plot.Series{Label: "success", Ink: plot.Good}, func(p observe.Period) *float64 { return p.Success })
+		addLine(&shares, o, analysis.SuccessFigure, plot.Series{Label: "success", Ink: plot.Good}, func(p analysis.Period) *float64 { return p.Success })
 	}
-	addLine(&shares, o, observe.ZeroRecoveryFigure, plot.Series{Label: "no recovery", Ink: plot.Accent}, func(p observe.Period) *float64 { return p.ZeroRecovery })
-	figure, costOf := t.CostFigure, func(p observe.Period) *float64 { return p.RecoveryCost }
-	if len(shiftsOf(o, observe.WholeCostFigure)) > 0 || o.ToolCalls == 0 {
-		figure = observe.WholeCostFigure
-		costOf = func(p observe.Period) *float64 { return p.Cost }
+	addLine(&shares, o, analysis.ZeroRecoveryFigure, plot.Series{Label: "no recovery", Ink: plot.Accent}, func(p analysis.Period) *float64 { return p.ZeroRecovery })
+	figure, costOf := t.CostFigure, func(p analysis.Period) *float64 { return p.RecoveryCost }
+	if len(shiftsOf(o, analysis.WholeCostFigure)) > 0 || o.ToolCalls == 0 {
+		figure = analysis.WholeCostFigure
+		costOf = func(p analysis.Period) *float64 { return p.Cost }
 	}
 	cost := plot.Lines{Title: subjectOf(figure), X: x}
-	if t.CostUnit != observe.UnnamedMoney {
+	if t.CostUnit != analysis.UnnamedMoney {
 		cost.Title += ", " + t.CostUnit
 	}
 	highest := addLine(&cost, o, figure, plot.Series{Ink: plot.Warning}, costOf)
@@ -65,9 +65,9 @@ func Timeline(o *observe.Figures) OverTime {
 }
 
 // addLine draws a figure, if any period has it, and marks the period in which each of its shifts has come.
-func addLine(chart *plot.Lines, o *observe.Figures, figure string, line plot.Series, of func(observe.Period) *float64) (highest float64) {
+func addLine(chart *plot.Lines, o *analysis.Figures, figure string, line plot.Series, of func(analysis.Period) *float64) (highest float64) {
 	periods := o.Timeline.Periods
-	if !slices.ContainsFunc(periods, func(p observe.Period) bool { return of(p) != nil }) {
+	if !slices.ContainsFunc(periods, func(p analysis.Period) bool { return of(p) != nil }) {
 		return 0
 	}
 	for i, p := range periods {
@@ -81,7 +81,7 @@ func addLine(chart *plot.Lines, o *observe.Figures, figure string, line plot.Ser
 	line.Main = true
 	chart.Series = append(chart.Series, line)
 	for _, s := range shiftsOf(o, figure) {
-		place := slices.IndexFunc(periods, func(p observe.Period) bool { return !p.To.Before(s.At) })
+		place := slices.IndexFunc(periods, func(p analysis.Period) bool { return !p.To.Before(s.At) })
 		chart.Markers = append(chart.Markers, plot.Marker{Point: plot.Point{X: float64(place), Y: s.After}, Ink: plot.Strong})
 		highest = max(highest, s.After)
 	}

@@ -5,42 +5,42 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
-	"github.com/agentodds/agentodds/internal/runs/measure"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
 // Verdict says whether a set is better than the first, and how sure that is.
-func Verdict(r measure.Result) string {
+func Verdict(r analysis.Comparison) string {
 	if len(r.UnreadFiles) > 0 {
 		return verdictOnWhatWasRead(r) + " " + MayBeMissing(r.UnreadFiles)
 	}
 	return verdictOnWhatWasRead(r)
 }
 
-func verdictOnWhatWasRead(r measure.Result) string {
+func verdictOnWhatWasRead(r analysis.Comparison) string {
 	name, first, lead := setName(r.Name), setName(r.Against), r.Lead()
 	switch {
-	case r.Verdict == measure.Worse:
+	case r.Verdict == analysis.Worse:
 		return strings.Join(slices.Concat([]string{whyWorse(r)}, stoppedBy(r), howMuchWorse(r)), " ")
 	case lead == nil:
 		return fmt.Sprintf("Undecided: %s and %s do not both have outcomes to compare.", name, first)
 	case r.GainMayBeUndone():
 		return fmt.Sprintf("Undecided: %s may be better than %s, but %s, which could undo that. Otherwise, %s",
 			name, first, whatIsMissing(r), text.Uncapitalised(changeInWords(r)))
-	case r.Verdict == measure.Undecided:
+	case r.Verdict == analysis.Undecided:
 		return fmt.Sprintf("Undecided: these runs cannot tell %s from %s. %s", name, first, changeInWords(r))
 	}
 	return fmt.Sprintf("%s is better than %s. %s", name, first, changeInWords(r))
 }
 
 // isWorseAsRecorded leaves aside what is missing.
-func isWorseAsRecorded(r measure.Result) bool {
+func isWorseAsRecorded(r analysis.Comparison) bool {
 	return r.Lead().IsWorse() || r.OnTheseTasks.IsWorse()
 }
 
-func whyWorse(r measure.Result) string {
+func whyWorse(r analysis.Comparison) string {
 	worse := setName(r.Name) + " is worse than " + setName(r.Against)
 	switch {
 	case !isWorseAsRecorded(r):
@@ -51,7 +51,7 @@ func whyWorse(r measure.Result) string {
 	return worse + " on these tasks."
 }
 
-func howMuchWorse(r measure.Result) (sentences []string) {
+func howMuchWorse(r analysis.Comparison) (sentences []string) {
 	switch {
 	case !isWorseAsRecorded(r):
 		return []string{fmt.Sprintf("%s is then %s.", subjectOfChange(r, r.Missing.IsOfScore), fromTo(&r.Missing.Change))}
@@ -66,7 +66,7 @@ func howMuchWorse(r measure.Result) (sentences []string) {
 	return sentences
 }
 
-func brokenTasks(broken measure.List[string]) string {
+func brokenTasks(broken analysis.List[string]) string {
 	const mostNamed, fewNamed = 6, 3
 	names := broken.Tasks
 	if broken.Count > mostNamed {
@@ -75,7 +75,7 @@ func brokenTasks(broken measure.List[string]) string {
 	return someNames(names, broken.Count)
 }
 
-func stoppedBy(r measure.Result) []string {
+func stoppedBy(r analysis.Comparison) []string {
 	stop := r.StoppedBy
 	if stop == nil {
 		return nil
@@ -87,7 +87,7 @@ func stoppedBy(r measure.Result) []string {
 	return []string{fmt.Sprintf("Most of its new failures were stopped by %s: %s, against %s.", which, runsOf(stop.Runs[1]), numfmt.Count(stop.Runs[0]))}
 }
 
-func whatIsMissing(r measure.Result) string {
+func whatIsMissing(r analysis.Comparison) string {
 	var gaps []string
 	m := r.Missing
 	if m != nil && m.Tasks > 0 {
@@ -102,21 +102,21 @@ func whatIsMissing(r measure.Result) string {
 	return strings.Join(gaps, ", and ")
 }
 
-func fromTo(c *measure.Change) string {
+func fromTo(c *analysis.Change) string {
 	return numfmt.Percent(c.Before) + " → " + numfmt.Percent(c.After)
 }
 
 // changeInWords is of the lead.
-func changeInWords(r measure.Result) string {
+func changeInWords(r analysis.Comparison) string {
 	c := r.Lead()
 	return fmt.Sprintf("%s is %s, %s points (%s to %s).", figureInWords(r), fromTo(c),
 		numfmt.SignedPoints(c.Value), numfmt.SignedPoints(c.Low), numfmt.SignedPoints(c.High))
 }
 
 // OtherVerdicts names the amounts that have changed, or is "" if none has.
-func OtherVerdicts(r measure.Result) string {
+func OtherVerdicts(r analysis.Comparison) string {
 	var sentences []string
-	for _, verdict := range []measure.Verdict{measure.Worse, measure.Better} {
+	for _, verdict := range []analysis.Verdict{analysis.Worse, analysis.Better} {
 		var changes []string
 		for _, f := range amounts(r) {
 			if f.Verdict == verdict {
@@ -127,38 +127,38 @@ func OtherVerdicts(r measure.Result) string {
 			sentences = append(sentences, fmt.Sprintf("%s is %s on %s.", setName(r.Name), verdict, text.List(changes, "and")))
 		}
 	}
-	if s := r.Seconds; s != nil && s.Verdict != measure.Undecided {
+	if s := r.Seconds; s != nil && s.Verdict != analysis.Undecided {
 		sentences = append(sentences, fmt.Sprintf("A run %s (%s → %s seconds).", verdictInWords(s.Verdict), numfmt.Amount(s.Before), numfmt.Amount(s.After)))
 	}
 	return strings.Join(sentences, " ")
 }
 
-func verdictInWords(v measure.Verdict) string {
+func verdictInWords(v analysis.Verdict) string {
 	switch v {
-	case measure.Longer:
+	case analysis.Longer:
 		return "took longer"
-	case measure.Shorter:
+	case analysis.Shorter:
 		return "took less"
 	}
 	return string(v)
 }
 
 // Tally says how several sets stand against the first.
-func Tally(results []measure.Result) string {
-	names := map[measure.Verdict][]string{}
+func Tally(results []analysis.Comparison) string {
+	names := map[analysis.Verdict][]string{}
 	for _, r := range results {
 		names[r.Verdict] = append(names[r.Verdict], r.Name)
 	}
-	better := names[measure.Better]
+	better := names[analysis.Better]
 	tally := fmt.Sprintf("Of %d sets held against %s, %s better, %d worse and %d undecided.", len(results), setName(results[0].Against),
-		numfmt.Plural(len(better), "is", "are"), len(names[measure.Worse]), len(names[measure.Undecided]))
+		numfmt.Plural(len(better), "is", "are"), len(names[analysis.Worse]), len(names[analysis.Undecided]))
 	if better == nil {
 		return tally
 	}
 	return tally + " Better: " + someNames(better, len(better)) + "."
 }
 
-func subjectOfChange(r measure.Result, isOfScore bool) string {
+func subjectOfChange(r analysis.Comparison, isOfScore bool) string {
 	subject := "Success"
 	if isOfScore {
 		subject = "The mean score"
@@ -170,7 +170,7 @@ func subjectOfChange(r measure.Result, isOfScore bool) string {
 }
 
 // figureInWords says how the figure differs from that of all a set's runs, if it does.
-func figureInWords(r measure.Result) string {
+func figureInWords(r analysis.Comparison) string {
 	words := subjectOfChange(r, r.Score != nil)
 	switch {
 	case r.Unjudged.Count > 0:
@@ -185,6 +185,6 @@ func figureInWords(r measure.Result) string {
 }
 
 // Tone is how a verdict should strike the reader.
-func Tone(v measure.Verdict) report.Tone {
-	return map[measure.Verdict]report.Tone{measure.Better: report.Good, measure.Worse: report.Bad}[v]
+func Tone(v analysis.Verdict) report.Tone {
+	return map[analysis.Verdict]report.Tone{analysis.Better: report.Good, analysis.Worse: report.Bad}[v]
 }

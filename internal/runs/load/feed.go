@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/observe"
-	"github.com/agentodds/agentodds/internal/runs/read"
 	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
@@ -52,7 +52,7 @@ func newFeed(u *Unread) *Feed { return &Feed{unread: u, turn: make(chan struct{}
 
 // Await returns the default scenario, with a Feed that has read nothing yet. The paths must be files or folders.
 func (u *Unread) Await() (scenarios.Scenario, error) {
-	u.follower = read.Follow(u.Paths, u.Options.Options)
+	u.follower = ingest.Follow(u.Paths, u.Options.Options)
 	return newFeed(u).open(nil)
 }
 
@@ -146,7 +146,7 @@ func (f *Feed) readOn(ctx context.Context) error {
 		i := slices.IndexFunc(f.sets, func(before *record.Set) bool { return before.Name == set.Name && len(before.Runs) <= len(set.Runs) })
 		if i >= 0 {
 			set.ShiftsSeen = f.sets[i].Figures.ShiftsByFigure()
-			records = append(records, record.NewSet(set, observe.Of(set), f.sets[i].Model))
+			records = append(records, record.NewSet(set, analysis.Count(set), f.sets[i].Model))
 			f.isStale = true
 			continue
 		}

@@ -10,11 +10,11 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/fit"
+	"github.com/agentodds/agentodds/internal/ingest"
+	"github.com/agentodds/agentodds/internal/mask"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/fit"
-	"github.com/agentodds/agentodds/internal/runs/mask"
-	"github.com/agentodds/agentodds/internal/runs/read"
 	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/runs/summary"
 	"github.com/agentodds/agentodds/internal/text"
@@ -23,7 +23,7 @@ import (
 
 // Options say how to read and fit runs. The zero Options does it the usual way.
 type Options struct {
-	read.Options
+	ingest.Options
 	// Base holds the values of the keys that are Pinned.
 	Base   engine.Settings
 	Pinned []engine.Key
@@ -38,7 +38,7 @@ type Unread struct {
 	// Name, if set, is that of the runs.
 	Name string
 
-	follower   *read.Follower
+	follower   *ingest.Follower
 	unfinished int
 	stdin      io.Reader // in place of that in Options, if some of it has been looked at
 	asScenario error     // why the file is no scenario, if it might have been meant as one
@@ -57,10 +57,10 @@ func (u *Unread) Read(ctx context.Context, progress func(string)) ([]*runs.Set, 
 			progress(fmt.Sprintf("Read %d MB", done/1e6))
 		}
 	})
-	if errors.Is(err, read.ErrUnknownFormat) && u.asScenario != nil {
+	if errors.Is(err, ingest.ErrUnknownFormat) && u.asScenario != nil {
 		return nil, fmt.Errorf("%w\nNor does it hold recorded runs: %w", u.asScenario, errors.Unwrap(err))
 	}
-	if errors.Is(err, read.ErrUnknownFormat) && isScenario(u.Paths[0]) {
+	if errors.Is(err, ingest.ErrUnknownFormat) && isScenario(u.Paths[0]) {
 		return nil, fmt.Errorf("%s is a scenario or a snapshot, not a file of runs; `agentodds run` prints it", text.Clean(u.Paths[0]))
 	}
 	if err != nil {
@@ -74,8 +74,8 @@ func (u *Unread) Read(ctx context.Context, progress func(string)) ([]*runs.Set, 
 
 func (u *Unread) read(ctx context.Context, progress func(done, total int64)) ([]*runs.Set, error) {
 	options := u.Options.Options
-	if u.follower == nil && u.Options.Live != nil && read.CanFollow(u.Paths) {
-		u.follower = read.Follow(u.Paths, options)
+	if u.follower == nil && u.Options.Live != nil && ingest.CanFollow(u.Paths) {
+		u.follower = ingest.Follow(u.Paths, options)
 	}
 	if u.follower != nil {
 		found, err := u.follower.Read(ctx, progress)
@@ -84,7 +84,7 @@ func (u *Unread) read(ctx context.Context, progress func(done, total int64)) ([]
 	}
 	options.Stdin = cmp.Or(u.stdin, options.Stdin)
 	options.Progress = progress
-	return read.Sets(ctx, u.Paths, options)
+	return ingest.ReadSets(ctx, u.Paths, options)
 }
 
 // name is the one value that the runs were picked by, or else that of the first path.

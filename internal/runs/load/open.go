@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentodds/agentodds/internal/runs/read"
+	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 )
@@ -41,7 +41,7 @@ func File(path string, stdin io.Reader) (scenarios.Scenario, error) {
 	switch {
 	case err == nil, missing != nil, errors.Is(err, scenarios.ErrTour):
 		return sc, err
-	case info.IsDir(), read.HasEnding(path):
+	case info.IsDir(), ingest.HasEnding(path):
 		return sc, &Unread{Paths: []string{path}}
 	case isMeantAsScenario(path, headOf(path)):
 		return sc, err

@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/measure"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -30,7 +29,7 @@ func (b *Book) numbered(editor ModelEditor) *Book {
 			twin.original = b.Sets[i]
 			sets = append(sets, twin)
 		}
-		var measured []measure.Result
+		var measured []analysis.Comparison
 		for i, r := range b.withoutText().Measured {
 			r.Name, r.Against = sets[i+1].Name, sets[0].Name
 			measured = append(measured, n.result(r))
@@ -112,7 +111,7 @@ func (n *numberer) set(s *Set, name string) *Set {
 	return twin
 }
 
-func (n *numberer) figures(f observe.Figures) *observe.Figures {
+func (n *numberer) figures(f analysis.Figures) *analysis.Figures {
 	for _, names := range []*[]string{&f.TaskNames.Never, &f.TaskNames.Sometimes, &f.TaskNames.Always} {
 		*names = renamed(*names, itself, n.task)
 		slices.SortFunc(*names, text.CompareNames)
@@ -127,9 +126,9 @@ func (n *numberer) figures(f observe.Figures) *observe.Figures {
 	return &f
 }
 
-func (n *numberer) result(r measure.Result) measure.Result {
-	for _, flips := range []*[]measure.Flip{&r.Gained.Tasks, &r.Lost.Tasks} {
-		*flips = renamed(*flips, func(f *measure.Flip) *string { return &f.Task }, n.task)
+func (n *numberer) result(r analysis.Comparison) analysis.Comparison {
+	for _, flips := range []*[]analysis.Flip{&r.Gained.Tasks, &r.Lost.Tasks} {
+		*flips = renamed(*flips, func(f *analysis.Flip) *string { return &f.Task }, n.task)
 	}
 	for _, names := range []*[]string{&r.OnlyInFirst.Tasks, &r.OnlyInThis.Tasks, &r.Unjudged.Tasks, &r.Broken.Tasks} {
 		*names = renamed(*names, itself, n.task)

@@ -13,9 +13,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/mask"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/mask"
-	"github.com/agentodds/agentodds/internal/runs/measure"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -49,7 +49,7 @@ func Parse(data []byte) (*Book, error) {
 	}
 	// The verdicts are today's, whichever release saved the runs.
 	if areWhole(sets) {
-		return bind(sets, written.Open, compare(sets, measure.Options{})), nil
+		return bind(sets, written.Open, compare(sets, analysis.CompareOptions{})), nil
 	}
 	for i, r := range written.Measured {
 		if r.Success == nil && (r.Score != nil || r.OnTheseTasks != nil) {

@@ -8,16 +8,15 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/measure"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
 // A Set is runs, with what they show. It never changes.
 type Set struct {
 	*runs.Set
-	Figures *observe.Figures
+	Figures *analysis.Figures
 	// Model is the scenario that was fitted to them, as its file.
 	Model string
 	// ByTask has the trials of each task, the least successful task first.
@@ -33,7 +32,7 @@ type Set struct {
 func (s *Set) Original() *Set { return cmp.Or(s.original, s) }
 
 // NewSet orders the tasks.
-func NewSet(set *runs.Set, figures *observe.Figures, model string) *Set {
+func NewSet(set *runs.Set, figures *analysis.Figures, model string) *Set {
 	type rankedTask struct {
 		trials []*runs.Run
 		rate   float64
@@ -86,7 +85,7 @@ type Book struct {
 	Sets []*Set
 	Open int
 	// Measured holds each set after the first against the first.
-	Measured []measure.Result
+	Measured []analysis.Comparison
 
 	withoutText  func() *Book
 	numbering    sync.Once
@@ -94,18 +93,22 @@ type Book struct {
 }
 
 // NewBook compares the sets, which must be whole, and opens the last.
-func NewBook(sets []*Set) *Book { return bind(sets, len(sets)-1, compare(sets, measure.Options{})) }
+func NewBook(sets []*Set) *Book {
+	return bind(sets, len(sets)-1, compare(sets, analysis.CompareOptions{}))
+}
 
-func compare(sets []*Set, options measure.Options) []measure.Result {
+func compare(sets []*Set, options analysis.CompareOptions) []analysis.Comparison {
 	var plain []*runs.Set
 	for _, set := range sets {
 		plain = append(plain, set.Set)
 	}
-	return measure.Sets(plain, options)
+	return analysis.Compare(plain, options)
 }
 
 // Compare holds each set after the first against the first. The book must be Whole.
-func (b *Book) Compare(options measure.Options) []measure.Result { return compare(b.Sets, options) }
+func (b *Book) Compare(options analysis.CompareOptions) []analysis.Comparison {
+	return compare(b.Sets, options)
+}
 
 // Whole reports whether every set is.
 func (b *Book) Whole() bool { return areWhole(b.Sets) }
@@ -114,7 +117,7 @@ func areWhole(sets []*Set) bool {
 	return !slices.ContainsFunc(sets, func(set *Set) bool { return !set.Whole() })
 }
 
-func bind(sets []*Set, open int, measured []measure.Result) *Book {
+func bind(sets []*Set, open int, measured []analysis.Comparison) *Book {
 	b := &Book{Sets: sets, Open: open, Measured: measured}
 	b.withoutText = sync.OnceValue(func() *Book {
 		twin := &Book{Open: open, Measured: slices.Clone(measured)}
@@ -124,7 +127,7 @@ func bind(sets []*Set, open int, measured []measure.Result) *Book {
 		}
 		for i, r := range measured {
 			if r.StoppedBy != nil {
-				twin.Measured[i].StoppedBy = &measure.Stop{Runs: r.StoppedBy.Runs}
+				twin.Measured[i].StoppedBy = &analysis.Stop{Runs: r.StoppedBy.Runs}
 			}
 		}
 		return twin

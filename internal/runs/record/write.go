@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/measure"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -21,17 +20,17 @@ const (
 )
 
 type bookJSON struct {
-	Open     int              `json:"open"`
-	Measured []measure.Result `json:"measured,omitempty"`
-	Sets     []setJSON        `json:"sets"`
+	Open     int                   `json:"open"`
+	Measured []analysis.Comparison `json:"measured,omitempty"`
+	Sets     []setJSON             `json:"sets"`
 }
 
 type setJSON struct {
-	Name        string           `json:"name"`
-	NameIsLabel bool             `json:"name_is_label,omitempty"`
-	Observed    *observe.Figures `json:"observed"`
-	Scenario    fileText         `json:"scenario"`
-	KeepClean   float64          `json:"keep_clean,omitempty"`
+	Name        string            `json:"name"`
+	NameIsLabel bool              `json:"name_is_label,omitempty"`
+	Observed    *analysis.Figures `json:"observed"`
+	Scenario    fileText          `json:"scenario"`
+	KeepClean   float64           `json:"keep_clean,omitempty"`
 	// The runs name these by their places, from 1.
 	Files    []string  `json:"files"`
 	Tools    []string  `json:"tools"`
@@ -100,11 +99,11 @@ func first[T any](all []T, rows int, name func(*T) *string) []T {
 
 func itself(name *string) *string { return name }
 
-func shortFigures(f observe.Figures, rows int) *observe.Figures {
-	f.Errors = first(f.Errors, rows, func(g *observe.ErrorGroup) *string { return &g.Tool })
-	f.Tools = first(f.Tools, rows, func(t *observe.Tool) *string { return &t.Name })
-	f.Shifts = first(f.Shifts, rows, func(s *observe.Shift) *string { return &s.Tool })
-	f.MixChanges = first(f.MixChanges, rows, func(s *observe.Shift) *string { return &s.Tool })
+func shortFigures(f analysis.Figures, rows int) *analysis.Figures {
+	f.Errors = first(f.Errors, rows, func(g *analysis.ErrorGroup) *string { return &g.Tool })
+	f.Tools = first(f.Tools, rows, func(t *analysis.Tool) *string { return &t.Name })
+	f.Shifts = first(f.Shifts, rows, func(s *analysis.Shift) *string { return &s.Tool })
+	f.MixChanges = first(f.MixChanges, rows, func(s *analysis.Shift) *string { return &s.Tool })
 	f.LeftOut = first(f.LeftOut, rows, func(o *runs.Omission) *string { return &o.Run })
 	for _, names := range []*[]string{&f.NoOutcome, &f.UnreadFiles, &f.TaskNames.Never, &f.TaskNames.Sometimes, &f.TaskNames.Always} {
 		*names = first(*names, rows, itself)
@@ -112,8 +111,8 @@ func shortFigures(f observe.Figures, rows int) *observe.Figures {
 	return &f
 }
 
-func shortResult(r measure.Result, rows int) measure.Result {
-	task := func(f *measure.Flip) *string { return &f.Task }
+func shortResult(r analysis.Comparison, rows int) analysis.Comparison {
+	task := func(f *analysis.Flip) *string { return &f.Task }
 	r.Gained.Tasks = first(r.Gained.Tasks, rows, task)
 	r.Lost.Tasks = first(r.Lost.Tasks, rows, task)
 	r.OnlyInFirst.Tasks = first(r.OnlyInFirst.Tasks, rows, itself)

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/fit"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/runs/fit"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -28,7 +28,7 @@ func number(x float64) string {
 }
 
 // add appends r with a value and its interval, if there is one.
-func (s *sheet) add(r row, i *observe.Interval) {
+func (s *sheet) add(r row, i *analysis.Interval) {
 	if i != nil {
 		r.value = number(i.Value)
 		r.low = number(i.Low)
@@ -65,7 +65,7 @@ func recordsOf(r *fit.Result) [][]string {
 	s.addTables(r.Observed)
 	s.addFindings(r.Observed)
 	for _, e := range r.Estimates {
-		s.add(row{group: "estimate", name: e.Key.String(), note: basisOf(e)}, &observe.Interval{Value: e.Value, Low: e.Low, High: e.High})
+		s.add(row{group: "estimate", name: e.Key.String(), note: basisOf(e)}, &analysis.Interval{Value: e.Value, Low: e.Low, High: e.High})
 	}
 	for _, t := range r.TimeSpreads {
 		s.add(row{group: "time_spread", name: t.Name}, &t.Interval)
@@ -86,7 +86,7 @@ func recordsOf(r *fit.Result) [][]string {
 	return records
 }
 
-func (s *sheet) addTotals(o *observe.Figures) {
+func (s *sheet) addTotals(o *analysis.Figures) {
 	const group = "observed"
 	s.rows = append(s.rows,
 		row{group: group, name: "runs", value: strconv.Itoa(o.Runs)},
@@ -109,19 +109,19 @@ func (s *sheet) addTotals(o *observe.Figures) {
 	s.addRecovery("recovery_per_success", o.RecoveryPerSuccess)
 }
 
-func (s *sheet) addUsed(name string, used *observe.Used) {
+func (s *sheet) addUsed(name string, used *analysis.Used) {
 	if used != nil {
 		s.add(row{group: "observed", name: name, count: strconv.Itoa(used.Runs), note: used.Unit}, used.Mean)
 	}
 }
 
-func (s *sheet) addRecovery(group string, spent observe.Recovery) {
+func (s *sheet) addRecovery(group string, spent analysis.Recovery) {
 	s.add(row{group: group, name: "calls"}, spent.Calls)
 	s.add(row{group: group, name: "tokens"}, spent.Tokens)
 	s.add(row{group: group, name: "cost"}, spent.Cost)
 }
 
-func (s *sheet) addTables(o *observe.Figures) {
+func (s *sheet) addTables(o *analysis.Figures) {
 	for _, t := range o.Tools {
 		s.add(counted("tool_error_rate", t.Name, t.Errors, t.Calls), t.ErrorRate)
 	}
@@ -138,7 +138,7 @@ func (s *sheet) addTables(o *observe.Figures) {
 	}
 }
 
-func (s *sheet) addShifts(kind string, shifts []observe.Shift) {
+func (s *sheet) addShifts(kind string, shifts []analysis.Shift) {
 	for _, shift := range shifts {
 		at := shift.At.Format(time.RFC3339Nano)
 		s.rows = append(s.rows,
@@ -147,7 +147,7 @@ func (s *sheet) addShifts(kind string, shifts []observe.Shift) {
 	}
 }
 
-func (s *sheet) addFindings(o *observe.Figures) {
+func (s *sheet) addFindings(o *analysis.Figures) {
 	if b := o.SuccessBounds; b != nil {
 		s.rows = append(s.rows, row{group: "observed", name: "success_bounds", low: number(b[0]), high: number(b[1])})
 	}

@@ -5,16 +5,16 @@ import (
 	"io"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/fit"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/fit"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 )
 
 type document struct {
 	Format      int                 `json:"format"`
 	Name        string              `json:"name,omitempty"`
 	Sources     []runs.Source       `json:"sources"`
-	Observed    *observe.Figures    `json:"observed"`
+	Observed    *analysis.Figures   `json:"observed"`
 	Estimates   map[string]estimate `json:"estimates"`
 	TimeSpreads []fit.ToolSpread    `json:"time_spreads,omitempty"`
 	Checks      []fit.Check         `json:"checks"`

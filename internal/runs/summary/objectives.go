@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/fit"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/runs/fit"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 )
 
 // An Objective is one that is set, held against what was counted.
@@ -31,9 +31,9 @@ func Objectives(r *fit.Result) (objectives []Objective) {
 
 // A countedFigure is what the runs give for an objective.
 type countedFigure struct {
-	*observe.Interval // nil if they do not tell
-	isCeiling         bool
-	format            func(float64) string
+	*analysis.Interval // nil if they do not tell
+	isCeiling          bool
+	format             func(float64) string
 	// lack says why there is no interval, and allowance what it has been widened for. Either may be empty.
 	lack, allowance string
 }
@@ -88,7 +88,7 @@ func (c countedFigure) judge(k engine.Key, target float64) Objective {
 	return o
 }
 
-func successAtWorst(o *observe.Figures) countedFigure {
+func successAtWorst(o *analysis.Figures) countedFigure {
 	c := shareAtWorst(o, o.Success)
 	c.Interval = o.SuccessAtWorst()
 	if o.FirstTrials != nil {
@@ -97,7 +97,7 @@ func successAtWorst(o *observe.Figures) countedFigure {
 	return c
 }
 
-func shareAtWorst(o *observe.Figures, share *observe.Interval) countedFigure {
+func shareAtWorst(o *analysis.Figures, share *analysis.Interval) countedFigure {
 	c := countedFigure{Interval: o.AtWorst(share), format: numfmt.Percent}
 	if share == nil || o.SuccessBounds == nil {
 		return c
@@ -106,7 +106,7 @@ func shareAtWorst(o *observe.Figures, share *observe.Interval) countedFigure {
 	return c
 }
 
-func secondsP95(o *observe.Figures) countedFigure {
+func secondsP95(o *analysis.Figures) countedFigure {
 	if o.Seconds == nil {
 		return countedFigure{lack: "the runs do not record their time"}
 	}

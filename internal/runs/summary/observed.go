@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/findings"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -35,7 +35,7 @@ func sourcesSection(sources []runs.Source) report.Section {
 }
 
 // between writes the ends of an interval, or nothing where it has none.
-func between(i observe.Interval, format func(float64) string) string {
+func between(i analysis.Interval, format func(float64) string) string {
 	if format(i.Low) == format(i.High) {
 		return ""
 	}
@@ -45,12 +45,12 @@ func between(i observe.Interval, format func(float64) string) string {
 const intervalHead = "95% interval"
 
 // Totals has the main figures of the runs, with their intervals.
-func Totals(o *observe.Figures) report.Section {
+func Totals(o *analysis.Figures) report.Section {
 	s := report.Section{
 		Title: "Observed in " + numfmt.Plural(o.Runs, "run", "runs") + " of " + numfmt.Plural(o.Tasks, "task", "tasks"),
 		Head:  []string{"", "count", "figure", intervalHead},
 	}
-	add := func(title, count string, i *observe.Interval, format func(float64) string) {
+	add := func(title, count string, i *analysis.Interval, format func(float64) string) {
 		if i != nil {
 			s.Add(title, count, format(i.Value), between(*i, format))
 		}
@@ -66,7 +66,7 @@ func Totals(o *observe.Figures) report.Section {
 	add("finished with no recovery", "", o.ZeroRecovery, numfmt.Percent)
 	add("steps a run", "", o.Steps, numfmt.Amount)
 	add("attempts a run", "", o.Attempts, numfmt.Amount)
-	for _, used := range []*observe.Used{o.Cost, o.Tokens, o.Seconds} {
+	for _, used := range []*analysis.Used{o.Cost, o.Tokens, o.Seconds} {
 		if used != nil {
 			add(used.Unit+" a run", "", used.Mean, numfmt.Amount)
 		}
@@ -82,9 +82,9 @@ func Totals(o *observe.Figures) report.Section {
 	return s
 }
 
-func toolsSection(o *observe.Figures) report.Section {
+func toolsSection(o *analysis.Figures) report.Section {
 	s := report.Section{Title: "Tools", Head: []string{"", "calls", "errors", "error rate", intervalHead}}
-	if !slices.ContainsFunc(o.Tools, func(t observe.Tool) bool { return t.Name != "" }) {
+	if !slices.ContainsFunc(o.Tools, func(t analysis.Tool) bool { return t.Name != "" }) {
 		return s
 	}
 	for _, t := range firstRows(o.Tools) {
@@ -96,7 +96,7 @@ func toolsSection(o *observe.Figures) report.Section {
 }
 
 // errorsSection has each pattern on a line below its row, since it is too long for a column.
-func errorsSection(o *observe.Figures) report.Section {
+func errorsSection(o *analysis.Figures) report.Section {
 	s := findings.Errors(o, mostRows).Section
 	rows := s.Rows
 	s.Rows = nil
@@ -117,13 +117,13 @@ func errorsSection(o *observe.Figures) report.Section {
 
 // ordinal writes a retry's or a hop count's row, of which the last takes in all above it.
 func ordinal(n int) string {
-	if n == observe.MostCounted {
+	if n == analysis.MostCounted {
 		return strconv.Itoa(n) + "+"
 	}
 	return strconv.Itoa(n)
 }
 
-func retriesSection(o *observe.Figures) report.Section {
+func retriesSection(o *analysis.Figures) report.Section {
 	s := report.Section{Title: "Retries that worked", Head: []string{"", "count", "share", intervalHead}}
 	for _, r := range o.Retries {
 		s.Add("retry "+ordinal(r.Number), numfmt.OutOf(r.Worked, r.Tried), numfmt.Percent(r.Rate.Value), between(*r.Rate, numfmt.Percent))
@@ -131,7 +131,7 @@ func retriesSection(o *observe.Figures) report.Section {
 	return s
 }
 
-func hopsSection(o *observe.Figures) report.Section {
+func hopsSection(o *analysis.Figures) report.Section {
 	s := report.Section{Title: "Recovery actions", Head: []string{"", "of all runs", "of successes", intervalHead}}
 	if o.ToolCalls == 0 {
 		return s
@@ -151,9 +151,9 @@ func hopsSection(o *observe.Figures) report.Section {
 	return s
 }
 
-func recoverySection(o *observe.Figures) report.Section {
+func recoverySection(o *analysis.Figures) report.Section {
 	s := report.Section{Title: "Recovery cost", Head: []string{"", "a run", intervalHead, "a success", intervalHead}}
-	add := func(unit string, perRun, perSuccess *observe.Interval) {
+	add := func(unit string, perRun, perSuccess *analysis.Interval) {
 		if perRun == nil || o.ToolCalls == 0 {
 			return
 		}
@@ -169,7 +169,7 @@ func recoverySection(o *observe.Figures) report.Section {
 	return s
 }
 
-func passesSection(o *observe.Figures) report.Section {
+func passesSection(o *analysis.Figures) report.Section {
 	if len(o.Passes) < 2 {
 		return report.Section{}
 	}
@@ -185,7 +185,7 @@ func passesSection(o *observe.Figures) report.Section {
 	return s
 }
 
-func gapSections(o *observe.Figures) (leftOut, noOutcome report.Section) {
+func gapSections(o *analysis.Figures) (leftOut, noOutcome report.Section) {
 	leftOut.Title = "Left out: " + numfmt.Count(len(o.LeftOut))
 	for _, left := range firstRows(o.LeftOut) {
 		leftOut.Note("%s (%s)", text.Shorten(left.Run, 200), left.Reason)

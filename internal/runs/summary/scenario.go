@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/fit"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/runs/fit"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 )

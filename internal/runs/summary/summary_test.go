@@ -10,15 +10,15 @@ import (
 	"testing"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/runs/fit"
-	"github.com/agentodds/agentodds/internal/runs/read"
+	"github.com/agentodds/agentodds/internal/fit"
+	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/study"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
 func fitted(t *testing.T, table string) *fit.Result {
 	t.Helper()
-	set, err := read.Paths(t.Context(), []string{"-"}, read.Options{Stdin: strings.NewReader(table)})
+	set, err := ingest.Read(t.Context(), []string{"-"}, ingest.Options{Stdin: strings.NewReader(table)})
 	if err != nil {
 		t.Fatal(err)
 	}

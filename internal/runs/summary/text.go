@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/fit"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/findings"
-	"github.com/agentodds/agentodds/internal/runs/fit"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -24,17 +24,17 @@ func writeText(w io.Writer, r *fit.Result) error {
 }
 
 // Reading says what was read, what was left out, and which runs have no outcome.
-func Reading(sources []runs.Source, o *observe.Figures) []report.Section {
+func Reading(sources []runs.Source, o *analysis.Figures) []report.Section {
 	leftOut, noOutcome := gapSections(o)
 	return []report.Section{sourcesSection(sources), leftOut, noOutcome}
 }
 
 // Details are the counts that no finding leads to.
-func Details(o *observe.Figures) []report.Section {
+func Details(o *analysis.Figures) []report.Section {
 	return append([]report.Section{toolsSection(o), findings.Tasks(o)}, recoverySections(o)...)
 }
 
-func recoverySections(o *observe.Figures) []report.Section {
+func recoverySections(o *analysis.Figures) []report.Section {
 	return []report.Section{retriesSection(o), hopsSection(o), recoverySection(o), passesSection(o)}
 }
 
@@ -67,7 +67,7 @@ func rangeOf(e fit.Estimate) string {
 	if e.Basis == fit.Assumed && !e.Pinned && (!e.Drawn() || e.Value == engine.Unset) {
 		return ""
 	}
-	return between(observe.Interval{Low: e.Low, High: e.High}, e.Key.Format)
+	return between(analysis.Interval{Low: e.Low, High: e.High}, e.Key.Format)
 }
 
 func basisOf(e fit.Estimate) string {

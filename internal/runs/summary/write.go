@@ -4,7 +4,7 @@ package summary
 import (
 	"io"
 
-	"github.com/agentodds/agentodds/internal/runs/fit"
+	"github.com/agentodds/agentodds/internal/fit"
 )
 
 // Write prints results as text, json or csv. Sets that were split by a column

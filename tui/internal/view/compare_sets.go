@@ -6,11 +6,11 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/plot"
 	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/internal/runs/load"
-	"github.com/agentodds/agentodds/internal/runs/measure"
 	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
@@ -70,7 +70,7 @@ func (v *compare) layOutSets(s *scene.Scene, book *record.Book, room canvas.Canv
 	sets := card.List(findings.Sets(book), card.Cursor{At: chosen, Focused: s.InList})
 	sets.Caption = "enter opens a set"
 	cards := []card.Card{sets}
-	if chart := findings.ChangesChart([]measure.Result{result}); chart.Rows != nil {
+	if chart := findings.ChangesChart([]analysis.Comparison{result}); chart.Rows != nil {
 		cards = append(cards, differenceCard(chart.Title, chart.Rows[0], card.ToneStyles[findings.Tone(result.Verdict)]))
 	}
 	cards = append(cards, changesCard(result, room.W >= leastWidth))
@@ -81,7 +81,7 @@ func (v *compare) layOutSets(s *scene.Scene, book *record.Book, room canvas.Canv
 }
 
 // changesCard leaves out p sooner than move the verdicts to a table of their own.
-func changesCard(r measure.Result, withP bool) card.Card {
+func changesCard(r analysis.Comparison, withP bool) card.Card {
 	changes := findings.Changes(r)
 	if column := slices.Index(changes.Head, "p"); !withP {
 		changes.Head = slices.Delete(changes.Head, column, column+1)

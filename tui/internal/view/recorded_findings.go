@@ -6,10 +6,10 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/findings"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
@@ -75,7 +75,7 @@ func (v *recorded) parts(s *scene.Scene, set *record.Set, room canvas.Canvas) []
 	return slices.DeleteFunc(all, func(p part) bool { return len(p.picks) == 0 })
 }
 
-func findingsPart(o *observe.Figures) part {
+func findingsPart(o *analysis.Figures) part {
 	p, found := part{id: "findings"}, findings.Of(o)
 	switch {
 	case len(found) > 0:

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/findings"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
@@ -102,7 +102,7 @@ func (g grid) fitted(sheet *canvas.Sheet, width, rows int) grid {
 }
 
 func (g grid) nameOf(task int) string {
-	return strings.TrimPrefix(observe.TaskName(g.set.ByTask[task]), g.set.SharedFolder)
+	return strings.TrimPrefix(analysis.TaskName(g.set.ByTask[task]), g.set.SharedFolder)
 }
 
 func (g grid) draw(c canvas.Canvas) {

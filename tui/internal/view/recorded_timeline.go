@@ -1,8 +1,8 @@
 package view
 
 import (
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/runs/findings"
-	"github.com/agentodds/agentodds/internal/runs/observe"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/chart"
@@ -10,7 +10,7 @@ import (
 )
 
 // timelinePart has the charts over time side by side, and is one row of the list.
-func timelinePart(o *observe.Figures, room canvas.Canvas) part {
+func timelinePart(o *analysis.Figures, room canvas.Canvas) part {
 	over := findings.Timeline(o)
 	if len(over.Charts) == 0 {
 		return part{}

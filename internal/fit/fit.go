@@ -1,0 +1,217 @@
+// Package fit estimates the model's settings from recorded runs, and checks the
+// fitted model against them. docs/estimates.md gives the method.
+package fit
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/runs"
+)
+
+// Basis says what an estimate rests on.
+type Basis string
+
+// The bases: counted in the runs, worked out through the model, or not from the runs.
+const (
+	Measured Basis = "measured"
+	Inferred Basis = "inferred"
+	Assumed  Basis = "assumed"
+)
+
+// Estimate is one setting's value with its 95% interval. An assumed value with
+// no draws has the setting's whole range, or only itself if the user pinned it.
+type Estimate struct {
+	Key              engine.Key
+	Value, Low, High float64 // Value may be engine.Unset
+	Basis            Basis
+	Pinned           bool
+	// Note says how the value was found or, if assumed, what data would tell.
+	Note string
+
+	draws []float64
+	// isUnconfirmed says that the scenario takes the value as assumed, in place of its draws.
+	isUnconfirmed bool
+}
+
+// Drawn reports whether the scenario holds draws of the value.
+func (e Estimate) Drawn() bool { return e.draws != nil }
+
+// Result is a fitted scenario, and how well it fits.
+type Result struct {
+	Name      string // the set's
+	Sources   []runs.Source
+	Observed  *analysis.Figures
+	Settings  engine.Settings
+	Estimates []Estimate
+	Prices    []Price // the cost and the time that were fitted, if any
+	// TimeSpreads are those of single steps or tools. The scenario has one for all.
+	TimeSpreads []ToolSpread
+	Checks      []Check
+	// Premise says how steps were told where the runs do not mark them, and
+	// Misfit where the model fits badly. Either may be empty.
+	Premise, Misfit string
+	// Cautions are all the other warnings.
+	Cautions []string
+}
+
+// Warnings returns the cautions, the premise and the misfit.
+func (r *Result) Warnings() []string {
+	return slices.DeleteFunc(append(slices.Clone(r.Cautions), r.Premise, r.Misfit), func(w string) bool { return w == "" })
+}
+
+// fitter is a fit in the making.
+type fitter struct {
+	Result
+	set    *runs.Set
+	tasks  [][]*runs.Run
+	shape  *shape
+	pinned []engine.Key
+	free   []param
+	open   map[param]string // those that the runs cannot tell, with what would
+}
+
+// Runs fits a set that is not empty. base holds the pinned values, and the
+// defaults for all else.
+func Runs(ctx context.Context, set *runs.Set, base engine.Settings, pinned []engine.Key) (*Result, error) {
+	f := &fitter{set: set, tasks: set.Tasks(), pinned: pinned}
+	if set.Sampled() {
+		f.tasks = slices.Collect(slices.Chunk(set.Runs, 1)) // trials with different weights cannot be pooled
+	}
+	f.shape = shapeOf(set, f.tasks)
+	f.Name = set.Name
+	f.Sources = set.Sources
+	f.Observed = analysis.Count(set)
+	f.Settings = base
+	f.Cautions = slices.Clone(set.Warnings)
+	f.countSteps()
+	f.countRungs()
+	f.countRestarts()
+
+	p, best := f.search(f.shape.isEvenChain(int(f.Settings.Get(engine.Steps))))
+	if p.joint && f.flatters(p.model, best) {
+		p, best = f.search(false)
+	}
+	draws, err := p.draw(ctx, best)
+	if err != nil {
+		return nil, err
+	}
+	shuffle(draws, f.tasks)
+	values, untold := p.sliderValues(best, draws)
+	near := f.nearCounted(values)
+	untold = slices.DeleteFunc(untold, func(each param) bool { return near[each] != values[each] }) // it is no longer the median
+	f.recordParams(p, near, untold, draws)
+	if err := f.fitPrices(ctx); err != nil {
+		return nil, err
+	}
+	f.fitTimeSpread()
+	slices.SortFunc(f.Estimates, func(a, b Estimate) int {
+		return slices.Index(engine.Keys(), a.Key) - slices.Index(engine.Keys(), b.Key)
+	})
+	f.warn(p.joint)
+	if err := f.check(ctx); err != nil {
+		return nil, err
+	}
+	f.doubtTimeSpread()
+	f.keepEvidence()
+	return &f.Result, nil
+}
+
+// search finds the best fit, with the params that are open in the middle of their priors.
+func (f *fitter) search(joint bool) (*posterior, point) {
+	f.chooseParams(joint)
+	errors := dispersionOf(f.tasks, firstErrors)
+	// The more errors a task has, the finer the grades that they tell apart.
+	m := model{chain: chainOf(f.Settings), level: ofAnyTask, slightSpread: 0.3 / math.Sqrt(max(errors.errorsEach, 1))}
+	if f.isPinned(engine.StepSuccess) {
+		m.level = ofMiddleTask
+	}
+	share := 1 / samplingLoss(f.set.Runs)
+	p := &posterior{
+		search:  &search{evidence: gather(f.tasks, joint), model: m, joint: joint, free: f.free},
+		counted: emphasis{outcomes: share, calls: share}, hasOutcomes: f.Observed.RunsWithOutcome > 0, most: f.bounds(errors),
+	}
+	if !joint {
+		p.addPasses(f.Observed)
+		p.counted.calls /= max(dispersionOf(f.tasks, allErrors).ratio, 1)
+	}
+	start := pointOf(f.Settings)
+	for open := range f.open {
+		if open != retryFailure {
+			start[open] = chanceAt(turnOf(p.most[open]) / 2)
+		}
+	}
+	best := p.best(start, f.Observed)
+	p.unknown = slices.Concat(p.free, slices.Sorted(maps.Keys(f.open)))
+	return p, best
+}
+
+// bounds gives the most that each param can be. Errors that fall evenly bound two that are otherwise open.
+func (f *fitter) bounds(errors dispersion) (most point) {
+	for p := range most {
+		most[p] = 1
+	}
+	if f.open[taskSpread] != "" {
+		most[taskSpread] = errors.widestSpread()
+	}
+	if f.open[sharedCause] != "" && f.shape.mostDetail == runs.Counts {
+		most[sharedCause] = errors.mostSharedCause()
+	}
+	return most
+}
+
+// flatters reports whether runs that look like an even chain succeed less often than it would, as under a limit.
+func (f *fitter) flatters(m model, best point) bool {
+	observed, predicted := f.Observed.Success, 1-m.convert(best, ofWholeRun)[stepFailure]
+	restartsFromTheStart := f.Settings.Get(engine.Checkpoint) == 0 || m.chain.restarts == 0 // as the model has it
+	return observed != nil && restartsFromTheStart && predicted > observed.High
+}
+
+// record takes in an estimate, unless the user has pinned its key.
+func (f *fitter) record(e Estimate) {
+	info := e.Key.Info()
+	switch {
+	case f.isPinned(e.Key):
+		d := f.Settings.Doubt(e.Key)
+		e = Estimate{Key: e.Key, Value: d.At, Low: d.Low, High: d.High, Basis: Assumed, Pinned: true, Note: "set with a flag"}
+	case e.Basis == Assumed && (e.draws == nil || e.Value == engine.Unset):
+		e.Low, e.High = info.Min, info.Max
+	case e.Value > info.Max:
+		f.warnf("The runs have %s %s, and the model stops at %s.", e.Key.Format(e.Value), e.Key, e.Key.Format(info.Max))
+		e.Value = info.Max
+		e.Low = min(e.Low, info.Max)
+		e.High = info.Max
+		e.draws = nil
+	}
+	e.High = min(e.High, info.Max)
+	f.Settings = mustSet(f.Settings, e.Key, e.Value)
+	f.Estimates = append(f.Estimates, e)
+}
+
+// must is for settings of our own making: every estimate is made within its key's range.
+func must(s engine.Settings, err error) engine.Settings {
+	if err != nil {
+		panic(err)
+	}
+	return s
+}
+
+func mustSet(s engine.Settings, k engine.Key, value float64) engine.Settings {
+	return must(s.With(k, value))
+}
+
+// assume records that the runs cannot tell a value.
+func (f *fitter) assume(key engine.Key, value float64, note string) {
+	f.record(Estimate{Key: key, Value: value, Basis: Assumed, Note: note})
+}
+
+func (f *fitter) isPinned(key engine.Key) bool { return slices.Contains(f.pinned, key) }
+
+func (f *fitter) warnf(format string, args ...any) {
+	f.Cautions = append(f.Cautions, fmt.Sprintf(format, args...))
+}

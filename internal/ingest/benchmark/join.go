@@ -1,0 +1,274 @@
+package benchmark
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/ingest/vocab"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/runs"
+)
+
+// A joiner gives verdicts, which are runs with no calls of their own, to the runs that have them.
+type joiner struct {
+	set              *runs.Set
+	verdicts, worked []*runs.Run
+	// ofHarness holds the verdicts that are no rows of a plain table.
+	ofHarness map[*runs.Run]bool
+	// gone holds the runs that no longer count alone, and joined those that have been given a verdict.
+	gone, joined       map[*runs.Run]bool
+	overruled, unclear int
+}
+
+func (b *Joiner) join() bool {
+	j := &joiner{set: b.set, ofHarness: map[*runs.Run]bool{}, gone: map[*runs.Run]bool{}, joined: map[*runs.Run]bool{}}
+	hasCalls := func(run *runs.Run) bool { return run.Detail >= runs.ToolCalls }
+	if !slices.ContainsFunc(b.set.Runs, hasCalls) || len(b.set.Sources) < 2 {
+		return false
+	}
+	for _, run := range b.set.Runs {
+		if hasCalls(run) {
+			j.worked = append(j.worked, run)
+		} else {
+			j.verdicts = append(j.verdicts, run)
+		}
+	}
+	if len(j.verdicts) == 0 {
+		return false
+	}
+	for _, e := range b.entries {
+		j.ofHarness[e.run] = true
+	}
+	j.byFolder(b.entries)
+	for _, w := range j.ways() {
+		j.by(w)
+	}
+	b.set.Runs = slices.DeleteFunc(b.set.Runs, func(run *runs.Run) bool { return j.gone[run] })
+	j.warn()
+	return len(j.joined) > 0
+}
+
+func (j *joiner) give(verdict, run *runs.Run) {
+	if verdict.Outcome != runs.NoOutcome && run.Outcome != runs.NoOutcome && (verdict.Outcome == runs.Succeeded) != (run.Outcome == runs.Succeeded) {
+		j.overruled++
+	}
+	if verdict.Task == run.ID || stemOf(verdict.Task) == fileStem(run) { // a column called "id" is taken for the task
+		verdict.Task = cmp.Or(run.Task, verdict.Task)
+	}
+	j.set.Join(run, verdict)
+	j.gone[verdict] = true
+	j.joined[run] = true
+}
+
+func (j *joiner) leaveOut(run *runs.Run, reason string) {
+	j.set.LeaveOut(run, reason)
+	j.gone[run] = true
+}
+
+// byFolder gives a trial's result to the fullest log in its folder, if that is the folder's only result.
+func (j *joiner) byFolder(entries []*Entry) {
+	results := map[string][]*runs.Run{}
+	for _, e := range entries {
+		results[e.folder] = append(results[e.folder], e.run)
+	}
+	logs := map[string][]*runs.Run{}
+	for _, run := range j.worked {
+		if folder := FolderAbove(run.Source, func(folder string) bool { return results[folder] != nil }); folder != "" {
+			logs[folder] = append(logs[folder], run)
+		}
+	}
+	for _, e := range entries {
+		found := logs[e.folder]
+		if len(found) == 0 || len(results[e.folder]) > 1 {
+			continue
+		}
+		fullest := slices.MaxFunc(found, func(a, b *runs.Run) int { return len(a.Calls) - len(b.Calls) })
+		fullest.Name = e.run.Name
+		j.give(e.run, fullest)
+		for _, other := range found {
+			if other != fullest {
+				j.leaveOut(other, "another log of a trial that has been read")
+			}
+		}
+	}
+}
+
+// FolderAbove is the nearest folder of a path that is wanted, or "".
+func FolderAbove(path string, isWanted func(folder string) bool) string {
+	for folder := filepath.Dir(path); ; folder = filepath.Dir(folder) {
+		if isWanted(folder) {
+			return folder
+		}
+		if folder == filepath.Dir(folder) {
+			return ""
+		}
+	}
+}
+
+// A way to find a verdict's run: both have the same key, which is not "", and they suit each other.
+type way struct {
+	ofVerdict, ofRun func(*runs.Run) string
+	suit             func(verdict, run *runs.Run) bool
+}
+
+// ways lists the surest first.
+func (j *joiner) ways() []way {
+	id := func(run *runs.Run) string { return cmp.Or(run.ID, run.Task) }
+	idAsFile := func(run *runs.Run) string { return stemOf(id(run)) }
+	ownID := func(run *runs.Run) string { return run.ID }
+	task := func(run *runs.Run) string { return run.Task }
+	name := func(run *runs.Run) string {
+		if run.Anonymous {
+			return ""
+		}
+		return run.Name
+	}
+	// Runs that have their outcomes, and are named by no more than numbers, may be another agent's.
+	lacksOutcome := func(verdict, run *runs.Run) bool { return j.ofHarness[verdict] || run.Outcome == runs.NoOutcome }
+	sameRun := func(verdict, run *runs.Run) bool {
+		sameTask := verdict.ID == "" || verdict.Task == "" || run.Task == "" || verdict.Task == run.Task || strings.HasPrefix(run.Task, runs.InputTask)
+		isUnique := verdict.ID != "" && !j.set.IsAskedFor(runs.FileColumn) || len(id(verdict)) >= shortestUniqueID
+		return sameTask && (isUnique || lacksOutcome(verdict, run))
+	}
+	sameTask := func(verdict, run *runs.Run) bool {
+		return lacksOutcome(verdict, run) && (verdict.Anonymous || run.Anonymous || j.ofHarness[verdict])
+	}
+	isNamedAfterFile := func(verdict, run *runs.Run) bool {
+		return lacksOutcome(verdict, run) && strings.HasSuffix(filepath.ToSlash(id(verdict)), filepath.Base(run.Source))
+	}
+	return []way{{name, name, lacksOutcome}, {id, ownID, sameRun}, {id, fileStem, lacksOutcome}, {idAsFile, fileStem, isNamedAfterFile}, {ownID, task, lacksOutcome}, {task, task, sameTask}}
+}
+
+const shortestUniqueID = 16
+
+func fileStem(run *runs.Run) string { return stemOf(run.Source) }
+
+// stemOf is the name of a file, without endings such as ".traj.json".
+func stemOf(path string) string {
+	stem := filepath.Base(path)
+	for _, ending := range []string{".gz", ".zst", ".jsonl", ".json", ".traj"} {
+		stem = strings.TrimSuffix(stem, ending)
+	}
+	return stem
+}
+
+func (j *joiner) by(w way) {
+	key := func(of func(*runs.Run) string, run *runs.Run) string {
+		return strings.TrimPrefix(strings.ToLower(of(run)), "0x")
+	}
+	worked, verdicts := map[string][]*runs.Run{}, map[string][]*runs.Run{}
+	var keys []string
+	for _, run := range j.worked {
+		if k := key(w.ofRun, run); k != "" && !j.gone[run] && !j.joined[run] {
+			worked[k] = append(worked[k], run)
+		}
+	}
+	for _, verdict := range j.verdicts {
+		k := key(w.ofVerdict, verdict)
+		if worked[k] == nil || j.gone[verdict] {
+			continue
+		}
+		if verdicts[k] == nil {
+			keys = append(keys, k)
+		}
+		verdicts[k] = append(verdicts[k], verdict)
+	}
+	for _, k := range keys {
+		j.pair(verdicts[k], worked[k], w)
+	}
+}
+
+// pair joins each verdict and run that are nearer to each other, by their folders, than to any other.
+func (j *joiner) pair(verdicts, worked []*runs.Run, w way) {
+	const mostPairs = 10_000 // a key that so many share tells no run from another
+	if len(verdicts)*len(worked) > mostPairs {
+		return
+	}
+	nearness := func(verdict, run *runs.Run) int {
+		isNeighbour := verdict.Source == run.Source && (verdict.ID == "" || verdict.ID != run.ID)
+		if isNeighbour || !w.suit(verdict, run) || j.areOfOtherAgents(verdict, run) {
+			return -1
+		}
+		return sharedFolders(verdict.Source, run.Source)
+	}
+	var pairs [][2]*runs.Run
+	for _, verdict := range verdicts {
+		run := onlyNearest(worked, func(run *runs.Run) int { return nearness(verdict, run) })
+		if run != nil && onlyNearest(verdicts, func(v *runs.Run) int { return nearness(v, run) }) == verdict {
+			pairs = append(pairs, [2]*runs.Run{verdict, run})
+		}
+	}
+	for _, pair := range pairs {
+		j.give(pair[0], pair[1])
+	}
+	for _, verdict := range verdicts {
+		mayBeIts := func(run *runs.Run) bool { return !j.joined[run] && nearness(verdict, run) >= 0 }
+		if !j.gone[verdict] && slices.ContainsFunc(worked, mayBeIts) {
+			j.leaveOut(verdict, "an outcome that cannot be matched to just one run")
+			j.unclear++
+		}
+	}
+}
+
+// onlyNearest is nil if none is near at all, or if two are the nearest.
+func onlyNearest(all []*runs.Run, nearness func(*runs.Run) int) (nearest *runs.Run) {
+	best := -1
+	for _, run := range all {
+		switch n := nearness(run); {
+		case n > best:
+			best = n
+			nearest = run
+		case n == best:
+			nearest = nil
+		}
+	}
+	return nearest
+}
+
+// sharedFolders counts those that two paths have in common from the top. A folder that is named after the other's file counts too.
+func sharedFolders(verdict, run string) (count int) {
+	separator := string(filepath.Separator)
+	a, b := strings.Split(filepath.Clean(verdict), separator), strings.Split(filepath.Dir(run), separator)
+	for count < min(len(a), len(b)) && strings.TrimSuffix(a[count], filepath.Ext(verdict)) == b[count] {
+		count++
+	}
+	return count
+}
+
+// areOfOtherAgents reports whether they differ in a column that the user has named.
+func (j *joiner) areOfOtherAgents(verdict, run *runs.Run) (differ bool) {
+	j.set.Labels(verdict, func(column, value string) {
+		if j.set.IsAskedFor(column) {
+			other := j.set.Column(column)(run)
+			differ = differ || other != "" && other != value
+		}
+	})
+	return differ
+}
+
+func (j *joiner) warn() {
+	alone := slices.DeleteFunc(slices.Clone(j.verdicts), func(v *runs.Run) bool { return j.gone[v] })
+	waiting := slices.IndexFunc(j.worked, func(run *runs.Run) bool { return !j.gone[run] && !j.joined[run] && run.Outcome == runs.NoOutcome })
+	switch {
+	case len(alone) > 0 && waiting >= 0 && alone[0].ID == "" && alone[0].Task == "":
+		j.set.Warn("%s no id, and each counts as a run of its own. To join them to their runs, name the column of ids with --column run=COLUMN.",
+			numfmt.Plural(len(alone), "outcome has", "outcomes have"))
+	case len(alone) > 0 && waiting >= 0:
+		j.set.Warn("%s no run by its id, such as %s, and each counts as a run of its own. The runs have ids such as %s.",
+			numfmt.Plural(len(alone), "outcome finds", "outcomes find"), vocab.Quote(idOf(alone[0])), vocab.Quote(idOf(j.worked[waiting])))
+	case len(alone) > 0 && len(j.joined) > 0:
+		j.set.Warn("%s joined to recorded calls. The other %s whose calls are not known.",
+			numfmt.Plural(len(j.joined), "outcome is", "outcomes are"), numfmt.Plural(len(alone), "counts as a run", "count as runs"))
+	}
+	if j.unclear > 0 {
+		j.set.Warn("%s not used, since several runs or outcomes share an id. Put each set of runs in a folder with its outcomes, or give each run its own id.",
+			numfmt.Plural(j.unclear, "outcome is", "outcomes are"))
+	}
+	if j.overruled > 0 {
+		j.set.Warn("The file of outcomes disagrees with what %s recorded, and is followed.", numfmt.Plural(j.overruled, "run", "runs"))
+	}
+}
+
+func idOf(run *runs.Run) string { return cmp.Or(run.ID, run.Task, fileStem(run)) }

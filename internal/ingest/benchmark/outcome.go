@@ -1,0 +1,216 @@
+// Package benchmark reads the results that benchmark harnesses write, and gives
+// each to its run, where that run's calls are in another file.
+package benchmark
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/ingest/vocab"
+	"github.com/agentodds/agentodds/internal/lazyjson"
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// A Result is how one run ended, as a harness tells it. Making one touches nothing that is shared.
+type Result struct {
+	// id is the harness's name for the run, and copyKey is the same in each copy of its result.
+	id, copyKey, task string
+	outcome           runs.Outcome
+	// rewards give the outcome where there are any.
+	rewards []reward
+	// stopped says that the agent did not come to its own end, and failure why.
+	stopped               bool
+	failure               string
+	model, agent, prompt  string
+	tokens, cost, seconds float64
+	start                 lazyjson.Instant
+	scope                 scope
+}
+
+type reward struct{ name, value string }
+
+// scope is what a result is part of.
+type scope uint8
+
+const (
+	alone     scope = iota
+	ownFolder       // a trial, whose logs lie beside or below its file
+	begun           // such a trial, known only by its settings
+	summary         // a list of instances
+	detail          // the report of one instance, which a summary may repeat
+)
+
+func succeededIf(passed bool) runs.Outcome {
+	if passed {
+		return runs.Succeeded
+	}
+	return runs.Failed
+}
+
+// Options say how to judge a reward, and which of several.
+type Options struct {
+	Judge  vocab.Judge
+	Scorer string
+}
+
+// A Joiner makes runs of results.
+type Joiner struct {
+	set     *runs.Set
+	options Options
+	entries []*Entry // those being finished
+}
+
+// An Entry is a result that waits until all files are read.
+type Entry struct {
+	run             *runs.Run
+	scope           scope
+	prompt, copyKey string
+	// folder is that of its trial's own file, if it has one.
+	folder string
+}
+
+// NewJoiner returns a Book that adds its runs to set.
+func NewJoiner(set *runs.Set, options Options) *Joiner { return &Joiner{set: set, options: options} }
+
+// Enter judges a result. inList says that its file holds those of other runs too.
+func (b *Joiner) Enter(r Result, source string, inList bool) (Entry, error) {
+	run, err := b.newRun(r, source)
+	e := Entry{run: run, scope: r.scope, prompt: r.prompt, copyKey: r.copyKey}
+	if (r.scope == ownFolder || r.scope == begun) && !inList {
+		e.folder = filepath.Dir(source)
+	}
+	return e, err
+}
+
+// takeFirstCopies works on runs of its own, so that the entries can be finished again.
+func (b *Joiner) takeFirstCopies(entries []Entry) {
+	b.entries = nil
+	copies := map[string]*Entry{}
+	for _, e := range entries {
+		if first := copies[e.copyKey]; first != nil {
+			first.folder = cmp.Or(e.folder, first.folder)
+			continue
+		}
+		e.run = e.run.Copy()
+		b.entries = append(b.entries, &e)
+		if e.copyKey != "" {
+			copies[e.copyKey] = &e
+		}
+	}
+}
+
+func (b *Joiner) newRun(r Result, source string) (*runs.Run, error) {
+	run := &runs.Run{
+		Source: source, Name: "task " + r.task, ID: r.id, Task: r.task, Anonymous: r.id == "", Outcome: r.outcome,
+		Tokens: r.tokens, Cost: r.cost, Currency: runs.Dollars, Seconds: r.seconds, Start: r.start.OfCalendar(), Message: b.set.Message(r.failure),
+	}
+	if r.id != "" {
+		run.Name = "trial " + r.id
+	}
+	b.set.Label(run, runs.ModelColumn, r.model)
+	b.set.Label(run, agentColumn, r.agent)
+	var err error
+	if len(r.rewards) > 0 {
+		var grade vocab.Grade
+		grade, err = b.judge(r.rewards)
+		grade.GiveTo(run)
+	}
+	if r.stopped {
+		run.Abort()
+	}
+	return run, err
+}
+
+const agentColumn = "agent"
+
+// judge goes by the reward that the user has named, or else by the one called "reward", or else by the first.
+func (b *Joiner) judge(rewards []reward) (vocab.Grade, error) {
+	var names []string
+	for _, r := range rewards {
+		if r.name == cmp.Or(b.options.Scorer, "reward") {
+			return b.options.Judge.Grade(r.value)
+		}
+		names = append(names, vocab.Quote(r.name))
+	}
+	switch {
+	case b.options.Scorer != "":
+		return vocab.Grade{}, fmt.Errorf("--scorer: the trial has no reward %s, only %s", vocab.Quote(b.options.Scorer), text.List(names, "and"))
+	case len(rewards) > 1:
+		b.set.Warn("The trials have the rewards %s, and the first gives the outcome. Pick another with --scorer.", text.List(names, "and"))
+	}
+	return b.options.Judge.Grade(rewards[0].value)
+}
+
+// Finish adds the entries' runs to the set, and then joins the outcomes in it, a plain table's too, to their runs.
+// It reports whether any was joined.
+func (b *Joiner) Finish(entries []Entry) (joined bool) {
+	b.takeFirstCopies(entries)
+	for i := 0; len(b.set.Sources) > 1 && i < len(b.set.Runs); i++ {
+		b.set.Runs[i] = new(*b.set.Runs[i]) // joining changes it, and the files may be finished again
+	}
+	b.dropRepeatedDetails()
+	b.dropSettingsOfEndedTrials()
+	b.labelPrompts()
+	for _, e := range b.entries {
+		b.set.Add(e.run)
+	}
+	return b.join()
+}
+
+// dropRepeatedDetails removes each instance's own report that a summary tells of too.
+func (b *Joiner) dropRepeatedDetails() {
+	type instance struct {
+		task   string
+		passed bool
+	}
+	of := func(e *Entry) instance { return instance{e.run.Task, e.run.Outcome == runs.Succeeded} }
+	listed := map[instance]int{}
+	for _, e := range b.entries {
+		if e.scope == summary {
+			listed[of(e)]++
+		}
+	}
+	b.entries = slices.DeleteFunc(b.entries, func(e *Entry) bool {
+		isRepeat := e.scope == detail && listed[of(e)] > 0
+		if isRepeat {
+			listed[of(e)]--
+		}
+		return isRepeat
+	})
+}
+
+// dropSettingsOfEndedTrials leaves those of trials that have no result yet, which gather their logs as a result would.
+func (b *Joiner) dropSettingsOfEndedTrials() {
+	names, folders := map[string]bool{}, map[string]bool{}
+	for _, e := range b.entries {
+		if e.scope == ownFolder {
+			names[e.run.ID] = true
+			folders[e.folder] = true
+		}
+	}
+	b.entries = slices.DeleteFunc(b.entries, func(e *Entry) bool { return e.scope == begun && (names[e.run.ID] || folders[e.folder]) })
+}
+
+// labelPrompts makes an agent of each model with each prompt, where there are several prompts.
+func (b *Joiner) labelPrompts() {
+	prompts := map[string]bool{}
+	for _, e := range b.entries {
+		prompts[e.prompt] = true
+	}
+	delete(prompts, "")
+	modelOf := b.set.Column(runs.ModelColumn)
+	for _, e := range b.entries {
+		if e.prompt == "" {
+			continue
+		}
+		model := modelOf(e.run)
+		b.set.Label(e.run, "provider", model)
+		b.set.Label(e.run, "prompt", e.prompt)
+		if len(prompts) > 1 {
+			b.set.Label(e.run, agentColumn, model+" with "+e.prompt)
+		}
+	}
+}

@@ -1,0 +1,47 @@
+package benchmark
+
+import (
+	"cmp"
+
+	"github.com/agentodds/agentodds/internal/lazyjson"
+	"github.com/agentodds/agentodds/internal/mask"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// IsPromptfoo reports whether a record is one of promptfoo's results.
+func IsPromptfoo(o lazyjson.Object) bool {
+	return o.Has("success") && o.Has("provider") &&
+		(o.Has("namedScores", "gradingResult", "promptIdx") || o.Get("vars").IsObject())
+}
+
+// Promptfoo reads such a record. Its task is its variables, which are named by a digest, since they are the user's text.
+func Promptfoo(o lazyjson.Object) []Result {
+	r := Result{
+		id: o.Text("id"), outcome: succeededIf(o.Get("success").IsTrue()),
+		model: o.Text("provider.label", "provider.id", "provider"), prompt: promptName(o),
+		tokens: o.First("response.tokenUsage.total", "tokenUsage.total").Amount(), cost: o.First("cost", "response.cost").Amount(),
+		seconds: o.Get("latencyMs").Amount() / 1000,
+	}
+	vars := o.First("vars", "testCase.vars")
+	r.task = "vars " + vars.Digest()
+	if len(vars.Object()) == 0 {
+		r.task = "test " + cmp.Or(o.Text("testIdx"), o.Get("testCase").Digest())
+	}
+	// A failed assertion gives its reason as an error too.
+	const byError = "2"
+	if o.Text("failureReason") == byError || !o.Get("gradingResult").IsSet() {
+		r.failure = o.Text("error")
+		r.stopped = r.failure != ""
+	}
+	return []Result{r}
+}
+
+// promptName is its label, which may be all of its text.
+func promptName(o lazyjson.Object) string {
+	const longest = 40
+	label := cmp.Or(o.Text("prompt.label", "prompt.display", "promptIdx"), "0")
+	if short := text.Shorten(text.OneLine(mask.Name(label)), longest); short != label {
+		return short + " " + lazyjson.Digest(label)
+	}
+	return label
+}

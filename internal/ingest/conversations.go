@@ -1,0 +1,153 @@
+package ingest
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/ingest/table"
+	"github.com/agentodds/agentodds/internal/ingest/transcript"
+	"github.com/agentodds/agentodds/internal/ingest/vocab"
+	"github.com/agentodds/agentodds/internal/lazyjson"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// conversations holds those that more may be added to.
+type conversations struct {
+	open     []*conversation
+	byThread map[string]*conversation
+	// folder is the one whose files are being read as one conversation, if any.
+	folder string
+}
+
+// A beginning is the id of a conversation's first call.
+type beginning struct {
+	id  string
+	run *runs.Run
+}
+
+type conversation struct {
+	*transcript.Conversation
+	run *runs.Run
+}
+
+type adapter func(lazyjson.Object, transcript.Rule) *transcript.Part
+
+func (r *reader) rule() transcript.Rule { return transcript.Rule{Pattern: r.options.ErrorPattern} }
+
+// runBy is for a format with a record for each run, whose other keys are read as a table's.
+func runBy(read adapter) func(*parser, lazyjson.Object) error {
+	return func(p *parser, record lazyjson.Object) error {
+		part, keys, line := read(record, p.file.rule()), record.Flat(table.MostNesting), p.stream.Line()
+		if transcript.IsOneRequest(record) {
+			keys = slices.DeleteFunc(keys, func(m lazyjson.Member) bool { return m.Name == "cost" })
+		}
+		return p.then(func() error { return p.file.addWhole(part, keys, line) })
+	}
+}
+
+func (f *jsonFile) addWhole(part *transcript.Part, keys lazyjson.Object, line int) error {
+	run, outcomeKey, err := f.margin.Run(line, keys)
+	if err != nil {
+		return err
+	}
+	if outcomeKey != "" {
+		f.note("the outcome from " + vocab.Quote(outcomeKey))
+	}
+	if run.Task == "" && part.Input != "" {
+		run.Task = runs.InputTask + part.Input
+	}
+	f.addPart(part, run)
+	if f.talk.folder == "" {
+		f.endConversations()
+	}
+	return nil
+}
+
+// logBy is for a format with a record for each thing that happened.
+func logBy(read adapter) func(*parser, lazyjson.Object) error {
+	return func(p *parser, record lazyjson.Object) error {
+		part := read(record, p.file.rule())
+		p.thenSurely(func() { p.file.addPart(part, nil) })
+		return nil
+	}
+}
+
+// addPart starts a conversation if the part's is not open. run is nil for one that is known only by its log.
+func (f *jsonFile) addPart(part *transcript.Part, run *runs.Run) {
+	if f.isUnread() {
+		return
+	}
+	c := f.talk.byThread[part.Thread]
+	if c == nil {
+		c = &conversation{transcript.NewConversation(f.set), cmp.Or(run, &runs.Run{Source: f.source})}
+		f.talk.open = append(f.talk.open, c)
+		f.talk.byThread[part.Thread] = c
+	}
+	c.Add(part)
+	f.noteRule(part)
+	f.usedUsualRule = f.usedUsualRule || part.UsedRule && f.options.ErrorPattern == nil
+}
+
+func (f *jsonFile) noteRule(part *transcript.Part) {
+	switch {
+	case !part.UsedRule:
+		return
+	case f.options.ErrorPattern != nil:
+		f.note("errors found in the text by --error-pattern")
+	default:
+		f.note("errors read from the text")
+	}
+	f.usedRule = true
+}
+
+// endConversations adds those that are open to the set, and leaves them as a pause has kept them.
+func (r *reader) endConversations() {
+	for _, c := range r.talk.open {
+		run := c.run.Copy()
+		if run.Name == "" {
+			run.ID = c.ID
+			run.Anonymous = c.ID == ""
+			run.Name = "log " + cmp.Or(c.ID, filepath.Base(cmp.Or(r.talk.folder, run.Source)))
+		}
+		c.Fill(run)
+		r.set.Add(run)
+		r.noteBeginning(beginning{c.FirstCallID(), run})
+	}
+	r.talk.open = nil
+	r.talk.byThread = map[string]*conversation{}
+}
+
+// noteBeginning goes only by an id that is long enough to have been drawn at random. A run with an outcome is a trial.
+func (r *reader) noteBeginning(b beginning) {
+	const shortestRandom = 20
+	if len(b.id) >= shortestRandom && b.run.Outcome == runs.NoOutcome {
+		r.beginnings = append(r.beginnings, b)
+	}
+}
+
+func repeated(beginnings []beginning) (repeats []*runs.Run) {
+	seen := map[string]bool{}
+	for _, b := range beginnings {
+		if seen[b.id] {
+			repeats = append(repeats, b.run)
+		}
+		seen[b.id] = true
+	}
+	return repeats
+}
+
+func (r *reader) warnOfConversations() {
+	if r.usedUsualRule {
+		r.set.Warn("These records do not flag every error, so errors were read from the text: %s. To use a rule of your own, add --error-pattern REGEXP.", transcript.RuleInWords)
+	}
+	if r.options.ErrorPattern != nil && !r.usedRule {
+		r.set.Warn("--error-pattern is not used: it is for conversations whose errors show only in their text, and these records flag theirs or have no results.")
+	}
+	if repeats := repeated(r.beginnings); len(repeats) > 0 {
+		r.set.Warn("%s with the same call as an earlier one, such as %s. A log that was resumed, or saved at each step, does that, and the calls that they share count again.",
+			numfmt.Plural(len(repeats), "conversation begins", "conversations begin"), text.Clean(repeats[0].Label()))
+	}
+}

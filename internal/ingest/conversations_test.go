@@ -1,0 +1,153 @@
+package ingest
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// answered is a list of messages with one call, which gets that result.
+func answered(result string) string {
+	content, _ := json.Marshal(result)
+	return fmt.Sprintf(`{"messages": [{"role": "assistant", "tool_calls": [{"id": "a", "function": {"name": "run"}}]}, `+
+		`{"role": "tool", "tool_call_id": "a", "content": %s}]}`+"\n", content)
+}
+
+func TestErrorsInTextAndTheirMessages(t *testing.T) {
+	for result, want := range map[string]string{
+		"Error: the order was cancelled by the user":                                    "the order was cancelled by the user",
+		"Error: user denied access to the shelf":                                        "user denied access to the shelf",
+		"Exit code 1\nFAILED: expected cancelled by user":                               "FAILED: expected cancelled by user",
+		"ValueError: bad date":                                                          "ValueError: bad date",
+		`{"content": [{"type": "text", "text": "nope"}], "isError": true}`:              "nope",
+		"Error: no such card":                                                           "no such card",
+		"Failed to open the shelf":                                                      "Failed to open the shelf",
+		`{"error": "shelf locked"}`:                                                     "shelf locked",
+		`{"exit_code": 2, "output": "ok\nfatal: no shelf"}`:                             "fatal: no shelf",
+		"Exit code 1\nlooking\nshelf not found":                                         "shelf not found",
+		"3 books\n[Command finished with exit code 1]":                                  "exit code other than zero",
+		"Exit code 1\n  7 │ catch (error)\n× Too late.":                                 "Too late.",
+		"Exit code 1\nTraceback (most recent call last):\n  File \"a.py\"\nKeyError: 4": "KeyError: <n>",
+		"<tool_use_error>Two matches.\nString: throw error</tool_use_error>":            "Two matches.",
+	} {
+		set := checkReads(t, answered(result), Options{}, " ? run0!\n")
+		checkWarns(t, set, "errors were read from the text")
+		if got := set.Pattern(set.Runs[0].Calls[0].Message); got != want {
+			t.Errorf("%q gives the message %q, want %q", result, got, want)
+		}
+	}
+}
+
+func TestTextThatIsNoError(t *testing.T) {
+	for _, result := range []string{
+		"", "Errors and Omissions, 2nd edition", "line 4: raise Error('late')", `{"error": null, "books": 3}`,
+		"Exit code 0\nError: is only what the file says", "The log has \"exit code 1\" in it, and goes on.",
+		"Error: The user doesn't want to proceed with this tool use.", "Error: exec command rejected by user",
+		"error.log\nmain.py", "Exit code 137\n[Request interrupted by user for tool use]", "Error: Permission for this tool use was denied.",
+	} {
+		checkReads(t, answered(result), Options{}, " ? run0\n")
+	}
+}
+
+func TestAPatternReplacesTheRuleButNotAFlag(t *testing.T) {
+	own := Options{ErrorPattern: regexp.MustCompile(`(?m)^Sorry`)}
+	set := checkReads(t, answered("Error: late")+answered("Hello.\nSorry, we are closed"), own, " ? run0\n ? run0!\n")
+	if reading := set.Sources[0].Reading; !strings.Contains(reading, "--error-pattern") {
+		t.Errorf("the report should say which rule was used: %q", reading)
+	}
+	set = checkReads(t, fixture(t, "claude-code.jsonl"), own, sketches["claude-code.jsonl"])
+	checkWarns(t, set, "--error-pattern is not used")
+}
+
+func TestTheWaitForTheUserIsNotTheAgentsTime(t *testing.T) {
+	set := checkReads(t, fixture(t, "claude-code.jsonl"), Options{}, sketches["claude-code.jsonl"])
+	checkNoWarnings(t, set)
+	if seconds := set.Runs[0].Seconds; seconds != 11 {
+		t.Errorf("the run took %v seconds, want 11", seconds)
+	}
+}
+
+func TestAStatusBesideMessagesIsNoOutcomeUnlessNamed(t *testing.T) {
+	input := `{"status": "success", ` + answered("fine")[1:]
+	checkWarns(t, checkReads(t, input, Options{}, " ? run0\n"), "--column outcome=status")
+	checkReads(t, input, withColumns(t, "outcome=status"), " ok run0\n")
+}
+
+func TestAFolderOfEventsIsOneRunInTheOrderOfTheirNumbers(t *testing.T) {
+	var events []json.RawMessage
+	if err := json.Unmarshal([]byte(fixture(t, "openhands.json")), &events); err != nil {
+		t.Fatal(err)
+	}
+	var files []string
+	for i, event := range events {
+		files = append(files, fmt.Sprintf("one/events/%d.json", i+8), string(event))
+	}
+	checkFolder(t, sketches["openhands.json"], folderOf(t, files...))
+}
+
+func TestAResumedLogGetsAWarning(t *testing.T) {
+	log := strings.ReplaceAll(answered("fine"), `"a"`, `"call_0123456789abcdefghij"`)
+	checkWarns(t, checkReads(t, log+log, Options{}, " ? run0\n ? run0\n"), "with the same call as an earlier one")
+}
+
+func TestOtherShapesOfMessages(t *testing.T) {
+	list := strings.TrimSuffix(strings.TrimPrefix(answered("Error: late"), `{"messages": `), "}\n")
+	for _, input := range []string{
+		fmt.Sprintf(`{"messages": %q}`, list),
+		`{"result": "The answer is 4", "conversations": ` + list + "}",
+		`{"messages": [{"type": "ai", "content": "", "tool_calls": [{"id": "a", "name": "run"}]}, {"type": "tool", "tool_call_id": "a", "content": "late", "status": "error"}]}`,
+		`{"status": "completed", "output": [{"type": "mcp_list_tools"}, {"type": "mcp_call", "id": "a", "name": "run", "error": "late"}]}`,
+	} {
+		checkReads(t, input, Options{}, " ? run0!\n")
+	}
+}
+
+func TestAnExampleThatAllShareDoesNotMakeOneTask(t *testing.T) {
+	const asked = `{"messages": [{"role": "user", "content": "1+1"}, {"role": "assistant", "content": "2"}, {"role": "user", "content": %q}]}`
+	set, err := fromText(t, fmt.Sprintf(asked+asked+asked, "2+2", "3+3", "2+2"), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if set.Runs[0].Task == set.Runs[1].Task || set.Runs[0].Task != set.Runs[2].Task {
+		t.Errorf("only the first and the last are one task:\n%s", sketch(set))
+	}
+}
+
+func TestASubAgentIsPartOfItsSession(t *testing.T) {
+	const sub = `{"type": "assistant", "isSidechain": true, "agentId": "x", "message": {"id": "m9", "content": [{"type": "tool_use", "id": "t9", "name": "Read"}]}}`
+	checkFolder(t, "s ok Bash0! +Bash0 Edit1 Read2 140t $0\n", folderOf(t,
+		"s.jsonl", fixture(t, "claude-code.jsonl"), "s/subagents/agent-x.jsonl", sub, "graded.csv", "id,passed\ns,yes\n"))
+}
+
+func TestOpenHandsRoundsAreNotReadBesideTheirOutput(t *testing.T) {
+	output := fixture(t, "openhands.jsonl")
+	checkFolder(t, sketches["openhands.jsonl"], folderOf(t, "output.jsonl", output, "output.critic_attempt_1.jsonl", output))
+}
+
+func TestAnExitCodeMayHaveAPoint(t *testing.T) {
+	input := regexp.MustCompile(`("returncode": \d)`).ReplaceAllString(fixture(t, "mini-swe-agent.json"), "$1.0")
+	checkReads(t, input, Options{}, sketches["mini-swe-agent.json"])
+}
+
+func TestAReplyCountsOnceThoughAnotherLiesBetweenItsPieces(t *testing.T) {
+	const piece = `{"type": "assistant", "message": {"id": %q, "usage": {"input_tokens": %d}, "content": [%s]}}` + "\n"
+	log := fmt.Sprintf(piece, "m1", 100, "") + fmt.Sprintf(piece, "m2", 7, "") +
+		fmt.Sprintf(piece, "m1", 120, `{"type": "tool_use", "id": "t1", "name": "Read"}`)
+	set, err := fromText(t, log, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if run := set.Runs[0]; run.Tokens != 127 || run.Calls[0].Tokens != 120 {
+		t.Errorf("the run used %v tokens and its call %v, want 127 and 120", run.Tokens, run.Calls[0].Tokens)
+	}
+}
+
+func TestAFailedHookIsNotNamedByItsFirstLine(t *testing.T) {
+	log := strings.Replace(answered("Checked 4 files.\nexit status 1\nsummary: done"), `"role": "tool",`, `"role": "tool", "is_error": true,`, 1)
+	set := checkReads(t, log, Options{}, " ? run0!\n")
+	if got := set.Pattern(set.Runs[0].Calls[0].Message); got != "exit code other than zero" {
+		t.Errorf("the message is %q", got)
+	}
+}

@@ -1,0 +1,180 @@
+// Package ingest finds recorded runs in files, folders and streams, and tells
+// their format from their content.
+package ingest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+
+	"github.com/agentodds/agentodds/internal/ingest/benchmark"
+	"github.com/agentodds/agentodds/internal/ingest/table"
+	"github.com/agentodds/agentodds/internal/ingest/trace"
+	"github.com/agentodds/agentodds/internal/ingest/vocab"
+	"github.com/agentodds/agentodds/internal/jsonstream"
+	"github.com/agentodds/agentodds/internal/mask"
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// Options say what the files do not. The zero Options reads the usual forms.
+type Options struct {
+	TaskAttribute, OutcomeAttribute string
+	Columns                         table.Columns
+	Judge                           vocab.Judge
+	// Scorer picks one of the scorers in an Inspect log, or of the rewards of a Harbor trial.
+	Scorer string
+	// ErrorPattern replaces the rule that tells an error from a result's text.
+	ErrorPattern *regexp.Regexp
+	// Where picks runs, and By is the column that splits them into sets.
+	Where []runs.Condition
+	By    string
+	// NoText keeps nothing of the errors' messages.
+	NoText bool
+	// Stdin is read for the path "-".
+	Stdin io.Reader
+	// Progress is told the bytes read so far, and of how many, or 0 if that is unknown.
+	Progress func(done, total int64)
+}
+
+// reader holds what lasts from one file to the next.
+type reader struct {
+	ctx      context.Context
+	options  Options
+	set      *runs.Set
+	stream   *jsonstream.Stream
+	spans    *trace.Collector
+	outcomes *benchmark.Joiner
+	talk     conversations
+	copies   copies
+	pending
+	done, total int64
+
+	// These are about the file being read.
+	budget   budget
+	logsOnly bool
+	mayGrow  bool
+	paused   *pause
+}
+
+// pending is what cannot be made into runs and warnings until all files are read.
+type pending struct {
+	results     []benchmark.Entry
+	tau2        tau2Folders
+	inspectLogs []*inspectLog
+	beginnings  []beginning
+	skipped     []string
+	faults      []fault
+	repeats     []repeat
+
+	usedRule, usedUsualRule bool
+}
+
+// Read reads the runs in files and folders as one set; "-" is standard input.
+// It fails where there is no run at all.
+func Read(ctx context.Context, paths []string, options Options) (*runs.Set, error) {
+	options.By = ""
+	sets, err := ReadSets(ctx, paths, options)
+	if err != nil {
+		return nil, err
+	}
+	return sets[0], nil
+}
+
+// ReadSets is Paths, with a set for each value of the column Options.By.
+func ReadSets(ctx context.Context, paths []string, options Options) ([]*runs.Set, error) {
+	done := collectOften()
+	defer done()
+	r := newReader(ctx, paths, options, false)
+	inputs, err := r.list(paths)
+	if err == nil {
+		r.copies.expect(inputs)
+		err = r.readInputs(inputs)
+	}
+	if err == nil {
+		err = r.finish()
+	}
+	if err == nil {
+		err = r.checkNotEmpty()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return options.pick(r.set)
+}
+
+func (o Options) pick(set *runs.Set) ([]*runs.Set, error) {
+	set.MaskNames()
+	set, err := set.Where(o.Where)
+	sets := []*runs.Set{set}
+	if err == nil && o.By != "" {
+		sets, err = set.By(o.By, o.Where)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, set := range sets {
+		warnOfMixtures(set)
+		warnOfOddCalls(set)
+		warnOfNames(set)
+	}
+	return sets, nil
+}
+
+func (o Options) newSet() *runs.Set {
+	set := &runs.Set{NoText: o.NoText}
+	for _, c := range o.Where {
+		set.AskedFor = append(set.AskedFor, c.Column)
+	}
+	if o.By != "" {
+		set.AskedFor = append(set.AskedFor, o.By)
+	}
+	return set
+}
+
+func newReader(ctx context.Context, paths []string, options Options, growing bool) *reader {
+	r := &reader{ctx: ctx, options: options, set: options.newSet(), stream: jsonstream.New(), copies: newCopies(paths)}
+	r.spans = trace.NewCollector(r.set, trace.Options{
+		TaskAttribute: options.TaskAttribute, OutcomeAttribute: options.OutcomeAttribute, Judge: options.Judge, Growing: growing,
+	})
+	r.outcomes = benchmark.NewJoiner(r.set, benchmark.Options{Judge: options.Judge, Scorer: options.Scorer})
+	r.talk = conversations{byThread: map[string]*conversation{}}
+	return r
+}
+
+// finish adds what is pending to the set. It changes no run that is in either, so it can be done again when more has been read.
+func (r *reader) finish() error {
+	if err := r.spans.Finish(); err != nil {
+		return err
+	}
+	r.finishInspect()
+	r.finishTau2()
+	if joined := r.outcomes.Finish(r.results); !joined {
+		r.spans.WarnOfNoOutcomes()
+	}
+	r.warnOfSkipped()
+	r.warnOfCopies()
+	r.warnOfConversations()
+	return nil
+}
+
+func (r *reader) checkNotEmpty() error {
+	switch set := r.set; {
+	case len(set.Runs) > 0:
+		return nil
+	case len(r.faults) > 0:
+		return fmt.Errorf("%s: %w", mask.Name(r.faults[0].in.name), r.faults[0].err)
+	case len(set.LeftOut) > 0:
+		return fmt.Errorf("no run can be used: %d left out, such as %s (%s)",
+			len(set.LeftOut), text.Clean(set.LeftOut[0].Run), set.LeftOut[0].Reason)
+	case len(set.Warnings) > 0:
+		return fmt.Errorf("found no runs: %s The formats are %s", set.Warnings[0], knownFiles)
+	case len(set.Sources) > 0 && set.Sources[0].Format == harborName:
+		return fmt.Errorf("%s: this Harbor job's result does not list its trials; name the job's folder", set.Sources[0].Name)
+	case len(set.Sources) > 0:
+		return fmt.Errorf("%s: found no runs in this %s file", set.Sources[0].Name, set.Sources[0].Format)
+	}
+	return errors.New("found no files to read")
+}

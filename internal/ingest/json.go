@@ -1,0 +1,175 @@
+package ingest
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/agentodds/agentodds/internal/ingest/table"
+	"github.com/agentodds/agentodds/internal/jsonstream"
+	"github.com/agentodds/agentodds/internal/lazyjson"
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// jsonFile is one JSON file. Each object in it is a format's, or else a table's row.
+type jsonFile struct {
+	*reader
+	source, format string
+	// notes say how the format was read, where there was a choice.
+	notes     []string
+	others    others
+	rows      *table.Objects
+	margin    *table.Margin
+	hasOthers bool
+	isCutOff  bool
+	// unread is what the file is, if that is a format that is not read. refusal is why its rows are no table.
+	unread  string
+	refusal error
+}
+
+func (r *reader) readJSON(in io.Reader, source string) error {
+	f := &jsonFile{
+		reader: r, source: source,
+		rows: table.NewObjects(source, r.set, r.tableOptions()), margin: table.NewMargin(source, r.set, r.tableOptions()),
+	}
+	return f.readOn(in, 0)
+}
+
+func (f *jsonFile) readOn(in io.Reader, linesBefore int) error {
+	rest, lines, err := jsonstream.InChunks(in, linesBefore, f.parseChunk)
+	if err == nil {
+		f.stream.OpenAfter(rest, lines)
+		err = f.explain(f.newParser(f.stream, lines == 0, takeAtOnce).parse())
+	}
+	if err != nil {
+		return explainNoRuns(err, "JSON")
+	}
+	canGoOn := !f.isCutOff && (!f.takesRows() || f.rows.CanGoOn())
+	return f.finish(canGoOn && f.pause(f.readOn))
+}
+
+func takeAtOnce(s step) error { return s.run() }
+
+var streams = sync.Pool{New: func() any { return jsonstream.New() }}
+
+// parseChunk runs beside the parsers of other chunks.
+func (f *jsonFile) parseChunk(chunk jsonstream.Chunk) (take func() error) {
+	stream := streams.Get().(*jsonstream.Stream)
+	defer streams.Put(stream)
+	stream.OpenAfter(bytes.NewReader(chunk.Data), chunk.LinesBefore)
+	var steps []step
+	keep := func(s step) error {
+		steps = append(steps, s)
+		return nil
+	}
+	if f.newParser(stream, chunk.LinesBefore == 0, keep).parse() != nil {
+		return nil
+	}
+	return func() error {
+		for _, s := range steps {
+			if err := s.run(); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+// explain turns the end of a cut-off file into a warning.
+func (f *jsonFile) explain(err error) error {
+	if err == nil || errors.As(err, new(*table.RowError)) || errors.As(err, new(stepError)) || f.ctx.Err() != nil {
+		return err
+	}
+	for _, limit := range []error{errTooManyBytes, errTooManyRecords} {
+		if errors.Is(err, limit) {
+			return limit // without the decoder's words round it
+		}
+	}
+	err = f.stream.Explain(err)
+	if !errors.Is(err, jsonstream.ErrCutOff) {
+		return err
+	}
+	f.set.Warn("%s: %v. The whole records before that are used.", f.source, err)
+	f.spans.CutOff()
+	f.isCutOff = true
+	return nil
+}
+
+// found notes that a record is of a format.
+func (f *jsonFile) found(name string, rest others) {
+	if f.isUnread() && rest == areNotes { // such a log has messages too
+		return
+	}
+	f.format = cmp.Or(f.format, name)
+	f.others = max(f.others, rest)
+}
+
+// addOther takes in a record of no format.
+func (f *jsonFile) addOther(line int, record lazyjson.Object, unread string) error {
+	f.hasOthers = true
+	f.unread = cmp.Or(f.unread, unread)
+	if !f.takesRows() {
+		return nil
+	}
+	err := f.rows.Add(line, record)
+	if errors.Is(err, table.ErrNoRuns) { // a log may open with many notes
+		f.refusal = err
+		return nil
+	}
+	return err
+}
+
+func (f *jsonFile) isUnread() bool { return f.format == "" && f.unread != "" }
+
+func (f *jsonFile) mayHaveRows() bool { return f.others == mayBeRows && f.unread == "" && !f.logsOnly }
+
+func (f *jsonFile) takesRows() bool { return f.mayHaveRows() && f.refusal == nil }
+
+func (f *jsonFile) finish(mayGoOn bool) error {
+	var ofRows string
+	err := f.refusal
+	if f.takesRows() {
+		ofRows, err = f.rows.Finish(mayGoOn)
+	}
+	switch {
+	case f.isUnread():
+		return unknownFormat(f.unread)
+	case f.format != "" && (errors.Is(err, table.ErrNoRuns) || f.hasOthers && ofRows == "" && err == nil):
+		if f.others != areNotes {
+			f.set.Warn("%s: some objects are not %s records, and were skipped.", f.source, f.format)
+		}
+	case err != nil:
+		return explainNoRuns(err, "JSON")
+	case f.format == "" && ofRows == "" && f.isCutOff:
+		return errors.New("the JSON is cut off before its first whole record")
+	case f.format == "" && ofRows == "":
+		return unknownFormat("JSON without a whole object in it")
+	}
+	f.set.Sources = append(f.set.Sources, runs.Source{Name: f.source, Format: cmp.Or(f.format, tableName), Reading: f.reading(ofRows)})
+	return nil
+}
+
+// note records a choice that was made in reading the file.
+func (f *jsonFile) note(choice string) {
+	if !slices.Contains(f.notes, choice) {
+		f.notes = append(f.notes, choice)
+	}
+}
+
+func (f *jsonFile) reading(ofRows string) string {
+	if f.format == "" {
+		return ofRows
+	}
+	reading := ""
+	if len(f.notes) > 0 {
+		reading = f.format + ", with " + text.List(f.notes, "and")
+	}
+	if ofRows != "" {
+		reading = cmp.Or(reading, f.format) + "; also " + ofRows
+	}
+	return reading
+}

@@ -1,0 +1,95 @@
+package ingest
+
+import (
+	"hash/maphash"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/ingest/vocab"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// warnOfMixtures points out runs that may not belong in one fit.
+func warnOfMixtures(set *runs.Set) {
+	if column, values := agentsIn(set); column != "" {
+		kind := "agents"
+		if runs.ColumnKey(column) == runs.ModelColumn {
+			kind = "models"
+		}
+		set.Warn(runs.Mixture+" %s (%s), and are taken as one agent. Split them with --by %s, or pick one with --where %[3]s=VALUE.",
+			kind, text.Shorten(text.Clean(text.List(values, "and")), 200), shellWord(column))
+	}
+	if count, example := repeatedRuns(set.Runs); count > 0 {
+		set.Warn("%s the name of an earlier one, such as %s. Each counts as a further trial of its task: "+
+			"remove copies, or split different agents with --by file or --by COLUMN.",
+			numfmt.Plural(count, "run has", "runs have"), text.Clean(example.Label()))
+	}
+}
+
+// agentsIn finds a column that tends to tell agents apart, and has several values that the user has not picked.
+func agentsIn(set *runs.Set) (column string, values []string) {
+	for _, column := range set.Columns() {
+		if !runs.IsAgentColumn(column) || set.IsAskedFor(column) {
+			continue
+		}
+		seen, valueOf := map[string]bool{}, set.Column(column)
+		for _, run := range set.Runs {
+			seen[valueOf(run)] = true
+		}
+		delete(seen, "")
+		if len(seen) > 1 {
+			return column, slices.Sorted(maps.Keys(seen))
+		}
+	}
+	return "", nil
+}
+
+// warnOfNames points out tasks that may have been split by a slip in typing.
+func warnOfNames(set *runs.Set) {
+	spellings, nameless := map[string]string{}, 0
+	for _, run := range set.Runs {
+		plain := strings.TrimRight(strings.ToLower(run.Task), ".,;: ")
+		switch other, seen := spellings[plain]; {
+		case run.Task == "":
+			nameless++
+		case !seen:
+			spellings[plain] = run.Task
+		case other != run.Task:
+			set.Warn("Names such as %s and %s count as different tasks. If they are one, spell them alike.",
+				vocab.Quote(other), vocab.Quote(run.Task))
+			return
+		}
+	}
+	if nameless > 0 && len(spellings) > 0 {
+		set.Warn("%s no task, though others do. Each counts as a task of its own.", numfmt.Plural(nameless, "run names", "runs name"))
+	}
+}
+
+func repeatedRuns(all []*runs.Run) (count int, example *runs.Run) {
+	seed := maphash.MakeSeed()
+	seen := make(map[uint64]struct{}, len(all))
+	for _, run := range all {
+		if run.Anonymous {
+			continue
+		}
+		id := maphash.Comparable(seed, [2]string{run.Task, run.Name})
+		if _, repeated := seen[id]; repeated {
+			count++
+			if example == nil {
+				example = run
+			}
+		}
+		seen[id] = struct{}{}
+	}
+	return count, example
+}
+
+func shellWord(word string) string {
+	if strings.ContainsAny(word, " ()") {
+		return vocab.Quote(word)
+	}
+	return text.Clean(word)
+}

@@ -1,0 +1,197 @@
+package ingest
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/ingest/table"
+	"github.com/agentodds/agentodds/internal/ingest/trace"
+	"github.com/agentodds/agentodds/internal/jsonstream"
+	"github.com/agentodds/agentodds/internal/lazyjson"
+)
+
+// A parser walks a JSON file, or a chunk of one. Several may work at once, so it
+// changes nothing but itself: all else is done in steps, which are taken in the file's order.
+type parser struct {
+	// file is for the steps. Outside them, only its source and options may be read.
+	file   *jsonFile
+	stream *jsonstream.Stream
+	spans  *trace.Parser
+	handOn func(step) error
+	// opensFile says that the next value is the file's first.
+	opensFile bool
+	// lists counts those that the record being read is within.
+	lists int
+	// known is the last format that a step has told the file of.
+	known *format
+	// room is how large the last object was, which the next is likely to be.
+	room struct{ members, bytes int }
+}
+
+type step struct {
+	line int
+	take func() error
+}
+
+// stepError is one that says on which line it is.
+type stepError struct{ error }
+
+func (e stepError) Unwrap() error { return e.error }
+
+func (s step) run() error {
+	err := s.take()
+	if err == nil || errors.As(err, new(*table.RowError)) {
+		return err
+	}
+	return stepError{fmt.Errorf("line %d: %w", s.line, err)}
+}
+
+func (f *jsonFile) newParser(stream *jsonstream.Stream, opensFile bool, handOn func(step) error) *parser {
+	p := &parser{file: f, stream: stream, opensFile: opensFile, handOn: handOn}
+	p.spans = f.spans.NewParser(f.source, p.thenSurely)
+	return p
+}
+
+// then hands on a step. Its error comes back only if it is taken at once.
+func (p *parser) then(take func() error) error { return p.handOn(step{p.stream.Line(), take}) }
+
+// thenSurely hands on a step that cannot fail.
+func (p *parser) thenSurely(take func()) {
+	_ = p.handOn(step{take: func() error {
+		take()
+		return nil
+	}})
+}
+
+func (p *parser) parse() error {
+	return p.stream.Values(func() error {
+		err := p.readValue()
+		p.opensFile = false
+		return err
+	})
+}
+
+func (p *parser) readValue() error {
+	switch p.stream.PeekKind() {
+	case '[':
+		return p.inList(func() error { return p.stream.Elements(p.readValue) })
+	case '{':
+		return p.readObject()
+	}
+	return p.stream.SkipValue()
+}
+
+// inList reads records, and ends any conversation that they make up.
+func (p *parser) inList(read func() error) error {
+	p.lists++
+	err := read()
+	p.lists--
+	if p.known != nil && p.known.others == areNotes {
+		p.thenSurely(p.file.endConversations)
+	}
+	return err
+}
+
+// readObject keeps an object's members for its format to be told from, but for
+// lists of runs or spans, which may be of any length and are read as they come.
+func (p *parser) readObject() error {
+	members := make(lazyjson.Object, 0, p.room.members)
+	values := make([]byte, 0, p.room.bytes)
+	var h container
+	err := p.stream.Members(func(name string) error {
+		if kind := p.stream.PeekKind(); kind == '[' || kind == '{' {
+			if h == nil {
+				h = p.containerOf(name, members)
+			}
+			if h != nil && h.holds(name, kind == '[') {
+				return h.read(name)
+			}
+			if h != nil && kind == '[' {
+				return p.stream.Elements(p.stream.SkipValue) // each under the limit on a record
+			}
+		}
+		if len(members) == jsonstream.MaxKeys {
+			return jsonstream.ErrTooWide
+		}
+		value, err := p.stream.ReadValue()
+		if len(value) > cap(values)-len(values) {
+			members = append(members, lazyjson.Member{Name: name, Value: bytes.Clone(value)})
+		} else {
+			values = append(values, value...)
+			members = append(members, lazyjson.Member{Name: name, Value: slices.Clip(values[len(values)-len(value):])})
+		}
+		return err
+	})
+	p.noteRoom(members)
+	switch {
+	case h != nil && err != nil:
+		return cmp.Or(h.finish(members), err) // its whole runs count, if it is only cut off
+	case err != nil:
+		return err
+	case h != nil:
+		p.thenSurely(p.file.spans.EndDocument)
+		return h.finish(members)
+	}
+	return p.readRecord(members)
+}
+
+// noteRoom lets the small values of the next object share one allocation.
+func (p *parser) noteRoom(members lazyjson.Object) {
+	const mostMembers, mostBytes, spare = 64, 1 << 10, 16
+	size := spare
+	for _, m := range members {
+		size += len(m.Value)
+	}
+	p.room.members = min(len(members), mostMembers)
+	p.room.bytes = min(size, mostBytes)
+}
+
+func (p *parser) readRecord(record lazyjson.Object) error {
+	f := formatOf(record)
+	if f == nil {
+		return p.readOther(record)
+	}
+	if f != p.known {
+		p.known = f
+		p.thenSurely(func() { p.file.found(f.name, f.others) })
+	}
+	err := f.read(p, record)
+	p.thenSurely(p.file.spans.EndDocument)
+	return err
+}
+
+// readOther reads an object of no format: one that wraps records that have one, or else a row.
+func (p *parser) readOther(record lazyjson.Object) error {
+	if list := wrappedIn(record); list != nil {
+		return p.inList(func() error {
+			for inner := range list.Objects() {
+				if err := p.readRecord(inner); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	line, unread := p.stream.Line(), unreadKind(record)
+	return p.handOn(step{line, func() error { return p.file.addOther(line, record, unread) }})
+}
+
+func wrappedIn(record lazyjson.Object) lazyjson.Value {
+	for _, m := range record {
+		list := m.Value
+		if m.Name == "results" && list.IsObject() {
+			list = list.Get("results")
+		}
+		if !list.IsList() || !slices.Contains(wrappers, m.Name) {
+			continue
+		}
+		// A row may list its messages or events, and is one run all the same.
+		if f := formatOf(list.FirstObject()); f != nil && (f.others != areNotes || !table.NamesRun(record)) {
+			return list
+		}
+	}
+	return nil
+}

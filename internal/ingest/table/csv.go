@@ -1,0 +1,235 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/jsonstream"
+	"github.com/agentodds/agentodds/internal/numparse"
+	"github.com/agentodds/agentodds/internal/runs"
+)
+
+const (
+	// headBytes is how much of a file is searched for its header.
+	headBytes = 256 << 10
+	// footRows is how many rows at its end may be totals.
+	footRows = 3
+)
+
+// ReadCSV reads delimited text into set, and says how it read the columns.
+func ReadCSV(in io.Reader, source string, set *runs.Set, options Options) (reading string, err error) {
+	file, err := OpenCSV(in, source, set, options)
+	if err != nil {
+		return "", err
+	}
+	return file.Finish(false), nil
+}
+
+// OpenCSV reads the rows of delimited text, and leaves it to be finished.
+func OpenCSV(in io.Reader, source string, set *runs.Set, options Options) (*CSV, error) {
+	lines := &lineReader{in: in}
+	buffered := bufio.NewReaderSize(lines, headBytes)
+	head, _ := buffered.Peek(headBytes) // an error comes again with the rows
+	lines.loneReturns = !bytes.Contains(head, []byte{'\n'})
+	lines.mend(head)
+
+	heading, err := findHeading(string(head), options.Columns.keysBefore(startRole)) // a title may have a date
+	if err != nil {
+		return nil, err
+	}
+	lines.delimiter = byte(heading.delimiter)
+	layout, unfit := newLayout(heading.cells, options.Columns)
+	for range heading.line - 1 {
+		_, _ = buffered.ReadString('\n') // these lines are in the buffer
+	}
+	file := &CSV{
+		builder: builder{set: set, source: source, judge: options.Judge, layout: layout},
+		reader:  newCSVReader(buffered, heading.delimiter), lines: lines, skipped: heading.line - 1,
+	}
+	if heading.delimiter == ';' {
+		file.style = numparse.DecimalComma
+	}
+	file.reader.ReuseRecord = true
+	unread := file.refill(lookahead)
+	unfit = withHint(unfit, filled(heading.cells) > 1)
+	if err := cmp.Or(checkAreRuns(heading.cells, file.queue, options.Columns), unfit, unread); err != nil {
+		return nil, err
+	}
+	file.learnForms(file.queue)
+	file.isSettled = len(file.queue) == lookahead
+	return file, file.read()
+}
+
+// CSV is delimited text that is being read.
+type CSV struct {
+	builder
+	reader  *csv.Reader
+	lines   *lineReader
+	skipped int
+	queue   []row
+	ended   bool
+	// isSettled says that it had all the rows that its forms are learnt from.
+	isSettled bool
+	// spare is the room of a row that has been read, for the next one.
+	spare []string
+}
+
+// CanGoOn reports whether ReadOn would read further rows as they are read with the whole file.
+func (f *CSV) CanGoOn() bool { return f.isSettled && !f.lines.loneReturns }
+
+// ReadOn reads rows that have been added to the file, after so many lines.
+func (f *CSV) ReadOn(in io.Reader, linesBefore int) error {
+	f.lines = &lineReader{in: in, delimiter: f.lines.delimiter}
+	f.reader = newCSVReader(f.lines, f.reader.Comma)
+	f.reader.ReuseRecord = true
+	f.skipped = linesBefore
+	f.ended = false
+	if err := f.refill(footRows); err != nil {
+		return err
+	}
+	return f.read()
+}
+
+// Finish adds the runs of attempts to the set, and says how it read the columns. ReadOn may follow only if mayGoOn.
+func (f *CSV) Finish(mayGoOn bool) (reading string) {
+	f.mayGoOn = mayGoOn
+	f.finish()
+	if f.lines.broken {
+		f.set.Warn("%s is cut off. The rows before that are used.", f.source)
+	}
+	return f.String()
+}
+
+func (f *CSV) read() error {
+	for len(f.queue) > 0 {
+		r := f.queue[0]
+		f.queue = slices.Delete(f.queue, 0, 1)
+		if err := f.refill(footRows); err != nil {
+			return err
+		}
+		if err := f.take(r, len(f.queue) == 0); err != nil {
+			return err
+		}
+		f.spare = r.cells[:0]
+	}
+	return nil
+}
+
+// refill reads until so many rows are waiting, or the file ends.
+func (f *CSV) refill(rows int) error {
+	for len(f.queue) < rows && !f.ended {
+		start := f.reader.InputOffset()
+		cells, err := f.reader.Read()
+		if errors.Is(err, io.EOF) {
+			f.ended = true
+			return nil
+		}
+		if err == nil && f.reader.InputOffset()-start > jsonstream.MaxRecord {
+			err = jsonstream.ErrTooLarge
+		}
+		if err != nil {
+			return err
+		}
+		f.lines.cells = 0
+		line, _ := f.reader.FieldPos(0)
+		if r := (row{line: line + f.skipped, cells: cells}); !f.isLayoutRow(r) {
+			f.spare = append(f.spare, cells...)
+			r.cells = f.spare
+			f.spare = nil
+			f.lines.sinceRow = 0
+			f.queue = append(f.queue, r)
+		}
+	}
+	return nil
+}
+
+// isLayoutRow is true of empty rows, rules, and the header, which files that
+// were joined end to end have more than once.
+func (f *CSV) isLayoutRow(r row) bool {
+	return !slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Trim(cell, " \t-:=`\x1a") != "" }) ||
+		slices.EqualFunc(r.cells, f.header, func(cell, name string) bool {
+			return strings.TrimSpace(strings.TrimPrefix(toUTF8(cell), "\ufeff")) == name
+		})
+}
+
+func (f *CSV) take(r row, last bool) error {
+	mayBeCut := last && f.lines.endsInMidLine()
+	var err error
+	switch {
+	case slices.ContainsFunc(r.cells, f.swallowsRows):
+		return fmt.Errorf("line %d opens a quote that takes in the rows after it; close or remove the quote", r.line)
+	case mayBeCut && (f.lines.broken || len(r.cells) < slices.Max(f.column[:])):
+		err = jsonstream.ErrCutOff
+	case f.isNote(r):
+		f.leaveOut(r, "a note or a total, not a run")
+	case len(r.cells) > len(f.header) && filled(r.cells[len(f.header):]) > 0:
+		return fmt.Errorf("line %d has %d cells and the header has %d; "+
+			"put quotes round a cell that holds %q", r.line, len(r.cells), len(f.header), f.reader.Comma)
+	default:
+		err = f.add(r)
+	}
+	if err != nil && mayBeCut && f.looksCut(r, err) {
+		f.leaveOut(r, "cut off")
+		f.set.Warn("%s: the last line, %d, is cut off. The rest is used.", f.source, r.line)
+		return nil
+	}
+	return err
+}
+
+// looksCut is whether a last line's error can come from missing its end.
+func (f *CSV) looksCut(r row, err error) bool {
+	var bad *cellError
+	return errors.Is(err, jsonstream.ErrCutOff) || errors.As(err, &bad) && f.column[bad.role] == len(r.cells)
+}
+
+// swallowsRows is true of a cell that holds whole lines, all shaped like rows.
+func (f *CSV) swallowsRows(cell string) bool {
+	first := strings.IndexByte(cell, '\n')
+	if first < 0 || len(f.header) < 2 {
+		return false
+	}
+	last := strings.LastIndexByte(cell, '\n')
+	for line := range strings.Lines(cell[first+1 : last+1]) {
+		if strings.Count(line, string(f.reader.Comma)) != len(f.header)-1 {
+			return false
+		}
+	}
+	return last > first
+}
+
+// isNote is true of a comment, a line of prose and a row of totals.
+func (f *CSV) isNote(r row) bool {
+	first := strings.TrimSpace(r.cells[0])
+	alone := len(f.header) > 1 && filled(r.cells) == 1
+	isBeside := alone && first == "" && f.hasNoNamedCell(r)
+	return strings.HasPrefix(first, "# ") || isBeside || alone && (len(r.cells) == 1 || strings.Count(first, " ") > 1) || f.isTotal(r)
+}
+
+func (f *CSV) hasNoNamedCell(r row) bool {
+	for i, cell := range r.cells {
+		if strings.TrimSpace(cell) != "" && (i >= len(f.header) || f.header[i] != "") {
+			return false
+		}
+	}
+	return true
+}
+
+var totals = []string{"total", "totals", "grandtotal", "subtotal", "sum", "average", "mean", "passrate", "successrate", "accuracy"}
+
+// isTotal takes care, because a task may be called "sum" too. That row has an
+// outcome, or a trial, or is not at the foot of the table.
+func (f *CSV) isTotal(r row) bool {
+	if !f.ended || len(f.queue) >= footRows || !slices.Contains(totals, key(r.cells[0])) {
+		return false
+	}
+	mark := cmp.Or(f.cell(r.cells, outcomeRole), f.cell(r.cells, errorRole))
+	return strings.Contains(key(r.cells[0]), "total") ||
+		mark != "0" && mark != "1" && !isOutcomeWord(mark) && f.cell(r.cells, trialRole) == ""
+}

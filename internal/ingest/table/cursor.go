@@ -1,0 +1,198 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/agentodds/agentodds/internal/ingest/vocab"
+	"github.com/agentodds/agentodds/internal/runs"
+)
+
+// cursor reads the values of one row, and keeps the first error.
+type cursor struct {
+	*builder
+	row
+	err error
+}
+
+func (c *cursor) fail(r role, err error) {
+	if err != nil && c.err == nil {
+		c.err = &cellError{role: r, error: fmt.Errorf("column %q: %w", c.name(r), err)}
+	}
+}
+
+// cellError is a value that cannot be read.
+type cellError struct {
+	error
+	role role
+}
+
+func (c *cursor) text(r role) string { return plain(c.cell(c.cells, r)) }
+
+func plain(cell string) string {
+	for _, b := range []byte(cell) {
+		if b >= utf8.RuneSelf {
+			// One form for accents and wide letters, however they were typed.
+			return strings.TrimSpace(norm.NFKC.String(toUTF8(cell)))
+		}
+	}
+	return cell
+}
+
+// toUTF8 takes text that is not UTF-8 as Windows-1252, which Excel writes.
+func toUTF8(s string) string {
+	if utf8.ValidString(s) {
+		return s
+	}
+	decoded, _ := charmap.Windows1252.NewDecoder().String(s) // every byte has a meaning
+	return decoded
+}
+
+func (c *cursor) label(r role) string { return asLabel(c.text(r)) }
+
+// asLabel reads a cell that names something. A spreadsheet may write 7 as 7.0.
+func asLabel(label string) string {
+	switch label {
+	case "-", "n/a", "N/A", "#N/A", "NA", "NaN", "nan", "null", "NULL", "None", "<nil>", "<NA>", "undefined", "(null)", `\N`:
+		return ""
+	}
+	if whole, found := strings.CutSuffix(label, ".0"); found && strings.Trim(whole, "0123456789") == "" {
+		return whole
+	}
+	return label
+}
+
+func (c *cursor) count(r role) int32 {
+	if !c.has(r) {
+		return 0
+	}
+	n, err := parseCount(c.text(r))
+	c.fail(r, err)
+	return n
+}
+
+// countsErrors is whether the row has a number or a list of errors.
+func (c *cursor) countsErrors() bool {
+	cell := c.text(errorsRole)
+	isObjectOfErrors := strings.HasPrefix(cell, "{") && vocab.IsError(cell)
+	return (c.listsErrors || !vocab.Blank(cell)) && !isObjectOfErrors
+}
+
+func (c *cursor) errorCount() int32 {
+	if cell := c.text(errorsRole); strings.HasPrefix(cell, "[") || strings.HasPrefix(cell, "{") {
+		return int32(vocab.CountErrors(cell))
+	}
+	return c.count(errorsRole)
+}
+
+func (c *cursor) tokens() float64 {
+	return cmp.Or(float64(c.count(tokensRole)), float64(c.count(inputRole))+float64(c.count(outputRole)))
+}
+
+func (c *cursor) cost() float64 {
+	x, err := parseAmount(c.text(costRole), c.style)
+	c.fail(costRole, err)
+	return x
+}
+
+func (c *cursor) grade() vocab.Grade {
+	grade, err := c.outcomes.get(c.text(outcomeRole), c.judge.Grade)
+	c.fail(outcomeRole, err)
+	return grade
+}
+
+func (c *cursor) key() runKey {
+	return runKey{run: c.label(runRole), task: c.label(taskRole), trial: c.label(trialRole)}
+}
+
+func (c *cursor) newRun(key runKey) *runs.Run {
+	var parts []string
+	for _, part := range [][2]string{{"task ", key.task}, {"run ", key.run}, {"trial ", key.trial}} {
+		if part[1] != "" {
+			parts = append(parts, part[0]+part[1])
+		}
+	}
+	anonymous := key.run == "" && key.trial == ""
+	if anonymous {
+		parts = append(parts, "line "+strconv.Itoa(c.line))
+	}
+	run := &runs.Run{Source: c.source, Name: strings.Join(parts, ", "), Task: strings.Clone(key.task), Anonymous: anonymous, Currency: c.currency()}
+	run.Trial = runs.TrialOf(key.trial)
+	if start := strings.LastIndex(run.Name, key.run); key.run != "" {
+		run.ID = run.Name[start : start+len(key.run)] // which takes no more room
+	}
+	c.addLabels(run)
+	return run
+}
+
+// tool falls back on the step, if that has a name and not a number or an id.
+func (c *cursor) tool() string {
+	if c.has(toolRole) {
+		return c.label(toolRole)
+	}
+	if step := c.label(stepRole); !strings.ContainsFunc(step, unicode.IsDigit) {
+		return step
+	}
+	return ""
+}
+
+func (c *cursor) call() runs.Call {
+	call := runs.Call{
+		Tool:   c.set.Intern(c.tool()),
+		Step:   uint32(c.set.Intern(c.label(stepRole))),
+		Tokens: float32(c.tokens()),
+		Cost:   float32(c.cost()),
+		Number: uint16(min(c.count(attemptRole), math.MaxUint16-1)),
+	}
+	var err error
+	call.Kind, err = vocab.Kind(c.text(recoveryRole))
+	c.fail(recoveryRole, err)
+	call.Failed, err = c.statuses.get(c.text(okRole), vocab.IsFailedStatus)
+	c.fail(okRole, err)
+	isError, _ := c.errors.get(c.text(errorRole), func(cell string) (bool, error) { return vocab.IsError(cell), nil })
+	call.Failed = call.Failed || isError
+	call.Arguments = runs.ArgumentsOf(c.label(argumentsRole))
+	if call.Failed {
+		call.Message = c.message(isError)
+	}
+	return call
+}
+
+// message takes the words of a failure from the first column that has any.
+func (c *cursor) message(inErrorColumn bool) runs.Message {
+	message := c.set.Message(c.label(messageRole))
+	switch {
+	case message != 0:
+		return message
+	case inErrorColumn:
+		return c.set.Message(c.text(errorRole))
+	}
+	return c.set.Message(c.text(okRole))
+}
+
+// memo remembers what the few words of a column mean.
+type memo[T any] map[string]T
+
+func (m *memo[T]) get(cell string, parse func(string) (T, error)) (T, error) {
+	const mostWords, longestWord = 100, 40
+	value, known := (*m)[cell]
+	if known {
+		return value, nil
+	}
+	value, err := parse(cell)
+	if *m == nil {
+		*m = memo[T]{}
+	}
+	if err == nil && len(*m) < mostWords && len(cell) <= longestWord {
+		(*m)[strings.Clone(cell)] = value
+	}
+	return value, err
+}

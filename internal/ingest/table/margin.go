@@ -1,0 +1,112 @@
+package table
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/ingest/vocab"
+	"github.com/agentodds/agentodds/internal/lazyjson"
+	"github.com/agentodds/agentodds/internal/numparse"
+	"github.com/agentodds/agentodds/internal/runs"
+)
+
+// A Margin reads the keys that stand beside a run's messages, as it would a row for that run.
+type Margin struct {
+	source   string
+	set      *runs.Set
+	options  Options
+	builders map[string]*builder // by their keys
+}
+
+// NewMargin returns a Margin for the records of one file.
+func NewMargin(source string, set *runs.Set, options Options) *Margin {
+	return &Margin{source: source, set: set, options: options, builders: map[string]*builder{}}
+}
+
+// Run starts the run of a record whose keys, made flat, are those. It says which key gave the outcome.
+func (m *Margin) Run(line int, keys lazyjson.Object) (run *runs.Run, outcomeKey string, err error) {
+	keys = slices.DeleteFunc(keys, m.misleads)
+	b := m.builderOf(keys)
+	cells := make([]string, len(keys))
+	for _, column := range b.column {
+		if column > 0 {
+			cells[column-1] = keys[column-1].Value.Text()
+		}
+	}
+	for _, label := range b.labels {
+		cells[label.index] = keys[label.index].Value.Text()
+	}
+	c := &cursor{builder: b, row: row{line: line, cells: cells}}
+	named := c.key()
+	const longestName = 100
+	if len(named.task) > longestName { // it is the task's text
+		named.task = runs.InputTask + lazyjson.Digest(named.task)
+	}
+	run = c.newRun(named)
+	c.grade().GiveTo(run)
+	err = c.err // an amount that is none is not worth a refusal
+	run.Tokens = c.tokens()
+	run.Cost = c.cost()
+	c.addTime(run)
+	return run, b.name(outcomeRole), err
+}
+
+// misleads is true of a key that, beside messages, more often holds an answer or a request's status than an outcome.
+func (m *Margin) misleads(member lazyjson.Member) bool {
+	name := strings.ToLower(member.Name)
+	if name != "status" && name != "result" && name != "ok" || key(m.options.Columns.names[outcomeRole]) == name {
+		return false
+	}
+	word := vocab.Fold(member.Value.Text())
+	if name == "status" {
+		if slices.Contains(verdicts, word) && !m.options.Columns.given[outcomeRole] {
+			m.set.Warn("A %q beside messages is not taken for the run's outcome. If it is that, add --column outcome=status.", name)
+		}
+		return true
+	}
+	return !slices.Contains(verdicts, word)
+}
+
+var verdicts = strings.Fields("true false pass passed fail failed success failure correct incorrect")
+
+func (m *Margin) builderOf(keys lazyjson.Object) *builder {
+	const mostLayouts = 100
+	header := make([]string, len(keys))
+	for i, member := range keys {
+		header[i] = member.Name
+	}
+	signature := strings.Join(header, "\x00")
+	b := m.builders[signature]
+	if b == nil {
+		b = &builder{set: m.set, source: m.source, judge: m.options.Judge, style: numparse.DecimalPoint, layout: marginLayout(header, m.options.Columns)}
+		b.learnAmounts(nil)
+		b.findLabels()
+	}
+	if len(m.builders) < mostLayouts {
+		m.builders[signature] = b
+	}
+	return b
+}
+
+// nestedNames are where harnesses put what a table would have at the top.
+var nestedNames = [roleCount]string{
+	taskRole:    "metadata.task_id metadata.instance_id metadata.task_name info.task_id responses_create_params.metadata.instance_id _ng_task_index example_id id",
+	trialRole:   "_ng_rollout_index",
+	outcomeRole: "report.resolved test_result.report.resolved test_result.resolved metadata.reward metadata.success info.reward result.passed result.success",
+}
+
+// marginLayout need not find a column that the user has named, which may be meant for another file.
+func marginLayout(header []string, given Columns) *layout {
+	l := layoutOf(header)
+	for _, r := range []role{runRole, taskRole, trialRole, outcomeRole, tokensRole, inputRole, outputRole, costRole, currencyRole, secondsRole, startRole} {
+		names := append(r.names(), strings.Fields(nestedNames[r])...)
+		if given.given[r] {
+			names = strings.Fields(key(given.names[r]))
+		}
+		l.column[r] = l.free(names)
+	}
+	if !l.has(runRole) && !given.given[runRole] {
+		l.column[runRole] = l.free([]string{"id"})
+	}
+	return l
+}

@@ -1,0 +1,206 @@
+package table
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/lazyjson"
+	"github.com/agentodds/agentodds/internal/numparse"
+	"github.com/agentodds/agentodds/internal/runs"
+)
+
+// Objects reads a table whose rows are JSON objects. These need not all have
+// the same keys, so the columns are learnt from the first rows.
+type Objects struct {
+	builder
+	given        Columns
+	known, whole map[string]bool // by key: can have a role; is one value even if a list or an object
+	columns      map[string]int  // -1 for a key that can have no role
+	names        []string
+	makesRow     []bool // by column
+	others       []string
+	cells        []string
+	waiting      []row
+	// laidOut is how many of names the layout has seen.
+	laidOut int
+}
+
+// NewObjects returns a reader that adds the rows of one file to set.
+func NewObjects(source string, set *runs.Set, options Options) *Objects {
+	return &Objects{
+		builder: builder{set: set, source: source, judge: options.Judge, style: numparse.DecimalPoint},
+		given:   options.Columns, columns: map[string]int{},
+		known: options.Columns.keys(), whole: options.Columns.keysOf(errorRole, errorsRole, argumentsRole),
+	}
+}
+
+// mostKeys bounds the keys that are remembered, for files that use ids as keys.
+const mostKeys = 1000
+
+// MostNesting is how far into an object its values are looked for, as "result.passed".
+const MostNesting = 3
+
+func (o *Objects) setCells(prefix string, members lazyjson.Object, depth int) {
+	for _, m := range members {
+		name := m.Name
+		if prefix != "" {
+			name = prefix + name
+		}
+		isNested := m.Value.IsObject() || m.Value.IsList()
+		switch wanted := o.wants(name); {
+		case isNested && wanted && o.whole[key(name)] && !o.wantsInside(name):
+			o.setCell(name, string(m.Value)) // errors and arguments are one value
+		case m.Value.IsObject() && depth < MostNesting:
+			o.setCells(name+".", m.Value.Object(), depth+1)
+		case wanted:
+			o.setCell(name, m.Value.Text())
+		}
+	}
+}
+
+// wants reports whether the value under this key can matter.
+func (o *Objects) wants(name string) bool {
+	column, seen := o.columns[name]
+	if seen {
+		return column >= 0
+	}
+	if !o.known[key(name)] && !o.set.Wants(name) && !slices.Contains(allSigns, key(name)) {
+		if len(o.columns) < mostKeys {
+			o.columns[name] = -1
+			o.others = append(o.others, name)
+		}
+		return false
+	}
+	o.columns[name] = slices.IndexFunc(o.names, func(other string) bool { return key(other) == key(name) })
+	if o.columns[name] < 0 {
+		o.columns[name] = len(o.names)
+		o.names = append(o.names, name)
+		o.makesRow = append(o.makesRow, o.given.keysBefore(messageRole)[key(name)])
+	}
+	return true
+}
+
+// setCell gives the current row a value under a key that wants has accepted.
+func (o *Objects) setCell(name, value string) {
+	if len(o.cells) < len(o.names) {
+		o.cells = append(o.cells, make([]string, len(o.names)-len(o.cells))...)
+	}
+	o.cells[o.columns[name]] = value
+}
+
+// wantsInside reports whether the user has named a column within this key's object.
+func (o *Objects) wantsInside(name string) bool {
+	return slices.ContainsFunc(o.given.names[:], func(given string) bool { return strings.HasPrefix(given, name+".") })
+}
+
+// NamesRun reports whether an object says which run or task it is of, as a row does.
+func NamesRun(o lazyjson.Object) bool { return o.Text(keyNames...) != "" }
+
+var keyNames = slices.Concat(runRole.names(), taskRole.names())
+
+// IsAttempt reports whether an object names a step or a tool, as the row of an attempt does.
+func IsAttempt(o lazyjson.Object) bool { return o.Text(attemptNames...) != "" }
+
+var attemptNames = slices.Concat(stepRole.names(), toolRole.names())
+
+// Add takes in a row.
+func (o *Objects) Add(line int, members lazyjson.Object) error {
+	o.setCells("", members, 0)
+	o.waiting = append(o.waiting, row{line: line, cells: o.cells})
+	o.cells = nil
+	if o.layout == nil && len(o.waiting) < lookahead {
+		return nil
+	}
+	return o.flush()
+}
+
+func (o *Objects) flush() error {
+	if o.layout == nil || len(o.names) > o.laidOut {
+		if err := o.layOut(); err != nil {
+			return err
+		}
+	}
+	for _, r := range o.waiting {
+		if !o.isRow(r) {
+			o.leaveOut(r, "none of the table's keys")
+		} else if err := o.add(r); err != nil {
+			return &RowError{err}
+		}
+	}
+	if len(o.waiting) > 0 {
+		clear(o.waiting[0].cells)
+		o.cells = o.waiting[0].cells[:0] // the next row takes its room
+	}
+	o.waiting = o.waiting[:0]
+	return nil
+}
+
+// isRow is false of an object with no more than a message, arguments or labels, as a line of a log has.
+func (o *Objects) isRow(r row) bool {
+	for i, cell := range r.cells {
+		if o.makesRow[i] && strings.TrimSpace(cell) != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// RowError is an error that already says on which line it is.
+type RowError struct{ error }
+
+// Unwrap returns the error itself.
+func (e *RowError) Unwrap() error { return e.error }
+
+// layOut gives the keys their roles. A key that comes late may fill a role,
+// and must not change how the rows before it were read.
+func (o *Objects) layOut() error {
+	header := slices.Concat(o.names, o.others)
+	next, err := newLayout(header, o.given)
+	isLone := len(o.waiting) == 1 && !next.has(runRole) && !next.has(taskRole)
+	err = withHint(err, !isLone)
+	if o.layout == nil {
+		err = cmp.Or(checkAreRuns(header, o.waiting, o.given), err)
+	}
+	if err == nil && o.layout == nil && isLone && key(next.name(outcomeRole)) == "status" && !o.given.given[outcomeRole] {
+		err = notRunsError{errors.New(`one object has a "status", and names no run or task`)}
+	}
+	if err != nil {
+		return &RowError{err}
+	}
+	if o.layout == nil {
+		o.layout = next
+		o.learnForms(o.waiting)
+	}
+	next.column[secondsRole] = cmp.Or(o.column[secondsRole], next.column[secondsRole]) // any one measure of time will do
+	for r := range roleCount {
+		if r < messageRole && o.has(r) && o.column[r] != next.column[r] || o.ofAttempts() != next.ofAttempts() {
+			return fmt.Errorf("the key %q first appears here, and changes what the rows before it mean; "+
+				"give every row the same keys, or set the roles with --column", o.names[len(o.names)-1])
+		}
+	}
+	o.layout = next
+	o.learnAmounts(o.waiting)
+	o.findLabels()
+	o.laidOut = len(o.names)
+	return nil
+}
+
+// CanGoOn reports whether rows that are added after Finish would be read as they are with the whole file.
+func (o *Objects) CanGoOn() bool { return len(o.waiting) == 0 }
+
+// Finish reads the rows that are waiting, and says how it read the keys. It
+// says nothing where there were no rows. More may be added only if mayGoOn.
+func (o *Objects) Finish(mayGoOn bool) (reading string, err error) {
+	o.mayGoOn = mayGoOn
+	if o.layout == nil && len(o.waiting) == 0 {
+		return "", nil
+	}
+	if err := o.flush(); err != nil {
+		return "", err
+	}
+	o.finish()
+	return o.String(), nil
+}

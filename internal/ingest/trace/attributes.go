@@ -1,0 +1,135 @@
+package trace
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/runs"
+)
+
+// attributes are the values that matter here, of a span or of its resource.
+type attributes struct {
+	operation, spanKind, tool, errorType string
+	vercelOperation, mcpMethod, callID   string
+	task, outcome, keepClean, attempts   string
+	step, number, kind, received         string
+	branch, verdict                      string
+	// What a failure is called: by the span's status, and by an exception among its events.
+	status, exception           string
+	labels                      []label
+	input, output, total        float64
+	cost, inputCost, outputCost float64
+	taskCost                    float64
+	hasTaskCost                 bool // which may be 0, for a task whose calls were all refused
+	arguments                   runs.Arguments
+	// agent is whether any attribute is from one of the agent conventions.
+	agent bool
+}
+
+const mlflowKind = "mlflow.spanType"
+
+// ErrorType is the attribute that says that a span failed, and may say how.
+const ErrorType = "error.type"
+
+func namesArguments(key string) bool {
+	switch key {
+	case "gen_ai.tool.call.arguments", "gen_ai.tool.args", "input.value", "ai.toolCall.args", "mlflow.spanInputs":
+		return true
+	}
+	return false
+}
+
+// text returns where the attribute with this key is kept, if it is kept as text.
+func (a *attributes) text(key string) *string {
+	switch key {
+	case "gen_ai.operation.name":
+		return &a.operation
+	case "openinference.span.kind", mlflowKind:
+		return &a.spanKind
+	case "ai.operationId":
+		return &a.vercelOperation
+	case "mcp.method.name":
+		return &a.mcpMethod
+	case "gen_ai.tool.name", "tool.name", "ai.toolCall.name":
+		return &a.tool
+	case "gen_ai.tool.call.id", "tool_call.id", "ai.toolCall.id":
+		return &a.callID
+	case ErrorType:
+		return &a.errorType
+	case "error.message", "exception.message":
+		return &a.exception
+	case runs.AttrKeepClean:
+		return &a.keepClean
+	case runs.AttrReceived:
+		return &a.received
+	case runs.AttrTaskAttempts:
+		return &a.attempts
+	case runs.AttrStepIndex:
+		return &a.step
+	case runs.AttrAttemptNumber:
+		return &a.number
+	case runs.AttrRecoveryKind:
+		return &a.kind
+	case runs.AttrBranchIndex:
+		return &a.branch
+	case runs.AttrReviewVerdict:
+		return &a.verdict
+	}
+	return nil
+}
+
+// amount is text for the attributes that are numbers. A span may carry a count
+// under its old name and its new one, so the two share a place.
+func (a *attributes) amount(key string) *float64 {
+	switch key {
+	case "gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens", "llm.token_count.prompt",
+		"ai.usage.inputTokens", "ai.usage.promptTokens":
+		return &a.input
+	case "gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens", "llm.token_count.completion",
+		"ai.usage.outputTokens", "ai.usage.completionTokens":
+		return &a.output
+	case "llm.token_count.total", "mlflow.chat.tokenUsage.total_tokens":
+		return &a.total
+	case "llm.cost.total", "mlflow.llm.cost.total_cost", runs.AttrAttemptCost, runs.AttrReviewCost:
+		return &a.cost
+	case runs.AttrTaskCost:
+		a.hasTaskCost = true
+		return &a.taskCost
+	case "gen_ai.usage.input_cost":
+		return &a.inputCost
+	case "gen_ai.usage.output_cost":
+		return &a.outputCost
+	}
+	return nil
+}
+
+func (a *attributes) tokens() float64 { return cmp.Or(a.input+a.output, a.total) }
+
+func (a *attributes) isReview() bool { return a.verdict != "" }
+
+func (a *attributes) isCall() bool {
+	if a.isReview() {
+		return false
+	}
+	return a.operation == "execute_tool" || strings.EqualFold(a.spanKind, "TOOL") || a.number != "" ||
+		a.vercelOperation == "ai.toolCall" || a.isMCPCall()
+}
+
+func (a *attributes) isMCPCall() bool { return a.mcpMethod == "tools/call" }
+
+func (a *attributes) isAgent() bool {
+	return a.operation == "invoke_agent" || strings.EqualFold(a.spanKind, "AGENT")
+}
+
+// isModel is whether the span says that it is a request to a model.
+func (a *attributes) isModel() bool {
+	return a.operation == "chat" || a.operation == "text_completion" || a.operation == "generate_content" ||
+		strings.EqualFold(a.spanKind, "LLM") || a.spanKind == "CHAT_MODEL" ||
+		strings.HasSuffix(a.vercelOperation, ".doGenerate") || strings.HasSuffix(a.vercelOperation, ".doStream")
+}
+
+// IsAgentKey reports whether an attribute is from one of the agent conventions.
+func IsAgentKey(key string) bool {
+	space, _, _ := strings.Cut(key, ".")
+	return space == "gen_ai" || space == "openinference" || space == "llm" || space == "agentodds" || key == "ai.operationId" || key == mlflowKind
+}

@@ -1,0 +1,131 @@
+package trace
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/lazyjson"
+	"github.com/agentodds/agentodds/internal/runs"
+)
+
+// IsLangSmith reports whether a record is feedback, a "run" or a batch of runs of LangSmith's. Its run is a span.
+func IsLangSmith(o lazyjson.Object) bool {
+	return isLangSmithRun(o) || isFeedback(o) || isLangSmithRun(o.Get("post").FirstObject()) || isLangSmithRun(o.Get("patch").FirstObject())
+}
+
+func isLangSmithRun(o lazyjson.Object) bool {
+	if !o.Has("id", "run_id") {
+		return false
+	}
+	switch o.Text("run_type") {
+	case "tool", "chain", "llm", "retriever", "embedding", "prompt", "parser":
+		return o.Has("trace_id", "parent_run_id", "start_time", "inputs")
+	}
+	return o.Has("dotted_order") || o.Text("operation") == "patch" && o.Has("trace_id", "end_time")
+}
+
+func isFeedback(o lazyjson.Object) bool {
+	return o.Has("feedback_source") && o.Has("key") && o.Has("run_id")
+}
+
+// LangSmith reads such a record.
+func (p *Parser) LangSmith(o lazyjson.Object) error {
+	if isFeedback(o) {
+		made := o.First("modified_at", "created_at").Instant() + 1
+		p.score(traceName(o.Text("trace_id", "run_id")), o.Text("key"), o.Text("score", "value"), "", uint64(made))
+		return nil
+	}
+	if isLangSmithRun(o) {
+		return p.langSmithRun(o, &fields{}, o.Has("operation"))
+	}
+	for _, list := range []lazyjson.Value{o.Get("post"), o.Get("patch")} {
+		for run := range list.Objects() {
+			if err := p.langSmithRun(run, &fields{}, true); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// langSmithRun reads a run and any within it. The start of a run may be posted, and its end patched in later.
+func (p *Parser) langSmithRun(o lazyjson.Object, parent *fields, mayBeHalf bool) error {
+	id := o.Text("id", "run_id")
+	f := &fields{
+		name: o.Text("name"), id: spanKey(id), parent: cmp.Or(spanKey(o.Text("parent_run_id")), parent.id),
+		start: uint64(o.Get("start_time").Instant()), end: uint64(o.Get("end_time").Instant()),
+	}
+	f.trace = cmp.Or(traceName(o.Text("trace_id")), parent.trace, traceName(rootIn(o.Text("dotted_order"))))
+	if f.parent == 0 {
+		f.trace = cmp.Or(f.trace, traceName(id))
+	}
+	p.langSmithAttributes(f, o)
+	whole := *f // f is the collector's once it is handed on
+	if err := p.addLangSmith(f, mayBeHalf || f.spanKind == "" || f.end == 0); err != nil {
+		return err
+	}
+	p.feedbackStats(&whole, o.Get("feedback_stats"))
+	for child := range o.Get("child_runs").Objects() {
+		if err := p.langSmithRun(child, &whole, false); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// rootIn finds the first id in a list of times and ids, such as "20260101T000000000000Zid.2026…".
+func rootIn(dottedOrder string) string {
+	first, _, _ := strings.Cut(dottedOrder, ".")
+	_, id, _ := strings.Cut(first, "Z")
+	return id
+}
+
+func (p *Parser) langSmithAttributes(f *fields, o lazyjson.Object) {
+	f.agent = true
+	f.spanKind = o.Text("run_type")
+	f.status = o.Get("error").Written()
+	f.failed = f.status != "" && !strings.HasPrefix(f.status, "GraphInterrupt") // a pause to ask the user
+	f.arguments = runs.ArgumentsOf(o.Get("inputs").Written())
+	extra := o.Get("extra").Object()
+	f.callID = extra.Text("tool_call_id")
+	f.addModel(extra.Text("metadata.ls_model_name"))
+	if p.c.options.TaskAttribute == "" {
+		f.task = o.Text("reference_example_id")
+	}
+	p.takeMetadata(&f.attributes, o.First("extra.metadata", "metadata"))
+	outputs := o.Get("outputs").Object()
+	f.total = cmp.Or(o.Get("total_tokens").Amount(), tokensInOutputs(outputs))
+	f.cost = o.Get("total_cost").Amount()
+}
+
+func tokensInOutputs(outputs lazyjson.Object) float64 {
+	tokens := firstAmount(outputs, "usage_metadata.total_tokens", "llm_output.token_usage.total_tokens", "usage.total_tokens")
+	for generations := range outputs.Get("generations").Items() {
+		tokens = cmp.Or(tokens, generations.FirstObject().Get("message.kwargs.usage_metadata.total_tokens").Amount())
+	}
+	return tokens
+}
+
+// feedbackStats gives each key's mean score, or its one value. The root's count over the others'.
+func (p *Parser) feedbackStats(f *fields, stats lazyjson.Value) {
+	var rank uint64
+	if f.parent == 0 {
+		rank = 1
+	}
+	for _, m := range stats.Object() {
+		score := cmp.Or(m.Value.Get("avg").Text(), m.Value.Text())
+		if values := m.Value.Get("values").Object(); score == "" && len(values) == 1 {
+			score = values[0].Name
+		}
+		p.score(f.trace, m.Name, score, "", rank)
+	}
+}
+
+func (p *Parser) addLangSmith(f *fields, isHalf bool) error {
+	if !isHalf {
+		return p.add(f)
+	}
+	f.source = p.source
+	p.then(func() { p.c.addHalf(f) })
+	return nil
+}

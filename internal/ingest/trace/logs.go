@@ -1,0 +1,110 @@
+package trace
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/jsonstream"
+	"github.com/agentodds/agentodds/internal/numfmt"
+)
+
+// logged is what log records and scores say of a trace. The latest outcome counts.
+type logged struct {
+	task, outcome string
+	time          uint64
+	// serial orders them as they were read.
+	serial int
+}
+
+// ResourceLogs reads OTLP's array of that name, which the stream is about to
+// give. A log record counts as an event in its trace.
+func (p *Parser) ResourceLogs(s *jsonstream.Stream) error {
+	records := func() error { return s.Elements(func() error { return p.readLogRecord(s) }) }
+	scopes := func() error {
+		return s.Elements(func() error { return only(s, records, "logRecords", "log_records") })
+	}
+	return s.Elements(func() error { return only(s, scopes, "scopeLogs", "scope_logs") })
+}
+
+func (p *Parser) readLogRecord(s *jsonstream.Stream) error {
+	var name string
+	var happened, observed uint64
+	var a attributes
+	err := s.Members(func(member string) error {
+		switch member {
+		case "traceId", "trace_id":
+			return readAs(s, &name, traceName)
+		case "timeUnixNano", "time_unix_nano":
+			return readAs(s, &happened, nanoseconds)
+		case "observedTimeUnixNano", "observed_time_unix_nano":
+			return readAs(s, &observed, nanoseconds)
+		case "attributes":
+			return p.readEvent(s, &a)
+		}
+		return s.SkipValue()
+	})
+	if err == nil {
+		p.log(name, logged{task: a.task, outcome: a.outcome, time: cmp.Or(happened, observed)})
+	}
+	return err
+}
+
+// score logs an evaluation of a trace, which was made at that time.
+func (p *Parser) score(trace, name, score, label string, time uint64) {
+	var a attributes
+	p.takeScore(&a, name, score, label)
+	p.log(trace, logged{task: a.task, outcome: a.outcome, time: time})
+}
+
+func (p *Parser) log(trace string, news logged) {
+	if news.task == "" && news.outcome == "" {
+		return
+	}
+	p.then(func() {
+		p.c.taken++
+		said := p.c.logs[trace]
+		said.serial = p.c.taken
+		said.task = cmp.Or(said.task, news.task)
+		if news.outcome != "" && news.time >= said.time {
+			said.outcome = news.outcome
+			said.time = news.time
+		}
+		p.c.logs[trace] = said
+	})
+}
+
+// settleStrayLogs warns of those whose traces have not come, and lets the oldest go past the limit.
+func (c *Collector) settleStrayLogs() {
+	var waiting []string
+	strays := c.droppedLogs
+	for name, said := range c.logs {
+		if c.traces[name] != nil {
+			continue
+		}
+		waiting = append(waiting, name)
+		if said.outcome != "" {
+			strays++
+		}
+	}
+	if extra := len(waiting) - mostWaitingLogs; extra > 0 && c.options.Growing {
+		slices.SortFunc(waiting, func(a, b string) int { return c.logs[a].serial - c.logs[b].serial })
+		c.dropLogs(waiting[:extra])
+	}
+	if strays > 0 {
+		c.set.Warn("Log records or scores give the outcome of %s with no spans here, or no trace id. Those outcomes are not used.",
+			numfmt.Plural(strays, "trace", "traces"))
+	}
+}
+
+func (c *Collector) dropLogs(traces []string) {
+	for _, name := range traces {
+		if c.logs[name].outcome != "" {
+			c.droppedLogs++
+		}
+		delete(c.logs, name)
+	}
+	if len(traces) > len(c.logs) { // a map keeps the room that it once needed
+		c.logs = maps.Collect(maps.All(c.logs))
+	}
+}

@@ -1,0 +1,169 @@
+package trace
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/ingest/vocab"
+	"github.com/agentodds/agentodds/internal/jsonstream"
+	"github.com/agentodds/agentodds/internal/runs"
+)
+
+// A Parser reads spans, and changes nothing that is shared: what it finds, it
+// hands on as steps for the Collector. So several can work on one file at once.
+type Parser struct {
+	c                   *Collector // for the steps; until they are taken, only its options may be read
+	source              string
+	then                func(step func())
+	taskKey, outcomeKey string
+	uses                map[string]use
+}
+
+// NewParser returns a Parser for a part of one file. Its steps must be taken in the order of the file.
+func (c *Collector) NewParser(source string, then func(step func())) *Parser {
+	return &Parser{c: c, source: source, then: then, taskKey: c.options.taskKey(), outcomeKey: c.options.outcomeKey(), uses: map[string]use{}}
+}
+
+// fields is what is read of one span.
+type fields struct {
+	source, trace, name    string
+	id, parent, start, end uint64
+	failed, isEntry        bool
+	recovery               runs.Kind
+	attributes
+}
+
+func (p *Parser) add(f *fields) error {
+	err := p.check(f)
+	if err == nil {
+		p.then(func() { p.c.add(f) })
+	}
+	return err
+}
+
+func (p *Parser) check(f *fields) (err error) {
+	if f.trace == "" {
+		return errors.New("a span has no trace id")
+	}
+	f.source = p.source
+	f.recovery, err = vocab.Kind(f.kind)
+	return err
+}
+
+// A use is what an attribute's key is good for.
+type use struct{ wanted, isLabel, isAgents bool }
+
+func (p *Parser) useOf(key string) use {
+	u, known := p.uses[key]
+	if known {
+		return u
+	}
+	u = use{isLabel: p.c.set.WouldWant(key), isAgents: IsAgentKey(key)}
+	u.wanted = u.isLabel || isRead(key) || p.isNamed(key)
+	if u.wanted || len(p.uses) < mostKeys {
+		p.uses[key] = u
+		p.then(func() {
+			p.c.set.Wants(key)
+			p.c.noteKey(key)
+		})
+	}
+	return u
+}
+
+func (p *Parser) isNamed(key string) bool { return key == p.taskKey || key == p.outcomeKey }
+
+// An attributeSink is given the attributes of a span or an event, in whichever shape they come.
+type attributeSink interface {
+	// wants is told of every key, and take of those that it wants.
+	wants(key string) bool
+	take(key, value string)
+}
+
+// spanSink fills in attributes.
+type spanSink struct {
+	*Parser
+	a *attributes
+}
+
+func (s spanSink) wants(key string) bool {
+	u := s.useOf(key)
+	s.a.agent = s.a.agent || u.isAgents
+	return u.wanted
+}
+
+func (s spanSink) take(key, value string) {
+	a := s.a
+	if key == mlflowKind {
+		value = strings.Trim(value, `"`) // it is JSON within a string, even in OTLP
+	}
+	if place := a.text(key); place != nil {
+		*place = value
+	} else if place := a.amount(key); place != nil {
+		*place = jsonstream.Scalar(value).Amount()
+	} else if namesArguments(key) {
+		a.arguments = runs.ArgumentsOf(value)
+	} else if namesModel(key) {
+		a.addModel(value)
+	}
+	s.takeNamed(a, key, value)
+	if value != "" && s.uses[key].isLabel {
+		a.labels = append(a.labels, label{column: key, value: value})
+	}
+}
+
+// takeNamed keeps the attributes that hold the task and the outcome.
+func (p *Parser) takeNamed(a *attributes, key, value string) {
+	if key == p.taskKey {
+		a.task = value
+	}
+	if key == p.outcomeKey {
+		a.outcome = value
+	}
+}
+
+const (
+	evaluationName  = "gen_ai.evaluation.name"
+	evaluationScore = "gen_ai.evaluation.score.value"
+	evaluationLabel = "gen_ai.evaluation.score.label"
+)
+
+// eventSink looks for the task and the outcome in a span event or a log record.
+type eventSink struct {
+	*Parser
+	a                  *attributes
+	name, score, label string
+}
+
+func (s *eventSink) wants(key string) bool {
+	return s.useOf(key).wanted && s.isNamed(key) || strings.HasPrefix(key, "gen_ai.evaluation.") || key == "exception.message"
+}
+
+func (s *eventSink) take(key, value string) {
+	s.takeNamed(s.a, key, value)
+	switch key {
+	case "exception.message":
+		s.a.exception = value
+	case evaluationName:
+		s.name = value
+	case evaluationScore:
+		s.score = value
+	case evaluationLabel:
+		s.label = value
+	}
+}
+
+func (s *eventSink) finish() { s.takeScore(s.a, s.name, s.score, s.label) }
+
+// takeScore counts an evaluation's result as an attribute that is named after the evaluation.
+func (p *Parser) takeScore(a *attributes, name, score, label string) {
+	if name == "" {
+		return
+	}
+	p.useOf(name)
+	p.then(func() { p.c.evaluation = name })
+	if p.c.options.Judge.PassMark != nil {
+		label = ""
+	}
+	p.takeNamed(a, name, cmp.Or(label, score))
+}

@@ -1,0 +1,51 @@
+package transcript
+
+import (
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/lazyjson"
+)
+
+// IsATIF reports whether a record is a trajectory in the Agent Trajectory Interchange Format.
+func IsATIF(record lazyjson.Object) bool {
+	return strings.HasPrefix(record.Text("schema_version"), "ATIF-") && record.Get("steps").IsList()
+}
+
+// ATIF reads such a record. Steps that were copied from another trajectory are that one's.
+func ATIF(record lazyjson.Object, rule Rule) *Part {
+	p := &Part{rule: rule}
+	p.agent = record.Text("agent.name")
+	p.model = record.Text("agent.model_name")
+	totals := record.Get("final_metrics").Object()
+	p.total.tokens = totals.Get("total_prompt_tokens").Amount() + totals.Get("total_completion_tokens").Amount()
+	p.total.cost = totals.Get("total_cost_usd").Amount()
+	for step := range record.Get("steps").Objects() {
+		if !step.Get("is_copied_context").IsTrue() {
+			p.atifStep(step)
+		}
+	}
+	return p
+}
+
+func (p *Part) atifStep(step lazyjson.Object) {
+	p.at(step.Get("timestamp"), step.Text("source") == "user")
+	metrics := step.Get("metrics")
+	if metrics.IsSet() || step.Get("tool_calls").IsList() {
+		p.reply(0, "", spending{tokensIn(metrics), metrics.Get("cost_usd").Amount()})
+	}
+	asked := false
+	for call := range step.Get("tool_calls").Objects() {
+		p.ask(request{id: call.Text("tool_call_id"), tool: call.Text("function_name"), arguments: argumentsOf(call.Get("arguments"))})
+		asked = true
+	}
+	for result := range step.Get("observation.results").Objects() {
+		id := result.Text("source_call_id")
+		switch {
+		case id == "" && !asked:
+		case result.First("extra.is_error", "extra.tool_result_is_error").IsTrue():
+			p.answer(id, "", byFlag(true, result.Get("content")))
+		default:
+			p.answer(id, "", p.byText(textOf(result.Get("content"))))
+		}
+	}
+}

@@ -1,0 +1,210 @@
+// Package transcript turns conversations into runs. An adapter for each format tells what
+// a record holds, as a Part, and a Conversation pairs the calls with their results.
+package transcript
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/lazyjson"
+	"github.com/agentodds/agentodds/internal/runs"
+)
+
+// A Conversation gathers the Parts of one run.
+type Conversation struct {
+	// Facts are those of all its Parts.
+	Facts
+	set *runs.Set
+
+	turns []*turn
+	// replies are the turns that have an id.
+	replies map[replyKey]*turn
+	last    *turn
+	byID    map[string]*call
+	// ahead is what was spent on a reply whose calls are still to come.
+	ahead     spending
+	lastSpend string
+	start     lazyjson.Instant
+	clock     lazyjson.Instant
+	working   float64
+	firstID   string
+}
+
+// A turn is one reply of the model, with the calls that it asked for.
+type turn struct {
+	replyKey
+	calls []*call
+	// waiting are its calls that have no result yet.
+	waiting []*call
+	spending
+}
+
+type replyKey struct {
+	caller runs.Caller
+	id     string
+}
+
+type call struct {
+	runs.Call
+	id       string
+	answered bool
+}
+
+// NewConversation starts a run whose names and messages go into set.
+func NewConversation(set *runs.Set) *Conversation {
+	return &Conversation{set: set, replies: map[replyKey]*turn{}, byID: map[string]*call{}}
+}
+
+// Add takes in the next Part.
+func (c *Conversation) Add(p *Part) {
+	c.merge(p.Facts)
+	for _, e := range p.events {
+		e(c)
+	}
+}
+
+func (c *Conversation) startTurn(caller runs.Caller, id string) *turn {
+	t := &turn{replyKey: replyKey{caller, id}, spending: c.ahead}
+	c.ahead = spending{}
+	c.turns = append(c.turns, t)
+	if id != "" {
+		c.replies[t.replyKey] = t
+	}
+	c.last = t
+	return t
+}
+
+// reply takes one that comes in several pieces for one, whose last piece knows best what it used.
+// Other replies may lie between the pieces.
+func (c *Conversation) reply(caller runs.Caller, id string, used spending) {
+	t := c.replies[replyKey{caller, id}]
+	if t == nil {
+		t = c.startTurn(caller, id)
+	}
+	t.tokens = max(t.tokens, used.tokens)
+	t.cost = max(t.cost, used.cost)
+	c.last = t
+}
+
+// isOpen reports whether a further call would be of this turn: it is known to be, or no result has come yet.
+func (t *turn) isOpen() bool { return t != nil && (t.id != "" || len(t.waiting) == len(t.calls)) }
+
+func (c *Conversation) ask(r request) {
+	if r.once && c.byID[r.id] != nil {
+		return
+	}
+	if !c.last.isOpen() {
+		c.startTurn(0, "")
+	}
+	asked := &call{Call: runs.Call{Tool: c.set.Intern(r.tool), Arguments: r.arguments}, id: r.id}
+	c.last.calls = append(c.last.calls, asked)
+	c.last.waiting = append(c.last.waiting, asked)
+	if r.id != "" {
+		c.byID[r.id] = asked
+	}
+	c.firstID = cmp.Or(c.firstID, r.id)
+}
+
+// spend takes a report that may come before its reply's calls or after them, and may be repeated.
+func (c *Conversation) spend(id string, tokens float64) {
+	switch {
+	case id == c.lastSpend:
+	case c.last != nil && c.last.tokens == 0:
+		c.last.tokens = tokens
+	default:
+		c.ahead.tokens += tokens
+	}
+	c.lastSpend = id
+}
+
+// answer gives a result to its call. A result that has none is a call itself, if it names its tool.
+func (c *Conversation) answer(id, tool string, v verdict) {
+	asked := c.waitingFor(id)
+	if asked == nil && tool != "" {
+		c.startTurn(0, "")
+		c.ask(request{tool: tool})
+		asked = c.waitingFor("")
+	}
+	if asked == nil {
+		return
+	}
+	asked.answered = true
+	asked.Failed = v.failed
+	if v.failed {
+		asked.Message = cmp.Or(c.set.Message(v.said), c.set.Message(v.alsoSaid))
+	}
+}
+
+// waitingFor looks in the last turn first, since some logs use an id again, and some have none.
+func (c *Conversation) waitingFor(id string) *call {
+	if t := c.last; t != nil {
+		i := slices.IndexFunc(t.waiting, func(w *call) bool { return w.id == id || w.id == "" || id == "" })
+		if i >= 0 {
+			asked := t.waiting[i]
+			copy(t.waiting[1:], t.waiting[:i]) // which is quick for results that come in order
+			t.waiting = t.waiting[1:]
+			return asked
+		}
+	}
+	if asked := c.byID[id]; asked != nil && !asked.answered {
+		return asked
+	}
+	return nil
+}
+
+// pass moves the clock on. The wait for a person is no part of the agent's time.
+func (c *Conversation) pass(to lazyjson.Instant, waited bool) {
+	if !waited {
+		c.working += c.clock.SecondsTo(to)
+	}
+	c.start = cmp.Or(c.start, to)
+	c.clock = max(c.clock, to)
+}
+
+// Fill gives a run the calls, and whatever else it does not have yet. Set the run's outcome first.
+func (c *Conversation) Fill(run *runs.Run) {
+	all := c.ahead
+	for _, t := range c.turns {
+		all.tokens += t.tokens
+		all.cost += t.cost
+		run.AddTurn(t.caller, t.charged()...)
+	}
+	run.Detail = runs.ToolCalls
+	run.Tokens = cmp.Or(run.Tokens, c.total.tokens, all.tokens)
+	if run.Cost == 0 {
+		run.Cost = cmp.Or(c.total.cost, all.cost)
+		run.Currency = runs.Dollars
+	}
+	run.Seconds = cmp.Or(run.Seconds, c.working)
+	run.Start = cmp.Or(c.start.OfCalendar(), run.Start)
+	run.Message = c.set.Message(c.failure)
+	c.set.Label(run, runs.ModelColumn, c.model)
+	c.set.Label(run, "agent", c.agent)
+	if c.stopped {
+		run.Abort()
+	}
+	if c.strangeRole {
+		WarnOfRoles(c.set)
+	}
+}
+
+// charged lists the turn's calls, which bear what it cost.
+func (t *turn) charged() []runs.Call {
+	calls := make([]runs.Call, len(t.calls))
+	for i, asked := range t.calls {
+		calls[i] = asked.Call
+	}
+	if len(calls) > 0 {
+		calls[0].Tokens = float32(min(t.tokens, mostAmount))
+		calls[0].Cost = float32(min(t.cost, mostAmount))
+	}
+	return calls
+}
+
+// FirstCallID is that of the first call that has one.
+func (c *Conversation) FirstCallID() string { return c.firstID }
+
+// WarnOfRoles speaks up for messages that are passed over, though they may be calls or results.
+func WarnOfRoles(set *runs.Set) {
+	set.Warn("Some messages have a role other than system, user, assistant or tool, and are passed over.")
+}

@@ -1,0 +1,175 @@
+package transcript
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/ingest/vocab"
+	"github.com/agentodds/agentodds/internal/lazyjson"
+)
+
+// message reads one item of a list: a chat message, one with Anthropic's blocks, or an item of the Responses API.
+func (p *Part) message(m lazyjson.Object) {
+	switch role := roleOf(m); role {
+	case "assistant":
+		p.assistant(m)
+	case "tool", "function":
+		p.toolResult(m)
+	case "user":
+		p.blockResults(m.Get("content"), p.byMark)
+	case "":
+		p.item(m)
+	default:
+		p.strangeRole = p.strangeRole || !IsRole(role)
+	}
+}
+
+// roleOf also knows LangChain's messages, which have a type in place of a role.
+func roleOf(m lazyjson.Object) string {
+	if role := m.Text("role"); role != "" || !m.Has("content") {
+		return role
+	}
+	switch kind := m.Text("type"); kind {
+	case "human":
+		return "user"
+	case "ai":
+		return "assistant"
+	case "tool", "system":
+		return kind
+	}
+	return ""
+}
+
+// IsRole reports whether a message may have this role.
+func IsRole(role string) bool {
+	switch role {
+	case "assistant", "tool", "function", "user", "system", "developer":
+		return true
+	}
+	return false
+}
+
+func (p *Part) assistant(m lazyjson.Object) {
+	p.model = cmp.Or(p.model, m.Text("model"))
+	// The Responses API may put words between the calls of one reply.
+	if m.Text("type") != "message" || m.Has("usage") {
+		p.reply(0, "", spending{tokensIn(m.First("usage", "usage_metadata")), m.Get("cost").Amount()})
+	}
+	asked := p.chatCalls(m.Get("tool_calls"))
+	if old := m.Get("function_call").Object(); old != nil && asked == 0 {
+		p.ask(request{tool: old.Text("name"), arguments: argumentsOf(old.Get("arguments"))})
+	}
+	if asked == 0 {
+		p.blockCalls(m.Get("content"), false)
+	}
+}
+
+// chatCalls leaves out those of τ²-bench's simulated user, and counts the rest.
+func (p *Part) chatCalls(list lazyjson.Value) (count int) {
+	for call := range list.Objects() {
+		if call.Text("requestor") == "user" {
+			continue
+		}
+		id := call.Text("id")
+		if function := call.First("function", "custom").Object(); function.Has("name") {
+			call = function
+		}
+		p.ask(request{id: id, tool: call.Text("name", "function"), arguments: argumentsOf(call.First("arguments", "args", "input"))})
+		count++
+	}
+	return count
+}
+
+func (p *Part) blockCalls(content lazyjson.Value, once bool) {
+	for block := range content.Objects() {
+		if kind := block.Text("type"); kind == "tool_use" || kind == "mcp_tool_use" {
+			p.ask(request{id: block.Text("id"), tool: block.Text("name"), arguments: argumentsOf(block.Get("input")), once: once})
+		} else if kind == "mcp_tool_result" {
+			p.answer(block.Text("tool_use_id"), "", p.byMark(block))
+		}
+	}
+}
+
+// blockResults reports whether the content has any.
+func (p *Part) blockResults(content lazyjson.Value, judge func(block lazyjson.Object) verdict) (found bool) {
+	for block := range content.Objects() {
+		if block.Text("type") == "tool_result" {
+			p.answer(block.Text("tool_use_id"), "", judge(block))
+			found = true
+		}
+	}
+	return found
+}
+
+func (p *Part) toolResult(m lazyjson.Object) {
+	for together := range m.Get("tool_messages").Objects() {
+		p.message(together)
+	}
+	if m.Text("requestor") != "user" && !m.Get("tool_messages").IsList() {
+		p.answer(m.Text("tool_call_id", "id"), m.Text("name"), p.byMark(m))
+	}
+}
+
+// byMark goes by a result's mark of an error where it has one, and else by its text.
+func (p *Part) byMark(result lazyjson.Object) verdict {
+	text := textOf(result.Get("content"))
+	mark := result.First("is_error", "error")
+	if result.Text("status") == "error" {
+		mark = lazyjson.Value("true")
+	}
+	if !mark.Exists() {
+		return p.byText(text)
+	}
+	v := p.byEither(vocab.IsError(mark.Written()), text)
+	if vocab.IsError(mark.Written()) && !mark.IsTrue() {
+		v.alsoSaid = v.said
+		v.said = mark.Written()
+	}
+	return v
+}
+
+// item reads one of the Responses API that is no message.
+func (p *Part) item(item lazyjson.Object) {
+	kind, id := item.Text("type"), item.Text("call_id", "id")
+	switch {
+	case kind == "function_call", kind == "custom_tool_call", kind == "mcp_call":
+		p.ask(request{id: id, tool: item.Text("name"), arguments: argumentsOf(item.First("arguments", "input"))})
+	case kind == "local_shell_call", kind == "shell_call", kind == "apply_patch_call", kind == "computer_call":
+		p.ask(request{id: id, tool: strings.TrimSuffix(kind, "_call"), arguments: argumentsOf(item.First("action", "operation"))})
+	case strings.HasSuffix(kind, "_call_output") && item.Text("status") == "failed":
+		p.answer(id, "", byFlag(true, item.Get("output")))
+	case strings.HasSuffix(kind, "_call_output"):
+		p.answer(id, "", p.byText(textOf(item.Get("output"))))
+	case kind == "":
+		p.strangeRole = true
+	}
+	if kind == "mcp_call" {
+		p.answer(id, "", byFlag(item.Get("error").IsSet(), item.Get("error")))
+	}
+}
+
+// isMessage reports whether an object is something that message reads.
+func isMessage(o lazyjson.Object) bool {
+	if IsRole(o.Text("role")) {
+		return true
+	}
+	kind := o.Text("type")
+	return kind == "reasoning" && o.Has("summary") || strings.Contains(kind, "_call") && o.Has("call_id") && isItemKind(kind)
+}
+
+// opensList also takes the items that are too plain to be told for messages when they stand alone.
+func opensList(o lazyjson.Object) bool {
+	switch o.Text("type") {
+	case "mcp_list_tools", "mcp_call", "web_search_call", "file_search_call", "code_interpreter_call":
+		return true
+	}
+	return isMessage(o) || IsRole(roleOf(o))
+}
+
+func isItemKind(kind string) bool {
+	switch strings.TrimSuffix(kind, "_output") {
+	case "function_call", "custom_tool_call", "local_shell_call", "shell_call", "apply_patch_call", "computer_call":
+		return true
+	}
+	return false
+}

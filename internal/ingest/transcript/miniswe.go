@@ -1,0 +1,78 @@
+package transcript
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/lazyjson"
+	"github.com/agentodds/agentodds/internal/runs"
+)
+
+// IsMiniSWE reports whether a record is a trajectory of mini-swe-agent's.
+func IsMiniSWE(record lazyjson.Object) bool {
+	return record.Get("messages").IsList() &&
+		(strings.HasPrefix(record.Text("trajectory_format"), "mini-swe-agent") || record.Has("info.model_stats") && record.Has("info.exit_status"))
+}
+
+// MiniSWE reads such a record. That the agent submitted is no outcome; that it did not is a stop.
+func MiniSWE(record lazyjson.Object, rule Rule) *Part {
+	p := &Part{rule: rule}
+	info := record.Get("info").Object()
+	p.model = info.Text("config.model.model_name")
+	p.total.cost = info.Get("model_stats.instance_cost").Amount()
+	if ending := info.Text("exit_status"); ending != "" && !strings.EqualFold(ending, "submitted") {
+		p.stopped = true
+		p.failure = ending
+	}
+	var asked input
+	inText := false
+	for m := range record.Get("messages").Objects() {
+		asked.read(m)
+		switch role := m.Text("role"); {
+		case role == "assistant", m.Text("object") == "response":
+			asked.ended = true
+			inText = p.miniReply(m)
+		case role == "tool", role == "user" && inText, m.Has("call_id"):
+			p.answer(m.Text("tool_call_id", "call_id"), "", p.miniVerdict(m))
+			inText = false
+		}
+	}
+	p.Input = asked.digest()
+	return p
+}
+
+// commandBlock is how a model that has no tool calls writes its one command.
+var commandBlock = regexp.MustCompile("(?s)```(?:bash|mswea_bash_command)\\s*\n(.*?)\n```")
+
+// miniReply reports whether the call was written as text, so that its result comes as the user's words.
+func (p *Part) miniReply(m lazyjson.Object) (inText bool) {
+	extra := m.Get("extra").Object()
+	p.reply(0, "", spending{tokensIn(extra.Get("response.usage")) + tokensIn(m.Get("usage")), extra.Get("cost").Amount()})
+	if p.chatCalls(m.Get("tool_calls")) > 0 {
+		return false
+	}
+	for action := range extra.Get("actions").Objects() {
+		p.ask(request{id: action.Text("tool_call_id"), tool: "bash", arguments: argumentsOf(action.Get("command"))})
+		inText = true
+	}
+	if extra.Has("actions") {
+		return inText
+	}
+	blocks := commandBlock.FindAllStringSubmatch(textOf(m.Get("content")), 2)
+	if len(blocks) == 1 {
+		p.ask(request{tool: "bash", arguments: runs.ArgumentsOf(blocks[0][1])})
+	}
+	return len(blocks) == 1
+}
+
+func (p *Part) miniVerdict(m lazyjson.Object) verdict {
+	content := m.First("content", "output")
+	if code := m.Text("extra.returncode"); code != "" {
+		return byFlag(isFailingCode(code), content)
+	}
+	text := textOf(content)
+	if strings.HasPrefix(text, "The last command <command>") {
+		return verdict{failed: true, said: "the command timed out"}
+	}
+	return p.byText(text)
+}

@@ -1,0 +1,117 @@
+package transcript
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/agentodds/agentodds/internal/lazyjson"
+	"github.com/agentodds/agentodds/internal/runs"
+)
+
+// IsOpenHandsEvent reports whether a record is one of OpenHands' events. Those of its SDK have a kind.
+func IsOpenHandsEvent(event lazyjson.Object) bool {
+	switch event.Text("source") {
+	case "agent", "user", "environment":
+		return event.Has("id") && event.Has("timestamp") && event.Has("action", "observation", "kind")
+	}
+	return false
+}
+
+// OpenHandsEvent reads such a record.
+func OpenHandsEvent(event lazyjson.Object, rule Rule) *Part {
+	p := &Part{rule: rule}
+	p.openHandsEvent(event)
+	return p
+}
+
+// IsOpenHandsRun reports whether a record has a history of such events, as a line of output.jsonl does.
+func IsOpenHandsRun(record lazyjson.Object) bool {
+	history := record.Get("history")
+	return history.IsList() && IsOpenHandsEvent(history.FirstObject()) ||
+		history.Exists() && record.Has("instance_id") && record.Has("test_result")
+}
+
+// OpenHandsRun reads such a record.
+func OpenHandsRun(record lazyjson.Object, rule Rule) *Part {
+	p := &Part{rule: rule}
+	p.model = record.Text("metadata.llm_config.model", "metadata.llm.model")
+	metrics := record.Get("metrics").Object()
+	p.total = spending{tokensIn(metrics.Get("accumulated_token_usage")), metrics.Get("accumulated_cost").Amount()}
+	p.failure = record.Text("error")
+	p.stopped = p.failure != ""
+	for event := range record.Get("history").Objects() {
+		p.openHandsEvent(event)
+	}
+	return p
+}
+
+func (p *Part) openHandsEvent(event lazyjson.Object) {
+	p.at(event.Get("timestamp"), event.Text("source") == "user" && !event.Has("observation"))
+	p.total.cost = max(p.total.cost, event.Get("llm_metrics.accumulated_cost").Amount())
+	switch {
+	case event.Has("kind"):
+		p.sdkEvent(event)
+	case event.Get("action").IsSet():
+		p.openHandsAction(event)
+	case event.Get("cause").IsSet():
+		p.answer(event.Text("cause"), "", p.openHandsVerdict(event))
+	}
+}
+
+func (p *Part) openHandsAction(event lazyjson.Object) {
+	about := event.Get("tool_call_metadata").Object()
+	if about == nil {
+		return
+	}
+	response := about.Get("model_response").Object()
+	p.model = cmp.Or(p.model, response.Text("model"))
+	p.reply(0, response.Text("id"), spending{tokens: tokensIn(response.Get("usage"))})
+	if action := event.Text("action"); action != "finish" {
+		p.ask(request{id: event.Text("id"), tool: cmp.Or(about.Text("function_name"), action), arguments: withoutThought(event.Get("args"))})
+	}
+}
+
+// withoutThought leaves out what the model said beside a call, which differs even where the call is the same.
+func withoutThought(arguments lazyjson.Value) runs.Arguments {
+	var written []byte
+	for _, m := range arguments.Object() {
+		if m.Name != "thought" {
+			written = slices.Concat(written, []byte(m.Name), m.Value)
+		}
+	}
+	return runs.ArgumentsOf(string(written))
+}
+
+func (p *Part) openHandsVerdict(observation lazyjson.Object) verdict {
+	content := observation.Get("content")
+	switch {
+	case observation.Text("observation") == "user_rejected":
+		return verdict{}
+	case observation.Get("success").IsFalse():
+		return commandFailure(content)
+	}
+	return p.byEither(observation.Text("observation") == "error", content.Text())
+}
+
+func (p *Part) sdkEvent(event lazyjson.Object) {
+	id, tool := event.Text("tool_call_id"), event.Text("tool_name")
+	switch kind := event.Text("kind"); {
+	case tool == "finish":
+	case kind == "ActionEvent":
+		p.reply(0, event.Text("llm_response_id"), spending{})
+		p.ask(request{id: id, tool: tool, arguments: argumentsOf(event.Get("action"))})
+	case kind == "AgentErrorEvent":
+		p.answer(id, "", byFlag(true, event.Get("error")))
+	case kind == "ObservationEvent":
+		seen := event.Get("observation").Object()
+		content := seen.First("content", "output")
+		if isFailingCode(seen.Text("exit_code")) {
+			p.answer(id, "", commandFailure(content))
+		} else {
+			p.answer(id, "", byFlag(seen.Get("is_error").IsTrue(), content))
+		}
+	}
+}
+
+// commandFailure is that of a command whose exit code is not in its output.
+func commandFailure(output lazyjson.Value) verdict { return failure("Exit code 1\n" + textOf(output)) }

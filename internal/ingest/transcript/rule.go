@@ -1,0 +1,167 @@
+package transcript
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/ingest/vocab"
+	"github.com/agentodds/agentodds/internal/lazyjson"
+)
+
+// A Rule tells an error from a result's text. The zero Rule is the usual one, which RuleInWords describes.
+type Rule struct {
+	// Pattern, if set, replaces it.
+	Pattern *regexp.Regexp
+}
+
+// RuleInWords says what the usual rule takes for an error.
+const RuleInWords = `a result that starts with "Error" or says at once that it failed, gives an exit code other than 0, or is JSON that reports an error`
+
+// A verdict is how a call went. If it failed, the first of said and alsoSaid that says anything is its message.
+type verdict struct {
+	failed         bool
+	said, alsoSaid string
+}
+
+// byFlag is for a format that marks its errors. The text gives only their words.
+func byFlag(failed bool, content lazyjson.Value) verdict {
+	if !failed {
+		return verdict{}
+	}
+	return failure(textOf(content))
+}
+
+// byText is for a result with no such mark.
+func (p *Part) byText(text string) verdict {
+	p.UsedRule = true
+	if !p.rule.findsError(text) {
+		return verdict{}
+	}
+	return failure(text)
+}
+
+// byEither is for a mark that some tools fail to set, since they return an error
+// where they should raise it. Against the mark, the text must be clear.
+func (p *Part) byEither(flagged bool, text string) verdict {
+	stated := statedError.MatchString(head(text))
+	if p.rule.Pattern != nil {
+		p.UsedRule = true
+		stated = p.rule.Pattern.MatchString(text)
+	}
+	if !flagged && !stated {
+		return verdict{}
+	}
+	p.UsedRule = p.UsedRule || !flagged
+	return failure(text)
+}
+
+// failure lets pass a call that the user refused or interrupted, or that another's failure cancelled.
+func failure(text string) verdict {
+	if notTheTools.MatchString(head(text)) {
+		return verdict{}
+	}
+	return verdict{failed: true, said: complaintIn(text)}
+}
+
+const (
+	refused = `(?:rejected|refused|denied|declined|aborted|interrupted|cancell?ed)`
+	theCall = `(?:request|action|edit|patch|(?:exec )?command|(?:mcp )?tool(?: call| use| execution)?)`
+)
+
+var (
+	statedError  = regexp.MustCompile(`^(Error|ERROR)(:| ([a-z]+ing|in|while|occurred) )`)
+	leadingError = regexp.MustCompile(`^\s*(?:OBSERVATION:\s*)?(?:<tool_use_error>|<exception>|Unknown action |unsupported call: |\{'error': ?['"{]|` +
+		`[A-Z]\w+(?:Error|Exception): |` +
+		`(?i:(?:err: )?(?:an |tool |tool call |execution )?error(?:$|[^\w./-]|[.-](?:\s|$))|command timed out|` +
+		`failed (?:to|in sandbox) |(?:[a-z_]+ ){1,2}failed(?:[.:]|\r?\n|$| (?:to|with|for) )))`)
+
+	// notTheTools is about the call itself, and opens the result. An order that a user cancelled is a tool's error.
+	notTheTools = regexp.MustCompile(`(?i)^(?:Exit code \d+\n|Wall time.*\n|<\w+>|error: ?)*\W*(?:` +
+		`(?:the )?user (?:doesn.t want to|(?:has )?` + refused + ` (?:this |the )?(?:permission|` + theCall + `))|` +
+		`(?:` + theCall + ` (?:was |has been )?)?` + refused + ` by (?:the )?user\b|` +
+		`permission (?:for this tool use was|to use .* has been) denied|claude requested permissions? to|` + theCall + ` was not approved|` +
+		`sibling tool call errored|cancelled: parallel tool call)|Rejected\(\\?"[\w ]*rejected by user`)
+
+	// An exit code stands in a heading above the output, or at the very end.
+	exitAbove = regexp.MustCompile(`^(?:(?:Chunk ID|Wall time|Warning): .*\n|<exception>.*\n)*` +
+		`(?:(?:Exit [cC]ode:? |Process exited with code |<returncode>)(-?\d+)|Process running with )`)
+	exitBelow = regexp.MustCompile(`(?im)(?:^|[\[(] ?|(?:command|process) (?:\w+ ){0,2})exit(?:ed with)? (?:code|status):? (-?\d+)\W*\z`)
+)
+
+// edge is how much of each end of a text is looked at.
+const edge = 300
+
+func head(text string) string { return text[:min(len(text), edge)] }
+func tail(text string) string { return text[max(len(text)-edge/3, 0):] }
+
+func (r Rule) findsError(text string) bool {
+	if r.Pattern != nil {
+		return r.Pattern.MatchString(text)
+	}
+	if report := objectIn(text); report != nil {
+		return reportsError(report)
+	}
+	if code, stated := exitCodeIn(text); stated {
+		return code != 0
+	}
+	return leadingError.MatchString(head(text))
+}
+
+func objectIn(text string) lazyjson.Object {
+	text = strings.TrimSpace(text)
+	if strings.HasPrefix(text, "{") {
+		if o := lazyjson.Value(text).Object(); len(o) > 0 {
+			return o
+		}
+	}
+	return nil
+}
+
+// exitCodeIn gives 0 for a command that is still going.
+func exitCodeIn(text string) (code int, stated bool) {
+	found := exitAbove.FindStringSubmatch(head(text))
+	if found == nil && strings.Contains(tail(text), "xit") { // far quicker than the pattern
+		found = exitBelow.FindStringSubmatch(tail(text))
+	}
+	if found == nil {
+		return 0, false
+	}
+	code, _ = strconv.Atoi(found[1])
+	return code, true
+}
+
+var exitCodeKeys = []string{"exit_code", "exitCode", "returncode", "return_code", "metadata.exit_code"}
+
+func reportsError(report lazyjson.Object) bool {
+	switch {
+	case vocab.IsError(report.Get("error").Written()), report.First("is_error", "isError").IsTrue(),
+		report.First("success", "ok").IsFalse(), strings.EqualFold(report.Text("status"), "error"):
+		return true
+	case report.First(exitCodeKeys...).Exists():
+		return isFailingCode(report.Text(exitCodeKeys...))
+	}
+	return leadingError.MatchString(head(report.Text("result", "output")))
+}
+
+func isFailingCode(written string) bool {
+	code, isNumber := vocab.ParseScore(written)
+	return isNumber && code != 0
+}
+
+// textOf joins the text of a message's content, which is a string or a list of blocks. Other JSON is text as it stands.
+func textOf(content lazyjson.Value) string {
+	if !content.IsList() {
+		return content.Written()
+	}
+	var pieces []string
+	for block := range content.Items() {
+		if block.IsObject() {
+			block = block.Get("text")
+		}
+		if block.IsString() {
+			pieces = append(pieces, block.Text())
+		}
+	}
+	return strings.Join(pieces, "\n")
+}

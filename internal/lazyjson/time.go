@@ -1,0 +1,61 @@
+package lazyjson
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Instant is nanoseconds since 1970. 0 is a time that is not known.
+type Instant uint64
+
+// SecondsTo is how much later another instant is, or 0 if that is not known.
+func (i Instant) SecondsTo(later Instant) float64 {
+	if i == 0 || later < i {
+		return 0
+	}
+	return float64(later-i) / 1e9
+}
+
+// OfCalendar is the instant in nanoseconds, or 0 if it is more likely the reading of a stopwatch than a date.
+func (i Instant) OfCalendar() int64 {
+	const earliest = 365 * 24 * time.Hour
+	if i < Instant(earliest) || i >= math.MaxInt64 {
+		return 0
+	}
+	return int64(i)
+}
+
+// Instant reads a date and time, which is in UTC unless it has a zone; a count since
+// 1970, whose size tells its unit; or JavaScript's pair of seconds and nanoseconds.
+func (v Value) Instant() Instant {
+	if pair := slices.Collect(v.Items()); len(pair) == 2 {
+		return pair[0].Instant() + Instant(min(pair[1].Amount(), 1e9))
+	}
+	written := v.Text()
+	if len(written) >= len(time.DateOnly) && written[4] == '-' {
+		return parseDate(written)
+	}
+	unit := uint64(1)
+	count := v.Amount()
+	const earliestNanoseconds = 1e17 // in 1973
+	for unit < 1e9 && count*float64(unit) < earliestNanoseconds {
+		unit *= 1000
+	}
+	if whole, err := strconv.ParseUint(written, 10, 64); err == nil {
+		return Instant(whole * unit)
+	}
+	return Instant(min(count*float64(unit), math.MaxInt64))
+}
+
+func parseDate(written string) Instant {
+	written = strings.Replace(written, " ", "T", 1)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04", time.DateOnly} {
+		if at, err := time.Parse(layout, written); err == nil {
+			return Instant(max(at.UnixNano(), 0))
+		}
+	}
+	return 0
+}

@@ -1,0 +1,355 @@
+package receive
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"strings"
+	"testing"
+
+	"go.opentelemetry.io/collector/pdata/plog"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/codes"
+	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracehttp"
+	sdk "go.opentelemetry.io/otel/sdk/trace"
+	"go.opentelemetry.io/otel/trace"
+
+	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/ingest"
+	"github.com/agentodds/agentodds/internal/runs"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// An endpoint is a Receiver on loopback.
+type endpoint struct {
+	t         *testing.T
+	url, path string
+}
+
+func start(t *testing.T, r *Receiver) *endpoint {
+	path := filepath.Join(t.TempDir(), "traces.jsonl")
+	r.File = must(Open(path))
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	ctx, stop := context.WithCancel(t.Context())
+	served := make(chan error)
+	go func() { served <- r.Serve(ctx, listener) }()
+	t.Cleanup(func() {
+		stop()
+		if err := errors.Join(<-served, r.File.Close()); err != nil {
+			t.Error(err)
+		}
+	})
+	return &endpoint{t, "http://" + listener.Addr().String(), path}
+}
+
+// send takes further headers as names and values.
+func (e *endpoint) send(method, path, body string, headers ...string) (*http.Response, string) {
+	request := must(http.NewRequest(method, e.url+path, strings.NewReader(body)))
+	request.Header.Set("Content-Type", jsonType)
+	for i := 0; i < len(headers); i += 2 {
+		request.Header.Set(headers[i], headers[i+1])
+	}
+	response := must(http.DefaultClient.Do(request))
+	defer func() { _ = response.Body.Close() }()
+	return response, string(must(io.ReadAll(response.Body)))
+}
+
+func (e *endpoint) accept(path, body string, headers ...string) {
+	e.t.Helper()
+	if response, answer := e.send(http.MethodPost, path, body, headers...); response.StatusCode != http.StatusOK || strings.Trim(answer, "{}") != "" {
+		e.t.Fatalf("%s: %s", response.Status, answer)
+	}
+}
+
+func (e *endpoint) stored() string { return string(must(os.ReadFile(e.path))) }
+
+func (e *endpoint) figures(options ingest.Options) *analysis.Figures {
+	return analysis.Count(must(ingest.Read(e.t.Context(), []string{e.path}, options)))
+}
+
+// runAgent makes a trace in which a payment is declined twice with the same arguments, and then goes through.
+func runAgent(ctx context.Context, tracer trace.Tracer) (root trace.Span) {
+	ctx, root = tracer.Start(ctx, "invoke_agent shop", trace.WithAttributes(
+		attribute.String("gen_ai.operation.name", "invoke_agent"), attribute.String("gen_ai.input.messages", "a private prompt"),
+		attribute.String("app.region", "north")))
+	for try := range 3 {
+		_, call := tracer.Start(ctx, "execute_tool pay", trace.WithAttributes(
+			attribute.String("gen_ai.operation.name", "execute_tool"), attribute.String("gen_ai.tool.name", "pay"),
+			attribute.String("gen_ai.tool.call.arguments", "a private card"), attribute.String("gen_ai.tool.call.result", "a private receipt")))
+		call.AddEvent("note", trace.WithAttributes(attribute.String("content", "a private remark")))
+		if try < 2 {
+			call.RecordError(errors.New("declined"))
+			call.SetStatus(codes.Error, "")
+		}
+		call.End()
+	}
+	return root
+}
+
+func tracerFor(t *testing.T, e *endpoint, options ...otlptracehttp.Option) (trace.Tracer, *sdk.TracerProvider) {
+	t.Setenv("OTEL_EXPORTER_OTLP_ENDPOINT", e.url)
+	provider := sdk.NewTracerProvider(sdk.WithBatcher(must(otlptracehttp.New(t.Context(), options...))))
+	t.Cleanup(func() { _ = provider.Shutdown(context.Background()) })
+	return provider.Tracer("test"), provider
+}
+
+func flush(t *testing.T, provider *sdk.TracerProvider) {
+	t.Helper()
+	if err := provider.ForceFlush(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func evaluationOf(id trace.TraceID, label string) string {
+	logs := plog.NewLogs()
+	records := logs.ResourceLogs().AppendEmpty().ScopeLogs().AppendEmpty().LogRecords()
+	records.AppendEmpty().Body().SetStr("a private line")
+	record := records.AppendEmpty()
+	record.SetTraceID([16]byte(id))
+	record.Attributes().PutStr("gen_ai.evaluation.name", "solved")
+	record.Attributes().PutStr("gen_ai.evaluation.score.label", label)
+	record.Attributes().PutStr("gen_ai.evaluation.explanation", "a private reason")
+	return string(must(new(plog.ProtoMarshaler).MarshalLogs(logs)))
+}
+
+func TestTheSDKsExporterFeedsIt(t *testing.T) {
+	for _, compression := range []otlptracehttp.Compression{otlptracehttp.NoCompression, otlptracehttp.GzipCompression} {
+		e := start(t, &Receiver{})
+		tracer, provider := tracerFor(t, e, otlptracehttp.WithCompression(compression))
+		first, second := runAgent(t.Context(), tracer), runAgent(t.Context(), tracer)
+		first.End()
+		flush(t, provider)
+		if f := e.figures(ingest.Options{}); f.Runs != 2 || f.RunsWithOutcome != 0 || len(f.LeftOut) != 0 {
+			t.Errorf("with one root still open: %d runs, and left out %v", f.Runs, f.LeftOut)
+		}
+		second.End()
+		flush(t, provider)
+		e.accept("/v1/logs", evaluationOf(first.SpanContext().TraceID(), "pass"), "Content-Type", protobufType)
+		e.accept("/v1/logs", evaluationOf(second.SpanContext().TraceID(), "fail"), "Content-Type", protobufType)
+		f := e.figures(ingest.Options{OutcomeAttribute: "solved"})
+		got := fmt.Sprint(f.Runs, f.RunsWithOutcome, f.Successes, f.ToolCalls, f.ToolErrors, f.Loops.FailedAgain, " ", f.Errors[0].Pattern)
+		if want := "2 2 1 6 4 2 declined"; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+		if stored := e.stored(); strings.Contains(stored, "private") || strings.Contains(stored, "north") {
+			t.Errorf("too much was stored: %s", stored)
+		}
+	}
+}
+
+func TestWhatIsKept(t *testing.T) {
+	for _, c := range []struct {
+		keep      Keep
+		has, lack string
+	}{
+		{Keep{All: true}, "a private receipt", "no such text"},
+		{Keep{Named: []string{"app.region"}}, "north", "private"},
+		{Keep{NoText: true}, "pay", "declined"},
+	} {
+		e := start(t, &Receiver{Keep: c.keep})
+		tracer, provider := tracerFor(t, e)
+		runAgent(t.Context(), tracer).End()
+		flush(t, provider)
+		if stored := e.stored(); !strings.Contains(stored, c.has) || strings.Contains(stored, c.lack) {
+			t.Errorf("%+v stores %s", c.keep, stored)
+		}
+	}
+}
+
+func TestAnOutcomeThatIsNotStoredIsNamedOnce(t *testing.T) {
+	told := make(chan []string, 3)
+	e := start(t, &Receiver{Keep: Keep{Named: []string{"app.solve"}}, Dropped: func(keys []string) { told <- keys }})
+	for _, key := range []string{"gen_ai.input.messages", "app.solved", "app.solved"} {
+		e.accept("/v1/traces", export(spanWith(key, "true")))
+	}
+	if len(told) != 1 || fmt.Sprint(<-told) != "[app.solved]" {
+		t.Error("the attribute was not named, once and alone")
+	}
+	_, err := ingest.Read(t.Context(), []string{e.path}, ingest.Options{OutcomeAttribute: "app.solved"})
+	if !strings.Contains(fmt.Sprint(err), "only if it is named at the start") {
+		t.Errorf("reading it gives %v", err)
+	}
+}
+
+func TestJSONOfAnotherKindGetsAWarning(t *testing.T) {
+	e := start(t, &Receiver{})
+	e.accept("/v1/traces", "{}")
+	e.accept("/v1/traces", `{"resourceSpans":[]}`)
+	response, answer := e.send(http.MethodPost, "/v1/logs", sound)
+	if response.StatusCode != http.StatusOK || answer != `{"partialSuccess":{"errorMessage":"the body has no resourceLogs, so nothing was stored"}}` {
+		t.Errorf("%s: %s", response.Status, answer)
+	}
+}
+
+// The public files are optional. Each must give the same figures, whether it is read as it is or as it was received.
+func TestReceivingLosesNothingThatIsRead(t *testing.T) {
+	folder := os.Getenv("AGENTODDS_TRACES")
+	if folder == "" {
+		t.Skip("AGENTODDS_TRACES is not set")
+	}
+	paths := must(filepath.Glob(filepath.Join(folder, "small", "otlp-*.jsonl")))
+	if len(paths) == 0 {
+		t.Fatal("found no files")
+	}
+	for _, path := range append(paths, filepath.Join(folder, "otlp", "vs-copilot-1.jsonl")) {
+		e := start(t, &Receiver{})
+		for line := range strings.Lines(withHexIDs(string(must(os.ReadFile(path))))) {
+			e.accept(map[bool]string{false: "/v1/traces", true: "/v1/logs"}[strings.Contains(line, `"resourceLogs"`)], line)
+		}
+		got, want := e.figures(ingest.Options{}), analysis.Count(must(ingest.Read(t.Context(), []string{path}, ingest.Options{})))
+		got.NoOutcome, want.NoOutcome = nil, nil // they name their files
+		if !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got\n%+v\nwant\n%+v", path, got, want)
+		}
+	}
+}
+
+// withHexIDs writes ids as the specification has them on the wire. Some files have them in base64.
+func withHexIDs(file string) string {
+	return regexp.MustCompile(`Id": "[\w+/]+=+"`).ReplaceAllStringFunc(file, func(field string) string {
+		return fmt.Sprintf(`Id": "%x"`, must(base64.StdEncoding.DecodeString(strings.Split(field, `"`)[2])))
+	})
+}
+
+func export(spans ...string) string {
+	return `{"resourceSpans":[{"scopeSpans":[{"spans":[` + strings.Join(spans, ",") + `]}]}]}`
+}
+
+func spanWith(key, value string) string {
+	return fmt.Sprintf(`{"traceId":"%032x","spanId":"%016x","attributes":[{"key":%q,"value":{"stringValue":%q}}]}`, 1, 1, key, value)
+}
+
+var sound = export(spanWith(runs.AttrOutcome, "succeeded"))
+
+func gzipped(body string) string {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	must(io.WriteString(w, body))
+	_ = w.Close()
+	return packed.String()
+}
+
+func TestRefusalsHaveTheirStatusAndStoreNothing(t *testing.T) {
+	e, tooLarge := start(t, &Receiver{}), strings.Repeat(" ", mostBodyBytes)+sound
+	const post, traces = http.MethodPost, "/v1/traces"
+	for _, c := range []struct {
+		status                    int
+		words, method, path, body string
+		headers                   []string
+	}{
+		{400, "not valid JSON", post, traces, "{oops}", nil},
+		{400, "cut off", post, traces, sound[:40], nil},
+		{400, "one JSON object", post, traces, sound + sound, nil},
+		{400, "deeper", post, traces, `{"a":` + strings.Repeat("[", 2000) + strings.Repeat("]", 2000) + "}", nil},
+		{400, "ids must be in hex", post, traces, export(`{"traceId":"nxg5iR3dbPaIYF/lsvvscQ=="}`), nil},
+		{400, "not OTLP", post, traces, "\x0a\xff", []string{"Content-Type", protobufType}},
+		{400, "not gzip", post, traces, sound, []string{"Content-Encoding", "gzip"}},
+		{400, "damaged", post, traces, gzipped(sound)[:30], []string{"Content-Encoding", "gzip"}},
+		{403, "web page", post, traces, sound, []string{"Origin", "http://page.example"}},
+		{404, "only /v1/traces", post, "/v1/profiles", "{}", nil},
+		{405, "POST", http.MethodGet, traces, "", nil},
+		{413, "20 MiB", post, traces, tooLarge, nil},
+		{413, "20 MiB", post, traces, gzipped(tooLarge), []string{"Content-Encoding", "gzip"}},
+		{415, "Content-Type", post, traces, sound, []string{"Content-Type", "text/plain"}},
+		{415, "Content-Encoding", post, traces, sound, []string{"Content-Encoding", "br"}},
+	} {
+		if response, answer := e.send(c.method, c.path, c.body, c.headers...); response.StatusCode != c.status || !strings.Contains(answer, c.words) {
+			t.Errorf("got %s, %q; want %d, %q", response.Status, answer, c.status, c.words)
+		}
+	}
+	e.accept(traces, "")
+	e.accept(traces, "{}", "Content-Type", "application/json; charset=utf-8")
+	if stored := e.stored(); stored != "" {
+		t.Errorf("stored %s", stored)
+	}
+}
+
+func TestASpanThatCouldNotBeReadIsRejectedAlone(t *testing.T) {
+	e := start(t, &Receiver{})
+	response, answer := e.send(http.MethodPost, "/v1/traces", export(`{"name":"no id"}`, spanWith(runs.AttrRecoveryKind, "magic"), spanWith("gen_ai.system", "x")))
+	if response.StatusCode != http.StatusOK || !strings.HasPrefix(answer, `{"partialSuccess":{"rejectedSpans":"2","errorMessage":"a span was rejected`) {
+		t.Errorf("%s: %s", response.Status, answer)
+	}
+	if f := e.figures(ingest.Options{}); f.Runs != 1 {
+		t.Errorf("%d runs", f.Runs)
+	}
+	tracer, provider := tracerFor(t, e)
+	_, span := tracer.Start(t.Context(), "call", trace.WithAttributes(attribute.String(runs.AttrRecoveryKind, "magic")))
+	span.End()
+	if err := provider.ForceFlush(t.Context()); err == nil || !strings.Contains(err.Error(), "(1 spans rejected)") {
+		t.Errorf("the SDK understood %v", err)
+	}
+}
+
+func TestABearerToken(t *testing.T) {
+	e := start(t, &Receiver{Token: "secret"})
+	for _, header := range []string{"", "Bearer", "Bearer secre", "Basic secret", "secret"} {
+		if response, _ := e.send(http.MethodPost, "/v1/traces", sound, "Authorization", header); response.StatusCode != http.StatusUnauthorized {
+			t.Errorf("%q: %s", header, response.Status)
+		}
+	}
+	t.Setenv("OTEL_EXPORTER_OTLP_HEADERS", "Authorization=Bearer%20secret")
+	tracer, provider := tracerFor(t, e)
+	runAgent(t.Context(), tracer).End()
+	flush(t, provider)
+	if f := e.figures(ingest.Options{}); f.Runs != 1 || f.ToolCalls != 3 {
+		t.Errorf("%d runs with %d calls", f.Runs, f.ToolCalls)
+	}
+}
+
+func TestAFileThatIsMovedAwayIsBegunAgain(t *testing.T) {
+	e := start(t, &Receiver{})
+	e.accept("/v1/traces", sound)
+	if err := os.Rename(e.path, e.path+".1"); err != nil {
+		t.Skip("this system keeps an open file in its place")
+	}
+	e.accept("/v1/traces", sound)
+	if lines := strings.Count(e.stored(), "\n"); lines != 1 {
+		t.Errorf("the new file has %d lines", lines)
+	}
+}
+
+func TestOpeningMendsOnlyItsOwnKindOfFile(t *testing.T) {
+	for before, want := range map[string]string{
+		sound + "\n":                sound + "\n",
+		sound:                       sound + "\n",
+		sound + "\n" + sound[:50]:   sound + "\n",
+		sound[:5]:                   "",
+		"task,outcome\na,pass":      "refused",
+		"{\n" + sound[1:]:           "refused",
+		sound + "\na note":          "refused",
+		sound + "\r" + sound + "\r": "refused",
+		sound + ",":                 "refused",
+	} {
+		path := filepath.Join(t.TempDir(), "traces.jsonl")
+		if err := os.WriteFile(path, []byte(before), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		file, err := Open(path)
+		got := string(must(os.ReadFile(path)))
+		if err == nil {
+			_ = file.Close()
+		} else if errors.Is(err, errOtherFile) && got == before {
+			got = "refused"
+		}
+		if got != want {
+			t.Errorf("%q became %q, want %q", before, got, want)
+		}
+	}
+}
