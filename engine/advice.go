@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 // Advice says what to change first. Every figure in it comes from evaluating
@@ -150,7 +151,7 @@ func fixFirst(ctx context.Context, s Settings, base *Figures, news *publisher) M
 	slices.SortStableFunc(fixes, func(a, b fix) int { return cmp.Compare(numfmt.Tidy(b.success.Value), numfmt.Tidy(a.success.Value)) })
 	best := fixes[0].Move
 	const rounding = 1e-12
-	isFirst := len(fixes) == 1 || fixes[0].success.Value-fixes[1].success.Value > max(noiseBetween(fixes[0].success, fixes[1].success), rounding)
+	isFirst := len(fixes) == 1 || fixes[0].success.Value-fixes[1].success.Value > max(stats.NoiseBetween(fixes[0].success, fixes[1].success), rounding)
 	best.Text += when(isFirst && !base.Fitted(), " first") + ": halve its failures"
 	return best
 }

@@ -31,10 +31,10 @@ type Search struct {
 // FrontierPoint is a policy that no cheaper one beats on success, of those that are
 // recommended or choose nothing for a single step.
 type FrontierPoint struct {
-	Text          string
-	Success, Cost float64
-	Margin        float64  // of Success; 0 where that is exact
-	SecondsP95    Estimate // simulated, at the sliders' values
+	Text       string
+	Success    Estimate
+	Cost       float64
+	SecondsP95 Estimate // simulated, at the sliders' values
 }
 
 // Recommendation is a policy, and the assumed values that it rests on.
@@ -145,7 +145,7 @@ func (j *searchJob) toBuild(p policy) string {
 func (j *searchJob) timed(front []scoredPolicy, recommended map[policy]*Recommendation) (points []FrontierPoint, notes []string) {
 	each := pairedSampler(j.ctx, timingWork/math.Max(float64(len(front)), 8)).onStream(finalStream)
 	points = inParallel(j.ctx, nil, front, func(p scoredPolicy) FrontierPoint {
-		point := FrontierPoint{p.describe(&j.settings), p.success.Value, p.cost.Value, p.success.Margin(), undefined}
+		point := FrontierPoint{p.describe(&j.settings), p.success, p.cost.Value, undefined}
 		switch r := recommended[p.policy]; {
 		case r != nil:
 			point.Cost = r.Figures.Of(Cost).Value

@@ -99,7 +99,7 @@ func TestPolicySearchAgreesWithBruteForce(t *testing.T) {
 	}
 	for _, p := range search.Frontier {
 		if slices.ContainsFunc(all, func(f *Figures) bool {
-			return f.Of(Cost).Value <= p.Cost && f.Of(Success).Value > p.Success+2*shareGrain
+			return f.Of(Cost).Value <= p.Cost && f.Of(Success).Value > p.Success.Value+2*shareGrain
 		}) {
 			t.Errorf("%+v is not on the frontier", p)
 		}

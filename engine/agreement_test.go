@@ -68,7 +68,7 @@ func checkShare(t *testing.T, name string, got, want float64, n int) {
 func checkShares(t *testing.T, run *Simulation, exact *Figures) {
 	tasks := float64(run.Tasks)
 	for _, f := range []Figure{Success, SilentWrong, GivenUp, ZeroRecovery, ReportedSuccess} {
-		if exact.Basis(f) == BasisExact {
+		if exact.Basis(f) == stats.Exact {
 			checkShare(t, f.String(), run.Of(f).Value, exact.Of(f).Value, run.Tasks)
 		}
 	}
@@ -93,7 +93,7 @@ func agrees(got Estimate, want float64) bool {
 
 func checkMeans(t *testing.T, run *Simulation, exact *Figures) {
 	means := []Figure{Attempts, Cost, Seconds, TotalCost}
-	if run.Succeeded > 1000 && exact.Basis(RecoveryCost) == BasisExact {
+	if run.Succeeded > 1000 && exact.Basis(RecoveryCost) == stats.Exact {
 		means = append(means, RecoveryCost, CostPerSuccess)
 		for n, want := range exact.Hops {
 			checkShare(t, fmt.Sprint(n, " hops"), run.Hops[n], want, run.Succeeded)
@@ -101,7 +101,7 @@ func checkMeans(t *testing.T, run *Simulation, exact *Figures) {
 		checkRecoveryParts(t, run, exact)
 	}
 	for _, f := range means {
-		if got, want := run.Of(f), exact.Of(f).Value; exact.Basis(f) == BasisExact && !agrees(got, want) {
+		if got, want := run.Of(f), exact.Of(f).Value; exact.Basis(f) == stats.Exact && !agrees(got, want) {
 			t.Errorf("%s: simulated %v, exact %v", f, got, want)
 		}
 	}

@@ -38,7 +38,7 @@ func newBands(ctx context.Context, m *meter, s Settings, byLength []LengthPoint,
 	}
 	for i := range b.horizons {
 		h := &b.horizons[i]
-		steps := widenBy(Estimate{float64(h.Steps), float64(h.Low), float64(h.High)}, drawn, func(d bands) float64 { return float64(d.horizons[i].Steps) })
+		steps := widenBy(exactly(float64(h.Steps)).Within(float64(h.Low), float64(h.High)), drawn, func(d bands) float64 { return float64(d.horizons[i].Steps) })
 		h.Low, h.High = int(steps.Low), int(steps.High+0.5)
 		if success, counted := s.counted.of(Success); counted && success[0] < h.Target {
 			h.Low = 0

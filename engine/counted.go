@@ -53,14 +53,9 @@ func (c *Counted) of(figure Figure) (ends [2]float64, counted bool) {
 // takeIn widens e to hold the figure's interval, if it has one.
 func (c *Counted) takeIn(e Estimate, figure Figure) Estimate {
 	if ends, counted := c.of(figure); counted {
-		return e.holding(ends[0], ends[1])
+		return e.Holding(ends[0], ends[1])
 	}
 	return e
-}
-
-// holding leaves an undefined estimate as it is.
-func (e Estimate) holding(low, high float64) Estimate {
-	return Estimate{e.Value, min(e.Low, low), max(e.High, high)}
 }
 
 // PassAllRange is pass^k with its range. Beyond their trials, runs give only the least that it can be.
@@ -86,25 +81,25 @@ func (c *Counted) takeInPass(e Estimate, k int, intervals [][2]float64, least fl
 		e = c.takeIn(e, Success)
 	}
 	if k <= len(intervals) {
-		return e.holding(intervals[k-1][0], intervals[k-1][1])
+		return e.Holding(intervals[k-1][0], intervals[k-1][1])
 	}
-	return e.holding(least, least)
+	return e.Holding(least, least)
 }
 
 // holdingCounted widens a change to hold what the runs back. Within one fit that is no change at all.
 func holdingCounted(change Estimate, before, after *Figures, figure Figure) Estimate {
 	if before.counted.equal(after.counted) {
-		return change.holding(0, 0)
+		return change.Holding(0, 0)
 	}
 	from, to := before.backed(figure), after.backed(figure)
 	by, margin := to.Value-from.Value, math.Hypot(from.Margin(), to.Margin())
-	return change.holding(by-margin, by+margin)
+	return change.Holding(by-margin, by+margin)
 }
 
 // backed is the figure's counted interval, about its middle, or else its range.
 func (f *Figures) backed(figure Figure) Estimate {
 	if ends, counted := f.counted.of(figure); counted {
-		return Estimate{(ends[0] + ends[1]) / 2, ends[0], ends[1]}
+		return Estimate{Value: (ends[0] + ends[1]) / 2, Low: ends[0], High: ends[1]}
 	}
 	return f.Range(figure)
 }

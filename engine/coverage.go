@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/engine/internal/exact"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 // Limited reports whether the settings have no closed form, so that every
@@ -80,11 +81,11 @@ func (g gap) takesIn(f Figure) bool {
 func (s *Settings) needsEstimate() bool { return s.isSet(SLOSecondsP95) || s.gap() >= lacksTime }
 
 // basisOf is where a figure of s comes from.
-func (s *Settings) basisOf(f Figure) Basis {
+func (s *Settings) basisOf(f Figure) stats.Basis {
 	if f.SimulatedOnly() || s.Limited() || s.gap().takesIn(f) {
-		return BasisSimulated
+		return stats.Simulated
 	}
-	return BasisExact
+	return stats.Exact
 }
 
 // overlaps reports whether two steps may be under way at once.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/agentodds/agentodds/internal/parallel"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 // Request says what to work out. Only Settings is required.
@@ -44,18 +45,16 @@ type Result struct {
 	Worst      WorstCase
 	WorstCalls float64 // the bound on calls, with their retries
 	Schedule   []Slot  // of the ideal path, by step
-	Limit      string  // a sentence that names what limits success, or "" for fitted settings
-	// MeasureNext is set where the ranges of the settings are too wide to tell that.
-	MeasureNext *Measure
-	Trace       Trace
-	Baselines   []Baseline
-	Grid        *Grid   // if there is a Plot; nil while it is being worked out
-	Advice      *Advice // likewise, if Advise is set
+	Limit      Limit
+	Trace      Trace
+	Baselines  []Baseline
+	Grid       *Grid   // if there is a Plot; nil while it is being worked out
+	Advice     *Advice // likewise, if Advise is set
 	// Done says that all but Grid and Advice is final. Until then the
 	// simulations are smaller than they will be.
 	Done bool
-	// Progress says what is being worked out, and how far that is. It is empty in the last result.
-	Progress string
+	// Progress says what is being worked out, and how far that is. It is zero in the last result.
+	Progress Progress
 
 	simulator *simulator
 	// Figures are settled once what is simulated in them is of the larger simulation.
@@ -78,7 +77,7 @@ func (s Settings) MostAttempts() float64 { return s.resolve().WorstCase().Attemp
 // Source returns the best figures that have f: Figures, unless only the
 // simulation gives it.
 func (r *Result) Source(f Figure) *Figures {
-	if r.Figures.Basis(f) == BasisNone {
+	if r.Figures.Basis(f) == stats.Lacking {
 		return r.Simulated.Figures
 	}
 	return r.Figures
@@ -132,7 +131,7 @@ func (e *evaluation) run(request Request, previous *Result) {
 	if next < 0 || e.ctx.Err() != nil {
 		return
 	}
-	e.publish(stages[next].doing + "…")
+	e.publish(Progress{Stage: stages[next].doing})
 	parallel.Long(e.ctx, e.news.tellWaiting, func(turn context.Context) {
 		e.ctx = turn
 		for i, stage := range stages {
@@ -140,7 +139,7 @@ func (e *evaluation) run(request Request, previous *Result) {
 				continue
 			}
 			if i != next {
-				e.publish(stage.doing + "…")
+				e.publish(Progress{Stage: stage.doing})
 			}
 			stage.run()
 		}
@@ -185,7 +184,7 @@ func (e *evaluation) stages() []stage {
 	}
 }
 
-func (e *evaluation) publish(progress string) {
+func (e *evaluation) publish(progress Progress) {
 	r := e.snapshot()
 	r.Progress = progress
 	e.news.publish(r)
@@ -241,7 +240,7 @@ func (e *evaluation) finishBaselines() {
 			continue
 		}
 		r, err := Evaluate(e.ctx, Request{Settings: b.Settings, MaxEvents: e.MaxEvents}, func(partial *Result) {
-			e.news.remind(func() string { return b.Name + ": " + partial.Progress })
+			e.news.remind(func() Progress { return Progress{b.Name + ": " + partial.Progress.Stage, partial.Progress.Fraction} })
 		})
 		if err != nil {
 			return

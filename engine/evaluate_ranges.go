@@ -23,10 +23,10 @@ func (e *evaluation) addRanges() {
 }
 
 func (e *evaluation) addUncertainLimit() {
-	if limit, next := uncertainLimit(e.ctx, e.news.meter(findingLimit, 1), e.Settings); e.ctx.Err() == nil {
+	if limit := uncertainLimit(e.ctx, e.news.meter(findingLimit, 1), e.Settings); e.ctx.Err() == nil {
 		e.Limit = limit
-		e.MeasureNext = next
 		e.limitDrawn = true
+
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/engine/internal/exact"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 // Exact returns the figures in closed form, or nil if s is Limited. With
@@ -28,7 +29,7 @@ func Exact(s Settings) *Figures {
 	f.setExact(TotalCost, r.Cost+r.SilentWrong*c.LossWrong+r.GivenUp*c.LossGivenUp)
 	f.setParts(c, &r.Parts)
 	recovery := r.Recovery.Retry + r.Recovery.Fallback + r.Recovery.Replan + r.Recovery.Restart
-	f.setPerSuccess(BasisExact, r.HasSuccesses, exactly(recovery), exactly(r.CostPerSuccess))
+	f.setPerSuccess(stats.Exact, r.HasSuccesses, exactly(recovery), exactly(r.CostPerSuccess))
 	if f.gap == lacksAmounts {
 		f.takeAmounts(&Figures{Steps: make([]StepFigures, len(f.Steps))})
 	}
@@ -46,10 +47,9 @@ func (f *Figures) completedBy(run *Figures, needed bool) *Figures {
 	if f.gap == lacksAmounts {
 		whole.takeAmounts(run)
 	}
-	for figure, basis := range f.bases {
-		if needed && basis != BasisExact {
+	for figure, e := range f.values {
+		if needed && e.Basis != stats.Exact {
 			whole.values[figure] = run.values[figure]
-			whole.bases[figure] = run.bases[figure]
 		}
 	}
 	return &whole

@@ -6,29 +6,12 @@ import (
 	"github.com/agentodds/agentodds/internal/stats"
 )
 
-// Estimate is a value with its 95% interval. An exact value is its own
-// interval, and an undefined one is NaN.
-type Estimate struct{ Value, Low, High float64 }
+// An Estimate is a Value with its 95% interval, from Low to High, and its Basis.
+type Estimate = stats.Estimate
 
-// Margin is the distance from the value to the further end of its interval.
-func (e Estimate) Margin() float64 { return stats.Estimate(e).Margin() }
+func exactly(value float64) Estimate { return stats.Around(value, 0).As(stats.Exact) }
 
-func exactly(value float64) Estimate { return Estimate{value, value, value} }
-
-var undefined = exactly(math.NaN())
-
-// Basis says where a figure comes from.
-type Basis int
-
-// The bases.
-const (
-	BasisNone Basis = iota // these Figures lack it; see [Result.Source]
-	BasisExact
-	BasisSimulated
-)
-
-// String returns "none", "exact" or "simulated".
-func (b Basis) String() string { return [...]string{"none", "exact", "simulated"}[b] }
+var undefined = exactly(math.NaN()).As(stats.Lacking)
 
 // Figures are everything that is known of a chain: simulated, or exact with a
 // simulation for what the closed form lacks.
@@ -43,9 +26,9 @@ type Figures struct {
 	Steps     []StepFigures
 
 	values [figureCount]Estimate
-	bases  [figureCount]Basis
-	unit   string
-	timed  bool
+
+	unit  string
+	timed bool
 
 	load    *Load
 	repeats repeats
@@ -66,17 +49,17 @@ func (f *Figures) Of(figure Figure) Estimate { return f.values[figure] }
 
 // Basis returns where one figure comes from. It can differ among them: a
 // simulation has NoRecovery exactly.
-func (f *Figures) Basis(figure Figure) Basis { return f.bases[figure] }
+func (f *Figures) Basis(figure Figure) stats.Basis { return f.values[figure].Basis }
 
 // HopsBasis is Basis for Hops. Recovery, Rungs and the steps' RecoveryCost go with RecoveryCost.
-func (f *Figures) HopsBasis() Basis {
+func (f *Figures) HopsBasis() stats.Basis {
 	switch {
 	case f.Exact() && f.gap == lacksNothing:
-		return BasisExact
+		return stats.Exact
 	case f.Estimated() == nil:
-		return BasisNone
+		return stats.Lacking
 	}
-	return BasisSimulated
+	return stats.Simulated
 }
 
 // Exact reports whether the outcomes come from the closed form. With reviews,

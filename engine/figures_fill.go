@@ -1,6 +1,9 @@
 package engine
 
-import "github.com/agentodds/agentodds/engine/internal/chain"
+import (
+	"github.com/agentodds/agentodds/engine/internal/chain"
+	"github.com/agentodds/agentodds/internal/stats"
+)
 
 // newFigures fills in what follows from the settings alone.
 func newFigures(s *Settings, c *chain.Chain) *Figures {
@@ -29,18 +32,17 @@ func newFigures(s *Settings, c *chain.Chain) *Figures {
 	return f
 }
 
-func (f *Figures) set(figure Figure, basis Basis, e Estimate) {
+func (f *Figures) set(figure Figure, basis stats.Basis, e Estimate) {
 	if f.gap.takesIn(figure) {
 		return
 	}
 	if figure.IsTime() && !f.timed {
 		e = undefined
 	}
-	f.values[figure] = e
-	f.bases[figure] = basis
+	f.values[figure] = e.As(basis)
 }
 
-func (f *Figures) setExact(figure Figure, value float64) { f.set(figure, BasisExact, exactly(value)) }
+func (f *Figures) setExact(figure Figure, value float64) { f.set(figure, stats.Exact, exactly(value)) }
 
 // setParts needs SilentWrong, which it shares out by the steps' wrong marks.
 func (f *Figures) setParts(c *chain.Chain, parts *chain.Parts) {
@@ -102,13 +104,13 @@ func (f *Figures) setPasses(classes []chain.ClassSuccess) {
 }
 
 // setPerSuccess leaves the figures undefined where no task succeeds.
-func (f *Figures) setPerSuccess(basis Basis, someSucceed bool, recovery, cost Estimate) {
+func (f *Figures) setPerSuccess(basis stats.Basis, someSucceed bool, recovery, cost Estimate) {
 	if !someSucceed {
 		recovery, cost = undefined, undefined
 	}
 	multiple := undefined
 	if ideal := f.IdealCost; ideal > 0 {
-		multiple = Estimate{1 + recovery.Value/ideal, 1 + recovery.Low/ideal, 1 + recovery.High/ideal}
+		multiple = Estimate{Value: 1 + recovery.Value/ideal, Low: 1 + recovery.Low/ideal, High: 1 + recovery.High/ideal}
 	}
 	f.set(RecoveryCost, basis, recovery)
 	f.set(CostPerSuccess, basis, cost)

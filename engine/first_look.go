@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"time"
@@ -42,8 +41,8 @@ func firstLookUnderLoad(s Settings) Result {
 	r.Figures = run.figures
 	r.Simulated = run.first
 	r.ByLength = pendingCurves(s, r.Figures.Of(Success))
-	if !r.Figures.Fitted() {
-		r.Limit = cmp.Or(r.Figures.load.Overload, r.Limit)
+	if !r.Figures.Fitted() && r.Figures.isOverloaded() {
+		r.Limit = Limit{Kind: LimitLoad, reason: r.Figures.load.Overload}
 	}
 	return r
 }
@@ -52,7 +51,7 @@ func fromSettingsAlone(s Settings) Result {
 	c := s.resolve()
 	r := Result{Request: Request{Settings: s}, Schedule: newSchedule(c)}
 	if s.counted == nil {
-		r.Limit = "Working out what limits success…"
+		r.Limit.Kind = LimitPending
 	}
 	worst := c.WorstCase()
 	r.Worst = WorstCase{worst.Attempts, worst.Cost, worst.Seconds}

@@ -7,7 +7,81 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
 )
+
+// A Limit is what holds success down most.
+type Limit struct {
+	Kind LimitKind
+	// Key is the setting, for the kinds that name one. Rival gains about as much.
+	Key, Rival Key
+	// Gain is in success, with that setting out of the way.
+	Gain Estimate
+	// MeasureNext is set where the ranges of the settings are too wide to tell.
+	MeasureNext *Measure
+
+	reason string // of LimitLoad and LimitUnknown
+}
+
+// LimitKind says how much is known of the limit.
+type LimitKind int
+
+// The kinds of limit.
+const (
+	LimitUnnamed       LimitKind = iota // the settings are fitted, and a fit cannot tell
+	LimitPending                        // it is still being worked out
+	LimitNone                           // no task fails
+	LimitSteps                          // no one setting gains much
+	LimitSetting                        // Key does
+	LimitDetectorAlone                  // Recall does, and retries gain next to nothing
+	LimitTie                            // Key and Rival do
+	LimitUnclear                        // every gain is within the noise of the simulation
+	LimitUnknown                        // the evidence for the settings leaves it open
+	LimitLoad                           // a storm, or a queue that grows
+)
+
+// String says it in a sentence or two.
+func (l Limit) String() string {
+	const cannotTell = "The evidence cannot tell what limits success. "
+	switch l.Kind {
+	case LimitPending:
+		return "Working out what limits success…"
+	case LimitNone:
+		if l.Gain.Basis == stats.Exact {
+			return "Nothing limits success: no task can fail."
+		}
+		return "No simulated task failed."
+	case LimitSteps:
+		return "The steps are the limit: more retries or a better detector alone add little."
+	case LimitSetting:
+		return fmt.Sprintf(keyTable[l.Key].advised.limitSentence, l.points())
+	case LimitDetectorAlone:
+		return "The detector is the limit: more retries add under 0.1 points."
+	case LimitTie:
+		return fmt.Sprintf("%s and %s limit success about equally: lifting either adds about %s points.",
+			keyTable[l.Key].Title, strings.ToLower(keyTable[l.Rival].Title), numfmt.Points(l.Gain.Value))
+	case LimitUnclear:
+		return "The simulation shows no clear limit: lifting any one adds at most " + numfmt.Points(l.Gain.High) + " points."
+	case LimitUnknown:
+		if l.MeasureNext != nil {
+			return cannotTell + l.MeasureNext.String()
+		}
+		return cannotTell + l.reason
+	}
+	return l.reason
+}
+
+func (l Limit) points() string {
+	const leastShown = 0.0005
+	low, high := numfmt.Points(l.Gain.Low), numfmt.Points(l.Gain.High)
+	switch {
+	case low != high:
+		return low + " to " + high
+	case l.Gain.Basis == stats.Simulated && l.Gain.Value >= leastShown:
+		return "about " + high
+	}
+	return high
+}
 
 // A lifting is the success with one suspect out of the way.
 type lifting struct {
@@ -20,48 +94,41 @@ func suspects() []*keyRow { return ranked(func(r *adviceRoles) bool { return r.l
 // worthLifting is the share of the lost tasks that a suspect must account for.
 const worthLifting = 0.02
 
-const stepsAreTheLimit = "The steps are the limit: more retries or a better detector alone add little."
-
-// limit names what holds success down most: it lifts each suspect in turn.
-func (sp sampler) limit(s Settings, f *Figures) string {
+// limit finds what holds success down most: it lifts each suspect in turn.
+func (sp sampler) limit(s Settings, f *Figures) Limit {
 	lost := f.Of(SilentWrong).Value + f.Of(GivenUp).Value
-	isExact := f.Basis(Success) == BasisExact
+	basis := f.Basis(Success)
 	switch trouble := f.trouble(); {
 	case trouble != "":
-		return trouble
-	case lost == 0 && isExact:
-		return "Nothing limits success: no task can fail."
+		return Limit{Kind: LimitLoad, reason: trouble}
 	case lost == 0:
-		return "No simulated task failed."
+		return Limit{Kind: LimitNone, Gain: exactly(0).As(basis)}
 	}
 	now := f.Of(Success)
-	if free := s.withoutIdleLimits(); !isExact && !free.Limited() {
+	if free := s.withoutIdleLimits(); basis != stats.Exact && !free.Limited() {
 		now = sp.success(free)
 	}
 	lifted := sp.liftEach(s, now)
-	if len(lifted) == 0 {
-		return stepsAreTheLimit
-	}
-	worst := lifted[0]
-	gain := worst.success.Value - now.Value
 	mostGain := 0.0
 	for _, l := range lifted {
-		mostGain = max(mostGain, l.success.Value-now.Value+noiseBetween(l.success, now))
+		mostGain = max(mostGain, l.success.Value-now.Value+stats.NoiseBetween(l.success, now))
 	}
+	if mostGain < worthLifting*lost {
+		return Limit{Kind: LimitSteps}
+	}
+	worst := lifted[0]
+	limit := Limit{Kind: LimitSetting, Key: worst.key, Gain: exactly(worst.success.Value - now.Value).As(basis)}
 	retries := slices.IndexFunc(lifted, func(l lifting) bool { return l.key == Retries })
 	switch {
-	case mostGain < worthLifting*lost:
-		return stepsAreTheLimit
 	case !clearlyAbove(widened(worst.success), widened(now)):
-		return "The simulation shows no clear limit: lifting any one adds at most " + numfmt.Points(mostGain) + " points."
-	case len(lifted) > 1 && noiseBetween(worst.success, lifted[1].success) > 0 && !clearlyAbove(worst.success, lifted[1].success):
-		return fmt.Sprintf("%s and %s limit success about equally: lifting either adds about %s points.",
-			worst.Title, strings.ToLower(lifted[1].Title), numfmt.Points(gain))
-	case worst.key == Recall && isExact && retries >= 0 && lifted[retries].success.Value-now.Value < 0.001:
-		return "The detector is the limit: more retries add under 0.1 points."
+		return Limit{Kind: LimitUnclear, Gain: limit.Gain.Within(0, mostGain)}
+	case len(lifted) > 1 && stats.NoiseBetween(worst.success, lifted[1].success) > 0 && !clearlyAbove(worst.success, lifted[1].success):
+		limit.Kind = LimitTie
+		limit.Rival = lifted[1].key
+	case worst.key == Recall && basis == stats.Exact && retries >= 0 && lifted[retries].success.Value-now.Value < 0.001:
+		limit.Kind = LimitDetectorAlone
 	}
-	points := numfmt.Points(gain)
-	return fmt.Sprintf(worst.advised.limitSentence, when(!isExact && !strings.HasPrefix(points, "<"), "about ")+points)
+	return limit
 }
 
 // liftEach lists the suspects that there is something to lift from, the most successful first.
@@ -85,7 +152,7 @@ func (sp sampler) liftEach(s Settings, now Estimate) []lifting {
 // widened makes room for the best of several estimates having been lucky.
 func widened(e Estimate) Estimate {
 	const times = 1.5
-	return Estimate{e.Value, e.Value - times*e.Margin(), e.Value + times*e.Margin()}
+	return stats.Around(e.Value, times*e.Margin()).As(e.Basis)
 }
 
 // withoutIdleLimits drops the limits that cannot move success, so that the

@@ -2,9 +2,7 @@ package engine
 
 import (
 	"context"
-	"fmt"
 
-	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/stats"
 )
 
@@ -29,15 +27,14 @@ func (sp sampler) limitInDraw(s Settings) drawnLimit {
 
 // uncertainLimit names what limits success only if that is so in nine draws of
 // ten. Otherwise it names the input to measure next.
-func uncertainLimit(ctx context.Context, m *meter, s Settings) (string, *Measure) {
-	const cannotTell = "The evidence cannot tell what limits success. "
+func uncertainLimit(ctx context.Context, m *meter, s Settings) Limit {
 	if caveat := s.caveatOnOdds(); caveat != "" {
-		return cannotTell + caveat, nil
+		return Limit{Kind: LimitUnknown, reason: caveat}
 	}
 	g := newSampler(ctx, eachOfDraws)
 	limits := eachDraw(ctx, m, s, affordableDraws(s, 1), func(_ int, drawn Settings) drawnLimit { return g.limitInDraw(drawn) })
 	if limits == nil {
-		return "", nil
+		return Limit{Kind: LimitPending}
 	}
 	chosen, votes := make([]*keyRow, len(limits)), map[*keyRow]int{}
 	var commonest *keyRow
@@ -50,23 +47,14 @@ func uncertainLimit(ctx context.Context, m *meter, s Settings) (string, *Measure
 	}
 	switch {
 	case float64(votes[commonest]) < sureShare*float64(len(limits)):
-		next := mostTelling(s, chosen)
-		return cannotTell + next.String(), next
+		return Limit{Kind: LimitUnknown, MeasureNext: mostTelling(s, chosen)}
 	case commonest == nil:
-		return stepsAreTheLimit, nil
+		return Limit{Kind: LimitSteps}
 	}
-	return limitSentence(commonest, limits), nil
-}
-
-func limitSentence(suspect *keyRow, limits []drawnLimit) string {
 	gains := make([]float64, len(limits))
 	for i, l := range limits {
-		gains[i] = max(l.gains[suspect.key], 0)
+		gains[i] = max(l.gains[commonest.key], 0)
 	}
 	low, high := stats.Middle95(gains)
-	points := numfmt.Points(high)
-	if least := numfmt.Points(low); least != points {
-		points = least + " to " + points
-	}
-	return fmt.Sprintf(suspect.advised.limitSentence, points)
+	return Limit{Kind: LimitSetting, Key: commonest.key, Gain: Estimate{Value: stats.Quantile(gains, 0.5), Low: low, High: high, Basis: stats.Ranged}}
 }

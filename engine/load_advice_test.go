@@ -16,7 +16,7 @@ func TestAdviceUnderLoad(t *testing.T) {
 	study.SkipUnlessInFull(t)
 	s := given(t, smallStorm+"slo_seconds_p95=40")
 	r := evaluated(t, Request{Settings: s, Advise: true, Target: 0.99})
-	if !r.Figures.load.isStormy() || !strings.HasPrefix(r.Limit, "A retry storm is the limit") {
+	if !r.Figures.load.isStormy() || !strings.HasPrefix(r.Limit.String(), "A retry storm is the limit") {
 		t.Fatalf("there is no storm to mend: %s", r.Limit)
 	}
 	place := map[Key]int{}

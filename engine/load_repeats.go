@@ -66,14 +66,14 @@ func (s *simulator) pooled(tallies []*sim.Tally, runs []*clock.Run) *Figures {
 	for _, tally := range tallies {
 		one := s.simulation(tally.Result()).Figures
 		for _, figure := range figureOrder {
-			if f.bases[figure] == BasisSimulated && !figure.isPercentile() {
+			if f.Basis(figure) == stats.Simulated && !figure.isPercentile() {
 				f.repeats.values[figure] = append(f.repeats.values[figure], f.partOf(one, figure))
 			}
 		}
 	}
 	for figure, values := range f.repeats.values {
 		if pooled := &f.values[figure]; values != nil && !math.IsNaN(pooled.Value) {
-			*pooled = Figure(figure).within(widest(*pooled, Estimate(stats.OverRepeats(pooled.Value, values)), Figure(figure).IsShare()))
+			*pooled = Figure(figure).clamp(widest(*pooled, stats.OverRepeats(pooled.Value, values), Figure(figure).IsShare()))
 		}
 	}
 	f.load = newLoad(s.shared, runs, f)
@@ -99,17 +99,17 @@ func (f *Figures) partOf(run *Figures, figure Figure) float64 {
 // widest keeps a share's interval as wide as that of independent tasks, since runs may agree by chance, or all be perfect.
 func widest(ofTasks, ofRuns Estimate, isShare bool) Estimate {
 	if isShare {
-		return Estimate{ofRuns.Value, min(ofTasks.Low, ofRuns.Low), max(ofTasks.High, ofRuns.High)}
+		ofRuns = ofRuns.Holding(ofTasks.Low, ofTasks.High)
 	}
-	return ofRuns
+	return ofRuns.As(stats.Simulated)
 }
 
 func (f Figure) isPercentile() bool {
 	return slices.Contains([]Figure{AttemptsMedian, AttemptsP95, AttemptsP99, CostMedian, CostP95, CostP99, SecondsMedian, SecondsP95, SecondsP99}, f)
 }
 
-// within cuts a bounded interval to what the figure can be.
-func (f Figure) within(e Estimate) Estimate {
+// clamp cuts a bounded interval to what the figure can be.
+func (f Figure) clamp(e Estimate) Estimate {
 	switch {
 	case math.IsInf(e.High, 1), f == RecoveryCost:
 	case f.IsShare():
@@ -123,14 +123,14 @@ func (f Figure) within(e Estimate) Estimate {
 
 // spreadLike gives one run's figures the margins of a single run, from those of that many.
 func (f *Figures) spreadLike(all *Figures, count int) {
-	for figure, basis := range f.bases {
-		if e := &f.values[figure]; basis == BasisSimulated && !math.IsNaN(e.Value) {
+	for figure := range f.values {
+		if e := &f.values[figure]; e.Basis == stats.Simulated && !math.IsNaN(e.Value) {
 			pooled := all.values[figure]
 			margin := min(pooled.High-pooled.Value, pooled.Value-pooled.Low)
 			if values := all.repeats.values[figure]; values != nil {
 				margin = stats.MarginOverRepeats(values)
 			}
-			*e = Figure(figure).within(widest(*e, Estimate(stats.Around(e.Value, margin*math.Sqrt(float64(count)))), Figure(figure).IsShare()))
+			*e = Figure(figure).clamp(widest(*e, stats.Around(e.Value, margin*math.Sqrt(float64(count))), Figure(figure).IsShare()))
 		}
 	}
 }
@@ -140,7 +140,7 @@ func (f *Figures) spreadLike(all *Figures, count int) {
 func (f *Figures) Noise(other *Figures, figure Figure) float64 {
 	mine, theirs := f.repeats.values[figure], other.repeats.values[figure]
 	if len(mine) < 2 || len(mine) != len(theirs) || f.repeats.dice != other.repeats.dice {
-		return noiseBetween(f.Of(figure), other.Of(figure))
+		return stats.NoiseBetween(f.Of(figure), other.Of(figure))
 	}
 	differences := make([]float64, len(mine))
 	for i := range mine {

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/agentodds/agentodds/engine/internal/clock"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/study"
 )
 
@@ -292,11 +293,11 @@ func TestPoliciesShareTheirArrivalsAndTheirLuck(t *testing.T) {
 		t.Error("the arrivals differ")
 	}
 	before, after := overRuns(t, s, 10), overRuns(t, s.with(CallBackoff, 0.6), 10)
-	gain, paired, apart := after.Of(Success).Value-before.Of(Success).Value, after.Noise(before, Success), noiseBetween(after.Of(Success), before.Of(Success))
+	gain, paired, apart := after.Of(Success).Value-before.Of(Success).Value, after.Noise(before, Success), stats.NoiseBetween(after.Of(Success), before.Of(Success))
 	if gain <= paired || gain >= apart {
 		t.Errorf("a gain of %v should be clear of %v run by run, though not of %v", gain, paired, apart)
 	}
-	if reseeded := overRuns(t, s.with(Seed, 1), 10); reseeded.Noise(before, Success) != noiseBetween(reseeded.Of(Success), before.Of(Success)) {
+	if reseeded := overRuns(t, s.with(Seed, 1), 10); reseeded.Noise(before, Success) != stats.NoiseBetween(reseeded.Of(Success), before.Of(Success)) {
 		t.Error("runs of another seed are taken as paired")
 	}
 }
@@ -343,7 +344,7 @@ func TestAQueueThatGrowsIsReportedAtFirstLook(t *testing.T) {
 	const grows = "The queue grows without end: 200 tasks a minute arrive, and 3 at a time finish about 180."
 	for _, tasks := range []string{"tasks=2000", "tasks=1e8"} {
 		r := firstLook(given(t, oneCall+"arrivals=200 concurrency=3 slo_seconds_p95=1e6 "+tasks))
-		if !strings.HasPrefix(r.Limit, grows) || r.Figures.Tasks > 1e7 {
+		if !strings.HasPrefix(r.Limit.String(), grows) || r.Figures.Tasks > 1e7 {
 			t.Errorf("%s: after %d tasks, %s", tasks, r.Figures.Tasks, r.Limit)
 		}
 	}

@@ -15,7 +15,7 @@ type Measure struct {
 
 // String gives the advice as a sentence.
 func (m Measure) String() string {
-	return "Measure " + strings.ToLower(keyTable[m.Key].Title) + when(m.Step != "", " at "+m.Step) + " next: " + m.How + "."
+	return "Measure " + strings.ToLower(keyTable[m.Key].Title) + when(m.Step != "", " at "+m.Step) + " next" + when(m.How != "", ": "+m.How) + "."
 }
 
 func measureOf(k Key, step string) *Measure {

@@ -179,7 +179,7 @@ func TestLimitNamesTheCause(t *testing.T) {
 		"recall=0 retries=0 restarts=0":      "The steps are the limit: more retries or a better detector alone add little.",
 		"recall=1 write=blind lost_ack=100%": "Blind writes are the limit: keying them adds 64.1 points.",
 	} {
-		if got := evaluated(t, Request{Settings: given(t, settings)}).Limit; got != want {
+		if got := evaluated(t, Request{Settings: given(t, settings)}).Limit.String(); got != want {
 			t.Errorf("%s: got %q", settings, got)
 		}
 	}

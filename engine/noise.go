@@ -6,12 +6,8 @@ import (
 	"github.com/agentodds/agentodds/internal/stats"
 )
 
-func noiseBetween(a, b Estimate) float64 {
-	return stats.NoiseBetween(stats.Estimate(a), stats.Estimate(b))
-}
-
 // clearlyAbove reports whether a exceeds b by more than chance would make it.
-func clearlyAbove(a, b Estimate) bool { return a.Value-b.Value > noiseBetween(a, b) }
+func clearlyAbove(a, b Estimate) bool { return a.Value-b.Value > stats.NoiseBetween(a, b) }
 
 func (f *Figures) lostAt(step int) float64 { return f.Steps[step].SilentWrong + f.Steps[step].GivenUp }
 

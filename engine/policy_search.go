@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine/internal/exact"
 	"github.com/agentodds/agentodds/internal/budget"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 // A searchJob is one search of the policies.
@@ -88,7 +89,7 @@ func (j *searchJob) inClosedForm() findings {
 }
 
 func (j *searchJob) hasSimulatedAim() bool {
-	return slices.ContainsFunc(j.others, func(a aim) bool { return j.settings.basisOf(a.figure) == BasisSimulated })
+	return slices.ContainsFunc(j.others, func(a aim) bool { return j.settings.basisOf(a.figure) == stats.Simulated })
 }
 
 // explore takes an exact climber through the spaces. It tries the whole of one that takes

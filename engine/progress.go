@@ -14,16 +14,33 @@ type publisher struct {
 	nextDue time.Time
 }
 
-// The stages that Result.Progress names in more than one place.
+// Progress says what is being worked out. The zero Progress says that nothing is.
+type Progress struct {
+	Stage    string
+	Fraction float64 // of the stage that is done, or 0 if that is not known
+}
+
+// String gives "Simulating: 40%", or "Simulating…".
+func (p Progress) String() string {
+	switch {
+	case p.Stage == "":
+		return ""
+	case p.Fraction == 0:
+		return p.Stage + "…"
+	}
+	return fmt.Sprintf("%s: %d%%", p.Stage, int(100*p.Fraction))
+}
+
+// The stages that are named in more than one place.
 const (
 	simulating   = "Simulating"
 	tryingLevers = "Trying the levers"
 	findingLimit = "Finding the limit"
 	searching    = "Searching the policies"
-)
 
-// Waiting is the Progress of work that a server has queued behind that of others.
-const Waiting = "Waiting for the server…"
+	// Waiting is the Stage of work that a server has queued behind that of others.
+	Waiting = "Waiting for the server"
+)
 
 const progressEvery = 200 * time.Millisecond
 
@@ -34,7 +51,7 @@ func (p *publisher) publish(r *Result) {
 }
 
 // remind publishes the last result again with new progress, unless that was only just now.
-func (p *publisher) remind(progress func() string) {
+func (p *publisher) remind(progress func() Progress) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.last != nil && time.Now().After(p.nextDue) {
@@ -50,7 +67,7 @@ func (p *publisher) tellWaiting(waiting bool) {
 	defer p.mu.Unlock()
 	again := *p.last
 	if waiting {
-		again.Progress = Waiting
+		again.Progress = Progress{Stage: Waiting}
 	}
 	p.deliver(&again)
 }
@@ -85,11 +102,11 @@ func (m *meter) add(parts float64) {
 	m.mu.Lock()
 	m.done += parts
 	m.mu.Unlock()
-	m.publisher.remind(m.String)
+	m.publisher.remind(m.progress)
 }
 
-func (m *meter) String() string {
+func (m *meter) progress() Progress {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return fmt.Sprintf("%s: %d%%", m.doing, int(100*min(m.done/m.parts, 1)))
+	return Progress{m.doing, min(m.done/m.parts, 1)}
 }

@@ -2,18 +2,17 @@ package engine
 
 import (
 	"slices"
-	"strings"
 	"testing"
 )
 
 func TestAdviceTellsItsProgressInOrder(t *testing.T) {
 	var stages []string
 	last, err := Evaluate(t.Context(), Request{Settings: given(t, "steps=3 budget=5"), Advise: true, Target: 0.9}, func(r *Result) {
-		if doing, begins := strings.CutSuffix(r.Progress, "…"); begins {
+		if doing := r.Progress.Stage; r.Progress.Fraction == 0 {
 			stages = append(stages, doing)
 		}
 	})
-	if want := []string{simulating, tryingLevers, searching, simulating}; err != nil || !slices.Equal(stages, want) || last.Progress != "" {
+	if want := []string{simulating, tryingLevers, searching, simulating}; err != nil || !slices.Equal(stages, want) || last.Progress != (Progress{}) {
 		t.Errorf("the stages are %q, and then %q, %v", stages, last.Progress, err)
 	}
 }
@@ -21,14 +20,14 @@ func TestAdviceTellsItsProgressInOrder(t *testing.T) {
 func TestAMeterCountsEveryTask(t *testing.T) {
 	var shown []string
 	news := &publisher{}
-	news.deliver = func(r *Result) { shown = append(shown, r.Progress) }
+	news.deliver = func(r *Result) { shown = append(shown, r.Progress.String()) }
 	news.last = &Result{}
 	m := news.meter("Working", 4)
 	if _, err := newSimulator(Defaults()).run(t.Context(), 100_000, m, nil); err != nil {
 		t.Fatal(err)
 	}
 	m.add(0.001)
-	if m.String() != "Working: 25%" || len(shown) == 0 || shown[0] != "Working: 0%" {
+	if m.progress().String() != "Working: 25%" || len(shown) == 0 || shown[0] != "Working: 0%" {
 		t.Errorf("the meter ends at %q, and showed %q", m, shown)
 	}
 }

@@ -37,17 +37,22 @@ func (f *Figures) RangeOf(pick func(*Figures) float64) Estimate {
 }
 
 func (f *Figures) widen(e Estimate, pick func(*Figures) float64) Estimate {
-	if f.uncertain && !f.Ranged() {
+	switch {
+	case !f.uncertain:
+		return e
+	case !f.Ranged():
 		return unbounded(e.Value)
 	}
 	return widenBy(e, f.draws, pick)
 }
 
+// unbounded is a value whose range is not known yet.
 func unbounded(value float64) Estimate {
+	e := exactly(value).As(stats.Ranged)
 	if math.IsNaN(value) {
-		return undefined
+		return e
 	}
-	return Estimate{value, math.Inf(-1), math.Inf(1)}
+	return e.Within(math.Inf(-1), math.Inf(1))
 }
 
 // widenBy returns e with ends that take in the middle 95% of the draws that have a value.
@@ -58,10 +63,11 @@ func widenBy[T any](e Estimate, draws []T, pick func(T) float64) Estimate {
 			values = append(values, value)
 		}
 	}
+	e.Basis = stats.Ranged
 	if len(values) == 0 {
 		return e
 	}
-	return e.holding(stats.Middle95(values))
+	return e.Holding(stats.Middle95(values))
 }
 
 // ChangeFrom returns how far a figure has moved from that of other settings.
@@ -75,6 +81,9 @@ func (f *Figures) ChangeFrom(before *Figures, figure Figure) Estimate {
 	by := f.Of(figure).Value - before.Of(figure).Value
 	if f.uncertain && !f.Ranged() || before.uncertain && !before.Ranged() {
 		return unbounded(by)
+	}
+	if !f.uncertain && !before.uncertain {
+		return exactly(by).As(max(f.Basis(figure), before.Basis(figure)))
 	}
 	changes := make([]float64, sharedDraws(f, before))
 	for place := range changes {

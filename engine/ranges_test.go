@@ -94,11 +94,11 @@ func TestAnObjectiveNeedsItsWholeRange(t *testing.T) {
 
 func TestTheLimitIsNamedOnlyIfItHoldsInMostDraws(t *testing.T) {
 	sure := evaluatedInFull(t, Request{Settings: given(t, "recall=60%..90%")})
-	if want := "The detector is the limit: a perfect one adds 10.7 to 33.6 points."; sure.Limit != want || sure.MeasureNext != nil {
+	if want := "The detector is the limit: a perfect one adds 10.7 to 33.6 points."; sure.Limit.String() != want || sure.Limit.MeasureNext != nil {
 		t.Errorf("the limit is %q", sure.Limit)
 	}
 	open := evaluatedInFull(t, Request{Settings: given(t, "step_success=94%..96% recall=78%..82% shared_cause=0%..100% attempt_cost=1..9")})
-	if !strings.HasPrefix(open.Limit, "The evidence cannot tell what limits success. Measure shared cause next: retry") || open.MeasureNext.Key != SharedCause {
+	if !strings.HasPrefix(open.Limit.String(), "The evidence cannot tell what limits success. Measure shared cause next: retry") || open.Limit.MeasureNext.Key != SharedCause {
 		t.Errorf("the limit is %q", open.Limit)
 	}
 }

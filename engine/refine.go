@@ -114,7 +114,7 @@ func (e *evaluation) finishSimulation() {
 	m := e.simulationOf(tasks)
 	run, err := e.simulator.run(e.ctx, tasks, m, func(soFar *Simulation) {
 		adopt(soFar)
-		e.publish(m.String())
+		e.publish(m.progress())
 	})
 	if err == nil {
 		adopt(run)

@@ -101,13 +101,11 @@ func (s *simulator) simulation(r *sim.Result) *Simulation {
 	f.setSimulated(Undos, r.Undos)
 	f.setSimulated(UncountedRetries, r.LostFromPool)
 	f.setParts(&s.plan.Chain, &r.Parts)
-	f.setPerSuccess(BasisSimulated, r.Succeeded > 0, Estimate(r.RecoveryCost), Estimate(r.CostPerSuccess))
+	f.setPerSuccess(stats.Simulated, r.Succeeded > 0, r.RecoveryCost, r.CostPerSuccess)
 	return &Simulation{Figures: f, Succeeded: r.Succeeded, SilentlyWrong: r.SilentlyWrong, GaveUp: r.GaveUp, examples: r.Examples}
 }
 
-func (f *Figures) setSimulated(figure Figure, e stats.Estimate) {
-	f.set(figure, BasisSimulated, Estimate(e))
-}
+func (f *Figures) setSimulated(figure Figure, e Estimate) { f.set(figure, stats.Simulated, e) }
 
 func (f *Figures) setSpread(spread sim.Spread, mean, median, p95, p99 Figure) {
 	f.setSimulated(mean, spread.Mean)

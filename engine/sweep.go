@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/parallel"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 // MaxSweepPoints is the size of the largest sweep.
@@ -31,7 +32,7 @@ func (p SweepPoint) Of(f Figure) Estimate { return p.Source(f).Of(f) }
 
 // Source returns those of the two that have a figure.
 func (p SweepPoint) Source(f Figure) *Figures {
-	if p.Figures.Basis(f) == BasisNone && p.Simulated != nil {
+	if p.Figures.Basis(f) == stats.Lacking && p.Simulated != nil {
 		return p.Simulated
 	}
 	return p.Figures
@@ -122,7 +123,7 @@ func (sp sampler) only(figure Figure, s Settings) Estimate {
 	switch {
 	case figure == Success:
 		return sp.success(s)
-	case s.basisOf(figure) == BasisSimulated || sp.ctx.Err() != nil:
+	case s.basisOf(figure) == stats.Simulated || sp.ctx.Err() != nil:
 		return sp.simulated(s).Of(figure)
 	}
 	return Exact(s).Of(figure)
@@ -141,7 +142,7 @@ func newGrid(ctx context.Context, s Settings, plot Plot) *Grid {
 			f := g.simulated(s)
 			return cell{value: f.Of(plot.Figure), overloaded: f.isOverloaded()}
 		}
-		return cell{value: g.only(plot.Figure, s), exact: s.basisOf(plot.Figure) == BasisExact}
+		return cell{value: g.only(plot.Figure, s), exact: s.basisOf(plot.Figure) == stats.Exact}
 	}, func(c cell) {
 		grid.Values = append(grid.Values, c.value)
 		grid.Exact = grid.Exact && c.exact

@@ -12,6 +12,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -106,7 +107,7 @@ func ofEitherSlide() map[string]fragment {
 			return steps
 		}
 	}
-	all["limit"] = func(r *engine.Result) string { return r.Limit }
+	all["limit"] = func(r *engine.Result) string { return r.Limit.String() }
 	all["worst_attempts"] = func(r *engine.Result) string { return numfmt.Short(r.Worst.Attempts) }
 	all["worst_calls"] = func(r *engine.Result) string { return numfmt.Short(r.WorstCalls) }
 	all["storms"] = func(r *engine.Result) string {
@@ -159,7 +160,7 @@ func inWords(source *engine.Figures, e engine.Estimate, format func(float64) str
 
 // about marks a figure that rests on a simulation.
 func about(figure engine.Figure, sources ...*engine.Figures) string {
-	if slices.ContainsFunc(sources, func(f *engine.Figures) bool { return !f.Exact() || f.Basis(figure) == engine.BasisSimulated }) {
+	if slices.ContainsFunc(sources, func(f *engine.Figures) bool { return !f.Exact() || f.Basis(figure) == stats.Simulated }) {
 		return "about "
 	}
 	return ""

@@ -7,7 +7,6 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/keys"
@@ -79,10 +78,10 @@ func (s screen) drawFooter(whole, footer canvas.Canvas) {
 // drawHints drops the least needed keys until the rest fit. The last two stay.
 func (s screen) drawHints(c canvas.Canvas) {
 	const progressWidth = 28
-	if report := s.progress(); report != "" {
+	if underWay := s.progress(); underWay.Stage != "" {
 		var corner canvas.Canvas
 		c, corner = c.SplitLeft(c.W - progressWidth - 1)
-		progress.Draw(corner.Sub(1, 0, progressWidth-1, 1), report)
+		progress.Draw(corner.Sub(1, 0, progressWidth-1, 1), underWay)
 	} else if badge := cmp.Or(s.private.badge, record.StatusOf(s.scene.Scenario.Runs).Badge); badge != "" {
 		c.Right(c.W, 0, " "+badge+" ", theme.Selected)
 		c, _ = c.SplitLeft(c.W - c.Width(badge) - 2)
@@ -100,17 +99,16 @@ func (s screen) drawHints(c canvas.Canvas) {
 	c.Sub(1, 0, c.W, 1).Component(help.ShortHelpView(hints))
 }
 
-// progress is how far long work has come, or "" if none is under way.
-func (s screen) progress() string {
+// progress is that of long work, in a word that fits the footer. It is zero if none is under way.
+func (s screen) progress() engine.Progress {
 	r := s.scene.Result
-	if r.Progress == engine.Waiting {
+	switch tasks := s.scene.Settings.Get(engine.TaskCount); {
+	case r.Progress.Stage == engine.Waiting:
 		return r.Progress
+	case !r.Done && float64(r.Simulated.Tasks) < tasks && r.Figures.Load() == nil:
+		return engine.Progress{Stage: "simulating", Fraction: float64(r.Simulated.Tasks) / tasks}
+	case r.Progress.Fraction > 0:
+		return engine.Progress{Stage: "working", Fraction: r.Progress.Fraction}
 	}
-	if tasks := s.scene.Settings.Get(engine.TaskCount); !r.Done && float64(r.Simulated.Tasks) < tasks && r.Figures.Load() == nil {
-		return "simulating " + numfmt.Fixed(100*float64(r.Simulated.Tasks)/tasks, 0) + "%"
-	}
-	if share, known := progress.Share(r.Progress); known {
-		return "working " + numfmt.Fixed(100*share, 0) + "%"
-	}
-	return ""
+	return engine.Progress{}
 }

@@ -7,13 +7,11 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/terminal"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/view"
@@ -274,7 +272,7 @@ func (m *Model) accept(a answer) {
 		s.Last = nil
 	} else if s.Result != nil && !s.Settings.Equal(d.Settings) {
 		limit := s.Result.Limit
-		if s.Last != nil && strings.HasSuffix(limit, numfmt.Pending) {
+		if s.Last != nil && limit.Kind == engine.LimitPending {
 			limit = s.Last.Limit
 		}
 		s.Last = &scene.LastChange{What: describeMove(s.Draft, d), Figures: s.Result.Figures, Limit: limit}

@@ -177,7 +177,7 @@ func TestTheHelpHasEveryKeyAndWord(t *testing.T) {
 }
 
 func TestLongWorkHasABar(t *testing.T) {
-	for report, want := range map[string]string{"Trying: 30%": "Trying: 30% ███░░░░░░░", "Trying…": "Trying…               "} {
+	for report, want := range map[engine.Progress]string{{Stage: "Trying", Fraction: 0.3}: "Trying: 30% ███░░░░░░░", {Stage: "Trying"}: "Trying…               "} {
 		c := canvas.New(22, 1, false)
 		progress.Draw(c, report)
 		if got := ansi.Strip(c.Render(display{}.theme(false))); got != want {

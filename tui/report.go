@@ -59,7 +59,7 @@ func (m *Model) saveReport() tea.Cmd {
 // resultToReport is the one on screen, or nil if that is not final or has its pins in another order.
 func (m *Model) resultToReport() *engine.Result {
 	r := m.state.scene.Result
-	if !m.resultIsWhole() || r.Progress != "" || m.state.scene.ChosenPin(len(r.Pins)) > 0 {
+	if !m.resultIsWhole() || r.Progress.Stage != "" || m.state.scene.ChosenPin(len(r.Pins)) > 0 {
 		return nil
 	}
 	if r.Advise && (r.Advice == nil || r.Advice.Search == nil) {

@@ -9,7 +9,7 @@ import (
 // Its interval is corrected for the number of tools.
 type WithinTask struct {
 	Tasks int `json:"tasks"`
-	Interval
+	stats.Estimate
 }
 
 // callers are the runs that call one tool.
@@ -69,6 +69,6 @@ func (c *callers) describe(tool *Tool, compared int) {
 	tool.Success = c.successes.share()
 	if c.differences != nil {
 		d := stats.Test{Level: 0.05 / float64(compared), OfShares: true}.Paired(c.differences)
-		tool.WithinTask = &WithinTask{len(c.differences), Interval(d.Estimate)}
+		tool.WithinTask = &WithinTask{len(c.differences), stats.Estimate(d.Estimate)}
 	}
 }

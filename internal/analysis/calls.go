@@ -11,23 +11,23 @@ import (
 
 // Tool is how one tool fared. Calls that name no tool count under their own empty name.
 type Tool struct {
-	Name      string    `json:"name"`
-	Calls     int       `json:"calls"`
-	Errors    int       `json:"errors"`
-	ErrorRate *Interval `json:"error_rate"`
+	Name      string          `json:"name"`
+	Calls     int             `json:"calls"`
+	Errors    int             `json:"errors"`
+	ErrorRate *stats.Estimate `json:"error_rate"`
 	// The runs that call it, and how they end. This is association, and no sign of a cause.
-	Runs       int       `json:"runs"`
-	Successes  int       `json:"successes"`
-	FailedRuns int       `json:"failed_runs"`
-	Success    *Interval `json:"success"`
+	Runs       int             `json:"runs"`
+	Successes  int             `json:"successes"`
+	FailedRuns int             `json:"failed_runs"`
+	Success    *stats.Estimate `json:"success"`
 	// WithinTask is nil unless some task has trials that call it, and trials that do not.
 	WithinTask *WithinTask `json:"within_task"`
 }
 
 // AmongTools widens one tool's interval, so that those of all the tools hold at once.
-func (f *Figures) AmongTools(i Interval) Interval {
+func (f *Figures) AmongTools(i stats.Estimate) stats.Estimate {
 	times := stats.Test{Level: 0.05 / float64(len(f.Tools))}.Z() / stats.Z95
-	return Interval{Value: i.Value, Low: i.Value - times*(i.Value-i.Low), High: i.Value + times*(i.High-i.Value)}
+	return stats.Estimate{Value: i.Value, Low: i.Value - times*(i.Value-i.Low), High: i.Value + times*(i.High-i.Value)}
 }
 
 // GoesWithFailure reports whether the runs that call a tool fail more often beyond chance: than all runs do and,
@@ -42,10 +42,10 @@ func (f *Figures) GoesWithFailure(t Tool) bool {
 // Retry is how often the retry of one number worked, which means that it was not flagged.
 type Retry struct {
 	// Number is at most MostCounted, which takes in all later retries too.
-	Number int       `json:"number"`
-	Tried  int       `json:"tried"`
-	Worked int       `json:"worked"`
-	Rate   *Interval `json:"rate"`
+	Number int             `json:"number"`
+	Tried  int             `json:"tried"`
+	Worked int             `json:"worked"`
+	Rate   *stats.Estimate `json:"rate"`
 }
 
 // MostCounted is the last row of the retry and hop tables.
@@ -98,7 +98,7 @@ func (f *Figures) addCalls(s *sample, set *runs.Set) {
 
 func (f *Figures) addHops(s *sample) {
 	for hops := range int32(MostCounted + 1) {
-		among := func(counts func(*runs.Run) bool) *Interval {
+		among := func(counts func(*runs.Run) bool) *stats.Estimate {
 			return s.overRuns(func(run *runs.Run) (float64, float64) {
 				return one(min(run.Hops, MostCounted) == hops), one(hasCounts(run) && counts(run))
 			}).share()
@@ -115,13 +115,13 @@ func (f *Figures) addHops(s *sample) {
 
 // Recovery is the mean spent on attempts beyond each step's first.
 type Recovery struct {
-	Calls  *Interval `json:"calls"`
-	Tokens *Interval `json:"tokens"`
-	Cost   *Interval `json:"cost"`
+	Calls  *stats.Estimate `json:"calls"`
+	Tokens *stats.Estimate `json:"tokens"`
+	Cost   *stats.Estimate `json:"cost"`
 }
 
 // RecoveryCostIn is that of a success, or nil if the runs do not record that unit.
-func (f *Figures) RecoveryCostIn(unit string) *Interval {
+func (f *Figures) RecoveryCostIn(unit string) *stats.Estimate {
 	switch {
 	case f.Cost != nil && f.Cost.Unit == unit:
 		return f.RecoveryPerSuccess.Cost
@@ -134,7 +134,7 @@ func (f *Figures) RecoveryCostIn(unit string) *Interval {
 }
 
 func recovery(s *sample, counts func(*runs.Run) bool) Recovery {
-	spent := func(total func(*runs.Run) float64, amount func(runs.Call) float32) *Interval {
+	spent := func(total func(*runs.Run) float64, amount func(runs.Call) float32) *stats.Estimate {
 		return s.overRuns(func(run *runs.Run) (float64, float64) {
 			if !counts(run) || !hasCounts(run) || total(run) == 0 {
 				return 0, 0

@@ -133,7 +133,7 @@ func (c pairing) amount(of figure, unit string) *Change {
 
 func (c pairing) change(found meanDifference, ifUp, ifDown Verdict) *Change {
 	change := &Change{
-		Value: found.Value, Low: found.Low, High: found.High, Before: found.before, After: found.after,
+		Estimate: found.Estimate, Before: found.before, After: found.after,
 		P: min(found.P*float64(c.count), 1),
 	}
 	if c.shared != nil {

@@ -1,6 +1,10 @@
 package analysis
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/agentodds/agentodds/internal/stats"
+)
 
 // Verdict says how a set stands against the first.
 type Verdict string
@@ -16,9 +20,7 @@ const (
 
 // A Change is that of one figure's mean over tasks. Its interval leaves out 0 wherever it is not Undecided.
 type Change struct {
-	Value  float64 `json:"value"`
-	Low    float64 `json:"low"`
-	High   float64 `json:"high"`
+	stats.Estimate
 	Before float64 `json:"before"`
 	After  float64 `json:"after"`
 	// P is corrected for the number of sets, as the interval is.

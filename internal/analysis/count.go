@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -25,21 +26,21 @@ type Figures struct {
 	// RepresentedRuns is Runs, with those that sampling dropped.
 	RepresentedRuns float64 `json:"represented_runs"`
 
-	Success *Interval `json:"success"`
+	Success *stats.Estimate `json:"success"`
 	// FirstTrials is their success, where how they ended decided which tasks ran again.
-	FirstTrials *Interval `json:"first_trials_success,omitempty"`
+	FirstTrials *stats.Estimate `json:"first_trials_success,omitempty"`
 	// Score is the mean, where some run has a partial one.
-	Score        *Interval `json:"score,omitempty"`
-	SilentWrong  *Interval `json:"silent_wrong"`
-	GivenUp      *Interval `json:"given_up"`
-	ZeroRecovery *Interval `json:"zero_recovery"`
-	Steps        *Interval `json:"steps"` // of the runs that did not give up
-	Attempts     *Interval `json:"attempts"`
-	ErrorRate    *Interval `json:"tool_error_rate"`
+	Score        *stats.Estimate `json:"score,omitempty"`
+	SilentWrong  *stats.Estimate `json:"silent_wrong"`
+	GivenUp      *stats.Estimate `json:"given_up"`
+	ZeroRecovery *stats.Estimate `json:"zero_recovery"`
+	Steps        *stats.Estimate `json:"steps"` // of the runs that did not give up
+	Attempts     *stats.Estimate `json:"attempts"`
+	ErrorRate    *stats.Estimate `json:"tool_error_rate"`
 	// Count first visits to a step: the share of first attempts that were flagged,
 	// and of retries that were not. Restarts return most to the worst steps.
-	FirstErrorRate *Interval `json:"first_attempt_error_rate"`
-	RetriesWorked  *Interval `json:"retries_worked"`
+	FirstErrorRate *stats.Estimate `json:"first_attempt_error_rate"`
+	RetriesWorked  *stats.Estimate `json:"retries_worked"`
 
 	// What a run used. Cost is nil too where the runs mix currencies.
 	Cost            *Used `json:"cost"`
@@ -59,9 +60,9 @@ type Figures struct {
 	Retries []Retry `json:"retries"`
 
 	// The shares with 0, 1, … 10 or more hops: of the successes, and of all runs.
-	Hops          []float64   `json:"hops"`
-	HopsIntervals []*Interval `json:"hops_intervals"`
-	HopsOfAll     []float64   `json:"hops_all_runs"`
+	Hops          []float64         `json:"hops"`
+	HopsIntervals []*stats.Estimate `json:"hops_intervals"`
+	HopsOfAll     []float64         `json:"hops_all_runs"`
 
 	RecoveryPerSuccess Recovery `json:"recovery_per_success"`
 	RecoveryPerRun     Recovery `json:"recovery_per_run"`
@@ -119,20 +120,20 @@ func hasUnevenTrials(tasks [][]*runs.Run) bool {
 }
 
 // SuccessAtWorst is AtWorst for success, and takes in that of first trials.
-func (f *Figures) SuccessAtWorst() *Interval {
+func (f *Figures) SuccessAtWorst() *stats.Estimate {
 	if f.FirstTrials == nil {
 		return f.AtWorst(f.Success)
 	}
-	return f.AtWorst(&Interval{Value: f.Success.Value, Low: min(f.Success.Low, f.FirstTrials.Low), High: max(f.Success.High, f.FirstTrials.High)})
+	return f.AtWorst(new(f.Success.Holding(f.FirstTrials.Low, f.FirstTrials.High)))
 }
 
 // AtWorst widens the interval of an outcome, which may be nil, so that it holds however the runs with none ended.
-func (f *Figures) AtWorst(share *Interval) *Interval {
+func (f *Figures) AtWorst(share *stats.Estimate) *stats.Estimate {
 	if share == nil || f.SuccessBounds == nil {
 		return share
 	}
 	unknown := f.SuccessBounds[1] - f.SuccessBounds[0]
-	return &Interval{Value: share.Value, Low: share.Low * (1 - unknown), High: share.High*(1-unknown) + unknown}
+	return &stats.Estimate{Value: share.Value, Low: share.Low * (1 - unknown), High: share.High*(1-unknown) + unknown}
 }
 
 func succeeded(run *runs.Run) bool { return run.Outcome == runs.Succeeded }
@@ -156,7 +157,7 @@ func (f *Figures) count(run *runs.Run) {
 	}
 }
 
-func shareEnding(s *sample, outcome runs.Outcome) *Interval {
+func shareEnding(s *sample, outcome runs.Outcome) *stats.Estimate {
 	return s.overRuns(func(run *runs.Run) (float64, float64) {
 		return one(run.Outcome == outcome), one(run.Outcome != runs.NoOutcome)
 	}).share()
@@ -171,7 +172,7 @@ func (f *Figures) addOutcomes(s *sample) {
 	}
 }
 
-func meanScore(s *sample) *Interval {
+func meanScore(s *sample) *stats.Estimate {
 	return s.overRuns(func(run *runs.Run) (float64, float64) {
 		credit, known := run.Credit()
 		return credit, one(known)

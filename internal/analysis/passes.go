@@ -4,15 +4,16 @@ import (
 	"math"
 
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 // Pass is how often k trials of a task all succeed, and how often any does.
 type Pass struct {
 	K int `json:"k"`
 	// Tasks counts those that it is of. They are the same for every k.
-	Tasks int       `json:"tasks"`
-	All   *Interval `json:"all"`
-	Any   *Interval `json:"any"`
+	Tasks int             `json:"tasks"`
+	All   *stats.Estimate `json:"all"`
+	Any   *stats.Estimate `json:"any"`
 	// What those tasks would give if every trial were independent.
 	IndependentAll float64 `json:"independent_all"`
 	IndependentAny float64 `json:"independent_any"`

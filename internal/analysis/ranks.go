@@ -5,11 +5,13 @@ import (
 	"sort"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 // sureP95 bounds a p95 by exact ranks, as if each task were one run, and whatever the runs with
 // no record used. They weigh unrecorded in all. High is infinite where no run is known to lie beyond.
-func sureP95(sorted []weighted, unrecorded float64, tasks int) Interval {
+func sureP95(sorted []weighted, unrecorded float64, tasks int) stats.Estimate {
 	const share, tail = 0.95, 0.025
 	var recorded, squares float64
 	for _, w := range sorted {
@@ -24,7 +26,7 @@ func sureP95(sorted []weighted, unrecorded float64, tasks int) Interval {
 	}
 	all := recorded + unrecorded
 	low, high := rankAt(tail)/n*all-unrecorded, (rankAt(1-tail)+1)/n*all
-	bounds := Interval{Value: amountAt(sorted, share*recorded), High: math.Inf(1)}
+	bounds := stats.Estimate{Value: amountAt(sorted, share*recorded), High: math.Inf(1)}
 	if low > 0 {
 		bounds.Low = amountAt(sorted, low)
 	}

@@ -13,14 +13,6 @@ import (
 	"github.com/agentodds/agentodds/internal/stats"
 )
 
-// Interval is a value with the ends of its 95% interval. A mean over a single
-// task has no interval, and its ends equal its value.
-type Interval struct {
-	Value float64 `json:"value"`
-	Low   float64 `json:"low"`
-	High  float64 `json:"high"`
-}
-
 const (
 	resamples = 1000
 	// Beyond mostBatches tasks, tasks are dealt at random into batches, and the
@@ -106,7 +98,8 @@ func (r *ratio) add(batch int, part, whole, weight float64) {
 }
 
 // mean returns the ratio with its percentile interval, or nil if it has no denominator.
-func (r *ratio) mean() *Interval {
+// A mean over a single task has no interval, and its ends equal its value.
+func (r *ratio) mean() *stats.Estimate {
 	if len(r.sums) == 0 {
 		return nil
 	}
@@ -116,7 +109,7 @@ func (r *ratio) mean() *Interval {
 	}
 	value := part / whole
 	if len(r.sums) == 1 {
-		return &Interval{Value: value, Low: value, High: value}
+		return &stats.Estimate{Value: value, Low: value, High: value}
 	}
 	parts, wholes := make([]float64, resamples), make([]float64, resamples)
 	for _, sum := range r.sums {
@@ -125,7 +118,7 @@ func (r *ratio) mean() *Interval {
 	}
 	ratios := slices.DeleteFunc(floats.DivTo(parts, parts, wholes), math.IsNaN)
 	low, high := middle95(ratios)
-	return &Interval{Value: value, Low: min(low, value), High: max(high, value)}
+	return &stats.Estimate{Value: value, Low: min(low, value), High: max(high, value)}
 }
 
 // middle95 returns the ends of the middle 95% of values, which it sorts.
@@ -136,7 +129,7 @@ func middle95(values []float64) (low, high float64) {
 
 // share is mean for a proportion. Resampling a few tasks, or tasks that all
 // agree, understates the doubt, so the interval is at least Wilson's.
-func (r *ratio) share() *Interval {
+func (r *ratio) share() *stats.Estimate {
 	interval := r.mean()
 	if interval == nil {
 		return nil

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/study"
 )
 
@@ -113,7 +114,7 @@ func steadyRuns(random *rand.Rand, count int, taskOf func(place int) int) *runs.
 
 // overTime works out only the shifts.
 func overTime(set *runs.Set) *Figures {
-	f := &Figures{Runs: len(set.Runs), Success: &Interval{}, Cost: &Used{Runs: len(set.Runs), Mean: &Interval{Value: 15}}}
+	f := &Figures{Runs: len(set.Runs), Success: &stats.Estimate{}, Cost: &Used{Runs: len(set.Runs), Mean: &stats.Estimate{Value: 15}}}
 	f.addTimeline(set, set.Tasks(), false)
 	return f
 }

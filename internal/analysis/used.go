@@ -11,16 +11,16 @@ import (
 
 // Used is how much of something the runs used, of those that record it.
 type Used struct {
-	Unit string    `json:"unit"`
-	Runs int       `json:"runs"`
-	Mean *Interval `json:"mean"`
+	Unit string          `json:"unit"`
+	Runs int             `json:"runs"`
+	Mean *stats.Estimate `json:"mean"`
 	// A percentile is nil unless at least one run in the sample lies beyond it.
-	Median *Interval `json:"median"`
-	P95    *Interval `json:"p95"`
-	P99    *Interval `json:"p99"`
+	Median *stats.Estimate `json:"median"`
+	P95    *stats.Estimate `json:"p95"`
+	P99    *stats.Estimate `json:"p99"`
 
 	// SureP95 is for an objective. It holds with however few runs, and whatever those with no record used.
-	SureP95 Interval `json:"-"`
+	SureP95 stats.Estimate `json:"-"`
 
 	// Tasks counts those with a record, and RelativeError is the standard error of Mean, as a share of it.
 	Tasks         int     `json:"-"`
@@ -94,7 +94,7 @@ func relativeError(tasks []weighted, mean float64) float64 {
 }
 
 // percentile takes its interval from the ranks, as if each task were one run.
-func percentile(sorted []weighted, share float64, tasks int) *Interval {
+func percentile(sorted []weighted, share float64, tasks int) *stats.Estimate {
 	if float64(len(sorted))*(1-share) < 0.999 {
 		return nil
 	}
@@ -104,5 +104,5 @@ func percentile(sorted []weighted, share float64, tasks int) *Interval {
 	}
 	at := func(share float64) float64 { return amountAt(sorted, share*total) }
 	ranks := stats.Wilson(share, float64(tasks))
-	return &Interval{Value: at(share), Low: at(ranks.Low), High: at(ranks.High)}
+	return &stats.Estimate{Value: at(share), Low: at(ranks.Low), High: at(ranks.High)}
 }

@@ -107,7 +107,7 @@ func evaluateUntil(ctx context.Context, streams Streams, request engine.Request,
 	defer stop()
 	var early *engine.Result
 	last, err := engine.Evaluate(ctx, request, func(r *engine.Result) {
-		progress.show("%s", text.Clean(r.Progress))
+		progress.show("%s", text.Clean(r.Progress.String()))
 		if early == nil && enough(r) {
 			early = r
 			stop()

@@ -7,18 +7,18 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
 // Check holds one figure of the fitted model against the runs.
 type Check struct {
-	Name      string            `json:"figure"`
-	Title     string            `json:"-"`
-	IsShare   bool              `json:"-"`
-	Observed  analysis.Interval `json:"observed"`
-	Predicted float64           `json:"predicted"`
+	Name      string         `json:"figure"`
+	Title     string         `json:"-"`
+	IsShare   bool           `json:"-"`
+	Observed  stats.Estimate `json:"observed"`
+	Predicted float64        `json:"predicted"`
 	// Simulated says that the prediction has no closed form, as a percentile or under a pinned limit.
 	Simulated bool `json:"simulated,omitempty"`
 	Fits      bool `json:"fits"`
@@ -46,14 +46,14 @@ func (f *fitter) check(ctx context.Context) error {
 		return err
 	}
 	model := result.Figures
-	add := func(name, title string, observed *analysis.Interval, predicted float64) {
+	add := func(name, title string, observed *stats.Estimate, predicted float64) {
 		if observed != nil {
 			f.Checks = append(f.Checks, newCheck(name, title, *observed, predicted, !model.Exact()))
 		}
 	}
-	addFigure := func(figure engine.Figure, title string, observed *analysis.Interval) {
+	addFigure := func(figure engine.Figure, title string, observed *stats.Estimate) {
 		if source := result.Source(figure); observed != nil {
-			isSimulated := source.Basis(figure) != engine.BasisExact
+			isSimulated := source.Basis(figure) != stats.Exact
 			f.Checks = append(f.Checks, newCheck(figure.String(), title, *observed, source.Of(figure).Value, isSimulated))
 		}
 	}
@@ -85,7 +85,7 @@ func (f *fitter) checkPrice(p Price, result *engine.Result) {
 	for _, c := range []struct {
 		figure   engine.Figure
 		title    string
-		observed *analysis.Interval
+		observed *stats.Estimate
 		slack    float64
 	}{
 		{p.Mean, "mean", p.Used.Mean, meanSlack}, {p.Median, "median", p.Used.Median, percentileSlack},
@@ -97,17 +97,17 @@ func (f *fitter) checkPrice(p Price, result *engine.Result) {
 			nearest := min(max(c.observed.Value, predicted.Low), predicted.High) // the simulation has an interval too
 			f.Checks = append(f.Checks, Check{
 				Name: c.figure.String(), Title: c.title + " " + strings.ToLower(p.Mean.Title()), Observed: *c.observed, Predicted: predicted.Value,
-				Simulated: source.Basis(c.figure) != engine.BasisExact, Fits: agrees(*c.observed, nearest, c.slack*c.observed.Value),
+				Simulated: source.Basis(c.figure) != stats.Exact, Fits: agrees(*c.observed, nearest, c.slack*c.observed.Value),
 			})
 		}
 	}
 }
 
-func agrees(observed analysis.Interval, predicted, slack float64) bool {
+func agrees(observed stats.Estimate, predicted, slack float64) bool {
 	return observed.Low <= predicted && predicted <= observed.High || math.Abs(predicted-observed.Value) <= slack
 }
 
-func newCheck(name, title string, observed analysis.Interval, predicted float64, simulated bool) Check {
+func newCheck(name, title string, observed stats.Estimate, predicted float64, simulated bool) Check {
 	c := Check{Name: name, Title: title, IsShare: name != "attempts", Observed: observed, Predicted: predicted, Simulated: simulated}
 	slack := shareSlack
 	if !c.IsShare {

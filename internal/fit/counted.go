@@ -5,24 +5,24 @@ import (
 	"math"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 // MostCounted is the largest figure that a scenario file takes.
 const MostCounted = 1e12
 
 // CountedFigures gives what the runs show of the model's figures.
-func (r *Result) CountedFigures() map[engine.Figure]*analysis.Interval {
+func (r *Result) CountedFigures() map[engine.Figure]*stats.Estimate {
 	o := r.Observed
-	figures := map[engine.Figure]*analysis.Interval{
+	figures := map[engine.Figure]*stats.Estimate{
 		engine.Success: o.SuccessAtWorst(), engine.SilentWrong: o.AtWorst(o.SilentWrong), engine.GivenUp: o.AtWorst(o.GivenUp),
 		engine.Attempts: o.Attempts, engine.ZeroRecovery: o.ZeroRecovery,
 	}
 	for _, p := range r.Prices {
-		maps.Copy(figures, map[engine.Figure]*analysis.Interval{p.Mean: p.Used.Mean, p.Median: p.Used.Median, p.P95: p.Used.P95, p.P99: p.Used.P99})
+		maps.Copy(figures, map[engine.Figure]*stats.Estimate{p.Mean: p.Used.Mean, p.Median: p.Used.Median, p.P95: p.Used.P95, p.P99: p.Used.P99})
 	}
-	maps.DeleteFunc(figures, func(_ engine.Figure, i *analysis.Interval) bool { return i == nil })
+	maps.DeleteFunc(figures, func(_ engine.Figure, i *stats.Estimate) bool { return i == nil })
 	return figures
 }
 
@@ -44,7 +44,7 @@ func (f *fitter) counted() *engine.Counted {
 }
 
 // endsOf rounds outwards, to four digits.
-func endsOf(i *analysis.Interval) [2]float64 {
+func endsOf(i *stats.Estimate) [2]float64 {
 	round := func(x float64, outwards func(float64) float64) float64 {
 		if x <= 0 {
 			return 0

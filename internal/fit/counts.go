@@ -7,6 +7,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 func (f *fitter) countSteps() {
@@ -21,9 +22,9 @@ func (f *fitter) countSteps() {
 		if f.shape.branches {
 			note += "; each branch counts as one"
 		}
-		f.record(Estimate{
-			Key: engine.Steps, Value: math.Round(mean.Value), Basis: Measured, Note: note,
-			Low: math.Floor(numfmt.Tidy(mean.Low)), High: math.Ceil(numfmt.Tidy(mean.High)),
+		f.record(Setting{
+			Key: engine.Steps, Source: Measured, Note: note,
+			Estimate: stats.Estimate{Value: math.Round(mean.Value), Low: math.Floor(numfmt.Tidy(mean.Low)), High: math.Ceil(numfmt.Tidy(mean.High))},
 		})
 	case longest > 0:
 		f.record(atLeast(engine.Steps, longest, false, "the furthest that a run came; none finished"))
@@ -33,8 +34,8 @@ func (f *fitter) countSteps() {
 }
 
 // atLeast is a count that was seen, and may be higher unless it was seen to be the limit.
-func atLeast(key engine.Key, seen float64, isLimit bool, note string) Estimate {
-	e := Estimate{Key: key, Value: seen, Low: seen, High: seen, Basis: Measured, Note: note}
+func atLeast(key engine.Key, seen float64, isLimit bool, note string) Setting {
+	e := Setting{Key: key, Source: Measured, Note: note, Estimate: stats.Estimate{Value: seen, Low: seen, High: seen}}
 	if !isLimit {
 		e.High = key.Info().Max
 	}
@@ -42,7 +43,7 @@ func atLeast(key engine.Key, seen float64, isLimit bool, note string) Estimate {
 }
 
 // orMore gives draws to a count that no run used up. Each one more is half as likely as the one before.
-func (e Estimate) orMore() Estimate {
+func (e Setting) orMore() Setting {
 	if e.High == e.Low {
 		return e
 	}
@@ -54,8 +55,8 @@ func (e Estimate) orMore() Estimate {
 }
 
 // untried is a count that no run had any use for, which may be any from 0 on.
-func untried(key engine.Key, value float64, note string) Estimate {
-	return Estimate{Key: key, Value: value, High: key.Info().Max, Basis: Assumed, Note: note}.orMore()
+func untried(key engine.Key, value float64, note string) Setting {
+	return Setting{Key: key, Source: Assumed, Note: note, Estimate: stats.Estimate{Value: value, High: key.Info().Max}}.orMore()
 }
 
 func (f *fitter) countRungs() {

@@ -15,16 +15,16 @@ func (f *fitter) recordParams(p *posterior, values point, untold []param, draws 
 			f.recordGiven(each)
 			continue
 		}
-		e := Estimate{Key: paramKeys[each], Value: each.setting(values[each]), Basis: Inferred, Note: f.noteOn(each, values)}
+		e := Setting{Key: paramKeys[each], Source: Inferred, Note: f.noteOn(each, values), Estimate: stats.Estimate{Value: each.setting(values[each])}}
 		for _, at := range draws {
 			e.draws = append(e.draws, each.setting(at[each]))
 		}
 		switch whyNot := f.open[each]; {
 		case whyNot != "":
-			e.Basis = Assumed
+			e.Source = Assumed
 			e.Note = whyNot
 		case e.Value == engine.Unset:
-			e.Basis = Assumed
+			e.Source = Assumed
 			e.Note = "left unset: these retries do not tell it from shared cause; it takes more of them"
 		case slices.Contains(untold, each) && values[each] > 0:
 			e.Note += "; these runs hardly narrow it down, so the value is the middle of its draws"
@@ -34,7 +34,7 @@ func (f *fitter) recordParams(p *posterior, values point, untold []param, draws 
 }
 
 // withEnds gives the estimate the interval of its draws, which always holds its value.
-func (e Estimate) withEnds(p param) Estimate {
+func (e Setting) withEnds(p param) Setting {
 	set := slices.DeleteFunc(slices.Clone(e.draws), func(x float64) bool { return x == engine.Unset })
 	e.Low, e.High = e.Value, e.Value
 	if len(set) > 0 {
@@ -55,7 +55,7 @@ func significant(value float64, p param) float64 {
 // recordGiven is for a param that has no draws.
 func (f *fitter) recordGiven(p param) {
 	key := paramKeys[p]
-	e := Estimate{Key: key, Value: f.Settings.Get(key), Basis: Assumed}
+	e := Setting{Key: key, Source: Assumed, Estimate: stats.Estimate{Value: f.Settings.Get(key)}}
 	switch {
 	case p == fallbackFailure:
 		e.Note = "no run has a fallback; advice that adds one leans on this"

@@ -12,25 +12,26 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
-// Basis says what an estimate rests on.
-type Basis string
+// Source says what an estimate rests on.
+type Source string
 
 // The bases: counted in the runs, worked out through the model, or not from the runs.
 const (
-	Measured Basis = "measured"
-	Inferred Basis = "inferred"
-	Assumed  Basis = "assumed"
+	Measured Source = "measured"
+	Inferred Source = "inferred"
+	Assumed  Source = "assumed"
 )
 
-// Estimate is one setting's value with its 95% interval. An assumed value with
+// Setting is one setting's value with its 95% interval. An assumed value with
 // no draws has the setting's whole range, or only itself if the user pinned it.
-type Estimate struct {
-	Key              engine.Key
-	Value, Low, High float64 // Value may be engine.Unset
-	Basis            Basis
-	Pinned           bool
+type Setting struct {
+	Key            engine.Key
+	stats.Estimate // its Value may be engine.Unset
+	Source         Source
+	Pinned         bool
 	// Note says how the value was found or, if assumed, what data would tell.
 	Note string
 
@@ -40,7 +41,7 @@ type Estimate struct {
 }
 
 // Drawn reports whether the scenario holds draws of the value.
-func (e Estimate) Drawn() bool { return e.draws != nil }
+func (e Setting) Drawn() bool { return e.draws != nil }
 
 // Result is a fitted scenario, and how well it fits.
 type Result struct {
@@ -48,7 +49,7 @@ type Result struct {
 	Sources   []runs.Source
 	Observed  *analysis.Figures
 	Settings  engine.Settings
-	Estimates []Estimate
+	Estimates []Setting
 	Prices    []Price // the cost and the time that were fitted, if any
 	// TimeSpreads are those of single steps or tools. The scenario has one for all.
 	TimeSpreads []ToolSpread
@@ -110,7 +111,7 @@ func Runs(ctx context.Context, set *runs.Set, base engine.Settings, pinned []eng
 		return nil, err
 	}
 	f.fitTimeSpread()
-	slices.SortFunc(f.Estimates, func(a, b Estimate) int {
+	slices.SortFunc(f.Estimates, func(a, b Setting) int {
 		return slices.Index(engine.Keys(), a.Key) - slices.Index(engine.Keys(), b.Key)
 	})
 	f.warn(p.joint)
@@ -173,13 +174,13 @@ func (f *fitter) flatters(m model, best point) bool {
 }
 
 // record takes in an estimate, unless the user has pinned its key.
-func (f *fitter) record(e Estimate) {
+func (f *fitter) record(e Setting) {
 	info := e.Key.Info()
 	switch {
 	case f.isPinned(e.Key):
 		d := f.Settings.Doubt(e.Key)
-		e = Estimate{Key: e.Key, Value: d.At, Low: d.Low, High: d.High, Basis: Assumed, Pinned: true, Note: "set with a flag"}
-	case e.Basis == Assumed && (e.draws == nil || e.Value == engine.Unset):
+		e = Setting{Key: e.Key, Source: Assumed, Pinned: true, Note: "set with a flag", Estimate: stats.Estimate{Value: d.At, Low: d.Low, High: d.High}}
+	case e.Source == Assumed && (e.draws == nil || e.Value == engine.Unset):
 		e.Low, e.High = info.Min, info.Max
 	case e.Value > info.Max:
 		f.warnf("The runs have %s %s, and the model stops at %s.", e.Key.Format(e.Value), e.Key, e.Key.Format(info.Max))
@@ -207,7 +208,7 @@ func mustSet(s engine.Settings, k engine.Key, value float64) engine.Settings {
 
 // assume records that the runs cannot tell a value.
 func (f *fitter) assume(key engine.Key, value float64, note string) {
-	f.record(Estimate{Key: key, Value: value, Basis: Assumed, Note: note})
+	f.record(Setting{Key: key, Source: Assumed, Note: note, Estimate: stats.Estimate{Value: value}})
 }
 
 func (f *fitter) isPinned(key engine.Key) bool { return slices.Contains(f.pinned, key) }

@@ -21,10 +21,10 @@ func checkWarns(t *testing.T, result *Result, part string) {
 	}
 }
 
-func checkBases(t *testing.T, result *Result, basis Basis, keys ...engine.Key) {
+func checkBases(t *testing.T, result *Result, basis Source, keys ...engine.Key) {
 	t.Helper()
 	for _, key := range keys {
-		if e := result.estimate(key); e.Basis != basis || e.Note == "" {
+		if e := result.estimate(key); e.Source != basis || e.Note == "" {
 			t.Errorf("%s should be %s, with a note: %+v", key, basis, e)
 		}
 	}
@@ -87,7 +87,7 @@ func TestWithoutOutcomesRecallIsAssumed(t *testing.T) {
 func TestOneRetryLeavesRetrySuccessUnset(t *testing.T) {
 	set := simulatedWith(t, "tasks=2000 steps=5 step_success=80% shared_cause=20% retry_success=50% restarts=0")
 	result := fitted(t, set, "")
-	if e := result.estimate(engine.RetrySuccess); e.Value != engine.Unset || e.Basis != Assumed || !strings.Contains(e.Note, "one retry") {
+	if e := result.estimate(engine.RetrySuccess); e.Value != engine.Unset || e.Source != Assumed || !strings.Contains(e.Note, "one retry") {
 		t.Errorf("retry success is %+v", e)
 	}
 	checkBases(t, result, Measured, engine.Steps, engine.Retries, engine.Restarts)

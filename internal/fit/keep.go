@@ -40,7 +40,7 @@ func (f *fitter) keepEvidence() {
 			keep(e.Key, engine.Doubt{Assumed: true})
 		case e.draws != nil:
 			keep(e.Key, engine.Doubt{Draws: e.draws})
-		case e.Basis == Assumed && slices.Contains(leantOn, e.Key):
+		case e.Source == Assumed && slices.Contains(leantOn, e.Key):
 			keep(e.Key, engine.Doubt{Assumed: true})
 		}
 	}

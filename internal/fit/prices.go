@@ -56,7 +56,7 @@ func (f *fitter) fitPrices(ctx context.Context) error {
 	random := rand.New(rand.NewPCG(1, 2))
 	for i, atSliders := range f.scalesIn(f.Settings) {
 		p := f.Prices[i]
-		e := Estimate{Key: p.key, Value: atSliders.price(p.Used.Mean.Value), Basis: Inferred}
+		e := Setting{Key: p.key, Source: Inferred, Estimate: stats.Estimate{Value: atSliders.price(p.Used.Mean.Value)}}
 		e.Note = "so that a run uses " + numfmt.Short(p.Used.Mean.Value) + " " + f.unitOf(p) + " on average, as recorded"
 		noise := distuv.StudentsT{Sigma: p.RelativeError, Nu: float64(p.Tasks + 2)}
 		for place, slice := range random.Perm(drawCount) {

@@ -13,6 +13,7 @@ import (
 	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/otlp/export"
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/study"
 )
 
@@ -87,13 +88,13 @@ func fitted(t *testing.T, set *runs.Set, pins string) *Result {
 	return result
 }
 
-func (r *Result) estimate(key engine.Key) Estimate {
+func (r *Result) estimate(key engine.Key) Setting {
 	for _, e := range r.Estimates {
 		if e.Key == key {
 			return e
 		}
 	}
-	return Estimate{Key: key, Value: math.NaN()}
+	return Setting{Key: key, Estimate: stats.Estimate{Value: math.NaN()}}
 }
 
 var coreKeys = []engine.Key{engine.StepSuccess, engine.Recall, engine.SharedCause}
@@ -101,7 +102,7 @@ var coreKeys = []engine.Key{engine.StepSuccess, engine.Recall, engine.SharedCaus
 func checkRecovers(t *testing.T, truth engine.Settings, result *Result, keys ...engine.Key) {
 	t.Helper()
 	for _, key := range keys {
-		if e := result.estimate(key); !(math.Abs(e.Value-truth.Get(key)) <= 0.05) || e.Basis == Assumed {
+		if e := result.estimate(key); !(math.Abs(e.Value-truth.Get(key)) <= 0.05) || e.Source == Assumed {
 			t.Errorf("%s: estimated %+v, truth %v", key, e, truth.Get(key))
 		}
 	}

@@ -68,7 +68,7 @@ type accuracy struct {
 	squares, worst        float64
 }
 
-func (s *accuracy) add(e Estimate, truth float64) {
+func (s *accuracy) add(e Setting, truth float64) {
 	miss := math.Abs(e.Value - truth)
 	s.fits, s.squares, s.worst = s.fits+1, s.squares+miss*miss, max(s.worst, miss)
 	if e.Low <= truth && truth <= e.High {

@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -21,7 +21,7 @@ const fewestTimings = 10
 type ToolSpread struct {
 	Name  string `json:"name"`
 	Calls int    `json:"calls"`
-	analysis.Interval
+	stats.Estimate
 }
 
 // A pool is the variance of log durations over several batches, as sure as a χ² with that many degrees of freedom.
@@ -72,8 +72,8 @@ func (p pool) quantile(chance float64) float64 {
 	return spreadOf(p.variance * p.freedom / distuv.ChiSquared{K: p.freedom}.Quantile(1-chance))
 }
 
-func (p pool) interval() analysis.Interval {
-	return analysis.Interval{Value: spreadOf(p.variance), Low: p.quantile(0.025), High: p.quantile(0.975)}
+func (p pool) interval() stats.Estimate {
+	return stats.Estimate{Value: spreadOf(p.variance), Low: p.quantile(0.025), High: p.quantile(0.975)}
 }
 
 // fitTimeSpread records nothing where no call has a duration.
@@ -95,7 +95,7 @@ func (f *fitter) fitTimeSpread() {
 	}
 	f.TimeSpreads = spreadsByName(scatters)
 	found := p.interval()
-	e := Estimate{Key: engine.TimeSpread, Value: found.Value, Low: found.Low, High: found.High, Basis: Measured}
+	e := Setting{Key: engine.TimeSpread, Source: Measured, Estimate: found}
 	e.Note = "from how the durations of " + numfmt.Count(p.calls) + " calls vary within each step or tool"
 	if e.Value == engine.TimeSpread.Info().Max {
 		e.Note += "; the model goes no higher"
@@ -123,14 +123,14 @@ func spreadsByName(scatters []scatter) (spreads []ToolSpread) {
 // doubtTimeSpread follows the check. Whole runs also vary in ways that single calls do not show,
 // so a spread is only assumed unless it gives the runs' own p95.
 func (f *fitter) doubtTimeSpread() {
-	at := slices.IndexFunc(f.Estimates, func(e Estimate) bool { return e.Key == engine.TimeSpread })
+	at := slices.IndexFunc(f.Estimates, func(e Setting) bool { return e.Key == engine.TimeSpread })
 	borneOut := slices.ContainsFunc(f.Checks, func(c Check) bool {
 		return c.Name == engine.SecondsP95.String() && math.Abs(c.Predicted-c.Observed.Value) <= percentileSlack*c.Observed.Value
 	})
 	if at < 0 || borneOut || f.isPinned(engine.AttemptSeconds) {
 		return
 	}
-	if e := &f.Estimates[at]; e.Basis == Measured && e.Value > 1 {
+	if e := &f.Estimates[at]; e.Source == Measured && e.Value > 1 {
 		e.isUnconfirmed = true
 		e.Note += "; the runs' p95 time does not bear it out, so the scenario takes it as assumed"
 	}

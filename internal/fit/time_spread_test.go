@@ -37,7 +37,7 @@ func TestTimeSpreadIsRecoveredAndGivesTheP95(t *testing.T) {
 	for _, spread := range []float64{1, 1.5, 3} {
 		truth, _ := settingsOf(t, fmt.Sprint("tasks=300 steps=10 step_success=90% attempt_seconds=2 time_spread=", spread))
 		result := fitted(t, throughSpans(t, truth, 1), "")
-		if e := result.estimate(engine.TimeSpread); e.Basis != Measured || e.Low > spread || e.High < spread || e.High-e.Low > (spread-1)/8 {
+		if e := result.estimate(engine.TimeSpread); e.Source != Measured || e.Low > spread || e.High < spread || e.High-e.Low > (spread-1)/8 {
 			t.Errorf("a spread of %v gives %v, from %v to %v", spread, e.Value, e.Low, e.High)
 		}
 		p95 := result.Checks[slices.IndexFunc(result.Checks, func(c Check) bool { return c.Name == "seconds_p95" })]
@@ -70,8 +70,8 @@ func TestFixedTimesHaveNoSpread(t *testing.T) {
 		"failure_seconds=30 recall=60%", "fallbacks=1 replans=1 fallback_cost=4 backoff=3", "deadline=4.5", "branches=3 quorum=2 deadline=4.5",
 	} {
 		truth, _ := settingsOf(t, "tasks=100 steps=4 step_success=75% "+changes)
-		if e := spreadIn(throughSpans(t, truth, 1)).estimate(engine.TimeSpread); e.High != 1 || e.Basis != Measured {
-			t.Errorf("%s gives %v, up to %v, %s", changes, e.Value, e.High, e.Basis)
+		if e := spreadIn(throughSpans(t, truth, 1)).estimate(engine.TimeSpread); e.High != 1 || e.Source != Measured {
+			t.Errorf("%s gives %v, up to %v, %s", changes, e.Value, e.High, e.Source)
 		}
 	}
 }
@@ -87,7 +87,7 @@ func TestRoundedMissingAndFewDurations(t *testing.T) {
 	for name, c := range map[string]struct {
 		set   *runs.Set
 		want  float64
-		basis Basis
+		basis Source
 	}{
 		"fixed, between ticks": {timedRuns(100, 5, onAClockOfSeconds(1.5, 1)), 1, Measured},
 		"a few ticks":          {timedRuns(1000, 5, onAClockOfSeconds(4, 1.1)), 1.1, Measured},
@@ -95,8 +95,8 @@ func TestRoundedMissingAndFewDurations(t *testing.T) {
 		"half are missing":     {timedRuns(4000, 5, everyOtherRun), 2, Measured},
 		"few":                  {timedRuns(2, 5, onAClockOfSeconds(100, 2)), 1, Assumed},
 	} {
-		if e := spreadIn(c.set).estimate(engine.TimeSpread); math.Abs(e.Value-c.want) > 0.02 || e.Basis != c.basis {
-			t.Errorf("%s: %v, %s", name, e.Value, e.Basis)
+		if e := spreadIn(c.set).estimate(engine.TimeSpread); math.Abs(e.Value-c.want) > 0.02 || e.Source != c.basis {
+			t.Errorf("%s: %v, %s", name, e.Value, e.Source)
 		}
 	}
 	if found := spreadIn(timedRuns(50, 5, func(int) float64 { return 0 })); found.Estimates != nil {
@@ -142,7 +142,7 @@ func TestASpreadThatDoesNotGiveTheP95DecidesNoObjective(t *testing.T) {
 		}
 	}
 	result := fitted(t, tableOf(t, table.String()), "")
-	if e := result.estimate(engine.TimeSpread); e.Low > 1.5 || e.High < 1.5 || e.Basis != Measured {
+	if e := result.estimate(engine.TimeSpread); e.Low > 1.5 || e.High < 1.5 || e.Source != Measured {
 		t.Errorf("the spread is %v, from %v to %v", e.Value, e.Low, e.High)
 	}
 	s := mustSet(result.Settings, engine.SLOSecondsP95, 15)

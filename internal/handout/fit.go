@@ -46,7 +46,7 @@ func fitOfSets(results []*fit.Result) page.Document {
 	for _, r := range results {
 		table.Note("%s: %s", r.Name, findings.Headline(r.Observed))
 		if s := r.Observed.Success; s != nil {
-			chart.Rows = append(chart.Rows, plot.Interval{Label: r.Name, Note: numfmt.Percent(s.Value), Value: s.Value, Low: s.Low, High: s.High, Ink: plot.Accent})
+			chart.Rows = append(chart.Rows, plot.Interval{Label: r.Name, Note: numfmt.Percent(s.Value), Estimate: *s, Ink: plot.Accent})
 		}
 		set := page.Part{Heading: r.Name, IsDetail: true}
 		for _, part := range fitParts(r) {

@@ -16,7 +16,7 @@ func Run(sc scenarios.Scenario, r *engine.Result) page.Document {
 	if runs.speakForThemselves() {
 		answerWith(&d, whatRunsShow(runs.set.Figures)...)
 	} else {
-		answerWith(&d, runs.aboutTheModel(odds(r)), runs.whatIf(), underLoad(r), r.Limit)
+		answerWith(&d, runs.aboutTheModel(odds(r)), runs.whatIf(), underLoad(r), r.Limit.String())
 	}
 	if len(r.Baselines) > 0 {
 		answerWith(&d, runs.aboutTheModel(report.WithBaselines(r).Verdict()))
@@ -62,7 +62,7 @@ func crossCheck(r *engine.Result) string {
 	if !r.Figures.Exact() || r.Figures.Uncertain() {
 		return ""
 	}
-	return fmt.Sprintf("As a check, %s simulated tasks give %s.", r.Settings.Format(engine.TaskCount), report.WithMargin(engine.Success, r.Simulated.Of(engine.Success)))
+	return fmt.Sprintf("As a check, %s simulated tasks give %s.", r.Settings.Format(engine.TaskCount), report.Format(engine.Success, r.Simulated.Of(engine.Success)))
 }
 
 func modelParts(sc scenarios.Scenario, r *engine.Result) (parts []page.Part) {

@@ -1,5 +1,7 @@
 package plot
 
+import "github.com/agentodds/agentodds/internal/stats"
+
 // Intervals is rows of estimates over one axis.
 type Intervals struct {
 	Title string
@@ -10,7 +12,7 @@ type Intervals struct {
 
 // An Interval is an estimate with its 95% interval.
 type Interval struct {
-	Label, Note      string // what it is of, and the estimate in figures
-	Value, Low, High float64
-	Ink              Ink
+	Label, Note string // what it is of, and the estimate in figures
+	stats.Estimate
+	Ink Ink
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -31,7 +32,7 @@ func HowSure(r *engine.Result) Section {
 	if !r.Figures.Uncertain() {
 		return s
 	}
-	s.Note("%s", LimitOrPremise(r))
+	s.Note("%s", LimitOrPremise(r.Limit))
 	s.Note("In brackets are 95%% ranges. Changes and policies are searched at the sliders' values, and meet a target only if their whole range does.")
 	return s
 }
@@ -169,7 +170,7 @@ const refusalsAreFree = "The cost leaves out refused calls."
 
 // roughly is Stated for a sentence, where a narrow margin would only distract.
 func roughly(f *engine.Figures, figure engine.Figure) string {
-	if f.Uncertain() || f.Basis(figure) == engine.BasisExact {
+	if f.Uncertain() || f.Basis(figure) == stats.Exact {
 		return Stated(f, figure)
 	}
 	return "about " + numfmt.Short(numfmt.Significant(f.Of(figure).Value, 3))

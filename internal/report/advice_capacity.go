@@ -9,7 +9,7 @@ func capacity(r *engine.Result) Section {
 		return s
 	}
 	for _, most := range r.Advice.Search.Capacity {
-		arrivals, success := most.Settings.Format(engine.Arrivals), WithMargin(engine.Success, most.Figures.Of(engine.Success))
+		arrivals, success := most.Settings.Format(engine.Arrivals), Format(engine.Success, most.Figures.Of(engine.Success))
 		if most.Reached {
 			s.addMove(most.Move, 0, Good, most.Text, "about "+arrivals, success)
 		} else {

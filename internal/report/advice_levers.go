@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -43,10 +44,10 @@ func timeMatters(r *engine.Result) bool {
 // Of one whose effect is lost in the noise, that is not known.
 func (l lever) idle(points numfmt.Column, now *engine.Figures) bool {
 	const worthSaving = 0.05 // of the cost of a success or, under load, of the time
-	saves := !l.cost.Noise && -l.cost.By > worthSaving*now.Of(engine.CostPerSuccess).Value
-	saves = saves || l.Key == engine.Parallel && l.time.By < 0
-	saves = saves || now.Load() != nil && !l.time.Noise && -l.time.By > worthSaving*now.Of(l.time.Figure).Value
-	return (!l.success.Noise || l.success.Uncertain) && l.success.hiddenIn(points) && points.Hides(l.silent.By) && !saves
+	saves := !l.cost.Noise && -l.cost.Value > worthSaving*now.Of(engine.CostPerSuccess).Value
+	saves = saves || l.Key == engine.Parallel && l.time.Value < 0
+	saves = saves || now.Load() != nil && !l.time.Noise && -l.time.Value > worthSaving*now.Of(l.time.Figure).Value
+	return (!l.success.Noise || l.success.Uncertain) && l.success.hiddenIn(points) && points.Hides(l.silent.Value) && !saves
 }
 
 func levers(r *engine.Result) Section {
@@ -64,8 +65,8 @@ func levers(r *engine.Result) Section {
 	all, most := leversOf(r), 1e-9
 	var shifts []float64
 	for _, l := range all {
-		most = max(most, l.success.By)
-		shifts = append(shifts, l.success.By, l.silent.By)
+		most = max(most, l.success.Value)
+		shifts = append(shifts, l.success.Value, l.silent.Value)
 	}
 	points := numfmt.Differences(shifts...)
 	costs := numfmt.Amounts(r.Figures.Of(engine.CostPerSuccess).Value)
@@ -83,8 +84,8 @@ func levers(r *engine.Result) Section {
 			continue
 		}
 		label, bar := l.Text, 0.0
-		if !points.Hides(l.success.By) {
-			bar = max(l.success.By, 0) / most
+		if !points.Hides(l.success.Value) {
+			bar = max(l.success.Value, 0) / most
 		}
 		if r.Figures.Uncertain() {
 			s.addUncertainLever(l, bar, points, costs)
@@ -136,7 +137,7 @@ func levers(r *engine.Result) Section {
 func timeNote(r *engine.Result, rows []Row) string {
 	var sentences, simulated []string
 	hasSimulated := func(figure engine.Figure) bool {
-		return slices.ContainsFunc(rows, func(row Row) bool { return row.Move.Figures.Basis(figure) == engine.BasisSimulated })
+		return slices.ContainsFunc(rows, func(row Row) bool { return row.Move.Figures.Basis(figure) == stats.Simulated })
 	}
 	if hasSimulated(engine.Success) {
 		simulated = append(simulated, "success")
@@ -186,7 +187,7 @@ func tiesWithTheOneAbove(levers []engine.Move, i int) bool {
 		return false
 	}
 	gap := ChangeOf(engine.Success, levers[i-1].Figures, levers[i].Figures)
-	return gap.Noise || gap.By == 0
+	return gap.Noise || gap.Value == 0
 }
 
 // BestLever says which lever adds the most success, and no more surely than is known.
@@ -202,7 +203,7 @@ func BestLever(r *engine.Result) string {
 		return likeliestLever(all, r.Figures, r.Advice.MeasureNext)
 	case len(all) > 0 && all[0].success.Noise:
 		return fmt.Sprintf("No lever lifts success from %s by more than the noise of the simulation.", now)
-	case len(all) == 0 || all[0].success.By <= 0 || all[0].success.Negligible():
+	case len(all) == 0 || all[0].success.Value <= 0 || all[0].success.Negligible():
 		return fmt.Sprintf("No lever makes a difference to success, which is %s.", now)
 	}
 	lead := "The best lever"
@@ -226,5 +227,5 @@ func likeliestLever(all []lever, now *engine.Figures, next *engine.Measure) stri
 	if next != nil {
 		return fmt.Sprintf("The evidence cannot tell which lever is best. The likeliest is first in %s of draws: %s. %s", howOften(best.First), text.Uncapitalised(best.Text), next)
 	}
-	return fmt.Sprintf("The best lever in %s of draws adds %s points%s: %s%s.", howOften(best.First), numfmt.Points(best.success.By), best.success.Bracketed(), text.Uncapitalised(best.Text), best.price(now))
+	return fmt.Sprintf("The best lever in %s of draws adds %s points%s: %s%s.", howOften(best.First), numfmt.Points(best.success.Value), best.success.Bracketed(), text.Uncapitalised(best.Text), best.price(now))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -46,7 +47,7 @@ func bestPolicy(r *engine.Result) Section {
 	s := Section{ID: "policy", Title: Titled("The best policy", r.Figures), Head: policyHead(r), Wraps: true}
 	search := r.Advice.Search
 	if search == nil {
-		s.Note("%s", cmp.Or(r.Progress, "Searching…"))
+		s.Note("%s", cmp.Or(r.Progress, engine.Progress{Stage: "Searching"}))
 		return s
 	}
 	if !search.Exhaustive {
@@ -218,7 +219,7 @@ func closest(r *engine.Result) string {
 }
 
 func tieRule(r *engine.Result) string {
-	if r.Figures.Basis(engine.Cost) == engine.BasisExact {
+	if r.Figures.Basis(engine.Cost) == stats.Exact {
 		return "Within 0.1% of the least cost, the simplest wins."
 	}
 	if r.Figures.Load() != nil {
@@ -246,20 +247,17 @@ func Frontier(r *engine.Result) Section {
 	for i := (len(points) - 1) % stride; i < len(points); i += stride {
 		shown = append(shown, points[i])
 	}
-	success := func(p engine.FrontierPoint) engine.Estimate {
-		return engine.Estimate{Value: p.Success, Low: p.Success - p.Margin, High: p.Success + p.Margin}
-	}
-	successes := columnOf(engine.Success, each(shown, success)...)
+	successes := columnOf(engine.Success, each(shown, func(p engine.FrontierPoint) engine.Estimate { return p.Success })...)
 	costs := numfmt.Amounts(each(shown, func(p engine.FrontierPoint) float64 { return p.Cost })...)
 	times := p95Column(each(shown, func(p engine.FrontierPoint) engine.Estimate { return p.SecondsP95 }))
 	for _, p := range shown {
-		s.Add(withP95(r, p.SecondsP95, times, p.Text, successes.estimate(success(p)), costs.Value(p.Cost))...)
+		s.Add(withP95(r, p.SecondsP95, times, p.Text, successes.estimate(p.Success), costs.Value(p.Cost))...)
 	}
 	s.Notes = slices.Clone(r.Advice.Search.Notes)
 	if aim(r) != target(r) {
 		s.Note("These go by success and cost alone, and may miss the other objectives.")
 	}
-	if r.Figures.Exact() && r.Figures.Basis(engine.Cost) == engine.BasisSimulated {
+	if r.Figures.Exact() && r.Figures.Basis(engine.Cost) == stats.Simulated {
 		s.Note("Success is exact, and cost is simulated.")
 	}
 	s.noteNoRanges(r.Figures)

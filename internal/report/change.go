@@ -5,14 +5,14 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 // A Change is how far a figure moved between two results.
 type Change struct {
 	Figure engine.Figure
-	By     float64
-	// Low and High are the range of an Uncertain change, draw by draw. They are infinite until it is known.
-	Low, High float64
+	// For uncertain figures its range is taken draw by draw, and is infinite until it is known.
+	engine.Estimate
 	Uncertain bool
 	// Noise says that it may as well go the other way: by the chance of a simulation, or within its range.
 	Noise bool
@@ -21,10 +21,10 @@ type Change struct {
 // ChangeOf compares a figure. It is undefined for costs in different units.
 func ChangeOf(figure engine.Figure, from, to *engine.Figures) Change {
 	e := to.ChangeFrom(from, figure)
-	c := Change{Figure: figure, By: e.Value, Low: e.Low, High: e.High, Uncertain: from.Uncertain() || to.Uncertain()}
+	c := Change{Figure: figure, Estimate: e, Uncertain: from.Uncertain() || to.Uncertain()}
 	const rounding = 1e-11
-	if !figure.IsShare() && math.Abs(c.By) < rounding*from.Of(figure).Value && !math.IsInf(from.Of(figure).Value, 1) {
-		c.By = 0 // the last digits of two vast amounts
+	if !figure.IsShare() && math.Abs(c.Value) < rounding*from.Of(figure).Value && !math.IsInf(from.Of(figure).Value, 1) {
+		c.Value = 0 // the last digits of two vast amounts
 	}
 	if c.Uncertain {
 		c.Noise = c.Low < -rounding && c.High > rounding
@@ -33,8 +33,8 @@ func ChangeOf(figure engine.Figure, from, to *engine.Figures) Change {
 		}
 		return c
 	}
-	simulated := from.Basis(figure) == engine.BasisSimulated || to.Basis(figure) == engine.BasisSimulated
-	c.Noise = simulated && c.By != 0 && math.Abs(c.By) <= to.Noise(from, figure)
+	simulated := from.Basis(figure) == stats.Simulated || to.Basis(figure) == stats.Simulated
+	c.Noise = simulated && c.Value != 0 && math.Abs(c.Value) <= to.Noise(from, figure)
 	return c
 }
 
@@ -44,9 +44,9 @@ func (c Change) Pending() bool { return math.IsInf(c.High, 1) }
 // Negligible reports whether the change is noise, undefined, or too small to show a digit.
 func (c Change) Negligible() bool {
 	if c.Figure.IsShare() {
-		return c.Noise || numfmt.NoPoints(c.By)
+		return c.Noise || numfmt.NoPoints(c.Value)
 	}
-	return c.Noise || math.IsNaN(c.By) || numfmt.NoAmount(c.By)
+	return c.Noise || math.IsNaN(c.Value) || numfmt.NoAmount(c.Value)
 }
 
 func (c Change) signed(by float64) string {
@@ -61,7 +61,7 @@ func (c Change) String() string {
 	if c.Noise && !c.Uncertain {
 		return "noise"
 	}
-	return c.signed(c.By)
+	return c.signed(c.Value)
 }
 
 // Range writes the range of the change, or nothing if it has none to speak of.

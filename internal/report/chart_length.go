@@ -7,6 +7,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/plot"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 )
@@ -84,7 +85,7 @@ func hasBand(r *engine.Result) bool {
 	if r.Figures.Uncertain() {
 		return r.Banded()
 	}
-	return r.Figures.Basis(engine.Success) == engine.BasisSimulated
+	return r.Figures.Basis(engine.Success) == stats.Simulated
 }
 
 // band shades a range, and gives the interval of a simulation only its edges.

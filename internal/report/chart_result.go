@@ -88,7 +88,7 @@ func FrontierChart(r *engine.Result) plot.Lines {
 	if search.Cheapest != nil {
 		markers = append(markers, marker(search.Cheapest.Figures, plot.Star, "cheapest", plot.Warning))
 	}
-	frontier := each(search.Frontier, func(p engine.FrontierPoint) plot.Point { return plot.Point{X: p.Cost, Y: p.Success} })
+	frontier := each(search.Frontier, func(p engine.FrontierPoint) plot.Point { return plot.Point{X: p.Cost, Y: p.Success.Value} })
 	cheapest := math.Inf(1)
 	dearest := 0.0
 	worst := r.Target

@@ -9,6 +9,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/plot"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 func sweepTitle(r *engine.Result) string {
@@ -152,7 +153,7 @@ func figureAxis(figure engine.Figure, values []engine.Estimate) plot.Axis {
 func bandAxis(figure engine.Figure, values []engine.Estimate) plot.Axis {
 	var ends []engine.Estimate
 	for _, e := range values {
-		ends = append(ends, engine.Estimate{Value: e.Low, Low: e.Low, High: e.Low}, engine.Estimate{Value: e.High, Low: e.High, High: e.High})
+		ends = append(ends, stats.Around(e.Low, 0), stats.Around(e.High, 0))
 	}
 	return figureAxis(figure, ends)
 }

@@ -26,29 +26,18 @@ func figureColumn(figure engine.Figure, all []*engine.Figures) column {
 	return columnOf(figure, each(all, func(f *engine.Figures) engine.Estimate { return f.Of(figure) })...)
 }
 
-// estimate is WithMargin in the column's decimals.
+// estimate is Format in the column's decimals.
 func (c column) estimate(e engine.Estimate) string {
 	margin := Margin(c.figure, e)
-	if margin == "" {
-		return c.Value(e.Value)
-	}
-	if half := (e.High - e.Low) / 2; !c.figure.IsShare() && !math.IsInf(half, 0) {
+	if half := (e.High - e.Low) / 2; margin != "" && !c.figure.IsShare() && !math.IsInf(half, 0) {
 		margin = c.Margin(half)
 	}
-	return c.Value(e.Value) + " " + margin
+	return formatEstimate(e, c.Value, margin)
 }
 
 // of is Stated in the column's decimals.
 func (c column) of(f *engine.Figures, figure engine.Figure) string {
-	return c.stated(f, f.Range(figure))
-}
-
-// stated is for an estimate that holds its range where f is uncertain.
-func (c column) stated(f *engine.Figures, e engine.Estimate) string {
-	if f.Uncertain() {
-		return c.Value(e.Value) + numfmt.Bracketed(e.Low, e.High, c.Value)
-	}
-	return c.estimate(e)
+	return c.estimate(f.Range(figure))
 }
 
 // in writes the change in the decimals of a column.
@@ -56,7 +45,7 @@ func (c Change) in(column numfmt.Column) string {
 	if c.Noise && !c.Uncertain {
 		return "noise"
 	}
-	return column.Change(c.By)
+	return column.Change(c.Value)
 }
 
 // rangeIn writes the range of the change, or nothing if it has none to speak of.

@@ -83,7 +83,7 @@ func (c Comparison) values(figure engine.Figure, changes []Change) []string {
 		cell := alike.estimate(e)
 		switch {
 		case figure.IsCost() && !c.sharesUnit():
-			cell = WithMargin(figure, e) + " " + column.Settings.Format(engine.Unit)
+			cell = Format(figure, e) + " " + column.Settings.Format(engine.Unit)
 		case column.Figures.Uncertain():
 			cell = alike.Value(e.Value)
 		}

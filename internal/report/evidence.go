@@ -35,11 +35,11 @@ func WithoutPremise(s Section) Section {
 }
 
 // LimitOrPremise names what limits success. Fitted settings name nothing, and have their premise in its place.
-func LimitOrPremise(r *engine.Result) string {
-	if r.Figures.Fitted() {
+func LimitOrPremise(limit engine.Limit) string {
+	if limit.Kind == engine.LimitUnnamed {
 		return Premise
 	}
-	return r.Limit
+	return limit.String()
 }
 
 // Warnings lists what weakens the evidence for the settings, and what their figures lean on.

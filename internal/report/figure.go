@@ -1,12 +1,14 @@
 package report
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 // Margin writes half the width of a 95% interval, or "" for an exact figure.
@@ -33,11 +35,6 @@ func rounded(x float64, digits int) string {
 	return numfmt.Fixed(x, min(6, digits-1-int(math.Floor(math.Log10(x)))))
 }
 
-// WithMargin writes a figure, and its margin if it is simulated.
-func WithMargin(figure engine.Figure, e engine.Estimate) string {
-	return strings.TrimSpace(figure.Format(e.Value) + " " + Margin(figure, e))
-}
-
 // Titled marks the title of a section whose figures are simulated.
 func Titled(title string, f *engine.Figures) string {
 	if f.Exact() {
@@ -47,8 +44,8 @@ func Titled(title string, f *engine.Figures) string {
 }
 
 // titledBy is Titled for a section that goes with one figure.
-func titledBy(title string, basis engine.Basis) string {
-	if basis == engine.BasisSimulated {
+func titledBy(title string, basis stats.Basis) string {
+	if basis == stats.Simulated {
 		return title + " (simulated)"
 	}
 	return title
@@ -57,43 +54,45 @@ func titledBy(title string, basis engine.Basis) string {
 // isMixed reports whether exact odds stand beside a simulated mean.
 func isMixed(f *engine.Figures) bool {
 	return f.Exact() && slices.ContainsFunc(engine.AllFigures(), func(figure engine.Figure) bool {
-		return !figure.SimulatedOnly() && f.Basis(figure) == engine.BasisSimulated
+		return !figure.SimulatedOnly() && f.Basis(figure) == stats.Simulated
 	})
 }
 
-// rowBasis says in a word where a row of figures comes from.
+// rowBasis says in a word where a row of figures comes from. What is uncertain is never called exact.
 func rowBasis(f *engine.Figures) string {
 	if isMixed(f) && !f.Uncertain() {
 		return "mixed"
 	}
-	return Basis(f, engine.Success)
-}
-
-// Stated writes a figure as surely as it is known: with its range if it is
-// uncertain, and otherwise with its margin if it is simulated.
-func Stated(f *engine.Figures, figure engine.Figure) string {
-	return stated(f, figure, f.Range(figure))
-}
-
-func stated(f *engine.Figures, figure engine.Figure, e engine.Estimate) string {
-	if f.Uncertain() {
-		return figure.Format(e.Value) + numfmt.Bracketed(e.Low, e.High, figure.Format)
+	if f.Uncertain() && f.Exact() {
+		return stats.Ranged.String()
 	}
-	return WithMargin(figure, e)
+	return f.Basis(engine.Success).String()
+}
+
+// Stated writes a figure as surely as it is known.
+func Stated(f *engine.Figures, figure engine.Figure) string { return Format(figure, f.Range(figure)) }
+
+// Format writes an estimate of a figure as its basis demands.
+func Format(figure engine.Figure, e engine.Estimate) string {
+	return formatEstimate(e, figure.Format, Margin(figure, e))
+}
+
+// formatEstimate is the one way to write an estimate: exact as "81.1%", simulated as "81.1% ±0.4",
+// uncertain as "81.1% (66.4–89.3%)", and counted as "42.0% (95% interval 33.0% to 51.8%)".
+func formatEstimate(e engine.Estimate, value func(float64) string, margin string) string {
+	switch e.Basis {
+	case stats.Counted:
+		return fmt.Sprintf("%s (95%% interval %s to %s)", value(e.Value), value(e.Low), value(e.High))
+	case stats.Ranged:
+		return value(e.Value) + numfmt.Bracketed(e.Low, e.High, value)
+	}
+	return strings.TrimSpace(value(e.Value) + " " + margin)
 }
 
 // RangeOf writes a figure's range alone, or nothing if it has none to speak of.
 func RangeOf(f *engine.Figures, figure engine.Figure) string {
 	e := f.Range(figure)
 	return numfmt.Range(e.Low, e.High, figure.Format)
-}
-
-// Basis says in a word where a figure comes from. What is uncertain is never called exact.
-func Basis(f *engine.Figures, figure engine.Figure) string {
-	if f.Uncertain() && f.Basis(figure) == engine.BasisExact {
-		return "uncertain"
-	}
-	return f.Basis(figure).String()
 }
 
 // shown leaves out the figures of time where the settings have none.

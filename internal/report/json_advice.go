@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 type adviceJSON struct {
@@ -48,7 +49,7 @@ func AdviceJSON(name string, r *engine.Result) []byte {
 	search := r.Advice.Search
 	var limit *string
 	if r.Figures.Uncertain() {
-		limit = &r.Limit
+		limit = new(r.Limit.String())
 	}
 	return fields(adviceJSON{
 		documentJSON: newDocumentJSON(name),
@@ -56,7 +57,7 @@ func AdviceJSON(name string, r *engine.Result) []byte {
 		Reachable:    r.Advice.Reachable(),
 		Now:          briefJSON(r.Figures),
 		Limit:        limit,
-		MeasureNext:  newMeasureJSON(cmp.Or(r.Advice.MeasureNext, r.MeasureNext)),
+		MeasureNext:  newMeasureJSON(cmp.Or(r.Advice.MeasureNext, r.Limit.MeasureNext)),
 		Warnings:     warningsJSON(r.Settings),
 		Cautions:     r.Settings.Cautions(),
 		Kept:         each(r.Keep, engine.Key.String),
@@ -71,7 +72,7 @@ func AdviceJSON(name string, r *engine.Result) []byte {
 			Cheapest:       recommendationJSON(r, search.Cheapest),
 			LeastTotalCost: recommendationJSON(r, search.LeastLoss),
 			Frontier: each(search.Frontier, func(p engine.FrontierPoint) frontierJSON {
-				return frontierJSON{p.Text, p.Success, p.Cost, p.Margin, number(p.SecondsP95.Value)}
+				return frontierJSON{p.Text, p.Success.Value, p.Cost, p.Success.Margin(), number(p.SecondsP95.Value)}
 			}),
 			AsBuilt: recommendationJSON(r, search.AsBuilt),
 			Notes:   search.Notes,
@@ -135,7 +136,7 @@ func recommendationJSON(r *engine.Result, rec *engine.Recommendation) object {
 		}
 	}
 	parts := []object{moveJSON(r, rec.Move), fields(assumed), field("objectives", each(rec.Objectives(r.Target), newObjectiveJSON))}
-	if rec.Figures.Basis(engine.SecondsP95) == engine.BasisNone {
+	if rec.Figures.Basis(engine.SecondsP95) == stats.Lacking {
 		parts = append(parts, field(engine.SecondsP95.String(), number(rec.SecondsP95.Value)))
 	}
 	return joined(parts...)

@@ -149,7 +149,7 @@ func newChangesJSON(from, to *engine.Figures) changesJSON {
 	noise := []string{}
 	for _, figure := range figuresToCompare(from, to) {
 		change := ChangeOf(figure, from, to)
-		changes = append(changes, field(figure.String(), number(change.By)))
+		changes = append(changes, field(figure.String(), number(change.Value)))
 		ranges = append(ranges, field(figure.String(), interval{number(change.Low), number(change.High)}))
 		if change.Noise {
 			noise = append(noise, figure.String())

@@ -1,6 +1,9 @@
 package report
 
-import "github.com/agentodds/agentodds/engine"
+import (
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/stats"
+)
 
 // rangesJSON has the range of each figure that source gives, or is null for certain figures.
 func rangesJSON(f *engine.Figures, source func(engine.Figure) *engine.Figures) object {
@@ -9,7 +12,7 @@ func rangesJSON(f *engine.Figures, source func(engine.Figure) *engine.Figures) o
 	}
 	var parts []object
 	for _, figure := range engine.AllFigures() {
-		if from := source(figure); from.Basis(figure) != engine.BasisNone {
+		if from := source(figure); from.Basis(figure) != stats.Lacking {
 			parts = append(parts, field(figure.String(), intervalOf(from.Range(figure))))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 type resultJSON struct {
@@ -118,7 +119,7 @@ func newMetricsJSON(r *engine.Result) metricsJSON {
 			return horizonJSON{Target: h.Target, Steps: h.Steps, Interval: [2]int{h.Low, h.High}, OrMore: h.OrMore}
 		}),
 		Objectives: each(r.Objectives(), newObjectiveJSON),
-		Limit:      r.Limit, MeasureNext: newMeasureJSON(r.MeasureNext), Means: meansJSON(r.Settings), Cautions: r.Settings.Cautions(),
+		Limit:      r.Limit.String(), MeasureNext: newMeasureJSON(r.Limit.MeasureNext), Means: meansJSON(r.Settings), Cautions: r.Settings.Cautions(),
 	}
 	if r.Figures.Exact() {
 		m.Exact = exactJSON(r.Figures)
@@ -134,10 +135,10 @@ func newMetricsJSON(r *engine.Result) metricsJSON {
 func valuesJSON(f *engine.Figures, wanted func(engine.Figure) bool) object {
 	var values, intervals []object
 	for _, figure := range engine.AllFigures() {
-		if f.Basis(figure) != engine.BasisNone && wanted(figure) {
+		if f.Basis(figure) != stats.Lacking && wanted(figure) {
 			values = append(values, field(figure.String(), number(f.Of(figure).Value)))
 		}
-		if f.Basis(figure) == engine.BasisSimulated {
+		if f.Basis(figure) == stats.Simulated {
 			intervals = append(intervals, field(figure.String(), intervalOf(f.Of(figure))))
 		}
 	}
@@ -197,7 +198,7 @@ func exactJSON(f *engine.Figures) object {
 	var values []object
 	for _, figure := range engine.AllFigures() {
 		value := f.Of(figure).Value
-		if f.Basis(figure) != engine.BasisExact {
+		if f.Basis(figure) != stats.Exact {
 			value = math.NaN()
 		}
 		if !figure.SimulatedOnly() {
@@ -205,10 +206,10 @@ func exactJSON(f *engine.Figures) object {
 		}
 	}
 	series := newSeriesJSON(f)
-	if f.HopsBasis() != engine.BasisExact {
+	if f.HopsBasis() != stats.Exact {
 		series.Hops = nil
 	}
-	if f.Basis(engine.RecoveryCost) != engine.BasisExact {
+	if f.Basis(engine.RecoveryCost) != stats.Exact {
 		series.Recovery = nil
 		series.Rungs = nil
 		for i := range series.ByStep {
@@ -227,7 +228,7 @@ func simulatedJSON(run *engine.Simulation) object {
 		GivenUp     int `json:"given_up"`
 	}{Tasks: run.Tasks, Succeeded: run.Succeeded, SilentWrong: run.SilentlyWrong, GivenUp: run.GaveUp}
 	values := valuesJSON(run.Figures, func(f engine.Figure) bool {
-		return run.Basis(f) == engine.BasisSimulated && !slices.Contains(outcomeFigures, f)
+		return run.Basis(f) == stats.Simulated && !slices.Contains(outcomeFigures, f)
 	})
 	parts := struct {
 		RetriesMade float64 `json:"retries_made"`

@@ -74,7 +74,7 @@ func Outcome(r *engine.Result) Section {
 	}
 	counts := []int{r.Simulated.Succeeded, r.Simulated.SilentlyWrong, r.Simulated.GaveUp}
 	for i, f := range shown(r.Settings, engine.Success, engine.SilentWrong, engine.GivenUp, engine.Attempts, engine.Cost, engine.Seconds) {
-		cells := []string{f.Title(), Stated(r.Figures, f), WithMargin(f, r.Simulated.Of(f))}
+		cells := []string{f.Title(), Stated(r.Figures, f), Format(f, r.Simulated.Of(f))}
 		if i < len(counts) {
 			cells = append(cells, numfmt.Count(counts[i]))
 		}
@@ -88,7 +88,7 @@ func Outcome(r *engine.Result) Section {
 		bare = "With one attempt a step"
 	}
 	s.Add(bare, Stated(r.Figures, engine.NoRecovery))
-	s.Note("%s", LimitOrPremise(r))
+	s.Note("%s", LimitOrPremise(r.Limit))
 	switch why, estimate := r.Settings.WhySimulated(), r.Figures.Estimated(); {
 	case load != nil:
 		s.Note("%s: the estimate is of %d whole runs, %s tasks in all. Its intervals come from how the runs differ. "+

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 // Recovery returns the sections on what recovery hides and what it costs.
@@ -24,8 +25,8 @@ func RecoveryVerdict(f *engine.Figures) string {
 	return verdict
 }
 
-func noSuccess(basis engine.Basis) string {
-	if basis == engine.BasisSimulated {
+func noSuccess(basis stats.Basis) string {
+	if basis == stats.Simulated {
 		return "No simulated task succeeds, so there is nothing to count."
 	}
 	return "No task succeeds, so there is nothing to count."
@@ -49,7 +50,7 @@ func reported(r *engine.Result) Section {
 	default:
 		s.Note("None ends silently wrong.")
 	}
-	if r.Figures.Exact() && r.Figures.Basis(engine.ZeroRecovery) == engine.BasisSimulated {
+	if r.Figures.Exact() && r.Figures.Basis(engine.ZeroRecovery) == stats.Simulated {
 		s.Note("The last row is simulated.")
 	}
 	return s
@@ -147,7 +148,7 @@ func rungs(r *engine.Result) Section {
 
 func spread(r *engine.Result) Section {
 	f := r.Source(engine.AttemptsMedian)
-	s := Section{ID: "spread", Title: titledBy("Spread over tasks", engine.BasisSimulated), Head: []string{"", "attempts", "cost"}}
+	s := Section{ID: "spread", Title: titledBy("Spread over tasks", stats.Simulated), Head: []string{"", "attempts", "cost"}}
 	for _, label := range []string{"Median", "p95", "p99", "Worst"} {
 		s.Add(label)
 	}
@@ -193,7 +194,7 @@ func spread(r *engine.Result) Section {
 
 func writes(r *engine.Result) Section {
 	f := r.Source(engine.Duplicates)
-	s := Section{ID: "writes", Title: titledBy("Side effects a task", engine.BasisSimulated), Bars: true}
+	s := Section{ID: "writes", Title: titledBy("Side effects a task", stats.Simulated), Bars: true}
 	amounts := columnOf(engine.Duplicates, f.Of(engine.Duplicates), f.Of(engine.OrphanedWrites), f.Of(engine.Undos))
 	add := func(label string, figure engine.Figure, tone Tone) {
 		s.addBar(f.Of(figure).Value, tone, label, amounts.of(f, figure))
@@ -245,7 +246,7 @@ func passes(r *engine.Result) Section {
 	all, atLeastOne := numfmt.Shares(r.Figures.PassAll...), numfmt.Shares(r.Figures.PassAny...)
 	for i := range r.Figures.PassAll {
 		allOf, anyOf := r.Figures.PassAllRange(i+1), r.Figures.PassAnyRange(i+1)
-		s.Add(fmt.Sprint(i+1), column{Column: all}.stated(r.Figures, allOf), column{Column: atLeastOne}.stated(r.Figures, anyOf))
+		s.Add(fmt.Sprint(i+1), column{Column: all}.estimate(allOf), column{Column: atLeastOne}.estimate(anyOf))
 	}
 	return s
 }
@@ -253,7 +254,7 @@ func passes(r *engine.Result) Section {
 // Passes writes pass^k and pass@k, with their ranges if they have any.
 func Passes(f *engine.Figures, k int) (all, atLeastOne string) {
 	allOf, anyOf := f.PassAllRange(k), f.PassAnyRange(k)
-	return stated(f, engine.Success, allOf), stated(f, engine.Success, anyOf)
+	return Format(engine.Success, allOf), Format(engine.Success, anyOf)
 }
 
 func horizons(r *engine.Result) Section {

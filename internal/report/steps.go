@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -38,7 +39,7 @@ func Steps(r *engine.Result) Section {
 			columns.GivenUp.Value(step.GivenUp), columns.RecoveryCost.Value(step.RecoveryCost))
 	}
 	s.noteNoRanges(f)
-	if f.Exact() && f.Basis(engine.RecoveryCost) == engine.BasisSimulated {
+	if f.Exact() && f.Basis(engine.RecoveryCost) == stats.Simulated {
 		s.Note("Recovery cost is simulated. Where steps overlap, a give-up is put down to the first in this order that would be exhausted.")
 	}
 	s.Note("%s", WorstStep(f))

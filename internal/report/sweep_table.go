@@ -10,6 +10,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/plot"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 // A SweepTable gathers a sweep's points. For two axes it is a grid of the one
@@ -71,7 +72,7 @@ func (s *SweepTable) Add(p engine.SweepPoint) {
 		row.Cells = append(row.Cells, Stated(p.Source(figure), figure))
 		s.uncertain = s.uncertain || p.Figures.Uncertain()
 		s.fitted = s.fitted || p.Figures.Fitted()
-		s.simulated = s.simulated || p.Source(figure).Basis(figure) == engine.BasisSimulated || !p.Figures.Exact()
+		s.simulated = s.simulated || p.Source(figure).Basis(figure) == stats.Simulated || !p.Figures.Exact()
 	}
 	if trouble := unsoundly(p.Figures); trouble != "" {
 		marked := 0
@@ -86,7 +87,7 @@ func (s *SweepTable) keep(p engine.SweepPoint) {
 	source := p.Source(s.Figure)
 	e := source.Range(s.Figure)
 	s.values = append(s.values, e)
-	s.figureIsSimulated = s.figureIsSimulated || source.Basis(s.Figure) == engine.BasisSimulated
+	s.figureIsSimulated = s.figureIsSimulated || source.Basis(s.Figure) == stats.Simulated
 	if math.IsNaN(e.Value) {
 		return
 	}
@@ -180,7 +181,7 @@ func (s *SweepTable) Intervals() plot.Intervals {
 	chart := plot.Intervals{Title: s.Figure.Title() + " by " + titleOf(s.Axes[0].Key), Axis: bandAxis(s.Figure, s.values)}
 	for i, e := range s.values {
 		if cells := s.section.Rows[i].Cells; !math.IsNaN(e.Value) {
-			chart.Rows = append(chart.Rows, plot.Interval{Label: cells[0], Note: cells[1], Value: e.Value, Low: e.Low, High: e.High, Ink: plot.Accent})
+			chart.Rows = append(chart.Rows, plot.Interval{Label: cells[0], Note: cells[1], Estimate: e, Ink: plot.Accent})
 		}
 	}
 	return chart

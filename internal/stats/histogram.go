@@ -55,7 +55,7 @@ func (h *Histogram) Percentile(n int, percent int64) Estimate {
 	rank := int((int64(n)*percent + 99) / 100)
 	p := float64(percent) / 100
 	doubt := int(math.Ceil(Z95 * math.Sqrt(float64(n)*p*(1-p))))
-	return Estimate{h.ranked(rank), h.ranked(max(rank-doubt, 1)), h.ranked(min(rank+doubt, n))}
+	return Estimate{Value: h.ranked(rank), Low: h.ranked(max(rank-doubt, 1)), High: h.ranked(min(rank+doubt, n))}
 }
 
 func (h *Histogram) ranked(rank int) float64 {

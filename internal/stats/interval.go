@@ -10,8 +10,47 @@ import (
 // Z95 is how many standard errors a 95% interval reaches to each side.
 const Z95 = 1.959963984540054
 
-// Estimate is a value with its interval.
-type Estimate struct{ Value, Low, High float64 }
+// An Estimate is a value with its 95% interval. An exact value is its own interval, and an undefined one is NaN.
+type Estimate struct {
+	Value float64 `json:"value"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+	Basis Basis   `json:"-"`
+}
+
+// Basis says where an estimate and its interval come from.
+type Basis uint8
+
+// The bases.
+const (
+	Counted   Basis = iota // in recorded runs
+	Exact                  // from the closed form
+	Simulated              // the interval is the noise of the simulation
+	Ranged                 // the interval is what uncertain settings leave open
+	Lacking                // there is no such figure here
+)
+
+// String is the basis in JSON and CSV.
+func (b Basis) String() string {
+	return [...]string{"counted", "exact", "simulated", "uncertain", "none"}[b]
+}
+
+// Within returns the estimate with another interval.
+func (e Estimate) Within(low, high float64) Estimate {
+	e.Low, e.High = low, high
+	return e
+}
+
+// Holding widens the interval to take in another. An undefined estimate stays so.
+func (e Estimate) Holding(low, high float64) Estimate {
+	return e.Within(min(e.Low, low), max(e.High, high))
+}
+
+// As returns the estimate with another basis.
+func (e Estimate) As(basis Basis) Estimate {
+	e.Basis = basis
+	return e
+}
 
 // Margin is the distance from the value to the further end of its interval.
 func (e Estimate) Margin() float64 { return max(e.High-e.Value, e.Value-e.Low) }
@@ -21,7 +60,9 @@ func (e Estimate) Margin() float64 { return max(e.High-e.Value, e.Value-e.Low) }
 func NoiseBetween(a, b Estimate) float64 { return math.Hypot(a.Margin(), b.Margin()) }
 
 // Around returns the value with that margin on each side.
-func Around(value, margin float64) Estimate { return Estimate{value, value - margin, value + margin} }
+func Around(value, margin float64) Estimate {
+	return Estimate{Value: value, Low: value - margin, High: value + margin}
+}
 
 // Wilson gives the interval of a share of that many trials. It stays honest at
 // 0 and at 1.
@@ -29,7 +70,7 @@ func Wilson(share, trials float64) Estimate {
 	pull := Z95 * Z95 / trials
 	centre := (share + pull/2) / (1 + pull)
 	margin := math.Sqrt(pull*share*(1-share)+pull*pull/4) / (1 + pull)
-	return Estimate{share, max(0, min(share, centre-margin)), min(1, max(share, centre+margin))}
+	return Estimate{Value: share, Low: max(0, min(share, centre-margin)), High: min(1, max(share, centre+margin))}
 }
 
 // Quantile reads a share of the way along sorted values, each of which stands

@@ -43,7 +43,7 @@ func (h *Histogram) PercentileOfGroups(groups []*Histogram, n int, percent int64
 	p := float64(percent) / 100
 	share := OverRepeats(p, shares)
 	at := func(share float64) float64 { return h.ranked(min(max(int(math.Ceil(share*float64(n))), 1), n)) }
-	return Estimate{e.Value, floorOfBin(min(e.Low, at(2*p-share.High))), max(e.High, at(2*p-share.Low))}
+	return e.Within(floorOfBin(min(e.Low, at(2*p-share.High))), max(e.High, at(2*p-share.Low)))
 }
 
 // floorOfBin is the least that a value in the same bin can be. Many runs make an interval narrower than a bin.

@@ -13,9 +13,9 @@ func check(t *testing.T, name string, got, want Estimate) {
 }
 
 func TestWilson(t *testing.T) {
-	check(t, "5 of 10", Wilson(0.5, 10), Estimate{0.5, 0.2366, 0.7634})
-	check(t, "0 of 20", Wilson(0, 20), Estimate{0, 0, Z95 * Z95 / (20 + Z95*Z95)})
-	check(t, "3 of 3", Wilson(1, 3), Estimate{1, 3 / (3 + Z95*Z95), 1})
+	check(t, "5 of 10", Wilson(0.5, 10), Estimate{Value: 0.5, Low: 0.2366, High: 0.7634})
+	check(t, "0 of 20", Wilson(0, 20), Estimate{Value: 0, Low: 0, High: Z95 * Z95 / (20 + Z95*Z95)})
+	check(t, "3 of 3", Wilson(1, 3), Estimate{Value: 1, Low: 3 / (3 + Z95*Z95), High: 1})
 }
 
 func TestMean(t *testing.T) {
@@ -34,6 +34,6 @@ func TestPercentile(t *testing.T) {
 		even.Add(x+1, 1)
 	}
 	odd.Merge(&even)
-	check(t, "median of 1 to 100", odd.Percentile(100, 50), Estimate{50, 40, 60})
-	check(t, "p99", odd.Percentile(100, 99), Estimate{99, 97, 100})
+	check(t, "median of 1 to 100", odd.Percentile(100, 50), Estimate{Value: 50, Low: 40, High: 60})
+	check(t, "p99", odd.Percentile(100, 99), Estimate{Value: 99, Low: 97, High: 100})
 }

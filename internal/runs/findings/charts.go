@@ -33,7 +33,7 @@ func ChangesChart(results []analysis.Comparison) plot.Intervals {
 		if f, ok := decisive(r); ok && !f.hasNoInterval {
 			ink := map[analysis.Verdict]plot.Ink{analysis.Better: plot.Good, analysis.Worse: plot.Bad, analysis.Undecided: plot.Muted}[r.Verdict]
 			note := fmt.Sprintf("%s, %s%s", numfmt.SignedPoints(f.Value), r.Verdict, f.qualifier(results))
-			row := plot.Interval{Label: r.Name, Note: note, Value: f.Value, Low: f.Low, High: f.High, Ink: ink}
+			row := plot.Interval{Label: r.Name, Note: note, Estimate: f.Estimate, Ink: ink}
 			if r.GainMayBeUndone() && r.Verdict == analysis.Undecided {
 				row.Low = *r.LowAtWorst
 			}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
@@ -65,9 +66,9 @@ func successOf(o *analysis.Figures) string {
 		return fmt.Sprintf("%s and %s no outcome, so success is %s in these runs.",
 			succeedOf(o.Successes, o.RunsWithOutcome), numfmt.Plural(unknown, "more has", "more have"), Bounds(o))
 	case isSample(o):
-		return fmt.Sprintf("Success is %s, weighted from a sample of %s. The counts below are of the sample.", withInterval(*o.Success), runsOf(o.Runs))
+		return fmt.Sprintf("Success is %s, weighted from a sample of %s. The counts below are of the sample.", report.Format(engine.Success, *o.Success), runsOf(o.Runs))
 	}
-	return fmt.Sprintf("%s: %s.", succeedOf(o.Successes, o.Runs), withInterval(*o.Success))
+	return fmt.Sprintf("%s: %s.", succeedOf(o.Successes, o.Runs), report.Format(engine.Success, *o.Success))
 }
 
 func succeedOf(successes, all int) string {
@@ -83,10 +84,6 @@ func Bounds(o *analysis.Figures) string {
 }
 
 func isSample(o *analysis.Figures) bool { return o.RepresentedRuns > float64(o.Runs) }
-
-func withInterval(i analysis.Interval) string {
-	return fmt.Sprintf("%s (95%% interval %s to %s)", numfmt.Percent(i.Value), numfmt.Percent(i.Low), numfmt.Percent(i.High))
-}
 
 func share(x float64) string { return strings.Replace(numfmt.Percent(x), ".0%", "%", 1) }
 func runsOf(n int) string    { return numfmt.Plural(n, "run", "runs") }

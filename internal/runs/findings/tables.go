@@ -8,6 +8,7 @@ import (
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -176,7 +177,7 @@ func worstToolsFirst(tools []analysis.Tool) []int {
 	for i := range places {
 		places[i] = i
 	}
-	high := func(place int) float64 { return cmp.Or(tools[place].Success, &analysis.Interval{High: 1}).High }
+	high := func(place int) float64 { return cmp.Or(tools[place].Success, &stats.Estimate{High: 1}).High }
 	slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(high(a), high(b)) })
 	return places
 }

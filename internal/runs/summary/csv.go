@@ -10,6 +10,7 @@ import (
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/fit"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -28,7 +29,7 @@ func number(x float64) string {
 }
 
 // add appends r with a value and its interval, if there is one.
-func (s *sheet) add(r row, i *analysis.Interval) {
+func (s *sheet) add(r row, i *stats.Estimate) {
 	if i != nil {
 		r.value = number(i.Value)
 		r.low = number(i.Low)
@@ -65,10 +66,10 @@ func recordsOf(r *fit.Result) [][]string {
 	s.addTables(r.Observed)
 	s.addFindings(r.Observed)
 	for _, e := range r.Estimates {
-		s.add(row{group: "estimate", name: e.Key.String(), note: basisOf(e)}, &analysis.Interval{Value: e.Value, Low: e.Low, High: e.High})
+		s.add(row{group: "estimate", name: e.Key.String(), note: basisOf(e)}, &e.Estimate)
 	}
 	for _, t := range r.TimeSpreads {
-		s.add(row{group: "time_spread", name: t.Name}, &t.Interval)
+		s.add(row{group: "time_spread", name: t.Name}, &t.Estimate)
 	}
 	for _, c := range r.Checks {
 		s.add(row{group: "check", name: c.Name, predicted: number(c.Predicted), note: fitInWords(c)}, &c.Observed)

@@ -22,12 +22,12 @@ type document struct {
 }
 
 type estimate struct {
-	Value  *float64  `json:"value"` // null where it is left unset
-	Low    *float64  `json:"low"`
-	High   *float64  `json:"high"`
-	Basis  fit.Basis `json:"basis"`
-	Pinned bool      `json:"pinned"`
-	Note   string    `json:"note"`
+	Value  *float64   `json:"value"` // null where it is left unset
+	Low    *float64   `json:"low"`
+	High   *float64   `json:"high"`
+	Basis  fit.Source `json:"basis"`
+	Pinned bool       `json:"pinned"`
+	Note   string     `json:"note"`
 }
 
 func ifSet(value float64) *float64 {
@@ -59,7 +59,7 @@ func documentOf(r *fit.Result) document {
 	}
 	for _, e := range r.Estimates {
 		d.Estimates[e.Key.String()] = estimate{
-			Value: ifSet(e.Value), Low: ifSet(e.Low), High: ifSet(e.High), Basis: e.Basis, Pinned: e.Pinned, Note: e.Note,
+			Value: ifSet(e.Value), Low: ifSet(e.Low), High: ifSet(e.High), Basis: e.Source, Pinned: e.Pinned, Note: e.Note,
 		}
 	}
 	return d

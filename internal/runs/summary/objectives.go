@@ -10,6 +10,7 @@ import (
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/fit"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
 )
 
 // An Objective is one that is set, held against what was counted.
@@ -31,9 +32,9 @@ func Objectives(r *fit.Result) (objectives []Objective) {
 
 // A countedFigure is what the runs give for an objective.
 type countedFigure struct {
-	*analysis.Interval // nil if they do not tell
-	isCeiling          bool
-	format             func(float64) string
+	*stats.Estimate // nil if they do not tell
+	isCeiling       bool
+	format          func(float64) string
 	// lack says why there is no interval, and allowance what it has been widened for. Either may be empty.
 	lack, allowance string
 }
@@ -44,9 +45,9 @@ func countedFor(k engine.Key, r *fit.Result) countedFigure {
 	case engine.SLOSuccess:
 		return successAtWorst(o)
 	case engine.SLORecoveryCost:
-		return countedFigure{Interval: o.RecoveryCostIn(unit), isCeiling: true, format: inUnit(unit)}
+		return countedFigure{Estimate: o.RecoveryCostIn(unit), isCeiling: true, format: inUnit(unit)}
 	case engine.SLOZeroRecovery:
-		return countedFigure{Interval: o.ZeroRecovery, format: numfmt.Percent}
+		return countedFigure{Estimate: o.ZeroRecovery, format: numfmt.Percent}
 	case engine.SLOSilentWrong:
 		c := shareAtWorst(o, o.SilentWrong)
 		c.isCeiling = true
@@ -63,7 +64,7 @@ func inUnit(unit string) func(float64) string {
 }
 
 func (c countedFigure) judge(k engine.Key, target float64) Objective {
-	if c.Interval == nil {
+	if c.Estimate == nil {
 		return Objective{k, engine.Undecided, cmp.Or(c.lack, "the runs do not record "+k.Info().Goal)}
 	}
 	atWorst, atBest := c.Low >= target, c.High >= target
@@ -90,15 +91,15 @@ func (c countedFigure) judge(k engine.Key, target float64) Objective {
 
 func successAtWorst(o *analysis.Figures) countedFigure {
 	c := shareAtWorst(o, o.Success)
-	c.Interval = o.SuccessAtWorst()
+	c.Estimate = o.SuccessAtWorst()
 	if o.FirstTrials != nil {
 		c.allowance = strings.TrimPrefix(c.allowance+" and first trials alone", " and ")
 	}
 	return c
 }
 
-func shareAtWorst(o *analysis.Figures, share *analysis.Interval) countedFigure {
-	c := countedFigure{Interval: o.AtWorst(share), format: numfmt.Percent}
+func shareAtWorst(o *analysis.Figures, share *stats.Estimate) countedFigure {
+	c := countedFigure{Estimate: o.AtWorst(share), format: numfmt.Percent}
 	if share == nil || o.SuccessBounds == nil {
 		return c
 	}
@@ -110,7 +111,7 @@ func secondsP95(o *analysis.Figures) countedFigure {
 	if o.Seconds == nil {
 		return countedFigure{lack: "the runs do not record their time"}
 	}
-	c := countedFigure{Interval: &o.Seconds.SureP95, isCeiling: true, format: inUnit("s")}
+	c := countedFigure{Estimate: &o.Seconds.SureP95, isCeiling: true, format: inUnit("s")}
 	if untimed := o.Runs - o.Seconds.Runs; untimed > 0 {
 		c.allowance = numfmt.Plural(untimed, "run", "runs") + " with no time"
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/findings"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -35,7 +36,7 @@ func sourcesSection(sources []runs.Source) report.Section {
 }
 
 // between writes the ends of an interval, or nothing where it has none.
-func between(i analysis.Interval, format func(float64) string) string {
+func between(i stats.Estimate, format func(float64) string) string {
 	if format(i.Low) == format(i.High) {
 		return ""
 	}
@@ -50,7 +51,7 @@ func Totals(o *analysis.Figures) report.Section {
 		Title: "Observed in " + numfmt.Plural(o.Runs, "run", "runs") + " of " + numfmt.Plural(o.Tasks, "task", "tasks"),
 		Head:  []string{"", "count", "figure", intervalHead},
 	}
-	add := func(title, count string, i *analysis.Interval, format func(float64) string) {
+	add := func(title, count string, i *stats.Estimate, format func(float64) string) {
 		if i != nil {
 			s.Add(title, count, format(i.Value), between(*i, format))
 		}
@@ -153,7 +154,7 @@ func hopsSection(o *analysis.Figures) report.Section {
 
 func recoverySection(o *analysis.Figures) report.Section {
 	s := report.Section{Title: "Recovery cost", Head: []string{"", "a run", intervalHead, "a success", intervalHead}}
-	add := func(unit string, perRun, perSuccess *analysis.Interval) {
+	add := func(unit string, perRun, perSuccess *stats.Estimate) {
 		if perRun == nil || o.ToolCalls == 0 {
 			return
 		}

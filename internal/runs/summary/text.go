@@ -63,18 +63,18 @@ func WriteSetHeading(w io.Writer, place int, name string) {
 }
 
 // rangeOf writes an estimate's interval, or nothing where the runs give none.
-func rangeOf(e fit.Estimate) string {
-	if e.Basis == fit.Assumed && !e.Pinned && (!e.Drawn() || e.Value == engine.Unset) {
+func rangeOf(e fit.Setting) string {
+	if e.Source == fit.Assumed && !e.Pinned && (!e.Drawn() || e.Value == engine.Unset) {
 		return ""
 	}
-	return between(analysis.Interval{Low: e.Low, High: e.High}, e.Key.Format)
+	return between(e.Estimate, e.Key.Format)
 }
 
-func basisOf(e fit.Estimate) string {
+func basisOf(e fit.Setting) string {
 	if e.Pinned {
 		return "pinned"
 	}
-	return string(e.Basis)
+	return string(e.Source)
 }
 
 func estimatesSection(r *fit.Result) report.Section {
@@ -117,7 +117,7 @@ func timeSpreadsSection(spreads []fit.ToolSpread) report.Section {
 	s := report.Section{Title: "Time spread by step or tool", Head: []string{"", "calls", "spread", intervalHead}}
 	mostCalled := slices.SortedStableFunc(slices.Values(spreads), func(a, b fit.ToolSpread) int { return b.Calls - a.Calls })
 	for _, t := range mostCalled[:min(len(spreads), mostRows)] {
-		s.Add(text.Shorten(t.Name, 40), numfmt.Count(t.Calls), engine.TimeSpread.Format(t.Value), between(t.Interval, engine.TimeSpread.Format))
+		s.Add(text.Shorten(t.Name, 40), numfmt.Count(t.Calls), engine.TimeSpread.Format(t.Value), between(t.Estimate, engine.TimeSpread.Format))
 	}
 	if len(spreads) > mostRows {
 		s.Note("JSON and CSV have all %s.", numfmt.Count(len(spreads)))

@@ -3,12 +3,11 @@ package panel
 import (
 	"cmp"
 	"fmt"
-	"regexp"
-	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
@@ -30,9 +29,9 @@ func (s outcomeWords) headline() []canvas.Line {
 		return s.uncertainHeadline()
 	}
 	first := canvas.Line{{Text: numfmt.Percent(f.Of(engine.Success).Value) + " succeed", Style: theme.Strong}, {Text: ", exact", Style: theme.Muted}}
-	second := labelled("simulated", report.WithMargin(engine.Success, s.Result.Simulated.Of(engine.Success)))
-	if f.Basis(engine.Success) == engine.BasisSimulated {
-		first = canvas.Styled(report.WithMargin(engine.Success, f.Of(engine.Success))+" succeed", theme.Strong)
+	second := labelled("simulated", report.Format(engine.Success, s.Result.Simulated.Of(engine.Success)))
+	if f.Basis(engine.Success) == stats.Simulated {
+		first = canvas.Styled(report.Format(engine.Success, f.Of(engine.Success))+" succeed", theme.Strong)
 		second = canvas.Styled("simulated "+compact(f.Tasks)+" times", theme.Warning)
 	}
 	switch l := f.Load(); {
@@ -66,7 +65,7 @@ func (s outcomeWords) uncertainHeadline() []canvas.Line {
 	return []canvas.Line{
 		first,
 		{{Text: "95% range ", Style: theme.Warning}, {Text: cmp.Or(report.RangeOf(f, engine.Success), "is as narrow"), Style: theme.Strong}},
-		labelled("simulated", report.WithMargin(engine.Success, s.Result.Simulated.Of(engine.Success))),
+		labelled("simulated", report.Format(engine.Success, s.Result.Simulated.Of(engine.Success))),
 		s.bare(),
 	}
 }
@@ -124,21 +123,19 @@ func (s outcomeWords) commentary(sheet *canvas.Sheet, width int) (lines []canvas
 		objectives = append(objectives, canvas.Line{{Text: mark + o.Verdict.String(), Style: card.ToneStyles[report.VerdictTone(o.Verdict)]}, {Text: " " + report.Goal(o)}})
 	}
 	lines = append(lines, sheet.Flow(objectives, width, 2)...)
-	sentence := func(limit string) []canvas.Line {
-		if s.Result.Figures.Uncertain() && s.Baseline() != nil && width < wideOutcome { // how to measure gives way to the chart
-			limit = howToMeasure.ReplaceAllString(limit, " next.")
+	sentence := func(limit engine.Limit) []canvas.Line {
+		if limit.MeasureNext != nil && s.Baseline() != nil && width < wideOutcome { // how to measure gives way to the chart
+			limit.MeasureNext = &engine.Measure{Key: limit.MeasureNext.Key, Step: limit.MeasureNext.Step}
 		}
-		return sheet.Paragraph(limit, width, theme.Strong)
+		return sheet.Paragraph(report.LimitOrPremise(limit), width, theme.Strong)
 	}
-	limit := sentence(report.LimitOrPremise(s.Result))
-	if s.Result.Figures.Uncertain() && s.Last != nil && strings.HasSuffix(s.Result.Limit, numfmt.Pending) {
+	limit := sentence(s.Result.Limit)
+	if s.Result.Figures.Uncertain() && s.Last != nil && s.Result.Limit.Kind == engine.LimitPending {
 		// The sentence keeps its rows, so that the chart below holds still as a slider moves.
 		limit = append(limit, make([]canvas.Line, max(len(sentence(s.Last.Limit))-len(limit), 0))...)
 	}
 	return append(lines, limit...)
 }
-
-var howToMeasure = regexp.MustCompile(` next: .*`)
 
 const wideOutcome = 70
 
@@ -175,7 +172,7 @@ func changeStyle(c report.Change) theme.Style {
 	switch {
 	case c.Negligible():
 		return theme.Muted
-	case (c.By > 0) == (c.Figure == engine.Success):
+	case (c.Value > 0) == (c.Figure == engine.Success):
 		return theme.Good
 	}
 	return theme.Bad
@@ -204,7 +201,7 @@ func (s outcomeWords) againstBaseline(sheet *canvas.Sheet, width int) []canvas.L
 		name += ", simulated"
 	}
 	items := []canvas.Line{figure(name, engine.Success), figure("wrong", engine.SilentWrong)}
-	if given := report.ChangeOf(engine.GivenUp, b.Figures, s.Result.Figures); !numfmt.Shares().Hides(given.By) {
+	if given := report.ChangeOf(engine.GivenUp, b.Figures, s.Result.Figures); !numfmt.Shares().Hides(given.Value) {
 		items = append(items, figure("gave up", engine.GivenUp))
 	}
 	items[0][0].Style = theme.Second

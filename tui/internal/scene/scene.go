@@ -60,7 +60,7 @@ func (d Draft) Check(check func(engine.Settings) error) error {
 type LastChange struct {
 	What    string
 	Figures *engine.Figures
-	Limit   string // the last sentence on it that was whole
+	Limit   engine.Limit // the last that was not pending
 }
 
 // ChosenPin is the index of the baseline among that many pins.

@@ -10,6 +10,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/chart"
@@ -40,7 +41,7 @@ func stepColumns(f *engine.Figures, sheet *canvas.Sheet) []stepColumn {
 		{"given up", "given up", theme.Bad, func(s engine.StepFigures) float64 { return s.GivenUp }, numbers.GivenUp, mostLost, 0},
 		{"recovery cost", "cost", theme.Second, func(s engine.StepFigures) float64 { return s.RecoveryCost }, numbers.RecoveryCost, dearest, 0},
 	}
-	if cost := &columns[len(columns)-1]; f.Exact() && f.Basis(engine.RecoveryCost) == engine.BasisSimulated { // or else the title says so
+	if cost := &columns[len(columns)-1]; f.Exact() && f.Basis(engine.RecoveryCost) == stats.Simulated { // or else the title says so
 		cost.title = "recovery (sim.)"
 		cost.short = "sim. cost"
 	}

@@ -145,6 +145,8 @@ func notice(s *scene.Scene, room canvas.Canvas, title string, paragraphs ...stri
 // working is a view that waits for the engine.
 func working(s *scene.Scene, room canvas.Canvas, title string) Layout {
 	return Cards(s, room, room.W, card.Card{Title: title, LayOut: func(*canvas.Sheet, int) card.Block {
-		return card.Block{Height: 1, Draw: func(c canvas.Canvas) { progress.Draw(c, cmp.Or(s.Result.Progress, "Working it out…")) }}
+		return card.Block{Height: 1, Draw: func(c canvas.Canvas) {
+			progress.Draw(c, cmp.Or(s.Result.Progress, engine.Progress{Stage: "Working it out"}))
+		}}
 	}})
 }
