@@ -12,7 +12,6 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/numparse"
-	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -31,9 +30,6 @@ type Scenario struct {
 	Observed    *Observed    // what recorded runs showed, if it was fitted to any
 	Pins        []engine.Pin // from a snapshot
 	Task        int          // the task that a snapshot's trace follows, or 0
-	// Runs are the recorded runs that it was fitted to, if it has them. Snapshots and
-	// the dashboard use them; to other programs the value is opaque, and can only be copied.
-	Runs record.Sealed
 }
 
 // Observed holds figures of recorded runs, to be shown beside the model's.
@@ -49,23 +45,29 @@ var ErrTour = errors.New("this is a tour, not a scenario; play it with `agentodd
 // Load reads a file that holds a scenario or a snapshot or, if there is no
 // such file, the built-in scenario of that name.
 func Load(nameOrPath string) (Scenario, error) {
-	data, err := read(nameOrPath, scenarioShelf)
+	data, err := Read(nameOrPath)
 	if err != nil {
 		return Scenario{}, err
 	}
 	return Parse(nameOrPath, data)
 }
 
+// Read returns what Load would parse.
+func Read(nameOrPath string) ([]byte, error) { return read(nameOrPath, scenarioShelf) }
+
 // Parse reads a scenario or a snapshot, telling which from the content. The
 // source names it in errors, and gives it a name if it has none.
-func Parse(source string, data []byte) (Scenario, error) {
+func Parse(source string, data []byte) (Scenario, error) { return ParseWith(source, data, nil) }
+
+// ParseWith is Parse, and hands the JSON of a snapshot's "recorded" member to readRecorded.
+func ParseWith(source string, data []byte, readRecorded func([]byte) error) (Scenario, error) {
 	root, err := parseDocument(data)
 	if err != nil {
 		return Scenario{}, locate(source, err)
 	}
 	sc := Scenario{Name: nameOf(source), Settings: engine.Defaults()}
 	if root.json {
-		err = sc.readSnapshot(root)
+		err = sc.readSnapshot(root, readRecorded)
 	} else {
 		err = sc.readFile(root)
 	}
@@ -127,7 +129,7 @@ func (sc *Scenario) readAbout(root node) error {
 	return err
 }
 
-func (sc *Scenario) readSnapshot(root node) (err error) {
+func (sc *Scenario) readSnapshot(root node, readRecorded func([]byte) error) (err error) {
 	inputs, ok := root.field("inputs")
 	if _, hasFormat := root.field("format"); !ok || !hasFormat {
 		return errors.New(`this JSON is no snapshot: it lacks "format" or "inputs"`)
@@ -147,12 +149,10 @@ func (sc *Scenario) readSnapshot(root node) (err error) {
 			return pins.blame(err)
 		}
 	}
-	if recorded, ok := root.field(recordedKey); ok && recorded.text != "null" {
-		book, err := record.Parse([]byte(recorded.text))
-		if err != nil {
+	if recorded, ok := root.field(recordedKey); ok && recorded.text != "null" && readRecorded != nil {
+		if err := readRecorded([]byte(recorded.text)); err != nil {
 			return recorded.blame(fmt.Errorf("%s: %w", recordedKey, err))
 		}
-		sc.Runs = record.Seal(book)
 	}
 	return sc.readAbout(root)
 }

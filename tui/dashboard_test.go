@@ -12,6 +12,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/terminal"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
@@ -131,7 +132,7 @@ func TestAFileReloadsAndABrokenEditKeepsTheSettings(t *testing.T) {
 		}
 	}
 	write("steps = 7")
-	d := start(t, "bookstore", 120, 40, func(o *Options) { o.Files = func() []File { return FilesIn(dir, "") } })
+	d := start(t, "bookstore", 120, 40, func(o *Options) { o.Files = func() []File { return FilesIn(dir, "", project.Options{}) } })
 	d.keys("o").shows("order-pipeline", "mine.toml").keys("end enter").has(engine.Steps, 7)
 	write("stepz = 70")
 	d.until(func() bool { return d.private.problem.bad }).keys("j").shows("mine.toml:1:", "steps").has(engine.Steps, 7)
@@ -147,7 +148,7 @@ func TestTheNewestFileIsListedFirst(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	d := start(t, "bookstore", 120, 40, func(o *Options) { o.Files = func() []File { return FilesIn(dir, "") } })
+	d := start(t, "bookstore", 120, 40, func(o *Options) { o.Files = func() []File { return FilesIn(dir, "", project.Options{}) } })
 	d.keys("o end").shows("▸ a.toml").keys("k k").shows("▸ b.toml", "3 Mar 2026 09:30")
 }
 

@@ -12,18 +12,19 @@ import (
 func describeDrafts(from, to scene.Draft) string {
 	samePin := func(a, b engine.Pin) bool { return a.Name == b.Name }
 	switch {
+	case !from.Project.HasModel() || !to.Project.HasModel():
 	case !from.Settings.Equal(to.Settings):
 		return describe(from.Settings, to.Settings)
 	case !slices.EqualFunc(from.Pins, to.Pins, samePin):
 		return "the change to the pins"
 	}
-	return "opening " + to.Scenario.Name
+	return "opening " + to.Project.Name
 }
 
 // describeMove says what new figures are measured against.
 func describeMove(from, to scene.Draft) string {
-	if from.Scenario.Name != to.Scenario.Name {
-		return against(from.Scenario.Name)
+	if from.Project.Name != to.Project.Name {
+		return against(from.Project.Name)
 	}
 	return describe(from.Settings, to.Settings)
 }

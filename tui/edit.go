@@ -47,7 +47,7 @@ func (m *Model) reset() {
 		return
 	}
 	m.say("Back at the scenario's values.")
-	m.change(m.next.Scenario.Settings, nil)
+	m.change(m.next.Project.Settings, nil)
 	m.next.Held = nil
 }
 

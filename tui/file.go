@@ -2,7 +2,6 @@ package tui
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,8 +10,9 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/ingest"
-	"github.com/agentodds/agentodds/internal/runs/load"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/scene"
@@ -22,45 +22,43 @@ import (
 type File struct {
 	Name  string
 	About string
-	// Open returns a tour, or else a scenario.
-	Open func() (scenarios.Scenario, *scenarios.Tour, error)
+	// Open runs in the background. It tells of its progress if that is slow.
+	Open func(ctx context.Context, tell func(engine.Progress)) (project.Project, error)
 	// Path, if set, is watched: a scenario is opened again when it changes.
 	Path string
 }
 
 // FilesIn lists the files in a folder that may open: TOML, then JSON, then other files of runs.
-func FilesIn(dir, about string) (files []File) {
+func FilesIn(dir, about string, options project.Options) (files []File) {
 	entries, _ := os.ReadDir(dir) // a folder that is not there yet has no files
 	for _, ext := range append([]string{".toml", ".json"}, ingest.Endings...) {
 		for _, entry := range entries {
 			if strings.EqualFold(filepath.Ext(entry.Name()), ext) && !entry.IsDir() {
 				path := filepath.Join(dir, entry.Name())
-				files = append(files, File{text.Clean(entry.Name()), about, func() (scenarios.Scenario, *scenarios.Tour, error) { return openFile(path) }, path})
+				files = append(files, File{text.Clean(entry.Name()), about, FileAt(path, options).Open, path})
 			}
 		}
 	}
 	return files
 }
 
-func openFile(path string) (scenarios.Scenario, *scenarios.Tour, error) {
-	sc, err := load.File(path, nil)
-	if unread, areRuns := errors.AsType[*load.Unread](err); areRuns {
-		unread.Options.Live = &load.Live{}
-	}
-	if !errors.Is(err, scenarios.ErrTour) {
-		return sc, nil, err
-	}
-	tour, err := scenarios.LoadTour(path)
-	return sc, &tour, err
+// FileAt is the file at a path, which opens with those options.
+func FileAt(path string, options project.Options) File {
+	return File{Name: text.Clean(path), Path: path, Open: func(ctx context.Context, tell func(engine.Progress)) (project.Project, error) {
+		own := options
+		own.Tell = tell
+		own.AllowTour = true
+		return project.Open(ctx, []string{path}, own)
+	}}
 }
 
-// draftOf keeps the pins, unless the scenario brings its own.
-func (m *Model) draftOf(sc scenarios.Scenario) scene.Draft {
-	d := scene.Draft{Scenario: sc, Settings: sc.Settings, Pins: m.next.Pins, Task: sc.Task}
-	m.noteSaving(sc.Settings)
-	if sc.Pins != nil {
-		d.Pins = slices.Clone(sc.Pins)
-		m.state.scene.Pin = len(sc.Pins) - 1
+// draftOf keeps the pins, unless the project brings its own.
+func (m *Model) draftOf(p project.Project) scene.Draft {
+	d := scene.Draft{Project: p, Settings: p.Settings, Pins: m.next.Pins, Task: p.Task}
+	m.noteSaving(p.Settings)
+	if p.Pins != nil {
+		d.Pins = slices.Clone(p.Pins)
+		m.state.scene.Pin = len(p.Pins) - 1
 	}
 	return d
 }
@@ -101,21 +99,21 @@ func (m *Model) awaitChange(ctx context.Context, file File, known stamp) tea.Cmd
 			}
 		}
 		known = stampOf(file.Path)
-		sc, tour, err := file.Open()
-		if tour != nil {
+		p, err := file.Open(ctx, nil)
+		if p.Tour != nil {
 			err = scenarios.ErrTour
 		}
 		return func() tea.Cmd {
 			if ctx.Err() != nil {
 				return nil
 			}
-			m.reload(file.Name, sc, err)
+			m.reload(file.Name, p, err)
 			return m.awaitChange(ctx, file, known)
 		}
 	})
 }
 
-func (m *Model) reload(name string, sc scenarios.Scenario, err error) {
+func (m *Model) reload(name string, p project.Project, err error) {
 	m.private.problem = (notice{})
 	if err != nil {
 		m.private.status = notice{}
@@ -124,11 +122,11 @@ func (m *Model) reload(name string, sc scenarios.Scenario, err error) {
 	}
 	m.say("Reloaded " + name + ".")
 	if m.beforeTour != nil {
-		m.beforeTour.Scenario = sc
-		m.beforeTour.Settings = sc.Settings
+		m.beforeTour.Project = p
+		m.beforeTour.Settings = p.Settings
 		m.beforeTour.StepsEdited = false
 	} else {
-		m.state.scene.FocusOnLive(sc.Settings)
-		m.commit(m.draftOf(sc))
+		m.state.scene.FocusOnLive(p.Settings)
+		m.commit(m.draftOf(p))
 	}
 }

@@ -22,9 +22,9 @@ func (m *Model) openFinder() {
 		entries = append(entries, entry{
 			name: info.Title, value: sliders.Dial(m.next.Settings, k).Text, alias: info.Name,
 			about: info.Help + " (" + strings.Join(append([]string{info.Name}, info.Choices...), ", ") + "; " + info.Group + ")",
-			choose: func() (tea.Cmd, error) {
+			choose: func() tea.Cmd {
 				m.jumpTo(k)
-				return nil, nil
+				return nil
 			},
 		})
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/keys"
 	"github.com/agentodds/agentodds/tui/internal/progress"
@@ -82,7 +81,7 @@ func (s screen) drawHints(c canvas.Canvas) {
 		var corner canvas.Canvas
 		c, corner = c.SplitLeft(c.W - progressWidth - 1)
 		progress.Draw(corner.Sub(1, 0, progressWidth-1, 1), underWay)
-	} else if badge := cmp.Or(s.private.badge, record.StatusOf(s.scene.Scenario.Runs).Badge); badge != "" {
+	} else if badge := cmp.Or(s.private.badge, s.scene.Project.Status().Badge); badge != "" {
 		c.Right(c.W, 0, " "+badge+" ", theme.Selected)
 		c, _ = c.SplitLeft(c.W - c.Width(badge) - 2)
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 func (s screen) drawHeader(c canvas.Canvas) {
-	name := s.scene.Scenario.Name
+	name := s.scene.Project.Name
 	if s.scene.Tour != nil {
 		name = s.scene.Tour.Name
 	}

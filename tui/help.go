@@ -29,7 +29,7 @@ func (m *Model) helpKey(msg tea.KeyMsg) tea.Cmd {
 		m.toggleHelp()
 	case "/":
 		m.toggleHelp()
-		m.openFinder()
+		return m.press(msg)
 	default:
 		m.scrollHelp(msg)
 	}

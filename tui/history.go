@@ -50,6 +50,8 @@ func (m *Model) beforeLastChange() (before engine.Settings, ok bool) {
 	now := m.next.Settings
 	for _, d := range slices.Backward(m.undo) {
 		switch {
+		case !d.Project.HasModel():
+			return before, ok
 		case d.Settings.Equal(now):
 		case !ok || isOneChange(before, now) && isOneChange(d.Settings, now) && isOneChange(d.Settings, before):
 			before, ok = d.Settings, true

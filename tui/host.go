@@ -6,6 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/scene"
@@ -36,12 +37,12 @@ func (h host) StartAfresh(sc scenarios.Scenario) {
 		h.m.leaveTour()
 	}
 	h.m.watch(nil)
-	h.m.commit(scene.Draft{Scenario: sc, Settings: sc.Settings, Pins: h.m.next.Pins, StepsEdited: true})
+	h.m.commit(scene.Draft{Project: project.Of(sc), Settings: sc.Settings, Pins: h.m.next.Pins, StepsEdited: true})
 }
 
-func (h host) Open(sc scenarios.Scenario) {
+func (h host) Open(p project.Project) {
 	h.m.watch(nil)
-	h.m.show(sc.Name, sc)
+	h.m.show(p.Name, p)
 }
 
 func (h host) ChangePins(pins []engine.Pin) {

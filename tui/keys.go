@@ -101,6 +101,8 @@ func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
 	switch {
 	case msg.Type == tea.KeyCtrlC:
 		return tea.Quit
+	case m.private.opening.holds(msg):
+		return nil
 	case m.private.prompt != nil:
 		return m.promptKey(msg)
 	case m.private.picker != nil:
@@ -110,7 +112,11 @@ func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
 	}
 	for _, group := range keyGroups(m.state.views) {
 		for _, b := range group.Bindings {
-			if which := slices.Index(b.Keys(), msg.String()); which >= 0 {
+			switch which := slices.Index(b.Keys(), msg.String()); {
+			case which < 0:
+			case m.lacksModelFor(msg.String()):
+				return m.fitThenPress(msg)
+			default:
 				return b.Act(m, which)
 			}
 		}

@@ -38,7 +38,7 @@ func (state *State) frame(body canvas.Canvas) viewFrame {
 	var sliders canvas.Canvas
 	widener, widens := state.views.Current().(view.Widener)
 	switch own := state.views.Current().About().SidebarFrom; {
-	case s.Whole() && own > 0 && body.W >= own:
+	case !s.Project.HasModel(), s.Whole() && own > 0 && body.W >= own:
 	case s.Whole() && body.W >= sidebarFrom && (!widens || !widener.IsWide(s)):
 		sliders, f.room = panel.SplitSidebar(f.room)
 		f.panels = append(f.panels, func() { panel.Sidebar(s, sliders, panel.Outcome, panel.Observed) })

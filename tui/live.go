@@ -5,94 +5,93 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/agentodds/agentodds/internal/runs/load"
-	"github.com/agentodds/agentodds/internal/runs/record"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/view"
 )
 
-// following is the feed whose news is being waited for, if any.
+// following is the update whose successor is being waited for, if any.
 type following struct {
-	feed *load.Feed
-	stop context.CancelFunc
+	update *project.Update
+	stop   context.CancelFunc
 }
 
-// follow waits for news of the newest draft's runs, and of no others. So an undo, or the end of a tour, takes them up again.
+// follow waits for updates of the newest draft's runs, and of no others. So an undo, or the end of a tour, takes them up again.
 func (m *Model) follow() tea.Cmd {
-	news := load.NewsOf(m.next.Scenario)
-	if news.Feed() == m.following.feed {
+	update := m.next.Project.Update()
+	if update.IsOfSameFiles(m.following.update) {
 		return nil
 	}
-	if m.following.feed != nil {
+	if m.following.update != nil {
 		m.following.stop()
 		m.private.problem = notice{}
 	}
-	m.following.feed = news.Feed()
-	if news == nil {
+	m.following.update = update
+	if update == nil {
 		return nil
 	}
 	var ctx context.Context
 	ctx, m.following.stop = context.WithCancel(m.ctx)
-	m.showProblem(news)
-	return m.awaitNews(ctx, news)
+	m.showProblem()
+	return m.awaitUpdate(ctx, update)
 }
 
-// awaitNews is not waited for by Close, since it writes nothing and a fit cannot be stopped at every point.
-func (m *Model) awaitNews(ctx context.Context, seen *load.News) tea.Cmd {
+// awaitUpdate is not waited for by Close, since it writes nothing and a fit cannot be stopped at every point.
+func (m *Model) awaitUpdate(ctx context.Context, seen *project.Update) tea.Cmd {
 	return func() tea.Msg {
-		news := seen.Feed().After(ctx, seen)
+		update := seen.Next(ctx)
 		return later{m, func() tea.Cmd {
 			if ctx.Err() != nil {
 				return nil
 			}
-			m.takeNews(news)
-			return m.awaitNews(ctx, news)
+			m.takeUpdate(update)
+			return m.awaitUpdate(ctx, update)
 		}}
 	}
 }
 
-// takeNews changes the undo history too, so that an undo takes back the user's change and nothing else.
+// takeUpdate changes the undo history too, so that an undo takes back the user's change and nothing else.
 // The runs go on screen at once. Only a new model is a new question for the engine.
-func (m *Model) takeNews(news *load.News) {
-	m.showProblem(news)
-	isOfFeed := func(d scene.Draft) bool { return load.NewsOf(d.Scenario).Feed() == news.Feed() }
+func (m *Model) takeUpdate(update *project.Update) {
+	isUpdated := func(d scene.Draft) bool { return update.IsOfSameFiles(d.Project.Update()) }
 	for _, history := range [][]scene.Draft{m.undo, m.redo} {
 		for i, d := range history {
-			if isOfFeed(d) {
-				history[i] = d.On(news.InPlaceOf(d.Scenario))
+			if isUpdated(d) {
+				history[i] = d.On(d.Project.With(update))
 			}
 		}
 	}
 	before := m.next
-	m.next = before.On(news.InPlaceOf(before.Scenario))
+	m.next = before.On(before.Project.With(update))
+	m.showProblem()
 	if m.next.Refits != before.Refits {
 		m.edit(m.next)
 	}
+	m.stayWithRuns()
 	shown := []*scene.Draft{&m.state.scene.Draft}
 	for i := range m.submitted {
 		shown = append(shown, &m.submitted[i].draft)
 	}
 	for _, d := range shown {
-		if isOfFeed(*d) {
-			d.Scenario.Runs = news.InPlaceOf(d.Scenario).Runs
+		if isUpdated(*d) {
+			d.Project = d.Project.WithRunsOf(update)
 		}
 	}
-	if book := record.Unseal(before.Scenario.Runs); book != nil {
+	if set := before.Project.Current(); set != nil {
 		for _, v := range m.state.views.All {
-			v.Update(host{m}, view.RunsRead{Before: book.Current()})
+			v.Update(host{m}, view.RunsRead{Before: set})
 		}
 	}
 	m.tellState()
 }
 
-// showProblem keeps it from a user who may not see what the files say, since it may quote them.
-// A new one takes the place of an older notice, which would hide it until the next key.
-func (m *Model) showProblem(news *load.News) {
+// showProblem puts a new problem in place of an older notice, which would hide it until the next key.
+func (m *Model) showProblem() {
 	before := m.private.problem
 	m.private.problem = notice{}
-	if news.Problem != nil && !record.HidesText(m.next.Scenario.Runs) {
-		m.private.problem = notice{text.Clean(news.Problem.Error()), true}
+	if problem := m.next.Project.Status().Problem; problem != nil {
+		m.private.problem = notice{text.Clean(problem.Error()), true}
 	}
 	if m.private.problem.bad && m.private.problem != before {
 		m.private.status = notice{}

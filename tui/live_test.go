@@ -8,9 +8,7 @@ import (
 	"testing"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/runs/load"
-	"github.com/agentodds/agentodds/internal/runs/record"
-	"github.com/agentodds/agentodds/internal/study"
+	"github.com/agentodds/agentodds/internal/project"
 )
 
 // liveRuns is a dashboard that follows a table of attempts.
@@ -27,12 +25,8 @@ func startLive(t *testing.T, adjust ...func(*Options)) liveRuns {
 	if err := os.WriteFile(path, []byte(liveHeader+earlyRows), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	unread := load.Unread{Paths: []string{path}, Options: load.Options{Live: &load.Live{}}}
-	sc, err := unread.Open(study.Context(t), func(string) {})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return liveRuns{start(t, "bookstore", 120, 40, append([]func(*Options){func(o *Options) { o.Scenario = sc }}, adjust...)...), path}
+	opened := withProject(t, path, project.Options{Follow: true})
+	return liveRuns{start(t, "bookstore", 120, 40, append([]func(*Options){opened}, adjust...)...), path}
 }
 
 // write waits for the screen to show the text.
@@ -81,7 +75,7 @@ func TestSliderChangesOutlastANewFitAndCanBeUndone(t *testing.T) {
 	l.change(l.next.Settings.With(engine.Retries, 7))
 	l.keys("1")
 	l.write(lateRows, os.O_APPEND, "live").until(func() bool { return l.next.Refits > 0 }).settle()
-	fitted := l.next.Scenario.Settings
+	fitted := l.next.Project.Settings
 	if fitted.Get(engine.StepSuccess) == first.Get(engine.StepSuccess) {
 		t.Fatal("the model has not been fitted again")
 	}
@@ -113,7 +107,7 @@ func TestTheOpenRunStaysAmongTheLatest(t *testing.T) {
 	l := startLive(t)
 	l.write("task,time,tool,error,outcome\n"+hours(0, 100), os.O_TRUNC, "Over time").keys("down enter").shows("The latest runs").keys("end enter").shows("╭ task t099")
 	l.write(hours(100, 200), os.O_APPEND, "live")
-	l.until(func() bool { return len(record.Unseal(l.next.Scenario.Runs).Current().Runs) == 200 })
+	l.until(func() bool { return len(l.next.Project.Current().Runs) == 200 })
 	l.settle().shows("╭ task t099", "13 of 113")
 }
 
@@ -130,7 +124,7 @@ func TestARunWhoseListIsGoneIsClosedWithANotice(t *testing.T) {
 }
 
 func TestAGuestSeesNoMessageOfLaterRuns(t *testing.T) {
-	l := startLive(t, func(o *Options) { o.Scenario.Runs = record.WithoutText(o.Scenario.Runs) })
+	l := startLive(t, func(o *Options) { o.Project = new(o.Project.ForAudience()) })
 	l.write(lateRows, os.O_APPEND, "1 of 8 runs").shows("(message 1)").hides("locked").hides("declined")
 }
 
@@ -139,11 +133,11 @@ func TestTheArrowsWaitForTheFirstRuns(t *testing.T) {
 	if err := os.WriteFile(path, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	sc, err := (&load.Unread{Paths: []string{path}, Options: load.Options{Live: &load.Live{}}}).Await()
+	p, err := project.Runs([]string{path}, project.Options{}).Await()
 	if err != nil {
 		t.Fatal(err)
 	}
-	l := liveRuns{start(t, "bookstore", 120, 40, func(o *Options) { o.Scenario = sc }), path}
+	l := liveRuns{start(t, "bookstore", 120, 40, func(o *Options) { o.Project = &p }), path}
 	l.keys("right").shows("No run has ended yet").has(engine.Steps, 20)
 	l.write(liveHeader+earlyRows, os.O_APPEND, "1 of 4 runs succeed").keys("down down enter").shows("Runs with this error of pay")
 }

@@ -12,6 +12,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/budget"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/terminal"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/view"
@@ -37,7 +39,7 @@ type Model struct {
 
 	frame *frame // on screen; nil once it must be drawn again
 
-	// Followed runs are read and fitted for all who share them, so only the engine has Options.Context.
+	// Runs are read and fitted for all who share them, so only the engine has the place in a queue that Options.Context may carry.
 	ctx, engineCtx       context.Context
 	cancel, cancelEngine context.CancelFunc
 	background           sync.WaitGroup
@@ -80,8 +82,8 @@ type answer struct {
 // New starts a dashboard, and its worker.
 func New(options Options) *Model {
 	m := &Model{options: options, stopWatch: func() {}}
-	m.ctx, m.cancel = context.WithCancel(context.Background())
 	m.engineCtx, m.cancelEngine = context.WithCancel(cmp.Or(options.Context, context.Background()))
+	m.ctx, m.cancel = context.WithCancel(budget.With(context.Background(), budget.Share(m.engineCtx)))
 	m.worker = engine.NewWorker(m.engineCtx)
 	m.display = display{Look: options.Look, width: 80, height: 24}
 	if options.Resume != nil {
@@ -90,9 +92,10 @@ func New(options Options) *Model {
 		m.noteSaving(m.next.Settings) // steps that someone else edited are not this user's to lose
 	} else {
 		m.state = State{scene: scene.Scene{Contrast: options.Look.Theme == "contrast"}, views: view.NewSet()}
-		m.edit(m.draftOf(options.Scenario))
-		m.state.scene.FocusOnLive(options.Scenario.Settings)
-		if hasRuns(options.Scenario) {
+		opened := *cmp.Or(options.Project, new(project.Of(options.Scenario)))
+		m.edit(m.draftOf(opened))
+		m.state.scene.FocusOnLive(opened.Settings)
+		if opened.ExpectsRuns() {
 			m.switchTo(m.homeView())
 		}
 		if options.Tour != nil {
@@ -212,6 +215,7 @@ func (m *Model) adopt(d scene.Draft) {
 	}
 	m.next = d
 	m.edits++
+	m.stayWithRuns()
 }
 
 // refuses complains if it reports true.
@@ -268,7 +272,7 @@ func (m *Model) accept(a answer) {
 	m.submitted = m.submitted[i:]
 	m.answered = a.serial
 	s, d := &m.state.scene, m.submitted[0].draft
-	if leftATour := s.Tour != nil && d.Tour == nil; leftATour || d.Refits != s.Refits {
+	if leftATour := s.Tour != nil && d.Tour == nil; leftATour || d.Refits != s.Refits || !d.Project.HasModel() || !s.Project.HasModel() {
 		s.Last = nil
 	} else if s.Result != nil && !s.Settings.Equal(d.Settings) {
 		limit := s.Result.Limit

@@ -45,6 +45,9 @@ func (m *Model) hit(target canvas.Target, msg tea.MouseMsg) tea.Cmd {
 	case msg.Button == tea.MouseButtonWheelDown:
 		m.wheel(target, msg, 1)
 	case msg.Button != tea.MouseButtonLeft:
+	case picker == nil && target.Kind == canvas.OnTab:
+		m.state.help = false
+		return m.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{rune('1' + target.Index)}})
 	case picker == nil:
 		m.click(target, msg.X)
 	case target.Kind == canvas.OnRow:
@@ -56,10 +59,7 @@ func (m *Model) hit(target canvas.Target, msg tea.MouseMsg) tea.Cmd {
 
 func (m *Model) click(target canvas.Target, x int) {
 	switch target.Kind {
-	case canvas.OnBody:
-	case canvas.OnTab:
-		m.state.help = false
-		m.switchTo(target.Index)
+	case canvas.OnBody, canvas.OnTab:
 	case canvas.OnItem, canvas.OnTrack:
 		it := m.pointAt(target)
 		if kind := it.Key().Info().Kind; it.IsHeading() || kind == engine.Switch || kind == engine.Choice {

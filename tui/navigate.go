@@ -5,8 +5,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/agentodds/agentodds/internal/runs/record"
-	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/slider"
 	"github.com/agentodds/agentodds/tui/internal/view"
@@ -14,14 +12,9 @@ import (
 
 const firstView = 0
 
-// hasRuns is true too where they are yet to come.
-func hasRuns(sc scenarios.Scenario) bool {
-	return record.Unseal(sc.Runs) != nil || record.OriginOf(sc.Runs) != nil
-}
-
 // homeView is where a scenario opens, and where Esc leads.
 func (m *Model) homeView() int {
-	if hasRuns(m.next.Scenario) {
+	if m.next.Project.ExpectsRuns() {
 		return m.state.views.Named(view.RunsTitle)
 	}
 	return firstView
@@ -54,7 +47,7 @@ func (m *Model) choose(by int) {
 // adjusting returns the action that moves the focused slider by that stride.
 func adjusting(stride slider.Stride) func(*Model, int) {
 	return func(m *Model, direction int) {
-		if !m.toList(view.Adjust{Direction: direction, Stride: stride}) {
+		if !m.toList(view.Adjust{Direction: direction, Stride: stride}) && m.next.Project.HasModel() {
 			m.slide(m.state.scene.Focus, direction, stride)
 		}
 	}
@@ -114,7 +107,7 @@ func (m *Model) toggleTimeline() {
 func (m *Model) backOut() tea.Cmd {
 	switch s := &m.state.scene; {
 	case m.private.opening != nil:
-		m.say("Stopped opening " + m.private.opening.name + ".")
+		m.say(m.private.opening.stopped)
 		m.stopOpening()
 	case s.Editing:
 		s.StopEditing()

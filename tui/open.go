@@ -2,54 +2,56 @@ package tui
 
 import (
 	"cmp"
-	"errors"
+	"context"
 	"slices"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/agentodds/agentodds/internal/runs/load"
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
-	"github.com/agentodds/agentodds/tui/internal/scene"
 )
 
 func (m *Model) pickScenario() {
-	var files []File
+	var entries []entry
 	for _, name := range scenarios.Names() {
 		sc, err := scenarios.Builtin(name)
-		files = append(files, File{Name: name, About: sc.Description, Open: func() (scenarios.Scenario, *scenarios.Tour, error) { return sc, nil, err }})
+		entries = append(entries, m.builtinEntry(name, sc.Description, project.Of(sc), err))
 	}
-	at := len(files)
-	if hasRuns(m.next.Scenario) { // the next file is most likely more of them
+	at := len(entries)
+	if m.next.Project.ExpectsRuns() { // the next file is most likely more of them
 		at = 0
 	}
-	m.pickFile("Open", slices.Insert(files, at, m.ownFiles()...))
+	m.openPicker("Open", slices.Insert(entries, at, m.fileEntries()...), false)
 }
 
 func (m *Model) pickTour() {
-	var files []File
+	var entries []entry
 	for _, name := range scenarios.TourNames() {
 		tour, err := scenarios.BuiltinTour(name)
-		files = append(files, File{Name: name, About: tour.Description, Open: func() (scenarios.Scenario, *scenarios.Tour, error) { return scenarios.Scenario{}, &tour, err }})
+		entries = append(entries, m.builtinEntry(name, tour.Description, project.Project{Tour: &tour}, err))
 	}
-	m.pickFile("Start a tour, or open a file", append(files, m.ownFiles()...))
+	m.openPicker("Start a tour, or open a file", append(entries, m.fileEntries()...), false)
 }
 
-// ownFiles are the user's.
-func (m *Model) ownFiles() []File {
+func (m *Model) builtinEntry(name, about string, p project.Project, err error) entry {
+	return entry{name: name, about: about, choose: func() tea.Cmd {
+		m.stopOpening()
+		return m.opened(File{Name: name}, p, err)
+	}}
+}
+
+// fileEntries are the user's own files.
+func (m *Model) fileEntries() (entries []entry) {
 	if m.options.Files == nil {
 		return nil
 	}
-	return newestFirst(m.options.Files())
-}
-
-func (m *Model) pickFile(title string, files []File) {
-	var entries []entry
-	for _, file := range files {
-		entries = append(entries, entry{name: text.Clean(file.Name), about: text.Clean(file.About), choose: func() (tea.Cmd, error) { return m.open(file) }})
+	for _, file := range newestFirst(m.options.Files()) {
+		entries = append(entries, entry{name: text.Clean(file.Name), about: text.Clean(file.About), choose: func() tea.Cmd { return m.open(file) }})
 	}
-	m.openPicker(title, entries, false)
+	return entries
 }
 
 // newestFirst also tells each file's time, since saves of one scenario look alike.
@@ -66,38 +68,48 @@ func newestFirst(files []File) []File {
 	return files
 }
 
-func (m *Model) open(file File) (tea.Cmd, error) {
-	m.stopOpening()
-	sc, tour, err := file.Open()
-	if slow, ok := errors.AsType[load.Slow](err); ok {
-		return m.openSlowly(file.Name, slow), nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	if tour != nil {
-		m.startTour(tour)
-		return nil, nil
-	}
-	m.show(file.Name, afterPinnedRuns(m.next, sc))
-	return m.watch(&file), nil
+// open keeps the runs whose model is pinned, to compare with those of the file.
+func (m *Model) open(file File) tea.Cmd {
+	before := m.next
+	o := &opening{name: file.Name, stopped: "Stopped opening " + file.Name + ".", holdsKeys: true}
+	return m.startOpening(o, func(ctx context.Context, tell func(engine.Progress)) func() tea.Cmd {
+		p, err := file.Open(ctx, tell)
+		p = p.After(before.Project.PinnedSets(before.Pins))
+		return func() tea.Cmd {
+			if err != nil {
+				o.held = nil // they were meant for the file, and would clear the complaint
+			}
+			return m.opened(file, p, err)
+		}
+	})
 }
 
-// afterPinnedRuns keeps the runs whose model is pinned, to compare with those of sc.
-func afterPinnedRuns(before scene.Draft, sc scenarios.Scenario) scenarios.Scenario {
-	return load.After(load.Pinned(before.Scenario, before.Pins), sc)
+func (m *Model) opened(file File, p project.Project, err error) tea.Cmd {
+	switch {
+	case err != nil:
+		m.complain(err)
+		return nil
+	case p.Tour != nil:
+		m.startTour(p.Tour)
+		return nil
+	}
+	m.show(file.Name, p)
+	if p.Update() != nil { // followed runs bring their own updates
+		return m.watch(nil)
+	}
+	return m.watch(&file)
 }
 
-// show puts a scenario that has been opened on screen.
-func (m *Model) show(name string, sc scenarios.Scenario) {
+// show puts a project that has been opened on screen.
+func (m *Model) show(name string, p project.Project) {
 	if m.next.Tour != nil {
 		m.leaveTour()
 	}
 	m.state.scene.StopEditing()
-	m.state.scene.FocusOnLive(sc.Settings)
+	m.state.scene.FocusOnLive(p.Settings)
 	m.say("Opened " + name + ". Press u to go back.")
-	m.commit(m.draftOf(sc))
-	if hasRuns(sc) {
+	m.commit(m.draftOf(p))
+	if p.ExpectsRuns() {
 		m.switchTo(m.homeView())
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/muesli/termenv"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -18,9 +19,10 @@ import (
 // Scenario is required.
 type Options struct {
 	Scenario scenarios.Scenario
-	Source   *File           // where the scenario came from, to reload it when that changes
-	Tour     *scenarios.Tour // a tour to start
-	Resume   *State          // carry on from here, in place of the three above
+	Project  *project.Project // with recorded runs, in place of Scenario
+	Source   *File            // where the scenario came from, to reload it when that changes
+	Tour     *scenarios.Tour  // a tour to start
+	Resume   *State           // carry on from here, in place of all above
 	Look     Look
 
 	// Save stores a new file under the given name or one like it, and returns a

@@ -25,8 +25,7 @@ type picker struct {
 type entry struct {
 	name, value, about string
 	alias              string // another name for it
-	// choose does what the entry stands for. After an error the picker stays open.
-	choose func() (tea.Cmd, error)
+	choose             func() tea.Cmd
 }
 
 // FilterValue has the names on its first line, with a tab between, and the description on its second.
@@ -89,13 +88,8 @@ func (m *Model) choosePicked() tea.Cmd {
 	if !ok {
 		return nil
 	}
-	cmd, err := chosen.choose()
-	if err != nil {
-		m.complain(err)
-		return nil
-	}
 	m.private.picker = nil
-	return cmd
+	return chosen.choose()
 }
 
 // A pickerLayout is the picker's box, divided.

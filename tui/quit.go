@@ -49,7 +49,7 @@ func (m *Model) hasUnsavedSteps() bool {
 // unsaved reports whether the draft has edited steps that no file holds.
 func (m *Model) unsaved(d scene.Draft) bool {
 	held := func(file engine.Settings) bool { return stepsAlone(file).Equal(stepsAlone(d.Settings)) }
-	onTheSlide := d.Tour != nil && held(d.Scenario.Settings)
+	onTheSlide := d.Tour != nil && held(d.Project.Settings)
 	return d.StepsEdited && d.Settings.NamedSteps() != nil && !onTheSlide && !slices.ContainsFunc(m.saved, held)
 }
 

@@ -10,29 +10,31 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/golden"
-	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/ingest"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/load"
-	"github.com/agentodds/agentodds/internal/study"
-	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 )
 
 const recordedRuns = goldenScenarios + "recorded.csv"
 
-// withRuns opens the runs at a path: those of one version or, for "", a set for each.
-func withRuns(t testing.TB, path, version string) func(*Options) {
+func withProject(t testing.TB, path string, options project.Options) func(*Options) {
 	t.Helper()
-	unread := load.Unread{Paths: []string{path}}
-	unread.Options.By = "version"
-	if version != "" {
-		unread.Options.Where = []runs.Condition{{Column: "version", Values: []string{version}}}
-	}
-	sc, err := unread.Open(study.Context(t), func(string) {})
+	p, err := project.Open(t.Context(), []string{path}, options)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return func(o *Options) { o.Scenario = sc }
+	return func(o *Options) { o.Project = &p }
+}
+
+// withRuns opens the runs at a path: those of one version or, for "", a set for each.
+func withRuns(t testing.TB, path, version string) func(*Options) {
+	t.Helper()
+	options := ingest.Options{By: "version"}
+	if version != "" {
+		options.Where = []runs.Condition{{Column: "version", Values: []string{version}}}
+	}
+	return withProject(t, path, project.Options{Options: options})
 }
 
 func startOnRuns(t *testing.T, version string, adjust ...func(*Options)) *driver {
@@ -80,7 +82,7 @@ func folderOf(t *testing.T, files map[string]string) func(*Options) {
 			t.Fatal(err)
 		}
 	}
-	return func(o *Options) { o.Files = func() []File { return FilesIn(dir, "") } }
+	return func(o *Options) { o.Files = func() []File { return FilesIn(dir, "", project.Options{}) } }
 }
 
 func TestOpeningRunsBesidePinnedOnes(t *testing.T) {
@@ -114,15 +116,23 @@ func TestTheOpenSetIsOnThePageThatIsShown(t *testing.T) {
 	d.keys("4").shows("▸ set-p")
 }
 
-func snapshotOf(d *driver) []byte { return report.Snapshot(d.next.Scenario, d.state.scene.Result) }
+// snapshotOf saves one, as its user would.
+func snapshotOf(d *driver) (snapshot []byte) {
+	d.options.Save = func(_ string, data []byte) (string, error) {
+		snapshot = data
+		return "", nil
+	}
+	d.keys("s")
+	return snapshot
+}
 
 func TestASnapshotShowsTheSameRuns(t *testing.T) {
 	d := startOnRuns(t, "")
-	sc, err := scenarios.Parse("saved.json", snapshotOf(d))
+	p, err := project.Parse("saved.json", snapshotOf(d))
 	if err != nil {
 		t.Fatal(err)
 	}
-	again := start(t, "bookstore", 120, 40, func(o *Options) { o.Scenario = sc })
+	again := start(t, "bookstore", 120, 40, func(o *Options) { o.Project = &p })
 	for _, keys := range []string{"", "4", "up enter", "down down enter", "enter"} {
 		if got, want := again.keys(keys).text(), d.keys(keys).text(); got != want {
 			t.Errorf("after %q the snapshot shows\n%s\nand the runs\n%s", keys, got, want)
@@ -150,11 +160,7 @@ func TestGoldenRuns(t *testing.T) {
 }
 
 func TestRunsWithNoOutcomeLeadFromCostToCalls(t *testing.T) {
-	sc, err := (&load.Unread{Paths: []string{"../internal/ingest/testdata/claude-code.jsonl"}}).Open(study.Context(t), func(string) {})
-	if err != nil {
-		t.Fatal(err)
-	}
-	d := start(t, "bookstore", 120, 40, func(o *Options) { o.Scenario = sc })
+	d := start(t, "bookstore", 120, 40, withProject(t, "../internal/ingest/testdata/claude-code.jsonl", project.Options{}))
 	d.shows("1 of 3 tool calls failed", "Failed calls used 100 of 140 tokens", "calls failed", "50%")
 	d.keys("enter").shows("Runs with a tool error")
 	d.keys("esc 1").shows("succeed, a guess", "With no outcomes, success and advice are guesses")

@@ -14,17 +14,16 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/handout"
 	"github.com/agentodds/agentodds/internal/page"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/report"
-	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/safefile"
-	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/view"
 )
 
 // A reportOrder is what is on screen, as a command would be asked for it.
 type reportOrder struct {
-	scenario scenarios.Scenario // with the present settings
-	request  engine.Request     // with the baseline as its first pin
+	project  project.Project // with the present settings
+	request  engine.Request  // with the baseline as its first pin
 	plot     *engine.Plot
 	compares bool
 	stem     string // of the files' names
@@ -45,7 +44,11 @@ func (m *Model) saveReport() tea.Cmd {
 	onScreen := m.resultToReport()
 	m.say("Working out the report. You can go on meanwhile.")
 	return m.whileSaving(func() func() tea.Cmd {
-		snapshot, html, err := order.fill(m.engineCtx, onScreen)
+		var snapshot, html []byte
+		err := order.project.FitAll(m.ctx)
+		if err == nil {
+			snapshot, html, err = order.fill(m.engineCtx, onScreen)
+		}
 		if err == nil {
 			_, err = m.options.Save(order.stem+".json", snapshot)
 		}
@@ -70,20 +73,20 @@ func (m *Model) resultToReport() *engine.Result {
 
 func (m *Model) orderReport() reportOrder {
 	d := m.next
-	o := reportOrder{scenario: d.Scenario, request: m.asked.request, plot: m.asked.request.Plot}
+	o := reportOrder{project: d.Project, request: m.asked.request, plot: m.asked.request.Plot}
 	o.request.Plot = nil
 	title := m.state.views.Current().About().Title
 	o.compares = title == view.CompareTitle
-	if !d.Settings.Equal(d.Scenario.Settings) {
-		o.scenario.Description = ""
+	if !d.Settings.Equal(d.Project.Settings) {
+		o.project.Description = ""
 	}
-	o.scenario.Settings = d.Settings
+	o.project.Settings = d.Settings
 	if chosen := m.state.scene.ChosenPin(len(d.Pins)); chosen > 0 {
 		o.request.Pins = slices.Concat(d.Pins[chosen:chosen+1], d.Pins[:chosen], d.Pins[chosen+1:])
 	}
 	// No two reports share a second, so that each names its own snapshot.
 	m.lastReport = max(time.Now().Unix(), m.lastReport+1)
-	o.stem = safefile.Name(d.Scenario.Name) + "-report" + time.Unix(m.lastReport, 0).Format(stampLayout) + "-" + strings.ToLower(title)
+	o.stem = safefile.Name(d.Project.Name) + "-report" + time.Unix(m.lastReport, 0).Format(stampLayout) + "-" + strings.ToLower(title)
 	return o
 }
 
@@ -103,15 +106,12 @@ func (o reportOrder) fill(ctx context.Context, r *engine.Result) (snapshot, html
 	d.Origin = page.Origin{Command: append(command, "--format", "html"), Needs: "That snapshot was saved with this report; from a server, the command snapshot fetches it."}
 	var b bytes.Buffer
 	err = d.WriteHTML(&b)
-	return report.Snapshot(o.scenario, r), b.Bytes(), err
+	return report.Snapshot(o.project, r), b.Bytes(), err
 }
 
 // document also gives the command that it is the output of, with any flags.
 func (o reportOrder) document(ctx context.Context, r *engine.Result) (page.Document, []string, error) {
-	comparison := handout.Comparison{Subject: o.scenario.Name}
-	if book := record.Unseal(o.scenario.Runs); book != nil {
-		comparison.Measured = book.Measured
-	}
+	comparison := handout.Comparison{Subject: o.project.Name, Measured: o.project.Comparisons()}
 	if len(r.Baselines) > 0 {
 		comparison.Models = report.WithBaselines(r)
 	}
@@ -121,14 +121,14 @@ func (o reportOrder) document(ctx context.Context, r *engine.Result) (page.Docum
 		if err != nil {
 			return page.Document{}, nil, err
 		}
-		return handout.Sweep(o.scenario, r, table), sweepCommand(*o.plot), nil
+		return handout.Sweep(o.project.Scenario, r, table), sweepCommand(*o.plot), nil
 	case o.request.Advise:
 		hasOwnTarget := r.Target != r.Settings.DefaultTarget()
-		return handout.Advice(o.scenario, r, hasOwnTarget), adviseCommand(r, hasOwnTarget), nil
+		return handout.Advice(o.project, r, hasOwnTarget), adviseCommand(r, hasOwnTarget), nil
 	case o.compares && len(comparison.Measured)+len(comparison.Models) > 0:
 		return comparison.Document(), []string{"compare"}, nil
 	}
-	return handout.Run(o.scenario, r), []string{"run"}, nil
+	return handout.Run(o.project, r), []string{"run"}, nil
 }
 
 func sweepCommand(p engine.Plot) []string {

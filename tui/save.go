@@ -3,12 +3,14 @@ package tui
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/safefile"
 	"github.com/agentodds/agentodds/internal/terminal"
@@ -38,14 +40,17 @@ func (m *Model) withSnapshot(use func(data []byte) (apply func() tea.Cmd)) tea.C
 		result = nil
 		m.say("Finishing the simulation for the snapshot…")
 	}
+	if slices.ContainsFunc(d.Project.Sets(), func(set *project.Set) bool { return set.Model() == nil }) {
+		m.say("Fitting the other sets for the snapshot. You can go on meanwhile.")
+	}
 	return m.whileSaving(func() func() tea.Cmd {
 		if result == nil {
 			result, _ = engine.Evaluate(m.engineCtx, request, nil)
 		}
-		if result == nil {
+		if result == nil || d.Project.FitAll(m.ctx) != nil { // the dashboard has been closed
 			return func() tea.Cmd { return nil }
 		}
-		return use(report.Snapshot(d.Scenario, result))
+		return use(report.Snapshot(d.Project, result))
 	})
 }
 
@@ -75,7 +80,7 @@ func (m *Model) saveSnapshot() tea.Cmd {
 	if m.tooManySnapshots() {
 		return nil
 	}
-	name, failed := safefile.Name(m.next.Scenario.Name)+time.Now().Format(stampLayout)+".json", m.noteSnapshot()
+	name, failed := safefile.Name(m.next.Project.Name)+time.Now().Format(stampLayout)+".json", m.noteSnapshot()
 	return m.withSnapshot(func(data []byte) func() tea.Cmd { return m.store(name, data, "", failed) })
 }
 
@@ -108,9 +113,9 @@ func (m *Model) tellSaved(message string, err error, failed func()) (apply func(
 
 // asScenario is the newest settings as a scenario file.
 func (m *Model) asScenario(name string) []byte {
-	sc := scenarios.Scenario{Name: name, Settings: m.next.Settings, Observed: m.next.Scenario.Observed}
-	if sc.Settings.Equal(m.next.Scenario.Settings) {
-		sc.Description = m.next.Scenario.Description
+	sc := scenarios.Scenario{Name: name, Settings: m.next.Settings, Observed: m.next.Project.Observed}
+	if sc.Settings.Equal(m.next.Project.Settings) {
+		sc.Description = m.next.Project.Description
 	}
 	return sc.TOML(nil)
 }
@@ -131,7 +136,7 @@ func (m *Model) askToSaveScenario() {
 			remark = " A scenario has no pins; s saves those too."
 		}
 		if d := m.next; d.Tour == nil {
-			d.Scenario.Name = name
+			d.Project.Name = name
 			m.edit(d)
 		}
 		m.private.prompt.then = m.inBackground(func() func() tea.Cmd { return m.store(safefile.Name(name)+".toml", data, remark, failed) })
@@ -149,7 +154,7 @@ func (m *Model) copyDocument(which int) tea.Cmd {
 		}
 	}
 	if which == 1 {
-		return send(m.asScenario(m.next.Scenario.Name))()
+		return send(m.asScenario(m.next.Project.Name))()
 	}
 	if m.tooManySnapshots() {
 		return nil

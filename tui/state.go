@@ -5,9 +5,7 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/runs/load"
-	"github.com/agentodds/agentodds/internal/runs/record"
-	"github.com/agentodds/agentodds/scenarios"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/view"
 )
@@ -30,15 +28,15 @@ func (s State) clone() State {
 	return s
 }
 
-// Still returns the state in which a dashboard would open a scenario, worked
+// Still returns the state in which a dashboard would open a project, worked
 // out in full. The only error is that of ctx.
-func Still(ctx context.Context, sc scenarios.Scenario) (State, error) {
-	d := scene.Draft{Scenario: sc, Settings: sc.Settings, Pins: sc.Pins, Task: sc.Task}
+func Still(ctx context.Context, p project.Project) (State, error) {
+	d := scene.Draft{Project: p, Settings: p.Settings, Pins: p.Pins, Task: p.Task}
 	result, err := engine.Evaluate(ctx, d.Request(), nil)
 	state := State{scene: scene.Scene{Draft: d, Result: result}, views: view.NewSet()}
-	state.scene.FocusOnLive(sc.Settings)
+	state.scene.FocusOnLive(p.Settings)
 	state.noteRuns()
-	if hasRuns(sc) {
+	if p.ExpectsRuns() {
 		state.views.Open = state.views.Named(view.RunsTitle)
 		state.scene.InList = true
 	}
@@ -48,9 +46,9 @@ func Still(ctx context.Context, sc scenarios.Scenario) (State, error) {
 // ForAudience returns the state as someone without a key may see it: with numbers for the messages, tasks and files of recorded runs.
 func (s State) ForAudience() State {
 	shown := &s.scene
-	shown.Scenario = load.ForAudience(shown.Scenario)
-	shown.Settings = load.SettingsForAudience(shown.Settings)
-	shown.Pins = load.PinsForAudience(shown.Pins, s.namesOfRuns)
+	shown.Project = shown.Project.ForAudience()
+	shown.Settings = project.SettingsForAudience(shown.Settings)
+	shown.Pins = project.PinsForAudience(shown.Pins, s.namesOfRuns)
 	if shown.Last != nil && slices.ContainsFunc(s.namesOfRuns, func(name string) bool { return shown.Last.What == against(name) }) {
 		shown.Last = new(*shown.Last)
 		shown.Last.What = against("the runs before")
@@ -72,7 +70,7 @@ func (s State) Check(check func(engine.Settings) error) error { return s.scene.C
 
 // noteRuns adds to namesOfRuns.
 func (s *State) noteRuns() {
-	for _, name := range record.Unseal(s.scene.Scenario.Runs).PrivateNames() {
+	for _, name := range s.scene.Project.PrivateNames() {
 		if !slices.Contains(s.namesOfRuns, name) {
 			s.namesOfRuns = append(slices.Clip(s.namesOfRuns), name)
 		}

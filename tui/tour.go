@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/scene"
@@ -49,7 +50,7 @@ func (m *Model) showSlide(n int) {
 	}
 	m.undo, m.redo = nil, nil
 	m.edit(scene.Draft{
-		Scenario: scenarios.Scenario{Name: tour.Name, Settings: slide.Settings}, Settings: slide.Settings,
+		Project: project.Of(scenarios.Scenario{Name: tour.Name, Settings: slide.Settings}), Settings: slide.Settings,
 		Pins: slide.Pins, Follow: slide.Follow, Tour: tour, Slide: n,
 	})
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/handout"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/internal/safefile"
@@ -45,7 +46,7 @@ func newAdviseCommand(streams Streams) *cobra.Command {
 			return fmt.Errorf("--output: %s exists already, and advise replaces no file", *output)
 		}
 		options := adviceOptions{target: share, keep: kept, format: format, output: *output}
-		return source.printEach(cmd.Context(), args, format.value, func(sc scenarios.Scenario) error {
+		return source.printEach(cmd.Context(), args, format.value, func(sc project.Project) error {
 			return printAdvice(cmd.Context(), streams, sc, options)
 		})
 	}
@@ -59,7 +60,7 @@ type adviceOptions struct {
 	output string
 }
 
-func printAdvice(ctx context.Context, streams Streams, sc scenarios.Scenario, options adviceOptions) error {
+func printAdvice(ctx context.Context, streams Streams, sc project.Project, options adviceOptions) error {
 	request := engine.Request{Settings: sc.Settings, Advise: true, Keep: options.keep, Target: *cmp.Or(options.target, new(sc.Settings.DefaultTarget()))}
 	result, err := advise(ctx, streams, request)
 	if err != nil {
@@ -74,7 +75,7 @@ func printAdvice(ctx context.Context, streams Streams, sc scenarios.Scenario, op
 		printWarnings(streams.Err, report.Warnings(sc.Settings).Notes)
 		err = report.WriteAdviceCSV(streams.Out, result)
 	default:
-		err = report.WriteText(streams.Out, findings.Before(sc.Runs, report.WholeAdvice(result))...)
+		err = report.WriteText(streams.Out, findings.Before(sc, report.WholeAdvice(result))...)
 	}
 	if err == nil && options.output != "" {
 		err = writeBest(streams, sc, result, options.output)
@@ -87,7 +88,7 @@ func printAdvice(ctx context.Context, streams Streams, sc scenarios.Scenario, op
 }
 
 // writeBest saves the cheapest policy, or else the closest, with the target as its objective.
-func writeBest(streams Streams, sc scenarios.Scenario, r *engine.Result, path string) error {
+func writeBest(streams Streams, sc project.Project, r *engine.Result, path string) error {
 	best := cmp.Or(r.Advice.Search.Cheapest, r.Advice.Search.Closest)
 	settings, err := best.Settings.With(engine.SLOSuccess, r.Target)
 	if err != nil {

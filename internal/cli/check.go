@@ -8,12 +8,11 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/fit"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/findings"
-	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/runs/summary"
 	"github.com/agentodds/agentodds/internal/text"
-	"github.com/agentodds/agentodds/scenarios"
 )
 
 func needObjective(s engine.Settings) error {
@@ -30,10 +29,10 @@ func needObjective(s engine.Settings) error {
 	return fmt.Errorf("--check needs an objective: set %s", text.List(names, "or"))
 }
 
-func checkObjectives(sc scenarios.Scenario, result *engine.Result) error {
+func checkObjectives(sc project.Project, result *engine.Result) error {
 	var misses []error
-	if book := record.Unseal(sc.Runs); book != nil {
-		misses = unreadIn(book.Current().Figures)
+	if set := sc.Current(); set != nil {
+		misses = unreadIn(set.Figures)
 	}
 	for _, o := range result.Objectives() {
 		if o.Verdict == engine.Met {

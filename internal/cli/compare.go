@@ -39,7 +39,7 @@ its own is compared with its pins.`,
 			return err
 		}
 		options := analysis.CompareOptions{NeedsEveryTask: gate != nil && !gateFlags.sharedTasks}
-		c, err := withProgress(cmd.Context(), streams, func(tell func(string)) (comparison, error) {
+		c, err := withProgress(cmd.Context(), streams, func(tell func(engine.Progress)) (comparison, error) {
 			return source.toCompare(cmd.Context(), args, options, tell)
 		})
 		if err != nil {

@@ -4,43 +4,41 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strconv"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/mask"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/load"
-	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
-	"github.com/agentodds/agentodds/scenarios"
 )
 
 // A side is one thing to compare: a scenario, a set of runs, or a snapshot with both.
 type side struct {
 	name, arg string
-	scenario  *scenarios.Scenario // nil for runs, until they are fitted
-	set       *runs.Set           // nil without all the runs
-	options   load.Options
+	saved     *project.Project // nil for runs
+	set       *runs.Set        // nil without all the runs
+	source    *project.Source
 }
 
 // toCompare measures runs where every side has them. It fits them only where a model is asked about.
-func (f *sourceFlags) toCompare(ctx context.Context, args []string, options analysis.CompareOptions, progress func(string)) (c comparison, err error) {
-	sides, err := f.sides(ctx, args, progress)
+func (f *sourceFlags) toCompare(ctx context.Context, args []string, options analysis.CompareOptions, tell func(engine.Progress)) (c comparison, err error) {
+	sides, err := f.sides(ctx, args, tell)
 	switch {
 	case err != nil:
 		return c, err
-	case len(sides) == 1 && sides[0].scenario != nil:
-		return f.withinSnapshot(*sides[0].scenario, options)
+	case len(sides) == 1 && sides[0].saved != nil:
+		return f.withinSnapshot(*sides[0].saved, options)
 	case len(sides) == 1:
 		return c, errors.New("these runs are one set: name another, or split them with --by COLUMN")
 	case len(sides) == 0:
 		return c, errTooFewToCompare
 	}
-	nameApart(sides)
+	f.nameApart(sides)
+
 	c.measured = measured(sides, options)
-	if c.measured == nil || len(f.keys()) > 0 || slices.ContainsFunc(sides, func(s side) bool { return s.scenario != nil }) {
-		c.models, err = f.models(ctx, sides, progress)
+	if c.measured == nil || len(f.keys()) > 0 || slices.ContainsFunc(sides, func(s side) bool { return s.saved != nil }) {
+		c.models, err = f.models(ctx, sides)
 		return c, err
 	}
 	c.warnings = warningsOf(sides)
@@ -49,42 +47,50 @@ func (f *sourceFlags) toCompare(ctx context.Context, args []string, options anal
 
 var errTooFewToCompare = errors.New("compare needs two scenarios or sets of runs, or one snapshot with pins")
 
-func (f *sourceFlags) sides(ctx context.Context, args []string, progress func(string)) (sides []side, err error) {
+func (f *sourceFlags) sides(ctx context.Context, args []string, tell func(engine.Progress)) (sides []side, err error) {
+	options, err := f.options()
+	if err != nil {
+		return nil, err
+	}
+	options.Tell = tell
 	for _, arg := range args {
-		sc, err := f.open([]string{arg})
-		unread, areRuns := errors.AsType[*load.Unread](err)
-		var sets []*runs.Set
-		if areRuns {
-			sets, err = unread.Read(ctx, progress)
-		}
+		some, err := sidesOf(ctx, arg, options)
 		if err != nil {
 			return nil, err
 		}
-		if arg == "-" && areRuns && unread.Options.By == "" {
-			sets[0].Name = "stdin" // not "fitted", since they are compared as they are
-		}
-		for _, set := range sets {
-			sides = append(sides, side{name: set.Name, arg: arg, set: set, options: unread.Options})
-		}
-		if !areRuns {
-			sides = append(sides, side{name: sc.Name, arg: arg, scenario: &sc, set: wholeRuns(sc)})
-		}
+		sides = append(sides, some...)
 	}
-	if !f.hasReadRuns {
+	if !slices.ContainsFunc(sides, func(s side) bool { return s.saved == nil }) {
 		err = f.reading.needRuns()
 	}
 	return sides, err
 }
 
-func wholeRuns(sc scenarios.Scenario) *runs.Set {
-	if book := record.Unseal(sc.Runs); book != nil && book.Current().Whole() {
-		return book.Current().Set
+func sidesOf(ctx context.Context, arg string, options project.Options) (sides []side, err error) {
+	if arg == "-" {
+		options.Name = "stdin" // not "fitted", since runs are compared as they are
 	}
-	return nil
+	source, err := project.Locate([]string{arg}, options)
+	if err != nil {
+		return nil, err
+	}
+	if !source.AreRuns {
+		p, err := source.Open(ctx)
+		one := side{name: p.Name, arg: arg, saved: &p}
+		if set := p.Current(); set != nil && set.Whole() {
+			one.set = set.Set
+		}
+		return []side{one}, err
+	}
+	sets, err := source.Read(ctx)
+	for _, set := range sets {
+		sides = append(sides, side{name: set.Name, arg: arg, set: set, source: source})
+	}
+	return sides, err
 }
 
 // nameApart lets the file tell sides of one name apart.
-func nameApart(sides []side) {
+func (f *sourceFlags) nameApart(sides []side) {
 	uses := map[string]int{}
 	for _, s := range sides {
 		uses[s.name]++
@@ -94,7 +100,7 @@ func nameApart(sides []side) {
 			continue
 		}
 		sides[i].name = text.Clean(mask.Name(s.arg))
-		if s.options.By != "" {
+		if s.saved == nil && f.reading.By != "" {
 			sides[i].name += " " + s.name
 		}
 	}
@@ -103,40 +109,48 @@ func nameApart(sides []side) {
 // measured is nil unless every side has runs. Snapshots of the same runs differ only in their models.
 func measured(sides []side, options analysis.CompareOptions) []analysis.Comparison {
 	var sets []*runs.Set
-	models := map[string]bool{}
-	for i, s := range sides {
+	for _, s := range sides {
 		if s.set == nil {
 			return nil
 		}
 		sets = append(sets, s.set.Named(s.name))
-		model := strconv.Itoa(i)
-		if s.scenario != nil {
-			model = record.Unseal(s.scenario.Runs).Current().Model
-		}
-		models[model] = true
 	}
-	if len(models) == 1 {
+	if !slices.ContainsFunc(sides, func(s side) bool { return !s.isSavedFromSameRuns(sides[0]) }) {
 		return nil
 	}
 	return analysis.Compare(sets, options)
 }
 
-func (f *sourceFlags) models(ctx context.Context, sides []side, progress func(string)) (pins []engine.Pin, err error) {
+// isSavedFromSameRuns goes by the fit that two snapshots with runs hold.
+func (s side) isSavedFromSameRuns(other side) bool {
+	if s.saved == nil || other.saved == nil {
+		return false
+	}
+	a, b := s.saved.Current().Model(), other.saved.Current().Model()
+	return a.Name == b.Name && a.Description == b.Description && a.Settings.Equal(b.Settings)
+}
+
+func (f *sourceFlags) models(ctx context.Context, sides []side) (pins []engine.Pin, err error) {
 	for _, s := range sides {
-		if s.scenario == nil {
-			results, err := load.Fit(ctx, []*runs.Set{s.set}, s.options, progress)
-			if err != nil {
-				return nil, err
-			}
-			s.scenario = &scenarios.Scenario{Settings: results[0].Settings}
-		}
-		sc, err := f.override(*s.scenario)
+		settings, err := f.modelOf(ctx, s)
 		if err != nil {
 			return nil, err
 		}
-		pins = append(pins, engine.Pin{Name: s.name, Settings: sc.Settings})
+		f.noteAllUnreached(settings)
+		pins = append(pins, engine.Pin{Name: s.name, Settings: settings})
 	}
 	return pins, nil
+}
+
+func (f *sourceFlags) modelOf(ctx context.Context, s side) (engine.Settings, error) {
+	if s.saved != nil {
+		return s.saved.Settings, nil
+	}
+	result, err := s.source.Fit(ctx, s.set)
+	if err != nil {
+		return engine.Settings{}, err
+	}
+	return f.adjust(result.Settings)
 }
 
 // warningsOf names the set, unless a warning is about them all.
@@ -155,17 +169,14 @@ func warningsOf(sides []side) (warnings []string) {
 }
 
 // withinSnapshot compares a snapshot's sets of runs, and its settings with its pins.
-func (f *sourceFlags) withinSnapshot(sc scenarios.Scenario, options analysis.CompareOptions) (c comparison, err error) {
-	sc, err = f.override(sc)
-	if err != nil {
-		return c, err
-	}
+func (f *sourceFlags) withinSnapshot(sc project.Project, options analysis.CompareOptions) (c comparison, err error) {
+	f.noteAllUnreached(sc.Settings)
 	c.subject = sc.Name
-	if book := record.Unseal(sc.Runs); book != nil && len(book.Measured) > 0 {
-		c.measured = book.Measured
-		c.isOfSamples = !book.Whole()
-		if !c.isOfSamples && options.NeedsEveryTask { // the book has been compared without that
-			c.measured = book.Compare(options)
+	if len(sc.Comparisons()) > 0 {
+		c.measured = sc.Comparisons()
+		c.isOfSamples = !sc.Whole()
+		if !c.isOfSamples && options.NeedsEveryTask { // they have been compared without that
+			c.measured = project.Compare(sc.Sets(), options)
 		}
 	}
 	for _, pin := range sc.Pins {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/safefile"
 	term "github.com/agentodds/agentodds/internal/terminal"
 	"github.com/agentodds/agentodds/internal/text"
@@ -24,8 +25,8 @@ func newDashboardCommand(streams Streams) *cobra.Command {
 simulation that checks them, and a trace that explains them.
 
 With no command it opens the dashboard. SCENARIO is a built-in name, a TOML file
-or a snapshot. RUNS are files or folders of recorded runs, which are fitted on the
-way and followed as they grow. Setting flags override either.`,
+or a snapshot. RUNS are files or folders of recorded runs, which are followed as
+they grow, and fitted when you ask about the model. Setting flags override either.`,
 		Example: `  agentodds
   agentodds order-pipeline --recall 95%
   agentodds runs.json
@@ -39,37 +40,29 @@ way and followed as they grow. Setting flags override either.`,
 		keyed, done := withKeyboard(streams, args)
 		defer done()
 		if !interactive(keyed) {
-			err := source.printEach(cmd.Context(), args, "text", func(sc scenarios.Scenario) error {
-				return screen.open(cmd.Context(), keyed, sc)
-			})
+			err := source.printEach(cmd.Context(), args, "text", func(p project.Project) error { return screen.open(cmd.Context(), keyed, p) })
 			return suggestCommand(cmd, args, err)
 		}
-		source.follows = true
-		sc, err := source.load(cmd.Context(), args)
+		p, err := source.open(cmd.Context(), args, true)
 		if err != nil {
 			return suggestCommand(cmd, args, err)
 		}
-		screen.source = source.watched(args)
-		return screen.open(cmd.Context(), keyed, sc)
+		screen.source = source.watched(args, p)
+		return screen.open(cmd.Context(), keyed, p)
 	}
 	return cmd
 }
 
-// watched is the file to open again when it changes, or nil. Runs bring their own feed.
-func (f *sourceFlags) watched(args []string) *tui.File {
-	if len(args) != 1 || f.hasReadRuns {
+// watched is the file to open again when it changes, or nil. Runs are followed in its place.
+func (f *sourceFlags) watched(args []string, p project.Project) *tui.File {
+	if len(args) != 1 || p.Update() != nil {
 		return nil
 	}
 	if info, err := os.Stat(args[0]); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
-	return &tui.File{Name: text.Clean(args[0]), Path: args[0], Open: func() (scenarios.Scenario, *scenarios.Tour, error) {
-		sc, err := scenarios.Load(args[0])
-		if err == nil {
-			sc.Settings, err = f.apply(sc.Settings)
-		}
-		return f.reading.hideText(sc), nil, err
-	}}
+	options, _ := f.options() // they have been checked
+	return new(tui.FileAt(args[0], options))
 }
 
 // suggestCommand catches a misspelt command, which looks like a scenario.
@@ -103,13 +96,13 @@ func interactive(streams Streams) bool {
 	return terminal(streams.In) != nil && terminal(streams.Out) != nil && os.Getenv("TERM") != "dumb"
 }
 
-// open shows a scenario in the dashboard or, without a terminal, prints it.
-func (f *screenFlags) open(ctx context.Context, streams Streams, sc scenarios.Scenario) error {
+// open shows a project in the dashboard or, without a terminal, prints it.
+func (f *screenFlags) open(ctx context.Context, streams Streams, p project.Project) error {
 	if !interactive(streams) {
-		_, err := printRun(ctx, streams, sc, plainText)
+		_, err := printRun(ctx, streams, p, plainText)
 		return err
 	}
-	return f.show(ctx, streams, tui.Options{Scenario: sc, Source: f.source})
+	return f.show(ctx, streams, tui.Options{Project: &p, Source: f.source})
 }
 
 func (f *screenFlags) play(ctx context.Context, streams Streams, tour scenarios.Tour) error {
@@ -137,12 +130,10 @@ func (f *screenFlags) save(name string, data []byte) (string, error) {
 }
 
 func (f *screenFlags) files() []tui.File {
-	files := tui.FilesIn(".", "in the current folder")
+	options := f.reading.forOtherFiles()
+	files := tui.FilesIn(".", "in the current folder", options)
 	if filepath.Clean(f.snapshots) != "." {
-		files = append(files, tui.FilesIn(f.snapshots, "in "+text.Clean(f.snapshots))...)
-	}
-	for i := 0; f.reading != nil && i < len(files); i++ {
-		files[i] = f.reading.carriedTo(files[i])
+		files = append(files, tui.FilesIn(f.snapshots, "in "+text.Clean(f.snapshots), options)...)
 	}
 	return files
 }

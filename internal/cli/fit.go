@@ -12,9 +12,8 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/fit"
 	"github.com/agentodds/agentodds/internal/handout"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/load"
-	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/runs/summary"
 	"github.com/agentodds/agentodds/internal/text"
 )
@@ -76,8 +75,8 @@ func (c *fitCommand) run(ctx context.Context, paths []string) error {
 	if err := c.output.check(paths); err != nil {
 		return err
 	}
-	unread := &load.Unread{Paths: paths}
-	sets, results, err := c.fit(ctx, unread)
+	found, err := c.fit(ctx, paths)
+	results := found.results
 	if err != nil {
 		return err
 	}
@@ -85,7 +84,7 @@ func (c *fitCommand) run(ctx context.Context, paths []string) error {
 		return err
 	}
 	if c.open {
-		err = c.show(ctx, unread, sets, results)
+		err = c.show(ctx, paths, found)
 	}
 	if err != nil || !c.check {
 		return err
@@ -93,8 +92,40 @@ func (c *fitCommand) run(ctx context.Context, paths []string) error {
 	return c.judge(results)
 }
 
-func (c *fitCommand) fit(ctx context.Context, unread *load.Unread) (sets []*runs.Set, results []*fit.Result, err error) {
-	options := load.Options{Pinned: c.settings.keys()}
+// fitted is sets of runs, with the fit of each.
+type fitted struct {
+	source  *project.Source
+	sets    []*runs.Set
+	results []*fit.Result
+}
+
+func (c *fitCommand) fit(ctx context.Context, paths []string) (fitted, error) {
+	options, err := c.options(paths)
+	if err != nil {
+		return fitted{}, err
+	}
+	return withProgress(ctx, c.streams, func(tell func(engine.Progress)) (f fitted, err error) {
+		options.Tell = tell
+		f.source = project.Runs(paths, options)
+		f.sets, err = f.source.Read(ctx)
+		if err == nil && len(f.sets) == 0 {
+			err = errors.New("found no runs to fit yet; `agentodds FILE` waits for them")
+		}
+		f.results = make([]*fit.Result, len(f.sets))
+		for i := 0; err == nil && i < len(f.sets); i++ {
+			f.results[i], err = f.source.Fit(ctx, f.sets[i])
+		}
+		return f, err
+	})
+}
+
+// options pin every setting that is given.
+func (c *fitCommand) options(paths []string) (options project.Options, err error) {
+	options.Pinned = c.settings.keys()
+	options.Follow = c.open && interactive(c.streams)
+	if c.open && c.output.path != "" {
+		options.Name = c.output.scenarioName(paths)
+	}
 	options.Base, err = c.settings.apply(engine.Defaults())
 	if err == nil && c.check {
 		err = needObjective(options.Base)
@@ -102,23 +133,8 @@ func (c *fitCommand) fit(ctx context.Context, unread *load.Unread) (sets []*runs
 	if err == nil {
 		options.Options, err = c.reading.options()
 	}
-	if err != nil {
-		return nil, nil, err
-	}
 	options.Stdin = c.streams.In
-	if c.open && interactive(c.streams) {
-		options.Live = &load.Live{}
-	}
-	unread.Options = options
-	sets, err = withProgress(ctx, c.streams, func(tell func(string)) ([]*runs.Set, error) { return unread.Read(ctx, tell) })
-	if err == nil && len(sets) == 0 {
-		err = errors.New("found no runs to fit yet; `agentodds FILE` waits for them")
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	results, err = withProgress(ctx, c.streams, func(tell func(string)) ([]*fit.Result, error) { return load.Fit(ctx, sets, options, tell) })
-	return sets, results, err
+	return options, err
 }
 
 func (c *fitCommand) print(results []*fit.Result) error {
@@ -151,21 +167,17 @@ func (c *fitCommand) write(out io.Writer, results []*fit.Result) error {
 	return c.format.write(out, d)
 }
 
-func (c *fitCommand) show(ctx context.Context, unread *load.Unread, sets []*runs.Set, results []*fit.Result) error {
-	if c.output.path != "" {
-		unread.Name = c.output.scenarioName(unread.Paths)
-		sets[0].Name = unread.Name
-	}
-	sc, err := unread.Scenario(load.Records(sets, results))
+func (c *fitCommand) show(ctx context.Context, paths []string, found fitted) error {
+	p, err := found.source.OpenFitted(found.sets, found.results)
 	if err != nil {
 		return err
 	}
-	streams, done := withKeyboard(c.streams, unread.Paths)
+	streams, done := withKeyboard(c.streams, paths)
 	defer done()
 	if !interactive(streams) {
-		sc.Runs = record.Sealed{} // the findings have just been printed
+		p = project.Of(p.Scenario) // the findings have just been printed
 	}
-	return c.screen.open(ctx, streams, sc)
+	return c.screen.open(ctx, streams, p)
 }
 
 func (c *fitCommand) judge(results []*fit.Result) error {

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/internal/fit"
-	"github.com/agentodds/agentodds/internal/runs/load"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs/summary"
 	"github.com/agentodds/agentodds/internal/safefile"
 	"github.com/agentodds/agentodds/internal/text"
@@ -111,5 +111,5 @@ func (f *outputFlags) scenarioName(inputs []string) string {
 	if filepath.Dir(f.path) == "/dev" || filepath.Base(filepath.Dir(f.path)) == "fd" {
 		source = inputs[0] // stdout, or 63, is no name
 	}
-	return load.NameOf(source)
+	return project.NameOf(source)
 }

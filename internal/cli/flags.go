@@ -12,7 +12,6 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/text"
-	"github.com/agentodds/agentodds/scenarios"
 )
 
 // settingFlags are a command's flags for every key of the model.
@@ -49,13 +48,20 @@ func completeWith(cmd *cobra.Command, flag string, choices []string) {
 func (f *settingFlags) given(k engine.Key) bool { return f.cmd.Flags().Changed(flagName(k)) }
 
 // apply returns s with the flags that were given.
-func (f *settingFlags) apply(s engine.Settings) (_ engine.Settings, err error) {
-	for _, k := range engine.Keys() {
-		if f.given(k) {
-			s, err = f.parser.Set(s, k, f.cmd.Flags().Lookup(flagName(k)).Value.String())
-			if err != nil {
-				return s, err
-			}
+func (f *settingFlags) apply(s engine.Settings) (engine.Settings, error) {
+	return f.applyWith(&f.parser, s)
+}
+
+// adjust is apply for any goroutine.
+func (f *settingFlags) adjust(s engine.Settings) (engine.Settings, error) {
+	return f.applyWith(new(engine.Parser), s)
+}
+
+func (f *settingFlags) applyWith(parser *engine.Parser, s engine.Settings) (_ engine.Settings, err error) {
+	for _, k := range f.keys() {
+		s, err = parser.Set(s, k, f.cmd.Flags().Lookup(flagName(k)).Value.String())
+		if err != nil {
+			return s, err
 		}
 	}
 	return s, nil
@@ -66,17 +72,11 @@ func (f *settingFlags) keys() []engine.Key {
 	return slices.DeleteFunc(engine.Keys(), func(k engine.Key) bool { return !f.given(k) })
 }
 
-// override returns sc with the flags that were given, and says where they do not reach.
-func (f *settingFlags) override(sc scenarios.Scenario) (_ scenarios.Scenario, err error) {
-	sc.Settings, err = f.apply(sc.Settings)
-	if err != nil {
-		return sc, err
-	}
+// noteAllUnreached says where the flags that were given do not reach.
+func (f *settingFlags) noteAllUnreached(s engine.Settings) {
 	for _, k := range f.keys() {
-		sc.Task = 0 // the snapshot's task belongs to other settings
-		f.noteUnreached(sc.Settings, k, "--"+flagName(k))
+		f.noteUnreached(s, k, "--"+flagName(k))
 	}
-	return sc, nil
 }
 
 // optionalShare reads a flag that is no setting. It is nil if the flag is not given.

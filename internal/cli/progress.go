@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/charmbracelet/x/term"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/runs/load"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -30,6 +29,8 @@ type progressLine struct {
 	shown bool
 }
 
+const progressEvery = 100 * time.Millisecond
+
 func newProgressLine(w io.Writer) *progressLine {
 	return &progressLine{out: terminal(w), next: time.Now().Add(300 * time.Millisecond)}
 }
@@ -37,17 +38,9 @@ func newProgressLine(w io.Writer) *progressLine {
 func (p *progressLine) show(format string, args ...any) {
 	if p.out != nil && time.Now().After(p.next) {
 		fmt.Fprintf(p.out, "\r"+format+"\x1b[K", args...)
-		p.next = time.Now().Add(100 * time.Millisecond)
+		p.next = time.Now().Add(progressEvery)
 		p.shown = true
 	}
-}
-
-// tell is show for the opening of runs. A fit is shown at once, since it says nothing more until it ends.
-func (p *progressLine) tell(words string) {
-	if strings.HasPrefix(words, load.Fitting) {
-		p.next = time.Time{}
-	}
-	p.show("%s", words)
 }
 
 func (p *progressLine) clear() {
@@ -59,7 +52,7 @@ func (p *progressLine) clear() {
 
 // withProgress does the reading, fitting or comparing of runs, which writes nothing. Some of that cannot
 // be stopped, so once ctx ends it has a moment to tidy up, and is then left to end with the process.
-func withProgress[T any](ctx context.Context, streams Streams, work func(tell func(string)) (T, error)) (T, error) {
+func withProgress[T any](ctx context.Context, streams Streams, work func(tell func(engine.Progress)) (T, error)) (T, error) {
 	const toTidyUp = 100 * time.Millisecond
 	type outcome struct {
 		value T
@@ -67,22 +60,21 @@ func withProgress[T any](ctx context.Context, streams Streams, work func(tell fu
 	}
 	progress := newProgressLine(streams.Err)
 	defer progress.clear()
-	news, done := make(chan string), make(chan outcome, 1)
+	var latest atomic.Pointer[engine.Progress]
+	done, ticks := make(chan outcome, 1), time.NewTicker(progressEvery/2)
+	defer ticks.Stop()
 	go func() {
-		value, err := work(func(words string) {
-			select {
-			case news <- words:
-			case <-ctx.Done():
-			}
-		})
+		value, err := work(func(p engine.Progress) { latest.Store(&p) })
 		done <- outcome{value, err}
 	}()
 	for ctx.Err() == nil {
 		select {
 		case o := <-done:
 			return o.value, o.err
-		case words := <-news:
-			progress.tell(words)
+		case <-ticks.C:
+			if p := latest.Load(); p != nil {
+				progress.show("%s", p)
+			}
 		case <-ctx.Done():
 		}
 	}

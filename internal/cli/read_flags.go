@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 
@@ -11,12 +10,9 @@ import (
 	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/ingest/table"
 	"github.com/agentodds/agentodds/internal/ingest/vocab"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/load"
-	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
-	"github.com/agentodds/agentodds/scenarios"
-	"github.com/agentodds/agentodds/tui"
 )
 
 // readFlags say which of the recorded runs to take, and what they leave open.
@@ -84,25 +80,13 @@ func (f *readFlags) needRuns() (err error) {
 	return err
 }
 
-// hideText drops the messages that a snapshot has kept, if --no-text is given.
-func (f *readFlags) hideText(sc scenarios.Scenario) scenarios.Scenario {
-	if f.NoText {
-		sc.Runs = record.WithoutText(sc.Runs)
+// forOtherFiles are the options of a file that the dashboard offers: the flags, but for those that pick runs. There may be no flags.
+func (f *readFlags) forOtherFiles() project.Options {
+	options := project.Options{Follow: true}
+	if f != nil {
+		options.Options, _ = f.options() // they have been checked
+		options.Where = nil
+		options.By = ""
 	}
-	return sc
-}
-
-// carriedTo makes a file that the dashboard offers open with the flags, but for those that pick runs.
-func (f *readFlags) carriedTo(file tui.File) tui.File {
-	open := file.Open
-	file.Open = func() (scenarios.Scenario, *scenarios.Tour, error) {
-		sc, tour, err := open()
-		if unread, ok := errors.AsType[*load.Unread](err); ok {
-			unread.Options.Options, _ = f.options() // they have been checked
-			unread.Options.Where = nil
-			unread.Options.By = ""
-		}
-		return f.hideText(sc), tour, err
-	}
-	return file
+	return options
 }

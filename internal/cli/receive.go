@@ -16,8 +16,7 @@ import (
 	"github.com/agentodds/agentodds/internal/ingest/vocab"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/otlp/receive"
-	"github.com/agentodds/agentodds/internal/runs/load"
-	"github.com/agentodds/agentodds/internal/runs/record"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui"
 )
@@ -64,9 +63,8 @@ and error messages are masked.`,
 }
 
 func (c *receiveCommand) run(ctx context.Context, path string) error {
-	unread := &load.Unread{Paths: []string{path}}
-	c.source.follows = true
-	if err := c.source.prepare(unread); err != nil {
+	options, err := c.source.options()
+	if err != nil {
 		return err
 	}
 	token, err := c.token()
@@ -86,10 +84,11 @@ func (c *receiveCommand) run(ctx context.Context, path string) error {
 		printWarnings(c.streams.Err, []string{fmt.Sprintf("%s ended in half a line, of a request that was never accepted. Those %s were cut off.",
 			path, numfmt.Plural(file.Mended, "byte", "bytes"))})
 	}
-	r := &receive.Receiver{File: file, Token: token, Keep: c.keepFor(unread.Options.Options)}
+	r := &receive.Receiver{File: file, Token: token, Keep: c.keepFor(options.Options)}
 	directions := directionsTo(listener.Addr().(*net.TCPAddr), path, token != "")
-	if interactive(c.streams) && ingest.CanFollow(unread.Paths) {
-		err = c.serveAndShow(ctx, r, listener, unread, directions)
+	if interactive(c.streams) && ingest.CanFollow([]string{path}) {
+		options.Status.Waiting = directions
+		err = c.serveAndShow(ctx, r, listener, path, options)
 	} else {
 		fmt.Fprintln(c.streams.Out, strings.Join(directions, "\n"))
 		r.Refused = (&refusals{out: c.streams.Err}).note
@@ -184,12 +183,12 @@ func directionsTo(listening *net.TCPAddr, path string, hasToken bool) []string {
 }
 
 // serveAndShow ends when either the dashboard or the receiver does.
-func (c *receiveCommand) serveAndShow(ctx context.Context, r *receive.Receiver, listener net.Listener, unread *load.Unread, directions []string) error {
+func (c *receiveCommand) serveAndShow(ctx context.Context, r *receive.Receiver, listener net.Listener, path string, options project.Options) error {
 	refused := &refusals{out: io.Discard}
 	r.Refused = refused.note
-	unread.Options.Live.Trouble = refused.latest
-	unread.Options.Live.Status = record.Status{Badge: fmt.Sprint("live :", listener.Addr().(*net.TCPAddr).Port), Waiting: directions}
-	sc, err := unread.Await()
+	options.Trouble = refused.latest
+	options.Status.Badge = fmt.Sprint("live :", listener.Addr().(*net.TCPAddr).Port)
+	p, err := project.Runs([]string{path}, options).Await()
 	if err != nil {
 		return err
 	}
@@ -199,7 +198,7 @@ func (c *receiveCommand) serveAndShow(ctx context.Context, r *receive.Receiver, 
 		served <- r.Serve(ctx, listener)
 		stop()
 	}()
-	err = c.screen.show(ctx, c.streams, tui.Options{Scenario: sc})
+	err = c.screen.show(ctx, c.streams, tui.Options{Project: &p})
 	stop()
 	if failure := <-served; failure != nil {
 		return failure

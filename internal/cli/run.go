@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/handout"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/scenarios"
@@ -25,7 +26,7 @@ func newRunCommand(streams Streams) *cobra.Command {
 	source, format := addSourceFlags(cmd, streams), addDocumentFormatFlag(cmd)
 	check := cmd.Flags().Bool("check", false, "exit 1 unless every objective is met")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return source.printEach(cmd.Context(), args, format.value, func(sc scenarios.Scenario) error {
+		return source.printEach(cmd.Context(), args, format.value, func(sc project.Project) error {
 			if *check {
 				if err := needObjective(sc.Settings); err != nil {
 					return err
@@ -41,7 +42,7 @@ func newRunCommand(streams Streams) *cobra.Command {
 	return cmd
 }
 
-func printRun(ctx context.Context, streams Streams, sc scenarios.Scenario, format formatFlag) (*engine.Result, error) {
+func printRun(ctx context.Context, streams Streams, sc project.Project, format formatFlag) (*engine.Result, error) {
 	result, err := evaluate(ctx, streams, engine.Request{Settings: sc.Settings, Pins: sc.Pins, Task: sc.Task})
 	if err != nil {
 		return nil, err
@@ -55,7 +56,7 @@ func printRun(ctx context.Context, streams Streams, sc scenarios.Scenario, forma
 		printWarnings(streams.Err, report.Warnings(sc.Settings).Notes)
 		err = report.WriteCSV(streams.Out, engine.Baseline{Name: sc.Name, Result: result})
 	default:
-		err = report.WriteText(streams.Out, findings.Before(sc.Runs, report.Run(sc, result))...)
+		err = report.WriteText(streams.Out, findings.Before(sc, report.Run(sc.Scenario, result))...)
 	}
 	return result, err
 }

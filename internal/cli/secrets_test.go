@@ -6,6 +6,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/agentodds/agentodds/engine"
 )
 
 const runsWithSecrets, snapshotWithSecrets = "testdata/secrets.csv", "testdata/format1/secrets-snapshot.json"
@@ -90,7 +92,7 @@ func TestAFileThatCannotBeReadFailsEveryCheck(t *testing.T) {
 
 func TestAnInterruptDoesNotWaitForAFit(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
-	_, err := withProgress(ctx, Streams{}, func(func(string)) (bool, error) {
+	_, err := withProgress(ctx, Streams{}, func(func(engine.Progress)) (bool, error) {
 		interrupt()
 		<-t.Context().Done() // as a fit that cannot be stopped
 		return true, nil

@@ -30,8 +30,7 @@ func newServeCommand(streams Streams) *cobra.Command {
 	flags.StringVar(&config.Library, "library", "", "a `DIR` of scenarios, tours and recorded runs that users can open")
 	flags.BoolVar(&config.Audience, "audience", false, "let anyone in as watch@, with or without a key")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		source.follows = true
-		config.Scenario, err = source.load(cmd.Context(), args)
+		config.Project, err = source.open(cmd.Context(), args, true)
 		if err != nil {
 			return err
 		}

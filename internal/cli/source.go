@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,113 +9,88 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/runs/load"
-	"github.com/agentodds/agentodds/internal/runs/record"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs/summary"
-	"github.com/agentodds/agentodds/scenarios"
 )
 
 // sourceFlags are those of a command that takes a scenario, or recorded runs in its place.
 type sourceFlags struct {
 	*settingFlags
-	reading     *readFlags
-	streams     Streams
-	hasReadRuns bool
-	// follows says that runs are to be followed as they grow.
-	follows bool
+	reading *readFlags
+	streams Streams
 }
 
 func addSourceFlags(cmd *cobra.Command, streams Streams) *sourceFlags {
 	return &sourceFlags{settingFlags: addSettingFlags(cmd), reading: addReadFlags(cmd), streams: streams}
 }
 
-// load opens what args name, or the default scenario, and applies the flags. Recorded runs are fitted first.
-func (f *sourceFlags) load(ctx context.Context, args []string) (scenarios.Scenario, error) {
-	sc, err := f.open(args)
-	if unread, ok := errors.AsType[*load.Unread](err); ok {
-		sc, err = withProgress(ctx, f.streams, func(tell func(string)) (scenarios.Scenario, error) { return unread.Open(ctx, tell) })
-	} else if err == nil {
-		err = f.reading.needRuns()
-	}
+// options pin only the unit. Any other setting is a what-if, on the model that the runs give.
+func (f *sourceFlags) options() (options project.Options, err error) {
+	options.Base, err = f.apply(engine.Defaults()) // before the reading, which can be long
 	if err != nil {
-		return sc, err
-	}
-	return f.override(sc)
-}
-
-// open is load.File with the reading flags. Several paths are runs, to be read as one set.
-func (f *sourceFlags) open(paths []string) (sc scenarios.Scenario, err error) {
-	switch len(paths) {
-	case 0:
-		return scenarios.Builtin(scenarios.Default)
-	case 1:
-		sc, err = load.File(paths[0], f.streams.In)
-	default:
-		err = load.Several(paths)
-	}
-	if unread, ok := errors.AsType[*load.Unread](err); ok {
-		f.hasReadRuns = true
-		return sc, cmp.Or(f.prepare(unread), err)
-	}
-	return f.reading.hideText(sc), err
-}
-
-// prepare pins only the unit. Any other setting is a what-if, on the model that the runs give.
-func (f *sourceFlags) prepare(unread *load.Unread) (err error) {
-	unread.Options.Base, err = f.apply(engine.Defaults()) // before the reading, which can be long
-	if err != nil {
-		return err
+		return options, err
 	}
 	if f.given(engine.Unit) {
-		unread.Options.Pinned = []engine.Key{engine.Unit}
+		options.Pinned = []engine.Key{engine.Unit}
 	}
-	if f.follows {
-		unread.Options.Live = &load.Live{Adjust: f.apply}
-	}
-	unread.Options.Options, err = f.reading.options()
-	unread.Options.Stdin = f.streams.In
-	return err
+	options.Adjust = f.adjust
+	options.Options, err = f.reading.options()
+	options.Stdin = f.streams.In
+	return options, err
 }
 
-// eachSet gives a scenario for each set that --by has made, or else sc alone.
-func (f *sourceFlags) eachSet(sc scenarios.Scenario) (all []scenarios.Scenario, err error) {
-	book := record.Unseal(sc.Runs)
-	if f.reading.By == "" || book == nil {
-		return []scenarios.Scenario{sc}, nil
+// open opens what args name, or the default scenario, with the flags applied. It fits no model.
+func (f *sourceFlags) open(ctx context.Context, args []string, follow bool) (project.Project, error) {
+	options, err := f.options()
+	if err != nil {
+		return project.Project{}, err
 	}
-	for i := range book.Sets {
-		one, err := load.Scenario(book.Opening(i))
-		if err == nil {
-			one.Settings, err = f.apply(one.Settings)
+	options.Follow = follow
+	p, err := withProgress(ctx, f.streams, func(tell func(engine.Progress)) (project.Project, error) {
+		options.Tell = tell
+		source, err := project.Locate(args, options)
+		if err == nil && !source.AreRuns {
+			err = f.reading.needRuns()
 		}
 		if err != nil {
-			return nil, err
+			return project.Project{}, err
 		}
-		all = append(all, one)
+		return source.Open(ctx)
+	})
+	if err == nil && len(f.keys()) > 0 {
+		p.Task = 0 // the snapshot's task belongs to other settings
+		f.noteAllUnreached(p.Settings)
 	}
-	return all, nil
+	return p, err
 }
 
-// printEach runs a command on what args name, and on each set of it under a heading. A shortfall stops no other set.
-func (f *sourceFlags) printEach(ctx context.Context, args []string, format string, command func(scenarios.Scenario) error) error {
+func (f *sourceFlags) fit(ctx context.Context, p project.Project) (project.Project, error) {
+	return withProgress(ctx, f.streams, func(tell func(engine.Progress)) (project.Project, error) { return p.Fit(ctx, tell) })
+}
+
+// printEach runs a command on what args name, with its model, or on each set that --by makes of it. A shortfall stops no other set.
+func (f *sourceFlags) printEach(ctx context.Context, args []string, format string, command func(project.Project) error) error {
 	if f.reading.By != "" && format != "text" {
 		return fmt.Errorf("%s prints one set as %s: pick it with --where, or use fit or compare with --by", f.cmd.Name(), strings.ToUpper(format))
 	}
-	sc, err := f.load(ctx, args)
+	p, err := f.open(ctx, args, false)
 	if err != nil {
 		return err
 	}
-	sets, err := f.eachSet(sc)
-	if err != nil {
-		return err
+	onModel := func(p project.Project) error {
+		p, err := f.fit(ctx, p)
+		if err != nil {
+			return err
+		}
+		return command(p)
 	}
-	if len(sets) == 1 {
-		return command(sc)
+	if f.reading.By == "" || len(p.Sets()) == 1 {
+		return onModel(p)
 	}
 	var shortfalls []error
-	for i, set := range sets {
+	for i, set := range p.Sets() {
 		summary.WriteSetHeading(f.streams.Out, i, set.Name)
-		err := command(set)
+		err := onModel(p.Opening(i))
 		if err != nil && !errors.As(err, new(shortfall)) {
 			return err
 		}

@@ -35,7 +35,10 @@ func newSpansCommand(streams Streams) *cobra.Command {
 	cmd.Flags().StringVar(&f.start, "start", "2026-01-01T00:00:00Z", "the `TIME` of the first task: a date, now, or a while ago, as -1h")
 	cmd.Flags().StringVar(&f.every, "every", "1s", "the `TIME` from the start of one task to the start of the next; not with arrivals")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		sc, err := settings.load(cmd.Context(), args)
+		sc, err := settings.open(cmd.Context(), args, false)
+		if err == nil {
+			sc, err = settings.fit(cmd.Context(), sc)
+		}
 		if err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/handout"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/scenarios"
 )
@@ -31,14 +32,14 @@ func newSweepCommand(streams Streams) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return source.printEach(cmd.Context(), args, format.value, func(sc scenarios.Scenario) error {
+		return source.printEach(cmd.Context(), args, format.value, func(sc project.Project) error {
 			return printSweep(cmd.Context(), source, sc, *vary, figure, format)
 		})
 	}
 	return cmd
 }
 
-func printSweep(ctx context.Context, source *sourceFlags, sc scenarios.Scenario, vary []string, figure engine.Figure, format formatFlag) error {
+func printSweep(ctx context.Context, source *sourceFlags, sc project.Project, vary []string, figure engine.Figure, format formatFlag) error {
 	streams := source.streams
 	axes, err := parseAxes(source.settingFlags, sc.Settings, vary)
 	if err != nil {
@@ -55,7 +56,7 @@ func printSweep(ctx context.Context, source *sourceFlags, sc scenarios.Scenario,
 		if err != nil {
 			return err
 		}
-		return format.write(streams.Out, handout.Sweep(sc, now, table))
+		return format.write(streams.Out, handout.Sweep(sc.Scenario, now, table))
 	}
 	out := report.NewSweepText(streams.Out, table)
 	if format.value != "text" {

@@ -77,9 +77,9 @@ type fitter struct {
 	open   map[param]string // those that the runs cannot tell, with what would
 }
 
-// Runs fits a set that is not empty. base holds the pinned values, and the
+// Runs fits a set that is not empty, and whose figures have been counted. base holds the pinned values, and the
 // defaults for all else.
-func Runs(ctx context.Context, set *runs.Set, base engine.Settings, pinned []engine.Key) (*Result, error) {
+func Runs(ctx context.Context, set *runs.Set, counted *analysis.Figures, base engine.Settings, pinned []engine.Key) (*Result, error) {
 	f := &fitter{set: set, tasks: set.Tasks(), pinned: pinned}
 	if set.Sampled() {
 		f.tasks = slices.Collect(slices.Chunk(set.Runs, 1)) // trials with different weights cannot be pooled
@@ -87,7 +87,7 @@ func Runs(ctx context.Context, set *runs.Set, base engine.Settings, pinned []eng
 	f.shape = shapeOf(set, f.tasks)
 	f.Name = set.Name
 	f.Sources = set.Sources
-	f.Observed = analysis.Count(set)
+	f.Observed = counted
 	f.Settings = base
 	f.Cautions = slices.Clone(set.Warnings)
 	f.countSteps()

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/runs"
 )
@@ -175,7 +176,8 @@ func TestCountsPastTheModelsRangeAreCapped(t *testing.T) {
 func TestStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Runs(ctx, simulatedWith(t, "tasks=50"), engine.Defaults(), nil); !errors.Is(err, context.Canceled) {
+	set := simulatedWith(t, "tasks=50")
+	if _, err := Runs(ctx, set, analysis.Count(set), engine.Defaults(), nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

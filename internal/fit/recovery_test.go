@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/budget"
 	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/otlp/export"
@@ -81,7 +82,7 @@ func simulated(truth engine.Settings, trials int) *runs.Set {
 func fitted(t *testing.T, set *runs.Set, pins string) *Result {
 	t.Helper()
 	base, pinned := settingsOf(t, pins)
-	result, err := Runs(budget.With(t.Context(), study.Size(0.2, 1)), set, base, pinned)
+	result, err := Runs(budget.With(t.Context(), study.Size(0.2, 1)), set, analysis.Count(set), base, pinned)
 	if err != nil {
 		t.Fatal(err)
 	}

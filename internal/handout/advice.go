@@ -3,13 +3,13 @@ package handout
 import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/page"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/report"
-	"github.com/agentodds/agentodds/scenarios"
 )
 
 // Advice is for a result whose search is done. It leads with the policy where a target was asked for,
 // and otherwise with what to fix first.
-func Advice(sc scenarios.Scenario, r *engine.Result, targetWasGiven bool) page.Document {
+func Advice(sc project.Project, r *engine.Result, targetWasGiven bool) page.Document {
 	d := page.Document{Kind: "Advice", Title: sc.Name, About: sc.Description}
 	runs := recordedIn(sc)
 	policy, gives, tone := report.PolicyVerdict(r)
@@ -27,7 +27,7 @@ func Advice(sc scenarios.Scenario, r *engine.Result, targetWasGiven bool) page.D
 		answerWith(&d, lever, policy, gives)
 	}
 	answerWith(&d, runs.whatIf())
-	d.Sure = append([]string{runs.howSure(), basisOf(r)}, groundsOf(sc)...)
+	d.Sure = append([]string{runs.howSure(), basisOf(r)}, groundsOf(sc.Scenario)...)
 	if !r.Advice.Search.Exhaustive {
 		d.Sure = append(d.Sure, "Not every policy was tried, so a better one may exist.")
 	}

@@ -8,32 +8,25 @@ import (
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/page"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/findings"
-	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/runs/summary"
 	"github.com/agentodds/agentodds/internal/svg"
 	"github.com/agentodds/agentodds/internal/text"
-	"github.com/agentodds/agentodds/scenarios"
 )
 
 // recorded is the runs that a scenario carries. With none, it has nothing to say.
 type recorded struct {
-	set         *record.Set
+	set         *project.Set
 	fitted, now engine.Settings
 }
 
-func recordedIn(sc scenarios.Scenario) recorded {
-	book := record.Unseal(sc.Runs)
-	if book == nil {
+func recordedIn(p project.Project) recorded {
+	if p.Current() == nil {
 		return recorded{}
 	}
-	set := book.Current()
-	fitted, err := scenarios.Parse(set.Name, []byte(set.Model))
-	if err != nil { // a snapshot that was edited by hand
-		fitted = sc
-	}
-	return recorded{set, fitted.Settings, sc.Settings}
+	return recorded{p.Current(), *p.Fitted, p.Settings}
 }
 
 func (r recorded) speakForThemselves() bool {

@@ -5,12 +5,13 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/page"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
 // Run is all that the dashboard shows of a scenario's result. Recorded runs have the first word, unless the settings have left them.
-func Run(sc scenarios.Scenario, r *engine.Result) page.Document {
+func Run(sc project.Project, r *engine.Result) page.Document {
 	d := page.Document{Kind: "Reliability", Title: sc.Name, About: sc.Description}
 	runs := recordedIn(sc)
 	if runs.speakForThemselves() {
@@ -26,8 +27,8 @@ func Run(sc scenarios.Scenario, r *engine.Result) page.Document {
 		answerWith(&d, runs.aboutTheModel(objective))
 	}
 	d.Tone = tone
-	d.Sure = append([]string{runs.howSure(), basisOf(r), crossCheck(r)}, groundsOf(sc)...)
-	d.Parts = append([]page.Part{runs.part()}, modelParts(sc, r)...)
+	d.Sure = append([]string{runs.howSure(), basisOf(r), crossCheck(r)}, groundsOf(sc.Scenario)...)
+	d.Parts = append([]page.Part{runs.part()}, modelParts(sc.Scenario, r)...)
 	d.Parts = append(d.Parts, assumptions(sc.Settings))
 	return withGlossary(d)
 }

@@ -3,7 +3,7 @@ package report
 import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/analysis"
-	runrecord "github.com/agentodds/agentodds/internal/runs/record"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -18,13 +18,13 @@ type snapshotJSON struct {
 	documentJSON
 	Description string `json:"description"`
 	resultJSON
-	ByLength  []lengthJSON    `json:"by_length"`
-	TraceTask int             `json:"trace_task"`
-	TraceCut  bool            `json:"trace_cut"`
-	Trace     []traceLineJSON `json:"trace"`
-	Pins      []baselineJSON  `json:"pins"`
-	Observed  object          `json:"observed,omitempty"`
-	Recorded  *runrecord.Book `json:"recorded,omitempty"`
+	ByLength  []lengthJSON          `json:"by_length"`
+	TraceTask int                   `json:"trace_task"`
+	TraceCut  bool                  `json:"trace_cut"`
+	Trace     []traceLineJSON       `json:"trace"`
+	Pins      []baselineJSON        `json:"pins"`
+	Observed  object                `json:"observed,omitempty"`
+	Recorded  *project.RecordedJSON `json:"recorded,omitempty"`
 }
 
 type lengthJSON struct {
@@ -43,8 +43,8 @@ type traceLineJSON struct {
 }
 
 // Snapshot is the JSON document that `run` prints and the dashboard saves.
-// The scenario gives only its name, description, observed figures and recorded runs.
-func Snapshot(sc scenarios.Scenario, r *engine.Result) []byte {
+// The project gives only its name, description, observed figures and recorded runs.
+func Snapshot(sc project.Project, r *engine.Result) []byte {
 	return fields(snapshotJSON{
 		documentJSON: newDocumentJSON(sc.Name),
 		Description:  sc.Description,
@@ -57,7 +57,7 @@ func Snapshot(sc scenarios.Scenario, r *engine.Result) []byte {
 		}),
 		Pins:     each(r.Baselines, newBaselineJSON),
 		Observed: observedJSON(sc.Observed),
-		Recorded: runrecord.Unseal(sc.Runs),
+		Recorded: sc.Recorded(),
 	}).indented()
 }
 

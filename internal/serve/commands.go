@@ -23,11 +23,15 @@ func (s *session) command(ctx context.Context) error {
 	defer deadline.Stop()
 	switch words := strings.Fields(s.client.RawCommand()); {
 	case len(words) == 0:
-		result, err := engine.Evaluate(ctx, engine.Request{Settings: s.Scenario.Settings}, nil)
+		p, err := s.Project.Fit(ctx, nil)
 		if err != nil {
 			return err
 		}
-		return report.WriteText(s.client, findings.Before(s.Scenario.Runs, report.Run(s.Scenario, result))...)
+		result, err := engine.Evaluate(ctx, engine.Request{Settings: p.Settings}, nil)
+		if err != nil {
+			return err
+		}
+		return report.WriteText(s.client, findings.Before(p, report.Run(p.Scenario, result))...)
 	case words[0] == "snapshot":
 		return s.fetchSnapshot(ctx, strings.Join(words[1:], " "))
 	case words[0] == "report":

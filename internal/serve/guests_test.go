@@ -10,12 +10,10 @@ import (
 	"testing"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/parallel"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/report"
-	"github.com/agentodds/agentodds/internal/runs/load"
-	"github.com/agentodds/agentodds/internal/runs/record"
-	"github.com/agentodds/agentodds/internal/study"
-	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui"
 )
 
@@ -50,8 +48,7 @@ func TestTheAudienceGetsNumberedTasksAndFiles(t *testing.T) {
 	if strings.Contains(guest.Raw()+snapshot, "acme") || strings.Contains(guest.Raw()+snapshot, r.Library) {
 		t.Errorf("a name reached the audience: %s", regexp.MustCompile(`.{0,80}acme.{0,40}`).FindAllString(guest.Raw()+snapshot, 5))
 	}
-	book := record.Unseal(must(scenarios.Parse("copy", []byte(snapshot))).Runs)
-	if got := book.Measured[0]; got.PairedTasks != 2 || got.Gained.Tasks[0].Task != "#1" {
+	if got := must(project.Parse("copy", []byte(snapshot))).Comparisons()[0]; got.PairedTasks != 2 || got.Gained.Tasks[0].Task != "#1" {
 		t.Errorf("in the copy, %d tasks pair and %v gained", got.PairedTasks, got.Gained)
 	}
 }
@@ -59,7 +56,7 @@ func TestTheAudienceGetsNumberedTasksAndFiles(t *testing.T) {
 func TestAGuestsOwnCopyIsNumberedAsRunsGrow(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "acme.csv")
 	writeFile(t, path, "task,outcome\nacme-refund,fail\n")
-	sc := must((&load.Unread{Paths: []string{path}, Options: load.Options{Live: &load.Live{}}}).Open(study.Context(t), func(string) {}))
+	sc := fitted(t, path, project.Options{Follow: true})
 	r := newRig(t, withAudience)
 	result := must(engine.Evaluate(t.Context(), engine.Request{Settings: sc.Settings}, nil))
 	writeFile(t, filepath.Join(r.Library, "saved.json"), string(report.Snapshot(sc, result)))
@@ -98,9 +95,8 @@ func TestSetsThatAreNamedByTheirTasksAreNumbered(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "runs.csv")
 	writeFile(t, path, "instance_id,model,outcome\nacme-a,small,pass\nacme-b,large,fail\n")
 	for column, want := range map[string]string{"instance_id": "set 2", "model": "large"} {
-		unread := &load.Unread{Paths: []string{path}}
-		unread.Options.By = column
-		if got := load.ForAudience(must(unread.Open(study.Context(t), func(string) {}))).Name; got != want {
+		options := project.Options{Options: ingest.Options{By: column}}
+		if got := must(project.Open(t.Context(), []string{path}, options)).ForAudience().Name; got != want {
 			t.Errorf("by %s, the audience sees %s", column, got)
 		}
 	}

@@ -17,6 +17,9 @@ import (
 	"go.uber.org/goleak"
 	gossh "golang.org/x/crypto/ssh"
 
+	"github.com/agentodds/agentodds/internal/budget"
+	"github.com/agentodds/agentodds/internal/project"
+	"github.com/agentodds/agentodds/internal/study"
 	"github.com/agentodds/agentodds/internal/termtest"
 	"github.com/agentodds/agentodds/scenarios"
 )
@@ -79,9 +82,9 @@ func startRig(t testing.TB, data string, first, second gossh.Signer, adjust ...f
 	r := &rig{t: t, first: first, second: second, logged: &lockedBuffer{}}
 	keys := filepath.Join(t.TempDir(), "keys")
 	writeFile(t, keys, line(r.first)+line(r.second))
-	ctx, cancel := context.WithCancel(context.Background())
+	ctx, cancel := context.WithCancel(budget.With(context.Background(), study.SmallBudget))
 	r.Server = must(New(ctx, Config{
-		Scenario: must(scenarios.Builtin(scenarios.Default)), AuthorizedKeys: keys, Data: data, Library: t.TempDir(),
+		Project: project.Of(must(scenarios.Builtin(scenarios.Default))), AuthorizedKeys: keys, Data: data, Library: t.TempDir(),
 		Log: slog.New(slog.NewTextHandler(r.logged, nil)),
 	}))
 	for _, f := range adjust {

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/safefile"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
@@ -91,7 +92,7 @@ func (s *session) keep(ctx context.Context, path string, size int64) (string, er
 // a file is refused, so nothing stored can reach a path on the server.
 func titleOf(data []byte) (string, error) {
 	const source = "upload"
-	sc, err := scenarios.Parse(source, data)
+	sc, err := project.Parse(source, data)
 	if errors.Is(err, scenarios.ErrTour) {
 		tour, err := scenarios.ParseTour(source, data)
 		return tour.Name, err

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/report"
-	"github.com/agentodds/agentodds/internal/runs/load"
 	"github.com/agentodds/agentodds/internal/study"
 )
 
@@ -18,7 +18,7 @@ func TestTheAudienceSeesNoErrorText(t *testing.T) {
 	const hidden, message = "pay: (message 1)", "pay: card <n> was declined"
 	r := newRig(t, withAudience)
 	writeFile(t, filepath.Join(r.Library, "recorded.csv"), string(must(os.ReadFile(recordedRuns))))
-	sc := must((&load.Unread{Paths: []string{recordedRuns}}).Open(study.Context(t), func(string) {}))
+	sc := fitted(t, recordedRuns, project.Options{})
 	result := must(engine.Evaluate(t.Context(), engine.Request{Settings: sc.Settings}, nil))
 	writeFile(t, filepath.Join(r.Library, "saved.json"), string(report.Snapshot(sc, result)))
 	writeFile(t, filepath.Join(r.Library, "raw.json"), `[{"run": 1, "tool": "pay", "error": "declined"}]`)
@@ -41,4 +41,8 @@ func TestAWatcherWithAKeySeesErrorText(t *testing.T) {
 	watcher := r.as("watch", r.second).dashboardOn("xterm", 120, 50)
 	r.as("present", r.first).dashboard().press("o/recorded.csv\r", "11 of 16 runs succeed")
 	watcher.WaitFor("pay: card <n> was declined")
+}
+
+func fitted(t *testing.T, path string, options project.Options) project.Project {
+	return must(must(project.Open(t.Context(), []string{path}, options)).Fit(study.Context(t), nil))
 }

@@ -12,6 +12,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"go.uber.org/goleak"
 
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/termtest"
 	"github.com/agentodds/agentodds/scenarios"
 )
@@ -215,7 +216,7 @@ func TestIdleAndSlowClientsAreClosed(t *testing.T) {
 }
 
 func TestWithNoTerminalTheServerPrintsWhatRunPrints(t *testing.T) {
-	r := newRig(t, func(s *Server) { s.Scenario = must(scenarios.Load("../golden/testdata/rungs.toml")) })
+	r := newRig(t, func(s *Server) { s.Project = project.Of(must(scenarios.Load("../golden/testdata/rungs.toml"))) })
 	if got := must(r.as("a", r.first).run("", "")); got != string(must(os.ReadFile("../cli/testdata/golden/run-rungs.txt"))) {
 		t.Errorf("got\n%s", got)
 	}

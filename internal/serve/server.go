@@ -21,7 +21,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/parallel"
-	"github.com/agentodds/agentodds/scenarios"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/tui"
 )
 
@@ -33,7 +33,7 @@ const (
 
 // Config is what the owner chooses.
 type Config struct {
-	Scenario       scenarios.Scenario
+	Project        project.Project
 	AuthorizedKeys string // if empty, the keys in SSHDir are used
 	SSHDir         string
 	Data           string
@@ -47,16 +47,16 @@ type Server struct {
 	Config
 	Fingerprint string // of the host key
 
-	limits           limits
-	keys             keyring
-	ssh              *ssh.Server
-	lobby            lobby
-	seats            seats
-	room             *room
-	reading, fitting turn
-	queue            *parallel.Queue
-	stores           sync.Mutex // one write at a time keeps the quotas true
-	wrap             func(tea.Model) tea.Model
+	limits               limits
+	keys                 keyring
+	ssh                  *ssh.Server
+	lobby                lobby
+	seats                seats
+	room                 *room
+	reading, readingRuns turn
+	queue                *parallel.Queue
+	stores               sync.Mutex // one write at a time keeps the quotas true
+	wrap                 func(tea.Model) tea.Model
 
 	mu       sync.Mutex
 	sessions map[*session]bool
@@ -69,7 +69,7 @@ type Server struct {
 func New(ctx context.Context, config Config) (*Server, error) {
 	s := &Server{
 		Config: config, limits: defaultLimits, keys: keyring{config.AuthorizedKeys, config.SSHDir},
-		reading: newTurn(), fitting: newTurn(), queue: parallel.NewQueue(),
+		reading: newTurn(), readingRuns: newTurn(), queue: parallel.NewQueue(),
 		sessions: map[*session]bool{}, wrap: func(m tea.Model) tea.Model { return m },
 	}
 	if err := s.check(); err != nil {
@@ -88,7 +88,7 @@ func New(ctx context.Context, config Config) (*Server, error) {
 		return nil, fmt.Errorf("cannot use the host key in %s: %w", s.Data, err)
 	}
 	s.Fingerprint = gossh.FingerprintSHA256(s.ssh.HostSigners[0].PublicKey())
-	state, err := tui.Still(ctx, s.Scenario)
+	state, err := tui.Still(ctx, s.Project)
 	s.room = newRoom(state)
 	return s, err
 }
@@ -107,7 +107,7 @@ func (s *Server) check() error {
 			return fmt.Errorf("cannot read the library: %w", err)
 		}
 	}
-	if s.Scenario.Settings.Get(engine.TaskCount) > float64(s.limits.tasks) {
+	if s.Project.Settings.Get(engine.TaskCount) > float64(s.limits.tasks) {
 		return fmt.Errorf("tasks must be at most %s on a server", numfmt.Count(s.limits.tasks))
 	}
 	return nil

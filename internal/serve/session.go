@@ -129,8 +129,8 @@ func (s *session) private(ctx context.Context, dashboard bool) error {
 
 // options are what this user's dashboard may do.
 func (s *session) options(ctx context.Context) tui.Options {
-	files := func() []tui.File { return s.files(ctx) }
-	options := tui.Options{Scenario: s.forUser(s.Scenario), Look: s.look(), Files: files, MaxTasks: s.limits.guestTasks}
+
+	options := tui.Options{Project: new(s.forUser(s.Project)), Look: s.look(), Files: s.files, MaxTasks: s.limits.guestTasks}
 	if s.key == "" {
 		options.Context = s.queue.Behind(ctx)
 		options.MaxEvents = s.limits.guestEvents

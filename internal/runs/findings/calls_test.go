@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agentodds/agentodds/internal/runs/record"
+	"github.com/agentodds/agentodds/internal/project"
 )
 
 // unjudged has four runs with no outcome. In a, edit fails three times; b is the costliest.
@@ -22,7 +22,7 @@ v,d,read,,30
 `
 
 // pickedBy names the runs of the finding that has these words.
-func pickedBy(t *testing.T, set *record.Set, words string) (names []string) {
+func pickedBy(t *testing.T, set *project.Set, words string) (names []string) {
 	t.Helper()
 	found := Of(set.Figures)
 	at := slices.IndexFunc(found, func(f Finding) bool { return f.Text == words })
@@ -37,7 +37,7 @@ func pickedBy(t *testing.T, set *record.Set, words string) (names []string) {
 
 func TestFindingsThatNeedNoOutcome(t *testing.T) {
 	const spending = `Failed calls used 530 of 1,000 tokens (53%). The costliest error took 94.3% of that: test fails with "failed <n>" 1 time in 1 run.`
-	set := bookOf(t, unjudged).Current()
+	set := projectOf(t, unjudged).Current()
 	if first := Of(set.Figures)[0].Text; first != spending {
 		t.Errorf("the first finding is %q", first)
 	}
@@ -54,19 +54,19 @@ func TestFindingsThatNeedNoOutcome(t *testing.T) {
 }
 
 func TestSpendingSaysWhatItRestsOn(t *testing.T) {
-	set := bookOf(t, "version,run,outcome,tool_calls,tool_errors,tokens\nv,a,,4,1,400\nv,b,,2,0,\n").Current()
+	set := projectOf(t, "version,run,outcome,tool_calls,tool_errors,tokens\nv,a,,4,1,400\nv,b,,2,0,\n").Current()
 	pickedBy(t, set, "Failed calls used 100 of 400 tokens (25%) in the 1 run that records it, if the calls of a run cost alike.")
 }
 
 func TestASuccessBetweenFailuresIsNotStuck(t *testing.T) {
-	set := bookOf(t, "version,run,tool,error\nv,a,edit,yes\nv,a,edit,yes\nv,a,edit,\nv,a,edit,yes\n").Current()
+	set := projectOf(t, "version,run,tool,error\nv,a,edit,yes\nv,a,edit,yes\nv,a,edit,\nv,a,edit,yes\n").Current()
 	if stuck := set.Figures.Stuck; stuck.Steps != 0 || stuck.MostFailures != 0 {
 		t.Errorf("%+v", stuck)
 	}
 }
 
 func TestWithNoOutcomesTheCostliestErrorIsListedFirst(t *testing.T) {
-	set := bookOf(t, unjudged).Current()
+	set := projectOf(t, unjudged).Current()
 	table := Errors(set.Figures, 1)
 	if got := table.Rows[0].Cells[0]; got != "test: failed <n>" {
 		t.Errorf("the first row is %q, though test used 500 tokens and edit 30", got)

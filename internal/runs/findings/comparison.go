@@ -7,8 +7,8 @@ import (
 
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/report"
-	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -231,17 +231,17 @@ func standings(results []analysis.Comparison) report.Section {
 }
 
 // Sets has a bar for the success or the score of each set, in all its runs, and its verdict against the first.
-func Sets(book *record.Book) report.Section {
-	s := report.Section{ID: "sets", Title: "Each set, in all its runs", Head: []string{"", leadTitle(book.Measured), "runs", "against the first"}, Bars: true}
-	for i, set := range book.Sets {
+func Sets(p project.Project) report.Section {
+	s := report.Section{ID: "sets", Title: "Each set, in all its runs", Head: []string{"", leadTitle(p.Comparisons()), "runs", "against the first"}, Bars: true}
+	for i, set := range p.Sets() {
 		row := report.Row{Cells: []string{setName(set.Name), numfmt.None, numfmt.Count(set.Figures.Runs), ""}}
 		if success := cmp.Or(set.Figures.Score, set.Figures.Success); success != nil {
 			row.Cells[1] = numfmt.Percent(success.Value)
 			row.Bar = success.Value
 		}
 		if i > 0 {
-			row.Cells[3] = string(book.Measured[i-1].Verdict)
-			row.Tone = Tone(book.Measured[i-1].Verdict)
+			row.Cells[3] = string(p.Comparisons()[i-1].Verdict)
+			row.Tone = Tone(p.Comparisons()[i-1].Verdict)
 		}
 		s.Rows = append(s.Rows, row)
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/report"
-	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -109,13 +109,11 @@ func Section(o *analysis.Figures) report.Section {
 	return s
 }
 
-// Before puts the findings of the open set, if there are runs, before what is printed of the model.
-func Before(recorded record.Sealed, model []report.Section) []report.Section {
-	book := record.Unseal(recorded)
-	if book == nil {
+func Before(p project.Project, model []report.Section) []report.Section {
+	if p.Current() == nil {
 		return model
 	}
-	return append([]report.Section{Section(book.Current().Figures)}, model...)
+	return append([]report.Section{Section(p.Current().Figures)}, model...)
 }
 
 func silentFailures(o *analysis.Figures) []Finding {

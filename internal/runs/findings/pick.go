@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -53,7 +53,7 @@ func shiftPick(s analysis.Shift) Pick {
 }
 
 // Title names the runs.
-func (p Pick) Title(set *record.Set) string {
+func (p Pick) Title(set *project.Set) string {
 	switch p.kind {
 	case withError:
 		if tool := set.Figures.Errors[p.place].Tool; tool != "" {
@@ -75,7 +75,7 @@ func (p Pick) Title(set *record.Set) string {
 }
 
 // InWords says what was found of the runs, if anything.
-func (p Pick) InWords(set *record.Set) string {
+func (p Pick) InWords(set *project.Set) string {
 	for _, f := range Of(set.Figures) {
 		if f.Pick == p {
 			return f.Text
@@ -99,7 +99,7 @@ func taskLabel(trials []*runs.Run) string {
 }
 
 // Runs lists the runs, those of the least successful task first.
-func (p Pick) Runs(set *record.Set) (picked []*runs.Run) {
+func (p Pick) Runs(set *project.Set) (picked []*runs.Run) {
 	if p.kind == ofTask {
 		return set.ByTask[p.place]
 	}
@@ -118,7 +118,7 @@ func (p Pick) Runs(set *record.Set) (picked []*runs.Run) {
 	return picked
 }
 
-func (p Pick) takes(set *record.Set, run *runs.Run, hasIt func(*runs.Run) bool) bool {
+func (p Pick) takes(set *project.Set, run *runs.Run, hasIt func(*runs.Run) bool) bool {
 	switch p.kind {
 	case failedWithError:
 		return run.HasFailed() && run.Errors > 0
@@ -144,7 +144,7 @@ func (p Pick) takes(set *record.Set, run *runs.Run, hasIt func(*runs.Run) bool) 
 }
 
 // errorOrToolTest tells the runs that a pick of an error or a tool is about.
-func (p Pick) errorOrToolTest(set *record.Set) func(*runs.Run) bool {
+func (p Pick) errorOrToolTest(set *project.Set) func(*runs.Run) bool {
 	known := map[runs.Name]bool{}
 	isOf := func(call runs.Call, tool string) bool {
 		if _, seen := known[call.Tool]; !seen {

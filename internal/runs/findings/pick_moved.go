@@ -4,12 +4,12 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/record"
 )
 
 // Moved returns the pick of the same thing in a later reading of the same files, if that still has it.
-func (p Pick) Moved(from, to *record.Set) (moved Pick, found bool) {
+func (p Pick) Moved(from, to *project.Set) (moved Pick, found bool) {
 	before, after := from.Figures, to.Figures
 	switch p.kind {
 	case withError:
@@ -43,7 +43,7 @@ func (p Pick) IsLike(other Pick) bool {
 }
 
 // MovedTask is the place in a later reading of the task at that place, or -1.
-func MovedTask(place int, from, to *record.Set) int {
+func MovedTask(place int, from, to *project.Set) int {
 	was := from.ByTask[place][0]
 	return slices.IndexFunc(to.ByTask, func(trials []*runs.Run) bool {
 		return trials[0].Task == was.Task && (was.Task != "" || IsSameRun(trials[0], was))

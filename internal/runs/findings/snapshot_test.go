@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -10,40 +11,45 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/ingest"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/study"
 )
 
-func bookOf(t *testing.T, table string) *record.Book {
+func projectOf(t *testing.T, table string) project.Project {
+	return opened(t, ingest.Options{Stdin: strings.NewReader(table), By: "version"})
+}
+
+func opened(t *testing.T, options ingest.Options) project.Project {
 	t.Helper()
-	sets, err := ingest.ReadSets(t.Context(), []string{"-"}, ingest.Options{Stdin: strings.NewReader(table), By: "version"})
+	p, err := project.Runs([]string{"-"}, project.Options{Options: options}).Open(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	var records []*record.Set
-	for _, set := range sets {
-		records = append(records, record.NewSet(set, analysis.Count(set), ""))
-	}
-	return record.NewBook(records)
+	return p
 }
 
-func saved(t *testing.T, book *record.Book) string {
+func reopened(recorded string) (project.Project, error) {
+	return project.Parse("snapshot", []byte(`{"format": 1, "inputs": {}, "recorded": `+recorded+"}"))
+}
+
+// saved is the runs as a snapshot keeps them.
+func saved(t *testing.T, p project.Project) string {
 	t.Helper()
-	data, err := book.MarshalJSON()
-	if err != nil {
+	fitErr := p.FitAll(study.Context(t))
+	data, err := json.Marshal(p.Recorded())
+	if err := cmp.Or(fitErr, err); err != nil {
 		t.Fatal(err)
 	}
 	return string(data)
 }
 
 // lookThrough asks for all that a dashboard can show.
-func lookThrough(book *record.Book) {
-	Sets(book)
-	Comparison(book.Measured)
-	for _, set := range book.Sets {
+func lookThrough(p project.Project) {
+	Sets(p)
+	Comparison(p.Comparisons())
+	for _, set := range p.Sets() {
 		o := set.Figures
 		Section(o)
 		picks := slices.Concat(Errors(o, 10).Picks, Tools(o, 10).Picks, Caps(o).Picks)
@@ -72,12 +78,12 @@ func TestAnEditedSnapshotIsSafeToShowOrElseRefused(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		editEachValue(t, saved(t, bookOf(t, string(table)+moreRows)))
+		editEachValue(t, saved(t, projectOf(t, string(table)+moreRows)))
 	}
 }
 
 func editEachValue(t *testing.T, written string) {
-	opened, refused := 0, 0
+	accepted, refused := 0, 0
 	for i, key := range regexp.MustCompile(`":`).FindAllStringIndex(written, -1) {
 		if !study.InFull() && i%3 > 0 {
 			continue
@@ -88,17 +94,17 @@ func editEachValue(t *testing.T, written string) {
 		}
 		others := []string{"null", "-7", "99999", "[{}]"}
 		for _, other := range study.Size(others[i%len(others):][:1], others) {
-			book, err := record.Parse([]byte(before + other + written[key[1]+int(rest.InputOffset()):]))
+			p, err := reopened(before + other + written[key[1]+int(rest.InputOffset()):])
 			if err != nil {
 				refused++
 				continue
 			}
-			opened++
-			lookThrough(book)
+			accepted++
+			lookThrough(p)
 		}
 	}
-	if least := study.Size(20, 100); opened < least || refused < least {
-		t.Errorf("%d opened, and %d were refused", opened, refused)
+	if least := study.Size(20, 100); accepted < least || refused < least {
+		t.Errorf("%d opened, and %d were refused", accepted, refused)
 	}
 }
 
@@ -109,12 +115,12 @@ func TestALargeSetKeepsItsCountsInBoundedRoom(t *testing.T) {
 	for task := range tasks {
 		fmt.Fprintf(&table, "a,task-%d,%t\n", task, task%4 == 0)
 	}
-	written := saved(t, bookOf(t, table.String()))
-	book, err := record.Parse([]byte(written))
+	written := saved(t, projectOf(t, table.String()))
+	p, err := reopened(written)
 	if err != nil {
 		t.Fatal(err)
 	}
-	set := book.Current()
+	set := p.Current()
 	successes, _ := runs.CountOutcomes(set.Runs)
 	if share := float64(successes) / float64(len(set.Runs)); set.Whole() || len(written) > 6<<20 || math.Abs(share-0.25) > 0.01 {
 		t.Errorf("%d bytes hold %d runs, of which %d succeed", len(written), len(set.Runs), successes)
@@ -129,16 +135,16 @@ func TestAnAudienceIsNotToldTheErrorThatStoppedTheRuns(t *testing.T) {
 	for task := range 20 {
 		table += fmt.Sprintf("old,%d,1,\nnew,%[1]d,0,quota of acme is spent\n", task)
 	}
-	book := bookOf(t, table)
-	hidden := Verdict(record.Unseal(record.WithoutText(record.Seal(book))).Measured[0])
-	if !strings.Contains(hidden, "stopped by one error: 20 runs") || strings.Contains(hidden, "acme") || !strings.Contains(Verdict(book.Measured[0]), "acme") {
+	p := projectOf(t, table)
+	hidden := Verdict(p.ForAudience().Comparisons()[0])
+	if !strings.Contains(hidden, "stopped by one error: 20 runs") || strings.Contains(hidden, "acme") || !strings.Contains(Verdict(p.Comparisons()[0]), "acme") {
 		t.Errorf("an audience reads: %s", hidden)
 	}
 }
 
 func TestASampledSnapshotWithATestAndNoSuccessIsRefused(t *testing.T) {
-	const edited = `{"measured": [{"on_these_tasks": {"verdict": "worse"}}], "sets": [{"observed": {"runs": 1}}, {"observed": {"runs": 1}}]}`
-	if _, err := record.Parse([]byte(edited)); err == nil || !strings.Contains(err.Error(), "no success") {
+	const edited = `{"measured": [{"on_these_tasks": {"verdict": "worse"}}], "sets": [{"observed": {"runs": 1}, "scenario": "steps = 1"}, {"observed": {"runs": 1}, "scenario": "steps = 1"}]}`
+	if _, err := reopened(edited); err == nil || !strings.Contains(err.Error(), "no success") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -6,25 +6,20 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/ingest"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/record"
 )
 
 // spansOf writes one trace, with a span of a second for each set of attributes.
-func spansOf(t *testing.T, attributes ...string) *runs.Set {
+func spansOf(t *testing.T, attributes ...string) project.Project {
 	t.Helper()
 	var lines strings.Builder
 	for i, list := range attributes {
 		fmt.Fprintf(&lines, `{"trace_id":"a1","span_id":"b%d","parent_span_id":"c1","name":"search","start_time":"2026-01-01T00:00:0%dZ",`+
 			`"end_time":"2026-01-01T00:00:0%dZ","attributes":{"agentodds.task.outcome":"failed",%s}}`+"\n", i, i, i+1, list)
 	}
-	set, err := ingest.Read(t.Context(), []string{"-"}, ingest.Options{Stdin: strings.NewReader(lines.String())})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return set
+	return opened(t, ingest.Options{Stdin: strings.NewReader(lines.String())})
 }
 
 const (
@@ -36,20 +31,20 @@ const (
 )
 
 func TestABranchIsNoRetryLoopOrStuckStep(t *testing.T) {
-	set := spansOf(t, firstFails, secondFails, search+`"agentodds.branch.index":3,"error.type":"timeout"`, search+`"agentodds.branch.index":4`)
-	if run, o := set.Runs[0], analysis.Count(set); run.Hops != 0 || run.Outcome != runs.SilentlyWrong || o.Loops.Repeats != 0 || o.Stuck.Steps != 0 {
+	set := spansOf(t, firstFails, secondFails, search+`"agentodds.branch.index":3,"error.type":"timeout"`, search+`"agentodds.branch.index":4`).Current()
+	if run, o := set.Runs[0], set.Figures; run.Hops != 0 || run.Outcome != runs.SilentlyWrong || o.Loops.Repeats != 0 || o.Stuck.Steps != 0 {
 		t.Errorf("the run is %+v, with %+v and %+v", run, o.Loops, o.Stuck)
 	}
 }
 
 func TestASnapshotTellsBranchesAndReviews(t *testing.T) {
-	set := spansOf(t, firstFails, secondPasses, reviewFlags, firstFails, secondFails, secondPasses, reviewFlags)
-	book, err := record.Parse([]byte(saved(t, record.NewBook([]*record.Set{record.NewSet(set, analysis.Count(set), "")}))))
+	read := spansOf(t, firstFails, secondPasses, reviewFlags, firstFails, secondFails, secondPasses, reviewFlags)
+	p, err := reopened(saved(t, read))
 	if err != nil {
 		t.Fatal(err)
 	}
 	var told []string
-	for _, line := range Story(book.Current().Set, book.Current().Runs[0]) {
+	for _, line := range Story(p.Current().Set, p.Current().Runs[0]) {
 		told = append(told, line.Text)
 	}
 	if want := []string{

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/fit"
 	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/study"
@@ -22,7 +23,7 @@ func fitted(t *testing.T, table string) *fit.Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := fit.Runs(study.Context(t), set, engine.Defaults(), nil)
+	result, err := fit.Runs(study.Context(t), set, analysis.Count(set), engine.Defaults(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

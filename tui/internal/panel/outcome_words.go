@@ -72,10 +72,10 @@ func (s outcomeWords) uncertainHeadline() []canvas.Line {
 
 // lacksOutcomes reports whether the settings were fitted to runs that say nothing of success.
 func (s outcomeWords) lacksOutcomes() bool {
-	if s.Scenario.Observed == nil {
+	if s.Project.Observed == nil {
 		return false
 	}
-	_, counted := s.Scenario.Observed.Figures[engine.Success]
+	_, counted := s.Project.Observed.Figures[engine.Success]
 	return !counted
 }
 

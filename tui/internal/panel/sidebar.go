@@ -56,7 +56,7 @@ func tableAside(room canvas.Canvas, section func(rows int) report.Section) (int,
 
 // Observed puts the figures of recorded runs, if there are any, beside the model's.
 func Observed(s *scene.Scene, room canvas.Canvas) (int, func(canvas.Canvas)) {
-	whole := report.Observed(s.Scenario.Observed, s.Result)
+	whole := report.Observed(s.Project.Observed, s.Result)
 	return tableAside(room, func(rows int) report.Section {
 		part := whole
 		part.Rows = whole.Rows[:min(len(whole.Rows), rows)]

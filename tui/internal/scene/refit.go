@@ -5,18 +5,18 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/scenarios"
+	"github.com/agentodds/agentodds/internal/project"
 )
 
-// On returns the draft with a later scenario of the same runs, and with the user's changes made to that.
-func (d Draft) On(sc scenarios.Scenario) Draft {
-	base, own := d.Scenario.Settings, d.Settings
-	d.Scenario = sc
-	if sc.Settings.Equal(base) {
+// On returns the draft with a later project of the same runs, and with the user's changes made to that.
+func (d Draft) On(p project.Project) Draft {
+	base, own := d.Project.Settings, d.Settings
+	d.Project = p
+	if p.Settings.Equal(base) {
 		return d
 	}
 	d.Refits++
-	d.Settings = sc.Settings
+	d.Settings = p.Settings
 	keep := func(s engine.Settings, err error) {
 		if err == nil { // otherwise the new model has no room for the change
 			d.Settings = s

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 )
@@ -27,7 +28,7 @@ type Scene struct {
 // A Draft is what the user has asked for. The screen shows it only once its
 // result has arrived, so figures never stand beside other settings.
 type Draft struct {
-	Scenario scenarios.Scenario // as it was opened
+	Project  project.Project // as it was opened
 	Settings engine.Settings
 	Pins     []engine.Pin
 	Task     int

@@ -9,7 +9,6 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/report"
-	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/keys"
@@ -38,8 +37,8 @@ func (*compare) About() About {
 }
 
 func (v *compare) Update(h Host, msg tea.Msg) bool {
-	if book := comparedSets(h.Next()); book != nil {
-		return v.updateSets(h, book, msg)
+	if comparesSets(h.Next()) {
+		return v.updateSets(h, h.Next().Project, msg)
 	}
 	s := h.Scene()
 	switch msg.(type) {
@@ -72,7 +71,7 @@ func pin(h Host) {
 	if _, changed := h.Before(); changed && len(d.Pins) == 0 {
 		advice = "P also pins what it was before; 4 compares."
 	}
-	if record.Unseal(d.Scenario.Runs) != nil && d.Settings.Equal(d.Scenario.Settings) {
+	if d.Project.Current() != nil && d.Settings.Equal(d.Project.Settings) {
 		advice = "Now change something, or open other runs with o; 4 compares."
 	}
 	addPin(h, engine.Pin{Name: pinName(d), Settings: d.Settings}, advice)
@@ -105,9 +104,9 @@ func addPin(h Host, pin engine.Pin, advice string) {
 // pinName is the scenario's, or its one change, or else empty. A change is told
 // briefly, since a snapshot limits the length of a name.
 func pinName(d scene.Draft) string {
-	switch changes := engine.Differences(d.Scenario.Settings, d.Settings); len(changes) {
+	switch changes := engine.Differences(d.Project.Settings, d.Settings); len(changes) {
 	case 0:
-		return d.Scenario.Name
+		return d.Project.Name
 	case 1:
 		const longestPart = 24
 		step, value := text.Shorten(changes[0].Step, longestPart), text.Shorten(changes[0].Values[1], longestPart)

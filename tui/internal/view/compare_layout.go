@@ -6,7 +6,6 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/report"
-	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
@@ -16,8 +15,8 @@ import (
 )
 
 func (v *compare) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
-	if book := comparedSets(s.Draft); book != nil {
-		return v.layOutSets(s, book, room)
+	if comparesSets(s.Draft) {
+		return v.layOutSets(s, s.Project, room)
 	}
 	columns := baselineFirst(s)
 	headline := "Nothing is pinned yet. Press p to keep these settings, then change one."
@@ -28,7 +27,7 @@ func (v *compare) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 		headline = "The baseline is the same as now. Make a change, or pick another with Tab and ↑↓."
 	case len(columns) > 1:
 		headline = "The baseline is the same as now. Make a change, or P pins what it was before."
-	case s.Last == nil && record.Unseal(s.Scenario.Runs) != nil:
+	case s.Last == nil && s.Project.Current() != nil:
 		headline = "Nothing is pinned yet. Press p, then change a setting, or open other runs with o."
 	case s.Last != nil:
 		headline = "Nothing is pinned yet. p pins these settings, and P what they were before."

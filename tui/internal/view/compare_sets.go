@@ -9,65 +9,54 @@ import (
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/plot"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs/findings"
-	"github.com/agentodds/agentodds/internal/runs/load"
-	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
-// comparedSets is the book whose sets the view compares in place of models, or nil.
+// comparesSets reports whether the view compares sets of runs in place of models.
 // Pins and a changed setting ask about the model.
-func comparedSets(d scene.Draft) *record.Book {
-	book := record.Unseal(d.Scenario.Runs)
-	if book == nil || len(book.Measured) == 0 || len(d.Pins) > 0 && !d.Settings.Equal(d.Scenario.Settings) {
-		return nil
-	}
-	return book
+func comparesSets(d scene.Draft) bool {
+	asksAboutModel := d.Project.HasModel() && len(d.Pins) > 0 && !d.Settings.Equal(d.Project.Settings)
+	return len(d.Project.Comparisons()) > 0 && !asksAboutModel
 }
 
-func (*compare) IsWide(s *scene.Scene) bool { return comparedSets(s.Draft) != nil }
+func (*compare) IsWide(s *scene.Scene) bool { return comparesSets(s.Draft) }
 
 // chosenSet is the one that is open, until another is picked.
-func (v *compare) chosenSet(book *record.Book) int {
-	return canvas.Clamp(book.Open+v.pastOpenSet, 0, len(book.Sets)-1)
+func (v *compare) chosenSet(p project.Project) int {
+	return canvas.Clamp(p.Place()+v.pastOpenSet, 0, len(p.Sets())-1)
 }
 
-func (v *compare) updateSets(h Host, book *record.Book, msg tea.Msg) bool {
-	chosen := v.chosenSet(book)
+func (v *compare) updateSets(h Host, p project.Project, msg tea.Msg) bool {
+	chosen := v.chosenSet(p)
 	switch msg.(type) {
 	case Opened:
 		h.Scene().InList = true
 		h.Scene().Page = card.FollowCursor
 	case Enter:
-		sc, err := load.Scenario(book.Opening(chosen))
-		if err != nil {
-			h.Complain(err)
-			return true
-		}
-		open := h.Next().Scenario.Runs
-		sc.Runs = record.Reseal(open, record.Unseal(sc.Runs), record.OriginOf(open))
 		v.pastOpenSet = 0
-		h.Open(sc)
+		h.Open(p.Opening(chosen))
 	default:
-		used := list{h.Scene(), &chosen, len(book.Sets)}.update(msg)
-		v.pastOpenSet = chosen - book.Open
+		used := list{h.Scene(), &chosen, len(p.Sets())}.update(msg)
+		v.pastOpenSet = chosen - p.Place()
 		return used
 	}
 	return true
 }
 
 // layOutSets tells of the chosen set against the first.
-func (v *compare) layOutSets(s *scene.Scene, book *record.Book, room canvas.Canvas) Layout {
+func (v *compare) layOutSets(s *scene.Scene, p project.Project, room canvas.Canvas) Layout {
 	const leastWidth, usualFlips, zoomedFlips = 96, 4, 200
-	chosen := v.chosenSet(book)
-	result, flips := book.Measured[max(chosen-1, 0)], usualFlips
+	chosen := v.chosenSet(p)
+	result, flips := p.Comparisons()[max(chosen-1, 0)], usualFlips
 	if s.Only != nil {
 		flips = zoomedFlips
 	}
-	sets := card.List(findings.Sets(book), card.Cursor{At: chosen, Focused: s.InList})
+	sets := card.List(findings.Sets(p), card.Cursor{At: chosen, Focused: s.InList})
 	sets.Caption = "enter opens a set"
 	cards := []card.Card{sets}
 	if chart := findings.ChangesChart([]analysis.Comparison{result}); chart.Rows != nil {

@@ -6,7 +6,7 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/agentodds/agentodds/internal/runs/record"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
@@ -69,7 +69,7 @@ type (
 	// SlideShown says that a tour has gone to a slide.
 	SlideShown struct{ Slide scenarios.Slide }
 	// RunsRead says that a later reading of the same files has taken a set's place.
-	RunsRead struct{ Before *record.Set }
+	RunsRead struct{ Before *project.Set }
 )
 
 // A list is that many rows, with a cursor.

@@ -186,7 +186,7 @@ func (a *arrangement) addCurve(c canvas.Canvas, caption string) {
 	const narrow = 50
 	a.add(func() {
 		s := a.scene
-		curves := report.LengthChart(s.Scenario, s.Result, s.Baseline(), c.W < narrow)
+		curves := report.LengthChart(s.Project.Scenario, s.Result, s.Baseline(), c.W < narrow)
 		chart.Lines(c.Box(curves.Title, false), curves)
 		captions := []string{caption}
 		if s.Result.Figures.Uncertain() {

@@ -5,9 +5,10 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/findings"
-	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/keys"
@@ -21,7 +22,7 @@ const RunsTitle = "Runs"
 // recorded shows what was counted in recorded runs, then the runs behind a row, then one run's calls.
 // It holds places and no text, so it serves a set without its messages too.
 type recorded struct {
-	of    setShape
+	of    *analysis.Figures // see identityOf
 	depth depth
 
 	row, task int // among the findings
@@ -38,23 +39,15 @@ const (
 	atStory
 )
 
-// A setShape tells sets apart well enough that places in one are places in another of that shape.
-type setShape struct {
-	name, model                string
-	runs, tasks, errors, tools int
-}
-
-func shapeOf(set *record.Set) setShape {
-	return setShape{set.Original().Name, set.Original().Model, len(set.Runs), len(set.ByTask), len(set.Figures.Errors), len(set.Figures.Tools)}
-}
+// identityOf is the same for a set's twins, in which a place means the same.
+func identityOf(set *project.Set) *analysis.Figures { return set.Original().Figures }
 
 // followed is the view's state for a set: its own, or a fresh one if that was for another.
-func (v *recorded) followed(set *record.Set) recorded {
-	shape := shapeOf(set)
-	if v.of == shape {
+func (v *recorded) followed(set *project.Set) recorded {
+	if v.of == identityOf(set) {
 		return *v
 	}
-	return recorded{of: shape}
+	return recorded{of: identityOf(set)}
 }
 
 func (v *recorded) About() About {
@@ -70,15 +63,15 @@ func (*recorded) IsWide(*scene.Scene) bool { return true }
 
 func (v *recorded) Update(h Host, msg tea.Msg) bool {
 	s := h.Scene()
-	book := record.Unseal(h.Next().Scenario.Runs)
-	if book == nil {
-		return record.OriginOf(h.Next().Scenario.Runs) != nil && holdKeys(s, msg)
+	set := h.Next().Project.Current()
+	if set == nil {
+		return h.Next().Project.ExpectsRuns() && holdKeys(s, msg)
 	}
 	if read, isNews := msg.(RunsRead); isNews {
-		v.keepPlace(h, read.Before, book.Current())
+		v.keepPlace(h, read.Before, set)
 		return true
 	}
-	*v = v.followed(book.Current())
+	*v = v.followed(set)
 	switch msg.(type) {
 	case Opened:
 		s.InList = true
@@ -89,7 +82,7 @@ func (v *recorded) Update(h Host, msg tea.Msg) bool {
 		}
 		v.goTo(s, v.depth-1)
 	default:
-		return v.updateAtDepth(h, book.Current(), msg)
+		return v.updateAtDepth(h, set, msg)
 	}
 	return true
 }
@@ -113,7 +106,7 @@ func (v *recorded) goTo(s *scene.Scene, d depth) {
 	s.Page = card.FollowCursor
 }
 
-func (v *recorded) updateAtDepth(h Host, set *record.Set, msg tea.Msg) bool {
+func (v *recorded) updateAtDepth(h Host, set *project.Set, msg tea.Msg) bool {
 	room, _ := h.Room()
 	switch v.depth {
 	case atRuns:
@@ -125,7 +118,7 @@ func (v *recorded) updateAtDepth(h Host, set *record.Set, msg tea.Msg) bool {
 }
 
 // updateFindings takes a second click on a row or a task as Enter.
-func (v *recorded) updateFindings(h Host, set *record.Set, room canvas.Canvas, msg tea.Msg) bool {
+func (v *recorded) updateFindings(h Host, set *project.Set, room canvas.Canvas, msg tea.Msg) bool {
 	s := h.Scene()
 	picks, grid := picksOf(inSight(s, v.parts(s, set, room)))
 	v.row = canvas.Clamp(v.row, 0, len(picks)-1)
@@ -157,7 +150,7 @@ func strideOf(a Adjust, all int) int {
 	return a.Direction * [...]int{slider.Fine: 1, slider.Coarse: 10, slider.ToTheEnd: all}[a.Stride]
 }
 
-func (v *recorded) openRuns(h Host, set *record.Set, picks []findings.Pick) {
+func (v *recorded) openRuns(h Host, set *project.Set, picks []findings.Pick) {
 	if len(picks) == 0 || len(picks[v.row].Runs(set)) == 0 {
 		h.Say("The snapshot had no room for these runs; open the files that they came from.")
 		return
@@ -189,7 +182,7 @@ func (v *recorded) updateRuns(s *scene.Scene, count, height int, msg tea.Msg) bo
 	return true
 }
 
-func (v *recorded) updateStory(picked []*runs.Run, set *record.Set, room canvas.Canvas, msg tea.Msg) bool {
+func (v *recorded) updateStory(picked []*runs.Run, set *project.Set, room canvas.Canvas, msg tea.Msg) bool {
 	v.run = canvas.Clamp(v.run, 0, len(picked)-1)
 	if len(picked) == 0 {
 		return false
@@ -213,24 +206,24 @@ func (v *recorded) updateStory(picked []*runs.Run, set *record.Set, room canvas.
 }
 
 func (v *recorded) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
-	book, status := record.Unseal(s.Scenario.Runs), record.StatusOf(s.Scenario.Runs)
-	if book == nil && status.Waiting != nil {
+	set, status := s.Project.Current(), s.Project.Status()
+	if set == nil && status.Waiting != nil {
 		return underHeadline(s, room, "No run has ended yet."+unfinished(status), func(room canvas.Canvas) Layout {
 			return notice(s, room, RunsTitle, append(slices.Clone(status.Waiting), "Until a run comes, the other views show no model of yours.")...)
 		})
 	}
-	if book == nil {
+	if set == nil {
 		return notice(s, room, RunsTitle,
 			"No recorded runs are open. This view counts what went wrong in yours: the errors, the tools, the tasks, and each run's calls.",
 			"Press o to open a file of them, or start with: agentodds runs.json",
 			"It reads agents' logs and message lists, spans, benchmarks' results, and tables in CSV, JSON or .xlsx.")
 	}
-	set := book.Current()
+
 	shown := v.followed(set)
 	if shown.depth > atFindings {
 		if picked := shown.pick.Runs(set); len(picked) > 0 {
 			return shown.layOutRuns(s, set, picked, room)
 		}
 	}
-	return shown.layOutFindings(s, book, room)
+	return shown.layOutFindings(s, room)
 }

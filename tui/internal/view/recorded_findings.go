@@ -8,9 +8,9 @@ import (
 
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/runs/findings"
-	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
@@ -28,7 +28,7 @@ type part struct {
 const gridID, leastFindingsWidth = "tasks", 96
 
 // parts fit the room. A zoom has more rows, and the notes in full.
-func (v *recorded) parts(s *scene.Scene, set *record.Set, room canvas.Canvas) []part {
+func (v *recorded) parts(s *scene.Scene, set *project.Set, room canvas.Canvas) []part {
 	const leastRows, zoomedRows = 5, 200
 	o, errorRows, toolRows := set.Figures, max(room.H/5, leastRows), max(room.H/2-2, leastRows)
 	if s.Only != nil {
@@ -142,7 +142,7 @@ func figuresInBold(words string, chosen bool) (line canvas.Line) {
 	return line
 }
 
-func (v *recorded) gridPart(set *record.Set) part {
+func (v *recorded) gridPart(set *project.Set) part {
 	if len(set.ByTask) == 0 {
 		return part{}
 	}
@@ -167,8 +167,8 @@ func picksOf(parts []part) (picks []findings.Pick, grid int) {
 	return picks, grid
 }
 
-func (v *recorded) layOutFindings(s *scene.Scene, book *record.Book, room canvas.Canvas) Layout {
-	set := book.Current()
+func (v *recorded) layOutFindings(s *scene.Scene, room canvas.Canvas) Layout {
+	set, sets := s.Project.Current(), len(s.Project.Sets())
 	parts := v.parts(s, set, room)
 	picks, _ := picksOf(inSight(s, parts))
 	cursor := card.Cursor{At: canvas.Clamp(v.row, 0, len(picks)-1), Focused: s.InList}
@@ -180,9 +180,9 @@ func (v *recorded) layOutFindings(s *scene.Scene, book *record.Book, room canvas
 		}
 	}
 	headline := strings.TrimSpace(findings.Headline(set.Figures) + " " + findings.FirstShift(set.Figures))
-	headline += unfinished(record.StatusOf(s.Scenario.Runs))
-	if len(book.Sets) > 1 {
-		headline += fmt.Sprintf(" This is %s, one of %d sets: 4 compares them.", text.ShortenMiddle(set.Name, 24), len(book.Sets))
+	headline += unfinished(s.Project.Status())
+	if sets > 1 {
+		headline += fmt.Sprintf(" This is %s, one of %d sets: 4 compares them.", text.ShortenMiddle(set.Name, 24), sets)
 	}
 	if !set.Whole() {
 		headline += " The snapshot lists " + numfmt.Count(len(set.Runs)) + " of the runs; the counts are of all."
@@ -190,7 +190,7 @@ func (v *recorded) layOutFindings(s *scene.Scene, book *record.Book, room canvas
 	return underHeadline(s, room, headline, func(room canvas.Canvas) Layout { return Cards(s, room, leastFindingsWidth, cards...) })
 }
 
-func unfinished(status record.Status) string {
+func unfinished(status project.Status) string {
 	if status.Unfinished == 0 {
 		return ""
 	}
@@ -200,11 +200,11 @@ func unfinished(status record.Status) string {
 // firstFindings is a card for beside the model's advice, if there are runs and they show something.
 func firstFindings(s *scene.Scene) []card.Card {
 	const most = 3
-	book := record.Unseal(s.Scenario.Runs)
-	if book == nil {
+	set := s.Project.Current()
+	if set == nil {
 		return nil
 	}
-	found := findings.Of(book.Current().Figures)
+	found := findings.Of(set.Figures)
 	found = slices.DeleteFunc(found, func(f findings.Finding) bool { return !f.Pick.NamesATool() })
 	section := report.Section{ID: "findings", Title: "Counted in the runs"}
 	for _, f := range found[:min(len(found), most)] {

@@ -6,9 +6,9 @@ import (
 
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/findings"
-	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
@@ -17,7 +17,7 @@ import (
 
 // A grid has a mark for each trial, in a group for each task. Tasks have their names where there is room for all.
 type grid struct {
-	set    *record.Set
+	set    *project.Set
 	chosen int
 	cursor card.Cursor
 
@@ -57,7 +57,7 @@ func (g grid) legend() string {
 }
 
 // runMark is a run's glyph. Where no calls were recorded, a failure is only that.
-func runMark(set *record.Set, run *runs.Run) (string, theme.Style) {
+func runMark(set *project.Set, run *runs.Run) (string, theme.Style) {
 	switch {
 	case run.Outcome == runs.NoOutcome:
 		return "?", theme.Muted

@@ -3,17 +3,17 @@ package view
 import (
 	"slices"
 
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/findings"
-	"github.com/agentodds/agentodds/internal/runs/record"
 )
 
 // keepPlace finds the same row, task and run in a later reading, in which they may have other ranks.
 // A cursor that is still at the start stays there.
-func (v *recorded) keepPlace(h Host, from, to *record.Set) {
+func (v *recorded) keepPlace(h Host, from, to *project.Set) {
 	was := v.followed(from)
 	*v = was
-	v.of = shapeOf(to)
+	v.of = identityOf(to)
 	if was.task > 0 || was.depth > atFindings {
 		v.task = max(findings.MovedTask(was.task, from, to), 0)
 	}
@@ -25,7 +25,7 @@ func (v *recorded) keepPlace(h Host, from, to *record.Set) {
 	}
 }
 
-func (v *recorded) keepRow(h Host, was recorded, from, to *record.Set) {
+func (v *recorded) keepRow(h Host, was recorded, from, to *project.Set) {
 	s := h.Scene()
 	room, _ := h.Room()
 	id, pick, found := rowAt(inSight(s, was.parts(s, from, room)), was.row)
@@ -55,7 +55,7 @@ func rowAt(parts []part, row int) (id string, pick findings.Pick, found bool) {
 	return "", pick, false
 }
 
-func (v *recorded) keepRun(h Host, was recorded, from, to *record.Set) {
+func (v *recorded) keepRun(h Host, was recorded, from, to *project.Set) {
 	pick, found := was.pick.Moved(from, to)
 	var picked []*runs.Run
 	if found {

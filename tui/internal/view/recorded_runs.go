@@ -6,9 +6,9 @@ import (
 	"github.com/charmbracelet/bubbles/viewport"
 
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/runs/findings"
-	"github.com/agentodds/agentodds/internal/runs/record"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
@@ -17,7 +17,7 @@ import (
 )
 
 // layOutRuns has the list, one run's story, or both where there is room.
-func (v *recorded) layOutRuns(s *scene.Scene, set *record.Set, picked []*runs.Run, room canvas.Canvas) Layout {
+func (v *recorded) layOutRuns(s *scene.Scene, set *project.Set, picked []*runs.Run, room canvas.Canvas) Layout {
 	const bothFrom, widestList = 110, 70
 	v.run = canvas.Clamp(v.run, 0, len(picked)-1)
 	if v.depth == atStory {
@@ -35,7 +35,7 @@ func (v *recorded) layOutRuns(s *scene.Scene, set *record.Set, picked []*runs.Ru
 	})
 }
 
-func (v *recorded) drawRuns(c canvas.Canvas, set *record.Set, picked []*runs.Run, focused bool) {
+func (v *recorded) drawRuns(c canvas.Canvas, set *project.Set, picked []*runs.Run, focused bool) {
 	const endingWidth, countWidth = 16, 7
 	head, rows := c.Box(c.Fit(v.pick.Title(set), max(c.W-4, 0)), focused).SplitTop(1)
 	c.Caption(theme.Muted, numfmt.Count(v.run+1)+" of "+numfmt.Count(len(picked)))
@@ -67,14 +67,14 @@ func (v *recorded) drawRuns(c canvas.Canvas, set *record.Set, picked []*runs.Run
 	}
 }
 
-func storyWindow(set *record.Set, run *runs.Run, c canvas.Canvas, top int) viewport.Model {
+func storyWindow(set *project.Set, run *runs.Run, c canvas.Canvas, top int) viewport.Model {
 	w := viewport.New(c.W, c.H)
 	w.SetContent(strings.Join(traceRows(findings.Story(set.Set, run), c), "\n"))
 	w.SetYOffset(top)
 	return w
 }
 
-func (v *recorded) drawStory(c canvas.Canvas, set *record.Set, picked []*runs.Run, focused bool) {
+func (v *recorded) drawStory(c canvas.Canvas, set *project.Set, picked []*runs.Run, focused bool) {
 	run := picked[v.run]
 	inner := c.Box(c.Fit(findings.RunLabel(run), max(c.W-4, 0)), focused)
 	window := storyWindow(set, run, inner, v.top)

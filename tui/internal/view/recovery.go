@@ -24,7 +24,7 @@ func (*recovery) Update(Host, tea.Msg) bool { return false }
 func (*recovery) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	r := s.Result
 	var cards []card.Card
-	for _, section := range slices.Concat([]report.Section{report.Objectives(r)}, report.Recovery(r), []report.Section{report.Observed(s.Scenario.Observed, r)}) {
+	for _, section := range slices.Concat([]report.Section{report.Objectives(r)}, report.Recovery(r), []report.Section{report.Observed(s.Project.Observed, r)}) {
 		switch {
 		case section.Empty():
 		case section.ID == "hops" && r.Figures.Hops != nil:
@@ -53,7 +53,7 @@ func hopsCard(id string, s *scene.Scene) card.Card {
 
 func passesCard(id string, s *scene.Scene) card.Card {
 	f := s.Result.Figures
-	passes, most := report.PassesChart(f, s.Scenario.Observed), len(f.PassAll)
+	passes, most := report.PassesChart(f, s.Project.Observed), len(f.PassAll)
 	return card.Chart(id, passes.Title, 9, func(c canvas.Canvas) {
 		all, atLeastOne := report.Passes(f, most)
 		ofAll, ofOne := fmt.Sprintf("pass^%d, all %[1]d succeed: ", most), fmt.Sprintf("pass@%d, at least one: ", most)

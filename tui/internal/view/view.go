@@ -10,6 +10,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
@@ -82,8 +83,8 @@ type Host interface {
 	ChangePins([]engine.Pin)
 	// StartAfresh opens a scenario that no file holds.
 	StartAfresh(scenarios.Scenario)
-	// Open puts a scenario in place of the present one, as if from its file.
-	Open(scenarios.Scenario)
+	// Open puts a project in place of the present one, as if from its file.
+	Open(project.Project)
 	// Before is the settings before the last change, or run of changes to one setting.
 	Before() (settings engine.Settings, ok bool)
 

@@ -1,5 +1,4 @@
-// Package record holds what a dashboard shows, and a snapshot keeps, of recorded runs.
-package record
+package project
 
 import (
 	"cmp"
@@ -17,22 +16,22 @@ import (
 type Set struct {
 	*runs.Set
 	Figures *analysis.Figures
-	// Model is the scenario that was fitted to them, as its file.
-	Model string
+
 	// ByTask has the trials of each task, the least successful task first.
 	ByTask [][]*runs.Run
 	// MostTrials is that of any task, and SharedFolder the start of a name, up to a slash, that all tasks have.
 	MostTrials   int
 	SharedFolder string
 
+	model    *model
 	original *Set // of one that is numbered for an audience
 }
 
 // Original is the set before it was numbered for an audience, or else the set itself.
 func (s *Set) Original() *Set { return cmp.Or(s.original, s) }
 
-// NewSet orders the tasks.
-func NewSet(set *runs.Set, figures *analysis.Figures, model string) *Set {
+// newSet orders the tasks.
+func newSet(set *runs.Set, figures *analysis.Figures, m *model) *Set {
 	type rankedTask struct {
 		trials []*runs.Run
 		rate   float64
@@ -50,7 +49,7 @@ func NewSet(set *runs.Set, figures *analysis.Figures, model string) *Set {
 	slices.SortStableFunc(tasks, func(a, b rankedTask) int {
 		return cmp.Or(cmp.Compare(a.rate, b.rate), text.CompareNames(a.name, b.name))
 	})
-	s := &Set{Set: set, Figures: figures, Model: model}
+	s := &Set{Set: set, Figures: figures, model: m}
 	for _, task := range tasks {
 		s.ByTask = append(s.ByTask, task.trials)
 		s.MostTrials = max(s.MostTrials, len(task.trials))
@@ -70,8 +69,7 @@ func sharedFolder(all []*runs.Run) string {
 	return folder
 }
 
-// Named returns the set under another name.
-func (s *Set) Named(name string) *Set {
+func (s *Set) named(name string) *Set {
 	twin := *s
 	twin.Set = s.Set.Named(name)
 	return &twin
@@ -80,24 +78,12 @@ func (s *Set) Named(name string) *Set {
 // Whole is false where a snapshot had room for only some of the runs.
 func (s *Set) Whole() bool { return len(s.Runs) == s.Figures.Runs }
 
-// A Book is one set or more, of which one is open. It never changes.
-type Book struct {
-	Sets []*Set
-	Open int
-	// Measured holds each set after the first against the first.
-	Measured []analysis.Comparison
-
-	withoutText  func() *Book
-	numbering    sync.Once
-	numberedTwin *Book
+func areWhole(sets []*Set) bool {
+	return !slices.ContainsFunc(sets, func(set *Set) bool { return !set.Whole() })
 }
 
-// NewBook compares the sets, which must be whole, and opens the last.
-func NewBook(sets []*Set) *Book {
-	return bind(sets, len(sets)-1, compare(sets, analysis.CompareOptions{}))
-}
-
-func compare(sets []*Set, options analysis.CompareOptions) []analysis.Comparison {
+// Compare holds each set after the first against the first. They must be whole.
+func Compare(sets []*Set, options analysis.CompareOptions) []analysis.Comparison {
 	var plain []*runs.Set
 	for _, set := range sets {
 		plain = append(plain, set.Set)
@@ -105,41 +91,32 @@ func compare(sets []*Set, options analysis.CompareOptions) []analysis.Comparison
 	return analysis.Compare(plain, options)
 }
 
-// Compare holds each set after the first against the first. The book must be Whole.
-func (b *Book) Compare(options analysis.CompareOptions) []analysis.Comparison {
-	return compare(b.Sets, options)
+// A recording is one set or more, compared. It never changes.
+type recording struct {
+	sets        []*Set
+	comparisons []analysis.Comparison
+
+	numbering sync.Once
+	numbered  *recording
 }
 
-// Whole reports whether every set is.
-func (b *Book) Whole() bool { return areWhole(b.Sets) }
-
-func areWhole(sets []*Set) bool {
-	return !slices.ContainsFunc(sets, func(set *Set) bool { return !set.Whole() })
+func newRecording(sets []*Set) *recording {
+	return &recording{sets: sets, comparisons: Compare(sets, analysis.CompareOptions{})}
 }
 
-func bind(sets []*Set, open int, measured []analysis.Comparison) *Book {
-	b := &Book{Sets: sets, Open: open, Measured: measured}
-	b.withoutText = sync.OnceValue(func() *Book {
-		twin := &Book{Open: open, Measured: slices.Clone(measured)}
-		twin.withoutText = func() *Book { return twin }
-		for _, set := range sets {
-			twin.Sets = append(twin.Sets, set.withoutText())
+// withoutText has nothing of the errors' messages.
+func (r *recording) withoutText() *recording {
+	twin := &recording{comparisons: slices.Clone(r.comparisons)}
+	for _, set := range r.sets {
+		twin.sets = append(twin.sets, set.withoutText())
+	}
+	for i, c := range r.comparisons {
+		if c.StoppedBy != nil {
+			twin.comparisons[i].StoppedBy = &analysis.Stop{Runs: c.StoppedBy.Runs}
 		}
-		for i, r := range measured {
-			if r.StoppedBy != nil {
-				twin.Measured[i].StoppedBy = &analysis.Stop{Runs: r.StoppedBy.Runs}
-			}
-		}
-		return twin
-	})
-	return b
+	}
+	return twin
 }
-
-// Current is the set that is open.
-func (b *Book) Current() *Set { return b.Sets[b.Open] }
-
-// Opening returns the book with another set open.
-func (b *Book) Opening(set int) *Book { return bind(b.Sets, set, b.Measured) }
 
 // withoutText numbers the patterns in place of giving them, so that every count and row stays as it is.
 func (s *Set) withoutText() *Set {

@@ -1,4 +1,4 @@
-package record
+package project
 
 import (
 	"bytes"
@@ -13,51 +13,51 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/mask"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/text"
+	"github.com/agentodds/agentodds/scenarios"
 )
 
-// Parse reads what MarshalJSON wrote. Anyone may have edited it, so all its text is made safe to show.
+// parseRecording reads what Recorded wrote, and the place of the open set. Anyone may have edited it, so all its text is made safe to show.
 // It is masked as runs are, since an earlier release masked less, and its tasks must pair with those read today.
-func Parse(data []byte) (*Book, error) {
+func parseRecording(data []byte) (_ *recording, open int, _ error) {
 	const mostValues = 1_500_000 // several times what is ever written; it bounds the memory
 	if bytes.Count(data, []byte(",")) > mostValues {
-		return nil, errors.New("it has more than 1,500,000 values")
+		return nil, 0, errors.New("it has more than 1,500,000 values")
 	}
-	var written bookJSON
+	var written RecordedJSON
 	cleaning := json.WithUnmarshalers(json.UnmarshalFromFunc(readClean))
 	if err := json.Unmarshal(data, &written, cleaning, jsontext.AllowDuplicateNames(true)); err != nil {
-		return nil, describe(err)
+		return nil, 0, describe(err)
 	}
 	switch count := len(written.Sets); {
 	case count == 0 || count > runs.MostSets:
-		return nil, fmt.Errorf("it must have 1 to %d sets", runs.MostSets)
+		return nil, 0, fmt.Errorf("it must have 1 to %d sets", runs.MostSets)
 	case written.Open < 0 || written.Open >= count:
-		return nil, errors.New("open is not the place of a set, from 0")
+		return nil, 0, errors.New("open is not the place of a set, from 0")
 	case len(written.Measured) != count-1:
-		return nil, errors.New("measured must have an entry for each set after the first")
+		return nil, 0, errors.New("measured must have an entry for each set after the first")
 	}
 	var sets []*Set
 	for i, s := range written.Sets {
 		set, err := s.read()
 		if err != nil {
-			return nil, fmt.Errorf("set %d: %w", i+1, err)
+			return nil, 0, fmt.Errorf("set %d: %w", i+1, err)
 		}
 		sets = append(sets, set)
 	}
 	// The verdicts are today's, whichever release saved the runs.
 	if areWhole(sets) {
-		return bind(sets, written.Open, compare(sets, analysis.CompareOptions{})), nil
+		return newRecording(sets), written.Open, nil
 	}
 	for i, r := range written.Measured {
 		if r.Success == nil && (r.Score != nil || r.OnTheseTasks != nil) {
-			return nil, errors.New("measured has a score or a test of these tasks, and no success")
+			return nil, 0, errors.New("measured has a score or a test of these tasks, and no success")
 		}
 		written.Measured[i].Decide()
 	}
-	return bind(sets, written.Open, written.Measured), nil
+	return &recording{sets: sets, comparisons: written.Measured}, written.Open, nil
 }
 
 func readClean(dec *jsontext.Decoder, into *string) error {
@@ -107,7 +107,13 @@ func (s setJSON) read() (*Set, error) {
 		}
 		set.Lose(run, "")
 	}
-	return NewSet(set, s.Observed, string(s.Scenario)), nil
+	fitted, err := scenarios.Parse("scenario", []byte(s.Scenario))
+	if err != nil {
+		return nil, err
+	}
+	stored := newSet(set, s.Observed, &model{})
+	stored.setModel(fitted)
+	return stored, nil
 }
 
 func (s setJSON) readRun(set *runs.Set, written runJSON) (*runs.Run, error) {

@@ -1,55 +1,103 @@
-package record
+package project
 
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 
+	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/text"
+	"github.com/agentodds/agentodds/scenarios"
 )
 
-// A ModelEditor takes the names of files out of a set's Model, which this package cannot parse.
-type ModelEditor interface {
-	ForAudience(model, name string) string
+// ForAudience returns the project as someone without a key may see it: with numbers for its runs' messages, tasks and files.
+// All that is made from it stays so.
+func (p Project) ForAudience() Project {
+	p.forAudience = true
+	return p.masked()
 }
 
-// numbered returns the book with numbers for its tasks, runs and files. Every count and row stays as it is.
-func (b *Book) numbered(editor ModelEditor) *Book {
-	if b.Sets[0].original != nil {
-		return b
+// masked keeps a project that is for an audience so, after a change.
+func (p Project) masked() Project {
+	if !p.forAudience {
+		return p
 	}
-	b.numbering.Do(func() {
-		var n numberer
-		var sets []*Set
-		for i, set := range b.withoutText().Sets {
-			twin := n.set(set, nameOfSet(b.Sets, i))
-			twin.Model = editor.ForAudience(set.Model, twin.Name)
-			twin.original = b.Sets[i]
-			sets = append(sets, twin)
-		}
-		var measured []analysis.Comparison
-		for i, r := range b.withoutText().Measured {
-			r.Name, r.Against = sets[i+1].Name, sets[0].Name
-			measured = append(measured, n.result(r))
-		}
-		b.numberedTwin = bind(sets, b.Open, measured)
-	})
-	return b.numberedTwin
+	p.recording = p.recording.forAudience()
+	if p.recording != nil {
+		p.Name = p.Current().Name
+	}
+	p.Scenario = scenarioForAudience(p.Scenario, p.Name)
+	p.Pins = PinsForAudience(p.Pins, p.PrivateNames())
+	return p
 }
 
-// PrivateNames are those of the sets that an audience sees numbered. A book may be nil.
-func (b *Book) PrivateNames() (names []string) {
-	if b == nil {
-		return nil
+func scenarioForAudience(sc scenarios.Scenario, name string) scenarios.Scenario {
+	sc.Name = name
+	if sc.Observed != nil {
+		sc.Description = "" // it names the file that was fitted
 	}
-	for _, set := range b.Sets {
+	sc.Settings = SettingsForAudience(sc.Settings)
+	return sc
+}
+
+// PrivateNames are those of the sets that an audience sees numbered.
+func (p Project) PrivateNames() (names []string) {
+	for _, set := range p.Sets() {
 		if !set.NameIsLabel {
 			names = append(names, set.Original().Name)
 		}
 	}
 	return names
+}
+
+// PinsForAudience numbers the pins that have one of the private names.
+func PinsForAudience(pins []engine.Pin, private []string) []engine.Pin {
+	pins = slices.Clone(pins)
+	for i, pin := range pins {
+		pins[i].Settings = SettingsForAudience(pin.Settings)
+		if slices.Contains(private, pin.Name) {
+			pins[i].Name = fmt.Sprint("pin #", i+1)
+		}
+	}
+	return pins
+}
+
+// quotesFiles matches a warning with a file's name or a value from one.
+var quotesFiles = regexp.MustCompile(`["/\\]|\.\pL|^\S+:`)
+
+// SettingsForAudience has one sentence in place of the warnings that quote the files.
+func SettingsForAudience(s engine.Settings) engine.Settings {
+	warnings := s.Warnings()
+	first := slices.IndexFunc(warnings, quotesFiles.MatchString)
+	if first < 0 {
+		return s
+	}
+	warnings[first] = "There are warnings about the files, which only those with a key can read."
+	return s.WithWarnings(slices.DeleteFunc(warnings, quotesFiles.MatchString))
+}
+
+// forAudience returns the recording with numbers for its messages, tasks, runs and files. Every count and row stays as it is.
+func (r *recording) forAudience() *recording {
+	if r == nil || r.sets[0].original != nil {
+		return r
+	}
+	r.numbering.Do(func() {
+		var n numberer
+		r.numbered = r.withoutText()
+		sets, comparisons := r.numbered.sets, r.numbered.comparisons
+		for i, set := range sets {
+			sets[i] = n.set(set, nameOfSet(r.sets, i))
+			sets[i].original = r.sets[i]
+		}
+		for i, c := range comparisons {
+			c.Name, c.Against = sets[i+1].Name, sets[0].Name
+			comparisons[i] = n.result(c)
+		}
+	})
+	return r.numbered
 }
 
 func nameOfSet(sets []*Set, i int) string {
@@ -97,7 +145,7 @@ func (n *numberer) set(s *Set, name string) *Set {
 	for _, run := range s.Lost() {
 		plain.Lose(n.run(run), "")
 	}
-	twin := &Set{Set: plain, Figures: n.figures(*s.Figures), MostTrials: s.MostTrials}
+	twin := &Set{Set: plain, Figures: n.figures(*s.Figures), MostTrials: s.MostTrials, model: s.model}
 	for _, trials := range s.ByTask {
 		trials = slices.Clone(trials)
 		for i, run := range trials {

@@ -1,4 +1,4 @@
-package record
+package project
 
 import (
 	"encoding/json"
@@ -19,7 +19,8 @@ const (
 	longestName         = 200
 )
 
-type bookJSON struct {
+// RecordedJSON is the "recorded" member of a snapshot.
+type RecordedJSON struct {
 	Open     int                   `json:"open"`
 	Measured []analysis.Comparison `json:"measured,omitempty"`
 	Sets     []setJSON             `json:"sets"`
@@ -76,23 +77,28 @@ var (
 	detailNames = []string{runs.OutcomeOnly: "outcome", runs.Counts: "counts", runs.ToolCalls: "calls", runs.MarkedSteps: "steps"}
 )
 
-// MarshalJSON writes what a snapshot keeps.
-func (b *Book) MarshalJSON() ([]byte, error) {
-	rows := max(mostRows/len(b.Sets), leastRows)
-	written := bookJSON{Open: b.Open}
-	for _, result := range b.Measured {
-		written.Measured = append(written.Measured, shortResult(result, rows))
+// Recorded is what a snapshot keeps of the runs, or nil with none. Every set must have its model: see FitAll.
+func (p Project) Recorded() *RecordedJSON {
+	sets := p.Sets()
+	if sets == nil {
+		return nil
 	}
-	for _, set := range b.Sets {
-		s := setJSON{Name: set.Name, NameIsLabel: set.NameIsLabel, Observed: shortFigures(*set.Figures, rows), Scenario: fileText(set.Model), KeepClean: set.KeepClean}
-		s.addRuns(set, mostRunBytes/len(b.Sets))
+	rows := max(mostRows/len(sets), leastRows)
+	written := &RecordedJSON{Open: p.open}
+	for _, c := range p.Comparisons() {
+		written.Measured = append(written.Measured, shortResult(c, rows))
+	}
+	for _, set := range sets {
+		s := setJSON{Name: set.Name, NameIsLabel: set.NameIsLabel, Observed: shortFigures(*set.Figures, rows), KeepClean: set.KeepClean}
+		s.Scenario = fileText(set.Model().TOML(nil))
+		s.addRuns(set, mostRunBytes/len(sets))
 		written.Sets = append(written.Sets, s)
 	}
-	return json.Marshal(written)
+	return written
 }
 
-// first copies the first rows of a list, with each name that is given cut short.
-func first[T any](all []T, rows int, name func(*T) *string) []T {
+// firstRows copies the first rows of a list, with each name that is given cut short.
+func firstRows[T any](all []T, rows int, name func(*T) *string) []T {
 	kept := append([]T{}, all[:min(len(all), rows)]...)
 	return renamed(kept, name, func(whole string) string { return text.Shorten(whole, longestName) })
 }
@@ -100,26 +106,26 @@ func first[T any](all []T, rows int, name func(*T) *string) []T {
 func itself(name *string) *string { return name }
 
 func shortFigures(f analysis.Figures, rows int) *analysis.Figures {
-	f.Errors = first(f.Errors, rows, func(g *analysis.ErrorGroup) *string { return &g.Tool })
-	f.Tools = first(f.Tools, rows, func(t *analysis.Tool) *string { return &t.Name })
-	f.Shifts = first(f.Shifts, rows, func(s *analysis.Shift) *string { return &s.Tool })
-	f.MixChanges = first(f.MixChanges, rows, func(s *analysis.Shift) *string { return &s.Tool })
-	f.LeftOut = first(f.LeftOut, rows, func(o *runs.Omission) *string { return &o.Run })
+	f.Errors = firstRows(f.Errors, rows, func(g *analysis.ErrorGroup) *string { return &g.Tool })
+	f.Tools = firstRows(f.Tools, rows, func(t *analysis.Tool) *string { return &t.Name })
+	f.Shifts = firstRows(f.Shifts, rows, func(s *analysis.Shift) *string { return &s.Tool })
+	f.MixChanges = firstRows(f.MixChanges, rows, func(s *analysis.Shift) *string { return &s.Tool })
+	f.LeftOut = firstRows(f.LeftOut, rows, func(o *runs.Omission) *string { return &o.Run })
 	for _, names := range []*[]string{&f.NoOutcome, &f.UnreadFiles, &f.TaskNames.Never, &f.TaskNames.Sometimes, &f.TaskNames.Always} {
-		*names = first(*names, rows, itself)
+		*names = firstRows(*names, rows, itself)
 	}
 	return &f
 }
 
 func shortResult(r analysis.Comparison, rows int) analysis.Comparison {
 	task := func(f *analysis.Flip) *string { return &f.Task }
-	r.Gained.Tasks = first(r.Gained.Tasks, rows, task)
-	r.Lost.Tasks = first(r.Lost.Tasks, rows, task)
-	r.OnlyInFirst.Tasks = first(r.OnlyInFirst.Tasks, rows, itself)
-	r.OnlyInThis.Tasks = first(r.OnlyInThis.Tasks, rows, itself)
-	r.Unjudged.Tasks = first(r.Unjudged.Tasks, rows, itself)
-	r.UnreadFiles = first(r.UnreadFiles, rows, itself)
-	r.Broken.Tasks = first(r.Broken.Tasks, rows, itself)
+	r.Gained.Tasks = firstRows(r.Gained.Tasks, rows, task)
+	r.Lost.Tasks = firstRows(r.Lost.Tasks, rows, task)
+	r.OnlyInFirst.Tasks = firstRows(r.OnlyInFirst.Tasks, rows, itself)
+	r.OnlyInThis.Tasks = firstRows(r.OnlyInThis.Tasks, rows, itself)
+	r.Unjudged.Tasks = firstRows(r.Unjudged.Tasks, rows, itself)
+	r.UnreadFiles = firstRows(r.UnreadFiles, rows, itself)
+	r.Broken.Tasks = firstRows(r.Broken.Tasks, rows, itself)
 	return r
 }
 

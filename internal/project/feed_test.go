@@ -1,4 +1,4 @@
-package load
+package project
 
 import (
 	"fmt"
@@ -7,9 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/agentodds/agentodds/internal/runs/record"
-	"github.com/agentodds/agentodds/scenarios"
 )
 
 // rowsOf has a run for each second, of which some of every ten fail.
@@ -21,13 +18,13 @@ func rowsOf(from, to, failing int) string {
 	return rows.String()
 }
 
-func openLive(t *testing.T, path string) scenarios.Scenario {
+func openLive(t *testing.T, path string) Project {
 	t.Helper()
-	sc, err := (&Unread{Paths: []string{path}, Options: Options{Live: &Live{}}}).Open(t.Context(), func(string) {})
+	p, err := Open(t.Context(), []string{path}, Options{Follow: true})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return sc
+	return p
 }
 
 func TestAShiftTakesMoreProofWhileRunsAreFollowed(t *testing.T) {
@@ -38,14 +35,13 @@ func TestAShiftTakesMoreProofWhileRunsAreFollowed(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	shiftsIn := func(sc scenarios.Scenario) int { return len(record.Unseal(sc.Runs).Current().Figures.Shifts) }
+	shiftsIn := func(p Project) int { return len(p.Current().Figures.Shifts) }
 	write(rowsOf(0, 200, 1))
 	watched := openLive(t, path)
 	grow := func(from, to, failing int) int {
 		write(rowsOf(from, to, failing))
-		for record.Unseal(watched.Runs).Current().Figures.Runs < to {
-			news := NewsOf(watched)
-			watched = news.Feed().After(t.Context(), news).InPlaceOf(watched)
+		for watched.Current().Figures.Runs < to {
+			watched = watched.With(watched.Update().Next(t.Context()))
 		}
 		return shiftsIn(watched)
 	}

@@ -1,0 +1,155 @@
+// Package project is what a user has open: a scenario, the sets of recorded runs behind it, and pins.
+// It opens whatever a user names, fits a model when one is asked for, and follows files as they grow.
+package project
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/scenarios"
+)
+
+// A Project is a value: what it points to is replaced, and never changed.
+type Project struct {
+	// Scenario is the one that was opened, or the model of the open set. Until Fit,
+	// recorded runs have only a name and their warnings in it.
+	scenarios.Scenario
+	// Fitted is the model of the open set with nothing changed. It is nil until Fit, and with no runs.
+	Fitted *engine.Settings
+	// Tour is set, and all else is empty, where the file is one: see Options.AllowTour.
+	Tour *scenarios.Tour
+
+	recording   *recording // nil with no runs
+	open        int
+	update      *Update // nil unless the files are followed
+	adjust      func(engine.Settings) (engine.Settings, error)
+	forAudience bool
+}
+
+// Of is a project with a scenario and no runs.
+func Of(sc scenarios.Scenario) Project { return Project{Scenario: sc} }
+
+// Sets are those of the recorded runs.
+func (p Project) Sets() []*Set {
+	if p.recording == nil {
+		return nil
+	}
+	return p.recording.sets
+}
+
+// Current is the set that is open, or nil.
+func (p Project) Current() *Set {
+	if p.recording == nil {
+		return nil
+	}
+	return p.recording.sets[p.open]
+}
+
+// Place is that of the open set among the Sets.
+func (p Project) Place() int { return p.open }
+
+// Comparisons hold each set after the first against the first.
+func (p Project) Comparisons() []analysis.Comparison {
+	if p.recording == nil {
+		return nil
+	}
+	return p.recording.comparisons
+}
+
+// Whole is false where a snapshot had room for only some of the runs.
+func (p Project) Whole() bool { return areWhole(p.Sets()) }
+
+// ExpectsRuns reports whether there are runs, or files that are followed for them.
+func (p Project) ExpectsRuns() bool { return p.recording != nil || p.update != nil }
+
+// HasModel is false for recorded runs until Fit.
+func (p Project) HasModel() bool { return p.recording == nil || p.Fitted != nil }
+
+// Opening returns the project with another set open. It has that set's model only if it has been fitted.
+func (p Project) Opening(place int) Project {
+	p.open = place
+	set := p.Current()
+	p.Scenario = scenarios.Scenario{Settings: engine.Defaults().WithWarnings(set.Original().Warnings)}
+	p.Fitted = nil
+	if model := set.Model(); model != nil {
+		p.Scenario = *model
+		p.Fitted = &model.Settings
+		p.Settings, _ = p.adjusted(model.Settings) // a fit has no named steps, which alone could refuse a change
+	}
+	p.Name = set.Name
+	return p.masked()
+}
+
+// Fit returns the project with the model of its open set. Each set is fitted once, for all who share it.
+func (p Project) Fit(ctx context.Context, tell func(engine.Progress)) (Project, error) {
+	if p.HasModel() {
+		return p, nil
+	}
+	err := p.Current().ensureModel(ctx, tell)
+	return p.Opening(p.open), err
+}
+
+// FitAll fits every set, as a snapshot needs.
+func (p Project) FitAll(ctx context.Context) error {
+	for _, set := range p.Sets() {
+		if err := set.ensureModel(ctx, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p Project) adjusted(s engine.Settings) (engine.Settings, error) {
+	if p.adjust == nil {
+		return s, nil
+	}
+	return p.adjust(s)
+}
+
+// PinnedSets lists the whole sets whose models are among the pins.
+func (p Project) PinnedSets(pins []engine.Pin) (sets []*Set) {
+	for _, set := range p.Sets() {
+		model := set.Model()
+		if model == nil || !set.Whole() {
+			continue
+		}
+		settings, _ := p.adjusted(model.Settings) // settings that fail are nobody's pin
+		if slices.ContainsFunc(pins, func(pin engine.Pin) bool { return pin.Settings.Equal(settings) }) {
+			sets = append(sets, set.Original())
+		}
+	}
+	return sets
+}
+
+// After puts earlier sets before those of a project that has just been opened, so that they
+// are compared. Without whole runs the project stays as it is.
+func (p Project) After(earlier []*Set) Project {
+	if p.recording == nil || len(earlier) == 0 || len(earlier)+len(p.Sets()) > runs.MostSets || !p.Whole() {
+		return p
+	}
+	p.recording = newRecording(joinSets(earlier, p.Sets()))
+	p.open += len(earlier)
+	if p.update != nil { // which nobody else has seen yet
+		p.update.feed.earlier = earlier
+		p.update.recording = p.recording
+	}
+	return p.masked()
+}
+
+// joinSets gives each later set a name of its own.
+func joinSets(earlier, later []*Set) []*Set {
+	sets := slices.Clone(earlier)
+	for _, set := range later {
+		set = set.Original() // numbers for an audience pair only within one recording
+		name := set.Name
+		for n := 2; slices.ContainsFunc(sets, func(other *Set) bool { return other.Name == name }); n++ {
+			name = fmt.Sprintf("%s (%d)", set.Name, n)
+		}
+		sets = append(sets, set.named(name))
+	}
+	return sets
+}
