@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 )
 
@@ -21,19 +21,20 @@ func describeDrafts(from, to scene.Draft) string {
 	return "opening " + to.Project.Name
 }
 
-// describeMove says what new figures are measured against.
+// describeMove says what new figures are measured against. An audience may see it, so it names no file of runs.
 func describeMove(from, to scene.Draft) string {
-	if from.Project.Name != to.Project.Name {
-		return against(from.Project.Name)
+	switch set := from.Project.Current(); {
+	case from.Project.Name == to.Project.Name:
+		return describe(from.Settings, to.Settings)
+	case set != nil && !set.NameIsLabel:
+		return "against the runs before"
 	}
-	return describe(from.Settings, to.Settings)
+	return "against " + from.Project.Name
 }
-
-func against(scenario string) string { return "against " + scenario }
 
 // describe names a change in a few words.
 func describe(from, to engine.Settings) string {
-	changes := report.SlideChanges(from, to, report.ByTitle)
+	changes := answer.SlideChanges(from, to)
 	added, removed := extraStep(to, from), extraStep(from, to)
 	switch {
 	case added != "":
@@ -55,7 +56,7 @@ func describe(from, to engine.Settings) string {
 // extraStep names the step that one chain has beyond the other, if it is longer by just that.
 // Two chains of free length differ in a count, not in a step.
 func extraStep(longer, shorter engine.Settings) string {
-	if report.LengthIsFree(longer) && report.LengthIsFree(shorter) {
+	if answer.LengthIsFree(longer) && answer.LengthIsFree(shorter) {
 		return ""
 	}
 	long, short := stepNames(longer), stepNames(shorter)

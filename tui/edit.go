@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/slider"
 )
@@ -104,7 +104,7 @@ func (m *Model) slide(it scene.Item, direction int, by slider.Stride) {
 		m.state.scene.Fold(it, direction > 0)
 	case info.Kind == engine.Label:
 		m.complain(fmt.Errorf("the %s is text: press enter to type it", k))
-	case k == engine.Steps && !report.LengthIsFree(m.next.Settings):
+	case k == engine.Steps && !answer.LengthIsFree(m.next.Settings):
 		m.complain(errNamedSteps)
 	case d.Stops == nil:
 		step := [...]float64{slider.Fine: 1, slider.Coarse: 100, slider.ToTheEnd: info.Max}[by]

@@ -7,8 +7,9 @@ import (
 	"github.com/charmbracelet/bubbles/viewport"
 	"github.com/charmbracelet/lipgloss"
 
+	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
@@ -21,7 +22,7 @@ func (m *Model) showEvidence() {
 
 // splitWarning takes a row for the first of the warnings, if there are any.
 func (state *State) splitWarning(body canvas.Canvas) (draw func(), rest canvas.Canvas) {
-	warnings := report.Warnings(state.scene.Settings).Notes
+	warnings := answer.Warnings(state.scene.Settings)
 	if len(warnings) == 0 {
 		return func() {}, body
 	}
@@ -43,15 +44,15 @@ func (state *State) splitWarning(body canvas.Canvas) (draw func(), rest canvas.C
 func (state *State) layOutEvidence(body canvas.Canvas) (box canvas.Canvas, window viewport.Model) {
 	const widest = 90
 	s, width := state.scene.Settings, min(body.Inside().W, widest)
-	inputs := report.Inputs(s)
+	inputs := answer.Inputs(s)
 	if !s.Uncertain() {
 		inputs.Note("None: each value is taken as certain. To give one a range, press enter on its slider and type it as 60..90.")
 	}
-	if means := report.MeansOverTasks(s); means != "" {
+	if means := answer.MeansOverTasks(s); means != "" {
 		inputs.Note("%s", means)
 	}
 	var blocks []string
-	for _, section := range []report.Section{report.Warnings(s), inputs} {
+	for _, section := range []doc.Table{{Title: "Warnings", Notes: answer.Warnings(s)}, inputs} {
 		if !section.Empty() {
 			blocks = append(blocks, inProse(body.Sheet, section, width))
 		}
@@ -60,7 +61,7 @@ func (state *State) layOutEvidence(body canvas.Canvas) (box canvas.Canvas, windo
 }
 
 // inProse writes a section of labels, values and ranges as lines of text.
-func inProse(sheet *canvas.Sheet, section report.Section, width int) string {
+func inProse(sheet *canvas.Sheet, section doc.Table, width int) string {
 	lines := []string{theme.Strong.Tagged(section.Title)}
 	add := func(item string) {
 		for i, line := range sheet.Wrap(sheet.Shown(item), width-2) {

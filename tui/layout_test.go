@@ -12,6 +12,7 @@ import (
 	"github.com/muesli/termenv"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/budget"
 	"github.com/agentodds/agentodds/internal/study"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/scene"
@@ -73,7 +74,7 @@ func TestEverySlideOfEveryTourFits(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			tour, err := scenarios.BuiltinTour(name)
-			d := start(t, "bookstore", 80, 24, func(o *Options) { o.Tour = &tour })
+			d := start(t, "bookstore", 80, 24, func(o *Options) { o.Tour, o.Context = &tour, budget.With(t.Context(), 0.1) })
 			for _, slide := range tour.Slides {
 				d.inEachLook(func() {
 					words := strings.Fields(slide.Text(d.state.scene.Result))

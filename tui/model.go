@@ -73,7 +73,7 @@ type submission struct {
 	draft  scene.Draft
 }
 
-type answer struct {
+type reply struct {
 	from   *Model
 	result *engine.Result
 	serial int
@@ -127,14 +127,14 @@ func (m *Model) awaitAnswer() tea.Msg {
 	case err != nil:
 		panic(err) // the worker's own, raised where the program can catch it
 	}
-	return answer{m, result, serial}
+	return reply{m, result, serial}
 }
 
 // Update implements tea.Model.
 func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var cmd tea.Cmd
 	switch msg := msg.(type) {
-	case answer:
+	case reply:
 		if msg.from != m {
 			return m, nil
 		}
@@ -161,7 +161,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return m, nil
 	}
 	m.submit()
-	if _, isAnswer := msg.(answer); isAnswer || !m.waiting() {
+	if _, isAnswer := msg.(reply); isAnswer || !m.waiting() {
 		m.frame = nil
 		m.tell(msg)
 	}
@@ -171,7 +171,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 // tell reports the state, unless the message cannot have changed it.
 func (m *Model) tell(msg tea.Msg) {
 	switch msg.(type) {
-	case answer, tea.KeyMsg, tea.MouseMsg:
+	case reply, tea.KeyMsg, tea.MouseMsg:
 		m.tellState()
 	}
 }
@@ -267,7 +267,7 @@ func (m *Model) submit() {
 	m.submitted = append(m.submitted, submission{m.worker.Submit(request), m.next})
 }
 
-func (m *Model) accept(a answer) {
+func (m *Model) accept(a reply) {
 	i := slices.IndexFunc(m.submitted, func(s submission) bool { return s.serial == a.serial })
 	m.submitted = m.submitted[i:]
 	m.answered = a.serial

@@ -1,8 +1,10 @@
 package tui
 
 import (
+	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -90,10 +92,49 @@ func TestOpeningRunsBesidePinnedOnes(t *testing.T) {
 		"later.csv": "task,success\nrefund,1\nrebook,1\ncancel,0\nupgrade,1\n", "broken.csv": "task,success\na,perhaps\n",
 	}))
 	d.keys("o / broken enter").shows("perhaps", "3 of 8 runs succeed")
-	d.keys("o / later").send(keyMsg("enter"))
-	d.shows("Opening later.csv").send(keyMsg("esc"))
-	d.settle().shows("Stopped opening later.csv", "3 of 8 runs succeed")
+
 	d.keys("p o / later enter").shows("3 of 4 runs succeed").keys("4").shows("cannot tell later from old", "37.5% → 75.0%")
+}
+
+func TestRunsAreFittedByTheFirstKeyThatAsksAboutTheModel(t *testing.T) {
+	d := startOnRuns(t, "").keys("down enter esc 4 7").shows("8 of 8 runs succeed", "Too few runs").hides("Step success")
+	fitted := func() (names []string) {
+		for _, set := range d.next.Project.Sets() {
+			if set.Model() != nil {
+				names = append(names, set.Name)
+			}
+		}
+		return names
+	}
+	if fitted() != nil {
+		t.Fatalf("reading the runs fitted %q", fitted())
+	}
+	for _, key := range []string{"1", "enter", "9", "enter"} { // typed while the fit is under way
+		d.send(keyMsg(key))
+	}
+	d.settle().has(engine.Steps, 9).shows("Outcome")
+	if !slices.Equal(fitted(), []string{"new"}) {
+		t.Errorf("the fitted sets are %q", fitted())
+	}
+}
+
+func TestEscapeStopsAFit(t *testing.T) {
+	d := startOnRuns(t, "old")
+	d.send(keyMsg("1"))
+	d.shows("Fitting the model").send(keyMsg("esc"))
+	d.settle().shows("Stopped fitting the model.", "3 of 8 runs succeed").keys("1").shows("Outcome")
+}
+
+func TestEscapeStopsASlowOpening(t *testing.T) {
+	slow := File{Name: "slow.csv", Open: func(ctx context.Context, tell func(engine.Progress)) (project.Project, error) {
+		tell(engine.Progress{Stage: "Reading"})
+		<-ctx.Done()
+		return project.Project{}, ctx.Err()
+	}}
+	d := startOnRuns(t, "old", func(o *Options) { o.Files = func() []File { return []File{slow} } })
+	d.keys("o / slow").send(keyMsg("enter"))
+	d.until(func() bool { return strings.Contains(d.text(), "slow.csv: Reading") }).keys("esc")
+	d.shows("Stopped opening slow.csv", "3 of 8 runs succeed")
 }
 
 func TestBesideRunsTheUsersFilesComeFirst(t *testing.T) {

@@ -12,10 +12,10 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/handout"
-	"github.com/agentodds/agentodds/internal/page"
+	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/project"
-	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/render"
 	"github.com/agentodds/agentodds/internal/safefile"
 	"github.com/agentodds/agentodds/tui/internal/view"
 )
@@ -103,38 +103,38 @@ func (o reportOrder) fill(ctx context.Context, r *engine.Result) (snapshot, html
 		return nil, nil, err
 	}
 	command = slices.Insert(command, 1, o.stem+".json")
-	d.Origin = page.Origin{Command: append(command, "--format", "html"), Needs: "That snapshot was saved with this report; from a server, the command snapshot fetches it."}
+	d.Origin = doc.Origin{Command: append(command, "--format", "html"), Needs: "That snapshot was saved with this report; from a server, the command snapshot fetches it."}
 	var b bytes.Buffer
-	err = d.WriteHTML(&b)
-	return report.Snapshot(o.project, r), b.Bytes(), err
+	err = render.Write(&b, render.HTML, d)
+	return render.Indented(answer.Snapshot(o.project, r)), b.Bytes(), err
 }
 
 // document also gives the command that it is the output of, with any flags.
-func (o reportOrder) document(ctx context.Context, r *engine.Result) (page.Document, []string, error) {
-	comparison := handout.Comparison{Subject: o.project.Name, Measured: o.project.Comparisons()}
+func (o reportOrder) document(ctx context.Context, r *engine.Result) (doc.Document, []string, error) {
+	comparison := answer.Compared{Subject: o.project.Name, Measured: o.project.Comparisons()}
 	if len(r.Baselines) > 0 {
-		comparison.Models = report.WithBaselines(r)
+		comparison.Models = answer.WithBaselines(r)
 	}
 	switch {
 	case o.plot != nil:
-		table, err := handout.Swept(ctx, r.Settings, *o.plot)
+		table, err := answer.Swept(ctx, r.Settings, *o.plot)
 		if err != nil {
-			return page.Document{}, nil, err
+			return doc.Document{}, nil, err
 		}
-		return handout.Sweep(o.project.Scenario, r, table), sweepCommand(*o.plot), nil
+		return answer.Sweep(o.project.Scenario, r, table), sweepCommand(*o.plot), nil
 	case o.request.Advise:
 		hasOwnTarget := r.Target != r.Settings.DefaultTarget()
-		return handout.Advice(o.project, r, hasOwnTarget), adviseCommand(r, hasOwnTarget), nil
+		return answer.Advice(o.project, r, hasOwnTarget), adviseCommand(r, hasOwnTarget), nil
 	case o.compares && len(comparison.Measured)+len(comparison.Models) > 0:
-		return comparison.Document(), []string{"compare"}, nil
+		return answer.Compare(comparison), []string{"compare"}, nil
 	}
-	return handout.Run(o.project, r), []string{"run"}, nil
+	return answer.Run(o.project, r), []string{"run"}, nil
 }
 
 func sweepCommand(p engine.Plot) []string {
 	command := []string{"sweep", "--figure", p.Figure.String()}
 	for _, axis := range p.Axes {
-		command = append(command, "--vary", fmt.Sprintf("%s=%s", axis.Key, report.TypedValues(axis)))
+		command = append(command, "--vary", fmt.Sprintf("%s=%s", axis.Key, answer.TypedValues(axis)))
 	}
 	return command
 }
@@ -142,7 +142,7 @@ func sweepCommand(p engine.Plot) []string {
 func adviseCommand(r *engine.Result, hasOwnTarget bool) []string {
 	command := []string{"advise"}
 	if hasOwnTarget {
-		command = append(command, "--target", report.Typed(engine.SLOSuccess, r.Target))
+		command = append(command, "--target", answer.Typed(engine.SLOSuccess, r.Target))
 	}
 	var kept []string
 	for _, k := range r.Keep {

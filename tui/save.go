@@ -10,8 +10,9 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/project"
-	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/render"
 	"github.com/agentodds/agentodds/internal/safefile"
 	"github.com/agentodds/agentodds/internal/terminal"
 	"github.com/agentodds/agentodds/scenarios"
@@ -50,7 +51,7 @@ func (m *Model) withSnapshot(use func(data []byte) (apply func() tea.Cmd)) tea.C
 		if result == nil || d.Project.FitAll(m.ctx) != nil { // the dashboard has been closed
 			return func() tea.Cmd { return nil }
 		}
-		return use(report.Snapshot(d.Project, result))
+		return use(render.Indented(answer.Snapshot(d.Project, result)))
 	})
 }
 

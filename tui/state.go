@@ -49,10 +49,6 @@ func (s State) ForAudience() State {
 	shown.Project = shown.Project.ForAudience()
 	shown.Settings = project.SettingsForAudience(shown.Settings)
 	shown.Pins = project.PinsForAudience(shown.Pins, s.namesOfRuns)
-	if shown.Last != nil && slices.ContainsFunc(s.namesOfRuns, func(name string) bool { return shown.Last.What == against(name) }) {
-		shown.Last = new(*shown.Last)
-		shown.Last.What = against("the runs before")
-	}
 	shown.Result = new(*shown.Result)
 	shown.Result.Settings = shown.Settings
 	shown.Result.Pins = shown.Pins

@@ -1,8 +1,8 @@
 package tui
 
 import (
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/project"
-	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/view"
@@ -41,7 +41,7 @@ func (m *Model) showSlide(n int) {
 	m.switchTo(m.state.views.Named(slide.View))
 	s.Only = slide.Panels
 	s.InList = false
-	if k, ok := report.SlideSubject(*tour, n); ok {
+	if k, ok := answer.SlideSubject(*tour, n); ok {
 		s.FocusOn(scene.Item(k))
 	}
 	s.FocusOnLive(slide.Settings)

@@ -11,10 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/handout"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/project"
-	"github.com/agentodds/agentodds/internal/report"
-	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/internal/safefile"
 	"github.com/agentodds/agentodds/scenarios"
 )
@@ -38,7 +36,7 @@ func newAdviseCommand(streams Streams) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		kept, err := report.ParseKeep(strings.Join(*keep, ","))
+		kept, err := answer.ParseKeep(strings.Join(*keep, ","))
 		if err != nil {
 			return fmt.Errorf("--keep: %w", err)
 		}
@@ -66,23 +64,13 @@ func printAdvice(ctx context.Context, streams Streams, sc project.Project, optio
 	if err != nil {
 		return err
 	}
-	switch options.format.value {
-	case "html", "markdown":
-		err = options.format.write(streams.Out, handout.Advice(sc, result, options.target != nil))
-	case "json":
-		_, err = streams.Out.Write(report.AdviceJSON(sc.Name, result))
-	case "csv":
-		printWarnings(streams.Err, report.Warnings(sc.Settings).Notes)
-		err = report.WriteAdviceCSV(streams.Out, result)
-	default:
-		err = report.WriteText(streams.Out, findings.Before(sc, report.WholeAdvice(result))...)
-	}
+	err = options.format.print(streams, answer.Advice(sc, result, options.target != nil))
 	if err == nil && options.output != "" {
 		err = writeBest(streams, sc, result, options.output)
 	}
 	asked := options.target != nil || sc.Settings.Get(engine.SLOSuccess) != engine.Unset
 	if err == nil && asked && !result.Advice.Reachable() {
-		return shortfall{errors.New(report.Shortfall(result))}
+		return shortfall{errors.New(answer.Shortfall(result))}
 	}
 	return err
 }

@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/analysis"
-	"github.com/agentodds/agentodds/internal/handout"
-	"github.com/agentodds/agentodds/internal/report"
-	"github.com/agentodds/agentodds/internal/runs/findings"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -55,7 +52,7 @@ its own is compared with its pins.`,
 		if err != nil {
 			return err
 		}
-		return cmp.Or(c.print(cmd.Context(), streams, format), c.gate.Failure)
+		return cmp.Or(c.print(cmd.Context(), streams, format), shortOf(c.gate.Failures))
 	}
 	return cmd
 }
@@ -64,15 +61,15 @@ its own is compared with its pins.`,
 type comparison struct {
 	measured []analysis.Comparison
 	models   []engine.Pin
-	warnings []string       // about runs that were not fitted
-	subject  string         // the snapshot whose pins are the models, if any
-	gate     *handout.Check // nil with no check
+	warnings []string      // about runs that were not fitted
+	subject  string        // the snapshot whose pins are the models, if any
+	gate     *answer.Check // nil with no check
 	// isOfSamples says that measured is as a snapshot stored it, without all the runs.
 	isOfSamples bool
 }
 
 func (c comparison) print(ctx context.Context, streams Streams, format formatFlag) (err error) {
-	columns := make(report.Comparison, len(c.models))
+	columns := make(answer.ModelComparison, len(c.models))
 	for i, pin := range c.models {
 		columns[i].Name = pin.Name
 		columns[i].Result, err = evaluate(ctx, streams, engine.Request{Settings: pin.Settings})
@@ -81,29 +78,9 @@ func (c comparison) print(ctx context.Context, streams Streams, format formatFla
 		}
 	}
 	defer printWarnings(streams.Err, c.warnings)
-	switch {
-	case format.isDocument():
-		d := handout.Comparison{Measured: c.measured, Models: columns, Warnings: c.warnings, Subject: c.subject}.Document()
-		if c.gate != nil {
-			c.gate.AddTo(&d)
-		}
-		return format.write(streams.Out, d)
-	case format.value == "json":
-		_, err = streams.Out.Write(report.CompareJSON(columns, c.measured, c.gate.Outcome()))
-		return err
-	case format.value == "csv" && len(columns) == 0:
-		return findings.WriteComparisonCSV(streams.Out, c.measured)
-	case format.value == "csv":
-		printWarnings(streams.Err, columns.Warnings().Notes)
-		return report.WriteCSV(streams.Out, columns...)
+	compared := answer.Compared{Measured: c.measured, Models: columns, Subject: c.subject, Check: c.gate}
+	if format.format().IsPage() { // it is read apart from standard error
+		compared.Warnings = c.warnings
 	}
-	sections := findings.Comparison(c.measured)
-	if len(columns) > 0 {
-		sections = append(sections, columns.Standalone()...)
-	}
-	if err := report.WriteText(streams.Out, sections...); err != nil || c.gate == nil {
-		return err
-	}
-	_, err = fmt.Fprintf(streams.Out, "\n%s\n", c.gate.InFull())
-	return err
+	return format.print(streams, answer.Compare(compared))
 }

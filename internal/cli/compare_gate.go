@@ -8,10 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/internal/analysis"
-	"github.com/agentodds/agentodds/internal/handout"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/numparse"
-	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -32,7 +31,7 @@ func addGateFlags(cmd *cobra.Command) *gateFlags {
 }
 
 // gate is nil unless a check is asked for.
-func (f *gateFlags) gate(source *sourceFlags) (*findings.Gate, error) {
+func (f *gateFlags) gate(source *sourceFlags) (*answer.Gate, error) {
 	margin, err := readMargin(source, f.margin)
 	if err != nil {
 		return nil, err
@@ -45,7 +44,7 @@ func (f *gateFlags) gate(source *sourceFlags) (*findings.Gate, error) {
 	if !f.check && margin == nil && !setsCostMargin {
 		return nil, nil
 	}
-	return &findings.Gate{Margin: margin, CostMargin: costMargin, NeedsCost: setsCostMargin}, nil
+	return &answer.Gate{Margin: margin, CostMargin: costMargin, NeedsCost: setsCostMargin}, nil
 }
 
 // readMargin refuses a bare 1 or 0.5: meant as points and read as a share, it would let anything pass.
@@ -74,14 +73,10 @@ func readCostMargin(typed string) (*float64, error) {
 	return &margin, nil
 }
 
-func checkMeasured(gate findings.Gate, results []analysis.Comparison) (*handout.Check, error) {
+func checkMeasured(gate answer.Gate, results []analysis.Comparison) (*answer.Check, error) {
 	if results == nil {
 		return nil, errors.New("--check compares sets of recorded runs; to hold a scenario to its objectives, use `agentodds run --check`")
 	}
-	reasons, err := gate.Failures(results)
-	var misses []error
-	for _, reason := range reasons {
-		misses = append(misses, errors.New(reason))
-	}
-	return &handout.Check{Passing: gate.Passing(results), Failure: shortOf(misses)}, err
+	failures, err := gate.Failures(results)
+	return &answer.Check{Passing: gate.Passing(results), Failures: failures}, err
 }

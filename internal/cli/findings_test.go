@@ -85,7 +85,7 @@ func TestRunsGoWhereverAScenarioGoes(t *testing.T) {
 	}
 	checkHas(t, outputWith(t, "", "spans --tasks 1 "+oldRuns), "invoke_agent recorded old")
 	checkHas(t, outputWith(t, "", "advise "+oldRuns), `pay fails with "card <n> was declined"`, "Halve the failure rate")
-	checkHas(t, outputWith(t, "", "run --by version "+recorded), "== old == Findings, counted in the runs 3 of 8", "== new == Findings, counted in the runs 8 of 8")
+	checkHas(t, outputWith(t, "", "run --by version "+recorded), "old: Fitted to 8 runs of 4 tasks in recorded.csv. 3 of 8", "new: Fitted to 8 runs of 4 tasks in recorded.csv. 8 of 8")
 	checkHas(t, outputWith(t, "", recorded), "11 of 16 runs succeed", "Split them with --by version")
 	checkRefusedWith(t, "", "run saga --by model", "--by is for files of recorded runs")
 	checkRefusedWith(t, "", "run --by version --format json "+recorded, "pick it with --where")
@@ -147,7 +147,7 @@ func TestTasksAreSortedWhereOnlySomeRanAgain(t *testing.T) {
 func TestARunsOwnErrorIsGrouped(t *testing.T) {
 	const table = "task,success,error\na,0,timeout after 30s\nb,0,timeout after 45s\nc,1,timeout after 9s\nd,0,\ne,1,None\n"
 	const finding = `The error "timeout after <n>" is recorded for 3 runs, of which 2 failed. Fixing it could gain at most 40.0 points.`
-	checkHas(t, outputWith(t, table, "fit -"), "2 of 5 runs succeed", finding, "(the run) 3 3 2 +40.0")
+	checkHas(t, outputWith(t, table, "fit -"), "2 of 5 runs succeed", finding, "timeout after <n> 3 3 2 +40.0")
 	checkHas(t, outputWith(t, "task,success,error\na,1,\nb,,crashed\nc,,crashed\n", "fit -"), "is recorded for 2 runs, of which 0 failed and 2 have no outcome.")
 	snapshot := outputWith(t, table, "run - --format json")
 	checkHas(t, outputWith(t, snapshot, "run -"), finding)
@@ -157,10 +157,10 @@ func TestARunsOwnErrorIsGrouped(t *testing.T) {
 }
 
 func TestABadErrorPatternIsRefused(t *testing.T) {
-	checkRefusedWith(t, "", "fit ../runs/read/testdata/chat.jsonl --error-pattern (", "--error-pattern")
+	checkRefusedWith(t, "", "fit ../ingest/testdata/chat.jsonl --error-pattern (", "--error-pattern")
 }
 
 func TestErrorsKeepTheirMessagesWhenListedByCost(t *testing.T) {
 	const table = "run,tool,error,tokens\na,edit,no match,10\na,edit,no match,10\nb,test,too slow,500\n"
-	checkHas(t, outputWith(t, table, "fit -"), `test 1 1 n/a 500.00 "too slow" edit 2 1 0 of 1 20.00 "no match"`)
+	checkHas(t, outputWith(t, table, "fit -"), "test: too slow 1 1 n/a 500.00 edit: no match 2 1 0 of 1 20.00")
 }

@@ -4,18 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/fit"
-	"github.com/agentodds/agentodds/internal/handout"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/summary"
-	"github.com/agentodds/agentodds/internal/text"
 )
 
 // fitCommand holds the flags of `fit`.
@@ -80,7 +76,11 @@ func (c *fitCommand) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(c.print(results), c.output.write(c.streams, paths, results[0])); err != nil {
+	var check *answer.Check
+	if c.check {
+		check = answer.CheckOfFits(results)
+	}
+	if err := errors.Join(c.print(results, check), c.output.write(c.streams, paths, results[0])); err != nil {
 		return err
 	}
 	if c.open {
@@ -89,7 +89,7 @@ func (c *fitCommand) run(ctx context.Context, paths []string) error {
 	if err != nil || !c.check {
 		return err
 	}
-	return c.judge(results)
+	return shortOf(check.Failures)
 }
 
 // fitted is sets of runs, with the fit of each.
@@ -137,34 +137,24 @@ func (c *fitCommand) options(paths []string) (options project.Options, err error
 	return options, err
 }
 
-func (c *fitCommand) print(results []*fit.Result) error {
-	out := c.streams.Out
-	if c.output.isStream(out) { // the scenario takes the report's place
-		out = io.Discard
+// print sends the warnings to standard error, in every format.
+func (c *fitCommand) print(results []*fit.Result, check *answer.Check) (err error) {
+	d, format := answer.Fit(results, c.reading.By != "", check), c.format.format()
+	warnings, isReplaced := d.Warnings, c.output.isStream(c.streams.Out) // by the scenario
+	if !format.IsPage() {
+		d.Warnings = nil
 	}
-	err := c.write(out, results)
-	for _, result := range results {
-		warnings := result.Warnings()
-		if (c.format.value == "text" || c.format.isDocument()) && out != io.Discard {
-			warnings = slices.Clone(result.Cautions) // the report has the others in their places
+	if format.IsData() || isReplaced { // a report has the premise and the misfit in their places
+		warnings = nil
+		for _, r := range results {
+			warnings = append(warnings, answer.OfSet(r, len(results), r.Warnings())...)
 		}
-		for i := 0; len(results) > 1 && i < len(warnings); i++ {
-			warnings[i] = result.Name + ": " + warnings[i]
-		}
-		printWarnings(c.streams.Err, warnings)
 	}
+	if !isReplaced {
+		err = c.format.print(c.streams, d)
+	}
+	printWarnings(c.streams.Err, warnings)
 	return err
-}
-
-func (c *fitCommand) write(out io.Writer, results []*fit.Result) error {
-	if !c.format.isDocument() {
-		return summary.Write(out, c.format.value, results, c.reading.By != "")
-	}
-	d := handout.Fit(results)
-	if c.check {
-		handout.Check{Passing: "the whole interval of each counted figure meets its objective", Failure: c.judge(results)}.AddTo(&d)
-	}
-	return c.format.write(out, d)
 }
 
 func (c *fitCommand) show(ctx context.Context, paths []string, found fitted) error {
@@ -178,21 +168,4 @@ func (c *fitCommand) show(ctx context.Context, paths []string, found fitted) err
 		p = project.Of(p.Scenario) // the findings have just been printed
 	}
 	return c.screen.open(ctx, streams, p)
-}
-
-func (c *fitCommand) judge(results []*fit.Result) error {
-	if len(results) == 1 {
-		return checkCounted(results[0])
-	}
-	var misses []error
-	for _, result := range results {
-		misses = append(misses, ofSet(result.Name, checkCounted(result)))
-	}
-	return errors.Join(misses...)
-}
-
-func printWarnings(w io.Writer, warnings []string) {
-	for _, warning := range warnings {
-		fmt.Fprintln(w, "agentodds: warning:", text.Clean(warning))
-	}
 }

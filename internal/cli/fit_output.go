@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/fit"
 	"github.com/agentodds/agentodds/internal/project"
-	"github.com/agentodds/agentodds/internal/runs/summary"
 	"github.com/agentodds/agentodds/internal/safefile"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
@@ -69,7 +69,7 @@ func (f *outputFlags) check(inputs []string) error {
 
 func (f *outputFlags) isUnedited() bool {
 	data, err := os.ReadFile(f.path)
-	return err == nil && summary.Unedited(data)
+	return err == nil && answer.IsUneditedFit(data)
 }
 
 // isStream reports whether the output is another name of a stream, as /dev/stdout is.
@@ -89,7 +89,7 @@ func (f *outputFlags) isPlainFile() bool {
 }
 
 func (f *outputFlags) write(streams Streams, inputs []string, result *fit.Result) error {
-	content := summary.File(f.scenarioName(inputs), result)
+	content := answer.FittedScenarioFile(f.scenarioName(inputs), result)
 	if f.isStream(streams.Out) {
 		_, err := streams.Out.Write(content)
 		return err

@@ -151,7 +151,7 @@ func TestTracesWithNoRootAreRunsWithNoOutcome(t *testing.T) {
 			checkGate(t, "few.jsonl others.jsonl --check", true) // a harness that always loses a few runs
 		}
 		stdout, _, status := ranWith(t, "", "fit new.jsonl --slo-success 90% --check")
-		checkHas(t, fmt.Sprint(status, stdout), "1Findings", "160 more have no outcome, so success is 60% to 100%")
+		checkHas(t, fmt.Sprint(status, stdout), "1new 240 of 240 runs succeed", "160 more have no outcome, so success is 60% to 100%")
 	}
 }
 
@@ -507,5 +507,5 @@ func TestTheTextListsEveryReason(t *testing.T) {
 	inFolderOf(t, "old.csv", trialsOf(40, 1, "success,cost_usd", func(int, int) string { return "1,1" }),
 		"new.csv", trialsOf(20, 1, "success,cost_usd", func(int, int) string { return "1,10" }))
 	stdout, _, _ := ranWith(t, "", "compare old.csv new.csv --check")
-	checkHas(t, stdout, "it lacks 20 tasks", "listed below. new costs 10 times as much")
+	checkHas(t, stdout, "it lacks 20 tasks", "listed below.", "--shared-tasks. new costs 10 times as much")
 }

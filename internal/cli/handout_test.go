@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/golden"
-	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/study"
 	"github.com/agentodds/agentodds/scenarios"
 )
@@ -103,7 +103,7 @@ func TestAReportOfEverySettingAtBothEnds(t *testing.T) {
 			if k == engine.Unit || k == engine.TaskCount && value > 1 {
 				continue
 			}
-			flag := fmt.Sprintf(" --%s=%s", flagName(k), report.Typed(k, value))
+			flag := fmt.Sprintf(" --%s=%s", flagName(k), answer.Typed(k, value))
 			t.Run(flag, func(t *testing.T) {
 				t.Parallel()
 				if page := outputWith(t, "", commandLine+flag); brokenOutput.MatchString(page) || !strings.Contains(page, "of tasks succeed") {
@@ -119,8 +119,8 @@ func TestTheValuesOfEachSweepCanBeTyped(t *testing.T) {
 	for _, name := range []string{"bookstore", "order-pipeline", "retry-storm"} {
 		s := must(scenarios.Builtin(name)).Settings
 		for _, k := range slices.DeleteFunc(engine.Keys(), func(k engine.Key) bool { return k.Info().Moot }) {
-			for _, want := range slices.Concat(report.SweepAxes(s, k), report.SweepAxes(s, engine.Retries, k)) {
-				typed := want.Key.String() + "=" + report.TypedValues(want)
+			for _, want := range slices.Concat(answer.SweepAxes(s, k), answer.SweepAxes(s, engine.Retries, k)) {
+				typed := want.Key.String() + "=" + answer.TypedValues(want)
 				if got, err := parseAxis(new(engine.Parser), typed); err != nil || !slices.Equal(got.Values, want.Values) {
 					t.Errorf("%s gives %v and not %v: %v", typed, got.Values, want.Values, err)
 				}

@@ -6,10 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/handout"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/project"
-	"github.com/agentodds/agentodds/internal/report"
-	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -36,7 +34,7 @@ func newRunCommand(streams Streams) *cobra.Command {
 			if err != nil || !*check {
 				return err
 			}
-			return checkObjectives(sc, result)
+			return shortOf(answer.UnmetObjectives(sc, result))
 		})
 	}
 	return cmd
@@ -47,16 +45,5 @@ func printRun(ctx context.Context, streams Streams, sc project.Project, format f
 	if err != nil {
 		return nil, err
 	}
-	switch format.value {
-	case "html", "markdown":
-		err = format.write(streams.Out, handout.Run(sc, result))
-	case "json":
-		_, err = streams.Out.Write(report.Snapshot(sc, result))
-	case "csv":
-		printWarnings(streams.Err, report.Warnings(sc.Settings).Notes)
-		err = report.WriteCSV(streams.Out, engine.Baseline{Name: sc.Name, Result: result})
-	default:
-		err = report.WriteText(streams.Out, findings.Before(sc, report.Run(sc.Scenario, result))...)
-	}
-	return result, err
+	return result, format.print(streams, answer.Run(sc, result))
 }

@@ -1,13 +1,13 @@
 package cli
 
 import (
-	"encoding/csv"
-	"encoding/json"
 	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
+	"github.com/agentodds/agentodds/internal/doc"
+	"github.com/agentodds/agentodds/internal/render"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -55,17 +55,13 @@ type listEntry struct {
 }
 
 func printList(w io.Writer, format string, entries []listEntry) error {
-	switch format {
-	case "json":
-		out := json.NewEncoder(w)
-		out.SetIndent("", "  ")
-		return out.Encode(entries)
-	case "csv":
-		rows := [][]string{{"name", "description"}}
+	if render.Format(format).IsData() {
+		sheet := doc.Sheet{{"name", "description"}}
 		for _, e := range entries {
-			rows = append(rows, []string{e.Name, e.Description})
+			sheet = append(sheet, []string{e.Name, e.Description})
 		}
-		return csv.NewWriter(w).WriteAll(rows)
+		data := doc.Data{JSON: func() doc.JSON { return doc.Encode(entries) }, CSV: func() doc.Sheet { return sheet }}
+		return render.Write(w, render.Format(format), doc.Document{Data: data})
 	}
 	for _, e := range entries {
 		if _, err := fmt.Fprintf(w, "%-19s %s\n", e.Name, e.Description); err != nil {

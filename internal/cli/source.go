@@ -10,7 +10,6 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/project"
-	"github.com/agentodds/agentodds/internal/runs/summary"
 )
 
 // sourceFlags are those of a command that takes a scenario, or recorded runs in its place.
@@ -89,7 +88,9 @@ func (f *sourceFlags) printEach(ctx context.Context, args []string, format strin
 	}
 	var shortfalls []error
 	for i, set := range p.Sets() {
-		summary.WriteSetHeading(f.streams.Out, i, set.Name)
+		if i > 0 {
+			fmt.Fprintln(f.streams.Out)
+		}
 		err := onModel(p.Opening(i))
 		if err != nil && !errors.As(err, new(shortfall)) {
 			return err

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/handout"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/project"
-	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/render"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -45,36 +45,34 @@ func printSweep(ctx context.Context, source *sourceFlags, sc project.Project, va
 	if err != nil {
 		return err
 	}
-	s := report.SureOfAxes(sc.Settings, axes)
+	s := answer.SureOfAxes(sc.Settings, axes)
 	job := sweepJob{streams: streams, settings: s, axes: axes, simulate: figure.SimulatedOnly()}
-	table := report.NewSweepTable(s, engine.Plot{Figure: figure, Axes: axes})
-	if format.isDocument() {
-		if _, err := job.run(ctx, table.Add); err != nil {
-			return err
-		}
-		now, err := evaluate(ctx, streams, engine.Request{Settings: sc.Settings})
-		if err != nil {
-			return err
-		}
-		return format.write(streams.Out, handout.Sweep(sc.Scenario, now, table))
+	if format.format().IsData() {
+		return job.printPoints(ctx, format.format())
 	}
-	out := report.NewSweepText(streams.Out, table)
-	if format.value != "text" {
-		job.simulate = job.simulate || hasSideEffects(s, axes)
-		job.rowsAreProgress = terminal(streams.Out) != nil
+	table := answer.NewSweepTable(s, engine.Plot{Figure: figure, Axes: axes})
+	done, stopped := job.run(ctx, table.Add)
+	if stopped != nil && (done == 0 || format.format().IsPage()) {
+		return stopped
 	}
-	switch format.value {
-	case "json":
-		out = report.NewSweepJSON(streams.Out, axes)
-	case "csv":
-		out = report.NewSweepCSV(streams.Out, axes, job.simulate)
+	var now *engine.Result
+	if format.format().IsPage() { // for the chart
+		now, err = evaluate(ctx, streams, engine.Request{Settings: sc.Settings})
 	}
-	printWarnings(streams.Err, report.Warnings(s).Notes)
-	done, err := job.run(ctx, out.Add)
-	if done == 0 {
+	if err != nil {
 		return err
 	}
-	return errors.Join(err, out.Close())
+	return errors.Join(stopped, format.print(streams, answer.Sweep(sc.Scenario, now, table)))
+}
+
+// printPoints writes each point as it comes.
+func (j sweepJob) printPoints(ctx context.Context, format render.Format) error {
+	j.simulate = j.simulate || hasSideEffects(j.settings, j.axes)
+	j.rowsAreProgress = terminal(j.streams.Out) != nil
+	printWarnings(j.streams.Err, answer.Warnings(j.settings))
+	points := render.NewPoints(j.streams.Out, format, answer.SweepHead(j.axes))
+	_, err := j.run(ctx, func(p engine.SweepPoint) { points.Add(answer.SweepPoint(p, j.axes, j.simulate)) })
+	return errors.Join(err, points.Close())
 }
 
 type sweepJob struct {

@@ -6,8 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agentodds/agentodds/internal/handout"
-	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -43,7 +42,7 @@ With no name, list the built-in tours.`,
 		if interactive(streams) && !cmd.Flags().Changed("format") {
 			return screen.play(cmd.Context(), streams, tour)
 		}
-		return printHandout(cmd.Context(), streams, tour, format)
+		return printTour(cmd.Context(), streams, tour, format)
 	}
 	return cmd
 }
@@ -60,8 +59,8 @@ func listTours(streams Streams, format string) error {
 	return printList(streams.Out, format, entries)
 }
 
-func printHandout(ctx context.Context, streams Streams, tour scenarios.Tour, format formatFlag) error {
-	played := report.Tour{Tour: tour}
+func printTour(ctx context.Context, streams Streams, tour scenarios.Tour, format formatFlag) error {
+	played := answer.PlayedTour{Tour: tour}
 	for _, slide := range tour.Slides {
 		request := slide.Request()
 		request.Advise = slide.View == "advice"
@@ -72,19 +71,10 @@ func printHandout(ctx context.Context, streams Streams, tour scenarios.Tour, for
 		}
 		played.Results = append(played.Results, result)
 	}
-	switch format.value {
-	case "json":
-		_, err := streams.Out.Write(played.JSON())
-		return err
-	case "csv":
-		return played.WriteCSV(streams.Out)
+	if !format.format().IsData() {
+		if err := played.SweepSlides(ctx); err != nil {
+			return err
+		}
 	}
-	d, err := handout.Tour(ctx, played)
-	switch {
-	case err != nil:
-		return err
-	case format.isDocument():
-		return format.write(streams.Out, d)
-	}
-	return handout.WriteSlides(streams.Out, d)
+	return format.print(streams, answer.Tour(played))
 }

@@ -18,6 +18,15 @@ const (
 	fewErrors = 20
 )
 
+// WarningsOfCounts are those that bear on what was counted, and so need no fit.
+func WarningsOfCounts(set *runs.Set, observed *analysis.Figures) []string {
+	f := fitter{set: set, Result: Result{Observed: observed, Cautions: slices.Clone(set.Warnings)}}
+	f.warnOfGaps()
+	f.warnOfSampling()
+	f.warnOfPrices()
+	return f.Cautions
+}
+
 // warn says what the estimates rest on, and what weakens them.
 func (f *fitter) warn(joint bool) {
 	f.warnOfUnmodelled()

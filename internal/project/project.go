@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/fit"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/scenarios"
 )
@@ -73,7 +74,8 @@ func (p Project) HasModel() bool { return p.recording == nil || p.Fitted != nil 
 func (p Project) Opening(place int) Project {
 	p.open = place
 	set := p.Current()
-	p.Scenario = scenarios.Scenario{Settings: engine.Defaults().WithWarnings(set.Original().Warnings)}
+	warnings := fit.WarningsOfCounts(set.Original().Set, set.Figures)
+	p.Scenario = scenarios.Scenario{Settings: engine.Defaults().WithWarnings(warnings)}
 	p.Fitted = nil
 	if model := set.Model(); model != nil {
 		p.Scenario = *model

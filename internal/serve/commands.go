@@ -10,8 +10,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/report"
-	"github.com/agentodds/agentodds/internal/runs/findings"
+	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/internal/render"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -27,11 +27,11 @@ func (s *session) command(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		result, err := engine.Evaluate(ctx, engine.Request{Settings: p.Settings}, nil)
+		result, err := engine.Evaluate(ctx, engine.Request{Settings: p.Settings, Pins: p.Pins, Task: p.Task}, nil)
 		if err != nil {
 			return err
 		}
-		return report.WriteText(s.client, findings.Before(p, report.Run(p.Scenario, result))...)
+		return render.Write(s.client, render.Text, answer.Run(p, result))
 	case words[0] == "snapshot":
 		return s.fetchSnapshot(ctx, strings.Join(words[1:], " "))
 	case words[0] == "report":

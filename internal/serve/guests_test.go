@@ -10,10 +10,11 @@ import (
 	"testing"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/parallel"
 	"github.com/agentodds/agentodds/internal/project"
-	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/render"
 	"github.com/agentodds/agentodds/tui"
 )
 
@@ -37,12 +38,14 @@ func TestTheAudienceGetsNumberedTasksAndFiles(t *testing.T) {
 	guest := r.as("watch").dashboardOn("xterm", 140, 50)
 	presenter := r.as("present", r.first).dashboardOn("xterm", 140, 50).press("o/acme-before\r", "acme-refund")
 	guest.WaitFor("recorded runs", "#1")
-	presenter.press("p", "Pinned").press("o/acme-after\r", "one of 2 sets").press("1", "against acme-before")
-	guest.WaitFor("set 2", "against the runs before")
+	presenter.press("p", "Pinned").press("o/acme-after\r", "one of 2 sets").press("1", "vs acme-before")
+	guest.WaitFor("set 2", "vs pin #1")
 	presenter.press("4", "acme-refund")
 	guest.WaitFor("set 1", "set 2", "#1")
 	presenter.press("7\r\r", "Recorded in acme-after.csv")
 	guest.WaitFor("Recorded in file #2")
+	presenter.press("4k\r", "one of 2 sets").press("1", "against the runs before")
+	guest.WaitFor("against the runs before")
 
 	snapshot := copiedBy(guest.press("e", "your copy"))
 	if strings.Contains(guest.Raw()+snapshot, "acme") || strings.Contains(guest.Raw()+snapshot, r.Library) {
@@ -59,7 +62,7 @@ func TestAGuestsOwnCopyIsNumberedAsRunsGrow(t *testing.T) {
 	sc := fitted(t, path, project.Options{Follow: true})
 	r := newRig(t, withAudience)
 	result := must(engine.Evaluate(t.Context(), engine.Request{Settings: sc.Settings}, nil))
-	writeFile(t, filepath.Join(r.Library, "saved.json"), string(report.Snapshot(sc, result)))
+	writeFile(t, filepath.Join(r.Library, "saved.json"), string(render.Indented(answer.Snapshot(sc, result))))
 	r.room.change(func(next *scene) { next.state = must(tui.Still(t.Context(), sc)) })
 
 	guest := r.as("watch").dashboardOn("xterm", 140, 50).press("e", "your copy")

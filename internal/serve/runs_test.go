@@ -7,8 +7,9 @@ import (
 	"testing"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/project"
-	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/render"
 	"github.com/agentodds/agentodds/internal/study"
 )
 
@@ -20,7 +21,7 @@ func TestTheAudienceSeesNoErrorText(t *testing.T) {
 	writeFile(t, filepath.Join(r.Library, "recorded.csv"), string(must(os.ReadFile(recordedRuns))))
 	sc := fitted(t, recordedRuns, project.Options{})
 	result := must(engine.Evaluate(t.Context(), engine.Request{Settings: sc.Settings}, nil))
-	writeFile(t, filepath.Join(r.Library, "saved.json"), string(report.Snapshot(sc, result)))
+	writeFile(t, filepath.Join(r.Library, "saved.json"), string(render.Indented(answer.Snapshot(sc, result))))
 	writeFile(t, filepath.Join(r.Library, "raw.json"), `[{"run": 1, "tool": "pay", "error": "declined"}]`)
 
 	guest := r.as("watch").dashboardOn("xterm", 120, 50)

@@ -139,3 +139,6 @@ func CompareNames(a, b string) int {
 	const digits = "0123456789"
 	return cmp.Or(cmp.Compare(strings.TrimRight(a, digits), strings.TrimRight(b, digits)), len(a)-len(b), cmp.Compare(a, b))
 }
+
+// FullStopped ends a sentence with one full stop.
+func FullStopped(sentence string) string { return strings.TrimSuffix(sentence, ".") + "." }

@@ -1,7 +1,7 @@
 package card
 
 import (
-	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/chart"
 	"github.com/agentodds/agentodds/tui/internal/theme"
@@ -9,7 +9,7 @@ import (
 
 // ToneStyles colour the tones of a report.
 var ToneStyles = [...]theme.Style{
-	report.Plain: theme.Accent, report.Good: theme.Good, report.Warning: theme.Warning, report.Bad: theme.Bad, report.Muted: theme.Muted,
+	doc.Plain: theme.Accent, doc.Good: theme.Good, doc.Warning: theme.Warning, doc.Bad: theme.Bad, doc.Muted: theme.Muted,
 }
 
 const cellGap, leastLabel = 2, 16
@@ -17,7 +17,7 @@ const cellGap, leastLabel = 2, 16
 // A table is a section laid out at one width. Long labels wrap, and columns
 // that do not fit go into a further table below, so nothing is cut off.
 type table struct {
-	report.Section
+	doc.Table
 	Cursor
 	listed bool
 	sheet  *canvas.Sheet
@@ -30,11 +30,11 @@ type table struct {
 }
 
 // Table is a card that shows a section.
-func Table(section report.Section) Card { return tableCard(table{Section: section}) }
+func Table(section doc.Table) Card { return tableCard(table{Table: section}) }
 
 // List is Table with rows that can be chosen.
-func List(section report.Section, cursor Cursor) Card {
-	return tableCard(table{Section: section, Cursor: cursor, listed: true})
+func List(section doc.Table, cursor Cursor) Card {
+	return tableCard(table{Table: section, Cursor: cursor, listed: true})
 }
 
 func tableCard(empty table) Card {
@@ -81,7 +81,7 @@ func (t *table) layOut() {
 }
 
 func (t *table) measure() {
-	for _, row := range append([]report.Row{{Cells: t.Head}}, t.Rows...) {
+	for _, row := range append([]doc.Row{{Cells: t.Head}}, t.Rows...) {
 		for i, cell := range row.Cells {
 			if i == len(t.widths) {
 				t.widths = append(t.widths, 0)
@@ -144,8 +144,8 @@ func (t *table) startRow(row canvas.Canvas, i int, chosen bool) theme.Style {
 }
 
 // cellStyle gives the row's tone to its cells where no bar carries it.
-func (t *table) cellStyle(r report.Row) theme.Style {
-	if t.Bars || r.Tone == report.Plain {
+func (t *table) cellStyle(r doc.Row) theme.Style {
+	if t.Bars || r.Tone == doc.Plain {
 		return theme.Plain
 	}
 	return ToneStyles[r.Tone]

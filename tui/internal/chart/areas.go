@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/agentodds/agentodds/internal/plot"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
@@ -12,7 +12,7 @@ import (
 const labelsWidth = 7
 
 // Areas draws the panels as far as that time. Where rows are few, it leaves out the second, and then the third.
-func Areas(c canvas.Canvas, a plot.Areas, until float64) {
+func Areas(c canvas.Canvas, a doc.Areas, until float64) {
 	const leastRowsEach = 3
 	panels, others := slices.Clone(a.Panels), 1+min(len(a.Spells), 1)
 	for len(panels) > 1 && c.H-others < leastRowsEach*len(panels)+1 {
@@ -34,7 +34,7 @@ func Areas(c canvas.Canvas, a plot.Areas, until float64) {
 }
 
 // panelRows gives the first panel most, and one of shares least. Each has a row for its title.
-func panelRows(height int, panels []plot.Panel) []int {
+func panelRows(height int, panels []doc.Panel) []int {
 	rows, spare := make([]int, len(panels)), height-len(panels)
 	rows[0] = height
 	for i := 1; i < len(panels); i++ {
@@ -49,13 +49,13 @@ func panelRows(height int, panels []plot.Panel) []int {
 
 // timeColumns are the stretches of time that a chart's columns stand for.
 type timeColumns struct {
-	plot.Areas
+	doc.Areas
 	count, shown int
-	spells       []*plot.Spell // by column; the last that touches it, or nil
+	spells       []*doc.Spell // by column; the last that touches it, or nil
 }
 
-func newTimeColumns(a plot.Areas, count int, until float64) timeColumns {
-	t := timeColumns{Areas: a, count: count, shown: int(math.Ceil(a.Time.Along(until) * float64(count))), spells: make([]*plot.Spell, count)}
+func newTimeColumns(a doc.Areas, count int, until float64) timeColumns {
+	t := timeColumns{Areas: a, count: count, shown: int(math.Ceil(a.Time.Along(until) * float64(count))), spells: make([]*doc.Spell, count)}
 	for i := range a.Spells {
 		for x := range t.shown {
 			if a.Spells[i].Touches(t.stretch(x)) {
@@ -71,7 +71,7 @@ func (t timeColumns) stretch(x int) (from, to float64) {
 	return float64(x) * width, float64(x+1) * width
 }
 
-func spellGlyph(s *plot.Spell) string {
+func spellGlyph(s *doc.Spell) string {
 	if s.Hatched {
 		return "╱"
 	}
@@ -83,14 +83,14 @@ func (t timeColumns) drawSpells(row canvas.Canvas) {
 	var names canvas.Line
 	for i := range t.Spells {
 		s := &t.Spells[i]
-		names = append(names, canvas.Span{Text: " " + spellGlyph(s) + " " + s.Label + " ", Style: styles[s.Ink]})
+		names = append(names, canvas.Span{Text: " " + spellGlyph(s) + " " + s.Label + " ", Style: styles[s.Tone]})
 	}
 	first, last := t.count, -1
 	for x := range t.shown {
 		// Where spells meet, the panels have the last and this row the first.
-		if i := slices.IndexFunc(t.Spells, func(s plot.Spell) bool { return s.Touches(t.stretch(x)) }); i >= 0 {
+		if i := slices.IndexFunc(t.Spells, func(s doc.Spell) bool { return s.Touches(t.stretch(x)) }); i >= 0 {
 			s := &t.Spells[i]
-			row.Put(x, 0, spellGlyph(s), styles[s.Ink])
+			row.Put(x, 0, spellGlyph(s), styles[s.Tone])
 			first = min(first, x)
 			last = x
 		}
@@ -117,7 +117,7 @@ func layerGlyph(index, layers int) string {
 	return "▓"
 }
 
-func (t timeColumns) drawPanel(c canvas.Canvas, p plot.Panel, isFirst bool) {
+func (t timeColumns) drawPanel(c canvas.Canvas, p doc.Panel, isFirst bool) {
 	title, body := c.SplitTop(1)
 	labels, cells := body.SplitLeft(labelsWidth)
 	tops, behind, peak := make([][]float64, t.count), make([]float64, t.count), 0.0
@@ -151,7 +151,7 @@ func (t timeColumns) drawPanel(c canvas.Canvas, p plot.Panel, isFirst bool) {
 	}
 }
 
-func (t timeColumns) drawLegend(row canvas.Canvas, p plot.Panel, scale rowScale, isFirst bool) {
+func (t timeColumns) drawLegend(row canvas.Canvas, p doc.Panel, scale rowScale, isFirst bool) {
 	legend := canvas.Styled(p.Title, theme.Strong)
 	add := func(glyph string, style theme.Style, label string) {
 		item := canvas.Line{{Text: "  " + glyph, Style: style}, {Text: " " + label, Style: theme.Muted}}
@@ -160,7 +160,7 @@ func (t timeColumns) drawLegend(row canvas.Canvas, p plot.Panel, scale rowScale,
 		}
 	}
 	for i, layer := range p.Layers {
-		add(layerGlyph(i, len(p.Layers)), styles[layer.Ink], layer.Label)
+		add(layerGlyph(i, len(p.Layers)), styles[layer.Tone], layer.Label)
 	}
 	switch {
 	case scale.limitHalves > 0:

@@ -3,8 +3,8 @@ package chart
 import (
 	"math"
 
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/plot"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
@@ -16,13 +16,13 @@ type rowScale struct {
 	limitHalves int // the height of the limit in half rows; 0 if it is not drawn
 }
 
-func newRowScale(p plot.Panel, peak float64, rows int) rowScale {
+func newRowScale(p doc.Panel, peak float64, rows int) rowScale {
 	const tooFarAbove = 5 // times the peak, at which a limit would leave nothing to see
 	if p.Shares {
 		return rowScale{tick: 1, rowsPerTick: rows}
 	}
 	if p.Limit == 0 || p.Limit > tooFarAbove*peak || peak > 2*p.Limit*float64(rows) {
-		tick := plot.RoundUp(max(peak, 1e-3) / float64(min(rows, 2+rows/4)))
+		tick := doc.RoundUp(max(peak, 1e-3) / float64(min(rows, 2+rows/4)))
 		return rowScale{tick: tick, rowsPerTick: canvas.Clamp(int(float64(rows)*tick/max(peak, tick)), 1, rows-1)}
 	}
 	// A limit of a few rows may lie in the middle of one, or the picture could take only half of its room.
@@ -36,7 +36,7 @@ func newRowScale(p plot.Panel, peak float64, rows int) rowScale {
 
 func (s rowScale) rows(value float64) float64 { return value / s.tick * float64(s.rowsPerTick) }
 
-func (s rowScale) drawLabels(c canvas.Canvas, p plot.Panel) {
+func (s rowScale) drawLabels(c canvas.Canvas, p doc.Panel) {
 	label := func(row int, text string, style theme.Style) { c.Right(c.W-1, c.H-1-row, c.Fit(text, c.W-1), style) }
 	if p.Shares {
 		label(0, "0%", theme.Muted)
@@ -81,7 +81,7 @@ func (s rowScale) drawLimit(column canvas.Canvas) {
 var eighths = []string{"", "▁", "▂", "▃", "▄", "▅", "▆", "▇"}
 
 // drawStack gives each cell to the layer that has most of it. The top one is filled in part, or has a mark if the stack goes on.
-func (s rowScale) drawStack(column canvas.Canvas, p plot.Panel, tops []float64) {
+func (s rowScale) drawStack(column canvas.Canvas, p doc.Panel, tops []float64) {
 	total := s.rows(tops[len(tops)-1])
 	for row := 0; row < column.H && float64(row) < total-1e-9; row++ {
 		layer, most := s.widestIn(row, tops)
@@ -98,7 +98,7 @@ func (s rowScale) drawStack(column canvas.Canvas, p plot.Panel, tops []float64) 
 		case filled < 0.5 && row > 0:
 			continue
 		}
-		column.Put(0, column.H-1-row, glyph, styles[p.Layers[layer].Ink])
+		column.Put(0, column.H-1-row, glyph, styles[p.Layers[layer].Tone])
 	}
 }
 

@@ -6,7 +6,7 @@ import (
 	ntcanvas "github.com/NimbleMarkets/ntcharts/canvas"
 	"github.com/NimbleMarkets/ntcharts/linechart"
 
-	"github.com/agentodds/agentodds/internal/plot"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
@@ -15,12 +15,12 @@ import (
 // cells apart. The model runs from 0 to 1 each way.
 type axes struct {
 	linechart.Model
-	x, y   plot.Axis
+	x, y   doc.Axis
 	xTicks []float64
 }
 
 // newAxes needs at least 4 rows, and returns nil where the labels leave no room.
-func newAxes(c canvas.Canvas, x, y plot.Axis) *axes {
+func newAxes(c canvas.Canvas, x, y doc.Axis) *axes {
 	const leastWidth = 8
 	gaps := gapsThatFill(y, c.H-2)
 	rowsPerGap := (c.H - 2) / gaps
@@ -52,7 +52,7 @@ func newAxes(c canvas.Canvas, x, y plot.Axis) *axes {
 		a.put(a.Origin().Sub(ntcanvas.Point{Y: i * rowsPerGap}), '┤', theme.Border)
 	}
 	for _, tick := range ticks {
-		if at := a.cell(plot.Point{X: tick, Y: y.Min}); at != a.Origin() {
+		if at := a.cell(doc.Point{X: tick, Y: y.Min}); at != a.Origin() {
 			a.put(at, '┬', theme.Border)
 		}
 	}
@@ -60,7 +60,7 @@ func newAxes(c canvas.Canvas, x, y plot.Axis) *axes {
 }
 
 // snapped narrows an axis, and lets it run on by under a cell, so that a step is a whole number of cells.
-func snapped(width int, axis plot.Axis, step float64) (int, plot.Axis) {
+func snapped(width int, axis doc.Axis, step float64) (int, doc.Axis) {
 	steps := (axis.Max - axis.Min) / step
 	cellsPerStep := max(math.Floor(float64(width)/steps+1e-9), 1)
 	cells := math.Ceil(steps*cellsPerStep - 1e-9)
@@ -69,7 +69,7 @@ func snapped(width int, axis plot.Axis, step float64) (int, plot.Axis) {
 }
 
 // gapsThatFill divides an axis into round steps of equal height, with few rows left over.
-func gapsThatFill(axis plot.Axis, rows int) int {
+func gapsThatFill(axis doc.Axis, rows int) int {
 	const leastRowsPerGap, rowsPerGapAtEase = 2, 4
 	best, leastCost := 1, math.Inf(1)
 	for _, gaps := range axis.Divisions(min(rows/leastRowsPerGap, 10)) {
@@ -89,17 +89,17 @@ func (a *axes) put(at ntcanvas.Point, glyph rune, style theme.Style) {
 }
 
 // along is a point in the model's terms. Far-off ones stay at the edge, since the model does not clip.
-func (a *axes) along(p plot.Point) ntcanvas.Float64Point {
+func (a *axes) along(p doc.Point) ntcanvas.Float64Point {
 	return ntcanvas.Float64Point{X: a.x.Along(p.X), Y: a.y.Along(p.Y)}
 }
 
 // halfCell is a point's place in columns and half rows. One in the middle of a row is in its upper half.
-func (a *axes) halfCell(p plot.Point) ntcanvas.Point {
+func (a *axes) halfCell(p doc.Point) ntcanvas.Point {
 	at := ntcanvas.CanvasFloat64Point(a.Origin(), a.ScaleFloat64PointForLine(a.along(p)))
 	return ntcanvas.Point{X: int(math.Round(at.X + 1e-9)), Y: int(math.Ceil(2*at.Y - 1e-9))}
 }
 
-func (a *axes) cell(p plot.Point) ntcanvas.Point {
+func (a *axes) cell(p doc.Point) ntcanvas.Point {
 	half := a.halfCell(p)
 	return ntcanvas.Point{X: half.X, Y: half.Y / 2}
 }
@@ -109,7 +109,7 @@ func (a *axes) labelX(row canvas.Canvas) {
 	for _, tick := range a.xTicks {
 		label := a.x.Label(tick)
 		wide := row.Width(label)
-		start := max(min(a.cell(plot.Point{X: tick}).X-wide/2, row.W-wide), 1)
+		start := max(min(a.cell(doc.Point{X: tick}).X-wide/2, row.W-wide), 1)
 		if row.Blank(start-1, 0, wide+1) {
 			row.Text(start, 0, label, theme.Muted)
 		}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/NimbleMarkets/ntcharts/barchart"
 
-	"github.com/agentodds/agentodds/internal/plot"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
@@ -39,7 +39,7 @@ func bar(share float64, style theme.Style) barchart.BarData {
 var StackGlyphs = [...]string{"█", "▒", "░"}
 
 // Stack divides the width of c among the parts. A part of 1 in 2,000 still gets a column.
-func Stack(c canvas.Canvas, parts plot.Stack) {
+func Stack(c canvas.Canvas, parts doc.Stack) {
 	const leastShown = 0.00049
 	widths := make([]int, len(parts))
 	largest := 0
@@ -57,28 +57,28 @@ func Stack(c canvas.Canvas, parts plot.Stack) {
 	x := 0
 	for i, part := range parts {
 		for y := range c.H {
-			c.Fill(x, y, widths[i], StackGlyphs[i%len(StackGlyphs)], styles[part.Ink])
+			c.Fill(x, y, widths[i], StackGlyphs[i%len(StackGlyphs)], styles[part.Tone])
 		}
 		x += widths[i]
 	}
 }
 
 // Columns draws a histogram of shares, with each one's percentage on top.
-func Columns(c canvas.Canvas, chart plot.Columns) {
-	rows, pitch := c.H-2, (c.W+1)/max(len(chart.Parts), 1)
+func Columns(c canvas.Canvas, chart doc.Columns) {
+	rows, pitch := c.H-2, (c.W+1)/max(len(chart.Segments), 1)
 	if rows < 1 || pitch < 3 {
 		return
 	}
 	tallest := 0.0
-	for _, part := range chart.Parts {
+	for _, part := range chart.Segments {
 		tallest = max(tallest, part.Share)
 	}
-	model := barchart.New(len(chart.Parts), rows, barchart.WithNoAxis(), barchart.WithBarGap(0))
-	for _, part := range chart.Parts {
-		model.Push(bar(visible(part.Share/tallest, rows), styles[part.Ink]))
+	model := barchart.New(len(chart.Segments), rows, barchart.WithNoAxis(), barchart.WithBarGap(0))
+	for _, part := range chart.Segments {
+		model.Push(bar(visible(part.Share/tallest, rows), styles[part.Tone]))
 	}
 	model.Draw()
-	for i, part := range chart.Parts {
+	for i, part := range chart.Segments {
 		stretchColumn(c.Sub(i*pitch, 1, pitch-1, rows), &model.Canvas, i)
 		column := c.Sub(i*pitch, 0, max(pitch-1, len(part.Label)), c.H)
 		centre(column, c.H-1, part.Label, theme.Muted)
@@ -94,7 +94,7 @@ func Columns(c canvas.Canvas, chart plot.Columns) {
 func wholePercent(share float64, pitch int) string {
 	const narrow = 4
 	percent := math.Round(share * 100)
-	label := plot.PercentLabel(percent / 100)
+	label := doc.PercentLabel(percent / 100)
 	switch {
 	case percent < 1 && pitch <= narrow:
 		return ""

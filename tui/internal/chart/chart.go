@@ -8,14 +8,14 @@ import (
 	ntcanvas "github.com/NimbleMarkets/ntcharts/canvas"
 	"github.com/NimbleMarkets/ntcharts/canvas/runes"
 
-	"github.com/agentodds/agentodds/internal/plot"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
 var styles = [...]theme.Style{
-	plot.Plain: theme.Plain, plot.Strong: theme.Strong, plot.Muted: theme.Muted, plot.Faint: theme.Border, plot.Accent: theme.Accent,
-	plot.Good: theme.Good, plot.Warning: theme.Warning, plot.Bad: theme.Bad, plot.Second: theme.Second,
+	doc.Plain: theme.Plain, doc.Strong: theme.Strong, doc.Muted: theme.Muted, doc.Faint: theme.Border, doc.Accent: theme.Accent,
+	doc.Good: theme.Good, doc.Warning: theme.Warning, doc.Bad: theme.Bad, doc.Second: theme.Second,
 }
 
 // A cell of ntcharts holds a whole Lip Gloss style, of over 500 bytes. So bars

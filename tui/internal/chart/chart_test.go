@@ -11,8 +11,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
 
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/plot"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
@@ -36,10 +36,10 @@ func evenlySpaced(places []float64) bool {
 
 func TestTicksAreEvenAndTheLowestIsOnTheAxis(t *testing.T) {
 	yLabel := regexp.MustCompile(`^ *(-?[\d.]+)%?[┤└]`)
-	for _, y := range []plot.Axis{plot.Shares, plot.Around(0.62, 1, plot.PercentLabel), plot.Around(-3, 41, numfmt.Short), plot.Around(0, 0.0037, plot.PercentLabel)} {
+	for _, y := range []doc.Axis{doc.Shares, doc.Around(0.62, 1, doc.PercentLabel), doc.Around(-3, 41, numfmt.Short), doc.Around(0, 0.0037, doc.PercentLabel)} {
 		for height := 4; height <= 58; height++ {
-			x := plot.Axis{Min: float64(height % 2), Max: float64(7 + 3*height), Label: numfmt.Short, Whole: true}
-			rows := drawn(30+2*height, height, func(c canvas.Canvas) { Lines(c, plot.Lines{X: x, Y: y}) })
+			x := doc.Axis{Min: float64(height % 2), Max: float64(7 + 3*height), Label: numfmt.Short, Whole: true}
+			rows := drawn(30+2*height, height, func(c canvas.Canvas) { Lines(c, doc.Lines{X: x, Y: y}) })
 			var places, values, columns []float64
 			for row, line := range rows {
 				if label := yLabel.FindStringSubmatch(line); label != nil {
@@ -67,9 +67,9 @@ func TestTicksAreEvenAndTheLowestIsOnTheAxis(t *testing.T) {
 }
 
 func TestEachKindOfLineRunsAtItsValue(t *testing.T) {
-	level := func(y float64) []plot.Point { return []plot.Point{{X: 0, Y: y}, {X: 1, Y: y}} }
+	level := func(y float64) []doc.Point { return []doc.Point{{X: 0, Y: y}, {X: 1, Y: y}} }
 	rows := drawn(40, 17, func(c canvas.Canvas) {
-		Lines(c, plot.Lines{X: plot.Shares, Y: plot.Shares, Series: []plot.Series{
+		Lines(c, doc.Lines{X: doc.Shares, Y: doc.Shares, Series: []doc.Series{
 			{Points: level(0.2), Dotted: true}, {Points: level(0.4)}, {Points: level(0.8), Main: true}, {Points: level(1e30)},
 		}})
 	})
@@ -89,7 +89,7 @@ func heightAt(rows []string, column int) (height float64) {
 }
 
 func TestAStreamsLanesShareOneScale(t *testing.T) {
-	stream := plot.Stream{Worst: 1, Stages: []plot.Stage{{Checkpoint: true}, {Write: "blind"}}, Lanes: []plot.Lane{
+	stream := doc.Stream{Worst: 1, Stages: []doc.Stage{{Checkpoint: true}, {Write: "blind"}}, Lanes: []doc.Lane{
 		{Shares: []float64{1, 0.6}, Value: "60%", Label: "right"},
 		{Shares: []float64{0, 0.35}, Value: "35%", Label: "wrong"},
 		{Shares: []float64{0, 0.05}, Value: "5%", Label: "lost"},
@@ -104,7 +104,7 @@ func TestAStreamsLanesShareOneScale(t *testing.T) {
 
 func TestBarsHaveTheirLengths(t *testing.T) {
 	rows := drawn(14, 10, func(c canvas.Canvas) {
-		Columns(c, plot.Columns{Parts: []plot.Part{{Share: 0.8}, {Share: 0.2}, {Share: 1e-6}}})
+		Columns(c, doc.Columns{Segments: []doc.Segment{{Share: 0.8}, {Share: 0.2}, {Share: 1e-6}}})
 	})
 	if got := []float64{heightAt(rows, 0), heightAt(rows, 5), heightAt(rows, 10)}; !slices.Equal(got, []float64{8, 2, 0.125}) || !strings.Contains(rows[6], "20%") {
 		t.Errorf("the heights are %v in\n%s", got, strings.Join(rows, "\n"))
@@ -117,7 +117,7 @@ func TestBarsHaveTheirLengths(t *testing.T) {
 
 func TestAHeatmapShadesEachValueInItsPlace(t *testing.T) {
 	rows := drawn(30, 6, func(c canvas.Canvas) {
-		Heatmap(c, plot.Heatmap{
+		Heatmap(c, doc.Heatmap{
 			Columns: []string{"a", "b"}, Rows: []string{"c", "d"}, Values: [][]float64{{0, 0.5}, {math.NaN(), 1}}, Format: numfmt.Short, Column: 1, Row: 1,
 		})
 	})
@@ -144,7 +144,7 @@ func TestNoTwoDigitsLookAlike(t *testing.T) {
 }
 
 func TestAStreamThatLosesLittleIsMagnifiedAndSaysSo(t *testing.T) {
-	stream := plot.Stream{Worst: -1, Floor: 0.9, Stages: make([]plot.Stage, 2), Lanes: []plot.Lane{
+	stream := doc.Stream{Worst: -1, Floor: 0.9, Stages: make([]doc.Stage, 2), Lanes: []doc.Lane{
 		{Shares: []float64{1, 0.96}, Value: "96%", Label: "right as rain"}, {Shares: []float64{0, 0.04}},
 	}}
 	rows := drawn(40, 16, func(c canvas.Canvas) { Stream(c, stream, -1) })

@@ -8,13 +8,13 @@ import (
 	"github.com/NimbleMarkets/ntcharts/linechart"
 	"github.com/charmbracelet/lipgloss"
 
-	"github.com/agentodds/agentodds/internal/plot"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
 // Heatmap scales the grid up to fill c, and puts the legend in the last row.
-func Heatmap(c canvas.Canvas, h plot.Heatmap) {
+func Heatmap(c canvas.Canvas, h doc.Heatmap) {
 	margin := 0
 	for _, label := range h.Rows {
 		margin = max(margin, c.Width(label)+1)
@@ -59,7 +59,7 @@ func Heatmap(c canvas.Canvas, h plot.Heatmap) {
 
 // shadeGrid gives each value's shade, by column and then row. The model paints a
 // cell for each, in tags, since it has only colours and the shades may be glyphs.
-func shadeGrid(h plot.Heatmap, scale plot.Axis, shades []canvas.Span) [][]canvas.Span {
+func shadeGrid(h doc.Heatmap, scale doc.Axis, shades []canvas.Span) [][]canvas.Span {
 	var tags []lipgloss.Color
 	for level := range shades {
 		tags = append(tags, (theme.Heat + theme.Style(level)).TagColour())

@@ -8,17 +8,17 @@ import (
 	"github.com/NimbleMarkets/ntcharts/canvas/graph"
 	"github.com/NimbleMarkets/ntcharts/canvas/runes"
 
-	"github.com/agentodds/agentodds/internal/plot"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 )
 
-var markerGlyphs = [...]rune{plot.Diamond: '◆', plot.Ring: '○', plot.Disc: '●', plot.Star: '★'}
+var markerGlyphs = [...]rune{doc.Diamond: '◆', doc.Ring: '○', doc.Disc: '●', doc.Star: '★'}
 
 // LeastLines is the height that a line chart needs.
 const LeastLines = 4
 
 // Lines draws a line chart, if there is room. Main lines are thick enough for a projector.
-func Lines(c canvas.Canvas, l plot.Lines) {
+func Lines(c canvas.Canvas, l doc.Lines) {
 	if c.H < LeastLines {
 		return
 	}
@@ -37,7 +37,7 @@ func Lines(c canvas.Canvas, l plot.Lines) {
 		}
 	}
 	for _, m := range l.Markers {
-		a.put(a.cell(m.Point), markerGlyphs[m.Shape], styles[m.Ink])
+		a.put(a.cell(m.Point), markerGlyphs[m.Shape], styles[m.Tone])
 	}
 	headroom := c.H - a.Height()
 	moveCells(c.Sub(0, headroom, c.W, c.H), a.Canvas)
@@ -51,11 +51,11 @@ func Lines(c canvas.Canvas, l plot.Lines) {
 }
 
 // shade fills the cells of a band that no line or label has taken.
-func (l labeller) shade(band plot.Band) {
+func (l labeller) shade(band doc.Band) {
 	type rows struct{ top, bottom int }
 	columns := map[int]rows{}
-	for _, edge := range [][]plot.Point{band.Low, band.High} {
-		for from, to := range segments(plot.Series{Points: edge}) {
+	for _, edge := range [][]doc.Point{band.Low, band.High} {
+		for from, to := range segments(doc.Series{Points: edge}) {
 			for _, at := range graph.GetLinePoints(l.axes.cell(from), l.axes.cell(to)) {
 				column, seen := columns[at.X]
 				if !seen {
@@ -68,15 +68,15 @@ func (l labeller) shade(band plot.Band) {
 	for x, column := range columns {
 		for y := column.top; y <= column.bottom; y++ {
 			if at := (ntcanvas.Point{X: x, Y: y}).Add(l.offset); l.Blank(at.X, at.Y, 1) {
-				l.Put(at.X, at.Y, "░", styles[plot.Faint])
+				l.Put(at.X, at.Y, "░", styles[doc.Faint])
 			}
 		}
 	}
 }
 
 // segments joins each point to the one before it, or to itself after a gap.
-func segments(s plot.Series) iter.Seq2[plot.Point, plot.Point] {
-	return func(yield func(from, to plot.Point) bool) {
+func segments(s doc.Series) iter.Seq2[doc.Point, doc.Point] {
+	return func(yield func(from, to doc.Point) bool) {
 		for i, to := range s.Points {
 			from := s.Points[max(i-1, 0)]
 			if math.IsNaN(from.Y) {
@@ -96,25 +96,25 @@ func (a *axes) allowsThin(ascii bool) bool {
 	return ascii || a.GraphHeight() >= fewestRows && a.GraphHeight() <= mostRows
 }
 
-func (a *axes) drawThin(s plot.Series) {
-	style := styles[s.Ink].Tag()
+func (a *axes) drawThin(s doc.Series) {
+	style := styles[s.Tone].Tag()
 	for from, to := range segments(s) {
 		a.DrawLineWithStyle(a.along(from), a.along(to), runes.ArcLineStyle, style)
 	}
 }
 
-func (a *axes) drawDotted(s plot.Series) {
+func (a *axes) drawDotted(s doc.Series) {
 	for from, to := range segments(s) {
 		for _, at := range graph.GetLinePoints(a.cell(from), a.cell(to)) {
 			if at.X > a.Origin().X {
-				a.put(at, '╌', styles[s.Ink])
+				a.put(at, '╌', styles[s.Tone])
 			}
 		}
 	}
 }
 
 // drawThick draws in half blocks, which the model has no line of.
-func (a *axes) drawThick(s plot.Series, ascii bool) {
+func (a *axes) drawThick(s doc.Series, ascii bool) {
 	const upper, lower = 1, 2
 	glyphs := [...]rune{upper: '▀', lower: '▄', upper | lower: '█'}
 	if ascii {
@@ -127,6 +127,6 @@ func (a *axes) drawThick(s plot.Series, ascii bool) {
 		}
 	}
 	for at, filled := range halves {
-		a.put(at, glyphs[filled], styles[s.Ink])
+		a.put(at, glyphs[filled], styles[s.Tone])
 	}
 }

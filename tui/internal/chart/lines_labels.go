@@ -5,7 +5,7 @@ import (
 
 	ntcanvas "github.com/NimbleMarkets/ntcharts/canvas"
 
-	"github.com/agentodds/agentodds/internal/plot"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
@@ -17,9 +17,9 @@ type labeller struct {
 	offset ntcanvas.Point
 }
 
-func (l labeller) label(chart plot.Lines) {
+func (l labeller) label(chart doc.Lines) {
 	for _, m := range chart.Markers {
-		l.near([]plot.Point{m.Point}, m.Label, styles[m.Ink], 3)
+		l.near([]doc.Point{m.Point}, m.Label, styles[m.Tone], 3)
 	}
 	for i, s := range slices.Backward(chart.Series) {
 		if s.Label == "" {
@@ -29,7 +29,7 @@ func (l labeller) label(chart plot.Lines) {
 		if hidden {
 			s.Label += " (covered)"
 		}
-		if !l.near(alone, s.Label, styles[s.Ink], 1) && !l.near(append(alone, shared...), s.Label, styles[s.Ink], 2) {
+		if !l.near(alone, s.Label, styles[s.Tone], 1) && !l.near(append(alone, shared...), s.Label, styles[s.Tone], 2) {
 			l.inKey(s)
 		}
 	}
@@ -37,11 +37,11 @@ func (l labeller) label(chart plot.Lines) {
 
 // placesOn finds points for the label of one series: where it runs alone, and
 // where another runs with it. It is hidden if later ones are drawn over it at all of them.
-func (l labeller) placesOn(all []plot.Series, index int) (alone, shared []plot.Point, hidden bool) {
+func (l labeller) placesOn(all []doc.Series, index int) (alone, shared []doc.Point, hidden bool) {
 	covered := 0
 	for _, along := range []float64{0.7, 0.55, 0.85, 0.4, 1, 0.3, 0.2, 0.1} {
 		at, ok := all[index].At(along)
-		meets := func(other plot.Series) bool {
+		meets := func(other doc.Series) bool {
 			there, ok := other.At(along)
 			return ok && l.axes.cell(there) == l.axes.cell(at)
 		}
@@ -60,7 +60,7 @@ func (l labeller) placesOn(all []plot.Series, index int) (alone, shared []plot.P
 }
 
 // inKey writes a label that has no room by its line towards the top right, after a piece of that line.
-func (l labeller) inKey(s plot.Series) {
+func (l labeller) inKey(s doc.Series) {
 	sample := "─ "
 	if s.Main || !l.axes.allowsThin(l.ASCII) {
 		sample = "▄ "
@@ -69,7 +69,7 @@ func (l labeller) inKey(s plot.Series) {
 	for y := range l.H {
 		for x := l.W - wide; x > 0; x-- {
 			if l.Blank(x-1, y, min(wide+2, l.W-x+1)) {
-				l.Text(x, y, sample+s.Label, styles[s.Ink])
+				l.Text(x, y, sample+s.Label, styles[s.Tone])
 				return
 			}
 		}
@@ -77,7 +77,7 @@ func (l labeller) inKey(s plot.Series) {
 }
 
 // near writes a label in the blank space nearest to any of the places, and reports whether there was one.
-func (l labeller) near(places []plot.Point, label string, style theme.Style, furthest int) bool {
+func (l labeller) near(places []doc.Point, label string, style theme.Style, furthest int) bool {
 	wide := l.Width(label)
 	for rows := 1; rows <= furthest && label != ""; rows++ {
 		for _, place := range places {

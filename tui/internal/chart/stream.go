@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentodds/agentodds/internal/plot"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
@@ -16,13 +16,13 @@ const LeastStream = 6
 
 // A stream lays stages out over a number of columns. Where they are too many, they share columns.
 type stream struct {
-	plot.Stream
+	doc.Stream
 	width int
 }
 
 // Stream draws the stages in a row, and under them each lane to one scale.
 // Each stage is a row for the mouse, unless chosen is negative. It returns keys to its marks, the longest first.
-func Stream(c canvas.Canvas, chart plot.Stream, chosen int) (keys []string) {
+func Stream(c canvas.Canvas, chart doc.Stream, chosen int) (keys []string) {
 	const longLabelsFrom = 50
 	chart.Lanes = slices.Clone(chart.Lanes)
 	labels := 0
@@ -51,15 +51,15 @@ func Stream(c canvas.Canvas, chart plot.Stream, chosen int) (keys []string) {
 	return s.keys(railway)
 }
 
-func (s stream) keys(railway plot.Railway) []string {
+func (s stream) keys(railway doc.Railway) []string {
 	var shape string
-	if s.has(func(stage plot.Stage) bool { return stage.Early }) && railway.Tracks == 0 {
+	if s.has(func(stage doc.Stage) bool { return stage.Early }) && railway.Tracks == 0 {
 		shape += "═ side by side, "
 	}
 	if s.hasBranchGlyph() {
 		shape += "≡ branches, "
 	}
-	if s.has(func(stage plot.Stage) bool { return stage.Reviewed }) {
+	if s.has(func(stage doc.Stage) bool { return stage.Reviewed }) {
 		shape += "◆ review, "
 	}
 	if shape == "" {
@@ -71,7 +71,7 @@ func (s stream) keys(railway plot.Railway) []string {
 	}
 }
 
-func (s stream) has(is func(plot.Stage) bool) bool { return slices.ContainsFunc(s.Stages, is) }
+func (s stream) has(is func(doc.Stage) bool) bool { return slices.ContainsFunc(s.Stages, is) }
 
 // rowsForNames is 2 if every name can have enough letters to be known by, and else 1, for the stages that matter.
 func (s stream) rowsForNames(height int) int {
@@ -99,7 +99,7 @@ func (s stream) columns(stage int) (from, to int) {
 func (s stream) gap() int { return min(s.width/len(s.Stages)/3, 1) }
 
 // drawStages gives a row to the numbers, one to each track, and any more to the names.
-func (s stream) drawStages(c canvas.Canvas, railway plot.Railway, chosen int) {
+func (s stream) drawStages(c canvas.Canvas, railway doc.Railway, chosen int) {
 	numbers, rest := c.SplitTop(1)
 	tracks, names := rest.SplitTop(max(railway.Tracks, 1))
 	numbers.Text(s.width+1, 0, "step", theme.Muted)
@@ -191,7 +191,7 @@ func (s stream) drawNumbers(row canvas.Canvas, chosen int) {
 		}
 	}
 	count := len(s.Stages)
-	numbers := plot.Axis{Max: float64(count), Whole: true}
+	numbers := doc.Axis{Max: float64(count), Whole: true}
 	for _, n := range numbers.Ticks(min(s.width/(len(fmt.Sprint(count))+1), count)) {
 		number(max(int(n)-1, 0))
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/NimbleMarkets/ntcharts/sparkline"
 
-	"github.com/agentodds/agentodds/internal/plot"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
@@ -39,7 +39,7 @@ func (s stream) drawLanes(c canvas.Canvas, hasTracks bool) {
 	}
 }
 
-func laneHeight(lane plot.Lane, scale int) int {
+func laneHeight(lane doc.Lane, scale int) int {
 	rows := 1
 	for _, share := range lane.Shares {
 		rows = max(rows, int(math.Ceil(share*float64(scale)-1e-9)))
@@ -54,9 +54,9 @@ func (s stream) height(scale int) (rows int) {
 	return rows
 }
 
-func (s stream) drawLane(c canvas.Canvas, lane plot.Lane, scale int, cutOff bool) {
+func (s stream) drawLane(c canvas.Canvas, lane doc.Lane, scale int, cutOff bool) {
 	columns := min(len(lane.Shares), s.width)
-	model := sparkline.New(columns, c.H, sparkline.WithStyle(styles[lane.Ink].Tag()), sparkline.WithNoAutoMaxValue(),
+	model := sparkline.New(columns, c.H, sparkline.WithStyle(styles[lane.Tone].Tag()), sparkline.WithNoAutoMaxValue(),
 		sparkline.WithMaxValue(float64(c.H)/float64(scale)))
 	for i := range columns { // a column that stages share shows the last of them
 		model.Push(visible(lane.Shares[(i+1)*len(lane.Shares)/columns-1], scale))
@@ -71,7 +71,7 @@ func (s stream) drawLane(c canvas.Canvas, lane plot.Lane, scale int, cutOff bool
 		last = max(last, 2)
 		c.Text(s.width+1, c.H-1, s.floorLabel(), theme.Muted)
 	}
-	c.Line(s.width+1, c.H-max(last, 1), canvas.Line{{Text: lane.Value, Style: theme.Strong}, {Text: " " + lane.Label, Style: styles[lane.Ink]}})
+	c.Line(s.width+1, c.H-max(last, 1), canvas.Line{{Text: lane.Value, Style: theme.Strong}, {Text: " " + lane.Label, Style: styles[lane.Tone]}})
 }
 
-func (s stream) floorLabel() string { return "bars cut at " + plot.PercentLabel(s.Floor) }
+func (s stream) floorLabel() string { return "bars cut at " + doc.PercentLabel(s.Floor) }

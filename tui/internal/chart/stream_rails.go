@@ -3,21 +3,21 @@ package chart
 import (
 	"unicode/utf8"
 
-	"github.com/agentodds/agentodds/internal/plot"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
 // railway is empty unless stages run side by side, and there is the room to draw their tracks.
-func (s stream) railway(height int) plot.Railway {
+func (s stream) railway(height int) doc.Railway {
 	const leastPitch = 5
-	if s.width/len(s.Stages) < leastPitch || !s.has(func(stage plot.Stage) bool { return stage.Early }) {
-		return plot.Railway{}
+	if s.width/len(s.Stages) < leastPitch || !s.has(func(stage doc.Stage) bool { return stage.Early }) {
+		return doc.Railway{}
 	}
 	if r := s.Railway(); 1+r.Tracks+len(s.Lanes) <= height {
 		return r
 	}
-	return plot.Railway{}
+	return doc.Railway{}
 }
 
 // drawLine puts all stages on one track, which is double under those that start early.
@@ -62,7 +62,7 @@ func (r rails) between(x, track, other int) {
 }
 
 // drawRails changes tracks only at the ends of a stop.
-func (s stream) drawRails(c canvas.Canvas, railway plot.Railway) {
+func (s stream) drawRails(c canvas.Canvas, railway doc.Railway) {
 	cells := make(rails, railway.Tracks)
 	for track := range cells {
 		cells[track] = make([]int, s.width+1)
@@ -88,7 +88,7 @@ func (s stream) drawRails(c canvas.Canvas, railway plot.Railway) {
 }
 
 // ends are the columns at which rails join a stop, and fork from it.
-func (s stream) ends(stop plot.Stop) (entry, exit int) {
+func (s stream) ends(stop doc.Stop) (entry, exit int) {
 	if stop.Stage < 0 {
 		return 0, 0
 	}
@@ -112,7 +112,7 @@ func (s stream) gateMarks(stage int) (marks canvas.Line) {
 }
 
 // drawStops marks each stage on its track, and each gate on the first.
-func (s stream) drawStops(c canvas.Canvas, railway plot.Railway) {
+func (s stream) drawStops(c canvas.Canvas, railway doc.Railway) {
 	tracks := make([]int, len(s.Stages))
 	for _, stop := range railway.Stops {
 		if !stop.Gate {

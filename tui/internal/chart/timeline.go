@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentodds/agentodds/internal/plot"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
@@ -17,25 +17,25 @@ type look struct {
 	style     theme.Style
 }
 
-var looks = [plot.Activities]look{
-	plot.Waiting:        {"·", "", theme.Muted},
-	plot.Queueing:       {"┊", "", theme.Warning},
-	plot.Refused:        {"╌", "○", theme.Bad},
-	plot.WithSlack:      {"▒", "", theme.Muted},
-	plot.OnCriticalPath: {"▇", "", theme.Accent},
-	plot.Attempting:     {"▇", "", theme.Good},
-	plot.Reviewing:      {"░", "◆", theme.Second},
-	plot.Saving:         {"", "▼", theme.Accent},
-	plot.FalseAlarm:     {"▇", "!", theme.Warning},
-	plot.FlaggedFailure: {"▒", "✗", theme.Bad},
-	plot.FlaggedReview:  {"░", "✗", theme.Bad},
-	plot.MissedFailure:  {"▒", "?", theme.Warning},
-	plot.MissedReview:   {"░", "?", theme.Warning},
-	plot.Restarting:     {"", "↺", theme.Strong},
+var looks = [doc.Activities]look{
+	doc.Waiting:        {"·", "", theme.Muted},
+	doc.Queueing:       {"┊", "", theme.Warning},
+	doc.Refused:        {"╌", "○", theme.Bad},
+	doc.WithSlack:      {"▒", "", theme.Muted},
+	doc.OnCriticalPath: {"▇", "", theme.Accent},
+	doc.Attempting:     {"▇", "", theme.Good},
+	doc.Reviewing:      {"░", "◆", theme.Second},
+	doc.Saving:         {"", "▼", theme.Accent},
+	doc.FalseAlarm:     {"▇", "!", theme.Warning},
+	doc.FlaggedFailure: {"▒", "✗", theme.Bad},
+	doc.FlaggedReview:  {"░", "✗", theme.Bad},
+	doc.MissedFailure:  {"▒", "?", theme.Warning},
+	doc.MissedReview:   {"░", "?", theme.Warning},
+	doc.Restarting:     {"", "↺", theme.Strong},
 }
 
 // TimelineLegend names the glyphs of those activities, in lines of that width.
-func TimelineLegend(sheet *canvas.Sheet, activities []plot.Activity, width int) []canvas.Line {
+func TimelineLegend(sheet *canvas.Sheet, activities []doc.Activity, width int) []canvas.Line {
 	var items []canvas.Line
 	for _, activity := range activities {
 		l := looks[activity]
@@ -51,7 +51,7 @@ func TimelinePitch(height, rows int) int {
 }
 
 // Timeline draws the rows, and below them the axis in one more. The chosen row, if any, has a bold label.
-func Timeline(c canvas.Canvas, t plot.Timeline, chosen int) {
+func Timeline(c canvas.Canvas, t doc.Timeline, chosen int) {
 	labels, notes := 0, 0
 	for _, row := range t.Rows {
 		labels = max(labels, min(c.Width(row.Label), max(c.W/4, 13)))
@@ -76,7 +76,7 @@ func Timeline(c canvas.Canvas, t plot.Timeline, chosen int) {
 }
 
 type timeScale struct {
-	plot.Axis
+	doc.Axis
 	columns int
 }
 
@@ -85,8 +85,8 @@ func (s timeScale) column(time float64) int {
 }
 
 // drawSpans gives each span a cell at least, and lets no body hide a tip.
-func (s timeScale) drawSpans(row canvas.Canvas, spans []plot.Span) {
-	spans = slices.SortedFunc(slices.Values(spans), func(a, b plot.Span) int { return cmp.Compare(a.Activity, b.Activity) })
+func (s timeScale) drawSpans(row canvas.Canvas, spans []doc.Span) {
+	spans = slices.SortedFunc(slices.Values(spans), func(a, b doc.Span) int { return cmp.Compare(a.Activity, b.Activity) })
 	for _, span := range spans {
 		l, from := looks[span.Activity], s.column(span.From)
 		for y := 0; y < row.H && l.body != ""; y++ {

@@ -2,9 +2,9 @@ package panel
 
 import (
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/plot"
-	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/chart"
 	"github.com/agentodds/agentodds/tui/internal/scene"
@@ -86,9 +86,9 @@ func (o outcome) draw(c canvas.Canvas) {
 	inner.Sub(o.indent, o.drop, inner.W, inner.H).Lines(0, o.headline)
 	picture := inner.Sub(0, o.top(), inner.W, 1+max(c.H-o.height(), 0))
 	if picture.H >= columnsFrom && picture.W >= widthForColumns {
-		chart.Columns(picture, plot.Columns{Parts: report.OutcomeBar(o.Result.Figures)}) // their percentages are the headline's
+		chart.Columns(picture, doc.Columns{Segments: answer.OutcomeBar(o.Result.Figures)}) // their percentages are the headline's
 	} else {
-		chart.Stack(picture, report.OutcomeBar(o.Result.Simulated.Figures))
+		chart.Stack(picture, answer.OutcomeBar(o.Result.Simulated.Figures))
 	}
 	inner.Lines(o.top()+picture.H, o.below)
 }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
@@ -29,9 +29,9 @@ func (s outcomeWords) headline() []canvas.Line {
 		return s.uncertainHeadline()
 	}
 	first := canvas.Line{{Text: numfmt.Percent(f.Of(engine.Success).Value) + " succeed", Style: theme.Strong}, {Text: ", exact", Style: theme.Muted}}
-	second := labelled("simulated", report.Format(engine.Success, s.Result.Simulated.Of(engine.Success)))
+	second := labelled("simulated", answer.Format(engine.Success, s.Result.Simulated.Of(engine.Success)))
 	if f.Basis(engine.Success) == stats.Simulated {
-		first = canvas.Styled(report.Format(engine.Success, f.Of(engine.Success))+" succeed", theme.Strong)
+		first = canvas.Styled(answer.Format(engine.Success, f.Of(engine.Success))+" succeed", theme.Strong)
 		second = canvas.Styled("simulated "+compact(f.Tasks)+" times", theme.Warning)
 	}
 	switch l := f.Load(); {
@@ -50,7 +50,7 @@ func (s outcomeWords) bare() canvas.Line {
 	switch {
 	case s.Result.Figures.Load() != nil:
 		label = "one try, no load"
-	case report.HasBranches(s.Result):
+	case answer.HasBranches(s.Result):
 		label = "one try a step"
 	}
 	return labelled(label, numfmt.Percent(s.Result.Figures.Of(engine.NoRecovery).Value))
@@ -64,8 +64,8 @@ func (s outcomeWords) uncertainHeadline() []canvas.Line {
 	}
 	return []canvas.Line{
 		first,
-		{{Text: "95% range ", Style: theme.Warning}, {Text: cmp.Or(report.RangeOf(f, engine.Success), "is as narrow"), Style: theme.Strong}},
-		labelled("simulated", report.Format(engine.Success, s.Result.Simulated.Of(engine.Success))),
+		{{Text: "95% range ", Style: theme.Warning}, {Text: cmp.Or(answer.RangeOf(f, engine.Success), "is as narrow"), Style: theme.Strong}},
+		labelled("simulated", answer.Format(engine.Success, s.Result.Simulated.Of(engine.Success))),
 		s.bare(),
 	}
 }
@@ -116,18 +116,18 @@ func (s outcomeWords) commentary(sheet *canvas.Sheet, width int) (lines []canvas
 	var objectives []canvas.Line
 	for _, o := range s.Result.Objectives() {
 		if s.Result.Figures.Uncertain() && !s.Result.Figures.Ranged() {
-			objectives = append(objectives, canvas.Styled(numfmt.Pending+" "+report.Goal(o), theme.Muted))
+			objectives = append(objectives, canvas.Styled(numfmt.Pending+" "+answer.Goal(o), theme.Muted))
 			continue
 		}
 		mark := [...]string{engine.Met: "✓ ", engine.Missed: "✗ ", engine.Undecided: "? "}[o.Verdict]
-		objectives = append(objectives, canvas.Line{{Text: mark + o.Verdict.String(), Style: card.ToneStyles[report.VerdictTone(o.Verdict)]}, {Text: " " + report.Goal(o)}})
+		objectives = append(objectives, canvas.Line{{Text: mark + o.Verdict.String(), Style: card.ToneStyles[answer.VerdictTone(o.Verdict)]}, {Text: " " + answer.Goal(o)}})
 	}
 	lines = append(lines, sheet.Flow(objectives, width, 2)...)
 	sentence := func(limit engine.Limit) []canvas.Line {
 		if limit.MeasureNext != nil && s.Baseline() != nil && width < wideOutcome { // how to measure gives way to the chart
 			limit.MeasureNext = &engine.Measure{Key: limit.MeasureNext.Key, Step: limit.MeasureNext.Step}
 		}
-		return sheet.Paragraph(report.LimitOrPremise(limit), width, theme.Strong)
+		return sheet.Paragraph(answer.LimitOrPremise(limit), width, theme.Strong)
 	}
 	limit := sentence(s.Result.Limit)
 	if s.Result.Figures.Uncertain() && s.Last != nil && s.Result.Limit.Kind == engine.LimitPending {
@@ -147,7 +147,7 @@ func (s outcomeWords) lastMove(width int) []canvas.Line {
 		return []canvas.Line{canvas.Styled("New? T: a tour. N: your own agent.", theme.Muted)}
 	}
 	moved := func(figure engine.Figure, unit string) canvas.Line {
-		change := report.ChangeOf(figure, s.Last.Figures, s.Result.Figures)
+		change := answer.ChangeOf(figure, s.Last.Figures, s.Result.Figures)
 		switch {
 		case change.Noise && !change.Uncertain:
 			unit = ""
@@ -168,7 +168,7 @@ func (s outcomeWords) lastMove(width int) []canvas.Line {
 }
 
 // changeStyle is green for more success, or for less of anything else.
-func changeStyle(c report.Change) theme.Style {
+func changeStyle(c answer.Change) theme.Style {
 	switch {
 	case c.Negligible():
 		return theme.Muted
@@ -184,7 +184,7 @@ func (s outcomeWords) againstBaseline(sheet *canvas.Sheet, width int) []canvas.L
 		return nil
 	}
 	figure := func(label string, f engine.Figure) canvas.Line {
-		change := report.ChangeOf(f, b.Figures, s.Result.Figures)
+		change := answer.ChangeOf(f, b.Figures, s.Result.Figures)
 		now := " → " + f.Format(s.Result.Figures.Of(f).Value)
 		switch {
 		case change.Uncertain && f == engine.Success:
@@ -201,7 +201,7 @@ func (s outcomeWords) againstBaseline(sheet *canvas.Sheet, width int) []canvas.L
 		name += ", simulated"
 	}
 	items := []canvas.Line{figure(name, engine.Success), figure("wrong", engine.SilentWrong)}
-	if given := report.ChangeOf(engine.GivenUp, b.Figures, s.Result.Figures); !numfmt.Shares().Hides(given.Value) {
+	if given := answer.ChangeOf(engine.GivenUp, b.Figures, s.Result.Figures); !numfmt.Shares().Hides(given.Value) {
 		items = append(items, figure("gave up", engine.GivenUp))
 	}
 	items[0][0].Style = theme.Second

@@ -3,7 +3,8 @@
 package panel
 
 import (
-	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/scene"
@@ -42,7 +43,7 @@ func Sidebar(s *scene.Scene, c canvas.Canvas, asides ...Aside) {
 }
 
 // tableAside shows as many of a section's rows as fit, if that is a few at least.
-func tableAside(room canvas.Canvas, section func(rows int) report.Section) (int, func(canvas.Canvas)) {
+func tableAside(room canvas.Canvas, section func(rows int) doc.Table) (int, func(canvas.Canvas)) {
 	const leastHeight = 6
 	for rows := room.H - 2; room.H >= leastHeight && rows > 0; rows-- {
 		shown := section(rows)
@@ -56,8 +57,8 @@ func tableAside(room canvas.Canvas, section func(rows int) report.Section) (int,
 
 // Observed puts the figures of recorded runs, if there are any, beside the model's.
 func Observed(s *scene.Scene, room canvas.Canvas) (int, func(canvas.Canvas)) {
-	whole := report.Observed(s.Project.Observed, s.Result)
-	return tableAside(room, func(rows int) report.Section {
+	whole := answer.Observed(s.Project.Observed, s.Result)
+	return tableAside(room, func(rows int) doc.Table {
 		part := whole
 		part.Rows = whole.Rows[:min(len(whole.Rows), rows)]
 		return part
@@ -66,12 +67,12 @@ func Observed(s *scene.Scene, room canvas.Canvas) (int, func(canvas.Canvas)) {
 
 // Lengths tabulates success by length, and marks the present one as the curve does.
 func Lengths(s *scene.Scene, room canvas.Canvas) (int, func(canvas.Canvas)) {
-	return tableAside(room, func(rows int) report.Section { return report.Lengths(s.Result, rows, " ◆") })
+	return tableAside(room, func(rows int) doc.Table { return answer.Lengths(s.Result, rows, " ◆") })
 }
 
 // CostliestSteps lists the steps that lose the most tasks.
 func CostliestSteps(s *scene.Scene, room canvas.Canvas) (int, func(canvas.Canvas)) {
-	return tableAside(room, func(rows int) report.Section { return report.CostliestSteps(s.Result.Figures, rows) })
+	return tableAside(room, func(rows int) doc.Table { return answer.CostliestSteps(s.Result.Figures, rows) })
 }
 
 // Outcome is the fullest form of the outcome that fits.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/scene"
@@ -67,7 +67,7 @@ func arrangeSlide(c canvas.Canvas, figures figureRow, words string, style theme.
 // The number of tasks does not count, since a server may lower it.
 func slideWords(s *scene.Scene, slide scenarios.Slide) (string, theme.Style) {
 	written, _ := slide.Settings.With(engine.TaskCount, s.Settings.Get(engine.TaskCount))
-	if changes := report.SlideChanges(written, s.Settings, report.ByTitle); len(changes) > 0 {
+	if changes := answer.SlideChanges(written, s.Settings); len(changes) > 0 {
 		return "Off the slide: " + strings.Join(changes[:min(len(changes), 6)], ", ") + ". Press r to return to it.", theme.Warning
 	}
 	if len(slide.Pins) > 0 && (len(s.Pins) == 0 || s.Pins[0].Name != slide.Pins[0].Name) {

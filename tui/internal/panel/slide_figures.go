@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
@@ -78,10 +78,10 @@ func headlineOf(r *engine.Result, figure engine.Figure, style theme.Style, basel
 		label[1].Text = " " + baseline
 	}
 	f := labelledFigure{chart.Figure{Text: value}, style, []canvas.Line{label}}
-	if written := report.RangeOf(source, figure); source.Uncertain() {
+	if written := answer.RangeOf(source, figure); source.Uncertain() {
 		f.labels = append(f.labels, canvas.Styled("range "+cmp.Or(written, "as narrow"), theme.Warning))
 	} else if source.Basis(figure) == stats.Simulated {
-		f.labels = append(f.labels, canvas.Styled(strings.TrimSpace("simulated "+report.Margin(figure, source.Of(figure))), theme.Muted))
+		f.labels = append(f.labels, canvas.Styled(strings.TrimSpace("simulated "+answer.Margin(figure, source.Of(figure))), theme.Muted))
 	}
 	return f
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/scene"
@@ -68,7 +68,7 @@ func (s sliders) title() string {
 	if step := s.Settings.StepAt(position); step.Repeat > 1 {
 		return fmt.Sprintf("%s, all %d copies", step.Name, step.Repeat)
 	}
-	return "Editing " + report.StepName(s.Result.Figures, position)
+	return "Editing " + answer.StepName(s.Result.Figures, position)
 }
 
 // drawBox also names the scenario, if the header could not.

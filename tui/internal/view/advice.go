@@ -7,8 +7,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/numparse"
-	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
@@ -65,14 +65,12 @@ func movesOf(r *engine.Result) []engine.Move {
 	if r == nil || r.Advice == nil {
 		return nil
 	}
-	return movesIn(report.Advice(r))
+	return movesIn(answer.AdviceTables(r))
 }
 
-func movesIn(sections []report.Section) (moves []engine.Move) {
-	for _, section := range sections {
-		for _, row := range section.Rows {
-			moves = append(moves, *row.Move)
-		}
+func movesIn(tables []answer.MovesTable) (moves []engine.Move) {
+	for _, table := range tables {
+		moves = append(moves, table.Moves...)
 	}
 	return moves
 }
@@ -87,7 +85,7 @@ func (v *advice) try(h Host, moves []engine.Move) {
 		return
 	}
 	move := moves[canvas.Clamp(v.cursor, 0, len(moves)-1)]
-	h.Say(fmt.Sprintf("Trying: %s. Success is %s. u takes it back; P pins what it was.", move.Text, report.Stated(move.Figures, engine.Success)))
+	h.Say(fmt.Sprintf("Trying: %s. Success is %s. u takes it back; P pins what it was.", move.Text, answer.Stated(move.Figures, engine.Success)))
 	h.Change(move.Settings)
 }
 
@@ -109,7 +107,7 @@ func (v *advice) askWhatToKeep(h Host) {
 		if text.Fold(typed) == "none" {
 			typed = ""
 		}
-		keep, err := report.ParseKeep(typed)
+		keep, err := answer.ParseKeep(typed)
 		if err != nil {
 			return err
 		}
@@ -124,11 +122,11 @@ func (v *advice) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	if r.Advice == nil {
 		return working(s, room, "Advice")
 	}
-	sections := slices.DeleteFunc(report.Advice(r), report.Section.Empty)
+	sections := slices.DeleteFunc(answer.AdviceTables(r), answer.MovesTable.Empty)
 	cursor := card.Cursor{At: canvas.Clamp(v.cursor, 0, len(movesIn(sections))-1), Focused: s.InList}
 	var cards []card.Card
 	for _, section := range sections {
-		c := card.List(section, cursor)
+		c := card.List(section.Table, cursor)
 		switch section.ID {
 		case "target":
 			c.Caption = "= sets the target"
@@ -140,7 +138,7 @@ func (v *advice) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 		cards = append(cards, c)
 		cursor.First += len(section.Rows)
 	}
-	if sure := report.WithoutPremise(report.HowSure(r)); !sure.Empty() {
+	if sure := answer.HowSureOfAdvice(r); !sure.Empty() {
 		cards = slices.Insert(cards, 1, card.Table(sure))
 	}
 	cards = slices.Insert(cards, min(len(cards), 1), firstFindings(s)...)
@@ -153,14 +151,14 @@ func (v *advice) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 // headline answers the question of a target, once it can.
 func (v *advice) headline(r *engine.Result) string {
 	if r.Advice.Search == nil || !v.hasTarget && r.Settings.Get(engine.SLOSuccess) == engine.Unset {
-		return report.BestLever(r)
+		return answer.BestLever(r)
 	}
-	verdict, _, _ := report.PolicyVerdict(r)
+	verdict, _, _ := answer.PolicyVerdict(r)
 	return verdict
 }
 
 func frontierCard(s *scene.Scene) card.Card {
-	frontier := report.FrontierChart(s.Result)
+	frontier := answer.FrontierChart(s.Result)
 	return card.Chart("frontier", frontier.Title, 7, func(c canvas.Canvas) {
 		above, key := c.SplitTop(c.H - 1)
 		chart.Lines(above, frontier)

@@ -8,7 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/keys"
@@ -110,7 +110,7 @@ func pinName(d scene.Draft) string {
 	case 1:
 		const longestPart = 24
 		step, value := text.Shorten(changes[0].Step, longestPart), text.Shorten(changes[0].Values[1], longestPart)
-		return strings.TrimSpace(step + " " + report.ByTitle.Of(changes[0]) + " " + value)
+		return strings.TrimSpace(step + " " + answer.NameOf(changes[0]) + " " + value)
 	}
 	return ""
 }

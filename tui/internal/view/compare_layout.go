@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
@@ -37,8 +37,8 @@ func (v *compare) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	})
 }
 
-func baselineFirst(s *scene.Scene) report.Comparison {
-	columns := report.WithBaselines(s.Result)
+func baselineFirst(s *scene.Scene) answer.ModelComparison {
+	columns := answer.WithBaselines(s.Result)
 	chosen := s.ChosenPin(len(s.Result.Baselines))
 	columns = slices.Concat(columns[chosen:chosen+1], columns[:chosen], columns[chosen+1:])
 	for i := range columns {
@@ -49,7 +49,7 @@ func baselineFirst(s *scene.Scene) report.Comparison {
 
 // comparisonCards puts the picture first, unless that would push the table off
 // the page. A slide leaves out what would need a second page.
-func comparisonCards(s *scene.Scene, columns report.Comparison, room canvas.Canvas) []card.Card {
+func comparisonCards(s *scene.Scene, columns answer.ModelComparison, room canvas.Canvas) []card.Card {
 	const curveRows, notesFrom = 8, 24
 	table := comparisonCard(s, columns, room.H-3, s.Tour == nil && room.H >= notesFrom)
 	besideTable := room.H - table.HeightIn(room)
@@ -70,7 +70,7 @@ func comparisonCards(s *scene.Scene, columns report.Comparison, room canvas.Canv
 }
 
 // stacksCard has a bar for each column, divided by how its tasks end. It claims thick ones if that many rows hold them.
-func stacksCard(columns report.Comparison, rows int) card.Card {
+func stacksCard(columns answer.ModelComparison, rows int) card.Card {
 	const thick, thickest = 3, 9
 	height := len(columns) * canvas.Clamp(rows/len(columns), 1, thick)
 	growth := card.Growth{Step: len(columns), Most: thickest * len(columns), Wanted: len(columns)}
@@ -86,7 +86,7 @@ func stacksCard(columns report.Comparison, rows int) card.Card {
 			area := c.Sub(0, i*pitch, c.W, max(pitch-1, 1)) // a gap sets thick bars apart
 			area.Text(0, (area.H-1)/2, column.Name, theme.Strong)
 			area.Right(nameWidth+valueWidth, (area.H-1)/2, successes[i], theme.Strong)
-			chart.Stack(area.Sub(nameWidth+valueWidth+1, 0, area.W, area.H), report.OutcomeBar(column.Figures))
+			chart.Stack(area.Sub(nameWidth+valueWidth+1, 0, area.W, area.H), answer.OutcomeBar(column.Figures))
 		}
 	}
 	return card.Card{
@@ -99,17 +99,17 @@ func stacksCard(columns report.Comparison, rows int) card.Card {
 
 // comparisonCard is both tables in one, titled by how the present settings differ.
 // Without its notes, the caption says what is exact.
-func comparisonCard(s *scene.Scene, columns report.Comparison, rows int, withNotes bool) card.Card {
-	table, outcomes, now := columns.Differences(report.ByTitle), columns.Outcomes(), len(columns)-1
+func comparisonCard(s *scene.Scene, columns answer.ModelComparison, rows int, withNotes bool) card.Card {
+	table, outcomes, now := columns.Differences(), columns.Outcomes(), len(columns)-1
 	table.Title = outcomes.Title
 	if now > 0 {
-		table.Title = columns.Control(now, report.ByTitle)
+		table.Title = columns.Control(now)
 	}
 	if now > 1 {
 		table.Title = "now: " + table.Title
 	}
 	for i := 1; i < now; i++ {
-		table.Note("%s", columns.NamedControl(i, report.ByTitle))
+		table.Note("%s", columns.NamedControl(i))
 	}
 	var captions []string
 	switch {

@@ -7,10 +7,10 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/plot"
 	"github.com/agentodds/agentodds/internal/project"
-	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/scene"
@@ -56,22 +56,22 @@ func (v *compare) layOutSets(s *scene.Scene, p project.Project, room canvas.Canv
 	if s.Only != nil {
 		flips = zoomedFlips
 	}
-	sets := card.List(findings.Sets(p), card.Cursor{At: chosen, Focused: s.InList})
+	sets := card.List(answer.SetsTable(p), card.Cursor{At: chosen, Focused: s.InList})
 	sets.Caption = "enter opens a set"
 	cards := []card.Card{sets}
-	if chart := findings.ChangesChart([]analysis.Comparison{result}); chart.Rows != nil {
-		cards = append(cards, differenceCard(chart.Title, chart.Rows[0], card.ToneStyles[findings.Tone(result.Verdict)]))
+	if chart := answer.ChangesChart([]analysis.Comparison{result}); chart.Rows != nil {
+		cards = append(cards, differenceCard(chart.Title, chart.Rows[0], card.ToneStyles[answer.ComparisonTone(result.Verdict)]))
 	}
 	cards = append(cards, changesCard(result, room.W >= leastWidth))
-	if tasks := findings.Flips(result, flips); !tasks.Empty() {
+	if tasks := answer.FlipsTable(result, flips); !tasks.Empty() {
 		cards = append(cards, card.Table(tasks))
 	}
-	return underHeadline(s, room, findings.Verdict(result), func(room canvas.Canvas) Layout { return Cards(s, room, leastWidth, cards...) })
+	return underHeadline(s, room, answer.ComparisonVerdict(result), func(room canvas.Canvas) Layout { return Cards(s, room, leastWidth, cards...) })
 }
 
 // changesCard leaves out p sooner than move the verdicts to a table of their own.
 func changesCard(r analysis.Comparison, withP bool) card.Card {
-	changes := findings.Changes(r)
+	changes := answer.ChangesTable(r)
 	if column := slices.Index(changes.Head, "p"); !withP {
 		changes.Head = slices.Delete(changes.Head, column, column+1)
 		for i, row := range changes.Rows {
@@ -82,7 +82,7 @@ func changesCard(r analysis.Comparison, withP bool) card.Card {
 }
 
 // differenceCard draws the interval of the change in success, beside no change at all.
-func differenceCard(title string, change plot.Interval, style theme.Style) card.Card {
+func differenceCard(title string, change doc.IntervalRow, style theme.Style) card.Card {
 	draw := func(c canvas.Canvas) {
 		const margin = 7
 		reach := max(-change.Low, change.High, 0.01)

@@ -9,8 +9,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/tui/internal/keys"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 )
@@ -121,7 +121,7 @@ func (v *underLoad) shown(h Host) *engine.Load {
 // index is that of the run to show. One that has not been simulated yet gives way to a typical one.
 func (v *underLoad) index(l *engine.Load) int {
 	if v.run < 1 || v.run > len(l.Runs) {
-		return report.TypicalRun(l)
+		return answer.TypicalRun(l)
 	}
 	return v.run - 1
 }
@@ -145,7 +145,7 @@ func (v *underLoad) otherKind(h Host) {
 		return
 	}
 	now := v.index(l)
-	differs := func(run engine.LoadRun) bool { return report.FateOf(run) != report.FateOf(l.Runs[now]) }
+	differs := func(run engine.LoadRun) bool { return answer.FateOf(run) != answer.FateOf(l.Runs[now]) }
 	ahead := slices.IndexFunc(slices.Concat(l.Runs[now:], l.Runs[:now]), differs)
 	if ahead < 0 {
 		h.Say("The runs so far are all of one kind. < and > step through them.")

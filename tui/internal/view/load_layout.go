@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/plot"
-	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/chart"
 	"github.com/agentodds/agentodds/tui/internal/scene"
@@ -29,13 +29,13 @@ func (v *underLoad) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 		})
 	}
 	index := v.index(l)
-	areas := report.LoadChart(r, index, s.Baseline())
+	areas := answer.LoadChart(r, index, s.Baseline())
 	var ids []string
 	for _, panel := range areas.Panels {
 		ids = append(ids, panel.ID)
 	}
-	areas.Panels = slices.DeleteFunc(areas.Panels, func(p plot.Panel) bool { return !s.Picked(p.ID) })
-	lines, _ := splitHeadline(room, report.LoadVerdict(r, index))
+	areas.Panels = slices.DeleteFunc(areas.Panels, func(p doc.Panel) bool { return !s.Picked(p.ID) })
+	lines, _ := splitHeadline(room, answer.LoadVerdict(r, index))
 	top, below := room.SplitTop(max(len(lines), 2)) // so that the picture holds still while the sentence changes
 	if s.Tour != nil {
 		top, below = room.SplitTop(0)
@@ -45,7 +45,7 @@ func (v *underLoad) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 		step := l.Runs[index].Step
 		moments := max(int(until/step)*v.tick/replayTicks, 1)
 		until = float64(moments) * step
-		lines, _ = splitHeadline(room, report.LoadAt(r, index, moments))
+		lines, _ = splitHeadline(room, answer.LoadAt(r, index, moments))
 	}
 	return Layout{Panels: ids, Draw: func() {
 		top.Sub(1, 0, top.W, top.H).Lines(0, lines[:min(len(lines), top.H)])
@@ -81,7 +81,7 @@ func (v *underLoad) captions() []string {
 }
 
 var fateLooks = [...]canvas.Span{
-	report.Calm: {Text: "█", Style: theme.Good}, report.Unrecovered: {Text: "▓", Style: theme.Warning}, report.Stormy: {Text: "▒", Style: theme.Bad},
+	answer.Calm: {Text: "█", Style: theme.Good}, answer.Unrecovered: {Text: "▓", Style: theme.Warning}, answer.Stormy: {Text: "▒", Style: theme.Bad},
 }
 
 // drawRuns gives each run a cell, where they differ in kind and there are rows to spare. It returns the room that is left.
@@ -89,7 +89,7 @@ func drawRuns(c canvas.Canvas, l *engine.Load, chosen int) canvas.Canvas {
 	const leastHeight = 22
 	var counts [len(fateLooks)]int
 	for _, run := range l.Runs {
-		counts[report.FateOf(run)]++
+		counts[answer.FateOf(run)]++
 	}
 	if c.H < leastHeight || c.W < 1 || slices.Contains(counts[:], len(l.Runs)) {
 		return c
@@ -98,14 +98,14 @@ func drawRuns(c canvas.Canvas, l *engine.Load, chosen int) canvas.Canvas {
 	perLine := (len(l.Runs) + lines - 1) / lines
 	above, strip := c.SplitTop(c.H - lines - 1)
 	legend := canvas.Styled("All the runs", theme.Strong)
-	for fate, name := range [...]string{report.Calm: "no storm", report.Unrecovered: "not recovered", report.Stormy: "storm"} {
+	for fate, name := range [...]string{answer.Calm: "no storm", answer.Unrecovered: "not recovered", answer.Stormy: "storm"} {
 		if counts[fate] > 0 {
 			legend = append(legend, canvas.Span{Text: "  "}, fateLooks[fate], canvas.Span{Text: fmt.Sprintf(" %d %s", counts[fate], name), Style: theme.Muted})
 		}
 	}
 	strip.Line(0, 0, append(legend, canvas.Span{Text: "  ◆ shown", Style: theme.Muted}))
 	for i, run := range l.Runs {
-		cell, look := strip.Sub(i%perLine, 1+i/perLine, 1, 1), fateLooks[report.FateOf(run)]
+		cell, look := strip.Sub(i%perLine, 1+i/perLine, 1, 1), fateLooks[answer.FateOf(run)]
 		if i == chosen {
 			look.Text = "◆"
 		}

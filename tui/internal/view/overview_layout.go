@@ -6,7 +6,7 @@ import (
 
 	"github.com/charmbracelet/bubbles/viewport"
 
-	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/chart"
 	"github.com/agentodds/agentodds/tui/internal/panel"
@@ -17,7 +17,7 @@ import (
 func (v *overview) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	a := v.arrange(s, room)
 	panels := []string{"curve", "outcome", "trace", "lengths"}
-	if !report.LengthIsFree(s.Settings) {
+	if !answer.LengthIsFree(s.Settings) {
 		panels = []string{"stream", "outcome", "trace"}
 	}
 	if v.showsTimeline(s) { // it is what the user has just asked to see, so a zoom takes it first
@@ -78,7 +78,7 @@ func (a *arrangement) withSidebar(c canvas.Canvas) {
 	}
 	side, main := panel.SplitSidebar(c)
 	aside := panel.Lengths
-	if !report.LengthIsFree(a.scene.Settings) {
+	if !answer.LengthIsFree(a.scene.Settings) {
 		aside = panel.CostliestSteps
 	}
 	a.add(func() { panel.Sidebar(a.scene, side, panel.Observed, aside) })
@@ -175,7 +175,7 @@ func (a *arrangement) addPictureOrTrace(c canvas.Canvas) {
 
 // addPicture shows success by length where the length is free, and else the steps.
 func (a *arrangement) addPicture(c canvas.Canvas, caption string) {
-	if report.LengthIsFree(a.scene.Settings) {
+	if answer.LengthIsFree(a.scene.Settings) {
 		a.addCurve(c, caption)
 		return
 	}
@@ -186,7 +186,7 @@ func (a *arrangement) addCurve(c canvas.Canvas, caption string) {
 	const narrow = 50
 	a.add(func() {
 		s := a.scene
-		curves := report.LengthChart(s.Project.Scenario, s.Result, s.Baseline(), c.W < narrow)
+		curves := answer.LengthChart(s.Project.Scenario, s.Result, s.Baseline(), c.W < narrow)
 		chart.Lines(c.Box(curves.Title, false), curves)
 		captions := []string{caption}
 		if s.Result.Figures.Uncertain() {

@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/plot"
-	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/chart"
 	"github.com/agentodds/agentodds/tui/internal/scene"
@@ -31,8 +31,8 @@ type taskPanel struct {
 }
 
 func layOutTask(r *engine.Result, box canvas.Canvas) taskPanel {
-	p := taskPanel{title: "Task " + numfmt.Count(r.Trace.Task) + ": " + report.TaskEnding(r), rows: report.TaskRows(r)}
-	p.legend = chart.TimelineLegend(box.Sheet, report.TaskActivities(r), box.Inside().W)
+	p := taskPanel{title: "Task " + numfmt.Count(r.Trace.Task) + ": " + answer.TaskEnding(r), rows: answer.TaskRows(r)}
+	p.legend = chart.TimelineLegend(box.Sheet, answer.TaskActivities(r), box.Inside().W)
 	p.legendInBorder = len(p.legend) == 1 && box.LineWidth(p.legend[0])+box.Width(p.title)+7 <= box.W
 	p.perPage = max(box.H-p.otherRows(), 1)
 	if p.rows > p.perPage {
@@ -75,13 +75,13 @@ func (t taskTimeline) draw(s *scene.Scene, c canvas.Canvas) {
 }
 
 // at returns a page, and the start of a caption that tells of the others.
-func (p taskPanel) at(r *engine.Result, page int) (timeline plot.Timeline, more string) {
+func (p taskPanel) at(r *engine.Result, page int) (timeline doc.Timeline, more string) {
 	switch {
 	case p.last == 0:
-		return report.TaskTimeline(r, 0, p.rows), ""
+		return answer.TaskTimeline(r, 0, p.rows), ""
 	case page == 0:
-		return report.WholeTaskTimeline(r, p.perPage), fmt.Sprintf("] all %s rows · ", numfmt.Count(p.rows))
+		return answer.WholeTaskTimeline(r, p.perPage), fmt.Sprintf("] all %s rows · ", numfmt.Count(p.rows))
 	}
 	first := min((page-1)*p.perPage, p.rows-p.perPage)
-	return report.TaskTimeline(r, first, p.perPage), fmt.Sprintf("[ ] part %d/%d · ", page, p.last)
+	return answer.TaskTimeline(r, first, p.perPage), fmt.Sprintf("[ ] part %d/%d · ", page, p.last)
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/charmbracelet/bubbles/viewport"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/keys"
 	"github.com/agentodds/agentodds/tui/internal/scene"
@@ -159,7 +159,7 @@ func (t trace) draw(s *scene.Scene, c canvas.Canvas, w viewport.Model) {
 		more = fmt.Sprintf("[ ] %d more · ", hidden)
 	}
 	captions := []string{more + "t start · n next · a all · f recovered · w wrong · g gave up", more + "t start · n next · a all", more + "t n a"}
-	if !report.IsPlainChain(s.Result) {
+	if !answer.IsPlainChain(s.Result) {
 		captions = []string{captions[0] + " · b timeline", captions[1] + " · b timeline", captions[2] + " · b timeline", captions[2]}
 	}
 	c.Caption(theme.Muted, captions...)

@@ -6,9 +6,9 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/keys"
@@ -26,7 +26,7 @@ type recorded struct {
 	depth depth
 
 	row, task int // among the findings
-	pick      findings.Pick
+	pick      answer.Pick
 	run       int // among the runs of the pick
 	top       int // the first row of its story in sight
 }
@@ -150,7 +150,7 @@ func strideOf(a Adjust, all int) int {
 	return a.Direction * [...]int{slider.Fine: 1, slider.Coarse: 10, slider.ToTheEnd: all}[a.Stride]
 }
 
-func (v *recorded) openRuns(h Host, set *project.Set, picks []findings.Pick) {
+func (v *recorded) openRuns(h Host, set *project.Set, picks []answer.Pick) {
 	if len(picks) == 0 || len(picks[v.row].Runs(set)) == 0 {
 		h.Say("The snapshot had no room for these runs; open the files that they came from.")
 		return

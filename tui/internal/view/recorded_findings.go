@@ -7,10 +7,10 @@ import (
 	"unicode"
 
 	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/project"
-	"github.com/agentodds/agentodds/internal/report"
-	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
@@ -21,7 +21,7 @@ import (
 // A part is a card of the findings, and the runs that each of its rows stands for.
 type part struct {
 	id    string
-	picks []findings.Pick
+	picks []answer.Pick
 	card  func(card.Cursor) card.Card
 }
 
@@ -34,7 +34,7 @@ func (v *recorded) parts(s *scene.Scene, set *project.Set, room canvas.Canvas) [
 	if s.Only != nil {
 		errorRows, toolRows = zoomedRows, zoomedRows
 	}
-	listed := func(t findings.Table, all int, remark string) part {
+	listed := func(t answer.RunsTable, all int, remark string) part {
 		caption := ""
 		if s.Only == nil {
 			t.Notes = nil
@@ -44,7 +44,7 @@ func (v *recorded) parts(s *scene.Scene, set *project.Set, room canvas.Canvas) [
 			t.Title += fmt.Sprintf(": %d of %s (z zooms for more)", len(t.Rows), numfmt.Count(all))
 		}
 		return part{t.ID, t.Picks, func(cursor card.Cursor) card.Card {
-			c := card.List(t.Section, cursor)
+			c := card.List(t.Table, cursor)
 			c.Caption = caption
 			return c
 		}}
@@ -56,8 +56,8 @@ func (v *recorded) parts(s *scene.Scene, set *project.Set, room canvas.Canvas) [
 	all := []part{
 		findingsPart(o),
 		v.gridPart(set),
-		listed(findings.Errors(o, errorRows), len(o.Errors), gain),
-		listed(findings.Tools(o, toolRows), len(o.Tools), association),
+		listed(answer.ErrorsTable(o, errorRows), len(o.Errors), gain),
+		listed(answer.ToolsTable(o, toolRows), len(o.Tools), association),
 	}
 	if o.Success == nil { // the grid has only question marks
 		all = append(slices.Concat(all[:1], all[2:]), all[1])
@@ -71,24 +71,24 @@ func (v *recorded) parts(s *scene.Scene, set *project.Set, room canvas.Canvas) [
 	if room.W >= 2*leastFindingsWidth { // it evens out two columns
 		capsAt = 3
 	}
-	all = slices.Insert(all, capsAt, listed(findings.Caps(o), 0, "a replay: on new runs a cap may lose more"))
+	all = slices.Insert(all, capsAt, listed(answer.CapsTable(o), 0, "a replay: on new runs a cap may lose more"))
 	return slices.DeleteFunc(all, func(p part) bool { return len(p.picks) == 0 })
 }
 
 func findingsPart(o *analysis.Figures) part {
-	p, found := part{id: "findings"}, findings.Of(o)
+	p, found := part{id: "findings"}, answer.Findings(o)
 	switch {
 	case len(found) > 0:
 	case o.ToolCalls == 0 && o.Successes < o.RunsWithOutcome:
-		found = []findings.Finding{{Text: "These runs record no calls or errors, so they cannot say why a run fails. Enter lists the runs."}}
+		found = []answer.Finding{{Text: "These runs record no calls or errors, so they cannot say why a run fails. Enter lists the runs."}}
 	default:
-		found = []findings.Finding{{Text: "Nothing stands out. Enter lists the runs."}}
+		found = []answer.Finding{{Text: "Nothing stands out. Enter lists the runs."}}
 	}
 	for _, f := range found {
 		p.picks = append(p.picks, f.Pick)
 	}
 	p.card = func(cursor card.Cursor) card.Card {
-		return card.Card{ID: p.id, Title: findings.Title, LayOut: func(sheet *canvas.Sheet, width int) card.Block {
+		return card.Card{ID: p.id, Title: answer.FindingsTitle, LayOut: func(sheet *canvas.Sheet, width int) card.Block {
 			return findingsBlock(found, cursor, sheet, width)
 		}}
 	}
@@ -96,7 +96,7 @@ func findingsPart(o *analysis.Figures) part {
 }
 
 // findingsBlock numbers the findings, and sets them apart where it has the rows.
-func findingsBlock(found []findings.Finding, cursor card.Cursor, sheet *canvas.Sheet, width int) card.Block {
+func findingsBlock(found []answer.Finding, cursor card.Cursor, sheet *canvas.Sheet, width int) card.Block {
 	const indent = 5
 	block := card.Block{Growth: card.Growth{Step: len(found) - 1, Most: len(found) - 1}}
 	wrapped := make([][]string, len(found))
@@ -146,7 +146,7 @@ func (v *recorded) gridPart(set *project.Set) part {
 	if len(set.ByTask) == 0 {
 		return part{}
 	}
-	return part{gridID, []findings.Pick{findings.TaskPick(v.task)}, func(cursor card.Cursor) card.Card {
+	return part{gridID, []answer.Pick{answer.TaskPick(v.task)}, func(cursor card.Cursor) card.Card {
 		return grid{set: set, chosen: v.task, cursor: cursor}.card()
 	}}
 }
@@ -156,7 +156,7 @@ func inSight(s *scene.Scene, parts []part) []part {
 }
 
 // picksOf also gives the row of the grid, or -1.
-func picksOf(parts []part) (picks []findings.Pick, grid int) {
+func picksOf(parts []part) (picks []answer.Pick, grid int) {
 	grid = -1
 	for _, p := range parts {
 		if p.id == gridID {
@@ -179,7 +179,7 @@ func (v *recorded) layOutFindings(s *scene.Scene, room canvas.Canvas) Layout {
 			cursor.First += len(p.picks)
 		}
 	}
-	headline := strings.TrimSpace(findings.Headline(set.Figures) + " " + findings.FirstShift(set.Figures))
+	headline := strings.TrimSpace(answer.Headline(set.Figures) + " " + answer.FirstShift(set.Figures))
 	headline += unfinished(s.Project.Status())
 	if sets > 1 {
 		headline += fmt.Sprintf(" This is %s, one of %d sets: 4 compares them.", text.ShortenMiddle(set.Name, 24), sets)
@@ -204,9 +204,9 @@ func firstFindings(s *scene.Scene) []card.Card {
 	if set == nil {
 		return nil
 	}
-	found := findings.Of(set.Figures)
-	found = slices.DeleteFunc(found, func(f findings.Finding) bool { return !f.Pick.NamesATool() })
-	section := report.Section{ID: "findings", Title: "Counted in the runs"}
+	found := answer.Findings(set.Figures)
+	found = slices.DeleteFunc(found, func(f answer.Finding) bool { return !f.Pick.NamesATool() })
+	section := doc.Table{ID: "findings", Title: "Counted in the runs"}
 	for _, f := range found[:min(len(found), most)] {
 		section.Note("%s", f.Text)
 	}

@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
@@ -121,7 +121,7 @@ func (g grid) draw(c canvas.Canvas) {
 	}
 	below.Mark(canvas.OnRow, g.cursor.First)
 	style := card.DrawCursor(below, g.hasCursor(), g.cursor.Focused)
-	below.Text(2, 0, c.Fit(findings.TaskInWords(g.set.ByTask[g.chosen]), max(below.W-2, 0)), style)
+	below.Text(2, 0, c.Fit(answer.TaskInWords(g.set.ByTask[g.chosen]), max(below.W-2, 0)), style)
 }
 
 func (g grid) drawTask(c canvas.Canvas, task int) {

@@ -3,9 +3,9 @@ package view
 import (
 	"slices"
 
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/findings"
 )
 
 // keepPlace finds the same row, task and run in a later reading, in which they may have other ranks.
@@ -15,7 +15,7 @@ func (v *recorded) keepPlace(h Host, from, to *project.Set) {
 	*v = was
 	v.of = identityOf(to)
 	if was.task > 0 || was.depth > atFindings {
-		v.task = max(findings.MovedTask(was.task, from, to), 0)
+		v.task = max(answer.MovedTask(was.task, from, to), 0)
 	}
 	if was.row > 0 || was.depth > atFindings {
 		v.keepRow(h, was, from, to)
@@ -45,7 +45,7 @@ func (v *recorded) keepRow(h Host, was recorded, from, to *project.Set) {
 	}
 }
 
-func rowAt(parts []part, row int) (id string, pick findings.Pick, found bool) {
+func rowAt(parts []part, row int) (id string, pick answer.Pick, found bool) {
 	for _, p := range parts {
 		if row < len(p.picks) {
 			return p.id, p.picks[row], true
@@ -63,7 +63,7 @@ func (v *recorded) keepRun(h Host, was recorded, from, to *project.Set) {
 	}
 	if len(picked) == 0 {
 		v.depth = atFindings
-		v.pick = findings.Pick{}
+		v.pick = answer.Pick{}
 		h.Say("The list that was open has no runs any more.")
 		return
 	}
@@ -72,7 +72,7 @@ func (v *recorded) keepRun(h Host, was recorded, from, to *project.Set) {
 	if was.run >= len(before) {
 		return
 	}
-	at := slices.IndexFunc(picked, func(run *runs.Run) bool { return findings.IsSameRun(run, before[was.run]) })
+	at := slices.IndexFunc(picked, func(run *runs.Run) bool { return answer.IsSameRun(run, before[was.run]) })
 	if at >= 0 {
 		v.run = at
 		return

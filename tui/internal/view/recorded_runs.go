@@ -5,10 +5,10 @@ import (
 
 	"github.com/charmbracelet/bubbles/viewport"
 
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/runs/findings"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
@@ -56,27 +56,27 @@ func (v *recorded) drawRuns(c canvas.Canvas, set *project.Set, picked []*runs.Ru
 	for i, run := range picked[first:min(first+rows.H, len(picked))] {
 		row, room := rows.Row(i), max(endingAt-3, 1)
 		row.Mark(canvas.OnRow, first+i)
-		row.Text(2, 0, c.Fit(text.ShortenMiddle(findings.RunLabel(run), room), room), card.DrawCursor(row, first+i == v.run, focused))
+		row.Text(2, 0, c.Fit(text.ShortenMiddle(answer.RunLabel(run), room), room), card.DrawCursor(row, first+i == v.run, focused))
 		glyph, style := runMark(set, run)
 		row.Put(endingAt, 0, glyph, style)
 		calls, errors := "", ""
 		if run.Detail >= runs.Counts {
 			calls, errors = numfmt.Count(int(run.CallCount)), numfmt.Count(int(run.Errors))
 		}
-		drawCells(row, theme.Plain, findings.Ending(run), calls, errors)
+		drawCells(row, theme.Plain, answer.Ending(run), calls, errors)
 	}
 }
 
 func storyWindow(set *project.Set, run *runs.Run, c canvas.Canvas, top int) viewport.Model {
 	w := viewport.New(c.W, c.H)
-	w.SetContent(strings.Join(traceRows(findings.Story(set.Set, run), c), "\n"))
+	w.SetContent(strings.Join(traceRows(answer.Story(set.Set, run), c), "\n"))
 	w.SetYOffset(top)
 	return w
 }
 
 func (v *recorded) drawStory(c canvas.Canvas, set *project.Set, picked []*runs.Run, focused bool) {
 	run := picked[v.run]
-	inner := c.Box(c.Fit(findings.RunLabel(run), max(c.W-4, 0)), focused)
+	inner := c.Box(c.Fit(answer.RunLabel(run), max(c.W-4, 0)), focused)
 	window := storyWindow(set, run, inner, v.top)
 	inner.Component(window.View())
 	var captions []string

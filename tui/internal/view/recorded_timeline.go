@@ -2,7 +2,7 @@ package view
 
 import (
 	"github.com/agentodds/agentodds/internal/analysis"
-	"github.com/agentodds/agentodds/internal/runs/findings"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/chart"
@@ -11,13 +11,13 @@ import (
 
 // timelinePart has the charts over time side by side, and is one row of the list.
 func timelinePart(o *analysis.Figures, room canvas.Canvas) part {
-	over := findings.Timeline(o)
+	over := answer.OverTimeCharts(o)
 	if len(over.Charts) == 0 {
 		return part{}
 	}
 	const id, leastRows, usualRows = "time", 7, 11
 	rows := canvas.Clamp(room.H/3, leastRows, usualRows)
-	return part{id, []findings.Pick{over.Pick}, func(cursor card.Cursor) card.Card {
+	return part{id, []answer.Pick{over.Pick}, func(cursor card.Cursor) card.Card {
 		block := card.Block{Height: rows, Growth: card.Growth{Step: 1, Most: room.H, Shrinks: true}, Draw: func(c canvas.Canvas) {
 			c.Mark(canvas.OnRow, cursor.First)
 			drawTimeline(c, over)
@@ -29,7 +29,7 @@ func timelinePart(o *analysis.Figures, room canvas.Canvas) part {
 	}}
 }
 
-func drawTimeline(c canvas.Canvas, over findings.OverTime) {
+func drawTimeline(c canvas.Canvas, over answer.OverTime) {
 	const gap = 2
 	width := (c.W + gap) / len(over.Charts)
 	for i, lines := range over.Charts {

@@ -2,11 +2,12 @@ package view
 
 import (
 	"fmt"
-	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/chart"
@@ -23,23 +24,26 @@ func (*recovery) Update(Host, tea.Msg) bool { return false }
 
 func (*recovery) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	r := s.Result
+	section := answer.Recovery(s.Project.Observed, r)
+	all := doc.Section{}
+	all.Add(answer.Objectives(r))
+	all.Blocks = append(all.Blocks, section.Blocks...)
+	all.Add(answer.Observed(s.Project.Observed, r))
 	var cards []card.Card
-	for _, section := range slices.Concat([]report.Section{report.Objectives(r)}, report.Recovery(r), []report.Section{report.Observed(s.Project.Observed, r)}) {
-		switch {
-		case section.Empty():
-		case section.ID == "hops" && r.Figures.Hops != nil:
-			cards = append(cards, hopsCard(section.ID, s))
-		case section.ID == "passes":
-			cards = append(cards, passesCard(section.ID, s))
+	for _, block := range all.Blocks {
+		switch chart := block.Chart.(type) {
+		case doc.Columns:
+			cards = append(cards, hopsCard(block.Table.ID, chart, s))
+		case doc.Lines:
+			cards = append(cards, passesCard(block.Table.ID, chart, r.Figures))
 		default:
-			cards = append(cards, card.Table(section))
+			cards = append(cards, card.Table(block.Table))
 		}
 	}
-	return underHeadline(s, room, report.RecoveryVerdict(r.Figures), func(room canvas.Canvas) Layout { return Cards(s, room, 39, cards...) })
+	return underHeadline(s, room, section.Lead[0], func(room canvas.Canvas) Layout { return Cards(s, room, 39, cards...) })
 }
 
-func hopsCard(id string, s *scene.Scene) card.Card {
-	hops := report.HopsChart(s.Result.Figures)
+func hopsCard(id string, hops doc.Columns, s *scene.Scene) card.Card {
 	return card.Chart(id, hops.Title, 7, func(c canvas.Canvas) {
 		above, key := c.SplitTop(c.H - 1)
 		chart.Columns(above, hops)
@@ -51,11 +55,10 @@ func hopsCard(id string, s *scene.Scene) card.Card {
 	})
 }
 
-func passesCard(id string, s *scene.Scene) card.Card {
-	f := s.Result.Figures
-	passes, most := report.PassesChart(f, s.Project.Observed), len(f.PassAll)
+func passesCard(id string, passes doc.Lines, f *engine.Figures) card.Card {
+	most := len(f.PassAll)
 	return card.Chart(id, passes.Title, 9, func(c canvas.Canvas) {
-		all, atLeastOne := report.Passes(f, most)
+		all, atLeastOne := answer.Passes(f, most)
 		ofAll, ofOne := fmt.Sprintf("pass^%d, all %[1]d succeed: ", most), fmt.Sprintf("pass@%d, at least one: ", most)
 		if f.Uncertain() { // the chart's labels say what they are, and the ranges need the room
 			ofAll, ofOne = fmt.Sprintf("pass^%d: ", most), fmt.Sprintf("pass@%d: ", most)

@@ -4,7 +4,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/chart"
 	"github.com/agentodds/agentodds/tui/internal/keys"
@@ -76,20 +76,20 @@ func (v *steps) measure(h Host) stepPanels {
 	if !ok {
 		return stepPanels{}
 	}
-	_, room = splitHeadline(room, report.WorstStep(h.Scene().Result.Figures))
+	_, room = splitHeadline(room, answer.WorstStep(h.Scene().Result.Figures))
 	return v.split(h.Scene(), room)
 }
 
 // LayOut has its headline on a slide too, since that names the step to look at.
 func (v *steps) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
-	headline, below := splitHeadline(room, report.WorstStep(s.Result.Figures))
+	headline, below := splitHeadline(room, answer.WorstStep(s.Result.Figures))
 	p := v.split(s, below)
 	return Layout{Panels: []string{"stream", "table", "timeline"}, Draw: func() {
 		room.Sub(1, 0, room.W, room.H).Lines(0, headline)
 		if p.stream.H > 0 {
 			drawStream(s, p.stream, s.ChosenStep(s.Settings), "")
 			if p.timeline.H == 0 && s.Tour == nil {
-				besideTitle(p.stream, report.StreamTitle(s.Result.Figures), "b timeline")
+				besideTitle(p.stream, answer.StreamTitle(s.Result.Figures), "b timeline")
 			}
 		}
 		if p.timeline.H > 0 {
@@ -103,7 +103,7 @@ func (v *steps) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 
 // drawStream marks the chosen step, unless that is negative. With no caption, it explains its marks.
 func drawStream(s *scene.Scene, c canvas.Canvas, chosen int, caption string) {
-	stream := report.ShapedStreamChart(s.Result)
+	stream := answer.ShapedStreamChart(s.Result)
 	keys := chart.Stream(c.Box(stream.Title, false), stream, chosen)
 	c.Caption(theme.Muted, append([]string{caption}, keys...)...)
 }

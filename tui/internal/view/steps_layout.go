@@ -1,7 +1,7 @@
 package view
 
 import (
-	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/chart"
 	"github.com/agentodds/agentodds/tui/internal/scene"
@@ -21,7 +21,7 @@ func (v *steps) split(s *scene.Scene, c canvas.Canvas) (p stepPanels) {
 	}
 	path := idealPathHeight(s, c)
 	forStream := c.H - path - stepTableHeight(s, c)
-	wanted := v.timeline == shown || v.timeline == ifItHelps && !report.IsPlainChain(s.Result)
+	wanted := v.timeline == shown || v.timeline == ifItHelps && !answer.IsPlainChain(s.Result)
 	switch {
 	case wanted && forStream >= goodStream:
 		p.stream, c = c.SplitTop(forStream)

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/report"
 	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
@@ -34,7 +34,7 @@ func stepColumns(f *engine.Figures, sheet *canvas.Sheet) []stepColumn {
 		mostLost = max(mostLost, step.SilentWrong, step.GivenUp)
 		dearest = max(dearest, math.Abs(step.RecoveryCost))
 	}
-	numbers := report.StepColumnsOf(f)
+	numbers := answer.StepColumnsOf(f)
 	columns := []stepColumn{
 		{"first try", "1st try", theme.Good, func(s engine.StepFigures) float64 { return s.FirstTry }, numbers.FirstTry, 0, 0},
 		{"silently wrong", "wrong", theme.Warning, func(s engine.StepFigures) float64 { return s.SilentWrong }, numbers.SilentWrong, mostLost, 0},
@@ -73,7 +73,7 @@ func stepTableHeight(s *scene.Scene, room canvas.Canvas) int {
 	height := 1 + len(s.Result.Figures.Steps) + 2
 	if s.Tour == nil && room.H >= notesFrom {
 		height += noteRows
-		if report.StepsOverlap(s.Result) {
+		if answer.StepsOverlap(s.Result) {
 			height++
 		}
 	}
@@ -89,7 +89,7 @@ func layOutStepTable(s *scene.Scene, c canvas.Canvas) stepTable {
 		notes := c.Paragraph(aboutStep(s), inner.W, theme.Muted)
 		t.notes = notes[:min(len(notes), noteRows)]
 	}
-	if report.StepsOverlap(s.Result) && t.rows.H > min(len(s.Result.Figures.Steps), manyRows) && inner.W >= len(givenUpFootnote) {
+	if answer.StepsOverlap(s.Result) && t.rows.H > min(len(s.Result.Figures.Steps), manyRows) && inner.W >= len(givenUpFootnote) {
 		t.rows, t.footnote = t.rows.SplitTop(t.rows.H - 1)
 	}
 	return t
@@ -108,14 +108,14 @@ func editingCaptions(settings engine.Settings) []string {
 
 func (t stepTable) draw() {
 	f := t.Result.Figures
-	title := report.WithoutRanges("Each step's part in the whole", f)
+	title := answer.WithoutRanges("Each step's part in the whole", f)
 	t.box.Box(title, t.InList)
 	if t.Tour == nil {
 		t.box.Caption(theme.Muted, editingCaptions(t.Settings)...)
 	}
 	if t.footnote.H > 0 {
 		t.footnote.Text(0, 0, givenUpFootnote, theme.Muted)
-	} else if report.StepsOverlap(t.Result) {
+	} else if answer.StepsOverlap(t.Result) {
 		besideTitle(t.box, title, "given up: at the first listed to run out", "give-ups: in list order")
 	}
 	t.below.Lines(0, t.notes)
@@ -178,8 +178,8 @@ func (t stepTable) divide(columns []stepColumn, beforeName, afterName int) (name
 
 // name has the step's branches after it, in as many words as fit.
 func (t stepTable) name(position, width int) string {
-	name := report.StepName(t.Result.Figures, position)
-	for _, words := range report.Branching(t.Result.Schedule[position]) {
+	name := answer.StepName(t.Result.Figures, position)
+	for _, words := range answer.Branching(t.Result.Schedule[position]) {
 		if both := name + ", " + words; t.head.Width(both) <= width {
 			return both
 		}
@@ -218,7 +218,7 @@ func aboutStep(s *scene.Scene) string {
 			own = append(own, strings.ToLower(k.Info().Title)+" "+step.Format(k))
 		}
 	}
-	name := report.StepName(s.Result.Figures, position)
+	name := answer.StepName(s.Result.Figures, position)
 	if own == nil {
 		return name + ": no values of its own. Enter edits it."
 	}

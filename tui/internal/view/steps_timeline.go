@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/chart"
@@ -14,7 +14,7 @@ import (
 )
 
 func criticalPathLines(s *scene.Scene, box canvas.Canvas) []canvas.Line {
-	return box.Paragraph(report.CriticalPath(s.Result), box.Inside().W, theme.Strong)
+	return box.Paragraph(answer.CriticalPath(s.Result), box.Inside().W, theme.Strong)
 }
 
 // aroundIdealPath counts the panel's rows that are not steps: its borders, its sentence and its axis.
@@ -48,7 +48,7 @@ func drawIdealPath(s *scene.Scene, c canvas.Canvas) {
 		row.Mark(canvas.OnRow, top+i)
 		card.DrawCursor(row, top+i == cursor, s.InList)
 	}
-	timeline := report.IdealTimeline(s.Result, top, rows)
+	timeline := answer.IdealTimeline(s.Result, top, rows)
 	chart.Timeline(inner.Sub(2, 0, inner.W, inner.H), timeline, cursor-top)
 	if rows < steps {
 		besideTitle(c, title, fmt.Sprintf("%d–%d of %d", top+1, top+rows, steps))

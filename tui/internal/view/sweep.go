@@ -6,7 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/report"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/chart"
 	"github.com/agentodds/agentodds/tui/internal/keys"
@@ -77,7 +77,7 @@ func (v *sweep) Ask(s *scene.Scene, request *engine.Request) {
 	if v.holding {
 		swept = append(swept, v.held)
 	}
-	request.Plot = &engine.Plot{Figure: v.figure, Axes: report.SweepAxes(request.Settings, swept...)}
+	request.Plot = &engine.Plot{Figure: v.figure, Axes: answer.SweepAxes(request.Settings, swept...)}
 }
 
 func (*sweep) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
@@ -91,13 +91,13 @@ func (*sweep) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 			return notice(s, room, "Sweep", axis.Key.Info().Title+" cannot be swept: "+why+".", keys)
 		}
 	}
-	return underHeadline(s, room, report.SweepVerdict(r), func(room canvas.Canvas) Layout {
+	return underHeadline(s, room, answer.SweepVerdict(r), func(room canvas.Canvas) Layout {
 		return Layout{Draw: func() {
 			if len(r.Plot.Axes) == 2 {
-				heatmap := report.SweepHeatmap(r)
+				heatmap := answer.SweepHeatmap(r)
 				chart.Heatmap(room.Box(heatmap.Title, false), heatmap)
 			} else {
-				line := report.SweepChart(r)
+				line := answer.SweepChart(r)
 				chart.Lines(room.Box(line.Title, false), line)
 			}
 			captions := []string{"◆ now · " + keys}

@@ -1,0 +1,169 @@
+package answer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/doc"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// AdviceTables returns the levers, the changes that reach the target, and the best
+// policy with the load that it bears and what it rests on.
+func AdviceTables(r *engine.Result) []MovesTable {
+	return []MovesTable{leversTable(r), targetTable(r), policyTable(r), capacityTable(r), policyBasisTable(r)}
+}
+
+// HowSureOfAdvice says what the evidence leaves open of the advice. It is empty for certain settings.
+func HowSureOfAdvice(r *engine.Result) doc.Table {
+	s := doc.Table{ID: "sure", Title: "How sure this is"}
+	if !r.Figures.Uncertain() {
+		return s
+	}
+	s.Note("%s", r.Limit)
+	s.Note("In brackets are 95%% ranges. Changes and policies are searched at the sliders' values, and meet a target only if their whole range does.")
+	return s
+}
+
+// againstTarget judges success as an objective is judged.
+func againstTarget(r *engine.Result, f *engine.Figures) engine.Verdict {
+	return f.Judge(engine.SLOSuccess, r.Target)
+}
+
+// tooClose reports whether a simulated or uncertain success that does not clear the target may yet meet it.
+func tooClose(r *engine.Result, f *engine.Figures) bool {
+	return (!f.Exact() || f.Uncertain()) && f.Range(engine.Success).High >= r.Target
+}
+
+// Shortfall says that the advice found no way to its target, and no more surely than it knows.
+func Shortfall(r *engine.Result) string {
+	search := r.Advice.Search
+	near := slices.IndexFunc(r.Advice.ToTarget, func(reach engine.Reach) bool { return mayDo(r, reach.Move) })
+	switch {
+	case mayDo(r, search.Closest.Move):
+		return "nothing that was found clearly reaches " + aim(r) + "; the best is too close to call"
+	case near >= 0:
+		return "nothing that was found clearly reaches " + aim(r) + "; " + text.Uncapitalised(r.Advice.ToTarget[near].Text) + " is too close to call"
+	case r.Figures.Load() != nil:
+		return "no one setting, and no policy that was found, reaches " + aim(r) + soundly
+	case !search.Exhaustive:
+		return "no one setting, and no policy that was found, reaches " + aim(r)
+	}
+	return "no one setting and no policy reaches " + aim(r)
+}
+
+const soundly = " without storms or a queue that grows"
+
+// otherGoals lists the objectives besides success on which a move has one of those verdicts.
+func otherGoals(r *engine.Result, m engine.Move, verdicts ...engine.Verdict) (goals []string) {
+	for _, o := range m.Objectives(r.Target) {
+		if o.Key != engine.SLOSuccess && slices.Contains(verdicts, o.Verdict) {
+			goals = append(goals, Goal(o))
+		}
+	}
+	return goals
+}
+
+// mayDo reports whether a move that does not clearly meet every objective may yet do so.
+func mayDo(r *engine.Result, m engine.Move) bool {
+	return (tooClose(r, m.Figures) || againstTarget(r, m.Figures) == engine.Met) && otherGoals(r, m, engine.Missed) == nil && m.Figures.Load().Sound()
+}
+
+// noMove leaves the settings as they are.
+func noMove(r *engine.Result) engine.Move {
+	return engine.Move{Settings: r.Settings, Figures: r.Figures}
+}
+
+// aim is the target, with any other objectives.
+func aim(r *engine.Result) string {
+	goals := otherGoals(r, noMove(r), engine.Met, engine.Missed, engine.Undecided)
+	if goals == nil {
+		return target(r)
+	}
+	return target(r) + " with " + text.List(goals, "and")
+}
+
+func targetTable(r *engine.Result) MovesTable {
+	s := MovesTable{Table: doc.Table{ID: "target", Title: Titled("To reach "+target(r)+" with one setting", r.Figures), Head: []string{"", "now", "needs", "success"}}}
+	successes := figureColumn(engine.Success, each(r.Advice.ToTarget, func(reach engine.Reach) *engine.Figures { return reach.Figures }))
+	for _, reach := range r.Advice.ToTarget {
+		k, success := reach.Key, successes.of(reach.Figures, engine.Success)
+		add := func(tone doc.Tone, needs, gives string) {
+			s.addMove(reach.Move, 0, tone, k.Info().Title, r.Settings.Format(k), needs, gives)
+		}
+		switch asIs := reach.Settings.Equal(r.Settings); {
+		case reach.Reached && asIs:
+		case reach.Reached && againstTarget(r, reach.Figures) != engine.Met:
+			add(doc.Warning, "maybe "+reach.Settings.Format(k), success)
+		case reach.Reached && otherGoals(r, reach.Move, engine.Missed) != nil:
+			reach.Notes = append(slices.Clip(reach.Notes), "This misses "+text.List(otherGoals(r, reach.Move, engine.Missed), "and")+".")
+			add(doc.Warning, reach.Settings.Format(k), success)
+		case reach.Reached && otherGoals(r, reach.Move, engine.Undecided) != nil:
+			reach.Notes = append(slices.Clip(reach.Notes), "This is undecided on "+text.List(otherGoals(r, reach.Move, engine.Undecided), "and")+".")
+			add(doc.Warning, reach.Settings.Format(k), success)
+		case reach.Reached && !reach.Figures.Load().Sound(): // its notes say why
+			add(doc.Warning, reach.Settings.Format(k), success)
+		case reach.Reached:
+			add(doc.Good, reach.Settings.Format(k), success)
+		case !tooClose(r, reach.Figures) && success == successes.Value(r.Target):
+			add(doc.Muted, "out of reach", "just under "+target(r))
+		case !tooClose(r, reach.Figures):
+			add(doc.Muted, "out of reach", "at most "+success)
+		case asIs:
+			add(doc.Muted, "maybe as is", success)
+		default:
+			add(doc.Muted, "maybe "+reach.Settings.Format(k), success)
+		}
+	}
+	switch {
+	case len(s.Rows) < len(r.Advice.ToTarget) && againstTarget(r, r.Figures) != engine.Met:
+		s.Note("Whether a change is needed is undecided: success is %s. More evidence would tell.", Stated(r.Figures, engine.Success))
+	case len(s.Rows) < len(r.Advice.ToTarget) && !r.Figures.Load().Sound():
+		s.Note("Success is %s already, but not%s.", Stated(r.Figures, engine.Success), soundly)
+	case len(s.Rows) < len(r.Advice.ToTarget):
+		s.Note("No change is needed: success is %s already.", Stated(r.Figures, engine.Success))
+	case r.Settings.NamedSteps() != nil:
+		s.Note("These move the chain's value. A step that has its own keeps it.")
+	}
+	s.EndFootnotes()
+	return s
+}
+
+func target(r *engine.Result) string { return engine.SLOSuccess.Format(r.Target) }
+
+// PolicyVerdict says which policy reaches the aims, or that none that was found does, and then what it gives.
+func PolicyVerdict(r *engine.Result) (verdict, gives string, _ doc.Tone) {
+	best := r.Advice.Search.Cheapest
+	if best == nil {
+		return closest(r), "That is with " + r.Advice.Search.Closest.Text + ".", doc.Warning
+	}
+	verdict = fmt.Sprintf("The cheapest policy%s for %s: %s.", foundIfNotAll(r.Advice.Search), aim(r), best.Text)
+	if best.Settings.Equal(r.Settings) {
+		verdict = fmt.Sprintf("The cheapest policy%s for %s is the one that is set now.", foundIfNotAll(r.Advice.Search), aim(r))
+	}
+	sentences := []string{fmt.Sprintf("It gives %s at a cost of %s %s a task, against %s and %s now.", Stated(best.Figures, engine.Success),
+		roughly(best.Figures, engine.Cost), r.Settings.Format(engine.Unit), Stated(r.Figures, engine.Success), roughly(r.Figures, engine.Cost))}
+	if r.Figures.Load() != nil {
+		sentences = append(sentences, fmt.Sprintf("%s With those, a task sends %s calls, against %s now.",
+			refusalsAreFree, roughly(best.Figures, engine.Calls), roughly(r.Figures, engine.Calls)), loadOf(best))
+	}
+	gives = strings.Join(append(sentences, best.Notes...), " ")
+	if doubt := verdictOn(r, choice{best, "It"}); doubt != "" {
+		return verdict + " " + doubt, gives, doc.Warning
+	}
+	return verdict, gives, doc.Good
+}
+
+const refusalsAreFree = "The cost leaves out refused calls."
+
+// roughly is Stated for a sentence, where a narrow margin would only distract.
+func roughly(f *engine.Figures, figure engine.Figure) string {
+	if f.Uncertain() || f.Basis(figure) == stats.Exact {
+		return Stated(f, figure)
+	}
+	return "about " + numfmt.Short(numfmt.Significant(f.Of(figure).Value, 3))
+}

@@ -1,0 +1,124 @@
+package answer
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/doc"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
+)
+
+// Margin writes half the width of a 95% interval, or "" for an exact figure.
+func Margin(figure engine.Figure, e engine.Estimate) string {
+	margin := (e.High - e.Low) / 2
+	switch {
+	case e.Low == e.High || math.IsNaN(e.Value), !figure.IsShare() && margin < 1e-7*e.Value: // the last is rounding
+		return ""
+	case math.IsInf(margin, 0):
+		return "±?"
+	case !figure.IsShare():
+		return "±" + rounded(margin, 2)
+	case margin < 0.001:
+		return "±" + rounded(margin*100, 1)
+	}
+	return "±" + numfmt.Fixed(margin*100, 1)
+}
+
+// rounded keeps that many significant digits of a small number.
+func rounded(x float64, digits int) string {
+	if x >= 10 {
+		return numfmt.Short(math.Round(x))
+	}
+	return numfmt.Fixed(x, min(6, digits-1-int(math.Floor(math.Log10(x)))))
+}
+
+// Titled marks the title of a section whose figures are simulated.
+func Titled(title string, f *engine.Figures) string {
+	if f.Exact() {
+		return title
+	}
+	return title + " (simulated)"
+}
+
+// titledBy is Titled for a section that goes with one figure.
+func titledBy(title string, basis stats.Basis) string {
+	if basis == stats.Simulated {
+		return title + " (simulated)"
+	}
+	return title
+}
+
+// isMixed reports whether exact odds stand beside a simulated mean.
+func isMixed(f *engine.Figures) bool {
+	return f.Exact() && slices.ContainsFunc(engine.AllFigures(), func(figure engine.Figure) bool {
+		return !figure.SimulatedOnly() && f.Basis(figure) == stats.Simulated
+	})
+}
+
+// rowBasis says in a word where a row of figures comes from. What is uncertain is never called exact.
+func rowBasis(f *engine.Figures) string {
+	if isMixed(f) && !f.Uncertain() {
+		return "mixed"
+	}
+	if f.Uncertain() && f.Exact() {
+		return stats.Ranged.String()
+	}
+	return f.Basis(engine.Success).String()
+}
+
+// Stated writes a figure as surely as it is known.
+func Stated(f *engine.Figures, figure engine.Figure) string { return Format(figure, f.Range(figure)) }
+
+// Format writes an estimate of a figure as its basis demands.
+func Format(figure engine.Figure, e engine.Estimate) string {
+	return formatEstimate(e, figure.Format, Margin(figure, e))
+}
+
+// formatEstimate is the one way to write an estimate: exact as "81.1%", simulated as "81.1% ±0.4",
+// uncertain as "81.1% (66.4–89.3%)", and counted as "42.0% (95% interval 33.0% to 51.8%)".
+func formatEstimate(e engine.Estimate, value func(float64) string, margin string) string {
+	switch e.Basis {
+	case stats.Counted:
+		return fmt.Sprintf("%s (95%% interval %s to %s)", value(e.Value), value(e.Low), value(e.High))
+	case stats.Ranged:
+		return value(e.Value) + numfmt.Bracketed(e.Low, e.High, value)
+	}
+	return strings.TrimSpace(value(e.Value) + " " + margin)
+}
+
+// RangeOf writes a figure's range alone, or nothing if it has none to speak of.
+func RangeOf(f *engine.Figures, figure engine.Figure) string {
+	e := f.Range(figure)
+	return numfmt.Range(e.Low, e.High, figure.Format)
+}
+
+// timedOnly leaves out the figures of time where the settings have none.
+func timedOnly(s engine.Settings, figures ...engine.Figure) []engine.Figure {
+	return slices.DeleteFunc(figures, func(f engine.Figure) bool { return f.IsTime() && !s.Timed() })
+}
+
+// withUnit is a figure's title, and for a cost its unit.
+func withUnit(figure engine.Figure, s engine.Settings) string {
+	if figure.IsCost() {
+		return figure.Title() + " (" + s.Format(engine.Unit) + ")"
+	}
+	return figure.Title()
+}
+
+// WithoutRanges is Titled for a picture that has no ranges, and so must say what it is of.
+func WithoutRanges(title string, f *engine.Figures) string {
+	if f.Uncertain() {
+		title += ", at the sliders"
+	}
+	return Titled(title, f)
+}
+
+func noteNoRanges(s *doc.Table, f *engine.Figures) {
+	if f.Uncertain() && len(s.Rows) > 0 {
+		s.Note("At the sliders' values.")
+	}
+}

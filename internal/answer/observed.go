@@ -1,0 +1,180 @@
+package answer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/doc"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/stats"
+	"github.com/agentodds/agentodds/internal/text"
+)
+
+// mostRows bounds each list in the text. JSON and CSV hold every row.
+const mostRows = 20
+
+func firstRows[T any](all []T) []T { return all[:min(len(all), mostRows)] }
+
+func noteRest(s *doc.Table, all int) {
+	if all > mostRows {
+		s.Note("… and %s more; --format json lists them all.", numfmt.Count(all-mostRows))
+	}
+}
+
+func sourcesTable(sources []runs.Source) doc.Table {
+	s := doc.Table{Title: "Read"}
+	for _, source := range firstRows(sources) {
+		s.Note("%s: %s", source.Name, cmp.Or(source.Reading, source.Format))
+	}
+	noteRest(&s, len(sources))
+	return s
+}
+
+// between writes the ends of an interval, or nothing where it has none.
+func between(i stats.Estimate, format func(float64) string) string {
+	if format(i.Low) == format(i.High) {
+		return ""
+	}
+	return format(i.Low) + " to " + format(i.High)
+}
+
+const intervalHead = "95% interval"
+
+// totalsTable has the main figures of the runs, with their intervals.
+func totalsTable(o *analysis.Figures) doc.Table {
+	s := doc.Table{
+		Title: "Observed in " + numfmt.Plural(o.Runs, "run", "runs") + " of " + numfmt.Plural(o.Tasks, "task", "tasks"),
+		Head:  []string{"", "count", "figure", intervalHead},
+	}
+	add := func(title, count string, i *stats.Estimate, format func(float64) string) {
+		if i != nil {
+			s.Add(title, count, format(i.Value), between(*i, format))
+		}
+	}
+	add("mean score", "", o.Score, numfmt.Percent)
+	add("successes", numfmt.OutOf(o.Successes, o.RunsWithOutcome), o.Success, numfmt.Percent)
+	if o.SuccessBounds != nil && o.Success != nil {
+		s.Note("Shares are of the runs with an outcome. Of all %s, success is %s.", numfmt.Count(o.Runs), successBounds(o))
+	}
+	add("silent failures", "", o.SilentWrong, numfmt.Percent)
+	add("given up", "", o.GivenUp, numfmt.Percent)
+	add("tool errors", numfmt.OutOf(o.ToolErrors, o.ToolCalls), o.ErrorRate, numfmt.Percent)
+	add("finished with no recovery", "", o.ZeroRecovery, numfmt.Percent)
+	add("steps a run", "", o.Steps, numfmt.Amount)
+	add("attempts a run", "", o.Attempts, numfmt.Amount)
+	for _, used := range []*analysis.Used{o.Cost, o.Tokens, o.Seconds} {
+		if used != nil {
+			add(used.Unit+" a run", "", used.Mean, numfmt.Amount)
+		}
+	}
+	if failures := o.RunsWithOutcome - o.Successes; o.ToolCalls == 0 {
+		s.Note("No tool calls are recorded.")
+	} else if failures > 0 {
+		s.Note("Failed runs with no tool error: %s. A silent failure may have had errors, and got past them.", numfmt.OutOf(o.FailuresWithoutError, failures))
+	}
+	if o.RepresentedRuns > float64(o.Runs) {
+		s.Note("This is a sample. The counts are of the sample; the figures are weighted to stand for the whole.")
+	}
+	return s
+}
+
+func toolErrorsTable(o *analysis.Figures) doc.Table {
+	s := doc.Table{Title: "Tools", Head: []string{"", "calls", "errors", "error rate", intervalHead}}
+	if !slices.ContainsFunc(o.Tools, func(t analysis.Tool) bool { return t.Name != "" }) {
+		return s
+	}
+	for _, t := range firstRows(o.Tools) {
+		s.Add(text.Shorten(cmp.Or(t.Name, "(no name)"), 40), numfmt.Count(t.Calls), numfmt.Count(t.Errors),
+			numfmt.Percent(t.ErrorRate.Value), between(*t.ErrorRate, numfmt.Percent))
+	}
+	noteRest(&s, len(o.Tools))
+	return s
+}
+
+// ordinal writes a retry's or a hop count's row, of which the last takes in all above it.
+func ordinal(n int) string {
+	if n == analysis.MostCounted {
+		return strconv.Itoa(n) + "+"
+	}
+	return strconv.Itoa(n)
+}
+
+func retriesTable(o *analysis.Figures) doc.Table {
+	s := doc.Table{Title: "Retries that worked", Head: []string{"", "count", "share", intervalHead}}
+	for _, r := range o.Retries {
+		s.Add("retry "+ordinal(r.Number), numfmt.OutOf(r.Worked, r.Tried), numfmt.Percent(r.Rate.Value), between(*r.Rate, numfmt.Percent))
+	}
+	return s
+}
+
+func countedHopsTable(o *analysis.Figures) doc.Table {
+	s := doc.Table{Title: "Recovery actions", Head: []string{"", "of all runs", "of successes", intervalHead}}
+	if o.ToolCalls == 0 {
+		return s
+	}
+	if o.Hops == nil {
+		s.Head = s.Head[:2]
+	}
+	for hops, share := range o.HopsOfAll {
+		switch {
+		case share == 0:
+		case o.Hops == nil:
+			s.Add(ordinal(hops), numfmt.Percent(share))
+		default:
+			s.Add(ordinal(hops), numfmt.Percent(share), numfmt.Percent(o.Hops[hops]), between(*o.HopsIntervals[hops], numfmt.Percent))
+		}
+	}
+	return s
+}
+
+func countedRecoveryTable(o *analysis.Figures) doc.Table {
+	s := doc.Table{Title: "Recovery cost", Head: []string{"", "a run", intervalHead, "a success", intervalHead}}
+	add := func(unit string, perRun, perSuccess *stats.Estimate) {
+		if perRun == nil || o.ToolCalls == 0 {
+			return
+		}
+		cells := []string{unit, numfmt.Amount(perRun.Value), between(*perRun, numfmt.Amount), numfmt.None}
+		if perSuccess != nil {
+			cells = append(cells[:3], numfmt.Amount(perSuccess.Value), between(*perSuccess, numfmt.Amount))
+		}
+		s.Add(cells...)
+	}
+	add("calls", o.RecoveryPerRun.Calls, o.RecoveryPerSuccess.Calls)
+	add("tokens", o.RecoveryPerRun.Tokens, o.RecoveryPerSuccess.Tokens)
+	add("cost", o.RecoveryPerRun.Cost, o.RecoveryPerSuccess.Cost)
+	return s
+}
+
+func countedPassesTable(o *analysis.Figures) doc.Table {
+	if len(o.Passes) < 2 {
+		return doc.Table{}
+	}
+	s := doc.Table{
+		Title: fmt.Sprintf("Repeated trials, over the %s with %d or more", numfmt.Plural(o.Passes[0].Tasks, "task", "tasks"), len(o.Passes)),
+		Head:  []string{"k", "pass^k", intervalHead, "if independent", "pass@k", intervalHead, "if independent"},
+	}
+	for _, p := range o.Passes {
+		s.Add(fmt.Sprint(p.K),
+			numfmt.Percent(p.All.Value), between(*p.All, numfmt.Percent), numfmt.Percent(p.IndependentAll),
+			numfmt.Percent(p.Any.Value), between(*p.Any, numfmt.Percent), numfmt.Percent(p.IndependentAny))
+	}
+	return s
+}
+
+func gapTables(o *analysis.Figures) (leftOut, noOutcome doc.Table) {
+	leftOut.Title = "Left out: " + numfmt.Count(len(o.LeftOut))
+	for _, left := range firstRows(o.LeftOut) {
+		leftOut.Note("%s (%s)", text.Shorten(left.Run, 200), left.Reason)
+	}
+	noteRest(&leftOut, len(o.LeftOut))
+	noOutcome.Title = "No outcome: " + numfmt.Count(len(o.NoOutcome))
+	for _, name := range firstRows(o.NoOutcome) {
+		noOutcome.Note("%s", text.Shorten(name, 200))
+	}
+	noteRest(&noOutcome, len(o.NoOutcome))
+	return leftOut, noOutcome
+}

@@ -1,0 +1,102 @@
+package render
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/agentodds/agentodds/internal/doc"
+)
+
+const (
+	textWidth = 96
+	indent    = "  "
+)
+
+// A textWriter puts a blank line between the things that it writes.
+type textWriter struct{ strings.Builder }
+
+// textOf has the document's tables, and none of its charts.
+func textOf(d doc.Document) string {
+	var w textWriter
+	title := d.Title
+	if d.About != "" {
+		title += ": " + d.About
+	}
+	w.paragraphs("", title)
+	w.WriteString("\n" + d.Answer + "\n") // on one line, for a search of a log
+	w.paragraphs("", d.Also...)
+	w.table(doc.Table{Title: caveatsHeading, Notes: d.Caveats})
+	w.table(doc.Table{Title: warningsHeading, Notes: d.Warnings})
+	for _, section := range d.Sections {
+		w.gap()
+		w.WriteString("== " + section.Heading + " ==\n")
+		w.paragraphs("", section.Lead...)
+		for _, block := range section.Blocks {
+			w.table(block.Table)
+		}
+	}
+	return w.String()
+}
+
+func (w *textWriter) gap() { w.WriteString("\n") }
+
+// paragraphs hang the further lines of a list's item under its words.
+func (w *textWriter) paragraphs(margin string, all ...string) {
+	for _, paragraph := range all {
+		hang := strings.Repeat(" ", len(doc.ListNumber(paragraph)))
+		wrapped := ansi.Wordwrap(paragraph, textWidth-len(hang), "")
+		w.WriteString(margin + strings.ReplaceAll(wrapped, "\n", "\n"+margin+hang) + "\n")
+	}
+}
+
+func (w *textWriter) table(t doc.Table) {
+	if t.Empty() {
+		return
+	}
+	w.gap()
+	w.WriteString(t.Title + "\n")
+	widths := t.Widths()
+	if t.Wraps && len(t.Rows) > 0 {
+		narrowLabels(widths)
+	}
+	if len(t.Rows) > 0 && t.Head != nil {
+		w.row(t.Head, widths)
+	}
+	for _, row := range t.Rows {
+		lines := row.Cells[:1]
+		if t.Wraps && ansi.StringWidth(lines[0]) > widths[0] {
+			lines = strings.Split(ansi.Wrap(lines[0], widths[0]-len(indent), ""), "\n")
+		}
+		w.row(slices.Concat(lines[:1], row.Cells[1:]), widths)
+		for _, line := range lines[1:] {
+			w.row([]string{indent + line}, widths)
+		}
+	}
+	w.paragraphs(indent, t.Notes...)
+}
+
+// narrowLabels takes from the first column what makes a table too wide.
+func narrowLabels(widths []int) {
+	const leastWidth = 40
+	room := textWidth
+	for _, width := range widths[1:] {
+		room -= width + len(indent)
+	}
+	widths[0] = min(widths[0], max(room, leastWidth))
+}
+
+// row aligns the label left, and the rest right.
+func (w *textWriter) row(cells []string, widths []int) {
+	line := ""
+	for i, cell := range cells {
+		padding := strings.Repeat(" ", max(widths[i]-ansi.StringWidth(cell), 0))
+		if i == 0 {
+			line += indent + cell + padding
+		} else {
+			line += indent + padding + cell
+		}
+	}
+	w.WriteString(strings.TrimRight(line, " ") + "\n")
+}
