@@ -15,6 +15,7 @@ const someRuns = "agentodds spans --tasks 50 --steps 3 > runs.jsonl\n"
 func modeOf(dir, name string) fs.FileMode { return must(os.Lstat(filepath.Join(dir, name))).Mode() }
 
 func TestFitWritesThroughALinkAndKeepsModes(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	runBlock(t, dir, someRuns+`
 		umask 002
@@ -27,6 +28,7 @@ func TestFitWritesThroughALinkAndKeepsModes(t *testing.T) {
 }
 
 func TestFitWritesToStandardOutputByName(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	runBlock(t, dir, someRuns+`
 		ln -s /dev/stdout runs.out
@@ -37,6 +39,7 @@ func TestFitWritesToStandardOutputByName(t *testing.T) {
 }
 
 func TestTheDashboardSavesUnderTheUmaskAndTheNameGiven(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	p := launch(t, dir, "sh", "-c", "umask 077; exec "+binary).press("", "succeed").press("SÜberprüfung\r", "Saved überprüfung.toml")
 	p.press("q")

@@ -18,6 +18,7 @@ import (
 )
 
 func TestChangeSaveAndReopen(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	p := launch(t, dir, binary)
 	p.WaitFor("81.1% succeed", "374 silently wrong")
@@ -40,6 +41,7 @@ func TestChangeSaveAndReopen(t *testing.T) {
 }
 
 func TestAScenarioFileReloadsUnderItsFlags(t *testing.T) {
+	t.Parallel()
 	file := filepath.Join(t.TempDir(), "mine.toml")
 	save := func(content string) { // as editors do, by renaming
 		if os.WriteFile(file+".new", []byte(content), 0o644) != nil || os.Rename(file+".new", file) != nil {
@@ -56,6 +58,7 @@ func TestAScenarioFileReloadsUnderItsFlags(t *testing.T) {
 }
 
 func TestEveryWayOutRestoresTheTerminal(t *testing.T) {
+	t.Parallel()
 	for name, leave := range map[string]func(*program){
 		"q":       func(p *program) { p.press("q") },
 		"Ctrl-C":  func(p *program) { p.press("\r\x03") },
@@ -75,6 +78,7 @@ func TestEveryWayOutRestoresTheTerminal(t *testing.T) {
 }
 
 func TestAnAgentIsDescribedAndNotLostByQuitting(t *testing.T) {
+	t.Parallel()
 	p := launch(t, t.TempDir(), binary)
 	p.WaitFor("81.1% succeed")
 	p.press("Nplan, search the web, answer\r", "3 steps").press("j\r\r50\r", "The worst step is 2 (search the web)")
@@ -85,6 +89,7 @@ func TestAnAgentIsDescribedAndNotLostByQuitting(t *testing.T) {
 }
 
 func TestSuspendAndResume(t *testing.T) {
+	t.Parallel()
 	p := launch(t, t.TempDir(), "sh", "-i").press(binary+"\n", "81.1% succeed")
 	p.press("\x1a", "Stopped").WaitUntil("a restored screen", p.Restored)
 	p.press("fg\n", "81.1% succeed").press("l", "steps 20 → 21").press("q")
@@ -92,6 +97,7 @@ func TestSuspendAndResume(t *testing.T) {
 }
 
 func TestPrintingNeverQuestionsTheTerminal(t *testing.T) {
+	t.Parallel()
 	p := launch(t, t.TempDir(), "env", "CI=", binary, "--version")
 	p.WaitFor("agentodds version")
 	if strings.Contains(p.Raw(), "\x1b") {
@@ -100,6 +106,7 @@ func TestPrintingNeverQuestionsTheTerminal(t *testing.T) {
 }
 
 func TestALongSweepShowsProgressAndStops(t *testing.T) {
+	t.Parallel()
 	p := launch(t, t.TempDir(), "sh", "-c", "exec "+binary+" sweep --steps 1000 --drift 0.01% --vary recall=0:1:0.001 --vary checkpoint=1:90 --format csv >out.csv")
 	p.WaitFor("of 90,090 points")
 	p.press("\x03", "interrupted after")
@@ -109,6 +116,7 @@ func TestALongSweepShowsProgressAndStops(t *testing.T) {
 }
 
 func TestALongRunShowsProgressAndStops(t *testing.T) {
+	t.Parallel()
 	// Each task makes thousands of attempts, so not even the first block of tasks ends soon.
 	p := launch(t, t.TempDir(), binary, "run", "--steps", "1000", "--step-success", "10%", "--recall", "100%", "--retries", "10",
 		"--restarts", "10", "--checkpoint", "1", "--fallbacks", "4", "--budget", "1e9")
@@ -120,6 +128,7 @@ func TestALongRunShowsProgressAndStops(t *testing.T) {
 }
 
 func TestASnapshotSurvivesKill(t *testing.T) {
+	t.Parallel()
 	s, screen := newServer(t), termtest.New(t, 120, 40)
 	must(io.WriteString(s.shell(t, "a", screen), "ls"))
 	screen.WaitFor("Saved.")
@@ -131,6 +140,7 @@ func TestASnapshotSurvivesKill(t *testing.T) {
 }
 
 func TestTheOpenSSHClient(t *testing.T) {
+	t.Parallel()
 	need(t, "ssh")
 	s := newServer(t)
 	host, port, _ := net.SplitHostPort(s.address)

@@ -18,6 +18,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/xuri/excelize/v2"
 	"google.golang.org/protobuf/encoding/protowire"
+
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 // caps kill a program that reserves 300 MB, or takes a minute of processor time. Its threads' stacks count, and so are made small.
@@ -53,18 +55,22 @@ func wideWorkbook(rows int) []byte {
 }
 
 func TestOversizedFilesAreAnsweredUnderCaps(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
-		content []byte
+		content func() []byte
 		answer  string
 	}{
-		"wide.xlsx":     {wideWorkbook(3000), "2,250 of 3,000 runs succeed"},
-		"rows.csv.zst":  {zstdOf("task,outcome\n", strings.Repeat("a,pass\n", 4_000_000)), "unpacks past the limit"},
-		"cells.csv.zst": {zstdOf("task,outcome\n", strings.Repeat(",", 30_000_000)), "more cells than the limit"},
-		"list.json.zst": {zstdOf(`{"success":false,"error":[`, strings.Repeat(`"a",`, 4_000_000), `"a"]}`), "0 of 1 run succeeds"},
-		"keys.json.zst": {zstdOf("{", strings.Repeat(`"a":1,`, 8_000_000), `"a":1}`), "more keys than the limit"},
+		"wide.xlsx":     {func() []byte { return wideWorkbook(3000) }, "2,250 of 3,000 runs succeed"},
+		"rows.csv.zst":  {func() []byte { return zstdOf("task,outcome\n", strings.Repeat("a,pass\n", 4_000_000)) }, "unpacks past the limit"},
+		"cells.csv.zst": {func() []byte { return zstdOf("task,outcome\n", strings.Repeat(",", 30_000_000)) }, "more cells than the limit"},
+		"list.json.zst": {func() []byte { return zstdOf(`{"success":false,"error":[`, strings.Repeat(`"a",`, 4_000_000), `"a"]}`) }, "0 of 1 run succeeds"},
+		"keys.json.zst": {func() []byte { return zstdOf("{", strings.Repeat(`"a":1,`, 8_000_000), `"a":1}`) }, "more keys than the limit"},
 	} {
+		if !study.InFull() && !strings.HasSuffix(name, ".csv.zst") {
+			continue
+		}
 		path := filepath.Join(t.TempDir(), name)
-		if err := os.WriteFile(path, c.content, 0o644); err != nil {
+		if err := os.WriteFile(path, c.content(), 0o644); err != nil {
 			t.Fatal(err)
 		}
 		out, _ := exec.Command("sh", "-c", caps+`; exec "$0" fit "$1"`, binary, path).CombinedOutput()
@@ -123,7 +129,8 @@ func (r heavyRequest) send(address string) int {
 }
 
 func TestNoRequestTakes200MB(t *testing.T) {
-	for _, r := range heavyRequests() {
+	t.Parallel()
+	for _, r := range heavyRequests()[:study.Size(3, 8)] {
 		cmd, address := receiver(t, t.TempDir(), "ulimit -t 60")
 		if status, peak := r.send(address), peakMB(t, cmd.Process.Pid); status != r.status[0] || peak > 200 {
 			t.Errorf("%s: the status is %d, after %.0f MB", r.name, status, peak)

@@ -59,6 +59,7 @@ func simulated(flags string) []string {
 var traceID = regexp.MustCompile(`"traceId":"(\w+)"`)
 
 func TestAKillLosesNothingThatWasAccepted(t *testing.T) {
+	t.Parallel()
 	const senders, killAfter = 4, 150
 	dir, requests := t.TempDir(), simulated("--tasks 400")
 	cmd, address := receiver(t, dir, "true")
@@ -105,6 +106,7 @@ func runsIn(t *testing.T, dir string) int {
 
 // A limit on the size of files stands in for a disk that fills in mid-line.
 func TestAFullDiskIsAnsweredWithAnError(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	_, address := receiver(t, dir, "ulimit -f 64")
 	statuses := map[int]int{}
@@ -117,6 +119,7 @@ func TestAFullDiskIsAnsweredWithAnError(t *testing.T) {
 }
 
 func TestTwoReceiversCannotShareAFile(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	receiver(t, dir, "true")
 	out, _ := exec.Command(binary, "receive", filepath.Join(dir, "traces.jsonl"), "--listen", "127.0.0.1:0").CombinedOutput()
@@ -126,6 +129,7 @@ func TestTwoReceiversCannotShareAFile(t *testing.T) {
 }
 
 func TestTheReceiversDashboardShowsAShiftAsItComes(t *testing.T) {
+	t.Parallel()
 	p := launch(t, t.TempDir(), binary, "receive", "traces.jsonl", "--listen", "127.0.0.1:0")
 	p.WaitFor("No run has ended yet", "OTEL_EXPORTER_OTLP_ENDPOINT=http://127.0.0.1:")
 	address := loopback.FindString(p.String())
@@ -144,6 +148,7 @@ func TestTheReceiversDashboardShowsAShiftAsItComes(t *testing.T) {
 }
 
 func TestUsersOverSSHSeeRunsGrow(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "runs.csv")
 	write := func(failures int) {
 		if err := os.WriteFile(path, fmt.Append(nil, "task,outcome\na,pass\n", strings.Repeat("b,fail\n", failures)), 0o600); err != nil {

@@ -16,6 +16,7 @@ import (
 
 // Each report must have the figure on screen, and be the page that its own command prints.
 func TestTheKeyReportsWhatIsOnScreen(t *testing.T) {
+	t.Parallel()
 	const lowerRecall = "jjj\r50\r"
 	runs := must(filepath.Abs("internal/golden/testdata/recorded.csv"))
 	for _, c := range []struct {

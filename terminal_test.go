@@ -37,6 +37,7 @@ func checkPasting(p *program) {
 }
 
 func TestPasting(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	checkPasting(launch(t, dir, binary))
 	if saved := must(os.ReadDir(dir)); len(saved) > 0 {
@@ -45,6 +46,7 @@ func TestPasting(t *testing.T) {
 }
 
 func TestPastingOverSSH(t *testing.T) {
+	t.Parallel()
 	need(t, "ssh")
 	s := newServer(t)
 	host, _, _ := net.SplitHostPort(s.address)
@@ -67,6 +69,7 @@ func (p *program) clipboard() string {
 func snapshot() string { return string(must(exec.Command(binary, "run", "--format", "json").Output())) }
 
 func TestCopyingUnderTmuxsDefaults(t *testing.T) {
+	t.Parallel()
 	need(t, "tmux")
 	dir := t.TempDir()
 	tmux := func(words ...string) *exec.Cmd {
@@ -82,6 +85,7 @@ func TestCopyingUnderTmuxsDefaults(t *testing.T) {
 }
 
 func TestCopyingClaimsWhatItKnows(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS == "darwin" {
 		t.Skip("the Mac's own clipboard would take the text")
 	}
@@ -106,6 +110,7 @@ func TestCopyingClaimsWhatItKnows(t *testing.T) {
 
 // Under X11 and Wayland, the text lasts only while the program that took it does.
 func TestTheKeeperOfTheClipboardOutlivesTheDashboard(t *testing.T) {
+	t.Parallel()
 	if runtime.GOOS == "darwin" {
 		t.Skip("the Mac's own clipboard would take the text")
 	}
@@ -121,6 +126,7 @@ func TestTheKeeperOfTheClipboardOutlivesTheDashboard(t *testing.T) {
 }
 
 func TestACopyOutlastsQuitting(t *testing.T) {
+	t.Parallel()
 	p := launch(t, t.TempDir(), "env", "SSH_CONNECTION=any", binary, "--tasks", "3e6").press("", "succeed").press("lyq")
 	if copied := p.clipboard(); !strings.Contains(copied, `"steps": 21`) {
 		t.Errorf("got %.200s", copied)
@@ -128,6 +134,7 @@ func TestACopyOutlastsQuitting(t *testing.T) {
 }
 
 func TestRunsOpenOnTheirFindingsAndASnapshotOutlivesThem(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	runs := must(filepath.Abs("internal/golden/testdata/recorded.csv"))
 	p := launch(t, dir, "sh", "-c", `cat "$1" | "$0" - --where version=old`, binary, runs)

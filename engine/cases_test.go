@@ -10,6 +10,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine/internal/sim"
 	"github.com/agentodds/agentodds/internal/stats"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 type referenceCase struct {
@@ -112,7 +113,7 @@ func (c referenceCase) checkSampled(t *testing.T, s Settings) {
 	if c.Sampled == nil {
 		return
 	}
-	run := sampler{ctx: t.Context(), effort: effort{least: 200_000, repeats: 100}}.simulated(s)
+	run := sampler{ctx: t.Context(), effort: effort{least: study.Size(40_000, 200_000), repeats: study.Size(20, 100)}}.simulated(s)
 	for name, want := range c.Sampled {
 		figure, err := ParseFigure(strings.Replace(name, "succeeded", "success", 1))
 		if err != nil {

@@ -6,9 +6,14 @@ import (
 	"testing"
 
 	"go.uber.org/goleak"
+
+	"github.com/agentodds/agentodds/internal/study"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	study.CollectSeldom()
+	goleak.VerifyTestMain(m)
+}
 
 // given returns the defaults with "key=value" pairs applied.
 func given(t testing.TB, pairs string) Settings {

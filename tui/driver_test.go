@@ -16,7 +16,10 @@ import (
 	"github.com/agentodds/agentodds/scenarios"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	study.CollectSeldom()
+	goleak.VerifyTestMain(m)
+}
 
 // A driver stands in for a Bubble Tea program.
 type driver struct {

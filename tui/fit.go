@@ -48,7 +48,9 @@ func (m *Model) fitThenPress(key tea.KeyMsg) tea.Cmd {
 			if err != nil {
 				m.complain(err)
 			} else if now.Current() != nil {
-				m.edit(m.next.On(now.Opening(now.Place())))
+				fitted := m.next.On(now.Opening(now.Place()))
+				fitted.Refits = m.next.Refits // the first model replaces none
+				m.edit(fitted)
 				m.state.scene.FocusOnLive(m.next.Settings)
 			}
 			if !m.next.Project.HasModel() {

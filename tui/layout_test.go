@@ -12,7 +12,6 @@ import (
 	"github.com/muesli/termenv"
 
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/budget"
 	"github.com/agentodds/agentodds/internal/study"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/scene"
@@ -69,13 +68,23 @@ func TestRecoveryPagesHoldEverything(t *testing.T) {
 	}
 }
 
-func TestEverySlideOfEveryTourFits(t *testing.T) {
+func TestEverySlideFitsAndReadsWell(t *testing.T) {
 	for _, name := range scenarios.TourNames() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			tour, err := scenarios.BuiltinTour(name)
-			d := start(t, "bookstore", 80, 24, func(o *Options) { o.Tour, o.Context = &tour, budget.With(t.Context(), 0.1) })
+			d := start(t, "bookstore", 80, 24, func(o *Options) {
+				o.Tour = &tour
+				if name == "ladder" { // it names a limit that few tasks cannot tell
+					inFull(o)
+				}
+			})
 			for _, slide := range tour.Slides {
+				d.send(sizes[1])
+				d.readsWell()
+				if slide.Pins != nil {
+					d.shows(" before ", "██████████") // the shaft of the large arrow
+				}
 				d.inEachLook(func() {
 					words := strings.Fields(slide.Text(d.state.scene.Result))
 					d.shows(slide.Title, words[0], words[len(words)-1]).whole()

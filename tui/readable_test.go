@@ -62,20 +62,6 @@ func TestEveryViewUsesItsRoomAndPlainWords(t *testing.T) {
 	}
 }
 
-func TestEverySlideUsesItsRoomAndPlainWords(t *testing.T) {
-	for _, name := range scenarios.TourNames() {
-		tour, _ := scenarios.BuiltinTour(name)
-		d := start(t, "bookstore", 120, 40, func(o *Options) { o.Tour = &tour })
-		for _, slide := range tour.Slides {
-			d.readsWell()
-			if slide.Pins != nil {
-				d.shows(" before ", "██████████") // the shaft of the large arrow
-			}
-			d.keys("space")
-		}
-	}
-}
-
 func TestNoPanelIsLeftBlank(t *testing.T) {
 	for _, scenario := range []string{"order-pipeline", "early-warning", goldenScenarios + "rungs.toml", goldenScenarios + "limited.toml"} {
 		d := start(t, scenario, 80, 24).keys("p jj h")

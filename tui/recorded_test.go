@@ -137,6 +137,12 @@ func TestEscapeStopsASlowOpening(t *testing.T) {
 	d.shows("Stopped opening slow.csv", "3 of 8 runs succeed")
 }
 
+func TestAMoveFromRunsNamesTheirLabelAndNeverTheirFile(t *testing.T) {
+	startOnRuns(t, "").keys("1 4 up enter 1 4 down enter 1").shows("against old:")
+	d := start(t, "bookstore", 120, 40, withProject(t, recordedRuns, project.Options{}))
+	d.keys("1 o / bookstore enter").shows("against the runs before:").hides("recorded")
+}
+
 func TestBesideRunsTheUsersFilesComeFirst(t *testing.T) {
 	folder := folderOf(t, map[string]string{"later.csv": "task,success,error\nrefund,1,\nrebook,0,out of memory\n"})
 	d := startOnRuns(t, "old", folder).keys("o enter").shows("1 of 2 runs succeed", `The error "out of memory" is recorded for 1 run`)

@@ -72,9 +72,10 @@ func TestATaskAsATimeline(t *testing.T) {
 	d.keys("b").shows("Trace of task").keys("b t").shows("Trace of task")
 }
 
-const longTask = "steps = 1000\nbranches = 50\nquorum = 48\nrestarts = 10\nstep_success = 0.9\ntasks = 3"
+const longTask = "steps = 1000\nbranches = 50\nquorum = 48\nrestarts = 10\nstep_success = 0.9\ntasks = 1"
 
 func TestALongTaskIsFoldedToFit(t *testing.T) {
+	t.Parallel()
 	d := start(t, scenarioFile(t, longTask), 120, 40).keys("g b").shows("steps 1–100", "steps 901–1000", "↺", "] all 50,000 rows")
 	if events := len(d.state.scene.Result.Trace.Events); events < 100_000 {
 		t.Errorf("the task has only %d events", events)

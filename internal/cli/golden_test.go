@@ -13,16 +13,20 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agentodds/agentodds/internal/budget"
 	"github.com/agentodds/agentodds/internal/golden"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 var formatOfFile = map[string]string{"txt": "text", "json": "json", "csv": "csv"}
 
+// printed has the small budget even in the studies, since the golden files were written with it.
 func printed(t *testing.T, commandLine string) string {
 	t.Helper()
+
 	args := strings.Fields(strings.ReplaceAll(commandLine, "@", "../golden/testdata/"))
 	var out, errs bytes.Buffer
-	if status := Run(t.Context(), args, Streams{strings.NewReader(""), &out, &errs}); status != 0 {
+	if status := Run(budget.With(t.Context(), study.SmallBudget), args, Streams{strings.NewReader(""), &out, &errs}); status != 0 {
 		t.Fatalf("%s: exit status %d: %s", commandLine, status, &errs)
 	}
 	return out.String()

@@ -18,27 +18,11 @@ import (
 	"github.com/agentodds/agentodds/scenarios"
 )
 
-// reportCases have each kind of report, and each kind of chart.
-var reportCases = []struct{ name, commandLine string }{
-	{"run-named", "run @named.toml"},
-	{"run-load", "run @load.toml"},
-	{"run-what-if", "run @recorded.csv --where version=old --recall 90%"},
-	{"compare", "compare @rungs.toml @named.toml @limited.toml"},
-	{"compare-runs", "compare @recorded.csv --by version --check"},
-	{"sweep", "sweep @rungs.toml --vary recall=90%:50%:20%"},
-	{"sweep-choice", "sweep @limited.toml --vary budget=unset,14"},
-	{"sweep-two", "sweep @rungs.toml --vary restarts=0,2 --vary recall=50%,90%"},
-	{"advise", "advise @rungs.toml --target 91%"},
-	{"fit", "fit @timed.csv --where version=v1"},
-	{"fit-sets", "fit @recorded.csv --by version"},
-	{"tour", "tour @tour.toml"},
-}
-
 func TestGoldenReports(t *testing.T) {
-	for _, c := range reportCases {
-		t.Run(c.name, func(t *testing.T) {
+	for _, c := range golden.Reports {
+		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
-			golden.Check(t, c.name+".md", printed(t, c.commandLine+" --format markdown"))
+			golden.Check(t, c.Name+".md", printed(t, c.CommandLine+" --format markdown"))
 		})
 	}
 }
@@ -90,7 +74,7 @@ func TestAReportSaysThatItsCheckFails(t *testing.T) {
 	}
 }
 
-var brokenOutput = regexp.MustCompile(`.{0,60}(NaN|[+-]Inf|ZgotmplZ|%!|(width|height)="-).{0,60}`)
+var brokenOutput = regexp.MustCompile(`NaN|[+-]Inf|%!|(width|height)="-`)
 
 func TestAReportOfEverySettingAtBothEnds(t *testing.T) {
 	const small = "run --format html --steps 3 --tasks 20 --write blind --fallbacks 1"

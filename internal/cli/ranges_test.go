@@ -7,6 +7,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 // fitTable writes NAME.toml from runs of which the first few succeed. Each row ends with the further cells.
@@ -39,13 +41,14 @@ type rangedDocument struct {
 
 func documentOf[T any](t *testing.T, line string) (document T) {
 	t.Helper()
-	if err := json.Unmarshal([]byte(printed(t, line+" --format json")), &document); err != nil {
+	if err := json.Unmarshal([]byte(outputWith(t, "", line+" --format json")), &document); err != nil {
 		t.Fatal(err)
 	}
 	return document
 }
 
 func TestAGateGoesByTheEvidence(t *testing.T) {
+	study.UseWholeBudget(t)
 	t.Chdir(t.TempDir())
 	// The ends are those of Beta(successes + 1, failures + 1).
 	for _, c := range []struct {
@@ -97,6 +100,7 @@ func TestCertainInputsHaveNoRanges(t *testing.T) {
 }
 
 func TestALeverGivesTheRangeOfItsGain(t *testing.T) {
+	study.UseWholeBudget(t)
 	d := documentOf[struct {
 		Levers []struct {
 			Key   string

@@ -15,6 +15,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	study.CollectSeldom()
 	testscript.Main(m, map[string]func(){"agentodds": func() {
 		os.Exit(Run(budget.With(context.Background(), study.SmallBudget), os.Args[1:], Streams{os.Stdin, os.Stdout, os.Stderr}))
 	}})

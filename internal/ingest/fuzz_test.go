@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 func seedInputs(t testing.TB) []string {
@@ -59,7 +60,7 @@ func TestDamagedInputs(t *testing.T) {
 	scraps := []string{"", `"`, ",", ";", "\n", "{", "}", "[", "]", "null", "-1", "1e999", "NaN", "\x1b", `\u001b`, "\xff", "\x00"}
 	read, tried := 0, 0
 	for _, seed := range seedInputs(t) {
-		for range 120 {
+		for range study.Size(40, 120) {
 			from := random.IntN(len(seed))
 			to := min(len(seed), from+[]int{0, 1, 5, 40, len(seed)}[random.IntN(5)])
 			tried++

@@ -44,8 +44,8 @@ func TestTheAudienceGetsNumberedTasksAndFiles(t *testing.T) {
 	guest.WaitFor("set 1", "set 2", "#1")
 	presenter.press("7\r\r", "Recorded in acme-after.csv")
 	guest.WaitFor("Recorded in file #2")
-	presenter.press("4k\r", "one of 2 sets").press("1", "against the runs before")
-	guest.WaitFor("against the runs before")
+	presenter.press("4k\r", "one of 2 sets").press("1", "Outcome")
+	guest.WaitFor("set 1", "Outcome")
 
 	snapshot := copiedBy(guest.press("e", "your copy"))
 	if strings.Contains(guest.Raw()+snapshot, "acme") || strings.Contains(guest.Raw()+snapshot, r.Library) {

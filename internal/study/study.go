@@ -10,8 +10,13 @@ import (
 	"github.com/agentodds/agentodds/internal/budget"
 )
 
+const variable = "AGENTODDS_STUDIES"
+
 // InFull reports whether the studies were asked for.
-func InFull() bool { return os.Getenv("AGENTODDS_STUDIES") != "" }
+func InFull() bool { return os.Getenv(variable) != "" }
+
+// UseWholeBudget runs one test as a study. The test cannot be parallel.
+func UseWholeBudget(t testing.TB) { t.Setenv(variable, "1") }
 
 // Size picks between the form that always runs and that of the full study.
 func Size[T any](small, full T) T {
@@ -33,3 +38,9 @@ const SmallBudget = 0.02
 
 // Context is the test's, with the small budget unless the studies were asked for.
 func Context(t testing.TB) context.Context { return budget.With(t.Context(), Size(SmallBudget, 1)) }
+
+// ballast is never touched, and so takes no real memory.
+var ballast []byte
+
+// CollectSeldom spares a package's tests most of the time that goes to collecting a small heap. Call it from TestMain.
+func CollectSeldom() { ballast = make([]byte, 64<<20) }

@@ -1,4 +1,4 @@
-package render
+package interop
 
 import (
 	"html"
@@ -12,12 +12,13 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/internal/render"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
 var tag = regexp.MustCompile(`<[^>]*>`)
 
-// rendered gives the tags and the text of a handout in which a user wrote all that they can.
+// rendered gives the tags and the text of a report in which a user wrote all that they can.
 func rendered(t *testing.T, words string) (tags []string, text string) {
 	t.Helper()
 	tour, err := scenarios.ParseTour("a", []byte(strings.ReplaceAll(
@@ -31,7 +32,7 @@ func rendered(t *testing.T, words string) (tags []string, text string) {
 	}
 	var markdown, page strings.Builder
 	d := answer.Tour(answer.PlayedTour{Tour: tour, Results: []*engine.Result{result}})
-	if err := Write(&markdown, Markdown, d); err != nil {
+	if err := render.Write(&markdown, render.Markdown, d); err != nil {
 		t.Fatal(err)
 	}
 	if err := goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote)).Convert([]byte(markdown.String()), &page); err != nil {

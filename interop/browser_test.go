@@ -1,4 +1,4 @@
-package cli
+package interop
 
 import (
 	"context"
@@ -17,7 +17,21 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
+
+	"github.com/agentodds/agentodds/internal/cli"
+	"github.com/agentodds/agentodds/internal/golden"
+	"github.com/agentodds/agentodds/internal/study"
 )
+
+func printed(t *testing.T, commandLine string) string {
+	t.Helper()
+	args := strings.Fields(strings.ReplaceAll(commandLine, "@", "../internal/golden/testdata/"))
+	var out, errs strings.Builder
+	if status := cli.Run(study.Context(t), args, cli.Streams{In: strings.NewReader(""), Out: &out, Err: &errs}); status != 0 {
+		t.Fatalf("%s: exit status %d: %s", commandLine, status, &errs)
+	}
+	return out.String()
+}
 
 // A browser is a tab of headless Chromium.
 type browser struct {
@@ -121,11 +135,11 @@ func (b *browser) readsWellEverywhere(name string) {
 
 func TestReportsReadWellInABrowser(t *testing.T) {
 	b := newBrowser(t)
-	for _, c := range reportCases {
-		b.open(printed(t, c.commandLine+" --format html"))
-		b.readsWellEverywhere(c.name)
+	for _, c := range golden.Reports {
+		b.open(printed(t, c.CommandLine+" --format html"))
+		b.readsWellEverywhere(c.Name)
 		if ask[int](b, `document.querySelectorAll("svg.plot").length`) == 0 {
-			t.Errorf("%s has no chart", c.name)
+			t.Errorf("%s has no chart", c.Name)
 		}
 	}
 }
