@@ -4,8 +4,77 @@ linters:
   enable: [depguard, errorlint, gocritic, misspell, nilerr, unconvert, unparam, wastedassign]
   settings:
     depguard:
-      # The two answers check each other only while neither knows the other.
       rules:
+        # Data goes one way: ingest, runs, analysis, fit, project, answer, doc, and then render or tui.
+        engine:
+          files: ["**/engine/**", "!$test"]
+          deny:
+            - {pkg: github.com/agentodds/agentodds/scenarios}
+            - {pkg: github.com/agentodds/agentodds/internal/runs}
+            - {pkg: github.com/agentodds/agentodds/internal/ingest}
+            - {pkg: github.com/agentodds/agentodds/internal/analysis}
+            - {pkg: github.com/agentodds/agentodds/internal/fit}
+            - {pkg: github.com/agentodds/agentodds/internal/project}
+            - {pkg: github.com/agentodds/agentodds/internal/doc}
+            - {pkg: github.com/agentodds/agentodds/internal/answer}
+            - {pkg: github.com/agentodds/agentodds/internal/render}
+            - {pkg: github.com/agentodds/agentodds/tui}
+        scenarios:
+          files: ["**/scenarios/**", "!$test"]
+          deny:
+            - {pkg: github.com/agentodds/agentodds/internal/runs}
+            - {pkg: github.com/agentodds/agentodds/internal/ingest}
+            - {pkg: github.com/agentodds/agentodds/internal/analysis}
+            - {pkg: github.com/agentodds/agentodds/internal/fit}
+            - {pkg: github.com/agentodds/agentodds/internal/project}
+            - {pkg: github.com/agentodds/agentodds/internal/doc}
+            - {pkg: github.com/agentodds/agentodds/internal/answer}
+            - {pkg: github.com/agentodds/agentodds/internal/render}
+            - {pkg: github.com/agentodds/agentodds/tui}
+        counting:
+          files: ["**/internal/runs/**", "**/internal/ingest/**", "**/internal/analysis/**", "!$test"]
+          deny:
+            - {pkg: github.com/agentodds/agentodds/engine}
+            - {pkg: github.com/agentodds/agentodds/scenarios}
+            - {pkg: github.com/agentodds/agentodds/internal/fit}
+            - {pkg: github.com/agentodds/agentodds/internal/project}
+            - {pkg: github.com/agentodds/agentodds/internal/doc}
+            - {pkg: github.com/agentodds/agentodds/internal/answer}
+            - {pkg: github.com/agentodds/agentodds/internal/render}
+            - {pkg: github.com/agentodds/agentodds/tui}
+        analysis:
+          files: ["**/internal/runs/**", "**/internal/analysis/**", "**/internal/fit/**", "!$test"]
+          deny:
+            - {pkg: github.com/agentodds/agentodds/internal/ingest}
+        project:
+          files: ["**/internal/fit/**", "**/internal/project/**", "!$test"]
+          deny:
+            - {pkg: github.com/agentodds/agentodds/internal/doc}
+            - {pkg: github.com/agentodds/agentodds/internal/answer}
+            - {pkg: github.com/agentodds/agentodds/internal/render}
+            - {pkg: github.com/agentodds/agentodds/tui}
+        answer:
+          files: ["**/internal/answer/**", "!$test"]
+          deny:
+            - {pkg: github.com/agentodds/agentodds/internal/ingest}
+            - {pkg: github.com/agentodds/agentodds/internal/render}
+            - {pkg: github.com/agentodds/agentodds/tui}
+        media:
+          files: ["**/internal/doc/**", "**/internal/render/**", "!$test"]
+          deny:
+            - {pkg: github.com/agentodds/agentodds/engine}
+            - {pkg: github.com/agentodds/agentodds/scenarios}
+            - {pkg: github.com/agentodds/agentodds/internal/runs}
+            - {pkg: github.com/agentodds/agentodds/internal/analysis}
+            - {pkg: github.com/agentodds/agentodds/internal/project}
+            - {pkg: github.com/agentodds/agentodds/internal/answer}
+            - {pkg: github.com/agentodds/agentodds/tui}
+        dashboard:
+          files: ["**/tui/**", "!$test"]
+          deny:
+            - {pkg: github.com/agentodds/agentodds/internal/cli}
+            - {pkg: github.com/agentodds/agentodds/internal/serve}
+        # The two answers check each other only while neither knows the other.
         simulation:
           files: ["**/engine/internal/task/*.go", "**/engine/internal/sim/*.go", "**/engine/internal/clock/*.go", "!$test"]
           deny: [{pkg: github.com/agentodds/agentodds/engine/internal/exact}]

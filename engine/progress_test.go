@@ -28,6 +28,6 @@ func TestAMeterCountsEveryTask(t *testing.T) {
 	}
 	m.add(0.001)
 	if m.progress().String() != "Working: 25%" || len(shown) == 0 || shown[0] != "Working: 0%" {
-		t.Errorf("the meter ends at %q, and showed %q", m, shown)
+		t.Errorf("the meter ends at %q, and showed %q", m.progress(), shown)
 	}
 }

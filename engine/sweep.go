@@ -27,9 +27,6 @@ type SweepPoint struct {
 	Simulated *Figures // nil unless asked for
 }
 
-// Of returns a figure from whichever of the two has it.
-func (p SweepPoint) Of(f Figure) Estimate { return p.Source(f).Of(f) }
-
 // Source returns those of the two that have a figure.
 func (p SweepPoint) Source(f Figure) *Figures {
 	if p.Figures.Basis(f) == stats.Lacking && p.Simulated != nil {

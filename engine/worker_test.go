@@ -71,7 +71,7 @@ func TestSweep(t *testing.T) {
 	var got []string
 	axes := []Axis{{Recall, []float64{0.5, 1}}, {Retries, []float64{0, 3}}}
 	err := Sweep(t.Context(), Defaults(), axes, true, func(p SweepPoint) {
-		got = append(got, fmt.Sprint(p.Settings.Get(Recall), p.Settings.Get(Retries), " ", Success.Format(p.Of(Success).Value), " ", p.Simulated.Tasks))
+		got = append(got, fmt.Sprint(p.Settings.Get(Recall), p.Settings.Get(Retries), " ", Success.Format(p.Figures.Of(Success).Value), " ", p.Simulated.Tasks))
 	})
 	if err != nil || len(got) != 4 || got[1] != "0.5 3 59.5% 2000" || got[2] != "1 0 73.6% 2000" {
 		t.Errorf("got %q, %v", got, err)

@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"io"
 	"sort"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 
 	"github.com/agentodds/agentodds/internal/text"
 )
@@ -52,16 +49,13 @@ func parseDocument(data []byte) (root node, err error) {
 // plainText gives UTF-8 with LF line ends, however an editor saved the file.
 func plainText(data []byte) ([]byte, error) {
 	data, err := io.ReadAll(text.Decode(bytes.NewReader(data)))
-	if err == nil && !utf8.Valid(data) {
-		data, err = charmap.Windows1252.NewDecoder().Bytes(data)
-	}
 	if err != nil {
 		return nil, fmt.Errorf("the text cannot be decoded: %w", err)
 	}
 	if bytes.IndexByte(data, 0) >= 0 {
 		return nil, errors.New("this is not a text file")
 	}
-	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	data = bytes.ReplaceAll([]byte(text.AsUTF8(string(data))), []byte("\r\n"), []byte("\n"))
 	return bytes.ReplaceAll(data, []byte("\r"), []byte("\n")), nil
 }
 

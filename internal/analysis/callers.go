@@ -69,6 +69,6 @@ func (c *callers) describe(tool *Tool, compared int) {
 	tool.Success = c.successes.share()
 	if c.differences != nil {
 		d := stats.Test{Level: 0.05 / float64(compared), OfShares: true}.Paired(c.differences)
-		tool.WithinTask = &WithinTask{len(c.differences), stats.Estimate(d.Estimate)}
+		tool.WithinTask = &WithinTask{len(c.differences), d.Estimate}
 	}
 }

@@ -8,9 +8,41 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 )
+
+// Advice is for a result whose search is done. It leads with the policy where a target was asked for,
+// and otherwise with what to fix first.
+func Advice(p project.Project, r *engine.Result, targetWasGiven bool) doc.Document {
+	d := about("Advice", p.Scenario)
+	runs := recordedIn(p)
+	policy, gives, tone := PolicyVerdict(r)
+	policy = runs.aboutTheModel(policy)
+	lever := BestLever(r)
+	section := doc.Section{Heading: modelledHeading}
+	switch {
+	case targetWasGiven || r.Settings.Get(engine.SLOSuccess) != engine.Unset:
+		d.Tone = tone
+		d.Say(policy, gives, lever)
+	case runs.areUnchanged(): // what was counted is firmer than the model's advice
+		sayWhatRunsShow(&d, runs.set.Figures)
+		section.Lead = []string{lever, "No target was given, so the tables aim at " + engine.SLOSuccess.Format(r.Target) + "."}
+	default:
+		d.Say(lever, policy, gives)
+	}
+	d.Say(runs.whatIf())
+	d.Caveats = append([]string{runs.howSure(), basisOf(r)}, groundsOf(p.Scenario)...)
+	if !r.Advice.Search.Exhaustive {
+		d.Caveats = append(d.Caveats, "Not every policy was tried, so a better one may exist.")
+	}
+	sectionBuilder{Section: &section, result: r}.advice()
+	section.Add(HowSureOfAdvice(r))
+	d.Sections = []doc.Section{runs.section(), section, assumptionsSection(p.Settings)}
+	d.Data = doc.Data{JSON: func() doc.JSON { return adviceData(p.Name, r) }, CSV: func() doc.Sheet { return adviceSheet(r) }}
+	return withGlossary(d)
+}
 
 // AdviceTables returns the levers, the changes that reach the target, and the best
 // policy with the load that it bears and what it rests on.
@@ -166,4 +198,60 @@ func roughly(f *engine.Figures, figure engine.Figure) string {
 		return Stated(f, figure)
 	}
 	return "about " + numfmt.Short(numfmt.Significant(f.Of(figure).Value, 3))
+}
+
+// capacityTable is empty with no load, and until the policies have been searched.
+func capacityTable(r *engine.Result) MovesTable {
+	s := MovesTable{Table: doc.Table{ID: "capacity", Title: WithoutRanges("The most tasks a minute", r.Figures), Head: []string{"", "tasks a minute", "success"}}}
+	if r.Advice.Search == nil || r.Advice.Search.Capacity == nil {
+		return s
+	}
+	for _, most := range r.Advice.Search.Capacity {
+		arrivals, success := most.Settings.Format(engine.Arrivals), Format(engine.Success, most.Figures.Of(engine.Success))
+		if most.Reached {
+			s.addMove(most.Move, 0, doc.Good, most.Text, "about "+arrivals, success)
+		} else {
+			s.addMove(most.Move, 0, doc.Muted, most.Text, "not even "+arrivals, success)
+		}
+	}
+	s.Note("At which a run of %s tasks clearly reaches %s,%s. Now: %s.",
+		r.Settings.Format(engine.TaskCount), aim(r), soundly, r.Settings.Format(engine.Arrivals))
+	s.EndFootnotes()
+	return s
+}
+
+// A MovesTable is a table whose rows each propose a move.
+type MovesTable struct {
+	doc.Table
+	Moves []engine.Move
+}
+
+// addMove marks the label with the move's notes, which EndFootnotes must then write.
+func (s *MovesTable) addMove(move engine.Move, bar float64, tone doc.Tone, cells ...string) {
+	cells[0] += s.Footnotes(move.Notes)
+	s.AddRow(bar, tone, cells...)
+	s.Moves = append(s.Moves, move)
+}
+
+// ParseKeep reads the settings that advice is to leave as they are: their keys,
+// with commas or spaces between. It also takes the words in which advice speaks of them.
+func ParseKeep(typed string) (keys []engine.Key, _ error) {
+	spoken := map[string]engine.Key{
+		"review": engine.ReviewRecall, "reviews": engine.ReviewRecall, "order": engine.Policy, "checkpoints": engine.Checkpoint,
+		"retry": engine.Retries, "fallback": engine.Fallbacks, "replan": engine.Replans, "restart": engine.Restarts,
+	}
+	for name := range strings.FieldsSeq(strings.ReplaceAll(typed, ",", " ")) {
+		k, known := spoken[text.Fold(name)]
+		if !known {
+			var err error
+			k, err = engine.ParseKey(name)
+			if err != nil {
+				return nil, err
+			}
+		}
+		if !slices.Contains(keys, k) {
+			keys = append(keys, k)
+		}
+	}
+	return keys, nil
 }

@@ -1,164 +1,139 @@
 package answer
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/doc"
+	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// A ModelComparison is two results or more side by side, each measured against the first.
-type ModelComparison []engine.Baseline
-
-// WithBaselines compares a result's baselines, and then the result as "now".
-func WithBaselines(r *engine.Result) ModelComparison {
-	return append(slices.Clone(r.Baselines), engine.Baseline{Name: "now", Result: r})
+// Compared is sets of runs, models, or both.
+type Compared struct {
+	Measured []analysis.Comparison
+	Models   ModelComparison
+	Warnings []string // about runs that were not fitted
+	Subject  string   // the scenario that the models are pins of, or ""
+	Check    *Check   // or nil
 }
 
-var comparedFigures = []engine.Figure{
-	engine.Success, engine.SilentWrong, engine.GivenUp, engine.ZeroRecovery,
-	engine.Attempts, engine.Cost, engine.CostPerSuccess, engine.RecoveryCost, engine.TotalCost, engine.Seconds,
-}
-
-var loadFigures = []engine.Figure{engine.SecondsP95, engine.Calls, engine.RefusedCalls}
-
-// figuresToCompare has more where any is under load.
-func figuresToCompare(all ...*engine.Figures) []engine.Figure {
-	if !slices.ContainsFunc(all, func(f *engine.Figures) bool { return f.Load() != nil }) {
-		return comparedFigures
+// Compare leads with what was measured, if anything was.
+func Compare(c Compared) doc.Document {
+	d := doc.Document{Kind: "Comparison", Title: c.title(), Warnings: slices.Concat(c.Warnings, c.Models.Warnings())}
+	if c.Subject != "" && len(c.Measured) == 0 {
+		d.Title = c.Subject + ": " + d.Title
 	}
-	return slices.Concat(comparedFigures, loadFigures)
+	d.Data.JSON = func() doc.JSON { return comparisonData(c.Models, c.Measured, c.Check.data()) }
+	if len(c.Measured) > 0 {
+		c.addMeasured(&d)
+		d.Data.CSV = func() doc.Sheet { return comparisonSheet(c.Measured) }
+	}
+	if len(c.Models) > 0 {
+		c.addModels(&d)
+		d.Data.CSV = func() doc.Sheet { return resultsSheet(c.Models...) }
+		assumed := doc.Section{Heading: assumedHeading, IsDetail: true}
+		assumed.Add(SettingsTable("Settings of "+c.Models[0].Name, c.Models[0].Settings))
+		d.Sections = append(d.Sections, assumed)
+	}
+	c.Check.addTo(&d)
+	return withGlossary(d)
 }
 
-// tables are the whole comparison.
-func (c ModelComparison) tables() []doc.Table {
-	differ := c.Differences()
-	for i := 1; i < len(c); i++ {
-		if len(c) > 2 {
-			differ.Note("%s", c.NamedControl(i))
-		} else {
-			differ.Note("%s.", c.Control(i))
+func (c Compared) title() string {
+	var names []string
+	for _, column := range c.Models {
+		names = append(names, column.Name)
+	}
+	if len(c.Measured) > 0 {
+		names = []string{c.Measured[0].Against}
+	}
+	for _, r := range c.Measured {
+		names = append(names, r.Name)
+	}
+	if len(names) > 3 {
+		return numfmt.Count(len(names)-1) + " others against " + names[0]
+	}
+	return text.List(names[1:], "and") + " against " + names[0]
+}
+
+func (c Compared) addMeasured(d *doc.Document) {
+	section := doc.Section{Heading: countedHeading}
+	if chart := ChangesChart(c.Measured); chart.Rows != nil {
+		section.Draw(chart, "")
+	}
+	if len(c.Measured) == 1 {
+		const flips = 10
+		r := c.Measured[0]
+		d.Say(ComparisonVerdict(r), otherVerdicts(r))
+		d.Tone = ComparisonTone(r.Verdict)
+		d.Caveats = howSureOfComparison(r)
+		if lead := r.Lead(); lead != nil && lead.Verdict == r.Verdict {
+			d.Caveats = slices.Insert(d.Caveats, 0, "In brackets is the 95% interval.")
+		}
+		section.Add(ChangesTable(r), FlipsTable(r, flips))
+		d.Sections = append(d.Sections, section)
+		return
+	}
+	d.Say(tallyOfSets(c.Measured))
+	d.Caveats = []string{fmt.Sprintf("The verdicts are corrected for %d comparisons. No set was held against any but the first.", len(c.Measured))}
+	section.Add(standings(c.Measured))
+	const flips = 2
+	each := doc.Section{Heading: "Each set against the first", IsDetail: true}
+	for _, r := range c.Measured {
+		changes := ChangesTable(r)
+		changes.Title = ComparisonVerdict(r)
+		each.Add(changes, FlipsTable(r, flips))
+	}
+	d.Sections = append(d.Sections, section, each)
+}
+
+func (c Compared) addModels(d *doc.Document) {
+	columns, lead := c.Models, ""
+	if len(c.Measured) > 0 {
+		lead = "The model: "
+	}
+	if len(columns) > 2 {
+		d.Say(lead + leader(columns))
+	}
+	for i, column := range columns[1:] {
+		d.Say(fmt.Sprintf(`%sFor "%s", %s`, lead, column.Name, text.Uncapitalised(ModelComparison{columns[0], column}.Verdict())))
+		d.Caveats = append(d.Caveats, columns.NamedControl(i+1))
+	}
+	grounds := "A model's answer is only as good as its settings."
+	if columns.Fitted() {
+		grounds = Premise
+	}
+	d.Caveats = append(d.Caveats, columns.HowSure(), grounds)
+	section := doc.Section{Heading: modelledHeading}
+	addComparison(&section, columns)
+	d.Sections = append(d.Sections, section)
+}
+
+// leader names the column with the most success, if it is clear of all the others.
+func leader(columns ModelComparison) string {
+	success := func(b engine.Baseline) float64 { return b.Figures.Of(engine.Success).Value }
+	best := slices.MaxFunc(columns, func(a, b engine.Baseline) int { return cmp.Compare(success(a), success(b)) })
+	for _, other := range columns {
+		if other.Result != best.Result && ChangeOf(engine.Success, other.Figures, best.Figures).Negligible() {
+			return fmt.Sprintf(`Of the %d, "%s" and "%s" have the highest success, with no clear difference between them.`, len(columns), best.Name, other.Name)
 		}
 	}
-	outcomes := c.Outcomes()
-	for i := 1; i < len(c) && c.Uncertain(); i++ {
-		outcomes.Notes = slices.Insert(outcomes.Notes, i-1, c[i].Name+": "+ModelComparison{c[0], c[i]}.Verdict())
+	return fmt.Sprintf(`Of the %d, "%s" has the highest success: %s.`, len(columns), best.Name, Stated(best.Figures, engine.Success))
+}
+
+func addComparison(section *doc.Section, columns ModelComparison) {
+	section.Draw(outcomeBars(columns), "")
+	section.Add(columns.tables()...)
+	for _, column := range columns {
+		objectives := Objectives(column.Result)
+		objectives.Title += ": " + column.Name
+		section.Add(objectives)
 	}
-	return []doc.Table{differ, outcomes}
-}
-
-// Fitted reports whether any column is.
-func (c ModelComparison) Fitted() bool {
-	return slices.ContainsFunc(c, func(b engine.Baseline) bool { return b.Figures.Fitted() })
-}
-
-func (c ModelComparison) head() []string {
-	return append([]string{""}, each(c, func(b engine.Baseline) string { return b.Name })...)
-}
-
-// Differences tabulates the settings that differ.
-func (c ModelComparison) Differences() doc.Table {
-	s := doc.Table{ID: "differences", Title: "Settings that differ", Head: c.head()}
-	all := each(c, func(b engine.Baseline) engine.Settings { return b.Settings })
-	for _, d := range differencesOf(c...) {
-		label := NameOf(d)
-		if d.Step != "" {
-			label = d.Step + ": " + label
-		}
-		s.AddRow(0, doc.Warning, append([]string{label}, valuesOf(d, all...)...)...)
+	if columns.LengthIsFree() {
+		section.Draw(columns.LengthChart(), "◆ is each one's own length.")
 	}
-	return s
-}
-
-func differencesOf(columns ...engine.Baseline) []engine.Difference {
-	var all []engine.Settings
-	for _, c := range columns {
-		all = append(all, c.Settings)
-	}
-	return engine.Differences(all...)
-}
-
-// Changed lists the settings that differ and can move the figures.
-func Changed(a, b engine.Settings) []engine.Difference {
-	return slices.DeleteFunc(engine.Differences(a, b), func(d engine.Difference) bool { return d.Moot })
-}
-
-// Control says whether a column differs from the first in just one setting.
-func (c ModelComparison) Control(column int) string {
-	switch changed := Changed(c[0].Settings, c[column].Settings); len(changed) {
-	case 0:
-		return "No setting that moves the figures has changed"
-	case 1:
-		return fmt.Sprintf("A controlled comparison: only %s changed", NameOf(changed[0]))
-	default:
-		return fmt.Sprintf("Not a controlled comparison: %d settings changed", len(changed))
-	}
-}
-
-// NamedControl is Control as a sentence that names its column.
-func (c ModelComparison) NamedControl(column int) string {
-	return c[column].Name + ": " + c.Control(column) + "."
-}
-
-// Simulated names the columns that have a figure that is not exact.
-func (c ModelComparison) Simulated() (names []string) {
-	for _, column := range c {
-		if !column.Figures.Exact() || isMixed(column.Figures) {
-			names = append(names, column.Name)
-		}
-	}
-	return names
-}
-
-// Uncertain reports whether any column is.
-func (c ModelComparison) Uncertain() bool {
-	return slices.ContainsFunc(c, func(b engine.Baseline) bool { return b.Figures.Uncertain() })
-}
-
-// Warnings lists those of the columns, and says whose they are unless all have them.
-func (c ModelComparison) Warnings() (warnings []string) {
-	owners := map[string][]string{}
-	var order []string
-	for _, column := range c {
-		for _, warning := range Warnings(column.Settings) {
-			if owners[warning] == nil {
-				order = append(order, warning)
-			}
-			owners[warning] = append(owners[warning], column.Name)
-		}
-	}
-	for _, warning := range order {
-		if names := owners[warning]; len(names) < len(c) {
-			warning = text.List(names, "and") + ": " + warning
-		}
-		warnings = append(warnings, warning)
-	}
-	return warnings
-}
-
-// Successes writes each column's success, as the table of outcomes does.
-func (c ModelComparison) Successes() []string {
-	alike := c.alike(engine.Success)
-	return each(c, func(b engine.Baseline) string { return alike.of(b.Figures, engine.Success) })
-}
-
-// Verdict says in a sentence how success in the last column stands to that in the first.
-func (c ModelComparison) Verdict() string {
-	first, last := c[0], c[len(c)-1]
-	success := func(b engine.Baseline) string { return Stated(b.Figures, engine.Success) }
-	change := ChangeOf(engine.Success, first.Figures, last.Figures)
-	stands := fmt.Sprintf("%s points against", change)
-	switch {
-	case change.Uncertain && change.Noise && !change.Pending():
-		return fmt.Sprintf("The evidence cannot tell whether success differs from %s: %s points%s.", first.Name, change, change.Bracketed())
-	case change.Uncertain:
-		return fmt.Sprintf("Success is %s: %s points%s against %s.", success(last), change, change.Bracketed(), first.Name)
-	case change.Noise:
-		stands = "within the noise of"
-	case change.Negligible():
-		stands = "no different from"
-	}
-	return fmt.Sprintf("Success is %s, %s %s (%s).", success(last), stands, first.Name, success(first))
 }

@@ -1,18 +1,21 @@
 package answer
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/doc"
+	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
 // Run is all that the dashboard shows of a result. It leads with what recorded runs show, unless their fitted settings have been changed.
-func Run(sc project.Project, r *engine.Result) doc.Document {
-	d := about("Reliability", sc.Scenario)
-	runs := recordedIn(sc)
+func Run(p project.Project, r *engine.Result) doc.Document {
+	d := about("Reliability", p.Scenario)
+	runs := recordedIn(p)
 	if runs.areUnchanged() {
 		sayWhatRunsShow(&d, runs.set.Figures)
 	} else {
@@ -26,12 +29,12 @@ func Run(sc project.Project, r *engine.Result) doc.Document {
 		d.Say(runs.aboutTheModel(objective))
 	}
 	d.Tone = tone
-	d.Caveats = append([]string{runs.howSure(), basisOf(r), crossCheck(r)}, groundsOf(sc.Scenario)...)
-	d.Sections = append([]doc.Section{runs.part()}, modelParts(sc.Scenario, r)...)
-	d.Sections = append(d.Sections, assumptionsSection(sc.Settings))
+	d.Caveats = append([]string{runs.howSure(), basisOf(r), crossCheck(r)}, groundsOf(p.Scenario)...)
+	d.Sections = append([]doc.Section{runs.section()}, modelSections(p.Scenario, r)...)
+	d.Sections = append(d.Sections, assumptionsSection(p.Settings))
 	d.Data = doc.Data{
-		JSON: func() doc.JSON { return Snapshot(sc, r) },
-		CSV:  func() doc.Sheet { return resultsSheet(engine.Baseline{Name: sc.Name, Result: r}) },
+		JSON: func() doc.JSON { return Snapshot(p, r) },
+		CSV:  func() doc.Sheet { return resultsSheet(engine.Baseline{Name: p.Name, Result: r}) },
 	}
 	return withGlossary(d)
 }
@@ -69,11 +72,11 @@ func crossCheck(r *engine.Result) string {
 	return fmt.Sprintf("As a check, %s simulated tasks give %s.", r.Settings.Format(engine.TaskCount), Format(engine.Success, r.Simulated.Of(engine.Success)))
 }
 
-func modelParts(sc scenarios.Scenario, r *engine.Result) (parts []doc.Section) {
+func modelSections(sc scenarios.Scenario, r *engine.Result) (sections []doc.Section) {
 	add := func(heading string, isDetail bool, fill func(sectionBuilder)) {
-		part := doc.Section{Heading: heading, IsDetail: isDetail}
-		fill(sectionBuilder{Section: &part, scenario: sc, result: r})
-		parts = append(parts, part)
+		section := doc.Section{Heading: heading, IsDetail: isDetail}
+		fill(sectionBuilder{Section: &section, scenario: sc, result: r})
+		sections = append(sections, section)
 	}
 	if l := r.Figures.Load(); l != nil {
 		add("The model under load", false, func(v sectionBuilder) { v.load(RunOfEachFate(l)...) })
@@ -89,7 +92,165 @@ func modelParts(sc scenarios.Scenario, r *engine.Result) (parts []doc.Section) {
 		add("The model against its pins", false, func(v sectionBuilder) { addComparison(v.Section, WithBaselines(r)) })
 	}
 	add("The model, step by step", true, sectionBuilder.steps)
-	parts = append(parts, Recovery(sc.Observed, r))
+	sections = append(sections, Recovery(sc.Observed, r))
 	add("One simulated task", true, sectionBuilder.trace)
-	return parts
+	return sections
+}
+
+func isWorthListing(s engine.Settings, k engine.Key) bool {
+	return k.Info().Core || s.Format(k) != engine.Defaults().Format(k)
+}
+
+// HasBranches reports whether some step has several, so that the figure with no recovery is of one attempt at each step.
+func HasBranches(r *engine.Result) bool {
+	return slices.ContainsFunc(r.Schedule, func(slot engine.Slot) bool { return slot.Branches > 1 })
+}
+
+// outcomeTable puts the main figures beside the simulation that checks them.
+func outcomeTable(r *engine.Result) doc.Table {
+	s := doc.Table{ID: "outcome", Title: "Outcome", Head: []string{"", "exact", "simulated", "tasks"}}
+	switch {
+	case r.Figures.Uncertain():
+		s.Head[1] = "estimate (95% range)"
+	case !r.Figures.Exact():
+		s.Head[1] = "estimated"
+	case isMixed(r.Figures):
+		s.Head[1] = "exact, or ±"
+	}
+	load := r.Figures.Load()
+	if load != nil {
+		s.Head[2] = "first run"
+	}
+	counts := []int{r.Simulated.Succeeded, r.Simulated.SilentlyWrong, r.Simulated.GaveUp}
+	for i, f := range timedOnly(r.Settings, engine.Success, engine.SilentWrong, engine.GivenUp, engine.Attempts, engine.Cost, engine.Seconds) {
+		cells := []string{f.Title(), Stated(r.Figures, f), Format(f, r.Simulated.Of(f))}
+		if i < len(counts) {
+			cells = append(cells, numfmt.Count(counts[i]))
+		}
+		s.Add(cells...)
+	}
+	bare := engine.NoRecovery.Title()
+	switch {
+	case load != nil:
+		bare = "One try a step, no load"
+	case HasBranches(r):
+		bare = "With one attempt a step"
+	}
+	s.Add(bare, Stated(r.Figures, engine.NoRecovery))
+	s.Note("%s", r.Limit)
+	switch why, estimate := r.Settings.WhySimulated(), r.Figures.Estimated(); {
+	case load != nil:
+		s.Note("%s: the estimate is of %d whole runs, %s tasks in all. Its intervals come from how the runs differ. "+
+			"Beside the first run, ± is how far single runs fall apart.", why, len(load.Runs), numfmt.Count(estimate.Tasks))
+	case why != "" && estimate != nil:
+		s.Note("%s: the estimate simulates %s tasks.", why, numfmt.Count(estimate.Tasks))
+	}
+	switch {
+	case r.Figures.Fitted():
+		s.Note("Each range takes in what the runs counted, whatever is changed.")
+	case r.Figures.Uncertain():
+		s.Note("The estimate and the simulation are at the sliders' values. The range is what the uncertain inputs leave open.")
+	}
+	means := "Attempts, cost (%s) and seconds are means."
+	if !r.Settings.Timed() {
+		means = "Attempts and cost (%s) are means."
+	}
+	s.Note("± is the 95%% interval, in points for a share. "+means, r.Settings.Format(engine.Unit))
+	return s
+}
+
+// Observed puts the figures of recorded runs beside the model's.
+func Observed(o *scenarios.Observed, r *engine.Result) doc.Table {
+	if o == nil {
+		return doc.Table{}
+	}
+	s := doc.Table{ID: "observed", Title: "Observed in " + numfmt.Plural(o.Runs, "run", "runs"), Head: []string{"", "observed", "model"}}
+	if r.Figures.Uncertain() {
+		s.Head[2] = "sliders"
+	}
+	for _, f := range engine.AllFigures() {
+		if value, ok := o.Figures[f]; ok {
+			s.Add(f.Title(), f.Format(value), modelled(r.Source(f), f))
+		}
+	}
+	for k := 1; k < min(len(o.PassAll), len(r.Figures.PassAll)); k++ {
+		s.Add(fmt.Sprintf("pass^%d", k+1), numfmt.Percent(o.PassAll[k]), numfmt.Percent(r.Figures.PassAll[k]))
+	}
+	return s
+}
+
+// modelled is brief, since it stands beside an observed figure in a narrow table.
+func modelled(f *engine.Figures, figure engine.Figure) string {
+	if f.Uncertain() {
+		return figure.Format(f.Of(figure).Value)
+	}
+	return Stated(f, figure)
+}
+
+// Objectives lists each objective that is set, with its verdict.
+func Objectives(r *engine.Result) doc.Table {
+	s := doc.Table{ID: "objectives", Title: Titled("Objectives", r.Figures)}
+	for _, o := range r.Objectives() {
+		s.AddRow(0, VerdictTone(o.Verdict), Goal(o), Stated(r.Source(o.Figure), o.Figure), o.Verdict.String())
+	}
+	return s
+}
+
+// Goal words an objective: "success ≥ 99%".
+func Goal(o engine.Objective) string {
+	return o.Key.Info().Goal + " " + o.Key.Format(o.Target)
+}
+
+// VerdictTone is the tone in which to show a verdict.
+func VerdictTone(v engine.Verdict) doc.Tone {
+	return [...]doc.Tone{engine.Met: doc.Good, engine.Missed: doc.Bad, engine.Undecided: doc.Warning}[v]
+}
+
+// Lengths tabulates success at up to that many lengths. The present length is
+// among them, with the mark after it.
+func Lengths(r *engine.Result, rows int, mark string) doc.Table {
+	s := doc.Table{ID: "lengths", Title: Titled("Success by length", r.Figures), Head: []string{"Steps", "Restart", "Checkpoint"}}
+	now, last := int(r.Settings.Get(engine.Steps)), r.ByLength[len(r.ByLength)-1].Steps
+	var points []engine.LengthPoint
+	for _, steps := range []int{now, 5, 50, 20, 10, last, 100, 1, 30, 2, 3, 75, 15, 40, 250, 500, 4, 6, 8, 7, 12} {
+		i, known := slices.BinarySearchFunc(r.ByLength, steps, func(p engine.LengthPoint, steps int) int { return cmp.Compare(p.Steps, steps) })
+		if known && len(points) < rows && !slices.ContainsFunc(points, func(p engine.LengthPoint) bool { return p.Steps == steps }) {
+			points = append(points, r.ByLength[i])
+		}
+	}
+	slices.SortFunc(points, func(a, b engine.LengthPoint) int { return cmp.Compare(a.Steps, b.Steps) })
+	var estimates []engine.Estimate
+	for _, p := range points {
+		estimates = append(estimates, p.Restart, p.Checkpoint)
+	}
+	successes := columnOf(engine.Success, estimates...)
+	for _, p := range points {
+		tone, label := doc.Plain, numfmt.Count(p.Steps)
+		if p.Steps == now {
+			tone = doc.Good
+			label += mark
+		}
+		s.AddRow(0, tone, label, successes.onCurve(r, p.Restart), successes.onCurve(r, p.Checkpoint))
+	}
+	return s
+}
+
+// onCurve gives only the range of an uncertain point, since the curve shows its value.
+func (c column) onCurve(r *engine.Result, e engine.Estimate) string {
+	if !r.Figures.Uncertain() {
+		return c.estimate(e)
+	}
+	if !r.Banded() {
+		return numfmt.Pending
+	}
+	return cmp.Or(numfmt.Range(e.Low, e.High, c.Value), c.Value(e.Value))
+}
+
+// traceTable tells the story of one task.
+func traceTable(r *engine.Result) doc.Table {
+	s := doc.Table{ID: "trace", Title: "Trace"}
+	for _, line := range r.Trace.Lines {
+		s.Note("%s", line.Text)
+	}
+	return s
 }

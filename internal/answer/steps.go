@@ -160,3 +160,115 @@ func ties(f *engine.Figures, worst int) string {
 func lostAt(f *engine.Figures, position int) float64 {
 	return numfmt.Tidy(f.Steps[position].SilentWrong + f.Steps[position].GivenUp)
 }
+
+// Branching describes a step's branches, in ever fewer letters. It is nil for a plain step.
+func Branching(slot engine.Slot) []string {
+	all, enough := slot.Branches, slot.Quorum
+	times := fmt.Sprint("×", all)
+	switch {
+	case all == 1:
+		return nil
+	case slot.Vote && enough < all:
+		return []string{fmt.Sprintf("vote, %d of %d", enough, all), fmt.Sprintf("vote %d/%d", enough, all), fmt.Sprint("vote ", all), times}
+	case slot.Vote:
+		return []string{fmt.Sprint("vote of ", all), fmt.Sprint("vote ", all), times}
+	case enough < all:
+		return []string{fmt.Sprintf("%d of %d", enough, all), fmt.Sprintf("%d/%d", enough, all), times}
+	}
+	return []string{fmt.Sprint("all of ", all), fmt.Sprint("all ", all), times}
+}
+
+// startsEarly reports whether a step does not wait for the one before it.
+func startsEarly(r *engine.Result, step int) bool {
+	return step > 0 && !r.Figures.Steps[step-1].Checkpoint && !slices.Contains(r.Schedule[step].Awaits, step-1)
+}
+
+// StepsOverlap reports whether any steps run side by side.
+func StepsOverlap(r *engine.Result) bool {
+	for i := range r.Schedule {
+		if startsEarly(r, i) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsPlainChain reports whether the steps run in a row, with no branches and no reviews.
+func IsPlainChain(r *engine.Result) bool {
+	return !StepsOverlap(r) && !slices.ContainsFunc(r.Schedule, func(slot engine.Slot) bool { return slot.Branches > 1 || slot.Reviewed })
+}
+
+// LengthIsFree reports whether the setting of steps gives the length, which named steps would fix.
+func LengthIsFree(s engine.Settings) bool { return s.Inert(engine.Steps) == "" }
+
+// StreamTitle is that of StreamChart.
+func StreamTitle(f *engine.Figures) string { return WithoutRanges("Where tasks are lost", f) }
+
+// StreamChart follows the tasks along the steps: those that are still right,
+// those that have gone silently wrong, and those that have given up. It ends at
+// the chain's figures. On the way, it takes the steps to go wrong independently.
+func StreamChart(f *engine.Figures) doc.Stream {
+	chart := doc.Stream{Title: StreamTitle(f), Worst: f.WorstStep()}
+	var right, wrong, givenUp []float64
+	going, clean, scale := 1.0, 1.0, wrongScale(f)
+	for _, step := range f.Steps {
+		chart.Stages = append(chart.Stages, doc.Stage{Name: step.Name, Write: step.Write, Checkpoint: step.Checkpoint})
+		going -= step.GivenUp
+		clean *= 1 - scale*step.SilentWrong
+		right = append(right, going*clean)
+		wrong = append(wrong, going*(1-clean))
+		givenUp = append(givenUp, 1-going)
+	}
+	value := func(figure engine.Figure) string { return figure.Format(f.Of(figure).Value) }
+	chart.Lanes = []doc.Lane{
+		{Shares: right, Value: value(engine.Success), Label: "right", Tone: doc.Good},
+		{Shares: wrong, Value: value(engine.SilentWrong), Label: "silently wrong", Short: "wrong", Tone: doc.Warning},
+		{Shares: givenUp, Value: value(engine.GivenUp), Label: "given up", Tone: doc.Bad},
+	}
+	const leastToMagnify = 1e-5
+	if lost := 1 - going*clean; lost > leastToMagnify {
+		chart.Floor = numfmt.Tidy(max(1-doc.RoundUp(1.5*lost), 0))
+	}
+	return chart
+}
+
+// ShapedStreamChart is StreamChart with the agent's shape: what each step waits for, its branches and its review.
+func ShapedStreamChart(r *engine.Result) doc.Stream {
+	chart := StreamChart(r.Figures)
+	for i, slot := range r.Schedule {
+		stage := &chart.Stages[i]
+		stage.Awaits = slot.Awaits
+		stage.Early = startsEarly(r, i)
+		stage.Branching = Branching(slot)
+		stage.Reviewed = slot.Reviewed
+	}
+	return chart
+}
+
+// wrongScale turns a step's part of the silently wrong tasks into its chance of
+// spoiling a finished task. The parts are in proportion to those chances, which
+// must together leave the share that is right.
+func wrongScale(f *engine.Figures) float64 {
+	largest := 0.0
+	for _, step := range f.Steps {
+		largest = max(largest, step.SilentWrong)
+	}
+	if largest == 0 {
+		return 0
+	}
+	success := f.Of(engine.Success).Value
+	rightOfFinished := success / (success + f.Of(engine.SilentWrong).Value)
+	low, high := 0.0, 1.0 // the chance of the step with the largest part
+	for range 50 {
+		middle, clean := (low+high)/2, 1.0
+		for _, step := range f.Steps {
+			clean *= 1 - middle*step.SilentWrong/largest
+		}
+		if clean > rightOfFinished {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return high / largest
+}

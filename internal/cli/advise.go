@@ -44,8 +44,8 @@ func newAdviseCommand(streams Streams) *cobra.Command {
 			return fmt.Errorf("--output: %s exists already, and advise replaces no file", *output)
 		}
 		options := adviceOptions{target: share, keep: kept, format: format, output: *output}
-		return source.printEach(cmd.Context(), args, format.value, func(sc project.Project) error {
-			return printAdvice(cmd.Context(), streams, sc, options)
+		return source.printEach(cmd.Context(), args, format.value, func(p project.Project) error {
+			return printAdvice(cmd.Context(), streams, p, options)
 		})
 	}
 	return cmd
@@ -58,17 +58,17 @@ type adviceOptions struct {
 	output string
 }
 
-func printAdvice(ctx context.Context, streams Streams, sc project.Project, options adviceOptions) error {
-	request := engine.Request{Settings: sc.Settings, Advise: true, Keep: options.keep, Target: *cmp.Or(options.target, new(sc.Settings.DefaultTarget()))}
+func printAdvice(ctx context.Context, streams Streams, p project.Project, options adviceOptions) error {
+	request := engine.Request{Settings: p.Settings, Advise: true, Keep: options.keep, Target: *cmp.Or(options.target, new(p.Settings.DefaultTarget()))}
 	result, err := advise(ctx, streams, request)
 	if err != nil {
 		return err
 	}
-	err = options.format.print(streams, answer.Advice(sc, result, options.target != nil))
+	err = options.format.print(streams, answer.Advice(p, result, options.target != nil))
 	if err == nil && options.output != "" {
-		err = writeBest(streams, sc, result, options.output)
+		err = writeBest(streams, p, result, options.output)
 	}
-	asked := options.target != nil || sc.Settings.Get(engine.SLOSuccess) != engine.Unset
+	asked := options.target != nil || p.Settings.Get(engine.SLOSuccess) != engine.Unset
 	if err == nil && asked && !result.Advice.Reachable() {
 		return shortfall{errors.New(answer.Shortfall(result))}
 	}
@@ -76,13 +76,13 @@ func printAdvice(ctx context.Context, streams Streams, sc project.Project, optio
 }
 
 // writeBest saves the cheapest policy, or else the closest, with the target as its objective.
-func writeBest(streams Streams, sc project.Project, r *engine.Result, path string) error {
+func writeBest(streams Streams, p project.Project, r *engine.Result, path string) error {
 	best := cmp.Or(r.Advice.Search.Cheapest, r.Advice.Search.Closest)
 	settings, err := best.Settings.With(engine.SLOSuccess, r.Target)
 	if err != nil {
 		return err
 	}
-	advised := scenarios.Scenario{Name: sc.Name, Description: "As advised: " + best.Text + ".", Settings: settings}
+	advised := scenarios.Scenario{Name: p.Name, Description: "As advised: " + best.Text + ".", Settings: settings}
 	if err := safefile.Create(path, advised.TOML(nil), 0o666); err != nil {
 		return fmt.Errorf("--output: %w", err)
 	}

@@ -169,17 +169,17 @@ func warningsOf(sides []side) (warnings []string) {
 }
 
 // withinSnapshot compares a snapshot's sets of runs, and its settings with its pins.
-func (f *sourceFlags) withinSnapshot(sc project.Project, options analysis.CompareOptions) (c comparison, err error) {
-	f.noteAllUnreached(sc.Settings)
-	c.subject = sc.Name
-	if len(sc.Comparisons()) > 0 {
-		c.measured = sc.Comparisons()
-		c.isOfSamples = !sc.Whole()
+func (f *sourceFlags) withinSnapshot(p project.Project, options analysis.CompareOptions) (c comparison, err error) {
+	f.noteAllUnreached(p.Settings)
+	c.subject = p.Name
+	if len(p.Comparisons()) > 0 {
+		c.measured = p.Comparisons()
+		c.isOfSamples = !p.Whole()
 		if !c.isOfSamples && options.NeedsEveryTask { // they have been compared without that
-			c.measured = project.Compare(sc.Sets(), options)
+			c.measured = project.Compare(p.Sets(), options)
 		}
 	}
-	for _, pin := range sc.Pins {
+	for _, pin := range p.Pins {
 		pin.Settings, err = f.apply(pin.Settings)
 		if err != nil {
 			return c, err
@@ -187,7 +187,7 @@ func (f *sourceFlags) withinSnapshot(sc project.Project, options analysis.Compar
 		c.models = append(c.models, pin)
 	}
 	if c.models != nil {
-		c.models = append(c.models, engine.Pin{Name: "now", Settings: sc.Settings})
+		c.models = append(c.models, engine.Pin{Name: "now", Settings: p.Settings})
 	} else if c.measured == nil {
 		err = errTooFewToCompare
 	}

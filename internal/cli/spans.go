@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/date"
 	"github.com/agentodds/agentodds/internal/ingest/vocab"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/numparse"
@@ -89,15 +90,11 @@ func parseStart(typed string, now time.Time) (time.Time, error) {
 	if strings.EqualFold(typed, "now") {
 		return now, nil
 	}
-	start, err := time.Parse(time.RFC3339, typed)
-	if err != nil {
-		start, err = time.Parse(time.DateOnly, typed)
-	}
+	start, _ := date.Parse(typed, date.Unknown)
 	if ago, notAgo := time.ParseDuration(typed); notAgo == nil && ago < 0 {
 		start = now.Add(ago)
-		err = nil
 	}
-	if err != nil || start.Year() < 1971 || start.Year() > 2200 {
+	if start.Year() < 1971 || start.Year() > 2200 {
 		return start, fmt.Errorf("--start must be now, a while ago such as -1h, or a time such as 2026-03-01T09:00:00Z "+
 			"in the years 1971 to 2200, not %s", vocab.Quote(typed))
 	}

@@ -1,16 +1,20 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/render"
 	"github.com/agentodds/agentodds/scenarios"
@@ -32,20 +36,20 @@ func newSweepCommand(streams Streams) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return source.printEach(cmd.Context(), args, format.value, func(sc project.Project) error {
-			return printSweep(cmd.Context(), source, sc, *vary, figure, format)
+		return source.printEach(cmd.Context(), args, format.value, func(p project.Project) error {
+			return printSweep(cmd.Context(), source, p, *vary, figure, format)
 		})
 	}
 	return cmd
 }
 
-func printSweep(ctx context.Context, source *sourceFlags, sc project.Project, vary []string, figure engine.Figure, format formatFlag) error {
+func printSweep(ctx context.Context, source *sourceFlags, p project.Project, vary []string, figure engine.Figure, format formatFlag) error {
 	streams := source.streams
-	axes, err := parseAxes(source.settingFlags, sc.Settings, vary)
+	axes, err := parseAxes(source.settingFlags, p.Settings, vary)
 	if err != nil {
 		return err
 	}
-	s := answer.SureOfAxes(sc.Settings, axes)
+	s := answer.SureOfAxes(p.Settings, axes)
 	job := sweepJob{streams: streams, settings: s, axes: axes, simulate: figure.SimulatedOnly()}
 	if format.format().IsData() {
 		return job.printPoints(ctx, format.format())
@@ -57,12 +61,12 @@ func printSweep(ctx context.Context, source *sourceFlags, sc project.Project, va
 	}
 	var now *engine.Result
 	if format.format().IsPage() { // for the chart
-		now, err = evaluate(ctx, streams, engine.Request{Settings: sc.Settings})
+		now, err = evaluate(ctx, streams, engine.Request{Settings: p.Settings})
 	}
 	if err != nil {
 		return err
 	}
-	return errors.Join(stopped, format.print(streams, answer.Sweep(sc.Scenario, now, table)))
+	return errors.Join(stopped, format.print(streams, answer.Sweep(p.Scenario, now, table)))
 }
 
 // printPoints writes each point as it comes.
@@ -110,4 +114,92 @@ func hasSideEffects(s engine.Settings, axes []engine.Axis) bool {
 		slices.ContainsFunc(axes, func(a engine.Axis) bool {
 			return a.Key == engine.Write || a.Key == engine.RetryPool || a.Key == engine.Arrivals
 		})
+}
+
+func parseAxes(settings *settingFlags, s engine.Settings, specs []string) (axes []engine.Axis, err error) {
+	if len(specs) < 1 || len(specs) > 2 {
+		return nil, errors.New("sweep takes one or two --vary, such as --vary recall=50%:100%:10%")
+	}
+	for _, spec := range specs {
+		axis, err := parseAxis(&settings.parser, spec)
+		if err != nil {
+			return nil, fmt.Errorf("--vary %s: %w", spec, err)
+		}
+		settings.noteUnreached(s, axis.Key, "--vary "+axis.Key.String())
+		axes = append(axes, axis)
+	}
+	return axes, nil
+}
+
+func parseAxis(parser *engine.Parser, spec string) (axis engine.Axis, err error) {
+	name, values, ok := strings.Cut(spec, "=")
+	if !ok {
+		return axis, errors.New("write KEY=FROM:TO:STEP or KEY=A,B,C")
+	}
+	axis.Key, err = engine.ParseKey(name)
+	if err != nil {
+		return axis, err
+	}
+	if axis.Key == engine.Unit {
+		return axis, errors.New("unit is only a label, and cannot be swept")
+	}
+	if _, _, isRange := numparse.Ends(values); isRange {
+		return axis, errors.New("two dots make a setting uncertain; to sweep it, write FROM:TO:STEP")
+	}
+	if strings.Contains(values, ":") {
+		axis.Values, err = parseRange(parser, axis.Key, strings.Split(values, ":"))
+		return axis, err
+	}
+	separator := ","
+	if strings.Contains(values, ";") { // then commas are decimal
+		separator = ";"
+	}
+	for typed := range strings.SplitSeq(values, separator) {
+		value, err := parser.Value(axis.Key, typed)
+		if err != nil {
+			return axis, err
+		}
+		axis.Values = append(axis.Values, value)
+	}
+	return axis, nil
+}
+
+func parseRange(parser *engine.Parser, k engine.Key, parts []string) ([]float64, error) {
+	if len(parts) == 2 && k.Info().Kind == engine.Count {
+		parts = append(parts, "1")
+	}
+	if len(parts) != 3 || k.Info().Kind == engine.Choice {
+		return nil, errors.New("write FROM:TO:STEP for numbers, or A,B,C")
+	}
+	from, fromErr := parser.Value(k, parts[0])
+	to, toErr := parser.Value(k, parts[1])
+	step, stepErr := parseStep(parser, k, parts[2])
+	switch err := cmp.Or(fromErr, toErr, stepErr); {
+	case err != nil:
+		return nil, err
+	case step <= 0 || from == engine.Unset || to == engine.Unset:
+		return nil, errors.New("FROM and TO must be numbers, and STEP must be above 0")
+	}
+	points := math.Floor(math.Abs(to-from)/step+1e-9) + 1
+	if points > engine.MaxSweepPoints {
+		return nil, fmt.Errorf("that is %s points; the limit is %s", numfmt.Short(points), numfmt.Count(engine.MaxSweepPoints))
+	}
+	values := make([]float64, int(points))
+	for i := range values {
+		values[i] = numfmt.Tidy(from + float64(i)*math.Copysign(step, to-from))
+		if math.Abs(values[i]-to) < 1e-6*step {
+			values[i] = to // a way down must end at 0, not at 1e-17
+		}
+	}
+	return values, nil
+}
+
+// parseStep reads the step of a range, which may be below a factor's least value.
+func parseStep(parser *engine.Parser, k engine.Key, typed string) (float64, error) {
+	if k.Info().Kind == engine.Factor {
+		if step, err := numparse.Factor(typed); err == nil && step >= 0 && step < k.Info().Min {
+			return step, nil
+		}
+	}
+	return parser.Value(k, typed)
 }

@@ -153,7 +153,7 @@ func observedFields(t *testing.T, figures *analysis.Figures) map[string]string {
 func TestAirlineScenarioIsNoSurerThanItsRuns(t *testing.T) {
 	r, _ := engine.Evaluate(t.Context(), engine.Request{Settings: fitPublic(t, airline).Settings}, nil)
 	success := r.Figures.Range(engine.Success)
-	t.Logf("success %.3f", success)
+	t.Logf("success %+v", success)
 	if math.Abs(success.Low-0.33) > 0.02 || math.Abs(success.High-0.52) > 0.02 || r.Limit.MeasureNext != nil || r.Limit.Kind != engine.LimitUnnamed {
 		t.Error("the range should be about 33% to 52%, with no limit and nothing to measure next")
 	}

@@ -4,12 +4,21 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
+
+	"github.com/agentodds/agentodds/internal/date"
 )
 
 // Instant is nanoseconds since 1970. 0 is a time that is not known.
 type Instant uint64
+
+// InstantOf is 0 for a time before 1970.
+func InstantOf(at time.Time) Instant {
+	if at.Year() < 1970 {
+		return 0
+	}
+	return Instant(max(at.UnixNano(), 0))
+}
 
 // SecondsTo is how much later another instant is, or 0 if that is not known.
 func (i Instant) SecondsTo(later Instant) float64 {
@@ -36,7 +45,8 @@ func (v Value) Instant() Instant {
 	}
 	written := v.Text()
 	if len(written) >= len(time.DateOnly) && written[4] == '-' {
-		return parseDate(written)
+		at, _ := date.Parse(written, date.Unknown)
+		return InstantOf(at)
 	}
 	unit := uint64(1)
 	count := v.Amount()
@@ -48,14 +58,4 @@ func (v Value) Instant() Instant {
 		return Instant(whole * unit)
 	}
 	return Instant(min(count*float64(unit), math.MaxInt64))
-}
-
-func parseDate(written string) Instant {
-	written = strings.Replace(written, " ", "T", 1)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04", time.DateOnly} {
-		if at, err := time.Parse(layout, written); err == nil {
-			return Instant(max(at.UnixNano(), 0))
-		}
-	}
-	return 0
 }

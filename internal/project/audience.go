@@ -135,7 +135,7 @@ func (n *numberer) run(run *runs.Run) *runs.Run {
 }
 
 func (n *numberer) set(s *Set, name string) *Set {
-	plain := s.Set.Named(name)
+	plain := s.Named(name)
 	plain.Runs, plain.Sources, plain.LeftOut, plain.Warnings, plain.Unread = nil, nil, nil, nil, nil
 	twins := make(map[*runs.Run]*runs.Run, len(s.Runs))
 	for _, run := range s.Runs {

@@ -40,7 +40,7 @@ const SmallBudget = 0.02
 func Context(t testing.TB) context.Context { return budget.With(t.Context(), Size(SmallBudget, 1)) }
 
 // ballast is never touched, and so takes no real memory.
-var ballast []byte
+var ballast []byte //nolint:unused // it only has to stay alive
 
 // CollectSeldom spares a package's tests most of the time that goes to collecting a small heap. Call it from TestMain.
 func CollectSeldom() { ballast = make([]byte, 64<<20) }

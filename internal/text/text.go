@@ -6,8 +6,10 @@ import (
 	"io"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
+	"golang.org/x/text/encoding/charmap"
 	xunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -142,3 +144,12 @@ func CompareNames(a, b string) int {
 
 // FullStopped ends a sentence with one full stop.
 func FullStopped(sentence string) string { return strings.TrimSuffix(sentence, ".") + "." }
+
+// AsUTF8 takes text that is not UTF-8 as Windows-1252, which Excel and older editors write.
+func AsUTF8(s string) string {
+	if utf8.ValidString(s) {
+		return s
+	}
+	decoded, _ := charmap.Windows1252.NewDecoder().String(s) // every byte has a meaning
+	return decoded
+}

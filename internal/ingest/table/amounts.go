@@ -162,7 +162,7 @@ func (b *builder) learnAmounts(rows []row) {
 	b.timeIsTotal = strings.HasPrefix(key(b.name(secondsRole)), "total")
 	b.usualCurrency = currencyNamed(b.name(costRole))
 	for i := 0; i < len(rows) && b.usualCurrency == ""; i++ {
-		b.usualCurrency = currencySigned(toUTF8(b.cell(rows[i].cells, costRole)))
+		b.usualCurrency = currencySigned(text.AsUTF8(b.cell(rows[i].cells, costRole)))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agentodds/agentodds/internal/date"
 	"github.com/agentodds/agentodds/internal/ingest/vocab"
 	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/runs"
@@ -29,7 +30,7 @@ type builder struct {
 	usualCurrency              string
 	timeScale                  float64 // seconds for each 1 in the column of durations
 	timeIsTotal, warnedOfTimes bool
-	dayOrder                   dayOrder
+	dayOrder                   date.Order
 	// warnsOfStart holds while the column has dates, and no cell of it has been named as none.
 	warnsOfStart bool
 	// listsErrors is whether a run's errors come as a list, so that a blank is none and not unknown.

@@ -14,6 +14,7 @@ import (
 	"github.com/agentodds/agentodds/internal/jsonstream"
 	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/text"
 )
 
 const (
@@ -155,7 +156,7 @@ func (f *CSV) refill(rows int) error {
 func (f *CSV) isLayoutRow(r row) bool {
 	return !slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Trim(cell, " \t-:=`\x1a") != "" }) ||
 		slices.EqualFunc(r.cells, f.header, func(cell, name string) bool {
-			return strings.TrimSpace(strings.TrimPrefix(toUTF8(cell), "\ufeff")) == name
+			return strings.TrimSpace(strings.TrimPrefix(text.AsUTF8(cell), "\ufeff")) == name
 		})
 }
 

@@ -9,11 +9,11 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/agentodds/agentodds/internal/ingest/vocab"
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/text"
 )
 
 // cursor reads the values of one row, and keeps the first error.
@@ -41,19 +41,10 @@ func plain(cell string) string {
 	for _, b := range []byte(cell) {
 		if b >= utf8.RuneSelf {
 			// One form for accents and wide letters, however they were typed.
-			return strings.TrimSpace(norm.NFKC.String(toUTF8(cell)))
+			return strings.TrimSpace(norm.NFKC.String(text.AsUTF8(cell)))
 		}
 	}
 	return cell
-}
-
-// toUTF8 takes text that is not UTF-8 as Windows-1252, which Excel writes.
-func toUTF8(s string) string {
-	if utf8.ValidString(s) {
-		return s
-	}
-	decoded, _ := charmap.Windows1252.NewDecoder().String(s) // every byte has a meaning
-	return decoded
 }
 
 func (c *cursor) label(r role) string { return asLabel(c.text(r)) }

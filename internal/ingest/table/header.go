@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/internal/ingest/vocab"
+	"github.com/agentodds/agentodds/internal/text"
 )
 
 // headerLines is how far down a file its header is looked for.
@@ -48,7 +49,7 @@ func findHeading(head string, known map[string]bool) (heading, error) {
 		}
 	}
 	for i, cell := range best.cells {
-		best.cells[i] = strings.TrimSpace(toUTF8(cell))
+		best.cells[i] = strings.TrimSpace(text.AsUTF8(cell))
 	}
 	return best, best.checkIsHeader(lines)
 }

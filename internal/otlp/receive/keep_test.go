@@ -9,7 +9,6 @@ import (
 
 	"go.opentelemetry.io/collector/pdata/ptrace"
 
-	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/lazyjson"
 	"github.com/agentodds/agentodds/internal/runs"
 )
@@ -41,7 +40,7 @@ func TestSecretsAreNotStored(t *testing.T) {
 		stored[all] = e
 	}
 	for _, e := range stored {
-		f := e.figures(ingest.Options{})
+		f := e.figures()
 		got := f.Errors[0].Tool + ": " + f.Errors[0].Pattern
 		if want := "fetch https://<user-" + lazyjson.Digest("kim:swordfish") + ">@shop.example: refused Bearer <secret> by <host>"; got != want {
 			t.Errorf("it reads as %s, want %s", got, want)

@@ -11,7 +11,6 @@ import (
 	"go.opentelemetry.io/collector/pdata/ptrace"
 	"google.golang.org/protobuf/encoding/protowire"
 
-	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/runs"
 )
 
@@ -83,7 +82,7 @@ func TestAllThatIsAcceptedCanBeReadBack(t *testing.T) {
 		e := start(t, &Receiver{Keep: c.keep})
 		response, _ := e.send(http.MethodPost, "/v1/traces", c.body, "Content-Type", protobufType)
 		e.accept("/v1/traces", sound)
-		if got := e.figures(ingest.Options{}).Runs; response.StatusCode != c.status || got != c.runs {
+		if got := e.figures().Runs; response.StatusCode != c.status || got != c.runs {
 			t.Errorf("got %s and %d runs, want %d and %d", response.Status, got, c.status, c.runs)
 		}
 	}

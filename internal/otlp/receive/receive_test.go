@@ -72,8 +72,8 @@ func (e *endpoint) accept(path, body string, headers ...string) {
 
 func (e *endpoint) stored() string { return string(must(os.ReadFile(e.path))) }
 
-func (e *endpoint) figures(options ingest.Options) *analysis.Figures {
-	return analysis.Count(must(ingest.Read(e.t.Context(), []string{e.path}, options)))
+func (e *endpoint) figures() *analysis.Figures {
+	return analysis.Count(must(ingest.Read(e.t.Context(), []string{e.path}, ingest.Options{})))
 }
 
 func TestAnOutcomeThatIsNotStoredIsNamedOnce(t *testing.T) {
@@ -116,7 +116,7 @@ func TestReceivingLosesNothingThatIsRead(t *testing.T) {
 		for line := range strings.Lines(withHexIDs(string(must(os.ReadFile(path))))) {
 			e.accept(map[bool]string{false: "/v1/traces", true: "/v1/logs"}[strings.Contains(line, `"resourceLogs"`)], line)
 		}
-		got, want := e.figures(ingest.Options{}), analysis.Count(must(ingest.Read(t.Context(), []string{path}, ingest.Options{})))
+		got, want := e.figures(), analysis.Count(must(ingest.Read(t.Context(), []string{path}, ingest.Options{})))
 		got.NoOutcome, want.NoOutcome = nil, nil // they name their files
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got\n%+v\nwant\n%+v", path, got, want)
@@ -190,7 +190,7 @@ func TestASpanThatCouldNotBeReadIsRejectedAlone(t *testing.T) {
 	if response.StatusCode != http.StatusOK || !strings.HasPrefix(answer, `{"partialSuccess":{"rejectedSpans":"2","errorMessage":"a span was rejected`) {
 		t.Errorf("%s: %s", response.Status, answer)
 	}
-	if f := e.figures(ingest.Options{}); f.Runs != 1 {
+	if f := e.figures(); f.Runs != 1 {
 		t.Errorf("%d runs", f.Runs)
 	}
 }
@@ -203,7 +203,7 @@ func TestABearerToken(t *testing.T) {
 		}
 	}
 	e.accept("/v1/traces", sound, "Authorization", "Bearer secret")
-	if f := e.figures(ingest.Options{}); f.Runs != 1 {
+	if f := e.figures(); f.Runs != 1 {
 		t.Errorf("%d runs", f.Runs)
 	}
 }

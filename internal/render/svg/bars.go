@@ -1,7 +1,10 @@
 package svg
 
 import (
+	"cmp"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -84,6 +87,89 @@ func Columns(chart doc.Columns) Picture {
 	for i, part := range chart.Segments {
 		height := Share(axis.Along(part.Share))
 		p.box(filled(part.Tone), Spot{(Share(i) + gap/2) * width, 1 - height}, (1-gap)*width, height)
+	}
+	return p
+}
+
+// Heatmap shades each cell by its value, and writes the values in where a phone has room for them.
+func Heatmap(chart doc.Heatmap) Picture {
+	const rowHeight, mostHeight, gap, faintest, darkest = 26, 300, 6, 0.06, 0.9
+	columns, rows, scale := len(chart.Columns), len(chart.Rows), chart.Scale()
+	p := Picture{Title: chart.Title, Height: min(rowHeight*rows, mostHeight)}
+	width, height := 1/Share(columns), 1/Share(rows)
+	top := func(row int) Share { return 1 - Share(row+1)*height }
+	for row := 0; row < rows; row += 1 + lineHeight*rows/(p.Height+1) {
+		p.Labels = append(p.Labels, Label{Spot: Spot{0, top(row) + height/2}, Right: -gap, Down: 4, Anchor: atEnd, Class: "muted", Text: chart.Rows[row]})
+		p.Margin.Left = max(p.Margin.Left, widthOf(chart.Rows[row])+2*gap)
+	}
+	p.belowEach(chart.Columns)
+	if math.IsNaN(scale.Min) {
+		return p
+	}
+	least, most := chart.Format(scale.Min), chart.Format(scale.Max)
+	p.Key = []Swatch{{"heat least", least}, {"heat", most}}
+	hasRoom := p.Height/rows >= lineHeight && max(widthOf(least), widthOf(most))+gap <= p.width()/columns
+	for column, values := range chart.Values {
+		for row, value := range values {
+			if math.IsNaN(value) {
+				continue
+			}
+			corner := Spot{Share(column) * width, top(row)}
+			shade := faintest + (darkest-faintest)*Share(scale.Along(value))
+			p.Boxes = append(p.Boxes, Box{Spot: corner, Width: width, Height: height, Class: "heat", Opacity: shade})
+			if hasRoom {
+				middle := Spot{corner.X + width/2, corner.Y + height/2}
+				p.Labels = append(p.Labels, Label{Spot: middle, Down: 4, Anchor: atMiddle, Class: "halo plain", Text: chart.Format(value)})
+			}
+		}
+	}
+	return p
+}
+
+// A look tells an activity apart by its tone, and by how much of its row's height it takes.
+type look struct {
+	tone   doc.Tone
+	isThin bool
+}
+
+var looks = [doc.Activities]look{
+	doc.Waiting: {doc.Muted, true}, doc.Queueing: {doc.Faint, true}, doc.WithSlack: {doc.Muted, true},
+	doc.OnCriticalPath: {doc.Accent, false}, doc.Attempting: {doc.Accent, false}, doc.Reviewing: {doc.Second, false},
+	doc.Saving: {doc.Strong, false}, doc.Refused: {doc.Bad, true}, doc.FalseAlarm: {doc.Good, true},
+	doc.FlaggedFailure: {doc.Bad, false}, doc.FlaggedReview: {doc.Second, true},
+	doc.MissedFailure: {doc.Warning, false}, doc.MissedReview: {doc.Warning, true}, doc.Restarting: {doc.Strong, false},
+}
+
+func (l look) class() string {
+	if l.isThin {
+		return filled(l.tone) + " thin"
+	}
+	return filled(l.tone)
+}
+
+// Timeline draws a row of spans beside each label.
+func Timeline(chart doc.Timeline) Picture {
+	const pitch, widestLabel, gap, leastWidth = 20, 126, 6, 0.006
+	p := Picture{Title: chart.Title, Height: pitch * len(chart.Rows)}
+	for _, activity := range chart.Legend() {
+		p.Key = append(p.Key, Swatch{looks[activity].class(), activity.String()})
+	}
+	for i, row := range chart.Rows {
+		label, middle := fitted(strings.TrimSpace(row.Label), widestLabel), p.down(i*pitch+pitch/2)
+		p.Margin.Left = max(p.Margin.Left, widthOf(label)+2*gap)
+		p.Labels = append(p.Labels, Label{Spot: Spot{0, middle}, Right: -gap, Down: 4, Anchor: atEnd, Class: "plain", Text: label})
+		p.line("rule", Spot{0, middle}, Spot{1, middle})
+		for _, span := range slices.SortedStableFunc(slices.Values(row.Spans), func(a, b doc.Span) int { return cmp.Compare(a.Activity, b.Activity) }) {
+			from, to := Share(chart.Time.Along(span.From)), Share(chart.Time.Along(span.To))
+			height := p.down(pitch - gap)
+			if looks[span.Activity].isThin {
+				height /= 2
+			}
+			p.box(looks[span.Activity].class(), Spot{min(from, 1-leastWidth), middle - height/2}, max(to-from, leastWidth), height)
+		}
+	}
+	if chart.Time.Label != nil {
+		p.xAxis(chart.Time)
 	}
 	return p
 }

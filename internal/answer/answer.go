@@ -1,8 +1,11 @@
-// Package answer has every sentence, table and chart that the commands, the reports and the dashboard show, once.
+// Package answer has the sentences, tables and charts that the commands, the reports and the dashboard show.
 //
-// Each question has a function that returns a Document: Run, Advice, Sweep, Tour, Fit and Compare.
-// A document opens with the answer and how sure it is. Then come what was counted in the runs, what the
-// model works out and what is assumed, in sections that keep the three apart. Its JSON and CSV are in the files named so.
+// Each question has a function that returns a Document, in the file of its name: Run, Advice, Sweep, Tour, Fit and
+// Compare. A document opens with the answer and how sure it is. Then come what was counted in the runs, what the model
+// works out and what is assumed, in sections that keep the three apart.
+//
+// To show one more figure, add its row to a table here, which text, Markdown, HTML and the screen all draw. Then add
+// it to the question's JSON and CSV, in the files that end in _json, _csv or _data.
 package answer
 
 import (
@@ -60,9 +63,9 @@ func about(kind string, sc scenarios.Scenario) doc.Document {
 }
 
 func assumptionsSection(s engine.Settings) doc.Section {
-	part := doc.Section{Heading: assumedHeading, IsDetail: true}
-	part.Add(Inputs(s), SettingsTable("Settings", s))
-	return part
+	section := doc.Section{Heading: assumedHeading, IsDetail: true}
+	section.Add(Inputs(s), SettingsTable("Settings", s))
+	return section
 }
 
 // changesInWords lists how the settings differ from others, or is "" if they do not.
@@ -72,4 +75,31 @@ func changesInWords(lead string, from, to engine.Settings) string {
 		return ""
 	}
 	return lead + ": " + strings.Join(changes, ", ") + "."
+}
+
+// glossary has the words that a reader who has not seen the program may not know.
+var glossary = []struct{ word, meaning string }{
+	{"points", "percentage points; from 40% to 45% is 5 points"},
+	{"silent", "wrong, though nothing said so"},
+	{"given up", "ended with a failure that was noticed and not mended, or was stopped"},
+	{"recovery", `retries, fallbacks, replans and restarts. "Used no recovery" is the share that finished without needing any; "with no recovery" is what success would be if there were none`},
+	{"detector", "the checks that notice a failed step. Its recall is the share of failures that they catch"},
+	{"shared cause", "the share of failures that a retry cannot mend, since it meets the same cause"},
+	{"lever", "one stated change to the agent, tried in the model"},
+	{"sliders", "the settings at their likeliest values, without their ranges"},
+	{"draws", "sets of settings that the evidence allows. The model is worked out for each"},
+	{"p95", "the value that 95% of tasks stay within"},
+	{"pass^k", "the chance that all of k trials of a task succeed, and pass@k that at least one does"},
+	{"tokens", "as the runs record them, with any that were read from a cache"},
+}
+
+// withGlossary gives a document those of the words that it uses.
+func withGlossary(d doc.Document) doc.Document {
+	used := strings.ToLower(d.Words())
+	for _, entry := range glossary {
+		if strings.Contains(used, entry.word) {
+			d.Glossary = append(d.Glossary, entry.word+": "+entry.meaning+".")
+		}
+	}
+	return d
 }

@@ -2,6 +2,7 @@ package answer
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -11,7 +12,55 @@ import (
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/stats"
+	"github.com/agentodds/agentodds/scenarios"
 )
+
+// Swept works a plot out, as the sweep command does.
+func Swept(ctx context.Context, s engine.Settings, p engine.Plot) (*SweepTable, error) {
+	s = SureOfAxes(s, p.Axes)
+	table := NewSweepTable(s, p)
+	return table, engine.Sweep(ctx, s, p.Axes, p.Figure.SimulatedOnly(), table.Add)
+}
+
+// Sweep is a whole sweep, beside the result at the scenario's own settings. With none, it has no chart.
+// Its data is long, and is written as it comes: see SweepPoint.
+func Sweep(sc scenarios.Scenario, now *engine.Result, table *SweepTable) doc.Document {
+	d := about("Sweep", sc)
+	d.Warnings = Warnings(SureOfAxes(sc.Settings, table.Axes))
+	d.Say(table.Verdict())
+	if now != nil {
+		d.Say(fmt.Sprintf("As set, with %s, it is %s.", AxesAt(now.Settings, table.Axes), Stated(now.Source(table.Figure), table.Figure)))
+	}
+	d.Caveats = []string{table.HowSure()}
+	if !table.IsExact() {
+		d.Caveats = append(d.Caveats, "Points whose intervals overlap may be in either order.")
+	}
+	d.Caveats = append(d.Caveats, groundsOf(sc)...)
+	section := doc.Section{Heading: modelledHeading}
+	sectionBuilder{Section: &section, result: now}.sweep(table)
+	d.Sections = []doc.Section{section, assumptionsSection(sc.Settings)}
+	return withGlossary(d)
+}
+
+func (v sectionBuilder) sweep(table *SweepTable) {
+	const mostCells = 10_000
+	switch axes := table.Axes; {
+	case v.result == nil:
+	case len(axes) == 1:
+		v.sweepOfOne(table)
+	case len(axes[0].Values)*len(axes[1].Values) <= mostCells:
+		v.Draw(table.Heatmap(v.result), "")
+	}
+	v.Add(table.withFootnotes())
+}
+
+func (v sectionBuilder) sweepOfOne(table *SweepTable) {
+	if chart, isCurve := table.Chart(v.result); isCurve {
+		v.Draw(chart, presentSettings)
+	} else if chart := table.Intervals(); chart.Rows != nil {
+		v.Draw(chart, "")
+	}
+}
 
 // A SweepTable gathers a sweep's points. For two axes it is a grid of the one
 // figure; for one axis, the main figures follow it.
@@ -179,4 +228,50 @@ func (s *SweepTable) Intervals() doc.Intervals {
 		}
 	}
 	return chart
+}
+
+// SweepHead is what comes before the points in JSON.
+func SweepHead(axes []engine.Axis) doc.JSON {
+	return doc.Encode(struct {
+		Format int      `json:"format"`
+		Vary   []string `json:"vary"`
+	}{scenarios.Format, each(axes, func(a engine.Axis) string { return a.Key.String() })})
+}
+
+// SweepPoint is one point of a sweep. With simulated, its row has the figures that only a simulation gives.
+func SweepPoint(p engine.SweepPoint, axes []engine.Axis, simulated bool) doc.Data {
+	return doc.Data{
+		JSON: func() doc.JSON { return pointJSON(p, axes) },
+		CSV:  func() doc.Sheet { return pointRow(p, axes, simulated).addTo(nil) },
+	}
+}
+
+func pointRow(p engine.SweepPoint, axes []engine.Axis, simulated bool) (r csvRow) {
+	for _, axis := range axes {
+		r.setting(axis.Key.String(), axis.Key, p.Settings.Get(axis.Key))
+	}
+	r.figures(p.Figures)
+	if simulated {
+		r.simulatedOnly(p.Simulated)
+	}
+	r.allSeries(p.Figures)
+	if p.Figures.Uncertain() {
+		r.ranges(p.Figures)
+	}
+	if p.Figures.Load() != nil || slices.ContainsFunc(axes, func(a engine.Axis) bool { return a.Key == engine.Arrivals }) {
+		r.soundness(p.Figures)
+	}
+	return r
+}
+
+func pointJSON(p engine.SweepPoint, axes []engine.Axis) doc.JSON {
+	parts := each(axes, func(a engine.Axis) doc.JSON { return jsonSetting{a.Key, p.Settings.Get(a.Key)}.field() })
+	parts = append(parts, briefJSON(p.Figures))
+	if p.Simulated != nil && p.Figures.Exact() {
+		parts = append(parts, doc.Encode(struct {
+			Simulated doc.JSON `json:"simulated"`
+			Ranges    doc.JSON `json:"simulated_ranges,omitempty"`
+		}{valuesJSON(p.Simulated, engine.Figure.SimulatedOnly), rangesJSON(p.Simulated, only(p.Simulated))}))
+	}
+	return doc.Join(parts...)
 }

@@ -2,7 +2,6 @@ package answer
 
 import (
 	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/scenarios"
@@ -45,10 +44,10 @@ type traceLineJSON struct {
 
 // Snapshot is the JSON document that `run` prints and the dashboard saves.
 // The project gives only its name, description, observed figures and recorded runs.
-func Snapshot(sc project.Project, r *engine.Result) doc.JSON {
+func Snapshot(p project.Project, r *engine.Result) doc.JSON {
 	return doc.Encode(snapshotJSON{
-		documentJSON: newDocumentJSON(sc.Name),
-		Description:  sc.Description,
+		documentJSON: newDocumentJSON(p.Name),
+		Description:  p.Description,
 		resultJSON:   newResultJSON(r),
 		ByLength:     byLengthJSON(r),
 		TraceTask:    r.Trace.Task,
@@ -57,8 +56,8 @@ func Snapshot(sc project.Project, r *engine.Result) doc.JSON {
 			return traceLineJSON{Text: line.Text, Kind: line.Kind, Step: line.Step}
 		}),
 		Pins:     each(r.Baselines, newBaselineJSON),
-		Observed: observedJSON(sc.Observed),
-		Recorded: sc.Recorded(),
+		Observed: observedJSON(p.Observed),
+		Recorded: p.Recorded(),
 	})
 }
 
@@ -90,74 +89,4 @@ func observedJSON(observed *scenarios.Observed) doc.JSON {
 		}
 	}
 	return doc.Join(doc.Encode(size), doc.Join(figures...), doc.Encode(series))
-}
-
-type comparisonJSON struct {
-	Format      int                   `json:"format"`
-	Measured    []analysis.Comparison `json:"measured,omitempty"`
-	Check       *checkJSON            `json:"check,omitempty"`
-	Differences []differenceJSON      `json:"differences"`
-	Scenarios   []comparedJSON        `json:"scenarios"`
-}
-
-type checkJSON struct {
-	Passed  bool     `json:"passed"`
-	Reasons []string `json:"reasons"`
-}
-
-type differenceJSON struct {
-	Key    string   `json:"key"`
-	Step   string   `json:"step,omitempty"`
-	Values []string `json:"values"`
-}
-
-type comparedJSON struct {
-	baselineJSON
-	SettingsChanged int  `json:"settings_changed"`
-	Controlled      bool `json:"controlled"`
-	changesJSON
-}
-
-// comparisonData measures each column against the first. Beside what was measured in runs, there may be no columns.
-func comparisonData(columns []engine.Baseline, measured []analysis.Comparison, check *checkJSON) doc.JSON {
-	if len(columns) == 0 {
-		return doc.Encode(comparisonJSON{scenarios.Format, measured, check, []differenceJSON{}, []comparedJSON{}})
-	}
-	first := columns[0]
-	return doc.Encode(comparisonJSON{
-		Format:   scenarios.Format,
-		Measured: measured,
-		Check:    check,
-		Differences: each(differencesOf(columns...), func(d engine.Difference) differenceJSON {
-			return differenceJSON{Key: d.Name, Step: d.Step, Values: d.Values}
-		}),
-		Scenarios: each(columns, func(c engine.Baseline) comparedJSON {
-			changed := len(Changed(first.Settings, c.Settings))
-			return comparedJSON{newBaselineJSON(c), changed, changed == 1, newChangesJSON(first.Figures, c.Figures)}
-		}),
-	})
-}
-
-type changesJSON struct {
-	Change      doc.JSON `json:"change"`
-	WithinNoise []string `json:"within_noise"`
-	Ranges      doc.JSON `json:"change_ranges,omitempty"`
-}
-
-func newChangesJSON(from, to *engine.Figures) changesJSON {
-	var changes, ranges []doc.JSON
-	noise := []string{}
-	for _, figure := range figuresToCompare(from, to) {
-		change := ChangeOf(figure, from, to)
-		changes = append(changes, doc.Member(figure.String(), doc.Number(change.Value)))
-		ranges = append(ranges, doc.Member(figure.String(), jsonInterval{doc.Number(change.Low), doc.Number(change.High)}))
-		if change.Noise {
-			noise = append(noise, figure.String())
-		}
-	}
-	all := changesJSON{Change: doc.Join(changes...), WithinNoise: noise}
-	if from.Uncertain() || to.Uncertain() {
-		all.Ranges = doc.Join(ranges...)
-	}
-	return all
 }
