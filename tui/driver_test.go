@@ -58,7 +58,7 @@ func (d *driver) send(msg tea.Msg) {
 		for _, cmd := range msg {
 			d.run(cmd)
 		}
-	case reply, later, tea.KeyMsg, tea.MouseMsg, tea.WindowSizeMsg:
+	case reply, callback, tea.KeyMsg, tea.MouseMsg, tea.WindowSizeMsg:
 		_, cmd := d.Update(msg)
 		d.run(cmd)
 	default:

@@ -12,7 +12,7 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/slider"
 )
 
-// change takes on new settings, if they are new.
+// change commits the settings if they differ from the newest, or shows the error.
 func (m *Model) change(s engine.Settings, err error) {
 	if err != nil {
 		m.complain(err)
@@ -34,7 +34,7 @@ func (m *Model) change(s engine.Settings, err error) {
 	}
 }
 
-// changeSteps is change, for an edit that would be a loss to quit without saving.
+// changeSteps is change for an edit of the steps, which quit warns about until it is saved.
 func (m *Model) changeSteps(s engine.Settings, err error) {
 	before := m.edits
 	m.change(s, err)
@@ -70,18 +70,6 @@ var (
 	errByStep     = errors.New("every step has its own value; press 2 and then enter to edit a step")
 	errNamedSteps = errors.New("the steps have names; press 2, and then + to add one or X to remove one")
 )
-
-// setOwn gives a step what was typed, in place of its value and any range.
-func setOwn(step *engine.Step, k engine.Key, typed engine.Doubt) {
-	if step.Own == nil {
-		step.Own = map[engine.Key]float64{}
-	}
-	if step.Doubts == nil {
-		step.Doubts = map[engine.Key]engine.Doubt{}
-	}
-	step.Own[k] = typed.At
-	step.Doubts[k] = typed
-}
 
 func (m *Model) changeStep(edit func(*engine.Step)) { m.changeSteps(m.withStep(edit)) }
 
@@ -159,7 +147,16 @@ func (m *Model) setTyped(k engine.Key, typed string) error {
 		if err != nil {
 			return err
 		}
-		s, err := m.withStep(func(step *engine.Step) { setOwn(step, k, value) })
+		s, err := m.withStep(func(step *engine.Step) {
+			if step.Own == nil {
+				step.Own = map[engine.Key]float64{}
+			}
+			if step.Doubts == nil {
+				step.Doubts = map[engine.Key]engine.Doubt{}
+			}
+			step.Own[k] = value.At
+			step.Doubts[k] = value
+		})
 		if err == nil {
 			m.changeSteps(s, nil)
 		}

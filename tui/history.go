@@ -1,9 +1,11 @@
 package tui
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 )
 
@@ -25,7 +27,7 @@ func (m *Model) undoLast() {
 		return
 	}
 	m.say("Undone: " + describeDrafts(m.undo[len(m.undo)-1], m.next) + ".")
-	m.travel(&m.undo, &m.redo)
+	m.moveInHistory(&m.undo, &m.redo)
 }
 
 func (m *Model) redoLast() {
@@ -34,11 +36,11 @@ func (m *Model) redoLast() {
 		return
 	}
 	m.say("Redone: " + describeDrafts(m.next, m.redo[len(m.redo)-1]) + ".")
-	m.travel(&m.redo, &m.undo)
+	m.moveInHistory(&m.redo, &m.undo)
 }
 
-// travel moves a draft from one history to the other.
-func (m *Model) travel(from, to *[]scene.Draft) {
+// moveInHistory moves a draft from one history to the other.
+func (m *Model) moveInHistory(from, to *[]scene.Draft) {
 	d := (*from)[len(*from)-1]
 	*from = (*from)[:len(*from)-1]
 	*to = append(*to, m.next)
@@ -63,3 +65,75 @@ func (m *Model) beforeLastChange() (before engine.Settings, ok bool) {
 }
 
 func isOneChange(a, b engine.Settings) bool { return len(engine.Differences(a, b)) == 1 }
+
+func describeDrafts(from, to scene.Draft) string {
+	samePin := func(a, b engine.Pin) bool { return a.Name == b.Name }
+	switch {
+	case !from.Project.HasModel() || !to.Project.HasModel():
+	case !from.Settings.Equal(to.Settings):
+		return describe(from.Settings, to.Settings)
+	case !slices.EqualFunc(from.Pins, to.Pins, samePin):
+		return "the change to the pins"
+	}
+	return "opening " + to.Project.Name
+}
+
+// describeMove labels the change from one draft's figures to another's. Guests may see it, so it never names a file of runs.
+func describeMove(from, to scene.Draft) string {
+	switch set := from.Project.Current(); {
+	case from.Project.Name == to.Project.Name:
+		return describe(from.Settings, to.Settings)
+	case set != nil && !set.NameIsLabel:
+		return "against the runs before"
+	}
+	return "against " + from.Project.Name
+}
+
+// describe names a change in a few words.
+func describe(from, to engine.Settings) string {
+	changes := answer.SlideChanges(from, to)
+	added, removed := extraStep(to, from), extraStep(from, to)
+	switch {
+	case added != "":
+		return "adding " + added
+	case removed != "":
+		return "removing " + removed
+	case len(changes) == 0 && slices.Equal(stepNames(from), stepNames(to)):
+		return "the evidence"
+	case len(changes) == 0:
+		return "step names"
+	case len(changes) == 1 && engine.Differences(from, to)[0].Name == "order":
+		return "order of steps"
+	case len(changes) == 1:
+		return changes[0]
+	}
+	return fmt.Sprint(len(changes), " settings changed")
+}
+
+// extraStep names the one step that longer has and shorter lacks, if that is the only difference.
+// Two chains of free length differ in a count, not in a step.
+func extraStep(longer, shorter engine.Settings) string {
+	if answer.LengthIsFree(longer) && answer.LengthIsFree(shorter) {
+		return ""
+	}
+	long, short := stepNames(longer), stepNames(shorter)
+	if len(long) != len(short)+1 {
+		return ""
+	}
+	at := 0
+	for at < len(short) && long[at] == short[at] {
+		at++
+	}
+	if !slices.Equal(long[at+1:], short[at:]) {
+		return ""
+	}
+	return long[at]
+}
+
+func stepNames(s engine.Settings) []string {
+	names := make([]string, int(s.Get(engine.Steps)))
+	for i := range names {
+		names[i] = s.StepAt(i).Name
+	}
+	return names
+}

@@ -114,7 +114,7 @@ func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
 		for _, b := range group.Bindings {
 			switch which := slices.Index(b.Keys(), msg.String()); {
 			case which < 0:
-			case m.lacksModelFor(msg.String()):
+			case m.needsFitFor(msg.String()):
 				return m.fitThenPress(msg)
 			default:
 				return b.Act(m, which)

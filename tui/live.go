@@ -11,13 +11,13 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/view"
 )
 
-// following is the update whose successor is being waited for, if any.
+// following is the subscription to files of runs. Its update is nil if there is none.
 type following struct {
 	update *project.Update
 	stop   context.CancelFunc
 }
 
-// follow waits for updates of the newest draft's runs, and of no others. So an undo, or the end of a tour, takes them up again.
+// follow subscribes to the files of the newest draft only, so an undo or the end of a tour resumes following them.
 func (m *Model) follow() tea.Cmd {
 	update := m.next.Project.Update()
 	if update.IsOfSameFiles(m.following.update) {
@@ -41,7 +41,7 @@ func (m *Model) follow() tea.Cmd {
 func (m *Model) awaitUpdate(ctx context.Context, seen *project.Update) tea.Cmd {
 	return func() tea.Msg {
 		update := seen.Next(ctx)
-		return later{m, func() tea.Cmd {
+		return callback{m, func() tea.Cmd {
 			if ctx.Err() != nil {
 				return nil
 			}
@@ -52,23 +52,23 @@ func (m *Model) awaitUpdate(ctx context.Context, seen *project.Update) tea.Cmd {
 }
 
 // takeUpdate changes the undo history too, so that an undo takes back the user's change and nothing else.
-// The runs go on screen at once. Only a new model is a new question for the engine.
+// The runs go on screen at once. Only a new model needs a new request to the engine.
 func (m *Model) takeUpdate(update *project.Update) {
 	isUpdated := func(d scene.Draft) bool { return update.IsOfSameFiles(d.Project.Update()) }
 	for _, history := range [][]scene.Draft{m.undo, m.redo} {
 		for i, d := range history {
 			if isUpdated(d) {
-				history[i] = d.On(d.Project.With(update))
+				history[i] = d.Rebase(d.Project.With(update))
 			}
 		}
 	}
 	before := m.next
-	m.next = before.On(before.Project.With(update))
+	m.next = before.Rebase(before.Project.With(update))
 	m.showProblem()
 	if m.next.Refits != before.Refits {
 		m.edit(m.next)
 	}
-	m.stayWithRuns()
+	m.leaveModelViews()
 	shown := []*scene.Draft{&m.state.scene.Draft}
 	for i := range m.submitted {
 		shown = append(shown, &m.submitted[i].draft)
@@ -83,7 +83,7 @@ func (m *Model) takeUpdate(update *project.Update) {
 			v.Update(host{m}, view.RunsRead{Before: set})
 		}
 	}
-	m.tellState()
+	m.notifyChanged()
 }
 
 // showProblem puts a new problem in place of an older notice, which would hide it until the next key.

@@ -8,8 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
-
-	tea "github.com/charmbracelet/bubbletea"
+	"time"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/budget"
@@ -17,6 +16,7 @@ import (
 	"github.com/agentodds/agentodds/internal/terminal"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/view"
+	tea "github.com/charmbracelet/bubbletea"
 )
 
 // Model is one dashboard. Close it when its program has ended.
@@ -28,7 +28,7 @@ type Model struct {
 
 	next       scene.Draft // the newest settings, which may not be on screen yet
 	undo, redo []scene.Draft
-	beforeTour *aside
+	beforeTour *userWork
 	dragging   *drag
 
 	worker    *engine.Worker
@@ -39,7 +39,7 @@ type Model struct {
 
 	frame *frame // on screen; nil once it must be drawn again
 
-	// Runs are read and fitted for all who share them, so only the engine has the place in a queue that Options.Context may carry.
+	// Only engineCtx has the queue priority that Options.Context may carry, since reading and fitting runs is shared between users.
 	ctx, engineCtx       context.Context
 	cancel, cancelEngine context.CancelFunc
 	background           sync.WaitGroup
@@ -50,19 +50,19 @@ type Model struct {
 	lastReport           int64             // its second, in Unix time
 	saved                []engine.Settings // that files hold, or soon will
 	quitting             bool
-	warned               warning // of unsaved steps
+	warned               warning // about unsaved steps
 }
 
 // private is what only the dashboard's own user sees.
 type private struct {
-	status, problem notice // until the next key; until it is mended
+	status, problem notice // status lasts until the next key, problem until it is fixed
 	prompt          *prompt
 	picker          *picker
 	opening         *opening
 	badge           string
 }
 
-// A question is all that decides the request. Only a new one is submitted.
+// A question identifies a request, so that the same one is not submitted twice.
 type question struct {
 	edits   int
 	request engine.Request
@@ -89,12 +89,12 @@ func New(options Options) *Model {
 	if options.Resume != nil {
 		m.state = options.Resume.clone()
 		m.edit(m.state.scene.Draft)
-		m.noteSaving(m.next.Settings) // steps that someone else edited are not this user's to lose
+		m.markSaved(m.next.Settings) // steps that someone else edited are not this user's to lose
 	} else {
 		m.state = State{scene: scene.Scene{Contrast: options.Look.Theme == "contrast"}, views: view.NewSet()}
 		opened := *cmp.Or(options.Project, new(project.Of(options.Scenario)))
 		m.edit(m.draftOf(opened))
-		m.state.scene.FocusOnLive(opened.Settings)
+		m.state.scene.FocusOnEffective(opened.Settings)
 		if opened.ExpectsRuns() {
 			m.switchTo(m.homeView())
 		}
@@ -116,10 +116,10 @@ func (m *Model) Close() {
 
 // Init implements tea.Model.
 func (m *Model) Init() tea.Cmd {
-	return tea.Batch(m.awaitAnswer, m.watch(m.options.Source), m.follow())
+	return tea.Batch(m.awaitReply, m.watch(m.options.Source), m.follow())
 }
 
-func (m *Model) awaitAnswer() tea.Msg {
+func (m *Model) awaitReply() tea.Msg {
 	result, serial, err := m.worker.Next()
 	switch {
 	case errors.Is(err, engine.ErrClosed):
@@ -139,7 +139,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			return m, nil
 		}
 		m.accept(msg)
-		cmd = m.awaitAnswer
+		cmd = m.awaitReply
 	case tea.KeyMsg:
 		cmd = m.typed(msg)
 	case tea.MouseMsg:
@@ -155,35 +155,32 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.complain(errors.New("nothing was copied: this program gives the dashboard no clipboard"))
 	case Badge:
 		m.private.badge = string(msg)
-	case later:
-		cmd = msg.finish(m)
+	case callback:
+		if msg.to == m {
+			cmd = msg.apply()
+		}
 	default:
 		return m, nil
 	}
 	m.submit()
 	if _, isAnswer := msg.(reply); isAnswer || !m.waiting() {
 		m.frame = nil
-		m.tell(msg)
+		switch msg.(type) {
+		case reply, tea.KeyMsg, tea.MouseMsg: // other messages leave the shared state as it is
+			m.notifyChanged()
+		}
 	}
 	return m, tea.Batch(cmd, m.follow(), m.play())
 }
 
-// tell reports the state, unless the message cannot have changed it.
-func (m *Model) tell(msg tea.Msg) {
-	switch msg.(type) {
-	case reply, tea.KeyMsg, tea.MouseMsg:
-		m.tellState()
-	}
-}
-
-func (m *Model) tellState() {
+func (m *Model) notifyChanged() {
 	if m.options.Changed != nil && m.state.scene.Result != nil {
 		m.options.Changed(m.state.clone())
 	}
 }
 
 // waiting reports whether the newest request has had no answer yet. The first
-// answer is quick, so the screen holds still until it comes.
+// answer is quick, so the old frame stays until it comes.
 func (m *Model) waiting() bool {
 	return m.asked.edits != m.edits || m.answered < m.submitted[len(m.submitted)-1].serial
 }
@@ -196,7 +193,6 @@ func (m *Model) View() string {
 	return m.frame.text
 }
 
-// drawn returns the frame on screen.
 func (m *Model) drawn() *frame {
 	m.View()
 	return m.frame
@@ -215,10 +211,10 @@ func (m *Model) adopt(d scene.Draft) {
 	}
 	m.next = d
 	m.edits++
-	m.stayWithRuns()
+	m.leaveModelViews()
 }
 
-// refuses complains if it reports true.
+// refuses reports whether Options.Refuse rejects the draft, and shows why.
 func (m *Model) refuses(d scene.Draft) bool {
 	if m.options.Refuse == nil {
 		return false
@@ -247,7 +243,6 @@ func (m *Model) withinLimit(d scene.Draft, limit float64) scene.Draft {
 	return d
 }
 
-// request is that of the newest draft.
 func (m *Model) request() engine.Request {
 	request := m.next.Request()
 	request.MaxEvents = m.options.MaxEvents
@@ -283,20 +278,13 @@ func (m *Model) accept(a reply) {
 	}
 	s.Draft = d
 	s.Result = a.result
-	m.state.noteRuns()
+	m.state.recordRunNames()
 }
 
-// later is the outcome of background work, to be applied in Update.
-type later struct {
+// A callback is the message that applies the result of background work in Update.
+type callback struct {
 	to    *Model
 	apply func() tea.Cmd
-}
-
-func (l later) finish(m *Model) tea.Cmd {
-	if l.to != m {
-		return nil
-	}
-	return l.apply()
 }
 
 // inBackground runs work at once on a goroutine that Close waits for. What
@@ -311,5 +299,22 @@ func (m *Model) inBackground(work func() (apply func() tea.Cmd)) tea.Cmd {
 		}()
 		done <- work()
 	})
-	return func() tea.Msg { return later{m, <-done} }
+	return func() tea.Msg { return callback{m, <-done} }
+}
+
+// play sends the next tick to a view that is playing. Nothing ticks otherwise, so an idle dashboard does no work.
+func (m *Model) play() tea.Cmd {
+	if player, plays := m.state.views.Current().(view.Player); m.ticking || !plays || !player.IsPlaying() {
+		return nil
+	}
+	m.ticking = true
+	return tea.Tick(view.TickEvery, func(time.Time) tea.Msg {
+		return callback{m, func() tea.Cmd {
+			m.ticking = false
+			if m.toView(view.Tick{}) && !m.waiting() {
+				m.notifyChanged()
+			}
+			return nil
+		}}
+	})
 }

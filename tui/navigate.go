@@ -3,11 +3,14 @@ package tui
 import (
 	"slices"
 
-	tea "github.com/charmbracelet/bubbletea"
-
+	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/internal/project"
+	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/slider"
 	"github.com/agentodds/agentodds/tui/internal/view"
+	tea "github.com/charmbracelet/bubbletea"
 )
 
 const firstView = 0
@@ -35,7 +38,7 @@ func (m *Model) switchPane() {
 	s.InList = !s.InList && m.toView(view.Tab{})
 }
 
-// toList offers a message to the view, if it has the up and down keys.
+// toList offers a message to the view, if its list has the focus.
 func (m *Model) toList(msg tea.Msg) bool { return m.state.scene.InList && m.toView(msg) }
 
 func (m *Model) choose(by int) {
@@ -69,7 +72,7 @@ func (m *Model) turnPage(by int) {
 	}
 }
 
-// advance is what a clicker does: it moves a slide in a tour, and else a page.
+// advance moves by a slide in a tour, and otherwise by a page.
 func (m *Model) advance(by int) {
 	switch slide := m.next.Slide + by; {
 	case m.next.Tour == nil:
@@ -114,8 +117,15 @@ func (m *Model) backOut() tea.Cmd {
 	case m.toView(view.Up{}):
 	case m.zoomed():
 		s.Only = nil
-	default:
-		return m.backOutOfView()
+	case m.toView(view.Back{}):
+	case m.next.Tour != nil:
+		m.leaveTour()
+	case m.options.Back != nil:
+		return m.options.Back
+	case m.state.views.Open != m.homeView():
+		m.switchTo(m.homeView())
+	case s.Group != "":
+		s.FoldOpenGroup()
 	}
 	return nil
 }
@@ -126,19 +136,49 @@ func (m *Model) zoomed() bool {
 	return only != nil && (tour == nil || !slices.Equal(only, tour.Slides[m.next.Slide].Panels))
 }
 
-func (m *Model) backOutOfView() tea.Cmd {
-	if m.toView(view.Back{}) {
-		return nil
+// A userWork is the user's own settings, pins and history, while a tour is on.
+type userWork struct {
+	scene.Draft
+	undo, redo []scene.Draft
+}
+
+func (m *Model) startTour(tour *scenarios.Tour) {
+	if m.next.Tour == nil {
+		m.beforeTour = &userWork{m.next, m.undo, m.redo}
 	}
-	switch {
-	case m.next.Tour != nil:
-		m.leaveTour()
-	case m.options.Back != nil:
-		return m.options.Back
-	case m.state.views.Open != m.homeView():
-		m.switchTo(m.homeView())
-	case m.state.scene.Group != "":
-		m.state.scene.FoldOpenGroup()
+	m.next.Tour = tour
+	m.showSlide(0)
+}
+
+func (m *Model) leaveTour() {
+	d := m.next
+	d.Tour = nil
+	m.undo, m.redo = nil, nil
+	if own := m.beforeTour; own != nil {
+		d, m.undo, m.redo = own.Draft, own.undo, own.redo
 	}
-	return nil
+	m.beforeTour = nil
+	m.switchTo(firstView)
+	m.state.scene.FocusOnEffective(d.Settings)
+	m.edit(d)
+}
+
+func (m *Model) showSlide(n int) {
+	tour, s := m.next.Tour, &m.state.scene
+	slide := tour.Slides[n]
+	m.switchTo(m.state.views.Named(slide.View))
+	s.Only = slide.Panels
+	s.InList = false
+	if k, ok := answer.SlideSubject(*tour, n); ok {
+		s.FocusOn(scene.Item(k))
+	}
+	s.FocusOnEffective(slide.Settings)
+	for _, v := range m.state.views.All {
+		v.Update(host{m}, view.SlideShown{Slide: slide})
+	}
+	m.undo, m.redo = nil, nil
+	m.edit(scene.Draft{
+		Project: project.Of(scenarios.Scenario{Name: tour.Name, Settings: slide.Settings}), Settings: slide.Settings,
+		Pins: slide.Pins, Follow: slide.Follow, Tour: tour, Slide: n,
+	})
 }

@@ -2,11 +2,14 @@ package tui
 
 import (
 	"context"
-
-	tea "github.com/charmbracelet/bubbletea"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/text"
+	"github.com/agentodds/agentodds/tui/internal/view"
+	tea "github.com/charmbracelet/bubbletea"
 )
 
 // An opening is a file that is being read, or a model that is being fitted.
@@ -16,7 +19,7 @@ type opening struct {
 	stopped  string // the message for Esc
 	stop     context.CancelFunc
 
-	// Keys wait for a fit, and for a file until it proves slow. Then the dashboard is in use meanwhile.
+	// Keys are queued during a fit. For a file they are queued until it reports progress, and work as usual from then on.
 	held             []tea.KeyMsg
 	holdsKeys, isFit bool
 }
@@ -31,7 +34,7 @@ func (o *opening) notice() notice {
 	return notice{text: text.Clean(o.name + ": " + o.progress.String() + " (Esc stops it)")}
 }
 
-// holds keeps a key for later, unless it is one that stops the wait.
+// holds queues a key and reports true, unless keys are not held or this one cancels.
 func (o *opening) holds(key tea.KeyMsg) bool {
 	if o == nil || !o.holdsKeys || o.progress.Stage != "" && (key.Type == tea.KeyEsc || key.String() == "q") {
 		return false
@@ -58,7 +61,7 @@ func (m *Model) stopOpening() {
 	}
 }
 
-// startOpening does the work in the background, in place of any other. What it returns is called in Update.
+// startOpening does the work in the background, and cancels any earlier opening. finish is called in Update.
 // Close does not wait for it, since it writes nothing and a fit cannot be stopped at every point.
 func (m *Model) startOpening(o *opening, work func(context.Context, func(engine.Progress)) (finish func() tea.Cmd)) tea.Cmd {
 	m.stopOpening()
@@ -67,8 +70,8 @@ func (m *Model) startOpening(o *opening, work func(context.Context, func(engine.
 	m.private.opening = o
 	news := make(chan engine.Progress, 1)
 	opened := func() tea.Msg {
-		finish := work(ctx, func(p engine.Progress) { replace(news, p) })
-		return later{m, func() tea.Cmd {
+		finish := work(ctx, func(p engine.Progress) { sendLatest(news, p) })
+		return callback{m, func() tea.Cmd {
 			if m.private.opening != o {
 				return nil
 			}
@@ -80,8 +83,8 @@ func (m *Model) startOpening(o *opening, work func(context.Context, func(engine.
 	return tea.Batch(opened, m.awaitProgress(ctx, o, news))
 }
 
-// replace leaves only the newest progress in a channel with room for one, and never waits.
-func replace(news chan engine.Progress, p engine.Progress) {
+// sendLatest leaves only the newest progress in a channel with room for one, and never waits.
+func sendLatest(news chan engine.Progress, p engine.Progress) {
 	select {
 	case <-news:
 	default:
@@ -105,6 +108,55 @@ func (m *Model) awaitProgress(ctx context.Context, o *opening, news <-chan engin
 				}
 				return tea.Batch(m.pressHeld(o), m.awaitProgress(ctx, o, news))
 			}
+		}
+	})
+}
+
+// Recorded runs open with no model. The first key that needs one starts the fit, and is replayed afterwards.
+
+// keysWithoutModel start no fit.
+var keysWithoutModel = append(strings.Fields("up down k j left right h l H L shift+left shift+right home end enter esc "+
+	"[ ] pgup pgdown backspace z c A ? q o T u U ctrl+r"), " ")
+
+func (m *Model) needsFitFor(key string) bool {
+	if digit, err := strconv.Atoi(key); err == nil && m.viewNeedsNoModel(digit-1) {
+		return false
+	}
+	return !m.next.Project.HasModel() && !slices.Contains(keysWithoutModel, key)
+}
+
+// viewNeedsNoModel reports whether the view at that index needs no model.
+func (m *Model) viewNeedsNoModel(index int) bool {
+	views := m.state.views
+	return index == views.Named(view.RunsTitle) || index == views.Named(view.CompareTitle) && len(m.next.Project.Comparisons()) > 0
+}
+
+// leaveModelViews leaves a view or the sliders that the newest draft has no model for.
+func (m *Model) leaveModelViews() {
+	if !m.next.Project.HasModel() && (!m.viewNeedsNoModel(m.state.views.Open) || !m.state.scene.InList) {
+		m.switchTo(m.homeView())
+	}
+}
+
+func (m *Model) fitThenPress(key tea.KeyMsg) tea.Cmd {
+	p := m.next.Project
+	o := &opening{progress: engine.Progress{Stage: "Fitting the model"}, stopped: "Stopped fitting the model.", held: []tea.KeyMsg{key}, holdsKeys: true, isFit: true}
+	return m.startOpening(o, func(ctx context.Context, tell func(engine.Progress)) func() tea.Cmd {
+		_, err := p.Fit(ctx, tell)
+		return func() tea.Cmd {
+			now := m.next.Project // followed runs may have grown meanwhile
+			if err != nil {
+				m.complain(err)
+			} else if now.Current() != nil {
+				fitted := m.next.Rebase(now.Opening(now.Place()))
+				fitted.Refits = m.next.Refits // the first model replaces none
+				m.edit(fitted)
+				m.state.scene.FocusOnEffective(m.next.Settings)
+			}
+			if !m.next.Project.HasModel() {
+				o.held = nil
+			}
+			return nil
 		}
 	})
 }

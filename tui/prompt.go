@@ -19,7 +19,7 @@ type notice struct {
 	bad  bool
 }
 
-// say keeps a complaint that is already showing.
+// say shows a message, unless an error is already showing.
 func (m *Model) say(message string) {
 	if !m.private.status.bad {
 		m.private.status = notice{text: text.Clean(message)}
@@ -41,9 +41,9 @@ type prompt struct {
 // How many characters can be typed.
 const shortAnswer, longAnswer = 40, 2000
 
-func newInput(longest int) textinput.Model {
+func newInput() textinput.Model {
 	input := textinput.New()
-	input.CharLimit = longest
+	input.CharLimit = shortAnswer
 	input.KeyMap.Paste.SetEnabled(false) // it would read the server's clipboard
 	input.Cursor.SetMode(cursor.CursorStatic)
 	input.Focus()
@@ -51,7 +51,7 @@ func newInput(longest int) textinput.Model {
 }
 
 func (m *Model) ask(question string, answer func(typed string) error) *prompt {
-	m.private.prompt = &prompt{question: question, input: newInput(shortAnswer), answer: answer}
+	m.private.prompt = &prompt{question: question, input: newInput(), answer: answer}
 	return m.private.prompt
 }
 

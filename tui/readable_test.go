@@ -13,7 +13,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
-	"github.com/agentodds/agentodds/tui/internal/progress"
+	"github.com/agentodds/agentodds/tui/internal/chart"
 )
 
 // emptyRows counts the rows of the body that have nothing but the sides of
@@ -165,7 +165,7 @@ func TestTheHelpHasEveryKeyAndWord(t *testing.T) {
 func TestLongWorkHasABar(t *testing.T) {
 	for report, want := range map[engine.Progress]string{{Stage: "Trying", Fraction: 0.3}: "Trying: 30% ███░░░░░░░", {Stage: "Trying"}: "Trying…               "} {
 		c := canvas.New(22, 1, false)
-		progress.Draw(c, report)
+		chart.Progress(c, report)
 		if got := ansi.Strip(c.Render(display{}.theme(false))); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}

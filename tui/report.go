@@ -20,8 +20,8 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/view"
 )
 
-// A reportOrder is what is on screen, as a command would be asked for it.
-type reportOrder struct {
+// A reportJob is the open view, expressed as the command that would write its report.
+type reportJob struct {
 	project  project.Project // with the present settings
 	request  engine.Request  // with the baseline as its first pin
 	plot     *engine.Plot
@@ -40,29 +40,29 @@ func (m *Model) saveReport() tea.Cmd {
 		return nil
 	}
 	m.submit() // keys in one burst may have changed the view
-	order, failed := m.orderReport(), m.noteSnapshot()
+	job, failed := m.newReportJob(), m.markSnapshotSaved()
 	onScreen := m.resultToReport()
 	m.say("Working out the report. You can go on meanwhile.")
 	return m.whileSaving(func() func() tea.Cmd {
 		var snapshot, html []byte
-		err := order.project.FitAll(m.ctx)
+		err := job.project.FitAll(m.ctx)
 		if err == nil {
-			snapshot, html, err = order.fill(m.engineCtx, onScreen)
+			snapshot, html, err = job.build(m.engineCtx, onScreen)
 		}
 		if err == nil {
-			_, err = m.options.Save(order.stem+".json", snapshot)
+			_, err = m.options.Save(job.stem+".json", snapshot)
 		}
 		if err != nil {
-			return m.tellSaved("", err, failed)
+			return m.savedNotice("", err, failed)
 		}
-		return m.store(order.stem+".html", html, "", failed)
+		return m.store(job.stem+".html", html, "", failed)
 	})
 }
 
 // resultToReport is the one on screen, or nil if that is not final or has its pins in another order.
 func (m *Model) resultToReport() *engine.Result {
 	r := m.state.scene.Result
-	if !m.resultIsWhole() || r.Progress.Stage != "" || m.state.scene.ChosenPin(len(r.Pins)) > 0 {
+	if !m.resultIsFinal() || r.Progress.Stage != "" || m.state.scene.ChosenPin(len(r.Pins)) > 0 {
 		return nil
 	}
 	if r.Advise && (r.Advice == nil || r.Advice.Search == nil) {
@@ -71,64 +71,64 @@ func (m *Model) resultToReport() *engine.Result {
 	return r
 }
 
-func (m *Model) orderReport() reportOrder {
+func (m *Model) newReportJob() reportJob {
 	d := m.next
-	o := reportOrder{project: d.Project, request: m.asked.request, plot: m.asked.request.Plot}
-	o.request.Plot = nil
+	job := reportJob{project: d.Project, request: m.asked.request, plot: m.asked.request.Plot}
+	job.request.Plot = nil
 	title := m.state.views.Current().About().Title
-	o.compares = title == view.CompareTitle
+	job.compares = title == view.CompareTitle
 	if !d.Settings.Equal(d.Project.Settings) {
-		o.project.Description = ""
+		job.project.Description = ""
 	}
-	o.project.Settings = d.Settings
+	job.project.Settings = d.Settings
 	if chosen := m.state.scene.ChosenPin(len(d.Pins)); chosen > 0 {
-		o.request.Pins = slices.Concat(d.Pins[chosen:chosen+1], d.Pins[:chosen], d.Pins[chosen+1:])
+		job.request.Pins = slices.Concat(d.Pins[chosen:chosen+1], d.Pins[:chosen], d.Pins[chosen+1:])
 	}
 	// No two reports share a second, so that each names its own snapshot.
 	m.lastReport = max(time.Now().Unix(), m.lastReport+1)
-	o.stem = safefile.Name(d.Project.Name) + "-report" + time.Unix(m.lastReport, 0).Format(stampLayout) + "-" + strings.ToLower(title)
-	return o
+	job.stem = safefile.Name(d.Project.Name) + "-report" + time.Unix(m.lastReport, 0).Format(stampLayout) + "-" + strings.ToLower(title)
+	return job
 }
 
-// fill works the result out, unless it is given.
-func (o reportOrder) fill(ctx context.Context, r *engine.Result) (snapshot, html []byte, err error) {
+// build renders the snapshot and the report. It evaluates the request if r is nil.
+func (job reportJob) build(ctx context.Context, r *engine.Result) (snapshot, html []byte, err error) {
 	if r == nil {
-		r, err = engine.Evaluate(ctx, o.request, nil)
+		r, err = engine.Evaluate(ctx, job.request, nil)
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	d, command, err := o.document(ctx, r)
+	d, command, err := job.document(ctx, r)
 	if err != nil {
 		return nil, nil, err
 	}
-	command = slices.Insert(command, 1, o.stem+".json")
+	command = slices.Insert(command, 1, job.stem+".json")
 	d.Origin = doc.Origin{Command: append(command, "--format", "html"), Needs: "That snapshot was saved with this report; from a server, the command snapshot fetches it."}
 	var b bytes.Buffer
 	err = render.Write(&b, render.HTML, d)
-	return render.Indented(answer.Snapshot(o.project, r)), b.Bytes(), err
+	return render.Indented(answer.Snapshot(job.project, r)), b.Bytes(), err
 }
 
-// document also gives the command that it is the output of, with any flags.
-func (o reportOrder) document(ctx context.Context, r *engine.Result) (doc.Document, []string, error) {
-	comparison := answer.Compared{Subject: o.project.Name, Measured: o.project.Comparisons()}
+// document also returns the command line that writes the same document.
+func (job reportJob) document(ctx context.Context, r *engine.Result) (doc.Document, []string, error) {
+	comparison := answer.Compared{Subject: job.project.Name, Measured: job.project.Comparisons()}
 	if len(r.Baselines) > 0 {
 		comparison.Models = answer.WithBaselines(r)
 	}
 	switch {
-	case o.plot != nil:
-		table, err := answer.Swept(ctx, r.Settings, *o.plot)
+	case job.plot != nil:
+		table, err := answer.Swept(ctx, r.Settings, *job.plot)
 		if err != nil {
 			return doc.Document{}, nil, err
 		}
-		return answer.Sweep(o.project.Scenario, r, table), sweepCommand(*o.plot), nil
-	case o.request.Advise:
+		return answer.Sweep(job.project.Scenario, r, table), sweepCommand(*job.plot), nil
+	case job.request.Advise:
 		hasOwnTarget := r.Target != r.Settings.DefaultTarget()
-		return answer.Advice(o.project, r, hasOwnTarget), adviseCommand(r, hasOwnTarget), nil
-	case o.compares && len(comparison.Measured)+len(comparison.Models) > 0:
+		return answer.Advice(job.project, r, hasOwnTarget), adviseCommand(r, hasOwnTarget), nil
+	case job.compares && len(comparison.Measured)+len(comparison.Models) > 0:
 		return answer.Compare(comparison), []string{"compare"}, nil
 	}
-	return answer.Run(o.project, r), []string{"run"}, nil
+	return answer.Run(job.project, r), []string{"run"}, nil
 }
 
 func sweepCommand(p engine.Plot) []string {

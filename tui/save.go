@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	tea "github.com/charmbracelet/bubbletea"
-
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/project"
@@ -16,17 +14,19 @@ import (
 	"github.com/agentodds/agentodds/internal/safefile"
 	"github.com/agentodds/agentodds/internal/terminal"
 	"github.com/agentodds/agentodds/scenarios"
+	"github.com/agentodds/agentodds/tui/internal/scene"
+	tea "github.com/charmbracelet/bubbletea"
 )
 
 var errNoSaving = errors.New("saving is off here; y tries to copy a snapshot to your clipboard")
 
 const mostSavingAtOnce = 4
 
-func (m *Model) resultIsWhole() bool { return !m.waiting() && m.state.scene.Result.Done }
+func (m *Model) resultIsFinal() bool { return !m.waiting() && m.state.scene.Result.Done }
 
-// tooManySnapshots complains if it reports true.
+// tooManySnapshots reports whether another snapshot must be refused, and shows why.
 func (m *Model) tooManySnapshots() bool {
-	if m.resultIsWhole() || m.saving < mostSavingAtOnce {
+	if m.resultIsFinal() || m.saving < mostSavingAtOnce {
 		return false
 	}
 	m.complain(errors.New("earlier snapshots are still being worked out; try again when they are saved"))
@@ -34,10 +34,10 @@ func (m *Model) tooManySnapshots() bool {
 }
 
 // withSnapshot hands the snapshot of the newest settings to use, in the
-// background. If their result is not yet whole, it is worked out first.
+// background. If their result is not final yet, it is evaluated first.
 func (m *Model) withSnapshot(use func(data []byte) (apply func() tea.Cmd)) tea.Cmd {
 	d, request, result := m.next, m.request(), m.state.scene.Result
-	if !m.resultIsWhole() {
+	if !m.resultIsFinal() {
 		result = nil
 		m.say("Finishing the simulation for the snapshot…")
 	}
@@ -81,26 +81,26 @@ func (m *Model) saveSnapshot() tea.Cmd {
 	if m.tooManySnapshots() {
 		return nil
 	}
-	name, failed := safefile.Name(m.next.Project.Name)+time.Now().Format(stampLayout)+".json", m.noteSnapshot()
+	name, failed := safefile.Name(m.next.Project.Name)+time.Now().Format(stampLayout)+".json", m.markSnapshotSaved()
 	return m.withSnapshot(func(data []byte) func() tea.Cmd { return m.store(name, data, "", failed) })
 }
 
-// noteSnapshot is noteSaving for the settings and their pins.
-func (m *Model) noteSnapshot() (failed func()) {
+// markSnapshotSaved is markSaved for the settings and their pins.
+func (m *Model) markSnapshotSaved() (failed func()) {
 	held := []engine.Settings{m.next.Settings}
 	for _, pin := range m.next.Pins {
 		held = append(held, pin.Settings)
 	}
-	return m.noteSaving(held...)
+	return m.markSaved(held...)
 }
 
 // store runs in the background.
 func (m *Model) store(name string, data []byte, remark string, failed func()) (apply func() tea.Cmd) {
 	message, err := m.options.Save(name, data)
-	return m.tellSaved(message+remark, err, failed)
+	return m.savedNotice(message+remark, err, failed)
 }
 
-func (m *Model) tellSaved(message string, err error, failed func()) (apply func() tea.Cmd) {
+func (m *Model) savedNotice(message string, err error, failed func()) (apply func() tea.Cmd) {
 	return func() tea.Cmd {
 		m.say(message)
 		if err != nil {
@@ -131,7 +131,7 @@ func (m *Model) askToSaveScenario() {
 		if name == "" {
 			return errors.New("nothing was saved: the scenario needs a name, which its file is called by")
 		}
-		data, failed := m.asScenario(name), m.noteSaving(m.next.Settings)
+		data, failed := m.asScenario(name), m.markSaved(m.next.Settings)
 		remark := ""
 		if len(m.next.Pins) > 0 {
 			remark = " A scenario has no pins; s saves those too."
@@ -161,4 +161,64 @@ func (m *Model) copyDocument(which int) tea.Cmd {
 		return nil
 	}
 	return m.withSnapshot(send)
+}
+
+// quit asks once about unsaved steps, and waits for a file that is being saved, unless asked twice.
+func (m *Model) quit() tea.Cmd {
+	switch {
+	case m.hasUnsavedSteps() && !m.warned.before:
+		m.warnOfUnsavedSteps()
+		return nil
+	case m.saving == 0 || m.quitting:
+		return tea.Quit
+	}
+	m.quitting = true
+	m.warned.now = m.warned.before
+	m.say("Quitting once the snapshot is saved. Press q again to quit without it.")
+	return nil
+}
+
+// A warning is valid only for the key that follows it.
+type warning struct{ now, before bool }
+
+func (w *warning) age() { *w = warning{before: w.now} }
+
+func (m *Model) warnOfUnsavedSteps() {
+	keep := "s saves them"
+	if m.options.Save == nil {
+		keep = "y copies them"
+	}
+	if !m.unsaved(m.next) { // they were put aside for a tour
+		keep = "Esc and then " + keep
+	}
+	m.state.help = false
+	m.warned.now = true
+	m.private.status = notice{text: "Your steps are not saved: " + keep + "; q again quits.", bad: true}
+}
+
+func (m *Model) hasUnsavedSteps() bool {
+	return m.unsaved(m.next) || m.beforeTour != nil && m.unsaved(m.beforeTour.Draft)
+}
+
+// unsaved reports whether the draft has edited steps that no file holds.
+func (m *Model) unsaved(d scene.Draft) bool {
+	held := func(file engine.Settings) bool { return onlySteps(file).Equal(onlySteps(d.Settings)) }
+	onTheSlide := d.Tour != nil && held(d.Project.Settings)
+	return d.StepsEdited && d.Settings.NamedSteps() != nil && !onTheSlide && !slices.ContainsFunc(m.saved, held)
+}
+
+func onlySteps(s engine.Settings) engine.Settings {
+	alone, _ := engine.Defaults().WithSteps(s.NamedSteps()) // they have been checked
+	return alone
+}
+
+// markSaved counts the settings as saved, until the function that it returns is called.
+func (m *Model) markSaved(settings ...engine.Settings) (failed func()) {
+	m.saved = append(m.saved, settings...)
+	return func() {
+		for _, s := range settings {
+			i := slices.IndexFunc(m.saved, s.Equal)
+			m.saved = slices.Delete(m.saved, i, i+1)
+		}
+	}
 }

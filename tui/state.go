@@ -34,8 +34,8 @@ func Still(ctx context.Context, p project.Project) (State, error) {
 	d := scene.Draft{Project: p, Settings: p.Settings, Pins: p.Pins, Task: p.Task}
 	result, err := engine.Evaluate(ctx, d.Request(), nil)
 	state := State{scene: scene.Scene{Draft: d, Result: result}, views: view.NewSet()}
-	state.scene.FocusOnLive(p.Settings)
-	state.noteRuns()
+	state.scene.FocusOnEffective(p.Settings)
+	state.recordRunNames()
 	if p.ExpectsRuns() {
 		state.views.Open = state.views.Named(view.RunsTitle)
 		state.scene.InList = true
@@ -64,8 +64,7 @@ func (s State) ForAudience() State {
 // Check gives the first error for the state's settings or a pin's.
 func (s State) Check(check func(engine.Settings) error) error { return s.scene.Check(check) }
 
-// noteRuns adds to namesOfRuns.
-func (s *State) noteRuns() {
+func (s *State) recordRunNames() {
 	for _, name := range s.scene.Project.PrivateNames() {
 		if !slices.Contains(s.namesOfRuns, name) {
 			s.namesOfRuns = append(slices.Clip(s.namesOfRuns), name)

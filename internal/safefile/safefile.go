@@ -4,21 +4,25 @@ package safefile
 
 import (
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"syscall"
+	"time"
 )
 
 // Create writes a new file. It fails with fs.ErrExist rather than replace one.
 func Create(path string, data []byte, perm fs.FileMode) error {
-	target, err := follow(path)
+	target, err := resolveLinks(path)
 	if err != nil {
-		return cause(path, err)
+		return writeError(path, err)
 	}
-	return cause(path, draft{data: data, perm: perm}.write(target, linkNew))
+	return writeError(path, pendingFile{data: data, perm: perm}.write(target, linkNew))
 }
 
 // ReadOrCreate returns a private file's content, which is made the first time. Processes that race to make it all get the same.
@@ -70,20 +74,20 @@ func CreateNumbered(path string, data []byte, perm fs.FileMode) (string, error) 
 func Replace(path string, data []byte, perm fs.FileMode) error {
 	existing, err := os.Stat(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return cause(path, err)
+		return writeError(path, err)
 	}
-	target, err := follow(path)
+	target, err := resolveLinks(path)
 	if errors.Is(err, errDescriptor) || existing != nil && !existing.Mode().IsRegular() {
-		return cause(path, stream(path, data))
+		return writeError(path, stream(path, data))
 	}
 	if err != nil {
-		return cause(path, err)
+		return writeError(path, err)
 	}
-	d := draft{data: data, perm: perm, replaces: existing}
+	d := pendingFile{data: data, perm: perm, replaces: existing}
 	if existing != nil {
 		d.perm = 0o600 // until it has the group that the mode is meant for
 	}
-	return cause(path, d.write(target, os.Rename))
+	return writeError(path, d.write(target, os.Rename))
 }
 
 func stream(path string, data []byte) error {
@@ -95,15 +99,15 @@ func stream(path string, data []byte) error {
 	return cmp.Or(err, f.Close())
 }
 
-// A draft is a file that is still to be written.
-type draft struct {
+// A pendingFile is a file that is still to be written.
+type pendingFile struct {
 	data     []byte
 	perm     fs.FileMode
 	replaces fs.FileInfo // or nil
 }
 
 // write fills a temporary file beside path, and has publish give it that name.
-func (d draft) write(path string, publish func(temp, path string) error) error {
+func (d pendingFile) write(path string, publish func(temp, path string) error) error {
 	dir := filepath.Dir(path)
 	ClearStale(dir)
 	temp, err := Temp(dir, d.perm)
@@ -134,8 +138,8 @@ func SyncDir(dir string) {
 	}
 }
 
-// cause reports err against the file that was asked for, not the temporary one.
-func cause(path string, err error) error {
+// writeError reports err against the file that was asked for, not the temporary one.
+func writeError(path string, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -143,4 +147,60 @@ func cause(path string, err error) error {
 		err = inner
 	}
 	return &fs.PathError{Op: "write", Path: path, Err: err}
+}
+
+// descriptors is the folder in which a system shows a process's open files.
+var descriptors = regexp.MustCompile(`^(/dev|/proc/.+)/fd$`)
+
+var errDescriptor = errors.New("this names a file that is already open")
+
+// resolveLinks returns the path that symbolic links lead to, which need not exist.
+func resolveLinks(path string) (string, error) {
+	const mostLinks = 40
+	for range mostLinks {
+		dir, name := filepath.Split(path)
+		dir, err := filepath.EvalSymlinks(cmp.Or(dir, "."))
+		if err != nil {
+			return "", err
+		}
+		if descriptors.MatchString(dir) {
+			return "", errDescriptor
+		}
+		path = filepath.Join(dir, name)
+		target, err := os.Readlink(path)
+		if err != nil {
+			return path, nil //nolint:nilerr // it is no link
+		}
+		path = target
+		if !filepath.IsAbs(target) {
+			path = dir + string(filepath.Separator) + target // Join would cancel a link against a ".."
+		}
+	}
+	return "", syscall.ELOOP
+}
+
+const tempPrefix = ".writing-agentodds-"
+
+// tempName also takes in the bare random number that earlier releases used.
+var tempName = regexp.MustCompile(`^\.writing-(agentodds-[A-Z2-7]{26,}|\d{6,10})$`)
+
+// staleAfter is far longer than any write takes.
+const staleAfter = time.Hour
+
+// Temp makes a hidden file in dir, for the caller to remove. The umask applies to perm.
+func Temp(dir string, perm fs.FileMode) (*os.File, error) {
+	return os.OpenFile(filepath.Join(dir, tempPrefix+rand.Text()), os.O_RDWR|os.O_CREATE|os.O_EXCL, perm)
+}
+
+// ClearStale removes the temporary files that a killed process of this user left in dir.
+func ClearStale(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if !entry.Type().IsRegular() || !tempName.MatchString(entry.Name()) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && isMine(info) && time.Since(info.ModTime()) > staleAfter {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
 }

@@ -15,7 +15,6 @@ import (
 
 	gossh "golang.org/x/crypto/ssh"
 
-	"github.com/agentodds/agentodds/internal/safefile"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -54,7 +53,7 @@ func (k keyring) read() (allowed map[string]bool, skipped []error) {
 			if line == "" || line[0] == '#' {
 				continue
 			}
-			key, err := grantedBy(line)
+			key, err := parseKeyLine(line)
 			if err == nil && k.file == "" && filepath.Ext(file) == ".pub" {
 				err = checkIsOwn(key, strings.TrimSuffix(file, ".pub"))
 			}
@@ -73,7 +72,7 @@ func (k keyring) allows(key gossh.PublicKey) bool {
 	return allowed[gossh.FingerprintSHA256(key)]
 }
 
-func grantedBy(line string) (gossh.PublicKey, error) {
+func parseKeyLine(line string) (gossh.PublicKey, error) {
 	key, _, options, _, err := gossh.ParseAuthorizedKey([]byte(line))
 	if err != nil {
 		return nil, errors.New("not a public key in OpenSSH's one-line form")
@@ -125,11 +124,6 @@ func checkOptions(options []string) error {
 		return fmt.Errorf("the option %q forbids a terminal, so the line grants nothing; put pty after it to allow one", forbidsTerminal)
 	}
 	return nil
-}
-
-// hostKey returns the server's private key as PEM, and makes it the first time.
-func hostKey(dataDir string) ([]byte, error) {
-	return safefile.ReadOrCreate(filepath.Join(dataDir, "host_key"), newHostKey)
 }
 
 func newHostKey() ([]byte, error) {

@@ -1,7 +1,10 @@
 package serve
 
 import (
+	"context"
 	"fmt"
+	"os"
+	"runtime"
 	"sync"
 	"time"
 
@@ -34,7 +37,7 @@ var defaultLimits = limits{
 	recheck: 2 * time.Second, grace: 3 * time.Second,
 }
 
-// checkForGuest refuses a task so long that the first look at it, which cannot be stopped, would hold up all guests.
+// checkForGuest refuses a task so long that its first evaluation, which cannot be cancelled, would hold up all guests.
 func (l limits) checkForGuest(s engine.Settings) error {
 	if s.MostAttempts() > float64(l.guestAttempts) {
 		return fmt.Errorf("a task could make over %s attempts, which is the limit for the audience", numfmt.Count(l.guestAttempts))
@@ -68,4 +71,36 @@ func (s *seats) take(kind string, most int) (release func(), err error) {
 			delete(s.taken, kind)
 		}
 	}, nil
+}
+
+// A readLock lets one large file be in memory at a time, over all connections,
+// since parsing takes many times a file's size. Those who wait are served in
+// order. It is only held for work on the server, and never while waiting for a
+// client, so a slow one holds up nobody.
+type readLock chan struct{}
+
+// smallFile is the most bytes that are read without the lock.
+const smallFile = 64 << 10
+
+// wait returns once the file may be read.
+func (t readLock) wait(ctx context.Context, path string) (done func(), err error) {
+	if info, err := os.Stat(path); err == nil && info.Size() <= smallFile {
+		return func() {}, nil
+	}
+	return t.take(ctx)
+}
+
+func (t readLock) take(ctx context.Context) (done func(), err error) {
+	select {
+	case t <- struct{}{}:
+		return t.release, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// release collects garbage first, or the next file's memory would come on top of this one's.
+func (t readLock) release() {
+	runtime.GC()
+	<-t
 }

@@ -12,8 +12,8 @@ import (
 // it drops the oldest from the busiest address, and never refuses a newcomer,
 // so that nobody can fill it to keep the presenter out.
 type lobby struct {
-	most     int
-	patience time.Duration
+	most    int
+	timeout time.Duration
 
 	mu      sync.Mutex
 	waiting []*connection // oldest first
@@ -47,7 +47,7 @@ func (l *lobby) enter(c *connection) {
 		l.drop(slices.MaxFunc(l.waiting, func(a, b *connection) int { return from[a.host] - from[b.host] }))
 	}
 	l.waiting = append(l.waiting, c)
-	c.deadline = time.AfterFunc(l.patience, func() { _ = c.Close() })
+	c.deadline = time.AfterFunc(l.timeout, func() { _ = c.Close() })
 }
 
 func (l *lobby) leave(c *connection) {

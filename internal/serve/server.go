@@ -22,6 +22,7 @@ import (
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/parallel"
 	"github.com/agentodds/agentodds/internal/project"
+	"github.com/agentodds/agentodds/internal/safefile"
 	"github.com/agentodds/agentodds/tui"
 )
 
@@ -53,7 +54,7 @@ type Server struct {
 	lobby                lobby
 	seats                seats
 	room                 *room
-	reading, readingRuns turn
+	reading, readingRuns readLock
 	queue                *parallel.Queue
 	stores               sync.Mutex // one write at a time keeps the quotas true
 	wrap                 func(tea.Model) tea.Model
@@ -69,7 +70,7 @@ type Server struct {
 func New(ctx context.Context, config Config) (*Server, error) {
 	s := &Server{
 		Config: config, limits: defaultLimits, keys: keyring{config.AuthorizedKeys, config.SSHDir},
-		reading: newTurn(), readingRuns: newTurn(), queue: parallel.NewQueue(),
+		reading: make(readLock, 1), readingRuns: make(readLock, 1), queue: parallel.NewQueue(),
 		sessions: map[*session]bool{}, wrap: func(m tea.Model) tea.Model { return m },
 	}
 	if err := s.check(); err != nil {
@@ -79,7 +80,7 @@ func New(ctx context.Context, config Config) (*Server, error) {
 		return nil, fmt.Errorf("cannot make the data folder: %w", err)
 	}
 	clearStale(s.Data)
-	key, err := hostKey(s.Data)
+	key, err := safefile.ReadOrCreate(filepath.Join(s.Data, "host_key"), newHostKey)
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the host key: %w", err)
 	}
@@ -89,7 +90,7 @@ func New(ctx context.Context, config Config) (*Server, error) {
 	}
 	s.Fingerprint = gossh.FingerprintSHA256(s.ssh.HostSigners[0].PublicKey())
 	state, err := tui.Still(ctx, s.Project)
-	s.room = newRoom(state)
+	s.room = &room{scene: &scene{state: state, replaced: make(chan struct{})}}
 	return s, err
 }
 
@@ -148,7 +149,7 @@ func (s *Server) configure(srv *ssh.Server) error {
 // Serve runs until ctx ends, and then restores every client's terminal.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) (err error) {
 	s.lobby.most = s.limits.waiting
-	s.lobby.patience = s.limits.handshake
+	s.lobby.timeout = s.limits.handshake
 	failed := make(chan error, 1)
 	go func() { failed <- s.ssh.Serve(listener) }()
 	recheck := time.NewTicker(s.limits.recheck)

@@ -19,8 +19,8 @@ type Copy string
 // Copied tells the user what is known to have come of a Copy.
 type Copied string
 
-// A clipboard is all the ways to the user's. Any terminal is asked, by OSC 52,
-// but none says whether it obeyed. Local programs do say.
+// A clipboard copies by OSC 52, which no terminal confirms, and by local
+// programs, which report success.
 type clipboard struct {
 	terminalName string
 	local        bool
@@ -76,15 +76,15 @@ func desktopCommands() (commands []string) {
 // pipeToAny runs the commands in turn, until one takes the text. The screen
 // waits for them, so that quitting cannot cut a copy short.
 func pipeToAny(text Copy, commands ...string) bool {
-	const patience = 2 * time.Second
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	const timeout = 2 * time.Second
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	for _, command := range commands {
 		words := strings.Fields(command)
 		cmd := exec.CommandContext(ctx, words[0], words[1:]...)
 		cmd.Stdin = strings.NewReader(string(text))
 		cmd.SysProcAttr = detached() // it may stay on to keep the text
-		cmd.WaitDelay = patience
+		cmd.WaitDelay = timeout
 		if cmd.Run() == nil {
 			return true
 		}

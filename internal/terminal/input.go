@@ -25,7 +25,7 @@ func forwardInput(ctx context.Context, in io.Reader, out io.Writer, answer func(
 		select {
 		case <-ctx.Done():
 			return
-		case <-k.patience():
+		case <-k.overdue():
 			k.giveUp()
 		case chunk, open := <-chunks:
 			if !open {
@@ -47,8 +47,8 @@ type keyboard struct {
 	abandoned []byte    // the beginning that was given up on, until the next input
 }
 
-// patience fires when the rest of what is held is overdue.
-func (k *keyboard) patience() <-chan time.Time {
+// overdue fires when the rest of the pending input has taken too long.
+func (k *keyboard) overdue() <-chan time.Time {
 	switch {
 	case k.paste != nil:
 		return time.After(time.Until(k.paste.deadline))
@@ -83,7 +83,7 @@ func (k *keyboard) take(chunk []byte) {
 	k.sendWhole()
 }
 
-// continues reports whether a chunk is no typing, but the late rest of a
+// continues reports whether a chunk is not typing, but the late rest of a
 // paste, a mouse report or an answer.
 func continues(beginning, chunk []byte) bool {
 	joined := slices.Concat(beginning, chunk)
@@ -122,7 +122,7 @@ func (k *keyboard) send(n int) {
 	if background, ok := parseBackground(sequence); ok {
 		k.answer(background)
 	} else if string(sequence) == pasteStart {
-		k.paste = newPaste()
+		k.paste = &paste{deadline: time.Now().Add(pasteWait)}
 	} else if key := asKey(sequence); key != nil {
 		_, _ = k.out.Write(key)
 	}
@@ -155,4 +155,44 @@ func readChunks(ctx context.Context, in io.Reader) <-chan []byte {
 		}
 	}()
 	return chunks
+}
+
+const (
+	pasteStart = "\x1b[200~"
+	pasteEnd   = "\x1b[201~"
+	// longestPaste is how many bytes are kept, far more than a prompt takes.
+	longestPaste = 4096
+	// A paste whose end is lost is over once pasteWait passes without another
+	// pasteStride bytes. Typing is slower, so it cannot keep one open.
+	pasteWait   = time.Second
+	pasteStride = 32
+)
+
+// A paste gathers the text between a terminal's two marks.
+type paste struct {
+	text     []byte
+	held     []byte // may be the first part of the end mark
+	fresh    int    // bytes since the deadline was set
+	deadline time.Time
+}
+
+// add takes input up to the end mark, and returns what follows that.
+func (p *paste) add(input []byte) (rest []byte, ended bool) {
+	p.fresh += len(input)
+	if p.fresh >= pasteStride {
+		p.fresh = 0
+		p.deadline = time.Now().Add(pasteWait)
+	}
+	text, rest, ended := bytes.Cut(slices.Concat(p.held, input), []byte(pasteEnd))
+	p.held = nil
+	if at := bytes.LastIndexByte(text, esc); !ended && at >= 0 && bytes.HasPrefix([]byte(pasteEnd), text[at:]) {
+		text, p.held = text[:at], text[at:]
+	}
+	p.text = append(p.text, text[:min(len(text), longestPaste-len(p.text))]...)
+	return rest, ended
+}
+
+// bracketed is the paste as Bubble Tea reads one.
+func (p *paste) bracketed() []byte {
+	return slices.Concat([]byte(pasteStart), p.text, []byte(pasteEnd))
 }

@@ -28,7 +28,7 @@ func RunLocal(ctx context.Context, in, out *os.File, model tea.Model) error {
 	t := Terminal{In: in, Out: out, Name: os.Getenv("TERM"), Size: sizeOf(out), Resizes: resizes, local: true}
 	go watchSize(ctx, out, resizes)
 	if canSuspend {
-		t.Suspend = func() {
+		t.suspend = func() {
 			_ = term.Restore(in.Fd(), cooked)
 			suspend()
 			_, _ = term.MakeRaw(in.Fd())
@@ -39,8 +39,8 @@ func RunLocal(ctx context.Context, in, out *os.File, model tea.Model) error {
 
 // The largest window that is drawn; a larger one is left partly blank.
 const (
-	MaxWidth  = 500
-	MaxHeight = 200
+	maxWidth  = 500
+	maxHeight = 200
 )
 
 // Bounded gives the size to draw at. A window that reports none gets 80×24.
@@ -48,7 +48,7 @@ func Bounded(width, height int) Size {
 	if width <= 0 || height <= 0 {
 		width, height = 80, 24
 	}
-	return Size{Width: min(width, MaxWidth), Height: min(height, MaxHeight)}
+	return Size{Width: min(width, maxWidth), Height: min(height, maxHeight)}
 }
 
 func sizeOf(f *os.File) Size {

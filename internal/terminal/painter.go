@@ -1,8 +1,13 @@
 package terminal
 
 import (
+	"fmt"
 	"io"
+	"strings"
 	"sync"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
 )
 
 const (
@@ -104,4 +109,109 @@ func (p *painter) away(f func()) {
 func (p *painter) close() {
 	close(p.wake)
 	<-p.done
+}
+
+// A frame is the lines that are on the screen.
+type frame []string
+
+// update takes on a new view, and returns what to write to show it.
+func (f *frame) update(view string) string {
+	var b strings.Builder
+	var before, after []cell
+	lines := strings.Split(view, "\n")
+	for row := range max(len(lines), len(*f)) {
+		was, now := lineAt(*f, row), lineAt(lines, row)
+		if was == now {
+			continue
+		}
+		var wasPlain, nowPlain bool
+		before, wasPlain = cells(was, before[:0])
+		after, nowPlain = cells(now, after[:0])
+		if wasPlain && nowPlain && len(before) == len(after) {
+			patch(&b, row, before, after)
+		} else {
+			fmt.Fprintf(&b, "\x1b[%dH\x1b[m\x1b[K%s", row+1, now)
+		}
+	}
+	*f = lines
+	return b.String()
+}
+
+func lineAt(lines []string, row int) string {
+	if row < len(lines) {
+		return lines[row]
+	}
+	return ""
+}
+
+type cell struct {
+	char  rune
+	style string // the escape sequences in force
+}
+
+// cells splits a line that has no escapes but colours and attributes. It is
+// plain if each character takes one column; terminals disagree about the rest.
+func cells(line string, into []cell) (_ []cell, plain bool) {
+	style := ""
+	for line != "" {
+		if line[0] == esc {
+			end := strings.IndexByte(line, 'm') + 1
+			switch sequence := line[:end]; {
+			case end == 0:
+				return into, false
+			case sequence == "\x1b[m":
+				style = ""
+			case strings.HasPrefix(sequence, "\x1b[0"):
+				style = sequence
+			default:
+				style += sequence
+			}
+			line = line[end:]
+			continue
+		}
+		char, size := utf8.DecodeRuneInString(line)
+		drawing := char >= 0x2500 && char <= 0x25cf || char >= 0x2800 && char <= 0x28ff
+		if char >= 0x300 && !drawing && ansi.StringWidth(line[:size]) != 1 {
+			return into, false
+		}
+		into = append(into, cell{char, style})
+		line = line[size:]
+	}
+	return into, true
+}
+
+// patch rewrites the words of a line that differ, and short gaps between them
+// where that is cheaper than moving the cursor.
+func patch(b *strings.Builder, row int, before, after []cell) {
+	const longestGap = 4
+	inWord := func(i int) bool {
+		return i >= 0 && i < len(after) && after[i].char > ' ' && after[i].char < utf8.RuneSelf
+	}
+	style := "unknown"
+	for from := 0; from < len(after); from++ {
+		if before[from] == after[from] {
+			continue
+		}
+		to := from
+		for i := from + 1; i < len(after) && i <= to+longestGap; i++ {
+			if before[i] != after[i] || i == to+1 && inWord(to) && inWord(i) {
+				to = i
+			}
+		}
+		for inWord(from) && inWord(from-1) {
+			from--
+		}
+		fmt.Fprintf(b, "\x1b[%d;%dH", row+1, from+1)
+		for _, c := range after[from : to+1] {
+			if c.style != style {
+				style = c.style
+				if !strings.HasPrefix(style, "\x1b[0") {
+					b.WriteString("\x1b[m")
+				}
+				b.WriteString(style)
+			}
+			b.WriteRune(c.char)
+		}
+		from = to
+	}
 }

@@ -11,10 +11,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
+	"runtime"
 	"runtime/debug"
+	"strings"
 	"sync"
 
 	tea "github.com/charmbracelet/bubbletea"
+	"github.com/muesli/termenv"
 )
 
 // Size is a window's size in cells.
@@ -27,7 +31,7 @@ type Terminal struct {
 	Name    string // its TERM
 	Size    Size
 	Resizes <-chan Size
-	Suspend func() // stops the process until it is continued; nil ignores Ctrl-Z
+	suspend func() // stops the process until it is continued; nil ignores Ctrl-Z
 
 	local bool // the user is on this machine, so its clipboards are theirs
 }
@@ -44,7 +48,7 @@ type Panic struct {
 
 func (p *Panic) Error() string { return "internal error: " + p.Cause + "\n" + p.Stack }
 
-func caught[T any](cause T) *Panic { return &Panic{fmt.Sprint(cause), string(debug.Stack())} }
+func caught(cause any) *Panic { return &Panic{fmt.Sprint(cause), string(debug.Stack())} }
 
 // Run shows the model until it quits, ctx ends or the input does. Whatever
 // happens, a panic too, Run leaves the screen as it found it.
@@ -52,7 +56,7 @@ func Run(ctx context.Context, t Terminal, model tea.Model) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	keys, typed := io.Pipe()
 	screen := newPainter(t.Out)
-	h := &host{model: model, screen: screen, suspend: t.Suspend, clipboard: clipboard{t.Name, t.local}}
+	h := &host{model: model, screen: screen, suspend: t.suspend, clipboard: clipboard{t.Name, t.local}}
 	program := tea.NewProgram(h, tea.WithContext(ctx), tea.WithInput(keys), tea.WithOutput(io.Discard),
 		tea.WithoutRenderer(), tea.WithoutSignalHandler(), tea.WithoutCatchPanics())
 	var helpers sync.WaitGroup
@@ -145,4 +149,26 @@ func guard(cmd tea.Cmd) tea.Cmd {
 		}
 		return msg
 	}
+}
+
+var vtName = regexp.MustCompile(`^vt-?\d`)
+
+// IsVT reports whether a TERM names one of DEC's terminals, such as vt100.
+func IsVT(name string) bool { return vtName.MatchString(name) }
+
+// Profile tells a terminal's colours from its environment, without asking it.
+func Profile(getenv func(string) string) termenv.Profile {
+	name := getenv("TERM")
+	switch {
+	case getenv("NO_COLOR") != "", name == "dumb", IsVT(name):
+		return termenv.Ascii
+	case getenv("COLORTERM") != "", name == "" && runtime.GOOS == "windows":
+		return termenv.ANSI256
+	}
+	for _, sign := range []string{"256", "direct", "kitty", "ghostty", "alacritty", "wezterm", "foot"} {
+		if strings.Contains(name, sign) {
+			return termenv.ANSI256
+		}
+	}
+	return termenv.ANSI
 }

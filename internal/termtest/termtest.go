@@ -12,8 +12,8 @@ import (
 	"github.com/charmbracelet/x/vt"
 )
 
-// patience only bounds a test that has already failed.
-const patience = 60 * time.Second
+// timeout only bounds a test that has already failed.
+const timeout = 60 * time.Second
 
 // Screen is an emulated terminal that never answers a query.
 type Screen struct {
@@ -95,7 +95,7 @@ func (s *Screen) WaitFor(texts ...string) {
 // WaitUntil fails the test, and prints the screen, unless done comes true.
 func (s *Screen) WaitUntil(what string, done func() bool) {
 	s.t.Helper()
-	for giveUp := time.Now().Add(patience); !done(); time.Sleep(5 * time.Millisecond) {
+	for giveUp := time.Now().Add(timeout); !done(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(giveUp) {
 			s.t.Fatalf("waited in vain for %s; the screen shows:\n%s", what, s)
 		}

@@ -150,8 +150,8 @@ func (c Canvas) Clear() {
 	}
 }
 
-// Recede turns all that is drawn in c into a backdrop, which the mouse cannot reach.
-func (c Canvas) Recede() {
+// Dim greys out all that is drawn in c, and covers its mouse targets.
+func (c Canvas) Dim() {
 	for y := range c.H {
 		for x := range c.W {
 			c.at(x, y).style = theme.Border

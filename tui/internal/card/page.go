@@ -29,13 +29,13 @@ type piece struct {
 }
 
 // Flow lays cards out in columns of at least that width, and returns the page
-// nearest to the one wanted. It takes fewer columns where they hold all at ease.
+// nearest to the one wanted. It takes fewer columns if all cards fit them at their preferred heights.
 func Flow(area canvas.Canvas, leastWidth int, cards []Card, wanted int) Page {
 	const mostAcross = 3
 	most, height := canvas.Clamp(area.W/leastWidth, 1, min(len(cards), mostAcross)), max(area.H, 3)
 	across := 1
 	pieces := cutPieces(area.Sheet, cards, area.W-4, height-2)
-	for across < most && len(pack(pieces, height, piece.heightAtEase)) > across {
+	for across < most && len(Pack(pieces, height, piece.preferredHeight)) > across {
 		across++
 		pieces = cutPieces(area.Sheet, cards, area.W/across-4, height-2)
 	}
@@ -82,10 +82,10 @@ func withRoomFor(label string, c canvas.Canvas, column []piece) []piece {
 
 func (p piece) hasCursor() bool { return p.Cursor > p.first && p.Cursor <= p.first+p.rows }
 
-// height is with the border.
+// height includes the border.
 func (p piece) height() int { return p.rows + 2 }
 
-func (p piece) heightAtEase() int { return p.height() + p.Growth.Wanted }
+func (p piece) preferredHeight() int { return p.height() + p.Growth.Wanted }
 
 func cutPieces(sheet *canvas.Sheet, cards []Card, width, mostRows int) (pieces []piece) {
 	for _, card := range cards {
@@ -124,13 +124,13 @@ func splitToFill(pieces []piece, height int) (cut []piece) {
 
 // packEvenly evens out the columns, where one page holds them all.
 func packEvenly(pieces []piece, across, height int) [][]piece {
-	measure := piece.heightAtEase
-	if len(pack(pieces, height, measure)) > across {
+	measure := piece.preferredHeight
+	if len(Pack(pieces, height, measure)) > across {
 		measure = piece.height
 	}
-	columns := pack(pieces, height, measure)
+	columns := Pack(pieces, height, measure)
 	for lower := height - 1; len(columns) <= across && lower > 0; lower-- {
-		shorter := pack(pieces, lower, measure)
+		shorter := Pack(pieces, lower, measure)
 		if len(shorter) > across {
 			break
 		}
@@ -139,7 +139,8 @@ func packEvenly(pieces []piece, across, height int) [][]piece {
 	return columns
 }
 
-func pack(pieces []piece, height int, measure func(piece) int) (columns [][]piece) {
+// Pack fills columns of that height in order. A piece that is too tall gets a column of its own.
+func Pack[T any](pieces []T, height int, measure func(T) int) (columns [][]T) {
 	used := 0
 	for _, p := range pieces {
 		if columns == nil || used+measure(p) > height {

@@ -3,12 +3,15 @@ package chart
 import (
 	"math"
 	"strings"
+	"sync"
 
 	"github.com/NimbleMarkets/ntcharts/barchart"
-
+	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
+	"github.com/charmbracelet/bubbles/progress"
+	"github.com/muesli/termenv"
 )
 
 // Bar fills that share of the first row of c, and leaves a gap to any bar in the row above.
@@ -107,4 +110,23 @@ func wholePercent(share float64, pitch int) string {
 		return strings.TrimSuffix(label, "%")
 	}
 	return label
+}
+
+// blankBar is made once, since making one asks the system about the terminal.
+var blankBar = sync.OnceValue(func() progress.Model {
+	bar := progress.New(progress.WithoutPercentage(), progress.WithColorProfile(termenv.ANSI256))
+	bar.FullColor = string(theme.Accent.TagColour())
+	bar.EmptyColor = string(theme.Border.TagColour())
+	return bar
+})
+
+// Progress writes the progress and, if its fraction is known, fills the rest of the row with a bar.
+func Progress(c canvas.Canvas, p engine.Progress) {
+	_, rest := c.SplitLeft(c.Text(0, 0, c.Fit(p.String(), c.W), theme.Plain) + 1)
+	if p.Fraction == 0 {
+		return
+	}
+	bar := blankBar()
+	bar.Width = rest.W
+	rest.Component(bar.ViewAs(p.Fraction))
 }

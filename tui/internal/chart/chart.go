@@ -1,5 +1,5 @@
-// Package chart draws the charts of package plot, and large figures, on a
-// canvas. The models of ntcharts draw the data, and the labels are written here.
+// Package chart draws the charts of package doc, progress bars and large figures
+// on a canvas. ntcharts draws the data; the labels are drawn here.
 package chart
 
 import (

@@ -3,9 +3,12 @@ package chart
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/NimbleMarkets/ntcharts/sparkline"
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
@@ -53,13 +56,13 @@ func Stream(c canvas.Canvas, chart doc.Stream, chosen int) (keys []string) {
 
 func (s stream) keys(railway doc.Railway) []string {
 	var shape string
-	if s.has(func(stage doc.Stage) bool { return stage.Early }) && railway.Tracks == 0 {
+	if slices.ContainsFunc(s.Stages, func(stage doc.Stage) bool { return stage.Early }) && railway.Tracks == 0 {
 		shape += "═ side by side, "
 	}
 	if s.hasBranchGlyph() {
 		shape += "≡ branches, "
 	}
-	if s.has(func(stage doc.Stage) bool { return stage.Reviewed }) {
+	if slices.ContainsFunc(s.Stages, func(stage doc.Stage) bool { return stage.Reviewed }) {
 		shape += "◆ review, "
 	}
 	if shape == "" {
@@ -70,8 +73,6 @@ func (s stream) keys(railway doc.Railway) []string {
 		shape + "▼ checkpoint", strings.TrimSuffix(shape, ", "),
 	}
 }
-
-func (s stream) has(is func(doc.Stage) bool) bool { return slices.ContainsFunc(s.Stages, is) }
 
 // rowsForNames is 2 if every name can have enough letters to be known by, and else 1, for the stages that matter.
 func (s stream) rowsForNames(height int) int {
@@ -195,4 +196,248 @@ func (s stream) drawNumbers(row canvas.Canvas, chosen int) {
 	for _, n := range numbers.Ticks(min(s.width/(len(fmt.Sprint(count))+1), count)) {
 		number(max(int(n)-1, 0))
 	}
+}
+
+// canMagnify needs two rows for the first lane, one of them to say so. Where
+// tracks have taken rows, it makes do with the least that gives it those.
+func (s stream) canMagnify(height int, hasTracks bool) bool {
+	const alwaysFrom = 5
+	if s.Floor == 0 || height >= alwaysFrom {
+		return s.Floor > 0
+	}
+	s.Lanes = s.Magnified()
+	return hasTracks && laneHeight(s.Lanes[0], 2) == 2 && s.height(2) <= height
+}
+
+func (s stream) drawLanes(c canvas.Canvas, hasTracks bool) {
+	if s.canMagnify(c.H, hasTracks) {
+		s.Lanes = s.Magnified()
+	} else {
+		s.Floor = 0
+	}
+	scale := 2 * c.H // the rows of the whole, of which no lane may need all
+	for scale > 1 && s.height(scale) > c.H {
+		scale--
+	}
+	_, c = c.SplitTop(c.H - s.height(scale))
+	for i, lane := range s.Lanes {
+		var area canvas.Canvas
+		area, c = c.SplitTop(laneHeight(lane, scale))
+		s.drawLane(area, lane, scale, i == 0 && s.Floor > 0)
+	}
+}
+
+func laneHeight(lane doc.Lane, scale int) int {
+	rows := 1
+	for _, share := range lane.Shares {
+		rows = max(rows, int(math.Ceil(share*float64(scale)-1e-9)))
+	}
+	return rows
+}
+
+func (s stream) height(scale int) (rows int) {
+	for _, lane := range s.Lanes {
+		rows += laneHeight(lane, scale)
+	}
+	return rows
+}
+
+func (s stream) drawLane(c canvas.Canvas, lane doc.Lane, scale int, cutOff bool) {
+	columns := min(len(lane.Shares), s.width)
+	model := sparkline.New(columns, c.H, sparkline.WithStyle(styles[lane.Tone].Tag()), sparkline.WithNoAutoMaxValue(),
+		sparkline.WithMaxValue(float64(c.H)/float64(scale)))
+	for i := range columns { // a column that stages share shows the last of them
+		model.Push(visible(lane.Shares[(i+1)*len(lane.Shares)/columns-1], scale))
+	}
+	model.DrawColumnsOnly()
+	for i := range columns {
+		from, to := i*s.width/columns, (i+1)*s.width/columns
+		stretchColumn(c.Sub(from, 0, to-from-s.gap(), c.H), &model.Canvas, i)
+	}
+	last := int(math.Round(lane.Shares[len(lane.Shares)-1] * float64(scale))) // the label goes where the lane ends
+	if cutOff {
+		last = max(last, 2)
+		c.Text(s.width+1, c.H-1, s.floorLabel(), theme.Muted)
+	}
+	c.Line(s.width+1, c.H-max(last, 1), canvas.Line{{Text: lane.Value, Style: theme.Strong}, {Text: " " + lane.Label, Style: styles[lane.Tone]}})
+}
+
+func (s stream) floorLabel() string { return "bars cut at " + doc.PercentLabel(s.Floor) }
+
+// railway is empty unless stages run side by side, and there is the room to draw their tracks.
+func (s stream) railway(height int) doc.Railway {
+	const leastPitch = 5
+	if s.width/len(s.Stages) < leastPitch || !slices.ContainsFunc(s.Stages, func(stage doc.Stage) bool { return stage.Early }) {
+		return doc.Railway{}
+	}
+	if r := s.Railway(); 1+r.Tracks+len(s.Lanes) <= height {
+		return r
+	}
+	return doc.Railway{}
+}
+
+// drawLine puts all stages on one track, which is double under those that start early.
+func (s stream) drawLine(row canvas.Canvas) {
+	row.Fill(0, 0, s.width, "─", theme.Border)
+	for i, stage := range s.Stages {
+		if span := s.span(row, i); stage.Early {
+			span.Fill(0, 0, span.W, "═", theme.Accent)
+		}
+	}
+}
+
+// The ways in which a rail leaves a cell.
+const (
+	left = 1 << iota
+	right
+	up
+	down
+)
+
+var railGlyphs = [...]string{
+	left: "─", right: "─", left | right: "─", up | down: "│",
+	left | up: "╯", left | down: "╮", right | up: "╰", right | down: "╭",
+	left | right | up: "┴", left | right | down: "┬", left | up | down: "┤", right | up | down: "├", left | right | up | down: "┼",
+}
+
+// rails are the ways out of each cell, by track and column.
+type rails [][]int
+
+func (r rails) across(track, from, to int) {
+	for x := from; x < to; x++ {
+		r[track][x] |= right
+		r[track][x+1] |= left
+	}
+}
+
+func (r rails) between(x, track, other int) {
+	for y := min(track, other); y < max(track, other); y++ {
+		r[y][x] |= down
+		r[y+1][x] |= up
+	}
+}
+
+// drawRails changes tracks only at the ends of a stop.
+func (s stream) drawRails(c canvas.Canvas, railway doc.Railway) {
+	cells := make(rails, railway.Tracks)
+	for track := range cells {
+		cells[track] = make([]int, s.width+1)
+	}
+	for _, stop := range railway.Stops {
+		entry, exit := s.ends(stop)
+		cells.across(stop.Track, entry, exit)
+	}
+	for _, rail := range railway.Rails {
+		from, to := railway.Stops[rail.From], railway.Stops[rail.To]
+		_, fork := s.ends(from)
+		join, _ := s.ends(to)
+		cells.between(fork, from.Track, rail.Track)
+		cells.across(rail.Track, fork, join)
+		cells.between(join, rail.Track, to.Track)
+	}
+	cells[0][0] |= left
+	for track, row := range cells {
+		for x, ways := range row[:s.width] {
+			c.Put(x, track, railGlyphs[ways], theme.Muted)
+		}
+	}
+}
+
+// ends are the columns at which rails join a stop, and fork from it.
+func (s stream) ends(stop doc.Stop) (entry, exit int) {
+	if stop.Stage < 0 {
+		return 0, 0
+	}
+	from, to := s.columns(stop.Stage)
+	last := to - 1 - len(s.gateMarks(stop.Stage))
+	if stop.Gate {
+		return last, to
+	}
+	return from, last
+}
+
+// gateMarks are the review and the checkpoint that follow a stage.
+func (s stream) gateMarks(stage int) (marks canvas.Line) {
+	if s.Stages[stage].Reviewed {
+		marks = append(marks, canvas.Span{Text: "◆", Style: theme.Second})
+	}
+	if s.Stages[stage].Checkpoint {
+		marks = append(marks, canvas.Span{Text: "▼", Style: theme.Accent})
+	}
+	return marks
+}
+
+// drawStops marks each stage on its track, and each gate on the first.
+func (s stream) drawStops(c canvas.Canvas, railway doc.Railway) {
+	tracks := make([]int, len(s.Stages))
+	for _, stop := range railway.Stops {
+		if !stop.Gate {
+			tracks[stop.Stage] = stop.Track
+		}
+	}
+	for i, stage := range s.Stages {
+		span := s.span(c.Row(tracks[i]), i)
+		if stage.Branching != nil {
+			s.drawBranching(span, i)
+		} else if s.gap() > 0 {
+			span.Put(s.middle(span), 0, "●", theme.Plain)
+		}
+	}
+	for i := range s.Stages {
+		span, marks := s.span(c, i), s.gateMarks(i)
+		marks = marks[:min(len(marks), span.W)]
+		span.Line(span.W-len(marks), 0, marks)
+	}
+	for i, stage := range s.Stages { // last, since they matter most where stages share a column
+		span := s.span(c.Row(tracks[i]), i)
+		if glyph, style := WriteMark(stage.Write); glyph != "" {
+			span.Put(s.middle(span), 0, glyph, style)
+		}
+	}
+}
+
+// branchWords are the longest that fit between a stage's ends, or "".
+func (s stream) branchWords(stage int) (words string, room int) {
+	from, to := s.columns(stage)
+	room = to - from - 2 - len(s.gateMarks(stage))
+	for _, words := range s.Stages[stage].Branching {
+		if utf8.RuneCountInString(words) <= room {
+			return words, room
+		}
+	}
+	return "", room
+}
+
+func (s stream) drawBranching(span canvas.Canvas, stage int) {
+	words, room := s.branchWords(stage)
+	if words == "" {
+		span.Put(s.middle(span), 0, "≡", theme.Plain)
+		return
+	}
+	wide := span.Width(words)
+	span.Text(canvas.Clamp(s.middle(span)-(wide-1)/2, 1, 1+room-wide), 0, words, theme.Strong)
+}
+
+// hasBranchGlyph reports whether any stage with branches is too narrow for words.
+func (s stream) hasBranchGlyph() bool {
+	for i, stage := range s.Stages {
+		if words, _ := s.branchWords(i); stage.Branching != nil && words == "" {
+			return true
+		}
+	}
+	return false
+}
+
+// commonBranching describes the branches, if all stages that have them have the same.
+func (s stream) commonBranching() (words string) {
+	for _, stage := range s.Stages {
+		switch {
+		case stage.Branching == nil:
+		case words != "" && words != stage.Branching[0]:
+			return ""
+		default:
+			words = stage.Branching[0]
+		}
+	}
+	return words
 }

@@ -237,15 +237,11 @@ func (s sliders) drawItem(c canvas.Canvas, it scene.Item, roomy bool) {
 	if kind := k.Info().Kind; d.Stops != nil && kind != engine.Switch && kind != engine.Choice {
 		track := c.Sub(start, 0, c.W-start-max(valueWidth, c.Width(d.Text))-1, 1)
 		track.Mark(canvas.OnTrack, int(it))
-		drawTrack(track, d, live)
-	}
-}
-
-func drawTrack(c canvas.Canvas, d scene.Dial, style theme.Style) {
-	if track := slider.New(d.Stops, d.Value); d.Doubt.Open() && d.Value != engine.Unset {
-		track.DrawRange(c, d.Doubt.Low, d.Doubt.High, style)
-	} else {
-		track.Draw(c, style)
+		if knob := slider.New(d.Stops, d.Value); d.Doubt.Open() && d.Value != engine.Unset {
+			knob.DrawRange(track, d.Doubt.Low, d.Doubt.High, live)
+		} else {
+			knob.Draw(track, live)
+		}
 	}
 }
 

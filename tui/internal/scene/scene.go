@@ -3,6 +3,7 @@ package scene
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
@@ -13,7 +14,7 @@ import (
 
 // A Scene is a value: what it points to is replaced, and never changed.
 type Scene struct {
-	Draft  // the one that Result was worked out from
+	Draft  // the draft that Result is for
 	Result *engine.Result
 	Last   *LastChange
 
@@ -37,7 +38,7 @@ type Draft struct {
 	Slide    int
 	// StepsEdited says that the user has changed the named steps since the scenario was opened.
 	StepsEdited bool
-	// Held are the user's own values that have outlasted a fit, even where that came to the same.
+	// Held are the keys that the user set before a refit. They stay the user's even if a fit gives the same value.
 	Held []engine.Key
 	// Refits counts the times that live runs have changed the scenario.
 	Refits int
@@ -75,8 +76,46 @@ func (s *Scene) Baseline() *engine.Baseline {
 	return &s.Result.Baselines[s.ChosenPin(len(s.Result.Baselines))]
 }
 
-// Whole reports whether the view has the screen, with no slide and no zoom.
-func (s *Scene) Whole() bool { return s.Tour == nil && s.Only == nil }
+// ShowsAllPanels reports whether the view has the screen, with no slide and no zoom.
+func (s *Scene) ShowsAllPanels() bool { return s.Tour == nil && s.Only == nil }
 
 // Picked reports whether a zoom or a slide leaves the panel in sight.
 func (s *Scene) Picked(panel string) bool { return s.Only == nil || slices.Contains(s.Only, panel) }
+
+// Rebase moves the draft to a later project of the same runs, and applies the user's changes to its model.
+func (d Draft) Rebase(p project.Project) Draft {
+	base, own := d.Project.Settings, d.Settings
+	d.Project = p
+	if p.Settings.Equal(base) {
+		return d
+	}
+	d.Refits++
+	d.Settings = p.Settings
+	keep := func(s engine.Settings, err error) {
+		if err == nil { // otherwise the new model has no room for the change
+			d.Settings = s
+		}
+	}
+	if steps := own.NamedSteps(); !reflect.DeepEqual(steps, base.NamedSteps()) {
+		keep(d.Settings.WithSteps(steps))
+	}
+	held := d.Held
+	d.Held = nil
+	for _, k := range engine.Keys() {
+		slid, _ := base.With(k, own.Get(k))
+		switch {
+		case k == engine.Unit && own.Format(k) != base.Format(k):
+			keep(new(engine.Parser).Set(d.Settings, k, own.Format(k)))
+		case k == engine.Unit:
+			continue
+		case !reflect.DeepEqual(own.Doubt(k), slid.Doubt(k)): // a value or a range was typed
+			keep(d.Settings.WithDoubt(k, own.Doubt(k)))
+		case own.Get(k) != base.Get(k), slices.Contains(held, k):
+			keep(d.Settings.With(k, own.Get(k)))
+		default:
+			continue
+		}
+		d.Held = append(d.Held, k)
+	}
+	return d
+}

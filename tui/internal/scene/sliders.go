@@ -2,6 +2,7 @@ package scene
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
@@ -11,7 +12,7 @@ import (
 type Sliders struct {
 	Focus   Item
 	Group   string     // the one that is unfolded
-	Subject engine.Key // the last in focus that can move the figures
+	Subject engine.Key // the last focused key that can change the figures
 	Step    int        // the chosen one; see ChosenStep
 	Editing bool       // the sliders are that step's, and not the chain's
 }
@@ -19,8 +20,6 @@ type Sliders struct {
 // An Item is a place in the list of settings: a key, or a group's heading. A
 // heading is the bitwise complement of its group's first key.
 type Item int
-
-func headingOf(k engine.Key) Item { return ^Item(k) }
 
 // IsHeading reports whether the item is a group's heading.
 func (it Item) IsHeading() bool { return it < 0 }
@@ -36,8 +35,8 @@ func (it Item) Key() engine.Key {
 // Group is the name of the item's group.
 func (it Item) Group() string { return it.Key().Info().Group }
 
-// OfAStep reports whether a step has a slider for the key.
-func OfAStep(k engine.Key) bool { return k.Info().PerStep || k == engine.Checkpoint }
+// IsPerStep reports whether a step has a slider for the key.
+func IsPerStep(k engine.Key) bool { return k.Info().PerStep || k == engine.Checkpoint }
 
 // Items lists the sliders and headings that can be reached at present.
 func (s *Sliders) Items() (items []Item) {
@@ -45,14 +44,14 @@ func (s *Sliders) Items() (items []Item) {
 	for _, k := range engine.Keys() {
 		info := k.Info()
 		if s.Editing {
-			if OfAStep(k) {
+			if IsPerStep(k) {
 				items = append(items, Item(k))
 			}
 			continue
 		}
 		if !info.Core && info.Group != group {
 			group = info.Group
-			items = append(items, headingOf(k))
+			items = append(items, ^Item(k))
 		}
 		if info.Core || info.Group == s.Group {
 			items = append(items, Item(k))
@@ -76,21 +75,21 @@ func (s *Sliders) FocusOn(it Item) {
 	}
 }
 
-// FocusOnLive leaves a setting that has no effect for the first that has one.
-func (s *Sliders) FocusOnLive(settings engine.Settings) {
-	if s.Editing || Live(settings, s.Subject) {
+// FocusOnEffective moves the focus from a setting that has no effect to the first that has one.
+func (s *Sliders) FocusOnEffective(settings engine.Settings) {
+	if s.Editing || HasEffect(settings, s.Subject) {
 		return
 	}
 	for _, k := range engine.Keys() {
-		if Live(settings, k) {
+		if HasEffect(settings, k) {
 			s.FocusOn(Item(k))
 			return
 		}
 	}
 }
 
-// Live reports whether the chain's value of the key can move the figures.
-func Live(settings engine.Settings, k engine.Key) bool {
+// HasEffect reports whether the chain's value of the key can move the figures.
+func HasEffect(settings engine.Settings, k engine.Key) bool {
 	return !k.Info().Moot && settings.Inert(k) == ""
 }
 
@@ -145,4 +144,62 @@ func (s *Scene) StopEditing() {
 		s.InList = true
 		s.FocusOn(s.Focus)
 	}
+}
+
+// A Dial is one slider's current value and stops, for the chain or for one step.
+type Dial struct {
+	Value float64
+	Stops []float64
+	Text  string
+	Doubt engine.Doubt
+	Own   bool // the step has a value of its own
+	// ByStep says that every step has its own value. Text then gives their
+	// range, since no step uses the chain's Value.
+	ByStep bool
+}
+
+// Dial reads a key in those settings.
+func (s *Sliders) Dial(settings engine.Settings, k engine.Key) Dial {
+	d := Dial{Value: settings.Get(k), Stops: k.Info().Stops, Text: settings.Format(k), Doubt: settings.Doubt(k)}
+	if k == engine.AttemptSeconds && d.Doubt.Assumed {
+		d.Text = "unknown"
+	}
+	if !s.Editing {
+		d.ByStep = AllOwn(settings, k)
+		if d.ByStep {
+			d.Text = rangeOfOwn(settings, k)
+		}
+		return d
+	}
+	step := settings.StepAt(s.ChosenStep(settings))
+	if k == engine.Checkpoint {
+		if step.Checkpoint {
+			return Dial{Value: 1, Stops: []float64{0, 1}, Text: "after it", Own: true}
+		}
+		return Dial{Stops: []float64{0, 1}, Text: "off"}
+	}
+	if value, own := step.Own[k]; own {
+		return Dial{Value: value, Stops: d.Stops, Text: step.Format(k), Doubt: step.Doubt(k), Own: true}
+	}
+	return d
+}
+
+// AllOwn reports whether every step has its own value of the key.
+func AllOwn(settings engine.Settings, k engine.Key) bool {
+	return settings.Unreached(k) == int(settings.Get(engine.Steps))
+}
+
+func rangeOfOwn(settings engine.Settings, k engine.Key) string {
+	var values []float64
+	for _, step := range settings.NamedSteps() {
+		values = append(values, step.Own[k])
+	}
+	least, most := slices.Min(values), slices.Max(values)
+	switch kind := k.Info().Kind; {
+	case least == most:
+		return k.Format(least)
+	case kind == engine.Choice, kind == engine.Switch, least == engine.Unset:
+		return "varies"
+	}
+	return strings.TrimRight(k.Format(least), "%× s") + "–" + k.Format(most)
 }

@@ -48,7 +48,10 @@ func (v *advice) Ask(_ *scene.Scene, request *engine.Request) {
 
 func (v *advice) Update(h Host, msg tea.Msg) bool {
 	s := h.Scene()
-	moves := movesOf(s.Result)
+	var moves []engine.Move // one for each row
+	if s.Result != nil && s.Result.Advice != nil {
+		moves = movesIn(answer.AdviceTables(s.Result))
+	}
 	switch msg.(type) {
 	case Opened:
 		s.InList = true
@@ -58,14 +61,6 @@ func (v *advice) Update(h Host, msg tea.Msg) bool {
 		return list{s, &v.cursor, len(moves)}.update(msg)
 	}
 	return true
-}
-
-// movesOf lists what the rows of the view stand for.
-func movesOf(r *engine.Result) []engine.Move {
-	if r == nil || r.Advice == nil {
-		return nil
-	}
-	return movesIn(answer.AdviceTables(r))
 }
 
 func movesIn(tables []answer.MovesTable) (moves []engine.Move) {

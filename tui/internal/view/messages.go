@@ -19,7 +19,7 @@ import (
 type (
 	// Opened says that it has just been switched to.
 	Opened struct{}
-	// Tab offers it the up and down keys.
+	// Tab offers it the focus.
 	Tab struct{}
 	// Up asks it to leave a level that it has gone down to. It comes before the end of a zoom.
 	Up struct{}
@@ -50,7 +50,7 @@ type (
 // TickEvery is slow enough for a room of watchers.
 const TickEvery = 125 * time.Millisecond
 
-// These go to it while it has the up and down keys.
+// These go to the open view while its list has the focus.
 type (
 	// Move is up or down.
 	Move struct{ By int }

@@ -1,26 +1,30 @@
 package view
 
 import (
-	tea "github.com/charmbracelet/bubbletea"
+	"fmt"
+	"math"
+	"slices"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/chart"
 	"github.com/agentodds/agentodds/tui/internal/keys"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/theme"
+	tea "github.com/charmbracelet/bubbletea"
 )
 
 // steps shows each step's part in the whole, and edits the steps. Its cursor is
 // the scene's Step, since the sliders edit that one.
-type steps struct{ timeline wish }
+type steps struct{ timeline visibility }
 
-// A wish is what the user has asked of a panel.
-type wish int
+// A visibility is the user's choice to show or hide a panel.
+type visibility int
 
 const (
-	ifItHelps wish = iota
+	automatic visibility = iota
 	shown
 	hidden
 )
@@ -53,7 +57,7 @@ func (v *steps) Update(h Host, msg tea.Msg) bool {
 	case ShowTimeline:
 		v.timeline = shown
 	case SlideShown:
-		v.timeline = ifItHelps
+		v.timeline = automatic
 		return rows.update(msg)
 	default:
 		return rows.update(msg)
@@ -62,15 +66,15 @@ func (v *steps) Update(h Host, msg tea.Msg) bool {
 }
 
 func (v *steps) toggleTimeline(h Host) {
-	inSight := v.measure(h).timeline.H > 0
+	isVisible := v.measure(h).timeline.H > 0
 	h.Scene().Only = nil
 	v.timeline = shown
-	if inSight {
+	if isVisible {
 		v.timeline = hidden
 	}
 }
 
-// measure finds no panels where there is nothing to lay out.
+// measure lays the view out without drawing. The panels are empty before the first result.
 func (v *steps) measure(h Host) stepPanels {
 	room, ok := h.Room()
 	if !ok {
@@ -106,4 +110,139 @@ func drawStream(s *scene.Scene, c canvas.Canvas, chosen int, caption string) {
 	stream := answer.ShapedStreamChart(s.Result)
 	keys := chart.Stream(c.Box(stream.Title, false), stream, chosen)
 	c.Caption(theme.Muted, append([]string{caption}, keys...)...)
+}
+
+// stepPanels are the Steps view's panels, from the top. One that is left out is 0 high.
+type stepPanels struct{ stream, timeline, table canvas.Canvas }
+
+const leastPicture, leastTable = chart.LeastStream + 2, 6
+
+// split adds the timeline unasked only for an agent with a shape, and where all
+// three panels fit. If it is asked for and they do not, it takes the stream's place.
+func (v *steps) split(s *scene.Scene, c canvas.Canvas) (p stepPanels) {
+	const goodStream = 12
+	if s.Only != nil {
+		return pickedStepPanels(s, c)
+	}
+	path := idealPathHeight(s, c)
+	forStream := c.H - path - stepTableHeight(s, c)
+	wanted := v.timeline == shown || v.timeline == automatic && !answer.IsPlainChain(s.Result)
+	switch {
+	case wanted && forStream >= goodStream:
+		p.stream, c = c.SplitTop(forStream)
+		p.timeline, p.table = c.SplitTop(path)
+	case v.timeline == shown:
+		p.timeline, p.table = splitTimelineAndTable(s, c)
+	default:
+		p.stream, p.table = splitStreamAndTable(s, c)
+	}
+	return p
+}
+
+func pickedStepPanels(s *scene.Scene, c canvas.Canvas) (p stepPanels) {
+	stream, timeline, table := s.Picked("stream"), s.Picked("timeline"), s.Picked("table")
+	if timeline && (stream || table) {
+		c, p.timeline = c.SplitTop(c.H - min(idealPathHeight(s, c), c.H/2))
+	}
+	switch {
+	case stream && table:
+		p.stream, p.table = splitStreamAndTable(s, c)
+	case stream:
+		p.stream = c
+	case table:
+		p.table = c
+	default:
+		p.timeline = c
+	}
+	return p
+}
+
+// splitStreamAndTable lists every step if that leaves the picture some room. Otherwise they share, or the one that matters more has it all.
+func splitStreamAndTable(s *scene.Scene, c canvas.Canvas) (stream, table canvas.Canvas) {
+	const roomy = 24
+	spare := c.H - stepTableHeight(s, c)
+	share := max(min((c.H+1)/2, c.H*2/5+3), leastPicture)
+	canShare := c.H >= leastPicture+leastTable
+	switch {
+	case spare >= share, spare >= leastPicture-1 && c.H < roomy:
+		return c.SplitTop(spare)
+	case s.Tour != nil && !canShare:
+		return c.SplitTop(c.H)
+	case !canShare, s.Editing && c.H < 2*leastPicture+leastTable:
+		return c.SplitTop(0)
+	}
+	return c.SplitTop(share)
+}
+
+// splitTimelineAndTable serves the timeline first, since that was asked for.
+func splitTimelineAndTable(s *scene.Scene, c canvas.Canvas) (timeline, table canvas.Canvas) {
+	const manyRows = 14
+	height := idealPathHeight(s, c)
+	rest := min(stepTableHeight(s, c), leastTable)
+	switch {
+	case height+rest <= c.H:
+		return c.SplitTop(max(height, c.H-stepTableHeight(s, c)))
+	case c.H/2 >= manyRows:
+		return c.SplitTop(c.H * 2 / 3)
+	}
+	return c.SplitTop(c.H)
+}
+
+// rowsInSight is how many steps a page turns by.
+func (p stepPanels) rowsInSight(s *scene.Scene) int {
+	switch {
+	case p.timeline.H > 0:
+		return idealPathRows(s, p.timeline)
+	case p.table.H > 0:
+		return max(layOutStepTable(s, p.table).rows.H, 1)
+	}
+	return 1
+}
+
+func criticalPathLines(s *scene.Scene, box canvas.Canvas) []canvas.Line {
+	return box.Paragraph(answer.CriticalPath(s.Result), box.Inside().W, theme.Strong)
+}
+
+// aroundIdealPath counts the panel's rows that are not steps: its borders, its sentence and its axis.
+func aroundIdealPath(s *scene.Scene, box canvas.Canvas) int {
+	return 3 + len(criticalPathLines(s, box))
+}
+
+// idealPathHeight is what the timeline needs to show every step.
+func idealPathHeight(s *scene.Scene, room canvas.Canvas) int {
+	return len(s.Result.Schedule) + aroundIdealPath(s, room)
+}
+
+func idealPathRows(s *scene.Scene, box canvas.Canvas) int {
+	return canvas.Clamp(box.H-aroundIdealPath(s, box), 1, len(s.Result.Schedule))
+}
+
+// drawIdealPath scrolls with the chosen step, and its axis with it.
+func drawIdealPath(s *scene.Scene, c canvas.Canvas) {
+	title := "Timeline with no failure, at mean times"
+	if !s.Settings.Timed() {
+		title = "Timeline with no failure"
+	}
+	inner := c.Box(title, false)
+	_, inner = inner.SplitTop(inner.Lines(0, criticalPathLines(s, c)))
+
+	steps, rows, cursor := len(s.Result.Schedule), idealPathRows(s, c), s.ChosenStep(s.Settings)
+	top := card.ScrolledTo(cursor, steps, rows)
+	pitch := chart.TimelinePitch(inner.H, rows)
+	for i := range rows {
+		row := inner.Sub(0, i*pitch, inner.W, pitch)
+		row.Mark(canvas.OnRow, top+i)
+		card.DrawCursor(row, top+i == cursor, s.InList)
+	}
+	timeline := answer.IdealTimeline(s.Result, top, rows)
+	chart.Timeline(inner.Sub(2, 0, inner.W, inner.H), timeline, cursor-top)
+	if rows < steps {
+		besideTitle(c, title, fmt.Sprintf("%d–%d of %d", top+1, top+rows, steps))
+	}
+	legend := slices.Concat(chart.TimelineLegend(c.Sheet, timeline.Legend(), math.MaxInt)...)
+	hinted := slices.Concat(legend, canvas.Styled(" · b hides", theme.Muted))
+	if s.ShowsAllPanels() && c.LineWidth(hinted)+4 <= c.W {
+		legend = hinted
+	}
+	inBorder(c.Row(c.H-1), legend)
 }

@@ -64,7 +64,7 @@ type stepTable struct {
 
 const givenUpFootnote = "A give-up is put down to the first step listed that would be exhausted."
 
-// A table with the room tells of the chosen step in these rows. They are always as many, so that the picture holds still.
+// noteRows describe the chosen step, if there is room. Their number is fixed, so that the chart does not jump.
 const noteRows = 2
 
 // stepTableHeight is what the table needs to list every step.

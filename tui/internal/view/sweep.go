@@ -33,8 +33,10 @@ func (v *sweep) Update(h Host, msg tea.Msg) bool {
 	s := h.Scene()
 	switch msg := msg.(type) {
 	case Opened:
-		s.FocusOnLive(h.Next().Settings)
-		if s.Subject == engine.Steps && v.figure == engine.Success && sameAtAnyLength(s.Result) {
+		s.FocusOnEffective(h.Next().Settings)
+		r := s.Result
+		sameAtAnyLength := r != nil && r.ByLength[0].Current.Value == r.ByLength[len(r.ByLength)-1].Current.Value
+		if s.Subject == engine.Steps && v.figure == engine.Success && sameAtAnyLength {
 			s.FocusOn(scene.Item(engine.StepSuccess))
 		}
 	case SlideShown:
@@ -48,10 +50,6 @@ func (v *sweep) Update(h Host, msg tea.Msg) bool {
 		return false
 	}
 	return true
-}
-
-func sameAtAnyLength(r *engine.Result) bool {
-	return r != nil && r.ByLength[0].Current.Value == r.ByLength[len(r.ByLength)-1].Current.Value
 }
 
 func (v *sweep) cycleFigure(h Host, by int) {

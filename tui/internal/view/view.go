@@ -1,4 +1,4 @@
-// Package view has the dashboard's views, a file for each. To add one, write
+// Package view has the dashboard's views. To add one, write
 // its type and give it a line in the list in set.go.
 package view
 
@@ -6,18 +6,17 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/charmbracelet/bubbles/key"
-	tea "github.com/charmbracelet/bubbletea"
-
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
+	"github.com/agentodds/agentodds/tui/internal/chart"
 	"github.com/agentodds/agentodds/tui/internal/keys"
-	"github.com/agentodds/agentodds/tui/internal/progress"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/theme"
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
 )
 
 // A View is a pointer to a struct with the view's own state. The struct starts
@@ -36,7 +35,7 @@ type Asker interface {
 	Ask(s *scene.Scene, request *engine.Request)
 }
 
-// A Widener is a view that can have the strip of sliders at any width, for what the sliders do not change.
+// A Widener is a view that can ask for the strip of sliders in place of the sidebar, at any width.
 type Widener interface {
 	IsWide(s *scene.Scene) bool
 }
@@ -115,7 +114,7 @@ func Cards(s *scene.Scene, room canvas.Canvas, leastWidth int, cards ...card.Car
 	return Layout{Panels: panels, Page: page.Number, Pages: page.Of, Draw: func() { page.Draw(pageKeys) }}
 }
 
-// underHeadline lays a view out below its answer, in a sentence. On a slide, the slide has the say.
+// underHeadline lays a view out below a one-sentence headline. A slide's text replaces the headline.
 func underHeadline(s *scene.Scene, room canvas.Canvas, sentence string, layOut func(room canvas.Canvas) Layout) Layout {
 	if s.Tour != nil {
 		return layOut(room)
@@ -147,7 +146,19 @@ func notice(s *scene.Scene, room canvas.Canvas, title string, paragraphs ...stri
 func working(s *scene.Scene, room canvas.Canvas, title string) Layout {
 	return Cards(s, room, room.W, card.Card{Title: title, LayOut: func(*canvas.Sheet, int) card.Block {
 		return card.Block{Height: 1, Draw: func(c canvas.Canvas) {
-			progress.Draw(c, cmp.Or(s.Result.Progress, engine.Progress{Stage: "Working it out"}))
+			chart.Progress(c, cmp.Or(s.Result.Progress, engine.Progress{Stage: "Working it out"}))
 		}}
 	}})
+}
+
+// besideTitle writes in a box's upper border, on the right, the first text that fits.
+func besideTitle(box canvas.Canvas, title string, texts ...string) {
+	box.Sub(box.Width(title)+1, 0, box.W, 1).Caption(theme.Muted, texts...)
+}
+
+// inBorder writes a line in its own styles on the right of a border.
+func inBorder(border canvas.Canvas, line canvas.Line) {
+	space := canvas.Styled(" ", theme.Plain)
+	line = slices.Concat(space, line, space)
+	border.Line(max(border.W-1-border.LineWidth(line), 0), 0, line)
 }
