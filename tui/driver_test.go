@@ -155,3 +155,6 @@ func (d *driver) whole() (text string) {
 
 // inFull gives the engine its whole budget, for tests of the figures that it simulates.
 func inFull(o *Options) { o.Context = nil }
+
+// shortRuns limits the tasks in a run under load, unless the studies were asked for.
+func shortRuns(o *Options) { o.MaxTasks = study.Size(200, 0) }

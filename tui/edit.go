@@ -43,7 +43,7 @@ func (m *Model) changeSteps(s engine.Settings, err error) {
 
 func (m *Model) reset() {
 	if m.next.Tour != nil {
-		m.showSlide(m.next.Slide)
+		m.showSlide(m.next.Tour, m.next.Slide)
 		return
 	}
 	m.say("Back at the scenario's values.")

@@ -207,7 +207,7 @@ func (m *Model) opened(file File, p project.Project, err error) tea.Cmd {
 		m.complain(err)
 		return nil
 	case p.Tour != nil:
-		m.startTour(p.Tour)
+		m.showSlide(p.Tour, 0)
 		return nil
 	}
 	m.show(file.Name, p)

@@ -99,7 +99,7 @@ func New(options Options) *Model {
 			m.switchTo(m.homeView())
 		}
 		if options.Tour != nil {
-			m.startTour(options.Tour)
+			m.showSlide(options.Tour, 0)
 		}
 	}
 	m.submit()
@@ -139,7 +139,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			return m, nil
 		}
 		m.accept(msg)
-		cmd = m.awaitReply
+		cmd = tea.Batch(m.awaitReply, m.finishFit())
 	case tea.KeyMsg:
 		cmd = m.typed(msg)
 	case tea.MouseMsg:

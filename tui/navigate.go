@@ -80,7 +80,7 @@ func (m *Model) advance(by int) {
 	case slide >= len(m.next.Tour.Slides):
 		m.say("That was the last slide. Esc leaves the tour.")
 	case slide >= 0:
-		m.showSlide(slide)
+		m.showSlide(m.next.Tour, slide)
 	}
 }
 
@@ -136,18 +136,10 @@ func (m *Model) zoomed() bool {
 	return only != nil && (tour == nil || !slices.Equal(only, tour.Slides[m.next.Slide].Panels))
 }
 
-// A userWork is the user's own settings, pins and history, while a tour is on.
+// userWork is the user's own settings, pins and history, while a tour is on.
 type userWork struct {
 	scene.Draft
 	undo, redo []scene.Draft
-}
-
-func (m *Model) startTour(tour *scenarios.Tour) {
-	if m.next.Tour == nil {
-		m.beforeTour = &userWork{m.next, m.undo, m.redo}
-	}
-	m.next.Tour = tour
-	m.showSlide(0)
 }
 
 func (m *Model) leaveTour() {
@@ -163,9 +155,19 @@ func (m *Model) leaveTour() {
 	m.edit(d)
 }
 
-func (m *Model) showSlide(n int) {
-	tour, s := m.next.Tour, &m.state.scene
-	slide := tour.Slides[n]
+// showSlide also starts the tour. A slide that is refused changes nothing.
+func (m *Model) showSlide(tour *scenarios.Tour, n int) {
+	slide, s := tour.Slides[n], &m.state.scene
+	d := scene.Draft{
+		Project: project.Of(scenarios.Scenario{Name: tour.Name, Settings: slide.Settings}), Settings: slide.Settings,
+		Pins: slide.Pins, Follow: slide.Follow, Tour: tour, Slide: n,
+	}
+	if m.refuses(d) {
+		return
+	}
+	if m.next.Tour == nil {
+		m.beforeTour = &userWork{m.next, m.undo, m.redo}
+	}
 	m.switchTo(m.state.views.Named(slide.View))
 	s.Only = slide.Panels
 	s.InList = false
@@ -177,8 +179,5 @@ func (m *Model) showSlide(n int) {
 		v.Update(host{m}, view.SlideShown{Slide: slide})
 	}
 	m.undo, m.redo = nil, nil
-	m.edit(scene.Draft{
-		Project: project.Of(scenarios.Scenario{Name: tour.Name, Settings: slide.Settings}), Settings: slide.Settings,
-		Pins: slide.Pins, Follow: slide.Follow, Tour: tour, Slide: n,
-	})
+	m.adopt(d)
 }

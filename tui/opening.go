@@ -22,6 +22,7 @@ type opening struct {
 	// Keys are queued during a fit. For a file they are queued until it reports progress, and work as usual from then on.
 	held             []tea.KeyMsg
 	holdsKeys, isFit bool
+	awaitsResult     bool // the fit has ended, and its first result is not on screen yet
 }
 
 func (o *opening) notice() notice {
@@ -131,9 +132,21 @@ func (m *Model) viewNeedsNoModel(index int) bool {
 	return index == views.Named(view.RunsTitle) || index == views.Named(view.CompareTitle) && len(m.next.Project.Comparisons()) > 0
 }
 
-// leaveModelViews leaves a view or the sliders that the newest draft has no model for.
+// leaveModelViews closes all that shows or edits settings, if the newest draft has no model.
+// Runs can arrive at any time, from a slow file or a followed one.
 func (m *Model) leaveModelViews() {
-	if !m.next.Project.HasModel() && (!m.viewNeedsNoModel(m.state.views.Open) || !m.state.scene.InList) {
+	if m.next.Project.HasModel() {
+		return
+	}
+	m.dragging = nil
+	m.private.prompt = nil
+	if p := m.private.picker; p != nil && p.title == finderTitle {
+		m.private.picker = nil
+	}
+	if m.state.help && m.state.helpIsEvidence {
+		m.toggleHelp()
+	}
+	if !m.viewNeedsNoModel(m.state.views.Open) || !m.state.scene.InList {
 		m.switchTo(m.homeView())
 	}
 }
@@ -153,10 +166,24 @@ func (m *Model) fitThenPress(key tea.KeyMsg) tea.Cmd {
 				m.edit(fitted)
 				m.state.scene.FocusOnEffective(m.next.Settings)
 			}
-			if !m.next.Project.HasModel() {
-				o.held = nil
+			if m.next.Project.HasModel() {
+				// Keys read the result on screen, which is still that of the default settings.
+				rest := *o
+				rest.awaitsResult = true
+				m.private.opening = &rest
 			}
-			return nil
+			o.held = nil
+			return m.finishFit()
 		}
 	})
+}
+
+// finishFit replays the queued keys once the fitted model's result is on screen.
+func (m *Model) finishFit() tea.Cmd {
+	o := m.private.opening
+	if o == nil || !o.awaitsResult || m.waiting() {
+		return nil
+	}
+	m.stopOpening()
+	return m.pressHeld(o)
 }

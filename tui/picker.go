@@ -173,6 +173,8 @@ func (r entryRows) Render(w io.Writer, l list.Model, index int, item list.Item) 
 	fmt.Fprint(w, r.sheet.Tagged(append(line, canvas.Span{Text: about, Style: theme.Muted})))
 }
 
+const finderTitle = "Find a setting"
+
 // openFinder lists every setting, to jump to one.
 func (m *Model) openFinder() {
 	var entries []entry
@@ -189,7 +191,7 @@ func (m *Model) openFinder() {
 			},
 		})
 	}
-	m.openPicker("Find a setting", entries, true)
+	m.openPicker(finderTitle, entries, true)
 }
 
 // jumpTo stays with a step that is being edited, if it can have its own value.
