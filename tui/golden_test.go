@@ -48,20 +48,18 @@ func TestGoldenViews(t *testing.T) {
 		{"overview-named", "named", ""},
 		{"overview-counts", "core", ""},
 		{"overview-pinned", "rungs", "p jjj H"},
-		{"overview-limited", "limited", ""},
 		{"overview-ascii", "rungs", "A"},
 		{"trace", "named", "g"},
 		{"steps", "named", "2 j"},
 		{"steps-editing", "named", "2 j enter h"},
 		{"recovery", "rungs", "3"},
-		{"recovery-limited", "limited", "3"},
 		{"compare", "rungs", "p jjj H p k h 4"},
 		{"advice", "rungs", "5"},
 		{"sweep", "rungs", "6 jjj"},
 		{"sweep-heatmap", "rungs", "6 jjj m m v k"},
 		{"load-off", "rungs", "8"},
 		{"load", "load", "8"},
-		{"load-pinned", "load", "p 8 / circuit enter l l l l l / concurrency enter enter 40 enter"},
+		{"load-pinned", "load", "p 8 / circuit enter lllll / concurrency enter enter 40 enter"},
 		{"help", "rungs", "?"},
 		{"finder", "named", "/ fall down"},
 		{"picker", "rungs", "o j"},
@@ -72,6 +70,14 @@ func TestGoldenViews(t *testing.T) {
 			golden.Check(t, c.name+".txt", d.atTwoSizes())
 		})
 	}
+}
+
+// Both views share one evaluation, which is slow under limits.
+func TestGoldenLimits(t *testing.T) {
+	t.Parallel()
+	d := start(t, goldenScenarios+"limited.toml", 120, 40, inFull)
+	golden.Check(t, "overview-limited.txt", d.atTwoSizes())
+	golden.Check(t, "recovery-limited.txt", d.keys("3").atTwoSizes())
 }
 
 func TestGoldenShapes(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"github.com/muesli/termenv"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/budget"
 	"github.com/agentodds/agentodds/internal/study"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/scene"
@@ -24,7 +25,8 @@ func (d *driver) inEachLook(check func()) {
 	for _, size := range sizes {
 		for range 2 {
 			d.send(size)
-			d.keys("A [ [ [ [")
+			d.state.scene.Page = 0
+			d.keys("A")
 			check()
 			if d.display.ASCII && strings.ContainsFunc(d.View(), func(r rune) bool { return r > 127 }) {
 				d.t.Errorf("not ASCII:\n%s", d.text())
@@ -75,8 +77,11 @@ func TestEverySlideFitsAndReadsWell(t *testing.T) {
 			tour, err := scenarios.BuiltinTour(name)
 			d := start(t, "bookstore", 80, 24, func(o *Options) {
 				o.Tour = &tour
+				if name == "storm" {
+					shortRuns(o)
+				}
 				if name == "ladder" { // it names a limit that few tasks cannot tell
-					inFull(o)
+					o.Context = budget.With(t.Context(), study.Size(0.2, 1))
 				}
 			})
 			for _, slide := range tour.Slides {

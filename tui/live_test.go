@@ -57,6 +57,7 @@ a-move,4,hold,locked,fail
 `
 
 func TestThePlaceIsKeptAsRunsCome(t *testing.T) {
+	t.Parallel()
 	l := startLive(t)
 	l.keys("down down enter down").shows("Runs with this error of pay", "2 of 2", "task refund, trial 2").hides("live")
 	l.write(lateRows, os.O_APPEND, "live").shows("Runs with this error of pay", "3 of 3", "╭ task refund, trial 2")
@@ -64,12 +65,14 @@ func TestThePlaceIsKeptAsRunsCome(t *testing.T) {
 }
 
 func TestTheChosenTaskIsKeptAsRunsCome(t *testing.T) {
+	t.Parallel()
 	l := startLive(t)
 	l.keys("right").shows("task rebook: 1 of 2")
 	l.write(lateRows, os.O_APPEND, "1 of 8 runs").shows("task rebook: 1 of 2").keys("enter").shows("Trials of task rebook")
 }
 
 func TestSliderChangesOutlastANewFitAndCanBeUndone(t *testing.T) {
+	t.Parallel()
 	l := startLive(t)
 	first := l.next.Settings
 	l.change(l.next.Settings.With(engine.Retries, 7))
@@ -85,6 +88,7 @@ func TestSliderChangesOutlastANewFitAndCanBeUndone(t *testing.T) {
 }
 
 func TestABadRowIsNamedAndTheRunsStay(t *testing.T) {
+	t.Parallel()
 	l := startLive(t)
 	l.write("x,1,pay,,perhaps\n", os.O_APPEND, "line 6").shows("1 of 4 runs succeed")
 	l.write("", os.O_TRUNC, "No run has ended yet").hides("line 6")
@@ -92,12 +96,14 @@ func TestABadRowIsNamedAndTheRunsStay(t *testing.T) {
 }
 
 func TestABadRowIsNamedOverAnOlderNotice(t *testing.T) {
+	t.Parallel()
 	l := startLive(t)
 	l.keys("u").shows("to undo")
 	l.write("x,1,pay,,perhaps\n", os.O_APPEND, "line 6").hides("to undo")
 }
 
 func TestTheOpenRunStaysAmongTheLatest(t *testing.T) {
+	t.Parallel()
 	hours := func(from, to int) (rows string) {
 		for hour := from; hour < to; hour++ {
 			rows += fmt.Sprintf("t%03d,%d,pay,,pass\n", hour, 1_772_000_000+3600*hour)
@@ -112,23 +118,27 @@ func TestTheOpenRunStaysAmongTheLatest(t *testing.T) {
 }
 
 func TestARunThatLeavesItsListIsNotSwappedForAnother(t *testing.T) {
+	t.Parallel()
 	l := startLive(t)
 	l.keys("down down enter down enter").shows("╭ task refund, trial 2")
 	l.write(liveHeader+strings.Replace(earlyRows, "refund,2,pay,declined", "refund,2,pay,", 1), os.O_TRUNC, "no longer one of these")
 }
 
 func TestARunWhoseListIsGoneIsClosedWithANotice(t *testing.T) {
+	t.Parallel()
 	l := startLive(t)
 	l.keys("down down enter enter").shows("╭ task refund, trial 1")
 	l.write(liveHeader+strings.ReplaceAll(earlyRows, "declined", ""), os.O_TRUNC, "Findings").shows("has no runs any more")
 }
 
 func TestAGuestSeesNoMessageOfLaterRuns(t *testing.T) {
+	t.Parallel()
 	l := startLive(t, func(o *Options) { o.Project = new(o.Project.ForAudience()) })
 	l.write(lateRows, os.O_APPEND, "1 of 8 runs").shows("(message 1)").hides("locked").hides("declined")
 }
 
 func TestTheArrowsWaitForTheFirstRuns(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "runs.csv")
 	if err := os.WriteFile(path, nil, 0o600); err != nil {
 		t.Fatal(err)

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/scenarios"
 )
@@ -54,8 +56,9 @@ func TestAFittedScenarioShowsWhatItRestsOn(t *testing.T) {
 }
 
 func TestNoViewCallsAnUncertainFigureExact(t *testing.T) {
-	for _, size := range [][2]int{{60, 20}, {80, 24}, {120, 40}} {
-		d := startFitted(t, size[0], size[1]).keys("p down right")
+	d := startFitted(t, 80, 24).keys("p down right")
+	for _, size := range []tea.WindowSizeMsg{{Width: 60, Height: 20}, sizes[0], sizes[1]} {
+		d.send(size)
 		for _, view := range []string{"1", "2", "3", "4", "6"} {
 			if text := strings.ToLower(d.keys(view).whole()); strings.Contains(text, "exact") || strings.Contains(text, "seconds") || !strings.Contains(text, "2 warnings") {
 				t.Errorf("view %s at %v:\n%s", view, size, text)

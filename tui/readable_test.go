@@ -54,7 +54,11 @@ func TestEveryViewUsesItsRoomAndPlainWords(t *testing.T) {
 	for _, name := range scenarios.Names() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			d := start(t, name, 120, 40)
+			d := start(t, name, 120, 40, func(o *Options) {
+				if o.Scenario.Settings.Get(engine.Arrivals) != engine.Unset {
+					shortRuns(o)
+				}
+			})
 			for _, view := range []string{"1", "2", "3", "4", "5", "6", "p l 4"} {
 				d.keys(view).readsWell()
 			}

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -10,6 +11,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/study"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -72,12 +75,14 @@ func TestATaskAsATimeline(t *testing.T) {
 	d.keys("b").shows("Trace of task").keys("b t").shows("Trace of task")
 }
 
-const longTask = "steps = 1000\nbranches = 50\nquorum = 48\nrestarts = 10\nstep_success = 0.9\ntasks = 1"
+const longTask = "steps = %d\nbranches = 50\nquorum = %d\nrestarts = 10\nstep_success = 0.9\ntasks = 1"
 
 func TestALongTaskIsFoldedToFit(t *testing.T) {
 	t.Parallel()
-	d := start(t, scenarioFile(t, longTask), 120, 40).keys("g b").shows("steps 1–100", "steps 901–1000", "↺", "] all 50,000 rows")
-	if events := len(d.state.scene.Result.Trace.Events); events < 100_000 {
+	steps := study.Size(90, 1000)
+	d := start(t, scenarioFile(t, fmt.Sprintf(longTask, steps, study.Size(49, 48))), 120, 40).keys("g b")
+	d.shows(fmt.Sprint("steps 1–", steps/10), fmt.Sprintf("steps %d–%d", steps*9/10+1, steps), "↺", "] all "+numfmt.Count(50*steps)+" rows")
+	if events := len(d.state.scene.Result.Trace.Events); events < 100*steps {
 		t.Errorf("the task has only %d events", events)
 	}
 }
@@ -144,7 +149,7 @@ func TestASlideCanPickTheTimeline(t *testing.T) {
 }
 
 func BenchmarkTimelineOfALongTask(b *testing.B) {
-	d := start(b, scenarioFile(b, longTask), 120, 40).keys("g b")
+	d := start(b, scenarioFile(b, fmt.Sprintf(longTask, 1000, 48)), 120, 40).keys("g b")
 	for b.Loop() {
 		d.frame = nil
 		d.View()

@@ -32,6 +32,7 @@ type claimant struct {
 func (c claimant) PublicKey() gossh.PublicKey { return c.claimed }
 
 func TestOnlyProvedKeysGetIn(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	for _, user := range []string{"a", "present", "watch"} {
 		for _, keys := range [][]gossh.Signer{nil, {newKey()}, {claimant{newKey(), r.first.PublicKey()}}} {
@@ -45,6 +46,7 @@ func TestOnlyProvedKeysGetIn(t *testing.T) {
 }
 
 func TestWhichLinesGrantAccess(t *testing.T) {
+	t.Parallel()
 	key := newKey()
 	for options, want := range map[string]bool{
 		"": true, "no-port-forwarding,no-X11-forwarding ": true, "restrict,pty ": true, "\ufeff": true,
@@ -65,6 +67,7 @@ func TestWhichLinesGrantAccess(t *testing.T) {
 }
 
 func TestRemovingAKeyTakesEffect(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, func(s *Server) { s.limits.recheck = 20 * time.Millisecond })
 	c := r.as("a", r.first)
 	w := c.dashboard()
@@ -77,6 +80,7 @@ func TestRemovingAKeyTakesEffect(t *testing.T) {
 }
 
 func TestStartingUp(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	if again := must(New(t.Context(), r.Config)); again.Fingerprint != r.Fingerprint {
 		t.Error("the host key changed")
@@ -89,6 +93,7 @@ func TestStartingUp(t *testing.T) {
 }
 
 func TestTheAudienceCanOnlyWatch(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, withAudience)
 	for _, user := range []string{"a", "present"} {
 		_, err := r.dial(user, newKey())
@@ -106,6 +111,7 @@ func TestTheAudienceCanOnlyWatch(t *testing.T) {
 }
 
 func TestThereIsNothingElse(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	c := r.as("a", r.first)
 	_, err := c.run("ls", "")
@@ -120,6 +126,7 @@ func TestThereIsNothingElse(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, withAudience, func(s *Server) {
 		s.limits.watchers, s.limits.explorers, s.limits.private, s.limits.privateByKey, s.limits.waiting = 2, 1, 2, 1, 8
 	})
@@ -150,6 +157,7 @@ func TestLimits(t *testing.T) {
 }
 
 func TestOnlyTheOwnersKeyPairsGetIn(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	pair := func(name string, passphrase []byte) gossh.Signer {
 		_, private, _ := ed25519.GenerateKey(nil)

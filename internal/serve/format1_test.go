@@ -25,6 +25,7 @@ func format1Rig(t *testing.T) *rig {
 }
 
 func TestAFormat1DataFolderKeepsItsHostKeyAndItsFiles(t *testing.T) {
+	t.Parallel()
 	r := format1Rig(t)
 	if r.Fingerprint != "SHA256:rlLz2SJP82pZmdktKGl4Ed1rP/WgJKPKcVKfkG+Unno" {
 		t.Errorf("the host key is %s", r.Fingerprint)
@@ -47,6 +48,7 @@ func TestAFormat1DataFolderKeepsItsHostKeyAndItsFiles(t *testing.T) {
 }
 
 func TestAFormat1DataFolderOpensInTheDashboard(t *testing.T) {
+	t.Parallel()
 	const openLast, up = "o\x1b[F", "k"
 	r := format1Rig(t)
 	w := r.as("a", r.first).dashboard()

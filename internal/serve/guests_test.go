@@ -32,6 +32,7 @@ func copiedBy(w *window) string {
 }
 
 func TestTheAudienceGetsNumberedTasksAndFiles(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, withAudience)
 	writeFile(t, filepath.Join(r.Library, "acme-before.csv"), privateRuns("fail"))
 	writeFile(t, filepath.Join(r.Library, "acme-after.csv"), privateRuns("pass"))
@@ -57,6 +58,7 @@ func TestTheAudienceGetsNumberedTasksAndFiles(t *testing.T) {
 }
 
 func TestAGuestsOwnCopyIsNumberedAsRunsGrow(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "acme.csv")
 	writeFile(t, path, "task,outcome\nacme-refund,fail\n")
 	sc := fitted(t, path, project.Options{Follow: true})
@@ -77,6 +79,7 @@ func TestAGuestsOwnCopyIsNumberedAsRunsGrow(t *testing.T) {
 }
 
 func TestAGuestIsToldOfWaitingAndThenServed(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, withAudience)
 	guest := r.as("watch").dashboard().press("e", "your copy")
 	parallel.Long(r.queue.Ahead(t.Context()), nil, func(context.Context) {
@@ -86,6 +89,7 @@ func TestAGuestIsToldOfWaitingAndThenServed(t *testing.T) {
 }
 
 func TestAGuestsTasksAreLimitedInLength(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, withAudience)
 	writeFile(t, filepath.Join(r.Library, "long.toml"), "steps = 1000\nbranches = 20\nquorum = 10\nretries = 1\nrestarts = 0\ntasks = 3")
 	writeFile(t, filepath.Join(r.Library, "longer.toml"), "steps = 1000\nbranches = 50\nretries = 10\ntasks = 3")
@@ -95,6 +99,7 @@ func TestAGuestsTasksAreLimitedInLength(t *testing.T) {
 }
 
 func TestSetsThatAreNamedByTheirTasksAreNumbered(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "runs.csv")
 	writeFile(t, path, "instance_id,model,outcome\nacme-a,small,pass\nacme-b,large,fail\n")
 	for column, want := range map[string]string{"instance_id": "set 2", "model": "large"} {

@@ -16,6 +16,7 @@ import (
 const recordedRuns = "../golden/testdata/recorded.csv"
 
 func TestTheAudienceSeesNoErrorText(t *testing.T) {
+	t.Parallel()
 	const hidden, message = "pay: (message 1)", "pay: card <n> was declined"
 	r := newRig(t, withAudience)
 	writeFile(t, filepath.Join(r.Library, "recorded.csv"), string(must(os.ReadFile(recordedRuns))))
@@ -37,6 +38,7 @@ func TestTheAudienceSeesNoErrorText(t *testing.T) {
 }
 
 func TestAWatcherWithAKeySeesErrorText(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	writeFile(t, filepath.Join(r.Library, "recorded.csv"), string(must(os.ReadFile(recordedRuns))))
 	watcher := r.as("watch", r.second).dashboardOn("xterm", 120, 50)

@@ -13,11 +13,13 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/agentodds/agentodds/internal/project"
+	"github.com/agentodds/agentodds/internal/study"
 	"github.com/agentodds/agentodds/internal/termtest"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
 func TestPrivateDashboardsAreApart(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	colour, plain := r.as("a", r.first).dashboard(), r.as("b", r.second).dashboardOn("vt100", 80, 24)
 	colour.press("jjj\r50\r", "59.5% succeed")
@@ -37,6 +39,7 @@ func TestPrivateDashboardsAreApart(t *testing.T) {
 }
 
 func TestOnlyDECsTerminalsGetASCII(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	w := r.as("a", r.first).dashboardOn("vte-256color", 80, 24).press("l", "steps 20 → 21")
 	if !strings.Contains(w.Raw(), "38;5;") {
@@ -46,6 +49,7 @@ func TestOnlyDECsTerminalsGetASCII(t *testing.T) {
 }
 
 func TestWindowSizesAreBounded(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	for _, size := range []int{0, 1 << 30} {
 		screen := termtest.New(t, 500, 200)
@@ -55,6 +59,7 @@ func TestWindowSizesAreBounded(t *testing.T) {
 }
 
 func TestTheRoomFollowsThePresenter(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	early := r.as("watch", r.second).open("xterm", 80, 24)
 	early.WaitFor("81.1% succeed", "no presenter")
@@ -78,16 +83,26 @@ func TestTheRoomFollowsThePresenter(t *testing.T) {
 }
 
 func TestTheRoomSeesAReplay(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	watcher := r.as("watch", r.second).open("xterm", 80, 24)
 	presenter := r.as("present", r.first).dashboard().press("\r2\r", "steps 20 → 2").press("O", "against an ideal of 2")
 	watcher.WaitFor("Calls sent a minute")
 	presenter.press("W")
-	watcher.WaitFor("At 1", "in the incident") // with no further key
+	clock := regexp.MustCompile(`, at [\d.]+ s`)
+	seen := map[string]bool{"": true}
+	watcher.WaitUntil("three moments of the replay, with no further key", func() bool {
+		seen[clock.FindString(watcher.String())] = true
+		return len(seen) > 3
+	})
+	if study.InFull() {
+		watcher.WaitFor("At 1", "in the incident")
+	}
 }
 
 func TestOnePresenterAtATime(t *testing.T) {
-	r := newRig(t)
+	t.Parallel()
+	r := newRig(t, func(s *Server) { s.limits.grace = study.Size(time.Second, s.limits.grace) })
 	first := r.as("present", r.first).dashboard().press("lll", " 23 ")
 	r.as("present", r.second).open("xterm", 100, 24).WaitFor("someone is presenting already")
 	_ = first.link.Close()
@@ -99,6 +114,7 @@ func TestOnePresenterAtATime(t *testing.T) {
 }
 
 func TestAStalledWatcherSlowsNobody(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	stalled := r.as("watch", r.second).open("xterm-256color", 200, 60)
 	stalled.WaitFor("81.1%")
@@ -129,6 +145,7 @@ func TestAnAbruptDisconnectLeavesNoGoroutine(t *testing.T) {
 }
 
 func TestSnapshotsReachTheirOwnerAlone(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	mine, other := r.as("a", r.first), r.as("a", r.second)
 	_, err := mine.run("snapshot", "")
@@ -149,6 +166,7 @@ func TestSnapshotsReachTheirOwnerAlone(t *testing.T) {
 }
 
 func TestLoadAndTheLibrary(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, func(s *Server) { s.limits.files = 2 })
 	writeFile(t, filepath.Join(r.Library, "shared.toml"), "steps = 33")
 	c := r.as("a", r.first)
@@ -171,6 +189,7 @@ func TestLoadAndTheLibrary(t *testing.T) {
 }
 
 func TestShutdownRestoresEveryTerminal(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	var windows []*window
 	for _, user := range []string{"a", "present", "watch"} {
@@ -193,6 +212,7 @@ func (f fragile) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 func TestAPanicEndsOneSession(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, func(s *Server) { s.wrap = func(m tea.Model) tea.Model { return fragile{m} } })
 	other, w := r.as("b", r.second).dashboard(), r.as("a", r.first).dashboard().press("!")
 	refused(t, w.session.Wait(), "status 2")
@@ -203,6 +223,7 @@ func TestAPanicEndsOneSession(t *testing.T) {
 }
 
 func TestIdleAndSlowClientsAreClosed(t *testing.T) {
+	t.Parallel()
 	idle := newRig(t, func(s *Server) { s.limits.idle = 50 * time.Millisecond })
 	w := idle.as("a", idle.first).open("xterm", 100, 30)
 	refused(t, w.session.Wait(), "status 2")
@@ -216,6 +237,7 @@ func TestIdleAndSlowClientsAreClosed(t *testing.T) {
 }
 
 func TestWithNoTerminalTheServerPrintsWhatRunPrints(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, func(s *Server) { s.Project = project.Of(must(scenarios.Load("../golden/testdata/rungs.toml"))) })
 	if got := must(r.as("a", r.first).run("", "")); got != string(must(os.ReadFile("../cli/testdata/golden/run-rungs.txt"))) {
 		t.Errorf("got\n%s", got)

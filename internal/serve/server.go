@@ -48,6 +48,7 @@ type Server struct {
 	Config
 	Fingerprint string // of the host key
 
+	base                 context.Context // has the values of the context of New, and never ends
 	limits               limits
 	keys                 keyring
 	ssh                  *ssh.Server
@@ -69,7 +70,7 @@ type Server struct {
 // they are new.
 func New(ctx context.Context, config Config) (*Server, error) {
 	s := &Server{
-		Config: config, limits: defaultLimits, keys: keyring{config.AuthorizedKeys, config.SSHDir},
+		Config: config, base: context.WithoutCancel(ctx), limits: defaultLimits, keys: keyring{config.AuthorizedKeys, config.SSHDir},
 		reading: make(readLock, 1), readingRuns: make(readLock, 1), queue: parallel.NewQueue(),
 		sessions: map[*session]bool{}, wrap: func(m tea.Model) tea.Model { return m },
 	}

@@ -200,7 +200,7 @@ func (s *Server) openChannel(srv *ssh.Server, conn *gossh.ServerConn, request go
 		_ = request.Reject(gossh.ResourceShortage, fmt.Sprintf("the limit of %d sessions on one connection is reached", s.limits.channels))
 		return
 	}
-	open, closed := context.WithCancel(context.Background())
+	open, closed := context.WithCancel(s.base)
 	defer closed()
 	ch := &channel{request, make(chan terminal.Size, 1), closed}
 	handler := func(client ssh.Session) {

@@ -35,6 +35,7 @@ func (r *rig) waitForSpools(count int) {
 }
 
 func TestTheQuotaStopsAnUploadBeforeItsEnd(t *testing.T) {
+	t.Parallel()
 	for beginning, limit := range map[string]func(*Server){
 		"":    func(s *Server) { s.limits.files = 0 },
 		large: func(s *Server) { s.limits.bytes = 1000 },
@@ -49,6 +50,7 @@ func TestTheQuotaStopsAnUploadBeforeItsEnd(t *testing.T) {
 }
 
 func TestUploadsThatArriveTogetherKeepToTheQuota(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, func(s *Server) { s.limits.bytes = 2 * int64(len(large)) })
 	c := r.as("a", r.first)
 	late, input, output := c.beginLoad(large)
@@ -62,6 +64,7 @@ func TestUploadsThatArriveTogetherKeepToTheQuota(t *testing.T) {
 }
 
 func TestStalledUploadsHoldUpNobodyAndLeaveNothing(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	stalled := r.as("a", r.first)
 	for range r.limits.channels {
@@ -78,6 +81,7 @@ func TestStalledUploadsHoldUpNobodyAndLeaveNothing(t *testing.T) {
 }
 
 func TestLargeFilesAreReadOneAtATime(t *testing.T) {
+	t.Parallel()
 	r := newRig(t, func(s *Server) { s.limits.command = time.Second })
 	library := filepath.Join(r.Library, "large.toml")
 	writeFile(t, library, large)
@@ -95,6 +99,7 @@ func TestLargeFilesAreReadOneAtATime(t *testing.T) {
 }
 
 func TestFilesAreFoundByTheNameThatTheUserGave(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	c := r.as("a", r.first)
 	must(c.run("load", "name = 'Größe'"))
@@ -119,6 +124,7 @@ func TestFilesAreFoundByTheNameThatTheUserGave(t *testing.T) {
 }
 
 func TestStartingClearsWhatAKilledServerLeft(t *testing.T) {
+	t.Parallel()
 	data := t.TempDir()
 	folder := filepath.Join(data, usersFolder, "00")
 	if err := os.MkdirAll(folder, 0o700); err != nil {
@@ -134,6 +140,7 @@ func TestStartingClearsWhatAKilledServerLeft(t *testing.T) {
 }
 
 func TestReportsAreFetchedByTheirOwnerAlone(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	c := r.as("a", r.first)
 	_, err := c.run("report", "")

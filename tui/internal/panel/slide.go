@@ -72,7 +72,11 @@ func arrangeSlide(c canvas.Canvas, figures figureRow, words string, style theme.
 // The number of tasks does not count, since a server may lower it.
 func slideWords(s *scene.Scene, slide scenarios.Slide) (string, theme.Style) {
 	written, _ := slide.Settings.With(engine.TaskCount, s.Settings.Get(engine.TaskCount))
-	if changes := answer.SlideChanges(written, s.Settings); len(changes) > 0 {
+	var changes []string
+	if !written.Equal(s.Settings) { // far quicker than listing none, on every frame
+		changes = answer.SlideChanges(written, s.Settings)
+	}
+	if len(changes) > 0 {
 		return "Off the slide: " + strings.Join(changes[:min(len(changes), 6)], ", ") + ". Press r to return to it.", theme.Warning
 	}
 	if len(slide.Pins) > 0 && (len(s.Pins) == 0 || s.Pins[0].Name != slide.Pins[0].Name) {
