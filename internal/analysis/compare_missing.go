@@ -12,7 +12,7 @@ var unknownRun = &runs.Run{Weight: 1}
 
 // addMissing tests the lead again, with all that is missing as failures, and as it is at worst.
 func (c pairing) addMissing(r *Comparison) {
-	missing := &Missing{IsOfScore: c.isScored, Runs: [2]int{c.before.withoutOutcome(), c.after.withoutOutcome()}}
+	missing := &Missing{IsOfScore: c.isScored, Runs: [2]int{c.before.count(hasNoOutcome), c.after.count(hasNoOutcome)}}
 	trials := [2]task{c.before.set.Runs, c.after.set.Runs}
 	if c.shared != nil {
 		c.shared = c.everyTrial(missing)
@@ -23,7 +23,7 @@ func (c pairing) addMissing(r *Comparison) {
 		trials[1] = append(trials[1], pair[1]...)
 	}
 	r.NoOutcome = missing.Runs[0] + missing.Runs[1]
-	if r.NoOutcome+missing.Tasks == 0 || c.before.withoutOutcome() == len(c.before.set.Runs) {
+	if r.NoOutcome+missing.Tasks == 0 || c.before.count(hasNoOutcome) == len(c.before.set.Runs) {
 		return
 	}
 	for i, all := range trials {
@@ -117,6 +117,4 @@ func dealStrays(pairs [][2]task, side, strays int) {
 	}
 }
 
-func (c pairing) unreadFiles() []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.before.set.Unread, c.after.set.Unread))))
-}
+func hasNoOutcome(run *runs.Run) bool { return run.Outcome == runs.NoOutcome }

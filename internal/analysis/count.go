@@ -92,7 +92,7 @@ func Count(set *runs.Set) *Figures {
 	s := newSample(tasks)
 	f.addOutcomes(s)
 	if set.HasPartialScores() {
-		f.Score = meanScore(s)
+		f.Score = s.mean((*runs.Run).Credit)
 	}
 	f.addWork(s)
 	f.addCalls(s, set)
@@ -170,13 +170,6 @@ func (f *Figures) addOutcomes(s *sample) {
 		f.SilentWrong = shareEnding(s, runs.SilentlyWrong)
 		f.GivenUp = shareEnding(s, runs.GivenUp)
 	}
-}
-
-func meanScore(s *sample) *stats.Estimate {
-	return s.overRuns(func(run *runs.Run) (float64, float64) {
-		credit, known := run.Credit()
-		return credit, one(known)
-	}).mean()
 }
 
 func (f *Figures) addWork(s *sample) {

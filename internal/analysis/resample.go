@@ -70,6 +70,14 @@ func (s *sample) overRuns(of func(*runs.Run) (part, whole float64)) *ratio {
 	return r
 }
 
+// mean is that of a figure over the runs that record it.
+func (s *sample) mean(of figure) *stats.Estimate {
+	return s.overRuns(func(run *runs.Run) (float64, float64) {
+		value, recorded := of(run)
+		return value, one(recorded)
+	}).mean()
+}
+
 // ratio is one sum over another, kept batch by batch.
 type ratio struct {
 	sample *sample
@@ -105,7 +113,8 @@ func (r *ratio) mean() *stats.Estimate {
 	}
 	var part, whole float64
 	for _, sum := range r.sums {
-		part, whole = part+sum.part, whole+sum.whole
+		part += sum.part
+		whole += sum.whole
 	}
 	value := part / whole
 	if len(r.sums) == 1 {
@@ -117,14 +126,9 @@ func (r *ratio) mean() *stats.Estimate {
 		floats.AddScaled(wholes, sum.whole, r.sample.times[sum.batch])
 	}
 	ratios := slices.DeleteFunc(floats.DivTo(parts, parts, wholes), math.IsNaN)
-	low, high := middle95(ratios)
+	slices.Sort(ratios)
+	low, high := stat.Quantile(0.025, stat.Empirical, ratios, nil), stat.Quantile(0.975, stat.Empirical, ratios, nil)
 	return &stats.Estimate{Value: value, Low: min(low, value), High: max(high, value)}
-}
-
-// middle95 returns the ends of the middle 95% of values, which it sorts.
-func middle95(values []float64) (low, high float64) {
-	slices.Sort(values)
-	return stat.Quantile(0.025, stat.Empirical, values, nil), stat.Quantile(0.975, stat.Empirical, values, nil)
 }
 
 // share is mean for a proportion. Resampling a few tasks, or tasks that all

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
@@ -76,10 +78,10 @@ func (s *series) add(run timedRun, value float64) {
 func (s series) changes() (shifts, mixes []Shift) {
 	recurring, mostLast := s.recurring()
 	if mostLast {
-		shifts = recurring.shiftsWithinTasks(stats.ForOneLook)
-		return shifts, slices.DeleteFunc(s.without(shifts).ofTheMix().shiftsOverall(stats.ForManyLooks), s.explains)
+		shifts = recurring.shifts(stats.Look{Proof: stats.ForOneLook, WithinGroups: true})
+		return shifts, slices.DeleteFunc(s.without(shifts).ofTheMix().shifts(stats.Look{Proof: stats.ForManyLooks}), s.explains)
 	}
-	for _, shift := range s.shiftsOverall(stats.ForOneLook) {
+	for _, shift := range s.shifts(stats.Look{Proof: stats.ForOneLook}) {
 		if recurring.denies(shift) {
 			mixes = append(mixes, shift)
 		} else {
@@ -87,15 +89,9 @@ func (s series) changes() (shifts, mixes []Shift) {
 		}
 	}
 	if shifts == nil {
-		shifts = recurring.shiftsWithinTasks(stats.ForManyLooks)
+		shifts = recurring.shifts(stats.Look{Proof: stats.ForManyLooks, WithinGroups: true})
 	}
 	return shifts, mixes
-}
-
-func (s series) shiftsOverall(least stats.Proof) []Shift { return s.shifts(stats.Look{Proof: least}) }
-
-func (s series) shiftsWithinTasks(least stats.Proof) []Shift {
-	return s.shifts(stats.Look{Proof: least, WithinGroups: true})
 }
 
 // shifts lists them in order of time.
@@ -108,7 +104,11 @@ func (s series) shifts(look stats.Look) (shifts []Shift) {
 			Before: *s.mean(before), After: *s.mean(after), RunsBefore: len(before), RunsAfter: len(after),
 		}
 		if look.WithinGroups {
-			shift.keepTo(onSameTasks(before, after, s.value))
+			if same := onSameTasks(before, after, s.value); same.tasks > 0 {
+				shift.Before = same.before
+				shift.After = same.after
+				shift.SameTasks = same.tasks
+			}
 		}
 		if max(shift.Before, shift.After) >= s.leastRatio*min(shift.Before, shift.After) {
 			shift.Changed = labelChanges(s.set, before, after)
@@ -201,4 +201,187 @@ func (s *Shift) blame(set *runs.Set, before, after map[runs.Name]toolErrors) {
 		s.Tool = text.Clean(set.Text(most))
 		s.ToolErrors = &ToolShift{Before: before[most].mean, After: after[most].mean, Share: moved(most) / total}
 	}
+}
+
+// A task recurs if its runs span that share of all the runs, which trials in a row do not. One that spans more lasts.
+const recurs, lasts = 0.1, 0.3
+
+// recurring keeps the runs of the tasks that recur, and reports whether most runs are of tasks that last.
+// A sample has none, since it drops trials by how they went.
+func (s series) recurring() (kept series, mostLast bool) {
+	kept = series{metric: s.metric, set: s.set}
+	if s.set.Sampled() {
+		return kept, false
+	}
+	ends := map[int][2]int{} // each task's first and last place
+	for i, run := range s.runs {
+		first := i
+		if known, seen := ends[run.task]; seen {
+			first = known[0]
+		}
+		ends[run.task] = [2]int{first, i}
+	}
+	all, lasting := float64(len(s.runs)), 0
+	for i, run := range s.runs {
+		span := float64(ends[run.task][1] - ends[run.task][0])
+		if span >= recurs*all {
+			kept.add(run, s.readings[i].Value)
+		}
+		if span >= lasts*all {
+			lasting++
+		}
+	}
+	return kept, 2*lasting > len(s.runs)
+}
+
+// sameTasks is a figure on either side of a time, over the tasks that ran on both.
+type sameTasks struct {
+	tasks         int
+	before, after float64
+	// weight is the variance of a run within its task, over that of the change.
+	weight float64
+}
+
+// onSameTasks weighs the tasks as Mantel and Haenszel do.
+func onSameTasks(before, after []timedRun, value func(timedRun) float64) (same sameTasks) {
+	var order []int
+	sums := map[int][2]stats.Moments{}
+	for side, all := range [][]timedRun{before, after} {
+		for _, run := range all {
+			both, seen := sums[run.task]
+			if !seen {
+				order = append(order, run.task)
+			}
+			both[side].Add(value(run), 1)
+			sums[run.task] = both
+		}
+	}
+	for _, task := range order {
+		if a, b := sums[task][0], sums[task][1]; a.N > 0 && b.N > 0 {
+			runs := float64(a.N + b.N)
+			same.tasks++
+			same.before += a.Sum * float64(b.N) / runs
+			same.after += b.Sum * float64(a.N) / runs
+			same.weight += float64(a.N) * float64(b.N) / runs
+		}
+	}
+	same.before /= cmp.Or(same.weight, 1)
+	same.after /= cmp.Or(same.weight, 1)
+	return same
+}
+
+// placeOf is that of the first run after a shift.
+func (s series) placeOf(shift Shift) int {
+	place, _ := slices.BinarySearchFunc(s.runs, shift.At.UnixNano(), func(run timedRun, at int64) int { return cmp.Compare(run.Start, at) })
+	return place
+}
+
+// without takes the shifts out of the readings.
+func (s series) without(shifts []Shift) series {
+	edges := []int{0}
+	for _, shift := range shifts {
+		edges = append(edges, s.placeOf(shift))
+	}
+	edges = append(edges, len(s.runs))
+	s.readings = slices.Clone(s.readings)
+	for i := 1; i < len(edges)-1; i++ {
+		same := onSameTasks(s.runs[edges[i-1]:edges[i]], s.runs[edges[i]:edges[i+1]], func(run timedRun) float64 { return s.onScale(s.value(run)) })
+		for later := edges[i]; later < len(s.readings); later++ {
+			s.readings[later].Value -= same.after - same.before
+		}
+	}
+	return s
+}
+
+// ofTheMix has its task's mean in place of each reading, so that only the choice of tasks can move it. Trials in a row are one choice.
+func (s series) ofTheMix() series {
+	means := map[int]stats.Moments{}
+	for i, run := range s.runs {
+		sum := means[run.task]
+		sum.Add(s.readings[i].Value-s.readings[0].Value, 1) // so that equal values leave no rounding error
+		means[run.task] = sum
+	}
+	s.readings = slices.Clone(s.readings)
+	choice := 0
+	for i, run := range s.runs {
+		if i > 0 && run.task != s.runs[i-1].task {
+			choice++
+		}
+		s.readings[i].Value = means[run.task].Sum / float64(means[run.task].N)
+		s.readings[i].Group = choice
+	}
+	return s
+}
+
+// atSameTasks says how much the series' own tasks moved at a shift, and whether that clearly differs
+// from the shift. Where too few ran on both sides, nothing is known.
+func (s series) atSameTasks(shift Shift) (moved float64, differs, known bool) {
+	const standardErrors, leastWeight = 2, 5 // ten runs on each side
+	place := s.placeOf(shift)
+	same := onSameTasks(s.runs[:place], s.runs[place:], s.value)
+	if same.weight < leastWeight {
+		return 0, false, false
+	}
+	values := make([]float64, len(s.runs))
+	for i, run := range s.runs {
+		values[i] = s.value(run)
+	}
+	moved = same.after - same.before
+	noise := standardErrors * stat.StdDev(values, nil) / math.Sqrt(same.weight) // which errs on the wide side
+	return moved, math.Abs(shift.After-shift.Before-moved) > noise, true
+}
+
+// explains reports whether the series' own tasks account for a shift.
+func (s series) explains(shift Shift) bool {
+	_, differs, known := s.atSameTasks(shift)
+	return known && !differs
+}
+
+// denies reports whether they clearly do not, and moved by under half of it.
+func (s series) denies(shift Shift) bool {
+	moved, differs, _ := s.atSameTasks(shift)
+	return differs && moved/(shift.After-shift.Before) < 0.5
+}
+
+// A LabelChange is that of a column which tells agents apart, such as the version or the model.
+type LabelChange struct {
+	Column string `json:"column"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+}
+
+// labelChanges looks at the runs nearest to the shift: half of the shorter side, since the shift's time is
+// rough, and then an eighth, since versions may be many.
+func labelChanges(set *runs.Set, before, after []timedRun) (changes []LabelChange) {
+	const leastRuns, longest = 5, 60
+	short := func(label string) string { return text.ShortenMiddle(text.Clean(label), longest) }
+	shorter := min(len(before), len(after))
+	for _, column := range set.Columns() {
+		if !runs.IsAgentColumn(column) {
+			continue
+		}
+		valueOf := set.Column(column)
+		for _, near := range []int{shorter / 2, shorter / 8} {
+			near = min(max(near, leastRuns), shorter)
+			was, is := usualValue(before[len(before)-near:], valueOf), usualValue(after[:near], valueOf)
+			if was != "" && is != "" && was != is {
+				changes = append(changes, LabelChange{short(column), short(was), short(is)})
+				break
+			}
+		}
+	}
+	return changes
+}
+
+// usualValue is that of three runs in four, or "".
+func usualValue(all []timedRun, valueOf func(*runs.Run) string) string {
+	counts := map[string]int{}
+	for _, run := range all {
+		value := valueOf(run.Run)
+		counts[value]++
+		if 4*counts[value] >= 3*len(all) {
+			return value
+		}
+	}
+	return ""
 }

@@ -49,7 +49,7 @@ type timedRun struct {
 // A metric gives a run's part in a figure, if it has one.
 type metric struct {
 	figure, unit string
-	of           func(*runs.Run) (value float64, counts bool)
+	of           figure
 	// scale, if set, is that on which shifts are sought. leastRatio is the smallest that is worth naming.
 	scale      func(float64) float64
 	leastRatio float64
@@ -82,10 +82,8 @@ func (g metric) mean(all []timedRun) *float64 {
 }
 
 var (
-	noMetric      = metric{of: func(*runs.Run) (float64, bool) { return 0, false }}
-	successMetric = metric{figure: SuccessFigure, of: func(run *runs.Run) (float64, bool) {
-		return one(succeeded(run)), run.Outcome != runs.NoOutcome
-	}}
+	noMetric           = metric{of: func(*runs.Run) (float64, bool) { return 0, false }}
+	successMetric      = metric{figure: SuccessFigure, of: success}
 	zeroRecoveryMetric = metric{figure: ZeroRecoveryFigure, of: func(run *runs.Run) (float64, bool) {
 		return one(usedNoRecovery(run)), hasCounts(run)
 	}}
@@ -118,7 +116,7 @@ func (f *Figures) wholeCostMetric() metric {
 	}
 	return metric{
 		figure: WholeCostFigure, unit: used.Unit, leastRatio: leastRatio,
-		of:    func(run *runs.Run) (float64, bool) { return run.Used(m) },
+		of:    amountUsed(m),
 		scale: func(cost float64) float64 { return math.Log(cost + used.Mean.Value/100) }, // a run may cost nothing
 	}
 }

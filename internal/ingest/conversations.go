@@ -80,6 +80,9 @@ func (f *jsonFile) addPart(part *transcript.Part, run *runs.Run) {
 	if f.isUnread() {
 		return
 	}
+	if f.talk.byThread == nil {
+		f.talk.byThread = map[string]*conversation{}
+	}
 	c := f.talk.byThread[part.Thread]
 	if c == nil {
 		c = &conversation{transcript.NewConversation(f.set), cmp.Or(run, &runs.Run{Source: f.source})}
@@ -114,18 +117,14 @@ func (r *reader) endConversations() {
 		}
 		c.Fill(run)
 		r.set.Add(run)
-		r.noteBeginning(beginning{c.FirstCallID(), run})
+		// A short id may repeat by chance, and a run with an outcome is a trial of its own.
+		const shortestRandomID = 20
+		if len(c.FirstCallID) >= shortestRandomID && run.Outcome == runs.NoOutcome {
+			r.beginnings = append(r.beginnings, beginning{c.FirstCallID, run})
+		}
 	}
 	r.talk.open = nil
-	r.talk.byThread = map[string]*conversation{}
-}
-
-// noteBeginning goes only by an id that is long enough to have been drawn at random. A run with an outcome is a trial.
-func (r *reader) noteBeginning(b beginning) {
-	const shortestRandom = 20
-	if len(b.id) >= shortestRandom && b.run.Outcome == runs.NoOutcome {
-		r.beginnings = append(r.beginnings, b)
-	}
+	r.talk.byThread = nil
 }
 
 func repeated(beginnings []beginning) (repeats []*runs.Run) {

@@ -106,10 +106,11 @@ func spansBy(read func(*trace.Parser, lazyjson.Object) error) func(*parser, lazy
 func resultsBy(read func(lazyjson.Object) []benchmark.Result) func(*parser, lazyjson.Object) error {
 	return func(p *parser, record lazyjson.Object) error {
 		results := read(record)
+		options := benchmark.Options{Judge: p.file.options.Judge, Scorer: p.file.options.Scorer}
 		inList := p.lists > 0 || len(results) > 1 || !benchmark.IsTrial(record)
 		return p.then(func() error {
 			for _, result := range results {
-				entry, err := p.file.outcomes.Enter(result, p.file.source, inList)
+				entry, err := result.Entry(p.file.set, options, p.file.source, inList)
 				if err != nil {
 					return err
 				}

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"runtime/debug"
+	"sync"
 
 	"github.com/agentodds/agentodds/internal/ingest/benchmark"
 	"github.com/agentodds/agentodds/internal/ingest/table"
@@ -41,14 +43,13 @@ type Options struct {
 
 // reader holds what lasts from one file to the next.
 type reader struct {
-	ctx      context.Context
-	options  Options
-	set      *runs.Set
-	stream   *jsonstream.Stream
-	spans    *trace.Collector
-	outcomes *benchmark.Joiner
-	talk     conversations
-	copies   copies
+	ctx     context.Context
+	options Options
+	set     *runs.Set
+	stream  *jsonstream.Stream
+	spans   *trace.Collector
+	talk    conversations
+	copies  copies
 	pending
 	done, total int64
 
@@ -87,19 +88,20 @@ func Read(ctx context.Context, paths []string, options Options) (*runs.Set, erro
 func ReadSets(ctx context.Context, paths []string, options Options) ([]*runs.Set, error) {
 	done := collectOften()
 	defer done()
-	r := newReader(ctx, paths, options, false)
-	inputs, err := r.list(paths)
-	if err == nil {
-		r.copies.expect(inputs)
-		err = r.readInputs(inputs)
-	}
-	if err == nil {
-		err = r.finish()
-	}
-	if err == nil {
-		err = r.checkNotEmpty()
-	}
+	inputs, warnings, err := listInputs(paths, options.Stdin)
 	if err != nil {
+		return nil, err
+	}
+	r := newReader(ctx, paths, options, false)
+	r.restart(partialRead{warnings: warnings})
+	r.copies.expect(inputs)
+	if err := r.readInputs(inputs); err != nil {
+		return nil, err
+	}
+	if err := r.finish(); err != nil {
+		return nil, err
+	}
+	if err := r.checkNotEmpty(); err != nil {
 		return nil, err
 	}
 	return options.pick(r.set)
@@ -139,8 +141,6 @@ func newReader(ctx context.Context, paths []string, options Options, growing boo
 	r.spans = trace.NewCollector(r.set, trace.Options{
 		TaskAttribute: options.TaskAttribute, OutcomeAttribute: options.OutcomeAttribute, Judge: options.Judge, Growing: growing,
 	})
-	r.outcomes = benchmark.NewJoiner(r.set, benchmark.Options{Judge: options.Judge, Scorer: options.Scorer})
-	r.talk = conversations{byThread: map[string]*conversation{}}
 	return r
 }
 
@@ -151,7 +151,7 @@ func (r *reader) finish() error {
 	}
 	r.finishInspect()
 	r.finishTau2()
-	if joined := r.outcomes.Finish(r.results); !joined {
+	if joined := benchmark.AddAndJoin(r.set, r.results); !joined {
 		r.spans.WarnOfNoOutcomes()
 	}
 	r.warnOfSkipped()
@@ -177,4 +177,32 @@ func (r *reader) checkNotEmpty() error {
 		return fmt.Errorf("%s: found no runs in this %s file", set.Sources[0].Name, set.Sources[0].Format)
 	}
 	return errors.New("found no files to read")
+}
+
+// readingGCPercent holds the peak of a large read to about one and a half times what it keeps, and not twice.
+const readingGCPercent = 50
+
+// reads counts those under way, since a server may have several and the collector has one setting.
+var reads struct {
+	sync.Mutex
+	count, usualPercent int
+}
+
+// collectOften has garbage collected more often until done is called. A lower GOGC, or GOGC=off, stands.
+func collectOften() (done func()) {
+	reads.Lock()
+	defer reads.Unlock()
+	if reads.count == 0 {
+		reads.usualPercent = debug.SetGCPercent(readingGCPercent)
+		debug.SetGCPercent(min(reads.usualPercent, readingGCPercent))
+	}
+	reads.count++
+	return func() {
+		reads.Lock()
+		defer reads.Unlock()
+		reads.count--
+		if reads.count == 0 {
+			debug.SetGCPercent(reads.usualPercent)
+		}
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/internal/mask"
+	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -38,8 +39,7 @@ func fileInput(path string, info fs.FileInfo) input {
 }
 
 // list expands folders, and passes over a file that is named twice.
-func (r *reader) list(paths []string) ([]input, error) {
-	var inputs []input
+func listInputs(paths []string, stdin io.Reader) (inputs []input, warnings []string, err error) {
 	seen := map[string]bool{}
 	add := func(path string, in input) {
 		identity, _ := filepath.Abs(path)
@@ -47,7 +47,7 @@ func (r *reader) list(paths []string) ([]input, error) {
 			identity = target
 		}
 		if seen[identity] {
-			r.set.Warn("%s is named twice, and is read once.", in.name)
+			warnings = append(warnings, in.name+" is named twice, and is read once.")
 			return
 		}
 		seen[identity] = true
@@ -55,7 +55,7 @@ func (r *reader) list(paths []string) ([]input, error) {
 	}
 	for _, path := range paths {
 		if path == "-" {
-			add(path, input{name: "stdin", open: func() (io.ReadCloser, error) { return io.NopCloser(r.options.Stdin), nil }})
+			add(path, input{name: "stdin", open: func() (io.ReadCloser, error) { return io.NopCloser(stdin), nil }})
 			continue
 		}
 		info, err := os.Stat(path)
@@ -65,10 +65,10 @@ func (r *reader) list(paths []string) ([]input, error) {
 			add(path, fileInput(path, info))
 		}
 		if err != nil {
-			return nil, plainPathError(err)
+			return nil, nil, plainPathError(err)
 		}
 	}
-	return inputs, nil
+	return inputs, warnings, nil
 }
 
 // walk finds the files in a folder and below it. One that cannot be opened is among them, for its reader to say so.
@@ -120,8 +120,7 @@ func holdsDependencies(folder string) bool {
 func isHidden(name string) bool { return strings.HasPrefix(name, ".") || name == "__MACOSX" }
 
 func plainPathError(err error) error {
-	var path *fs.PathError
-	if errors.As(err, &path) {
+	if path, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("%s: %w", text.Clean(path.Path), path.Err)
 	}
 	return err
@@ -179,4 +178,106 @@ func (r *reader) readInput(in input) error {
 	r.budget = budget{}
 	file, _ := opened.(*os.File)
 	return r.readStream(meter{opened, r}, in.name, file)
+}
+
+// meter counts the bytes of a named file, shows progress and stops when asked to.
+type meter struct {
+	in     io.Reader
+	reader *reader
+}
+
+func (m meter) Read(p []byte) (int, error) {
+	r := m.reader
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := m.in.Read(p)
+	r.budget.packed += int64(n)
+	r.advance(int64(n))
+	return n, err
+}
+
+func (r *reader) advance(bytes int64) {
+	r.done += bytes
+	if r.options.Progress != nil {
+		r.options.Progress(r.done, r.total)
+	}
+}
+
+// A file that was named must be read. One in a folder or an archive is skipped if it cannot be.
+
+// A fault is why a file that may hold runs could not be read.
+type fault struct {
+	in  input
+	err error
+}
+
+// cause leaves out the list of formats.
+func (f fault) cause() string {
+	return strings.TrimSuffix(text.Clean(f.err.Error()), ". The formats are "+knownFiles)
+}
+
+// readOrSkip keeps nothing of a file that it skips.
+func (r *reader) readOrSkip(in input) error {
+	before, taken := r.readSoFar(), r.spans.Taken()
+	err := r.readInput(in)
+	if err == nil || in.within == "" || r.ctx.Err() != nil || in.inArchive && errors.Is(err, errUnpacksTooFar) {
+		return err
+	}
+	hadRuns := len(r.set.Runs) > len(before.runs) || r.spans.Taken() > taken || len(r.talk.open) > 0
+	r.goBackTo(before)
+	r.spans.Discard(taken)
+	if in.conversation == "" {
+		r.talk = conversations{}
+	}
+	isDamaged := hasEndingOfRuns(in.name) && errors.As(err, new(damage))
+	switch {
+	case in.logsOnly:
+	case errors.Is(err, ErrUnknownFormat) && !isDamaged:
+		r.skipped = append(r.skipped, in.name)
+	case hadRuns, hasEndingOfRuns(in.name), in.info != nil && in.info.IsDir():
+		r.faults = append(r.faults, fault{in, err})
+	default:
+		r.set.Warn("%s was skipped: %v.", in.name, err)
+	}
+	return nil
+}
+
+// damage is an unknown format that is more likely a file of runs whose writing went wrong.
+type damage struct{ error }
+
+func (d damage) Unwrap() error { return d.error }
+
+// Endings are those of files that hold runs, if anything. JSON may also hold a snapshot.
+var Endings = []string{".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".eval", ".gz", ".zst", ".zip", ".tar", ".tgz"}
+
+// HasEnding reports whether a name has one of them.
+func HasEnding(name string) bool {
+	return slices.Contains(Endings, strings.ToLower(filepath.Ext(name)))
+}
+
+func hasEndingOfRuns(name string) bool {
+	return HasEnding(name) || strings.EqualFold(filepath.Ext(name), ".json")
+}
+
+func (r *reader) warnOfSkipped() {
+	const mostNamed = 3
+	r.set.Unread = nil
+	for i, f := range r.faults {
+		r.set.Unread = append(r.set.Unread, f.in.name)
+		if i < mostNamed {
+			r.set.Warn("%s could not be read, and was skipped: %s.", f.in.name, f.cause())
+		}
+	}
+	if more := len(r.faults) - mostNamed; more > 0 {
+		r.set.Warn("%s could not be read either. To see why, name one alone, such as %s.", numfmt.Plural(more, "more file", "more files"), r.faults[mostNamed].in.name)
+	}
+	if len(r.skipped) > mostNamed {
+		r.set.Warn("%s files were skipped, since they hold no runs in a known format: %s and others. To see why, name one alone.",
+			numfmt.Count(len(r.skipped)), strings.Join(r.skipped[:mostNamed], ", "))
+		return
+	}
+	for _, name := range r.skipped {
+		r.set.Warn("%s was skipped: it holds no runs in a known format.", name)
+	}
 }

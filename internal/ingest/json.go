@@ -43,7 +43,7 @@ func (f *jsonFile) readOn(in io.Reader, linesBefore int) error {
 	rest, lines, err := jsonstream.InChunks(in, linesBefore, f.parseChunk)
 	if err == nil {
 		f.stream.OpenAfter(rest, lines)
-		err = f.explain(f.newParser(f.stream, lines == 0, takeAtOnce).parse())
+		err = f.explain(f.newParser(f.stream, lines == 0, step.run).parse())
 	}
 	if err != nil {
 		return explainNoRuns(err, "JSON")
@@ -51,8 +51,6 @@ func (f *jsonFile) readOn(in io.Reader, linesBefore int) error {
 	canGoOn := !f.isCutOff && (!f.takesRows() || f.rows.CanGoOn())
 	return f.finish(canGoOn && f.pause(f.readOn))
 }
-
-func takeAtOnce(s step) error { return s.run() }
 
 var streams = sync.Pool{New: func() any { return jsonstream.New() }}
 

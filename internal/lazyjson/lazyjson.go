@@ -5,6 +5,8 @@ package lazyjson
 
 import (
 	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"iter"
 	"strings"
 	"sync"
@@ -50,18 +52,7 @@ func (v Value) IsTrue() bool { return v.startsWith('t') }
 func (v Value) IsFalse() bool { return v.startsWith('f') }
 
 // Text is a string, number or boolean as text. Of any other value it is empty.
-func (v Value) Text() string {
-	switch {
-	case !v.IsSet(), v.IsObject(), v.IsList():
-		return ""
-	case !v.IsString():
-		return string(v)
-	case bytes.IndexByte(v, '\\') < 0:
-		return string(v[1 : len(v)-1])
-	}
-	unquoted, _ := jsontext.AppendUnquote(make([]byte, 0, len(v)), v) // bad UTF-8 becomes U+FFFD
-	return string(unquoted)
-}
+func (v Value) Text() string { return string(jsonstream.Unquoted(v)) }
 
 // Written is Text, but gives a list or an object as its JSON.
 func (v Value) Written() string {
@@ -222,4 +213,18 @@ func (o Object) appendFlat(flat Object, prefix string, levels int) Object {
 		}
 	}
 	return flat
+}
+
+// Digest names a value without showing it. It is the same however the JSON is laid out and its keys are ordered.
+func (v Value) Digest() string {
+	canonical := jsontext.Value(v).Clone()
+	_ = canonical.Canonicalize(jsonstream.Lenient, jsontext.CanonicalizeRawInts(false)) // if it has no such form, it goes as written
+	return Digest(string(canonical))
+}
+
+// Digest names a text without showing it.
+func Digest(text string) string {
+	const bytes = 6 // so that a million tasks are unlikely to share a name
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:bytes])
 }

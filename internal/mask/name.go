@@ -55,7 +55,7 @@ var rules = append([]rule{
 	newRule("secret", namesCredential, `(?i)(?:`+credentialWords+`)["']?(?: ?[:=]>? ?| is )["']?(?:bearer |basic |token )?(<secret-|[^\x00-\x20"'<>:]`+inValue+`*`+endOfValue+`)`),
 	newRule("secret", namesCredential, `(?i)(?:(?:--[\w-]*|(?:with|using) (?:the |my )?)(?:`+credentialWords+`)|identified by) ["']?`+aValue).except(isOrdinary),
 	newRule("secret", namesCredential, `(?i)(?:`+credentialWords+`) ["']?(\pL+\d(?:`+inValue+`*`+endOfValue+`)?)`),
-	newRule("secret", mayHoldToken, `(?:^|[^\pL\pN])((?:`+strings.Join(tokenStarts, "|")+`)[\w.-]*[A-Za-z\d]{12}(?:[\w.-]*\w)?)`),
+	newRule("secret", startsOfTokens.in, `(?:^|[^\pL\pN])((?:`+strings.Join(tokenStarts, "|")+`)[\w.-]*[A-Za-z\d]{12}(?:[\w.-]*\w)?)`),
 }, inCommands...)
 
 // isVersion is true of such as icon@2x.png and model@2024.preview.
@@ -113,7 +113,7 @@ func (r rule) apply(name string, standIn func(value string) string) string {
 
 // mayHoldSecret is each rule's mayHold at once, for the millions of names that pass none.
 func mayHoldSecret(name string) bool {
-	return strings.ContainsAny(name, "@%?:") || strings.Contains(name, " -") || namesCredential(name) || mayHoldToken(name)
+	return strings.ContainsAny(name, "@%?:") || strings.Contains(name, " -") || namesCredential(name) || startsOfTokens.in(name)
 }
 
 func holds(signs ...string) func(string) bool {
@@ -133,8 +133,6 @@ func namesCredential(name string) bool {
 }
 
 var startsOfTokens = byFirstByte(tokenStarts)
-
-func mayHoldToken(name string) bool { return startsOfTokens.in(name) }
 
 // A wordIndex finds any of many words in one pass.
 type wordIndex [256][]string

@@ -151,7 +151,16 @@ func (s *Set) HasPartialScores() bool {
 // Tasks groups the runs by task. It sorts them by name, so that the order of
 // the input moves no resampled interval.
 func (s *Set) Tasks() [][]*Run {
-	var tasks [][]*Run
+	tasks := s.groupByTask()
+	for _, trials := range tasks {
+		slices.SortStableFunc(trials, byName)
+	}
+	slices.SortStableFunc(tasks, func(a, b []*Run) int { return byName(a[0], b[0]) })
+	return tasks
+}
+
+// groupByTask keeps the order of reading. A run with no task is a group of its own.
+func (s *Set) groupByTask() (tasks [][]*Run) {
 	place := map[string]int{}
 	for _, run := range s.Runs {
 		if i, seen := place[run.Task]; seen {
@@ -163,10 +172,6 @@ func (s *Set) Tasks() [][]*Run {
 		}
 		tasks = append(tasks, []*Run{run})
 	}
-	for _, trials := range tasks {
-		slices.SortStableFunc(trials, byName)
-	}
-	slices.SortStableFunc(tasks, func(a, b []*Run) int { return byName(a[0], b[0]) })
 	return tasks
 }
 
@@ -184,4 +189,47 @@ func CountOutcomes(trials []*Run) (successes, failures int) {
 		}
 	}
 	return successes, failures
+}
+
+// MaskNames takes the credentials and addresses out of the names of tasks, runs and files, once all is read and joined.
+// It replaces the runs that it has to change, since a reader may hold them. Intern and Message mask as they go.
+func (s *Set) MaskNames() {
+	task, source := maskerOfRepeats(), maskerOfRepeats()
+	masked := func(run *Run) *Run {
+		task, name, source := task(run.Task), mask.Name(run.Name), source(run.Source)
+		if task == run.Task && name == run.Name && source == run.Source {
+			return run
+		}
+		twin := *run
+		twin.Task, twin.Name, twin.Source = task, name, source
+		return &twin
+	}
+	for i, run := range s.Runs {
+		s.Runs[i] = masked(run)
+	}
+	for i := range s.LeftOut {
+		left := &s.LeftOut[i]
+		left.run = masked(left.run)
+		left.Run = left.run.Label()
+	}
+	for i := range s.Sources {
+		s.Sources[i].Name = mask.Name(s.Sources[i].Name)
+	}
+	for _, texts := range [][]string{s.Warnings, s.Unread} {
+		for i := range texts {
+			texts[i] = mask.Name(texts[i])
+		}
+	}
+}
+
+// maskerOfRepeats is mask.Name, for names that tend to come several times in a row.
+func maskerOfRepeats() func(string) string {
+	var last, masked string
+	return func(name string) string {
+		if name != last {
+			last = name
+			masked = mask.Name(name)
+		}
+		return masked
+	}
 }

@@ -22,18 +22,8 @@ func TrialOf(written string) int32 {
 }
 
 // inOrderOfTrial groups the runs that name a task. Trials go by their numbers, then by their times, and then as they were read.
-func (s *Set) inOrderOfTrial() (tasks [][]*Run) {
-	place := map[string]int{}
-	for _, run := range s.Runs {
-		if run.Task == "" {
-			continue
-		}
-		if _, seen := place[run.Task]; !seen {
-			place[run.Task] = len(tasks)
-			tasks = append(tasks, nil)
-		}
-		tasks[place[run.Task]] = append(tasks[place[run.Task]], run)
-	}
+func (s *Set) inOrderOfTrial() [][]*Run {
+	tasks := slices.DeleteFunc(s.groupByTask(), func(trials []*Run) bool { return trials[0].Task == "" })
 	for _, trials := range tasks {
 		slices.SortStableFunc(trials, func(a, b *Run) int {
 			return cmp.Or(cmp.Compare(cmp.Or(a.Trial, math.MaxInt32), cmp.Or(b.Trial, math.MaxInt32)), cmp.Compare(a.Start, b.Start))

@@ -22,13 +22,13 @@ type joiner struct {
 	overruled, unclear int
 }
 
-func (b *Joiner) join() bool {
-	j := &joiner{set: b.set, ofHarness: map[*runs.Run]bool{}, gone: map[*runs.Run]bool{}, joined: map[*runs.Run]bool{}}
+func join(set *runs.Set, entries []*Entry) bool {
+	j := &joiner{set: set, ofHarness: map[*runs.Run]bool{}, gone: map[*runs.Run]bool{}, joined: map[*runs.Run]bool{}}
 	hasCalls := func(run *runs.Run) bool { return run.Detail >= runs.ToolCalls }
-	if !slices.ContainsFunc(b.set.Runs, hasCalls) || len(b.set.Sources) < 2 {
+	if !slices.ContainsFunc(set.Runs, hasCalls) || len(set.Sources) < 2 {
 		return false
 	}
-	for _, run := range b.set.Runs {
+	for _, run := range set.Runs {
 		if hasCalls(run) {
 			j.worked = append(j.worked, run)
 		} else {
@@ -38,14 +38,14 @@ func (b *Joiner) join() bool {
 	if len(j.verdicts) == 0 {
 		return false
 	}
-	for _, e := range b.entries {
+	for _, e := range entries {
 		j.ofHarness[e.run] = true
 	}
-	j.byFolder(b.entries)
+	j.byFolder(entries)
 	for _, w := range j.ways() {
 		j.by(w)
 	}
-	b.set.Runs = slices.DeleteFunc(b.set.Runs, func(run *runs.Run) bool { return j.gone[run] })
+	set.Runs = slices.DeleteFunc(set.Runs, func(run *runs.Run) bool { return j.gone[run] })
 	j.warn()
 	return len(j.joined) > 0
 }
@@ -188,7 +188,7 @@ func (j *joiner) pair(verdicts, worked []*runs.Run, w way) {
 	}
 	nearness := func(verdict, run *runs.Run) int {
 		isNeighbour := verdict.Source == run.Source && (verdict.ID == "" || verdict.ID != run.ID)
-		if isNeighbour || !w.suit(verdict, run) || j.areOfOtherAgents(verdict, run) {
+		if isNeighbour || !w.suit(verdict, run) || j.differInLabels(verdict, run) {
 			return -1
 		}
 		return sharedFolders(verdict.Source, run.Source)
@@ -237,15 +237,17 @@ func sharedFolders(verdict, run string) (count int) {
 	return count
 }
 
-// areOfOtherAgents reports whether they differ in a column that the user has named.
-func (j *joiner) areOfOtherAgents(verdict, run *runs.Run) (differ bool) {
-	j.set.Labels(verdict, func(column, value string) {
-		if j.set.IsAskedFor(column) {
-			other := j.set.Column(column)(run)
-			differ = differ || other != "" && other != value
+// differInLabels reports whether the two differ in a column that the user has named.
+func (j *joiner) differInLabels(verdict, run *runs.Run) bool {
+	for column, value := range j.set.Labels(verdict) {
+		if !j.set.IsAskedFor(column) {
+			continue
 		}
-	})
-	return differ
+		if other := j.set.Column(column)(run); other != "" && other != value {
+			return true
+		}
+	}
+	return false
 }
 
 func (j *joiner) warn() {

@@ -249,3 +249,142 @@ func (b *builder) warnOfUnusedErrors() {
 			b.source, b.name(okRole), vocab.Quote(b.header[column-1]))
 	}
 }
+
+// restoreOrder undoes a sort of the sheet by another column, and makes attempt
+// numbers start at 1. Rows stay as they are where an attempt number comes
+// twice in a step, since their order is then all that tells a restart.
+func (b *builder) restoreOrder(calls []runs.Call) {
+	if !b.has(attemptRole) {
+		return
+	}
+	if slices.ContainsFunc(calls, func(c runs.Call) bool { return c.Number == 0 }) {
+		for i := range calls {
+			calls[i].Number++
+		}
+	}
+	place := make(map[uint32]float64, len(calls))
+	seen := make(map[[2]uint32]bool, len(calls))
+	inOrder, latest := true, 0.0
+	for _, call := range calls {
+		attempt := [2]uint32{call.Step, uint32(call.Number)}
+		if seen[attempt] {
+			return
+		}
+		seen[attempt] = true
+		if _, known := place[call.Step]; !known {
+			place[call.Step] = b.stepNumber(call.Step)
+			inOrder = inOrder && place[call.Step] >= latest
+			latest = place[call.Step]
+		}
+		inOrder = inOrder && (call.Number == 1 || seen[[2]uint32{call.Step, uint32(call.Number) - 1}])
+	}
+	if !inOrder {
+		slices.SortStableFunc(calls, func(x, y runs.Call) int {
+			return cmp.Or(cmp.Compare(place[x.Step], place[y.Step]), cmp.Compare(x.Step, y.Step), cmp.Compare(x.Number, y.Number))
+		})
+	}
+}
+
+// stepNumber returns a step's label as a number, or 0 if it is a name.
+func (b *builder) stepNumber(label uint32) float64 {
+	number, _ := strconv.ParseFloat(b.set.Text(runs.Name(label)), 64)
+	return number
+}
+
+// A labelColumn is one whose values the runs keep, to be picked or split by.
+type labelColumn struct {
+	index    int
+	name     string
+	askedFor bool
+}
+
+// findLabels lists the columns that are wanted. A column that has a role also goes by the role's name.
+func (b *builder) findLabels() {
+	b.labels = nil
+	add := func(index int, name string) {
+		if b.set.Wants(name) {
+			b.labels = append(b.labels, labelColumn{index, name, b.set.IsAskedFor(name)})
+		}
+	}
+	for i, name := range b.header {
+		add(i, name)
+	}
+	for _, r := range []role{stepRole, toolRole, attemptRole, recoveryRole, errorRole, okRole, messageRole, argumentsRole} {
+		if b.ofAttempts() && b.has(r) && b.set.IsAskedFor(b.name(r)) {
+			b.set.Warn("%s: %q is about an attempt, not a run, so picking by it cuts runs into pieces.", b.source, b.name(r))
+		}
+	}
+	if b.has(trialRole) && key(b.name(trialRole)) != trialRole.String() {
+		add(b.column[trialRole]-1, trialRole.String())
+	}
+}
+
+func (c *cursor) valueIn(column labelColumn) string {
+	if column.index >= len(c.cells) {
+		return ""
+	}
+	value := plain(strings.TrimSpace(c.cells[column.index]))
+	if asLabel(value) == "" || strings.Contains(key(column.name), "version") { // whose 2.0 is not 2
+		return value
+	}
+	return asLabel(value)
+}
+
+func (c *cursor) addLabels(run *runs.Run) {
+	for _, column := range c.labels {
+		c.set.Label(run, column.name, c.valueIn(column))
+	}
+}
+
+// namesakes are the runs that share a key, and differ in the columns that the user has named.
+type namesakes struct {
+	values []string
+	latest int
+}
+
+// namesake tells such runs apart, since two agents may use one run's name. A row with no value goes with the latest.
+func (c *cursor) namesake(key runKey) int {
+	joined := ""
+	for _, column := range c.labels {
+		if column.askedFor {
+			joined += c.valueIn(column) + "\x00"
+		}
+	}
+	known := c.namesakes[key]
+	if strings.Trim(joined, "\x00") == "" || known.values != nil && known.values[known.latest] == joined {
+		return known.latest
+	}
+	if !slices.Contains(known.values, joined) {
+		known.values = append(known.values, joined)
+	}
+	known.latest = slices.Index(known.values, joined)
+	if c.namesakes == nil {
+		c.namesakes = map[runKey]namesakes{}
+	}
+	c.namesakes[runKey{run: strings.Clone(key.run), task: strings.Clone(key.task), trial: strings.Clone(key.trial)}] = known
+	return known.latest
+}
+
+// warnOfChange speaks up where a run's rows name different agents, but have no run's id to hold them together.
+func (c *cursor) warnOfChange(run *runs.Run) {
+	if c.warnedOfChange || c.has(runRole) {
+		return
+	}
+	if name := c.changedColumn(run); name != "" {
+		c.set.Warn("%s: the rows of one run differ in %s. If they are different runs, add --by %[2]s.", c.source, vocab.Quote(name))
+		c.warnedOfChange = true
+	}
+}
+
+// changedColumn names a column that tells agents apart and in which the row differs from its run, or returns "".
+func (c *cursor) changedColumn(run *runs.Run) string {
+	for _, column := range c.labels {
+		now := c.valueIn(column)
+		for name, first := range c.set.Labels(run) {
+			if name == column.name && now != "" && now != first && !column.askedFor {
+				return name
+			}
+		}
+	}
+	return ""
+}

@@ -33,7 +33,7 @@ func NewObjects(source string, set *runs.Set, options Options) *Objects {
 	return &Objects{
 		builder: builder{set: set, source: source, judge: options.Judge, style: numparse.DecimalPoint},
 		given:   options.Columns, columns: map[string]int{},
-		known: options.Columns.keys(), whole: options.Columns.keysOf(errorRole, errorsRole, argumentsRole),
+		known: options.Columns.keysBefore(roleCount), whole: options.Columns.keysOf(errorRole, errorsRole, argumentsRole),
 	}
 }
 

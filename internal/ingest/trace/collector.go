@@ -101,7 +101,7 @@ func (c *Collector) add(f *fields) {
 	s := span{
 		id: f.id, parent: f.parent, start: f.start, end: f.end,
 		isCall: f.isCall(), isMCP: f.isMCPCall(), isModel: f.isModel() && !f.isCall(), isAgent: f.isAgent(), isEntry: f.isEntry,
-		isReview: f.isReview(), flags: isFlagging(f.verdict),
+		isReview: f.isReview(), flags: f.isReview() && !strings.EqualFold(f.verdict, runs.ReviewPassed),
 	}
 	s.Failed = f.failed || vocab.IsError(f.errorType)
 	s.Tokens = float32(min(f.tokens(), math.MaxFloat32))
@@ -120,7 +120,11 @@ func (c *Collector) add(f *fields) {
 		s.Seconds = s.duration()
 	}
 	if s.Failed && (s.isCall || s.parent == 0) {
-		s.Message = c.messageOf(f)
+		for _, said := range []string{f.status, f.exception, f.errorType} {
+			if s.Message == 0 {
+				s.Message = c.set.Message(said)
+			}
+		}
 	}
 	t.add(s, &f.attributes)
 	c.noteSpan(t, s)
@@ -158,15 +162,6 @@ func (c *Collector) noteKey(key string) {
 	}
 }
 
-func (c *Collector) messageOf(f *fields) (message runs.Message) {
-	for _, said := range []string{f.status, f.exception, f.errorType} {
-		if message == 0 {
-			message = c.set.Message(said)
-		}
-	}
-	return message
-}
-
 // toolName falls back on the span's name, which the conventions make of the operation and the tool.
 func (f *fields) toolName() string {
 	return cmp.Or(f.tool, strings.TrimPrefix(strings.TrimPrefix(f.name, "execute_tool "), "tools/call "))
@@ -185,4 +180,35 @@ func (c *Collector) trace(name, source string) *trace {
 		c.recent = append(c.recent, t)
 	}
 	return t
+}
+
+// A label is an attribute that serves as a column. Where spans disagree, the
+// least rank counts: the root's, then the earliest span's, then the resource's.
+type label struct {
+	column, value string
+	rank          uint64
+}
+
+const rootRank, resourceRank = 0, math.MaxUint64
+
+func namesModel(key string) bool {
+	return key == "gen_ai.request.model" || key == "llm.model_name" || key == "ai.model.id" || key == "mlflow.llm.model"
+}
+
+func (a *attributes) addModel(model string) {
+	if model != "" {
+		a.labels = append(a.labels, label{column: runs.ModelColumn, value: model})
+	}
+}
+
+func (t *trace) addLabels(labels []label, rank uint64) {
+	for _, l := range labels {
+		l.rank = rank
+		i := slices.IndexFunc(t.labels, func(other label) bool { return other.column == l.column })
+		if i < 0 {
+			t.labels = append(t.labels, l)
+		} else if rank < t.labels[i].rank {
+			t.labels[i] = l
+		}
+	}
 }

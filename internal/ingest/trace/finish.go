@@ -170,7 +170,7 @@ func (c *Collector) finish(t *trace) error {
 		c.set.LeaveOut(t.made, "the files have none of its spans")
 	case !t.agent && v.outcome == "":
 		c.set.LeaveOut(t.made, "no GenAI or OpenInference span")
-	case t.lacksSpans():
+	case t.lostSpans, float64(len(t.made.Calls)) < jsonstream.Scalar(t.attempts).Amount():
 		c.set.Lose(t.made, "some of its spans are missing")
 	default:
 		return c.count(t, v)

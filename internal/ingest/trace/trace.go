@@ -2,9 +2,9 @@ package trace
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
-	"github.com/agentodds/agentodds/internal/jsonstream"
 	"github.com/agentodds/agentodds/internal/lazyjson"
 	"github.com/agentodds/agentodds/internal/runs"
 )
@@ -62,7 +62,7 @@ func (t *trace) add(s span, a *attributes) {
 	t.hasCost = t.hasCost || a.hasTaskCost
 	rank := s.start
 	if s.parent == 0 {
-		rank = 1<<64 - 1
+		rank = math.MaxUint64
 		t.task = cmp.Or(a.task, t.task)
 		t.addLabels(a.labels, rootRank)
 		t.crashed = t.crashed || s.Failed && !s.isCall
@@ -234,7 +234,23 @@ func (t *trace) keepDeepest(amount func(*span) *float32) {
 	}
 }
 
-// lacksSpans needs the trace's run to have been made.
-func (t *trace) lacksSpans() bool {
-	return t.lostSpans || float64(len(t.made.Calls)) < jsonstream.Scalar(t.attempts).Amount()
+// countReviews takes the call after a flagged review for a restart, unless it says what it is.
+// The spans must be in order of time.
+func (t *trace) countReviews() (reviews runs.Reviews) {
+	for i := range t.spans {
+		switch s := &t.spans[i]; {
+		case s.isReview:
+			reviews.Made++
+			reviews.Rejected = s.flags
+			if s.flags {
+				reviews.Flagged++
+			}
+		case s.isCall && reviews.Rejected:
+			reviews.Rejected = false
+			if s.Kind == runs.Unstated && s.Step != 0 {
+				s.Kind = runs.Restart
+			}
+		}
+	}
+	return reviews
 }

@@ -26,7 +26,7 @@ type batch struct {
 }
 
 func decode[T any](body []byte, e encoding, kind message, fromProtobuf, fromJSON func([]byte) (T, error)) (decoded T, err error) {
-	if e.isProtobuf() || len(body) == 0 {
+	if e == protobufType || len(body) == 0 {
 		if err := new(count).inProtobuf(body, kind, 0); err != nil {
 			return decoded, err
 		}
@@ -103,7 +103,7 @@ func (k Keep) traces(body []byte, e encoding) (b batch, err error) {
 
 // checkField warns of JSON that has other fields in place of that one. OTLP has a receiver ignore them, so it is no refusal.
 func checkField(field string, body []byte, e encoding) error {
-	if !e.isProtobuf() && bytes.ContainsRune(body, ':') && !bytes.Contains(body, []byte(field)) {
+	if e != protobufType && bytes.ContainsRune(body, ':') && !bytes.Contains(body, []byte(field)) {
 		return fmt.Errorf("the body has no %s, so nothing was stored", field)
 	}
 	return nil

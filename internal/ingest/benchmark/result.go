@@ -56,13 +56,6 @@ type Options struct {
 	Scorer string
 }
 
-// A Joiner makes runs of results.
-type Joiner struct {
-	set     *runs.Set
-	options Options
-	entries []*Entry // those being finished
-}
-
 // An Entry is a result that waits until all files are read.
 type Entry struct {
 	run             *runs.Run
@@ -72,22 +65,37 @@ type Entry struct {
 	folder string
 }
 
-// NewJoiner returns a Book that adds its runs to set.
-func NewJoiner(set *runs.Set, options Options) *Joiner { return &Joiner{set: set, options: options} }
-
-// Enter judges a result. inList says that its file holds those of other runs too.
-func (b *Joiner) Enter(r Result, source string, inList bool) (Entry, error) {
-	run, err := b.newRun(r, source)
+// Entry makes the result's run, with its names and messages in set, but does not add it.
+// inList says that its file holds the results of other runs too.
+func (r Result) Entry(set *runs.Set, options Options, source string, inList bool) (Entry, error) {
+	run := &runs.Run{
+		Source: source, Name: "task " + r.task, ID: r.id, Task: r.task, Anonymous: r.id == "", Outcome: r.outcome,
+		Tokens: r.tokens, Cost: r.cost, Currency: runs.Dollars, Seconds: r.seconds, Start: r.start.OfCalendar(), Message: set.Message(r.failure),
+	}
+	if r.id != "" {
+		run.Name = "trial " + r.id
+	}
+	set.Label(run, runs.ModelColumn, r.model)
+	set.Label(run, agentColumn, r.agent)
+	if len(r.rewards) > 0 {
+		grade, err := options.grade(set, r.rewards)
+		if err != nil {
+			return Entry{}, err
+		}
+		grade.GiveTo(run)
+	}
+	if r.stopped {
+		run.Abort()
+	}
 	e := Entry{run: run, scope: r.scope, prompt: r.prompt, copyKey: r.copyKey}
 	if (r.scope == ownFolder || r.scope == begun) && !inList {
 		e.folder = filepath.Dir(source)
 	}
-	return e, err
+	return e, nil
 }
 
 // takeFirstCopies works on runs of its own, so that the entries can be finished again.
-func (b *Joiner) takeFirstCopies(entries []Entry) {
-	b.entries = nil
+func withoutCopies(entries []Entry) (kept []*Entry) {
 	copies := map[string]*Entry{}
 	for _, e := range entries {
 		if first := copies[e.copyKey]; first != nil {
@@ -95,85 +103,64 @@ func (b *Joiner) takeFirstCopies(entries []Entry) {
 			continue
 		}
 		e.run = e.run.Copy()
-		b.entries = append(b.entries, &e)
+		kept = append(kept, &e)
 		if e.copyKey != "" {
 			copies[e.copyKey] = &e
 		}
 	}
-}
-
-func (b *Joiner) newRun(r Result, source string) (*runs.Run, error) {
-	run := &runs.Run{
-		Source: source, Name: "task " + r.task, ID: r.id, Task: r.task, Anonymous: r.id == "", Outcome: r.outcome,
-		Tokens: r.tokens, Cost: r.cost, Currency: runs.Dollars, Seconds: r.seconds, Start: r.start.OfCalendar(), Message: b.set.Message(r.failure),
-	}
-	if r.id != "" {
-		run.Name = "trial " + r.id
-	}
-	b.set.Label(run, runs.ModelColumn, r.model)
-	b.set.Label(run, agentColumn, r.agent)
-	var err error
-	if len(r.rewards) > 0 {
-		var grade vocab.Grade
-		grade, err = b.judge(r.rewards)
-		grade.GiveTo(run)
-	}
-	if r.stopped {
-		run.Abort()
-	}
-	return run, err
+	return kept
 }
 
 const agentColumn = "agent"
 
-// judge goes by the reward that the user has named, or else by the one called "reward", or else by the first.
-func (b *Joiner) judge(rewards []reward) (vocab.Grade, error) {
+// grade goes by the reward that the user has named, or else by the one called "reward", or else by the first.
+func (o Options) grade(set *runs.Set, rewards []reward) (vocab.Grade, error) {
 	var names []string
 	for _, r := range rewards {
-		if r.name == cmp.Or(b.options.Scorer, "reward") {
-			return b.options.Judge.Grade(r.value)
+		if r.name == cmp.Or(o.Scorer, "reward") {
+			return o.Judge.Grade(r.value)
 		}
 		names = append(names, vocab.Quote(r.name))
 	}
 	switch {
-	case b.options.Scorer != "":
-		return vocab.Grade{}, fmt.Errorf("--scorer: the trial has no reward %s, only %s", vocab.Quote(b.options.Scorer), text.List(names, "and"))
+	case o.Scorer != "":
+		return vocab.Grade{}, fmt.Errorf("--scorer: the trial has no reward %s, only %s", vocab.Quote(o.Scorer), text.List(names, "and"))
 	case len(rewards) > 1:
-		b.set.Warn("The trials have the rewards %s, and the first gives the outcome. Pick another with --scorer.", text.List(names, "and"))
+		set.Warn("The trials have the rewards %s, and the first gives the outcome. Pick another with --scorer.", text.List(names, "and"))
 	}
-	return b.options.Judge.Grade(rewards[0].value)
+	return o.Judge.Grade(rewards[0].value)
 }
 
 // Finish adds the entries' runs to the set, and then joins the outcomes in it, a plain table's too, to their runs.
 // It reports whether any was joined.
-func (b *Joiner) Finish(entries []Entry) (joined bool) {
-	b.takeFirstCopies(entries)
-	for i := 0; len(b.set.Sources) > 1 && i < len(b.set.Runs); i++ {
-		b.set.Runs[i] = new(*b.set.Runs[i]) // joining changes it, and the files may be finished again
+func AddAndJoin(set *runs.Set, all []Entry) (joined bool) {
+	for i := 0; len(set.Sources) > 1 && i < len(set.Runs); i++ {
+		set.Runs[i] = new(*set.Runs[i]) // joining changes it, and the files may be finished again
 	}
-	b.dropRepeatedDetails()
-	b.dropSettingsOfEndedTrials()
-	b.labelPrompts()
-	for _, e := range b.entries {
-		b.set.Add(e.run)
+	entries := withoutCopies(all)
+	entries = withoutRepeatedReports(entries)
+	entries = withoutConfigsOfEndedTrials(entries)
+	labelPrompts(set, entries)
+	for _, e := range entries {
+		set.Add(e.run)
 	}
-	return b.join()
+	return join(set, entries)
 }
 
 // dropRepeatedDetails removes each instance's own report that a summary tells of too.
-func (b *Joiner) dropRepeatedDetails() {
+func withoutRepeatedReports(entries []*Entry) []*Entry {
 	type instance struct {
 		task   string
 		passed bool
 	}
 	of := func(e *Entry) instance { return instance{e.run.Task, e.run.Outcome == runs.Succeeded} }
 	listed := map[instance]int{}
-	for _, e := range b.entries {
+	for _, e := range entries {
 		if e.scope == summary {
 			listed[of(e)]++
 		}
 	}
-	b.entries = slices.DeleteFunc(b.entries, func(e *Entry) bool {
+	return slices.DeleteFunc(entries, func(e *Entry) bool {
 		isRepeat := e.scope == detail && listed[of(e)] > 0
 		if isRepeat {
 			listed[of(e)]--
@@ -183,34 +170,34 @@ func (b *Joiner) dropRepeatedDetails() {
 }
 
 // dropSettingsOfEndedTrials leaves those of trials that have no result yet, which gather their logs as a result would.
-func (b *Joiner) dropSettingsOfEndedTrials() {
+func withoutConfigsOfEndedTrials(entries []*Entry) []*Entry {
 	names, folders := map[string]bool{}, map[string]bool{}
-	for _, e := range b.entries {
+	for _, e := range entries {
 		if e.scope == ownFolder {
 			names[e.run.ID] = true
 			folders[e.folder] = true
 		}
 	}
-	b.entries = slices.DeleteFunc(b.entries, func(e *Entry) bool { return e.scope == begun && (names[e.run.ID] || folders[e.folder]) })
+	return slices.DeleteFunc(entries, func(e *Entry) bool { return e.scope == begun && (names[e.run.ID] || folders[e.folder]) })
 }
 
 // labelPrompts makes an agent of each model with each prompt, where there are several prompts.
-func (b *Joiner) labelPrompts() {
+func labelPrompts(set *runs.Set, entries []*Entry) {
 	prompts := map[string]bool{}
-	for _, e := range b.entries {
+	for _, e := range entries {
 		prompts[e.prompt] = true
 	}
 	delete(prompts, "")
-	modelOf := b.set.Column(runs.ModelColumn)
-	for _, e := range b.entries {
+	modelOf := set.Column(runs.ModelColumn)
+	for _, e := range entries {
 		if e.prompt == "" {
 			continue
 		}
 		model := modelOf(e.run)
-		b.set.Label(e.run, "provider", model)
-		b.set.Label(e.run, "prompt", e.prompt)
+		set.Label(e.run, "provider", model)
+		set.Label(e.run, "prompt", e.prompt)
 		if len(prompts) > 1 {
-			b.set.Label(e.run, agentColumn, model+" with "+e.prompt)
+			set.Label(e.run, agentColumn, model+" with "+e.prompt)
 		}
 	}
 }
