@@ -228,7 +228,7 @@ func (c *callers) count(batch int, run *runs.Run) bool {
 	return run.Outcome != runs.NoOutcome
 }
 
-// describe corrects the comparison within tasks for that many tools.
+// describe fills in the tool's figures, with a Bonferroni correction for the number of tools compared.
 func (c *callers) describe(tool *Tool, compared int) {
 	tool.Runs = c.runs
 	tool.Successes = c.successes.part

@@ -32,7 +32,7 @@ type Caps struct {
 	Limits []Cap  `json:"limits"`
 }
 
-// Cap is CallCap for any limit.
+// Cap is what stopping every run at a limit would have kept, and spent in all.
 type Cap struct {
 	Limit     float64 `json:"limit"`
 	Successes int     `json:"successes"`

@@ -10,7 +10,7 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// level is how often any of the sets may be called different when none is.
+// level is the significance level, over all the sets together.
 const level = 0.05
 
 // CompareOptions say what a comparison demands. The zero Options goes by the tasks that the sets share.
@@ -36,7 +36,7 @@ func withLost(set *runs.Set) *runs.Set {
 	return &whole
 }
 
-// A pairing is of two sets.
+// A pairing is two sets that are being compared.
 type pairing struct {
 	CompareOptions
 	before, after side
@@ -97,7 +97,7 @@ func (c pairing) addOutcomes(r *Comparison) {
 		scores, _ := c.difference(c.ofShares(), lead, lead) // the same runs have one
 		r.Score = c.change(scores, Better, Worse)
 	} else if r.Success.Verdict == Undecided {
-		c.addNeeds(r, c.ofShares(), found)
+		c.addSampleSizes(r, c.ofShares(), found)
 	}
 	r.P = &r.Lead().P
 	r.OnTheseTasks = c.fallWithinTasks(lead)
@@ -199,7 +199,7 @@ func success(run *runs.Run) (float64, bool) {
 	return one(succeeded(run)), run.Outcome != runs.NoOutcome
 }
 
-// lead is the score, which is success itself where no run has a partial one.
+// lead is the figure that a verdict goes by. It equals success where no run has partial credit.
 func lead(run *runs.Run) (float64, bool) { return run.Credit() }
 
 func orElse(of figure, guess float64) figure {
@@ -219,7 +219,7 @@ func counted(count func(*runs.Run) int32) figure {
 	return func(run *runs.Run) (float64, bool) { return float64(count(run)), run.Detail >= runs.Counts }
 }
 
-// A task is its trials.
+// A task is the trials of one task.
 type task []*runs.Run
 
 // mean has a weight of 0 if no trial records the figure.
@@ -242,8 +242,8 @@ func (t task) values(of figure) (values []float64) {
 	return values
 }
 
-// score is the successes and the trials that have an outcome.
-func (t task) score() [2]int {
+// outcomes returns the successes, and the trials that have an outcome.
+func (t task) outcomes() [2]int {
 	successes, failures := runs.CountOutcomes(t)
 	return [2]int{successes, successes + failures}
 }
@@ -301,7 +301,7 @@ func (s side) count(counts func(*runs.Run) bool) (n int) {
 func (s side) lackedBy(other side) List[string] {
 	names := []string{}
 	for _, trials := range s.tasks {
-		if other.named[trials[0].Task] == nil && !isStray(trials[0]) {
+		if other.named[trials[0].Task] == nil && !isOrphan(trials[0]) {
 			names = append(names, TaskName(trials))
 		}
 	}
@@ -312,7 +312,7 @@ func (s side) lackedBy(other side) List[string] {
 func (c pairing) unjudged() List[string] {
 	names := []string{}
 	for _, pair := range c.shared {
-		if pair[0].score()[1] == 0 || pair[1].score()[1] == 0 {
+		if pair[0].outcomes()[1] == 0 || pair[1].outcomes()[1] == 0 {
 			names = append(names, TaskName(pair[0]))
 		}
 	}
@@ -328,7 +328,7 @@ func listOf(names []string) List[string] {
 func (s side) hasUnevenTrials() bool {
 	counts := map[int]bool{}
 	for _, trials := range s.tasks {
-		counts[task(trials).score()[1]] = true
+		counts[task(trials).outcomes()[1]] = true
 	}
 	delete(counts, 0)
 	return len(counts) > 1
@@ -341,7 +341,7 @@ func (f Flip) change() float64 {
 func (c pairing) flips() (gained, lost List[Flip]) {
 	var flips []Flip
 	for _, pair := range c.shared {
-		if f := (Flip{TaskName(pair[0]), pair[0].score(), pair[1].score()}); f.Before[1] > 0 && f.After[1] > 0 {
+		if f := (Flip{TaskName(pair[0]), pair[0].outcomes(), pair[1].outcomes()}); f.Before[1] > 0 && f.After[1] > 0 {
 			flips = append(flips, f)
 		}
 	}

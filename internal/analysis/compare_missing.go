@@ -27,7 +27,7 @@ func (c pairing) addMissing(r *Comparison) {
 		return
 	}
 	for i, all := range trials {
-		missing.Shares[i] = 1 - float64(all.score()[1])/float64(len(all))
+		missing.Shares[i] = 1 - float64(all.outcomes()[1])/float64(len(all))
 	}
 	asFailed := orElse(lead, 0)
 	found, _ := c.difference(c.ofShares(), asFailed, asFailed) // every run counts
@@ -56,8 +56,8 @@ func (c pairing) everyTrial(missing *Missing) (pairs [][2]task) {
 		}
 	}
 	for i, s := range []side{c.before, c.after} {
-		if strays := s.count(isStray); strays > 0 {
-			dealStrays(pairs, i, strays)
+		if orphans := s.count(isOrphan); orphans > 0 {
+			spreadOrphans(pairs, i, orphans)
 		} else {
 			missing.Runs[i] += addSkipped(pairs, i, s.firstNumber())
 		}
@@ -71,10 +71,10 @@ func (c pairing) everyTrial(missing *Missing) (pairs [][2]task) {
 	return slices.DeleteFunc(pairs, func(pair [2]task) bool { return len(pair[0]) == 0 || len(pair[1]) == 0 })
 }
 
-// isStray is true of a run that names no task and has no outcome, as a trace whose root never came.
-func isStray(run *runs.Run) bool { return run.Task == "" && run.Outcome == runs.NoOutcome }
+// isOrphan is true of a run with no task and no outcome, such as a trace whose root never came.
+func isOrphan(run *runs.Run) bool { return run.Task == "" && run.Outcome == runs.NoOutcome }
 
-// firstNumber is the lowest of the side's trials.
+// firstNumber is the side's lowest trial number.
 func (s side) firstNumber() int32 {
 	return slices.MinFunc(s.set.Runs, func(a, b *runs.Run) int { return cmp.Compare(a.Trial, b.Trial) }).Trial
 }
@@ -104,15 +104,16 @@ func addSkipped(pairs [][2]task, side int, first int32) (skipped int) {
 	return skipped
 }
 
-// dealStrays gives that many trials to one side of the pairs: first to the tasks that are shortest of the other side's.
-func dealStrays(pairs [][2]task, side, strays int) {
+// spreadOrphans adds that many unknown trials to one side, first to the tasks that have the fewest against the
+// other side.
+func spreadOrphans(pairs [][2]task, side, orphans int) {
 	shortfall := func(pair [2]task) int { return len(pair[1-side]) - len(pair[side]) }
 	slices.SortStableFunc(pairs, func(a, b [2]task) int { return cmp.Compare(shortfall(b), shortfall(a)) })
-	for strays > 0 {
+	for orphans > 0 {
 		most := shortfall(pairs[0])
-		for i := 0; i < len(pairs) && strays > 0 && shortfall(pairs[i]) == most; i++ {
+		for i := 0; i < len(pairs) && orphans > 0 && shortfall(pairs[i]) == most; i++ {
 			pairs[i][side] = append(pairs[i][side], unknownRun)
-			strays--
+			orphans--
 		}
 	}
 }

@@ -10,12 +10,12 @@ import (
 	"github.com/agentodds/agentodds/internal/stats"
 )
 
-// power is how often a true difference is to be shown, and zPower the further standard errors that it takes.
+// power is the chance of detecting a true difference, and zPower its normal quantile.
 const power, zPower = 0.8, 0.8416212335729143
 
-// addNeeds says how much evidence would settle success, if the difference is
-// as large as it looks. Where there is none, it seeks half of the present margin.
-func (c pairing) addNeeds(r *Comparison, test stats.Test, found meanDifference) {
+// addSampleSizes says how many tasks or trials would decide success, if the difference is as large as it looks.
+// With no difference, it aims at half of the present margin.
+func (c pairing) addSampleSizes(r *Comparison, test stats.Test, found meanDifference) {
 	const most = 1e9
 	sought := math.Abs(found.Value)
 	if sought == 0 {
@@ -27,7 +27,7 @@ func (c pairing) addNeeds(r *Comparison, test stats.Test, found meanDifference) 
 	least := leastUnpaired(test)
 	if c.shared != nil {
 		differing := float64(r.Gained.Count+r.Lost.Count) / float64(found.tasks)
-		least = tasksToHold(leastFlips(test), max(differing, sought))
+		least = tasksForFlips(leastFlips(test), max(differing, sought))
 	}
 	r.TasksNeeded = new(max(int(min(math.Ceil(float64(found.tasks)*variance/allowed), most)), found.tasks+1, least))
 	// More trials remove only the part of the variance that chance within a task gives.
@@ -49,8 +49,9 @@ func leastUnpaired(test stats.Test) int {
 	return tasks
 }
 
-// tasksToHold is how many tasks it takes for that many to differ, as often as the power, if each does with that chance.
-func tasksToHold(flips int, chance float64) int {
+// tasksForFlips is how many tasks give at least that many flips with probability power, if each flips with that
+// chance.
+func tasksForFlips(flips int, chance float64) int {
 	const ample = 3 // times the tasks that hold them on average
 	return flips + sort.Search(int(ample*float64(flips)/chance), func(more int) bool {
 		return distuv.Binomial{N: float64(flips + more), P: chance}.Survival(float64(flips-1)) >= power
@@ -62,7 +63,7 @@ func (c pairing) withinTasks() (variance, trials float64) {
 	var sum, scores, repeated float64
 	for _, pair := range c.shared {
 		for _, t := range pair {
-			score := t.score()
+			score := t.outcomes()
 			scores++
 			if n := float64(score[1]); n > 1 {
 				rate := float64(score[0]) / n

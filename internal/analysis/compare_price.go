@@ -47,12 +47,12 @@ func (s *spending) add(trials task, m runs.Measure, withAll bool) {
 
 func (s *spending) price() float64 { return floats.Sum(s.used) / floats.Sum(s.earned) }
 
-// pulls gives each unit's part in the log of the price, by the delta method.
-func (s *spending) pulls() []float64 {
-	pulls := make([]float64, len(s.used))
-	floats.AddScaled(pulls, 1/stat.Mean(s.used, nil), s.used)
-	floats.AddScaled(pulls, -1/stat.Mean(s.earned, nil), s.earned)
-	return pulls
+// influences gives each unit's influence on the log of the price, by the delta method.
+func (s *spending) influences() []float64 {
+	influences := make([]float64, len(s.used))
+	floats.AddScaled(influences, 1/stat.Mean(s.used, nil), s.used)
+	floats.AddScaled(influences, -1/stat.Mean(s.earned, nil), s.earned)
+	return influences
 }
 
 // pricedTasks has those of each set, or the shared ones in pairs.
@@ -113,11 +113,11 @@ func (c pairing) price(m runs.Measure, unit string) *Price {
 		before.earned = slices.Repeat([]float64{1}, len(before.used))
 		after.earned = slices.Repeat([]float64{1}, len(after.used))
 	}
-	margin := math.Hypot(stats.MarginOverRepeats(before.pulls()), stats.MarginOverRepeats(after.pulls()))
+	margin := math.Hypot(stats.MarginOverRepeats(before.influences()), stats.MarginOverRepeats(after.influences()))
 	if paired {
-		pulls := after.pulls()
-		floats.Sub(pulls, before.pulls())
-		margin = stats.MarginOverRepeats(pulls)
+		influences := after.influences()
+		floats.Sub(influences, before.influences())
+		margin = stats.MarginOverRepeats(influences)
 	}
 	p := &Price{Before: before.price(), After: after.price(), Unit: unit, Per: per}
 	p.Ratio = p.After / p.Before

@@ -38,7 +38,8 @@ func (f *Figures) addPasses(s *sample, sampled bool) {
 	}
 }
 
-// lastK is the number of trials, above one if any task has that, at which the tasks with so many give the most trials in all.
+// lastK is the k at which the tasks with k trials or more give the most trials. It is above 1 if any task has
+// several.
 func lastK(s *sample) int {
 	var tasksWith [mostTrials + 1]int
 	for _, task := range s.tasks() {
@@ -71,7 +72,7 @@ func (f *Figures) addPass(p Pass) {
 	f.Passes = append(f.Passes, p)
 }
 
-// passOf is of the tasks with that least number of trials.
+// passOf uses the tasks that have at least least trials.
 func passOf(s *sample, k, least int) Pass {
 	all, some := &ratio{sample: s}, &ratio{sample: s}
 	var rates, sets float64

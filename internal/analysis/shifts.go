@@ -79,10 +79,10 @@ func (s series) changes() (shifts, mixes []Shift) {
 	recurring, mostLast := s.recurring()
 	if mostLast {
 		shifts = recurring.shifts(stats.Look{Proof: stats.ForOneLook, WithinGroups: true})
-		return shifts, slices.DeleteFunc(s.without(shifts).ofTheMix().shifts(stats.Look{Proof: stats.ForManyLooks}), s.explains)
+		return shifts, slices.DeleteFunc(s.without(shifts).taskMeans().shifts(stats.Look{Proof: stats.ForManyLooks}), s.explains)
 	}
 	for _, shift := range s.shifts(stats.Look{Proof: stats.ForOneLook}) {
-		if recurring.denies(shift) {
+		if recurring.contradicts(shift) {
 			mixes = append(mixes, shift)
 		} else {
 			shifts = append(shifts, shift)
@@ -96,7 +96,7 @@ func (s series) changes() (shifts, mixes []Shift) {
 
 // shifts lists them in order of time.
 func (s series) shifts(look stats.Look) (shifts []Shift) {
-	edges := slices.Concat([]int{0}, cutsOf(s.readings, s.lookAfter(0, look), s.lookAfter(1, look)), []int{len(s.runs)})
+	edges := slices.Concat([]int{0}, changePoints(s.readings, s.lookFor(0, look), s.lookFor(1, look)), []int{len(s.runs)})
 	for i := 1; i < len(edges)-1; i++ {
 		before, after := s.runs[edges[i-1]:edges[i]], s.runs[edges[i]:edges[i+1]]
 		shift := Shift{
@@ -112,15 +112,16 @@ func (s series) shifts(look stats.Look) (shifts []Shift) {
 		}
 		if max(shift.Before, shift.After) >= s.leastRatio*min(shift.Before, shift.After) {
 			shift.Changed = labelChanges(s.set, before, after)
-			shift.blame(s.set, errorsByTool(before), errorsByTool(after))
+			shift.findTool(s.set, errorsByTool(before), errorsByTool(after))
 			shifts = append(shifts, shift)
 		}
 	}
 	return shifts
 }
 
-// lookAfter is for a shift beside that many others. While runs are followed, it takes more to be named than to stay named.
-func (s series) lookAfter(others int, look stats.Look) stats.Look {
+// lookFor is the search for a shift after that many others. While runs are followed, a new shift needs more proof
+// than one already reported.
+func (s series) lookFor(others int, look stats.Look) stats.Look {
 	if s.set.ShiftsSeen != nil && s.set.ShiftsSeen[s.figure] <= others {
 		look.Proof *= stats.ForManyLooks
 	}
@@ -136,8 +137,9 @@ func (f *Figures) ShiftsByFigure() map[string]int {
 	return counts
 }
 
-// cutsOf looks for further changes only on either side of one that it has found, which adds no alarm to a steady series.
-func cutsOf(series []stats.Reading, first, further stats.Look) []int {
+// changePoints looks for further changes only on either side of one that it has found, so a steady series gets no
+// extra false alarms.
+func changePoints(series []stats.Reading, first, further stats.Look) []int {
 	cut, found := stats.ChangePoint(series, first)
 	if !found {
 		return stats.Spell(series, first)
@@ -180,8 +182,8 @@ func errorsByTool(all []timedRun) map[runs.Name]toolErrors {
 	return tools
 }
 
-// blame names the tool whose errors moved most in the way that would explain the shift.
-func (s *Shift) blame(set *runs.Set, before, after map[runs.Name]toolErrors) {
+// findTool names the tool whose errors moved most in the direction that would explain the shift.
+func (s *Shift) findTool(set *runs.Set, before, after map[runs.Name]toolErrors) {
 	const leastStandardErrors = 3
 	moved := func(tool runs.Name) float64 { return after[tool].mean - before[tool].mean }
 	tools := slices.Sorted(maps.Keys(after))
@@ -203,7 +205,8 @@ func (s *Shift) blame(set *runs.Set, before, after map[runs.Name]toolErrors) {
 	}
 }
 
-// A task recurs if its runs span that share of all the runs, which trials in a row do not. One that spans more lasts.
+// A task recurs if its runs span the first share of all the runs, which consecutive trials do not. It lasts if
+// they span the second.
 const recurs, lasts = 0.1, 0.3
 
 // recurring keeps the runs of the tasks that recur, and reports whether most runs are of tasks that last.
@@ -293,8 +296,9 @@ func (s series) without(shifts []Shift) series {
 	return s
 }
 
-// ofTheMix has its task's mean in place of each reading, so that only the choice of tasks can move it. Trials in a row are one choice.
-func (s series) ofTheMix() series {
+// taskMeans replaces each reading by its task's mean, so that only the choice of tasks can move the series.
+// Consecutive trials of a task are one choice.
+func (s series) taskMeans() series {
 	means := map[int]stats.Moments{}
 	for i, run := range s.runs {
 		sum := means[run.task]
@@ -331,14 +335,14 @@ func (s series) atSameTasks(shift Shift) (moved float64, differs, known bool) {
 	return moved, math.Abs(shift.After-shift.Before-moved) > noise, true
 }
 
-// explains reports whether the series' own tasks account for a shift.
+// explains reports whether the same tasks moved about as much as a shift.
 func (s series) explains(shift Shift) bool {
 	_, differs, known := s.atSameTasks(shift)
 	return known && !differs
 }
 
-// denies reports whether they clearly do not, and moved by under half of it.
-func (s series) denies(shift Shift) bool {
+// contradicts reports whether the same tasks clearly differ from a shift, and moved by under half of it.
+func (s series) contradicts(shift Shift) bool {
 	moved, differs, _ := s.atSameTasks(shift)
 	return differs && moved/(shift.After-shift.Before) < 0.5
 }

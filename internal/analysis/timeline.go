@@ -171,7 +171,7 @@ func (f *Figures) addTimeline(set *runs.Set, tasks [][]*runs.Run, firstTrialsOnl
 	}
 }
 
-// isJustRecovery is true of a shift in the whole cost that one in the cost of recovery has told, for the most part.
+// isJustRecovery is true of a shift in the whole cost that is mostly a shift in recovery cost, already listed.
 func (f *Figures) isJustRecovery(whole Shift) bool {
 	return whole.Figure == WholeCostFigure && slices.ContainsFunc(f.Shifts, func(s Shift) bool {
 		return !s.IsOfShare() && (s.After-s.Before)/(whole.After-whole.Before) > 0.5

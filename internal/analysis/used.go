@@ -114,8 +114,8 @@ func currencies(sets ...*runs.Set) (units []string) {
 	return units
 }
 
-// sureP95 bounds a p95 by exact ranks, as if each task were one run, and whatever the runs with
-// no record used. They weigh unrecorded in all. High is infinite where no run is known to lie beyond.
+// sureP95 bounds a p95 by exact ranks, as if each task were one run, whatever the runs with no record used.
+// unrecorded is their total weight. High is infinite where no run is known to lie beyond.
 func sureP95(sorted []weighted, unrecorded float64, tasks int) stats.Estimate {
 	const share, tail = 0.95, 0.025
 	var recorded, squares float64

@@ -20,7 +20,7 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// readArchive needs to seek, so a stream goes through a temporary file. Nothing is ever unpacked under its own name.
+// readArchive copies a stream to a temporary file, since it needs to seek. No entry is ever unpacked to disk.
 func (r *reader) readArchive(in io.Reader, source string, file *os.File, read func(*io.SectionReader, string) error) error {
 	whole := func(file *os.File, size int64) error {
 		return r.budget.within(func() error { return read(io.NewSectionReader(file, 0, size), source) })
@@ -69,7 +69,7 @@ func openZip(in *io.SectionReader) (*archive, error) {
 	return a, nil
 }
 
-// declaredSize is what the entries say that they unpack to, which archive/zip holds them to.
+// declaredSize is the unpacked size that the entries declare, which archive/zip enforces.
 func declaredSize(entries []*zip.File) (size int64) {
 	for _, entry := range entries {
 		size += int64(min(entry.UncompressedSize64, mostUnpacked+1))
@@ -102,14 +102,14 @@ func (r *reader) readZip(in *io.SectionReader, source string) error {
 			return struct {
 				io.Reader
 				io.Closer
-			}{unpacker{opened, &r.budget}, opened}, err
+			}{budgetReader{opened, &r.budget}, opened}, err
 		}
 	}
 	const usualRatio = 50
 	if declaredSize(a.entries) > usualRatio*in.Size() {
 		trial := r.budget
 		for _, entry := range a.entries {
-			if err := trial.weigh(entry.Open); err != nil {
+			if err := trial.dryRun(entry.Open); err != nil {
 				return err
 			}
 		}
@@ -156,13 +156,13 @@ func (r *reader) readFolder(source, kind string, files map[string]func() (io.Rea
 	var inputs []input
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		inside := path.Clean("/" + strings.ReplaceAll(name, `\`, "/"))
-		if !slices.ContainsFunc(strings.Split(inside, "/"), isPassedOver) && !isTau2Artifacts(path.Dir(inside)) {
+		if !slices.ContainsFunc(strings.Split(inside, "/"), isIgnoredFolder) && !isTau2Artifacts(path.Dir(inside)) {
 			inputs = append(inputs, input{name: source + text.Clean(filepath.FromSlash(inside)), open: files[name], within: source, inArchive: true})
 		}
 	}
-	sources, skipped, repeats, faults := len(r.set.Sources), len(r.skipped), len(r.repeats), len(r.faults)
+	sources, skipped, duplicates, failures := len(r.set.Sources), len(r.skipped), len(r.duplicates), len(r.failures)
 	err := r.readInputs(inputs)
-	if err == nil && len(r.set.Sources) == sources && len(r.repeats) == repeats && len(r.faults) == faults {
+	if err == nil && len(r.set.Sources) == sources && len(r.duplicates) == duplicates && len(r.failures) == failures {
 		r.skipped = r.skipped[:skipped]
 		return unknownFormat(kind + " with no file of runs in it")
 	}
@@ -217,7 +217,7 @@ func (b *budget) spend(bytes int64) error {
 
 func (b *budget) mostBytes() int64 { return min(max(freeUnpacked, mostRatio*b.packed), mostUnpacked) }
 
-// within reads what a layer of packing holds.
+// within calls read one layer of packing deeper.
 func (b *budget) within(read func() error) error {
 	if b.layers == mostLayers {
 		return errTooManyLayers
@@ -227,12 +227,12 @@ func (b *budget) within(read func() error) error {
 	return read()
 }
 
-// weigh unpacks without parsing, so that what is past the limits is refused before it takes any memory.
-// Any other fault is for the reading to tell.
-func (b *budget) weigh(open func() (io.ReadCloser, error)) error {
+// dryRun unpacks without parsing, so that a file past the limits is refused before it takes memory. It ignores
+// other errors, which the real read reports.
+func (b *budget) dryRun(open func() (io.ReadCloser, error)) error {
 	unpacked, err := open()
 	if err == nil {
-		_, err = io.Copy(io.Discard, unpacker{unpacked, b})
+		_, err = io.Copy(io.Discard, budgetReader{unpacked, b})
 		_ = unpacked.Close()
 	}
 	if errors.Is(err, errUnpacksTooFar) {
@@ -241,13 +241,13 @@ func (b *budget) weigh(open func() (io.ReadCloser, error)) error {
 	return nil
 }
 
-// unpacker holds a stream to its budget.
-type unpacker struct {
+// budgetReader charges what it reads to a budget.
+type budgetReader struct {
 	in     io.Reader
 	budget *budget
 }
 
-func (u unpacker) Read(p []byte) (int, error) {
+func (u budgetReader) Read(p []byte) (int, error) {
 	if err := u.budget.spend(0); err != nil {
 		return 0, err
 	}
@@ -257,7 +257,7 @@ func (u unpacker) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// A compression is one of a whole stream.
+// A compression is a format that compresses a whole stream.
 type compression struct {
 	name string
 	open func(io.Reader) (io.ReadCloser, error)
@@ -287,10 +287,10 @@ func (r *reader) readCompressed(c compression, in io.Reader, source string) erro
 	const weighedBytes = 1 << 20
 	start, err := io.ReadAll(io.LimitReader(in, weighedBytes))
 	if err != nil {
-		in = endedBy{err}
+		in = errorReader{err}
 	}
 	trial := r.budget
-	if err := trial.weigh(func() (io.ReadCloser, error) { return c.open(bytes.NewReader(start)) }); err != nil {
+	if err := trial.dryRun(func() (io.ReadCloser, error) { return c.open(bytes.NewReader(start)) }); err != nil {
 		return err
 	}
 	unpacked, err := c.open(io.MultiReader(bytes.NewReader(start), in))
@@ -298,5 +298,5 @@ func (r *reader) readCompressed(c compression, in io.Reader, source string) erro
 		return fmt.Errorf("the %s file is damaged: %w", c.name, err)
 	}
 	defer func() { _ = unpacked.Close() }()
-	return r.budget.within(func() error { return r.readStream(unpacker{unpacked, &r.budget}, source, nil) })
+	return r.budget.within(func() error { return r.readStream(budgetReader{unpacked, &r.budget}, source, nil) })
 }

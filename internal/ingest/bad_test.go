@@ -86,7 +86,7 @@ func TestArchivesThatUnpackTooFarAreRefused(t *testing.T) {
 	checkRefuses(t, declaring(60<<20, 60<<20, 60<<20), Options{}, "unpacks past the limit")
 
 	for pattern, most := range map[string]int64{"a": freeUnpacked, "1\n": 2 * freeRecords} {
-		bomb := &unpacker{in: &endless{pattern: bytes.Repeat([]byte(pattern), 1<<16)}, budget: &budget{packed: 1000}}
+		bomb := &budgetReader{in: &endless{pattern: bytes.Repeat([]byte(pattern), 1<<16)}, budget: &budget{packed: 1000}}
 		if n, err := io.Copy(io.Discard, bomb); !errors.Is(err, errUnpacksTooFar) || n > most+1<<16 {
 			t.Errorf("%q, after %d bytes: %v", pattern, n, err)
 		}

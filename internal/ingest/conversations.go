@@ -14,7 +14,7 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// conversations holds those that more may be added to.
+// conversations holds those that are still open to more records.
 type conversations struct {
 	open     []*conversation
 	byThread map[string]*conversation
@@ -22,8 +22,8 @@ type conversations struct {
 	folder string
 }
 
-// A beginning is the id of a conversation's first call.
-type beginning struct {
+// A firstCall is the id of a conversation's first call, which shows a log that was resumed or copied.
+type firstCall struct {
 	id  string
 	run *runs.Run
 }
@@ -33,23 +33,23 @@ type conversation struct {
 	run *runs.Run
 }
 
-type adapter func(lazyjson.Object, transcript.Rule) *transcript.Part
+type transcriptReader func(lazyjson.Object, transcript.Rule) *transcript.Part
 
 func (r *reader) rule() transcript.Rule { return transcript.Rule{Pattern: r.options.ErrorPattern} }
 
-// runBy is for a format with a record for each run, whose other keys are read as a table's.
-func runBy(read adapter) func(*parser, lazyjson.Object) error {
+// asRun adapts a format with one record for each run. The record's other keys are read as a table's columns.
+func asRun(read transcriptReader) func(*parser, lazyjson.Object) error {
 	return func(p *parser, record lazyjson.Object) error {
 		part, keys, line := read(record, p.file.rule()), record.Flat(table.MostNesting), p.stream.Line()
 		if transcript.IsOneRequest(record) {
 			keys = slices.DeleteFunc(keys, func(m lazyjson.Member) bool { return m.Name == "cost" })
 		}
-		return p.then(func() error { return p.file.addWhole(part, keys, line) })
+		return p.queueChecked(func() error { return p.file.addWhole(part, keys, line) })
 	}
 }
 
 func (f *jsonFile) addWhole(part *transcript.Part, keys lazyjson.Object, line int) error {
-	run, outcomeKey, err := f.margin.Run(line, keys)
+	run, outcomeKey, err := f.metadata.Run(line, keys)
 	if err != nil {
 		return err
 	}
@@ -60,34 +60,34 @@ func (f *jsonFile) addWhole(part *transcript.Part, keys lazyjson.Object, line in
 		run.Task = runs.InputTask + part.Input
 	}
 	f.addPart(part, run)
-	if f.talk.folder == "" {
+	if f.conversations.folder == "" {
 		f.endConversations()
 	}
 	return nil
 }
 
-// logBy is for a format with a record for each thing that happened.
-func logBy(read adapter) func(*parser, lazyjson.Object) error {
+// asEvent adapts a format with one record for each event in a run.
+func asEvent(read transcriptReader) func(*parser, lazyjson.Object) error {
 	return func(p *parser, record lazyjson.Object) error {
 		part := read(record, p.file.rule())
-		p.thenSurely(func() { p.file.addPart(part, nil) })
+		p.queue(func() { p.file.addPart(part, nil) })
 		return nil
 	}
 }
 
 // addPart starts a conversation if the part's is not open. run is nil for one that is known only by its log.
 func (f *jsonFile) addPart(part *transcript.Part, run *runs.Run) {
-	if f.isUnread() {
+	if f.isUnsupported() {
 		return
 	}
-	if f.talk.byThread == nil {
-		f.talk.byThread = map[string]*conversation{}
+	if f.conversations.byThread == nil {
+		f.conversations.byThread = map[string]*conversation{}
 	}
-	c := f.talk.byThread[part.Thread]
+	c := f.conversations.byThread[part.Thread]
 	if c == nil {
 		c = &conversation{transcript.NewConversation(f.set), cmp.Or(run, &runs.Run{Source: f.source})}
-		f.talk.open = append(f.talk.open, c)
-		f.talk.byThread[part.Thread] = c
+		f.conversations.open = append(f.conversations.open, c)
+		f.conversations.byThread[part.Thread] = c
 	}
 	c.Add(part)
 	f.noteRule(part)
@@ -106,30 +106,30 @@ func (f *jsonFile) noteRule(part *transcript.Part) {
 	f.usedRule = true
 }
 
-// endConversations adds those that are open to the set, and leaves them as a pause has kept them.
+// endConversations adds the open ones to the set. It copies their runs, which a checkpoint may still hold.
 func (r *reader) endConversations() {
-	for _, c := range r.talk.open {
+	for _, c := range r.conversations.open {
 		run := c.run.Copy()
 		if run.Name == "" {
 			run.ID = c.ID
 			run.Anonymous = c.ID == ""
-			run.Name = "log " + cmp.Or(c.ID, filepath.Base(cmp.Or(r.talk.folder, run.Source)))
+			run.Name = "log " + cmp.Or(c.ID, filepath.Base(cmp.Or(r.conversations.folder, run.Source)))
 		}
 		c.Fill(run)
 		r.set.Add(run)
 		// A short id may repeat by chance, and a run with an outcome is a trial of its own.
 		const shortestRandomID = 20
 		if len(c.FirstCallID) >= shortestRandomID && run.Outcome == runs.NoOutcome {
-			r.beginnings = append(r.beginnings, beginning{c.FirstCallID, run})
+			r.firstCalls = append(r.firstCalls, firstCall{c.FirstCallID, run})
 		}
 	}
-	r.talk.open = nil
-	r.talk.byThread = nil
+	r.conversations.open = nil
+	r.conversations.byThread = nil
 }
 
-func repeated(beginnings []beginning) (repeats []*runs.Run) {
+func repeated(firstCalls []firstCall) (repeats []*runs.Run) {
 	seen := map[string]bool{}
-	for _, b := range beginnings {
+	for _, b := range firstCalls {
 		if seen[b.id] {
 			repeats = append(repeats, b.run)
 		}
@@ -145,7 +145,7 @@ func (r *reader) warnOfConversations() {
 	if r.options.ErrorPattern != nil && !r.usedRule {
 		r.set.Warn("--error-pattern is not used: it is for conversations whose errors show only in their text, and these records flag theirs or have no results.")
 	}
-	if repeats := repeated(r.beginnings); len(repeats) > 0 {
+	if repeats := repeated(r.firstCalls); len(repeats) > 0 {
 		r.set.Warn("%s with the same call as an earlier one, such as %s. A log that was resumed, or saved at each step, does that, and the calls that they share count again.",
 			numfmt.Plural(len(repeats), "conversation begins", "conversations begin"), text.Clean(repeats[0].Label()))
 	}

@@ -15,9 +15,9 @@ import (
 // A packed file is a copy if a file that is packed in another way, or not at all, has its name and its content.
 // Files that are packed alike are never copies of each other: they may be trials that ended alike.
 
-// copies knows the files that have been met, by their names when unpacked.
+// copies finds packed duplicates among the files, which it groups by their unpacked names.
 type copies struct {
-	byName map[string]*namesakes
+	byName map[string]*sameName
 	// soleFile is the path that was named, if there is no other.
 	soleFile string
 	// onDisk is the file that is being read, and packed holds those that are packed.
@@ -26,16 +26,16 @@ type copies struct {
 }
 
 func newCopies(paths []string) copies {
-	c := copies{byName: map[string]*namesakes{}, packed: map[string]bool{}}
+	c := copies{byName: map[string]*sameName{}, packed: map[string]bool{}}
 	if len(paths) == 1 {
 		c.soleFile = text.Clean(paths[0])
 	}
 	return c
 }
 
-type namesakes struct {
+type sameName struct {
 	packings map[packing]bool
-	// unread have no digest yet, since nothing was packed in another way.
+	// unread are not hashed yet, since no file of their name is packed in another way.
 	unread   []input
 	contents map[digest]*content
 }
@@ -45,14 +45,14 @@ type packing struct{ archive, ending string }
 
 type digest [sha256.Size]byte
 
-// content names the files that have it, by their packing.
+// content lists the files with one digest, by their packing.
 type content struct {
 	first string
 	files map[packing][]string
 }
 
-// A repeat is a file that was passed over, and the one that it is a copy of.
-type repeat struct{ copy, original string }
+// A duplicate is a file that was skipped, and the one that it is a copy of.
+type duplicate struct{ copy, original string }
 
 // unpacked gives the file's name without its folder and its compression.
 func (in input) unpacked() (name string, p packing) {
@@ -66,20 +66,20 @@ func (in input) unpacked() (name string, p packing) {
 	return strings.TrimSuffix(name, p.ending), p
 }
 
-// expect takes in the plain files before any is read, so that it is they that count.
-func (c *copies) expect(inputs []input) {
+// registerPlain notes the plain files before any is read, so that they count and their packed copies do not.
+func (c *copies) registerPlain(inputs []input) {
 	for _, in := range inputs {
 		if _, p := in.unpacked(); p == (packing{}) && in.info != nil && in.info.Mode().IsRegular() {
-			n := c.meet(in)
+			n := c.register(in)
 			n.unread = append(n.unread, in)
 		}
 	}
 }
 
-func (c *copies) meet(in input) *namesakes {
+func (c *copies) register(in input) *sameName {
 	name, p := in.unpacked()
 	if c.byName[name] == nil {
-		c.byName[name] = &namesakes{packings: map[packing]bool{}, contents: map[digest]*content{}}
+		c.byName[name] = &sameName{packings: map[packing]bool{}, contents: map[digest]*content{}}
 	}
 	c.byName[name].packings[p] = true
 	return c.byName[name]
@@ -89,11 +89,11 @@ func (c *copies) meet(in input) *namesakes {
 func (c *copies) dependOn(in input) bool {
 	name, own := in.unpacked()
 	n := c.byName[name]
-	hasPackedNamesake := n != nil && (len(n.packings) > 1 || !n.packings[own])
-	return c.packed[in.name] || own == (packing{}) && hasPackedNamesake
+	hasPackedTwin := n != nil && (len(n.packings) > 1 || !n.packings[own])
+	return c.packed[in.name] || own == (packing{}) && hasPackedTwin
 }
 
-// isCopy notes the file as one, if it is.
+// isCopy reports whether the file is a packed copy of another, and if so records that.
 func (r *reader) isCopy(in input) bool {
 	if !in.inArchive {
 		r.copies.onDisk = in.name
@@ -103,28 +103,29 @@ func (r *reader) isCopy(in input) bool {
 		return false
 	}
 	r.copies.packed[r.copies.onDisk] = true
-	n := r.copies.meet(in)
+	n := r.copies.register(in)
 	canWait := !in.inArchive || in.within == r.copies.soleFile // any other archive is closed before the next is opened
 	if len(n.packings) == 1 && canWait {
 		n.unread = append(n.unread, in)
 		return false
 	}
 	for _, earlier := range n.unread {
-		r.count(n, earlier)
+		r.addDigest(n, earlier)
 	}
 	n.unread = nil
-	c := r.count(n, in)
+	c := r.addDigest(n, in)
 	for other, files := range c.files {
 		if other != own && len(files) >= len(c.files[own]) {
-			r.repeats = append(r.repeats, repeat{in.name, c.first})
+			r.duplicates = append(r.duplicates, duplicate{in.name, c.first})
 			return true
 		}
 	}
 	return false
 }
 
-// count adds a file to those with its content. One that cannot be read has none in common, and its reader says why.
-func (r *reader) count(n *namesakes, in input) *content {
+// addDigest files an input under its content. One that cannot be read matches nothing, and fails later when it is
+// read.
+func (r *reader) addDigest(n *sameName, in input) *content {
 	d, err := r.digestOf(in)
 	if err != nil {
 		return &content{}
@@ -164,7 +165,7 @@ func (r *reader) digestOf(in input) (d digest, err error) {
 			return d, err
 		}
 		defer func() { _ = unpacked.Close() }()
-		plain = unpacker{unpacked, &r.budget}
+		plain = budgetReader{unpacked, &r.budget}
 	}
 	hash := sha256.New()
 	_, err = io.Copy(hash, plain)
@@ -172,10 +173,10 @@ func (r *reader) digestOf(in input) (d digest, err error) {
 }
 
 func (r *reader) warnOfCopies() {
-	switch n := len(r.repeats); {
+	switch n := len(r.duplicates); {
 	case n == 1:
-		r.set.Warn("%s is a packed copy of %s, and they count once.", r.repeats[0].copy, r.repeats[0].original)
+		r.set.Warn("%s is a packed copy of %s, and they count once.", r.duplicates[0].copy, r.duplicates[0].original)
 	case n > 1:
-		r.set.Warn("%s files are packed copies of others, as %s is of %s, and each counts once.", numfmt.Count(n), r.repeats[0].copy, r.repeats[0].original)
+		r.set.Warn("%s files are packed copies of others, as %s is of %s, and each counts once.", numfmt.Count(n), r.duplicates[0].copy, r.duplicates[0].original)
 	}
 }

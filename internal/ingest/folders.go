@@ -17,8 +17,8 @@ import (
 // Harnesses and agents keep much beside their records: settings, patches, the output of
 // tests, and the same calls again. Where the user names a folder, those are passed over.
 
-// arrange picks the files to read, and puts the pieces of each conversation in order.
-func arrange(inputs []input) []input {
+// selectFiles picks the files to read, and puts those of each conversation in order.
+func selectFiles(inputs []input) []input {
 	trials := trialsAmong(inputs)
 	named := map[string]bool{}
 	for _, in := range inputs {
@@ -46,7 +46,7 @@ func arrange(inputs []input) []input {
 
 // trials are the folders of Harbor's and Terminal-Bench's trials.
 type trials struct {
-	// hasTrajectory has an entry for each.
+	// hasTrajectory has an entry for each trial's folder.
 	hasTrajectory map[string]bool
 	// jobs are the folders above them, up to two levels.
 	jobs map[string]bool
@@ -55,7 +55,7 @@ type trials struct {
 func trialsAmong(inputs []input) trials {
 	t := trials{map[string]bool{}, map[string]bool{}}
 	for _, in := range inputs {
-		if folder := filepath.Dir(in.name); in.within != "" && isTrialFile(in.name) && tellsOfTrial(in) {
+		if folder := filepath.Dir(in.name); in.within != "" && isTrialFile(in.name) && describesTrial(in) {
 			t.hasTrajectory[folder] = false
 			t.jobs[filepath.Dir(folder)] = true
 			t.jobs[filepath.Dir(filepath.Dir(folder))] = true
@@ -81,7 +81,7 @@ func isTrialFile(name string) bool {
 	return slices.Contains([]string{"result.json", "results.json", "config.json"}, filepath.Base(name))
 }
 
-func tellsOfTrial(in input) bool {
+func describesTrial(in input) bool {
 	const headBytes = 4 << 20
 	file, err := in.open()
 	if err != nil {

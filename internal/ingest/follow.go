@@ -24,10 +24,10 @@ type Follower struct {
 	options Options
 
 	reader *reader
-	parts  map[string]*part // by the name of the first file
-	// listed is the files as they were last read, or unlisted why they could not be.
+	groups map[string]*fileGroup // by the name of the first file
+	// listed is the files at the last read, and listError why they could not be listed.
 	listed            []input
-	unlisted          string
+	listError         string
 	hasRead, isBehind bool
 }
 
@@ -55,12 +55,12 @@ func Follow(paths []string, options Options) *Follower {
 func (f *Follower) HasChanged() bool {
 	inputs, _, err := listInputs(f.paths, nil)
 	if err != nil {
-		return err.Error() != f.unlisted
+		return err.Error() != f.listError
 	}
-	return f.unlisted != "" || f.isBehind || !slices.EqualFunc(inputs, f.listed, isUnchanged)
+	return f.listError != "" || f.isBehind || !slices.EqualFunc(inputs, f.listed, isUnchanged)
 }
 
-// ReadAgain has the files count as changed, for a caller that could not use what it was given.
+// ReadAgain makes HasChanged true, for a caller that could not use the last result.
 func (f *Follower) ReadAgain() { f.isBehind = true }
 
 func isUnchanged(a, b input) bool {
@@ -68,7 +68,8 @@ func isUnchanged(a, b input) bool {
 		a.info.Size() == b.info.Size() && a.info.ModTime().Equal(b.info.ModTime())
 }
 
-// Read gives the sets as Sets would, and they never change. The first time, files that are not empty must hold runs.
+// Read returns the sets as ReadSets would, and later reads do not change them. On the first read, files that are
+// not empty must hold runs.
 func (f *Follower) Read(ctx context.Context, progress func(done, total int64)) (Progress, error) {
 	done := collectOften()
 	defer done()
@@ -88,44 +89,44 @@ func (f *Follower) Read(ctx context.Context, progress func(done, total int64)) (
 	}
 	switch {
 	case len(set.Runs) > 0:
-		p.Sets, err = f.options.pick(set.Still())
-	case len(set.LeftOut) > p.Unfinished, len(set.Unread) > 0, isFirst && len(f.parts) > 0 && p.Unfinished == 0:
+		p.Sets, err = f.options.pick(set.Snapshot())
+	case len(set.LeftOut) > p.Unfinished, len(set.Unread) > 0, isFirst && len(f.groups) > 0 && p.Unfinished == 0:
 		err = f.reader.checkNotEmpty()
 	}
 	return p, err
 }
 
-var errAfresh = errors.New("spans have been read that are no longer there")
+var errReadAgain = errors.New("spans have been read that are no longer there")
 
 func (f *Follower) readAll(ctx context.Context) error {
 	inputs, warnings, err := listInputs(f.paths, nil)
 	added, changed := differences(f.listed, inputs)
 	f.listed = inputs
-	f.unlisted = ""
+	f.listError = ""
 	if err != nil {
-		f.unlisted = err.Error()
+		f.listError = err.Error()
 		return err
 	}
-	groups := partsOf(inputs)
-	err = errAfresh
-	if f.reader != nil && f.reader.spans.CanGoOn() && !slices.ContainsFunc(slices.Concat(added, changed), f.reader.copies.dependOn) {
-		f.reader.copies.expect(added)
-		err = f.readParts(ctx, groups)
+	groups := groupInputs(inputs)
+	err = errReadAgain
+	if f.reader != nil && f.reader.spans.CanResume() && !slices.ContainsFunc(slices.Concat(added, changed), f.reader.copies.dependOn) {
+		f.reader.copies.registerPlain(added)
+		err = f.readGroups(ctx, groups)
 	}
-	if errors.Is(err, errAfresh) {
+	if errors.Is(err, errReadAgain) {
 		f.reader = newReader(ctx, f.paths, f.options, true)
-		f.reader.copies.expect(inputs)
-		f.parts = map[string]*part{}
-		err = f.readParts(ctx, groups)
+		f.reader.copies.registerPlain(inputs)
+		f.groups = map[string]*fileGroup{}
+		err = f.readGroups(ctx, groups)
 	}
 	if err != nil {
 		return err
 	}
-	yields := []partialRead{{warnings: warnings}}
+	partials := []partialRead{{warnings: warnings}}
 	for _, group := range groups {
-		yields = append(yields, f.parts[group[0].name].partialRead)
+		partials = append(partials, f.groups[group[0].name].partialRead)
 	}
-	f.reader.restart(yields...)
+	f.reader.restart(partials...)
 	return f.reader.finish()
 }
 
@@ -146,10 +147,10 @@ func differences(before, now []input) (added, changed []input) {
 	return added, slices.AppendSeq(changed, maps.Values(gone))
 }
 
-// partsOf passes over empty files, which may be about to be written.
-func partsOf(inputs []input) (groups [][]input) {
+// groupInputs puts the files of one conversation together. It drops empty files, which may be about to be written.
+func groupInputs(inputs []input) (groups [][]input) {
 	inputs = slices.DeleteFunc(slices.Clone(inputs), func(in input) bool { return in.info.Size() == 0 })
-	for _, in := range arrange(inputs) {
+	for _, in := range selectFiles(inputs) {
 		if last := len(groups) - 1; last >= 0 && in.conversation != "" && in.conversation == groups[last][0].conversation {
 			groups[last] = append(groups[last], in)
 		} else {
@@ -159,7 +160,7 @@ func partsOf(inputs []input) (groups [][]input) {
 	return groups
 }
 
-func (f *Follower) readParts(ctx context.Context, groups [][]input) error {
+func (f *Follower) readGroups(ctx context.Context, groups [][]input) error {
 	r, present := f.reader, map[string]bool{}
 	r.ctx = ctx
 	r.options.Progress = f.options.Progress
@@ -170,119 +171,119 @@ func (f *Follower) readParts(ctx context.Context, groups [][]input) error {
 			r.total += in.info.Size()
 		}
 	}
-	for name, p := range f.parts {
+	for name, p := range f.groups {
 		if !present[name] && p.hasSpans {
-			return errAfresh
+			return errReadAgain
 		}
 		if !present[name] {
-			delete(f.parts, name)
+			delete(f.groups, name)
 		}
 	}
 	for _, group := range groups {
-		if err := f.readPart(group); err != nil {
+		if err := f.readGroup(group); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// A part is read as a whole: one file, or the pieces of one conversation.
-type part struct {
+// A fileGroup is read as a whole: one file, or the files of one conversation.
+type fileGroup struct {
 	inputs []input
 	partialRead
 	hasSpans, hasFailed bool
-	// The rest is for one file of plain text. paused is nil if it has to be read from its start.
-	bookmark *bookmark
-	paused   *pause
+	// These are for a single plain text file. checkpoint is nil if it must be read from its start.
+	position   *readPosition
+	checkpoint *checkpoint
 }
 
-func (f *Follower) readPart(inputs []input) error {
-	before := f.parts[inputs[0].name]
+func (f *Follower) readGroup(inputs []input) error {
+	before := f.groups[inputs[0].name]
 	if before == nil {
-		before = &part{}
+		before = &fileGroup{}
 	} else if !before.hasFailed && slices.EqualFunc(inputs, before.inputs, isUnchanged) {
 		return nil
 	}
-	hasGrown := len(inputs) == 1 && before.bookmark.isIn(inputs[0])
-	if hasGrown && before.paused != nil && f.track(before, inputs, before.readOn) == nil {
+	hasGrown := len(inputs) == 1 && before.position.hasGrown(inputs[0])
+	if hasGrown && before.checkpoint != nil && f.track(before, inputs, before.readMore) == nil {
 		return nil
 	}
 	if before.hasSpans { // they are among those of other files
-		return errAfresh
+		return errReadAgain
 	}
-	fresh := &part{}
-	f.parts[inputs[0].name] = fresh
+	fresh := &fileGroup{}
+	f.groups[inputs[0].name] = fresh
 	return f.track(fresh, inputs, func(r *reader) error { return fresh.readFromStart(r, hasGrown) })
 }
 
-// track notes in the part what a reading of it gives.
-func (f *Follower) track(p *part, inputs []input, read func(*reader) error) error {
+// track calls read and stores what it gave in the group.
+func (f *Follower) track(p *fileGroup, inputs []input, read func(*reader) error) error {
 	r := f.reader
 	taken := r.spans.Taken()
 	r.restart()
-	r.paused = nil
-	r.talk = conversations{}
+	r.checkpoint = nil
+	r.conversations = conversations{}
 	p.inputs = inputs
 	err := read(r)
 	p.hasSpans = p.hasSpans || r.spans.Taken() > taken
 	p.hasFailed = err != nil
-	p.paused = r.paused
-	if err != nil || p.bookmark == nil || len(r.set.Sources) == 0 {
-		p.paused = nil
-	} else if p.bookmark.isMidLine {
+	p.checkpoint = r.checkpoint
+	if err != nil || p.position == nil || len(r.set.Sources) == 0 {
+		p.checkpoint = nil
+	} else if p.position.isMidLine {
 		r.set.Warn("%s: the last line is not whole yet, and is not counted.", inputs[0].name)
 	}
 	p.partialRead = r.readSoFar()
 	return err
 }
 
-// stillFor is how long a file must have been left alone for its pause, which takes memory, not to be kept.
-const stillFor = time.Hour
+// idleAfter is how long a file must be unchanged before it gets no checkpoint, which takes memory.
+const idleAfter = time.Hour
 
-func (p *part) readFromStart(r *reader, hasGrown bool) error {
+func (p *fileGroup) readFromStart(r *reader, hasGrown bool) error {
 	in := p.inputs[0]
 	r.mayGrow = false
 	if len(p.inputs) > 1 {
-		return r.readArranged(p.inputs)
+		return r.readSelected(p.inputs)
 	}
 	file, err := os.Open(in.path)
 	if err != nil {
-		return r.readArranged(p.inputs) // which says why, or skips it
+		return r.readSelected(p.inputs) // which says why, or skips it
 	}
 	defer func() { _ = file.Close() }()
-	p.bookmark = newBookmark(file, in.info)
-	if p.bookmark != nil {
-		text := p.bookmark.advance(file, in.info, hasGrown)
+	p.position = newReadPosition(file, in.info)
+	if p.position != nil {
+		text := p.position.advance(file, in.info, hasGrown)
 		in.open = func() (io.ReadCloser, error) { return io.NopCloser(text), nil }
-		r.mayGrow = (hasGrown || time.Since(in.info.ModTime()) < stillFor) && p.bookmark.isAtRecord
+		r.mayGrow = (hasGrown || time.Since(in.info.ModTime()) < idleAfter) && p.position.isAtRecord
 	}
-	return r.readArranged([]input{in})
+	return r.readSelected([]input{in})
 }
 
-func (p *part) readOn(r *reader) error {
+func (p *fileGroup) readMore(r *reader) error {
 	in := p.inputs[0]
 	file, err := os.Open(in.path)
 	if err != nil {
 		return plainPathError(err)
 	}
 	defer func() { _ = file.Close() }()
-	r.restart(p.paused.partialRead)
-	r.talk = p.paused.talk
+	r.restart(p.checkpoint.partialRead)
+	r.conversations = p.checkpoint.conversations
 	r.logsOnly = in.logsOnly
 	r.mayGrow = true
-	lines := p.bookmark.lines
-	err = p.paused.readOn(meter{p.bookmark.advance(file, in.info, true), r}, lines)
+	lines := p.position.lines
+	err = p.checkpoint.readMore(progressReader{p.position.advance(file, in.info, true), r}, lines)
 	r.endConversations()
 	return err
 }
 
-// A bookmark is how far a file of plain text has been read.
-type bookmark struct {
+// A readPosition is how far a plain text file has been read.
+type readPosition struct {
 	info   fs.FileInfo
 	offset int64
 	lines  int
 	isJSON bool
-	// isAtRecord says that what is added begins a new one, and isMidLine that the start of one has been held back.
+	// isAtRecord says that appended text starts a new record, and isMidLine that a partial last line was left unread.
 	isAtRecord, isMidLine bool
 	// ends are the first and the last bytes that were read. They tell a file that has grown from one that was written again.
 	ends []byte
@@ -290,13 +291,13 @@ type bookmark struct {
 
 const endBytes = 4 << 10
 
-// newBookmark returns nil for a file that is packed, or in UTF-16.
-func newBookmark(file *os.File, info fs.FileInfo) *bookmark {
+// newReadPosition returns nil for a file that is compressed, an archive, or in UTF-16.
+func newReadPosition(file *os.File, info fs.FileInfo) *readPosition {
 	head := bytesOf(file, 0, min(info.Size(), tarHeader))
 	if _, isCompressed := compressionOf(head); isCompressed || bytes.IndexByte(head, 0) >= 0 {
 		return nil
 	}
-	return &bookmark{isJSON: bytes.HasPrefix(bytes.TrimLeft(head, "\ufeff \t\r\n"), []byte("{"))}
+	return &readPosition{isJSON: bytes.HasPrefix(bytes.TrimLeft(head, "\ufeff \t\r\n"), []byte("{"))}
 }
 
 // bytesOf gives as much as can be read. The reading of the records reports any error.
@@ -306,12 +307,12 @@ func bytesOf(file *os.File, from, to int64) []byte {
 	return data[:n]
 }
 
-func (b *bookmark) endsOf(file *os.File) []byte {
+func (b *readPosition) endsOf(file *os.File) []byte {
 	return append(bytesOf(file, 0, min(b.offset, endBytes)), bytesOf(file, max(b.offset-endBytes, 0), b.offset)...)
 }
 
-// isIn reports whether the file is the one that was read, with more after it. A bookmark may be nil.
-func (b *bookmark) isIn(in input) bool {
+// hasGrown reports whether the file is the one that was read, with more appended. b may be nil.
+func (b *readPosition) hasGrown(in input) bool {
 	if b == nil || !os.SameFile(b.info, in.info) || in.info.Size() <= b.offset {
 		return false
 	}
@@ -325,7 +326,7 @@ func (b *bookmark) isIn(in input) bool {
 
 // advance moves to the end of the file, or of its last whole line, and returns the text on the way.
 // A table's last row needs no line end, unless the file is known to be growing.
-func (b *bookmark) advance(file *os.File, info fs.FileInfo, isGrowing bool) io.Reader {
+func (b *readPosition) advance(file *os.File, info fs.FileInfo, isGrowing bool) io.Reader {
 	from, to := b.offset, info.Size()
 	lineStart := jsonstream.LastLineStart(file, from, to)
 	b.isMidLine = lineStart < to && lineStart > 0 && (isGrowing && !b.isJSON || b.isJSON && isHalfAnObject(file, lineStart, to))

@@ -13,21 +13,21 @@ import (
 	"github.com/agentodds/agentodds/internal/lazyjson"
 )
 
-// A format is told from one record: an object at the top of a file, or in a list there.
+// A format is detected from one record: an object at the top of a JSON file, or in a list there.
 type format struct {
 	name   string // in reports
 	detect func(lazyjson.Object) bool
 	read   func(*parser, lazyjson.Object) error
-	// others says what the file's records of no format are.
+	// others says how to treat the file's records that match no format.
 	others others
 }
 
 type others uint8
 
 const (
-	mayBeRows others = iota // of a table
-	areNotes                // which a log is full of
-	areStrays               // worth a warning
+	mayBeRows     others = iota // of a table
+	areIgnored                  // which a log is full of
+	areUnexpected               // worth a warning
 )
 
 const (
@@ -43,30 +43,30 @@ var formats = []format{
 	{tau2Name, isTau2Simulation, (*parser).readLoneSimulation, mayBeRows},
 	{inspectName, isInspectHeader, (*parser).readInspectHeader, mayBeRows},
 
-	{"MLflow", trace.IsMLflow, spansBy((*trace.Parser).MLflow), areStrays},
-	{"Langfuse", trace.IsLangfuse, spansBy((*trace.Parser).Langfuse), areStrays},
-	{"LangSmith", trace.IsLangSmith, spansBy((*trace.Parser).LangSmith), areStrays},
-	{"Jaeger", trace.IsJaeger, spansBy((*trace.Parser).Spans), areStrays},
-	{"span list", trace.IsSpanList, spansBy((*trace.Parser).Spans), areStrays},
-	{"span list", trace.IsSpan, spansBy((*trace.Parser).Spans), areStrays},
+	{"MLflow", trace.IsMLflow, asSpans((*trace.Parser).MLflow), areUnexpected},
+	{"Langfuse", trace.IsLangfuse, asSpans((*trace.Parser).Langfuse), areUnexpected},
+	{"LangSmith", trace.IsLangSmith, asSpans((*trace.Parser).LangSmith), areUnexpected},
+	{"Jaeger", trace.IsJaeger, asSpans((*trace.Parser).Spans), areUnexpected},
+	{"span list", trace.IsSpanList, asSpans((*trace.Parser).Spans), areUnexpected},
+	{"span list", trace.IsSpan, asSpans((*trace.Parser).Spans), areUnexpected},
 
-	{"promptfoo", benchmark.IsPromptfoo, resultsBy(benchmark.Promptfoo), areStrays},
-	{harborName, benchmark.IsHarbor, resultsBy(benchmark.Harbor), areStrays},
-	{"Terminal-Bench", benchmark.IsTerminalBench, resultsBy(benchmark.TerminalBench), areStrays},
-	{"SWE-bench", benchmark.IsSWEBench, resultsBy(benchmark.SWEBench), areStrays},
+	{"promptfoo", benchmark.IsPromptfoo, asResults(benchmark.Promptfoo), areUnexpected},
+	{harborName, benchmark.IsHarbor, asResults(benchmark.Harbor), areUnexpected},
+	{"Terminal-Bench", benchmark.IsTerminalBench, asResults(benchmark.TerminalBench), areUnexpected},
+	{"SWE-bench", benchmark.IsSWEBench, asResults(benchmark.SWEBench), areUnexpected},
 
-	{"ATIF", transcript.IsATIF, runBy(transcript.ATIF), areStrays},
-	{"mini-swe-agent", transcript.IsMiniSWE, runBy(transcript.MiniSWE), areStrays},
-	{"OpenHands", transcript.IsOpenHandsRun, runBy(transcript.OpenHandsRun), mayBeRows},
-	{"OpenHands", transcript.IsOpenHandsEvent, logBy(transcript.OpenHandsEvent), areNotes},
-	{"Claude Code", transcript.IsClaudeCode, logBy(transcript.ClaudeCode), areNotes},
-	{"Codex CLI", transcript.IsCodex, logBy(transcript.Codex), areNotes},
-	{"message list", noAttempt(transcript.IsMessageList), runBy(transcript.MessageList), mayBeRows},
-	{"message list", noAttempt(transcript.IsLoneMessage), logBy(transcript.LoneMessage), areNotes},
+	{"ATIF", transcript.IsATIF, asRun(transcript.ATIF), areUnexpected},
+	{"mini-swe-agent", transcript.IsMiniSWE, asRun(transcript.MiniSWE), areUnexpected},
+	{"OpenHands", transcript.IsOpenHandsRun, asRun(transcript.OpenHandsRun), mayBeRows},
+	{"OpenHands", transcript.IsOpenHandsEvent, asEvent(transcript.OpenHandsEvent), areIgnored},
+	{"Claude Code", transcript.IsClaudeCode, asEvent(transcript.ClaudeCode), areIgnored},
+	{"Codex CLI", transcript.IsCodex, asEvent(transcript.Codex), areIgnored},
+	{"message list", unlessTableRow(transcript.IsMessageList), asRun(transcript.MessageList), mayBeRows},
+	{"message list", unlessTableRow(transcript.IsLoneMessage), asEvent(transcript.LoneMessage), areIgnored},
 }
 
-// noAttempt leaves to the table a row that has an attempt's messages, or its role, beside it.
-func noAttempt(detect func(lazyjson.Object) bool) func(lazyjson.Object) bool {
+// unlessTableRow leaves a record to the table reader if it is an attempt that also has messages or a role.
+func unlessTableRow(detect func(lazyjson.Object) bool) func(lazyjson.Object) bool {
 	return func(record lazyjson.Object) bool {
 		return detect(record) && !isRowOfTable(record)
 	}
@@ -76,14 +76,15 @@ func isRowOfTable(record lazyjson.Object) bool {
 	return table.IsAttempt(record) && table.NamesRun(record) || record.Text("tool_calls") != ""
 }
 
-// flatSigns are the keys of which a format's record has one, if it has no list or object.
-var flatSigns = strings.Fields("type role name operationName span_kind bookmarked htmlPath html_path run_type dotted_order operation feedback_source " +
+// flatFormatKeys lets flat records reach the detectors. A format whose records may have no list or object needs
+// one of its keys here.
+var flatFormatKeys = strings.Fields("type role name operationName span_kind bookmarked htmlPath html_path run_type dotted_order operation feedback_source " +
 	"messages conversation conversations trajectory source history provider trial_name n_total_trials is_resolved")
 
-// isPlainRow spares most rows of a table the detectors, which would take longer than all else.
+// isPlainRow lets most rows of a table skip the detectors, which would take most of the time.
 func isPlainRow(record lazyjson.Object) bool {
 	return !slices.ContainsFunc(record, func(m lazyjson.Member) bool {
-		return m.Value.IsObject() || m.Value.IsList() || slices.Contains(flatSigns, m.Name)
+		return m.Value.IsObject() || m.Value.IsList() || slices.Contains(flatFormatKeys, m.Name)
 	})
 }
 
@@ -99,16 +100,18 @@ func formatOf(record lazyjson.Object) *format {
 	return nil
 }
 
-func spansBy(read func(*trace.Parser, lazyjson.Object) error) func(*parser, lazyjson.Object) error {
+// asSpans adapts a format whose records hold spans.
+func asSpans(read func(*trace.Parser, lazyjson.Object) error) func(*parser, lazyjson.Object) error {
 	return func(p *parser, record lazyjson.Object) error { return read(p.spans, record) }
 }
 
-func resultsBy(read func(lazyjson.Object) []benchmark.Result) func(*parser, lazyjson.Object) error {
+// asResults adapts a format whose records hold outcomes.
+func asResults(read func(lazyjson.Object) []benchmark.Result) func(*parser, lazyjson.Object) error {
 	return func(p *parser, record lazyjson.Object) error {
 		results := read(record)
 		options := benchmark.Options{Judge: p.file.options.Judge, Scorer: p.file.options.Scorer}
 		inList := p.lists > 0 || len(results) > 1 || !benchmark.IsTrial(record)
-		return p.then(func() error {
+		return p.queueChecked(func() error {
 			for _, result := range results {
 				entry, err := result.Entry(p.file.set, options, p.file.source, inList)
 				if err != nil {
@@ -121,8 +124,8 @@ func resultsBy(read func(lazyjson.Object) []benchmark.Result) func(*parser, lazy
 	}
 }
 
-// unreadKind names a format that is known and not read, or nothing.
-func unreadKind(record lazyjson.Object) string {
+// unsupportedFormat describes a format that is recognised but not read, or returns "".
+func unsupportedFormat(record lazyjson.Object) string {
 	switch kind := record.Text("type", "object"); {
 	case kind == "thread.started", kind == "item.completed":
 		return "the events of `codex exec --json`, which are not read; name the rollout file that Codex keeps in its sessions folder"

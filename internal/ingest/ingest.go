@@ -1,5 +1,17 @@
-// Package ingest finds recorded runs in files, folders and streams, and tells
+// Package ingest reads recorded runs from files, folders and streams, and detects
 // their format from their content.
+//
+// To add a JSON format, add a line to the formats table in formats.go, and its name
+// to knownFiles there. The line needs a function that detects one record, and one
+// that reads it, in a file of its own in the package that fits:
+//
+//   - transcript, for messages and tool calls: return a *transcript.Part
+//   - benchmark, for outcomes alone: return []benchmark.Result
+//   - trace, for spans: a method of trace.Parser that adds each span
+//
+// Records are read in parallel, so neither function may change shared state. A
+// record that no format detects is a row for package table. Formats that are not
+// JSON are detected in sniff.go.
 package ingest
 
 import (
@@ -21,7 +33,7 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// Options say what the files do not. The zero Options reads the usual forms.
+// Options are the user's choices about how to read. The zero Options uses the usual names and rules.
 type Options struct {
 	TaskAttribute, OutcomeAttribute string
 	Columns                         table.Columns
@@ -41,23 +53,23 @@ type Options struct {
 	Progress func(done, total int64)
 }
 
-// reader holds what lasts from one file to the next.
+// reader holds the state that lasts from one file to the next.
 type reader struct {
-	ctx     context.Context
-	options Options
-	set     *runs.Set
-	stream  *jsonstream.Stream
-	spans   *trace.Collector
-	talk    conversations
-	copies  copies
+	ctx           context.Context
+	options       Options
+	set           *runs.Set
+	stream        *jsonstream.Stream
+	spans         *trace.Collector
+	conversations conversations
+	copies        copies
 	pending
 	done, total int64
 
 	// These are about the file being read.
-	budget   budget
-	logsOnly bool
-	mayGrow  bool
-	paused   *pause
+	budget     budget
+	logsOnly   bool
+	mayGrow    bool
+	checkpoint *checkpoint
 }
 
 // pending is what cannot be made into runs and warnings until all files are read.
@@ -65,10 +77,10 @@ type pending struct {
 	results     []benchmark.Entry
 	tau2        tau2Folders
 	inspectLogs []*inspectLog
-	beginnings  []beginning
+	firstCalls  []firstCall
 	skipped     []string
-	faults      []fault
-	repeats     []repeat
+	failures    []readFailure
+	duplicates  []duplicate
 
 	usedRule, usedUsualRule bool
 }
@@ -84,7 +96,7 @@ func Read(ctx context.Context, paths []string, options Options) (*runs.Set, erro
 	return sets[0], nil
 }
 
-// ReadSets is Paths, with a set for each value of the column Options.By.
+// ReadSets is Read, with a set for each value of the column Options.By.
 func ReadSets(ctx context.Context, paths []string, options Options) ([]*runs.Set, error) {
 	done := collectOften()
 	defer done()
@@ -94,7 +106,7 @@ func ReadSets(ctx context.Context, paths []string, options Options) ([]*runs.Set
 	}
 	r := newReader(ctx, paths, options, false)
 	r.restart(partialRead{warnings: warnings})
-	r.copies.expect(inputs)
+	r.copies.registerPlain(inputs)
 	if err := r.readInputs(inputs); err != nil {
 		return nil, err
 	}
@@ -144,7 +156,8 @@ func newReader(ctx context.Context, paths []string, options Options, growing boo
 	return r
 }
 
-// finish adds what is pending to the set. It changes no run that is in either, so it can be done again when more has been read.
+// finish adds what is pending to the set. It changes no run in either, so it can be called again after more is
+// read.
 func (r *reader) finish() error {
 	if err := r.spans.Finish(); err != nil {
 		return err
@@ -164,8 +177,8 @@ func (r *reader) checkNotEmpty() error {
 	switch set := r.set; {
 	case len(set.Runs) > 0:
 		return nil
-	case len(r.faults) > 0:
-		return fmt.Errorf("%s: %w", mask.Name(r.faults[0].in.name), r.faults[0].err)
+	case len(r.failures) > 0:
+		return fmt.Errorf("%s: %w", mask.Name(r.failures[0].in.name), r.failures[0].err)
 	case len(set.LeftOut) > 0:
 		return fmt.Errorf("no run can be used: %d left out, such as %s (%s)",
 			len(set.LeftOut), text.Clean(set.LeftOut[0].Run), set.LeftOut[0].Reason)
@@ -182,7 +195,7 @@ func (r *reader) checkNotEmpty() error {
 // readingGCPercent holds the peak of a large read to about one and a half times what it keeps, and not twice.
 const readingGCPercent = 50
 
-// reads counts those under way, since a server may have several and the collector has one setting.
+// reads counts the reads in progress: a server may have several, and the garbage collector has one setting.
 var reads struct {
 	sync.Mutex
 	count, usualPercent int

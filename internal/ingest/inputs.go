@@ -22,12 +22,12 @@ type input struct {
 	// path and info are those of a file on disk.
 	path string
 	info fs.FileInfo
-	// within is the folder or the archive that was named in its place, if any.
+	// within is the named folder or the archive that it was found in, if any.
 	within    string
 	inArchive bool
-	// logsOnly says that it is no table, whatever it looks like.
+	// logsOnly says that it must not be read as a table.
 	logsOnly bool
-	// conversation is the folder of the one that it is a piece of, if any.
+	// conversation is the folder of the conversation that it is a part of, if any.
 	conversation string
 }
 
@@ -38,7 +38,7 @@ func fileInput(path string, info fs.FileInfo) input {
 	}}
 }
 
-// list expands folders, and passes over a file that is named twice.
+// listInputs expands folders, and lists a file that is named twice only once.
 func listInputs(paths []string, stdin io.Reader) (inputs []input, warnings []string, err error) {
 	seen := map[string]bool{}
 	add := func(path string, in input) {
@@ -71,14 +71,15 @@ func listInputs(paths []string, stdin io.Reader) (inputs []input, warnings []str
 	return inputs, warnings, nil
 }
 
-// walk finds the files in a folder and below it. One that cannot be opened is among them, for its reader to say so.
+// walk finds the files in a folder and below it. It includes those that cannot be opened, so that they are
+// reported.
 func walk(folder string, add func(string, input)) error {
 	root := folder + string(filepath.Separator) // so that a link to a folder is followed
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case path == root:
 			return err
-		case err == nil && entry.IsDir() && (isPassedOver(entry.Name()) || holdsDependencies(path) || isTau2Artifacts(path)):
+		case err == nil && entry.IsDir() && (isIgnoredFolder(entry.Name()) || holdsDependencies(path) || isTau2Artifacts(path)):
 			return filepath.SkipDir
 		case isHidden(entry.Name()), err == nil && entry.IsDir():
 			return nil
@@ -100,12 +101,12 @@ func walk(folder string, add func(string, input)) error {
 	})
 }
 
-// isPassedOver goes by the name of a folder: a hidden one, or one of a project's dependencies, whose fixtures are not the user's runs.
-func isPassedOver(name string) bool {
+// isIgnoredFolder is true of hidden folders and of dependencies, whose fixtures are not the user's runs.
+func isIgnoredFolder(name string) bool {
 	return isHidden(name) || slices.Contains([]string{"node_modules", "bower_components", "site-packages", "dist-packages", "__pycache__"}, name)
 }
 
-// holdsDependencies is for those whose names a folder of runs may have too, such as vendor or env.
+// holdsDependencies looks for marker files, since a folder of runs may be called vendor or env too.
 func holdsDependencies(folder string) bool {
 	marks := []string{"pyvenv.cfg", "conda-meta"}
 	if filepath.Base(folder) == "vendor" {
@@ -128,20 +129,20 @@ func plainPathError(err error) error {
 
 // readInputs reads the named files, or those of one archive.
 func (r *reader) readInputs(inputs []input) error {
-	inputs = arrange(inputs)
+	inputs = selectFiles(inputs)
 	for _, in := range inputs {
 		if in.info != nil {
 			r.total += in.info.Size()
 		}
 	}
-	return r.readArranged(inputs)
+	return r.readSelected(inputs)
 }
 
-func (r *reader) readArranged(inputs []input) error {
+func (r *reader) readSelected(inputs []input) error {
 	for _, in := range inputs {
-		if in.conversation == "" || in.conversation != r.talk.folder {
+		if in.conversation == "" || in.conversation != r.conversations.folder {
 			r.endConversations()
-			r.talk.folder = in.conversation
+			r.conversations.folder = in.conversation
 		}
 		switch err := r.readOrSkip(in); {
 		case err == nil:
@@ -177,16 +178,16 @@ func (r *reader) readInput(in input) error {
 	}
 	r.budget = budget{}
 	file, _ := opened.(*os.File)
-	return r.readStream(meter{opened, r}, in.name, file)
+	return r.readStream(progressReader{opened, r}, in.name, file)
 }
 
-// meter counts the bytes of a named file, shows progress and stops when asked to.
-type meter struct {
+// progressReader counts the bytes of a named file, reports progress, and stops when the context ends.
+type progressReader struct {
 	in     io.Reader
 	reader *reader
 }
 
-func (m meter) Read(p []byte) (int, error) {
+func (m progressReader) Read(p []byte) (int, error) {
 	r := m.reader
 	if err := r.ctx.Err(); err != nil {
 		return 0, err
@@ -204,54 +205,53 @@ func (r *reader) advance(bytes int64) {
 	}
 }
 
-// A file that was named must be read. One in a folder or an archive is skipped if it cannot be.
-
-// A fault is why a file that may hold runs could not be read.
-type fault struct {
+// A readFailure is why a file that may hold runs could not be read.
+type readFailure struct {
 	in  input
 	err error
 }
 
 // cause leaves out the list of formats.
-func (f fault) cause() string {
+func (f readFailure) cause() string {
 	return strings.TrimSuffix(text.Clean(f.err.Error()), ". The formats are "+knownFiles)
 }
 
-// readOrSkip keeps nothing of a file that it skips.
+// readOrSkip fails for a file that was named. A file found in a folder or an archive is skipped instead, and all
+// that was read from it is dropped.
 func (r *reader) readOrSkip(in input) error {
 	before, taken := r.readSoFar(), r.spans.Taken()
 	err := r.readInput(in)
 	if err == nil || in.within == "" || r.ctx.Err() != nil || in.inArchive && errors.Is(err, errUnpacksTooFar) {
 		return err
 	}
-	hadRuns := len(r.set.Runs) > len(before.runs) || r.spans.Taken() > taken || len(r.talk.open) > 0
-	r.goBackTo(before)
+	hadRuns := len(r.set.Runs) > len(before.runs) || r.spans.Taken() > taken || len(r.conversations.open) > 0
+	r.rollBack(before)
 	r.spans.Discard(taken)
 	if in.conversation == "" {
-		r.talk = conversations{}
+		r.conversations = conversations{}
 	}
-	isDamaged := hasEndingOfRuns(in.name) && errors.As(err, new(damage))
+	isDamaged := hasEndingOfRuns(in.name) && errors.As(err, new(damagedFileError))
 	switch {
 	case in.logsOnly:
 	case errors.Is(err, ErrUnknownFormat) && !isDamaged:
 		r.skipped = append(r.skipped, in.name)
 	case hadRuns, hasEndingOfRuns(in.name), in.info != nil && in.info.IsDir():
-		r.faults = append(r.faults, fault{in, err})
+		r.failures = append(r.failures, readFailure{in, err})
 	default:
 		r.set.Warn("%s was skipped: %v.", in.name, err)
 	}
 	return nil
 }
 
-// damage is an unknown format that is more likely a file of runs whose writing went wrong.
-type damage struct{ error }
+// damagedFileError marks an unknown format that is more likely a corrupt file of runs.
+type damagedFileError struct{ error }
 
-func (d damage) Unwrap() error { return d.error }
+func (d damagedFileError) Unwrap() error { return d.error }
 
-// Endings are those of files that hold runs, if anything. JSON may also hold a snapshot.
+// Endings are the extensions of files that hold runs. It leaves out .json, which may also be a snapshot.
 var Endings = []string{".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".eval", ".gz", ".zst", ".zip", ".tar", ".tgz"}
 
-// HasEnding reports whether a name has one of them.
+// HasEnding reports whether a name has one of Endings.
 func HasEnding(name string) bool {
 	return slices.Contains(Endings, strings.ToLower(filepath.Ext(name)))
 }
@@ -263,14 +263,14 @@ func hasEndingOfRuns(name string) bool {
 func (r *reader) warnOfSkipped() {
 	const mostNamed = 3
 	r.set.Unread = nil
-	for i, f := range r.faults {
+	for i, f := range r.failures {
 		r.set.Unread = append(r.set.Unread, f.in.name)
 		if i < mostNamed {
 			r.set.Warn("%s could not be read, and was skipped: %s.", f.in.name, f.cause())
 		}
 	}
-	if more := len(r.faults) - mostNamed; more > 0 {
-		r.set.Warn("%s could not be read either. To see why, name one alone, such as %s.", numfmt.Plural(more, "more file", "more files"), r.faults[mostNamed].in.name)
+	if more := len(r.failures) - mostNamed; more > 0 {
+		r.set.Warn("%s could not be read either. To see why, name one alone, such as %s.", numfmt.Plural(more, "more file", "more files"), r.failures[mostNamed].in.name)
 	}
 	if len(r.skipped) > mostNamed {
 		r.set.Warn("%s files were skipped, since they hold no runs in a known format: %s and others. To see why, name one alone.",

@@ -65,7 +65,8 @@ type scoredRun struct {
 
 const inspectDataset = "eval.dataset"
 
-// isInspectHeader is for a log with no samples. A dataset that is only a name, as a table's row might have, is no sign.
+// isInspectHeader detects a log with no samples. The dataset must be an object, since a table's row may name one
+// too.
 func isInspectHeader(record lazyjson.Object) bool { return record.Get(inspectDataset).IsObject() }
 
 func (p *parser) readInspectHeader(record lazyjson.Object) error {
@@ -90,14 +91,14 @@ func (d *inspectDocument) read(string) error {
 		if err := json.UnmarshalDecode(d.stream.Decoder, &sample); err != nil {
 			return err
 		}
-		d.thenSurely(func() { d.file.addToLog(d.log, &sample) })
+		d.queue(func() { d.file.addToLog(d.log, &sample) })
 		return nil
 	})
 }
 
 func (d *inspectDocument) finish(rest lazyjson.Object) error {
 	d.log.inspectHeader = inspectHeaderOf(rest)
-	return d.then(func() error { return d.file.addLog(d.log) })
+	return d.queueChecked(func() error { return d.file.addLog(d.log) })
 }
 
 type inspectSample struct {
@@ -130,9 +131,9 @@ func (v *isSet) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 func (r *reader) addToLog(log *inspectLog, sample *inspectSample) {
 	run := &runs.Run{Source: log.source, Task: string(sample.ID), Detail: runs.ToolCalls, Seconds: sample.Seconds.Amount(), Currency: runs.Dollars}
 	run.Name = fmt.Sprintf("sample %s, epoch %s", sample.ID, cmp.Or(sample.Epoch, "1"))
-	run.Start = lazyjson.Value(sample.Started).Instant().OfCalendar()
+	run.Start = lazyjson.Value(sample.Started).Instant().DateNanos()
 	run.Trial = runs.TrialOf(string(sample.Epoch))
-	run.Message = r.set.Message(sample.Error.said)
+	run.Message = r.set.Message(sample.Error.message)
 	addInspectCalls(r.set, run, sample)
 	sample.label(r.set, run)
 	for _, usage := range sample.Usage {
@@ -165,7 +166,7 @@ func (r *reader) addLog(log *inspectLog) error {
 		r.set.Label(sample.run, runs.ModelColumn, log.model)
 		r.set.Label(sample.run, "eval", log.task)
 		sample.run.Task = log.taskName + "/" + sample.run.Task
-		sample.run.Start = cmp.Or(sample.run.Start, log.created.OfCalendar())
+		sample.run.Start = cmp.Or(sample.run.Start, log.created.DateNanos())
 	}
 	r.inspectLogs = append(r.inspectLogs, log)
 	return r.judge(log)
@@ -297,7 +298,7 @@ func (r *reader) judge(log *inspectLog) error {
 	return nil
 }
 
-// numeric gives the mark for a partly right answer its worth, so that --pass-mark can accept it.
+// numeric turns Inspect's "P" (partly right) into 0.5, so that --pass-mark can accept it.
 func (r *reader) numeric(value scalar) string {
 	if value == "P" && len(r.options.Judge.Success) == 0 {
 		return "0.5"

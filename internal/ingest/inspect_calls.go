@@ -70,9 +70,8 @@ func (o *modelOutput) ranOutOfContext() bool {
 	return len(o.Choices) > 0 && o.Choices[0].StopReason == "model_length"
 }
 
-// sampleEvents gathers the calls of a sample. Its events have the calls of every
-// agent. Its messages have those of the main agent, and are all that there is
-// of tools that ran outside Inspect.
+// sampleEvents gathers the calls of a sample. Events have the calls of every agent. Messages have only the main
+// agent's, but are the only record of tools that ran outside Inspect.
 type sampleEvents struct {
 	set   *runs.Set
 	turns []*inspectTurn
@@ -90,7 +89,7 @@ type inspectTurn struct {
 	waiting []inspectCall
 }
 
-// eventScope is on whose behalf an event happens.
+// eventScope is the agent or scorer that an event belongs to.
 type eventScope struct {
 	caller  runs.Caller
 	scoring bool
@@ -126,7 +125,7 @@ func (t *sampleEvents) readEvents(events []inspectEvent, outer eventScope) {
 			t.inEvents[e.ID] = true
 			t.answer(e.ID, scope.caller, runs.Call{
 				Tool: t.set.Intern(string(e.Function)), Arguments: runs.Arguments(e.Arguments),
-				Failed: e.Error.failed || e.Failed == "true", Message: t.set.Message(e.Error.said),
+				Failed: e.Error.failed || e.Failed == "true", Message: t.set.Message(e.Error.message),
 				Seconds: float32(min(e.Seconds.Amount(), math.MaxFloat32)),
 			})
 		}
@@ -163,7 +162,7 @@ func (t *sampleEvents) readMessages(messages []inspectMessage) {
 		mayBeKnown := t.inEvents[m.CallID] || m.CallID == "" && len(t.inEvents) > 0
 		if m.Role == "tool" && m.Source != "input" && !mayBeKnown {
 			failure := cmp.Or(m.Error, m.OldError)
-			t.answer(m.CallID, 0, runs.Call{Tool: t.set.Intern(string(m.Function)), Failed: failure.failed, Message: t.set.Message(failure.said)})
+			t.answer(m.CallID, 0, runs.Call{Tool: t.set.Intern(string(m.Function)), Failed: failure.failed, Message: t.set.Message(failure.message)})
 		}
 	}
 }
@@ -196,8 +195,8 @@ type scalar = jsonstream.Scalar
 
 // errorValue is whether a value of any type tells of an error, and in what words.
 type errorValue struct {
-	failed bool
-	said   string
+	failed  bool
+	message string
 }
 
 func (e *errorValue) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
@@ -207,7 +206,7 @@ func (e *errorValue) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	value, err := dec.ReadValue()
 	e.failed = vocab.IsError(strings.Trim(string(value), `"`))
 	if e.failed && value.Kind() != 't' {
-		e.said = lazyjson.Value(value).Written()
+		e.message = lazyjson.Value(value).Written()
 	}
 	return err
 }

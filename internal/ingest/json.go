@@ -23,23 +23,23 @@ type jsonFile struct {
 	notes     []string
 	others    others
 	rows      *table.Objects
-	margin    *table.Margin
+	metadata  *table.Metadata
 	hasOthers bool
 	isCutOff  bool
-	// unread is what the file is, if that is a format that is not read. refusal is why its rows are no table.
-	unread  string
-	refusal error
+	// unsupported describes the file's format, if that is not read. refusal is why its rows are not a table.
+	unsupported string
+	refusal     error
 }
 
 func (r *reader) readJSON(in io.Reader, source string) error {
 	f := &jsonFile{
 		reader: r, source: source,
-		rows: table.NewObjects(source, r.set, r.tableOptions()), margin: table.NewMargin(source, r.set, r.tableOptions()),
+		rows: table.NewObjects(source, r.set, r.tableOptions()), metadata: table.NewMetadata(source, r.set, r.tableOptions()),
 	}
-	return f.readOn(in, 0)
+	return f.readMore(in, 0)
 }
 
-func (f *jsonFile) readOn(in io.Reader, linesBefore int) error {
+func (f *jsonFile) readMore(in io.Reader, linesBefore int) error {
 	rest, lines, err := jsonstream.InChunks(in, linesBefore, f.parseChunk)
 	if err == nil {
 		f.stream.OpenAfter(rest, lines)
@@ -48,13 +48,13 @@ func (f *jsonFile) readOn(in io.Reader, linesBefore int) error {
 	if err != nil {
 		return explainNoRuns(err, "JSON")
 	}
-	canGoOn := !f.isCutOff && (!f.takesRows() || f.rows.CanGoOn())
-	return f.finish(canGoOn && f.pause(f.readOn))
+	canResume := !f.isCutOff && (!f.takesRows() || f.rows.CanResume())
+	return f.finish(canResume && f.saveCheckpoint(f.readMore))
 }
 
 var streams = sync.Pool{New: func() any { return jsonstream.New() }}
 
-// parseChunk runs beside the parsers of other chunks.
+// parseChunk runs in parallel with other chunks. It returns nil if the chunk is not whole JSON values.
 func (f *jsonFile) parseChunk(chunk jsonstream.Chunk) (take func() error) {
 	stream := streams.Get().(*jsonstream.Stream)
 	defer streams.Put(stream)
@@ -99,17 +99,17 @@ func (f *jsonFile) explain(err error) error {
 
 // found notes that a record is of a format.
 func (f *jsonFile) found(name string, rest others) {
-	if f.isUnread() && rest == areNotes { // such a log has messages too
+	if f.isUnsupported() && rest == areIgnored { // such a log has messages too
 		return
 	}
 	f.format = cmp.Or(f.format, name)
 	f.others = max(f.others, rest)
 }
 
-// addOther takes in a record of no format.
-func (f *jsonFile) addOther(line int, record lazyjson.Object, unread string) error {
+// addOther takes a record that matches no format as a table's row, if the file may have rows.
+func (f *jsonFile) addOther(line int, record lazyjson.Object, unsupported string) error {
 	f.hasOthers = true
-	f.unread = cmp.Or(f.unread, unread)
+	f.unsupported = cmp.Or(f.unsupported, unsupported)
 	if !f.takesRows() {
 		return nil
 	}
@@ -121,23 +121,25 @@ func (f *jsonFile) addOther(line int, record lazyjson.Object, unread string) err
 	return err
 }
 
-func (f *jsonFile) isUnread() bool { return f.format == "" && f.unread != "" }
+func (f *jsonFile) isUnsupported() bool { return f.format == "" && f.unsupported != "" }
 
-func (f *jsonFile) mayHaveRows() bool { return f.others == mayBeRows && f.unread == "" && !f.logsOnly }
+func (f *jsonFile) mayHaveRows() bool {
+	return f.others == mayBeRows && f.unsupported == "" && !f.logsOnly
+}
 
 func (f *jsonFile) takesRows() bool { return f.mayHaveRows() && f.refusal == nil }
 
-func (f *jsonFile) finish(mayGoOn bool) error {
+func (f *jsonFile) finish(growing bool) error {
 	var ofRows string
 	err := f.refusal
 	if f.takesRows() {
-		ofRows, err = f.rows.Finish(mayGoOn)
+		ofRows, err = f.rows.Finish(growing)
 	}
 	switch {
-	case f.isUnread():
-		return unknownFormat(f.unread)
+	case f.isUnsupported():
+		return unknownFormat(f.unsupported)
 	case f.format != "" && (errors.Is(err, table.ErrNoRuns) || f.hasOthers && ofRows == "" && err == nil):
-		if f.others != areNotes {
+		if f.others != areIgnored {
 			f.set.Warn("%s: some objects are not %s records, and were skipped.", f.source, f.format)
 		}
 	case err != nil:

@@ -13,22 +13,22 @@ import (
 	"github.com/agentodds/agentodds/internal/lazyjson"
 )
 
-// A parser walks a JSON file, or a chunk of one. Several may work at once, so it
-// changes nothing but itself: all else is done in steps, which are taken in the file's order.
+// A parser walks a JSON file, or a chunk of one. Chunks are parsed in parallel, so a parser changes only itself.
+// It queues every other change as a step, and the steps run in the order of the file.
 type parser struct {
 	// file is for the steps. Outside them, only its source and options may be read.
 	file   *jsonFile
 	stream *jsonstream.Stream
 	spans  *trace.Parser
-	handOn func(step) error
+	emit   func(step) error
 	// opensFile says that the next value is the file's first.
 	opensFile bool
 	// lists counts those that the record being read is within.
 	lists int
-	// known is the last format that a step has told the file of.
+	// known is the last format that was reported to the file.
 	known *format
-	// room is how large the last object was, which the next is likely to be.
-	room struct{ members, bytes int }
+	// lastSize is that of the last object, to preallocate the next.
+	lastSize struct{ members, bytes int }
 }
 
 type step struct {
@@ -36,7 +36,7 @@ type step struct {
 	take func() error
 }
 
-// stepError is one that says on which line it is.
+// stepError is an error that already names its line.
 type stepError struct{ error }
 
 func (e stepError) Unwrap() error { return e.error }
@@ -49,18 +49,18 @@ func (s step) run() error {
 	return stepError{fmt.Errorf("line %d: %w", s.line, err)}
 }
 
-func (f *jsonFile) newParser(stream *jsonstream.Stream, opensFile bool, handOn func(step) error) *parser {
-	p := &parser{file: f, stream: stream, opensFile: opensFile, handOn: handOn}
-	p.spans = f.spans.NewParser(f.source, p.thenSurely)
+func (f *jsonFile) newParser(stream *jsonstream.Stream, opensFile bool, emit func(step) error) *parser {
+	p := &parser{file: f, stream: stream, opensFile: opensFile, emit: emit}
+	p.spans = f.spans.NewParser(f.source, p.queue)
 	return p
 }
 
-// then hands on a step. Its error comes back only if it is taken at once.
-func (p *parser) then(take func() error) error { return p.handOn(step{p.stream.Line(), take}) }
+// queueChecked queues a step that may fail. It returns the error only if steps run at once.
+func (p *parser) queueChecked(take func() error) error { return p.emit(step{p.stream.Line(), take}) }
 
-// thenSurely hands on a step that cannot fail.
-func (p *parser) thenSurely(take func()) {
-	_ = p.handOn(step{take: func() error {
+// queue queues a step that cannot fail.
+func (p *parser) queue(take func()) {
+	_ = p.emit(step{take: func() error {
 		take()
 		return nil
 	}})
@@ -89,17 +89,17 @@ func (p *parser) inList(read func() error) error {
 	p.lists++
 	err := read()
 	p.lists--
-	if p.known != nil && p.known.others == areNotes {
-		p.thenSurely(p.file.endConversations)
+	if p.known != nil && p.known.others == areIgnored {
+		p.queue(p.file.endConversations)
 	}
 	return err
 }
 
-// readObject keeps an object's members for its format to be told from, but for
-// lists of runs or spans, which may be of any length and are read as they come.
+// readObject collects an object's members to detect its format. Lists of runs or spans may be of any length, so a
+// container streams those.
 func (p *parser) readObject() error {
-	members := make(lazyjson.Object, 0, p.room.members)
-	values := make([]byte, 0, p.room.bytes)
+	members := make(lazyjson.Object, 0, p.lastSize.members)
+	values := make([]byte, 0, p.lastSize.bytes)
 	var h container
 	err := p.stream.Members(func(name string) error {
 		if kind := p.stream.PeekKind(); kind == '[' || kind == '{' {
@@ -125,28 +125,28 @@ func (p *parser) readObject() error {
 		}
 		return err
 	})
-	p.noteRoom(members)
+	p.rememberSize(members)
 	switch {
 	case h != nil && err != nil:
 		return cmp.Or(h.finish(members), err) // its whole runs count, if it is only cut off
 	case err != nil:
 		return err
 	case h != nil:
-		p.thenSurely(p.file.spans.EndDocument)
+		p.queue(p.file.spans.EndDocument)
 		return h.finish(members)
 	}
 	return p.readRecord(members)
 }
 
-// noteRoom lets the small values of the next object share one allocation.
-func (p *parser) noteRoom(members lazyjson.Object) {
+// rememberSize lets the small values of the next object share one allocation.
+func (p *parser) rememberSize(members lazyjson.Object) {
 	const mostMembers, mostBytes, spare = 64, 1 << 10, 16
 	size := spare
 	for _, m := range members {
 		size += len(m.Value)
 	}
-	p.room.members = min(len(members), mostMembers)
-	p.room.bytes = min(size, mostBytes)
+	p.lastSize.members = min(len(members), mostMembers)
+	p.lastSize.bytes = min(size, mostBytes)
 }
 
 func (p *parser) readRecord(record lazyjson.Object) error {
@@ -156,10 +156,10 @@ func (p *parser) readRecord(record lazyjson.Object) error {
 	}
 	if f != p.known {
 		p.known = f
-		p.thenSurely(func() { p.file.found(f.name, f.others) })
+		p.queue(func() { p.file.found(f.name, f.others) })
 	}
 	err := f.read(p, record)
-	p.thenSurely(p.file.spans.EndDocument)
+	p.queue(p.file.spans.EndDocument)
 	return err
 }
 
@@ -175,8 +175,8 @@ func (p *parser) readOther(record lazyjson.Object) error {
 			return nil
 		})
 	}
-	line, unread := p.stream.Line(), unreadKind(record)
-	return p.handOn(step{line, func() error { return p.file.addOther(line, record, unread) }})
+	line, unread := p.stream.Line(), unsupportedFormat(record)
+	return p.emit(step{line, func() error { return p.file.addOther(line, record, unread) }})
 }
 
 func wrappedIn(record lazyjson.Object) lazyjson.Value {
@@ -189,26 +189,26 @@ func wrappedIn(record lazyjson.Object) lazyjson.Value {
 			continue
 		}
 		// A row may list its messages or events, and is one run all the same.
-		if f := formatOf(list.FirstObject()); f != nil && (f.others != areNotes || !table.NamesRun(record)) {
+		if f := formatOf(list.FirstObject()); f != nil && (f.others != areIgnored || !table.NamesRun(record)) {
 			return list
 		}
 	}
 	return nil
 }
 
-// A container reads an object that has many runs or spans, one at a time.
+// A container streams a JSON object that holds many runs or spans.
 type container interface {
-	// holds reports whether a member, which is a list or an object, is one to read.
+	// holds reports whether read handles this member, which is a list or an object.
 	holds(name string, isList bool) bool
 	read(name string) error
-	// finish is given the object's other members, but for lists that came after the first that it holds.
+	// finish gets the object's other members, except lists that came after the first member that it holds.
 	finish(rest lazyjson.Object) error
 }
 
 // wrappers are the keys under which a document may hold its records.
 var wrappers = []string{"runs", "rows", "records", "results", "data", "items", "attempts", "traces", "events"}
 
-// containerOf tells one by the member that the stream is about to give, and those before it. It is nil if there is none.
+// containerOf detects a container from the next member's name and the members before it, or returns nil.
 func (p *parser) containerOf(name string, before lazyjson.Object) container {
 	isList := p.stream.PeekKind() == '['
 	isLone := func() bool { return p.opensFile && p.lists == 0 && !table.NamesRun(before) }
@@ -230,7 +230,7 @@ func (p *parser) containerOf(name string, before lazyjson.Object) container {
 	default:
 		return nil
 	}
-	p.thenSurely(func() { p.file.found(formatName, mayBeRows) })
+	p.queue(func() { p.file.found(formatName, mayBeRows) })
 	return h
 }
 

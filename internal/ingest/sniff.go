@@ -16,12 +16,12 @@ import (
 
 const sniffBytes = 64 << 10
 
-// readStream unpacks what is packed. file is in's file, if it has one.
+// readStream detects compression and archives, and otherwise reads text. file is in's file, if it has one.
 func (r *reader) readStream(in io.Reader, source string, file *os.File) error {
 	buffered := bufio.NewReaderSize(in, sniffBytes)
 	head, err := buffered.Peek(tarHeader)
 	if err != nil { // a reader need not give its error twice
-		buffered = bufio.NewReader(io.MultiReader(bytes.NewReader(head), endedBy{err}))
+		buffered = bufio.NewReader(io.MultiReader(bytes.NewReader(head), errorReader{err}))
 	}
 	c, isCompressed := compressionOf(head)
 	switch {
@@ -35,9 +35,9 @@ func (r *reader) readStream(in io.Reader, source string, file *os.File) error {
 	return r.readText(bufio.NewReaderSize(text.Decode(buffered), sniffBytes), source)
 }
 
-type endedBy struct{ err error }
+type errorReader struct{ err error }
 
-func (e endedBy) Read([]byte) (int, error) { return 0, e.err }
+func (e errorReader) Read([]byte) (int, error) { return 0, e.err }
 
 func (r *reader) readText(in *bufio.Reader, source string) error {
 	head, err := in.Peek(sniffBytes)
@@ -48,11 +48,11 @@ func (r *reader) readText(in *bufio.Reader, source string) error {
 		return errors.New("it is cut off before its first whole row")
 	}
 	start := bytes.TrimLeftFunc(head, unicode.IsSpace)
-	switch found := foreignKind(start); {
+	switch found := unsupportedFileType(start); {
 	case len(start) == 0 && err != nil:
-		return damage{unknownFormat("an empty file")}
+		return damagedFileError{unknownFormat("an empty file")}
 	case len(bytes.Trim(head, "\x00")) == 0:
-		return damage{unknownFormat("only zero bytes")}
+		return damagedFileError{unknownFormat("only zero bytes")}
 	case found != "":
 		return unknownFormat(found)
 	case looksLikeJSON(start):
@@ -61,9 +61,9 @@ func (r *reader) readText(in *bufio.Reader, source string) error {
 		return unknownFormat("text")
 	}
 	hasJSON := bytes.Contains(start, []byte("\n{")) || bytes.Contains(start, []byte("\n["))
-	file, err := table.OpenCSV(in, source, r.set, r.tableOptions())
+	file, err := table.ReadCSV(in, source, r.set, r.tableOptions())
 	if hasJSON && errors.Is(err, table.ErrNoRuns) {
-		return damage{unknownFormat("JSON after other text, such as a comment or a code fence, which must be removed")}
+		return damagedFileError{unknownFormat("JSON after other text, such as a comment or a code fence, which must be removed")}
 	}
 	if err != nil {
 		return explainNoRuns(err, "text")
@@ -73,14 +73,14 @@ func (r *reader) readText(in *bufio.Reader, source string) error {
 }
 
 func (r *reader) finishCSV(file *table.CSV, source string) {
-	readOn := func(in io.Reader, linesBefore int) error {
-		err := file.ReadOn(in, linesBefore)
+	readMore := func(in io.Reader, linesBefore int) error {
+		err := file.ReadMore(in, linesBefore)
 		if err == nil {
 			r.finishCSV(file, source)
 		}
 		return err
 	}
-	reading := file.Finish(file.CanGoOn() && r.pause(readOn))
+	reading := file.Finish(file.CanResume() && r.saveCheckpoint(readMore))
 	r.set.Sources = append(r.set.Sources, runs.Source{Name: source, Format: tableName, Reading: reading})
 }
 
@@ -104,8 +104,8 @@ func looksLikeJSON(start []byte) bool {
 	return len(start) == 0 || start[0] == '{'
 }
 
-// foreignKind names a kind of file that is not read, or nothing.
-func foreignKind(head []byte) string {
+// unsupportedFileType describes a type of file that is not read, or returns "".
+func unsupportedFileType(head []byte) string {
 	for _, kind := range []struct{ magic, name string }{
 		{"PAR1", "a Parquet file, which can be saved as CSV"},
 		{"SQLite format", "an SQLite database, whose table can be saved as CSV"},
@@ -126,23 +126,23 @@ func foreignKind(head []byte) string {
 	return ""
 }
 
-// isBinary lets pass a stray control character, those that programs print to a
-// terminal, and any below a line that could be a table's header.
+// isBinary allows a few control characters, those of terminal output, and any after a line that could be a table's
+// header.
 func isBinary(head []byte) bool {
-	const mostStrays = 2
+	const mostControls = 2
 	first, _, _ := bytes.Cut(head, []byte("\n"))
-	if len(first) > 2 && bytes.ContainsAny(first, ",;\t|") && utf8.Valid(first) && countStrays(first) == 0 {
+	if len(first) > 2 && bytes.ContainsAny(first, ",;\t|") && utf8.Valid(first) && countControls(first) == 0 {
 		return false
 	}
-	return countStrays(head[:min(len(head), 512)]) > mostStrays
+	return countControls(head[:min(len(head), 512)]) > mostControls
 }
 
-func countStrays(head []byte) int {
-	strays := 0
+func countControls(head []byte) int {
+	controls := 0
 	for _, b := range head {
 		if b < '\a' || b > '\x0f' && b < '\x1a' {
-			strays++
+			controls++
 		}
 	}
-	return strays
+	return controls
 }

@@ -18,7 +18,7 @@ import (
 // tauRun is one run of τ-bench, or the like part of a τ²-bench simulation.
 type tauRun struct {
 	task, trial, reward string
-	said                *transcript.Part
+	messages            *transcript.Part
 	aborted             bool
 }
 
@@ -34,9 +34,9 @@ func (f *jsonFile) newTauRun(t tauRun) (*runs.Run, error) {
 		run.Abort()
 	}
 	c := transcript.NewConversation(f.set)
-	c.Add(t.said)
+	c.Add(t.messages)
 	c.Fill(run)
-	f.noteRule(t.said)
+	f.noteRule(t.messages)
 	return run, err
 }
 
@@ -48,10 +48,10 @@ func (p *parser) readTau(record lazyjson.Object) error {
 	outOfSteps := info.Has("reward_info") && !info.Get("reward_info").IsObject()
 	t := tauRun{
 		task: record.Text(tauTask), trial: record.Text(tauTrial), reward: record.Text("reward"),
-		said: transcript.Tau(record.Get("traj"), p.file.rule()), aborted: outOfSteps || vocab.IsError(info.Text("error")),
+		messages: transcript.Tau(record.Get("traj"), p.file.rule()), aborted: outOfSteps || vocab.IsError(info.Text("error")),
 	}
 	keys := record.Flat(table.MostNesting)
-	return p.then(func() error {
+	return p.queueChecked(func() error {
 		run, err := p.file.newTauRun(t)
 		if err != nil {
 			return err
@@ -79,19 +79,19 @@ type tau2Run struct {
 	ending string
 }
 
-// readSimulation gives use the run, in a step.
+// readSimulation queues a step that makes the run and passes it to use.
 func (p *parser) readSimulation(s lazyjson.Object, use func(tau2Run)) error {
 	if messages := s.Get("messages"); messages.IsSet() && !messages.IsList() {
 		return fmt.Errorf("%s/messages holds a value of the wrong type", p.stream.StackPointer())
 	}
 	ending := s.Text(tau2Ending)
 	t := tauRun{
-		task: s.Text(tauTask), trial: s.Text(tauTrial), reward: s.Text("reward_info.reward"), said: transcript.Tau2(s, p.file.rule()),
+		task: s.Text(tauTask), trial: s.Text(tauTrial), reward: s.Text("reward_info.reward"), messages: transcript.Tau2(s, p.file.rule()),
 		aborted: ending != "" && ending != "user_stop" && ending != "agent_stop",
 	}
 	cost, seconds := s.Get("agent_cost").Amount(), s.Get("duration").Amount()
-	start := s.First("start_time", "timestamp").Instant().OfCalendar()
-	return p.then(func() error {
+	start := s.First("start_time", "timestamp").Instant().DateNanos()
+	return p.queueChecked(func() error {
 		run, err := p.file.newTauRun(t)
 		run.Start = start
 		run.Cost = cmp.Or(cost, run.Cost)
@@ -144,7 +144,7 @@ func (d *tau2Document) read(name string) error {
 func (d *tau2Document) finish(rest lazyjson.Object) error {
 	info := rest.Get("info").Object()
 	setting := tau2Setting{domain: info.Text("environment_info.domain_name"), model: info.Text("agent_info.llm")}
-	d.thenSurely(func() {
+	d.queue(func() {
 		f := d.file
 		for _, run := range d.runs {
 			f.addTau2(run, setting)
@@ -163,15 +163,15 @@ func isTau2Simulation(record lazyjson.Object) bool {
 
 // readLoneSimulation reads one that is in a file of its own.
 func (p *parser) readLoneSimulation(record lazyjson.Object) error {
-	return p.readSimulation(record, func(run tau2Run) { p.file.tau2.apart = append(p.file.tau2.apart, run) })
+	return p.readSimulation(record, func(run tau2Run) { p.file.tau2.separate = append(p.file.tau2.separate, run) })
 }
 
 // tau2Folders joins the files of τ²-bench's result folders, in which results.json
 // may be only an index to a file for each run under simulations/.
 type tau2Folders struct {
 	indexes []*tau2Index
-	// apart are the runs that came in files of their own.
-	apart []tau2Run
+	// separate are the runs that came in files of their own.
+	separate []tau2Run
 	// discarded are the runs that the benchmark threw away and made again.
 	discarded []*runs.Run
 }
@@ -199,7 +199,7 @@ func (r *reader) finishTau2() {
 	for _, index := range r.tau2.indexes {
 		byFolder[filepath.Join(filepath.Dir(index.source), "simulations")] = index
 	}
-	for _, run := range r.tau2.apart {
+	for _, run := range r.tau2.separate {
 		var setting tau2Setting
 		if index := byFolder[filepath.Dir(run.Source)]; index != nil {
 			found[index]++

@@ -12,7 +12,7 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// warnOfMixtures points out runs that may not belong in one fit.
+// warnOfMixtures warns of runs that may be of different agents.
 func warnOfMixtures(set *runs.Set) {
 	if column, values := agentsIn(set); column != "" {
 		kind := "agents"
@@ -102,8 +102,8 @@ type formatCalls struct {
 	hasCalls bool
 }
 
-// warnOfOddCalls points out what is more often a misreading than the truth.
-// It goes by format, so that runs that are read well hide none that are not.
+// warnOfOddCalls warns of counts that usually mean a misread file. It checks each format alone, so that one cannot
+// hide another.
 func warnOfOddCalls(set *runs.Set) {
 	for _, f := range callsByFormat(set) {
 		switch {

@@ -64,7 +64,7 @@ func (r *reader) readWorkbook(a *archive, in *io.SectionReader, source string) (
 	return nil
 }
 
-// sheetsOf lists those that the user has picked, if the workbook has them, or else those that it shows.
+// sheetsOf lists the sheets that the user has picked, or else the visible ones.
 func (r *reader) sheetsOf(book *excelize.File) (shown []string) {
 	var picked []string
 	for _, sheet := range book.GetSheetList() {
@@ -87,7 +87,7 @@ func (r *reader) readSheet(book *excelize.File, sheet, source string) error {
 		return err
 	}
 	before := len(r.set.Runs)
-	file, err := table.OpenCSV(saved, source, r.set, r.tableOptions())
+	file, err := table.ReadCSV(saved, source, r.set, r.tableOptions())
 	if err != nil {
 		return err
 	}
@@ -170,7 +170,7 @@ type cell struct {
 	value  string
 }
 
-// A sheet's limits. Its empty cells take time too, as far as the last that is filled in each row.
+// A sheet's limits. Empty cells count up to the last filled one in each row, since they take time too.
 const (
 	mostColumns = 2000
 	mostSpanned = 100_000_000

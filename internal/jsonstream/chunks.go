@@ -29,11 +29,10 @@ type job struct {
 	done   chan func() error
 }
 
-// InChunks parses a value for each line on every core. It cuts the input before lines that open
-// a value, calls parse for each chunk, and then, in order and on the caller's goroutine, what parse returned.
-// parse returns nil if its chunk is not whole values. The input from there on, and its last lines
-// in any case, are left in rest, to be read as one stream. So that is where all errors are found.
-// firstLines are those that came before the input.
+// InChunks parses JSON Lines on every core. It cuts the input before lines that open a value, calls parse on the
+// chunks in parallel, and calls what parse returns in order, on the caller's goroutine. parse returns nil if its
+// chunk is not whole values. The input from there on, and always its last lines, is returned in rest, to be read
+// as one stream: that is where syntax errors are found. firstLines counts the lines before the input.
 func InChunks(in io.Reader, firstLines int, parse func(Chunk) (take func() error)) (rest io.Reader, linesBefore int, err error) {
 	c := &cutter{in: in, lines: firstLines}
 	var jobs []job
@@ -124,7 +123,8 @@ func (c *cutter) Read(p []byte) (int, error) {
 	return c.in.Read(p)
 }
 
-// LastLineStart finds it in a part of a file. It gives from if there is no line end there, or none within the length of a record.
+// LastLineStart returns the offset of the last line between from and to. It returns from if there is no line end
+// within MaxRecord of to.
 func LastLineStart(file io.ReaderAt, from, to int64) int64 {
 	const blockBytes = 64 << 10
 	block := make([]byte, blockBytes)

@@ -92,7 +92,7 @@ func (g *guard) scan(data []byte) int {
 		case c == '{' || c == '[':
 			g.depth++
 			if g.depth > MaxDepth {
-				g.err = ErrTooDeep
+				g.err = errTooDeep
 				return i
 			}
 		case c == '}' || c == ']':

@@ -27,7 +27,7 @@ const (
 var (
 	ErrTooLarge = errors.New("a record is larger than the limit of 64 MiB")
 	ErrTooWide  = errors.New("a record has more keys than the limit of 200,000")
-	ErrTooDeep  = errors.New("the JSON nests deeper than the limit of 1,000 levels")
+	errTooDeep  = errors.New("the JSON nests deeper than the limit of 1,000 levels")
 	ErrCutOff   = errors.New("the JSON is cut off")
 )
 
@@ -47,8 +47,8 @@ func New() *Stream {
 	return &Stream{Decoder: new(jsontext.Decoder), guard: &guard{in: bufio.NewReaderSize(nil, chunkSize)}, recent: new([1024]string)}
 }
 
-// Over walks the value that a decoder is about to give, for an UnmarshalJSONFrom
-// method. It has Members and Scalar; the limits are the outer stream's.
+// Over wraps a decoder for an UnmarshalJSONFrom method. Only Members and Scalar may be used; the limits are the
+// outer stream's.
 func Over(dec *jsontext.Decoder) *Stream { return &Stream{Decoder: dec} }
 
 // Open starts on new input, and keeps the buffers of the last.
@@ -138,8 +138,8 @@ func (s *Stream) Explain(err error) error {
 	switch {
 	case errors.Is(err, ErrTooLarge):
 		err = ErrTooLarge
-	case errors.Is(err, ErrTooDeep):
-		err = ErrTooDeep
+	case errors.Is(err, errTooDeep):
+		err = errTooDeep
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		err = ErrCutOff
 	case errors.As(err, &syntax):

@@ -126,7 +126,7 @@ func (v Value) FirstObject() Object {
 	return v.firstObject()
 }
 
-// firstObject stands apart because its loop allocates, which most callers then need not pay for.
+// firstObject is separate because its loop allocates, which FirstObject avoids for other values.
 func (v Value) firstObject() Object {
 	for o := range v.Objects() {
 		return o

@@ -28,8 +28,8 @@ func (i Instant) SecondsTo(later Instant) float64 {
 	return float64(later-i) / 1e9
 }
 
-// OfCalendar is the instant in nanoseconds, or 0 if it is more likely the reading of a stopwatch than a date.
-func (i Instant) OfCalendar() int64 {
+// DateNanos returns the instant, or 0 if it is so early that it is more likely an elapsed time than a date.
+func (i Instant) DateNanos() int64 {
 	const earliest = 365 * 24 * time.Hour
 	if i < Instant(earliest) || i >= math.MaxInt64 {
 		return 0

@@ -61,7 +61,7 @@ var rules = append([]rule{
 // isVersion is true of such as icon@2x.png and model@2024.preview.
 var isVersion = regexp.MustCompile(`@(?:\dx|[\d.-]+)\.(?:png|jpe?g|webp|\pL{4,})$`).MatchString
 
-// isNoKey is false of a part of a URL with digits and both cases, as the key in a webhook's has.
+// isNoKey is false of a URL segment with digits and both cases, such as a webhook's key.
 func isNoKey(part string) bool {
 	return !strings.ContainsAny(part, "0123456789") || part == strings.ToLower(part) || part == strings.ToUpper(part)
 }

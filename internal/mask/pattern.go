@@ -17,8 +17,8 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// Longest is the most characters in a pattern.
-const Longest = 100
+// longestPattern is the most characters in a pattern.
+const longestPattern = 100
 
 // What stands in for a value.
 const (
@@ -54,7 +54,7 @@ func Pattern(message string) string {
 	if isFlag(line) || !strings.ContainsFunc(line, unicode.IsLetter) {
 		return ""
 	}
-	return text.Shorten(line, Longest)
+	return text.Shorten(line, longestPattern)
 }
 
 func isFlag(line string) bool {
@@ -130,7 +130,7 @@ func firstLine(message string) string {
 		message = strings.TrimSpace(strings.TrimPrefix(message, prefix))
 	}
 	if strings.HasPrefix(message, "{") || strings.HasPrefix(message, "[") {
-		message = cmp.Or(plain(saidWithin(message)), message)
+		message = cmp.Or(plain(messageWithin(message)), message)
 	}
 	if strings.HasPrefix(message, "Traceback (most recent call last)") { // all start alike, and end with the cause
 		message = message[strings.LastIndexByte(message, '\n')+1:]
@@ -152,11 +152,11 @@ func plain(message string) string {
 // printedMessage is the message in an object as Python prints one, or in JSON that is cut short.
 var printedMessage = regexp.MustCompile(`['"](?:message|error)['"]: ?(?:'([^']+)|"([^"]+))`)
 
-// saidWithin returns the words of an error that is an object or a list, or "".
-func saidWithin(written string) string {
+// messageWithin returns the message of an error that is an object or a list, or "".
+func messageWithin(written string) string {
 	const deepest, longest = 3, 1 << 20 // a list takes many times its size to parse
 	written = written[:min(len(written), longest)]
-	if said := saidIn(jsontext.Value(written), deepest); said != "" {
+	if said := messageIn(jsontext.Value(written), deepest); said != "" {
 		return said
 	}
 	if found := printedMessage.FindStringSubmatch(written); found != nil {
@@ -165,7 +165,7 @@ func saidWithin(written string) string {
 	return ""
 }
 
-func saidIn(value jsontext.Value, depth int) string {
+func messageIn(value jsontext.Value, depth int) string {
 	var words string
 	var list []jsontext.Value
 	var object struct{ Type, Code, Message, Msg, Error, Detail, Text jsontext.Value }
@@ -173,11 +173,11 @@ func saidIn(value jsontext.Value, depth int) string {
 	case depth < 0, len(value) == 0:
 	case json.Unmarshal(value, &words) == nil:
 	case json.Unmarshal(value, &list) == nil && len(list) > 0:
-		words = saidIn(list[0], depth-1)
+		words = messageIn(list[0], depth-1)
 	case json.Unmarshal(value, &object, json.MatchCaseInsensitiveNames(true), jsontext.AllowDuplicateNames(true)) == nil:
 		for _, member := range []jsontext.Value{object.Message, object.Msg, object.Error, object.Detail, object.Text, object.Type, object.Code} {
 			if !strings.ContainsFunc(words, unicode.IsLetter) {
-				words = saidIn(member, depth-1)
+				words = messageIn(member, depth-1)
 			}
 		}
 	}

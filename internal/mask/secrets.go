@@ -23,7 +23,7 @@ const (
 var tokenStarts = strings.Fields("sk- sk_live_ sk_test_ rk_live_ ghp_ gho_ ghu_ ghs_ github_pat_ glpat- xoxb- xoxp- xapp- hf_ npm_ pypi- gsk_ AKIA ASIA AIza eyJ")
 
 var (
-	// A cue is the words that a secret or a host's name follows, with any sign between.
+	// A cue is a keyword that comes before a secret or a host's name, with any separator.
 	cue = regexp.MustCompile(`(?:(?i:(` + passphraseWords + `|private key-{3,}|\bpass ?[:=])|(` + credentialWords + `|\bpin))|(_KEY|\b[Kk]ey ?:)|` +
 		`(?i:\b(host(?: ?name)?|enotfound|eai_again|tcp: lookup|connect(?:ion|ing)? to)))( ?[:=]+>? ?| |\b)`)
 	// notACue ends the words before one that is about something else, or is what stands in for a value.

@@ -20,7 +20,7 @@ import (
 
 // The columns that every run has.
 const (
-	TaskColumn = "task"
+	taskColumn = "task"
 	FileColumn = "file"
 )
 
@@ -75,7 +75,7 @@ func (s *Set) Wants(column string) bool {
 
 // Columns lists the columns that the readers have come across.
 func (s *Set) Columns() []string {
-	return append(slices.Sorted(maps.Keys(s.columns)), TaskColumn, FileColumn)
+	return append(slices.Sorted(maps.Keys(s.columns)), taskColumn, FileColumn)
 }
 
 const labelEnd = "\x00"
@@ -121,7 +121,7 @@ func (s *Set) Column(name string) func(*Run) string {
 			known[run.labels] = found
 		}
 		switch {
-		case found == "" && key == TaskColumn:
+		case found == "" && key == taskColumn:
 			return run.Task
 		case found == "" && key == FileColumn:
 			return filepath.Clean(run.Source)
@@ -133,7 +133,7 @@ func (s *Set) Column(name string) func(*Run) string {
 // MostSets is how many sets the runs can be split into.
 const MostSets = 100
 
-// Mixture starts the warning that runs are of several agents.
+// Mixture is the start of the warning that the runs are of several agents.
 const Mixture = "The runs are of several"
 
 // noValue names the runs that have nothing in a column.
@@ -177,7 +177,7 @@ type group struct {
 	runs  []*Run
 }
 
-// namesItsRuns is true where the column is that of the task or the run, under another name.
+// namesItsRuns reports whether the value is only the task or id of its runs, and so no label.
 func (g group) namesItsRuns() bool {
 	return !slices.ContainsFunc(g.runs, func(run *Run) bool { return !strings.Contains(run.Task, g.value) && mask.Name(run.ID) != g.value })
 }
@@ -216,7 +216,7 @@ func (c Condition) picked(groups []group) (picked []group, err error) {
 		for _, name := range names {
 			i := c.find(values, strings.TrimSpace(name))
 			if i < 0 {
-				return nil, fmt.Errorf("no run has %s=%s; %s", c.Column, text.Shorten(mask.Name(name), 60), offer(name, values))
+				return nil, fmt.Errorf("no run has %s=%s; %s", c.Column, text.Shorten(mask.Name(name), 60), suggestValues(name, values))
 			}
 			if !slices.ContainsFunc(picked, func(g group) bool { return g.value == values[i] }) {
 				picked = append(picked, groups[i])
@@ -236,7 +236,7 @@ func (c Condition) find(values []string, name string) int {
 	})
 }
 
-func offer(name string, values []string) string {
+func suggestValues(name string, values []string) string {
 	const mostListed = 6
 	if len(values) <= mostListed {
 		return "there is " + text.Shorten(text.List(values, "and"), 300)
@@ -259,7 +259,7 @@ func (s *Set) Where(conditions []Condition) (*Set, error) {
 		if err != nil {
 			return nil, fmt.Errorf("--where: %w", err)
 		}
-		kept = kept.having(c.Column, groups...)
+		kept = kept.subset(c.Column, groups...)
 		if len(kept.Runs) == 0 {
 			return nil, fmt.Errorf("--where: no run meets all %d conditions at once", len(conditions))
 		}
@@ -281,9 +281,9 @@ func (s *Set) By(column string, conditions []Condition) (sets []*Set, err error)
 	if len(groups) > MostSets {
 		return nil, fmt.Errorf("--by %s makes %s sets, and the limit is %d; pick some with --where", column, numfmt.Count(len(groups)), MostSets)
 	}
-	areLabels := ColumnKey(column) != TaskColumn && ColumnKey(column) != FileColumn && !slices.ContainsFunc(groups, group.namesItsRuns)
+	areLabels := ColumnKey(column) != taskColumn && ColumnKey(column) != FileColumn && !slices.ContainsFunc(groups, group.namesItsRuns)
 	for _, g := range groups {
-		set := s.having(column, g)
+		set := s.subset(column, g)
 		set.Name = text.ShortenMiddle(text.Clean(g.value), 80)
 		set.NameIsLabel = areLabels
 		sets = append(sets, set)
@@ -291,8 +291,8 @@ func (s *Set) By(column string, conditions []Condition) (sets []*Set, err error)
 	return sets, nil
 }
 
-// having returns the part of the set that is in the groups. It shares the names, so nothing more can be added to either.
-func (s *Set) having(column string, groups ...group) *Set {
+// subset returns the runs that are in the groups. It shares the names, so nothing more can be added to either set.
+func (s *Set) subset(column string, groups ...group) *Set {
 	values, valueOf := map[string]bool{}, s.Column(column)
 	for _, g := range groups {
 		values[g.value] = true
@@ -320,7 +320,7 @@ func (s *Set) having(column string, groups ...group) *Set {
 
 // Named returns the same runs under another name. Nothing more can be added to either.
 func (s *Set) Named(name string) *Set {
-	twin := *s
-	twin.Name = name
-	return &twin
+	clone := *s
+	clone.Name = name
+	return &clone
 }

@@ -65,7 +65,7 @@ type Arguments uint32
 
 var argumentSeed = maphash.MakeSeed()
 
-// ArgumentsOf compares arguments as they were written, letter for letter.
+// ArgumentsOf hashes arguments exactly as they were written.
 func ArgumentsOf(written string) Arguments {
 	if written == "" {
 		return 0

@@ -72,7 +72,7 @@ type Call struct {
 	Joined bool
 }
 
-// Reviews counts those of a run. A review is no call, and no hop.
+// Reviews counts a run's reviews, which are neither calls nor hops.
 type Reviews struct {
 	Made    int32 `json:"made"`
 	Flagged int32 `json:"flagged"`
@@ -117,7 +117,7 @@ type Run struct {
 	Anonymous bool
 
 	// Zeros are the measures that the record gives as 0. Any other 0 is not recorded.
-	Zeros [MeasureCount]bool
+	Zeros [measureCount]bool
 
 	// stopped says that it did not come to its own end, and unfinished that a step was left failing.
 	stopped, unfinished bool
@@ -135,7 +135,7 @@ const (
 	Money Measure = iota
 	Tokens
 	Seconds
-	MeasureCount
+	measureCount
 )
 
 // Used returns how much the run used, if that is recorded.
@@ -150,8 +150,8 @@ const InputTask = "input "
 // Dollars is the Currency of the formats that price calls themselves.
 const Dollars = "USD"
 
-// Abort notes that the run was stopped before its end, as by a limit or a
-// crash. If it failed, that was no secret. Call it once Outcome is set.
+// Abort notes that the run was stopped before its end, as by a limit or a crash, so a failure counts as given up.
+// Call it once Outcome is set.
 func (r *Run) Abort() {
 	r.stopped = true
 	if r.Outcome == Failed {
@@ -178,14 +178,14 @@ func (r *Run) LastError() Message {
 	return r.Message
 }
 
-// Copy returns a run that can be added to a set, and leave this one as it is.
+// Copy returns a run that can be added to a set without changing this one.
 func (r *Run) Copy() *Run {
-	twin := *r
-	twin.Calls = slices.Clone(r.Calls)
-	return &twin
+	clone := *r
+	clone.Calls = slices.Clone(r.Calls)
+	return &clone
 }
 
-// Join gives a run that has been added the outcome in another record of it, and whatever else only that has.
+// Join gives a run in the set the outcome from another record of it, and fills in what else it lacks.
 func (s *Set) Join(run, other *Run) {
 	if other.Outcome != NoOutcome {
 		run.Outcome = other.Outcome
@@ -207,7 +207,7 @@ func (s *Set) Join(run, other *Run) {
 	if run.stopped || other.stopped {
 		run.Abort()
 	}
-	run.settle()
+	run.classifyFailure()
 }
 
 // Attempts counts the run's calls and, where steps are not marked, its final answer.
@@ -243,15 +243,15 @@ func (r *Run) Label() string { return r.Source + ": " + r.Name }
 // step has had, itself included: 2 for a second retry.
 func (r *Run) NumberedCalls() iter.Seq2[Call, int] {
 	return func(yield func(Call, int) bool) {
-		rungs := map[uint32][Restart + 1]int{}
+		counts := map[uint32][Restart + 1]int{}
 		for _, call := range r.Calls {
 			number := 1
 			if call.Kind == First || call.Kind == Restart {
-				delete(rungs, call.Step)
+				delete(counts, call.Step)
 			} else {
-				made := rungs[call.Step]
+				made := counts[call.Step]
 				made[call.Kind]++
-				rungs[call.Step] = made
+				counts[call.Step] = made
 				number = made[call.Kind]
 			}
 			if !yield(call, number) {

@@ -69,14 +69,14 @@ func (s *Set) Add(run *Run) {
 	run.added = true
 	run.Weight = cmp.Or(run.Weight, 1)
 	if run.Detail >= ToolCalls {
-		run.link()
+		run.assignSteps()
 	} else if run.Detail == Counts {
 		run.CutShort = run.Outcome == GivenUp && run.Errors == 0
 	}
 }
 
-// Still returns the set as it is now, which further reading does not change. Nothing can be added to it.
-func (s *Set) Still() *Set {
+// Snapshot returns the set as it is now, which further reading does not change. Nothing can be added to it.
+func (s *Set) Snapshot() *Set {
 	return &Set{
 		Runs: slices.Clone(s.Runs), Sources: slices.Clone(s.Sources), LeftOut: slices.Clone(s.LeftOut), Warnings: slices.Clone(s.Warnings),
 		Unread: slices.Clone(s.Unread), KeepClean: s.KeepClean, Patterns: slices.Clip(s.Patterns), AskedFor: s.AskedFor, NoText: s.NoText,
@@ -94,7 +94,7 @@ func (s *Set) Lose(run *Run, reason string) {
 	s.LeftOut = append(s.LeftOut, Omission{Run: run.Label(), Reason: reason, run: run, isLost: true})
 }
 
-// Lost lists those runs, with no outcome and nothing of their work but its last error.
+// Lost lists the runs given to Lose, with no outcome and only their last error.
 func (s *Set) Lost() (lost []*Run) {
 	for _, left := range s.LeftOut {
 		if run := left.run; left.isLost {
@@ -194,15 +194,15 @@ func CountOutcomes(trials []*Run) (successes, failures int) {
 // MaskNames takes the credentials and addresses out of the names of tasks, runs and files, once all is read and joined.
 // It replaces the runs that it has to change, since a reader may hold them. Intern and Message mask as they go.
 func (s *Set) MaskNames() {
-	task, source := maskerOfRepeats(), maskerOfRepeats()
+	task, source := cachedMasker(), cachedMasker()
 	masked := func(run *Run) *Run {
 		task, name, source := task(run.Task), mask.Name(run.Name), source(run.Source)
 		if task == run.Task && name == run.Name && source == run.Source {
 			return run
 		}
-		twin := *run
-		twin.Task, twin.Name, twin.Source = task, name, source
-		return &twin
+		clone := *run
+		clone.Task, clone.Name, clone.Source = task, name, source
+		return &clone
 	}
 	for i, run := range s.Runs {
 		s.Runs[i] = masked(run)
@@ -222,8 +222,8 @@ func (s *Set) MaskNames() {
 	}
 }
 
-// maskerOfRepeats is mask.Name, for names that tend to come several times in a row.
-func maskerOfRepeats() func(string) string {
+// cachedMasker is mask.Name with a cache of the last name.
+func cachedMasker() func(string) string {
 	var last, masked string
 	return func(name string) string {
 		if name != last {

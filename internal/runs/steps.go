@@ -1,11 +1,11 @@
 package runs
 
-// link gives each call its step and kind, and counts the run's work.
-func (r *Run) link() {
+// assignSteps gives each call its step and kind, and counts the run's work.
+func (r *Run) assignSteps() {
 	if r.Detail == MarkedSteps {
-		r.unfinished = r.linkMarked()
+		r.unfinished = r.assignMarkedSteps()
 	} else {
-		r.unfinished = r.linkByTool()
+		r.unfinished = r.assignStepsByTool()
 	}
 	r.unfinished = r.unfinished || r.Reviews.Rejected
 	r.turns = nil
@@ -18,11 +18,11 @@ func (r *Run) link() {
 			r.Hops++
 		}
 	}
-	r.settle()
+	r.classifyFailure()
 }
 
-// settle tells from the calls what kind of failure the run's was.
-func (r *Run) settle() {
+// classifyFailure tells from the calls what kind of failure the run's was.
+func (r *Run) classifyFailure() {
 	r.CutShort = r.Detail == ToolCalls && r.Outcome == GivenUp && !r.unfinished
 	switch {
 	case r.Outcome == Failed && r.unfinished:
@@ -45,9 +45,8 @@ type markedStep struct {
 	failed bool
 }
 
-// linkMarked follows the steps that the record names. It reports whether a
-// step was left failing.
-func (r *Run) linkMarked() bool {
+// assignMarkedSteps follows the steps that the record names. It reports whether a step was left failing.
+func (r *Run) assignMarkedSteps() bool {
 	latest := make(map[stepLabel]markedStep, len(r.Calls))
 	pass, afterFailure := 0, false
 	for i := range r.Calls {
@@ -128,9 +127,9 @@ func (f failingSteps) take(key callerTool) (step uint32, found bool) {
 // noStep marks a call that is no retry, until it has a step of its own.
 const noStep = ^uint32(0)
 
-// linkByTool takes a call to a tool that failed in an earlier turn as a retry,
+// assignStepsByTool takes a call to a tool that failed in an earlier turn as a retry,
 // and any other call as a step. It reports whether a step was left failing.
-func (r *Run) linkByTool() bool {
+func (r *Run) assignStepsByTool() bool {
 	failing := failingSteps{}
 	for caller, calls := range r.eachTurn() {
 		shareAmounts(calls)

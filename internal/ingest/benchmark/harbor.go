@@ -20,7 +20,7 @@ func isTrialConfig(o lazyjson.Object) bool {
 func Harbor(o lazyjson.Object) (results []Result) {
 	if isTrialConfig(o) {
 		task := path.Base(o.Text("task.path", "task.name"))
-		return []Result{{id: o.Text("trial_name"), task: task, model: o.Text("agent.model_name"), scope: begun}}
+		return []Result{{id: o.Text("trial_name"), task: task, model: o.Text("agent.model_name"), scope: trialConfig}}
 	}
 	if o.Has("trial_name") {
 		return []Result{harborTrial(o)}
@@ -56,7 +56,7 @@ func harborTrial(o lazyjson.Object) Result {
 // trialOf names a trial. Its job's file and its own both have its result.
 func trialOf(o lazyjson.Object) Result {
 	name := o.Text("trial_name")
-	r := Result{id: name, scope: ownFolder}
+	r := Result{id: name, scope: trialResult}
 	if id := o.Text("id"); id != "" {
 		r.copyKey = id + " " + name
 	}

@@ -11,26 +11,26 @@ import (
 	"github.com/agentodds/agentodds/internal/runs"
 )
 
-// A joiner gives verdicts, which are runs with no calls of their own, to the runs that have them.
+// A joiner matches verdicts, which are runs with an outcome and no calls, to the runs that have the calls.
 type joiner struct {
-	set              *runs.Set
-	verdicts, worked []*runs.Run
-	// ofHarness holds the verdicts that are no rows of a plain table.
-	ofHarness map[*runs.Run]bool
-	// gone holds the runs that no longer count alone, and joined those that have been given a verdict.
-	gone, joined       map[*runs.Run]bool
+	set                 *runs.Set
+	verdicts, withCalls []*runs.Run
+	// fromHarness holds the verdicts that came from a harness and not from a table.
+	fromHarness map[*runs.Run]bool
+	// removed holds the runs that leave the set, and joined those that were given a verdict.
+	removed, joined    map[*runs.Run]bool
 	overruled, unclear int
 }
 
 func join(set *runs.Set, entries []*Entry) bool {
-	j := &joiner{set: set, ofHarness: map[*runs.Run]bool{}, gone: map[*runs.Run]bool{}, joined: map[*runs.Run]bool{}}
+	j := &joiner{set: set, fromHarness: map[*runs.Run]bool{}, removed: map[*runs.Run]bool{}, joined: map[*runs.Run]bool{}}
 	hasCalls := func(run *runs.Run) bool { return run.Detail >= runs.ToolCalls }
 	if !slices.ContainsFunc(set.Runs, hasCalls) || len(set.Sources) < 2 {
 		return false
 	}
 	for _, run := range set.Runs {
 		if hasCalls(run) {
-			j.worked = append(j.worked, run)
+			j.withCalls = append(j.withCalls, run)
 		} else {
 			j.verdicts = append(j.verdicts, run)
 		}
@@ -39,13 +39,13 @@ func join(set *runs.Set, entries []*Entry) bool {
 		return false
 	}
 	for _, e := range entries {
-		j.ofHarness[e.run] = true
+		j.fromHarness[e.run] = true
 	}
 	j.byFolder(entries)
-	for _, w := range j.ways() {
-		j.by(w)
+	for _, w := range j.matchRules() {
+		j.joinBy(w)
 	}
-	set.Runs = slices.DeleteFunc(set.Runs, func(run *runs.Run) bool { return j.gone[run] })
+	set.Runs = slices.DeleteFunc(set.Runs, func(run *runs.Run) bool { return j.removed[run] })
 	j.warn()
 	return len(j.joined) > 0
 }
@@ -58,23 +58,24 @@ func (j *joiner) give(verdict, run *runs.Run) {
 		verdict.Task = cmp.Or(run.Task, verdict.Task)
 	}
 	j.set.Join(run, verdict)
-	j.gone[verdict] = true
+	j.removed[verdict] = true
 	j.joined[run] = true
 }
 
 func (j *joiner) leaveOut(run *runs.Run, reason string) {
 	j.set.LeaveOut(run, reason)
-	j.gone[run] = true
+	j.removed[run] = true
 }
 
-// byFolder gives a trial's result to the fullest log in its folder, if that is the folder's only result.
+// byFolder gives a trial's result to the log with the most calls in its folder, if the folder has only that
+// result.
 func (j *joiner) byFolder(entries []*Entry) {
 	results := map[string][]*runs.Run{}
 	for _, e := range entries {
 		results[e.folder] = append(results[e.folder], e.run)
 	}
 	logs := map[string][]*runs.Run{}
-	for _, run := range j.worked {
+	for _, run := range j.withCalls {
 		if folder := FolderAbove(run.Source, func(folder string) bool { return results[folder] != nil }); folder != "" {
 			logs[folder] = append(logs[folder], run)
 		}
@@ -84,11 +85,11 @@ func (j *joiner) byFolder(entries []*Entry) {
 		if len(found) == 0 || len(results[e.folder]) > 1 {
 			continue
 		}
-		fullest := slices.MaxFunc(found, func(a, b *runs.Run) int { return len(a.Calls) - len(b.Calls) })
-		fullest.Name = e.run.Name
-		j.give(e.run, fullest)
+		longest := slices.MaxFunc(found, func(a, b *runs.Run) int { return len(a.Calls) - len(b.Calls) })
+		longest.Name = e.run.Name
+		j.give(e.run, longest)
 		for _, other := range found {
-			if other != fullest {
+			if other != longest {
 				j.leaveOut(other, "another log of a trial that has been read")
 			}
 		}
@@ -107,14 +108,14 @@ func FolderAbove(path string, isWanted func(folder string) bool) string {
 	}
 }
 
-// A way to find a verdict's run: both have the same key, which is not "", and they suit each other.
-type way struct {
+// A matchRule pairs a verdict with a run if they have the same key, other than "", and allows agrees.
+type matchRule struct {
 	ofVerdict, ofRun func(*runs.Run) string
-	suit             func(verdict, run *runs.Run) bool
+	allows           func(verdict, run *runs.Run) bool
 }
 
-// ways lists the surest first.
-func (j *joiner) ways() []way {
+// matchRules lists the most reliable first.
+func (j *joiner) matchRules() []matchRule {
 	id := func(run *runs.Run) string { return cmp.Or(run.ID, run.Task) }
 	idAsFile := func(run *runs.Run) string { return stemOf(id(run)) }
 	ownID := func(run *runs.Run) string { return run.ID }
@@ -125,20 +126,20 @@ func (j *joiner) ways() []way {
 		}
 		return run.Name
 	}
-	// Runs that have their outcomes, and are named by no more than numbers, may be another agent's.
-	lacksOutcome := func(verdict, run *runs.Run) bool { return j.ofHarness[verdict] || run.Outcome == runs.NoOutcome }
+	// A run that has its own outcome, and a plain number for a name, may be another agent's.
+	lacksOutcome := func(verdict, run *runs.Run) bool { return j.fromHarness[verdict] || run.Outcome == runs.NoOutcome }
 	sameRun := func(verdict, run *runs.Run) bool {
 		sameTask := verdict.ID == "" || verdict.Task == "" || run.Task == "" || verdict.Task == run.Task || strings.HasPrefix(run.Task, runs.InputTask)
 		isUnique := verdict.ID != "" && !j.set.IsAskedFor(runs.FileColumn) || len(id(verdict)) >= shortestUniqueID
 		return sameTask && (isUnique || lacksOutcome(verdict, run))
 	}
 	sameTask := func(verdict, run *runs.Run) bool {
-		return lacksOutcome(verdict, run) && (verdict.Anonymous || run.Anonymous || j.ofHarness[verdict])
+		return lacksOutcome(verdict, run) && (verdict.Anonymous || run.Anonymous || j.fromHarness[verdict])
 	}
 	isNamedAfterFile := func(verdict, run *runs.Run) bool {
 		return lacksOutcome(verdict, run) && strings.HasSuffix(filepath.ToSlash(id(verdict)), filepath.Base(run.Source))
 	}
-	return []way{{name, name, lacksOutcome}, {id, ownID, sameRun}, {id, fileStem, lacksOutcome}, {idAsFile, fileStem, isNamedAfterFile}, {ownID, task, lacksOutcome}, {task, task, sameTask}}
+	return []matchRule{{name, name, lacksOutcome}, {id, ownID, sameRun}, {id, fileStem, lacksOutcome}, {idAsFile, fileStem, isNamedAfterFile}, {ownID, task, lacksOutcome}, {task, task, sameTask}}
 }
 
 const shortestUniqueID = 16
@@ -154,20 +155,20 @@ func stemOf(path string) string {
 	return stem
 }
 
-func (j *joiner) by(w way) {
+func (j *joiner) joinBy(w matchRule) {
 	key := func(of func(*runs.Run) string, run *runs.Run) string {
 		return strings.TrimPrefix(strings.ToLower(of(run)), "0x")
 	}
-	worked, verdicts := map[string][]*runs.Run{}, map[string][]*runs.Run{}
+	withCalls, verdicts := map[string][]*runs.Run{}, map[string][]*runs.Run{}
 	var keys []string
-	for _, run := range j.worked {
-		if k := key(w.ofRun, run); k != "" && !j.gone[run] && !j.joined[run] {
-			worked[k] = append(worked[k], run)
+	for _, run := range j.withCalls {
+		if k := key(w.ofRun, run); k != "" && !j.removed[run] && !j.joined[run] {
+			withCalls[k] = append(withCalls[k], run)
 		}
 	}
 	for _, verdict := range j.verdicts {
 		k := key(w.ofVerdict, verdict)
-		if worked[k] == nil || j.gone[verdict] {
+		if withCalls[k] == nil || j.removed[verdict] {
 			continue
 		}
 		if verdicts[k] == nil {
@@ -176,26 +177,26 @@ func (j *joiner) by(w way) {
 		verdicts[k] = append(verdicts[k], verdict)
 	}
 	for _, k := range keys {
-		j.pair(verdicts[k], worked[k], w)
+		j.pair(verdicts[k], withCalls[k], w)
 	}
 }
 
 // pair joins each verdict and run that are nearer to each other, by their folders, than to any other.
-func (j *joiner) pair(verdicts, worked []*runs.Run, w way) {
+func (j *joiner) pair(verdicts, withCalls []*runs.Run, w matchRule) {
 	const mostPairs = 10_000 // a key that so many share tells no run from another
-	if len(verdicts)*len(worked) > mostPairs {
+	if len(verdicts)*len(withCalls) > mostPairs {
 		return
 	}
 	nearness := func(verdict, run *runs.Run) int {
 		isNeighbour := verdict.Source == run.Source && (verdict.ID == "" || verdict.ID != run.ID)
-		if isNeighbour || !w.suit(verdict, run) || j.differInLabels(verdict, run) {
+		if isNeighbour || !w.allows(verdict, run) || j.differInLabels(verdict, run) {
 			return -1
 		}
 		return sharedFolders(verdict.Source, run.Source)
 	}
 	var pairs [][2]*runs.Run
 	for _, verdict := range verdicts {
-		run := onlyNearest(worked, func(run *runs.Run) int { return nearness(verdict, run) })
+		run := onlyNearest(withCalls, func(run *runs.Run) int { return nearness(verdict, run) })
 		if run != nil && onlyNearest(verdicts, func(v *runs.Run) int { return nearness(v, run) }) == verdict {
 			pairs = append(pairs, [2]*runs.Run{verdict, run})
 		}
@@ -205,14 +206,14 @@ func (j *joiner) pair(verdicts, worked []*runs.Run, w way) {
 	}
 	for _, verdict := range verdicts {
 		mayBeIts := func(run *runs.Run) bool { return !j.joined[run] && nearness(verdict, run) >= 0 }
-		if !j.gone[verdict] && slices.ContainsFunc(worked, mayBeIts) {
+		if !j.removed[verdict] && slices.ContainsFunc(withCalls, mayBeIts) {
 			j.leaveOut(verdict, "an outcome that cannot be matched to just one run")
 			j.unclear++
 		}
 	}
 }
 
-// onlyNearest is nil if none is near at all, or if two are the nearest.
+// onlyNearest returns nil if every nearness is negative, or if the best is a tie.
 func onlyNearest(all []*runs.Run, nearness func(*runs.Run) int) (nearest *runs.Run) {
 	best := -1
 	for _, run := range all {
@@ -227,7 +228,8 @@ func onlyNearest(all []*runs.Run, nearness func(*runs.Run) int) (nearest *runs.R
 	return nearest
 }
 
-// sharedFolders counts those that two paths have in common from the top. A folder that is named after the other's file counts too.
+// sharedFolders counts the leading folders that two paths share. A folder named after the verdict's file counts
+// too.
 func sharedFolders(verdict, run string) (count int) {
 	separator := string(filepath.Separator)
 	a, b := strings.Split(filepath.Clean(verdict), separator), strings.Split(filepath.Dir(run), separator)
@@ -251,18 +253,18 @@ func (j *joiner) differInLabels(verdict, run *runs.Run) bool {
 }
 
 func (j *joiner) warn() {
-	alone := slices.DeleteFunc(slices.Clone(j.verdicts), func(v *runs.Run) bool { return j.gone[v] })
-	waiting := slices.IndexFunc(j.worked, func(run *runs.Run) bool { return !j.gone[run] && !j.joined[run] && run.Outcome == runs.NoOutcome })
+	unmatched := slices.DeleteFunc(slices.Clone(j.verdicts), func(v *runs.Run) bool { return j.removed[v] })
+	waiting := slices.IndexFunc(j.withCalls, func(run *runs.Run) bool { return !j.removed[run] && !j.joined[run] && run.Outcome == runs.NoOutcome })
 	switch {
-	case len(alone) > 0 && waiting >= 0 && alone[0].ID == "" && alone[0].Task == "":
+	case len(unmatched) > 0 && waiting >= 0 && unmatched[0].ID == "" && unmatched[0].Task == "":
 		j.set.Warn("%s no id, and each counts as a run of its own. To join them to their runs, name the column of ids with --column run=COLUMN.",
-			numfmt.Plural(len(alone), "outcome has", "outcomes have"))
-	case len(alone) > 0 && waiting >= 0:
+			numfmt.Plural(len(unmatched), "outcome has", "outcomes have"))
+	case len(unmatched) > 0 && waiting >= 0:
 		j.set.Warn("%s no run by its id, such as %s, and each counts as a run of its own. The runs have ids such as %s.",
-			numfmt.Plural(len(alone), "outcome finds", "outcomes find"), vocab.Quote(idOf(alone[0])), vocab.Quote(idOf(j.worked[waiting])))
-	case len(alone) > 0 && len(j.joined) > 0:
+			numfmt.Plural(len(unmatched), "outcome finds", "outcomes find"), vocab.Quote(idOf(unmatched[0])), vocab.Quote(idOf(j.withCalls[waiting])))
+	case len(unmatched) > 0 && len(j.joined) > 0:
 		j.set.Warn("%s joined to recorded calls. The other %s whose calls are not known.",
-			numfmt.Plural(len(j.joined), "outcome is", "outcomes are"), numfmt.Plural(len(alone), "counts as a run", "count as runs"))
+			numfmt.Plural(len(j.joined), "outcome is", "outcomes are"), numfmt.Plural(len(unmatched), "counts as a run", "count as runs"))
 	}
 	if j.unclear > 0 {
 		j.set.Warn("%s not used, since several runs or outcomes share an id. Put each set of runs in a folder with its outcomes, or give each run its own id.",

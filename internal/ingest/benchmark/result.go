@@ -14,7 +14,7 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// A Result is how one run ended, as a harness tells it. Making one touches nothing that is shared.
+// A Result is how one run ended, as a harness reports it.
 type Result struct {
 	// id is the harness's name for the run, and copyKey is the same in each copy of its result.
 	id, copyKey, task string
@@ -32,15 +32,15 @@ type Result struct {
 
 type reward struct{ name, value string }
 
-// scope is what a result is part of.
+// scope is the kind of record that a result came from.
 type scope uint8
 
 const (
-	alone     scope = iota
-	ownFolder       // a trial, whose logs lie beside or below its file
-	begun           // such a trial, known only by its settings
-	summary         // a list of instances
-	detail          // the report of one instance, which a summary may repeat
+	standalone     scope = iota
+	trialResult          // a trial, whose logs lie beside or below its file
+	trialConfig          // such a trial, known only by its settings
+	summary              // a list of instances
+	instanceReport       // the report of one instance, which a summary may repeat
 )
 
 func succeededIf(passed bool) runs.Outcome {
@@ -70,7 +70,7 @@ type Entry struct {
 func (r Result) Entry(set *runs.Set, options Options, source string, inList bool) (Entry, error) {
 	run := &runs.Run{
 		Source: source, Name: "task " + r.task, ID: r.id, Task: r.task, Anonymous: r.id == "", Outcome: r.outcome,
-		Tokens: r.tokens, Cost: r.cost, Currency: runs.Dollars, Seconds: r.seconds, Start: r.start.OfCalendar(), Message: set.Message(r.failure),
+		Tokens: r.tokens, Cost: r.cost, Currency: runs.Dollars, Seconds: r.seconds, Start: r.start.DateNanos(), Message: set.Message(r.failure),
 	}
 	if r.id != "" {
 		run.Name = "trial " + r.id
@@ -88,13 +88,13 @@ func (r Result) Entry(set *runs.Set, options Options, source string, inList bool
 		run.Abort()
 	}
 	e := Entry{run: run, scope: r.scope, prompt: r.prompt, copyKey: r.copyKey}
-	if (r.scope == ownFolder || r.scope == begun) && !inList {
+	if (r.scope == trialResult || r.scope == trialConfig) && !inList {
 		e.folder = filepath.Dir(source)
 	}
 	return e, nil
 }
 
-// takeFirstCopies works on runs of its own, so that the entries can be finished again.
+// withoutCopies keeps the first copy of each result. It clones the runs, so that the entries can be added again.
 func withoutCopies(entries []Entry) (kept []*Entry) {
 	copies := map[string]*Entry{}
 	for _, e := range entries {
@@ -131,8 +131,8 @@ func (o Options) grade(set *runs.Set, rewards []reward) (vocab.Grade, error) {
 	return o.Judge.Grade(rewards[0].value)
 }
 
-// Finish adds the entries' runs to the set, and then joins the outcomes in it, a plain table's too, to their runs.
-// It reports whether any was joined.
+// AddAndJoin adds the entries' runs to the set, and then joins each outcome in it, a table's too, to the run that
+// has its calls. It reports whether any was joined.
 func AddAndJoin(set *runs.Set, all []Entry) (joined bool) {
 	for i := 0; len(set.Sources) > 1 && i < len(set.Runs); i++ {
 		set.Runs[i] = new(*set.Runs[i]) // joining changes it, and the files may be finished again
@@ -147,7 +147,7 @@ func AddAndJoin(set *runs.Set, all []Entry) (joined bool) {
 	return join(set, entries)
 }
 
-// dropRepeatedDetails removes each instance's own report that a summary tells of too.
+// withoutRepeatedReports drops each instance's own report that a summary lists too.
 func withoutRepeatedReports(entries []*Entry) []*Entry {
 	type instance struct {
 		task   string
@@ -161,7 +161,7 @@ func withoutRepeatedReports(entries []*Entry) []*Entry {
 		}
 	}
 	return slices.DeleteFunc(entries, func(e *Entry) bool {
-		isRepeat := e.scope == detail && listed[of(e)] > 0
+		isRepeat := e.scope == instanceReport && listed[of(e)] > 0
 		if isRepeat {
 			listed[of(e)]--
 		}
@@ -169,16 +169,17 @@ func withoutRepeatedReports(entries []*Entry) []*Entry {
 	})
 }
 
-// dropSettingsOfEndedTrials leaves those of trials that have no result yet, which gather their logs as a result would.
+// withoutConfigsOfEndedTrials keeps a trial's config only while it has no result. The config then stands in for
+// one.
 func withoutConfigsOfEndedTrials(entries []*Entry) []*Entry {
 	names, folders := map[string]bool{}, map[string]bool{}
 	for _, e := range entries {
-		if e.scope == ownFolder {
+		if e.scope == trialResult {
 			names[e.run.ID] = true
 			folders[e.folder] = true
 		}
 	}
-	return slices.DeleteFunc(entries, func(e *Entry) bool { return e.scope == begun && (names[e.run.ID] || folders[e.folder]) })
+	return slices.DeleteFunc(entries, func(e *Entry) bool { return e.scope == trialConfig && (names[e.run.ID] || folders[e.folder]) })
 }
 
 // labelPrompts makes an agent of each model with each prompt, where there are several prompts.

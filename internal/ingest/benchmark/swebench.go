@@ -29,7 +29,7 @@ func SWEBench(o lazyjson.Object) (results []Result) {
 	}
 	for _, m := range o {
 		if report := m.Value.Object(); report.Has("resolved") {
-			results = append(results, Result{task: m.Name, outcome: succeededIf(report.Get("resolved").IsTrue()), scope: detail})
+			results = append(results, Result{task: m.Name, outcome: succeededIf(report.Get("resolved").IsTrue()), scope: instanceReport})
 		}
 	}
 	return results

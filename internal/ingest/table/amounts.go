@@ -67,8 +67,8 @@ func (u timeUnit) String() string { return strings.Fields(u.names)[0] }
 
 var currencyCodes = map[rune]string{'$': runs.Dollars, '€': "EUR", '£': "GBP"}
 
-// currencySigned is the currency whose sign is in a cell or a name, if any.
-func currencySigned(written string) string {
+// currencyOfSymbol is the currency whose sign is in a cell or a name, if any.
+func currencyOfSymbol(written string) string {
 	for _, r := range written {
 		if unicode.Is(unicode.Sc, r) {
 			return cmp.Or(currencyCodes[r], string(r))
@@ -77,28 +77,28 @@ func currencySigned(written string) string {
 	return ""
 }
 
-// currencyNamed is the currency that a column's name ends with, or has the sign of.
-func currencyNamed(name string) string {
+// currencyOfName is the currency that a column's name ends with, or has the sign of.
+func currencyOfName(name string) string {
 	switch word := lastWord(name); word {
 	case "usd", "eur", "gbp":
 		return strings.ToUpper(word)
 	case "cents":
 		return word
 	}
-	return currencySigned(name)
+	return currencyOfSymbol(name)
 }
 
 // currency is the row's own, or else its file's.
-func (c *cursor) currency() string {
+func (c *rowReader) currency() string {
 	const longestCode = 12
 	if code := c.label(currencyRole); code != "" && len(code) <= longestCode {
-		return cmp.Or(currencySigned(code), strings.Clone(strings.ToUpper(text.Clean(code))))
+		return cmp.Or(currencyOfSymbol(code), strings.Clone(strings.ToUpper(text.Clean(code))))
 	}
-	return cmp.Or(currencySigned(c.text(costRole)), c.usualCurrency)
+	return cmp.Or(currencyOfSymbol(c.text(costRole)), c.usualCurrency)
 }
 
-// seconds reads a duration. A run is of use without one, so a cell that is none only gives a warning.
-func (c *cursor) seconds() (seconds float64, recorded bool) {
+// seconds reads a duration. A bad cell is only a warning, since the run is useful without it.
+func (c *rowReader) seconds() (seconds float64, recorded bool) {
 	cell := c.text(secondsRole)
 	if vocab.Blank(cell) {
 		return 0, false
@@ -112,7 +112,7 @@ func (c *cursor) seconds() (seconds float64, recorded bool) {
 }
 
 // parseDuration takes a number in the column's unit, one with its own such as 500ms, or a clock's 1:02:03.
-func (c *cursor) parseDuration(cell string) (float64, error) {
+func (c *rowReader) parseDuration(cell string) (float64, error) {
 	notATime := func() error { return errors.New(vocab.Quote(cell) + " is not a duration") }
 	switch parts := strings.Count(cell, ":"); {
 	case parts > 2:
@@ -140,7 +140,7 @@ func (c *cursor) parseDuration(cell string) (float64, error) {
 
 // addTime counts a row's start and duration towards its run. On the rows of attempts, a total is the run's.
 // It returns the row's own duration, or 0.
-func (c *cursor) addTime(run *runs.Run) float64 {
+func (c *rowReader) addTime(run *runs.Run) float64 {
 	c.addStart(run)
 	if !c.has(secondsRole) {
 		return 0
@@ -165,9 +165,9 @@ func (b *builder) learnAmounts(rows []row) {
 		b.timeStyle = numparse.DecimalPoint
 	}
 	b.timeIsTotal = strings.HasPrefix(key(b.name(secondsRole)), "total")
-	b.usualCurrency = currencyNamed(b.name(costRole))
+	b.usualCurrency = currencyOfName(b.name(costRole))
 	for i := 0; i < len(rows) && b.usualCurrency == ""; i++ {
-		b.usualCurrency = currencySigned(text.AsUTF8(b.cell(rows[i].cells, costRole)))
+		b.usualCurrency = currencyOfSymbol(text.AsUTF8(b.cell(rows[i].cells, costRole)))
 	}
 }
 
@@ -184,7 +184,7 @@ func (b *builder) styleOf(rows []row, of role) numparse.Style {
 var dateLike = regexp.MustCompile(`\d[./-]\d+[./-]\d|\pL{3}.*\b20\d\d\b`)
 
 // addStart gives a run the earliest time of its rows.
-func (c *cursor) addStart(run *runs.Run) {
+func (c *rowReader) addStart(run *runs.Run) {
 	cell := c.text(startRole)
 	start := startIn(cell, c.dayOrder)
 	switch {
@@ -197,7 +197,7 @@ func (c *cursor) addStart(run *runs.Run) {
 	}
 }
 
-// learnStarts lets go of a column in which most cells are no dates, and none is written as one: "time" may be a duration.
+// learnStarts drops a start column that is mostly not dates and has none written out: "time" may be a duration.
 func (b *builder) learnStarts(rows []row) {
 	var cells []string
 	for _, r := range rows {
@@ -229,14 +229,14 @@ func startIn(cell string, order date.Order) int64 {
 		leastCount                   = 946_684_800         // the seconds to 2000
 	)
 	if at, isDate := date.Parse(cell, order); isDate {
-		return lazyjson.InstantOf(at).OfCalendar()
+		return lazyjson.InstantOf(at).DateNanos()
 	}
 	count, err := strconv.ParseFloat(cell, 64)
 	switch {
 	case err == nil && count >= firstDay && count <= lastDay:
 		return int64((count-dayOf1970)*24*60*60+0.5) * int64(time.Second)
 	case err == nil && count >= leastCount:
-		return lazyjson.Value(strconv.Quote(cell)).Instant().OfCalendar()
+		return lazyjson.Value(strconv.Quote(cell)).Instant().DateNanos()
 	}
 	return 0
 }

@@ -31,20 +31,20 @@ type builder struct {
 	timeScale                  float64 // seconds for each 1 in the column of durations
 	timeIsTotal, warnedOfTimes bool
 	dayOrder                   date.Order
-	// warnsOfStart holds while the column has dates, and no cell of it has been named as none.
+	// warnsOfStart says that the column has dates, and that no bad cell in it has been reported yet.
 	warnsOfStart bool
 	// listsErrors is whether a run's errors come as a list, so that a blank is none and not unknown.
 	listsErrors bool
 
-	// mayGoOn says that more rows may be added after finish.
-	mayGoOn bool
+	// growing says that more rows may be added after finish.
+	growing bool
 
 	labels         []labelColumn
-	namesakes      map[runKey]namesakes
+	variants       map[runKey]variants
 	warnedOfChange bool
 
-	// latest holds the last run seen under each run and trial, whatever its task.
-	// open holds, by their whole key, the runs that it has displaced.
+	// latest holds the last run seen for each run id and trial, whatever its task. open holds the runs that were
+	// displaced from it, by their whole key.
 	latest map[string]*runs.Run
 	open   map[runKey]*runs.Run
 	order  []*runs.Run
@@ -56,25 +56,25 @@ type builder struct {
 // runKey tells the runs of a table apart.
 type runKey struct {
 	run, task, trial string
-	namesake         int
+	variant          int
 }
 
 func (k runKey) ofAnyTask() string {
-	return k.run + "\x00" + k.trial + "\x00" + strconv.Itoa(k.namesake)
+	return k.run + "\x00" + k.trial + "\x00" + strconv.Itoa(k.variant)
 }
 
 // lookahead is how many rows are seen before any is read, to learn the columns,
 // the decimal mark and the form of the errors.
 const lookahead = 2000
 
-func (b *builder) learnForms(rows []row) {
+func (b *builder) detectFormats(rows []row) {
 	b.listsErrors = slices.ContainsFunc(rows, func(r row) bool { return strings.HasPrefix(b.cell(r.cells, errorsRole), "[") })
 	b.learnAmounts(rows)
 	b.findLabels()
 }
 
 func (b *builder) add(r row) error {
-	c := &cursor{builder: b, row: r}
+	c := &rowReader{builder: b, row: r}
 	var err error
 	if b.ofAttempts() {
 		err = b.addAttempt(c)
@@ -92,7 +92,7 @@ func (b *builder) leaveOut(r row, reason string) {
 	b.set.LeaveOut(&runs.Run{Source: b.source, Name: "line " + strconv.Itoa(r.line)}, reason)
 }
 
-func (b *builder) addRun(c *cursor) error {
+func (b *builder) addRun(c *rowReader) error {
 	run := c.newRun(c.key())
 	c.grade().GiveTo(run)
 	if !b.has(outcomeRole) && !vocab.Blank(c.text(errorRole)) {
@@ -126,7 +126,7 @@ func (b *builder) addRun(c *cursor) error {
 
 // readCounts takes each error as followed by a retry, unless the row counts
 // its retries or its steps.
-func (c *cursor) readCounts(run *runs.Run) {
+func (c *rowReader) readCounts(run *runs.Run) {
 	run.Detail = runs.Counts
 	run.CallCount = c.count(callsRole)
 	run.Errors = c.errorCount()
@@ -144,7 +144,7 @@ func (c *cursor) readCounts(run *runs.Run) {
 	run.Steps = cmp.Or(run.Steps, max(run.CallCount-run.Hops, 1))
 }
 
-func (b *builder) addAttempt(c *cursor) error {
+func (b *builder) addAttempt(c *rowReader) error {
 	key, grade, call := c.key(), c.grade(), c.call()
 	outcome := grade.Outcome
 	if key == (runKey{}) {
@@ -157,7 +157,7 @@ func (b *builder) addAttempt(c *cursor) error {
 	if !isCall && (call.Failed || call.Number != 0 || !b.has(toolRole) && outcome == runs.NoOutcome) {
 		return fmt.Errorf("the row is an attempt, and its %q is empty", cmp.Or(b.name(stepRole), b.name(toolRole)))
 	}
-	key.namesake = c.namesake(key)
+	key.variant = c.variant(key)
 	run := b.runOf(c, key)
 	c.addLabels(run)
 	c.warnOfChange(run)
@@ -182,7 +182,7 @@ func (b *builder) addAttempt(c *cursor) error {
 }
 
 // runOf finds or starts a row's run. A run need not name its task on every row.
-func (b *builder) runOf(c *cursor, key runKey) *runs.Run {
+func (b *builder) runOf(c *rowReader, key runKey) *runs.Run {
 	if run := b.latest[key.ofAnyTask()]; run != nil && (key.task == run.Task || key.task == "") {
 		return run
 	}
@@ -200,7 +200,7 @@ func (b *builder) runOf(c *cursor, key runKey) *runs.Run {
 		run = b.start(c.newRun(key))
 	}
 	if before != nil && before != run {
-		b.open[runKey{strings.Clone(key.run), before.Task, strings.Clone(key.trial), key.namesake}] = before // copies free the row
+		b.open[runKey{strings.Clone(key.run), before.Task, strings.Clone(key.trial), key.variant}] = before // copies free the row
 	}
 	b.latest[anyTask] = run
 	return run
@@ -220,12 +220,12 @@ func (b *builder) start(run *runs.Run) *runs.Run {
 
 // finish adds the runs whose attempts were gathered.
 func (b *builder) finish() {
-	if !b.mayGoOn {
+	if !b.growing {
 		b.latest, b.open = nil, nil
 	}
 	b.warnOfUnusedErrors()
 	for _, run := range b.order {
-		if b.mayGoOn {
+		if b.growing {
 			run = run.Copy()
 		}
 		run.Detail = runs.ToolCalls
@@ -240,8 +240,8 @@ func (b *builder) finish() {
 	}
 }
 
-// warnOfUnusedErrors speaks up where a column such as "success", which may be
-// the run's, was preferred to one such as "errors", which may be the run's too.
+// warnOfUnusedErrors warns when a column such as "success" was preferred to one such as "errors". Either may be
+// about the run and not the attempt.
 func (b *builder) warnOfUnusedErrors() {
 	column := b.free(errorsRole.names())
 	if column > 0 && b.ofAttempts() && !b.has(errorRole) {
@@ -319,7 +319,7 @@ func (b *builder) findLabels() {
 	}
 }
 
-func (c *cursor) valueIn(column labelColumn) string {
+func (c *rowReader) valueIn(column labelColumn) string {
 	if column.index >= len(c.cells) {
 		return ""
 	}
@@ -330,27 +330,28 @@ func (c *cursor) valueIn(column labelColumn) string {
 	return asLabel(value)
 }
 
-func (c *cursor) addLabels(run *runs.Run) {
+func (c *rowReader) addLabels(run *runs.Run) {
 	for _, column := range c.labels {
 		c.set.Label(run, column.name, c.valueIn(column))
 	}
 }
 
-// namesakes are the runs that share a key, and differ in the columns that the user has named.
-type namesakes struct {
+// variants are the runs that share a key, and differ in the columns that the user has named.
+type variants struct {
 	values []string
 	latest int
 }
 
-// namesake tells such runs apart, since two agents may use one run's name. A row with no value goes with the latest.
-func (c *cursor) namesake(key runKey) int {
+// variant numbers the row's run among its variants, since two agents may use one run id. A row with no value
+// belongs to the latest.
+func (c *rowReader) variant(key runKey) int {
 	joined := ""
 	for _, column := range c.labels {
 		if column.askedFor {
 			joined += c.valueIn(column) + "\x00"
 		}
 	}
-	known := c.namesakes[key]
+	known := c.variants[key]
 	if strings.Trim(joined, "\x00") == "" || known.values != nil && known.values[known.latest] == joined {
 		return known.latest
 	}
@@ -358,15 +359,15 @@ func (c *cursor) namesake(key runKey) int {
 		known.values = append(known.values, joined)
 	}
 	known.latest = slices.Index(known.values, joined)
-	if c.namesakes == nil {
-		c.namesakes = map[runKey]namesakes{}
+	if c.variants == nil {
+		c.variants = map[runKey]variants{}
 	}
-	c.namesakes[runKey{run: strings.Clone(key.run), task: strings.Clone(key.task), trial: strings.Clone(key.trial)}] = known
+	c.variants[runKey{run: strings.Clone(key.run), task: strings.Clone(key.task), trial: strings.Clone(key.trial)}] = known
 	return known.latest
 }
 
-// warnOfChange speaks up where a run's rows name different agents, but have no run's id to hold them together.
-func (c *cursor) warnOfChange(run *runs.Run) {
+// warnOfChange warns when the rows of a run name different agents, and there is no column of run ids.
+func (c *rowReader) warnOfChange(run *runs.Run) {
 	if c.warnedOfChange || c.has(runRole) {
 		return
 	}
@@ -377,7 +378,7 @@ func (c *cursor) warnOfChange(run *runs.Run) {
 }
 
 // changedColumn names a column that tells agents apart and in which the row differs from its run, or returns "".
-func (c *cursor) changedColumn(run *runs.Run) string {
+func (c *rowReader) changedColumn(run *runs.Run) string {
 	for _, column := range c.labels {
 		now := c.valueIn(column)
 		for name, first := range c.set.Labels(run) {

@@ -18,14 +18,14 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// cursor reads the values of one row, and keeps the first error.
-type cursor struct {
+// rowReader reads the values of one row, and keeps the first error.
+type rowReader struct {
 	*builder
 	row
 	err error
 }
 
-func (c *cursor) fail(r role, err error) {
+func (c *rowReader) fail(r role, err error) {
 	if err != nil && c.err == nil {
 		c.err = &cellError{role: r, error: fmt.Errorf("column %q: %w", c.name(r), err)}
 	}
@@ -37,7 +37,7 @@ type cellError struct {
 	role role
 }
 
-func (c *cursor) text(r role) string { return plain(c.cell(c.cells, r)) }
+func (c *rowReader) text(r role) string { return plain(c.cell(c.cells, r)) }
 
 func plain(cell string) string {
 	for _, b := range []byte(cell) {
@@ -49,7 +49,7 @@ func plain(cell string) string {
 	return cell
 }
 
-func (c *cursor) label(r role) string { return asLabel(c.text(r)) }
+func (c *rowReader) label(r role) string { return asLabel(c.text(r)) }
 
 // asLabel reads a cell that names something. A spreadsheet may write 7 as 7.0.
 func asLabel(label string) string {
@@ -63,7 +63,7 @@ func asLabel(label string) string {
 	return label
 }
 
-func (c *cursor) count(r role) int32 {
+func (c *rowReader) count(r role) int32 {
 	if !c.has(r) {
 		return 0
 	}
@@ -73,40 +73,40 @@ func (c *cursor) count(r role) int32 {
 }
 
 // countsErrors is whether the row has a number or a list of errors.
-func (c *cursor) countsErrors() bool {
+func (c *rowReader) countsErrors() bool {
 	cell := c.text(errorsRole)
 	isObjectOfErrors := strings.HasPrefix(cell, "{") && vocab.IsError(cell)
 	return (c.listsErrors || !vocab.Blank(cell)) && !isObjectOfErrors
 }
 
-func (c *cursor) errorCount() int32 {
+func (c *rowReader) errorCount() int32 {
 	if cell := c.text(errorsRole); strings.HasPrefix(cell, "[") || strings.HasPrefix(cell, "{") {
 		return int32(vocab.CountErrors(cell))
 	}
 	return c.count(errorsRole)
 }
 
-func (c *cursor) tokens() float64 {
+func (c *rowReader) tokens() float64 {
 	return cmp.Or(float64(c.count(tokensRole)), float64(c.count(inputRole))+float64(c.count(outputRole)))
 }
 
-func (c *cursor) cost() float64 {
+func (c *rowReader) cost() float64 {
 	x, err := parseAmount(c.text(costRole), c.style)
 	c.fail(costRole, err)
 	return x
 }
 
-func (c *cursor) grade() vocab.Grade {
+func (c *rowReader) grade() vocab.Grade {
 	grade, err := c.outcomes.get(c.text(outcomeRole), c.judge.Grade)
 	c.fail(outcomeRole, err)
 	return grade
 }
 
-func (c *cursor) key() runKey {
+func (c *rowReader) key() runKey {
 	return runKey{run: c.label(runRole), task: c.label(taskRole), trial: c.label(trialRole)}
 }
 
-func (c *cursor) newRun(key runKey) *runs.Run {
+func (c *rowReader) newRun(key runKey) *runs.Run {
 	var parts []string
 	for _, part := range [][2]string{{"task ", key.task}, {"run ", key.run}, {"trial ", key.trial}} {
 		if part[1] != "" {
@@ -127,7 +127,7 @@ func (c *cursor) newRun(key runKey) *runs.Run {
 }
 
 // tool falls back on the step, if that has a name and not a number or an id.
-func (c *cursor) tool() string {
+func (c *rowReader) tool() string {
 	if c.has(toolRole) {
 		return c.label(toolRole)
 	}
@@ -137,7 +137,7 @@ func (c *cursor) tool() string {
 	return ""
 }
 
-func (c *cursor) call() runs.Call {
+func (c *rowReader) call() runs.Call {
 	call := runs.Call{
 		Tool:   c.set.Intern(c.tool()),
 		Step:   uint32(c.set.Intern(c.label(stepRole))),
@@ -160,7 +160,7 @@ func (c *cursor) call() runs.Call {
 }
 
 // message takes the words of a failure from the first column that has any.
-func (c *cursor) message(inErrorColumn bool) runs.Message {
+func (c *rowReader) message(inErrorColumn bool) runs.Message {
 	message := c.set.Message(c.label(messageRole))
 	switch {
 	case message != 0:

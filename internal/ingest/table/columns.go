@@ -94,7 +94,7 @@ func key(name string) string {
 	return runs.ColumnKey(name)
 }
 
-// Options say what the usual names do not.
+// Options are the user's choices of columns and of what counts as success.
 type Options struct {
 	Columns Columns
 	Judge   vocab.Judge
@@ -123,7 +123,7 @@ func ParseColumns(mappings []string) (Columns, error) {
 	return c, nil
 }
 
-// keysBefore is keys for the roles up to one.
+// keysBefore returns the keys of the columns that can have a role before end.
 func (c Columns) keysBefore(end role) map[string]bool {
 	keys := map[string]bool{"id": true}
 	for r := range end {
@@ -154,7 +154,7 @@ type layout struct {
 	column [roleCount]int // counted from 1; 0 is none
 }
 
-// layoutOf gives no column a role.
+// layoutOf returns a layout with no roles yet.
 func layoutOf(header []string) *layout {
 	l := &layout{header: header}
 	for _, name := range header {
@@ -163,7 +163,7 @@ func layoutOf(header []string) *layout {
 	return l
 }
 
-// newLayout returns the header even with an error.
+// newLayout gives the columns their roles. The layout has its header even on an error.
 func newLayout(header []string, given Columns) (*layout, error) {
 	l := layoutOf(header)
 	if err := l.placeGiven(given); err != nil {

@@ -25,20 +25,20 @@ const (
 	footRows = 3
 )
 
-// OpenCSV reads the rows of delimited text, and leaves it to be finished.
-func OpenCSV(in io.Reader, source string, set *runs.Set, options Options) (*CSV, error) {
+// ReadCSV reads delimited text into set. Call Finish on the result.
+func ReadCSV(in io.Reader, source string, set *runs.Set, options Options) (*CSV, error) {
 	lines := &lineReader{in: in}
 	buffered := bufio.NewReaderSize(lines, headBytes)
 	head, _ := buffered.Peek(headBytes) // an error comes again with the rows
-	lines.loneReturns = !bytes.Contains(head, []byte{'\n'})
-	lines.mend(head)
+	lines.endsLinesWithCR = !bytes.Contains(head, []byte{'\n'})
+	lines.fixLineEnds(head)
 
 	heading, err := findHeading(string(head), options.Columns.keysBefore(startRole)) // a title may have a date
 	if err != nil {
 		return nil, err
 	}
 	lines.delimiter = byte(heading.delimiter)
-	layout, unfit := newLayout(heading.cells, options.Columns)
+	layout, layoutErr := newLayout(heading.cells, options.Columns)
 	for range heading.line - 1 {
 		_, _ = buffered.ReadString('\n') // these lines are in the buffer
 	}
@@ -51,12 +51,12 @@ func OpenCSV(in io.Reader, source string, set *runs.Set, options Options) (*CSV,
 	}
 	file.reader.ReuseRecord = true
 	unread := file.refill(lookahead)
-	unfit = withHint(unfit, filled(heading.cells) > 1)
-	if err := cmp.Or(checkAreRuns(heading.cells, file.queue, options.Columns), unfit, unread); err != nil {
+	layoutErr = withHint(layoutErr, filled(heading.cells) > 1)
+	if err := cmp.Or(checkAreRuns(heading.cells, file.queue, options.Columns), layoutErr, unread); err != nil {
 		return nil, err
 	}
-	file.learnForms(file.queue)
-	file.isSettled = len(file.queue) == lookahead
+	file.detectFormats(file.queue)
+	file.hasFullSample = len(file.queue) == lookahead
 	return file, file.read()
 }
 
@@ -68,17 +68,17 @@ type CSV struct {
 	skipped int
 	queue   []row
 	ended   bool
-	// isSettled says that it had all the rows that its forms are learnt from.
-	isSettled bool
-	// spare is the room of a row that has been read, for the next one.
+	// hasFullSample says that the file had all the lookahead rows, so more rows cannot change how it is read.
+	hasFullSample bool
+	// spare is the cells of a finished row, for reuse.
 	spare []string
 }
 
-// CanGoOn reports whether ReadOn would read further rows as they are read with the whole file.
-func (f *CSV) CanGoOn() bool { return f.isSettled && !f.lines.loneReturns }
+// CanResume reports whether ReadMore would give the same result as reading the whole file again.
+func (f *CSV) CanResume() bool { return f.hasFullSample && !f.lines.endsLinesWithCR }
 
-// ReadOn reads rows that have been added to the file, after so many lines.
-func (f *CSV) ReadOn(in io.Reader, linesBefore int) error {
+// ReadMore reads rows that have been added to the file, after so many lines.
+func (f *CSV) ReadMore(in io.Reader, linesBefore int) error {
 	f.lines = &lineReader{in: in, delimiter: f.lines.delimiter}
 	f.reader = newCSVReader(f.lines, f.reader.Comma)
 	f.reader.ReuseRecord = true
@@ -90,11 +90,11 @@ func (f *CSV) ReadOn(in io.Reader, linesBefore int) error {
 	return f.read()
 }
 
-// Finish adds the runs of attempts to the set, and says how it read the columns. ReadOn may follow only if mayGoOn.
-func (f *CSV) Finish(mayGoOn bool) (reading string) {
-	f.mayGoOn = mayGoOn
+// Finish adds the runs of attempts to the set, and says how it read the columns. ReadMore may follow only if growing.
+func (f *CSV) Finish(growing bool) (reading string) {
+	f.growing = growing
 	f.finish()
-	if f.lines.broken {
+	if f.lines.truncated {
 		f.set.Warn("%s is cut off. The rows before that are used.", f.source)
 	}
 	return f.String()
@@ -158,7 +158,7 @@ func (f *CSV) take(r row, last bool) error {
 	switch {
 	case slices.ContainsFunc(r.cells, f.swallowsRows):
 		return fmt.Errorf("line %d opens a quote that takes in the rows after it; close or remove the quote", r.line)
-	case mayBeCut && (f.lines.broken || len(r.cells) < slices.Max(f.column[:])):
+	case mayBeCut && (f.lines.truncated || len(r.cells) < slices.Max(f.column[:])):
 		err = jsonstream.ErrCutOff
 	case f.isNote(r):
 		f.leaveOut(r, "a note or a total, not a run")
@@ -216,8 +216,8 @@ func (f *CSV) hasNoNamedCell(r row) bool {
 
 var totals = []string{"total", "totals", "grandtotal", "subtotal", "sum", "average", "mean", "passrate", "successrate", "accuracy"}
 
-// isTotal takes care, because a task may be called "sum" too. That row has an
-// outcome, or a trial, or is not at the foot of the table.
+// isTotal tells a row of totals from a task called "sum", which has an outcome or a trial, or is not at the foot
+// of the table.
 func (f *CSV) isTotal(r row) bool {
 	if !f.ended || len(f.queue) >= footRows || !slices.Contains(totals, key(r.cells[0])) {
 		return false
@@ -329,9 +329,9 @@ type lineReader struct {
 	sinceRow, cells int
 	delimiter       byte
 	last            byte
-	loneReturns     bool
-	// broken is whether a compressed stream ended too soon.
-	broken bool
+	endsLinesWithCR bool
+	// truncated says that a compressed stream ended too soon.
+	truncated bool
 }
 
 func (l *lineReader) Read(p []byte) (int, error) {
@@ -346,17 +346,17 @@ func (l *lineReader) Read(p []byte) (int, error) {
 		l.sinceRow += n
 		l.cells += bytes.Count(p[:n], []byte{l.delimiter})
 		l.last = p[n-1]
-		l.mend(p[:n])
+		l.fixLineEnds(p[:n])
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
-		l.broken = true
+		l.truncated = true
 		err = io.EOF
 	}
 	return n, err
 }
 
-func (l *lineReader) mend(data []byte) {
-	for i := 0; l.loneReturns && i < len(data); i++ {
+func (l *lineReader) fixLineEnds(data []byte) {
+	for i := 0; l.endsLinesWithCR && i < len(data); i++ {
 		if data[i] == '\r' {
 			data[i] = '\n'
 		}

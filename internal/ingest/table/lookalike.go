@@ -13,27 +13,27 @@ import (
 
 // The columns whose values show that rows are no runs, by their keys.
 var (
-	spanSigns   = strings.Fields("spanid contextspanid observationid")
-	parentSigns = strings.Fields("parentspanid parentobservationid parentrunid operationparentid dottedorder spankind spandatatype")
-	traceSigns  = strings.Fields("traceid contexttraceid")
-	roleSigns   = strings.Fields("role messagerole")
-	senderSigns = strings.Fields("sender speaker author")
-	eventSigns  = strings.Fields("event eventtype eventname hookeventname")
-	kindSigns   = strings.Fields("type kind action recordtype")
-	levelSigns  = strings.Fields("level levelname severity")
-	allSigns    = slices.Concat(spanSigns, parentSigns, traceSigns, roleSigns, senderSigns, eventSigns, kindSigns, levelSigns)
+	spanColumns      = strings.Fields("spanid contextspanid observationid")
+	parentColumns    = strings.Fields("parentspanid parentobservationid parentrunid operationparentid dottedorder spankind spandatatype")
+	traceColumns     = strings.Fields("traceid contexttraceid")
+	roleColumns      = strings.Fields("role messagerole")
+	senderColumns    = strings.Fields("sender speaker author")
+	eventColumns     = strings.Fields("event eventtype eventname hookeventname")
+	kindColumns      = strings.Fields("type kind action recordtype")
+	levelColumns     = strings.Fields("level levelname severity")
+	lookalikeColumns = slices.Concat(spanColumns, parentColumns, traceColumns, roleColumns, senderColumns, eventColumns, kindColumns, levelColumns)
 )
 
 var (
 	speaker   = regexp.MustCompile(`^(user|assistant|tool|system|human|ai|model)$`)
 	logLevel  = regexp.MustCompile(`^(debug|info|warn|warning|error)$`)
-	happening = regexp.MustCompile(`message|tool|call|event|start|begin|finish|init|system|assistant|user|result|response|request|item|span|llm|complete|end$`)
+	eventName = regexp.MustCompile(`message|tool|call|event|start|begin|finish|init|system|assistant|user|result|response|request|item|span|llm|complete|end$`)
 	partOfRun = regexp.MustCompile(`message|tool|call|span|llm|step`)
 	opening   = regexp.MustCompile(`start|begin|request|call$|use$|decision$|^pre`)
 	closing   = regexp.MustCompile(`result|end$|finish|response|output|complete|^post`)
 )
 
-// notRunsError is ErrNoRuns, in other words.
+// notRunsError matches ErrNoRuns, and has a message of its own.
 type notRunsError struct{ error }
 
 func (notRunsError) Is(target error) bool { return errors.Is(target, ErrNoRuns) }
@@ -51,26 +51,26 @@ func checkAreRuns(header []string, rows []row, given Columns) error {
 		return nil
 	}
 	s := sample{layoutOf(header), rows}
-	refuse := func(kind string, signs []string, advice string) error {
-		return notRunsError{fmt.Errorf("the rows look like %s, by their %s, and not like runs%s", kind, vocab.Quote(header[s.free(signs)-1]), advice)}
+	refuse := func(kind string, columns []string, advice string) error {
+		return notRunsError{fmt.Errorf("the rows look like %s, by their %s, and not like runs%s", kind, vocab.Quote(header[s.free(columns)-1]), advice)}
 	}
 	const asList = "; give each run's messages as a JSON list"
 	switch {
-	case s.count(roleSigns, speaker) > 1:
-		return refuse("messages", roleSigns, asList)
-	case s.count(senderSigns, speaker) > 1 && !s.isPlainlyRuns():
-		return refuse("messages", senderSigns, asList)
+	case s.count(roleColumns, speaker) > 1:
+		return refuse("messages", roleColumns, asList)
+	case s.count(senderColumns, speaker) > 1 && !s.areClearlyRuns():
+		return refuse("messages", senderColumns, asList)
 	case s.areSpans():
-		return refuse("spans", slices.Concat(parentSigns, spanSigns), "; export them as JSON, with their attributes")
+		return refuse("spans", slices.Concat(parentColumns, spanColumns), "; export them as JSON, with their attributes")
 	}
-	signs := s.eventColumn()
+	columns := s.eventColumn()
 	switch {
-	case signs == nil:
+	case columns == nil:
 		return nil
 	case s.isFilled(outcomeRole.names()) && !s.repeats(runRole.names()):
-		return refuse("events", signs, "; if each row is a run after all, name its outcome with --column outcome=COLUMN")
+		return refuse("events", columns, "; if each row is a run after all, name its outcome with --column outcome=COLUMN")
 	}
-	return refuse("events", signs, "")
+	return refuse("events", columns, "")
 }
 
 func (s sample) hasAny(names []string) bool { return s.free(names) > 0 }
@@ -112,8 +112,9 @@ func (s sample) isFilled(names []string) bool {
 	return filled > 0 && 4*filled >= 3*len(s.rows)
 }
 
-// isPlainlyRuns reports whether the rows are judged in words that only runs are, or are each one task or trial.
-func (s sample) isPlainlyRuns() bool {
+// areClearlyRuns reports whether the outcome column has a name used only for runs, or each row is one task or
+// trial.
+func (s sample) areClearlyRuns() bool {
 	ofAnything := strings.Fields("success succeeded successful is_success result ok status")
 	ofRuns := slices.DeleteFunc(outcomeRole.names(), func(name string) bool { return slices.Contains(ofAnything, name) })
 	tasks := taskRole.names()
@@ -122,39 +123,39 @@ func (s sample) isPlainlyRuns() bool {
 }
 
 func (s sample) areSpans() bool {
-	if s.areAttempts() || s.isPlainlyRuns() {
+	if s.areAttempts() || s.areClearlyRuns() {
 		return false
 	}
-	return len(s.values(parentSigns)) > 0 || s.hasAny(spanSigns) && s.repeats(traceSigns)
+	return len(s.values(parentColumns)) > 0 || s.hasAny(spanColumns) && s.repeats(traceColumns)
 }
 
-// eventColumn returns the signs by which the rows are events, or nil.
+// eventColumn returns the names of the column that shows the rows to be events, or nil.
 func (s sample) eventColumn() []string {
-	for _, signs := range [][]string{eventSigns, kindSigns} {
+	for _, columns := range [][]string{eventColumns, kindColumns} {
 		switch {
 		case s.areAttempts():
-			if s.hasBothEnds(signs) {
-				return signs
+			if s.hasBothEnds(columns) {
+				return columns
 			}
-		case s.isPlainlyRuns():
-		case s.count(signs, happening) > 1, s.count(signs, partOfRun) > 0:
-			return signs
+		case s.areClearlyRuns():
+		case s.count(columns, eventName) > 1, s.count(columns, partOfRun) > 0:
+			return columns
 		}
 	}
 	switch {
-	case s.areAttempts(), s.isPlainlyRuns():
-	case len(s.values(eventSigns)) > 1:
-		return eventSigns
-	case s.count(levelSigns, logLevel) > 0 && !s.hasAny(taskRole.names()) && !s.isFilled(runRole.names()):
-		return levelSigns
+	case s.areAttempts(), s.areClearlyRuns():
+	case len(s.values(eventColumns)) > 1:
+		return eventColumns
+	case s.count(levelColumns, logLevel) > 0 && !s.hasAny(taskRole.names()) && !s.isFilled(runRole.names()):
+		return levelColumns
 	}
 	return nil
 }
 
 // hasBothEnds reports whether a call has one row for its start and another for its end.
-func (s sample) hasBothEnds(signs []string) bool {
+func (s sample) hasBothEnds(columns []string) bool {
 	var opens, closes bool
-	for value := range s.values(signs) {
+	for value := range s.values(columns) {
 		isClosing := closing.MatchString(value) && partOfRun.MatchString(value)
 		closes = closes || isClosing
 		opens = opens || !isClosing && opening.MatchString(value) && partOfRun.MatchString(value)
@@ -162,7 +163,7 @@ func (s sample) hasBothEnds(signs []string) bool {
 	return opens && closes
 }
 
-// withHint adds the way to name a column, where there is none that is known and one could be meant.
+// withHint adds advice on --column to ErrNoRuns, if the rows could be runs.
 func withHint(err error, couldBeRuns bool) error {
 	if couldBeRuns && errors.Is(err, ErrNoRuns) {
 		return fmt.Errorf("%w; name one with --column outcome=COLUMN", err)

@@ -10,21 +10,21 @@ import (
 	"github.com/agentodds/agentodds/internal/runs"
 )
 
-// A Margin reads the keys that stand beside a run's messages, as it would a row for that run.
-type Margin struct {
+// Metadata reads the keys beside a run's messages, such as its task and outcome, as the columns of a row.
+type Metadata struct {
 	source   string
 	set      *runs.Set
 	options  Options
 	builders map[string]*builder // by their keys
 }
 
-// NewMargin returns a Margin for the records of one file.
-func NewMargin(source string, set *runs.Set, options Options) *Margin {
-	return &Margin{source: source, set: set, options: options, builders: map[string]*builder{}}
+// NewMetadata returns a Metadata for the records of one file.
+func NewMetadata(source string, set *runs.Set, options Options) *Metadata {
+	return &Metadata{source: source, set: set, options: options, builders: map[string]*builder{}}
 }
 
-// Run starts the run of a record whose keys, made flat, are those. It says which key gave the outcome.
-func (m *Margin) Run(line int, keys lazyjson.Object) (run *runs.Run, outcomeKey string, err error) {
+// Run makes a run, with no calls yet, from a record's flattened keys. It says which key gave the outcome.
+func (m *Metadata) Run(line int, keys lazyjson.Object) (run *runs.Run, outcomeKey string, err error) {
 	keys = slices.DeleteFunc(keys, m.misleads)
 	b := m.builderOf(keys)
 	cells := make([]string, len(keys))
@@ -36,7 +36,7 @@ func (m *Margin) Run(line int, keys lazyjson.Object) (run *runs.Run, outcomeKey 
 	for _, label := range b.labels {
 		cells[label.index] = keys[label.index].Value.Text()
 	}
-	c := &cursor{builder: b, row: row{line: line, cells: cells}}
+	c := &rowReader{builder: b, row: row{line: line, cells: cells}}
 	named := c.key()
 	const longestName = 100
 	if len(named.task) > longestName { // it is the task's text
@@ -52,7 +52,7 @@ func (m *Margin) Run(line int, keys lazyjson.Object) (run *runs.Run, outcomeKey 
 }
 
 // misleads is true of a key that, beside messages, more often holds an answer or a request's status than an outcome.
-func (m *Margin) misleads(member lazyjson.Member) bool {
+func (m *Metadata) misleads(member lazyjson.Member) bool {
 	name := strings.ToLower(member.Name)
 	if name != "status" && name != "result" && name != "ok" || key(m.options.Columns.names[outcomeRole]) == name {
 		return false
@@ -69,7 +69,7 @@ func (m *Margin) misleads(member lazyjson.Member) bool {
 
 var verdicts = strings.Fields("true false pass passed fail failed success failure correct incorrect")
 
-func (m *Margin) builderOf(keys lazyjson.Object) *builder {
+func (m *Metadata) builderOf(keys lazyjson.Object) *builder {
 	const mostLayouts = 100
 	header := make([]string, len(keys))
 	for i, member := range keys {
@@ -78,7 +78,7 @@ func (m *Margin) builderOf(keys lazyjson.Object) *builder {
 	signature := strings.Join(header, "\x00")
 	b := m.builders[signature]
 	if b == nil {
-		b = &builder{set: m.set, source: m.source, judge: m.options.Judge, style: numparse.DecimalPoint, layout: marginLayout(header, m.options.Columns)}
+		b = &builder{set: m.set, source: m.source, judge: m.options.Judge, style: numparse.DecimalPoint, layout: metadataLayout(header, m.options.Columns)}
 		b.learnAmounts(nil)
 		b.findLabels()
 	}
@@ -95,8 +95,8 @@ var nestedNames = [roleCount]string{
 	outcomeRole: "report.resolved test_result.report.resolved test_result.resolved metadata.reward metadata.success info.reward result.passed result.success",
 }
 
-// marginLayout need not find a column that the user has named, which may be meant for another file.
-func marginLayout(header []string, given Columns) *layout {
+// metadataLayout does not fail if a column that the user has named is missing: it may be meant for another file.
+func metadataLayout(header []string, given Columns) *layout {
 	l := layoutOf(header)
 	for _, r := range []role{runRole, taskRole, trialRole, outcomeRole, tokensRole, inputRole, outputRole, costRole, currencyRole, secondsRole, startRole} {
 		names := append(r.names(), strings.Fields(nestedNames[r])...)

@@ -67,7 +67,7 @@ func (o *Objects) wants(name string) bool {
 	if seen {
 		return column >= 0
 	}
-	if !o.known[key(name)] && !o.set.Wants(name) && !slices.Contains(allSigns, key(name)) {
+	if !o.known[key(name)] && !o.set.Wants(name) && !slices.Contains(lookalikeColumns, key(name)) {
 		if len(o.columns) < mostKeys {
 			o.columns[name] = -1
 			o.others = append(o.others, name)
@@ -138,7 +138,7 @@ func (o *Objects) flush() error {
 	return nil
 }
 
-// isRow is false of an object with no more than a message, arguments or labels, as a line of a log has.
+// isRow is false of an object with only a message, arguments or labels, such as a line of a log.
 func (o *Objects) isRow(r row) bool {
 	for i, cell := range r.cells {
 		if o.makesRow[i] && strings.TrimSpace(cell) != "" {
@@ -148,10 +148,9 @@ func (o *Objects) isRow(r row) bool {
 	return false
 }
 
-// RowError is an error that already says on which line it is.
+// RowError is an error that already names its line.
 type RowError struct{ error }
 
-// Unwrap returns the error itself.
 func (e *RowError) Unwrap() error { return e.error }
 
 // layOut gives the keys their roles. A key that comes late may fill a role,
@@ -172,7 +171,7 @@ func (o *Objects) layOut() error {
 	}
 	if o.layout == nil {
 		o.layout = next
-		o.learnForms(o.waiting)
+		o.detectFormats(o.waiting)
 	}
 	next.column[secondsRole] = cmp.Or(o.column[secondsRole], next.column[secondsRole]) // any one measure of time will do
 	for r := range roleCount {
@@ -188,13 +187,13 @@ func (o *Objects) layOut() error {
 	return nil
 }
 
-// CanGoOn reports whether rows that are added after Finish would be read as they are with the whole file.
-func (o *Objects) CanGoOn() bool { return len(o.waiting) == 0 }
+// CanResume reports whether adding rows after Finish would give the same result as reading the whole file again.
+func (o *Objects) CanResume() bool { return len(o.waiting) == 0 }
 
 // Finish reads the rows that are waiting, and says how it read the keys. It
-// says nothing where there were no rows. More may be added only if mayGoOn.
-func (o *Objects) Finish(mayGoOn bool) (reading string, err error) {
-	o.mayGoOn = mayGoOn
+// says nothing where there were no rows. More may be added only if growing.
+func (o *Objects) Finish(growing bool) (reading string, err error) {
+	o.growing = growing
 	if o.layout == nil && len(o.waiting) == 0 {
 		return "", nil
 	}

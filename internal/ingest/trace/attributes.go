@@ -79,8 +79,8 @@ func (a *attributes) text(key string) *string {
 	return nil
 }
 
-// amount is text for the attributes that are numbers. A span may carry a count
-// under its old name and its new one, so the two share a place.
+// amount is like text, for numeric attributes. A span may have a count under both its old and its new name, so the
+// two share a field.
 func (a *attributes) amount(key string) *float64 {
 	switch key {
 	case "gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens", "llm.token_count.prompt",
@@ -135,27 +135,27 @@ func IsAgentKey(key string) bool {
 	return space == "gen_ai" || space == "openinference" || space == "llm" || space == "agentodds" || key == "ai.operationId" || key == mlflowKind
 }
 
-// A Need is how much of an attribute the readers use.
+// A Need is how much of an attribute the readers use, and so how much a receiver must store.
 type Need uint8
 
 // The needs, least first.
 const (
 	NoNeed Need = iota
-	// KeyNeed is of one that only shows the span to be an agent's.
+	// KeyNeed: only the key, which marks the span as an agent's.
 	KeyNeed
-	// SamenessNeed is of a call's arguments, which are only compared.
-	SamenessNeed
-	// MessageNeed is of an error's words.
+	// EqualityNeed: a call's arguments, which are only compared.
+	EqualityNeed
+	// MessageNeed: an error's message, which is read as its masked pattern.
 	MessageNeed
 	ValueNeed
 )
 
-// NeedOf tells it for an attribute of a span, a resource, an event or a log record that the user has not named.
+// NeedOf returns the need for an attribute that the user has not named.
 func NeedOf(key string) Need {
 	var a attributes
 	switch {
 	case namesArguments(key):
-		return SamenessNeed
+		return EqualityNeed
 	case a.text(key) == &a.exception:
 		return MessageNeed
 	case isRead(key), runs.IsAgentColumn(key), key == runs.AttrTask, key == runs.AttrOutcome,
@@ -186,14 +186,14 @@ func CheckAttribute(key string, value func() string) (err error) {
 // A SpanKind is told from a span's attributes.
 type SpanKind struct{ a attributes }
 
-// Take is given each of them.
+// Take notes one attribute of the span.
 func (k *SpanKind) Take(key string, value func() string) {
 	if place := k.a.text(key); place != nil {
 		*place = strings.Trim(value(), `"`)
 	}
 }
 
-// IsAgents reports whether the span is an agent, a request to its model, a call or a review.
-func (k *SpanKind) IsAgents() bool {
+// IsAgentSpan reports whether the span is an agent, a request to its model, a call or a review.
+func (k *SpanKind) IsAgentSpan() bool {
 	return k.a.isAgent() || k.a.isModel() || k.a.isCall() || k.a.isReview()
 }

@@ -9,9 +9,9 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// family lists the places in t.spans with parents before their children, and
-// gives the children of each span id. Spans whose parents form a cycle are in no order.
-func (t *trace) family() (order []int, children map[uint64][]int) {
+// tree returns the indexes of t.spans with parents before their children, and the children of each span id. Spans
+// in a cycle of parents are left out.
+func (t *trace) tree() (order []int, children map[uint64][]int) {
 	known := make(map[uint64]bool, len(t.spans))
 	for _, s := range t.spans {
 		known[s.id] = true
@@ -30,11 +30,11 @@ func (t *trace) family() (order []int, children map[uint64][]int) {
 	return order, children
 }
 
-// findCallers gives each span the nearest call or agent above it, as its place
-// in t.spans from 1, and returns the order of family. An agent with no call
-// within it does not count, since some graphs call only their model's node so.
+// findCallers gives each span the nearest call or agent above it, as its index in t.spans plus 1, and returns the
+// order of tree. An agent with no call within it does not count, since some graphs give that name to their model's
+// node.
 func (t *trace) findCallers() []int {
-	order, children := t.family()
+	order, children := t.tree()
 	holdsCall := map[uint64]bool{}
 	for _, i := range slices.Backward(order) {
 		s := &t.spans[i]
@@ -69,7 +69,7 @@ type agentSpan struct {
 	end    uint64
 }
 
-// identify takes an agent that is invoked again, once it has ended, for the same one.
+// identify treats an agent that is invoked again after it has ended as the same caller.
 func (a agentSpans) identify(s *span, fresh runs.Caller) runs.Caller {
 	key := agentName{s.caller, s.Tool}
 	if last, known := a[key]; known && last.end <= s.start {
@@ -79,9 +79,9 @@ func (a agentSpans) identify(s *span, fresh runs.Caller) runs.Caller {
 	return fresh
 }
 
-// mergeEchoes keeps one span of each call, the outermost. A framework, an MCP
+// mergeNestedCalls keeps one span of each call, the outermost. A framework, an MCP
 // client and its server may each record the same call, one within the other.
-func (t *trace) mergeEchoes(set *runs.Set) {
+func (t *trace) mergeNestedCalls(set *runs.Set) {
 	order := t.findCallers()
 	runsAgent := map[runs.Caller]bool{}
 	for _, s := range t.spans {
@@ -94,7 +94,7 @@ func (t *trace) mergeEchoes(set *runs.Set) {
 			continue
 		}
 		outer := &t.spans[inner.caller-1]
-		if !outer.isCall || !inner.echoes(outer, set) {
+		if !outer.isCall || !inner.isSameCallAs(outer, set) {
 			continue
 		}
 		inner.isCall = false
@@ -108,9 +108,9 @@ func (t *trace) mergeEchoes(set *runs.Set) {
 	}
 }
 
-// echoes reports whether a call is the one above it, seen again. Frameworks
-// put the server's name before that of an MCP tool.
-func (s *span) echoes(outer *span, set *runs.Set) bool {
+// isSameCallAs reports whether a call is the one above it, recorded again. Frameworks put the server's name before
+// that of an MCP tool.
+func (s *span) isSameCallAs(outer *span, set *runs.Set) bool {
 	switch {
 	case s.isMarked():
 		return false
@@ -145,7 +145,7 @@ func newTurn(caller runs.Caller) *turn {
 }
 
 // add reports whether the call may be a retry, though the record does not say so.
-func (t *turn) add(s *span) (doubtful bool) {
+func (t *turn) add(s *span) (mayBeRetry bool) {
 	last, tried := t.tries[s.callID]
 	round := last.round
 	if tried && !s.beginsBefore(last.end) {
@@ -155,7 +155,7 @@ func (t *turn) add(s *span) (doubtful bool) {
 		t.tries[s.callID] = callTry{round, s.end}
 	} else {
 		end, failed := t.failedAt[s.Tool]
-		doubtful = failed && !s.beginsBefore(end)
+		mayBeRetry = failed && !s.beginsBefore(end)
 	}
 	if s.Failed {
 		t.failedAt[s.Tool] = s.end
@@ -165,7 +165,7 @@ func (t *turn) add(s *span) (doubtful bool) {
 	}
 	t.rounds[round] = append(t.rounds[round], s.Call)
 	t.end = max(t.end, s.end)
-	return doubtful
+	return mayBeRetry
 }
 
 func (s *span) beginsBefore(end uint64) bool {
@@ -193,7 +193,7 @@ func (c *callerState) continues(s *span) bool {
 
 // addTurns gives a run the calls of spans that are in order of time. It reports
 // whether any may be a retry that is not counted as one.
-func addTurns(run *runs.Run, spans []span) (doubtful bool) {
+func addTurns(run *runs.Run, spans []span) (mayBeRetry bool) {
 	callers := map[runs.Caller]*callerState{}
 	for _, s := range spans {
 		if callers[s.caller] == nil {
@@ -218,7 +218,7 @@ func addTurns(run *runs.Run, spans []span) (doubtful bool) {
 			c.turn = newTurn(s.caller)
 			turns = append(turns, c.turn)
 		}
-		doubtful = c.turn.add(s) || doubtful
+		mayBeRetry = c.turn.add(s) || mayBeRetry
 		c.askedSince = false
 	}
 	for _, t := range turns {
@@ -226,5 +226,5 @@ func addTurns(run *runs.Run, spans []span) (doubtful bool) {
 			run.AddTurn(t.caller, calls...)
 		}
 	}
-	return doubtful
+	return mayBeRetry
 }

@@ -36,16 +36,16 @@ type Collector struct {
 	// recent holds the traces that the document being read has added to.
 	recent []*trace
 	// ofResource holds those that the resource being read has added to.
-	ofResource []*trace
-	logs       map[string]logged // by trace
-	halves     halves
+	ofResource   []*trace
+	logs         map[string]logged // by trace
+	partialSpans partialSpans
 
 	keys           map[string]bool
 	evaluation     string
 	repeats        int
 	mayHideRetries bool
 
-	live
+	followState
 }
 
 // NewCollector returns a Collector that adds its runs to set.
@@ -75,7 +75,7 @@ func (c *Collector) CutOff() {
 	if n := len(c.recent); n > 0 {
 		c.recent[n-1].cutOff = true
 		c.recent[n-1].isCounted = false
-		c.hasGuessed = true
+		c.usedPartial = true
 	}
 	c.EndDocument()
 }
@@ -89,7 +89,7 @@ func (c *Collector) Discard(since int) {
 		t.isDiscarded = t.isDiscarded || t.lastTaken > since
 	}
 	maps.DeleteFunc(c.logs, func(_ string, said logged) bool { return said.serial > since })
-	c.hasGuessed = true
+	c.usedPartial = true
 	c.EndDocument()
 }
 
@@ -101,7 +101,7 @@ func (c *Collector) add(f *fields) {
 	s := span{
 		id: f.id, parent: f.parent, start: f.start, end: f.end,
 		isCall: f.isCall(), isMCP: f.isMCPCall(), isModel: f.isModel() && !f.isCall(), isAgent: f.isAgent(), isEntry: f.isEntry,
-		isReview: f.isReview(), flags: f.isReview() && !strings.EqualFold(f.verdict, runs.ReviewPassed),
+		isReview: f.isReview(), flagged: f.isReview() && !strings.EqualFold(f.verdict, runs.ReviewPassed),
 	}
 	s.Failed = f.failed || vocab.IsError(f.errorType)
 	s.Tokens = float32(min(f.tokens(), math.MaxFloat32))
@@ -140,10 +140,10 @@ func (c *Collector) endResource(resource *attributes) {
 	c.ofResource = c.ofResource[:0]
 }
 
-// describe takes in what a record says of a trace as a whole, which counts as its root's word.
+// describe records attributes of a trace as a whole, which rank as those of its root.
 func (c *Collector) describe(name, source string, a *attributes) {
 	t := c.trace(name, source)
-	t.unmake()
+	t.invalidateRun()
 	t.agent = t.agent || a.agent
 	t.task = cmp.Or(a.task, t.task)
 	t.addLabels(a.labels, rootRank)
@@ -171,7 +171,7 @@ func (c *Collector) trace(name, source string) *trace {
 	c.taken++
 	t := c.traces[name]
 	if t == nil {
-		t = &trace{name: name, source: source, lostSpans: c.givenUp[name]}
+		t = &trace{name: name, source: source, lostSpans: c.evicted[name]}
 		c.traces[name] = t
 		c.order = append(c.order, t)
 	}

@@ -16,13 +16,13 @@ import (
 
 // Finish adds a run to the set for each trace. If the files are Growing, more spans may follow, and then another Finish.
 func (c *Collector) Finish() error {
-	defer func() { c.isLive = true }()
-	c.addLoneHalves()
-	c.settleStrayLogs()
+	defer func() { c.hasFinished = true }()
+	c.flushPartials()
+	c.checkOrphanLogs()
 	if len(c.order) == 0 {
 		return nil
 	}
-	if err := c.excuse(errors.Join(
+	if err := c.warnIfFollowing(errors.Join(
 		c.checkFound("--task-attr", c.options.TaskAttribute),
 		c.checkFound("--outcome-attr", c.options.OutcomeAttribute),
 	)); err != nil {
@@ -35,10 +35,10 @@ func (c *Collector) Finish() error {
 	}
 	c.keepWithinLimits()
 	c.warnOfSpans()
-	return c.excuse(c.checkScale())
+	return c.warnIfFollowing(c.checkScale())
 }
 
-// checkScale fails if half of the outcomes are scores beyond 0 to 1. They are then no strays, and a 1 is not full marks.
+// checkScale fails if half of the outcomes are scores outside 0 to 1, since 1 is then not full marks.
 func (c *Collector) checkScale() (err error) {
 	var all, beyond int
 	for _, t := range c.order {
@@ -59,9 +59,9 @@ func (c *Collector) checkScale() (err error) {
 	return err
 }
 
-// excuse makes a warning of an error, once a dashboard follows the files: what is missing may be yet to come.
-func (c *Collector) excuse(err error) error {
-	if err == nil || !c.isLive {
+// warnIfFollowing turns an error into a warning after the first Finish: what is missing may be yet to come.
+func (c *Collector) warnIfFollowing(err error) error {
+	if err == nil || !c.hasFinished {
 		return err
 	}
 	c.set.Warn("%s.", text.Clean(err.Error()))
@@ -109,12 +109,12 @@ func (c *Collector) WarnOfNoOutcomes() {
 			vocab.Quote(c.evaluation))
 	default:
 		c.set.Warn("Spans have no standard attribute for the task or its outcome. "+
-			"Name yours with --task-attr and --outcome-attr, or add a table of outcomes by trace id%s.", c.hintOfReceiver())
+			"Name yours with --task-attr and --outcome-attr, or add a table of outcomes by trace id%s.", c.receiverHint())
 	}
 }
 
-// hintOfReceiver ends a sentence on an attribute that is missing, since it may have been sent and dropped.
-func (c *Collector) hintOfReceiver() string {
+// receiverHint ends a message about a missing attribute, which receive may have dropped.
+func (c *Collector) receiverHint() string {
 	if !c.keys[runs.AttrReceived] {
 		return ""
 	}
@@ -129,7 +129,7 @@ func (c *Collector) checkFound(flag, key string) error {
 		return fmt.Errorf("%s: the spans have no attributes", flag)
 	}
 	nearest := text.Nearest(key, slices.Sorted(maps.Keys(c.keys)))
-	return fmt.Errorf("%s: no span has the attribute %s; the nearest is %s%s", flag, vocab.Quote(key), vocab.Quote(nearest), c.hintOfReceiver())
+	return fmt.Errorf("%s: no span has the attribute %s; the nearest is %s%s", flag, vocab.Quote(key), vocab.Quote(nearest), c.receiverHint())
 }
 
 // A verdict is what the spans and the logs say of a trace as a whole.
@@ -156,29 +156,29 @@ func (c *Collector) finish(t *trace) error {
 		}
 		v.outcome = ""
 	}
-	if t.made == nil {
-		c.makeRun(t)
+	if t.built == nil {
+		c.buildRun(t)
 	}
 	if t.isCounted && t.judged == v {
-		c.set.Add(t.made)
+		c.set.Add(t.built)
 		return nil
 	}
 	switch {
 	case t.cutOff:
-		c.set.Lose(t.made, "cut off")
+		c.set.Lose(t.built, "cut off")
 	case !t.hasSpans && v.outcome == "":
-		c.set.LeaveOut(t.made, "the files have none of its spans")
+		c.set.LeaveOut(t.built, "the files have none of its spans")
 	case !t.agent && v.outcome == "":
-		c.set.LeaveOut(t.made, "no GenAI or OpenInference span")
-	case t.lostSpans, float64(len(t.made.Calls)) < jsonstream.Scalar(t.attempts).Amount():
-		c.set.Lose(t.made, "some of its spans are missing")
+		c.set.LeaveOut(t.built, "no GenAI or OpenInference span")
+	case t.lostSpans, float64(len(t.built.Calls)) < jsonstream.Scalar(t.attempts).Amount():
+		c.set.Lose(t.built, "some of its spans are missing")
 	default:
 		return c.count(t, v)
 	}
 	return nil
 }
 
-func (c *Collector) makeRun(t *trace) {
+func (c *Collector) buildRun(t *trace) {
 	c.repeats += t.dropRepeats()
 	t.hasSpans = len(t.spans) > 0
 	t.isCounted = false
@@ -188,17 +188,17 @@ func (c *Collector) makeRun(t *trace) {
 	} else {
 		t.spans = nil
 	}
-	var doubtful bool
-	t.made, doubtful = scratch.run(c.set)
-	t.made.Task = c.verdictOn(t).task
-	c.mayHideRetries = c.mayHideRetries || doubtful
+	var mayBeRetry bool
+	t.built, mayBeRetry = scratch.run(c.set)
+	t.built.Task = c.verdictOn(t).task
+	c.mayHideRetries = c.mayHideRetries || mayBeRetry
 }
 
 // count adds the trace's run with its verdict.
 func (c *Collector) count(t *trace, v verdict) error {
 	grade, err := c.options.Judge.Grade(v.outcome)
 	t.unknownOutcome = err
-	run := new(*t.made)
+	run := new(*t.built)
 	run.Task = v.task
 	grade.GiveTo(run)
 	if v.crashed {
@@ -208,14 +208,14 @@ func (c *Collector) count(t *trace, v verdict) error {
 		c.set.Join(run, &runs.Run{}) // which tells from its calls what kind of failure it is
 	}
 	c.set.Add(run)
-	t.made = run
+	t.built = run
 	t.judged = v
 	err = c.weigh(run, t.keepClean)
 	t.isCounted = err == nil
 	return err
 }
 
-// weigh lets a run without a hop stand for those that sampling dropped.
+// weigh gives a run with no hop the weight of the like runs that sampling dropped.
 func (c *Collector) weigh(run *runs.Run, keepClean string) error {
 	rate, err := keptShare(keepClean)
 	if err != nil || rate == 1 {

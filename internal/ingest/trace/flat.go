@@ -155,14 +155,14 @@ func (p *Parser) Spans(o lazyjson.Object) error {
 	}
 	if len(names) == 1 {
 		for name := range names {
-			p.describeBeside(name, o)
+			p.describeFromKeys(name, o)
 		}
 	}
 	return nil
 }
 
-// describeBeside takes the keys beside the spans of one trace for its attributes.
-func (p *Parser) describeBeside(name string, o lazyjson.Object) {
+// describeFromKeys takes the keys beside the spans of one trace as its attributes.
+func (p *Parser) describeFromKeys(name string, o lazyjson.Object) {
 	a := &attributes{}
 	if p.c.options.TaskAttribute == "" {
 		a.task = o.Text("task", "task_id")
@@ -177,5 +177,5 @@ func (p *Parser) describeBeside(name string, o lazyjson.Object) {
 }
 
 func (p *Parser) describe(name string, a *attributes) {
-	p.then(func() { p.c.describe(name, p.source, a) })
+	p.queue(func() { p.c.describe(name, p.source, a) })
 }

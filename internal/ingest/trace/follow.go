@@ -9,7 +9,7 @@ import (
 // Unfinished is why a trace is left out while its files are followed. Read once, it is a run with no outcome.
 const Unfinished = "its root span has not ended"
 
-// What a Collector holds of growing files, besides their runs. The oldest traces make way.
+// Limits on what a Collector holds of growing files, besides their runs. The oldest traces are dropped first.
 const (
 	mostUnfinishedTraces = 100_000
 	mostUnfinishedSpans  = 1_000_000
@@ -18,23 +18,23 @@ const (
 	mostEndedSpans = 250_000
 )
 
-// live is a Collector's state for files that grow.
-type live struct {
-	// isLive says that there has been a Finish, and hasGuessed that one took for final what was not.
-	isLive, hasGuessed bool
-	taken              int
-	// givenUp names the latest of the unfinished traces that were dropped.
-	givenUp                            map[string]bool
+// followState is a Collector's state for files that grow.
+type followState struct {
+	// hasFinished says that Finish has been called, and usedPartial that it took incomplete data as final.
+	hasFinished, usedPartial bool
+	taken                    int
+	// evicted names the latest unfinished traces that were dropped.
+	evicted                            map[string]bool
 	dropped, droppedLogs, spansTooLate int
 }
 
-// Taken counts what the Collector has been given, so that a reader can tell whether a file had a part in it.
+// Taken counts the spans and logs received, so that a caller can tell whether a file had any.
 func (c *Collector) Taken() int { return c.taken }
 
-// CanGoOn is false once a span or a document that was cut short has been taken as it stood.
-func (c *Collector) CanGoOn() bool { return !c.hasGuessed }
+// CanResume is false once an incomplete span or document has been taken as final.
+func (c *Collector) CanResume() bool { return !c.usedPartial }
 
-// noteSpan follows up a span that has been added to a trace.
+// noteSpan updates a trace's state after a span was added to it.
 func (c *Collector) noteSpan(t *trace, s span) {
 	if t.isClosed {
 		t.spans = nil
@@ -43,18 +43,18 @@ func (c *Collector) noteSpan(t *trace, s span) {
 		}
 		return
 	}
-	t.awaitsRoot = t.awaitsRoot || c.isLive
-	t.unmake()
+	t.awaitsRoot = t.awaitsRoot || c.hasFinished
+	t.invalidateRun()
 }
 
-// unmake has the trace's run made again, if its spans are still there.
-func (t *trace) unmake() {
+// invalidateRun makes the next Finish rebuild the trace's run, unless its spans were freed.
+func (t *trace) invalidateRun() {
 	if !t.isClosed {
-		t.made = nil
+		t.built = nil
 	}
 }
 
-func (t *trace) isUnfinished() bool { return t.awaitsRoot && t.made == nil && !t.rootHasEnded() }
+func (t *trace) isUnfinished() bool { return t.awaitsRoot && t.built == nil && !t.rootHasEnded() }
 
 // rootHasEnded also takes for roots the spans that were entered from a service whose own are not here.
 func (t *trace) rootHasEnded() bool {
@@ -71,14 +71,14 @@ func (t *trace) rootHasEnded() bool {
 	return !slices.ContainsFunc(t.spans, func(s span) bool { return !s.isEntry && !known[s.parent] })
 }
 
-// keepWithinLimits follows a round of finishing, in which each ended trace has had its run made.
+// keepWithinLimits frees the oldest spans. Every ended trace must have its run by now.
 func (c *Collector) keepWithinLimits() {
 	if !c.options.Growing {
 		return
 	}
 	var endedSpans, unfinished, unfinishedSpans int
 	for _, t := range slices.Backward(c.order) {
-		if t.made != nil {
+		if t.built != nil {
 			endedSpans += len(t.spans)
 			if endedSpans > mostEndedSpans && t.hasSpans {
 				t.spans = nil
@@ -89,17 +89,17 @@ func (c *Collector) keepWithinLimits() {
 		unfinished++
 		unfinishedSpans += len(t.spans)
 		if unfinished > mostUnfinishedTraces || unfinishedSpans > mostUnfinishedSpans {
-			c.giveUp(t)
+			c.evict(t)
 		}
 	}
-	c.order = slices.DeleteFunc(c.order, func(t *trace) bool { return t.made == nil && c.traces[t.name] == nil })
+	c.order = slices.DeleteFunc(c.order, func(t *trace) bool { return t.built == nil && c.traces[t.name] == nil })
 }
 
-func (c *Collector) giveUp(t *trace) {
-	if c.givenUp == nil || len(c.givenUp) == mostUnfinishedTraces {
-		c.givenUp = map[string]bool{}
+func (c *Collector) evict(t *trace) {
+	if c.evicted == nil || len(c.evicted) == mostUnfinishedTraces {
+		c.evicted = map[string]bool{}
 	}
-	c.givenUp[t.name] = true
+	c.evicted[t.name] = true
 	c.dropped++
 	delete(c.traces, t.name)
 }

@@ -120,12 +120,12 @@ func (p *Parser) takeMetadata(a *attributes, metadata lazyjson.Value) {
 	a.labels = append(a.labels, found.labels...)
 }
 
-// langfuseScore puts one of an observation before any of the whole trace, which so count over it.
+// langfuseScore ranks a score of the whole trace above one of an observation.
 func (p *Parser) langfuseScore(o lazyjson.Object, within string) {
-	made := o.First("timestamp", "createdAt", "created_at").Instant() + 1
+	at := o.First("timestamp", "createdAt", "created_at").Instant() + 1
 	if o.First("observationId", "observation_id").Exists() {
-		made = 0
+		at = 0
 	}
 	trace := cmp.Or(traceName(o.Text("traceId", "trace_id")), within)
-	p.score(trace, o.Text("name"), o.Text("value"), o.Text("stringValue", "string_value"), uint64(made))
+	p.score(trace, o.Text("name"), o.Text("value"), o.Text("stringValue", "string_value"), uint64(at))
 }

@@ -33,8 +33,8 @@ func isFeedback(o lazyjson.Object) bool {
 // LangSmith reads such a record.
 func (p *Parser) LangSmith(o lazyjson.Object) error {
 	if isFeedback(o) {
-		made := o.First("modified_at", "created_at").Instant() + 1
-		p.score(traceName(o.Text("trace_id", "run_id")), o.Text("key"), o.Text("score", "value"), "", uint64(made))
+		at := o.First("modified_at", "created_at").Instant() + 1
+		p.score(traceName(o.Text("trace_id", "run_id")), o.Text("key"), o.Text("score", "value"), "", uint64(at))
 		return nil
 	}
 	if isLangSmithRun(o) {
@@ -51,7 +51,7 @@ func (p *Parser) LangSmith(o lazyjson.Object) error {
 }
 
 // langSmithRun reads a run and any within it. The start of a run may be posted, and its end patched in later.
-func (p *Parser) langSmithRun(o lazyjson.Object, parent *fields, mayBeHalf bool) error {
+func (p *Parser) langSmithRun(o lazyjson.Object, parent *fields, mayBePartial bool) error {
 	id := o.Text("id", "run_id")
 	f := &fields{
 		name: o.Text("name"), id: spanKey(id), parent: cmp.Or(spanKey(o.Text("parent_run_id")), parent.id),
@@ -63,7 +63,7 @@ func (p *Parser) langSmithRun(o lazyjson.Object, parent *fields, mayBeHalf bool)
 	}
 	p.langSmithAttributes(f, o)
 	whole := *f // f is the collector's once it is handed on
-	if err := p.addLangSmith(f, mayBeHalf || f.spanKind == "" || f.end == 0); err != nil {
+	if err := p.addLangSmith(f, mayBePartial || f.spanKind == "" || f.end == 0); err != nil {
 		return err
 	}
 	p.feedbackStats(&whole, o.Get("feedback_stats"))
@@ -108,7 +108,7 @@ func tokensInOutputs(outputs lazyjson.Object) float64 {
 	return tokens
 }
 
-// feedbackStats gives each key's mean score, or its one value. The root's count over the others'.
+// feedbackStats records each key's mean score, or its one value. The root's scores override the others.
 func (p *Parser) feedbackStats(f *fields, stats lazyjson.Value) {
 	var rank uint64
 	if f.parent == 0 {
@@ -123,36 +123,36 @@ func (p *Parser) feedbackStats(f *fields, stats lazyjson.Value) {
 	}
 }
 
-func (p *Parser) addLangSmith(f *fields, isHalf bool) error {
-	if !isHalf {
+func (p *Parser) addLangSmith(f *fields, isPartial bool) error {
+	if !isPartial {
 		return p.add(f)
 	}
 	f.source = p.source
-	p.then(func() { p.c.addHalf(f) })
+	p.queue(func() { p.c.addPartial(f) })
 	return nil
 }
 
-// halves holds the spans of which only the start, or only the end, has come.
-type halves struct {
-	waiting map[uint64]half // by span
+// partialSpans holds the spans of which only the start or only the end has come.
+type partialSpans struct {
+	waiting map[uint64]partialSpan // by span
 	count   int
 }
 
-type half struct {
+type partialSpan struct {
 	*fields
 	place int
 }
 
-// addHalf takes in the span once its start and a later record have come, and it has ended.
-func (c *Collector) addHalf(f *fields) {
+// addPartial adds a span once both its start and its end have come.
+func (c *Collector) addPartial(f *fields) {
 	c.taken++
-	h := &c.halves
+	h := &c.partialSpans
 	if h.waiting == nil {
-		h.waiting = map[uint64]half{}
+		h.waiting = map[uint64]partialSpan{}
 	}
 	other, found := h.waiting[f.id]
 	if !found {
-		h.waiting[f.id] = half{f, h.count}
+		h.waiting[f.id] = partialSpan{f, h.count}
 		h.count++
 		return
 	}
@@ -185,21 +185,21 @@ func (f *fields) fill(from *fields) {
 	f.labels = slices.Concat(f.labels, from.labels)
 }
 
-// addLoneHalves takes in the spans that never ended, or came whole. An end alone does not say what the span was.
-func (c *Collector) addLoneHalves() {
-	var lone []half
-	for _, h := range c.halves.waiting {
+// flushPartials adds the spans that never ended, or came whole. An end with no start is dropped.
+func (c *Collector) flushPartials() {
+	var lone []partialSpan
+	for _, h := range c.partialSpans.waiting {
 		if h.spanKind != "" && h.trace != "" {
 			lone = append(lone, h)
 		}
 	}
-	slices.SortFunc(lone, func(a, b half) int { return a.place - b.place })
+	slices.SortFunc(lone, func(a, b partialSpan) int { return a.place - b.place })
 	for _, h := range lone {
 		c.add(h.fields)
 	}
-	if unused := len(c.halves.waiting) - len(lone); unused > 0 {
+	if unused := len(c.partialSpans.waiting) - len(lone); unused > 0 {
 		c.set.Warn("%s no start or no trace in these files, and cannot be counted.", numfmt.Plural(unused, "span has", "spans have"))
 	}
-	c.hasGuessed = c.hasGuessed || len(c.halves.waiting) > 0
-	c.halves = halves{}
+	c.usedPartial = c.usedPartial || len(c.partialSpans.waiting) > 0
+	c.partialSpans = partialSpans{}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
-// logged is what log records and scores say of a trace. The latest outcome counts.
+// logged is what log records and scores say about a trace. The latest outcome counts.
 type logged struct {
 	task, outcome string
 	time          uint64
@@ -22,9 +22,9 @@ type logged struct {
 func (p *Parser) ResourceLogs(s *jsonstream.Stream) error {
 	records := func() error { return s.Elements(func() error { return p.readLogRecord(s) }) }
 	scopes := func() error {
-		return s.Elements(func() error { return only(s, records, "logRecords", "log_records") })
+		return s.Elements(func() error { return readMember(s, records, "logRecords", "log_records") })
 	}
-	return s.Elements(func() error { return only(s, scopes, "scopeLogs", "scope_logs") })
+	return s.Elements(func() error { return readMember(s, scopes, "scopeLogs", "scope_logs") })
 }
 
 func (p *Parser) readLogRecord(s *jsonstream.Stream) error {
@@ -61,7 +61,7 @@ func (p *Parser) log(trace string, news logged) {
 	if news.task == "" && news.outcome == "" {
 		return
 	}
-	p.then(func() {
+	p.queue(func() {
 		p.c.taken++
 		said := p.c.logs[trace]
 		said.serial = p.c.taken
@@ -74,26 +74,26 @@ func (p *Parser) log(trace string, news logged) {
 	})
 }
 
-// settleStrayLogs warns of those whose traces have not come, and lets the oldest go past the limit.
-func (c *Collector) settleStrayLogs() {
+// checkOrphanLogs warns of logs whose traces have not come, and drops the oldest beyond the limit.
+func (c *Collector) checkOrphanLogs() {
 	var waiting []string
-	strays := c.droppedLogs
+	orphans := c.droppedLogs
 	for name, said := range c.logs {
 		if c.traces[name] != nil {
 			continue
 		}
 		waiting = append(waiting, name)
 		if said.outcome != "" {
-			strays++
+			orphans++
 		}
 	}
 	if extra := len(waiting) - mostWaitingLogs; extra > 0 && c.options.Growing {
 		slices.SortFunc(waiting, func(a, b string) int { return c.logs[a].serial - c.logs[b].serial })
 		c.dropLogs(waiting[:extra])
 	}
-	if strays > 0 {
+	if orphans > 0 {
 		c.set.Warn("Log records or scores give the outcome of %s with no spans here, or no trace id. Those outcomes are not used.",
-			numfmt.Plural(strays, "trace", "traces"))
+			numfmt.Plural(orphans, "trace", "traces"))
 	}
 }
 

@@ -37,8 +37,8 @@ func (p *Parser) MLflow(o lazyjson.Object) error {
 	p.describe(name, a)
 	for assessment := range info.Get("assessments").Objects() {
 		if assessment.Has("feedback") && !assessment.Get("valid").IsFalse() { // one that was overridden is not valid
-			made := assessment.First("last_update_time", "create_time", "last_update_time_ms", "create_time_ms").Instant()
-			p.score(name, assessment.Text("assessment_name", "name"), assessment.Text("feedback.value"), "", uint64(made))
+			at := assessment.First("last_update_time", "create_time", "last_update_time_ms", "create_time_ms").Instant()
+			p.score(name, assessment.Text("assessment_name", "name"), assessment.Text("feedback.value"), "", uint64(at))
 		}
 	}
 	return nil

@@ -19,25 +19,25 @@ func (p *Parser) ResourceSpans(s *jsonstream.Stream) error {
 		}
 		return p.add(f)
 	}
-	readScope := func() error { return only(s, func() error { return s.Elements(readSpan) }, "spans") }
+	readScope := func() error { return readMember(s, func() error { return s.Elements(readSpan) }, "spans") }
 	return s.Elements(func() error {
 		var resource attributes
 		err := s.Members(func(name string) error {
 			switch name {
 			case "resource":
-				return only(s, func() error { return readAttributes(s, spanSink{p, &resource}) }, "attributes")
+				return readMember(s, func() error { return readAttributes(s, spanSink{p, &resource}) }, "attributes")
 			case "scopeSpans", "scope_spans", "instrumentationLibrarySpans", "instrumentation_library_spans":
 				return s.Elements(readScope)
 			}
 			return s.SkipValue()
 		})
-		p.then(func() { p.c.endResource(&resource) })
+		p.queue(func() { p.c.endResource(&resource) })
 		return err
 	})
 }
 
-// only calls read for the member of an object that has one of these names, and skips the rest.
-func only(s *jsonstream.Stream, read func() error, names ...string) error {
+// readMember calls read for the members of an object that have one of these names, and skips the rest.
+func readMember(s *jsonstream.Stream, read func() error, names ...string) error {
 	return s.Members(func(name string) error {
 		if slices.Contains(names, name) {
 			return read()
@@ -91,7 +91,7 @@ func (p *Parser) readField(s *jsonstream.Stream, name string, f *fields) error {
 		return readAttributes(s, spanSink{p, &f.attributes})
 	case "events":
 		readEvent := func() error { return p.readEvent(s, &f.attributes) }
-		return s.Elements(func() error { return only(s, readEvent, "attributes") })
+		return s.Elements(func() error { return readMember(s, readEvent, "attributes") })
 	case "status":
 		return s.Members(func(name string) error { return f.readStatus(s, name) })
 	}
@@ -157,30 +157,30 @@ func splitPair(pair lazyjson.Object) (key, value lazyjson.Value) {
 // splitPlainPair is splitPair for sound JSON of the form {"key": "a", "value": {"type": b}}, with
 // no escapes. That is most of a file of spans, and needs no second pass of the decoder.
 func splitPlainPair(pair []byte) (key, value []byte, isPlain bool) {
-	c := cursor{rest: pair, ok: bytes.IndexByte(pair, '\\') < 0}
-	c.pass("{", `"key"`, ":")
+	c := scanner{rest: pair, ok: bytes.IndexByte(pair, '\\') < 0}
+	c.expect("{", `"key"`, ":")
 	key = c.scalar()
-	c.pass(",", `"value"`, ":", "{")
+	c.expect(",", `"value"`, ":", "{")
 	c.scalar()
-	c.pass(":")
+	c.expect(":")
 	value = c.scalar()
-	c.pass("}", "}")
+	c.expect("}", "}")
 	return key, value, c.ok
 }
 
-// A cursor stays ok for as long as it finds what it is told to.
-type cursor struct {
+// A scanner stays ok for as long as it finds the tokens that are expected.
+type scanner struct {
 	rest []byte
 	ok   bool
 }
 
-func (c *cursor) skipSpace() {
+func (c *scanner) skipSpace() {
 	for len(c.rest) > 0 && c.rest[0] <= ' ' {
 		c.rest = c.rest[1:]
 	}
 }
 
-func (c *cursor) pass(tokens ...string) {
+func (c *scanner) expect(tokens ...string) {
 	for _, token := range tokens {
 		c.skipSpace()
 		c.ok = c.ok && len(c.rest) >= len(token) && string(c.rest[:len(token)]) == token
@@ -190,7 +190,7 @@ func (c *cursor) pass(tokens ...string) {
 	}
 }
 
-func (c *cursor) scalar() []byte {
+func (c *scanner) scalar() []byte {
 	c.skipSpace()
 	c.ok = c.ok && len(c.rest) > 0 && c.rest[0] != '{' && c.rest[0] != '['
 	if !c.ok {

@@ -17,19 +17,19 @@ import (
 	"github.com/agentodds/agentodds/internal/runs"
 )
 
-// A Parser reads spans, and changes nothing that is shared: what it finds, it
-// hands on as steps for the Collector. So several can work on one file at once.
+// A Parser reads spans and queues them as steps for the Collector. It changes nothing shared, so several can work
+// on one file at once.
 type Parser struct {
 	c                   *Collector // for the steps; until they are taken, only its options may be read
 	source              string
-	then                func(step func())
+	queue               func(step func())
 	taskKey, outcomeKey string
-	uses                map[string]use
+	uses                map[string]keyUse
 }
 
-// NewParser returns a Parser for a part of one file. Its steps must be taken in the order of the file.
-func (c *Collector) NewParser(source string, then func(step func())) *Parser {
-	return &Parser{c: c, source: source, then: then, taskKey: c.options.taskKey(), outcomeKey: c.options.outcomeKey(), uses: map[string]use{}}
+// NewParser returns a Parser for a chunk of one file. The steps that it queues must run in the order of the file.
+func (c *Collector) NewParser(source string, queue func(step func())) *Parser {
+	return &Parser{c: c, source: source, queue: queue, taskKey: c.options.taskKey(), outcomeKey: c.options.outcomeKey(), uses: map[string]keyUse{}}
 }
 
 // fields is what is read of one span.
@@ -49,24 +49,24 @@ func (p *Parser) add(f *fields) (err error) {
 	f.source = p.source
 	f.recovery, err = vocab.Kind(f.kind)
 	if err == nil {
-		p.then(func() { p.c.add(f) })
+		p.queue(func() { p.c.add(f) })
 	}
 	return err
 }
 
-// A use is what an attribute's key is good for.
-type use struct{ wanted, isLabel, isAgents bool }
+// A keyUse is what an attribute is needed for.
+type keyUse struct{ wanted, isLabel, isAgents bool }
 
-func (p *Parser) useOf(key string) use {
+func (p *Parser) useOf(key string) keyUse {
 	u, known := p.uses[key]
 	if known {
 		return u
 	}
-	u = use{isLabel: p.c.set.WouldWant(key), isAgents: IsAgentKey(key)}
+	u = keyUse{isLabel: p.c.set.WouldWant(key), isAgents: IsAgentKey(key)}
 	u.wanted = u.isLabel || isRead(key) || p.isNamed(key)
 	if u.wanted || len(p.uses) < mostKeys {
 		p.uses[key] = u
-		p.then(func() {
+		p.queue(func() {
 			p.c.set.Wants(key)
 			p.c.noteKey(key)
 		})
@@ -78,7 +78,7 @@ func (p *Parser) isNamed(key string) bool { return key == p.taskKey || key == p.
 
 // An attributeSink is given the attributes of a span or an event, in whichever shape they come.
 type attributeSink interface {
-	// wants is told of every key, and take of those that it wants.
+	// wants is called for every key, and take for those that it accepts.
 	wants(key string) bool
 	take(key, value string)
 }
@@ -164,7 +164,7 @@ func (p *Parser) takeScore(a *attributes, name, score, label string) {
 		return
 	}
 	p.useOf(name)
-	p.then(func() { p.c.evaluation = name })
+	p.queue(func() { p.c.evaluation = name })
 	if p.c.options.Judge.PassMark != nil {
 		label = ""
 	}

@@ -18,8 +18,8 @@ type span struct {
 	isCall, isMCP, isModel, isAgent bool
 	// isEntry says that its parent is in another service, or is no span.
 	isEntry bool
-	// flags is the verdict of a review.
-	isReview, flags bool
+	// flagged says that the review did not pass.
+	isReview, flagged bool
 }
 
 // duration is in seconds, and 0 unless both ends are recorded.
@@ -45,13 +45,14 @@ type trace struct {
 	// crashed is whether the root span, being no call, ended in an error.
 	crashed bool
 
-	// made is the run that the spans have given. Once it isCounted, it is as judged, and must not change.
-	made                *runs.Run
+	// built is the run made from the spans. Once isCounted, it has the verdict in judged and must not change.
+	built               *runs.Run
 	judged              verdict
 	hasSpans, isCounted bool
 	hasCost             bool
 	unknownOutcome      error
-	// isClosed says that the spans have been let go since, and lostSpans that some were before the trace had ended.
+	// isClosed says that the spans were freed after the run was built, and lostSpans that some were dropped before the
+	// trace ended.
 	awaitsRoot, isClosed, lostSpans bool
 }
 
@@ -100,7 +101,7 @@ func (t *trace) bareRun() *runs.Run {
 }
 
 // run lists the trace's calls in order of time, and uses up its spans. It reports whether any call may be a retry that is not counted as one.
-func (t *trace) run(set *runs.Set) (run *runs.Run, doubtful bool) {
+func (t *trace) run(set *runs.Set) (run *runs.Run, mayBeRetry bool) {
 	slices.SortStableFunc(t.spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	t.keepDeepest(func(s *span) *float32 { return &s.Tokens })
 	t.keepDeepest(func(s *span) *float32 { return &s.Cost })
@@ -108,7 +109,7 @@ func (t *trace) run(set *runs.Set) (run *runs.Run, doubtful bool) {
 		t.spans[i].isModel = s.isModel || s.Tokens > 0 && !s.isCall
 	}
 	if t.hasUnmarkedCall() {
-		t.mergeEchoes(set)
+		t.mergeNestedCalls(set)
 	}
 	run = t.bareRun()
 	run.Seconds = t.seconds()
@@ -161,7 +162,7 @@ func (t *trace) crashMessage() (message runs.Message) {
 // start is that of the first span with a date. The spans must be in order of time.
 func (t *trace) start() int64 {
 	for _, s := range t.spans {
-		if start := lazyjson.Instant(s.start).OfCalendar(); start != 0 {
+		if start := lazyjson.Instant(s.start).DateNanos(); start != 0 {
 			return start
 		}
 	}
@@ -188,15 +189,15 @@ func (t *trace) hasUnmarkedCall() bool {
 	return slices.ContainsFunc(t.spans, func(s span) bool { return s.isCall && s.Step == 0 })
 }
 
-// charge adds up what the run spent. A call bears what was spent since the
-// call before it, which is the turn that asked for it, or the review that sent it back.
+// charge adds up what the run spent. Each call is charged what was spent since the call before it: the turn that
+// asked for it, or the review that sent it back.
 func (t *trace) charge(run *runs.Run) {
 	var tokens, cost float32
 	for i := range t.spans {
 		s := &t.spans[i]
 		run.Tokens += float64(s.Tokens)
 		run.Cost += float64(s.Cost)
-		if s.isReview && !s.flags {
+		if s.isReview && !s.flagged {
 			continue
 		}
 		tokens += s.Tokens
@@ -241,8 +242,8 @@ func (t *trace) countReviews() (reviews runs.Reviews) {
 		switch s := &t.spans[i]; {
 		case s.isReview:
 			reviews.Made++
-			reviews.Rejected = s.flags
-			if s.flags {
+			reviews.Rejected = s.flagged
+			if s.flagged {
 				reviews.Flagged++
 			}
 		case s.isCall && reviews.Rejected:

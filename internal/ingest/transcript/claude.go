@@ -37,7 +37,7 @@ func ClaudeCode(line lazyjson.Object, _ Rule) *Part {
 		p.reply(caller, message.Text("id"), spending{tokensIn(message.Get("usage")), line.Get("costUSD").Amount()})
 		p.blockCalls(message.Get("content"), true)
 	case "user":
-		hasResults := p.blockResults(message.Get("content"), func(block lazyjson.Object) verdict {
+		hasResults := p.blockResults(message.Get("content"), func(block lazyjson.Object) callResult {
 			return byFlag(block.Get("is_error").IsTrue(), block.Get("content"))
 		})
 		p.at(line.Get("timestamp"), !hasResults)

@@ -30,7 +30,7 @@ func Codex(line lazyjson.Object, rule Rule) *Part {
 		info := payload.Get("info").Object()
 		if soFar := info.Text("total_token_usage.total_tokens"); soFar != "" {
 			tokens := tokensIn(info.Get("last_token_usage"))
-			p.then(func(c *Conversation) { c.spend(soFar, tokens) })
+			p.queue(func(c *Conversation) { c.spend(soFar, tokens) })
 		}
 	}
 	return p

@@ -1,5 +1,5 @@
-// Package transcript turns conversations into runs. An adapter for each format tells what
-// a record holds, as a Part, and a Conversation pairs the calls with their results.
+// Package transcript turns conversations into runs. Each format's reader returns a Part for a record, and a
+// Conversation joins the Parts and pairs the calls with their results.
 package transcript
 
 import (
@@ -13,7 +13,7 @@ import (
 
 // A Conversation gathers the Parts of one run.
 type Conversation struct {
-	Facts
+	summary
 	// FirstCallID is the id of the first call that has one.
 	FirstCallID string
 	set         *runs.Set
@@ -23,12 +23,12 @@ type Conversation struct {
 	replies map[replyKey]*turn
 	last    *turn
 	byID    map[string]*call
-	// ahead is what was spent on a reply whose calls are still to come.
-	ahead     spending
-	lastSpend string
-	start     lazyjson.Instant
-	clock     lazyjson.Instant
-	working   float64
+	// unassigned is what was spent on a reply whose calls are still to come.
+	unassigned spending
+	lastSpend  string
+	start      lazyjson.Instant
+	clock      lazyjson.Instant
+	working    float64
 }
 
 // A turn is one reply of the model, with the calls that it asked for.
@@ -58,15 +58,15 @@ func NewConversation(set *runs.Set) *Conversation {
 
 // Add takes in the next Part.
 func (c *Conversation) Add(p *Part) {
-	c.merge(p.Facts)
+	c.merge(p.summary)
 	for _, e := range p.events {
 		e(c)
 	}
 }
 
 func (c *Conversation) startTurn(caller runs.Caller, id string) *turn {
-	t := &turn{replyKey: replyKey{caller, id}, spending: c.ahead}
-	c.ahead = spending{}
+	t := &turn{replyKey: replyKey{caller, id}, spending: c.unassigned}
+	c.unassigned = spending{}
 	c.turns = append(c.turns, t)
 	if id != "" {
 		c.replies[t.replyKey] = t
@@ -75,8 +75,8 @@ func (c *Conversation) startTurn(caller runs.Caller, id string) *turn {
 	return t
 }
 
-// reply takes one that comes in several pieces for one, whose last piece knows best what it used.
-// Other replies may lie between the pieces.
+// reply starts a turn, or continues the one with this id. A reply may come in pieces, with others between them,
+// and each piece reports its usage so far.
 func (c *Conversation) reply(caller runs.Caller, id string, used spending) {
 	t := c.replies[replyKey{caller, id}]
 	if t == nil {
@@ -87,7 +87,7 @@ func (c *Conversation) reply(caller runs.Caller, id string, used spending) {
 	c.last = t
 }
 
-// isOpen reports whether a further call would be of this turn: it is known to be, or no result has come yet.
+// isOpen reports whether the next call belongs to this turn: the turn has an id, or no result has come yet.
 func (t *turn) isOpen() bool { return t != nil && (t.id != "" || len(t.waiting) == len(t.calls)) }
 
 func (c *Conversation) ask(r request) {
@@ -106,20 +106,20 @@ func (c *Conversation) ask(r request) {
 	c.FirstCallID = cmp.Or(c.FirstCallID, r.id)
 }
 
-// spend takes a report that may come before its reply's calls or after them, and may be repeated.
+// spend records a usage report, which may come before or after its reply's calls, and may be repeated.
 func (c *Conversation) spend(id string, tokens float64) {
 	switch {
 	case id == c.lastSpend:
 	case c.last != nil && c.last.tokens == 0:
 		c.last.tokens = tokens
 	default:
-		c.ahead.tokens += tokens
+		c.unassigned.tokens += tokens
 	}
 	c.lastSpend = id
 }
 
-// answer gives a result to its call. A result that has none is a call itself, if it names its tool.
-func (c *Conversation) answer(id, tool string, v verdict) {
+// answer gives a result to its call. A result with no call counts as one, if it names its tool.
+func (c *Conversation) answer(id, tool string, v callResult) {
 	asked := c.waitingFor(id)
 	if asked == nil && tool != "" {
 		c.startTurn(0, "")
@@ -132,7 +132,7 @@ func (c *Conversation) answer(id, tool string, v verdict) {
 	asked.answered = true
 	asked.Failed = v.failed
 	if v.failed {
-		asked.Message = cmp.Or(c.set.Message(v.said), c.set.Message(v.alsoSaid))
+		asked.Message = cmp.Or(c.set.Message(v.message), c.set.Message(v.fallback))
 	}
 }
 
@@ -153,8 +153,8 @@ func (c *Conversation) waitingFor(id string) *call {
 	return nil
 }
 
-// pass moves the clock on. The wait for a person is no part of the agent's time.
-func (c *Conversation) pass(to lazyjson.Instant, waited bool) {
+// advanceClock does not count time spent waiting for a person.
+func (c *Conversation) advanceClock(to lazyjson.Instant, waited bool) {
 	if !waited {
 		c.working += c.clock.SecondsTo(to)
 	}
@@ -164,11 +164,11 @@ func (c *Conversation) pass(to lazyjson.Instant, waited bool) {
 
 // Fill gives a run the calls, and whatever else it does not have yet. Set the run's outcome first.
 func (c *Conversation) Fill(run *runs.Run) {
-	all := c.ahead
+	all := c.unassigned
 	for _, t := range c.turns {
 		all.tokens += t.tokens
 		all.cost += t.cost
-		run.AddTurn(t.caller, t.charged()...)
+		run.AddTurn(t.caller, t.callsWithUsage()...)
 	}
 	run.Detail = runs.ToolCalls
 	run.Tokens = cmp.Or(run.Tokens, c.total.tokens, all.tokens)
@@ -177,20 +177,20 @@ func (c *Conversation) Fill(run *runs.Run) {
 		run.Currency = runs.Dollars
 	}
 	run.Seconds = cmp.Or(run.Seconds, c.working)
-	run.Start = cmp.Or(c.start.OfCalendar(), run.Start)
+	run.Start = cmp.Or(c.start.DateNanos(), run.Start)
 	run.Message = c.set.Message(c.failure)
 	c.set.Label(run, runs.ModelColumn, c.model)
 	c.set.Label(run, "agent", c.agent)
 	if c.stopped {
 		run.Abort()
 	}
-	if c.strangeRole {
+	if c.hasUnknownRole {
 		WarnOfRoles(c.set)
 	}
 }
 
-// charged lists the turn's calls, which bear what it cost.
-func (t *turn) charged() []runs.Call {
+// callsWithUsage lists the turn's calls, with its usage on the first.
+func (t *turn) callsWithUsage() []runs.Call {
 	calls := make([]runs.Call, len(t.calls))
 	for i, asked := range t.calls {
 		calls[i] = asked.Call
@@ -202,15 +202,15 @@ func (t *turn) charged() []runs.Call {
 	return calls
 }
 
-// WarnOfRoles speaks up for messages that are passed over, though they may be calls or results.
+// WarnOfRoles warns that messages were skipped which may be calls or results.
 func WarnOfRoles(set *runs.Set) {
 	set.Warn("Some messages have a role other than system, user, assistant or tool, and are passed over.")
 }
 
-// A Part is what one record tells of a conversation: all of it, or a line of its log.
-// Making one touches nothing that is shared, so records can be read side by side.
+// A Part is what one record holds of a conversation: all of it, or one line of its log. Its events wait for
+// Conversation.Add, so that records can be read in parallel.
 type Part struct {
-	Facts
+	summary
 	// Thread tells apart the conversations of a log that holds several.
 	Thread string
 
@@ -218,8 +218,8 @@ type Part struct {
 	events []func(*Conversation)
 }
 
-// Facts are about a run as a whole.
-type Facts struct {
+// summary is about a run as a whole.
+type summary struct {
 	// ID is what the record calls the run, and Input a digest of what it was asked.
 	ID, Input string
 	// UsedRule says that some result had only its text to tell whether it was an error.
@@ -228,15 +228,15 @@ type Facts struct {
 	model, agent string
 	total        spending
 	// stopped says that the run did not come to its own end, and failure why.
-	stopped     bool
-	failure     string
-	strangeRole bool
+	stopped        bool
+	failure        string
+	hasUnknownRole bool
 }
 
 type spending struct{ tokens, cost float64 }
 
 // merge keeps the first of each name, and the highest of the running totals.
-func (f *Facts) merge(later Facts) {
+func (f *summary) merge(later summary) {
 	f.ID = cmp.Or(f.ID, later.ID)
 	f.Input = cmp.Or(f.Input, later.Input)
 	f.model = cmp.Or(f.model, later.model)
@@ -245,7 +245,7 @@ func (f *Facts) merge(later Facts) {
 	f.total = spending{max(f.total.tokens, later.total.tokens), max(f.total.cost, later.total.cost)}
 	f.UsedRule = f.UsedRule || later.UsedRule
 	f.stopped = f.stopped || later.stopped
-	f.strangeRole = f.strangeRole || later.strangeRole
+	f.hasUnknownRole = f.hasUnknownRole || later.hasUnknownRole
 }
 
 // A request is a call as it was asked for.
@@ -258,23 +258,23 @@ type request struct {
 
 func argumentsOf(v lazyjson.Value) runs.Arguments { return runs.ArgumentsOf(v.Written()) }
 
-func (p *Part) then(event func(*Conversation)) { p.events = append(p.events, event) }
+func (p *Part) queue(event func(*Conversation)) { p.events = append(p.events, event) }
 
 // reply starts a turn of the model's, or goes on with the one that has this id.
 func (p *Part) reply(caller runs.Caller, id string, used spending) {
-	p.then(func(c *Conversation) { c.reply(caller, id, used) })
+	p.queue(func(c *Conversation) { c.reply(caller, id, used) })
 }
 
-func (p *Part) ask(r request) { p.then(func(c *Conversation) { c.ask(r) }) }
+func (p *Part) ask(r request) { p.queue(func(c *Conversation) { c.ask(r) }) }
 
-func (p *Part) answer(id, tool string, v verdict) {
-	p.then(func(c *Conversation) { c.answer(id, tool, v) })
+func (p *Part) answer(id, tool string, v callResult) {
+	p.queue(func(c *Conversation) { c.answer(id, tool, v) })
 }
 
 // at notes the time of a record, and whether the agent had been waiting for a person.
 func (p *Part) at(timestamp lazyjson.Value, waited bool) {
 	if instant := timestamp.Instant(); instant != 0 {
-		p.then(func(c *Conversation) { c.pass(instant, waited) })
+		p.queue(func(c *Conversation) { c.advanceClock(instant, waited) })
 	}
 }
 

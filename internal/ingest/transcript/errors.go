@@ -22,50 +22,50 @@ type Rule struct {
 // RuleInWords says what the usual rule takes for an error.
 const RuleInWords = `a result that starts with "Error" or says at once that it failed, gives an exit code other than 0, or is JSON that reports an error`
 
-// A verdict is how a call went. If it failed, the first of said and alsoSaid that says anything is its message.
-type verdict struct {
-	failed         bool
-	said, alsoSaid string
+// A callResult is how a call went. A failure's message is message or, if that masks to nothing, fallback.
+type callResult struct {
+	failed            bool
+	message, fallback string
 }
 
-// byFlag is for a format that marks its errors. The text gives only their words.
-func byFlag(failed bool, content lazyjson.Value) verdict {
+// byFlag is for a format that flags its errors. The content gives only the message.
+func byFlag(failed bool, content lazyjson.Value) callResult {
 	if !failed {
-		return verdict{}
+		return callResult{}
 	}
 	return failure(textOf(content))
 }
 
-// byText is for a result with no such mark.
-func (p *Part) byText(text string) verdict {
+// byText is for a result with no flag.
+func (p *Part) byText(text string) callResult {
 	p.UsedRule = true
 	if !p.rule.findsError(text) {
-		return verdict{}
+		return callResult{}
 	}
 	return failure(text)
 }
 
-// byEither is for a mark that some tools fail to set, since they return an error
-// where they should raise it. Against the mark, the text must be clear.
-func (p *Part) byEither(flagged bool, text string) verdict {
+// byFlagOrText is for a flag that some tools fail to set, since they return an error instead of raising it. Only a
+// clear error in the text overrides the flag.
+func (p *Part) byFlagOrText(flagged bool, text string) callResult {
 	stated := statedError.MatchString(head(text))
 	if p.rule.Pattern != nil {
 		p.UsedRule = true
 		stated = p.rule.Pattern.MatchString(text)
 	}
 	if !flagged && !stated {
-		return verdict{}
+		return callResult{}
 	}
 	p.UsedRule = p.UsedRule || !flagged
 	return failure(text)
 }
 
-// failure lets pass a call that the user refused or interrupted, or that another's failure cancelled.
-func failure(text string) verdict {
-	if notTheTools.MatchString(head(text)) {
-		return verdict{}
+// failure does not count a call that the user refused or interrupted, or that another call's failure cancelled.
+func failure(text string) callResult {
+	if cancelledCall.MatchString(head(text)) {
+		return callResult{}
 	}
-	return verdict{failed: true, said: complaintIn(text)}
+	return callResult{failed: true, message: errorMessageIn(text)}
 }
 
 const (
@@ -80,8 +80,9 @@ var (
 		`(?i:(?:err: )?(?:an |tool |tool call |execution )?error(?:$|[^\w./-]|[.-](?:\s|$))|command timed out|` +
 		`failed (?:to|in sandbox) |(?:[a-z_]+ ){1,2}failed(?:[.:]|\r?\n|$| (?:to|with|for) )))`)
 
-	// notTheTools is about the call itself, and opens the result. An order that a user cancelled is a tool's error.
-	notTheTools = regexp.MustCompile(`(?i)^(?:Exit code \d+\n|Wall time.*\n|<\w+>|error: ?)*\W*(?:` +
+	// cancelledCall matches a result that says at its start that the call itself was cancelled. A cancelled order is
+	// still a tool's error.
+	cancelledCall = regexp.MustCompile(`(?i)^(?:Exit code \d+\n|Wall time.*\n|<\w+>|error: ?)*\W*(?:` +
 		`(?:the )?user (?:doesn.t want to|(?:has )?` + refused + ` (?:this |the )?(?:permission|` + theCall + `))|` +
 		`(?:` + theCall + ` (?:was |has been )?)?` + refused + ` by (?:the )?user\b|` +
 		`permission (?:for this tool use was|to use .* has been) denied|claude requested permissions? to|` + theCall + ` was not approved|` +
@@ -176,23 +177,23 @@ var (
 		`^(?:Chunk ID: |Wall time|Original token count: |Total output lines: |Process exited with code |Exit [cC]ode:? -?\d+$|Output:$).*|` +
 		`^OBSERVATION:|^[ \t>\d]*[│┃].*|[╭╰]?[━─═]{3,}[╮╯]?`)
 	// hookExit is how a runner of hooks, in the middle of its output, reports a command that failed.
-	hookExit    = regexp.MustCompile(`(?m)^exit status [1-9]`)
-	complaining = regexp.MustCompile(`(?i)^\s*[×✖✗✘!] \pL|(?:error|exception|\bfatal|\bfail(?:ed|ure)?|not found|no such|denied|\bcannot|\bcan't|could not|invalid|timed out)\b`)
+	hookExit  = regexp.MustCompile(`(?m)^exit status [1-9]`)
+	errorLine = regexp.MustCompile(`(?i)^\s*[×✖✗✘!] \pL|(?:error|exception|\bfatal|\bfail(?:ed|ure)?|not found|no such|denied|\bcannot|\bcan't|could not|invalid|timed out)\b`)
 )
 
-// noComplaint is the message of a command whose output says nothing of why it failed.
-const noComplaint = "exit code other than zero"
+// exitCodeMessage is for a command whose output does not say why it failed.
+const exitCodeMessage = "exit code other than zero"
 
-// complaintIn finds the words that say what went wrong. A command's output seldom starts with them.
-func complaintIn(text string) string {
+// errorMessageIn finds the line that says what went wrong. A command's output seldom starts with it.
+func errorMessageIn(text string) string {
 	_, isCommand := exitCodeIn(text)
 	if report := objectIn(text); report != nil {
 		isCommand = report.Has(exitCodeKeys...)
-		said := cmp.Or(report.First("error", "stderr", "output", "result", "stdout").Written(), textOf(report.Get("content")))
-		if !isCommand && (said == "" || said == "true" || said == "false") {
+		message := cmp.Or(report.First("error", "stderr", "output", "result", "stdout").Written(), textOf(report.Get("content")))
+		if !isCommand && (message == "" || message == "true" || message == "false") {
 			return ends(text)
 		}
-		text = said
+		text = message
 	}
 	isToolsOwn := strings.HasPrefix(text, "<tool_use_error>")
 	text = strings.TrimSpace(wrapping.ReplaceAllString(ansi.Strip(ends(text)), ""))
@@ -202,11 +203,11 @@ func complaintIn(text string) string {
 	case isToolsOwn, leadingError.MatchString(head(text)):
 		return text
 	}
-	if complaint := firstComplaint(text); complaint != "" {
-		return complaint
+	if line := firstErrorLine(text); line != "" {
+		return line
 	}
 	if isCommand || hookExit.MatchString(text) {
-		return noComplaint // a command's other output would make a pattern of each
+		return exitCodeMessage // a command's other output would make a pattern of each
 	}
 	return text
 }
@@ -233,9 +234,9 @@ func causeIn(text string) string {
 	return traceback
 }
 
-func firstComplaint(text string) string {
+func firstErrorLine(text string) string {
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if complaining.MatchString(head(line)) {
+		if errorLine.MatchString(head(line)) {
 			return strings.TrimLeftFunc(line, func(r rune) bool {
 				return unicode.IsSpace(r) || unicode.Is(unicode.So, r) || strings.ContainsRune("=×!", r)
 			})

@@ -74,7 +74,8 @@ func MessageList(record lazyjson.Object, rule Rule) *Part {
 // IsOneRequest reports whether a record is of one request to a model, whose usage and cost are not those of its messages.
 func IsOneRequest(record lazyjson.Object) bool { return record.Has("response.choices") }
 
-// input is what the user said before the first call. The first words alone may be an example that all tasks share.
+// input is all that the user said before the first call. The first message alone may be an example that all tasks
+// share.
 type input struct {
 	said  []string
 	ended bool
@@ -134,11 +135,11 @@ func (p *Part) message(m lazyjson.Object) {
 	case "tool", "function":
 		p.toolResult(m)
 	case "user":
-		p.blockResults(m.Get("content"), p.byMark)
+		p.blockResults(m.Get("content"), p.judgeResult)
 	case "":
 		p.item(m)
 	default:
-		p.strangeRole = p.strangeRole || !IsRole(role)
+		p.hasUnknownRole = p.hasUnknownRole || !IsRole(role)
 	}
 }
 
@@ -182,7 +183,7 @@ func (p *Part) assistant(m lazyjson.Object) {
 	}
 }
 
-// chatCalls leaves out those of τ²-bench's simulated user, and counts the rest.
+// chatCalls reads and counts a list of tool calls, except those of τ²-bench's simulated user.
 func (p *Part) chatCalls(list lazyjson.Value) (count int) {
 	for call := range list.Objects() {
 		if call.Text("requestor") == "user" {
@@ -203,13 +204,13 @@ func (p *Part) blockCalls(content lazyjson.Value, once bool) {
 		if kind := block.Text("type"); kind == "tool_use" || kind == "mcp_tool_use" {
 			p.ask(request{id: block.Text("id"), tool: block.Text("name"), arguments: argumentsOf(block.Get("input")), once: once})
 		} else if kind == "mcp_tool_result" {
-			p.answer(block.Text("tool_use_id"), "", p.byMark(block))
+			p.answer(block.Text("tool_use_id"), "", p.judgeResult(block))
 		}
 	}
 }
 
-// blockResults reports whether the content has any.
-func (p *Part) blockResults(content lazyjson.Value, judge func(block lazyjson.Object) verdict) (found bool) {
+// blockResults reads the tool results in the content, and reports whether there were any.
+func (p *Part) blockResults(content lazyjson.Value, judge func(block lazyjson.Object) callResult) (found bool) {
 	for block := range content.Objects() {
 		if block.Text("type") == "tool_result" {
 			p.answer(block.Text("tool_use_id"), "", judge(block))
@@ -224,12 +225,12 @@ func (p *Part) toolResult(m lazyjson.Object) {
 		p.message(together)
 	}
 	if m.Text("requestor") != "user" && !m.Get("tool_messages").IsList() {
-		p.answer(m.Text("tool_call_id", "id"), m.Text("name"), p.byMark(m))
+		p.answer(m.Text("tool_call_id", "id"), m.Text("name"), p.judgeResult(m))
 	}
 }
 
-// byMark goes by a result's mark of an error where it has one, and else by its text.
-func (p *Part) byMark(result lazyjson.Object) verdict {
+// judgeResult uses a result's error flag if it has one, and otherwise its text.
+func (p *Part) judgeResult(result lazyjson.Object) callResult {
 	text := textOf(result.Get("content"))
 	mark := result.First("is_error", "error")
 	if result.Text("status") == "error" {
@@ -238,10 +239,10 @@ func (p *Part) byMark(result lazyjson.Object) verdict {
 	if !mark.Exists() {
 		return p.byText(text)
 	}
-	v := p.byEither(vocab.IsError(mark.Written()), text)
+	v := p.byFlagOrText(vocab.IsError(mark.Written()), text)
 	if vocab.IsError(mark.Written()) && !mark.IsTrue() {
-		v.alsoSaid = v.said
-		v.said = mark.Written()
+		v.fallback = v.message
+		v.message = mark.Written()
 	}
 	return v
 }
@@ -259,7 +260,7 @@ func (p *Part) item(item lazyjson.Object) {
 	case strings.HasSuffix(kind, "_call_output"):
 		p.answer(id, "", p.byText(textOf(item.Get("output"))))
 	case kind == "":
-		p.strangeRole = true
+		p.hasUnknownRole = true
 	}
 	if kind == "mcp_call" {
 		p.answer(id, "", byFlag(item.Get("error").IsSet(), item.Get("error")))
@@ -275,7 +276,7 @@ func isMessage(o lazyjson.Object) bool {
 	return kind == "reasoning" && o.Has("summary") || strings.Contains(kind, "_call") && o.Has("call_id") && isItemKind(kind)
 }
 
-// opensList also takes the items that are too plain to be told for messages when they stand alone.
+// opensList is isMessage, and also accepts items that are recognisable only as the first of a list.
 func opensList(o lazyjson.Object) bool {
 	switch o.Text("type") {
 	case "mcp_list_tools", "mcp_call", "web_search_call", "file_search_call", "code_interpreter_call":

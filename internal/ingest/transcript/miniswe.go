@@ -33,7 +33,7 @@ func MiniSWE(record lazyjson.Object, rule Rule) *Part {
 			asked.ended = true
 			inText = p.miniReply(m)
 		case role == "tool", role == "user" && inText, m.Has("call_id"):
-			p.answer(m.Text("tool_call_id", "call_id"), "", p.miniVerdict(m))
+			p.answer(m.Text("tool_call_id", "call_id"), "", p.miniResult(m))
 			inText = false
 		}
 	}
@@ -65,14 +65,14 @@ func (p *Part) miniReply(m lazyjson.Object) (inText bool) {
 	return len(blocks) == 1
 }
 
-func (p *Part) miniVerdict(m lazyjson.Object) verdict {
+func (p *Part) miniResult(m lazyjson.Object) callResult {
 	content := m.First("content", "output")
 	if code := m.Text("extra.returncode"); code != "" {
 		return byFlag(isFailingCode(code), content)
 	}
 	text := textOf(content)
 	if strings.HasPrefix(text, "The last command <command>") {
-		return verdict{failed: true, said: "the command timed out"}
+		return callResult{failed: true, message: "the command timed out"}
 	}
 	return p.byText(text)
 }

@@ -54,7 +54,7 @@ func (p *Part) openHandsEvent(event lazyjson.Object) {
 	case event.Get("action").IsSet():
 		p.openHandsAction(event)
 	case event.Get("cause").IsSet():
-		p.answer(event.Text("cause"), "", p.openHandsVerdict(event))
+		p.answer(event.Text("cause"), "", p.openHandsResult(event))
 	}
 }
 
@@ -82,15 +82,15 @@ func withoutThought(arguments lazyjson.Value) runs.Arguments {
 	return runs.ArgumentsOf(string(written))
 }
 
-func (p *Part) openHandsVerdict(observation lazyjson.Object) verdict {
+func (p *Part) openHandsResult(observation lazyjson.Object) callResult {
 	content := observation.Get("content")
 	switch {
 	case observation.Text("observation") == "user_rejected":
-		return verdict{}
+		return callResult{}
 	case observation.Get("success").IsFalse():
 		return commandFailure(content)
 	}
-	return p.byEither(observation.Text("observation") == "error", content.Text())
+	return p.byFlagOrText(observation.Text("observation") == "error", content.Text())
 }
 
 func (p *Part) sdkEvent(event lazyjson.Object) {
@@ -114,4 +114,6 @@ func (p *Part) sdkEvent(event lazyjson.Object) {
 }
 
 // commandFailure is that of a command whose exit code is not in its output.
-func commandFailure(output lazyjson.Value) verdict { return failure("Exit code 1\n" + textOf(output)) }
+func commandFailure(output lazyjson.Value) callResult {
+	return failure("Exit code 1\n" + textOf(output))
+}

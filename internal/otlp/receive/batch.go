@@ -80,17 +80,17 @@ func (k Keep) traces(body []byte, e encoding) (b batch, err error) {
 	s := k.newFilter()
 	all.ResourceSpans().RemoveIf(func(ofResource ptrace.ResourceSpans) bool {
 		shared := ofResource.Resource().Attributes()
-		fault := faultIn(shared)
+		resourceErr := checkAttributes(shared)
 		ofResource.ScopeSpans().RemoveIf(func(ofScope ptrace.ScopeSpans) bool {
-			s.siftScope(ofScope.Scope())
-			ofScope.Spans().RemoveIf(func(span ptrace.Span) bool { return b.rejects(span, fault) })
+			s.filterScope(ofScope.Scope())
+			ofScope.Spans().RemoveIf(func(span ptrace.Span) bool { return b.rejects(span, resourceErr) })
 			for _, span := range ofScope.Spans().All() {
 				s.addUnknown(&b.dropped, span)
-				s.siftSpan(span)
+				s.filterSpan(span)
 			}
 			return ofScope.Spans().Len() == 0
 		})
-		s.sift(shared)
+		s.filterAttributes(shared)
 		shared.PutBool(runs.AttrReceived, true)
 		return ofResource.ScopeSpans().Len() == 0
 	})
@@ -109,8 +109,8 @@ func checkField(field string, body []byte, e encoding) error {
 	return nil
 }
 
-// faultIn finds an attribute that would stop the reading of the whole file.
-func faultIn(attributes pcommon.Map) error {
+// checkAttributes finds an attribute that would make the whole file unreadable.
+func checkAttributes(attributes pcommon.Map) error {
 	for key, value := range attributes.All() {
 		if err := trace.CheckAttribute(key, value.AsString); err != nil {
 			return err
@@ -120,7 +120,7 @@ func faultIn(attributes pcommon.Map) error {
 }
 
 func (b *batch) rejects(span ptrace.Span, ofResource error) bool {
-	err := cmp.Or(ofResource, faultIn(span.Attributes()))
+	err := cmp.Or(ofResource, checkAttributes(span.Attributes()))
 	if span.TraceID().IsEmpty() {
 		err = errors.New("it has no trace id")
 	}
@@ -141,10 +141,10 @@ func (k Keep) logs(body []byte, e encoding) (b batch, err error) {
 	}
 	s := k.newFilter()
 	all.ResourceLogs().RemoveIf(func(ofResource plog.ResourceLogs) bool {
-		s.sift(ofResource.Resource().Attributes())
+		s.filterAttributes(ofResource.Resource().Attributes())
 		ofResource.ScopeLogs().RemoveIf(func(ofScope plog.ScopeLogs) bool {
-			s.siftScope(ofScope.Scope())
-			ofScope.LogRecords().RemoveIf(func(record plog.LogRecord) bool { return !s.siftRecord(record) })
+			s.filterScope(ofScope.Scope())
+			ofScope.LogRecords().RemoveIf(func(record plog.LogRecord) bool { return !s.filterRecord(record) })
 			return ofScope.LogRecords().Len() == 0
 		})
 		return ofResource.ScopeLogs().Len() == 0

@@ -40,7 +40,7 @@ func (f *File) open() error {
 	}
 	err = lock(file)
 	if err == nil {
-		err = f.mend(file)
+		err = f.repair(file)
 	}
 	if err != nil {
 		_ = file.Close()
@@ -59,8 +59,9 @@ func withoutPath(err error) error {
 
 var errOtherFile = errors.New("it holds something other than OTLP/JSON Lines, and is left as it is; name a new file")
 
-// mend makes the file end with a whole line. Half of one is of a request that had no answer, so its sender has not let go of it.
-func (f *File) mend(file *os.File) error {
+// repair makes the file end with a whole line. A partial line is of a request that was never answered, so its
+// sender will retry it.
+func (f *File) repair(file *os.File) error {
 	info, err := file.Stat()
 	if err != nil || info.Size() == 0 {
 		return err
@@ -94,7 +95,7 @@ func isCutShort(line []byte) bool {
 	return errors.Is(err, io.ErrUnexpectedEOF)
 }
 
-// opensExport is true too of text that ends before it can tell.
+// opensExport reports whether a line starts as an OTLP export does, or is too short to tell.
 func opensExport(line []byte) bool {
 	opening := []byte(`{"resource`)
 	line = bytes.ReplaceAll(line[:min(len(line), 64)], []byte(" "), nil)

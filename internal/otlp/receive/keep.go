@@ -60,8 +60,9 @@ func (s filter) needOf(key string) trace.Need {
 	return need
 }
 
-// sift leaves one empty attribute of an agent convention where it would drop them all, so that the span is still an agent's.
-func (s filter) sift(attributes pcommon.Map) {
+// filterAttributes drops and masks attributes. If that would drop all those of the agent conventions, it leaves
+// one empty, so that the span is still read as an agent's.
+func (s filter) filterAttributes(attributes pcommon.Map) {
 	if s.All {
 		return
 	}
@@ -93,7 +94,7 @@ func (s filter) mask(key string, value pcommon.Value) {
 	masked := said
 	switch {
 	case said == "":
-	case s.needOf(key) == trace.SamenessNeed:
+	case s.needOf(key) == trace.EqualityNeed:
 		masked = s.Key.digest(said)
 	case trace.NeedOf(key) == trace.MessageNeed:
 		masked = s.pattern(said)
@@ -116,7 +117,7 @@ func (s filter) pattern(message string) string {
 	return pattern
 }
 
-func (s filter) siftScope(scope pcommon.InstrumentationScope) {
+func (s filter) filterScope(scope pcommon.InstrumentationScope) {
 	if !s.All {
 		scope.Attributes().Clear()
 		scope.SetName(mask.Name(scope.Name()))
@@ -145,23 +146,23 @@ func (s filter) addUnknown(dropped *droppedKeys, span ptrace.Span) {
 	}
 }
 
-func (s filter) siftSpan(span ptrace.Span) {
+func (s filter) filterSpan(span ptrace.Span) {
 	if s.All {
 		return
 	}
 	// The names and errors of other spans hold URLs and SQL. Of those, only a root's error is read.
-	if isAgents(span) {
+	if isAgentSpan(span) {
 		span.SetName(mask.Name(span.Name()))
 	} else {
 		span.SetName("")
 		s.NoText = s.NoText || !span.ParentSpanID().IsEmpty()
 	}
-	s.sift(span.Attributes())
+	s.filterAttributes(span.Attributes())
 	span.TraceState().FromRaw("")
 	span.Links().RemoveIf(func(ptrace.SpanLink) bool { return true })
 	span.Events().RemoveIf(func(event ptrace.SpanEvent) bool {
 		event.SetName(nameOfEvent(event.Name()))
-		return !s.siftEvent(event.Attributes())
+		return !s.filterEvent(event.Attributes())
 	})
 	if s.NoText {
 		span.Status().SetMessage("")
@@ -169,12 +170,12 @@ func (s filter) siftSpan(span ptrace.Span) {
 	span.Status().SetMessage(s.pattern(span.Status().Message()))
 }
 
-func isAgents(span ptrace.Span) bool {
+func isAgentSpan(span ptrace.Span) bool {
 	var kind trace.SpanKind
 	for key, value := range span.Attributes().All() {
 		kind.Take(key, value.AsString)
 	}
-	return kind.IsAgents()
+	return kind.IsAgentSpan()
 }
 
 // nameOfEvent keeps those of the conventions. Any other may be a line of a log.
@@ -185,8 +186,8 @@ func nameOfEvent(name string) string {
 	return ""
 }
 
-// siftEvent reports whether the event has a task, an outcome, an evaluation or an exception. Nothing else is read of one.
-func (s filter) siftEvent(attributes pcommon.Map) bool {
+// filterEvent reports whether the event has a task, an outcome, an evaluation or an exception. Nothing else is read of one.
+func (s filter) filterEvent(attributes pcommon.Map) bool {
 	attributes.RemoveIf(func(key string, value pcommon.Value) bool {
 		need := s.needOf(key)
 		isVerdict := key == runs.AttrTask || key == runs.AttrOutcome || strings.HasPrefix(key, "gen_ai.evaluation.") || s.isNamed(key)
@@ -199,15 +200,15 @@ func (s filter) siftEvent(attributes pcommon.Map) bool {
 	return attributes.Len() > 0
 }
 
-// siftRecord reports whether the log record is kept.
-func (s filter) siftRecord(record plog.LogRecord) bool {
+// filterRecord reports whether the log record is kept.
+func (s filter) filterRecord(record plog.LogRecord) bool {
 	if s.All {
 		return true
 	}
 	pcommon.NewValueEmpty().CopyTo(record.Body())
 	record.SetEventName(nameOfEvent(record.EventName()))
 	s.NoText = true // an exception in a log is not read
-	return s.siftEvent(record.Attributes())
+	return s.filterEvent(record.Attributes())
 }
 
 // A Key makes the digests of arguments. Without it, nobody can test a guess at what they were.

@@ -111,7 +111,7 @@ func (r *Receiver) answer(w http.ResponseWriter, request *http.Request) {
 	}
 }
 
-// take fails only with a refusal.
+// take decodes and stores a request. Every error is a refusal.
 func (r *Receiver) take(w http.ResponseWriter, request *http.Request, e encoding) (b batch, err error) {
 	decode, err := r.route(request)
 	if err != nil {
@@ -222,7 +222,7 @@ func (r *Receiver) hasToken(request *http.Request) bool {
 
 const protobufType, jsonType = "application/x-protobuf", "application/json"
 
-// An encoding is that of a request, and so of its answer. It has no media type if it is neither of OTLP's.
+// An encoding is the media type of a request, and so of its answer. It is "" if it is neither of OTLP's.
 type encoding string
 
 func encodingOf(request *http.Request) encoding {

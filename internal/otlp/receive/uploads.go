@@ -23,20 +23,20 @@ type uploads struct {
 	bytes int
 }
 
-// An upload is a request's body. Its uploads guards the fields that change.
+// An upload is a request's body. The mutex of its uploads guards the fields that change.
 type upload struct {
-	among *uploads
+	all   *uploads
 	body  io.Reader
 	reply *http.ResponseController
 
-	bytes   int
-	heard   time.Time
-	isWhole bool
+	bytes    int
+	lastRead time.Time
+	isWhole  bool
 }
 
-// begin is followed by the upload's end, once the request is answered.
+// begin registers a request's body. Call end once the request is answered.
 func (all *uploads) begin(w http.ResponseWriter, request *http.Request) *upload {
-	u := &upload{among: all, body: request.Body, reply: http.NewResponseController(w), heard: time.Now()}
+	u := &upload{all: all, body: request.Body, reply: http.NewResponseController(w), lastRead: time.Now()}
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if all.held == nil {
@@ -49,13 +49,13 @@ func (all *uploads) begin(w http.ResponseWriter, request *http.Request) *upload 
 
 func (u *upload) Read(p []byte) (int, error) {
 	n, err := u.body.Read(p)
-	all := u.among
+	all := u.all
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	if all.held[u] {
 		u.bytes += n
 		all.bytes += n
-		u.heard = time.Now()
+		u.lastRead = time.Now()
 		all.makeRoom()
 		u.isWhole = err != nil
 	}
@@ -66,17 +66,17 @@ func (u *upload) Read(p []byte) (int, error) {
 }
 
 func (u *upload) end() {
-	u.among.mu.Lock()
-	defer u.among.mu.Unlock()
-	u.among.drop(u)
+	u.all.mu.Lock()
+	defer u.all.mu.Unlock()
+	u.all.drop(u)
 }
 
-// makeRoom is called for one that is still arriving, so there is always one to cut off.
+// makeRoom must be called for an upload that is still arriving, so that there is always one to cut off.
 func (all *uploads) makeRoom() {
 	for len(all.held) > mostUploads || all.bytes > mostUploadBytes {
 		var quietest *upload
 		for u := range all.held {
-			if !u.isWhole && (quietest == nil || u.heard.Before(quietest.heard)) {
+			if !u.isWhole && (quietest == nil || u.lastRead.Before(quietest.lastRead)) {
 				quietest = u
 			}
 		}
