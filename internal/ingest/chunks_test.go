@@ -5,13 +5,15 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 // manyLines is long enough to be cut into several chunks, and has calls whose results are in the next.
 func manyLines(t *testing.T, name string) (lines []string) {
 	t.Helper()
 	log := slices.Collect(strings.Lines(fixture(t, name)))
-	for size := 0; size < 1<<20; size += len(lines[len(lines)-1]) {
+	for size := 0; size < study.Size(600<<10, 1<<20); size += len(lines[len(lines)-1]) {
 		lines = append(lines, log[len(lines)%len(log)])
 	}
 	return lines

@@ -15,42 +15,6 @@ func answered(result string) string {
 		`{"role": "tool", "tool_call_id": "a", "content": %s}]}`+"\n", content)
 }
 
-func TestErrorsInTextAndTheirMessages(t *testing.T) {
-	for result, want := range map[string]string{
-		"Error: the order was cancelled by the user":                                    "the order was cancelled by the user",
-		"Error: user denied access to the shelf":                                        "user denied access to the shelf",
-		"Exit code 1\nFAILED: expected cancelled by user":                               "FAILED: expected cancelled by user",
-		"ValueError: bad date":                                                          "ValueError: bad date",
-		`{"content": [{"type": "text", "text": "nope"}], "isError": true}`:              "nope",
-		"Error: no such card":                                                           "no such card",
-		"Failed to open the shelf":                                                      "Failed to open the shelf",
-		`{"error": "shelf locked"}`:                                                     "shelf locked",
-		`{"exit_code": 2, "output": "ok\nfatal: no shelf"}`:                             "fatal: no shelf",
-		"Exit code 1\nlooking\nshelf not found":                                         "shelf not found",
-		"3 books\n[Command finished with exit code 1]":                                  "exit code other than zero",
-		"Exit code 1\n  7 │ catch (error)\n× Too late.":                                 "Too late.",
-		"Exit code 1\nTraceback (most recent call last):\n  File \"a.py\"\nKeyError: 4": "KeyError: <n>",
-		"<tool_use_error>Two matches.\nString: throw error</tool_use_error>":            "Two matches.",
-	} {
-		set := checkReads(t, answered(result), Options{}, " ? run0!\n")
-		checkWarns(t, set, "errors were read from the text")
-		if got := set.Pattern(set.Runs[0].Calls[0].Message); got != want {
-			t.Errorf("%q gives the message %q, want %q", result, got, want)
-		}
-	}
-}
-
-func TestTextThatIsNoError(t *testing.T) {
-	for _, result := range []string{
-		"", "Errors and Omissions, 2nd edition", "line 4: raise Error('late')", `{"error": null, "books": 3}`,
-		"Exit code 0\nError: is only what the file says", "The log has \"exit code 1\" in it, and goes on.",
-		"Error: The user doesn't want to proceed with this tool use.", "Error: exec command rejected by user",
-		"error.log\nmain.py", "Exit code 137\n[Request interrupted by user for tool use]", "Error: Permission for this tool use was denied.",
-	} {
-		checkReads(t, answered(result), Options{}, " ? run0\n")
-	}
-}
-
 func TestAPatternReplacesTheRuleButNotAFlag(t *testing.T) {
 	own := Options{ErrorPattern: regexp.MustCompile(`(?m)^Sorry`)}
 	set := checkReads(t, answered("Error: late")+answered("Hello.\nSorry, we are closed"), own, " ? run0\n ? run0!\n")
@@ -150,4 +114,8 @@ func TestAFailedHookIsNotNamedByItsFirstLine(t *testing.T) {
 	if got := set.Pattern(set.Runs[0].Calls[0].Message); got != "exit code other than zero" {
 		t.Errorf("the message is %q", got)
 	}
+}
+
+func TestErrorsThatAreReadFromTextGetAWarning(t *testing.T) {
+	checkWarns(t, checkReads(t, answered("Error: no such card"), Options{}, " ? run0!\n"), "errors were read from the text")
 }

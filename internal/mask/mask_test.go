@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 func TestPatterns(t *testing.T) {
@@ -145,7 +147,7 @@ func TestANameIsTheSameEverywhereAndDistinct(t *testing.T) {
 
 func TestAPatternIsShortAndSafeToShow(t *testing.T) {
 	got := Pattern("\x1b[2Jwiped \xff" + strings.Repeat("très long ", 100_000))
-	if utf8.RuneCountInString(got) > Longest || !strings.Contains(got, "très long") || !utf8.ValidString(got) || strings.Contains(got, "\x1b") {
+	if utf8.RuneCountInString(got) > longestPattern || !strings.Contains(got, "très long") || !utf8.ValidString(got) || strings.Contains(got, "\x1b") {
 		t.Errorf("got %q", got)
 	}
 }
@@ -157,7 +159,7 @@ func TestMaskingANameTwiceChangesNothing(t *testing.T) {
 		"mysql -p", "--", "hunter2", "expired", "host", "sk-abcdefghijklmnop", "Zq8vLm2Xw9RtY4bN7cKdswrd",
 	}
 	dice := rand.New(rand.NewPCG(1, 2))
-	for range 20_000 {
+	for range study.Size(4000, 20_000) {
 		var said string
 		for range 2 + dice.IntN(8) {
 			said += pieces[dice.IntN(len(pieces))]

@@ -1,4 +1,4 @@
-package ingest
+package table
 
 import (
 	"testing"
@@ -14,10 +14,7 @@ func TestATablesTimesInEveryUsualForm(t *testing.T) {
 		"20260301": "00:00", "202603010930": "09:30", "20260301093000": "09:30", "20260301_093000": "09:30", "20260301T093000Z": "09:30",
 		`"Mar 1, 2026 @ 09:30:00.250"`: "09:30", "1 Mar 2026 9:30\u202fPM": "21:30",
 	} {
-		set, err := fromText(t, "task,started_at,outcome\na,"+cell+",pass\n", Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
+		set := read(t, "task,started_at,outcome\na,"+cell+",pass\n")
 		if got := time.Unix(0, set.Runs[0].Start).UTC().Format("2006-01-02 15:04"); got != "2026-03-01 "+want {
 			t.Errorf("%s is read as %s", cell, got)
 		}
@@ -25,19 +22,16 @@ func TestATablesTimesInEveryUsualForm(t *testing.T) {
 }
 
 func TestADateThatCouldBeReadTwoWaysIsNotRead(t *testing.T) {
-	set, err := fromText(t, "task,date,outcome\na,03/01/2026,pass\n", Options{})
-	if err != nil || set.Runs[0].Start != 0 {
-		t.Fatal(set, err)
+	set := read(t, "task,date,outcome\na,03/01/2026,pass\n")
+	if start := set.Runs[0].Start; start != 0 {
+		t.Errorf("the run starts at %d", start)
 	}
 	checkWarns(t, set, "may have the day or the month first")
 }
 
 func TestADayPastThe12thTellsTheOrderOfItsColumn(t *testing.T) {
 	for other, want := range map[string]string{"13/02/2026": "2026-02-03", "02/13/2026 1:05 PM": "2026-03-02"} {
-		set, err := fromText(t, "task,date,outcome\na,03/02/2026,pass\nb,"+other+",pass\n", Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
+		set := read(t, "task,date,outcome\na,03/02/2026,pass\nb,"+other+",pass\n")
 		if got := time.Unix(0, set.Runs[0].Start).UTC().Format(time.DateOnly); got != want {
 			t.Errorf("beside %s, 03/02/2026 is read as %s", other, got)
 		}
@@ -51,10 +45,7 @@ func TestDatesThatAreNotReadGetAWarning(t *testing.T) {
 		"a,13/02/2026,pass\nb,02/13/2026,pass\n": "may have the day or the month first",
 		"a,2026-03-01,pass\nb,yesterday,pass\n":  `line 3: "yesterday" under "date" is not read as a date`,
 	} {
-		set, err := fromText(t, "task,date,outcome\n"+rows, Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
+		set := read(t, "task,date,outcome\n"+rows)
 		checkWarns(t, set, warning)
 	}
 }

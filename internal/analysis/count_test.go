@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agentodds/agentodds/internal/study"
+
 	"github.com/agentodds/agentodds/internal/ingest"
 )
 
@@ -20,6 +22,11 @@ func observed(t *testing.T, csv string) *Figures {
 }
 
 func near(a, b float64) bool { return math.Abs(a-b) < 1e-9 }
+
+func TestMain(m *testing.M) {
+	study.CollectSeldom()
+	m.Run()
+}
 
 func TestCountsCallsRetriesAndRecovery(t *testing.T) {
 	f := observed(t, `run,tool,error,tokens,outcome
