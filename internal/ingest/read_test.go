@@ -12,18 +12,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agentodds/agentodds/internal/study"
-
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/agentodds/agentodds/internal/ingest/vocab"
 	"github.com/agentodds/agentodds/internal/runs"
 )
-
-func TestMain(m *testing.M) {
-	study.CollectSeldom()
-	m.Run()
-}
 
 func fixture(t testing.TB, name string) string {
 	t.Helper()
