@@ -6,10 +6,11 @@ import (
 	"strconv"
 	"strings"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/view"
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 // An opening is a file that is being read, or a model that is being fitted.
@@ -152,6 +153,10 @@ func (m *Model) leaveModelViews() {
 }
 
 func (m *Model) fitThenPress(key tea.KeyMsg) tea.Cmd {
+	if o := m.private.opening; o != nil {
+		m.say("Wait for " + o.name + " to open, or press Esc.")
+		return nil
+	}
 	p := m.next.Project
 	o := &opening{progress: engine.Progress{Stage: "Fitting the model"}, stopped: "Stopped fitting the model.", held: []tea.KeyMsg{key}, holdsKeys: true, isFit: true}
 	return m.startOpening(o, func(ctx context.Context, tell func(engine.Progress)) func() tea.Cmd {

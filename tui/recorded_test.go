@@ -133,7 +133,8 @@ func TestEscapeStopsASlowOpening(t *testing.T) {
 	}}
 	d := startOnRuns(t, "old", func(o *Options) { o.Files = func() []File { return []File{slow} } })
 	d.keys("o / slow").send(keyMsg("enter"))
-	d.until(func() bool { return strings.Contains(d.text(), "slow.csv: Reading") }).keys("esc")
+	d.until(func() bool { return strings.Contains(d.text(), "slow.csv: Reading") }).send(keyMsg("1"))
+	d.shows("Wait for slow.csv").keys("esc")
 	d.shows("Stopped opening slow.csv", "3 of 8 runs succeed")
 }
 

@@ -75,7 +75,7 @@ func policyTable(r *engine.Result) MovesTable {
 	return s
 }
 
-// asItIs gives the present figures, to hold the policies against.
+// asItIs gives the present figures, for comparison with the policies.
 func asItIs(r *engine.Result) string {
 	now := "Now: " + Stated(r.Figures, engine.Success) + " at a cost of " + Stated(r.Figures, engine.Cost)
 	if !r.Settings.Timed() {

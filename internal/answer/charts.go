@@ -224,7 +224,7 @@ func LengthChart(sc scenarios.Scenario, r *engine.Result, behind *engine.Baselin
 	return chart
 }
 
-// hasBand reports whether the curves' points have ends of their own.
+// hasBand reports whether the curves' points have intervals.
 func hasBand(r *engine.Result) bool {
 	if r.Figures.Uncertain() {
 		return r.Banded()
@@ -256,7 +256,7 @@ func mergeCoinciding(series []doc.Series) []doc.Series {
 	return series
 }
 
-// LengthIsFree reports whether it is in every column.
+// LengthIsFree reports whether the chain's length can vary in every column.
 func (c ModelComparison) LengthIsFree() bool {
 	return !slices.ContainsFunc(c, func(b engine.Baseline) bool { return !LengthIsFree(b.Settings) })
 }

@@ -199,7 +199,7 @@ func (g Gate) Passing(results []analysis.Comparison) string {
 	return subject + " is better"
 }
 
-// An countedObjective is one that is set, held against what was counted.
+// A countedObjective is an objective that is set, with its verdict on the counted figures.
 type countedObjective struct {
 	Key     engine.Key
 	Verdict engine.Verdict

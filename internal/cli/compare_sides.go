@@ -89,7 +89,7 @@ func sidesOf(ctx context.Context, arg string, options project.Options) (sides []
 	return sides, err
 }
 
-// nameApart lets the file tell sides of one name apart.
+// nameApart adds the file's name where two sides have the same name.
 func (f *sourceFlags) nameApart(sides []side) {
 	uses := map[string]int{}
 	for _, s := range sides {

@@ -72,7 +72,7 @@ func (f *settingFlags) keys() []engine.Key {
 	return slices.DeleteFunc(engine.Keys(), func(k engine.Key) bool { return !f.given(k) })
 }
 
-// noteAllUnreached says where the flags that were given do not reach.
+// noteAllUnreached warns of flags that named steps override with values of their own.
 func (f *settingFlags) noteAllUnreached(s engine.Settings) {
 	for _, k := range f.keys() {
 		f.noteUnreached(s, k, "--"+flagName(k))

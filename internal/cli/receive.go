@@ -158,7 +158,7 @@ func (c *receiveCommand) keepFor(options ingest.Options) receive.Keep {
 	return keep
 }
 
-// digestKey is a new one where none can be kept, which is as safe.
+// digestKey returns the stored key or, where none can be stored, a new one.
 func (c *receiveCommand) digestKey() (key receive.Key) {
 	dir, err := dataDir()
 	if err == nil {

@@ -14,7 +14,7 @@ type Document struct {
 	Answer string
 	Tone   Tone
 	Also   []string // sentences that go on from the answer
-	// Highlights repeat the most of what the sections say, for the first screen of a page.
+	// Highlights repeat the sections' chief points, for the first screen of a page.
 	Highlights []string
 	Caveats    []string // how sure the answer is
 	Warnings   []string // what weakens its evidence

@@ -148,7 +148,7 @@ func (s *Set) withoutText() *Set {
 	return &twin
 }
 
-// A model is the fit of one set. The set's twins and its later readings share it.
+// A model is the fit of one set. The set's renamed and numbered copies share it, as do its later readings.
 type model struct {
 	fitter *fitter // nil if it came from a snapshot
 	latest atomic.Pointer[fitted]
