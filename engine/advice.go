@@ -33,7 +33,14 @@ type Move struct {
 }
 
 // Assumed lists the values that the move leans on, and that recorded runs did not tell.
-func (m Move) Assumed() []Key { return assumedBy(m.Settings, m.Key) }
+func (m Move) Assumed() (keys []Key) {
+	for _, k := range keyTable[m.Key].advised.leansOn {
+		if m.Settings.Doubt(k).Assumed {
+			keys = append(keys, k)
+		}
+	}
+	return keys
+}
 
 // Objectives judges each objective in the settings that the move leads to, with the target for that of success.
 func (m Move) Objectives(target float64) []Objective {
@@ -64,7 +71,7 @@ func newAdvice(ctx context.Context, request Request, base *Figures, news *publis
 // levers ranks the moves by success. Those whose gain is within the noise keep their stated order.
 func levers(ctx context.Context, request Request, base *Figures, news *publisher) []Move {
 	s := request.Settings
-	all := slices.Concat(moves(s), []Move{fixFirst(ctx, s, base, news)}, designs(s, base), loadLevers(s))
+	all := slices.Concat(moves(s), []Move{fixFirst(ctx, s, base, news), addReview(s), voteOfThree(s, base), runInParallel(s)}, loadLevers(s))
 	all = slices.DeleteFunc(all, func(m Move) bool { return m.Settings.Equal(s) || request.keeps(m.Key) })
 	each := pairedSampler(ctx, leverWork/float64(max(len(all), 4))).like(base)
 	all = inParallel(ctx, news.meter(tryingLevers, float64(len(all))), all, func(m Move) Move {
@@ -81,23 +88,11 @@ func levers(ctx context.Context, request Request, base *Figures, news *publisher
 	}
 	slices.SortStableFunc(all, func(a, b Move) int {
 		return cmp.Or(
+			cmp.Compare(switchValue(a.Figures.isOverloaded()), switchValue(b.Figures.isOverloaded())),
 			cmp.Compare(numfmt.Tidy(clearValue(b, Success)), numfmt.Tidy(clearValue(a, Success))),
 			cmp.Compare(clearValue(a, Cost), clearValue(b, Cost)))
 	})
-	return soundFirst(all)
-}
-
-// soundFirst puts last the moves with which the queue grows without end.
-func soundFirst(all []Move) []Move {
-	var sound, overloaded []Move
-	for _, m := range all {
-		if m.Figures.isOverloaded() {
-			overloaded = append(overloaded, m)
-		} else {
-			sound = append(sound, m)
-		}
-	}
-	return append(sound, overloaded...)
+	return all
 }
 
 // keeps reports whether advice must leave k as it is. The lever of branches is a vote, with a quorum, and a circuit has a fallback.
@@ -166,9 +161,10 @@ func stepFixes(s Settings, base *Figures) (fixes []Move) {
 		tries = min(max(affordableTries(s, fixFirstWork), leastTried), mostTried)
 	}
 	for _, c := range candidates[:min(len(candidates), tries)] {
-		step := s.StepAt(c.position)
-		success := s.valueAt(&step, StepSuccess)
-		if fixed, err := s.withStepChanged(c.position, StepSuccess, halveMisses); err == nil && success < 1 {
+		step := s.owning(c.position, StepSuccess)
+		success := step.Own[StepSuccess]
+		step.mapOwn(StepSuccess, halveMisses)
+		if fixed, err := s.WithStepAt(c.position, step); err == nil && success < 1 {
 			copies := when(step.Repeat > 1, fmt.Sprintf(" (all %d)", step.Repeat))
 			fixes = append(fixes, Move{Key: StepSuccess, Step: step.Name, Text: "Fix " + step.Name + copies, Settings: fixed})
 		}

@@ -13,11 +13,6 @@ import (
 // addedReviewRecall is assumed of a review that advice adds. It is an illustration.
 const addedReviewRecall = 0.8
 
-// designs leaves the settings as they are for a lever that does not apply.
-func designs(s Settings, base *Figures) []Move {
-	return []Move{addReview(s), voteOfThree(s, base), runInParallel(s)}
-}
-
 // canAddReview reports whether a review for the whole chain would be new, and would reach some step.
 func (s *Settings) canAddReview() bool {
 	return !s.isSet(ReviewRecall) && s.Unreached(ReviewRecall) < s.count(Steps)

@@ -30,7 +30,7 @@ func outageNote(each sampler, m Move) string {
 // blindRisk says what it risks to repeat those blind writes, or is "" for none.
 func blindRisk(steps []int, s *Settings) string {
 	const mostNamed = 3
-	if steps == nil {
+	if len(steps) == 0 {
 		return ""
 	}
 	links, names := s.resolve().Links, s.stepNames()
@@ -60,11 +60,7 @@ func repeatedWrites(now, before *chain.Chain) []int {
 		}
 		return l.Retries + l.Fallbacks + l.Replans + c.Restarts
 	}
-	steps := slices.DeleteFunc(now.BlindWrites(), func(step int) bool { return ways(now, step) <= ways(before, step) })
-	if len(steps) == 0 {
-		return nil
-	}
-	return steps
+	return slices.DeleteFunc(now.BlindWrites(), func(step int) bool { return ways(now, step) <= ways(before, step) })
 }
 
 // checkpointNote says what else a change of checkpoints does: it can make parallel steps wait, and hide work from a review.

@@ -59,13 +59,3 @@ func (a *Advice) rangeFinalists(ctx context.Context, news *publisher) {
 		move.Figures = ranged(ctx, m, move.Settings, move.Figures)
 	}
 }
-
-// assumedBy lists the values that no run has told, and that a change of k leans on in the settings that it leads to.
-func assumedBy(s Settings, k Key) (keys []Key) {
-	for _, leant := range keyTable[k].advised.leansOn {
-		if s.Doubt(leant).Assumed {
-			keys = append(keys, leant)
-		}
-	}
-	return keys
-}

@@ -248,12 +248,10 @@ func (sc scan) try(full sampler, i int) (success float64, met bool) {
 	return rough.Value, meets(full.success(sc.at(i)).Low, sc.target)
 }
 
-// keepsObjectives reports whether the move misses none of the objectives other than success, and is Sound.
-func (m Move) keepsObjectives() bool {
-	return aimsOf(&m.Settings, 0).missed(&scoredPolicy{figures: m.Figures}, atWorst) == 0
-}
-
 // Reachable reports whether any one setting, or any policy, meets the target and every other objective.
 func (a *Advice) Reachable() bool {
-	return slices.ContainsFunc(a.ToTarget, func(r Reach) bool { return r.Reached && r.keepsObjectives() }) || a.Search != nil && a.Search.Cheapest != nil
+	meetsAll := func(r Reach) bool {
+		return r.Reached && aimsOf(&r.Settings, 0).missed(&scoredPolicy{figures: r.Figures}, atWorst) == 0
+	}
+	return slices.ContainsFunc(a.ToTarget, meetsAll) || a.Search != nil && a.Search.Cheapest != nil
 }

@@ -3,6 +3,8 @@ package engine
 import (
 	"slices"
 	"sort"
+
+	"github.com/agentodds/agentodds/engine/internal/exact"
 )
 
 // LengthPoint is the success of a chain of one length. For Uncertain settings,
@@ -113,7 +115,7 @@ func lengthsUnderLoad(s *Settings, end int) []int {
 func (sp sampler) curve(s Settings, lengths []int, inOneWalk bool) []Estimate {
 	curve := make([]Estimate, len(lengths))
 	if inOneWalk {
-		success := successByLength(s)
+		success := exact.SuccessByLength(s.resolve())
 		for i, steps := range lengths {
 			curve[i] = exactly(success[steps-1])
 		}
@@ -146,7 +148,7 @@ func (sp sampler) horizons(s Settings, known []LengthPoint) []Horizon {
 			seen[steps] = new(sp.success(s.prefix(steps)))
 			return *seen[steps]
 		case beyond == nil:
-			beyond = successByLength(s.prefix(end))
+			beyond = exact.SuccessByLength(s.prefix(end).resolve())
 		}
 		return exactly(beyond[steps-1])
 	}

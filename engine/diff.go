@@ -33,7 +33,10 @@ func Differences(all ...Settings) []Difference {
 	}
 	anyLoad := slices.ContainsFunc(all, func(s Settings) bool { return s.isSet(Arrivals) })
 	for _, k := range Keys() {
-		doubts := doubtsOf(k, all)
+		doubts := make([]Doubt, len(all))
+		for i := range all {
+			doubts[i] = all[i].Doubt(k)
+		}
 		add(Difference{Name: k.String(), Moot: keyTable[k].Moot && (k != TaskCount || !anyLoad)}, func(i int) string {
 			if k == Unit {
 				return all[i].unit
@@ -43,14 +46,6 @@ func Differences(all ...Settings) []Difference {
 	}
 	if slices.ContainsFunc(all, func(s Settings) bool { return s.named != nil }) {
 		stepDifferences(all, add)
-	}
-	return found
-}
-
-func doubtsOf(k Key, all []Settings) []Doubt {
-	found := make([]Doubt, len(all))
-	for i := range all {
-		found[i] = all[i].Doubt(k)
 	}
 	return found
 }

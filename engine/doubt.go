@@ -22,8 +22,6 @@ type Doubt struct {
 	Draws []float64
 	// Assumed says that recorded runs did not tell the value. It holds only at that value.
 	Assumed bool
-
-	_ struct{} // so that literals name their fields, and more can be added
 }
 
 func certainly(value float64) Doubt { return Doubt{At: value, Low: value, High: value} }

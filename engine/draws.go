@@ -107,11 +107,7 @@ func eachDraw[Out any](ctx context.Context, m *meter, s Settings, n int, work fu
 	const atOnce = 10 // a draw can take less time than handing it to a core
 	n = budget.Scale(ctx, n, 2*atOnce)
 	inputs, all := s.inputs(), make([]Out, n)
-	places := make([]int, n)
-	for i := range places {
-		places[i] = i
-	}
-	inParallel(ctx, nil, slices.Collect(slices.Chunk(places, atOnce)), func(some []int) bool {
+	inParallel(ctx, nil, slices.Collect(slices.Chunk(indices(n), atOnce)), func(some []int) bool {
 		for _, place := range some {
 			if ctx.Err() == nil {
 				all[place] = work(place, s.draw(inputs, place))
@@ -163,4 +159,13 @@ func ranged(ctx context.Context, m *meter, s Settings, f *Figures) *Figures {
 		return f
 	}
 	return f.withDraws(drawFigures(ctx, m, s, !f.Exact()))
+}
+
+// indices returns 0 to n-1.
+func indices(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
 }

@@ -112,7 +112,8 @@ func (e *evaluation) snapshot() *Result {
 }
 
 func (r *Result) final() bool {
-	return r.settled && r.refined && r.rangesFinal() && r.Simulated.Tasks == r.Settings.count(TaskCount)
+	hasRanges := !r.lacksRanges() && !r.lacksLimit() && !r.lacksBands() && !r.lacksSimulatedRanges()
+	return r.settled && r.refined && hasRanges && r.Simulated.Tasks == r.Settings.count(TaskCount)
 }
 
 func (r *Result) baselinesFinal() bool {

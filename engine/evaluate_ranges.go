@@ -14,10 +14,6 @@ func (r *Result) lacksSimulatedRanges() bool { return r.Figures.uncertain && !r.
 // Banded reports whether ByLength and Horizons hold the ranges of Uncertain settings yet.
 func (r *Result) Banded() bool { return r.banded }
 
-func (r *Result) rangesFinal() bool {
-	return !r.lacksRanges() && !r.lacksLimit() && !r.lacksBands() && !r.lacksSimulatedRanges()
-}
-
 func (e *evaluation) addRanges() {
 	e.Figures = ranged(e.ctx, e.news.meter(findingRanges, 1), e.Settings, e.Figures)
 }

@@ -69,8 +69,6 @@ type Event struct {
 	CallWait    float64 // the first part of Seconds, which went on the waits between its calls
 	TurnedAway  bool    // no call was accepted, so it Failed and was Flagged
 	CircuitOpen bool    // that is why its last call was not sent
-
-	_ struct{} // so that literals name their fields, and more can be added
 }
 
 // Task is one simulated task.

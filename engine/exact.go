@@ -64,8 +64,3 @@ func (f *Figures) takeAmounts(from *Figures) {
 		f.Steps[i].RecoveryCost = from.Steps[i].RecoveryCost
 	}
 }
-
-// successByLength is the exact success of each prefix of the chain.
-func successByLength(s Settings) []float64 { return exact.SuccessByLength(s.resolve()) }
-
-func exactSuccess(s Settings) Estimate { return exactly(successByLength(s)[s.count(Steps)-1]) }

@@ -105,8 +105,14 @@ type StepFigures struct {
 // -1 if no step stands out or, in a simulation, if none does beyond the noise.
 // Of Uncertain settings, it must be the worst in nine draws of ten. Fitted ones have none.
 func (f *Figures) WorstStep() int {
-	worst := f.worstAtTheValues()
-	if f.Fitted() || f.uncertain && !f.holdsInMostDraws(func(drawn *Figures) bool { return drawn.worstStep == worst }) {
+	worst, agreeing := f.worstAtTheValues(), 0
+	for _, drawn := range f.draws {
+		if drawn.worstStep == worst {
+			agreeing++
+		}
+	}
+	isSure := f.Ranged() && float64(agreeing) >= sureShare*float64(len(f.draws))
+	if f.Fitted() || f.uncertain && !isSure {
 		return -1
 	}
 	return worst

@@ -42,7 +42,7 @@ func firstLookUnderLoad(s Settings) Result {
 	r.Simulated = run.first
 	r.ByLength = pendingCurves(s, r.Figures.Of(Success))
 	if !r.Figures.Fitted() && r.Figures.isOverloaded() {
-		r.Limit = Limit{Kind: LimitLoad, reason: r.Figures.load.Overload}
+		r.Limit = limitSaying(r.Figures.load.Overload)
 	}
 	return r
 }

@@ -126,7 +126,6 @@ type KeyInfo struct {
 	Min, Max float64
 	Choices  []string
 	Stops    []float64 // where a slider rests, ascending
-	Optional bool      // may be Unset
 	PerStep  bool      // a named step may have its own value
 	Core     bool      // always in sight, and always written out
 	Moot     bool      // it cannot move the odds, cost or time
@@ -181,7 +180,7 @@ func (k Key) Range() string {
 	case Label:
 		span = fmt.Sprintf("text of 1 to %d characters", longestUnit)
 	}
-	if info.Optional {
+	if k.isOptional() {
 		span += ", or unset"
 	}
 	return span
@@ -228,10 +227,13 @@ func formatAmount(amount float64) string {
 	return numfmt.Short(amount)
 }
 
+// isOptional reports whether k may be Unset.
+func (k Key) isOptional() bool { return keyTable[k].Default == Unset }
+
 func (k Key) accepts(value float64) bool {
 	info := &keyTable[k]
 	if value == Unset {
-		return info.Optional
+		return k.isOptional()
 	}
 	whole := info.Kind == Count || info.Kind == Switch || info.Kind == Choice
 	return info.Kind != Label && value >= info.Min && value <= info.Max && (!whole || value == math.Trunc(value))

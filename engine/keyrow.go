@@ -31,8 +31,7 @@ func addGroup(name string, rows ...keyRow) {
 	for _, row := range rows {
 		row.Group = name
 		if row.Default == Unset {
-			row.Optional = true
-			row.Stops = join([]float64{Unset}, row.Stops)
+			row.Stops = slices.Concat([]float64{Unset}, row.Stops)
 		}
 		keyTable[row.key] = row
 		keyOrder = append(keyOrder, row.key)
@@ -179,5 +178,3 @@ func span(first, last, step float64) []float64 {
 	}
 	return values
 }
-
-func join(parts ...[]float64) []float64 { return slices.Concat(parts...) }

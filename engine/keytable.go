@@ -1,25 +1,28 @@
 package engine
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 var (
 	percentStops = span(0, 1, 0.01)
-	successStops = join(span(0, 0.5, 0.02), span(0.51, 0.99, 0.01), span(0.991, 0.999, 0.001), []float64{0.9995, 0.9999, 1})
-	rareStops    = join([]float64{0, 0.0001, 0.0005}, span(0.001, 0.009, 0.001), span(0.01, 1, 0.01))
-	driftStops   = join(span(0, 0.01, 0.0005), span(0.011, 0.02, 0.001))
-	stepStops    = join(span(1, 50, 1), span(55, 100, 5), span(125, 200, 25), span(250, 1000, 50))
-	spacingStops = join(span(0, 20, 1), span(25, 50, 5), []float64{75, 100})
+	successStops = slices.Concat(span(0, 0.5, 0.02), span(0.51, 0.99, 0.01), span(0.991, 0.999, 0.001), []float64{0.9995, 0.9999, 1})
+	rareStops    = slices.Concat([]float64{0, 0.0001, 0.0005}, span(0.001, 0.009, 0.001), span(0.01, 1, 0.01))
+	driftStops   = slices.Concat(span(0, 0.01, 0.0005), span(0.011, 0.02, 0.001))
+	stepStops    = slices.Concat(span(1, 50, 1), span(55, 100, 5), span(125, 200, 25), span(250, 1000, 50))
+	spacingStops = slices.Concat(span(0, 20, 1), span(25, 50, 5), []float64{75, 100})
 	taskStops    = []float64{1, 10, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 2e4, 5e4, 1e5, 2e5, 5e5, 1e6, 2e6, 5e6, 1e7, 2e7, 5e7, 1e8}
-	factorStops  = join(span(0, 2, 0.1), span(2.5, 5, 0.5), span(6, 10, 1))
-	spreadStops  = join(factorStops, []float64{15, 20, 30, 50, 100, 300, 1000})
-	timeStops    = join(span(1, 3, 0.1), span(3.5, 5, 0.5), span(6, 10, 1))
-	branchStops  = join(span(1, 10, 1), span(15, maxBranches, 5))
-	priceStops   = join([]float64{0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05}, span(0.1, 1, 0.1), span(1.5, 5, 0.5), span(6, 10, 1))
-	totalStops   = join([]float64{0, 0.1, 0.2, 0.5}, span(1, 40, 1), span(45, 100, 5), span(150, 500, 50), []float64{750, 1000})
-	secondStops  = join([]float64{0, 0.1, 0.25, 0.5}, span(1, 10, 1), span(15, 60, 5))
-	rateStops    = join([]float64{0.1, 0.2, 0.5, 1, 2, 5}, span(10, 300, 10), span(350, 1000, 50), span(1100, 3000, 100), span(3500, 10_000, 500), span(20_000, 50_000, 10_000))
-	crowdStops   = join(span(1, 20, 1), span(25, 100, 5), span(125, 300, 25), span(400, 1000, 100))
-	spellStops   = join([]float64{0, 1, 2}, span(5, 60, 5), span(75, 180, 15), span(240, 600, 60))
+	factorStops  = slices.Concat(span(0, 2, 0.1), span(2.5, 5, 0.5), span(6, 10, 1))
+	spreadStops  = slices.Concat(factorStops, []float64{15, 20, 30, 50, 100, 300, 1000})
+	timeStops    = slices.Concat(span(1, 3, 0.1), span(3.5, 5, 0.5), span(6, 10, 1))
+	branchStops  = slices.Concat(span(1, 10, 1), span(15, maxBranches, 5))
+	priceStops   = slices.Concat([]float64{0, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05}, span(0.1, 1, 0.1), span(1.5, 5, 0.5), span(6, 10, 1))
+	totalStops   = slices.Concat([]float64{0, 0.1, 0.2, 0.5}, span(1, 40, 1), span(45, 100, 5), span(150, 500, 50), []float64{750, 1000})
+	secondStops  = slices.Concat([]float64{0, 0.1, 0.25, 0.5}, span(1, 10, 1), span(15, 60, 5))
+	rateStops    = slices.Concat([]float64{0.1, 0.2, 0.5, 1, 2, 5}, span(10, 300, 10), span(350, 1000, 50), span(1100, 3000, 100), span(3500, 10_000, 500), span(20_000, 50_000, 10_000))
+	crowdStops   = slices.Concat(span(1, 20, 1), span(25, 100, 5), span(125, 300, 25), span(400, 1000, 100))
+	spellStops   = slices.Concat([]float64{0, 1, 2}, span(5, 60, 5), span(75, 180, 15), span(240, 600, 60))
 )
 
 // The table of settings. Its order is the order on screen and in files.

@@ -13,74 +13,48 @@ import (
 // A Limit is what holds success down most.
 type Limit struct {
 	Kind LimitKind
-	// Key is the setting, for the kinds that name one. Rival gains about as much.
-	Key, Rival Key
-	// Gain is in success, with that setting out of the way.
-	Gain Estimate
 	// MeasureNext is set where the ranges of the settings are too wide to tell.
 	MeasureNext *Measure
 
-	reason string // of LimitLoad and LimitUnknown
+	sentence string
 }
 
-// LimitKind says how much is known of the limit.
+// LimitKind says whether a Limit has an answer.
 type LimitKind int
 
 // The kinds of limit.
 const (
-	LimitUnnamed       LimitKind = iota // the settings are fitted, and a fit cannot tell
-	LimitPending                        // it is still being worked out
-	LimitNone                           // no task fails
-	LimitSteps                          // no one setting gains much
-	LimitSetting                        // Key does
-	LimitDetectorAlone                  // Recall does, and retries gain next to nothing
-	LimitTie                            // Key and Rival do
-	LimitUnclear                        // every gain is within the noise of the simulation
-	LimitUnknown                        // the evidence for the settings leaves it open
-	LimitLoad                           // a storm, or a queue that grows
+	LimitUnnamed LimitKind = iota // the settings are fitted, and a fit cannot tell
+	LimitPending                  // it is still being worked out
+	limitAnswered
 )
 
 // String says it in a sentence or two.
 func (l Limit) String() string {
-	const cannotTell = "The evidence cannot tell what limits success. "
-	switch l.Kind {
-	case LimitPending:
+	if l.Kind == LimitPending {
 		return "Working out what limits success…"
-	case LimitNone:
-		if l.Gain.Basis == stats.Exact {
-			return "Nothing limits success: no task can fail."
-		}
-		return "No simulated task failed."
-	case LimitSteps:
-		return "The steps are the limit: more retries or a better detector alone add little."
-	case LimitSetting:
-		return fmt.Sprintf(keyTable[l.Key].advised.limitSentence, l.points())
-	case LimitDetectorAlone:
-		return "The detector is the limit: more retries add under 0.1 points."
-	case LimitTie:
-		return fmt.Sprintf("%s and %s limit success about equally: lifting either adds about %s points.",
-			keyTable[l.Key].Title, strings.ToLower(keyTable[l.Rival].Title), numfmt.Points(l.Gain.Value))
-	case LimitUnclear:
-		return "The simulation shows no clear limit: lifting any one adds at most " + numfmt.Points(l.Gain.High) + " points."
-	case LimitUnknown:
-		if l.MeasureNext != nil {
-			return cannotTell + l.MeasureNext.String()
-		}
-		return cannotTell + l.reason
 	}
-	return l.reason
+	return l.sentence
 }
 
-func (l Limit) points() string {
+const (
+	stepsAreTheLimit = "The steps are the limit: more retries or a better detector alone add little."
+	limitIsUnknown   = "The evidence cannot tell what limits success. "
+)
+
+func limitSaying(sentence string) Limit { return Limit{Kind: limitAnswered, sentence: sentence} }
+
+// limitOfSetting takes the gain in success with k out of the way.
+func limitOfSetting(k Key, gain Estimate) Limit {
 	const leastShown = 0.0005
-	low, high := numfmt.Points(l.Gain.Low), numfmt.Points(l.Gain.High)
-	switch {
-	case low != high:
-		return low + " to " + high
-	case l.Gain.Basis == stats.Simulated && l.Gain.Value >= leastShown:
-		return "about " + high
+	points := numfmt.Points(gain.High)
+	switch low := numfmt.Points(gain.Low); {
+	case low != points:
+		points = low + " to " + points
+	case gain.Basis == stats.Simulated && gain.Value >= leastShown:
+		points = "about " + points
 	}
-	return high
+	return limitSaying(fmt.Sprintf(keyTable[k].advised.limitSentence, points))
 }
 
 // A lifting is the success with one suspect out of the way.
@@ -100,9 +74,11 @@ func (sp sampler) limit(s Settings, f *Figures) Limit {
 	basis := f.Basis(Success)
 	switch trouble := f.trouble(); {
 	case trouble != "":
-		return Limit{Kind: LimitLoad, reason: trouble}
+		return limitSaying(trouble)
+	case lost == 0 && basis == stats.Exact:
+		return limitSaying("Nothing limits success: no task can fail.")
 	case lost == 0:
-		return Limit{Kind: LimitNone, Gain: exactly(0).As(basis)}
+		return limitSaying("No simulated task failed.")
 	}
 	now := f.Of(Success)
 	if free := s.withoutIdleLimits(); basis != stats.Exact && !free.Limited() {
@@ -114,21 +90,21 @@ func (sp sampler) limit(s Settings, f *Figures) Limit {
 		mostGain = max(mostGain, l.success.Value-now.Value+stats.NoiseBetween(l.success, now))
 	}
 	if mostGain < worthLifting*lost {
-		return Limit{Kind: LimitSteps}
+		return limitSaying(stepsAreTheLimit)
 	}
 	worst := lifted[0]
-	limit := Limit{Kind: LimitSetting, Key: worst.key, Gain: exactly(worst.success.Value - now.Value).As(basis)}
+	gain := worst.success.Value - now.Value
 	retries := slices.IndexFunc(lifted, func(l lifting) bool { return l.key == Retries })
 	switch {
 	case !clearlyAbove(widened(worst.success), widened(now)):
-		return Limit{Kind: LimitUnclear, Gain: limit.Gain.Within(0, mostGain)}
+		return limitSaying("The simulation shows no clear limit: lifting any one adds at most " + numfmt.Points(mostGain) + " points.")
 	case len(lifted) > 1 && stats.NoiseBetween(worst.success, lifted[1].success) > 0 && !clearlyAbove(worst.success, lifted[1].success):
-		limit.Kind = LimitTie
-		limit.Rival = lifted[1].key
+		return limitSaying(fmt.Sprintf("%s and %s limit success about equally: lifting either adds about %s points.",
+			worst.Title, strings.ToLower(lifted[1].Title), numfmt.Points(gain)))
 	case worst.key == Recall && basis == stats.Exact && retries >= 0 && lifted[retries].success.Value-now.Value < 0.001:
-		limit.Kind = LimitDetectorAlone
+		return limitSaying("The detector is the limit: more retries add under 0.1 points.")
 	}
-	return limit
+	return limitOfSetting(worst.key, exactly(gain).As(basis))
 }
 
 // liftEach lists the suspects that there is something to lift from, the most successful first.

@@ -29,7 +29,7 @@ func (sp sampler) limitInDraw(s Settings) drawnLimit {
 // ten. Otherwise it names the input to measure next.
 func uncertainLimit(ctx context.Context, m *meter, s Settings) Limit {
 	if caveat := s.caveatOnOdds(); caveat != "" {
-		return Limit{Kind: LimitUnknown, reason: caveat}
+		return limitSaying(limitIsUnknown + caveat)
 	}
 	g := newSampler(ctx, eachOfDraws)
 	limits := eachDraw(ctx, m, s, affordableDraws(s, 1), func(_ int, drawn Settings) drawnLimit { return g.limitInDraw(drawn) })
@@ -47,14 +47,15 @@ func uncertainLimit(ctx context.Context, m *meter, s Settings) Limit {
 	}
 	switch {
 	case float64(votes[commonest]) < sureShare*float64(len(limits)):
-		return Limit{Kind: LimitUnknown, MeasureNext: mostTelling(s, chosen)}
+		next := mostTelling(s, chosen)
+		return Limit{limitAnswered, next, limitIsUnknown + next.String()}
 	case commonest == nil:
-		return Limit{Kind: LimitSteps}
+		return limitSaying(stepsAreTheLimit)
 	}
 	gains := make([]float64, len(limits))
 	for i, l := range limits {
 		gains[i] = max(l.gains[commonest.key], 0)
 	}
 	low, high := stats.Middle95(gains)
-	return Limit{Kind: LimitSetting, Key: commonest.key, Gain: Estimate{Value: stats.Quantile(gains, 0.5), Low: low, High: high, Basis: stats.Ranged}}
+	return limitOfSetting(commonest.key, Estimate{Low: low, High: high, Basis: stats.Ranged})
 }

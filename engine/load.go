@@ -17,8 +17,6 @@ type Load struct {
 	Partial bool
 	// Overload is a sentence if the queue grows without end, or tasks were held back for lack of memory. Otherwise it is "".
 	Overload string
-
-	_ struct{} // so that literals name their fields, and more can be added
 }
 
 // LoadRun is one run.
@@ -34,8 +32,6 @@ type LoadRun struct {
 	// Timeline has a Moment for each Step of seconds. Only the Figures of a Result have it.
 	Timeline []Moment
 	Step     float64
-
-	_ struct{}
 }
 
 // Moment is a stretch of a run.
@@ -44,8 +40,6 @@ type Moment struct {
 	Succeeded, SilentlyWrong, GaveUp int     // tasks that ended in it
 	Running, Waiting                 float64 // tasks, as means over it
 	CircuitOpen                      float64 // the share of it
-
-	_ struct{}
 }
 
 // Load is nil unless the figures are of settings with Arrivals.

@@ -73,7 +73,7 @@ func (s *simulator) pooled(tallies []*sim.Tally, runs []*clock.Run) *Figures {
 	}
 	for figure, values := range f.repeats.values {
 		if pooled := &f.values[figure]; values != nil && !math.IsNaN(pooled.Value) {
-			*pooled = Figure(figure).clamp(widest(*pooled, stats.OverRepeats(pooled.Value, values), Figure(figure).IsShare()))
+			*pooled = Figure(figure).intervalOverRuns(*pooled, stats.OverRepeats(pooled.Value, values))
 		}
 	}
 	f.load = newLoad(s.shared, runs, f)
@@ -96,29 +96,25 @@ func (f *Figures) partOf(run *Figures, figure Figure) float64 {
 	return pooled + weight*(value-pooled)
 }
 
-// widest keeps a share's interval as wide as that of independent tasks, since runs may agree by chance, or all be perfect.
-func widest(ofTasks, ofRuns Estimate, isShare bool) Estimate {
-	if isShare {
-		ofRuns = ofRuns.Holding(ofTasks.Low, ofTasks.High)
+// intervalOverRuns turns an interval from the runs into the figure's. That of a share stays as wide as for
+// independent tasks, since runs may agree by chance. A bounded one is cut to what the figure can be.
+func (f Figure) intervalOverRuns(ofTasks, ofRuns Estimate) Estimate {
+	e := ofRuns.As(stats.Simulated)
+	if f.IsShare() {
+		e = e.Holding(ofTasks.Low, ofTasks.High)
 	}
-	return ofRuns.As(stats.Simulated)
+	if math.IsInf(e.High, 1) || f == RecoveryCost {
+		return e
+	}
+	e.Low = max(e.Low, 0)
+	if f.IsShare() {
+		e.High = min(e.High, 1)
+	}
+	return e
 }
 
 func (f Figure) isPercentile() bool {
 	return slices.Contains([]Figure{AttemptsMedian, AttemptsP95, AttemptsP99, CostMedian, CostP95, CostP99, SecondsMedian, SecondsP95, SecondsP99}, f)
-}
-
-// clamp cuts a bounded interval to what the figure can be.
-func (f Figure) clamp(e Estimate) Estimate {
-	switch {
-	case math.IsInf(e.High, 1), f == RecoveryCost:
-	case f.IsShare():
-		e.Low = max(e.Low, 0)
-		e.High = min(e.High, 1)
-	default:
-		e.Low = max(e.Low, 0)
-	}
-	return e
 }
 
 // spreadLike gives one run's figures the margins of a single run, from those of that many.
@@ -130,7 +126,7 @@ func (f *Figures) spreadLike(all *Figures, count int) {
 			if values := all.repeats.values[figure]; values != nil {
 				margin = stats.MarginOverRepeats(values)
 			}
-			*e = Figure(figure).clamp(widest(*e, stats.Around(e.Value, margin*math.Sqrt(float64(count))), Figure(figure).IsShare()))
+			*e = Figure(figure).intervalOverRuns(*e, stats.Around(e.Value, margin*math.Sqrt(float64(count))))
 		}
 	}
 }

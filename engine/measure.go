@@ -18,27 +18,21 @@ func (m Measure) String() string {
 	return "Measure " + strings.ToLower(keyTable[m.Key].Title) + when(m.Step != "", " at "+m.Step) + " next" + when(m.How != "", ": "+m.How) + "."
 }
 
-func measureOf(k Key, step string) *Measure {
-	return &Measure{Key: k, Step: step, How: cmp.Or(keyTable[k].howToMeasure, "record it in more runs")}
-}
-
 // mostTelling returns the input that most changes a choice, given what was chosen in each draw.
 func mostTelling[Choice comparable](s Settings, chosen []Choice) *Measure {
 	inputs := s.inputs()
 	best := slices.MaxFunc(inputs, func(a, b input) int { return cmp.Compare(agreement(a, chosen), agreement(b, chosen)) })
-	if best.step == ofTheChain {
-		return measureOf(best.key, "")
+	m := &Measure{Key: best.key, How: cmp.Or(keyTable[best.key].howToMeasure, "record it in more runs")}
+	if best.step != ofTheChain {
+		m.Step = s.named[best.step].Name
 	}
-	return measureOf(best.key, s.named[best.step].Name)
+	return m
 }
 
 // agreement counts the pairs of draws that choose alike, among those in the same fifth of an input's values.
 func agreement[Choice comparable](in input, chosen []Choice) (pairs int) {
 	const groups = 5
-	places := make([]int, len(chosen))
-	for i := range places {
-		places[i] = i
-	}
+	places := indices(len(chosen))
 	slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(in.draws[a], in.draws[b]) })
 	for group := range slices.Chunk(places, (len(places)+groups-1)/groups) {
 		seen := map[Choice]int{}

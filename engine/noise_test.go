@@ -13,7 +13,7 @@ func limitOf(t *testing.T, s Settings) string {
 
 func TestNoSeedNamesALimitByChance(t *testing.T) {
 	for settings, want := range map[string]string{
-		"step_success=99.9% recall=0 retries=0 restarts=0 budget=1e6": Limit{Kind: LimitSteps}.String(),
+		"step_success=99.9% recall=0 retries=0 restarts=0 budget=1e6": stepsAreTheLimit,
 		"recall=0 retries=0 restarts=0 budget=20 reserve=50%":         "The simulation shows no clear limit",
 		"budget=1e6":            "The detector is the limit: a perfect one adds about 18.9 points.",
 		"recall=1 retry_pool=0": "The retry pool is the limit",

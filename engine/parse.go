@@ -61,7 +61,7 @@ var looseRange = regexp.MustCompile(`[\d%] *(-|to|±) *\d`)
 
 // Value reads what was typed for k, and checks its range.
 func (p *Parser) Value(k Key, typed string) (float64, error) {
-	if keyTable[k].Optional && numparse.IsUnset(typed) {
+	if k.isOptional() && numparse.IsUnset(typed) {
 		return Unset, nil
 	}
 	value, err := p.read(k, numparse.Plain(typed))

@@ -64,8 +64,6 @@ func (p policy) compare(other policy) int {
 	return cmp.Or(strings.Compare(string(p.own), string(other.own)), p.load.compare(other.load))
 }
 
-func backoffPartOf(seconds float64) int { return int(seconds*1000) + 1 }
-
 func (p policy) backoff() float64 { return float64(p.parts[backoffPart]-1) / 1000 }
 
 // apply leaves any doubt about the kept keys as it is.

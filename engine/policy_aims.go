@@ -40,16 +40,9 @@ func aimsOf(s *Settings, target float64) aims {
 	return a
 }
 
-// isQuick reports whether the walk that scores policies gives the aim's figure.
-func (a aim) isQuick() bool { return a.figure == SilentWrong }
-
-func (a aims) areQuick() bool {
-	return !slices.ContainsFunc(a.others, func(other aim) bool { return !other.isQuick() })
-}
-
 // quickOnes leaves the others out.
 func (a aims) quickOnes() aims {
-	a.others = slices.DeleteFunc(slices.Clone(a.others), func(other aim) bool { return !other.isQuick() })
+	a.others = slices.DeleteFunc(slices.Clone(a.others), func(other aim) bool { return other.figure != SilentWrong })
 	return a
 }
 

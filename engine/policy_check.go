@@ -29,13 +29,11 @@ func newContest(a aims, cost func(scoredPolicy) Estimate) contest {
 	return contest{aims: a, cost: cost, quick: a.quickOnes(), best: math.Inf(1)}
 }
 
-func tasksLost(p scoredPolicy) Estimate { return exactly(1 - p.success.Value) }
-
 func newChecker(j *searchJob, a aims) *checker {
 	const workEach, tasksEach = searchWork / 400, 2000
 	k := &checker{settings: j.settings, each: pairedSampler(j.ctx, workEach).onStream(climbStream)}
 	k.each.most = tasksEach
-	closest := newContest(a.butSuccess(), tasksLost)
+	closest := newContest(a.butSuccess(), func(p scoredPolicy) Estimate { return exactly(1 - p.success.Value) })
 	closest.isSecondBest = true
 	k.contests = []contest{newContest(a, meanCost), closest}
 	if j.pricesLosses() {

@@ -53,7 +53,7 @@ func (all loadChanges) made(yield func(Key, float64) bool) {
 func (all loadChanges) machinery() (weight int) {
 	for k, value := range all.made {
 		weight++
-		if keyTable[k].Optional && value != Unset && k != Circuit { // a circuit's time makes it two
+		if k.isOptional() && value != Unset && k != Circuit { // a circuit's time makes it two
 			weight++
 		}
 	}

@@ -78,7 +78,7 @@ func (j *searchJob) inClosedForm() findings {
 	if j.settings.Limited() { // a simulated success must clear the target by its margin
 		aimed.target += min(0.02*math.Sqrt(j.target*(1-j.target)), (1-j.target)/3)
 	}
-	if !j.areQuick() {
+	if len(j.quickOnes().others) < len(j.others) {
 		c.checker = newChecker(j, aimed)
 	}
 	exhaustive := j.explore(c, aimed, searchWork, exhaustiveWork)

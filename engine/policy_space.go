@@ -54,7 +54,7 @@ func otherBackoffs(s *Settings) (parts []int) {
 	for _, times := range []float64{0, 1.0 / 16, 1.0 / 4, 1.0 / 2, 1, 2, 4} {
 		wait := min(numfmt.Significant(times*longest, 2), keyTable[Backoff].Max)
 		if longest > 0 && wait != s.values[Backoff] {
-			parts = append(parts, backoffPartOf(wait))
+			parts = append(parts, int(wait*1000)+1)
 		}
 	}
 	return slices.Compact(parts)
@@ -92,9 +92,6 @@ func (space policySpace) withStepsAlike() policySpace {
 	space.tuned = nil
 	return space
 }
-
-// holds reports whether p is in the space.
-func (space policySpace) holds(p policy) bool { return p == space.nearest(p) }
 
 // allows reports whether p needs nothing that the space lacks.
 func (space policySpace) allows(p policy) bool {
@@ -142,7 +139,7 @@ func (space policySpace) ladders() []policy {
 		}
 		all = longer
 	}
-	return slices.DeleteFunc(all, func(p policy) bool { return !space.holds(p) })
+	return slices.DeleteFunc(all, func(p policy) bool { return p != space.nearest(p) })
 }
 
 // along lists p with each value of one part.

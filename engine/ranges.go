@@ -113,14 +113,3 @@ func (f *Figures) inDraw(place int) *Figures {
 	}
 	return f.draws[place]
 }
-
-// holdsInMostDraws reports whether a claim about uncertain figures may be made.
-func (f *Figures) holdsInMostDraws(claim func(*Figures) bool) bool {
-	holding := 0
-	for _, drawn := range f.draws {
-		if claim(drawn) {
-			holding++
-		}
-	}
-	return f.Ranged() && float64(holding) >= sureShare*float64(len(f.draws))
-}

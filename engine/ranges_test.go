@@ -115,7 +115,7 @@ func TestLeversGoDrawByDraw(t *testing.T) {
 		low, high := exactOf(t, chain+"recall=98.75%", Success)-exactOf(t, chain+"recall=97.5%", Success), 0.0
 		for percent := range 100 {
 			s := given(t, chain).with(Recall, float64(percent)/100)
-			high = max(high, exactSuccess(s.everywhere(Recall, halveMisses)).Value-exactSuccess(s).Value)
+			high = max(high, Exact(s.everywhere(Recall, halveMisses)).Of(Success).Value-Exact(s).Of(Success).Value)
 		}
 		checkRange(t, lever.Text, lever.Figures.ChangeFrom(r.Figures, Success), low, high, 0.002)
 	}

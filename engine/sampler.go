@@ -119,7 +119,7 @@ func (sp sampler) success(s Settings) Estimate {
 		return sp.simulated(s).Of(Success)
 	}
 	defer sp.meter.add(1)
-	return exactSuccess(s)
+	return exactly(exact.SuccessByLength(s.resolve())[s.count(Steps)-1])
 }
 
 func (sp sampler) simulated(s Settings) *Figures {

@@ -148,8 +148,11 @@ func (s Settings) Unreached(k Key) int {
 // StepAt returns the step at a position in the chain, counted from 0. For an
 // even chain it has no values of its own.
 func (s Settings) StepAt(position int) Step {
-	if s.named == nil {
-		return Step{Name: s.label(position), Repeat: 1}
+	switch {
+	case s.named == nil && position < len(s.labels):
+		return Step{Name: s.labels[position], Repeat: 1}
+	case s.named == nil:
+		return Step{Repeat: 1}
 	}
 	i := s.stepIndex(position)
 	return cloneSteps(s.named[i : i+1])[0]
@@ -188,14 +191,6 @@ func (s *Settings) stepIndex(position int) int {
 		}
 	}
 	return len(s.named) - 1
-}
-
-// label is what an even chain calls a step, or "" where it has no name.
-func (s *Settings) label(position int) string {
-	if position < len(s.labels) {
-		return s.labels[position]
-	}
-	return ""
 }
 
 // prefix returns the settings for the first steps of the chain.

@@ -13,13 +13,6 @@ func (s Settings) WithOwn(position int, k Key, value float64) (Settings, error) 
 	return s.WithStepAt(position, step)
 }
 
-// withStepChanged maps the value of k at one step, and its doubt.
-func (s Settings) withStepChanged(position int, k Key, by change) (Settings, error) {
-	step := s.owning(position, k)
-	step.mapOwn(k, by)
-	return s.WithStepAt(position, step)
-}
-
 // owning returns the step at a position, with the chain's value of k as its own
 // if it has none. It takes the chain's draws too, so that the two stay together.
 func (s Settings) owning(position int, k Key) Step {

@@ -183,8 +183,10 @@ func (n *narrator) conclude(record sim.Record) {
 	unit := n.settings.unit + when(record.RefusedCalls > 0 && n.settings.unit == defaultUnit, " paid for")
 	spent := when(record.Cost != float64(attempts) || timed && record.Clock != float64(attempts),
 		fmt.Sprintf(" (%s %s%s)", numfmt.Short(record.Cost), unit, when(timed, ", "+numfmt.Short(record.Clock)+" s")))
+	refused := when(record.RefusedCalls > 0,
+		fmt.Sprintf(" The provider refused %s of its %s.", numfmt.Count(record.RefusedCalls), numfmt.Plural(record.Calls(), "call", "calls")))
 	n.say(TraceLine{Kind: outcome.String(), Bad: outcome != Succeeded}, "Task %s %s after %s and %s%s.%s%s",
-		numfmt.Count(record.Number), ending, numfmt.Plural(attempts, "attempt", "attempts"), numfmt.Plural(record.Hops, "recovery action", "recovery actions"), spent, callsOf(record), because)
+		numfmt.Count(record.Number), ending, numfmt.Plural(attempts, "attempt", "attempts"), numfmt.Plural(record.Hops, "recovery action", "recovery actions"), spent, refused, because)
 }
 
 // called gives a step's number, and its name if it has one.

@@ -110,7 +110,8 @@ func (n *narrator) tellAttempt(e task.Event, line TraceLine) {
 		n.say(line, "%s %s.%s", n.subject(e), turnedAway(e), when(e.Uncounted, " The pool fails to count this retry."))
 		return
 	}
-	n.say(line, "%s %s%s.%s%s%s", n.subject(e), gotThrough(e), n.result(e),
+	delay := when(e.Refusals > 0, refusals(e)+", waits "+numfmt.Short(e.CallWait)+" s, and ")
+	n.say(line, "%s %s%s.%s%s%s", n.subject(e), delay, n.result(e),
 		when(e.LostAck, " It wrote all the same: only the acknowledgement was lost."),
 		when(e.Duplicate, " Its blind write lands again: a duplicate."),
 		when(e.Uncounted, " The pool fails to count this retry."))

@@ -21,10 +21,6 @@ func (n *narrator) tellArrival(record sim.Record) {
 	}
 }
 
-func callsOf(record sim.Record) string {
-	return when(record.RefusedCalls > 0, fmt.Sprintf(" The provider refused %s of its %s.", numfmt.Count(record.RefusedCalls), numfmt.Plural(record.Calls(), "call", "calls")))
-}
-
 // refusals says how many of an attempt's calls were refused, and why the last of them was.
 func refusals(e task.Event) string {
 	why := "by the rate limit"
@@ -33,11 +29,6 @@ func refusals(e task.Event) string {
 	}
 	times := cmp.Or(map[int]string{1: "once", 2: "twice"}[e.Refusals], fmt.Sprint(e.Refusals, " times"))
 	return "is refused " + times + " " + why
-}
-
-// gotThrough comes before the result of an attempt that had to call again.
-func gotThrough(e task.Event) string {
-	return when(e.Refusals > 0, refusals(e)+", waits "+numfmt.Short(e.CallWait)+" s, and ")
 }
 
 func turnedAway(e task.Event) string {

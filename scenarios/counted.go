@@ -105,7 +105,8 @@ func (sc *Scenario) supplyCounted() {
 		return
 	}
 	supplied := func(s engine.Settings) engine.Settings {
-		if s.Counted() != nil || !hasDraws(s) {
+		hasDraws := slices.ContainsFunc(engine.Keys(), func(k engine.Key) bool { return s.Doubt(k).Draws != nil })
+		if s.Counted() != nil || !hasDraws {
 			return s
 		}
 		return s.WithCounted(sc.Observed.counted())
@@ -114,8 +115,4 @@ func (sc *Scenario) supplyCounted() {
 	for i, pin := range sc.Pins {
 		sc.Pins[i].Settings = supplied(pin.Settings)
 	}
-}
-
-func hasDraws(s engine.Settings) bool {
-	return slices.ContainsFunc(engine.Keys(), func(k engine.Key) bool { return s.Doubt(k).Draws != nil })
 }

@@ -25,7 +25,7 @@ func readSettings(parser *engine.Parser, s engine.Settings, table node, others [
 		key, err := engine.ParseKey(f.key)
 		switch {
 		case err != nil:
-			return unknownKey(f, append(keyNames(func(engine.KeyInfo) bool { return true }), append(others, "step")...))
+			return unknownKey(f, append(keyNames(false), append(others, "step")...))
 		case key == engine.Steps && f.kind == list:
 			return errors.New("steps is the length of the chain; write each named step as [[step]]")
 		}
@@ -77,7 +77,7 @@ func readStepField(parser *engine.Parser, step *engine.Step, f node) (err error)
 	default:
 		key, err := engine.ParseKey(f.key)
 		if err != nil {
-			return unknownKey(f, append(keyNames(func(info engine.KeyInfo) bool { return info.PerStep }), "name", "repeat", "checkpoint", "needs"))
+			return unknownKey(f, append(keyNames(true), "name", "repeat", "checkpoint", "needs"))
 		}
 		if !key.Info().PerStep {
 			return fmt.Errorf("%s is set for the whole chain, not for one step; move it above the first [[step]]", key)
@@ -93,9 +93,10 @@ func readStepField(parser *engine.Parser, step *engine.Step, f node) (err error)
 	return err
 }
 
-func keyNames(wanted func(engine.KeyInfo) bool) (names []string) {
+// keyNames lists the keys of the chain, or only those that a step may set.
+func keyNames(ofStep bool) (names []string) {
 	for _, k := range engine.Keys() {
-		if wanted(k.Info()) {
+		if !ofStep || k.Info().PerStep {
 			names = append(names, k.String())
 		}
 	}

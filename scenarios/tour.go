@@ -155,9 +155,9 @@ func (r *tourReader) groundwork(s *Slide, f node, before Slide) error {
 	}
 	pinned, err := f.boolean()
 	if i := slices.IndexFunc(r.slides, func(earlier Slide) bool { return earlier.Title == f.text }); err != nil && i >= 0 {
-		pinned, before, err = true, r.slides[i], nil
-	}
-	if err != nil {
+		pinned = true
+		before = r.slides[i]
+	} else if err != nil {
 		return fmt.Errorf("pin must be true, false or the title of an earlier slide, not %q", text.Shorten(f.text, 40))
 	}
 	if pinned && before.Title == "" {

@@ -45,17 +45,20 @@ func (f *fitter) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	model := result.Figures
-	add := func(name, title string, observed *stats.Estimate, predicted float64) {
-		if observed != nil {
-			f.Checks = append(f.Checks, newCheck(name, title, *observed, predicted, !model.Exact()))
+	figures := result.Figures
+	add := func(name, title string, observed *stats.Estimate, predicted float64, simulated bool) {
+		if observed == nil {
+			return
 		}
+		isShare, slack := name != engine.Attempts.String(), shareSlack
+		if !isShare {
+			slack = meanSlack * observed.Value
+		}
+		f.Checks = append(f.Checks, Check{name, title, isShare, *observed, predicted, simulated, agrees(*observed, predicted, slack)})
 	}
 	addFigure := func(figure engine.Figure, title string, observed *stats.Estimate) {
-		if source := result.Source(figure); observed != nil {
-			isSimulated := source.Basis(figure) != stats.Exact
-			f.Checks = append(f.Checks, newCheck(figure.String(), title, *observed, source.Of(figure).Value, isSimulated))
-		}
+		source := result.Source(figure)
+		add(figure.String(), title, observed, source.Of(figure).Value, source.Basis(figure) != stats.Exact)
 	}
 	o := f.Observed
 	addFigure(engine.Success, "success", o.Success)
@@ -63,18 +66,18 @@ func (f *fitter) check(ctx context.Context) error {
 	addFigure(engine.GivenUp, "given up", o.GivenUp)
 	addFigure(engine.Attempts, "attempts a run", o.Attempts)
 	for _, pass := range o.PassesOfAll() {
-		if pass.K > 1 && pass.K <= len(model.PassAll) {
-			add(fmt.Sprint("pass_all_", pass.K), fmt.Sprint("pass^", pass.K), pass.All, model.PassAll[pass.K-1])
+		if pass.K > 1 && pass.K <= len(figures.PassAll) {
+			add(fmt.Sprint("pass_all_", pass.K), fmt.Sprint("pass^", pass.K), pass.All, figures.PassAll[pass.K-1], !figures.Exact())
 		}
 	}
 	addFigure(engine.ZeroRecovery, "finished with no recovery", o.ZeroRecovery)
 	if o.ToolCalls > 0 {
-		classes, _ := modelOf(f.Settings).odds(pointOf(f.Settings))
+		classes, _ := model{chain: chainOf(f.Settings)}.odds(pointOf(f.Settings))
 		first, retry := flagRates(classes, int(f.Settings.Get(engine.Retries)))
-		add("first_attempt_error_rate", "first attempts flagged", o.FirstErrorRate, first)
-		add("retries_worked", "retries that work", o.RetriesWorked, 1-retry)
+		add("first_attempt_error_rate", "first attempts flagged", o.FirstErrorRate, first, !figures.Exact())
+		add("retries_worked", "retries that work", o.RetriesWorked, 1-retry, !figures.Exact())
 	}
-	for _, p := range f.Prices {
+	for _, p := range f.prices {
 		f.checkPrice(p, result)
 	}
 	f.findMisfits()
@@ -105,16 +108,6 @@ func (f *fitter) checkPrice(p Price, result *engine.Result) {
 
 func agrees(observed stats.Estimate, predicted, slack float64) bool {
 	return observed.Low <= predicted && predicted <= observed.High || math.Abs(predicted-observed.Value) <= slack
-}
-
-func newCheck(name, title string, observed stats.Estimate, predicted float64, simulated bool) Check {
-	c := Check{Name: name, Title: title, IsShare: name != "attempts", Observed: observed, Predicted: predicted, Simulated: simulated}
-	slack := shareSlack
-	if !c.IsShare {
-		slack = meanSlack * observed.Value
-	}
-	c.Fits = agrees(observed, predicted, slack)
-	return c
 }
 
 func (f *fitter) findMisfits() {

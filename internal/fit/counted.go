@@ -19,7 +19,7 @@ func (r *Result) CountedFigures() map[engine.Figure]*stats.Estimate {
 		engine.Success: o.SuccessAtWorst(), engine.SilentWrong: o.AtWorst(o.SilentWrong), engine.GivenUp: o.AtWorst(o.GivenUp),
 		engine.Attempts: o.Attempts, engine.ZeroRecovery: o.ZeroRecovery,
 	}
-	for _, p := range r.Prices {
+	for _, p := range r.prices {
 		maps.Copy(figures, map[engine.Figure]*stats.Estimate{p.Mean: p.Used.Mean, p.Median: p.Used.Median, p.P95: p.Used.P95, p.P99: p.Used.P99})
 	}
 	maps.DeleteFunc(figures, func(_ engine.Figure, i *stats.Estimate) bool { return i == nil })

@@ -71,10 +71,6 @@ func (d dispersion) widestSpread() float64 {
 	return spreadParam(math.Sqrt(math.Log1p(relativeVariance)))
 }
 
-// mostSharedCause is for errors that include retries. A shared cause bunches
-// them, and adds half itself to the ratio even with a poor detector.
-func (d dispersion) mostSharedCause() float64 { return min(2*d.excess(), 1) }
-
 // samplingLoss is how many times less a weighted sample tells than the runs that it stands for.
 func samplingLoss(all []*runs.Run) float64 {
 	var weights, squares float64

@@ -50,7 +50,6 @@ type Result struct {
 	Observed  *analysis.Figures
 	Settings  engine.Settings
 	Estimates []Setting
-	Prices    []Price // the cost and the time that were fitted, if any
 	// TimeSpreads are those of single steps or tools. The scenario has one for all.
 	TimeSpreads []ToolSpread
 	Checks      []Check
@@ -59,6 +58,8 @@ type Result struct {
 	Premise, Misfit string
 	// Cautions are all the other warnings.
 	Cautions []string
+
+	prices []Price // the cost and the time that were fitted, if any
 }
 
 // Warnings returns the cautions, the premise and the misfit.
@@ -161,7 +162,8 @@ func (f *fitter) bounds(errors dispersion) (most point) {
 		most[taskSpread] = errors.widestSpread()
 	}
 	if f.open[sharedCause] != "" && f.shape.mostDetail == runs.Counts {
-		most[sharedCause] = errors.mostSharedCause()
+		// A shared cause bunches the errors of retries, and adds half itself to the ratio even with a poor detector.
+		most[sharedCause] = min(2*errors.excess(), 1)
 	}
 	return most
 }

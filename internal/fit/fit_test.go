@@ -53,7 +53,7 @@ func TestSuccessAgreesWithTheEngine(t *testing.T) {
 	} {
 		settings, _ := settingsOf(t, changes)
 		got := 0.0
-		classes, _ := modelOf(settings).odds(pointOf(settings))
+		classes, _ := model{chain: chainOf(settings)}.odds(pointOf(settings))
 		for _, class := range classes {
 			got += class.share * class.success(chainOf(settings))
 		}

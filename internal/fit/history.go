@@ -54,8 +54,12 @@ func histories(run *runs.Run) map[history]int {
 			step.kept = r
 		}
 	}
+	// No call records the final answer. In a run that was cut short, it is the failure that was noticed.
 	if run.Detail == runs.ToolCalls {
-		steps[len(steps)-1] = finalAnswer(run)
+		steps[len(steps)-1] = cleanStep
+		if run.CutShort {
+			steps[len(steps)-1] = flaggedStep
+		}
 	}
 	for _, step := range steps {
 		if step != (history{}) {
@@ -63,15 +67,6 @@ func histories(run *runs.Run) map[history]int {
 		}
 	}
 	return counts
-}
-
-// finalAnswer is the step that no call records. For a run that was cut short,
-// it is the failure that was noticed.
-func finalAnswer(run *runs.Run) history {
-	if run.CutShort {
-		return flaggedStep
-	}
-	return cleanStep
 }
 
 // untilGivingUp drops the steps that a run without a breaker goes on to fail

@@ -36,12 +36,10 @@ func (f *fitter) keepEvidence() {
 	}
 	for _, e := range f.Estimates {
 		switch {
-		case e.isUnconfirmed:
+		case e.isUnconfirmed, e.draws == nil && e.Source == Assumed && slices.Contains(leantOn, e.Key):
 			keep(e.Key, engine.Doubt{Assumed: true})
 		case e.draws != nil:
 			keep(e.Key, engine.Doubt{Draws: e.draws})
-		case e.Source == Assumed && slices.Contains(leantOn, e.Key):
-			keep(e.Key, engine.Doubt{Assumed: true})
 		}
 	}
 	keep(engine.FallbackOverlap, engine.Doubt{Assumed: true})

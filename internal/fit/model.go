@@ -5,7 +5,6 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/difficulty"
 )
 
@@ -26,9 +25,6 @@ type model struct {
 	// Up to this log of the spread, three grades stand for all.
 	slightSpread float64
 }
-
-// modelOf is for points as pointOf gives them.
-func modelOf(s engine.Settings) model { return model{chain: chainOf(s)} }
 
 func (m model) with(l level) model {
 	m.level = l

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -34,18 +35,18 @@ func (f *fitter) choosePrices() {
 		} else if named := used.Unit != analysis.UnnamedMoney || unit == "tokens" || unit == "calls"; named && !strings.EqualFold(unit, used.Unit) {
 			continue
 		}
-		f.Prices = append(f.Prices, Price{used, engine.AttemptCost, engine.Cost, engine.CostMedian, engine.CostP95, engine.CostP99})
+		f.prices = append(f.prices, Price{used, engine.AttemptCost, engine.Cost, engine.CostMedian, engine.CostP95, engine.CostP99})
 		break
 	}
 	if o.Seconds != nil && !f.isPinned(engine.AttemptSeconds) {
-		f.Prices = append(f.Prices, Price{o.Seconds, engine.AttemptSeconds, engine.Seconds, engine.SecondsMedian, engine.SecondsP95, engine.SecondsP99})
+		f.prices = append(f.prices, Price{o.Seconds, engine.AttemptSeconds, engine.Seconds, engine.SecondsMedian, engine.SecondsP95, engine.SecondsP99})
 	}
 }
 
 // fitPrices follows the other estimates, since they decide how many attempts a run makes.
 func (f *fitter) fitPrices(ctx context.Context) error {
 	f.choosePrices()
-	if f.Prices == nil {
+	if f.prices == nil {
 		return nil
 	}
 	scales := make([][]scale, drawCount)
@@ -55,7 +56,7 @@ func (f *fitter) fitPrices(ctx context.Context) error {
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for i, atSliders := range f.scalesIn(f.Settings) {
-		p := f.Prices[i]
+		p := f.prices[i]
 		e := Setting{Key: p.key, Source: Inferred, Estimate: stats.Estimate{Value: atSliders.price(p.Used.Mean.Value)}}
 		e.Note = "so that a run uses " + numfmt.Short(p.Used.Mean.Value) + " " + f.unitOf(p) + " on average, as recorded"
 		noise := distuv.StudentsT{Sigma: p.RelativeError, Nu: float64(p.Tasks + 2)}
@@ -63,7 +64,7 @@ func (f *fitter) fitPrices(ctx context.Context) error {
 			mean := p.Used.Mean.Value * math.Exp(noise.Quantile((float64(slice)+0.5)/drawCount))
 			e.draws = append(e.draws, scales[place][i].price(mean))
 		}
-		low, high := stats.Middle95(append([]float64{}, e.draws...))
+		low, high := stats.Middle95(slices.Clone(e.draws))
 		e.Low, e.High = min(fourDigits(low), e.Value), max(fourDigits(high), e.Value)
 		f.record(e)
 	}
@@ -110,14 +111,14 @@ func (f *fitter) scalesIn(s engine.Settings) []scale {
 		s = mustSet(s, key, key.Info().Default)
 	}
 	pricedAt := func(price float64) *engine.Figures {
-		for _, p := range f.Prices {
+		for _, p := range f.prices {
 			s = mustSet(s, p.key, price)
 		}
 		return engine.Exact(s)
 	}
 	free, atOne := pricedAt(0), pricedAt(1)
-	scales := make([]scale, len(f.Prices))
-	for i, p := range f.Prices {
+	scales := make([]scale, len(f.prices))
+	for i, p := range f.prices {
 		fixed := free.Of(p.Mean).Value
 		scales[i] = scale{fixed, atOne.Of(p.Mean).Value - fixed}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/agentodds/agentodds/engine"
 )
@@ -35,9 +36,7 @@ type walker struct {
 func newWalker(density func(point) float64, moves []move, seed int, tiedFailure float64) *walker {
 	w := &walker{density: density, moves: moves, random: rand.New(rand.NewPCG(uint64(seed), 0x9e3779b97f4a7c15)), tiedFailure: tiedFailure}
 	w.jumps = make([]float64, len(moves))
-	for range moves {
-		w.windows = append(w.windows, 1)
-	}
+	w.windows = slices.Repeat([]float64{1}, len(moves))
 	return w
 }
 

@@ -130,7 +130,7 @@ func (f *fitter) warnOfPrices() {
 	if f.Observed.MixesCurrencies {
 		f.warnf("The runs give their cost in different currencies, so it is not used.")
 	}
-	for _, p := range f.Prices {
+	for _, p := range f.prices {
 		if p.Runs < f.Observed.Runs {
 			f.warnf("Only %s of the %s runs record their %s. The scenario takes the rest to be like them.",
 				numfmt.Count(p.Runs), numfmt.Count(f.Observed.Runs), f.unitOf(p))

@@ -2,8 +2,6 @@ package stats
 
 import (
 	"math"
-
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Moments sum up values in constant memory.
@@ -41,7 +39,7 @@ func (m Moments) Mean() Estimate {
 	}
 	quantile := Z95
 	if m.N < 500 {
-		quantile = distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975)
+		quantile = Test{Level: 0.05}.student(n - 1)
 	}
 	return Around(mean, quantile*math.Sqrt(max(0, m.Squares-m.Sum*mean)/(n-1)/n))
 }

@@ -12,7 +12,7 @@ type WorstCase struct{ Attempts, Cost, Seconds, Calls float64 }
 // WorstCase works the bounds out from the settings alone.
 func (c *Chain) WorstCase() WorstCase {
 	w := WorstCase{
-		Attempts: c.worst(measure{attempt: oneAttempt, review: nothing}),
+		Attempts: c.worst(measure{attempt: func(*Link, Kind, int, float64) float64 { return 1 }, review: nothing}),
 		Calls:    c.worst(measure{attempt: c.mostCalls, review: nothing}),
 		Cost:     c.worst(measure{attempt: c.dearestPrice, review: func(r Review) float64 { return r.Cost }}),
 		Seconds:  c.worst(measure{attempt: c.longestTime, review: func(r Review) float64 { return r.Seconds }, isTime: true}),
@@ -43,8 +43,6 @@ type measure struct {
 	review  func(Review) float64
 	isTime  bool // so what happens at once counts once
 }
-
-func oneAttempt(*Link, Kind, int, float64) float64 { return 1 }
 
 func nothing(Review) float64 { return 0 }
 

@@ -25,13 +25,12 @@ type Plan struct {
 	// Need is the calls a second that the tasks would send if none were refused, from a small sample.
 	Need float64
 
-	seed       uint32
-	idealCalls int
+	seed uint32
 }
 
 // NewPlan needs a chain with Load.
 func NewPlan(p *sim.Plan, tasks int, seed uint32) *Plan {
-	plan := &Plan{Plan: p.Plan, Tasks: tasks, seed: seed, idealCalls: p.IdealCalls(), MostRunning: mostInMemory(&p.Chain)}
+	plan := &Plan{Plan: p.Plan, Tasks: tasks, seed: seed, MostRunning: mostInMemory(&p.Chain)}
 	plan.DownFrom = plan.span() / 4
 	plan.DownUntil = plan.DownFrom + p.Load.Downtime
 	if p.Load.Concurrency != chain.Unset {

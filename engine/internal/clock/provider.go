@@ -26,9 +26,9 @@ type provider struct {
 	timeline *Timeline // may be nil
 }
 
-func newProvider(p *Plan, timeline *Timeline) provider {
+func newProvider(p *Plan) provider {
 	bucket := max(1, p.Load.RateLimit*p.Load.RateWindow)
-	return provider{Plan: p, bucket: bucket, tokens: bucket, credits: mostCredits, vitals: newVitals(p), timeline: timeline}
+	return provider{Plan: p, bucket: bucket, tokens: bucket, credits: mostCredits, vitals: newVitals(p)}
 }
 
 // Call implements task.Provider.

@@ -10,9 +10,7 @@ import (
 // A system is one run under way. The queue takes no memory: tasks start in order,
 // so the next arrival is drawn only once the one before it has left the queue.
 type system struct {
-	plan *Plan
 	provider
-	timeline *Timeline // may be nil
 
 	arrivals *rand.Rand
 	seeds    rand.PCG // of the tasks' dice
@@ -45,14 +43,13 @@ func (f *flight) record(p *Plan) sim.Record {
 }
 
 func newSystem(p *Plan, r Repeat) *system {
-	s := &system{plan: p, mostTasks: p.Tasks}
+	s := &system{provider: newProvider(p), mostTasks: p.Tasks}
 	if r.Hurried > 0 {
-		s.lastToStart = max(mostCallsInAHurry/p.idealCalls, 1)
+		s.lastToStart = max(mostCallsInAHurry/p.IdealCalls(), 1)
 	}
 	if r.Timed {
 		s.timeline = newTimeline(p.span())
 	}
-	s.provider = newProvider(p, s.timeline)
 	// Neighbouring seeds give related streams, so seed again from the output.
 	s.seeds.Seed(uint64(p.seed), r.Stream<<32|uint64(r.Number))
 	s.seeds.Seed(s.seeds.Uint64(), s.seeds.Uint64())
@@ -61,11 +58,11 @@ func newSystem(p *Plan, r Repeat) *system {
 	return s
 }
 
-func (s *system) drawArrival() { s.nextAt += s.arrivals.ExpFloat64() / s.plan.Load.Arrivals }
+func (s *system) drawArrival() { s.nextAt += s.arrivals.ExpFloat64() / s.Load.Arrivals }
 
 // step does the next thing that other tasks can tell, and reports false if none is left.
 func (s *system) step() bool {
-	hasRoom := s.arrived < s.mostTasks && len(s.running) < s.plan.MostRunning
+	hasRoom := s.arrived < s.mostTasks && len(s.running) < s.MostRunning
 	switch {
 	case hasRoom && (len(s.running) == 0 || max(s.nextAt, s.now) < s.running[0].due()):
 		s.start()
@@ -114,7 +111,7 @@ func (s *system) newFlight() *flight {
 	f := &flight{slot: len(s.flights)}
 	s.flights = append(s.flights, f)
 	f.shaped = rand.New(&f.pcg)
-	f.Agenda = *task.NewAgenda(task.New(s.plan.Plan, &f.dice))
+	f.Agenda = *task.NewAgenda(task.New(s.Plan.Plan, &f.dice))
 	f.Provider = &s.provider
 	return f
 }

@@ -41,8 +41,6 @@ func outputAt(seed uint32, place int) uint32 {
 	return t ^ t>>14
 }
 
-func (m *mulberry32) skip(draws int) { m.place += draws }
-
 func (m *mulberry32) next() uint32 {
 	place := m.place
 	m.place++

@@ -55,7 +55,7 @@ func (r *runner) drawAllStuck() {
 	steps := r.odds.steps
 	r.task.SetDrawn(len(steps))
 	if !r.plan.canStick {
-		r.dice.mulberry.skip(len(steps))
+		r.dice.mulberry.place += len(steps)
 		return
 	}
 	for i := range steps {

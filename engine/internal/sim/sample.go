@@ -26,7 +26,8 @@ func (s Sample) Run(ctx context.Context, p *Plan) (*Result, float64) {
 	const workPerTurn = 100_000
 	b := NewBlock(p, 1)
 	seeds := rand.NewPCG(b.dice.pcg.Uint64(), s.Stream)
-	work, perTask := setUpWork(p), leastWork(p)
+	work := float64(500 + 10*len(p.Links)*max(len(p.Odds)/2, 1)) // for making the plan and the result
+	perTask := leastWork(p)
 	nextTurn := work + workPerTurn
 	for tasks := 0; tasks < 2 || tasks < s.Tasks && work < s.Work; tasks++ {
 		b.dice.pcg.Seed(seeds.Uint64(), seeds.Uint64())
@@ -44,9 +45,6 @@ func (s Sample) Run(ctx context.Context, p *Plan) (*Result, float64) {
 	}
 	return b.Finish().Result(), work
 }
-
-// setUpWork stands for making the plan and the result.
-func setUpWork(p *Plan) float64 { return float64(500 + 10*len(p.Links)*max(len(p.Odds)/2, 1)) }
 
 // leastWork is what any task takes: it is tallied, and looks over every step that writes.
 func leastWork(p *Plan) float64 {
