@@ -28,13 +28,13 @@ type Move struct {
 	Text     string
 	Settings Settings
 	Figures  *Figures
-	First    float64  // for a lever of such settings, the share of draws in which it gains most
-	Notes    []string // what it assumes, risks or leans on, as sentences
+	First    float64  // for a lever of uncertain settings, the share of draws in which it gains most
+	Notes    []string // its assumptions and risks, as sentences
 }
 
-// Assumed lists the values that the move leans on, and that recorded runs did not tell.
+// Assumed lists the values that the move depends on and that recorded runs could not estimate.
 func (m Move) Assumed() (keys []Key) {
-	for _, k := range keyTable[m.Key].advised.leansOn {
+	for _, k := range keyTable[m.Key].advised.dependsOn {
 		if m.Settings.Doubt(k).Assumed {
 			keys = append(keys, k)
 		}
@@ -42,7 +42,7 @@ func (m Move) Assumed() (keys []Key) {
 	return keys
 }
 
-// Objectives judges each objective in the settings that the move leads to, with the target for that of success.
+// Objectives judges each objective after the move, with target as the objective for success.
 func (m Move) Objectives(target float64) []Objective {
 	return m.Settings.with(SLOSuccess, target).objectives(func(Figure) *Figures { return m.Figures })
 }
@@ -57,10 +57,10 @@ func (s Settings) DefaultTarget() float64 {
 }
 
 // newAdvice returns nil if ctx ends first.
-func newAdvice(ctx context.Context, request Request, base *Figures, news *publisher) *Advice {
-	advice := &Advice{Levers: levers(ctx, request, base, news), ToTarget: reaches(ctx, request, base, news)}
+func newAdvice(ctx context.Context, request Request, base *Figures, updates *publisher) *Advice {
+	advice := &Advice{Levers: levers(ctx, request, base, updates), ToTarget: reaches(ctx, request, base, updates)}
 	if base.uncertain {
-		advice.rangeLevers(ctx, request.Settings, base, news)
+		advice.rangeLevers(ctx, request.Settings, base, updates)
 	}
 	if ctx.Err() != nil {
 		return nil
@@ -68,13 +68,14 @@ func newAdvice(ctx context.Context, request Request, base *Figures, news *publis
 	return advice
 }
 
-// levers ranks the moves by success. Those whose gain is within the noise keep their stated order.
-func levers(ctx context.Context, request Request, base *Figures, news *publisher) []Move {
+// levers ranks the moves by success, with those that overload the queue last. Gains within the noise keep the
+// listed order.
+func levers(ctx context.Context, request Request, base *Figures, updates *publisher) []Move {
 	s := request.Settings
-	all := slices.Concat(moves(s), []Move{fixFirst(ctx, s, base, news), addReview(s), voteOfThree(s, base), runInParallel(s)}, loadLevers(s))
+	all := slices.Concat(moves(s), []Move{fixFirst(ctx, s, base, updates), addReview(s), voteOfThree(s, base), runInParallel(s)}, loadLevers(s))
 	all = slices.DeleteFunc(all, func(m Move) bool { return m.Settings.Equal(s) || request.keeps(m.Key) })
 	each := pairedSampler(ctx, leverWork/float64(max(len(all), 4))).like(base)
-	all = inParallel(ctx, news.meter(tryingLevers, float64(len(all))), all, func(m Move) Move {
+	all = inParallel(ctx, updates.meter(tryingLevers, float64(len(all))), all, func(m Move) Move {
 		m.Figures = each.leverFigures(m.Settings, base)
 		m.Notes = moveNotes(each, s, m)
 		return m
@@ -95,22 +96,22 @@ func levers(ctx context.Context, request Request, base *Figures, news *publisher
 	return all
 }
 
-// keeps reports whether advice must leave k as it is. The lever of branches is a vote, with a quorum, and a circuit has a fallback.
+// keeps reports whether advice must leave k alone. A lever that moves several keys is kept if any of them is.
 func (r *Request) keeps(k Key) bool {
 	alsoMoved := map[Key][]Key{Branches: {Vote, Quorum}, Circuit: {CircuitSeconds, Fallbacks}}[k]
 	return slices.ContainsFunc(r.Keep, func(kept Key) bool { return kept == k || slices.Contains(alsoMoved, kept) })
 }
 
-// moves lists the levers that are offered. Each also reaches the steps' own
-// values. One that does not apply leaves the settings as they are.
+// moves lists the levers of single settings. Each also changes the steps' own values. One that does not apply
+// returns s unchanged.
 func moves(s Settings) []Move {
 	var all, last []Move
-	for _, row := range ranked(func(r *adviceRoles) bool { return r.pull != nil }) {
+	for _, row := range ranked(func(r *adviceRoles) bool { return r.leverChange != nil }) {
 		k, roles := row.key, &row.advised
 		if roles.offered != nil && !roles.offered(&s) || s.idleEverywhere(k) {
 			continue
 		}
-		move := Move{Key: k, Text: roles.leverText, Settings: s.everywhere(k, row.pullWithinRange)}
+		move := Move{Key: k, Text: roles.leverText, Settings: s.everywhere(k, row.applyLever)}
 		if roles.namesValues {
 			move.Text += ": " + move.Settings.Format(k) + ", not " + s.Format(k)
 		}
@@ -123,23 +124,23 @@ func moves(s Settings) []Move {
 	return append(all, last...)
 }
 
-func (r *keyRow) pullWithinRange(value float64) float64 {
+func (r *keyRow) applyLever(value float64) float64 {
 	if value == Unset {
 		return value
 	}
-	return min(r.advised.pull(value), r.Max)
+	return min(r.advised.leverChange(value), r.Max)
 }
 
 // fixFirst finds the named step whose failures it pays most to halve. It says
 // "first" only if that is clear of the noise.
-func fixFirst(ctx context.Context, s Settings, base *Figures, news *publisher) Move {
+func fixFirst(ctx context.Context, s Settings, base *Figures, updates *publisher) Move {
 	type fix struct {
 		Move
 		success Estimate
 	}
 	tried := stepFixes(s, base)
 	each := pairedSampler(ctx, fixFirstWork/float64(max(len(tried), 1)))
-	fixes := inParallel(ctx, news.meter("Trying each step", float64(len(tried))), tried, func(m Move) fix { return fix{m, each.success(m.Settings)} })
+	fixes := inParallel(ctx, updates.meter("Trying each step", float64(len(tried))), tried, func(m Move) fix { return fix{m, each.success(m.Settings)} })
 	if len(fixes) == 0 {
 		return Move{Settings: s}
 	}
@@ -157,11 +158,11 @@ func stepFixes(s Settings, base *Figures) (fixes []Move) {
 	const leastTried, mostTried = 6, 24
 	candidates := worstFirst(&s, base)
 	tries := leastTried
-	if !s.Limited() {
+	if !s.lacksClosedForm() {
 		tries = min(max(affordableTries(s, fixFirstWork), leastTried), mostTried)
 	}
 	for _, c := range candidates[:min(len(candidates), tries)] {
-		step := s.owning(c.position, StepSuccess)
+		step := s.stepWithOwn(c.position, StepSuccess)
 		success := step.Own[StepSuccess]
 		step.mapOwn(StepSuccess, halveMisses)
 		if fixed, err := s.WithStepAt(c.position, step); err == nil && success < 1 {

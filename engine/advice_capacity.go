@@ -17,7 +17,7 @@ func triedArrivals(i int) float64 {
 	return numfmt.Tidy(float64(10+i%triedInADecade) * math.Pow10(i/triedInADecade-2))
 }
 
-// capacities are those of the settings as they are, and of any other policy that meets the aims.
+// capacities gives the capacity of the present settings, and of the cheapest policy if that differs.
 func (j *searchJob) capacities(search *Search) []Reach {
 	all := []Reach{j.capacity("As it is", j.settings)}
 	if best := search.Cheapest; best != nil && !best.Settings.Equal(j.settings) {
@@ -26,12 +26,12 @@ func (j *searchJob) capacities(search *Search) []Reach {
 	return all
 }
 
-// capacity finds the most arrivals at which the aims hold, taking it that fewer are no worse. A few
-// runs find about where that is, and the runs of an evaluation then go down from there until they agree.
+// capacity finds the highest arrival rate that meets the constraints, assuming that lower rates do too. It
+// bisects with a few runs, then confirms with full evaluations, going down until one passes.
 func (j *searchJob) capacity(label string, s Settings) Reach {
 	const roughWork = 1.6e5
-	at := func(i int) Settings { return s.fixing(Arrivals, triedArrivals(i)) }
-	holds := func(f *Figures, doubt float64) bool { return j.areMet(new(scoreOf(policy{}, &s, f)), doubt) }
+	at := func(i int) Settings { return s.withCertain(Arrivals, triedArrivals(i)) }
+	holds := func(f *Figures, margins float64) bool { return j.areMet(new(scoreOf(policy{}, &s, f)), margins) }
 	rough, full := pairedSampler(j.ctx, roughWork), pairedSampler(j.ctx, 0).like(j.base)
 	seemsToFail := func(i int) bool { return !holds(rough.simulated(at(i)), 0) }
 	now := sort.Search(arrivalsToTry-1, func(i int) bool { return triedArrivals(i) >= s.values[Arrivals] })

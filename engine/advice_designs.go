@@ -8,9 +8,9 @@ import (
 	"github.com/agentodds/agentodds/engine/internal/chain"
 )
 
-// The levers that add something to the agent. Each states what it assumes.
+// The levers that add something to the agent. Each states its assumptions, and returns s unchanged if it does not apply.
 
-// addedReviewRecall is assumed of a review that advice adds. It is an illustration.
+// addedReviewRecall is the recall assumed for a review that advice adds. It is not measured.
 const addedReviewRecall = 0.8
 
 // canAddReview reports whether a review for the whole chain would be new, and would reach some step.
@@ -19,7 +19,7 @@ func (s *Settings) canAddReview() bool {
 }
 
 func addReview(s Settings) Move {
-	reviewed := s.fixing(ReviewRecall, addedReviewRecall)
+	reviewed := s.withCertain(ReviewRecall, addedReviewRecall)
 	if !s.canAddReview() || reviewsMade(reviewed) == reviewsMade(s) {
 		return Move{Settings: s}
 	}
@@ -69,8 +69,8 @@ func writeBeforeReview(from, to *Settings) string {
 	return ""
 }
 
-// voteOfThree takes the step that loses the most tasks, of those that have one branch and
-// do not write. Of a chain with no named steps, it takes them all.
+// voteOfThree puts a vote on the step that loses the most tasks, among those with one branch and no write.
+// With no named steps, it puts one on every step.
 func voteOfThree(s Settings, base *Figures) Move {
 	const voters, enough = 3, 2
 	move := Move{Key: Branches, Settings: s}
@@ -79,7 +79,7 @@ func voteOfThree(s Settings, base *Figures) Move {
 	}
 	if s.named == nil && !s.uses(Write) && !s.hasBranches() {
 		move.Text = "Vote of three on every step"
-		move.Settings = s.fixing(Branches, voters).fixing(Quorum, enough).with(Vote, 1)
+		move.Settings = s.withCertain(Branches, voters).withCertain(Quorum, enough).with(Vote, 1)
 		move.Notes = assume(s.values[SharedCause])
 	}
 	steps := worstFirst(&s, base)
@@ -90,7 +90,7 @@ func voteOfThree(s Settings, base *Figures) Move {
 	if i < 0 {
 		return move
 	}
-	step := s.owning(steps[i].position, Vote)
+	step := s.stepWithOwn(steps[i].position, Vote)
 	step.Own[Vote] = 1
 	step.Own[Branches] = voters
 	step.Own[Quorum] = enough

@@ -19,19 +19,19 @@ const (
 
 const anotherProvider = "A fallback is taken to go to another provider, which has no rate limit and is never down."
 
-// loadLevers leaves the settings as they are for a lever that does not apply.
+// loadLevers lists the levers that apply only under load.
 func loadLevers(s Settings) []Move {
 	if !s.isSet(Arrivals) {
 		return nil
 	}
 	most := roundCap(triedHeadroom * usuallyRunning(&s))
-	levers := []Move{{Key: Concurrency, Text: "Run at most " + Concurrency.Format(most) + " tasks at once", Settings: s.fixing(Concurrency, most)}}
+	levers := []Move{{Key: Concurrency, Text: "Run at most " + Concurrency.Format(most) + " tasks at once", Settings: s.withCertain(Concurrency, most)}}
 	if !s.mayRefuse() {
 		return levers
 	}
 	now := s.values[CallRetries]
 	callRetries := func(n float64) Move {
-		return Move{Key: CallRetries, Text: fmt.Sprintf("Call retries: %v, not %v", n, now), Settings: s.fixing(CallRetries, n)}
+		return Move{Key: CallRetries, Text: fmt.Sprintf("Call retries: %v, not %v", n, now), Settings: s.withCertain(CallRetries, n)}
 	}
 	for _, n := range slices.Compact([]float64{math.Floor(now / 2), math.Floor(now / 3), min(now+2, maxRetries)}) {
 		levers = append(levers, callRetries(n))
@@ -40,10 +40,10 @@ func loadLevers(s Settings) []Move {
 		levers = append(levers, Move{Key: Jitter, Text: "Add jitter", Settings: s.everywhere(Jitter, always(1))})
 	}
 	if !s.isSet(RetryBudget) && s.uses(CallRetries) {
-		levers = append(levers, Move{Key: RetryBudget, Text: "A retry budget of " + RetryBudget.Format(triedBudget), Settings: s.fixing(RetryBudget, triedBudget)})
+		levers = append(levers, Move{Key: RetryBudget, Text: "A retry budget of " + RetryBudget.Format(triedBudget), Settings: s.withCertain(RetryBudget, triedBudget)})
 	}
 	if !s.isSet(Circuit) {
-		guarded := s.fixing(Circuit, triedCircuit).fixing(CircuitSeconds, triedCircuitSeconds).everywhere(Fallbacks, func(n float64) float64 { return max(n, 1) })
+		guarded := s.withCertain(Circuit, triedCircuit).withCertain(CircuitSeconds, triedCircuitSeconds).everywhere(Fallbacks, func(n float64) float64 { return max(n, 1) })
 		opens := fmt.Sprintf("The circuit opens for %d s after %d refusals in a row.", triedCircuitSeconds, triedCircuit)
 		levers = append(levers, Move{Key: Circuit, Text: "A circuit and a fallback", Settings: guarded, Notes: []string{opens}})
 	}
@@ -73,7 +73,7 @@ func roundCap(running float64) float64 {
 	return min(max(math.Ceil(numfmt.Significant(running, 2)), 1), keyTable[Concurrency].Max)
 }
 
-// loadNotes say what a move under load rests on, and whether its queue is sound. Some may be blank.
+// loadNotes lists a move's assumptions under load, and warns of overload and storms. Some notes may be blank.
 func loadNotes(from Settings, m Move) []string {
 	if m.Figures.load == nil {
 		return nil

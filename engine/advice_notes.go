@@ -13,7 +13,8 @@ import (
 
 const restartsOutlastOutages = "The model lets any restart outlast an outage, however soon it comes. Policies that restart may do far worse."
 
-// outageNote says how much of a move's success rests on early restarts, if that shows.
+// outageNote says how much of a move's success depends on restarting during an outage, or is "" if little
+// does.
 func outageNote(each sampler, m Move) string {
 	const shows = 0.0005
 	early := m.Settings.restartsIntoOutage()
@@ -27,7 +28,7 @@ func outageNote(each sampler, m Move) string {
 	return fmt.Sprintf("This leans on restarts: %s. With none, success is %s%s.", early, when(without.Margin() > 0, "about "), numfmt.Percent(without.Value))
 }
 
-// blindRisk says what it risks to repeat those blind writes, or is "" for none.
+// blindRisk warns that these steps' blind writes can be repeated, or is "" for no steps.
 func blindRisk(steps []int, s *Settings) string {
 	const mostNamed = 3
 	if len(steps) == 0 {
@@ -48,7 +49,7 @@ func blindRisk(steps []int, s *Settings) string {
 	return risk + "."
 }
 
-// repeatedWrites lists the blind writes that have more ways to be repeated in one chain than in another, which may be nil.
+// repeatedWrites lists the blind writes that have more ways to be repeated now than before, which may be nil.
 func repeatedWrites(now, before *chain.Chain) []int {
 	ways := func(c *chain.Chain, step int) int {
 		if c == nil {
@@ -93,7 +94,7 @@ func timeInSteps(c *chain.Chain) (seconds float64) {
 	return numfmt.Tidy(seconds)
 }
 
-// moveNotes are those of a lever, or of a change of one setting.
+// moveNotes lists the caveats of a lever, or of a change of one setting.
 func moveNotes(each sampler, from Settings, m Move) []string {
 	repeated := repeatedWrites(m.Settings.resolve(), from.resolve())
 	notes := append(slices.Clone(m.Notes), blindRisk(repeated, &m.Settings), checkpointNote(from, m.Settings))
@@ -103,7 +104,7 @@ func moveNotes(each sampler, from Settings, m Move) []string {
 	return withoutBlanks(append(notes, loadNotes(from, m)...))
 }
 
-// policyNotes takes a simulation of the policy, for its duplicates. Some may be blank.
+// policyNotes lists the caveats of a policy; sample gives its duplicates. Some notes may be blank.
 func policyNotes(each sampler, from Settings, m Move, sample *Figures) []string {
 	risk := blindRisk(repeatedWrites(m.Settings.resolve(), nil), &m.Settings)
 	duplicates := numfmt.Significant(1000*sample.Of(Duplicates).Value, 2)

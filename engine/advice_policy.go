@@ -22,14 +22,14 @@ type Search struct {
 	// AsBuilt is the cheapest, or else the closest, of the policies with no fallback, replan
 	// or review that the settings lack. It is Cheapest or Closest itself where that is one of them.
 	AsBuilt *Recommendation
-	Notes   []string // what the policies of the frontier risk, or lean on
+	Notes   []string // what the policies of the frontier risk or assume
 	// Capacity is set under load: the most Arrivals at which the target and every other objective
 	// hold, as the settings are and then with any Cheapest. One that is not Reached has the fewest that were tried.
 	Capacity []Reach
 }
 
-// FrontierPoint is a policy that no cheaper one beats on success, of those that are
-// recommended or choose nothing for a single step.
+// FrontierPoint is a policy that no cheaper one beats on success. Policies with per-step choices appear only
+// if recommended.
 type FrontierPoint struct {
 	Text       string
 	Success    Estimate
@@ -37,17 +37,17 @@ type FrontierPoint struct {
 	SecondsP95 Estimate // simulated, at the sliders' values
 }
 
-// Recommendation is a policy, and the assumed values that it rests on.
+// Recommendation is a policy, with the assumed values that it depends on.
 type Recommendation struct {
 	Move
 	RestsOn    []Key
 	SecondsP95 Estimate // simulated, at the sliders' values
 }
 
-// conclude chooses among the candidates, of which there must be one.
+// conclude picks the recommendations. There must be at least one candidate.
 func (j *searchJob) conclude(found findings) *Search {
 	search := &Search{Tried: found.tried, Scope: j.whole.String(), Exhaustive: found.exhaustive}
-	j.holdToTheCheck(found.candidates)
+	j.resimulateWinners(found.candidates)
 	recommended := map[policy]*Recommendation{}
 	var chosen []scoredPolicy
 	recommend := func(p scoredPolicy) *Recommendation {
@@ -72,8 +72,8 @@ func (j *searchJob) conclude(found findings) *Search {
 	return search
 }
 
-// winners are the best policy of all, and the best that needs nothing new. Where
-// none meets the aims, nothing is to be built unless it comes closer to them.
+// winners returns the best policy, and the best that needs nothing new built. If none meets the constraints, a
+// new part wins only if it comes closer to them.
 func (j *searchJob) winners(all []scoredPolicy) (best, built scoredPolicy) {
 	best, built = j.winner(all), j.winner(j.asBuilt(all))
 	switch {
@@ -85,10 +85,10 @@ func (j *searchJob) winners(all []scoredPolicy) (best, built scoredPolicy) {
 	return best, built
 }
 
-// holdToTheCheck gives the winners the very simulation that an evaluation of
-// them makes beside exact odds, so that its verdicts are those of the search.
-func (j *searchJob) holdToTheCheck(all []scoredPolicy) {
-	if j.settings.Limited() || !j.hasSimulatedAim() {
+// resimulateWinners rescores the winners with the simulation that Evaluate would use for them, so that the search
+// and a later evaluation give the same verdicts.
+func (j *searchJob) resimulateWinners(all []scoredPolicy) {
+	if j.settings.lacksClosedForm() || !j.hasSimulatedConstraint() {
 		return
 	}
 	checked := map[policy]bool{}
@@ -101,7 +101,7 @@ func (j *searchJob) holdToTheCheck(all []scoredPolicy) {
 			return
 		}
 		checked[best.policy] = true
-		figures := newSampler(j.ctx, beside).figures(j.apply(best.policy))
+		figures := newSampler(j.ctx, besideExact).figures(j.apply(best.policy))
 		for i := range all {
 			if all[i].policy == best.policy {
 				all[i] = scoreOf(best.policy, &j.settings, figures)
@@ -141,7 +141,7 @@ func (j *searchJob) toBuild(p policy) string {
 	return when(len(lacking) > 0, "This needs what would have to be built: "+text.List(lacking, "and")+".")
 }
 
-// timed gives each point of the frontier its p95 time, which is the same as where it is recommended.
+// timed turns the frontier into points with a p95 time. A recommended policy keeps the figures that it has.
 func (j *searchJob) timed(front []scoredPolicy, recommended map[policy]*Recommendation) (points []FrontierPoint, notes []string) {
 	each := pairedSampler(j.ctx, timingWork/math.Max(float64(len(front)), 8)).onStream(finalStream)
 	points = inParallel(j.ctx, nil, front, func(p scoredPolicy) FrontierPoint {

@@ -7,9 +7,10 @@ import (
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
-// rangeLevers gives each lever of uncertain settings its ranges and, unless they are fitted, how often it comes first.
-func (a *Advice) rangeLevers(ctx context.Context, s Settings, base *Figures, news *publisher) {
-	m, all := news.meter(tryingLevers, float64(len(a.Levers))), []*Figures{base}
+// rangeLevers adds ranges to the levers and, unless the settings are fitted, the share of draws in which each
+// is best.
+func (a *Advice) rangeLevers(ctx context.Context, s Settings, base *Figures, updates *publisher) {
+	m, all := updates.meter(tryingLevers, float64(len(a.Levers))), []*Figures{base}
 	for i := range a.Levers {
 		lever := &a.Levers[i]
 		lever.Figures = ranged(ctx, m, lever.Settings, lever.Figures)
@@ -27,7 +28,7 @@ func (a *Advice) rangeLevers(ctx context.Context, s Settings, base *Figures, new
 		a.Levers[i].First = float64(n) / float64(len(firsts))
 	}
 	if float64(slices.Max(wins)) < sureShare*float64(len(firsts)) {
-		a.MeasureNext = mostTelling(s, firsts)
+		a.MeasureNext = mostInformative(s, firsts)
 	}
 }
 
@@ -42,8 +43,8 @@ func firstIn(levers []Move, place int) (first int) {
 	return first
 }
 
-// rangeFinalists gives their ranges to the changes and policies that were found at the sliders' values.
-func (a *Advice) rangeFinalists(ctx context.Context, news *publisher) {
+// rangeFinalists adds ranges to the changes and policies, which were found at the point values.
+func (a *Advice) rangeFinalists(ctx context.Context, updates *publisher) {
 	a.ToTarget = slices.Clone(a.ToTarget)
 	var moves []*Move
 	for i := range a.ToTarget {
@@ -54,7 +55,7 @@ func (a *Advice) rangeFinalists(ctx context.Context, news *publisher) {
 			moves = append(moves, &chosen.Move)
 		}
 	}
-	m := news.meter(findingRanges, float64(len(moves)))
+	m := updates.meter(findingRanges, float64(len(moves)))
 	for _, move := range moves {
 		move.Figures = ranged(ctx, m, move.Settings, move.Figures)
 	}

@@ -8,41 +8,41 @@ import (
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
-// adviceRoles are the parts that a key plays in advice.
+// adviceRoles says how advice uses a key.
 type adviceRoles struct {
 	rank int
 
 	leverText   string
-	pull        change               // nil if it is no lever
+	leverChange change               // nil if it is no lever
 	offered     func(*Settings) bool // nil is always
 	listsLast   bool
 	namesValues bool
 
-	toTry    valueLister // nil if it is not searched for the target
-	unsteady bool        // success may fall and rise along those values
+	toTry        valueLister // nil if it is not searched for the target
+	nonMonotonic bool        // success may fall and rise along those values
 
 	limitSentence string // takes the points gained
 	lift          change // nil if it is never named as the limit
 
 	isAssumed bool
-	leansOn   []Key // values that come into play once there is more of it
+	dependsOn []Key // settings that decide how much raising it gains
 }
 
-// An adviceRole gives a key one of them.
+// An adviceRole is an option that sets one of them.
 type adviceRole func(*adviceRoles)
 
-// lever offers a stated move of the key, at every step.
-func lever(text string, pull change) adviceRole { return leverIf(nil, text, pull) }
+// lever offers that change of the key as a lever, applied at every step.
+func lever(text string, leverChange change) adviceRole { return leverIf(nil, text, leverChange) }
 
-func leverIf(offered func(*Settings) bool, text string, pull change) adviceRole {
+func leverIf(offered func(*Settings) bool, text string, leverChange change) adviceRole {
 	return func(r *adviceRoles) {
 		r.leverText = text
-		r.pull = pull
+		r.leverChange = leverChange
 		r.offered = offered
 	}
 }
 
-// namingValues adds both values to the lever's text, since rounding keeps it from being a fixed share.
+// namingValues adds the old and new values to the lever's text, for a change that rounding makes inexact.
 func namingValues(r *adviceRoles) { r.namesValues = true }
 
 // lastAmongEquals lists the lever after the others that gain the same.
@@ -51,26 +51,27 @@ func lastAmongEquals(r *adviceRoles) { r.listsLast = true }
 // reach searches the key's values for the least change that meets the target.
 func reach(toTry valueLister) adviceRole { return func(r *adviceRoles) { r.toTry = toTry } }
 
-func unsteadyReach(toTry valueLister) adviceRole {
+// nonMonotonicReach is reach for a key in which success is not monotonic.
+func nonMonotonicReach(toTry valueLister) adviceRole {
 	return func(r *adviceRoles) {
 		r.toTry = toTry
-		r.unsteady = true
+		r.nonMonotonic = true
 	}
 }
 
-// suspect lets the key be named as what limits success, if lifting it gains most.
-func suspect(sentence string, lift change) adviceRole {
+// bottleneck lets the key be named as the limit on success, if removing its effect with lift gains most.
+func bottleneck(sentence string, lift change) adviceRole {
 	return func(r *adviceRoles) {
 		r.limitSentence = sentence
 		r.lift = lift
 	}
 }
 
-// assumed names the key among the values that a recommended policy rests on.
+// assumed lists the key among a recommended policy's assumptions.
 func assumed(r *adviceRoles) { r.isAssumed = true }
 
-// leansOn names the values that decide what more of the key is worth.
-func leansOn(keys ...Key) adviceRole { return func(r *adviceRoles) { r.leansOn = keys } }
+// dependsOn names the settings that decide how much raising the key gains.
+func dependsOn(keys ...Key) adviceRole { return func(r *adviceRoles) { r.dependsOn = keys } }
 
 // ranked lists the rows that have a role, by rank.
 func ranked(has func(*adviceRoles) bool) (rows []*keyRow) {

@@ -9,9 +9,8 @@ import (
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
-// Reach is the least change of one setting alone that meets the target or,
-// if none does, the change that comes closest: the setting's ceiling. It moves
-// the chain's value, as a slider does, and not the steps' own.
+// Reach is the smallest change of one setting that meets the target or, if none does, the change that comes
+// closest. It moves the chain's value, as a slider does, and not the steps' own.
 type Reach struct {
 	Move
 	Reached bool
@@ -20,7 +19,7 @@ type Reach struct {
 // shareGrain is how finely a share is searched: 0.01 points.
 const shareGrain = 1e-4
 
-func reaches(ctx context.Context, request Request, base *Figures, news *publisher) []Reach {
+func reaches(ctx context.Context, request Request, base *Figures, updates *publisher) []Reach {
 	s := request.Settings
 	var scans []scan
 	for _, row := range ranked(func(r *adviceRoles) bool { return r.toTry != nil }) {
@@ -29,10 +28,10 @@ func reaches(ctx context.Context, request Request, base *Figures, news *publishe
 		}
 	}
 	work := reachWork / float64(max(len(scans), 1))
-	return inParallel(ctx, news.meter("Trying each setting", float64(len(scans))), scans, func(sc scan) Reach { return sc.run(ctx, work) })
+	return inParallel(ctx, updates.meter("Trying each setting", float64(len(scans))), scans, func(sc scan) Reach { return sc.run(ctx, work) })
 }
 
-// valuesToTry runs from the present value of k in the direction that helps.
+// valuesToTry lists values of k, from the present one in the direction that helps.
 func valuesToTry(s *Settings, k Key) []float64 {
 	now := []float64{s.values[k]}
 	if !s.isSet(k) || s.Unreached(k) == s.count(Steps) {
@@ -78,7 +77,7 @@ func smallerScale(s *Settings, k Key) []float64 {
 	return towards(s.values[k], 0, max(0.001, math.Ceil(s.values[k])/1000))
 }
 
-// closerCheckpoints takes fewer of them for the smaller change.
+// closerCheckpoints lists the spacings below the present one, the widest first.
 func closerCheckpoints(s *Settings, k Key) (values []float64) {
 	for every := s.values[Steps] - 1; every >= 1; every-- {
 		if s.values[k] == 0 || every < s.values[k] {
@@ -98,7 +97,7 @@ func unlessInert(list valueLister) valueLister {
 	}
 }
 
-// higherStops are those of the slider.
+// higherStops lists the slider's stops above the present value.
 func higherStops(s *Settings, k Key) []float64 {
 	return slices.DeleteFunc(slices.Clone(keyTable[k].Stops), func(stop float64) bool { return stop <= s.values[k] })
 }
@@ -123,7 +122,7 @@ func upToWorstTime(s *Settings, k Key) []float64 {
 	return upToEnough(s, k, enough)
 }
 
-// upToEnough goes just past enough, in steps of its fourth digit.
+// upToEnough lists values up to just past enough, with four significant digits.
 func upToEnough(s *Settings, k Key, enough float64) []float64 {
 	most := keyTable[k].Max
 	end := min(enough, most)
@@ -134,7 +133,7 @@ func upToEnough(s *Settings, k Key, enough float64) []float64 {
 	return towards(s.values[k], min(end+grain, most), grain)
 }
 
-// A scan looks along the values of one key for the first that meets the target.
+// A scan searches the values of one key for the first that meets the target.
 type scan struct {
 	from   Settings
 	base   *Figures // those of the first value
@@ -145,8 +144,8 @@ type scan struct {
 
 func (sc scan) at(i int) Settings { return sc.from.with(sc.key, sc.values[i]) }
 
-// run goes in strides, and bisects the first stride that meets the target. A
-// simulated success meets it only with its whole interval.
+// run steps through the values, and bisects the first stride that meets the target. A simulated success must
+// meet it with its whole interval.
 func (sc scan) run(ctx context.Context, work float64) Reach {
 	full := pairedSampler(ctx, work/4)
 	last, stride := len(sc.values)-1, sc.stride(work)
@@ -168,7 +167,7 @@ func (sc scan) run(ctx context.Context, work float64) Reach {
 		}
 	}
 	// A peak may lie between two strides, so close in on the best.
-	for keyTable[sc.key].advised.unsteady && stride > 1 {
+	for keyTable[sc.key].advised.nonMonotonic && stride > 1 {
 		stride = (stride + 1) / 2
 		for _, i := range []int{best - stride, best + stride} {
 			if i > 0 && i < last && meetsAt(i) {
@@ -179,8 +178,8 @@ func (sc scan) run(ctx context.Context, work float64) Reach {
 	return sc.reachAt(full, best)
 }
 
-// reachAt confirms a value under load on the runs of a whole evaluation, since a few may miss a rare storm.
-// If that fails, it goes on to further values.
+// reachAt returns the result for value i. Under load it first confirms it with a full evaluation, since a few
+// runs may miss a rare storm, and tries further values if that fails.
 func (sc scan) reachAt(full sampler, i int) Reach {
 	best := sc.measured(full, i)
 	if !best.Reached || i == 0 || sc.base.load == nil {
@@ -215,20 +214,20 @@ func (sc scan) measured(full sampler, i int) Reach {
 	return Reach{move, reached}
 }
 
-// stride is as short as the work allows for.
+// stride returns the shortest stride that the work allows.
 func (sc scan) stride(work float64) int {
 	const leastStrides, sampledStrides, forBisecting = 2, maxRetries + 1, 8
 	most, affordable := 16, affordableTries(sc.from, work)
 	switch {
-	case sc.from.isSet(Arrivals) && keyTable[sc.key].advised.unsteady:
+	case sc.from.isSet(Arrivals) && keyTable[sc.key].advised.nonMonotonic:
 		most = sampledStrides
 		affordable = math.MaxInt
 	case sc.from.isSet(Arrivals):
 		most = leastStrides
-	case sc.from.Limited():
+	case sc.from.lacksClosedForm():
 		most = sampledStrides
 		affordable = int(work / (4 * max(sc.base.Of(Attempts).Value, 1)))
-	case keyTable[sc.key].advised.unsteady:
+	case keyTable[sc.key].advised.nonMonotonic:
 		most = len(sc.values)
 	}
 	strides := min(most, max(affordable-forBisecting, leastStrides))
@@ -242,7 +241,7 @@ func (sc scan) try(full sampler, i int) (success float64, met bool) {
 	switch {
 	case i == 0:
 		return rough.Value, meets(sc.base.Of(Success).Low, sc.target)
-	case !sc.from.Limited(), !meets(rough.High, sc.target), meets(widened(rough).Low, sc.target):
+	case !sc.from.lacksClosedForm(), !meets(rough.High, sc.target), meets(widened(rough).Low, sc.target):
 		return rough.Value, meets(rough.Low, sc.target)
 	}
 	return rough.Value, meets(full.success(sc.at(i)).Low, sc.target)
@@ -251,7 +250,7 @@ func (sc scan) try(full sampler, i int) (success float64, met bool) {
 // Reachable reports whether any one setting, or any policy, meets the target and every other objective.
 func (a *Advice) Reachable() bool {
 	meetsAll := func(r Reach) bool {
-		return r.Reached && aimsOf(&r.Settings, 0).missed(&scoredPolicy{figures: r.Figures}, atWorst) == 0
+		return r.Reached && constraintsOf(&r.Settings, 0).missed(&scoredPolicy{figures: r.Figures}, atWorst) == 0
 	}
 	return slices.ContainsFunc(a.ToTarget, meetsAll) || a.Search != nil && a.Search.Cheapest != nil
 }

@@ -143,7 +143,7 @@ func TestEachFigureSaysWhereItComesFrom(t *testing.T) {
 		}
 	}
 	const large = "steps=1000 review_recall=80% restarts=10 "
-	if given(t, large).Limited() || !given(t, large+"task_spread=2").Limited() || given(t, large+"task_spread=2 restarts=2").Limited() {
+	if given(t, large).lacksClosedForm() || !given(t, large+"task_spread=2").lacksClosedForm() || given(t, large+"task_spread=2 restarts=2").lacksClosedForm() {
 		t.Error("the rule for what is too slow is not the stated one")
 	}
 }

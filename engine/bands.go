@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// bands are the curves and the horizons of each draw, boiled down to their ranges.
+// bands are the curves and horizons with their ranges over the draws.
 type bands struct {
 	byLength []LengthPoint
 	horizons []Horizon
@@ -15,10 +15,10 @@ type bands struct {
 func newBands(ctx context.Context, m *meter, s Settings, byLength []LengthPoint, horizons []Horizon) *bands {
 	s = s.Certain(Steps) // the curves have a point for each length
 	lengths, n := curveLengths(&s), affordableDraws(s, 1)
-	if s.Limited() {
+	if s.lacksClosedForm() {
 		n = fewestDraws
 	}
-	g := newSampler(ctx, eachOfDraws)
+	g := newSampler(ctx, perDraw)
 	drawn := eachDraw(ctx, m, s, n, func(_ int, drawn Settings) bands {
 		points := g.byLength(drawn, lengths, g.success(drawn))
 		return bands{points, g.horizons(drawn, points)}
@@ -33,7 +33,7 @@ func newBands(ctx context.Context, m *meter, s Settings, byLength []LengthPoint,
 		p.Restart = widenBy(p.Restart, drawn, func(d bands) float64 { return d.byLength[i].Restart.Value })
 		p.Checkpoint = widenBy(p.Checkpoint, drawn, func(d bands) float64 { return d.byLength[i].Checkpoint.Value })
 		for _, e := range []*Estimate{&p.Current, &p.Restart, &p.Checkpoint} {
-			*e = s.counted.takeIn(*e, Success)
+			*e = s.counted.include(*e, Success)
 		}
 	}
 	for i := range b.horizons {

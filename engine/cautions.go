@@ -5,7 +5,8 @@ import (
 	"slices"
 )
 
-// Cautions says where the figures lean on what the model leaves out, and which settings it sets aside.
+// Cautions says where the figures depend on something that the model leaves out, and which settings it
+// ignores.
 func (s Settings) Cautions() (cautions []string) {
 	if early := s.restartsIntoOutage(); early != nil {
 		cautions = append(cautions, "The figures lean on restarts: "+early.String()+". Set restarts to 0 to see them without.")

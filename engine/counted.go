@@ -8,8 +8,8 @@ import (
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
-// Counted holds the 95% intervals, as low and high, that recorded runs gave. The runs cannot show that the
-// model's cures work, so every range of settings that were fitted to them takes these in, whatever is changed.
+// Counted holds the 95% intervals, as low and high, counted in recorded runs. Runs cannot show that a modelled
+// change works, so every range of fitted settings includes these intervals, whatever is changed.
 type Counted struct {
 	Figures          map[Figure][2]float64
 	PassAll, PassAny [][2]float64 // from k = 1
@@ -27,7 +27,7 @@ func (s Settings) WithCounted(c *Counted) Settings {
 // Fitted reports whether the figures are of settings that have Counted intervals. They name no limit and no best lever.
 func (f *Figures) Fitted() bool { return f.counted != nil }
 
-// BoundFailures gives the two kinds of failure the interval that success leaves them, where the runs do not tell them apart.
+// BoundFailures bounds each kind of failure that was not counted by 1 minus the lowest success.
 func (c *Counted) BoundFailures() {
 	for _, figure := range []Figure{SilentWrong, GivenUp} {
 		if _, counted := c.Figures[figure]; !counted {
@@ -50,19 +50,19 @@ func (c *Counted) of(figure Figure) (ends [2]float64, counted bool) {
 	return ends, counted
 }
 
-// takeIn widens e to hold the figure's interval, if it has one.
-func (c *Counted) takeIn(e Estimate, figure Figure) Estimate {
+// include widens e to include the figure's counted interval, if there is one.
+func (c *Counted) include(e Estimate, figure Figure) Estimate {
 	if ends, counted := c.of(figure); counted {
 		return e.Holding(ends[0], ends[1])
 	}
 	return e
 }
 
-// PassAllRange is pass^k with its range. Beyond their trials, runs give only the least that it can be.
+// PassAllRange is pass^k with its range. For k above the recorded trials, the runs give only a lower bound.
 func (f *Figures) PassAllRange(k int) Estimate {
 	e := f.RangeOf(func(f *Figures) float64 { return f.PassAll[k-1] })
 	if success, counted := f.counted.of(Success); counted {
-		return f.counted.takeInPass(e, k, f.counted.PassAll, math.Pow(success[0], float64(k)))
+		return f.counted.includePass(e, k, f.counted.PassAll, math.Pow(success[0], float64(k)))
 	}
 	return e
 }
@@ -71,14 +71,14 @@ func (f *Figures) PassAllRange(k int) Estimate {
 func (f *Figures) PassAnyRange(k int) Estimate {
 	e := f.RangeOf(func(f *Figures) float64 { return f.PassAny[k-1] })
 	if success, counted := f.counted.of(Success); counted {
-		return f.counted.takeInPass(e, k, f.counted.PassAny, success[0])
+		return f.counted.includePass(e, k, f.counted.PassAny, success[0])
 	}
 	return e
 }
 
-func (c *Counted) takeInPass(e Estimate, k int, intervals [][2]float64, least float64) Estimate {
+func (c *Counted) includePass(e Estimate, k int, intervals [][2]float64, least float64) Estimate {
 	if k == 1 {
-		e = c.takeIn(e, Success)
+		e = c.include(e, Success)
 	}
 	if k <= len(intervals) {
 		return e.Holding(intervals[k-1][0], intervals[k-1][1])
@@ -86,18 +86,18 @@ func (c *Counted) takeInPass(e Estimate, k int, intervals [][2]float64, least fl
 	return e.Holding(least, least)
 }
 
-// holdingCounted widens a change to hold what the runs back. Within one fit that is no change at all.
-func holdingCounted(change Estimate, before, after *Figures, figure Figure) Estimate {
+// includeCountedChange widens a change to include the change in the counted intervals, which is 0 within one fit.
+func includeCountedChange(change Estimate, before, after *Figures, figure Figure) Estimate {
 	if before.counted.equal(after.counted) {
 		return change.Holding(0, 0)
 	}
-	from, to := before.backed(figure), after.backed(figure)
+	from, to := before.countedRange(figure), after.countedRange(figure)
 	by, margin := to.Value-from.Value, math.Hypot(from.Margin(), to.Margin())
 	return change.Holding(by-margin, by+margin)
 }
 
-// backed is the figure's counted interval, about its middle, or else its range.
-func (f *Figures) backed(figure Figure) Estimate {
+// countedRange is the figure's counted interval, centred, or else its range.
+func (f *Figures) countedRange(figure Figure) Estimate {
 	if ends, counted := f.counted.of(figure); counted {
 		return Estimate{Value: (ends[0] + ends[1]) / 2, Low: ends[0], High: ends[1]}
 	}

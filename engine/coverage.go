@@ -7,11 +7,10 @@ import (
 	"github.com/agentodds/agentodds/internal/stats"
 )
 
-// Limited reports whether the settings have no closed form, so that every
-// figure is simulated. [Settings.WhySimulated] gives the reason.
-func (s Settings) Limited() bool { return s.whyLimited() != "" }
+// lacksClosedForm reports whether every figure has to be simulated. [Settings.WhySimulated] gives the reason.
+func (s Settings) lacksClosedForm() bool { return s.whyNoClosedForm() != "" }
 
-func (s *Settings) whyLimited() string {
+func (s *Settings) whyNoClosedForm() string {
 	switch {
 	case s.isSet(Arrivals):
 		return "Load ties the tasks together"
@@ -38,7 +37,7 @@ func (s *Settings) isTooSlow() bool {
 // WhySimulated says what is simulated for lack of a closed form, and why, as a
 // sentence with no full stop. It is "" where nothing is.
 func (s Settings) WhySimulated() string {
-	if why := s.whyLimited(); why != "" {
+	if why := s.whyNoClosedForm(); why != "" {
 		return why + ", so there is no closed form"
 	}
 	return [...]string{
@@ -48,7 +47,7 @@ func (s Settings) WhySimulated() string {
 	}[s.gap()]
 }
 
-// A gap is what the closed form lacks of settings that are not Limited. Each takes in those before it.
+// A gap is what a partial closed form lacks. Each value includes those before it.
 type gap int
 
 const (
@@ -70,19 +69,19 @@ func (s *Settings) gap() gap {
 	return lacksNothing
 }
 
-// takesIn reports whether a figure that the closed form has elsewhere is in the gap.
-func (g gap) takesIn(f Figure) bool {
+// contains reports whether the gap leaves f without a closed form.
+func (g gap) contains(f Figure) bool {
 	isOutcome := f.IsShare() && f != ZeroRecovery
 	return g == lacksAmounts && !isOutcome || g == lacksTime && f.IsTime()
 }
 
-// needsEstimate reports whether a simulation must stand beside the closed form,
-// for single figures in its gap or for an objective.
+// needsEstimate reports whether a simulation is needed besides the closed form, for the gap or for an
+// objective.
 func (s *Settings) needsEstimate() bool { return s.isSet(SLOSecondsP95) || s.gap() >= lacksTime }
 
 // basisOf is where a figure of s comes from.
 func (s *Settings) basisOf(f Figure) stats.Basis {
-	if f.SimulatedOnly() || s.Limited() || s.gap().takesIn(f) {
+	if f.SimulatedOnly() || s.lacksClosedForm() || s.gap().contains(f) {
 		return stats.Simulated
 	}
 	return stats.Exact

@@ -50,7 +50,7 @@ func curveEnd(s *Settings) int {
 // It does not where a replan's time, which grows with the steps after it,
 // decides whether the next retry outlasts an outage.
 func prefixesSuffice(s *Settings) bool {
-	return !s.Limited() && (!s.has(Policy, replanFirst) || !s.uses(Replans) || !s.uses(Outage))
+	return !s.lacksClosedForm() && (!s.has(Policy, replanFirst) || !s.uses(Replans) || !s.uses(Outage))
 }
 
 func (sp sampler) byLength(s Settings, lengths []int, current Estimate) []LengthPoint {
@@ -63,7 +63,7 @@ func (sp sampler) byLength(s Settings, lengths []int, current Estimate) []Length
 	return lengthPoints(s, longest, lengths, sp.curve(without, lengths, inOneWalk), sp.curve(with, lengths, inOneWalk), current)
 }
 
-// pendingCurves are undefined but at the present length, and with no recovery.
+// pendingCurves returns placeholder curves: only the present length and the no-recovery curve are set.
 func pendingCurves(s Settings, current Estimate) []LengthPoint {
 	lengths := curveLengths(&s)
 	unknown := slices.Repeat([]Estimate{undefined}, len(lengths))
@@ -84,7 +84,7 @@ func lengthPoints(s, longest Settings, lengths []int, restart, checkpoint []Esti
 	return points
 }
 
-// curveLengths is every length where that is free, and otherwise a spread.
+// curveLengths lists the lengths to plot: all of them if one pass gives them, and otherwise a selection.
 func curveLengths(s *Settings) []int {
 	end := curveEnd(s)
 	if s.isSet(Arrivals) {
@@ -100,7 +100,7 @@ func curveLengths(s *Settings) []int {
 	return lengths
 }
 
-// lengthsUnderLoad are fewer, since each takes whole runs, and leave out the longer ones of a large run.
+// lengthsUnderLoad lists fewer lengths, since each needs whole runs, and drops those whose runs are too large.
 func lengthsUnderLoad(s *Settings, end int) []int {
 	const mostCalls = 1e6 // in a run
 	now, size := s.count(Steps), runSize(s)

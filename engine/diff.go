@@ -50,8 +50,8 @@ func Differences(all ...Settings) []Difference {
 	return found
 }
 
-// distinctly formats a value, in full if rounding would pass it off as another.
-// Where only the draws tell it from another, it gives their range.
+// distinctly formats a value so that it differs from the others: in full if rounding would hide the
+// difference, and with its range if only the draws differ.
 func distinctly(k Key, d Doubt, others []Doubt) string {
 	shown := d.format(k)
 	if k == AttemptSeconds && d.Assumed {
@@ -74,7 +74,7 @@ var trailingZeros = regexp.MustCompile(`(\.\d*[1-9])0+\b|\.0+\b`)
 // plainZeros writes 80.0% as 80%, since a reader takes them for the same.
 func plainZeros(shown string) string { return trailingZeros.ReplaceAllString(shown, "$1") }
 
-// stepDifferences matches steps by name, and by turn where names repeat.
+// stepDifferences matches steps by name and, where a name repeats, by occurrence.
 func stepDifferences(all []Settings, add func(Difference, func(i int) string)) {
 	type identity struct {
 		name string

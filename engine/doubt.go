@@ -10,17 +10,17 @@ import (
 	"github.com/agentodds/agentodds/internal/stats"
 )
 
-// Doubt says how well a setting's value is known. It is a range, draws or an
-// assumption; a value that is certain has Low and High at the value, and nothing else.
+// Doubt is the uncertainty of a setting: a range, draws or an assumption. A certain value has Low and High
+// equal to At, and nothing else.
 type Doubt struct {
 	At float64 // the value, as the slider has it
 	// Without Draws, the setting is any value from Low to High, evenly. With
 	// them, these are worked out, and hold the middle 95% of those that are not Unset.
 	Low, High float64
-	// Draws are plausible values. Those in the same place, of all settings, belong
+	// Draws are plausible values. Those with the same index, of all settings, belong
 	// together. The slice is shared, and must not be changed.
 	Draws []float64
-	// Assumed says that recorded runs did not tell the value. It holds only at that value.
+	// Assumed says that recorded runs could not estimate the value. It holds only at that value.
 	Assumed bool
 }
 
@@ -29,7 +29,7 @@ func certainly(value float64) Doubt { return Doubt{At: value, Low: value, High: 
 // Open reports whether the setting may have more values than one.
 func (d Doubt) Open() bool { return d.Low < d.High }
 
-func (d Doubt) saysNothing() bool { return !d.Open() && !d.Assumed }
+func (d Doubt) isCertain() bool { return !d.Open() && !d.Assumed }
 
 func (d Doubt) equal(other Doubt) bool {
 	return d.At == other.At && d.Low == other.Low && d.High == other.High && d.Assumed == other.Assumed && slices.Equal(d.Draws, other.Draws)
@@ -41,8 +41,8 @@ func (k Key) takesRange() bool {
 	return !row.Moot && row.Kind != Switch && row.Kind != Choice
 }
 
-// evenly is a range with its value in the middle.
-func evenly(k Key, low, high float64) Doubt {
+// uniformDoubt is a uniform range, with its value in the middle.
+func uniformDoubt(k Key, low, high float64) Doubt {
 	return Doubt{At: k.nearest(numfmt.Tidy((low + high) / 2)), Low: low, High: high}
 }
 
@@ -55,7 +55,7 @@ func (k Key) nearest(x float64) float64 {
 	return min(max(x, row.Min), row.Max)
 }
 
-// checked returns d with its ends worked out, or what is wrong with it.
+// checked validates d, and sets Low and High from any draws.
 func (d Doubt) checked(k Key) (Doubt, error) {
 	if d.Draws != nil || d.Assumed {
 		d.Low, d.High = d.At, d.At
@@ -87,7 +87,7 @@ func (d Doubt) movedTo(k Key, value float64) Doubt {
 	case !d.Open() || value == Unset || d.At == Unset:
 		return certainly(value)
 	case d.Draws != nil:
-		return d.through(k, value, stretching(k, d.At, value))
+		return d.mapped(k, value, linearMap(k, d.At, value))
 	}
 	// A range that would pass an end shrinks on both sides, so that the value stays its middle.
 	row := &keyTable[k]
@@ -97,9 +97,9 @@ func (d Doubt) movedTo(k Key, value float64) Doubt {
 	return Doubt{At: value, Low: min(numfmt.Tidy(tidy(low+over)), value), High: max(numfmt.Tidy(tidy(high-over)), value)}
 }
 
-// stretching maps one value to another, and the draws with it. What lies
-// between them and the end that they move towards shrinks in proportion.
-func stretching(k Key, from, to float64) change {
+// linearMap returns the linear map that takes from to to, and leaves fixed the end of the key's range in that
+// direction.
+func linearMap(k Key, from, to float64) change {
 	end := keyTable[k].Min
 	if keyTable[k].Kind == Share && to > from {
 		end = 1
@@ -110,8 +110,8 @@ func stretching(k Key, from, to float64) change {
 	return func(x float64) float64 { return end + (x-end)*(to-end)/(from-end) }
 }
 
-// through returns the doubt at a new value, with all that the setting may be changed alike.
-func (d Doubt) through(k Key, value float64, by change) Doubt {
+// mapped returns the doubt at a new value, with its range or draws mapped by the same change.
+func (d Doubt) mapped(k Key, value float64, by change) Doubt {
 	moved := func(x float64) float64 {
 		if x == Unset {
 			return x

@@ -7,8 +7,8 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// doubts keep each doubt as it was given, wherever the slider has gone since,
-// so that moving it back restores the range. A map that is in use is never changed.
+// doubts holds each doubt as it was given, so that moving a slider back restores the range. A map in use is
+// never changed.
 type doubts map[Key]Doubt
 
 func (all doubts) at(k Key, value float64) Doubt {
@@ -19,27 +19,27 @@ func (all doubts) at(k Key, value float64) Doubt {
 }
 
 func (all doubts) with(k Key, d Doubt) doubts {
-	if _, given := all[k]; !given && d.saysNothing() {
+	if _, given := all[k]; !given && d.isCertain() {
 		return all
 	}
 	changed := doubts{}
 	maps.Copy(changed, all)
 	changed[k] = d
-	if d.saysNothing() {
+	if d.isCertain() {
 		delete(changed, k)
 	}
 	return changed
 }
 
-// through maps the doubt of a key whose value is mapped.
-func (all doubts) through(k Key, value float64, by change) doubts {
+// mapped applies a change to the doubt of k.
+func (all doubts) mapped(k Key, value float64, by change) doubts {
 	if d := all.at(k, value); d.Open() {
-		return all.with(k, d.through(k, by(value), by))
+		return all.with(k, d.mapped(k, by(value), by))
 	}
 	return all
 }
 
-// alike compares the doubts of keys that have the same values.
+// alike reports whether two sets of doubts are equal at the same values.
 func (all doubts) alike(other doubts, valueOf func(Key) float64) bool {
 	for _, either := range []doubts{all, other} {
 		for k := range either {
@@ -103,18 +103,18 @@ func (s Settings) Timed() bool {
 	return !s.Doubt(AttemptSeconds).Assumed || s.Unreached(AttemptSeconds) == s.count(Steps)
 }
 
-// Caveat says why no range can hold the effect of a limit that is set, or the p95 time
-// of an objective, or returns "". That objective is then undecided. After a limit all
-// are, and nothing is named as what limits success.
+// Caveat says why the effect of a deadline or budget, or a p95 objective, cannot be trusted, or returns "". A
+// caveat on the p95 leaves that objective undecided. Any other leaves all undecided, and no limit on success
+// is named.
 func (s Settings) Caveat() string {
-	onTails := "" // what turns on how times vary
+	tailEffect := "" // what depends on the tail of the times
 	switch {
 	case s.isSet(Deadline):
-		onTails = "what the deadline does"
+		tailEffect = "what the deadline does"
 	case s.isSet(SLOSecondsP95):
-		onTails = "the p95 time"
+		tailEffect = "the p95 time"
 	}
-	leansOnFit := onTails != "" && s.Doubt(AttemptSeconds).Draws != nil
+	usesFittedTime := tailEffect != "" && s.Doubt(AttemptSeconds).Draws != nil
 	spread := s.Doubt(TimeSpread)
 	varies := spread.Open() || s.anywhere(TimeSpread, func(factor float64) bool { return factor > 1 })
 	switch {
@@ -122,17 +122,17 @@ func (s Settings) Caveat() string {
 		return "No time was recorded, so a deadline or an outage is measured against a guess of 1 s an attempt. Set attempt_seconds."
 	case !s.Timed() && s.isSet(SLOSecondsP95):
 		return "No time was recorded, so there is no p95 time to judge. Set attempt_seconds and time_spread."
-	case leansOnFit && !varies:
-		return "Only the mean time is fitted, and real runs may vary more, so " + onTails + " is a guess. Set time_spread, or attempt_seconds to accept that."
-	case leansOnFit && spread.Assumed:
-		return "The fitted times are not shown to vary as the runs' do, so " + onTails + " is a guess. Set time_spread, or attempt_seconds to accept that."
+	case usesFittedTime && !varies:
+		return "Only the mean time is fitted, and real runs may vary more, so " + tailEffect + " is a guess. Set time_spread, or attempt_seconds to accept that."
+	case usesFittedTime && spread.Assumed:
+		return "The fitted times are not shown to vary as the runs' do, so " + tailEffect + " is a guess. Set time_spread, or attempt_seconds to accept that."
 	case s.isSet(Budget) && s.Doubt(AttemptCost).Draws != nil:
 		return "Only the mean cost is fitted, and real runs vary more, so what the budget does is a guess. Set attempt_cost to accept that."
 	}
 	return ""
 }
 
-// caveatOnOdds leaves out one that is only of the p95 time.
+// caveatOnOdds is Caveat, ignoring the p95 objective.
 func (s Settings) caveatOnOdds() string { return s.with(SLOSecondsP95, Unset).Caveat() }
 
 // Warnings returns what weakens the evidence for the settings.

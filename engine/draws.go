@@ -25,17 +25,17 @@ const (
 // An input is one uncertain value, of the chain or of a named step.
 type input struct {
 	key   Key
-	step  int // its index among the named steps, or ofTheChain
+	step  int // its index among the named steps, or chainLevel
 	draws []float64
 }
 
-const ofTheChain = -1
+const chainLevel = -1
 
 // inputs lists the uncertain values, each with allDraws draws.
 func (s *Settings) inputs() (all []input) {
 	for _, k := range keyOrder {
 		if d := s.Doubt(k); d.Open() {
-			all = append(all, input{k, ofTheChain, d.drawn(k, "")})
+			all = append(all, input{k, chainLevel, d.drawn(k, "")})
 		}
 	}
 	turns := map[string]int{}
@@ -51,9 +51,8 @@ func (s *Settings) inputs() (all []input) {
 	return all
 }
 
-// drawn gives allDraws values. A range gives one from each equal slice of it, in
-// an order that follows from its key and its step alone. So different inputs are
-// independent, and the same input is drawn alike in any two settings.
+// drawn returns allDraws values. A range is sampled by Latin hypercube, seeded by the key and the step alone,
+// so inputs are independent and the same input has the same draws in any settings.
 func (d Doubt) drawn(k Key, step string) []float64 {
 	draws := make([]float64, allDraws)
 	if d.Draws != nil {
@@ -74,15 +73,15 @@ func (d Doubt) drawn(k Key, step string) []float64 {
 	return draws
 }
 
-// draw returns the certain settings that the inputs have in that place.
+// draw returns the settings of one draw, with no uncertainty left.
 func (s Settings) draw(inputs []input, place int) Settings {
 	s.doubts = nil
 	s.counted = nil
-	if len(inputs) > 0 && inputs[len(inputs)-1].step != ofTheChain {
+	if len(inputs) > 0 && inputs[len(inputs)-1].step != chainLevel {
 		s.named = cloneSteps(s.named)
 	}
 	for _, in := range inputs {
-		if in.step == ofTheChain {
+		if in.step == chainLevel {
 			s.values[in.key] = in.draws[place]
 		} else {
 			s.named[in.step].Own[in.key] = in.draws[place]
@@ -92,17 +91,18 @@ func (s Settings) draw(inputs []input, place int) Settings {
 	return s
 }
 
-// affordableDraws is how many draws to work out that many times each. It goes by the settings alone.
+// affordableDraws is how many draws the work allows if each is evaluated that many times. It depends only on
+// the settings.
 func affordableDraws(s Settings, times float64) int {
 	most := float64(allDraws)
-	if s.Limited() || s.needsEstimate() {
+	if s.lacksClosedForm() || s.needsEstimate() {
 		most = sampledDraws
 	}
 	return int(math.Max(fewestDraws, min(drawWork/times/exact.Work(s.resolve()), most)))
 }
 
-// eachDraw works on the first n draws of s, or the budget's share of them, on every core, and is one part of
-// m. It returns nil if ctx ends first.
+// eachDraw runs work in parallel on the first n draws of s, scaled by the budget, and adds 1 to m in all. It
+// returns nil if ctx ends first.
 func eachDraw[Out any](ctx context.Context, m *meter, s Settings, n int, work func(place int, drawn Settings) Out) []Out {
 	const atOnce = 10 // a draw can take less time than handing it to a core
 	n = budget.Scale(ctx, n, 2*atOnce)
@@ -122,8 +122,8 @@ func eachDraw[Out any](ctx context.Context, m *meter, s Settings, n int, work fu
 	return all
 }
 
-// drawSampler simulates a draw. Each place has dice of its own, so that the noise
-// of the simulation widens a range, and cannot shift it.
+// drawSampler gives each draw its own random stream, so that simulation noise widens a range and cannot shift
+// it.
 func drawSampler(ctx context.Context, place int) sampler {
 	const work = 3e4
 	each := pairedSampler(ctx, work).onStream(firstDrawStream + uint64(place))

@@ -58,7 +58,7 @@ type Result struct {
 
 	simulator *simulator
 	// Figures are settled once what is simulated in them is of the larger simulation.
-	// Those of Limited settings are refined once the curves and the limit have followed.
+	// With no closed form, they are refined once the curves and the limit have followed.
 	settled, refined bool
 	// advisable is whether Figures are good enough to hold advice against.
 	advisable bool
@@ -89,7 +89,7 @@ func Evaluate(ctx context.Context, request Request, progress func(*Result)) (*Re
 	if progress == nil {
 		progress = func(*Result) {}
 	}
-	e := evaluation{ctx: ctx, news: &publisher{deliver: progress}}
+	e := evaluation{ctx: ctx, updates: &publisher{deliver: progress}}
 	e.run(request, nil)
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -101,8 +101,8 @@ func Evaluate(ctx context.Context, request Request, progress func(*Result)) (*Re
 // snapshot points to, only its own fields.
 type evaluation struct {
 	Result
-	ctx  context.Context
-	news *publisher
+	ctx     context.Context
+	updates *publisher
 }
 
 func (e *evaluation) snapshot() *Result {
@@ -120,8 +120,8 @@ func (r *Result) baselinesFinal() bool {
 	return !slices.ContainsFunc(r.Baselines, func(b Baseline) bool { return !b.final() })
 }
 
-// run keeps what it can of the previous result. Its first stage is short and
-// cannot be cancelled, so that a held key still sees the figures move.
+// run evaluates a request, reusing what it can of the previous result. The first stage is short and cannot be
+// cancelled, so that the figures move while a key is held.
 func (e *evaluation) run(request Request, previous *Result) {
 	parallel.Short(e.ctx, func() {
 		e.begin(request, previous)
@@ -133,7 +133,7 @@ func (e *evaluation) run(request Request, previous *Result) {
 		return
 	}
 	e.publish(Progress{Stage: stages[next].doing})
-	parallel.Long(e.ctx, e.news.tellWaiting, func(turn context.Context) {
+	parallel.Long(e.ctx, e.updates.tellWaiting, func(turn context.Context) {
 		e.ctx = turn
 		for i, stage := range stages {
 			if turn.Err() != nil || !stage.needed() {
@@ -150,10 +150,10 @@ func (e *evaluation) run(request Request, previous *Result) {
 func (e *evaluation) addWhatIsQuick() {
 	const patience = 40 * time.Millisecond // better a short wait than a flicker
 	brief, stop := context.WithTimeout(e.ctx, patience)
-	if !e.Settings.isSet(Arrivals) { // whole runs are never so quick
+	if !e.Settings.isSet(Arrivals) { // whole runs are too slow for this
 		e.addGrid(brief)
 	}
-	if !e.Figures.uncertain && !e.Settings.isSet(Arrivals) { // nor is that advice
+	if !e.Figures.uncertain && !e.Settings.isSet(Arrivals) { // nor is advice under load
 		e.addAdvice(brief, nil)
 	}
 	stop()
@@ -172,7 +172,7 @@ func (e *evaluation) stages() []stage {
 		{findingRanges, e.lacksRanges, e.addRanges},
 		{findingLimit, e.lacksLimit, e.addUncertainLimit},
 		{simulating, func() bool { return e.Advise && !e.advisable }, e.estimateForAdvice},
-		{tryingLevers, func() bool { return e.Advise && e.Advice == nil }, func() { e.addAdvice(e.ctx, e.news) }},
+		{tryingLevers, func() bool { return e.Advise && e.Advice == nil }, func() { e.addAdvice(e.ctx, e.updates) }},
 		{searching, func() bool { return e.Advice != nil && e.Advice.Search == nil }, e.addSearch},
 		{simulating, func() bool { return !e.settled }, e.settle},
 		{simulating, func() bool { return !e.refined }, e.refine},
@@ -188,7 +188,7 @@ func (e *evaluation) stages() []stage {
 func (e *evaluation) publish(progress Progress) {
 	r := e.snapshot()
 	r.Progress = progress
-	e.news.publish(r)
+	e.updates.publish(r)
 }
 
 func (e *evaluation) begin(request Request, previous *Result) {
@@ -241,7 +241,7 @@ func (e *evaluation) finishBaselines() {
 			continue
 		}
 		r, err := Evaluate(e.ctx, Request{Settings: b.Settings, MaxEvents: e.MaxEvents}, func(partial *Result) {
-			e.news.remind(func() Progress { return Progress{b.Name + ": " + partial.Progress.Stage, partial.Progress.Fraction} })
+			e.updates.republish(func() Progress { return Progress{b.Name + ": " + partial.Progress.Stage, partial.Progress.Fraction} })
 		})
 		if err != nil {
 			return
@@ -257,17 +257,17 @@ func (e *evaluation) addGrid(ctx context.Context) {
 	}
 }
 
-func (e *evaluation) addAdvice(ctx context.Context, news *publisher) {
+func (e *evaluation) addAdvice(ctx context.Context, updates *publisher) {
 	if e.Advise && e.Advice == nil && e.advisable {
-		e.Advice = newAdvice(ctx, e.Request, e.Figures, news)
+		e.Advice = newAdvice(ctx, e.Request, e.Figures, updates)
 	}
 }
 
 func (e *evaluation) addSearch() {
 	advice := *e.Advice
-	advice.Search = searchPolicies(e.ctx, e.Request, e.Figures, advice.ToTarget, e.news)
+	advice.Search = searchPolicies(e.ctx, e.Request, e.Figures, advice.ToTarget, e.updates)
 	if advice.Search != nil && e.Figures.uncertain {
-		advice.rangeFinalists(e.ctx, e.news)
+		advice.rangeFinalists(e.ctx, e.updates)
 	}
 	if e.ctx.Err() == nil {
 		e.Advice = &advice

@@ -15,11 +15,11 @@ func (r *Result) lacksSimulatedRanges() bool { return r.Figures.uncertain && !r.
 func (r *Result) Banded() bool { return r.banded }
 
 func (e *evaluation) addRanges() {
-	e.Figures = ranged(e.ctx, e.news.meter(findingRanges, 1), e.Settings, e.Figures)
+	e.Figures = ranged(e.ctx, e.updates.meter(findingRanges, 1), e.Settings, e.Figures)
 }
 
 func (e *evaluation) addUncertainLimit() {
-	if limit := uncertainLimit(e.ctx, e.news.meter(findingLimit, 1), e.Settings); e.ctx.Err() == nil {
+	if limit := uncertainLimit(e.ctx, e.updates.meter(findingLimit, 1), e.Settings); e.ctx.Err() == nil {
 		e.Limit = limit
 		e.limitDrawn = true
 
@@ -27,7 +27,7 @@ func (e *evaluation) addUncertainLimit() {
 }
 
 func (e *evaluation) addBands() {
-	if b := newBands(e.ctx, e.news.meter(findingRanges, 1), e.Settings, e.ByLength, e.Horizons); b != nil {
+	if b := newBands(e.ctx, e.updates.meter(findingRanges, 1), e.Settings, e.ByLength, e.Horizons); b != nil {
 		e.ByLength = b.byLength
 		e.Horizons = b.horizons
 		e.banded = true
@@ -38,7 +38,7 @@ func (e *evaluation) addBands() {
 func (e *evaluation) addSimulatedRanges() {
 	run, draws := *e.Simulated, e.Figures.draws
 	if e.Figures.Exact() {
-		draws = drawFigures(e.ctx, e.news.meter(findingRanges, 1), e.Settings, true)
+		draws = drawFigures(e.ctx, e.updates.meter(findingRanges, 1), e.Settings, true)
 	}
 	run.Figures = run.withDraws(draws)
 	e.Simulated = &run
@@ -49,7 +49,7 @@ func (e *evaluation) lacksGridBand() bool {
 }
 
 func (e *evaluation) addGridBand() {
-	if grid := e.Grid.withBand(e.ctx, e.news.meter(findingRanges, float64(len(e.Grid.Values))), e.Settings, *e.Plot); grid != nil {
+	if grid := e.Grid.withBand(e.ctx, e.updates.meter(findingRanges, float64(len(e.Grid.Values))), e.Settings, *e.Plot); grid != nil {
 		e.Grid = grid
 	}
 }

@@ -7,11 +7,11 @@ import (
 	"github.com/agentodds/agentodds/internal/stats"
 )
 
-// Exact returns the figures in closed form, or nil if s is Limited. With
+// Exact returns the figures in closed form, or nil if s has none. With
 // reviews, branches or parallel steps it lacks some, whose Basis is none. It
 // takes time in proportion to the number of steps.
 func Exact(s Settings) *Figures {
-	if s.Limited() {
+	if s.lacksClosedForm() {
 		return nil
 	}
 	c := s.resolve()
@@ -36,8 +36,8 @@ func Exact(s Settings) *Figures {
 	return f
 }
 
-// completedBy returns exact figures with what they lack taken from a
-// simulation. The single figures are taken only if needed.
+// completedBy returns exact figures with their gap filled from a simulation. Scalar figures are filled only if
+// needed.
 func (f *Figures) completedBy(run *Figures, needed bool) *Figures {
 	whole := *f
 	whole.estimated = run
@@ -55,7 +55,7 @@ func (f *Figures) completedBy(run *Figures, needed bool) *Figures {
 	return &whole
 }
 
-// takeAmounts replaces the parts of attempts and cost.
+// takeAmounts copies the breakdowns of attempts and cost.
 func (f *Figures) takeAmounts(from *Figures) {
 	f.Recovery = from.Recovery
 	f.Rungs = from.Rungs

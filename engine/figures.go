@@ -34,7 +34,7 @@ type Figures struct {
 	repeats repeats
 
 	gap       gap
-	estimated *Figures // what fills it
+	estimated *Figures // the simulation that fills the gap
 
 	uncertain   bool
 	counted     *Counted
@@ -105,7 +105,7 @@ type StepFigures struct {
 // -1 if no step stands out or, in a simulation, if none does beyond the noise.
 // Of Uncertain settings, it must be the worst in nine draws of ten. Fitted ones have none.
 func (f *Figures) WorstStep() int {
-	worst, agreeing := f.worstAtTheValues(), 0
+	worst, agreeing := f.worstAtPointValues(), 0
 	for _, drawn := range f.draws {
 		if drawn.worstStep == worst {
 			agreeing++
@@ -118,9 +118,9 @@ func (f *Figures) WorstStep() int {
 	return worst
 }
 
-func (f *Figures) worstAtTheValues() int {
+func (f *Figures) worstAtPointValues() int {
 	lost := f.lostAt
-	worst, best, dearest := 0, 0, 0
+	worst, best, costliest := 0, 0, 0
 	for i, step := range f.Steps {
 		if lost(i) > lost(worst) {
 			worst = i
@@ -128,8 +128,8 @@ func (f *Figures) worstAtTheValues() int {
 		if lost(i) < lost(best) {
 			best = i
 		}
-		if step.RecoveryCost > f.Steps[dearest].RecoveryCost {
-			dearest = i
+		if step.RecoveryCost > f.Steps[costliest].RecoveryCost {
+			costliest = i
 		}
 	}
 	switch {
@@ -137,8 +137,8 @@ func (f *Figures) worstAtTheValues() int {
 		return -1
 	case !f.Exact(), lost(worst) > 1.02*lost(best):
 		return worst
-	case f.Steps[dearest].RecoveryCost > max(1.5*f.values[RecoveryCost].Value/float64(len(f.Steps)), 0):
-		return dearest
+	case f.Steps[costliest].RecoveryCost > max(1.5*f.values[RecoveryCost].Value/float64(len(f.Steps)), 0):
+		return costliest
 	}
 	return -1
 }

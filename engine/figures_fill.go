@@ -33,7 +33,7 @@ func newFigures(s *Settings, c *chain.Chain) *Figures {
 }
 
 func (f *Figures) set(figure Figure, basis stats.Basis, e Estimate) {
-	if f.gap.takesIn(figure) {
+	if f.gap.contains(figure) {
 		return
 	}
 	if figure.IsTime() && !f.timed {
@@ -44,7 +44,8 @@ func (f *Figures) set(figure Figure, basis stats.Basis, e Estimate) {
 
 func (f *Figures) setExact(figure Figure, value float64) { f.set(figure, stats.Exact, exactly(value)) }
 
-// setParts needs SilentWrong, which it shares out by the steps' wrong marks.
+// setParts sets the breakdowns. SilentWrong must be set first: it is divided among the steps by their missed
+// failures.
 func (f *Figures) setParts(c *chain.Chain, parts *chain.Parts) {
 	f.Hops = parts.Hops
 	f.Recovery = RecoverySplit(parts.Recovery)

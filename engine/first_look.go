@@ -10,8 +10,8 @@ import (
 	"github.com/agentodds/agentodds/internal/parallel"
 )
 
-// firstLook is final where that is quick. The first tasks are on one stream,
-// and so on one core, which leaves another for all the rest.
+// firstLook is the first, quick result, which is final for light settings. The reference tasks run on one
+// core, and the rest on another.
 func firstLook(s Settings) Result {
 	if s.isSet(Arrivals) {
 		return firstLookUnderLoad(s)
@@ -32,12 +32,12 @@ func firstLook(s Settings) Result {
 	return r
 }
 
-// firstLookUnderLoad is one run, or as much of it as there is time for. The curves have only its point.
+// firstLookUnderLoad is one run, or as much of it as time allows. The curves have only the present length.
 func firstLookUnderLoad(s Settings) Result {
 	const patience = 7 * time.Millisecond
 	r := fromSettingsAlone(s)
 	r.simulator = newSimulator(s)
-	run := r.simulator.repeat(context.Background(), 1, clock.Repeat{Hurried: patience, Timed: true}, nil)
+	run := r.simulator.repeat(context.Background(), 1, clock.Repeat{TimeLimit: patience, Timed: true}, nil)
 	r.Figures = run.figures
 	r.Simulated = run.first
 	r.ByLength = pendingCurves(s, r.Figures.Of(Success))
@@ -62,7 +62,7 @@ func fromSettingsAlone(s Settings) Result {
 	return r
 }
 
-// firstFigures is all of a first look that does not need its tasks.
+// firstFigures is the part of a first look that needs no reference tasks.
 func firstFigures(s Settings) Result {
 	ctx, r := context.Background(), fromSettingsAlone(s)
 	r.Figures = Exact(s)
@@ -72,7 +72,7 @@ func firstFigures(s Settings) Result {
 	if !r.refined {
 		r.Figures = newSampler(ctx, rough).simulated(s)
 	}
-	r.ByLength = newSampler(ctx, glance).byLength(s, curveLengths(&s), r.Figures.Of(Success))
+	r.ByLength = newSampler(ctx, minimal).byLength(s, curveLengths(&s), r.Figures.Of(Success))
 	if r.refined {
 		r.Horizons = sampler{ctx: ctx}.horizons(s, r.ByLength)
 	}

@@ -7,14 +7,14 @@ import (
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
-// A keyRow is all that there is to know of a setting.
+// A keyRow is one row of the table of settings.
 type keyRow struct {
 	KeyInfo
 	key          Key
 	switchable   bool // a count that shows 0 as "off", and reads true as 1
-	isIdentifier bool // a number that is no amount
-	isLimit      bool // off its default, it leaves no closed form
-	hardens      bool // a chance of success that differs where tasks do
+	isIdentifier bool // a number that is a name, such as the seed
+	isLimit      bool // any value but the default leaves no closed form
+	hardens      bool // a chance of success that varies with task difficulty
 	howToMeasure string
 	needed       []need
 	advised      adviceRoles
@@ -133,21 +133,19 @@ func (r keyRow) byTask() keyRow {
 	return r
 }
 
-// measured says how to narrow the key's range down, as the end of a sentence.
+// measured says how to measure the key, as the end of a sentence.
 func (r keyRow) measured(how string) keyRow {
 	r.howToMeasure = how
 	return r
 }
 
-// needs lists what the key has no effect without. The first that is lacking is
-// given as the reason.
+// needs lists the conditions for the key to have an effect. The first that fails is given as the reason.
 func (r keyRow) needs(all ...need) keyRow {
 	r.needed = all
 	return r
 }
 
-// advice gives the key its parts in advice, which lists keys by rank, the
-// lowest first.
+// advice sets how advice uses the key. Advice lists keys by rank, the lowest first.
 func (r keyRow) advice(rank int, roles ...adviceRole) keyRow {
 	r.advised.rank = rank
 	for _, take := range roles {
@@ -156,14 +154,14 @@ func (r keyRow) advice(rank int, roles ...adviceRole) keyRow {
 	return r
 }
 
-// atLeast makes the key an objective: a floor under a figure, called by those words.
+// atLeast makes the key an objective: a lower bound on figure f, shown with those words.
 func (r keyRow) atLeast(f Figure, words string) keyRow {
 	r.objective = objectiveRule{figure: f}
 	r.Goal = words + " ≥"
 	return r.moot()
 }
 
-// atMost is atLeast for a ceiling.
+// atMost is atLeast for an upper bound.
 func (r keyRow) atMost(f Figure, words string) keyRow {
 	r.objective = objectiveRule{figure: f, isCeiling: true}
 	r.Goal = words + " ≤"

@@ -38,17 +38,17 @@ func init() {
 		count(Retries, "retries", "Retries", 1, 0, maxRetries, "Further attempts at a step that was flagged.").perStep().
 			measured("record every call of a run, and whether it failed").
 			needs(flagging).advice(40, lever("One more retry", oneMore), reach(upward),
-			suspect("Retries are the limit: more of them add %s points.", always(maxRetries))),
+			bottleneck("Retries are the limit: more of them add %s points.", always(maxRetries))),
 		share(Recall, "recall", "Detector recall", 0.8, "Share of failed attempts that your checks catch.").on(successStops).perStep().
 			measured("record both the errors and the outcome of more runs").
 			advice(30, lever("Halve the detector's misses", halveMisses), reach(upward), assumed,
-				suspect("The detector is the limit: a perfect one adds %s points.", always(1))),
+				bottleneck("The detector is the limit: a perfect one adds %s points.", always(1))),
 		share(SharedCause, "shared_cause", "Shared cause", 0, "Share of failures that repeat on every attempt.").perStep().
 			measured("retry each failed step three times, and record every try").
 			advice(100, lever("Halve the shared cause", halve), reach(downward), assumed,
-				suspect("The shared cause is the limit: it costs %s points.", always(0))),
+				bottleneck("The shared cause is the limit: it costs %s points.", always(0))),
 		count(Checkpoint, "checkpoint", "Checkpoint", 0, 0, maxSteps, "Save after every this many steps; 0 is off.").on(spacingStops).offAtZero().
-			needs(useForCheckpoints).advice(80, lever("A checkpoint after every step", always(1)), unsteadyReach(closerCheckpoints)),
+			needs(useForCheckpoints).advice(80, lever("A checkpoint after every step", always(1)), nonMonotonicReach(closerCheckpoints)),
 		count(Restarts, "restarts", "Restarts", 2, 0, maxRestarts, "Times a task may go back to its last checkpoint.").
 			needs(aReasonToRestart).advice(70, lever("One more restart", oneMore), reach(upward)),
 		count(TaskCount, "tasks", "Tasks", 2000, 1, 1e8, "How many tasks to simulate.").on(taskStops).moot(),
@@ -61,7 +61,7 @@ func init() {
 			advice(120, lever("Halve the drift", halve), reach(downward)),
 		share(Snowball, "snowball", "Snowball", 0, "Failure chance added by each earlier failure in context.").limit().
 			advice(125, lever("Halve the snowball", halve), reach(downward),
-				suspect("Errors that breed errors are the limit: they cost %s points.", always(0))),
+				bottleneck("Errors that breed errors are the limit: they cost %s points.", always(0))),
 		onOff(FreshContext, "fresh_context", "Fresh context", 0, "A checkpoint clears the context: drift and snowball.").
 			needs(agingContext, someCheckpoint).advice(130, lever("Fresh context at checkpoints", always(1))),
 		factor(TaskSpread, "task_spread", "Task spread", "One task in six is this much harder than the middle one.").on(spreadStops).from(1).
@@ -75,7 +75,7 @@ func init() {
 		share(FalseAlarm, "false_alarm", "False alarm", 0, "Chance that the detector flags a right attempt.").perStep().
 			measured("check a sample of the attempts that were flagged").
 			advice(110, lever("Halve the false alarms", halve), reach(downward),
-				suspect("False alarms are the limit: they cost %s points.", always(0))),
+				bottleneck("False alarms are the limit: they cost %s points.", always(0))),
 		share(RetrySuccess, "retry_success", "Retry success", Unset, "Chance that a retry after a real failure is right.").byTask().perStep().
 			measured("retry each failed step three times, and record every try").
 			needs(someRetries).advice(140, assumed),
@@ -88,9 +88,9 @@ func init() {
 		onOff(Jitter, "jitter", "Jitter", 0, "Vary each wait between half and one and a half.").perStep().
 			needs(waitsOr(someRetries), waitsOr(someBackoff)),
 		duration(Outage, "outage", "Outage", 0, "Mean life of a passing fault; early retries hit it.").perStep().
-			needs(someRetries).advice(230, suspect("Outages are the limit: they cost %s points.", always(0))),
+			needs(someRetries).advice(230, bottleneck("Outages are the limit: they cost %s points.", always(0))),
 		count(Fallbacks, "fallbacks", "Fallbacks", 0, 0, 4, "Backup tools, each tried once.").perStep().
-			needs(flagging).advice(50, lever("One more fallback", oneMore), leansOn(FallbackSuccess, FallbackOverlap), reach(upward)),
+			needs(flagging).advice(50, lever("One more fallback", oneMore), dependsOn(FallbackSuccess, FallbackOverlap), reach(upward)),
 		share(FallbackSuccess, "fallback_success", "Fallback success", 0.9, "Chance that a backup tool is right.").byTask().perStep().
 			measured("send failed steps to the fallback, and check its results").
 			needs(someFallback).advice(150, assumed),
@@ -99,7 +99,7 @@ func init() {
 		share(DependencyShare, "dependency_share", "Needs a replan", 0, "Share of stuck steps that only a replan can mend.").perStep().
 			needs(someSharedCause, wayRoundAStuckTool),
 		count(Replans, "replans", "Replans", 0, 0, 3, "Times a step may be planned anew.").perStep().
-			needs(flagging).advice(60, lever("One more replan", oneMore), leansOn(ReplanSuccess), reach(upward)),
+			needs(flagging).advice(60, lever("One more replan", oneMore), dependsOn(ReplanSuccess), reach(upward)),
 		share(ReplanSuccess, "replan_success", "Replan success", 0.9, "Chance that a replan is right, whatever the cause.").byTask().perStep().
 			measured("replan failed steps, and check the results").
 			needs(someReplan).advice(180, assumed),
@@ -113,7 +113,7 @@ func init() {
 		share(ReviewFalseAlarm, "review_false_alarm", "Review alarms", 0, "Chance that a review flags a phase that is right.").perStep().
 			measured("check a sample of the work that the review flagged").
 			needs(someReview).advice(115, lever("Halve the review's false alarms", halve), assumed,
-			suspect("The review's false alarms are the limit: they cost %s points.", always(0))),
+			bottleneck("The review's false alarms are the limit: they cost %s points.", always(0))),
 		count(Branches, "branches", "Branches", 1, 1, maxBranches, "Copies of a step that run at once; all are paid for.").on(branchStops).perStep().
 			needs(aStepThatOnlyReads),
 		count(Quorum, "quorum", "Quorum", Unset, 1, maxBranches, "Branches needed, or all. With no vote, one wrong spoils it.").on(branchStops).perStep().
@@ -124,7 +124,7 @@ func init() {
 	addGroup("Writes",
 		choice(Write, "write", "Write", "Changes the outside world. A retry repeats it only if blind.", "none", "keyed", "read-back", "blind").perStep().
 			advice(220, lever("Key the blind writes", keyIfBlind), lastAmongEquals, reach(keyedWrite),
-				suspect("Blind writes are the limit: keying them adds %s points.", keyIfBlind)),
+				bottleneck("Blind writes are the limit: keying them adds %s points.", keyIfBlind)),
 		share(LostAck, "lost_ack", "Failed but wrote", 0, "Chance that a failed attempt wrote all the same.").perStep().
 			needs(someWrite),
 		onOff(Compensate, "compensate", "Undo writes", 0, "A task that gives up undoes its writes.").
@@ -156,14 +156,14 @@ func init() {
 	addGroup("Limits",
 		count(RetryPool, "retry_pool", "Retry pool", Unset, 0, 10000, "Retries that all of a task's steps share.").on(spacingStops).limit().
 			needs(flagging, someRetries).advice(240, lever("One more retry in the pool", oneMore), reach(upward),
-			suspect("The retry pool is the limit: it costs %s points.", always(Unset))),
+			bottleneck("The retry pool is the limit: it costs %s points.", always(Unset))),
 		share(LostUpdates, "lost_updates", "Pool miscounts", 0, "Chance that the pool fails to count a retry.").
 			needs(someRetries, aRetryPool),
 		onOff(Breaker, "breaker", "Fail fast", 1, "Stop a lost task. Off, later steps run and fail in vain.").limit().
 			needs(flagging),
 		price(Budget, "budget", "Budget", Unset, "A task gives up rather than spend more than this.").on(totalStops).limit().
 			advice(250, lever("A quarter more budget", quarterMore), reach(upToWorstCost),
-				suspect("The budget is the limit: it costs %s points.", always(Unset))),
+				bottleneck("The budget is the limit: it costs %s points.", always(Unset))),
 		share(Reserve, "reserve", "Budget reserve", 0, "Share of the budget that economy mode protects.").
 			needs(aBudget, anEconomyMode),
 		factor(EconomyCost, "economy_cost", "Economy cost", "Multiplies an attempt's price in economy mode.").
@@ -172,32 +172,32 @@ func init() {
 			needs(aBudget),
 		duration(Deadline, "deadline", "Deadline", Unset, "A task gives up when its clock passes this.").on(totalStops).limit().
 			advice(260, lever("A quarter more time", quarterMore), reach(upToWorstTime),
-				suspect("The deadline is the limit: it costs %s points.", always(Unset))),
+				bottleneck("The deadline is the limit: it costs %s points.", always(Unset))),
 	)
 	addGroup("Load",
 		rate(Arrivals, "arrivals", "Tasks a minute", 0.001, "Tasks arrive at random, and share one provider.").limit().
 			measured("count the tasks of a busy hour"),
 		count(Concurrency, "concurrency", "Concurrency", Unset, 1, 50_000, "At most this many tasks run; the others queue.").on(crowdStops).
-			needs(underLoad).advice(300, suspect("The queue is the limit: it costs %s points.", always(Unset))),
+			needs(underLoad).advice(300, bottleneck("The queue is the limit: it costs %s points.", always(Unset))),
 		rate(RateLimit, "rate_limit", "Rate limit", 0, "Calls a minute that the provider accepts.").
 			measured("ask the provider").
 			needs(underLoad).advice(310, lever("A quarter more rate limit", quarterMore), reach(unlessInert(higherStops)),
-			suspect("The rate limit is what holds success down: it costs %s points.", always(Unset))),
+			bottleneck("The rate limit is what holds success down: it costs %s points.", always(Unset))),
 		duration(RateWindow, "rate_window", "Rate window", 10, "The burst that it allows, in seconds' worth of the limit.").
 			needs(underLoad, aRateLimit),
 		onOff(RefusalsCount, "refusals_count", "Refusals count", 0, "A refused call uses up the limit too.").
 			needs(underLoad, aRateLimit),
 		duration(Downtime, "downtime", "Downtime", 0, "One incident, in which every call is refused.").on(spellStops).
 			measured("look up how long past incidents lasted").
-			needs(underLoad).advice(320, suspect("The incident is the limit: it costs %s points.", always(0))),
+			needs(underLoad).advice(320, bottleneck("The incident is the limit: it costs %s points.", always(0))),
 		count(CallRetries, "call_retries", "Call retries", 2, 0, maxRetries, "The client library's own retries of a refused call.").
-			needs(underLoad, someRefusals).advice(330, unsteadyReach(unlessInert(downward))),
+			needs(underLoad, someRefusals).advice(330, nonMonotonicReach(unlessInert(downward))),
 		duration(CallBackoff, "call_backoff", "Call backoff", 0.5, "Wait before the first call retry; it doubles each time.").
 			needs(underLoad, someRefusals, someCallRetries),
 		share(RetryBudget, "retry_budget", "Retry budget", Unset, "Call retries that each accepted call earns, for all tasks.").
 			needs(underLoad, someRefusals, someCallRetries),
 		count(Circuit, "circuit", "Circuit", Unset, 1, 10_000, "After this many refusals in a row, all tasks stop calling.").on(crowdStops).
-			needs(underLoad, someRefusals).advice(315, suspect("The circuit is the limit: it costs %s points.", always(Unset))),
+			needs(underLoad, someRefusals).advice(315, bottleneck("The circuit is the limit: it costs %s points.", always(Unset))),
 		duration(CircuitSeconds, "circuit_seconds", "Circuit time", 30, "How long the circuit stays open.").on(spellStops).
 			needs(underLoad, someRefusals, aCircuit),
 	)

@@ -57,18 +57,18 @@ func limitOfSetting(k Key, gain Estimate) Limit {
 	return limitSaying(fmt.Sprintf(keyTable[k].advised.limitSentence, points))
 }
 
-// A lifting is the success with one suspect out of the way.
+// A lifting is the success with the effect of one key removed.
 type lifting struct {
 	*keyRow
 	success Estimate
 }
 
-func suspects() []*keyRow { return ranked(func(r *adviceRoles) bool { return r.lift != nil }) }
+func bottlenecks() []*keyRow { return ranked(func(r *adviceRoles) bool { return r.lift != nil }) }
 
-// worthLifting is the share of the lost tasks that a suspect must account for.
+// worthLifting is the share of the lost tasks that a bottleneck must account for.
 const worthLifting = 0.02
 
-// limit finds what holds success down most: it lifts each suspect in turn.
+// limit finds what holds success down most, by removing each candidate's effect in turn.
 func (sp sampler) limit(s Settings, f *Figures) Limit {
 	lost := f.Of(SilentWrong).Value + f.Of(GivenUp).Value
 	basis := f.Basis(Success)
@@ -81,7 +81,7 @@ func (sp sampler) limit(s Settings, f *Figures) Limit {
 		return limitSaying("No simulated task failed.")
 	}
 	now := f.Of(Success)
-	if free := s.withoutIdleLimits(); basis != stats.Exact && !free.Limited() {
+	if free := s.withoutIdleLimits(); basis != stats.Exact && !free.lacksClosedForm() {
 		now = sp.success(free)
 	}
 	lifted := sp.liftEach(s, now)
@@ -107,10 +107,10 @@ func (sp sampler) limit(s Settings, f *Figures) Limit {
 	return limitOfSetting(worst.key, exactly(gain).As(basis))
 }
 
-// liftEach lists the suspects that there is something to lift from, the most successful first.
+// liftEach tries every candidate that is in effect, and sorts them by success, the highest first.
 func (sp sampler) liftEach(s Settings, now Estimate) []lifting {
 	var all []lifting
-	for _, row := range suspects() {
+	for _, row := range bottlenecks() {
 		switch lifted := s.everywhere(row.key, row.advised.lift); {
 		case lifted.Equal(s):
 			sp.meter.add(1)
@@ -125,16 +125,16 @@ func (sp sampler) liftEach(s Settings, now Estimate) []lifting {
 	return all
 }
 
-// widened makes room for the best of several estimates having been lucky.
+// widened enlarges the margin, since the best of several estimates is biased upwards.
 func widened(e Estimate) Estimate {
 	const times = 1.5
 	return stats.Around(e.Value, times*e.Margin()).As(e.Basis)
 }
 
-// withoutIdleLimits drops the limits that cannot move success, so that the
-// closed form may give it: those that no task can reach, a load that holds none up, and the breaker.
+// withoutIdleLimits drops the limits that cannot affect success, so that the closed form may apply: those that
+// no task can reach, a load that delays no task, and the breaker.
 func (s Settings) withoutIdleLimits() Settings {
-	if !s.Limited() {
+	if !s.lacksClosedForm() {
 		return s
 	}
 	worst := s.withoutLimits().resolve().WorstCase()

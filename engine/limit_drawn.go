@@ -8,8 +8,8 @@ import (
 
 // A drawnLimit is what limits success in one draw.
 type drawnLimit struct {
-	suspect *keyRow // nil where the steps do
-	gains   map[Key]float64
+	bottleneck *keyRow // nil where the steps do
+	gains      map[Key]float64
 }
 
 func (sp sampler) limitInDraw(s Settings) drawnLimit {
@@ -20,7 +20,7 @@ func (sp sampler) limitInDraw(s Settings) drawnLimit {
 		found.gains[l.key] = l.success.Value - now.Value
 	}
 	if len(lifted) > 0 && found.gains[lifted[0].key] > worthLifting*(1-now.Value) {
-		found.suspect = lifted[0].keyRow
+		found.bottleneck = lifted[0].keyRow
 	}
 	return found
 }
@@ -31,7 +31,7 @@ func uncertainLimit(ctx context.Context, m *meter, s Settings) Limit {
 	if caveat := s.caveatOnOdds(); caveat != "" {
 		return limitSaying(limitIsUnknown + caveat)
 	}
-	g := newSampler(ctx, eachOfDraws)
+	g := newSampler(ctx, perDraw)
 	limits := eachDraw(ctx, m, s, affordableDraws(s, 1), func(_ int, drawn Settings) drawnLimit { return g.limitInDraw(drawn) })
 	if limits == nil {
 		return Limit{Kind: LimitPending}
@@ -39,15 +39,15 @@ func uncertainLimit(ctx context.Context, m *meter, s Settings) Limit {
 	chosen, votes := make([]*keyRow, len(limits)), map[*keyRow]int{}
 	var commonest *keyRow
 	for i, l := range limits {
-		chosen[i] = l.suspect
-		votes[l.suspect]++
-		if votes[l.suspect] > votes[commonest] {
-			commonest = l.suspect
+		chosen[i] = l.bottleneck
+		votes[l.bottleneck]++
+		if votes[l.bottleneck] > votes[commonest] {
+			commonest = l.bottleneck
 		}
 	}
 	switch {
 	case float64(votes[commonest]) < sureShare*float64(len(limits)):
-		next := mostTelling(s, chosen)
+		next := mostInformative(s, chosen)
 		return Limit{limitAnswered, next, limitIsUnknown + next.String()}
 	case commonest == nil:
 		return limitSaying(stepsAreTheLimit)

@@ -8,7 +8,7 @@ import (
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
-// Load is what whole runs came to, of tasks that share a provider. docs/load.md defines its terms.
+// Load holds the results of whole runs of tasks that share a provider. docs/load.md defines its terms.
 type Load struct {
 	IdealCalls          int     // of a task with no failure
 	DownFrom, DownUntil float64 // the incident, in seconds of a run
@@ -23,7 +23,7 @@ type Load struct {
 type LoadRun struct {
 	Success, Calls float64 // means over its tasks
 	Storm          bool    // at its end, retries kept a provider refusing that could have served every task
-	// Recovery is the seconds from the end of the incident until the system was itself again.
+	// Recovery is the seconds from the end of the incident until the system was back to normal.
 	// It is infinite if that was not before the last task arrived, and NaN if no incident had ended by then,
 	// or the system was overloaded anyway.
 	Recovery float64
@@ -34,7 +34,7 @@ type LoadRun struct {
 	Step     float64
 }
 
-// Moment is a stretch of a run.
+// Moment is one time bucket of a run.
 type Moment struct {
 	Sent, Accepted                   int     // calls
 	Succeeded, SilentlyWrong, GaveUp int     // tasks that ended in it
@@ -57,8 +57,8 @@ func (l *Load) Storms() (count int) {
 	return count
 }
 
-// Sound reports whether the system could go on as it is: no queue grows without end, and no more than one run
-// in 20 has a storm. Otherwise its figures lean on the run's coming to an end. With no load it is true.
+// Sound reports whether the system is stable: no queue grows without end, and at most one run in 20 has a
+// storm. Otherwise the figures hold only because the run ends. It is true with no load.
 func (l *Load) Sound() bool { return l == nil || l.Overload == "" && 20*l.Storms() <= len(l.Runs) }
 
 // isStormy reports whether most runs had one.
@@ -119,7 +119,8 @@ func publicMoments(all []clock.Moment) []Moment {
 	return moments
 }
 
-// overload goes by Little's law: the tasks that may run at once, over the time that each takes, is the most that can leave.
+// overload says why the queue grows without end, or returns "". By Little's law, throughput is at most the
+// concurrency over the mean running time.
 func overload(p *clock.Plan, runs []*clock.Run, f *Figures) string {
 	hold := 0.0
 	for _, run := range runs {

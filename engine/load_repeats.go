@@ -14,18 +14,18 @@ import (
 // runSize is the calls of a run in which nothing fails.
 func runSize(s *Settings) float64 { return s.values[TaskCount] * float64(s.resolve().IdealCalls()) }
 
-// repeatsOf lowers a number of runs where they are large. It goes by the settings alone,
-// and not by how a policy fares, so that two policies have the same runs.
+// repeatsOf reduces the number of runs where each is large. It depends only on the size, so that two policies
+// get the same runs.
 func repeatsOf(s *Settings, wanted int) int {
 	const usualSize, fewest = 20_000, 3
 	least := min(max(wanted/10, fewest), wanted)
 	return max(int(float64(wanted)*min(usualSize/runSize(s), 1)), least, 1)
 }
 
-// repeats are what each whole run gave, by figure. Percentiles are left out.
+// repeats holds each run's value of each figure, except for percentiles.
 type repeats struct {
-	values [figureCount][]float64
-	dice   [2]uint64 // the seed and the stream
+	values  [figureCount][]float64
+	streams [2]uint64 // the seed and the stream
 }
 
 // repeated is the figures of all the runs, and the first by itself.
@@ -35,7 +35,7 @@ type repeated struct {
 	work    float64 // as a sample counts it
 }
 
-// repeat makes that many runs like the first, on every core, which is one part of m. It returns nil if ctx ends first.
+// repeat makes count runs in parallel, and adds 1 to m in all. It returns nil if ctx ends first.
 func (s *simulator) repeat(ctx context.Context, count int, first clock.Repeat, m *meter) *repeated {
 	more := func(tasks int) { m.add(float64(tasks) / float64(count*s.shared.Tasks)) }
 	var runs []*clock.Run
@@ -53,10 +53,10 @@ func (s *simulator) repeat(ctx context.Context, count int, first clock.Repeat, m
 	}
 	all := &repeated{figures: s.pooled(tallies, runs), first: s.simulation(sim.Pooled(tallies[:1]))}
 	f := all.figures
-	f.repeats.dice = [2]uint64{uint64(s.settings.values[Seed]), first.Stream}
+	f.repeats.streams = [2]uint64{uint64(s.settings.values[Seed]), first.Stream}
 	all.work = float64(f.Tasks) * (2*f.Of(Attempts).Value + f.Of(RefusedCalls).Value)
 	all.first.repeat = first
-	all.first.spreadLike(f, count)
+	all.first.setSingleRunMargins(f, count)
 	return all
 }
 
@@ -80,8 +80,8 @@ func (s *simulator) pooled(tallies []*sim.Tally, runs []*clock.Run) *Figures {
 	return f
 }
 
-// partOf is one run's value of a figure. Of a figure for each success, it is the pooled value and what
-// that run moves it by, so that the mean over runs is the pooled value and a run with few successes counts little.
+// partOf is one run's value of a figure. A per-success figure is linearised around the pooled value, so that
+// the mean over runs is the pooled value and a run with few successes has little weight.
 func (f *Figures) partOf(run *Figures, figure Figure) float64 {
 	value, pooled := run.Of(figure).Value, f.Of(figure).Value
 	weight := run.Of(Success).Value / f.Of(Success).Value
@@ -117,8 +117,8 @@ func (f Figure) isPercentile() bool {
 	return slices.Contains([]Figure{AttemptsMedian, AttemptsP95, AttemptsP99, CostMedian, CostP95, CostP99, SecondsMedian, SecondsP95, SecondsP99}, f)
 }
 
-// spreadLike gives one run's figures the margins of a single run, from those of that many.
-func (f *Figures) spreadLike(all *Figures, count int) {
+// setSingleRunMargins gives one run's figures the margins of a single run, scaled up from those of count runs.
+func (f *Figures) setSingleRunMargins(all *Figures, count int) {
 	for figure := range f.values {
 		if e := &f.values[figure]; e.Basis == stats.Simulated && !math.IsNaN(e.Value) {
 			pooled := all.values[figure]
@@ -131,11 +131,11 @@ func (f *Figures) spreadLike(all *Figures, count int) {
 	}
 }
 
-// Noise is how far a figure may lie from that of other figures by the chance of a simulation, 19 times in 20.
-// Where both had the same runs under load, it comes from their differences run by run, which is far less.
+// Noise is the 95% margin of simulation noise in the difference from other. If both have the same runs under
+// load, it comes from the paired differences, and is much smaller.
 func (f *Figures) Noise(other *Figures, figure Figure) float64 {
 	mine, theirs := f.repeats.values[figure], other.repeats.values[figure]
-	if len(mine) < 2 || len(mine) != len(theirs) || f.repeats.dice != other.repeats.dice {
+	if len(mine) < 2 || len(mine) != len(theirs) || f.repeats.streams != other.repeats.streams {
 		return stats.NoiseBetween(f.Of(figure), other.Of(figure))
 	}
 	differences := make([]float64, len(mine))

@@ -362,7 +362,7 @@ func TestAQueueThatGrowsIsReportedAtFirstLook(t *testing.T) {
 	}
 }
 
-// Tasks hang together here: intervals that took them as independent would hold about half the time.
+// Tasks are correlated here: intervals that took them as independent would hold about half the time.
 func TestIntervalsUnderLoadCoverAsOftenAsTheyClaim(t *testing.T) {
 	s := given(t, "steps=2 step_success=90% retries=0 restarts=0 time_spread=1.5 tasks=200 arrivals=60 rate_limit=110 rate_window=5 refusals_count=on call_retries=1 concurrency=4")
 	figures := []Figure{Success, Calls, Seconds, CostPerSuccess, SecondsP95}

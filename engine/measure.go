@@ -18,18 +18,18 @@ func (m Measure) String() string {
 	return "Measure " + strings.ToLower(keyTable[m.Key].Title) + when(m.Step != "", " at "+m.Step) + " next" + when(m.How != "", ": "+m.How) + "."
 }
 
-// mostTelling returns the input that most changes a choice, given what was chosen in each draw.
-func mostTelling[Choice comparable](s Settings, chosen []Choice) *Measure {
+// mostInformative returns the input that best predicts the choice made in each draw.
+func mostInformative[Choice comparable](s Settings, chosen []Choice) *Measure {
 	inputs := s.inputs()
 	best := slices.MaxFunc(inputs, func(a, b input) int { return cmp.Compare(agreement(a, chosen), agreement(b, chosen)) })
 	m := &Measure{Key: best.key, How: cmp.Or(keyTable[best.key].howToMeasure, "record it in more runs")}
-	if best.step != ofTheChain {
+	if best.step != chainLevel {
 		m.Step = s.named[best.step].Name
 	}
 	return m
 }
 
-// agreement counts the pairs of draws that choose alike, among those in the same fifth of an input's values.
+// agreement counts the pairs of draws that make the same choice, within each quintile of an input.
 func agreement[Choice comparable](in input, chosen []Choice) (pairs int) {
 	const groups = 5
 	places := indices(len(chosen))

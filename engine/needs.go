@@ -50,7 +50,7 @@ var (
 	}, "economy mode changes neither price nor risk"}
 )
 
-// waitsOr is also met by the waits of call retries.
+// waitsOr is n, but is also met where call retries wait.
 func waitsOr(n need) need {
 	return need{func(s *Settings) bool { return n.met(s) || s.mayRefuse() && s.uses(CallRetries) && s.uses(CallBackoff) }, n.lacking}
 }
@@ -72,5 +72,5 @@ func (s Settings) Inert(k Key) string {
 	return ""
 }
 
-// idleEverywhere reports whether k is inert, with no step that has its own value to move.
+// idleEverywhere reports whether k is inert and no step overrides it.
 func (s Settings) idleEverywhere(k Key) bool { return s.Unreached(k) == 0 && s.Inert(k) != "" }

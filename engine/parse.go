@@ -54,7 +54,7 @@ func (p *Parser) Doubt(k Key, typed string) (Doubt, error) {
 	if err := cmp.Or(lowErr, highErr); err != nil {
 		return Doubt{}, err
 	}
-	return evenly(k, low, high).checked(k)
+	return uniformDoubt(k, low, high).checked(k)
 }
 
 var looseRange = regexp.MustCompile(`[\d%] *(-|to|±) *\d`)

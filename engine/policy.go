@@ -66,7 +66,7 @@ func (p policy) compare(other policy) int {
 
 func (p policy) backoff() float64 { return float64(p.parts[backoffPart]-1) / 1000 }
 
-// apply leaves any doubt about the kept keys as it is.
+// apply returns s with the policy's values. They become certain, except for the kept keys.
 func (p policy) apply(s Settings, kept ...Key) Settings {
 	set := func(k Key, value float64) {
 		s.values[k] = value
@@ -126,11 +126,12 @@ func (p policy) has(s *Settings, part policyPart) bool {
 	return s.named == nil && p.parts[part] > 0
 }
 
-// machinery weighs what there is to build: a new tool is more than a count, and each named step needs its own.
-func (p policy) machinery(s *Settings) int {
+// complexity scores how much there is to build: a new tool counts double a raised count, and each named step
+// needs its own tools.
+func (p policy) complexity(s *Settings) int {
 	counts := p.parts[retryPart] + p.parts[restartPart] + min(p.parts[backoffPart], 1)
 	for choice := range p.own.all {
-		counts += 2 // an exception is more to keep up than a count
+		counts += 2 // a per-step exception is more to maintain than a count
 		if choice.part == retryPart {
 			counts += max(choice.rungs-p.inherited(s, choice.step, retryPart), 0)
 		}
@@ -142,7 +143,7 @@ func (p policy) machinery(s *Settings) int {
 	for step := range s.named {
 		tools += p.rungsAt(s, step, fallbackPart) + p.rungsAt(s, step, replanPart)
 	}
-	return counts + 2*tools + p.load.machinery()
+	return counts + 2*tools + p.load.complexity()
 }
 
 func rungsInWords(part policyPart, n int) string {
@@ -153,8 +154,8 @@ func rungsInWords(part policyPart, n int) string {
 	return numfmt.Plural(n, names[0], names[1])
 }
 
-// describe lists the policy's parts. With none it is not the figure "no
-// recovery", which knows nothing of false alarms, limits or the steps' own rungs.
+// describe lists the policy's parts. An empty policy is not called "no recovery", since that figure ignores
+// false alarms, limits and the steps' own rungs.
 func (p policy) describe(s *Settings) string {
 	n := &p.parts
 	var parts []string
@@ -181,7 +182,7 @@ func (p policy) describe(s *Settings) string {
 	return "give up at the first flag"
 }
 
-// dropped names what the settings have and the policy has not, which its parts alone would hide.
+// dropped names what the policy removes from the settings.
 func (p policy) dropped(s *Settings) (words []string) {
 	now := policyOf(*s)
 	for part, name := range [...]string{retryPart: "retry", fallbackPart: "fallback", replanPart: "replan", spacingPart: "checkpoint", restartPart: "restart"} {

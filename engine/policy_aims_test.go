@@ -106,8 +106,8 @@ func TestTheSearchKeepsToEveryObjective(t *testing.T) {
 			space := newPolicySpace(&s, keep)
 			c := exactClimber(t.Context(), space, nil)
 			c.tryAll()
-			a := aimsOf(&s, target)
-			for _, p := range a.quickOnes().meeting(c.all, 0) {
+			a := constraintsOf(&s, target)
+			for _, p := range a.exactOnly().meeting(c.all, 0) {
 				if p.cost.Value*1.003 >= best.Figures.Of(Cost).Value {
 					continue
 				}

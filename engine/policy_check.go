@@ -8,32 +8,32 @@ import (
 	"github.com/agentodds/agentodds/engine/internal/exact"
 )
 
-// A checker works out the figures that the quick walk lacks, such as the p95 time.
-// That is slow, so it takes only the policies that could be better than the best so far.
+// A checker works out the figures that exactScores lacks, such as the p95 time. That is slow, so it skips
+// policies that cannot beat the best so far.
 type checker struct {
 	settings Settings
 	each     sampler
 	contests []contest
 }
 
-// A contest is for the least of some cost, among the policies that meet some aims.
+// A contest tracks the lowest value of one cost among the policies that meet some constraints.
 type contest struct {
-	aims
+	constraints
 	cost         func(scoredPolicy) Estimate
-	quick        aims
+	quick        constraints
 	best         float64
-	isSecondBest bool // it is held only while no policy has won the first
+	isSecondBest bool // it matters only while no policy has won the first contest
 }
 
-func newContest(a aims, cost func(scoredPolicy) Estimate) contest {
-	return contest{aims: a, cost: cost, quick: a.quickOnes(), best: math.Inf(1)}
+func newContest(a constraints, cost func(scoredPolicy) Estimate) contest {
+	return contest{constraints: a, cost: cost, quick: a.exactOnly(), best: math.Inf(1)}
 }
 
-func newChecker(j *searchJob, a aims) *checker {
+func newChecker(j *searchJob, a constraints) *checker {
 	const workEach, tasksEach = searchWork / 400, 2000
 	k := &checker{settings: j.settings, each: pairedSampler(j.ctx, workEach).onStream(climbStream)}
 	k.each.most = tasksEach
-	closest := newContest(a.butSuccess(), func(p scoredPolicy) Estimate { return exactly(1 - p.success.Value) })
+	closest := newContest(a.withoutTarget(), func(p scoredPolicy) Estimate { return exactly(1 - p.success.Value) })
 	closest.isSecondBest = true
 	k.contests = []contest{newContest(a, meanCost), closest}
 	if j.pricesLosses() {
@@ -42,7 +42,7 @@ func newChecker(j *searchJob, a aims) *checker {
 	return k
 }
 
-// check gives the hopeful policies their figures, and returns the work that it took.
+// check completes the policies that could win, and returns the work that it took.
 func (k *checker) check(walks []scores, allowed float64) (work float64) {
 	for i := range k.contests {
 		c := &k.contests[i]
@@ -50,7 +50,7 @@ func (k *checker) check(walks []scores, allowed float64) (work float64) {
 			continue
 		}
 		for work <= allowed && k.each.ctx.Err() == nil {
-			some := c.hopefuls(walks)
+			some := c.contenders(walks)
 			if len(some) == 0 {
 				break
 			}
@@ -62,24 +62,25 @@ func (k *checker) check(walks []scores, allowed float64) (work float64) {
 	return work
 }
 
-// hopefuls brings the best up to date, and returns the few policies to check next, the cheapest first.
-func (c *contest) hopefuls(walks []scores) (some []*scoredPolicy) {
+// contenders updates the best, and returns a few policies to check next, the cheapest first.
+func (c *contest) contenders(walks []scores) (some []*scoredPolicy) {
 	const atOnce = 4
 	for _, walk := range walks {
 		if next := c.nextOf(walk.all); next != nil {
 			some = append(some, next)
 		}
 	}
-	some = slices.DeleteFunc(some, c.isTooDear)
+	some = slices.DeleteFunc(some, c.isTooCostly)
 	slices.SortStableFunc(some, func(a, b *scoredPolicy) int { return cmp.Compare(c.cost(*a).Value, c.cost(*b).Value) })
 	return some[:min(len(some), atOnce)]
 }
 
-// nextOf goes up the restarts of one policy until it misses an aim, since more of them will not mend that.
+// nextOf returns the first unchecked number of restarts that could win. It stops at one that violates a
+// constraint, since more restarts will not fix that.
 func (c *contest) nextOf(byRestarts []scoredPolicy) *scoredPolicy {
 	for i := range byRestarts {
 		switch p := &byRestarts[i]; {
-		case !c.quick.areMet(p, atWorst), c.isTooDear(p):
+		case !c.quick.areMet(p, atWorst), c.isTooCostly(p):
 		case p.figures == nil:
 			return p
 		case !c.areMet(p, atWorst):
@@ -91,9 +92,9 @@ func (c *contest) nextOf(byRestarts []scoredPolicy) *scoredPolicy {
 	return nil
 }
 
-func (c *contest) isTooDear(p *scoredPolicy) bool { return c.cost(*p).Value > c.best*sameCost }
+func (c *contest) isTooCostly(p *scoredPolicy) bool { return c.cost(*p).Value > c.best*sameCost }
 
-// complete leaves the policy's cost as the walk gave it, since that has no noise.
+// complete adds the policy's figures. It keeps the exact cost, which has no noise.
 func (k *checker) complete(p *scoredPolicy) (work float64) {
 	const timesTheWalk = 4
 	s := p.apply(k.settings)

@@ -9,16 +9,15 @@ import (
 	"github.com/agentodds/agentodds/internal/budget"
 )
 
-// A climber tries policies until its work is used up. It prunes by looking
-// only round the best for each goal, and round those that no other dominates.
-// It remembers all that it has tried, so its space may grow between searches.
+// A climber is a hill-climbing search with a limit on its work. It looks around the best policy for each goal,
+// and around the Pareto frontier. Scores are cached, so its space may grow between searches.
 type climber struct {
 	ctx   context.Context
 	space policySpace
 	score func(policy) scores
 	// together is whether one score covers several numbers of restarts.
 	together bool
-	checker  *checker // nil if a score has the figures of all the aims
+	checker  *checker // nil if a score has the figures of all the constraints
 	meter    *meter
 
 	tried map[policy][]scoredPolicy
@@ -44,8 +43,8 @@ func samplingClimber(space policySpace, each sampler, m *meter) *climber {
 	return &climber{ctx: each.ctx, space: space, meter: m, tried: map[policy][]scoredPolicy{}, score: score}
 }
 
-// restartsWith gives the numbers of restarts that one walk scores with p's own.
-// With reviews, each more is much slower, so they come in tiers.
+// restartsWith returns the range of restarts that are scored together with p's. With reviews each extra
+// restart is much slower, so they come in tiers.
 func (space policySpace) restartsWith(p policy) (least, most int) {
 	least, most = space.least[restartPart], space.most[restartPart]
 	if p.parts[reviewPart] == 0 && !space.settings.hasReviews() {
@@ -91,7 +90,7 @@ func (c *climber) try(policies []policy) (got []scoredPolicy) {
 	return got
 }
 
-// batchSize is what the work that is left should cover, by the mean so far.
+// batchSize is half the policies that the remaining work should cover, within bounds.
 func (c *climber) batchSize() int {
 	const least, most = 2, 256
 	if len(c.tried) == 0 {
@@ -130,7 +129,7 @@ func (c *climber) tryAll() {
 	}
 }
 
-// walksOf lists p with the most restarts of each walk that it takes to score them all.
+// walksOf lists p with the most restarts of each tier.
 func (space policySpace) walksOf(p policy) (walks []policy) {
 	for restarts := space.least[restartPart]; restarts <= space.most[restartPart]; restarts++ {
 		_, restarts = space.restartsWith(p.with(restartPart, restarts))
@@ -139,9 +138,9 @@ func (space policySpace) walksOf(p policy) (walks []policy) {
 	return walks
 }
 
-// search does that much more work. It climbs towards each goal from the given policies,
-// which are always tried, and from the space's own starts. It then widens the frontier,
-// since a climb can stall on the ridge where success just meets the target.
+// search spends that much more work. It climbs towards each goal from the given policies, which are always
+// tried, and from the space's starts. It then explores the frontier, since a climb can stall where success
+// just meets the target.
 func (c *climber) search(given []policy, goals []ranking, target, work float64) {
 	before := c.spent
 	upTo := func(share float64) float64 { return before + share*work*budget.Share(c.ctx) }
@@ -176,8 +175,8 @@ func (c *climber) share(goals []ranking, until float64, work func(ranking)) {
 	}
 }
 
-// climb moves to a better policy for as long as there is one. It looks further
-// afield, by the later moves, only where the earlier ones find none.
+// climb moves to a better policy while there is one. It tries later moves only when the earlier ones find
+// none.
 func (c *climber) climb(at scoredPolicy, goal ranking, moves ...func(policy) []policy) {
 	for i := 0; i < len(moves) && c.hasWorkLeft(); i++ {
 		best := goal.best(append(c.try(moves[i](at.policy)), at))
@@ -188,7 +187,7 @@ func (c *climber) climb(at scoredPolicy, goal ranking, moves ...func(policy) []p
 	}
 }
 
-// bestOfEachKind keeps, of the starts, one for each order with checkpoints and one without.
+// bestOfEachKind keeps the best start for each order, with checkpoints and without.
 func bestOfEachKind(starts []scoredPolicy, goal ranking) (best []scoredPolicy) {
 	for kind := range 2 * len(keyTable[Policy].Choices) {
 		alike := keep(starts, func(p scoredPolicy) bool { return 2*p.parts[orderPart]+min(p.parts[spacingPart], 1) == kind })

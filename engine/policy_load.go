@@ -49,8 +49,8 @@ func (all loadChanges) made(yield func(Key, float64) bool) {
 	}
 }
 
-// machinery weighs a new number as a count, and a budget, a queue or a circuit as a tool.
-func (all loadChanges) machinery() (weight int) {
+// complexity scores a changed number as 1, and a new budget, cap or circuit as 2.
+func (all loadChanges) complexity() (weight int) {
 	for k, value := range all.made {
 		weight++
 		if k.isOptional() && value != Unset && k != Circuit { // a circuit's time makes it two
@@ -60,7 +60,7 @@ func (all loadChanges) machinery() (weight int) {
 	return weight
 }
 
-// describe takes the settings with the changes made.
+// describe words the changes. s must have them applied.
 func (all loadChanges) describe(s Settings) (words []string) {
 	for k, value := range all.made {
 		switch {
@@ -123,8 +123,8 @@ func circuitsFor(s *Settings, p policy) []policy {
 	return []policy{asSet, asSet.withLoad(s, Circuit, Unset), guarded.with(fallbackPart, max(p.parts[fallbackPart], 1))}
 }
 
-// underLoad climbs from the present policy, first within what the settings have. Each sample is a few whole
-// runs, the same for every policy. It also tries what is best with no load, with the best way found to bear it.
+// underLoad climbs from the present policy, first with nothing new built. Every policy is scored on the same
+// few runs. It also tries the best policies for no load, combined with the best load settings found.
 func (j *searchJob) underLoad() findings {
 	const workEach, mostSteps = climbWork / 100, 4
 	free := j.bestWithoutLimits()
@@ -153,7 +153,7 @@ func (j *searchJob) underLoad() findings {
 	return j.confirm(c.all, nil)
 }
 
-// cheaperOrSimpler keeps a climb from chasing the noise in cost, which few runs leave large.
+// cheaperOrSimpler treats costs within the noise as equal, since few runs make that noise large.
 func cheaperOrSimpler(a, b *scoredPolicy) bool {
 	return a.policy != b.policy && simplestOfCheapest([]scoredPolicy{*b, *a}, meanCost).policy == a.policy
 }

@@ -11,7 +11,7 @@ const (
 	timingWork    = 0.15 * searchWork
 )
 
-// The best of many small samples has been lucky, so each round has dice of its own.
+// The best of many small samples is biased upwards, so each round has its own random stream.
 const (
 	climbStream = iota + 1
 	shortlistStream
@@ -19,8 +19,8 @@ const (
 	firstDrawStream
 )
 
-// bySampling searches where there is no closed form. That of the settings without
-// their limits gives starts, and small samples guide a climb.
+// bySampling searches where there is no closed form. It starts from the best policies without the limits, and
+// climbs on small samples.
 func (j *searchJob) bySampling() findings {
 	const workEach, tasksEach = climbWork / 100, 2000
 	free := j.bestWithoutLimits()
@@ -28,9 +28,9 @@ func (j *searchJob) bySampling() findings {
 	each.most = tasksEach
 	c := samplingClimber(j.whole.withNothingNew(), each, j.meter)
 	starts := slices.Concat(j.given(), free)
-	c.search(slices.DeleteFunc(slices.Clone(starts), func(p policy) bool { return !c.space.allows(p) }), j.goals(j.aims), j.target, builtShare*climbWork)
+	c.search(slices.DeleteFunc(slices.Clone(starts), func(p policy) bool { return !c.space.allows(p) }), j.goals(j.constraints), j.target, builtShare*climbWork)
 	c.space = j.whole
-	c.search(starts, j.goals(j.aims), j.target, climbWork)
+	c.search(starts, j.goals(j.constraints), j.target, climbWork)
 	if j.ctx.Err() != nil {
 		return findings{}
 	}
@@ -49,14 +49,14 @@ func (j *searchJob) confirm(tried []scoredPolicy, besides []policy) findings {
 	// The frontier has the larger sample of each policy that was sampled twice.
 	twice := policiesOf(confirmed)
 	once := keep(ranked, func(p scoredPolicy) bool { return !slices.Contains(twice, p.policy) })
-	confirmed = append(confirmed, j.reachedBesides(confirmed)...)
+	confirmed = append(confirmed, j.fromSingleChanges(confirmed)...)
 	return findings{tried: len(tried), candidates: confirmed, others: stepsAlike(slices.Concat(once, confirmed))}
 }
 
-// bestWithoutLimits gives the answers that stand where the limits seldom bite.
-// It aims a little higher too, since a simulation must clear the target by its margin.
+// bestWithoutLimits returns the best policies with the limits removed. It also tries slightly higher targets,
+// since a simulated success must clear the target by its margin.
 func (j *searchJob) bestWithoutLimits() (best []policy) {
-	space, quick := j.whole, j.quickOnes()
+	space, quick := j.whole, j.exactOnly()
 	space.settings = new(j.settings.inClosedForm())
 	c := exactClimber(j.ctx, space, j.meter)
 	j.explore(c, quick, freeWork, 0)
@@ -73,12 +73,12 @@ func (j *searchJob) bestWithoutLimits() (best []policy) {
 		best = append(best, quick.closest(all).policy)
 	}
 	if j.pricesLosses() {
-		best = append(best, j.quickOnes().leastLoss(c.all).policy)
+		best = append(best, j.exactOnly().leastLoss(c.all).policy)
 	}
 	return best
 }
 
-// inClosedForm returns the nearest settings whose odds the closed form gives soon.
+// inClosedForm returns the nearest settings that have a quick closed form.
 func (s Settings) inClosedForm() Settings {
 	s = s.withoutLimits()
 	if s.isTooSlow() {
@@ -87,7 +87,8 @@ func (s Settings) inClosedForm() Settings {
 	return s
 }
 
-// shortlist takes the cheapest that may meet the aims, as far as a few that are sure to, and the best for each goal.
+// shortlist picks the cheapest policies that may meet the constraints, a few that surely do, and the best for
+// each goal.
 func (j *searchJob) shortlist(all []scoredPolicy) []policy {
 	const mostNear, mostSure = 8, 3
 	if len(all) == 0 {
@@ -106,21 +107,21 @@ func (j *searchJob) shortlist(all []scoredPolicy) []policy {
 	if j.pricesLosses() {
 		list = append(list, j.leastLoss(all))
 	}
-	for _, goal := range j.goals(j.aims) {
+	for _, goal := range j.goals(j.constraints) {
 		list = append(list, goal.best(all))
 	}
 	return policiesOf(list)
 }
 
-// finalists are the cheapest that seem to meet the aims, the cheapest that
+// finalists are the cheapest that seem to meet the constraints, the cheapest that
 // is sure to, the closest, and the best with losses.
 func (j *searchJob) finalists(ranked []scoredPolicy) []policy {
 	if len(ranked) == 0 {
 		return nil
 	}
-	list := []scoredPolicy{j.closest(ranked), j.butSuccess().then(moreSuccess).best(ranked)}
-	for _, doubt := range []float64{0, 0.5, 1, 2} {
-		if meeting := j.meeting(ranked, doubt); meeting != nil {
+	list := []scoredPolicy{j.closest(ranked), j.withoutTarget().then(moreSuccess).best(ranked)}
+	for _, margins := range []float64{0, 0.5, 1, 2} {
+		if meeting := j.meeting(ranked, margins); meeting != nil {
 			list = append(list, simplestOfCheapest(meeting, meanCost))
 		}
 	}
@@ -130,7 +131,7 @@ func (j *searchJob) finalists(ranked []scoredPolicy) []policy {
 	return policiesOf(list)
 }
 
-// rescore shares the work among the policies.
+// rescore scores the policies again on a new stream, dividing the work among them.
 func (j *searchJob) rescore(policies []policy, work float64, stream uint64) []scoredPolicy {
 	slices.SortFunc(policies, policy.compare)
 	policies = slices.Compact(policies)
@@ -144,9 +145,9 @@ func (j *searchJob) rescore(policies []policy, work float64, stream uint64) []sc
 	})
 }
 
-// reachedBesides lists the further policies that meet the target by a change of
-// one setting, so that the search never does worse than the table beside it.
-func (j *searchJob) reachedBesides(confirmed []scoredPolicy) (scored []scoredPolicy) {
+// fromSingleChanges lists the other policies that meet the target by changing one setting, so that the search
+// never does worse than Advice.ToTarget.
+func (j *searchJob) fromSingleChanges(confirmed []scoredPolicy) (scored []scoredPolicy) {
 	meeting := policiesOf(j.meeting(confirmed, atWorst))
 	for _, reach := range j.reaches {
 		p := policyOf(reach.Settings)

@@ -10,17 +10,17 @@ import (
 
 type scoredPolicy struct {
 	policy
-	machinery                int
+	complexity               int
 	success, cost, totalCost Estimate
-	silentWrong              float64  // as the quick walk gives it
+	silentWrong              float64  // from exactScores
 	figures                  *Figures // all of them, if they have been worked out
 }
 
 func scoreOf(p policy, s *Settings, f *Figures) scoredPolicy {
-	return scoredPolicy{policy: p, machinery: p.machinery(s), success: f.Of(Success), cost: f.Of(Cost), totalCost: f.Of(TotalCost), figures: f}
+	return scoredPolicy{policy: p, complexity: p.complexity(s), success: f.Of(Success), cost: f.Of(Cost), totalCost: f.Of(TotalCost), figures: f}
 }
 
-// of gives the figure of an aim, which is undefined until it has been worked out.
+// of gives a figure, which is undefined until it has been worked out.
 func (p *scoredPolicy) of(figure Figure) Estimate {
 	switch {
 	case p.figures != nil:
@@ -45,11 +45,11 @@ func exactScores(s Settings, p policy, least int) scores {
 	if p.parts[reviewPart] > 0 && got.work > searchWork/4 {
 		return scores{}
 	}
-	butRestarts := p.with(restartPart, 0).machinery(&s)
+	butRestarts := p.with(restartPart, 0).complexity(&s)
 	for r, score := range exact.ByRestarts(c) {
 		if r >= least {
 			got.all = append(got.all, scoredPolicy{
-				policy: p.with(restartPart, r), machinery: butRestarts + r, silentWrong: score.SilentWrong,
+				policy: p.with(restartPart, r), complexity: butRestarts + r, silentWrong: score.SilentWrong,
 				success: exactly(score.Success), cost: exactly(score.Cost), totalCost: exactly(score.TotalCost),
 			})
 		}
@@ -60,7 +60,7 @@ func exactScores(s Settings, p policy, least int) scores {
 // A ranking says whether a is better than b.
 type ranking func(a, b *scoredPolicy) bool
 
-// progressRatio keeps a climb from chasing gains that no one would see.
+// progressRatio is the least improvement that a climb follows.
 const progressRatio = 1 + 1e-7
 
 func lowerTotalCost(a, b *scoredPolicy) bool {
@@ -85,20 +85,20 @@ func (better ranking) best(all []scoredPolicy) scoredPolicy {
 // sameCost is the ratio within which two costs count as one.
 const sameCost = 1.001
 
-// sameCostUnderLoad is wider, since a policy saves that much just by losing a few more tasks to refusals, which are free.
+// sameCostUnderLoad is wider, since refused calls are free, so losing a few more tasks saves that much.
 const sameCostUnderLoad = 1.02
 
 func (p scoredPolicy) isUnderLoad() bool { return p.figures != nil && p.figures.load != nil }
 
-// simpler orders by machinery and then, under load, by time.
+// simpler orders by complexity and then, under load, by time.
 func simpler(a, b scoredPolicy) int {
-	if a.machinery == b.machinery && a.isUnderLoad() {
+	if a.complexity == b.complexity && a.isUnderLoad() {
 		return cmp.Compare(a.of(Seconds).Value, b.of(Seconds).Value)
 	}
-	return cmp.Compare(a.machinery, b.machinery)
+	return cmp.Compare(a.complexity, b.complexity)
 }
 
-// simplestOfCheapest picks the policy with the least machinery among those
+// simplestOfCheapest picks the policy with the least complexity among those
 // that cost within 0.1% of the least, or within its noise; there must be one.
 func simplestOfCheapest(all []scoredPolicy, cost func(scoredPolicy) Estimate) scoredPolicy {
 	least := cost(slices.MinFunc(all, func(a, b scoredPolicy) int { return cmp.Compare(cost(a).Value, cost(b).Value) }))
@@ -145,7 +145,7 @@ func byCost(all []scoredPolicy) []scoredPolicy {
 		if a.cost.Value != b.cost.Value {
 			return cmp.Compare(a.cost.Value, b.cost.Value)
 		}
-		return cmp.Or(cmp.Compare(a.machinery, b.machinery), a.compare(b.policy))
+		return cmp.Or(cmp.Compare(a.complexity, b.complexity), a.compare(b.policy))
 	})
 	return sorted
 }
@@ -161,7 +161,7 @@ func frontier(all []scoredPolicy) (points []scoredPolicy) {
 		best := slices.MaxFunc(band, func(a, b scoredPolicy) int { return cmp.Compare(a.success.Value, b.success.Value) })
 		chosen := best
 		for _, p := range band {
-			if p.success.Value >= best.success.Value-shareGrain && p.machinery < chosen.machinery {
+			if p.success.Value >= best.success.Value-shareGrain && p.complexity < chosen.complexity {
 				chosen = p
 			}
 		}
@@ -176,7 +176,7 @@ func (p scoredPolicy) beats(other scoredPolicy) bool {
 	return p.success.Value > other.success.Value+shareGrain && clearlyAbove(p.success, other.success)
 }
 
-// spreadOut returns no more than n of the items, evenly, with the first and the last.
+// spreadOut picks at most n evenly spaced items, including the first and the last.
 func spreadOut[T any](items []T, n int) []T {
 	if len(items) <= n {
 		return items

@@ -15,7 +15,7 @@ type searchJob struct {
 	ctx      context.Context
 	settings Settings
 	base     *Figures
-	aims
+	constraints
 	whole   policySpace // all that is not kept
 	reaches []Reach
 	meter   *meter
@@ -42,13 +42,13 @@ const (
 )
 
 // searchPolicies returns nil if ctx ends first.
-func searchPolicies(ctx context.Context, request Request, base *Figures, reaches []Reach, news *publisher) *Search {
+func searchPolicies(ctx context.Context, request Request, base *Figures, reaches []Reach, updates *publisher) *Search {
 	s := request.Settings
-	j := &searchJob{ctx: ctx, settings: s, base: base, aims: aimsOf(&s, request.Target), whole: newPolicySpace(&s, request.Keep), reaches: reaches}
+	j := &searchJob{ctx: ctx, settings: s, base: base, constraints: constraintsOf(&s, request.Target), whole: newPolicySpace(&s, request.Keep), reaches: reaches}
 	if !s.isSet(Arrivals) && slices.ContainsFunc(rungParts, func(part policyPart) bool { return !j.whole.keeps(part) }) {
 		j.whole.tuned = stepsToTune(&s, base)
 	}
-	j.meter = news.meter(searching, (allShares+0.5)*searchWork)
+	j.meter = updates.meter(searching, (allShares+0.5)*searchWork)
 	var found findings
 	switch {
 	case s.isSet(Arrivals):
@@ -71,30 +71,31 @@ func searchPolicies(ctx context.Context, request Request, base *Figures, reaches
 	return search
 }
 
-// inClosedForm goes by the steps in a row. Where they can overlap, that is a guide, which samples then confirm.
+// inClosedForm searches by the closed form, which runs steps in sequence. Where they overlap, or a constraint
+// is simulated, samples confirm the result.
 func (j *searchJob) inClosedForm() findings {
 	c := exactClimber(j.ctx, j.whole, j.meter)
-	aimed := j.aims
-	if j.settings.Limited() { // a simulated success must clear the target by its margin
-		aimed.target += min(0.02*math.Sqrt(j.target*(1-j.target)), (1-j.target)/3)
+	tightened := j.constraints
+	if j.settings.lacksClosedForm() { // a simulated success must clear the target by its margin
+		tightened.target += min(0.02*math.Sqrt(j.target*(1-j.target)), (1-j.target)/3)
 	}
-	if len(j.quickOnes().others) < len(j.others) {
-		c.checker = newChecker(j, aimed)
+	if len(j.exactOnly().others) < len(j.others) {
+		c.checker = newChecker(j, tightened)
 	}
-	exhaustive := j.explore(c, aimed, searchWork, exhaustiveWork)
-	if j.ctx.Err() == nil && (j.settings.overlaps() || j.hasSimulatedAim()) {
-		return j.confirm(c.all, policiesOf([]scoredPolicy{aimed.winner(c.all), aimed.winner(j.asBuilt(c.all))}))
+	exhaustive := j.explore(c, tightened, searchWork, exhaustiveWork)
+	if j.ctx.Err() == nil && (j.settings.overlaps() || j.hasSimulatedConstraint()) {
+		return j.confirm(c.all, policiesOf([]scoredPolicy{tightened.winner(c.all), tightened.winner(j.asBuilt(c.all))}))
 	}
 	return findings{len(c.all), c.all, stepsAlike(c.all), exhaustive}
 }
 
-func (j *searchJob) hasSimulatedAim() bool {
-	return slices.ContainsFunc(j.others, func(a aim) bool { return j.settings.basisOf(a.figure) == stats.Simulated })
+func (j *searchJob) hasSimulatedConstraint() bool {
+	return slices.ContainsFunc(j.others, func(a constraint) bool { return j.settings.basisOf(a.figure) == stats.Simulated })
 }
 
-// explore takes an exact climber through the spaces. It tries the whole of one that takes
-// no more than allWork, and reports whether it has tried every policy.
-func (j *searchJob) explore(c *climber, a aims, work, allWork float64) (exhaustive bool) {
+// explore runs an exact climber over ever wider spaces. A space that costs at most allWork is enumerated. It
+// reports whether every policy was tried.
+func (j *searchJob) explore(c *climber, a constraints, work, allWork float64) (exhaustive bool) {
 	whole := c.space
 	built, goals := whole.withNothingNew(), j.goals(a)
 	cover := func(space policySpace, share float64) {
@@ -144,7 +145,7 @@ func (space policySpace) isAffordable(most float64) bool {
 	return true
 }
 
-// given is the present policy, and then those that one setting's change has led to.
+// given lists the present policy, and those reached by changing one setting.
 func (j *searchJob) given() []policy {
 	all := []policy{policyOf(j.settings)}
 	for _, reach := range j.reaches {
@@ -157,11 +158,11 @@ func (j *searchJob) pricesLosses() bool {
 	return j.settings.uses(LossWrong) || j.settings.uses(LossGivenUp)
 }
 
-func (j *searchJob) goals(a aims) []ranking {
+func (j *searchJob) goals(a constraints) []ranking {
 	if j.pricesLosses() {
-		return []ranking{a.then(lowerCost), a.forLosses().then(lowerTotalCost), a.butSuccess().then(moreSuccess)}
+		return []ranking{a.then(lowerCost), a.forLosses().then(lowerTotalCost), a.withoutTarget().then(moreSuccess)}
 	}
-	return []ranking{a.then(lowerCost), a.butSuccess().then(moreSuccess)}
+	return []ranking{a.then(lowerCost), a.withoutTarget().then(moreSuccess)}
 }
 
 // asBuilt keeps the policies that need nothing new.
@@ -170,7 +171,7 @@ func (j *searchJob) asBuilt(all []scoredPolicy) []scoredPolicy {
 	return keep(all, func(p scoredPolicy) bool { return built.allows(p.policy) })
 }
 
-// stepsAlike keeps the policies that choose nothing for a single step. A frontier of the rest is too crowded to read.
+// stepsAlike keeps the policies with no per-step choices, which would crowd the frontier.
 func stepsAlike(all []scoredPolicy) []scoredPolicy {
 	return keep(all, func(p scoredPolicy) bool { return p.own == "" })
 }

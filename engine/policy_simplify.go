@@ -8,8 +8,8 @@ import (
 	"github.com/agentodds/agentodds/internal/budget"
 )
 
-// simplify takes away what a winner can do without, since a climb keeps all that saves
-// the least bit. It does that much more work at most, and pick names the winner of all so far.
+// simplify removes the parts that the winner does not need, since a climb keeps any that saves a little. It
+// spends at most that much more work; pick chooses the winner.
 func (c *climber) simplify(pick func([]scoredPolicy) scoredPolicy, work float64) {
 	c.stopAt = c.spent + work*budget.Share(c.ctx)
 	tried := map[policy]bool{}
@@ -23,7 +23,7 @@ func (c *climber) simplify(pick func([]scoredPolicy) scoredPolicy, work float64)
 	}
 }
 
-// simplerThan lists the policies near p that have less machinery, the least first.
+// simplerThan lists the policies near p that have less complexity, the least first.
 func (space policySpace) simplerThan(p policy) []policy {
 	near := slices.Concat(space.neighbours(p), space.lines(p), []policy{{parts: p.parts}})
 	for choice := range p.own.all {
@@ -35,14 +35,15 @@ func (space policySpace) simplerThan(p policy) []policy {
 	weights := map[policy]int{}
 	for _, q := range near {
 		q = space.nearest(q)
-		if weight := q.machinery(space.settings); weight < p.machinery(space.settings) {
+		if weight := q.complexity(space.settings); weight < p.complexity(space.settings) {
 			weights[q] = weight
 		}
 	}
 	return slices.SortedFunc(maps.Keys(weights), func(a, b policy) int { return cmp.Or(cmp.Compare(weights[a], weights[b]), a.compare(b)) })
 }
 
-// rebased gives the chain other numbers of a rung, while no step keeps what it has, or one does, or all that are tuned.
+// rebased varies the chain's count of a rung, while none, one or all of the tuned steps keep their present
+// count.
 func (space policySpace) rebased(p policy, part policyPart) (near []policy) {
 	for _, other := range space.along(p, part) {
 		all := other

@@ -87,7 +87,7 @@ func (space policySpace) withNoReviewAdded() policySpace {
 	return space
 }
 
-// withStepsAlike chooses no rung for a single step.
+// withStepsAlike drops the per-step choices.
 func (space policySpace) withStepsAlike() policySpace {
 	space.tuned = nil
 	return space
@@ -108,7 +108,7 @@ func (space policySpace) lacks(p policy, part policyPart) bool {
 	return p.parts[part] > max(space.most[part], space.present.parts[part])
 }
 
-// nearest returns p within the bounds, and with the plain order and backoff if its own do nothing else.
+// nearest clamps p to the space, and resets an order or a backoff that has no effect.
 func (space policySpace) nearest(p policy) policy {
 	n, s := &p.parts, space.settings
 	if n[spacingPart] > space.most[spacingPart] {
@@ -215,7 +215,7 @@ func (space policySpace) neighbours(p policy) []policy {
 	return near
 }
 
-// lines are the policies that differ from p in one part, by any amount, but for uneven spacings.
+// lines lists the policies that differ from p in one part by any amount, skipping uneven spacings.
 func (space policySpace) lines(p policy) (far []policy) {
 	for _, part := range countedParts {
 		far = append(far, space.along(p, part)...)

@@ -9,9 +9,8 @@ import (
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
-// ownRungs are the rungs that a policy chooses for single named steps. So that a
-// policy can key a map, they are a string: a byte for each step and kind, which
-// holds the count plus 1, or 0 for no choice. It never ends in 0.
+// ownRungs holds a policy's rung counts for single named steps. It is a string so that a policy can be a map
+// key: one byte for each step and kind, holding the count plus 1, or 0 for no choice. It never ends in 0.
 type ownRungs string
 
 type rungChoice struct {
@@ -29,7 +28,7 @@ func (o ownRungs) at(step int, part policyPart) (rungs int, chosen bool) {
 	return 0, false
 }
 
-// with takes a count of -1 for no choice.
+// with sets one choice; a count of -1 removes it.
 func (o ownRungs) with(choice rungChoice) ownRungs {
 	i := placeOf(choice.step, choice.part)
 	bytes := make([]byte, max(len(o), i+1))
@@ -85,8 +84,8 @@ func worstFirst(s *Settings, f *Figures) (steps []namedLoss) {
 	return steps
 }
 
-// stepsToTune lists those whose rungs are chosen one by one: the blind writes, and then the worst.
-// It lists none where the search's work covers too few policies for that.
+// stepsToTune lists the steps whose rungs are chosen one by one: the blind writes, then those that lose most.
+// It is nil if scoring is too slow for that.
 func stepsToTune(s *Settings, f *Figures) []int {
 	const most, leastPolicies = 12, 100
 	if len(s.named) < 2 || exact.Work(s.resolve()) > searchWork/leastPolicies {

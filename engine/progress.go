@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// A publisher hands results to the caller one at a time, whichever goroutine has news.
+// A publisher delivers results to the caller one at a time, from any goroutine.
 type publisher struct {
 	mu      sync.Mutex
 	deliver func(*Result)
@@ -50,8 +50,8 @@ func (p *publisher) publish(r *Result) {
 	p.send(r)
 }
 
-// remind publishes the last result again with new progress, unless that was only just now.
-func (p *publisher) remind(progress func() Progress) {
+// republish publishes the last result again with new progress, at most once in progressEvery.
+func (p *publisher) republish(progress func() Progress) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.last != nil && time.Now().After(p.nextDue) {
@@ -61,7 +61,7 @@ func (p *publisher) remind(progress func() Progress) {
 	}
 }
 
-// tellWaiting publishes the last result again, as one that waits or as it was.
+// tellWaiting publishes the last result again, with or without the Waiting stage.
 func (p *publisher) tellWaiting(waiting bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -102,7 +102,7 @@ func (m *meter) add(parts float64) {
 	m.mu.Lock()
 	m.done += parts
 	m.mu.Unlock()
-	m.publisher.remind(m.progress)
+	m.publisher.republish(m.progress)
 }
 
 func (m *meter) progress() Progress {

@@ -19,10 +19,10 @@ func TestAdviceTellsItsProgressInOrder(t *testing.T) {
 
 func TestAMeterCountsEveryTask(t *testing.T) {
 	var shown []string
-	news := &publisher{}
-	news.deliver = func(r *Result) { shown = append(shown, r.Progress.String()) }
-	news.last = &Result{}
-	m := news.meter("Working", 4)
+	updates := &publisher{}
+	updates.deliver = func(r *Result) { shown = append(shown, r.Progress.String()) }
+	updates.last = &Result{}
+	m := updates.meter("Working", 4)
 	if _, err := newSimulator(Defaults()).run(t.Context(), 100_000, m, nil); err != nil {
 		t.Fatal(err)
 	}

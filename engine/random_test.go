@@ -95,7 +95,7 @@ func (s Settings) withClosedForm() Settings {
 // limitsInForce lists the keys that deny s a closed form.
 func limitsInForce(s Settings) (keys []Key) {
 	for _, k := range Keys() {
-		if Defaults().with(k, s.Get(k)).Limited() {
+		if Defaults().with(k, s.Get(k)).lacksClosedForm() {
 			keys = append(keys, k)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/agentodds/agentodds/internal/stats"
 )
 
-// sureShare is how many of the draws a claim must hold in to be made.
+// sureShare is the share of draws in which a claim must hold to be made.
 const sureShare = 0.9
 
 // Uncertain reports whether the figures are of Uncertain settings. [Figures.Of]
@@ -24,14 +24,14 @@ func (f *Figures) withDraws(draws []*Figures) *Figures {
 	return &with
 }
 
-// Range is Of, but its ends take in the middle 95% of what the uncertain
-// settings give, and any Counted interval. They are infinite until that is known.
+// Range is Of, widened to include the middle 95% of the draws and any Counted interval. Its ends are infinite
+// until the draws are done.
 func (f *Figures) Range(figure Figure) Estimate {
 	drawn := f.widen(f.Of(figure), func(drawn *Figures) float64 { return drawn.Of(figure).Value })
-	return f.counted.takeIn(drawn, figure)
+	return f.counted.include(drawn, figure)
 }
 
-// RangeOf is Range for any number that pick takes from figures, but for those of their Steps.
+// RangeOf is Range for any number that pick reads from figures. Draws have no Steps.
 func (f *Figures) RangeOf(pick func(*Figures) float64) Estimate {
 	return f.widen(exactly(pick(f)), pick)
 }
@@ -55,7 +55,7 @@ func unbounded(value float64) Estimate {
 	return e.Within(math.Inf(-1), math.Inf(1))
 }
 
-// widenBy returns e with ends that take in the middle 95% of the draws that have a value.
+// widenBy returns e with ends that include the middle 95% of the draws that have a value.
 func widenBy[T any](e Estimate, draws []T, pick func(T) float64) Estimate {
 	values := make([]float64, 0, len(draws))
 	for _, drawn := range draws {
@@ -91,7 +91,7 @@ func (f *Figures) ChangeFrom(before *Figures, figure Figure) Estimate {
 	}
 	change := widenBy(exactly(by), changes, func(change float64) float64 { return change })
 	if f.Fitted() || before.Fitted() {
-		return holdingCounted(change, before, f, figure)
+		return includeCountedChange(change, before, f, figure)
 	}
 	return change
 }

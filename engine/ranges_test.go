@@ -53,7 +53,7 @@ func TestTypedRangesAreIndependentAndDrawsAreJoint(t *testing.T) {
 }
 
 func TestAStepHasARangeOfItsOwn(t *testing.T) {
-	shaky := Step{Own: map[Key]float64{StepSuccess: 0.7}, Doubts: map[Key]Doubt{StepSuccess: evenly(StepSuccess, 0.5, 0.9)}}
+	shaky := Step{Own: map[Key]float64{StepSuccess: 0.7}, Doubts: map[Key]Doubt{StepSuccess: uniformDoubt(StepSuccess, 0.5, 0.9)}}
 	s := withSteps(t, given(t, "recall=0 step_success=50%"), shaky, Step{})
 	checkRange(t, "success", evaluatedInFull(t, Request{Settings: s}).Figures.Range(Success), 0.255, 0.445, 1e-9)
 

@@ -14,13 +14,13 @@ import (
 
 // simulationOf names a simulation in Result.Progress, and is its meter.
 func (e *evaluation) simulationOf(tasks int) *meter {
-	return e.news.meter(simulating+" "+numfmt.Plural(tasks, "task", "tasks"), 1)
+	return e.updates.meter(simulating+" "+numfmt.Plural(tasks, "task", "tasks"), 1)
 }
 
 // estimateTasks is the size of the larger simulation.
 func (e *evaluation) estimateTasks() int {
 	if e.Figures.Exact() {
-		return newSampler(e.ctx, beside).tasksFor(e.simulator)
+		return newSampler(e.ctx, besideExact).tasksFor(e.simulator)
 	}
 	return newSampler(e.ctx, thorough).tasksFor(e.simulator)
 }
@@ -40,16 +40,16 @@ func (e *evaluation) settle() {
 	}
 }
 
-// addFewRuns soon follows a first look under load, which may be of part of a run, and has no interval.
-// They leave a core free, to draw that look and to take the next key.
+// addFewRuns follows the first look under load, which has no interval, with a few runs. It leaves a core free
+// for drawing and for keys.
 func (e *evaluation) addFewRuns() {
 	const few = 4
 	e.adoptRuns(parallel.OnOneCore(e.ctx), repeatsOf(&e.Settings, budget.Scale(e.ctx, few, 2)))
 }
 
-// adoptRuns makes that many, and reports whether it had the time.
+// adoptRuns makes count runs the result, and reports false if ctx ended first.
 func (e *evaluation) adoptRuns(ctx context.Context, count int) bool {
-	runs := e.simulator.repeat(ctx, count, clock.Repeat{Timed: true}, e.news.meter(simulating+" "+numfmt.Plural(count, "run", "runs"), 1))
+	runs := e.simulator.repeat(ctx, count, clock.Repeat{Timed: true}, e.updates.meter(simulating+" "+numfmt.Plural(count, "run", "runs"), 1))
 	if runs != nil {
 		e.adoptRun(runs.first)
 		e.adoptEstimate(runs.figures)
@@ -57,8 +57,7 @@ func (e *evaluation) adoptRuns(ctx context.Context, count int) bool {
 	return runs != nil
 }
 
-// estimateForAdvice settles the figures if that is quick. Otherwise advice does
-// not wait for it, and is held against a sample.
+// estimateForAdvice gives advice a baseline: the full simulation if that is quick, and otherwise a sample.
 func (e *evaluation) estimateForAdvice() {
 	if e.Settings.isSet(Arrivals) {
 		e.settle()
@@ -80,12 +79,12 @@ func (e *evaluation) estimateForAdvice() {
 	}
 }
 
-// refine replaces the other first estimates of Limited settings.
+// refine redoes the curves, the horizons and the limit with larger simulations.
 func (e *evaluation) refine() {
 	s := e.Settings
 	measuring := func(doing string, parts int) sampler {
 		m := newSampler(e.ctx, fair)
-		m.meter = e.news.meter(doing, float64(parts))
+		m.meter = e.updates.meter(doing, float64(parts))
 		return m
 	}
 	byLength := measuring("Working out the curves", 2*len(curveLengths(&s))).byLength(s, curveLengths(&s), e.Figures.Of(Success))
@@ -93,7 +92,7 @@ func (e *evaluation) refine() {
 	horizons := measuring("Working out the horizons", len(horizonTargets)*bits.Len(maxSteps)).horizons(s, byLength)
 	limit := e.Limit
 	if !e.Figures.uncertain {
-		limit = measuring(findingLimit, len(suspects())).limit(s, e.Figures)
+		limit = measuring(findingLimit, len(bottlenecks())).limit(s, e.Figures)
 	}
 	if e.ctx.Err() == nil {
 		e.ByLength = byLength

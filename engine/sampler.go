@@ -25,23 +25,23 @@ type effort struct {
 	least, most int     // tasks
 	repeats     int     // whole runs, under load
 
-	// A paired sample gives each task dice of its own, so that two settings on one stream differ only in
+	// A paired sample gives each task its own random stream, so that two settings on one stream differ only in
 	// the tasks that their difference touches. It stops when its work is done, and runs on one core.
 	paired bool
 	stream uint64
 }
 
-// The efforts of an evaluation.
+// The sizes of an evaluation's simulations.
 var (
-	glance   = effort{work: 5e3, least: 2, most: 500}
-	rough    = effort{work: 1e5, least: 10, most: 4000, repeats: 1}
-	fair     = effort{work: 1e6, least: 1000, most: 50_000, repeats: 12}
-	beside   = effort{work: 4e6, least: 200, most: 60_000, repeats: 12} // exact odds; so few run on one core, and leave another for the keys
-	thorough = effort{work: 2e7, least: 20_000, most: 1_000_000, repeats: 100}
+	minimal     = effort{work: 5e3, least: 2, most: 500}
+	rough       = effort{work: 1e5, least: 10, most: 4000, repeats: 1}
+	fair        = effort{work: 1e6, least: 1000, most: 50_000, repeats: 12}
+	besideExact = effort{work: 4e6, least: 200, most: 60_000, repeats: 12} // few enough for one core, which leaves another for the keys
+	thorough    = effort{work: 2e7, least: 20_000, most: 1_000_000, repeats: 100}
 
-	eachOfDraws = effort{work: 2e4, least: 20, most: 4000, repeats: 1}
-	eachOfSweep = effort{work: 1e6, least: 1000, most: 50_000, repeats: 40}
-	eachOfGrid  = effort{work: 2e5, least: 500, most: 10_000, repeats: 4}
+	perDraw       = effort{work: 2e4, least: 20, most: 4000, repeats: 1}
+	perSweepPoint = effort{work: 1e6, least: 1000, most: 50_000, repeats: 40}
+	perGridCell   = effort{work: 2e5, least: 500, most: 10_000, repeats: 4}
 )
 
 // The work that each part of advice may do. Together they keep the hardest settings to the goal in docs/speed.md.
@@ -79,17 +79,17 @@ func (sp sampler) smaller(times int) sampler {
 	return sp
 }
 
-// onStream gives a paired sample dice that are independent of those of other streams.
+// onStream picks a paired sample's random stream.
 func (sp sampler) onStream(stream uint64) sampler {
 	sp.stream = stream
 	return sp
 }
 
-// like makes, under load, the very runs that gave those figures.
+// like makes the sampler repeat, under load, the runs that gave f.
 func (sp sampler) like(f *Figures) sampler {
 	if f.load != nil {
 		sp.repeats = len(f.load.Runs)
-		sp.stream = f.repeats.dice[1]
+		sp.stream = f.repeats.streams[1]
 	}
 	return sp
 }
@@ -101,7 +101,7 @@ func (sp sampler) figures(s Settings) *Figures {
 	return bestFigures(s, sp.simulated)
 }
 
-// bestFigures simulates only if some single figure needs it.
+// bestFigures returns the exact figures, and calls simulate only for scalar figures that they lack.
 func bestFigures(s Settings, simulate func(Settings) *Figures) *Figures {
 	switch f := Exact(s); {
 	case f == nil:
@@ -115,7 +115,7 @@ func bestFigures(s Settings, simulate func(Settings) *Figures) *Figures {
 
 // success is figures(s).Of(Success), but quicker.
 func (sp sampler) success(s Settings) Estimate {
-	if s.Limited() || sp.ctx.Err() != nil {
+	if s.lacksClosedForm() || sp.ctx.Err() != nil {
 		return sp.simulated(s).Of(Success)
 	}
 	defer sp.meter.add(1)
@@ -174,8 +174,7 @@ func (e effort) tasksFor(s *simulator) int {
 // affordableTries is how often the closed form can give the success of s for that much work.
 func affordableTries(s Settings, work float64) int { return int(2 * work / exact.Work(s.resolve())) }
 
-// inParallel maps items on every core, and counts each as a part done. Where
-// ctx ends first, it returns fewer.
+// inParallel maps items in parallel, adding 1 to m for each. It returns fewer if ctx ends first.
 func inParallel[Item, Out any](ctx context.Context, m *meter, items []Item, work func(Item) Out) []Out {
 	all := make([]Out, 0, len(items))
 	_ = parallel.InOrder(ctx, len(items), func(i int) Out { return work(items[i]) }, func(_ int, out Out) {

@@ -69,8 +69,8 @@ func (s Settings) with(k Key, value float64) Settings {
 	return s
 }
 
-// fixing is with, and leaves no doubt about the value.
-func (s Settings) fixing(k Key, value float64) Settings { return s.Certain(k).with(k, value) }
+// withCertain is with, and also makes the value certain.
+func (s Settings) withCertain(k Key, value float64) Settings { return s.Certain(k).with(k, value) }
 
 func (s Settings) withUnit(unit string) (Settings, error) {
 	unit = strings.TrimSpace(text.Clean(unit))

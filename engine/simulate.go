@@ -67,8 +67,8 @@ func (s *simulator) records() iter.Seq[sim.Record] {
 	return sim.Records(s.plan, s.settings.count(TaskCount))
 }
 
-// run simulates that many tasks that never meet, on every core, which is one part of m. If
-// soFar is not nil, it is called now and then with the tasks so far.
+// run simulates that many independent tasks in parallel, and adds 1 to m in all. If soFar is not nil, it is
+// called now and then with the tasks so far.
 func (s *simulator) run(ctx context.Context, tasks int, m *meter, soFar func(*Simulation)) (*Simulation, error) {
 	watch := sim.Watch{More: func(more int) { m.add(float64(more) / float64(tasks)) }}
 	if soFar != nil {

@@ -232,6 +232,6 @@ func (s Settings) everywhere(k Key, by change) Settings {
 			}
 		}
 	}
-	s.doubts = s.doubts.through(k, s.values[k], by)
+	s.doubts = s.doubts.mapped(k, s.values[k], by)
 	return s.with(k, by(s.values[k]))
 }

@@ -8,14 +8,14 @@ import (
 // WithOwn gives the step at a position a value of its own. Like a slider, it
 // moves the doubt of the value that the step had.
 func (s Settings) WithOwn(position int, k Key, value float64) (Settings, error) {
-	step := s.owning(position, k)
+	step := s.stepWithOwn(position, k)
 	step.Own[k] = value
 	return s.WithStepAt(position, step)
 }
 
-// owning returns the step at a position, with the chain's value of k as its own
-// if it has none. It takes the chain's draws too, so that the two stay together.
-func (s Settings) owning(position int, k Key) Step {
+// stepWithOwn returns the step at a position, overriding k with the chain's value if it did not. It copies the
+// chain's draws too, so that the two stay correlated.
+func (s Settings) stepWithOwn(position int, k Key) Step {
 	step := s.StepAt(position)
 	if _, own := step.Own[k]; own {
 		return step
@@ -32,11 +32,11 @@ func (s Settings) owning(position int, k Key) Step {
 }
 
 func (st *Step) mapOwn(k Key, by change) {
-	st.Doubts = doubts(st.Doubts).through(k, st.Own[k], by)
+	st.Doubts = doubts(st.Doubts).mapped(k, st.Own[k], by)
 	st.Own[k] = by(st.Own[k])
 }
 
-// checkDoubts drops those that say nothing, or have lost their value.
+// checkDoubts validates the doubts, and drops those that are certain or whose key the step does not set.
 func (st *Step) checkDoubts() error {
 	for _, k := range slices.Sorted(maps.Keys(st.Doubts)) {
 		d, err := st.Doubts[k].checked(k)

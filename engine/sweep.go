@@ -23,11 +23,11 @@ type Axis struct {
 // SweepPoint is one combination of the axes' values.
 type SweepPoint struct {
 	Settings  Settings
-	Figures   *Figures // exact or, where the settings are Limited, simulated
+	Figures   *Figures // exact or, with no closed form, simulated
 	Simulated *Figures // nil unless asked for
 }
 
-// Source returns those of the two that have a figure.
+// Source returns Figures or, if that lacks f, Simulated.
 func (p SweepPoint) Source(f Figure) *Figures {
 	if p.Figures.Basis(f) == stats.Lacking && p.Simulated != nil {
 		return p.Simulated
@@ -42,10 +42,10 @@ func (p SweepPoint) Source(f Figure) *Figures {
 func Sweep(ctx context.Context, s Settings, axes []Axis, simulate bool, each func(SweepPoint)) error {
 	return sweep(ctx, s, axes, func(s Settings) SweepPoint {
 		tasks := s.count(TaskCount)
-		each := newSampler(ctx, eachOfSweep)
+		each := newSampler(ctx, perSweepPoint)
 		each.least = max(each.least, tasks)
 		p := SweepPoint{Settings: s, Figures: ranged(ctx, nil, s, each.figures(s))}
-		if s.Limited() {
+		if s.lacksClosedForm() {
 			p.Simulated = p.Figures
 		} else if simulate {
 			p.Simulated = ranged(ctx, nil, s, sampler{ctx: ctx, effort: effort{least: tasks}}.simulated(s))
@@ -132,7 +132,7 @@ func newGrid(ctx context.Context, s Settings, plot Plot) *Grid {
 		value             Estimate
 		exact, overloaded bool
 	}
-	g := newSampler(ctx, eachOfGrid)
+	g := newSampler(ctx, perGridCell)
 	grid := &Grid{Exact: true}
 	grid.Err = sweep(ctx, s, plot.Axes, func(s Settings) cell {
 		if s.isSet(Arrivals) {
@@ -155,7 +155,7 @@ func newGrid(ctx context.Context, s Settings, plot Plot) *Grid {
 
 // withBand returns a grid of one axis with its ranges, or nil if ctx ends first.
 func (grid Grid) withBand(ctx context.Context, m *meter, s Settings, plot Plot) *Grid {
-	axis, g := plot.Axes[0], newSampler(ctx, eachOfDraws)
+	axis, g := plot.Axes[0], newSampler(ctx, perDraw)
 	n := affordableDraws(s, 2)
 	if !grid.Exact {
 		n = fewestDraws
@@ -167,7 +167,7 @@ func (grid Grid) withBand(ctx context.Context, m *meter, s Settings, plot Plot) 
 			return nil
 		}
 		band := widenBy(grid.Values[i], drawn, func(e Estimate) float64 { return e.Value })
-		grid.Values[i] = s.counted.takeIn(band, plot.Figure)
+		grid.Values[i] = s.counted.include(band, plot.Figure)
 	}
 	grid.Ranged = true
 	return &grid

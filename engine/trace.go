@@ -15,8 +15,7 @@ import (
 // longestTrace is how many lines a task's story may take.
 const longestTrace = 500
 
-// Trace tells the story of one simulated task, between a line on the odds and
-// a line with the counts of the whole run.
+// Trace narrates one simulated task, between a line on the odds and a line with the counts of the whole run.
 type Trace struct {
 	Task  int  // its number; 0 if no task needed recovery
 	Cut   bool // the story was longer than 500 lines, and the rest is left out
@@ -65,7 +64,7 @@ func newTrace(tasks *simulator, run *Simulation, number int, follow Interest) Tr
 		trace.Events = publicEvents(record.Events)
 		trace.Seconds = record.Clock
 		trace.Queued = record.Queued
-		trace.Cut = n.tell(n.inTellingOrder(record.Events))
+		trace.Cut = n.tell(n.inNarrativeOrder(record.Events))
 		n.conclude(record)
 	}
 	n.say(TraceLine{Kind: "note"}, "Of %s%s, %s succeeded, %s silently wrong and %s gave up.",
@@ -80,7 +79,7 @@ func (n *narrator) say(line TraceLine, format string, args ...any) {
 	n.lines = append(n.lines, line)
 }
 
-// split divides a step's failures between the shared cause and chance.
+// split says how a step's failures divide between the shared cause and chance.
 func (n *narrator) split() string {
 	var fails, shared float64
 	subject, classes := "Each step", n.Classes()
@@ -122,7 +121,7 @@ func difficulty(class chain.Class) string {
 	return words
 }
 
-// tell reports whether it had to cut the story short.
+// tell narrates the events, and reports whether it cut them short.
 func (n *narrator) tell(events []task.Event) (cut bool) {
 	for len(events) > 0 {
 		if len(n.lines) >= longestTrace {

@@ -9,9 +9,9 @@ import (
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
-// inTellingOrder tells what happened at once step by step and branch by branch.
-// It leaves out the clean branches, which their step's last line counts.
-func (n *narrator) inTellingOrder(events []task.Event) []task.Event {
+// inNarrativeOrder sorts concurrent events by step and branch. It drops the clean branches, which their step's
+// last line counts.
+func (n *narrator) inNarrativeOrder(events []task.Event) []task.Event {
 	for rest := events; len(rest) > 0; {
 		end := slices.IndexFunc(rest, endsPass)
 		if end < 0 {
@@ -25,7 +25,7 @@ func (n *narrator) inTellingOrder(events []task.Event) []task.Event {
 	return slices.DeleteFunc(events, func(e task.Event) bool { return isClean(e) && n.hasBranches(e) })
 }
 
-// endsPass reports whether an event is of the whole task. Between two such, no step is visited twice.
+// endsPass reports whether an event concerns the whole task. Between two of those, no step is visited twice.
 func endsPass(e task.Event) bool {
 	return !slices.Contains([]task.EventType{task.Attempted, task.Triaged, task.PoolEmpty, task.Joined}, e.Type)
 }

@@ -93,7 +93,7 @@ func (w *Worker) work() {
 	var last *Result
 	for j := range w.jobs {
 		publish := func(r *Result) { replace(w.results, answer{r, j.serial}) }
-		e := evaluation{ctx: j.ctx, news: &publisher{deliver: publish}}
+		e := evaluation{ctx: j.ctx, updates: &publisher{deliver: publish}}
 		e.run(j.request, last)
 		last = e.snapshot()
 		publish(last)

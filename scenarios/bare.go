@@ -28,25 +28,25 @@ var (
 // TOML itself would want in quotes. Valid values, and all that is inside a
 // string, stay as they are, and each line keeps its number.
 func quoteBareValues(rest string) string {
-	var mended strings.Builder
+	var repaired strings.Builder
 	depth := 0 // of the arrays and inline tables that are open
 	for rest != "" {
 		line, _, _ := strings.Cut(rest, "\n")
 		if start := keyAndEquals.FindStringSubmatch(line); start != nil {
-			mended.WriteString(start[1] + " = ")
+			repaired.WriteString(start[1] + " = ")
 			value := line[len(start[0]):]
 			rest = rest[len(start[0]):]
 			if bare, ok := bareValue(value, depth > 0); ok {
-				mended.WriteString(quote(bare))
+				repaired.WriteString(quote(bare))
 				rest = rest[len(value):]
 			}
 		}
 		kept := wholeLine.FindString(rest)
-		mended.WriteString(kept)
+		repaired.WriteString(kept)
 		rest = rest[len(kept):]
 		depth += opened(kept)
 	}
-	return mended.String()
+	return repaired.String()
 }
 
 // bareValue returns the text that the rest of a line stands for, if it lacks

@@ -11,11 +11,11 @@ import (
 // withAndWithoutMending reads valid TOML alone, and between values that need quotes.
 func withAndWithoutMending(t *testing.T, valid string) []Scenario {
 	t.Helper()
-	mended := parsed(t, "backoff = 500ms\n"+valid+"\nrecall = 70%")
-	if mended.Settings.Get(engine.Recall) != 0.7 || mended.Settings.Get(engine.Backoff) != 0.5 {
+	repaired := parsed(t, "backoff = 500ms\n"+valid+"\nrecall = 70%")
+	if repaired.Settings.Get(engine.Recall) != 0.7 || repaired.Settings.Get(engine.Backoff) != 0.5 {
 		t.Errorf("%q: the bare values around it are misread", valid)
 	}
-	return []Scenario{parsed(t, valid), mended}
+	return []Scenario{parsed(t, valid), repaired}
 }
 
 var descriptions = map[string]string{
@@ -86,9 +86,9 @@ func FuzzMendingKeepsValidTOML(f *testing.F) {
 		if err != nil || !isTOML([]byte(document)) || strings.Contains(document, "\r") {
 			t.Skip()
 		}
-		mended := quoteBareValues(document)
-		if got, err := parseTOML([]byte(mended)); err != nil || !sameValues(got, want) {
-			t.Errorf("%q became %q: %v", document, mended, err)
+		repaired := quoteBareValues(document)
+		if got, err := parseTOML([]byte(repaired)); err != nil || !sameValues(got, want) {
+			t.Errorf("%q became %q: %v", document, repaired, err)
 		}
 	})
 }

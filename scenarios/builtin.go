@@ -19,26 +19,26 @@ var embedded embed.FS
 // Default is the name of the built-in scenario that has every key at its default.
 const Default = "bookstore"
 
-// A shelf is a folder of embedded files. Each file's name starts with its
-// place in the list: 01-bookstore.toml.
-type shelf struct{ folder, noun string }
+// A builtinDir is a folder of embedded files. Each name starts with its position in the list:
+// 01-bookstore.toml.
+type builtinDir struct{ folder, noun string }
 
 var (
-	scenarioShelf = shelf{"builtin", "scenario"}
-	tourShelf     = shelf{"tours", "tour"}
+	scenarioDir = builtinDir{"builtin", "scenario"}
+	tourDir     = builtinDir{"tours", "tour"}
 )
 
 // Names lists the built-in scenarios.
-func Names() []string { return scenarioShelf.names() }
+func Names() []string { return scenarioDir.names() }
 
 // TourNames lists the built-in tours.
-func TourNames() []string { return tourShelf.names() }
+func TourNames() []string { return tourDir.names() }
 
 // Source returns the TOML of a built-in scenario, with its comments.
-func Source(name string) ([]byte, error) { return scenarioShelf.source(name) }
+func Source(name string) ([]byte, error) { return scenarioDir.source(name) }
 
 // TourSource returns the TOML of a built-in tour.
-func TourSource(name string) ([]byte, error) { return tourShelf.source(name) }
+func TourSource(name string) ([]byte, error) { return tourDir.source(name) }
 
 // Builtin returns a built-in scenario. Unlike Load, it never reads a file.
 func Builtin(name string) (Scenario, error) {
@@ -58,12 +58,12 @@ func BuiltinTour(name string) (Tour, error) {
 	return ParseTour(name, data)
 }
 
-func (s shelf) files() []string {
+func (s builtinDir) files() []string {
 	files, _ := fs.Glob(embedded, s.folder+"/*.toml")
 	return files
 }
 
-func (s shelf) names() (names []string) {
+func (s builtinDir) names() (names []string) {
 	for _, file := range s.files() {
 		_, name, _ := strings.Cut(nameOf(file), "-")
 		names = append(names, name)
@@ -71,7 +71,7 @@ func (s shelf) names() (names []string) {
 	return names
 }
 
-func (s shelf) source(name string) ([]byte, error) {
+func (s builtinDir) source(name string) ([]byte, error) {
 	i := slices.IndexFunc(s.names(), func(known string) bool { return text.Fold(known) == text.Fold(name) })
 	if i < 0 {
 		return nil, fmt.Errorf("no built-in %s is called %q; the nearest is %s", s.noun, text.Shorten(name, 80), text.Nearest(name, s.names()))
@@ -79,9 +79,8 @@ func (s shelf) source(name string) ([]byte, error) {
 	return embedded.ReadFile(s.files()[i])
 }
 
-// read takes a file before a built-in of the same name. It stops just past the
-// largest size allowed.
-func read(nameOrPath string, builtins shelf) ([]byte, error) {
+// read prefers a file to a built-in of the same name. It reads one byte past the size limit at most.
+func read(nameOrPath string, builtins builtinDir) ([]byte, error) {
 	info, statErr := os.Stat(nameOrPath)
 	if statErr != nil || info.IsDir() {
 		data, err := builtins.source(nameOrPath)

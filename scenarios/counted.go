@@ -81,7 +81,8 @@ func writeCounted(b *bytes.Buffer, c *engine.Counted) {
 	}
 }
 
-// counted is for a file with no intervals of its own. It takes the trials of a task to be wholly alike, which errs on the wide side.
+// counted estimates intervals for a file that has none. It treats a task's trials as fully correlated, which
+// errs on the wide side.
 func (o *Observed) counted() *engine.Counted {
 	tasks := max(float64(o.Runs)/float64(max(len(o.PassAll), 1)), 1)
 	ofShare := func(share float64) [2]float64 {
@@ -99,7 +100,8 @@ func (o *Observed) counted() *engine.Counted {
 	return c
 }
 
-// supplyCounted marks as fitted the settings and the pins that have a fit's draws, in a file that has the runs' figures without their intervals.
+// supplyCounted adds estimated intervals to the fitted settings and pins of a file that has observed figures
+// but no intervals.
 func (sc *Scenario) supplyCounted() {
 	if sc.Observed == nil {
 		return

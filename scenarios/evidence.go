@@ -17,11 +17,11 @@ import (
 
 const mostDraws = 200
 
-// refit is the warning for runs' figures that come with no word on how sure the fit was.
+// refit is the warning for an older fitted file that has no draws.
 const refit = "Run fit again: this older fitted scenario has no ranges, so its figures look surer than they are."
 
-// readEvidence applies the table to the chain's values that it still holds for. An
-// unknown time is never written, so one that the file gives is known, whatever it is.
+// readEvidence applies the entries whose value still matches the chain's. An unknown time is never written, so
+// a time that the file gives is taken as known.
 func readEvidence(s engine.Settings, table node, givesTime bool) (engine.Settings, error) {
 	err := eachDoubt(table, func(k engine.Key, d engine.Doubt) (err error) {
 		if overruled := k == engine.AttemptSeconds && d.Assumed && givesTime; holds(d, s.Doubt(k)) && !overruled {
@@ -107,7 +107,7 @@ func readDraws(f node, value func(node) (float64, error)) (draws []float64, err 
 	for i, item := range f.children {
 		draws[i], err = value(item)
 		if err != nil {
-			return nil, item.blame(err)
+			return nil, item.atLine(err)
 		}
 	}
 	return draws, nil
@@ -143,7 +143,7 @@ const aboutEvidence = `
 [evidence]
 `
 
-// writeEvidence writes the doubts that their values do not say, under a heading.
+// writeEvidence writes the draws and assumptions under a heading, if there are any.
 func writeEvidence(b *bytes.Buffer, heading string, doubtOf func(engine.Key) engine.Doubt) {
 	var assumed, drawn []string
 	for _, k := range engine.Keys() {

@@ -46,7 +46,7 @@ func (r *jsonReader) value(key string, depth int) (node, error) {
 	case err != nil:
 		return n, err
 	case depth > deepest:
-		return n, n.blame(errTooDeep)
+		return n, n.atLine(errTooDeep)
 	case token == nil:
 		n.kind = null
 	case token == json.Delim('['):
@@ -61,8 +61,8 @@ func (r *jsonReader) value(key string, depth int) (node, error) {
 	return n, err
 }
 
-// passOver keeps a value's key and line, and spends no memory on the rest.
-func (r *jsonReader) passOver(key string, _ int) (node, error) {
+// skip keeps a value's key and line, and discards the rest.
+func (r *jsonReader) skip(key string, _ int) (node, error) {
 	n := node{key: key, line: r.lines.line(int(r.InputOffset()) - 1), kind: null}
 	return n, r.Decode(new(json.RawMessage))
 }
@@ -99,7 +99,7 @@ func (r *jsonReader) children(n *node, depth int) error {
 		}
 		read := r.value
 		if n.kind == table && unread(n, depth, key) {
-			read = r.passOver
+			read = r.skip
 		}
 		if n.kind == table && depth == 0 && key == recordedKey {
 			read = r.whole
@@ -110,11 +110,11 @@ func (r *jsonReader) children(n *node, depth int) error {
 		}
 		n.children = append(n.children, child)
 		if len(n.children) > mostValues {
-			return n.blame(errors.New("a list or a table has more than 10,000 values"))
+			return n.atLine(errors.New("a list or a table has more than 10,000 values"))
 		}
 		r.values++
 		if r.values > mostInAll {
-			return n.blame(errors.New("the settings have more than 3,000,000 values"))
+			return n.atLine(errors.New("the settings have more than 3,000,000 values"))
 		}
 	}
 	_, err := r.Token()

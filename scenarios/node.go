@@ -45,8 +45,8 @@ type lineError struct {
 func (e *lineError) Error() string { return e.err.Error() }
 func (e *lineError) Unwrap() error { return e.err }
 
-// blame puts err on the node's line, unless it has a line already.
-func (n node) blame(err error) error {
+// atLine attaches the node's line to err, unless it has one.
+func (n node) atLine(err error) error {
 	if _, placed := errors.AsType[*lineError](err); placed || err == nil {
 		return err
 	}
@@ -77,16 +77,16 @@ func (n node) field(name string) (node, bool) {
 // each reads a table's fields in order, and refuses a key given twice.
 func (n node) each(read func(node) error) error {
 	if n.kind != table {
-		return n.blame(fmt.Errorf("%s must be a table", n.name()))
+		return n.atLine(fmt.Errorf("%s must be a table", n.name()))
 	}
 	seen := map[string]int{}
 	for _, f := range n.children {
 		if line, twice := seen[f.name()]; twice {
-			return f.blame(fmt.Errorf("%s is set twice, here and on line %d", text.Clean(f.name()), line))
+			return f.atLine(fmt.Errorf("%s is set twice, here and on line %d", text.Clean(f.name()), line))
 		}
 		seen[f.name()] = f.line
 		if err := read(f); err != nil {
-			return f.blame(err)
+			return f.atLine(err)
 		}
 	}
 	return nil

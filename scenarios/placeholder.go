@@ -73,7 +73,7 @@ var placeholders = sync.OnceValue(func() map[string]fragment {
 	return all
 })
 
-// ofEitherSlide are the placeholders that can also speak of the slide before.
+// ofEitherSlide lists the placeholders that also have a "before." form.
 func ofEitherSlide() map[string]fragment {
 	all := map[string]fragment{
 		"simulated.succeeded":    func(r *engine.Result) string { return numfmt.Count(r.Simulated.Succeeded) },

@@ -53,7 +53,7 @@ func Load(nameOrPath string) (Scenario, error) {
 }
 
 // Read returns what Load would parse.
-func Read(nameOrPath string) ([]byte, error) { return read(nameOrPath, scenarioShelf) }
+func Read(nameOrPath string) ([]byte, error) { return read(nameOrPath, scenarioDir) }
 
 // Parse reads a scenario or a snapshot, telling which from the content. The
 // source names it in errors, and gives it a name if it has none.
@@ -141,17 +141,17 @@ func (sc *Scenario) readSnapshot(root node, readRecorded func([]byte) error) (er
 	if task, ok := root.field("trace_task"); ok {
 		sc.Task, err = task.whole(0, 1e8)
 		if err != nil {
-			return task.blame(err)
+			return task.atLine(err)
 		}
 	}
 	if pins, ok := root.field("pins"); ok {
 		if err := sc.readPins(pins); err != nil {
-			return pins.blame(err)
+			return pins.atLine(err)
 		}
 	}
 	if recorded, ok := root.field(recordedKey); ok && recorded.text != "null" && readRecorded != nil {
 		if err := readRecorded([]byte(recorded.text)); err != nil {
-			return recorded.blame(fmt.Errorf("%s: %w", recordedKey, err))
+			return recorded.atLine(fmt.Errorf("%s: %w", recordedKey, err))
 		}
 	}
 	return sc.readAbout(root)
@@ -169,7 +169,7 @@ func (sc *Scenario) readPins(list node) error {
 		pin := Scenario{Name: fmt.Sprintf("pin %d", i+1), Settings: engine.Defaults()}
 		inputs, ok := table.field("inputs")
 		if !ok {
-			return table.blame(errors.New(`a pin lacks "inputs"`))
+			return table.atLine(errors.New(`a pin lacks "inputs"`))
 		}
 		pin.Settings, err = readSettings(new(engine.Parser), pin.Settings, inputs, nil)
 		if err != nil {
@@ -239,9 +239,9 @@ func checkFormat(root node) error {
 	format, err := strconv.ParseFloat(f.text, 64)
 	switch {
 	case err == nil && format > Format:
-		return f.blame(fmt.Errorf("this file has format %s, which is newer than this agentodds reads (format %d); upgrade agentodds to open it", f.text, Format))
+		return f.atLine(fmt.Errorf("this file has format %s, which is newer than this agentodds reads (format %d); upgrade agentodds to open it", f.text, Format))
 	case err != nil || format != Format:
-		return f.blame(fmt.Errorf("format must be %d, not %q", Format, text.Shorten(f.text, 40)))
+		return f.atLine(fmt.Errorf("format must be %d, not %q", Format, text.Shorten(f.text, 40)))
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ func readSettings(parser *engine.Parser, s engine.Settings, table node, others [
 	if steps, ok := table.field("step"); ok {
 		s, err = readSteps(parser, s, steps)
 		if err != nil {
-			return s, steps.blame(err)
+			return s, steps.atLine(err)
 		}
 	}
 	err = table.each(func(f node) error {
@@ -58,7 +58,7 @@ func readSteps(parser *engine.Parser, s engine.Settings, list node) (engine.Sett
 	}
 	s, err = s.WithSteps(steps)
 	if bad, ok := errors.AsType[*engine.StepError](err); ok {
-		return s, tables[bad.Index].blame(bad)
+		return s, tables[bad.Index].atLine(bad)
 	}
 	return s, err
 }

@@ -64,7 +64,7 @@ func (r *tomlReader) descend(from *node, key unstable.Iterator) (*node, node, er
 	var part node
 	for depth := 0; key.Next(); depth++ {
 		if depth > deepest {
-			return nil, part, part.blame(errTooDeep)
+			return nil, part, part.atLine(errTooDeep)
 		}
 		if depth > 0 {
 			from = childOf(from, part, table)
@@ -72,7 +72,7 @@ func (r *tomlReader) descend(from *node, key unstable.Iterator) (*node, node, er
 				from = &from.children[len(from.children)-1]
 			}
 			if from.kind != table {
-				return nil, part, part.blame(fmt.Errorf("%q is not a table", part.key))
+				return nil, part, part.atLine(fmt.Errorf("%q is not a table", part.key))
 			}
 		}
 		part = node{key: string(key.Node().Data), line: r.lines.line(int(key.Node().Raw.Offset))}
@@ -102,7 +102,7 @@ func (r *tomlReader) open(root *node, header *unstable.Node) (*node, error) {
 	if header.Kind == unstable.ArrayTable {
 		parent = childOf(parent, part, list)
 		if parent.kind != list {
-			return nil, part.blame(fmt.Errorf("%q was set before, on line %d, and not as a list", part.key, parent.line))
+			return nil, part.atLine(fmt.Errorf("%q was set before, on line %d, and not as a list", part.key, parent.line))
 		}
 	}
 	part.kind = table
@@ -121,7 +121,7 @@ func (r *tomlReader) assign(in *node, pair *unstable.Node, depth int) error {
 
 func (r *tomlReader) fill(n *node, value *unstable.Node, depth int) error {
 	if depth > deepest {
-		return n.blame(errTooDeep)
+		return n.atLine(errTooDeep)
 	}
 	n.text = string(value.Data)
 	switch value.Kind {

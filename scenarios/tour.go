@@ -56,7 +56,7 @@ var (
 // LoadTour reads a tour file or, if there is none, the built-in tour of that
 // name. The tour may name scenario files, relative to its own folder.
 func LoadTour(nameOrPath string) (Tour, error) {
-	data, err := read(nameOrPath, tourShelf)
+	data, err := read(nameOrPath, tourDir)
 	if err != nil {
 		return Tour{}, err
 	}
@@ -115,7 +115,7 @@ func (r *tourReader) read(tour *Tour, root node) error {
 	for _, table := range slides {
 		before, err = r.slide(table, before)
 		if err != nil {
-			return table.blame(err)
+			return table.atLine(err)
 		}
 		r.slides = append(r.slides, before)
 	}
@@ -128,8 +128,8 @@ func (r *tourReader) slide(table node, before Slide) (s Slide, err error) {
 	// These come first, wherever they are written: the others depend on them.
 	for _, name := range []string{"scenario", "view", "pin"} {
 		if f, ok := table.field(name); ok {
-			if err := r.groundwork(&s, f, before); err != nil {
-				return s, f.blame(err)
+			if err := r.readBaseField(&s, f, before); err != nil {
+				return s, f.atLine(err)
 			}
 		}
 	}
@@ -142,7 +142,7 @@ func (r *tourReader) slide(table node, before Slide) (s Slide, err error) {
 	return s, nil
 }
 
-func (r *tourReader) groundwork(s *Slide, f node, before Slide) error {
+func (r *tourReader) readBaseField(s *Slide, f node, before Slide) error {
 	switch f.name() {
 	case "scenario":
 		sc, err := r.open(f.text)

@@ -1,4 +1,4 @@
-// Package difficulty is the scale of difficulty that task_spread stands on.
+// Package difficulty is the scale of task difficulty that task_spread uses.
 package difficulty
 
 import "math"

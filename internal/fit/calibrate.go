@@ -6,9 +6,9 @@ import (
 	"github.com/agentodds/agentodds/engine"
 )
 
-// nearCounted brings the model's success within a point of the counted one. It moves the step
+// calibrate brings the model's success within a point of the counted one. It moves the step
 // failure or the share of hard tasks, whichever leaves pass^k nearer to the runs'.
-func (f *fitter) nearCounted(values point) point {
+func (f *fitter) calibrate(values point) point {
 	const mostOff, slack = 0.009, 0.005
 	if f.Observed.Success == nil || f.isPinned(engine.StepSuccess) {
 		return values

@@ -12,7 +12,7 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// Check holds one figure of the fitted model against the runs.
+// Check compares one figure of the fitted model with the runs.
 type Check struct {
 	Name      string         `json:"figure"`
 	Title     string         `json:"-"`
@@ -84,7 +84,7 @@ func (f *fitter) check(ctx context.Context) error {
 	return nil
 }
 
-func (f *fitter) checkPrice(p Price, result *engine.Result) {
+func (f *fitter) checkPrice(p price, result *engine.Result) {
 	for _, c := range []struct {
 		figure   engine.Figure
 		title    string

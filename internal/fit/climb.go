@@ -15,26 +15,26 @@ import (
 func angleOf(chance float64) float64 { return math.Asin(math.Sqrt(chance)) }
 func chanceOf(angle float64) float64 { return math.Sin(angle) * math.Sin(angle) }
 
-// A turn is an angle as a share of the right angle.
-func turnOf(chance float64) float64 { return angleOf(chance) / (math.Pi / 2) }
-func chanceAt(turn float64) float64 { return chanceOf(turn * math.Pi / 2) }
+// toArcsine is the arcsine transform, scaled to run from 0 to 1.
+func toArcsine(chance float64) float64 { return angleOf(chance) / (math.Pi / 2) }
+func fromArcsine(x float64) float64    { return chanceOf(x * math.Pi / 2) }
 
-// peak is a point and its log-likelihood.
-type peak struct {
+// An optimum is a point and its log-likelihood.
+type optimum struct {
 	point
-	height float64
+	logDensity float64
 }
 
-// climber finds the highest point over some params. It knows the curvature near
-// one point, so a climb to a peak close by takes only a few steps.
-type climber struct {
+// optimizer maximises over some params by BFGS. It is preconditioned with the Hessian at one point, so a nearby
+// optimum takes few steps.
+type optimizer struct {
 	free []param
 	// scale maps coordinates in which the peak is round to angles.
 	scale *mat.Dense
 }
 
-func newClimber(f func(point) float64, near point, free []param) climber {
-	c, n := climber{free: free}, len(free)
+func newOptimizer(f func(point) float64, near point, free []param) optimizer {
+	c, n := optimizer{free: free}, len(free)
 	if n == 0 {
 		return c
 	}
@@ -56,7 +56,7 @@ func newClimber(f func(point) float64, near point, free []param) climber {
 }
 
 // startAngles keeps off 0 and 1, where the slope vanishes whatever the data say.
-func (c climber) startAngles(start point) []float64 {
+func (c optimizer) startAngles(start point) []float64 {
 	const margin = 0.02
 	angles := make([]float64, len(c.free))
 	for i, p := range c.free {
@@ -65,35 +65,35 @@ func (c climber) startAngles(start point) []float64 {
 	return angles
 }
 
-func (c climber) place(at point, angles []float64) point {
+func (c optimizer) place(at point, angles []float64) point {
 	for i, p := range c.free {
 		at[p] = chanceOf(angles[i])
 	}
 	return at
 }
 
-// climb stops where the slope is under tolerance, in about standard errors.
-func (c climber) climb(f func(point) float64, start point, tolerance float64) peak {
-	best := peak{point: start, height: f(start)}
+// optimizeFrom maximises f until the gradient is under tolerance, which is about in standard errors.
+func (c optimizer) optimizeFrom(f func(point) float64, start point, tolerance float64) optimum {
+	best := optimum{point: start, logDensity: f(start)}
 	n := len(c.free)
 	if n == 0 {
 		return best
 	}
 	origin, angles := c.startAngles(start), make([]float64, n)
-	depth := func(z []float64) float64 {
+	loss := func(z []float64) float64 {
 		for i := range angles {
 			angles[i] = origin[i] + floats.Dot(c.scale.RawRowView(i), z)
 		}
 		at := c.place(start, angles)
-		height := f(at)
-		if height > best.height {
-			best = peak{point: at, height: height}
+		logDensity := f(at)
+		if logDensity > best.logDensity {
+			best = optimum{point: at, logDensity: logDensity}
 		}
-		return -height
+		return -logDensity
 	}
-	slope := func(gradient, z []float64) { fd.Gradient(gradient, depth, z, &fd.Settings{Step: 1e-5}) }
+	slope := func(gradient, z []float64) { fd.Gradient(gradient, loss, z, &fd.Settings{Step: 1e-5}) }
 	// A search that stalls reports an error, and best still holds its highest point.
-	_, _ = optimize.Minimize(optimize.Problem{Func: depth, Grad: slope}, make([]float64, n),
+	_, _ = optimize.Minimize(optimize.Problem{Func: loss, Grad: slope}, make([]float64, n),
 		&optimize.Settings{GradientThreshold: tolerance, FuncEvaluations: 150}, &optimize.BFGS{})
 	return best
 }
@@ -104,14 +104,14 @@ const (
 	rough = 0.03
 )
 
-// summit climbs from each start and returns the highest peak. It measures the
-// curvature anew on the way, since a start may be far off.
-func summit(f func(point) float64, free []param, starts ...point) peak {
-	best := peak{point: starts[0], height: math.Inf(-1)}
+// maximize optimises from each start and returns the best result. It recomputes the Hessian once on the way,
+// since a start may be far off.
+func maximize(f func(point) float64, free []param, starts ...point) optimum {
+	best := optimum{point: starts[0], logDensity: math.Inf(-1)}
 	for _, start := range starts {
-		found := newClimber(f, start, free).climb(f, start, rough)
-		found = newClimber(f, found.point, free).climb(f, found.point, fine)
-		if found.height > best.height+fine {
+		found := newOptimizer(f, start, free).optimizeFrom(f, start, rough)
+		found = newOptimizer(f, found.point, free).optimizeFrom(f, found.point, fine)
+		if found.logDensity > best.logDensity+fine {
 			best = found
 		}
 	}
@@ -119,7 +119,7 @@ func summit(f func(point) float64, free []param, starts ...point) peak {
 	for _, p := range free {
 		at := best.point
 		at[p] = math.Round(at[p])
-		if math.Abs(at[p]-best.point[p]) < 0.01 && f(at) > best.height-fine {
+		if math.Abs(at[p]-best.point[p]) < 0.01 && f(at) > best.logDensity-fine {
 			best.point = at
 		}
 	}

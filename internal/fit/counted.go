@@ -9,11 +9,11 @@ import (
 	"github.com/agentodds/agentodds/internal/stats"
 )
 
-// MostCounted is the largest figure that a scenario file takes.
-const MostCounted = 1e12
+// mostCounted is the largest figure that a scenario file takes.
+const mostCounted = 1e12
 
-// CountedFigures gives what the runs show of the model's figures.
-func (r *Result) CountedFigures() map[engine.Figure]*stats.Estimate {
+// countedFigures gives what the runs show of the model's figures.
+func (r *Result) countedFigures() map[engine.Figure]*stats.Estimate {
 	o := r.Observed
 	figures := map[engine.Figure]*stats.Estimate{
 		engine.Success: o.SuccessAtWorst(), engine.SilentWrong: o.AtWorst(o.SilentWrong), engine.GivenUp: o.AtWorst(o.GivenUp),
@@ -26,10 +26,11 @@ func (r *Result) CountedFigures() map[engine.Figure]*stats.Estimate {
 	return figures
 }
 
-// counted is what every range of the scenario must take in. With no outcomes, success may be anything.
+// counted gives the intervals that every range of the scenario must include. With no outcomes, success is 0 to
+// 1.
 func (f *fitter) counted() *engine.Counted {
 	c := &engine.Counted{Figures: map[engine.Figure][2]float64{engine.Success: {0, 1}}}
-	for figure, interval := range f.CountedFigures() {
+	for figure, interval := range f.countedFigures() {
 		c.Figures[figure] = endsOf(interval)
 	}
 	if cost := f.Observed.RecoveryCostIn(f.Settings.Format(engine.Unit)); cost != nil {
@@ -50,7 +51,7 @@ func endsOf(i *stats.Estimate) [2]float64 {
 			return 0
 		}
 		unit := math.Pow10(int(math.Floor(math.Log10(x))) - 3)
-		return min(numfmt.Tidy(outwards(numfmt.Tidy(x/unit))*unit), MostCounted)
+		return min(numfmt.Tidy(outwards(numfmt.Tidy(x/unit))*unit), mostCounted)
 	}
 	return [2]float64{round(i.Low, math.Floor), round(i.High, math.Ceil)}
 }

@@ -33,7 +33,7 @@ func (f *fitter) countSteps() {
 	}
 }
 
-// atLeast is a count that was seen, and may be higher unless it was seen to be the limit.
+// atLeast is an observed count, which is a lower bound unless isLimit.
 func atLeast(key engine.Key, seen float64, isLimit bool, note string) Setting {
 	e := Setting{Key: key, Source: Measured, Note: note, Estimate: stats.Estimate{Value: seen, Low: seen, High: seen}}
 	if !isLimit {
@@ -42,8 +42,8 @@ func atLeast(key engine.Key, seen float64, isLimit bool, note string) Setting {
 	return e
 }
 
-// orMore gives draws to a count that no run used up. Each one more is half as likely as the one before.
-func (e Setting) orMore() Setting {
+// withGeometricTail adds draws to a count that is only a lower bound. Each extra one is half as likely as the one before.
+func (e Setting) withGeometricTail() Setting {
 	if e.High == e.Low {
 		return e
 	}
@@ -54,9 +54,9 @@ func (e Setting) orMore() Setting {
 	return e
 }
 
-// untried is a count that no run had any use for, which may be any from 0 on.
+// untried is a count that no run exercised, so it may be anything from 0.
 func untried(key engine.Key, value float64, note string) Setting {
-	return Setting{Key: key, Source: Assumed, Note: note, Estimate: stats.Estimate{Value: value, High: key.Info().Max}}.orMore()
+	return Setting{Key: key, Source: Assumed, Note: note, Estimate: stats.Estimate{Value: value, High: key.Info().Max}}.withGeometricTail()
 }
 
 func (f *fitter) countRungs() {
@@ -65,7 +65,7 @@ func (f *fitter) countRungs() {
 		if !f.shape.atLimit[r] {
 			note += "; more may be allowed"
 		}
-		f.record(atLeast(key, float64(f.shape.most[r]), f.shape.atLimit[r], note).orMore())
+		f.record(atLeast(key, float64(f.shape.most[r]), f.shape.atLimit[r], note).withGeometricTail())
 	}
 	switch given := f.Settings.Get(engine.Retries); {
 	case f.shape.mostDetail == runs.OutcomeOnly && !f.isPinned(engine.Recall):
@@ -89,7 +89,7 @@ func (f *fitter) countRestarts() {
 	s := f.shape
 	switch {
 	case s.restarts > 0:
-		f.record(atLeast(engine.Restarts, float64(s.restarts), s.restartsWhenGivenUp == s.restarts, "the most seen in one run").orMore())
+		f.record(atLeast(engine.Restarts, float64(s.restarts), s.restartsWhenGivenUp == s.restarts, "the most seen in one run").withGeometricTail())
 		f.record(atLeast(engine.Checkpoint, float64(s.checkpoint), true, "the widest spacing that fits where runs restarted"))
 	case s.mostDetail < runs.MarkedSteps:
 		f.assume(engine.Restarts, 0, "it takes runs that mark their steps")

@@ -61,7 +61,7 @@ func (d dispersion) excess() float64 {
 	return max(d.ratio-1, 0) + stats.Z95*math.Sqrt((2+1/d.errorsEach)/d.tasks)
 }
 
-// widestSpread is the most taskSpread that errors so even leave room for. Uneven ones set no bound.
+// widestSpread is the upper bound on taskSpread that evenly spread errors give. Uneven ones give none.
 func (d dispersion) widestSpread() float64 {
 	const stillEven = 0.5
 	relativeVariance := d.excess() / d.errorsEach
@@ -71,8 +71,8 @@ func (d dispersion) widestSpread() float64 {
 	return spreadParam(math.Sqrt(math.Log1p(relativeVariance)))
 }
 
-// samplingLoss is how many times less a weighted sample tells than the runs that it stands for.
-func samplingLoss(all []*runs.Run) float64 {
+// designEffect is the design effect of a weighted sample: the runs that it represents over its effective size.
+func designEffect(all []*runs.Run) float64 {
 	var weights, squares float64
 	for _, run := range all {
 		weights += run.Weight

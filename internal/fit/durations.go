@@ -13,7 +13,7 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// A timing is how long one call took, in the task at that place.
+// A timing is the duration of one call, with the index of its task.
 type timing struct {
 	seconds float64
 	task    int
@@ -100,7 +100,8 @@ func (b *batch) add(call runs.Call, task int) {
 	}
 }
 
-// dropTimeouts removes the failures that were missed, where most flagged calls take one time and most others do not.
+// dropTimeouts removes undetected timeouts from the passed calls. It applies where most flagged calls take the
+// same time and most passed ones do not.
 func (b *batch) dropTimeouts() {
 	if len(b.flagged) < 2 {
 		return
@@ -128,8 +129,8 @@ func clockTick(seconds []float64) float64 {
 	return 1e-6
 }
 
-// A scatter is how the logs of one batch's durations vary.
-type scatter struct {
+// A batchVariance is the variance of the log durations of one batch.
+type batchVariance struct {
 	name     string
 	calls    int
 	typical  float64 // seconds
@@ -138,11 +139,11 @@ type scatter struct {
 	excess map[int]float64
 }
 
-// scatter reports false of a batch that has too few calls, or too coarse a clock.
-func (b *batch) scatter() (scatter, bool) {
+// batchVariance reports false if the batch has too few calls, or too coarse a clock.
+func (b *batch) batchVariance() (batchVariance, bool) {
 	b.dropTimeouts()
 	if len(b.passed) < 2 {
-		return scatter{}, false
+		return batchVariance{}, false
 	}
 	var seconds, logs []float64
 	for _, t := range b.passed {
@@ -150,7 +151,7 @@ func (b *batch) scatter() (scatter, bool) {
 		logs = append(logs, math.Log(t.seconds))
 	}
 	mean, variance := stat.MeanVariance(logs, nil)
-	s := scatter{name: b.name, calls: len(logs), typical: math.Exp(mean), excess: map[int]float64{}}
+	s := batchVariance{name: b.name, calls: len(logs), typical: math.Exp(mean), excess: map[int]float64{}}
 	const fewestTicks = 3
 	tick := clockTick(seconds)
 	isCoarse := s.typical < fewestTicks*tick

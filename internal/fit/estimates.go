@@ -9,7 +9,7 @@ import (
 )
 
 // recordParams turns the sliders' values and the draws into estimates.
-func (f *fitter) recordParams(p *posterior, values point, untold []param, draws []point) {
+func (f *fitter) recordParams(p *posterior, values point, unidentified []param, draws []point) {
 	for each := range paramCount {
 		if !slices.Contains(p.unknown, each) {
 			f.recordGiven(each)
@@ -26,7 +26,7 @@ func (f *fitter) recordParams(p *posterior, values point, untold []param, draws 
 		case e.Value == engine.Unset:
 			e.Source = Assumed
 			e.Note = "left unset: these retries do not tell it from shared cause; it takes more of them"
-		case slices.Contains(untold, each) && values[each] > 0:
+		case slices.Contains(unidentified, each) && values[each] > 0:
 			e.Note += "; these runs hardly narrow it down, so the value is the middle of its draws"
 		}
 		f.record(e.withEnds(each))
@@ -52,7 +52,7 @@ func significant(value float64, p param) float64 {
 	return roundChance(value)
 }
 
-// recordGiven is for a param that has no draws.
+// recordGiven records a param that was not estimated.
 func (f *fitter) recordGiven(p param) {
 	key := paramKeys[p]
 	e := Setting{Key: key, Source: Assumed, Estimate: stats.Estimate{Value: f.Settings.Get(key)}}

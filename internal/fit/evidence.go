@@ -10,7 +10,7 @@ import (
 	"github.com/agentodds/agentodds/internal/runs"
 )
 
-// term is so many of the thing with this index.
+// term is an index with a count.
 type term struct {
 	index int
 	count float64
@@ -22,42 +22,41 @@ type trial struct {
 	outcome runs.Outcome
 }
 
-// piece is evidence that shares one class of task: either
-// some trials in full, or only how many succeeded and failed.
-type piece struct {
+// observation is the data of one task, which has one class: either its trials in full, or only how many succeeded
+// and failed.
+type observation struct {
 	trials              []trial
 	successes, failures int
 	weight              float64 // how often it occurs
 }
 
-// evidence is the runs, boiled down. Most steps, runs and tasks are like many
-// others, so each distinct one is kept once.
+// evidence is the runs in compact form: each distinct step history and observation is kept once, with a count.
 type evidence struct {
-	histories []history
-	pieces    []piece
+	histories    []history
+	observations []observation
 	// passAll is pass^1, pass^2, … as far as nearly every task has trials.
 	passAll []float64
 	tasks   float64
 }
 
-// gatherer interns histories and pieces.
-type gatherer struct {
+// evidenceBuilder interns histories and pieces.
+type evidenceBuilder struct {
 	evidence
-	historyIndex map[history]int
-	pieceIndex   map[string]int
+	historyIndex     map[history]int
+	observationIndex map[string]int
 }
 
-// gather boils down the tasks. If joint, a run's outcome is tied to its own
-// steps; otherwise steps and outcomes are separate pieces.
-func gather(tasks [][]*runs.Run, joint bool) *evidence {
-	g := &gatherer{historyIndex: map[history]int{}, pieceIndex: map[string]int{}}
+// buildEvidence builds the evidence. If joint, a run's outcome is tied to its own steps; otherwise they are separate
+// observations.
+func buildEvidence(tasks [][]*runs.Run, joint bool) *evidence {
+	g := &evidenceBuilder{historyIndex: map[history]int{}, observationIndex: map[string]int{}}
 	for _, task := range tasks {
 		var trials []trial
 		for _, run := range task {
 			trials = append(trials, trial{steps: g.internSteps(run), outcome: run.Outcome})
 		}
 		if joint {
-			g.add(piece{trials: trials, weight: task[0].Weight})
+			g.add(observation{trials: trials, weight: task[0].Weight})
 		} else {
 			g.separate(task, trials)
 		}
@@ -65,15 +64,15 @@ func gather(tasks [][]*runs.Run, joint bool) *evidence {
 	return &g.evidence
 }
 
-func (g *gatherer) separate(task []*runs.Run, trials []trial) {
+func (g *evidenceBuilder) separate(task []*runs.Run, trials []trial) {
 	weight := task[0].Weight
 	for _, t := range trials {
 		for _, step := range t.steps {
-			g.add(piece{trials: []trial{{steps: []term{{index: step.index, count: 1}}}}, weight: step.count * weight})
+			g.add(observation{trials: []trial{{steps: []term{{index: step.index, count: 1}}}}, weight: step.count * weight})
 		}
 	}
 	if successes, failures := runs.CountOutcomes(task); successes+failures > 0 {
-		g.add(piece{successes: successes, failures: failures, weight: weight})
+		g.add(observation{successes: successes, failures: failures, weight: weight})
 	}
 }
 
@@ -92,7 +91,7 @@ func termsOf(counts map[int]float64) []term {
 	return terms
 }
 
-func (g *gatherer) internSteps(run *runs.Run) []term {
+func (g *evidenceBuilder) internSteps(run *runs.Run) []term {
 	found := histories(run)
 	counts := make(map[int]float64, len(found))
 	for _, h := range slices.SortedFunc(maps.Keys(found), compareHistories) {
@@ -113,16 +112,16 @@ func appendTerms(key []byte, terms []term) []byte {
 	return key
 }
 
-// add counts a piece together with any that is like it.
-func (g *gatherer) add(p piece) {
+// add adds an observation, or adds its weight to an equal one.
+func (g *evidenceBuilder) add(p observation) {
 	key := binary.AppendUvarint(binary.AppendUvarint(nil, uint64(p.successes)), uint64(p.failures))
 	for _, t := range p.trials {
 		key = appendTerms(append(key, byte(t.outcome)), t.steps)
 	}
-	if index, known := g.pieceIndex[string(key)]; known {
-		g.pieces[index].weight += p.weight
+	if index, known := g.observationIndex[string(key)]; known {
+		g.observations[index].weight += p.weight
 		return
 	}
-	g.pieceIndex[string(key)] = len(g.pieces)
-	g.pieces = append(g.pieces, p)
+	g.observationIndex[string(key)] = len(g.observations)
+	g.observations = append(g.observations, p)
 }

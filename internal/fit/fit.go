@@ -18,21 +18,21 @@ import (
 // Source says what an estimate rests on.
 type Source string
 
-// The bases: counted in the runs, worked out through the model, or not from the runs.
+// The sources: counted in the runs, worked out through the model, or not from the runs.
 const (
 	Measured Source = "measured"
 	Inferred Source = "inferred"
 	Assumed  Source = "assumed"
 )
 
-// Setting is one setting's value with its 95% interval. An assumed value with
-// no draws has the setting's whole range, or only itself if the user pinned it.
+// Setting is one setting's estimate with its 95% interval. An assumed value with no draws has the setting's
+// whole range, or only itself if the user pinned it.
 type Setting struct {
 	Key            engine.Key
 	stats.Estimate // its Value may be engine.Unset
 	Source         Source
 	Pinned         bool
-	// Note says how the value was found or, if assumed, what data would tell.
+	// Note says how the value was found or, if assumed, what data would estimate it.
 	Note string
 
 	draws []float64
@@ -59,7 +59,7 @@ type Result struct {
 	// Cautions are all the other warnings.
 	Cautions []string
 
-	prices []Price // the cost and the time that were fitted, if any
+	prices []price // the cost and the time that were fitted, if any
 }
 
 // Warnings returns the cautions, the premise and the misfit.
@@ -67,7 +67,7 @@ func (r *Result) Warnings() []string {
 	return slices.DeleteFunc(append(slices.Clone(r.Cautions), r.Premise, r.Misfit), func(w string) bool { return w == "" })
 }
 
-// fitter is a fit in the making.
+// fitter holds the state of one fit.
 type fitter struct {
 	Result
 	set    *runs.Set
@@ -75,7 +75,7 @@ type fitter struct {
 	shape  *shape
 	pinned []engine.Key
 	free   []param
-	open   map[param]string // those that the runs cannot tell, with what would
+	open   map[param]string // the unidentified params, with the data that would identify each
 }
 
 // Runs fits a set that is not empty, and whose figures have been counted. base holds the pinned values, and the
@@ -96,7 +96,7 @@ func Runs(ctx context.Context, set *runs.Set, counted *analysis.Figures, base en
 	f.countRestarts()
 
 	p, best := f.search(f.shape.isEvenChain(int(f.Settings.Get(engine.Steps))))
-	if p.joint && f.flatters(p.model, best) {
+	if p.joint && f.overpredicts(p.model, best) {
 		p, best = f.search(false)
 	}
 	draws, err := p.draw(ctx, best)
@@ -104,10 +104,10 @@ func Runs(ctx context.Context, set *runs.Set, counted *analysis.Figures, base en
 		return nil, err
 	}
 	shuffle(draws, f.tasks)
-	values, untold := p.sliderValues(best, draws)
-	near := f.nearCounted(values)
-	untold = slices.DeleteFunc(untold, func(each param) bool { return near[each] != values[each] }) // it is no longer the median
-	f.recordParams(p, near, untold, draws)
+	values, unidentified := p.sliderValues(best, draws)
+	near := f.calibrate(values)
+	unidentified = slices.DeleteFunc(unidentified, func(each param) bool { return near[each] != values[each] }) // it is no longer the median
+	f.recordParams(p, near, unidentified, draws)
 	if err := f.fitPrices(ctx); err != nil {
 		return nil, err
 	}
@@ -119,24 +119,24 @@ func Runs(ctx context.Context, set *runs.Set, counted *analysis.Figures, base en
 	if err := f.check(ctx); err != nil {
 		return nil, err
 	}
-	f.doubtTimeSpread()
+	f.confirmTimeSpread()
 	f.keepEvidence()
 	return &f.Result, nil
 }
 
-// search finds the best fit, with the params that are open in the middle of their priors.
+// search finds the best fit, with the unidentified params fixed at their prior medians.
 func (f *fitter) search(joint bool) (*posterior, point) {
 	f.chooseParams(joint)
 	errors := dispersionOf(f.tasks, firstErrors)
 	// The more errors a task has, the finer the grades that they tell apart.
 	m := model{chain: chainOf(f.Settings), level: ofAnyTask, slightSpread: 0.3 / math.Sqrt(max(errors.errorsEach, 1))}
 	if f.isPinned(engine.StepSuccess) {
-		m.level = ofMiddleTask
+		m.level = ofMedianTask
 	}
-	share := 1 / samplingLoss(f.set.Runs)
+	share := 1 / designEffect(f.set.Runs)
 	p := &posterior{
-		search:  &search{evidence: gather(f.tasks, joint), model: m, joint: joint, free: f.free},
-		counted: emphasis{outcomes: share, calls: share}, hasOutcomes: f.Observed.RunsWithOutcome > 0, most: f.bounds(errors),
+		search:  &search{evidence: buildEvidence(f.tasks, joint), model: m, joint: joint, free: f.free},
+		counted: termWeights{outcomes: share, calls: share}, hasOutcomes: f.Observed.RunsWithOutcome > 0, most: f.bounds(errors),
 	}
 	if !joint {
 		p.addPasses(f.Observed)
@@ -145,7 +145,7 @@ func (f *fitter) search(joint bool) (*posterior, point) {
 	start := pointOf(f.Settings)
 	for open := range f.open {
 		if open != retryFailure {
-			start[open] = chanceAt(turnOf(p.most[open]) / 2)
+			start[open] = fromArcsine(toArcsine(p.most[open]) / 2)
 		}
 	}
 	best := p.best(start, f.Observed)
@@ -153,7 +153,8 @@ func (f *fitter) search(joint bool) (*posterior, point) {
 	return p, best
 }
 
-// bounds gives the most that each param can be. Errors that fall evenly bound two that are otherwise open.
+// bounds gives each param's upper bound. Evenly spread errors bound two params that are otherwise
+// unidentified.
 func (f *fitter) bounds(errors dispersion) (most point) {
 	for p := range most {
 		most[p] = 1
@@ -168,14 +169,14 @@ func (f *fitter) bounds(errors dispersion) (most point) {
 	return most
 }
 
-// flatters reports whether runs that look like an even chain succeed less often than it would, as under a limit.
-func (f *fitter) flatters(m model, best point) bool {
+// overpredicts reports whether the model predicts more success than the runs show, as when they ran under a limit.
+func (f *fitter) overpredicts(m model, best point) bool {
 	observed, predicted := f.Observed.Success, 1-m.convert(best, ofWholeRun)[stepFailure]
 	restartsFromTheStart := f.Settings.Get(engine.Checkpoint) == 0 || m.chain.restarts == 0 // as the model has it
 	return observed != nil && restartsFromTheStart && predicted > observed.High
 }
 
-// record takes in an estimate, unless the user has pinned its key.
+// record stores an estimate, or the pinned value if the user pinned its key.
 func (f *fitter) record(e Setting) {
 	info := e.Key.Info()
 	switch {
@@ -196,7 +197,7 @@ func (f *fitter) record(e Setting) {
 	f.Estimates = append(f.Estimates, e)
 }
 
-// must is for settings of our own making: every estimate is made within its key's range.
+// must panics on an error. Estimates are always within their key's range, so one is a bug.
 func must(s engine.Settings, err error) engine.Settings {
 	if err != nil {
 		panic(err)
@@ -208,7 +209,7 @@ func mustSet(s engine.Settings, k engine.Key, value float64) engine.Settings {
 	return must(s.With(k, value))
 }
 
-// assume records that the runs cannot tell a value.
+// assume records a value that the runs cannot estimate.
 func (f *fitter) assume(key engine.Key, value float64, note string) {
 	f.record(Setting{Key: key, Source: Assumed, Note: note, Estimate: stats.Estimate{Value: value}})
 }

@@ -14,7 +14,8 @@ import (
 // mostWarnings bounds those that a scenario carries.
 const mostWarnings = 20
 
-// shuffle orders the draws by the runs, so that the draws of two different fits have nothing to do with each other.
+// shuffle permutes the draws with a seed taken from the runs, so that the draws of different fits are
+// independent.
 func shuffle(draws []point, tasks [][]*runs.Run) {
 	const enough = 10_000
 	digest := fnv.New64a()
@@ -36,7 +37,7 @@ func (f *fitter) keepEvidence() {
 	}
 	for _, e := range f.Estimates {
 		switch {
-		case e.isUnconfirmed, e.draws == nil && e.Source == Assumed && slices.Contains(leantOn, e.Key):
+		case e.isUnconfirmed, e.draws == nil && e.Source == Assumed && slices.Contains(adviceAssumptions, e.Key):
 			keep(e.Key, engine.Doubt{Assumed: true})
 		case e.draws != nil:
 			keep(e.Key, engine.Doubt{Draws: e.draws})
@@ -48,16 +49,16 @@ func (f *fitter) keepEvidence() {
 	}
 	f.Settings = f.Settings.WithCounted(f.counted())
 	warnings := f.Warnings()
-	if f.Misfit != "" { // it is the gravest, and the first is the one in sight
+	if f.Misfit != "" { // it is the most serious, and only the first is shown
 		warnings = slices.Insert(warnings[:len(warnings)-1], 0, f.Misfit)
 	}
-	for _, graver := range []string{unmodelled, runs.Mixture, noOutcomes} {
-		if at := slices.IndexFunc(warnings, func(w string) bool { return strings.HasPrefix(w, graver) }); at > 0 {
+	for _, moreSerious := range []string{unmodelled, runs.Mixture, noOutcomes} {
+		if at := slices.IndexFunc(warnings, func(w string) bool { return strings.HasPrefix(w, moreSerious) }); at > 0 {
 			warnings = slices.Concat(warnings[at:at+1], warnings[:at], warnings[at+1:])
 		}
 	}
 	f.Settings = f.Settings.WithWarnings(warnings[:min(len(warnings), mostWarnings)])
 }
 
-// leantOn are the keys that advice leans on, and that have no draws where the runs do not tell them.
-var leantOn = []engine.Key{engine.Steps, engine.Retries, engine.Restarts, engine.FallbackSuccess, engine.ReplanSuccess}
+// adviceAssumptions are the keys that advice depends on, and that have no draws when the runs cannot estimate them.
+var adviceAssumptions = []engine.Key{engine.Steps, engine.Retries, engine.Restarts, engine.FallbackSuccess, engine.ReplanSuccess}

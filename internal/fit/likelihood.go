@@ -7,19 +7,17 @@ import (
 	"github.com/agentodds/agentodds/internal/runs"
 )
 
-// likelihood scores a point by how probable it makes the evidence. It holds
-// scratch space, so it is for one goroutine.
+// likelihood computes the log-likelihood of a point. It holds scratch space, so it is for one goroutine.
 type likelihood struct {
 	*evidence
 	model
-	emphasis
+	termWeights
 	logs   []classLogs
 	scores []float64
 }
 
-// emphasis multiplies the pieces that hold only outcomes, and those that hold calls.
-// Passes may stand in for the former.
-type emphasis struct{ outcomes, calls, passes float64 }
+// termWeights weights the terms of the likelihood: outcomes alone, calls, and pass^k, which can replace outcomes.
+type termWeights struct{ outcomes, calls, passes float64 }
 
 // classLogs holds logs of chances in one class of task.
 type classLogs struct {
@@ -50,8 +48,8 @@ func (l *likelihood) at(at point) float64 {
 	if l.passes > 0 {
 		total += l.passes * l.scorePasses(logs)
 	}
-	for i := range l.pieces {
-		p, weight := &l.pieces[i], l.calls
+	for i := range l.observations {
+		p, weight := &l.observations[i], l.calls
 		if p.trials == nil {
 			weight = l.outcomes
 		}
@@ -66,21 +64,21 @@ func (l *likelihood) at(at point) float64 {
 	return total
 }
 
-// scorePasses scores each pass^k as a share of the tasks, as if they were apart.
+// scorePasses scores each pass^k as a binomial share of the tasks, as if they were independent.
 func (l *likelihood) scorePasses(logs []classLogs) (total float64) {
 	for i, observed := range l.passAll {
 		predicted := 0.0
 		for _, class := range logs {
 			predicted += math.Exp(class.share + float64(i+1)*class.success)
 		}
-		predicted = inside(predicted)
+		predicted = clampChance(predicted)
 		total += observed*math.Log(predicted) + (1-observed)*math.Log1p(-predicted)
 	}
 	return total * l.tasks / float64(len(l.passAll))
 }
 
 func (c *classLogs) fillOutcomes(o *odds, shape chain) {
-	success := min(max(o.success(shape), 1e-300), inside(1))
+	success := min(max(o.success(shape), 1e-300), clampChance(1))
 	c.share = math.Log(o.share)
 	c.success = math.Log(success)
 	c.failure = math.Log1p(-success)
@@ -99,7 +97,7 @@ func (c *classLogs) fillSteps(o *odds, shape chain, histories []history) {
 	c.steps = c.steps[:0]
 	for _, h := range histories {
 		if h.unordered {
-			flagged := inside(o.flaggedShare(shape))
+			flagged := clampChance(o.flaggedShare(shape))
 			c.steps = append(c.steps, stepLogs{seen: float64(h.flagged[0])*math.Log(flagged) + float64(h.passed[0])*math.Log1p(-flagged)})
 			continue
 		}
@@ -113,7 +111,7 @@ func (c *classLogs) fillSteps(o *odds, shape chain, histories []history) {
 		if h.kept != noRung {
 			stuck := math.Exp(seen[1] - logs.seen)
 			wrong := (1-stuck)*o.missed(0, h.kept) + stuck*o.missed(1, h.kept)
-			logs.right = math.Log1p(-min(wrong, inside(1)))
+			logs.right = math.Log1p(-min(wrong, clampChance(1)))
 		}
 		c.steps = append(c.steps, logs)
 	}
@@ -126,7 +124,7 @@ func (o *odds) missed(step int, r rung) float64 {
 }
 
 // score returns the log of the chance of this class and of the piece in it.
-func (c *classLogs) score(p *piece) float64 {
+func (c *classLogs) score(p *observation) float64 {
 	total := c.share + float64(p.successes)*c.success + float64(p.failures)*c.failure
 	for _, t := range p.trials {
 		allRight := 0.0

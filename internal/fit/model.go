@@ -8,12 +8,12 @@ import (
 	"github.com/agentodds/agentodds/internal/difficulty"
 )
 
-// A level says what a point's stepFailure is the chance of. Runs tell a mean
-// well and the middle task badly, so a search moves the mean.
+// A level says how a point's stepFailure is parameterised. Runs determine a mean well and the median task
+// badly, so the search moves a mean.
 type level int
 
 const (
-	ofMiddleTask level = iota // a first attempt fails in the middle task, as the setting has it
+	ofMedianTask level = iota // a first attempt fails in the median task, as the setting has it
 	ofAnyTask                 // the same, as a mean over tasks
 	ofWholeRun                // a run fails, as a mean over tasks
 )
@@ -34,35 +34,35 @@ func (m model) with(l level) model {
 // A class is a share of the tasks that are all as hard as each other.
 type class struct {
 	share, factor, grade float64
-	hardened             [rungCount]float64 // the failures of the rungs that owe nothing to q
+	hardened             [rungCount]float64 // the failure chances of the rungs that do not depend on q
 }
 
 func (c *class) harden(chance float64) float64 {
 	return difficulty.Harden(min(1, chance*c.factor), c.grade)
 }
 
-type node struct{ share, score float64 }
+type gradeNode struct{ share, score float64 }
 
 // allGrades are the engine's. threeGrades have the same first five moments.
-var allGrades, threeGrades = func() (all, three []node) {
+var allGrades, threeGrades = func() (all, three []gradeNode) {
 	for _, z := range difficulty.Scores {
-		all = append(all, node{1.0 / difficulty.Levels, z})
+		all = append(all, gradeNode{1.0 / difficulty.Levels, z})
 	}
 	second, fourth := stat.Moment(2, difficulty.Scores[:], nil), stat.Moment(4, difficulty.Scores[:], nil)
 	score, share := math.Sqrt(fourth/second), second*second/fourth/2
-	return all, []node{{share, -score}, {1 - 2*share, 0}, {share, score}}
+	return all, []gradeNode{{share, -score}, {1 - 2*share, 0}, {share, score}}
 }()
 
 func (m model) classes(at *point) []class {
 	kinds := []class{{share: 1, factor: 1}}
 	if at[hardShare] > 0 {
-		hard := inside(at[hardShare])
+		hard := clampChance(at[hardShare])
 		kinds = []class{{share: 1 - hard, factor: 1}, {share: hard, factor: math.Pow(mostFactor, at[hardPower])}}
 	}
 	spread, grades := logSpread(at[taskSpread]), allGrades
 	switch {
 	case spread == 0:
-		grades = []node{{1, 0}}
+		grades = []gradeNode{{1, 0}}
 	case spread <= m.slightSpread:
 		grades = threeGrades
 	}
@@ -81,9 +81,9 @@ func (m model) classes(at *point) []class {
 	return classes
 }
 
-// failure is the chance that the level is of, given the middle task's q.
+// failure is stepFailure at the model's level, given the median task's q.
 func (m model) failure(at *point, classes []class, q float64) (mean float64) {
-	if m.level == ofMiddleTask {
+	if m.level == ofMedianTask {
 		return q
 	}
 	for i := range classes {
@@ -97,22 +97,23 @@ func (m model) failure(at *point, classes []class, q float64) (mean float64) {
 	return mean
 }
 
-// middleFailure finds the q that gives the point its level. With a very wide
-// spread none may, and miss is then how far off the nearest is.
-func (m model) middleFailure(at *point, classes []class) (q, miss float64) {
-	if m.level == ofMiddleTask || m.level == ofAnyTask && len(classes) == 1 {
+// medianTaskFailure inverts failure. With a very wide spread there may be no solution, and miss is then the
+// residual.
+func (m model) medianTaskFailure(at *point, classes []class) (q, miss float64) {
+	if m.level == ofMedianTask || m.level == ofAnyTask && len(classes) == 1 {
 		return at[stepFailure], 0
 	}
 	// On the scale of log hazards, the level is close to a straight line in q.
-	logHazard := func(chance float64) float64 { return math.Log(-math.Log1p(-inside(chance))) }
+	logHazard := func(chance float64) float64 { return math.Log(-math.Log1p(-clampChance(chance))) }
 	chance := func(logHazard float64) float64 { return -math.Expm1(-math.Exp(logHazard)) }
 	wanted := logHazard(at[stepFailure])
-	x, miss := root(logHazard(0), logHazard(1), wanted, func(x float64) float64 { return logHazard(m.failure(at, classes, chance(x))) - wanted })
+	x, miss := findRoot(logHazard(0), logHazard(1), wanted, func(x float64) float64 { return logHazard(m.failure(at, classes, chance(x))) - wanted })
 	return chance(x), miss
 }
 
-// root finds where a rising function with a slope of about 1 is 0, or the end that is nearest.
-func root(low, high, x float64, f func(float64) float64) (at, miss float64) {
+// findRoot finds the zero of an increasing function whose slope is about 1, by secant steps within a bracket, or
+// else the nearest end.
+func findRoot(low, high, x float64, f func(float64) float64) (at, miss float64) {
 	const tolerance, mostSteps = 1e-11, 60
 	y, slope := f(x), 1.0
 	for step := 0; math.Abs(y) > tolerance && high-low > tolerance && step < mostSteps; step++ {
@@ -132,10 +133,10 @@ func root(low, high, x float64, f func(float64) float64) (at, miss float64) {
 	return x, y
 }
 
-// odds returns those of each class of task, and the miss of middleFailure.
+// odds returns those of each class of task, and the miss of medianTaskFailure.
 func (m model) odds(at point) (all []odds, miss float64) {
 	classes := m.classes(&at)
-	q, miss := m.middleFailure(&at, classes)
+	q, miss := m.medianTaskFailure(&at, classes)
 	all = make([]odds, len(classes))
 	for i, c := range classes {
 		all[i] = at.odds(q, c)
@@ -146,7 +147,7 @@ func (m model) odds(at point) (all []odds, miss float64) {
 // convert returns the same point at another level.
 func (m model) convert(at point, to level) point {
 	classes := m.classes(&at)
-	q, _ := m.middleFailure(&at, classes)
+	q, _ := m.medianTaskFailure(&at, classes)
 	if at[stepFailure] == 0 || at[stepFailure] == 1 && m.level == ofAnyTask {
 		q = at[stepFailure]
 	}

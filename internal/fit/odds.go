@@ -32,22 +32,22 @@ type stepOdds struct {
 	fail  [rungCount]float64
 }
 
-// inside keeps a chance off 0 and 1, so that no record is impossible.
-func inside(chance float64) float64 { return min(max(chance, 1e-12), 1-1e-12) }
+// clampChance keeps a chance away from 0 and 1, so that no record has likelihood 0.
+func clampChance(chance float64) float64 { return min(max(chance, 1e-12), 1-1e-12) }
 
-// odds returns those of a class of task, given the middle task's chance q that a first attempt fails.
+// odds returns those of a class of task, given the median task's chance q that a first attempt fails.
 func (at *point) odds(q float64, c class) odds {
-	q = inside(c.harden(q))
-	stuck := inside(q * at[sharedCause])
-	first := inside((q - stuck) / (1 - stuck))
+	q = clampChance(c.harden(q))
+	stuck := clampChance(q * at[sharedCause])
+	first := clampChance((q - stuck) / (1 - stuck))
 	retry := first
 	if at[retryFailure] != engine.Unset {
-		retry = inside(c.harden(at[retryFailure]))
+		retry = clampChance(c.harden(at[retryFailure]))
 	}
-	fallback, replan := inside(c.hardened[fallbackRung]), inside(c.hardened[replanRung])
-	return odds{share: c.share, recall: inside(at[recall]), steps: [2]stepOdds{
+	fallback, replan := clampChance(c.hardened[fallbackRung]), clampChance(c.hardened[replanRung])
+	return odds{share: c.share, recall: clampChance(at[recall]), steps: [2]stepOdds{
 		{share: 1 - stuck, fail: [rungCount]float64{first, retry, fallback, replan}},
-		{share: stuck, fail: [rungCount]float64{inside(1), inside(1), fallback, replan}},
+		{share: stuck, fail: [rungCount]float64{clampChance(1), clampChance(1), fallback, replan}},
 	}}
 }
 

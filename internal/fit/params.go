@@ -5,7 +5,7 @@ import (
 	"github.com/agentodds/agentodds/internal/runs"
 )
 
-// chooseParams frees each chance that the runs can tell, and leaves the rest open.
+// chooseParams frees each param that the runs can identify, and notes why for the rest.
 func (f *fitter) chooseParams(joint bool) {
 	f.free, f.open = nil, map[param]string{}
 	f.choose(stepFailure, f.whyNoStepSuccess())
@@ -28,7 +28,7 @@ func (f *fitter) chooseParams(joint bool) {
 	}
 }
 
-// choose frees p unless it is pinned, or there is a reason why it cannot be told.
+// choose frees p unless it is pinned, or whyNot says why it is unidentified.
 func (f *fitter) choose(p param, whyNot string) {
 	switch {
 	case f.isPinned(paramKeys[p]):
@@ -74,7 +74,8 @@ func (f *fitter) whyNoRetrySuccess() string {
 
 const needsTrials = "it takes outcomes from several trials of each task"
 
-// whyTasksSeemAlike is empty for an even chain too, whose errors bunch in its hard tasks.
+// whyTasksSeemAlike says why task difficulty is unidentified. Repeated trials identify it, as do the errors of
+// an even chain.
 func (f *fitter) whyTasksSeemAlike(joint bool) string {
 	if !f.shape.repeated && (!joint || f.Observed.ToolErrors == 0) {
 		return needsTrials

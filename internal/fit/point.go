@@ -22,8 +22,8 @@ const (
 	paramCount
 )
 
-// toldByCalls are the params that outcomes alone say nothing of.
-var toldByCalls = []param{recall, sharedCause, retryFailure, fallbackFailure, replanFailure}
+// identifiedByCalls are the params that outcomes alone say nothing of.
+var identifiedByCalls = []param{recall, sharedCause, retryFailure, fallbackFailure, replanFailure}
 
 const mostFactor = 1000
 
@@ -41,16 +41,15 @@ func (p param) isFailure() bool {
 
 var widestSpread = math.Atan(math.Log(mostFactor))
 
-// logSpread is the log of the spread that a value of taskSpread stands for.
-// Angles that are all equally likely give it a half-Cauchy distribution.
-func logSpread(x float64) float64 { return math.Tan(widestSpread * turnOf(x)) }
+// logSpread maps taskSpread to the log of the spread. Under the arcsine prior that is half-Cauchy.
+func logSpread(x float64) float64 { return math.Tan(widestSpread * toArcsine(x)) }
 
 func spreadParam(logSpread float64) float64 {
-	return chanceAt(min(math.Atan(logSpread)/widestSpread, 1))
+	return fromArcsine(min(math.Atan(logSpread)/widestSpread, 1))
 }
 
 // setting turns a value of p into a value of its key, rounded to be read. The
-// step failure must be the middle task's.
+// step failure must be the median task's.
 func (p param) setting(x float64) float64 {
 	switch {
 	case x == engine.Unset:
@@ -78,7 +77,7 @@ func roundTo(x, decimals float64) float64 {
 	return math.Round(x*scale) / scale
 }
 
-// pointOf has the middle task's step failure.
+// pointOf has the median task's step failure.
 func pointOf(s engine.Settings) point {
 	var at point
 	for p := range paramCount {

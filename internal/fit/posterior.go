@@ -12,24 +12,25 @@ import (
 
 const (
 	drawCount = 200
-	// walkers is fixed, so that the draws are the same on any number of cores.
-	walkers = 2
+	// The number of Markov chains is fixed, so that the draws are the same on any number of cores.
+	markovChains = 2
 )
 
-// posterior is all that the runs leave open.
+// posterior is the distribution of the params given the runs.
 type posterior struct {
 	*search
-	unknown []param // the search's free params, and those that it was given in the middle
-	// counted is how much the evidence counts, once what it repeats of itself is allowed for.
-	counted     emphasis
+	unknown []param // the free params, and the unidentified ones
+	// counted weights the evidence down for sampling and overdispersion.
+	counted     termWeights
 	hasOutcomes bool
 	most        point // the most that each param can be
 	tiedFailure float64
 }
 
-// draw returns drawCount points at the middle task's level, given the best at the search's.
+// draw samples drawCount points, starting from best. best is at the model's level, and the draws at
+// ofMedianTask.
 func (p *posterior) draw(ctx context.Context, best point) ([]point, error) {
-	p.tiedFailure = min(p.model.convert(best, ofMiddleTask)[stepFailure], 0.9)
+	p.tiedFailure = min(p.model.convert(best, ofMedianTask)[stepFailure], 0.9)
 	m := p.model
 	var draws []point
 	if !p.joint && p.hasOutcomes && slices.Contains(p.unknown, stepFailure) {
@@ -37,31 +38,31 @@ func (p *posterior) draw(ctx context.Context, best point) ([]point, error) {
 		draws = p.outcomesFirst(ctx, m, p.model.convert(best, ofWholeRun))
 	} else {
 		const work, fewest, most = 2e5, 1, 5
-		each := int(min(max(work/drawCount/float64(len(p.pieces)+len(p.histories)+1), fewest), most))
-		draws = p.walk(ctx, m, p.counted, p.unknown, best, each)
+		each := int(min(max(work/drawCount/float64(len(p.observations)+len(p.histories)+1), fewest), most))
+		draws = p.sample(ctx, m, p.counted, p.unknown, best, each)
 	}
 	for i, at := range draws {
-		draws[i] = m.convert(at, ofMiddleTask)
+		draws[i] = m.convert(at, ofMedianTask)
 	}
 	return draws, ctx.Err()
 }
 
-// outcomesFirst is for runs that are not the model's chain, whose calls must
-// not outvote their outcomes. It draws success, and how tasks differ, from the
-// outcomes alone. For each such draw, the calls then give the rest.
+// outcomesFirst samples a cut posterior, for runs that are not an even chain and whose calls must not outweigh
+// their outcomes. It draws success and task difficulty from the outcomes alone, and then the rest from the
+// calls.
 func (p *posterior) outcomesFirst(ctx context.Context, m model, best point) []point {
 	const sweepsEach = 3
 	samplesEach := 5
-	if len(p.passAll) > 1 { // success and the spread then hang together, so each sample tells less
+	if len(p.passAll) > 1 { // success and the spread are then correlated, so the chain mixes more slowly
 		samplesEach = 13
 	}
-	ofOutcomes := without(p.unknown, toldByCalls...)
+	ofOutcomes := without(p.unknown, identifiedByCalls...)
 	ofCalls := without(p.unknown, ofOutcomes...)
-	draws := p.walk(ctx, m, emphasis{outcomes: p.counted.outcomes}, ofOutcomes, best, samplesEach)
+	draws := p.sample(ctx, m, termWeights{outcomes: p.counted.outcomes}, ofOutcomes, best, samplesEach)
 	slices.SortStableFunc(draws, func(a, b point) int { return cmp.Compare(a[taskSpread], b[taskSpread]) }) // so that each is near the last
-	return eachWalker(ctx, func(i int) []point {
-		some := slices.Clone(draws[i*len(draws)/walkers : (i+1)*len(draws)/walkers])
-		w := p.walker(m, emphasis{calls: p.counted.calls}, ofCalls, walkers+i)
+	return eachMarkovChain(ctx, func(i int) []point {
+		some := slices.Clone(draws[i*len(draws)/markovChains : (i+1)*len(draws)/markovChains])
+		w := p.sliceSampler(m, termWeights{calls: p.counted.calls}, ofCalls, markovChains+i)
 		w.place(some[0])
 		w.sweep(ctx, 5*sweepsEach)
 		for j := range some {
@@ -76,15 +77,15 @@ func (p *posterior) outcomesFirst(ctx context.Context, m model, best point) []po
 	})
 }
 
-// walk takes that many samples for each draw. It keeps those at even steps of
-// success, whose range is then as steady as that of all the samples.
-func (p *posterior) walk(ctx context.Context, m model, counted emphasis, moving []param, start point, samplesEach int) (draws []point) {
+// sample takes samplesEach samples for each draw, and keeps those at even quantiles of success, so that its
+// range is as stable as with all samples.
+func (p *posterior) sample(ctx context.Context, m model, counted termWeights, moving []param, start point, samplesEach int) (draws []point) {
 	samplesEach = budget.Scale(ctx, samplesEach, 1)
-	samples := eachWalker(ctx, func(i int) []point {
-		w := p.walker(m, counted, moving, i)
+	samples := eachMarkovChain(ctx, func(i int) []point {
+		w := p.sliceSampler(m, counted, moving, i)
 		w.place(start)
 		w.warmUp(ctx)
-		some := make([]point, samplesEach*drawCount/walkers)
+		some := make([]point, samplesEach*drawCount/markovChains)
 		for j := range some {
 			w.sweep(ctx, 1)
 			some[j] = w.at
@@ -106,13 +107,13 @@ func (p *posterior) walk(ctx context.Context, m model, counted emphasis, moving 
 	return draws
 }
 
-// eachWalker joins what the walkers return. It returns less if ctx ends.
-func eachWalker(ctx context.Context, work func(i int) []point) (all []point) {
-	_ = parallel.InOrder(ctx, walkers, work, func(_ int, some []point) { all = append(all, some...) })
+// eachMarkovChain runs work for each Markov chain and joins the results. It returns less if ctx ends.
+func eachMarkovChain(ctx context.Context, work func(i int) []point) (all []point) {
+	_ = parallel.InOrder(ctx, markovChains, work, func(_ int, some []point) { all = append(all, some...) })
 	return all
 }
 
-func (p *posterior) walker(m model, counted emphasis, moving []param, seed int) *walker {
+func (p *posterior) sliceSampler(m model, counted termWeights, moving []param, seed int) *sliceSampler {
 	var moves []move
 	for _, each := range moving {
 		moves = append(moves, move{each, noPartner})
@@ -122,23 +123,22 @@ func (p *posterior) walker(m model, counted emphasis, moving []param, seed int) 
 			moves = append(moves, m)
 		}
 	}
-	l := &likelihood{evidence: p.evidence, model: m, emphasis: counted}
+	l := &likelihood{evidence: p.evidence, model: m, termWeights: counted}
 	density := func(at point) float64 {
 		if slices.ContainsFunc(moving, func(each param) bool { return at[each] > p.most[each] }) {
 			return math.Inf(-1)
 		}
 		return p.logPrior(m, at) + l.at(at)
 	}
-	return newWalker(density, moves, seed, p.tiedFailure)
+	return newSliceSampler(density, moves, seed, p.tiedFailure)
 }
 
-// logPrior is how the prior differs from Jeffreys'. Any success of a run is
-// as likely as any other, which is one run that failed and one that did not.
+// logPrior is the log ratio of the prior to Jeffreys'. It makes the success of a run uniform.
 func (p *posterior) logPrior(m model, at point) float64 {
-	if m.level == ofMiddleTask {
+	if m.level == ofMedianTask {
 		return 0
 	}
-	failure := inside(at[stepFailure])
+	failure := clampChance(at[stepFailure])
 	even := math.Log(failure*(1-failure)) / 2
 	switch {
 	case m.level == ofWholeRun:
@@ -147,5 +147,5 @@ func (p *posterior) logPrior(m model, at point) float64 {
 		return even + float64(m.chain.steps-1)*math.Log1p(-failure*(1-at[recall]))
 	}
 	// It is the flagged share that is even here, so that errors alone leave recall its prior.
-	return even + math.Log(inside(at[recall]))
+	return even + math.Log(clampChance(at[recall]))
 }

@@ -16,14 +16,14 @@ import (
 	"github.com/agentodds/agentodds/internal/stats"
 )
 
-// A Price is a setting that makes the model's mean match what the runs used.
-type Price struct {
+// A price is a setting that scales the model's mean cost or time to the observed one.
+type price struct {
 	*analysis.Used
 	key                    engine.Key
 	Mean, Median, P95, P99 engine.Figure
 }
 
-// choosePrices takes money before tokens. A pinned unit picks among them, or names a cost that has none.
+// choosePrices prefers money to tokens. A pinned unit picks between them, or names a cost that has no unit.
 func (f *fitter) choosePrices() {
 	o, unit := f.Observed, f.Settings.Format(engine.Unit)
 	for _, used := range []*analysis.Used{o.Cost, o.Tokens} {
@@ -35,11 +35,11 @@ func (f *fitter) choosePrices() {
 		} else if named := used.Unit != analysis.UnnamedMoney || unit == "tokens" || unit == "calls"; named && !strings.EqualFold(unit, used.Unit) {
 			continue
 		}
-		f.prices = append(f.prices, Price{used, engine.AttemptCost, engine.Cost, engine.CostMedian, engine.CostP95, engine.CostP99})
+		f.prices = append(f.prices, price{used, engine.AttemptCost, engine.Cost, engine.CostMedian, engine.CostP95, engine.CostP99})
 		break
 	}
 	if o.Seconds != nil && !f.isPinned(engine.AttemptSeconds) {
-		f.prices = append(f.prices, Price{o.Seconds, engine.AttemptSeconds, engine.Seconds, engine.SecondsMedian, engine.SecondsP95, engine.SecondsP99})
+		f.prices = append(f.prices, price{o.Seconds, engine.AttemptSeconds, engine.Seconds, engine.SecondsMedian, engine.SecondsP95, engine.SecondsP99})
 	}
 }
 
@@ -71,7 +71,7 @@ func (f *fitter) fitPrices(ctx context.Context) error {
 	return nil
 }
 
-func (f *fitter) unitOf(p Price) string {
+func (f *fitter) unitOf(p price) string {
 	if p.Mean.IsCost() {
 		return f.Settings.Format(engine.Unit)
 	}
@@ -89,7 +89,7 @@ func (f *fitter) inDraw(place int) engine.Settings {
 	return s
 }
 
-// A scale is how a mean follows from its price: what is spent anyway, and for each 1 of the price.
+// A scale gives a mean as fixed + each × price.
 type scale struct{ fixed, each float64 }
 
 func (s scale) price(mean float64) float64 {

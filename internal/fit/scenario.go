@@ -15,8 +15,8 @@ import (
 func (r *Result) Scenario(name string) scenarios.Scenario {
 	o := r.Observed
 	observed := &scenarios.Observed{Runs: o.Runs, Figures: map[engine.Figure]float64{}}
-	for figure, interval := range r.CountedFigures() {
-		observed.Figures[figure] = min(round(interval.Value), MostCounted)
+	for figure, interval := range r.countedFigures() {
+		observed.Figures[figure] = min(round(interval.Value), mostCounted)
 	}
 	for _, pass := range o.PassesOfAll() {
 		observed.PassAll = append(observed.PassAll, round(pass.All.Value))

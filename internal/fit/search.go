@@ -12,7 +12,7 @@ import (
 // count this many times over, and the calls settle what they leave open.
 const outcomePriority = 50
 
-// How far the log-likelihood must rise for the simpler account to be dropped.
+// How far the log-likelihood must rise for the simpler model to be dropped.
 const (
 	spreadGain       = 1   // Akaike's rule
 	hardTasksGain    = 4   // over a spread, which predicts better where the two fit alike
@@ -28,7 +28,7 @@ type search struct {
 }
 
 func (s *search) likelihood() func(point) float64 {
-	return (&likelihood{evidence: s.evidence, model: s.model, emphasis: emphasis{outcomes: outcomePriority, calls: 1}}).at
+	return (&likelihood{evidence: s.evidence, model: s.model, termWeights: termWeights{outcomes: outcomePriority, calls: 1}}).at
 }
 
 func without(params []param, drop ...param) []param {
@@ -37,7 +37,7 @@ func without(params []param, drop ...param) []param {
 
 func (s *search) isFree(p param) bool { return slices.Contains(s.free, p) }
 
-// vary returns at with the free ones of these params changed.
+// vary returns at with these values set, for the params that are free.
 func (s *search) vary(at point, values map[param]float64) point {
 	for p, value := range values {
 		if s.isFree(p) {
@@ -47,20 +47,20 @@ func (s *search) vary(at point, values map[param]float64) point {
 	return at
 }
 
-// gain is how much better a peak is than another, with outcomes counted once.
-func (s *search) gain(to, from peak) float64 {
+// gain is the gain in log-likelihood, with outcomes counted once.
+func (s *search) gain(to, from optimum) float64 {
 	if s.joint {
-		return to.height - from.height
+		return to.logDensity - from.logDensity
 	}
-	return (to.height - from.height) / outcomePriority
+	return (to.logDensity - from.logDensity) / outcomePriority
 }
 
-// best finds the estimate, from the simplest account upwards. Tasks differ by
-// a spread or in two classes, and it takes the other's params out of s.free.
+// best finds the estimate, from the simplest model upwards. Tasks differ either by a spread or in two classes;
+// the other's params are removed from s.free.
 func (s *search) best(given point, observed *analysis.Figures) point {
 	f := s.likelihood()
 	start := s.roughStart(given, observed)
-	even := summit(f, without(s.free, retryFailure, hardShare, hardPower, taskSpread),
+	even := maximize(f, without(s.free, retryFailure, hardShare, hardPower, taskSpread),
 		start, s.vary(start, map[param]float64{sharedCause: 0.8}))
 	spread := even
 	if s.isFree(taskSpread) {
@@ -76,9 +76,9 @@ func (s *search) best(given point, observed *analysis.Figures) point {
 	return best.point
 }
 
-// twoClasses reports whether hard and ordinary tasks beat a spread. They can pass
-// for retries that fare worse, so they must also beat the best that allows for those.
-func (s *search) twoClasses(f func(point) float64, even, spread, best peak) (classes peak, better bool) {
+// twoClasses reports whether two classes of task fit better than a spread. They can mimic weak retries, so
+// they must also beat the best model with those.
+func (s *search) twoClasses(f func(point) float64, even, spread, best optimum) (classes optimum, better bool) {
 	told := s.isFree(hardShare) != s.isFree(hardPower) // a user who pins either says that there are hard tasks
 	seemAlike := s.isFree(taskSpread) && spread == even
 	if !told && (!s.isFree(hardShare) || seemAlike) {
@@ -106,35 +106,35 @@ func (s *search) roughStart(given point, observed *analysis.Figures) point {
 	})
 }
 
-// addSpread climbs only if some spread is better than none as the other params stand, since that is slow.
-func (s *search) addSpread(f func(point) float64, even peak) peak {
+// addSpread fits a spread only if one helps with the other params fixed, since fitting it is slow.
+func (s *search) addSpread(f func(point) float64, even optimum) optimum {
 	start := even
 	for _, spread := range []float64{1.1, 1.3, 2, 4, 10, 50} {
 		at := s.vary(even.point, map[param]float64{taskSpread: spreadParam(math.Log(spread))})
-		if height := f(at); height > start.height {
-			start = peak{at, height}
+		if logDensity := f(at); logDensity > start.logDensity {
+			start = optimum{at, logDensity}
 		}
 	}
 	if start == even {
 		return even
 	}
-	if uneven := summit(f, without(s.free, retryFailure, hardShare, hardPower), start.point); s.gain(uneven, even) > spreadGain {
+	if uneven := maximize(f, without(s.free, retryFailure, hardShare, hardPower), start.point); s.gain(uneven, even) > spreadGain {
 		return uneven
 	}
 	return even
 }
 
-func (s *search) addHardTasks(f func(point) float64, even peak) peak {
+func (s *search) addHardTasks(f func(point) float64, even optimum) optimum {
 	var starts []point
 	for _, hard := range []struct{ share, factor float64 }{{0.5, 4}, {0.2, 6}, {0.7, 15}, {0.4, 300}} {
 		starts = append(starts, s.vary(even.point, map[param]float64{hardShare: hard.share, hardPower: math.Log(hard.factor) / math.Log(mostFactor)}))
 	}
-	return summit(f, without(s.free, retryFailure, taskSpread), starts...)
+	return maximize(f, without(s.free, retryFailure, taskSpread), starts...)
 }
 
 // addRetrySuccess keeps a retry as good as a first attempt unless the runs say
 // otherwise: a retry that always fails looks much like a shared cause.
-func (s *search) addRetrySuccess(f func(point) float64, tied peak, free []param) peak {
+func (s *search) addRetrySuccess(f func(point) float64, tied optimum, free []param) optimum {
 	if !s.isFree(retryFailure) {
 		return tied
 	}
@@ -142,13 +142,13 @@ func (s *search) addRetrySuccess(f func(point) float64, tied peak, free []param)
 	if start[taskSpread] == 0 {
 		free = without(free, taskSpread)
 	}
-	q := s.model.convert(start, ofMiddleTask)[stepFailure]
+	q := s.model.convert(start, ofMedianTask)[stepFailure]
 	start[retryFailure] = tied.odds(q, class{factor: 1, grade: 1}).steps[0].fail[firstRung]
 	other := s.vary(start, map[param]float64{
 		sharedCause: start[sharedCause] / 2, retryFailure: 0.5 / math.Pow(mostFactor, start[hardPower]),
 	})
-	apart := summit(f, free, start, other)
-	if apart.height-tied.height > retrySuccessGain || !s.isFree(sharedCause) {
+	apart := maximize(f, free, start, other)
+	if apart.logDensity-tied.logDensity > retrySuccessGain || !s.isFree(sharedCause) {
 		return apart
 	}
 	return tied

@@ -14,7 +14,7 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// fewestTimings is how many calls a spread takes, beyond the first of each batch.
+// fewestTimings is the fewest degrees of freedom from which a spread is estimated.
 const fewestTimings = 10
 
 // A ToolSpread is the time_spread of one step or tool.
@@ -24,17 +24,17 @@ type ToolSpread struct {
 	stats.Estimate
 }
 
-// A pool is the variance of log durations over several batches, as sure as a χ² with that many degrees of freedom.
-type pool struct {
+// A pooledVariance is the variance of log durations over several batches, with its χ² degrees of freedom.
+type pooledVariance struct {
 	calls             int
 	variance, freedom float64
 }
 
-// poolOf weighs each batch by the time that it takes, as a run's time does. It reports false of too few calls.
-func poolOf(scatters []scatter) (p pool, enough bool) {
+// poolOf weights each batch by the time that it takes. It reports false if there are too few calls.
+func poolOf(variances []batchVariance) (p pooledVariance, enough bool) {
 	var weight, sum, noise float64
 	byTask := map[int]float64{}
-	for _, s := range scatters {
+	for _, s := range variances {
 		freedom := float64(s.calls - 1)
 		part := freedom * s.typical * s.variance
 		p.calls += s.calls
@@ -45,7 +45,7 @@ func poolOf(scatters []scatter) (p pool, enough bool) {
 			byTask[task] += s.typical * excess
 		}
 	}
-	if p.calls-len(scatters) < fewestTimings {
+	if p.calls-len(variances) < fewestTimings {
 		return p, false
 	}
 	// Long tails, and calls that are alike within a task, leave more noise than lognormal draws would.
@@ -64,15 +64,15 @@ func spreadOf(variance float64) float64 {
 	return roundTo(min(math.Exp(math.Sqrt(variance)), engine.TimeSpread.Info().Max), 3)
 }
 
-// quantile is the spread that the truth is below with that chance.
-func (p pool) quantile(chance float64) float64 {
+// quantile is a quantile of the spread's confidence distribution.
+func (p pooledVariance) quantile(chance float64) float64 {
 	if p.variance == 0 {
 		return 1
 	}
 	return spreadOf(p.variance * p.freedom / distuv.ChiSquared{K: p.freedom}.Quantile(1-chance))
 }
 
-func (p pool) interval() stats.Estimate {
+func (p pooledVariance) interval() stats.Estimate {
 	return stats.Estimate{Value: spreadOf(p.variance), Low: p.quantile(0.025), High: p.quantile(0.975)}
 }
 
@@ -82,18 +82,18 @@ func (f *fitter) fitTimeSpread() {
 	if batches == nil {
 		return
 	}
-	var scatters []scatter
+	var variances []batchVariance
 	for _, b := range batches {
-		if s, usable := b.scatter(); usable {
-			scatters = append(scatters, s)
+		if s, usable := b.batchVariance(); usable {
+			variances = append(variances, s)
 		}
 	}
-	p, enough := poolOf(scatters)
+	p, enough := poolOf(variances)
 	if !enough {
 		f.assume(engine.TimeSpread, f.Settings.Get(engine.TimeSpread), "it takes more calls of one step or tool, timed by a clock that is fine enough")
 		return
 	}
-	f.TimeSpreads = spreadsByName(scatters)
+	f.TimeSpreads = spreadsByName(variances)
 	found := p.interval()
 	e := Setting{Key: engine.TimeSpread, Source: Measured, Estimate: found}
 	e.Note = "from how the durations of " + numfmt.Count(p.calls) + " calls vary within each step or tool"
@@ -107,9 +107,9 @@ func (f *fitter) fitTimeSpread() {
 }
 
 // spreadsByName lists those with enough calls.
-func spreadsByName(scatters []scatter) (spreads []ToolSpread) {
-	named := map[string][]scatter{}
-	for _, s := range scatters {
+func spreadsByName(variances []batchVariance) (spreads []ToolSpread) {
+	named := map[string][]batchVariance{}
+	for _, s := range variances {
 		named[s.name] = append(named[s.name], s)
 	}
 	for _, name := range slices.SortedFunc(maps.Keys(named), text.CompareNames) {
@@ -120,14 +120,14 @@ func spreadsByName(scatters []scatter) (spreads []ToolSpread) {
 	return spreads
 }
 
-// doubtTimeSpread follows the check. Whole runs also vary in ways that single calls do not show,
-// so a spread is only assumed unless it gives the runs' own p95.
-func (f *fitter) doubtTimeSpread() {
+// confirmTimeSpread marks the spread as assumed unless the check reproduced the runs' p95 time. Whole runs also
+// vary in ways that single calls do not show.
+func (f *fitter) confirmTimeSpread() {
 	at := slices.IndexFunc(f.Estimates, func(e Setting) bool { return e.Key == engine.TimeSpread })
-	borneOut := slices.ContainsFunc(f.Checks, func(c Check) bool {
+	confirmed := slices.ContainsFunc(f.Checks, func(c Check) bool {
 		return c.Name == engine.SecondsP95.String() && math.Abs(c.Predicted-c.Observed.Value) <= percentileSlack*c.Observed.Value
 	})
-	if at < 0 || borneOut || f.isPinned(engine.AttemptSeconds) {
+	if at < 0 || confirmed || f.isPinned(engine.AttemptSeconds) {
 		return
 	}
 	if e := &f.Estimates[at]; e.Source == Measured && e.Value > 1 {

@@ -38,7 +38,7 @@ func TestPinnedBranchesLeaveThePricesAndMarkWhatIsSimulated(t *testing.T) {
 // It fails for a new key that takes the closed form away, and is not in notInPrices.
 func TestAnyPinLeavesAScaleForThePrices(t *testing.T) {
 	f := &fitter{}
-	f.prices = []Price{{Used: &analysis.Used{}, key: engine.AttemptCost, Mean: engine.Cost}, {Used: &analysis.Used{}, key: engine.AttemptSeconds, Mean: engine.Seconds}}
+	f.prices = []price{{Used: &analysis.Used{}, key: engine.AttemptCost, Mean: engine.Cost}, {Used: &analysis.Used{}, key: engine.AttemptSeconds, Mean: engine.Seconds}}
 	for _, key := range engine.Keys() {
 		s, err := engine.Defaults().With(key, min(key.Info().Max, 3))
 		if err != nil {

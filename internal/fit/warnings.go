@@ -18,7 +18,7 @@ const (
 	fewErrors = 20
 )
 
-// WarningsOfCounts are those that bear on what was counted, and so need no fit.
+// WarningsOfCounts returns the warnings about the counted figures, which need no fit.
 func WarningsOfCounts(set *runs.Set, observed *analysis.Figures) []string {
 	f := fitter{set: set, Result: Result{Observed: observed, Cautions: slices.Clone(set.Warnings)}}
 	f.warnOfGaps()
@@ -69,7 +69,7 @@ func (f *fitter) warnOfUnmodelled() {
 	}
 }
 
-// warnOfShifts goes by the shares, from which the model's chances come. Any shift is among the findings.
+// warnOfShifts warns only of shifts in shares, since the model's chances come from those.
 func (f *fitter) warnOfShifts() {
 	if slices.ContainsFunc(f.Observed.Shifts, analysis.Shift.IsOfShare) {
 		f.warnf("The runs shift over time. The model is fitted to all of them, so it is a blend of before and after.")
@@ -150,7 +150,7 @@ func (f *fitter) warnOfSampling() {
 	}
 }
 
-// warnOfUnusedPins names the pinned settings that move success and that the search knows nothing of.
+// warnOfUnusedPins names the pinned settings that affect success but that the fit ignores.
 func (f *fitter) warnOfUnusedPins(joint bool) {
 	used := append([]engine.Key{engine.Steps, engine.Retries, engine.Fallbacks, engine.Replans, engine.Restarts}, paramKeys[:]...)
 	if joint {

@@ -16,7 +16,7 @@ var (
 	ErrAmbiguous  = errors.New("could be thousands or decimals: write thousands with no separator, and decimals with a point and no trailing zeros")
 )
 
-// Style settles 1.234 and 1,234. Any other number shows its own decimal mark.
+// Style says how to read 1.234 and 1,234. Any other number shows its own decimal mark.
 type Style int
 
 // The styles, with what they make of 1.234 and of 1,234.
@@ -113,8 +113,8 @@ var wellFormed = regexp.MustCompile(`^(` +
 	`[1-9]\d{0,2}([, _']\d{3})+(\.\d+)?|` +
 	`[1-9]\d{0,2}([. ]\d{3})+(,\d+)?)$`)
 
-// Number reads a number that someone typed. It is Cell, but takes a separator
-// anywhere but between thousands for a slip.
+// Number reads a number that someone typed. Unlike Cell, it refuses a separator anywhere but between
+// thousands.
 func Number(typed string, style Style) (float64, error) {
 	typed = Plain(typed)
 	if !wellFormed.MatchString(typed) {

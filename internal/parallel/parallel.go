@@ -54,7 +54,7 @@ func InOrder[T any](ctx context.Context, n int, work func(i int) T, use func(i i
 					}
 					done <- o
 				}()
-				giveWay(ctx)
+				yieldToPresenter(ctx)
 				if ctx.Err() == nil {
 					o.result = work(next)
 				}

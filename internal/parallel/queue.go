@@ -74,8 +74,8 @@ func Short(ctx context.Context, job func()) {
 	job()
 }
 
-// Long runs a job unless ctx ends first, and tells when it starts and stops waiting. If its turn ends, so does the job's
-// context, and it waits to be run again. So it should keep what it has finished.
+// Long runs a job unless ctx ends first, and calls tell when it starts and stops waiting. If its time slice
+// ends, its context is cancelled and it is run again later, so it should keep what it has finished.
 func Long(ctx context.Context, tell func(waiting bool), job func(context.Context)) {
 	switch t := ticketOf(ctx); {
 	case t.isAhead:
@@ -94,7 +94,7 @@ func Long(ctx context.Context, tell func(waiting bool), job func(context.Context
 	}
 }
 
-// enter reports whether the job has its turn.
+// enter waits for the job's turn, and reports false if ctx ends first.
 func (q *Queue) enter(ctx context.Context) bool {
 	if ctx.Err() != nil {
 		return false
@@ -141,7 +141,7 @@ func (q *Queue) passOn() {
 	}
 }
 
-// takeTurn reports whether the job came to its own end.
+// takeTurn runs the job for one time slice, and reports whether it finished.
 func (q *Queue) takeTurn(ctx context.Context, length time.Duration, job func(context.Context)) bool {
 	defer func(start time.Time) {
 		q.mu.Lock()
@@ -153,7 +153,7 @@ func (q *Queue) takeTurn(ctx context.Context, length time.Duration, job func(con
 	var watching sync.WaitGroup
 	defer watching.Wait()
 	defer end()
-	giveWay(turn)
+	yieldToPresenter(turn)
 	watching.Go(func() {
 		q.awaitOthers(turn, length)
 		end()
@@ -193,9 +193,9 @@ func (q *Queue) goAhead() (done func()) {
 	}
 }
 
-// giveWay holds up a guest's long job while the presenter has work. A wait as short as one key's is not told.
-func giveWay(ctx context.Context) {
-	const worthTelling = 200 * time.Millisecond
+// yieldToPresenter blocks a guest's long job while the presenter has work. Short waits are not reported.
+func yieldToPresenter(ctx context.Context) {
+	const worthReporting = 200 * time.Millisecond
 	t := ticketOf(ctx)
 	if t.tell == nil {
 		return
@@ -206,7 +206,7 @@ func giveWay(ctx context.Context) {
 	select {
 	case <-isClear:
 		return
-	case <-time.After(worthTelling):
+	case <-time.After(worthReporting):
 	}
 	t.tell(true)
 	defer t.tell(false)

@@ -14,11 +14,11 @@ type Reading struct {
 	Tied bool
 }
 
-// Proof is how many times as sharp as those of chance a change must be.
+// Proof is the factor by which a change's score must exceed those of shuffled series.
 type Proof float64
 
 const (
-	// ForOneLook passes steady series no more often than each test states, whatever the distribution of the values and however groups differ.
+	// ForOneLook keeps each test's stated false-alarm rate, whatever the distribution of the values and however groups differ.
 	ForOneLook Proof = 1
 	// ForManyLooks is for a series that is tested again and again as it grows, which gives chance many tries.
 	// Its value is set by measurement: see BenchmarkAlarmsWhileWatching.
@@ -28,41 +28,43 @@ const (
 // A Look says how a series is searched.
 type Look struct {
 	Proof Proof
-	// WithinGroups holds each reading against the others of its group alone, so that a change in the mix of groups is none.
+	// WithinGroups compares each reading only with its own group, so that a change in the mix of groups does not count.
 	WithinGroups bool
 }
 
 // leastReadings is the fewest between two changes, or a change and an end.
 const leastReadings = 5
 
-// ChangePoint finds the first reading after the sharpest change of the series' mean. It passes one steady series in 150.
+// ChangePoint finds the first reading after the strongest change in the series' mean. Its false-alarm rate is
+// 1 in 150.
 func ChangePoint(series []Reading, look Look) (place int, found bool) {
-	const mostAsSharp = 1 // (1 + 1) / (299 + 1) is 1 in 150
+	const mostAsStrong = 1 // (1 + 1) / (299 + 1) is 1 in 150
 	s := newScan(series, look)
-	place, sharpness := s.sharpest()
-	return place, s.beatsShuffles(series, sharpness/float64(look.Proof), mostAsSharp, func() float64 {
-		_, other := s.sharpest()
+	place, score := s.strongest()
+	return place, s.permutationTest(series, score/float64(look.Proof), mostAsStrong, func() float64 {
+		_, other := s.strongest()
 		return other
 	})
 }
 
-// beatsShuffles is a permutation test, which leaves the scan shuffled. Each shuffle deals the readings of each group among its places and,
-// unless the look is within groups, the groups among the places of those that have as many. A steady series cannot be told from that.
-func (s *scan) beatsShuffles(series []Reading, sharpness float64, mostAsSharp int, measure func() float64) bool {
+// permutationTest is a permutation test, and leaves the scan shuffled. It permutes the readings within each
+// group and, unless the look is within groups, whole groups of equal size. A steady series is exchangeable
+// under both.
+func (s *scan) permutationTest(series []Reading, score float64, mostAsStrong int, measure func() float64) bool {
 	const shuffles = 299
-	if sharpness == 0 {
+	if score == 0 {
 		return false
 	}
 	random, bySize := rand.New(rand.NewPCG(1, 1)), placesBySize(series)
-	asSharp := 0
+	asStrong := 0
 	for range shuffles {
 		for _, groups := range bySize {
 			s.shuffle(groups, random)
 		}
-		if measure() >= sharpness*(1-1e-9) {
-			asSharp++
+		if measure() >= score*(1-1e-9) {
+			asStrong++
 		}
-		if asSharp > mostAsSharp {
+		if asStrong > mostAsStrong {
 			return false
 		}
 	}
@@ -113,18 +115,18 @@ func newScan(series []Reading, look Look) *scan {
 	return s
 }
 
-// sharpest finds the cut that explains most of the variance.
-func (s *scan) sharpest() (place int, sharpness float64) {
+// strongest finds the cut that explains most of the variance.
+func (s *scan) strongest() (place int, score float64) {
 	var sum, weight float64
 	for i, d := range s.distances {
-		if spread := weight * (s.weight - weight); s.mayCut[i] && sum*sum > sharpness*spread {
+		if spread := weight * (s.weight - weight); s.mayCut[i] && sum*sum > score*spread {
 			place = i
-			sharpness = sum * sum / spread
+			score = sum * sum / spread
 		}
 		sum += d.weighted
 		weight += d.weight
 	}
-	return place, sharpness
+	return place, score
 }
 
 // equalGroups lists the places of groups of one size, group after group.

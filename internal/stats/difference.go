@@ -31,7 +31,7 @@ func (t Test) Z() float64 { return distuv.UnitNormal.Quantile(1 - t.Level/2) }
 
 // Paired takes a difference for each unit. Amounts need two units, and shares one.
 func (t Test) Paired(differences []float64) Difference {
-	d := Difference{P: max(SignFlip(differences), t.LeastP)}
+	d := Difference{P: max(signFlip(differences), t.LeastP)}
 	d.Value = stat.Mean(differences, nil)
 	centre, reach := d.Value, t.Z()
 	if t.OfShares {
@@ -44,7 +44,7 @@ func (t Test) Paired(differences []float64) Difference {
 		d.Error = stat.StdDev(differences, nil) / math.Sqrt(float64(len(differences)))
 		reach = t.student(float64(len(differences) - 1))
 	}
-	return t.settle(d, centre, reach*d.Error)
+	return t.setInterval(d, centre, reach*d.Error)
 }
 
 func (t Test) student(freedom float64) float64 {
@@ -102,7 +102,7 @@ func (t Test) Unpaired(before, after Sample) Difference {
 	case math.Abs(d.Value) > tiny: // each set has one value throughout
 		d.P = fisher(0, na, nb, nb)
 	}
-	return t.settle(d, centre, t.student(freedom)*d.Error)
+	return t.setInterval(d, centre, t.student(freedom)*d.Error)
 }
 
 // fisher is the chance of a table of two counts that is no likelier than this one.
@@ -119,9 +119,9 @@ func fisher(a, ofA, b, ofB int) float64 {
 	return min(p, 1)
 }
 
-// settle gives the interval. Where that and the test disagree about 0, the test
-// has the say: the end nearer to 0 is put where its p would have it.
-func (t Test) settle(d Difference, centre, margin float64) Difference {
+// setInterval sets the interval. Where it and the test disagree about 0, the test wins: the end nearer to 0 is
+// derived from p.
+func (t Test) setInterval(d Difference, centre, margin float64) Difference {
 	if math.Abs(d.Value) < tiny {
 		d.Value = 0
 		d.P = 1

@@ -18,7 +18,7 @@ func TestOneTrialATaskIsMcNemarsTest(t *testing.T) {
 		want     float64
 	}{{0, 0, 1}, {4, 0, 2.0 / 16}, {5, 0, 2.0 / 32}, {0, 6, 2.0 / 64}, {8, 1, 20.0 / 512}, {3, 3, 1}} {
 		differences := slices.Concat(repeated(1, c.up), repeated(-1, c.down), repeated(0, 40))
-		if got := SignFlip(differences); math.Abs(got-c.want) > 1e-12 {
+		if got := signFlip(differences); math.Abs(got-c.want) > 1e-12 {
 			t.Errorf("%d up and %d down: p is %v, want %v", c.up, c.down, got, c.want)
 		}
 	}
@@ -46,10 +46,10 @@ func TestSignFlipCountsEveryFlip(t *testing.T) {
 			shares = append(shares, float64(random.IntN(5))/4-float64(random.IntN(4))/3)
 			amounts = append(amounts, 1000*(random.NormFloat64()+0.5))
 		}
-		if got, want := SignFlip(shares), everyFlip(shares); math.Abs(got-want) > 1e-9 {
+		if got, want := signFlip(shares), everyFlip(shares); math.Abs(got-want) > 1e-9 {
 			t.Errorf("%v: p is %v, want %v", shares, got, want)
 		}
-		if got, want := SignFlip(amounts), everyFlip(amounts); math.Abs(got-want) > 0.005 { // they are rounded
+		if got, want := signFlip(amounts), everyFlip(amounts); math.Abs(got-want) > 0.005 { // they are rounded
 			t.Errorf("%v: p is %v, want %v", amounts, got, want)
 		}
 	}

@@ -54,8 +54,8 @@ func (h *Histogram) Merge(o *Histogram) {
 func (h *Histogram) Percentile(n int, percent int64) Estimate {
 	rank := int((int64(n)*percent + 99) / 100)
 	p := float64(percent) / 100
-	doubt := int(math.Ceil(Z95 * math.Sqrt(float64(n)*p*(1-p))))
-	return Estimate{Value: h.ranked(rank), Low: h.ranked(max(rank-doubt, 1)), High: h.ranked(min(rank+doubt, n))}
+	margin := int(math.Ceil(Z95 * math.Sqrt(float64(n)*p*(1-p))))
+	return Estimate{Value: h.ranked(rank), Low: h.ranked(max(rank-margin, 1)), High: h.ranked(min(rank+margin, n))}
 }
 
 func (h *Histogram) ranked(rank int) float64 {

@@ -41,7 +41,7 @@ func (e Estimate) Within(low, high float64) Estimate {
 	return e
 }
 
-// Holding widens the interval to take in another. An undefined estimate stays so.
+// Holding widens the interval to include another. An undefined estimate stays so.
 func (e Estimate) Holding(low, high float64) Estimate {
 	return e.Within(min(e.Low, low), max(e.High, high))
 }
@@ -64,17 +64,16 @@ func Around(value, margin float64) Estimate {
 	return Estimate{Value: value, Low: value - margin, High: value + margin}
 }
 
-// Wilson gives the interval of a share of that many trials. It stays honest at
-// 0 and at 1.
+// Wilson gives the Wilson score interval of a share of that many trials.
 func Wilson(share, trials float64) Estimate {
-	pull := Z95 * Z95 / trials
-	centre := (share + pull/2) / (1 + pull)
-	margin := math.Sqrt(pull*share*(1-share)+pull*pull/4) / (1 + pull)
+	shrinkage := Z95 * Z95 / trials
+	centre := (share + shrinkage/2) / (1 + shrinkage)
+	margin := math.Sqrt(shrinkage*share*(1-share)+shrinkage*shrinkage/4) / (1 + shrinkage)
 	return Estimate{Value: share, Low: max(0, min(share, centre-margin)), High: min(1, max(share, centre+margin))}
 }
 
-// Quantile reads a share of the way along sorted values, each of which stands
-// for the middle of an equal slice. There must be one.
+// Quantile interpolates in sorted values, each taken as the middle of an equal slice. There must be at least
+// one.
 func Quantile(sorted []float64, share float64) float64 {
 	at := min(max(share*float64(len(sorted))-0.5, 0), float64(len(sorted)-1))
 	below, above := sorted[int(at)], sorted[int(math.Ceil(at))]

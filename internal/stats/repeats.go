@@ -6,9 +6,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// OverRepeats gives a mean its interval from the values of whole repeats. That is Student's, and
-// reaches further on the side where a few lie far out, by Johnson's correction for skew.
-// It is unbounded for a single repeat.
+// OverRepeats gives a mean its Student interval from the values of whole repeats, extended on one side by
+// Johnson's correction for skew. It is unbounded for a single repeat.
 func OverRepeats(mean float64, values []float64) Estimate {
 	const leastForSkew = 8
 	n, e := float64(len(values)), Around(mean, MarginOverRepeats(values))
@@ -29,8 +28,8 @@ func MarginOverRepeats(values []float64) float64 {
 	return Test{Level: 0.05}.student(n-1) * stat.StdDev(values, nil) / math.Sqrt(n)
 }
 
-// PercentileOfGroups is Percentile for n values that came in independent groups of one size, and may hang
-// together within each. After Woodruff, it reads off the interval of the share that is up to the percentile.
+// PercentileOfGroups is Percentile for n values in independent groups of one size, correlated within each. It
+// uses Woodruff's interval.
 func (h *Histogram) PercentileOfGroups(groups []*Histogram, n int, percent int64) Estimate {
 	e := h.Percentile(n, percent)
 	if len(groups) < 2 {

@@ -8,10 +8,10 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// SignFlip is the two-sided chance of a sum as far from 0 as that of the
+// signFlip is the two-sided chance of a sum as far from 0 as that of the
 // differences, if each were as likely to have the other sign. Where all are of
 // one size, this is the exact McNemar test.
-func SignFlip(differences []float64) float64 {
+func signFlip(differences []float64) float64 {
 	var sizes []float64
 	ups := 0
 	for _, d := range differences {

@@ -2,16 +2,17 @@ package stats
 
 import "slices"
 
-// Spell finds a stretch that differs from the rest, which may be too short to move the mean on either side of any one cut.
-// It returns its first reading and the first after it, but for one that is an end of the series. It passes one steady series in 300.
+// Spell finds a stretch that differs from the rest, which may be too short for ChangePoint. It returns the
+// index of its first reading and of the first after it, omitting an end of the series. Its false-alarm rate is
+// 1 in 300.
 func Spell(series []Reading, look Look) (cuts []int) {
 	s, edges := newScan(series, look), edgesOf(series)
 	inOrder := slices.Clone(s.distances)
 	edges.add(inOrder)
-	coarse := edges.sharpest()
-	isReal := s.beatsShuffles(series, coarse.sharpness/float64(look.Proof), 0, func() float64 {
+	coarse := edges.strongest()
+	isReal := s.permutationTest(series, coarse.score/float64(look.Proof), 0, func() float64 {
 		edges.add(s.distances)
-		return edges.sharpest().sharpness
+		return edges.strongest().score
 	})
 	if !isReal {
 		return nil
@@ -36,8 +37,8 @@ type edgeList []edge
 
 // A stretch lies between two of an edgeList.
 type stretch struct {
-	from, to  int
-	sharpness float64
+	from, to int
+	score    float64
 }
 
 func edgesOf(series []Reading) (edges edgeList) {
@@ -60,8 +61,8 @@ func (edges edgeList) add(distances []distance) {
 	}
 }
 
-// sharpest tries lengths that double, which is near enough to test by.
-func (edges edgeList) sharpest() (best stretch) {
+// strongest finds the best stretch among lengths that are powers of two, which is close enough for the test.
+func (edges edgeList) strongest() (best stretch) {
 	for length := 1; length < len(edges); length *= 2 {
 		for from := range len(edges) - length {
 			edges.try(&best, from, from+length)
@@ -72,8 +73,8 @@ func (edges edgeList) sharpest() (best stretch) {
 
 // refine moves each end in turn to its best place.
 func (edges edgeList) refine(best stretch) stretch {
-	for before := -1.0; best.sharpness > before; {
-		before = best.sharpness
+	for before := -1.0; best.score > before; {
+		before = best.score
 		for to := best.from + 1; to < len(edges); to++ {
 			edges.try(&best, best.from, to)
 		}
@@ -84,8 +85,8 @@ func (edges edgeList) refine(best stretch) stretch {
 	return best
 }
 
-// try keeps the stretch if it explains more of the variance. What lies on each side must be as long as it, to show that it has
-// begun or ended, or else be nothing.
+// try keeps the stretch if it explains more of the variance. Each side must be empty or as long as the
+// stretch, to show that it has begun or ended.
 func (edges edgeList) try(best *stretch, from, to int) {
 	first, last, end := edges[from], edges[to], edges[len(edges)-1]
 	length := last.place - first.place
@@ -94,7 +95,7 @@ func (edges edgeList) try(best *stretch, from, to int) {
 		return
 	}
 	sum, weight := last.before.weighted-first.before.weighted, last.before.weight-first.before.weight
-	if spread := weight * (end.before.weight - weight); sum*sum > best.sharpness*spread {
+	if spread := weight * (end.before.weight - weight); sum*sum > best.score*spread {
 		*best = stretch{from, to, sum * sum / spread}
 	}
 }

@@ -95,7 +95,7 @@ func countsUpTo(strata []Stratum, most int) float64 {
 	return min(floats.Sum(sum.chances[:min(max(most-sum.least+1, 0), len(sum.chances))]), 1)
 }
 
-// shufflesUpTo stops early, as Besag and Clifford do, once the sum is plainly no rare one.
+// shufflesUpTo is a Monte Carlo p-value, with Besag and Clifford's early stop.
 func shufflesUpTo(strata []Stratum, most float64) float64 {
 	const shuffles, enough = 19_999, 1000
 	random := rand.New(rand.NewPCG(1, 1))

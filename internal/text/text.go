@@ -124,7 +124,7 @@ func ShortenMiddle(s string, most int) string {
 	return string(runes[:kept-kept/2]) + "…" + string(runes[len(runes)-kept/2:])
 }
 
-// Uncapitalised is for a sentence of our own, which starts with an ASCII character, within another.
+// Uncapitalised lowers the first letter of a sentence, which must start with an ASCII character.
 func Uncapitalised(sentence string) string { return strings.ToLower(sentence[:1]) + sentence[1:] }
 
 // List joins items as a sentence does: "a, b and c".

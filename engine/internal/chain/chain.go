@@ -162,7 +162,7 @@ func (c *Chain) IdealCost() float64 {
 	return cost
 }
 
-// RedoCosts is, for each step, the first attempts that a restart there repeats.
+// RedoCosts gives, for each step, the cost of the first attempts that a restart from there repeats.
 func (c *Chain) RedoCosts() []float64 {
 	costs := make([]float64, len(c.Links))
 	for i, l := range c.Links {

@@ -10,10 +10,10 @@ import (
 type Class struct {
 	Share  float64
 	Factor float64 // hard_factor, or 1
-	Grade  float64 // how many times as hard as the middle task
+	Grade  float64 // how many times as hard as the median task
 }
 
-// Harden turns a chance of failing into that of the class.
+// Harden applies the class's difficulty to a chance of failing.
 func (c Class) Harden(chance float64) float64 {
 	return difficulty.Harden(min(1, chance*c.Factor), c.Grade)
 }
@@ -45,7 +45,7 @@ func (r *TaskRules) Classes() []Class {
 	return classes
 }
 
-// baseFailure is the chance that the first attempt at step i fails, before any class has its say.
+// baseFailure is the chance that the first attempt at step i fails, before the class's difficulty is applied.
 func (c *Chain) baseFailure(i int) float64 {
 	l := &c.Links[i]
 	return (1-l.Success)*c.FailureScale + c.Drift*float64(l.age)

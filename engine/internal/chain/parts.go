@@ -10,7 +10,7 @@ const (
 	RungSlots
 )
 
-// Parts break an answer down. Both methods give them in this form.
+// Parts holds the breakdowns that both the closed form and the simulation give.
 type Parts struct {
 	Tried, Resolved [RungSlots]float64 // means a task
 	Steps           []StepPart

@@ -14,16 +14,16 @@ func (c *Chain) WorstCase() WorstCase {
 	w := WorstCase{
 		Attempts: c.worst(measure{attempt: func(*Link, Kind, int, float64) float64 { return 1 }, review: nothing}),
 		Calls:    c.worst(measure{attempt: c.mostCalls, review: nothing}),
-		Cost:     c.worst(measure{attempt: c.dearestPrice, review: func(r Review) float64 { return r.Cost }}),
+		Cost:     c.worst(measure{attempt: c.highestPrice, review: func(r Review) float64 { return r.Cost }}),
 		Seconds:  c.worst(measure{attempt: c.longestTime, review: func(r Review) float64 { return r.Seconds }, isTime: true}),
 	}
-	dearestSave := 0.0
+	costliestSave := 0.0
 	for i := range c.Links {
 		w.Cost += c.SaveCost(i)
-		dearestSave = max(dearestSave, c.SaveCost(i))
+		costliestSave = max(costliestSave, c.SaveCost(i))
 	}
 	if c.Budget != Unset {
-		w.Cost = min(w.Cost, c.Budget+dearestSave)
+		w.Cost = min(w.Cost, c.Budget+costliestSave)
 	}
 	if c.Any(func(r *Rules) bool { return r.TimeSigma > 0 && r.AttemptSeconds > 0 }) {
 		w.Seconds = math.Inf(1)
@@ -37,7 +37,7 @@ func (c *Chain) WorstCase() WorstCase {
 	return w
 }
 
-// A measure sizes the parts of a task.
+// A measure is the quantity to bound: attempts, calls, cost or time.
 type measure struct {
 	attempt func(l *Link, kind Kind, n int, multiplier float64) float64 // the nth of its kind, from 0
 	review  func(Review) float64
@@ -53,7 +53,7 @@ func (c *Chain) mostCalls(_ *Link, kind Kind, _ int, _ float64) float64 {
 	return float64(1 + c.Load.CallRetries)
 }
 
-func (c *Chain) dearestPrice(l *Link, kind Kind, _ int, multiplier float64) float64 {
+func (c *Chain) highestPrice(l *Link, kind Kind, _ int, multiplier float64) float64 {
 	economy := 1.0
 	if c.Budget != Unset {
 		economy = max(1, c.EconomyCost)
@@ -84,26 +84,25 @@ func (c *Chain) worst(size measure) float64 {
 	if c.RetryPool == Unset || c.LostUpdates > 0 {
 		return bound
 	}
-	dearestRetry, butRetries := 0.0, size
+	costliestRetry, butRetries := 0.0, size
 	butRetries.attempt = func(l *Link, kind Kind, n int, multiplier float64) float64 {
 		if kind != Retry {
 			return size.attempt(l, kind, n, multiplier)
 		}
-		dearestRetry = max(dearestRetry, size.attempt(l, kind, n, multiplier))
+		costliestRetry = max(costliestRetry, size.attempt(l, kind, n, multiplier))
 		return 0
 	}
 	others := c.worstPath(butRetries)
-	return min(bound, others+float64(c.RetryPool)*dearestRetry)
+	return min(bound, others+float64(c.RetryPool)*costliestRetry)
 }
 
-// worstPath climbs every ladder to the top, and spends every restart at the
-// end of the dearest phase.
+// worstPath assumes that every rung is used, and that every restart repeats the whole of the costliest phase.
 func (c *Chain) worstPath(size measure) float64 {
 	var ends []float64
 	if size.isTime && c.Overlaps && c.Breaker { // with no breaker, steps may yet go in a row
 		ends = c.Ends(size.visit)
 	}
-	var total, phase, dearestPhase float64
+	var total, phase, costliestPhase float64
 	for i := range c.Links {
 		l := &c.Links[i]
 		phase += size.visit(l)
@@ -115,10 +114,10 @@ func (c *Chain) worstPath(size measure) float64 {
 		}
 		phase += size.review(l.ReviewMade())
 		total += phase
-		dearestPhase = max(dearestPhase, phase)
+		costliestPhase = max(costliestPhase, phase)
 		phase = 0
 	}
-	return total + float64(c.Restarts)*dearestPhase
+	return total + float64(c.Restarts)*costliestPhase
 }
 
 func (size measure) visit(l *Link) float64 {

@@ -1,5 +1,5 @@
 // Package clock runs tasks that share a provider, on one clock. The rules of a
-// task are those of package task: this brings the arrivals, the queue and the provider.
+// task are those of package task: this package adds the arrivals, the queue and the provider.
 package clock
 
 import (
@@ -52,19 +52,19 @@ func mostInMemory(c *chain.Chain) int {
 	return min(max(mostCalls/c.IdealCalls(), least), most)
 }
 
-// A Repeat picks one run of a plan. Arrivals have dice of their own, as has each task,
-// so the same repeat of two plans differs only where their rules do.
+// A Repeat identifies one run of a plan. Arrivals and each task have their own random streams, so the same
+// repeat of two plans differs only where their rules do.
 type Repeat struct {
 	Stream uint64
 	Number int // from 0
 	// Hurried, if set, is about how long the run may take: it is cut short then, once some task has
 	// ended. So that one does soon, a run of long tasks takes only the first few.
-	Hurried time.Duration
+	TimeLimit time.Duration
 	// Timed asks for the timeline.
 	Timed bool
 }
 
-// A Run is what one repeat came to.
+// A Run is the result of one repeat.
 type Run struct {
 	Tally    *sim.Tally
 	Tasks    int // that ended: fewer than the plan's if it was cut
@@ -72,34 +72,34 @@ type Run struct {
 	Health
 }
 
-// Run runs a repeat on one core. It stops early if ctx ends, and tells
-// more now and then how many more tasks have ended.
+// Run runs a repeat on one core. It stops early if ctx ends, and calls more now and then with the number of
+// newly ended tasks.
 func (r Repeat) Run(ctx context.Context, p *Plan, more func(tasks int)) *Run {
-	const workPerLook, looksPerTurn = 1000, 100 // a look at ctx takes less than a turn
+	const workPerCheck, checksPerYield = 1000, 100 // checking ctx is cheaper than yielding
 	s, run := newSystem(p, r), &Run{Tally: sim.NewTally(p.Plan)}
-	s.ended = func(f *flight) {
+	s.ended = func(f *runningTask) {
 		run.Tally.Count(f.number, &f.Account)
 		run.Tasks++
 	}
 	began := time.Now()
-	for told, looks, going := 0, 1, true; going && ctx.Err() == nil; looks++ {
-		for next := s.work + workPerLook; going && s.work < next; {
+	for reportedTasks, checks, going := 0, 1, true; going && ctx.Err() == nil; checks++ {
+		for next := s.work + workPerCheck; going && s.work < next; {
 			going = s.step()
 		}
-		going = going && (r.Hurried == 0 || run.Tasks == 0 || time.Since(began) < r.Hurried)
-		if going && looks%looksPerTurn != 0 {
+		going = going && (r.TimeLimit == 0 || run.Tasks == 0 || time.Since(began) < r.TimeLimit)
+		if going && checks%checksPerYield != 0 {
 			continue
 		}
-		more(run.Tasks - told)
-		told = run.Tasks
-		if going && r.Hurried == 0 {
+		more(run.Tasks - reportedTasks)
+		reportedTasks = run.Tasks
+		if going && r.TimeLimit == 0 {
 			runtime.Gosched() // other users' work should not wait for the scheduler's tick
 		}
 	}
 	run.Health = s.health()
 	knownUntil := math.Inf(1)
 	if run.Tasks < p.Tasks {
-		knownUntil = s.vitals.lastArrival
+		knownUntil = s.healthStats.lastArrival
 	}
 	run.Timeline = s.timeline.finished(knownUntil)
 	return run
@@ -110,7 +110,7 @@ func (r Repeat) Records(p *Plan) iter.Seq[sim.Record] {
 	return func(yield func(sim.Record) bool) {
 		s, early := newSystem(p, r), map[int]sim.Record{}
 		s.logs = func(int) bool { return true }
-		s.ended = func(f *flight) { early[f.number] = f.record(p) }
+		s.ended = func(f *runningTask) { early[f.number] = f.record(p) }
 		for number := 1; ; number++ {
 			for early[number].Number == 0 && s.step() {
 			}
@@ -126,7 +126,7 @@ func (r Repeat) Records(p *Plan) iter.Seq[sim.Record] {
 func (r Repeat) Replay(p *Plan, number int) (record sim.Record) {
 	s := newSystem(p, r)
 	s.logs = func(n int) bool { return n == number }
-	s.ended = func(f *flight) {
+	s.ended = func(f *runningTask) {
 		if f.number == number {
 			record = f.record(p)
 		}

@@ -13,7 +13,7 @@ import (
 type Health struct {
 	// Storm says that retries kept a provider refusing that could have served every task.
 	Storm bool
-	// Recovery is the seconds from the end of the incident until the system was itself again.
+	// Recovery is the seconds from the end of the incident until the system was back to normal.
 	// It is infinite if that was not before the last arrival, and NaN if no incident had ended by then.
 	Recovery float64
 	// Refused and Queued are the shares of calls and of tasks, shortly before the incident is due.
@@ -25,42 +25,42 @@ type Health struct {
 	Crowded bool
 }
 
-// vitals are what Health is worked out from, in constant memory.
-type vitals struct {
+// healthStats accumulates what Health needs, in constant memory.
+type healthStats struct {
 	*Plan
-	refusals, waits spell
+	refusals, waits cusum
 	anyWaited       bool
 
-	// The last stretch is the last tenth of the arrivals.
+	// These cover the last tenth of the arrivals.
 	arrivals              int
 	lastFrom, lastStart   float64
 	lastArrival           float64
-	sent, refused         tail
+	sent, refused         lateCount
 	firstLateTask         int
 	earlyHolds, lateHolds stats.Moments
 }
 
-// A tail counts from the start of the last stretch: so far, and as it stood at the latest arrival.
-type tail struct{ soFar, byLastArrival int }
+// A lateCount counts from the start of the last tenth of the arrivals: so far, and as of the latest arrival.
+type lateCount struct{ soFar, byLastArrival int }
 
-func newVitals(p *Plan) vitals {
+func newHealthStats(p *Plan) healthStats {
 	const ofRefusals, ofWaits = 0.2, 0.5
-	return vitals{
-		Plan: p, refusals: spell{margin: ofRefusals}, waits: spell{margin: ofWaits},
+	return healthStats{
+		Plan: p, refusals: cusum{margin: ofRefusals}, waits: cusum{margin: ofWaits},
 		lastFrom: math.Inf(1), firstLateTask: p.Tasks - p.Tasks/10,
 	}
 }
 
-// A spell finds when something had stopped being more common than before the incident: where
-// its count since the incident peaks above a bar, which lies that margin of the way from its old share to all.
-type spell struct {
+// A cusum finds when an event stopped being more common than before the incident: at the peak of its
+// cumulative excess over a threshold. The threshold is margin of the way from the old rate to 1.
+type cusum struct {
 	margin        float64
 	before, usual float64 // how many were seen then, and their share
 	excess, peak  float64
 	endedAt       float64
 }
 
-func (s *spell) note(p *Plan, now float64, happened bool) {
+func (s *cusum) note(p *Plan, now float64, happened bool) {
 	count := 0.0
 	if happened {
 		count = 1
@@ -78,7 +78,7 @@ func (s *spell) note(p *Plan, now float64, happened bool) {
 	}
 }
 
-func (v *vitals) called(now float64, answer task.Answer) {
+func (v *healthStats) called(now float64, answer task.Answer) {
 	v.refusals.note(v.Plan, now, answer != task.Accepted)
 	if now < v.lastFrom {
 		return
@@ -92,7 +92,7 @@ func (v *vitals) called(now float64, answer task.Answer) {
 }
 
 // arrived is called as a task leaves the queue.
-func (v *vitals) arrived(at, queued float64) {
+func (v *healthStats) arrived(at, queued float64) {
 	v.waits.note(v.Plan, at, queued > 0)
 	v.anyWaited = v.anyWaited || queued > 0
 	v.arrivals++
@@ -105,7 +105,7 @@ func (v *vitals) arrived(at, queued float64) {
 	v.refused.byLastArrival = v.refused.soFar
 }
 
-func (v *vitals) ended(f *flight) {
+func (v *healthStats) ended(f *runningTask) {
 	held := f.Clock - f.Queued
 	if f.Clock == v.Deadline {
 		held = math.NaN()
@@ -118,7 +118,7 @@ func (v *vitals) ended(f *flight) {
 }
 
 func (s *system) health() Health {
-	v := &s.vitals
+	v := &s.healthStats
 	holds := cmp.Or(v.lateHolds, v.earlyHolds) // a run that was cut has no late tasks
 	h := Health{Storm: v.isStorm(), Recovery: math.NaN(), Refused: v.refusals.usual, Queued: v.waits.usual, Hold: holds.Sum / float64(holds.N)}
 	h.Crowded = v.anyWaited && v.MostRunning != v.Load.Concurrency
@@ -132,8 +132,9 @@ func (s *system) health() Health {
 	return h
 }
 
-// isStorm goes by the last stretch: most calls were refused, and more were sent than the limit, though what tasks need fits within it.
-func (v *vitals) isStorm() bool {
+// isStorm looks at the last tenth of the arrivals: most calls were refused, and more were sent than the limit,
+// though the tasks' real need is within it.
+func (v *healthStats) isStorm() bool {
 	const leastCalls = 20
 	limit, sent := v.Load.RateLimit, v.sent.byLastArrival
 	return limit != chain.Unset && v.Need <= limit && sent >= leastCalls && 2*v.refused.byLastArrival > sent && float64(sent) > limit*(v.lastStart-v.lastFrom)

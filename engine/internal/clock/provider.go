@@ -8,10 +8,10 @@ import (
 // mostCredits is what the retry budget starts with, and holds.
 const mostCredits = 10
 
-// rounding lets a token or a credit that is whole but for rounding count as one.
+// rounding is the tolerance within which a token or a credit counts as whole.
 const rounding = 1e-7
 
-// A provider is the rate limit and the incident, with the retry budget and the circuit before them.
+// A provider applies the circuit breaker, the incident and the rate limit, and holds the retry budget.
 type provider struct {
 	*Plan
 	now  float64
@@ -22,13 +22,13 @@ type provider struct {
 	refusalsInARow           int
 	openUntil                float64
 
-	vitals   vitals
-	timeline *Timeline // may be nil
+	healthStats healthStats
+	timeline    *Timeline // may be nil
 }
 
 func newProvider(p *Plan) provider {
 	bucket := max(1, p.Load.RateLimit*p.Load.RateWindow)
-	return provider{Plan: p, bucket: bucket, tokens: bucket, credits: mostCredits, vitals: newVitals(p)}
+	return provider{Plan: p, bucket: bucket, tokens: bucket, credits: mostCredits, healthStats: newHealthStats(p)}
 }
 
 // Call implements task.Provider.
@@ -43,7 +43,7 @@ func (p *provider) Call() task.Answer {
 	default:
 		p.countRefusal()
 	}
-	p.vitals.called(p.now, answer)
+	p.healthStats.called(p.now, answer)
 	p.timeline.called(p.now, answer)
 	return answer
 }

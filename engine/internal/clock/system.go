@@ -13,39 +13,39 @@ type system struct {
 	provider
 
 	arrivals *rand.Rand
-	seeds    rand.PCG // of the tasks' dice
+	seeds    rand.PCG // of the tasks' random streams
 	arrived  int      // tasks that have left the queue
 	nextAt   float64  // when the next one arrives, or did
-	running  turns
-	flights  []*flight // by slot
-	spare    []*flight
+	running  eventHeap
+	tasks    []*runningTask // by slot
+	spare    []*runningTask
 
 	mostTasks int
 	// lastToStart is the task after which a hurried run takes no more, if none has ended by then. Otherwise it is 0.
 	lastToStart int
 
 	logs  func(number int) bool // may be nil
-	ended func(*flight)
+	ended func(*runningTask)
 }
 
-const mostCallsInAHurry = 10_000
+const mostCallsWithTimeLimit = 10_000
 
-// A flight is a task that is running.
-type flight struct {
+// A runningTask is a task that has left the queue and not ended.
+type runningTask struct {
 	task.Agenda
-	dice
+	rng
 	slot, number int
 	arrival      float64
 }
 
-func (f *flight) record(p *Plan) sim.Record {
+func (f *runningTask) record(p *Plan) sim.Record {
 	return sim.Record{Number: f.number, Arrival: f.arrival, Class: p.Odds[f.Class].Class, Totals: f.Totals, Events: *f.Log}
 }
 
 func newSystem(p *Plan, r Repeat) *system {
 	s := &system{provider: newProvider(p), mostTasks: p.Tasks}
-	if r.Hurried > 0 {
-		s.lastToStart = max(mostCallsInAHurry/p.IdealCalls(), 1)
+	if r.TimeLimit > 0 {
+		s.lastToStart = max(mostCallsWithTimeLimit/p.IdealCalls(), 1)
 	}
 	if r.Timed {
 		s.timeline = newTimeline(p.span())
@@ -60,7 +60,7 @@ func newSystem(p *Plan, r Repeat) *system {
 
 func (s *system) drawArrival() { s.nextAt += s.arrivals.ExpFloat64() / s.Load.Arrivals }
 
-// step does the next thing that other tasks can tell, and reports false if none is left.
+// step handles the next event that affects other tasks, and reports false if none is left.
 func (s *system) step() bool {
 	hasRoom := s.arrived < s.mostTasks && len(s.running) < s.MostRunning
 	switch {
@@ -82,7 +82,7 @@ func (s *system) start() {
 	if s.arrived == s.lastToStart {
 		s.mostTasks = s.arrived
 	}
-	f := s.newFlight()
+	f := s.newRunningTask()
 	f.number = s.arrived
 	f.arrival = s.nextAt
 	f.pcg.Seed(s.seeds.Uint64(), s.seeds.Uint64())
@@ -91,7 +91,7 @@ func (s *system) start() {
 		f.Log = &task.Log{}
 	}
 	f.Begin(s.now - f.arrival)
-	s.vitals.arrived(f.arrival, f.Queued)
+	s.healthStats.arrived(f.arrival, f.Queued)
 	s.timeline.waited(f.arrival, f.arrival+f.Queued)
 	s.drawArrival()
 	if f.Ended() {
@@ -99,26 +99,26 @@ func (s *system) start() {
 		return
 	}
 	s.timeline.addRunning(s.now, 1)
-	s.running.push(newTurn(s.now, f.number, f.slot))
+	s.running.push(newEvent(s.now, f.number, f.slot))
 }
 
-func (s *system) newFlight() *flight {
+func (s *system) newRunningTask() *runningTask {
 	if last := len(s.spare) - 1; last >= 0 {
 		f := s.spare[last]
 		s.spare = s.spare[:last]
 		return f
 	}
-	f := &flight{slot: len(s.flights)}
-	s.flights = append(s.flights, f)
-	f.shaped = rand.New(&f.pcg)
-	f.Agenda = *task.NewAgenda(task.New(s.Plan.Plan, &f.dice))
+	f := &runningTask{slot: len(s.tasks)}
+	s.tasks = append(s.tasks, f)
+	f.distributions = rand.New(&f.pcg)
+	f.Agenda = *task.NewAgenda(task.New(s.Plan.Plan, &f.rng))
 	f.Provider = &s.provider
 	return f
 }
 
-// take ends the first flight, or takes it as far as its next call or its end.
-func (s *system) take(first turn) {
-	f := s.flights[first.slot()]
+// take ends the task whose event is first, or advances it to its next call or its end.
+func (s *system) take(first event) {
+	f := s.tasks[first.slot()]
 	if first.due() > s.now { // it can be a rounding error less
 		s.now = first.due()
 	}
@@ -134,23 +134,23 @@ func (s *system) take(first turn) {
 	if f.Ended() {
 		order = ending
 	}
-	s.running.replaceFirst(newTurn(f.arrival+f.Due(), order, f.slot))
+	s.running.replaceFirst(newEvent(f.arrival+f.Due(), order, f.slot))
 }
 
-func (s *system) end(f *flight) {
+func (s *system) end(f *runningTask) {
 	s.lastToStart = 0
-	s.vitals.ended(f)
+	s.healthStats.ended(f)
 	s.timeline.ended(f.arrival+f.Clock, f.Outcome)
 	s.ended(f)
 	s.spare = append(s.spare, f)
 }
 
-type dice struct {
-	pcg    rand.PCG
-	shaped *rand.Rand // draws from pcg
+type rng struct {
+	pcg           rand.PCG
+	distributions *rand.Rand // draws from pcg
 }
 
-func (d *dice) uniform() float64         { return float64(int64(d.pcg.Uint64()>>11)) / (1 << 53) }
-func (d *dice) Roll(chance float64) bool { return d.uniform() < chance }
-func (d *dice) Spread() float64          { return 0.5 + d.uniform() }
-func (d *dice) Normal() float64          { return d.shaped.NormFloat64() }
+func (d *rng) uniform() float64         { return float64(int64(d.pcg.Uint64()>>11)) / (1 << 53) }
+func (d *rng) Roll(chance float64) bool { return d.uniform() < chance }
+func (d *rng) Spread() float64          { return 0.5 + d.uniform() }
+func (d *rng) Normal() float64          { return d.distributions.NormFloat64() }

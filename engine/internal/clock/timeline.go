@@ -9,7 +9,7 @@ import (
 // mostMoments bounds a timeline. One that would outgrow it doubles its Step.
 const mostMoments = 400
 
-// A Timeline is a run in equal stretches of time. Its methods do nothing to nil.
+// A Timeline divides a run into equal time buckets. Its methods do nothing on nil.
 type Timeline struct {
 	Step    float64 // seconds
 	Moments []Moment
@@ -19,7 +19,7 @@ type Timeline struct {
 	closesAt float64
 }
 
-// A Moment is one stretch.
+// A Moment is one bucket.
 type Moment struct {
 	Sent, Accepted         int
 	Ended                  [task.GaveUp + 1]int
@@ -28,24 +28,24 @@ type Moment struct {
 
 // A Level is a count that goes up and down.
 type Level struct {
-	Mean float64 // over the stretch, once the timeline is finished
+	Mean float64 // over the bucket, once the timeline is finished
 
-	change, weighed float64 // the sum of its changes, and of each times when it came
+	change, weighted float64 // the sum of its changes, and of each multiplied by its time
 }
 
 func (l *Level) add(at, by float64) {
 	l.change += by
-	l.weighed += by * at
+	l.weighted += by * at
 }
 
 func (l *Level) merge(later Level) {
 	l.change += later.change
-	l.weighed += later.weighed
+	l.weighted += later.weighted
 }
 
-// settle takes the count at the start of the stretch, and returns that at its end.
+// settle sets Mean, given the count at the start of the bucket, and returns the count at its end.
 func (l *Level) settle(before, end, step float64) float64 {
-	l.Mean = max(before+(l.change*end-l.weighed)/step, 0)
+	l.Mean = max(before+(l.change*end-l.weighted)/step, 0)
 	return before + l.change
 }
 

@@ -5,35 +5,35 @@ import (
 	"math/bits"
 )
 
-// A turn is when a flight next does something that others can tell. It is two
-// words with no pointer, compared as one number, since most of a storm is spent sorting them.
-type turn struct {
+// An event is the next time that a task affects the others. It is two words with no pointer, compared as one
+// number, since most of a storm's time goes to sorting these.
+type event struct {
 	time uint64 // the bits of the seconds, which sort as they do
 	tie  uint64 // its order among those of one moment, and then its slot
 }
 
-// ending is the order of a task that ends. Any other's is its number.
+// ending is the tie-break order of a task that ends. Any other uses its number.
 const ending = 0
 
-func newTurn(due float64, order, slot int) turn {
-	return turn{math.Float64bits(due), uint64(order)<<32 | uint64(slot)}
+func newEvent(due float64, order, slot int) event {
+	return event{math.Float64bits(due), uint64(order)<<32 | uint64(slot)}
 }
 
-func (t turn) due() float64 { return math.Float64frombits(t.time) }
-func (t turn) ends() bool   { return t.tie>>32 == ending }
-func (t turn) slot() int    { return int(uint32(t.tie)) }
+func (t event) due() float64 { return math.Float64frombits(t.time) }
+func (t event) ends() bool   { return t.tie>>32 == ending }
+func (t event) slot() int    { return int(uint32(t.tie)) }
 
-// before is 1 or 0, which takes no branch.
-func (t turn) before(other turn) int {
+// before returns 1 or 0, without a branch.
+func (t event) before(other event) int {
 	_, borrow := bits.Sub64(t.tie, other.tie, 0)
 	_, borrow = bits.Sub64(t.time, other.time, borrow)
 	return int(borrow)
 }
 
-// turns is a heap, with the first on top. It is written out because container/heap calls through an interface.
-type turns []turn
+// eventHeap is a min-heap. It is written out because container/heap calls through an interface.
+type eventHeap []event
 
-func (h *turns) push(t turn) {
+func (h *eventHeap) push(t event) {
 	*h = append(*h, t)
 	all, place := *h, len(*h)-1
 	for place > 0 && t.before(all[(place-1)/2]) == 1 {
@@ -43,7 +43,7 @@ func (h *turns) push(t turn) {
 	all[place] = t
 }
 
-func (h *turns) dropFirst() {
+func (h *eventHeap) dropFirst() {
 	last := (*h)[len(*h)-1]
 	*h = (*h)[:len(*h)-1]
 	if len(*h) > 0 {
@@ -51,7 +51,7 @@ func (h *turns) dropFirst() {
 	}
 }
 
-func (h turns) replaceFirst(t turn) {
+func (h eventHeap) replaceFirst(t event) {
 	place := 0
 	for child := 1; child < len(h); child = 2*place + 1 {
 		if child+1 < len(h) {

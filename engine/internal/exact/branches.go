@@ -5,7 +5,7 @@ import "github.com/agentodds/agentodds/engine/internal/chain"
 // A split is how many of a visit's branches end right, wrong and exhausted.
 type split struct{ right, wrong, stop int }
 
-// verdict picks, of three things, the one for how the step then ends.
+// verdict returns right, wrong or stop, by how the step ends with that split.
 func verdict[T any](r *chain.Rules, s split, right, wrong, stop T) T {
 	switch {
 	case s.right+s.wrong < r.Quorum:
@@ -33,8 +33,8 @@ func eachSplit(branches int, one outcome, report func(split, float64)) {
 	}
 }
 
-// ofBranches turns the odds of one branch, of which smooth takes no hop, into
-// those of the visit. A step with branches does not write. Hops and time are left out.
+// ofBranches combines the odds of one branch into those of the visit; smooth is the branch's outcomes with no
+// hop. A step with branches does not write. Hops and time are left out.
 func ofBranches(r *chain.Rules, one *visitOdds, smooth outcome) visitOdds {
 	n := float64(r.Branches)
 	v := visitOdds{chance: one.chance, attempts: n * one.attempts, cost: n * one.cost}

@@ -76,10 +76,10 @@ A stage is a step or a review. A pass goes through it in one of five ways:
 	stops, marked  S         review_recall
 
 A group g is the passes that are to stop and still run, a clean and b marked,
-and whether the one that finishes is marked. A turn t takes g to another group:
+and whether the one that finishes is marked. A transition t takes g to another group:
 it says how many of the a + b go each way, and which way the last pass moves
 on. With no review, marks do not matter, so all passes count as marked, and a
-group is one count. The chance of a turn is a kernel,
+group is one count. The chance of a transition is a kernel,
 
 	G(t) = Σc w · (the last pass's way) · (orders) · Π way^passes    [setFinishing]
 
@@ -137,9 +137,9 @@ first spoiled step, with fine steps before it and any that finish after it:
 With a_G in place of a_H, the term for i is the chance that step i is spoiled
 in a finished task [Marks]. Silent errors are shared out in that proportion.
 
-A[a_H, b_H](t)·H(t) is the chance of succeeding by way of turn t. Weighted by
+A[a_H, b_H](t)·H(t) is the chance of succeeding by way of transition t. Weighted by
 the passes that go one way in t, it gives how often successes meet that way
-[meetings]. Each meeting costs the mean of the rungs of a visit that ends so,
+[expectedVisits]. Each meeting costs the mean of the rungs of a visit that ends so,
 and each stop also repeats the first attempts of its phase so far, with the
 review if that is what stopped it [addRecoveryCost]. The sum, divided by success,
 is the recovery cost of a success [divideBySuccess].

@@ -45,16 +45,16 @@ func Solve(c *chain.Chain) *Result {
 	if countsHops && s.HasSuccesses {
 		s.Hops = s.hops.shares()
 	}
-	s.Success = settle(s.Success, s.canSucceed, s.canFail)
-	s.SilentWrong = settle(s.SilentWrong, s.SilentWrong > 0, s.Success+s.GivenUp > 0)
-	s.GivenUp = settle(s.GivenUp, s.GivenUp > 0, s.Success+s.SilentWrong > 0)
-	s.Finished = settle(s.Success+s.SilentWrong, s.Success+s.SilentWrong > 0, s.GivenUp > 0)
-	s.ZeroRecovery = settle(s.ZeroRecovery, s.ZeroRecovery > 0, s.canHop)
+	s.Success = clampChance(s.Success, s.canSucceed, s.canFail)
+	s.SilentWrong = clampChance(s.SilentWrong, s.SilentWrong > 0, s.Success+s.GivenUp > 0)
+	s.GivenUp = clampChance(s.GivenUp, s.GivenUp > 0, s.Success+s.SilentWrong > 0)
+	s.Finished = clampChance(s.Success+s.SilentWrong, s.Success+s.SilentWrong > 0, s.GivenUp > 0)
+	s.ZeroRecovery = clampChance(s.ZeroRecovery, s.ZeroRecovery > 0, s.canHop)
 	return &s.Result
 }
 
-// settle keeps 0 and 1 for what is impossible and what is certain.
-func settle(chance float64, possible, avoidable bool) float64 {
+// clampChance returns 0 or 1 only for what is impossible or certain, whatever the rounding.
+func clampChance(chance float64, possible, avoidable bool) float64 {
 	switch {
 	case !possible:
 		return 0

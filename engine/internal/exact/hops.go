@@ -108,7 +108,7 @@ func forwardHops(state, step []hopWeights, restarts int) {
 				sum.addProduct(&state[at(r, k)], &step[at(k, k-left)], 1, lastBin(r))
 			}
 			for hops, weight := range sum[:lastBin(r)+1] {
-				state[at(r, left)][hops] = flush(weight)
+				state[at(r, left)][hops] = flushSubnormal(weight)
 			}
 		}
 	}

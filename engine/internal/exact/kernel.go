@@ -2,15 +2,15 @@ package exact
 
 import "github.com/agentodds/agentodds/engine/internal/chain"
 
-// A kernel holds a weight for each turn of a space.
+// A kernel holds a weight for each transition of a space.
 type kernel []float64
 
-func (s *space) newKernel() kernel { return make(kernel, len(s.turns)) }
+func (s *space) newKernel() kernel { return make(kernel, len(s.transitions)) }
 
 // byRestarts holds a number for each count of restarts, or each power up to the most.
 type byRestarts [chain.MaxRestarts + 1]float64
 
-// add adds scale times the chance of each turn, given the odds of the passes
+// add adds scale times the chance of each transition, given the odds of the passes
 // that are to stop and of the one that finishes.
 func (s *space) add(k kernel, scale float64, others *passOdds, last moveOdds) {
 	var powers [wayCount]byRestarts
@@ -20,8 +20,8 @@ func (s *space) add(k kernel, scale float64, others *passOdds, last moveOdds) {
 			powers[w][n] = powers[w][n-1] * chance
 		}
 	}
-	for i := range s.turns {
-		t := &s.turns[i]
+	for i := range s.transitions {
+		t := &s.transitions[i]
 		if last[t.last] == 0 {
 			continue
 		}

@@ -6,7 +6,7 @@ import (
 	"github.com/agentodds/agentodds/engine/internal/chain"
 )
 
-// progress is a visit that has been flagged at every attempt so far.
+// progress is the state of a visit whose attempts have all been flagged so far.
 type progress struct {
 	open        [2][3]float64 // by whether the last attempt failed, and by landings: 0, 1, more
 	hops        int

@@ -48,7 +48,7 @@ func (w *walk) setPassing(kernels []kernel, visits []visitOdds) []kernel {
 			kernels = append(kernels, w.newKernel())
 		}
 		clear(kernels[i])
-		w.add(kernels[i], visits[i].chance, &visits[i].all, asItIs)
+		w.add(kernels[i], visits[i].chance, &visits[i].all, unchanged)
 	}
 	return kernels
 }

@@ -42,7 +42,7 @@ func (w *walk) addRecoveryCost(s *sums, st stage, around kernel, redo float64, s
 	part := &s.Steps[st.step]
 	for j := range st.visits {
 		v := &st.visits[j]
-		finishes, met := w.meetings(v, around, scratch)
+		finishes, met := w.expectedVisits(v, around, scratch)
 		stops := met[stopsClean] + met[stopsMarked]
 		for kind := range s.rungs {
 			spent := finishes*v.fine.meanSpent(kind) + stops*v.quietStop.meanSpent(kind) +
@@ -55,15 +55,15 @@ func (w *walk) addRecoveryCost(s *sums, st stage, around kernel, redo float64, s
 	}
 }
 
-// meetings is how often successes make that kind of visit: in the pass that
-// finishes, and each way in the passes that stop.
-func (w *walk) meetings(v *visitOdds, around, scratch kernel) (finishes float64, met passOdds) {
+// expectedVisits is the expected number of such visits by successful tasks: in the pass that finishes, and by way in
+// the passes that stop.
+func (w *walk) expectedVisits(v *visitOdds, around, scratch kernel) (finishes float64, met passOdds) {
 	clear(scratch)
 	w.add(scratch, w.share*v.chance, &v.quiet, v.fineMoves())
 	for i, chance := range scratch {
 		weight := chance * around[i]
 		finishes += weight
-		for way, passes := range w.turns[i].passes {
+		for way, passes := range w.transitions[i].passes {
 			met[way] += weight * float64(passes)
 		}
 	}

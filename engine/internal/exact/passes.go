@@ -27,8 +27,8 @@ type moveOdds [stopsClean]float64
 
 func (p *passOdds) moves() moveOdds { return moveOdds(p[:stopsClean]) }
 
-// asItIs leaves the pass that finishes alone.
-var asItIs = moveOdds{staysClean: 1, staysMarked: 1}
+// unchanged is the odds that leave the finishing pass as it is.
+var unchanged = moveOdds{staysClean: 1, staysMarked: 1}
 
 // A group is the passes that are to stop and are still running, and whether
 // the one that finishes has a mark.
@@ -37,23 +37,23 @@ type group struct {
 	lastMarked    bool
 }
 
-// A turn is one way for a whole group to go through a stage.
-type turn struct {
+// A transition is one way for a whole group to go through a stage.
+type transition struct {
 	to     int             // the group after it
 	orders float64         // in how many orders its passes can go so
 	passes [wayCount]uint8 // how many go each way
 	last   way             // of the pass that finishes
 }
 
-// A space is every group and turn that so many restarts allow for.
+// A space is every group and transition that so many restarts allow for.
 type space struct {
-	restarts int
-	groups   []group // the smallest first
-	turns    []turn
-	first    []int // the turns of group g are those from first[g] to first[g+1]
-	rows     []int // the states with r restarts are those from rows[r] to rows[r+1]
-	starts   []int // the group in which a phase begins, by the passes that are to stop
-	empty    int   // how many groups have no pass left to stop
+	restarts    int
+	groups      []group // the smallest first
+	transitions []transition
+	first       []int // the transitions of group g are those from first[g] to first[g+1]
+	rows        []int // the states with r restarts are those from rows[r] to rows[r+1]
+	starts      []int // the group in which a phase begins, by the passes that are to stop
+	empty       int   // how many groups have no pass left to stop
 }
 
 // spaces are by restarts: plain, and with marks.
@@ -90,13 +90,13 @@ func newSpace(restarts int, withMarks bool) *space {
 		index[g] = i
 	}
 	for _, g := range s.groups {
-		s.addTurns(g, index)
-		s.first = append(s.first, len(s.turns))
+		s.addTransitions(g, index)
+		s.first = append(s.first, len(s.transitions))
 	}
 	return s
 }
 
-func (s *space) addTurns(from group, index map[group]int) {
+func (s *space) addTransitions(from group, index map[group]int) {
 	lasts := []way{staysClean, getsMarked}
 	if from.lastMarked {
 		lasts = []way{staysMarked}
@@ -105,7 +105,7 @@ func (s *space) addTurns(from group, index map[group]int) {
 		for clean := range from.clean + 1 {
 			for newlyMarked := range from.clean - clean + 1 {
 				for marked := range from.marked + 1 {
-					s.turns = append(s.turns, turn{
+					s.transitions = append(s.transitions, transition{
 						to:     index[group{clean, marked + newlyMarked, last != staysClean}],
 						orders: choose(from.clean, clean) * choose(from.clean-clean, newlyMarked) * choose(from.marked, marked),
 						passes: [wayCount]uint8{

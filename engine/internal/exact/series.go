@@ -11,7 +11,7 @@ func SuccessByLength(c *chain.Chain) []float64 {
 	}
 	success := make([]float64, len(sums))
 	for i, sum := range sums {
-		success[i] = settle(sum.success, sum.canSucceed, sum.canFail)
+		success[i] = clampChance(sum.success, sum.canSucceed, sum.canFail)
 	}
 	return success
 }
@@ -114,7 +114,7 @@ func ByRestarts(c *chain.Chain) []Score {
 		costSoFar += cost[r]
 		wrong := max(finishedSoFar-successSoFar, 0)
 		losses := wrong*c.LossWrong + (1-finishedSoFar)*c.LossGivenUp
-		scores[r] = Score{settle(successSoFar, successSoFar > 0, canFail), wrong, costSoFar, costSoFar + losses}
+		scores[r] = Score{clampChance(successSoFar, successSoFar > 0, canFail), wrong, costSoFar, costSoFar + losses}
 	}
 	return scores
 }
@@ -139,9 +139,9 @@ func IsTooSlow(c *chain.Chain) bool {
 // SuccessByLength takes half of that.
 func Work(c *chain.Chain) float64 {
 	const perStep, perState, perCause, perRung, perSplit = 4, 0.7, 6, 2.5, 0.3
-	states, classes := float64(len(spaceOf(c).turns)), c.Classes()
+	states, classes := float64(len(spaceOf(c).transitions)), c.Classes()
 	stage := perStep + perState*states
-	if c.HasReviews() { // most turns are of a last pass with a mark, and have no weight
+	if c.HasReviews() { // most transitions are of a last pass with a mark, and have no weight
 		stage = perStep + perState*states/3
 	}
 	work := float64(len(c.Links)) * stage

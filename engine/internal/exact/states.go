@@ -81,9 +81,9 @@ func (s *space) forward(after, before states, stage kernel) {
 			if weight < chain.Negligible {
 				continue
 			}
-			turns := s.turns[s.first[g]:s.first[g+1]]
+			transitions := s.transitions[s.first[g]:s.first[g+1]]
 			for i, chance := range stage[s.first[g]:s.first[g+1]] {
-				row[turns[i].to] += weight * chance
+				row[transitions[i].to] += weight * chance
 			}
 		}
 	}
@@ -101,30 +101,30 @@ func (s *space) backward(all states, stage kernel, scratch states) {
 // pullBack is backward for one row.
 func (s *space) pullBack(before, after []float64, stage kernel) {
 	for g := range before {
-		sum, turns := 0.0, s.turns[s.first[g]:s.first[g+1]]
+		sum, transitions := 0.0, s.transitions[s.first[g]:s.first[g+1]]
 		for i, chance := range stage[s.first[g]:s.first[g+1]] {
-			sum += chance * after[turns[i].to]
+			sum += chance * after[transitions[i].to]
 		}
-		before[g] = flush(sum)
+		before[g] = flushSubnormal(sum)
 	}
 }
 
-// setAround makes k the weight of the whole rest of the task around one stage:
-// what the stage's own odds must be multiplied by.
+// setAround sets k to the weight of the rest of the task, before and after one stage. The stage's own odds are
+// multiplied by it.
 func (s *space) setAround(k kernel, before, after states) {
 	clear(k)
 	for r := range s.restarts + 1 {
 		row := s.row(after, r)
 		for g, weight := range s.row(before, r) {
 			for i := s.first[g]; weight > 0 && i < s.first[g+1]; i++ {
-				k[i] += weight * row[s.turns[i].to]
+				k[i] += weight * row[s.transitions[i].to]
 			}
 		}
 	}
 }
 
-// flush drops subnormal numbers, which are slow and have lost their digits.
-func flush(x float64) float64 {
+// flushSubnormal drops subnormal numbers, which are slow and have lost their digits.
+func flushSubnormal(x float64) float64 {
 	if x < chain.Negligible {
 		return 0
 	}

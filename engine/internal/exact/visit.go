@@ -57,9 +57,8 @@ func (o outcome) ways() passOdds {
 	return passOdds{staysClean: o.right, getsMarked: o.wrong, staysMarked: o.right + o.wrong, stopsClean: o.stop, stopsMarked: o.stop}
 }
 
-// setWays follows the endings. It takes the visits that landed, those of them that
-// were right and landed twice, and those with no hop. Where nothing can land,
-// all and quiet match to the bit.
+// setWays sets the odds by way from the endings, given the visits that landed a write, those that were right
+// and landed twice, and those with no hop. Where nothing can land, all and quiet are bit for bit equal.
 func (v *visitOdds) setWays(landed outcome, twice float64, smooth outcome) {
 	quiet := outcome{v.quietRight.chance, v.quietWrong.chance, v.quietStop.chance}
 	all := outcome{quiet.right + landed.right, quiet.wrong + landed.wrong, quiet.stop + landed.stop}

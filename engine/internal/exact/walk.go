@@ -81,7 +81,7 @@ func (w *walk) newStageOdds(visits []visitOdds) *stageOdds {
 }
 
 func (w *walk) success() float64 {
-	return settle(w.complete(w.fine[len(w.stages)]), w.canSucceed, w.canFail)
+	return clampChance(w.complete(w.fine[len(w.stages)]), w.canSucceed, w.canFail)
 }
 
 // An oddsCursor hands out each step's visits, and reuses the last ones while

@@ -38,35 +38,35 @@ type Block struct {
 	tally    *Tally   // nil where tasks are not counted
 	number   int      // of the last task
 	scripts  *scripts // nil before FirstScriptedBlock
-	putAside []int    // tasks, by script
+	deferred []int    // tasks, by script
 }
 
-// NewBlock stands before the first task of the block with that index.
+// NewBlock returns the block with that index, ready to run its first task.
 func NewBlock(p *Plan, index int) *Block {
 	b := newUntallied(p, index)
 	b.tally = NewTally(p.Plan)
 	return b
 }
 
-// newUntallied is for tasks that are only to be told of.
+// newUntallied returns a block that records tasks and does not count them.
 func newUntallied(p *Plan, index int) *Block {
 	b := &Block{runner: newRunner(p, index), number: blockStart(index)}
 	if index >= FirstScriptedBlock {
 		b.scripts = p.scripts()
-		b.putAside = make([]int, len(b.scripts.all))
+		b.deferred = make([]int, len(b.scripts.all))
 	}
 	return b
 }
 
-// Next runs the next task, or puts it aside to count with its like.
+// Next runs the next task or, if its script is complete, just counts it for Finish.
 func (b *Block) Next() {
 	b.number++
 	var choices []int
 	if b.scripts != nil {
-		i := b.scripts.pick(b.dice.uniform())
+		i := b.scripts.pick(b.rng.uniform())
 		s := &b.scripts.all[i]
 		if s.account != nil && b.task.Log == nil && b.tally != nil {
-			b.putAside[i]++
+			b.deferred[i]++
 			b.tally.examples.note(b.number, s.account.Outcome, s.account.Hops)
 			return
 		}
@@ -87,7 +87,7 @@ type Record struct {
 	Events []task.Event
 }
 
-// Record is Next for a task that is to be told of.
+// Record is Next, and returns the task's events.
 func (b *Block) Record() Record {
 	var log task.Log
 	b.task.Log = &log
@@ -96,9 +96,9 @@ func (b *Block) Record() Record {
 	return Record{Number: b.number, Class: b.plan.Odds[b.task.Class].Class, Totals: b.task.Totals, Events: log}
 }
 
-// Finish counts the tasks that were put aside.
+// Finish adds the tasks that Next only counted to the tally.
 func (b *Block) Finish() *Tally {
-	for i, tasks := range b.putAside {
+	for i, tasks := range b.deferred {
 		if tasks > 0 {
 			b.tally.add(b.scripts.all[i].account, tasks)
 		}

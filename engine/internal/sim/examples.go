@@ -25,7 +25,7 @@ type Examples [interestCount][]int32
 
 var interestIn = [...]Interest{task.Succeeded: Recovered, task.SilentlyWrong: EndedWrong, task.GaveUp: EndedGivenUp}
 
-// note asks first whether a list is full, which the processor can predict.
+// note records a task. It tests for a full list first, since that branch is predictable.
 func (e *Examples) note(number int, outcome task.Outcome, hops int) {
 	if own := interestIn[outcome]; len(e[own]) < mostExamples && (hops > 0 || outcome != task.Succeeded) {
 		e.keep(own, number)

@@ -2,8 +2,8 @@ package sim
 
 import "math"
 
-// A hazard finds the next step with trouble in one draw. The steps from i up
-// to j are all clean with chance exp(before[i] - before[j]).
+// A hazard is a cumulative hazard table, which finds the next step that is not clean in one draw. The steps
+// from i up to j are all clean with chance exp(before[i] - before[j]).
 type hazard struct {
 	before []float64
 	guide  []uint16 // where to start looking, for each slice of the total
@@ -51,8 +51,8 @@ func (h *hazard) next(from, to int, draw float64) int {
 	return step
 }
 
-// chances lists how likely each step from one up to another is to be the first
-// with trouble, and last how likely none is.
+// chances lists the chance that each step in [from, to) is the first that is not clean, and last the chance
+// that none is.
 func (h *hazard) chances(from, to int) []float64 {
 	chances := make([]float64, to-from+1)
 	for i := from; i <= to; i++ {

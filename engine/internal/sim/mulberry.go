@@ -12,7 +12,7 @@ type mulberry32 struct {
 	place int // of the next output
 }
 
-// outputs are the first of one seed. They never change.
+// outputs caches the first outputs of one seed. It never changes.
 type outputs struct {
 	seed  uint32
 	first []uint32

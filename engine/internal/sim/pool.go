@@ -6,8 +6,8 @@ import (
 	"github.com/agentodds/agentodds/internal/stats"
 )
 
-// Pooled is the result of whole runs of as many tasks each, in which tasks are not independent. The
-// intervals of its percentiles allow for that, and the others do not. Its examples are the first run's.
+// Pooled combines whole runs of equal size, within which tasks are not independent. Only the percentiles'
+// intervals allow for that. The examples are the first run's.
 func Pooled(runs []*Tally) *Result {
 	all := &Tally{chain: runs[0].chain, classes: make([]classTally, len(runs[0].classes)), steps: make([]stepTally, len(runs[0].steps))}
 	for _, run := range runs {

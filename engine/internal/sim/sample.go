@@ -15,7 +15,7 @@ type Sample struct {
 	// that a seed gives the same answer on any machine.
 	Work  float64
 	Tasks int // the most
-	// Stream picks the dice. Each task has dice of its own, so that two plans on
+	// Stream picks the random numbers. Each task has its own, so that two plans on
 	// one stream differ only in the tasks that their difference touches.
 	Stream uint64
 }
@@ -23,30 +23,30 @@ type Sample struct {
 // Run simulates the sample on one core, and returns the work that it took. It
 // makes two tasks at least, and stops early if ctx ends.
 func (s Sample) Run(ctx context.Context, p *Plan) (*Result, float64) {
-	const workPerTurn = 100_000
+	const workPerYield = 100_000
 	b := NewBlock(p, 1)
-	seeds := rand.NewPCG(b.dice.pcg.Uint64(), s.Stream)
+	seeds := rand.NewPCG(b.rng.pcg.Uint64(), s.Stream)
 	work := float64(500 + 10*len(p.Links)*max(len(p.Odds)/2, 1)) // for making the plan and the result
 	perTask := leastWork(p)
-	nextTurn := work + workPerTurn
+	nextYield := work + workPerYield
 	for tasks := 0; tasks < 2 || tasks < s.Tasks && work < s.Work; tasks++ {
-		b.dice.pcg.Seed(seeds.Uint64(), seeds.Uint64())
+		b.rng.pcg.Seed(seeds.Uint64(), seeds.Uint64())
 		b.skipped = 0
 		b.Next()
 		work += perTask + b.lastWork()
-		if work < nextTurn {
+		if work < nextYield {
 			continue
 		}
 		if ctx.Err() != nil {
 			break
 		}
-		nextTurn = work + workPerTurn
+		nextYield = work + workPerYield
 		runtime.Gosched()
 	}
 	return b.Finish().Result(), work
 }
 
-// leastWork is what any task takes: it is tallied, and looks over every step that writes.
+// leastWork is the fixed work of a task: the tally, and a pass over the steps that write.
 func leastWork(p *Plan) float64 {
 	const perTask, perWrite = 3, 0.1
 	work := float64(perTask)

@@ -10,7 +10,7 @@ import (
 // Most tasks go one of a few thousand ways. A large run first lists the likely
 // ones, by running the rules and noting where they leave a choice to chance.
 // Each task then draws its script in one go. A task whose script is only a
-// beginning runs on with the dice. Tasks that drew the same whole script are
+// beginning runs on with random draws. Tasks that drew the same whole script are
 // counted together, by the account that it gave. The tasks are as random as
 // they were, and the rules are the same code.
 
@@ -41,16 +41,16 @@ func listScripts(p *Plan) *scripts {
 	var done []script
 	for work := 0; open.Len() > 0 && len(done)+open.Len() < mostScripts && work < mostWork; work += r.task.Attempts + 50 {
 		s := heap.Pop(open).(script)
-		r.dice.listing = true
-		r.dice.fork = nil
+		r.rng.listing = true
+		r.rng.fork = nil
 		r.run(s.choices)
-		if r.dice.listing {
+		if r.rng.listing {
 			s.account = r.task.Clone()
 		}
-		if r.dice.fork == nil {
+		if r.rng.fork == nil {
 			done = append(done, s)
 		}
-		for choice, chance := range r.dice.fork {
+		for choice, chance := range r.rng.fork {
 			if chance > 0 {
 				heap.Push(open, script{choices: append(slices.Clip(s.choices), choice), chance: s.chance * chance})
 			}

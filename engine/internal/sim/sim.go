@@ -1,5 +1,5 @@
-// Package sim runs many tasks that never meet. It brings the rules of package
-// task their dice, skips the clean steps, and tallies how the tasks end.
+// Package sim simulates many independent tasks. It gives the rules of package
+// task their random numbers, skips the clean steps, and tallies how the tasks end.
 package sim
 
 import (
@@ -11,7 +11,7 @@ import (
 	"github.com/agentodds/agentodds/internal/parallel"
 )
 
-// Watch is told how a run is going.
+// Watch receives a run's progress.
 type Watch struct {
 	// SoFar, unless nil, is called now and then with the blocks that are done.
 	SoFar func(*Result)
@@ -41,24 +41,24 @@ func Run(ctx context.Context, p *Plan, tasks int, watch Watch) (*Result, error) 
 
 // runBlock runs a block's part of that many tasks. It stops early if ctx ends.
 func runBlock(ctx context.Context, p *Plan, index, tasks int, more func(int)) *Tally {
-	const attemptsPerTurn, tasksPerLook = 100_000, 256 // a look at ctx takes less than a turn
+	const attemptsPerYield, tasksPerCheck = 100_000, 256 // checking ctx is cheaper than yielding
 	b := NewBlock(p, index)
-	turn, told := 0, b.number
+	turn, reportedTasks := 0, b.number
 	for end := min(tasks, blockStart(index+1)); b.number < end; {
 		b.Next()
 		turn += b.task.Attempts + 1
-		if (turn > attemptsPerTurn || b.number%tasksPerLook == 0) && ctx.Err() != nil {
+		if (turn > attemptsPerYield || b.number%tasksPerCheck == 0) && ctx.Err() != nil {
 			break
 		}
-		if turn <= attemptsPerTurn {
+		if turn <= attemptsPerYield {
 			continue
 		}
 		turn = 0
-		more(b.number - told)
-		told = b.number
+		more(b.number - reportedTasks)
+		reportedTasks = b.number
 		runtime.Gosched() // other users' work should not wait for the scheduler's tick
 	}
-	more(b.number - told)
+	more(b.number - reportedTasks)
 	return b.Finish()
 }
 

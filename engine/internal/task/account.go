@@ -16,7 +16,7 @@ const (
 	GaveUp
 )
 
-// An Account is what a task has come to so far. The next task reuses its slices.
+// An Account holds a task's totals and charges so far. The next task reuses its slices.
 type Account struct {
 	Totals
 	Charges []Charge
@@ -25,12 +25,12 @@ type Account struct {
 	Spoiled []int
 }
 
-// Clone returns an account that outlasts its task.
+// Clone returns a deep copy.
 func (a *Account) Clone() *Account {
 	return &Account{a.Totals, slices.Clone(a.Charges), slices.Clone(a.Spoiled)}
 }
 
-// Totals are the single figures of a task.
+// Totals are a task's scalar results.
 type Totals struct {
 	Class          int // an index into the plan's Odds
 	Attempts, Hops int

@@ -39,7 +39,7 @@ func NewAgenda(t *Task) *Agenda {
 	return &Agenda{Task: t, visits: make([]visit, len(t.plan.Links))}
 }
 
-// Begin forgets the last task, and draws the class of the next, which has waited that long to start.
+// Begin resets the agenda for a new task that has queued for that long.
 func (a *Agenda) Begin(queued float64) {
 	a.Task.Begin()
 	a.spare = append(a.spare, a.queue...)
@@ -55,15 +55,14 @@ func (a *Agenda) Begin(queued float64) {
 	a.beginPass(0)
 }
 
-// AdvanceToCall does all that comes before the next thing that may send a call. No other task can tell.
+// AdvanceToCall advances until the next event that may send a call. Nothing before that affects other tasks.
 func (a *Agenda) AdvanceToCall() {
 	for !a.ended && !a.queue[0].stage.mayCall() {
 		a.Advance()
 	}
 }
 
-// Due is the time on the task's clock at which it does the next thing, or
-// meets its deadline.
+// Due is the time on the task's clock of its next event, or of its deadline if that is sooner.
 func (a *Agenda) Due() float64 {
 	switch {
 	case a.ended:
@@ -74,7 +73,7 @@ func (a *Agenda) Due() float64 {
 	return a.queue[0].due
 }
 
-// Advance does that thing. The task must not have ended.
+// Advance handles the next event. The task must not have ended.
 func (a *Agenda) Advance() {
 	b := a.queue[0]
 	if b.due < a.Clock { // by a rounding error
@@ -102,14 +101,14 @@ func (a *Agenda) Advance() {
 	}
 }
 
-// reorder follows a change to the branch that was first.
+// reorder restores the heap after a change to its first branch.
 func (a *Agenda) reorder() {
 	if len(a.queue) > 1 {
 		heap.Fix(&a.queue, 0)
 	}
 }
 
-// add puts something on the agenda for now.
+// add schedules a stage for the present time.
 func (a *Agenda) add(stage stage, step int) {
 	b := a.newBranch()
 	b.stage = stage
@@ -128,7 +127,7 @@ func (a *Agenda) newBranch() *branch {
 	return b
 }
 
-// takeFirst returns a branch that lasts until the next new one.
+// takeFirst pops a branch, which stays valid until the next newBranch.
 func (a *Agenda) takeFirst() *branch {
 	b := heap.Pop(&a.queue).(*branch)
 	a.spare = append(a.spare, b)
@@ -214,30 +213,30 @@ func (a *Agenda) endPassIfIdle() {
 	case a.plan.Links[a.last].Reviewed:
 		a.add(atReview, a.last)
 	default:
-		a.passOn(a.last)
+		a.passCheckpoint(a.last)
 		a.beginPass(a.last + 1)
 	}
 }
 
 func (a *Agenda) endReview() {
-	if a.takeFirst().luck.Flagged {
+	if a.takeFirst().result.Flagged {
 		a.firstCost += a.plan.Links[a.last].Review.Cost
 		a.startOver(a.last, true)
 		return
 	}
-	a.passOn(a.last)
+	a.passCheckpoint(a.last)
 	a.beginPass(a.last + 1)
 }
 
 func (a *Agenda) startOver(step int, byReview bool) {
-	if a.setBack(step, a.firstCost, byReview) {
+	if a.restartOrGiveUp(step, a.firstCost, byReview) {
 		a.beginPass(a.first)
 	} else if a.vain {
 		a.goOnInVain(a.first)
 	}
 }
 
-// goOnInVain takes the first step from that one on that has not been run.
+// goOnInVain schedules the first step, from that one on, that has not run.
 func (a *Agenda) goOnInVain(step int) {
 	for step <= a.last && a.visits[step].begun {
 		step++

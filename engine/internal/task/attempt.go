@@ -6,7 +6,7 @@ import (
 	"github.com/agentodds/agentodds/engine/internal/chain"
 )
 
-// An attempt is known before it is made, but for its luck.
+// An attempt is what is known of one before its result is drawn.
 type attempt struct {
 	price      float64 // with its check and its read
 	kind       chain.Kind
@@ -26,8 +26,8 @@ func (a *attempt) slot() int8 {
 	return int8(a.number - 1)
 }
 
-// Luck is how one attempt went.
-type Luck struct {
+// Result is how one attempt went.
+type Result struct {
 	Failed    bool
 	Flagged   bool // rightly or not
 	StillDown bool // it failed because an outage was not over
@@ -82,23 +82,23 @@ func (t *Task) beginAttempt(b *branch) {
 // makeAttempt pays for the attempt, and draws how it will go.
 func (t *Task) makeAttempt(b *branch) {
 	t.Cost += b.next.price
-	afterFailure := b.luck.Failed && !b.luck.TurnedAway
-	b.luck = Luck{}
+	afterFailure := b.result.Failed && !b.result.TurnedAway
+	b.result = Result{}
 	switch {
 	case t.vain:
-		b.luck = Luck{Failed: true, Flagged: true}
+		b.result = Result{Failed: true, Flagged: true}
 	case t.opening == OpensFailed, t.opening == Undrawn && t.drawFailure(b, afterFailure):
-		b.luck.Failed = true
-		b.luck.Flagged = t.dice.Roll(b.Recall)
+		b.result.Failed = true
+		b.result.Flagged = t.rng.Roll(b.Recall)
 	default:
-		b.luck.Flagged = t.opening == OpensFalseAlarm || Maybe(t.dice, b.FalseAlarm)
+		b.result.Flagged = t.opening == OpensFalseAlarm || Maybe(t.rng, b.FalseAlarm)
 	}
 	t.opening = Undrawn
 	if b.Write != chain.NoWrite && !t.vain {
 		t.drawLanding(b)
 	}
 	b.seconds = b.AttemptSeconds * b.next.multiplier
-	if b.luck.Failed {
+	if b.result.Failed {
 		b.failures++
 		b.seconds = b.FailureSeconds * b.next.multiplier
 	}
@@ -117,46 +117,46 @@ func (t *Task) makeAttempt(b *branch) {
 
 // varyTime multiplies the attempt's time by a lognormal draw with a mean of 1.
 func (t *Task) varyTime(b *branch) {
-	if !b.luck.Failed || !b.TimesOut {
-		b.due = t.Clock + b.seconds*math.Exp(b.TimeSigma*(t.dice.Normal()-b.TimeSigma/2))
+	if !b.result.Failed || !b.TimesOut {
+		b.due = t.Clock + b.seconds*math.Exp(b.TimeSigma*(t.rng.Normal()-b.TimeSigma/2))
 	}
 }
 
 func (t *Task) drawFailure(b *branch, afterFailure bool) bool {
 	switch kind := b.next.kind; {
 	case kind == chain.Replan:
-		return Maybe(t.dice, t.harder(b.ReplanSuccess))
+		return Maybe(t.rng, t.harder(b.ReplanSuccess))
 	case kind == chain.Fallback:
-		return b.fallbackDown || Maybe(t.dice, t.harder(b.FallbackSuccess))
+		return b.fallbackDown || Maybe(t.rng, t.harder(b.FallbackSuccess))
 	case b.cause != chain.Transient:
 		return true
 	case kind == chain.First || !afterFailure:
-		return t.dice.Roll(b.fails)
+		return t.rng.Roll(b.fails)
 	}
-	b.luck.StillDown = b.Outage > 0 && Maybe(t.dice, math.Exp(-(b.seconds+b.next.wait+b.calls.CallWait)/b.Outage))
+	b.result.StillDown = b.Outage > 0 && Maybe(t.rng, math.Exp(-(b.seconds+b.next.wait+b.calls.CallWait)/b.Outage))
 	switch {
-	case b.luck.StillDown:
+	case b.result.StillDown:
 		return true
 	case b.RetrySuccess != chain.Unset:
-		return t.dice.Roll(t.harder(b.RetrySuccess))
+		return t.rng.Roll(t.harder(b.RetrySuccess))
 	}
-	return t.dice.Roll(b.fails)
+	return t.rng.Roll(b.fails)
 }
 
-// harder is the chance of failure behind a success, in this task's class.
+// harder turns a chance of success into this task's chance of failure.
 func (t *Task) harder(success float64) float64 { return t.plan.Odds[t.Class].Harden(1 - success) }
 
 func (t *Task) drawLanding(b *branch) {
 	onOwnTool := b.next.kind == chain.First || b.next.kind == chain.Retry
-	b.luck.LostAck = b.luck.Failed && onOwnTool && b.cause == chain.Transient && Maybe(t.dice, b.LostAck)
-	if !b.luck.Failed || b.luck.LostAck {
-		b.luck.Duplicate = t.land(b.step)
+	b.result.LostAck = b.result.Failed && onOwnTool && b.cause == chain.Transient && Maybe(t.rng, b.LostAck)
+	if !b.result.Failed || b.result.LostAck {
+		b.result.Duplicate = t.land(b.step)
 	}
 }
 
 func (t *Task) chargeHop(b *branch) {
 	hop := Hop{Kind: b.next.kind, Slot: b.next.slot()}
-	if !b.luck.Failed && !b.luck.Flagged {
+	if !b.result.Failed && !b.result.Flagged {
 		hop.Resolved = 1
 	}
 	t.Charges = append(t.Charges, Charge{b.step, b.next.price, hop})
@@ -166,8 +166,8 @@ func (t *Task) chargeHop(b *branch) {
 	if !t.plan.AtOnce {
 		t.drawOnPool(b)
 	}
-	b.luck.Uncounted = b.next.uncounted
-	if b.luck.Uncounted {
+	b.result.Uncounted = b.next.uncounted
+	if b.result.Uncounted {
 		t.Uncounted++
 	}
 }
@@ -177,7 +177,7 @@ func (t *Task) drawOnPool(b *branch) {
 	if b.next.kind != chain.Retry || t.plan.RetryPool == chain.Unset {
 		return
 	}
-	b.next.uncounted = Maybe(t.dice, t.plan.LostUpdates)
+	b.next.uncounted = Maybe(t.rng, t.plan.LostUpdates)
 	if !b.next.uncounted {
 		t.retries++
 	}

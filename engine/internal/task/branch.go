@@ -2,14 +2,15 @@ package task
 
 import "github.com/agentodds/agentodds/engine/internal/chain"
 
-// A branch is one climb of a step's ladder. A review uses one too, for its place and time.
+// A branch is one copy of a step working through its recovery ladder. A review uses one too, for its step and
+// time.
 type branch struct {
 	// A refused call reads only these, so they share a cache line.
 	*chain.Rules
 	stage stage
 	due   float64
-	calls Calling // of the attempt that began last
-	next  attempt // planned, or under way
+	calls CallState // of the attempt that began last
+	next  attempt   // planned, or under way
 
 	stuckness
 	step, number int     // each from 0
@@ -20,7 +21,7 @@ type branch struct {
 	failures     int
 
 	// Of the attempt that began last:
-	luck    Luck
+	result  Result
 	seconds float64 // before time_spread varies it
 	event   int     // its place in the log
 }
@@ -43,7 +44,7 @@ func (s stage) mayCall() bool { return s == waiting || s == calling || s == atSt
 
 // endAttempt ends the branch if the attempt was accepted, and else takes it up the ladder.
 func (t *Task) endAttempt(b *branch) {
-	if b.luck.Flagged {
+	if b.result.Flagged {
 		t.climb(b)
 	} else {
 		b.stage = accepted
@@ -105,7 +106,7 @@ func (t *Task) planRung(b *branch, kind chain.Kind, number int) {
 
 func (t *Task) jittered(b *branch, wait float64) float64 {
 	if b.Jitter && wait > 0 {
-		return wait * t.dice.Spread()
+		return wait * t.rng.Spread()
 	}
 	return wait
 }
@@ -126,15 +127,15 @@ var (
 // triage returns what the failure is read as.
 func (t *Task) triage(b *branch) chain.Cause {
 	readAs := b.causeOfFlag()
-	if Maybe(t.dice, b.Misclassify) {
+	if Maybe(t.rng, b.Misclassify) {
 		readAs = misread(readAs)
 	}
-	t.noteOf(b, Event{Type: Triaged, ReadAs: readAs, Luck: Luck{TurnedAway: b.luck.TurnedAway}})
+	t.noteOf(b, Event{Type: Triaged, ReadAs: readAs, Result: Result{TurnedAway: b.result.TurnedAway}})
 	return readAs
 }
 
 func (b *branch) causeOfFlag() chain.Cause {
-	if b.luck.TurnedAway {
+	if b.result.TurnedAway {
 		return chain.Transient
 	}
 	return b.cause

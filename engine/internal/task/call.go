@@ -21,8 +21,8 @@ const (
 	CircuitOpen // not sent
 )
 
-// Calling is how an attempt's calls have gone.
-type Calling struct {
+// CallState is the state of an attempt's calls.
+type CallState struct {
 	Last        Answer
 	LastRefusal Answer
 	NoCredit    bool // the retry budget denied it a call retry
@@ -32,7 +32,7 @@ type Calling struct {
 
 // beginCalls sends the first call of the planned attempt.
 func (t *Task) beginCalls(b *branch) {
-	b.calls = Calling{}
+	b.calls = CallState{}
 	t.Unserved++ // so far
 	t.call(b)
 }
@@ -83,7 +83,7 @@ func (t *Task) callAgain(b *branch) {
 
 // turnAway ends an attempt that got no call accepted. It is flagged, and free.
 func (t *Task) turnAway(b *branch) {
-	b.luck = Luck{Failed: true, Flagged: true, TurnedAway: true}
+	b.result = Result{Failed: true, Flagged: true, TurnedAway: true}
 	b.seconds = 0
 	if b.next.kind == chain.First {
 		t.Charges = append(t.Charges, Charge{b.step, -b.next.price, Hop{Kind: chain.First, Slot: NoRung}})

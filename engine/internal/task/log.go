@@ -37,8 +37,8 @@ type Event struct {
 	// Of an attempt. A review has Failed if its phase holds a wrong mark. Branches that
 	// are Joined have Failed if the step is wrong, and are Flagged if it is exhausted.
 	Kind chain.Kind
-	Luck
-	Calling
+	Result
+	CallState
 	Wait, Seconds, Cost         float64 // Seconds includes the CallWait
 	Economy, FallbackDown, Vain bool
 	CutShort                    bool // by a limit that another branch or step met
@@ -87,15 +87,15 @@ func (t *Task) noteOf(b *branch, e Event) {
 // logBeginning gives an attempt its event, which later lines complete.
 func (t *Task) logBeginning(b *branch) {
 	b.event = len(*t.Log)
-	b.calls = Calling{}
+	b.calls = CallState{}
 	t.noteOf(b, Event{Number: b.next.number, Kind: b.next.kind, Wait: b.next.wait, Economy: b.economy, FallbackDown: b.fallbackDown, Vain: t.vain})
 }
 
 // logCalling leaves the event as it stands if the task ends before the next call.
 func (t *Task) logCalling(b *branch) {
 	e := &(*t.Log)[b.event]
-	e.Luck = Luck{Failed: true, Flagged: true, TurnedAway: true}
-	e.Calling = b.calls
+	e.Result = Result{Failed: true, Flagged: true, TurnedAway: true}
+	e.CallState = b.calls
 	e.Seconds = min(b.due, t.plan.mostSeconds) - e.Start
 	e.CutShort = true
 }
@@ -106,8 +106,8 @@ func (t *Task) logAttempt(b *branch) {
 		seconds = t.secondsLeftOf(b)
 	}
 	e := &(*t.Log)[b.event]
-	e.Luck = b.luck
-	e.Calling = b.calls
+	e.Result = b.result
+	e.CallState = b.calls
 	e.Seconds = b.calls.CallWait + seconds
 	e.Cost = b.next.price
 	e.CutShort = false
@@ -122,7 +122,7 @@ func (t *Task) logClean(from, to int) {
 		l := &p.Links[step]
 		t.Log.add(Event{
 			Step: step, Number: 1, Start: t.Clock + p.path[step].seconds - p.path[from].seconds,
-			Luck: Luck{Duplicate: t.wouldDuplicate(step)}, Seconds: l.AttemptSeconds, Cost: l.AttemptCost + l.CheckCost,
+			Result: Result{Duplicate: t.wouldDuplicate(step)}, Seconds: l.AttemptSeconds, Cost: l.AttemptCost + l.CheckCost,
 		})
 	}
 }

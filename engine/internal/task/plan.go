@@ -17,8 +17,8 @@ type Plan struct {
 	// AtOnce says that a task may have several things under way, and so needs an Agenda.
 	AtOnce bool
 
-	order       []precedence // by step
-	foreseeable bool         // a clean step goes as the path has it, so it can be skipped
+	order   []precedence // by step
+	canSkip bool         // a clean step's cost and time are those of path, so it can be skipped
 
 	path     []waypoint // before each step, and after the last
 	redoCost []float64  // by step
@@ -27,7 +27,7 @@ type Plan struct {
 	// A limit that is not set is one that cannot be reached.
 	mostRetries                         int
 	mostCost, economyAbove, mostSeconds float64
-	watchful                            bool // there is a budget or a deadline
+	hasLimits                           bool // there is a budget or a deadline
 }
 
 // A waypoint is a place on the path with no failure.
@@ -58,7 +58,7 @@ type StepOdds struct{ Stuck, Fails float64 }
 func NewPlan(c *chain.Chain) *Plan {
 	p := &Plan{Chain: *c, redoCost: c.RedoCosts()}
 	p.AtOnce = c.Overlaps || c.HasBranches()
-	p.foreseeable = c.Snowball == 0 && !c.Any(func(r *chain.Rules) bool { return r.Review.IsSet || r.TimeSigma > 0 })
+	p.canSkip = c.Snowball == 0 && !c.Any(func(r *chain.Rules) bool { return r.Review.IsSet || r.TimeSigma > 0 })
 	p.setOrder()
 	p.sumCleanPath()
 	p.setLimits()
@@ -116,7 +116,7 @@ func (p *Plan) setLimits() {
 	if p.Deadline != chain.Unset {
 		p.mostSeconds = p.Deadline + Slack
 	}
-	p.watchful = p.Budget != chain.Unset || p.Deadline != chain.Unset
+	p.hasLimits = p.Budget != chain.Unset || p.Deadline != chain.Unset
 }
 
 func newClassOdds(c *chain.Chain, class chain.Class) ClassOdds {

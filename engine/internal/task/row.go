@@ -27,7 +27,7 @@ func (t *Task) Step() int { return t.step }
 // MaySkip reports whether clean steps from here to the end would all go as
 // the plan has them, and meet no limit and no economy mode.
 func (t *Task) MaySkip() bool {
-	return t.plan.foreseeable && !t.vain && (!t.plan.watchful || t.clearToEnd())
+	return t.plan.canSkip && !t.vain && (!t.plan.hasLimits || t.clearToEnd())
 }
 
 func (t *Task) clearToEnd() bool {
@@ -50,7 +50,7 @@ func (t *Task) Skip(to int, opening Opening) {
 	t.goTo(to)
 }
 
-// passSteps does for skipped steps what a sum cannot.
+// passSteps logs the skipped steps and lands their writes.
 func (t *Task) passSteps(to int) {
 	p := t.plan
 	if t.Log != nil {
@@ -87,7 +87,7 @@ func (t *Task) Visit() {
 	case t.plan.Links[step].Reviewed:
 		t.review(b)
 	default:
-		t.passOn(step)
+		t.passCheckpoint(step)
 		t.goTo(step + 1)
 	}
 }
@@ -109,16 +109,16 @@ func (t *Task) review(b *branch) {
 	t.beginReview(b)
 	switch {
 	case t.ended || !t.reach(b):
-	case b.luck.Flagged:
+	case b.result.Flagged:
 		t.goBack(t.plan.redoCost[t.step]+b.Review.Cost, true)
 	default:
-		t.passOn(t.step)
+		t.passCheckpoint(t.step)
 		t.goTo(t.step + 1)
 	}
 }
 
 func (t *Task) goBack(redone float64, byReview bool) {
-	if t.setBack(t.step, redone, byReview) {
+	if t.restartOrGiveUp(t.step, redone, byReview) {
 		t.goTo(t.plan.Links[t.step].Resume)
 	} else if t.vain {
 		t.goTo(t.step + 1)
@@ -128,17 +128,17 @@ func (t *Task) goBack(redone float64, byReview bool) {
 // Drawn is how many steps, from the first, are known to be stuck or not.
 func (t *Task) Drawn() int { return t.drawn }
 
-// SetDrawn says that of that many steps, only those given to GetStuck are stuck.
+// SetDrawn marks that many steps as drawn: only those passed to GetStuck are stuck.
 func (t *Task) SetDrawn(steps int) { t.drawn = steps }
 
 // GetStuck makes a step stuck, and draws in what way. Steps must come in order.
 func (t *Task) GetStuck(step int) {
 	l := &t.plan.Links[step]
 	t.stuckSteps = append(t.stuckSteps, step)
-	if Maybe(t.dice, l.DependencyShare) {
+	if Maybe(t.rng, l.DependencyShare) {
 		t.stuck[step] = stuckness{chain.BrokenDependency, true}
 	} else {
-		t.stuck[step] = stuckness{chain.StuckTool, l.Fallbacks > 0 && Maybe(t.dice, l.FallbackOverlap)}
+		t.stuck[step] = stuckness{chain.StuckTool, l.Fallbacks > 0 && Maybe(t.rng, l.FallbackOverlap)}
 	}
 }
 

@@ -2,9 +2,9 @@
 // visit or a review. Two schedules say when:
 //
 //   - An Agenda holds all that is under way, and can pause between any two things.
-//   - row.go is the fast path, for a task that does one thing at a time and meets no other.
+//   - row.go is the fast path, for a task that does one thing at a time and shares no provider.
 //
-// The driver brings the dice and any Provider, and reads the Account at the end.
+// The driver supplies the Rand and any Provider, and reads the Account at the end.
 package task
 
 import (
@@ -14,8 +14,8 @@ import (
 	"github.com/agentodds/agentodds/internal/difficulty"
 )
 
-// Dice decide all that the rules leave to chance.
-type Dice interface {
+// Rand is the source of a task's randomness.
+type Rand interface {
 	// Roll is true with that chance. It draws even at 0 and at 1.
 	Roll(chance float64) bool
 	// Spread draws from [0.5, 1.5).
@@ -24,8 +24,8 @@ type Dice interface {
 	Normal() float64
 }
 
-// Maybe rolls only when in doubt, so that a rule that is off draws nothing.
-func Maybe(dice Dice, chance float64) bool { return chance > 0 && (chance >= 1 || dice.Roll(chance)) }
+// Maybe draws only for a chance strictly between 0 and 1, so that a rule that is off leaves the stream alone.
+func Maybe(rng Rand, chance float64) bool { return chance > 0 && (chance >= 1 || rng.Roll(chance)) }
 
 // A Task is one task under way. Begin makes it the next.
 type Task struct {
@@ -34,7 +34,7 @@ type Task struct {
 	Provider Provider // if set, attempts need its calls, and the task needs an Agenda
 
 	plan *Plan
-	dice Dice
+	rng  Rand
 	odds []StepOdds // of its class
 	position
 	branch     branch      // the only one, on the fast path
@@ -62,9 +62,9 @@ type stuckness struct {
 }
 
 // New returns a task that is yet to begin.
-func New(p *Plan, dice Dice) *Task {
+func New(p *Plan, rng Rand) *Task {
 	n := len(p.Links)
-	return &Task{plan: p, dice: dice, stuck: make([]stuckness, n), landings: make([]uint8, n)}
+	return &Task{plan: p, rng: rng, stuck: make([]stuckness, n), landings: make([]uint8, n)}
 }
 
 // Begin forgets the last task, and draws the class of the next. Its clock starts at 0.
@@ -88,7 +88,7 @@ func (t *Task) Begin() {
 
 // drawClass tosses a coin for each bit of the grade.
 func (t *Task) drawClass() {
-	if t.plan.HasHardAndEasy() && t.dice.Roll(t.plan.HardShare) {
+	if t.plan.HasHardAndEasy() && t.rng.Roll(t.plan.HardShare) {
 		t.Class = 1
 	}
 	if t.plan.TaskSpread <= 1 {
@@ -96,7 +96,7 @@ func (t *Task) drawClass() {
 	}
 	for range difficulty.Bits {
 		t.Class *= 2
-		if t.dice.Roll(0.5) {
+		if t.rng.Roll(0.5) {
 			t.Class++
 		}
 	}
@@ -138,8 +138,8 @@ func (t *Task) spoilDuplicated() {
 	}
 }
 
-// passOn follows a step that is accepted and, if it has a review, has passed that.
-func (t *Task) passOn(step int) {
+// passCheckpoint pays for and takes any checkpoint after a step that has passed, with its review.
+func (t *Task) passCheckpoint(step int) {
 	t.Cost += t.plan.path[step].saveCost
 	if !t.plan.Links[step].Checkpoint {
 		return
@@ -150,10 +150,9 @@ func (t *Task) passOn(step int) {
 	t.savedFailures = t.failures
 }
 
-// setBack ends a pass whose first attempts cost that much, at a step that is
-// exhausted or whose review has flagged it. It reports whether the task
-// restarts. Otherwise it has given up, or goes on in vain.
-func (t *Task) setBack(step int, redone float64, byReview bool) (restarts bool) {
+// restartOrGiveUp ends a pass at a step that is exhausted or that a review flagged; redone is the cost of the pass's
+// first attempts. It reports whether the task restarts. Otherwise it has given up, or runs on in vain.
+func (t *Task) restartOrGiveUp(step int, redone float64, byReview bool) (restarts bool) {
 	if t.restarts == t.plan.Restarts {
 		t.GaveUpAt = step
 		t.noteSetback(OutOfRestarts, step, 0, byReview)

@@ -11,7 +11,7 @@ import (
 func (t *Task) beginVisit(b *branch, step int) (branches int) {
 	for t.drawn <= step && !t.vain {
 		t.drawn++
-		if t.dice.Roll(t.odds[t.drawn-1].Stuck) {
+		if t.rng.Roll(t.odds[t.drawn-1].Stuck) {
 			t.GetStuck(t.drawn - 1)
 		}
 	}
@@ -46,21 +46,21 @@ func (t *Task) economise(b *branch) {
 	t.Charges = append(t.Charges, Charge{b.step, saved, Hop{Kind: chain.First, Slot: NoRung}})
 }
 
-// results are what the branches of a visit have come to.
+// results counts how the branches of a visit ended.
 type results struct{ right, wrong, failures int }
 
 func (r *results) add(b *branch) {
 	r.failures += b.failures
 	switch {
 	case b.stage == exhausted:
-	case b.luck.Failed:
+	case b.result.Failed:
 		r.wrong++
 	default:
 		r.right++
 	}
 }
 
-// endVisit follows the last branch of a visit. It reports false if the step is exhausted.
+// endVisit combines the branches once the last has ended. It reports false if the step is exhausted.
 func (t *Task) endVisit(last *branch, r results) bool {
 	t.failures += r.failures
 	enough := r.right+r.wrong >= last.Quorum
@@ -69,12 +69,12 @@ func (t *Task) endVisit(last *branch, r results) bool {
 		t.mark(last.step)
 	}
 	if t.Log != nil && last.Branches > 1 && !t.vain {
-		t.noteOf(last, Event{Type: Joined, Right: r.right, Wrong: r.wrong, Luck: Luck{Failed: isWrong, Flagged: !enough}})
+		t.noteOf(last, Event{Type: Joined, Right: r.right, Wrong: r.wrong, Result: Result{Failed: isWrong, Flagged: !enough}})
 	}
 	return enough
 }
 
-// mark keeps the steps in order, though parallel ones may not end so.
+// mark records a missed failure, keeping Spoiled sorted though parallel steps may end in any order.
 func (t *Task) mark(step int) {
 	t.Spoiled = append(t.Spoiled, step)
 	if t.plan.Overlaps {
@@ -95,11 +95,11 @@ func (t *Task) beginReview(b *branch) {
 	if holdsMark {
 		chance = l.Review.Recall
 	}
-	b.luck = Luck{Failed: holdsMark, Flagged: Maybe(t.dice, chance)}
+	b.result = Result{Failed: holdsMark, Flagged: Maybe(t.rng, chance)}
 	b.stage = reviewing
 	b.due = t.Clock + l.Review.Seconds
 	if t.Log != nil {
 		b.event = len(*t.Log)
-		t.Log.add(Event{Type: Reviewed, Step: b.step, Number: 1, Start: t.Clock, Luck: b.luck, Seconds: t.secondsLeftOf(b), Cost: l.Review.Cost})
+		t.Log.add(Event{Type: Reviewed, Step: b.step, Number: 1, Start: t.Clock, Result: b.result, Seconds: t.secondsLeftOf(b), Cost: l.Review.Cost})
 	}
 }
