@@ -246,11 +246,3 @@ func (sc scan) try(full sampler, i int) (success float64, met bool) {
 	}
 	return rough.Value, meets(full.success(sc.at(i)).Low, sc.target)
 }
-
-// Reachable reports whether any one setting, or any policy, meets the target and every other objective.
-func (a *Advice) Reachable() bool {
-	meetsAll := func(r Reach) bool {
-		return r.Reached && constraintsOf(&r.Settings, 0).missed(&scoredPolicy{figures: r.Figures}, atWorst) == 0
-	}
-	return slices.ContainsFunc(a.ToTarget, meetsAll) || a.Search != nil && a.Search.Cheapest != nil
-}

@@ -175,3 +175,159 @@ func (j *searchJob) asBuilt(all []scoredPolicy) []scoredPolicy {
 func stepsAlike(all []scoredPolicy) []scoredPolicy {
 	return keep(all, func(p scoredPolicy) bool { return p.own == "" })
 }
+
+// The shares of searchWork where figures are simulated.
+const (
+	freeWork      = 0.15 * searchWork
+	climbWork     = 0.45 * searchWork
+	shortlistWork = 0.4 * searchWork
+	finalWork     = 0.4 * searchWork
+	timingWork    = 0.15 * searchWork
+)
+
+// The best of many small samples is biased upwards, so each round has its own random stream.
+const (
+	climbStream = iota + 1
+	shortlistStream
+	finalStream
+	firstDrawStream
+)
+
+// bySampling searches where there is no closed form. It starts from the best policies without the limits, and
+// climbs on small samples.
+func (j *searchJob) bySampling() findings {
+	const workEach, tasksEach = climbWork / 100, 2000
+	free := j.bestWithoutLimits()
+	each := pairedSampler(j.ctx, workEach).onStream(climbStream)
+	each.most = tasksEach
+	c := samplingClimber(j.whole.withNothingNew(), each, j.meter)
+	starts := slices.Concat(j.given(), free)
+	c.search(slices.DeleteFunc(slices.Clone(starts), func(p policy) bool { return !c.space.allows(p) }), j.goals(j.constraints), j.target, builtShare*climbWork)
+	c.space = j.whole
+	c.search(starts, j.goals(j.constraints), j.target, climbWork)
+	if j.ctx.Err() != nil {
+		return findings{}
+	}
+	return j.confirm(c.all, free)
+}
+
+// confirm ranks a shortlist of the policies that were tried by larger samples, and the winners by the largest.
+func (j *searchJob) confirm(tried []scoredPolicy, besides []policy) findings {
+	const mostAlong = 10
+	along := policiesOf(spreadOut(frontier(stepsAlike(tried)), mostAlong))
+	ranked := j.rescore(slices.Concat(besides, along, j.shortlist(tried), j.shortlist(j.asBuilt(tried))), shortlistWork, shortlistStream)
+	if j.ctx.Err() != nil {
+		return findings{}
+	}
+	confirmed := j.rescore(slices.Concat(j.finalists(ranked), j.finalists(j.asBuilt(ranked))), finalWork, finalStream)
+	// The frontier has the larger sample of each policy that was sampled twice.
+	twice := policiesOf(confirmed)
+	once := keep(ranked, func(p scoredPolicy) bool { return !slices.Contains(twice, p.policy) })
+	confirmed = append(confirmed, j.fromSingleChanges(confirmed)...)
+	return findings{tried: len(tried), candidates: confirmed, others: stepsAlike(slices.Concat(once, confirmed))}
+}
+
+// bestWithoutLimits returns the best policies with the limits removed. It also tries slightly higher targets,
+// since a simulated success must clear the target by its margin.
+func (j *searchJob) bestWithoutLimits() (best []policy) {
+	space, quick := j.whole, j.exactOnly()
+	space.settings = new(j.settings.inClosedForm())
+	c := exactClimber(j.ctx, space, j.meter)
+	j.explore(c, quick, freeWork, 0)
+	if j.ctx.Err() != nil {
+		return nil
+	}
+	for _, all := range [][]scoredPolicy{c.all, j.asBuilt(c.all)} {
+		for _, spare := range []float64{0, 0.03, 0.1, 0.3} {
+			quick.target = j.target + spare*(1-j.target)
+			if meeting := quick.meeting(all, 0); meeting != nil {
+				best = append(best, simplestOfCheapest(meeting, meanCost).policy)
+			}
+		}
+		best = append(best, quick.closest(all).policy)
+	}
+	if j.pricesLosses() {
+		best = append(best, j.exactOnly().leastLoss(c.all).policy)
+	}
+	return best
+}
+
+// inClosedForm returns the nearest settings that have a quick closed form.
+func (s Settings) inClosedForm() Settings {
+	s = s.withoutLimits()
+	if s.isTooSlow() {
+		s = s.with(TaskSpread, 1)
+	}
+	return s
+}
+
+// shortlist picks the cheapest policies that may meet the constraints, a few that surely do, and the best for
+// each goal.
+func (j *searchJob) shortlist(all []scoredPolicy) []policy {
+	const mostNear, mostSure = 8, 3
+	if len(all) == 0 {
+		return nil
+	}
+	near := byCost(j.meeting(all, atBest))
+	if len(j.others) == 0 {
+		near = undominated(near, 0)
+	}
+	if sure := slices.IndexFunc(near, func(p scoredPolicy) bool { return j.areMet(&p, atWorst) }); sure >= 0 {
+		near = near[:sure+1]
+	}
+	list := append(spreadOut(near, mostNear), j.winner(all))
+	sure := byCost(j.meeting(all, atWorst))
+	list = append(list, sure[:min(len(sure), mostSure)]...)
+	if j.pricesLosses() {
+		list = append(list, j.leastLoss(all))
+	}
+	for _, goal := range j.goals(j.constraints) {
+		list = append(list, goal.best(all))
+	}
+	return policiesOf(list)
+}
+
+// finalists are the cheapest that seem to meet the constraints, the cheapest that
+// is sure to, the closest, and the best with losses.
+func (j *searchJob) finalists(ranked []scoredPolicy) []policy {
+	if len(ranked) == 0 {
+		return nil
+	}
+	list := []scoredPolicy{j.closest(ranked), j.withoutTarget().then(moreSuccess).best(ranked)}
+	for _, margins := range []float64{0, 0.5, 1, 2} {
+		if meeting := j.meeting(ranked, margins); meeting != nil {
+			list = append(list, simplestOfCheapest(meeting, meanCost))
+		}
+	}
+	if j.pricesLosses() {
+		list = append(list, j.leastLoss(ranked), j.forLosses().then(lowerTotalCost).best(ranked))
+	}
+	return policiesOf(list)
+}
+
+// rescore scores the policies again on a new stream, dividing the work among them.
+func (j *searchJob) rescore(policies []policy, work float64, stream uint64) []scoredPolicy {
+	slices.SortFunc(policies, policy.compare)
+	policies = slices.Compact(policies)
+	each := pairedSampler(j.ctx, work/float64(max(len(policies), 2))).onStream(stream)
+	if stream == finalStream { // so that an evaluation of the winner agrees
+		each = each.like(j.base)
+	}
+	return inParallel(j.ctx, nil, policies, func(p policy) scoredPolicy {
+		defer j.meter.add(each.work)
+		return scoreOf(p, &j.settings, each.figures(j.apply(p)))
+	})
+}
+
+// fromSingleChanges lists the other policies that meet the target by changing one setting, so that the search
+// never does worse than Advice.ToTarget.
+func (j *searchJob) fromSingleChanges(confirmed []scoredPolicy) (scored []scoredPolicy) {
+	meeting := policiesOf(j.meeting(confirmed, atWorst))
+	for _, reach := range j.reaches {
+		p := policyOf(reach.Settings)
+		if reach.Reached && slices.Contains(policyKeys[:reviewPart], reach.Key) && !slices.Contains(meeting, p) {
+			scored = append(scored, scoreOf(p, &j.settings, reach.Figures))
+		}
+	}
+	return scored
+}

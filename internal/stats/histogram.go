@@ -1,6 +1,8 @@
 package stats
 
-import "math"
+import (
+	"math"
+)
 
 // A Histogram sorts values of 0 or more by the top bits of their floats: 128
 // bins to each doubling, so that a bin is under 1% wide. Doublings are made
@@ -68,4 +70,38 @@ func (h *Histogram) ranked(rank int) float64 {
 		}
 	}
 	return 0
+}
+
+// PercentileOfGroups is Percentile for n values in independent groups of one size, correlated within each. It
+// uses Woodruff's interval.
+func (h *Histogram) PercentileOfGroups(groups []*Histogram, n int, percent int64) Estimate {
+	e := h.Percentile(n, percent)
+	if len(groups) < 2 {
+		return Around(e.Value, math.Inf(1))
+	}
+	shares := make([]float64, len(groups))
+	for i, group := range groups {
+		shares[i] = float64(group.countUpTo(e.Value)*len(groups)) / float64(n)
+	}
+	p := float64(percent) / 100
+	share := OverRepeats(p, shares)
+	at := func(share float64) float64 { return h.ranked(min(max(int(math.Ceil(share*float64(n))), 1), n)) }
+	return e.Within(floorOfBin(min(e.Low, at(2*p-share.High))), max(e.High, at(2*p-share.Low)))
+}
+
+// floorOfBin is the least that a value in the same bin can be. Many runs make an interval narrower than a bin.
+func floorOfBin(x float64) float64 {
+	return math.Float64frombits(math.Float64bits(x) >> binShift << binShift)
+}
+
+func (h *Histogram) countUpTo(x float64) (count int) {
+	for _, bins := range h {
+		for i := 0; bins != nil && i < len(bins); i++ {
+			if bins[i].largest > x {
+				return count
+			}
+			count += bins[i].n
+		}
+	}
+	return count
 }

@@ -5,6 +5,8 @@ package stats
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/stat"
 )
 
 // Z95 is how many standard errors a 95% interval reaches to each side.
@@ -84,4 +86,66 @@ func Quantile(sorted []float64, share float64) float64 {
 func Middle95(draws []float64) (low, high float64) {
 	slices.Sort(draws)
 	return Quantile(draws, 0.025), Quantile(draws, 0.975)
+}
+
+// Moments sum up values in constant memory.
+type Moments struct {
+	N            int
+	Sum, Squares float64
+}
+
+// Add counts x that many times.
+func (m *Moments) Add(x float64, times int) {
+	m.N += times
+	m.Sum += x * float64(times)
+	m.Squares += x * x * float64(times)
+}
+
+// Merge adds the values of another.
+func (m *Moments) Merge(o Moments) {
+	m.N += o.N
+	m.Sum += o.Sum
+	m.Squares += o.Squares
+}
+
+// Shifted returns the moments of the same values, each plus by.
+func (m Moments) Shifted(by float64) Moments {
+	n := float64(m.N)
+	return Moments{m.N, m.Sum + n*by, m.Squares + 2*by*m.Sum + n*by*by}
+}
+
+// Mean gives Student's interval, which is unbounded for a single value.
+func (m Moments) Mean() Estimate {
+	n := float64(m.N)
+	mean := m.Sum / n
+	if m.N < 2 {
+		return Around(mean, math.Inf(1))
+	}
+	quantile := Z95
+	if m.N < 500 {
+		quantile = Test{Level: 0.05}.student(n - 1)
+	}
+	return Around(mean, quantile*math.Sqrt(max(0, m.Squares-m.Sum*mean)/(n-1)/n))
+}
+
+// OverRepeats gives a mean its Student interval from the values of whole repeats, extended on one side by
+// Johnson's correction for skew. It is unbounded for a single repeat.
+func OverRepeats(mean float64, values []float64) Estimate {
+	const leastForSkew = 8
+	n, e := float64(len(values)), Around(mean, MarginOverRepeats(values))
+	if n >= leastForSkew && e.Margin() > 1e-12*math.Abs(mean) {
+		shift := stat.StdDev(values, nil) * stat.Skew(values, nil) * (2*Z95*Z95 + 1) / (6 * n)
+		e.Low += min(shift, 0)
+		e.High += max(shift, 0)
+	}
+	return e
+}
+
+// MarginOverRepeats is Student's margin of their mean.
+func MarginOverRepeats(values []float64) float64 {
+	n := float64(len(values))
+	if n < 2 {
+		return math.Inf(1)
+	}
+	return Test{Level: 0.05}.student(n-1) * stat.StdDev(values, nil) / math.Sqrt(n)
 }

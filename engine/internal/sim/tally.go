@@ -1,6 +1,9 @@
 package sim
 
 import (
+	"math"
+	"slices"
+
 	"github.com/agentodds/agentodds/engine/internal/chain"
 	"github.com/agentodds/agentodds/engine/internal/task"
 	"github.com/agentodds/agentodds/internal/stats"
@@ -123,4 +126,191 @@ func addAll[T int | float64](sums, more []T) {
 	for i, x := range more {
 		sums[i] += x
 	}
+}
+
+// Interest is a kind of task to remember.
+type Interest int
+
+// The interests.
+const (
+	NeededRecovery Interest = iota // it took a hop or had a call refused, or it gave up
+	Recovered                      // it took a hop or had a call refused, and succeeded
+	EndedWrong
+	EndedGivenUp
+	interestCount
+)
+
+const mostExamples = 1000
+
+// Examples are the numbers of the first tasks of each Interest.
+type Examples [interestCount][]int32
+
+var interestIn = [...]Interest{task.Succeeded: Recovered, task.SilentlyWrong: EndedWrong, task.GaveUp: EndedGivenUp}
+
+// note records a task. It tests for a full list first, since that branch is predictable.
+func (e *Examples) note(number int, outcome task.Outcome, hops int) {
+	if own := interestIn[outcome]; len(e[own]) < mostExamples && (hops > 0 || outcome != task.Succeeded) {
+		e.keep(own, number)
+	}
+	if len(e[NeededRecovery]) < mostExamples && (hops > 0 || outcome == task.GaveUp) {
+		e.keep(NeededRecovery, number)
+	}
+}
+
+func (e *Examples) keep(interest Interest, number int) {
+	if e[interest] == nil {
+		e[interest] = make([]int32, 0, mostExamples)
+	}
+	e[interest] = append(e[interest], int32(number))
+}
+
+// merge adds the examples of the next block.
+func (e *Examples) merge(later *Examples) {
+	for i, tasks := range later {
+		e[i] = append(e[i], tasks[:min(len(tasks), mostExamples-len(e[i]))]...)
+	}
+}
+
+// Next returns the next task of that interest after the given one, going round
+// to the first; 0 if there is none.
+func (e *Examples) Next(interest Interest, after int) int {
+	tasks := e[interest]
+	if len(tasks) == 0 {
+		return 0
+	}
+	i, _ := slices.BinarySearch(tasks, int32(after+1))
+	return int(tasks[i%len(tasks)])
+}
+
+// Result is the figures of a run. Those of a success are set only if Hops is.
+type Result struct {
+	Tasks, Succeeded, SilentlyWrong, GaveUp, NoHop int
+
+	Attempts, Cost, Seconds                         Spread
+	Calls, RefusedCalls                             stats.Estimate
+	TotalCost, RecoveryCost, CostPerSuccess         stats.Estimate
+	Duplicates, OrphanedWrites, Undos, LostFromPool stats.Estimate
+
+	chain.Parts
+	Examples Examples
+}
+
+// A Spread is how an amount varies over the tasks.
+type Spread struct{ Mean, Median, P95, P99 stats.Estimate }
+
+// Result works out the figures of the tasks so far.
+func (t *Tally) Result() *Result {
+	undone, orphaned := stats.Moments{}, t.written
+	if t.chain.Compensate {
+		undone, orphaned = orphaned, undone
+	}
+	r := &Result{
+		Tasks: t.attempts.N, NoHop: t.noHop,
+		Succeeded: t.cost[task.Succeeded].N, SilentlyWrong: t.cost[task.SilentlyWrong].N, GaveUp: t.cost[task.GaveUp].N,
+		Attempts:       t.spread(t.attempts, &t.attemptsSeen),
+		Cost:           t.spread(t.costWith(0, 0, 0), &t.costSeen),
+		Seconds:        t.spread(t.seconds, &t.clockSeen),
+		TotalCost:      t.mean(t.costWith(0, t.chain.LossWrong, t.chain.LossGivenUp)),
+		Calls:          t.mean(t.calls),
+		RefusedCalls:   t.mean(t.refused),
+		Duplicates:     t.mean(t.duplicates),
+		OrphanedWrites: t.mean(orphaned),
+		Undos:          t.mean(undone),
+		LostFromPool:   t.mean(t.uncounted),
+		Parts:          t.parts(),
+		Examples:       t.examples,
+	}
+	if r.Succeeded > 0 {
+		t.setPerSuccess(r)
+	}
+	return r
+}
+
+// mean is over all tasks, of an amount that cannot be negative.
+func (t *Tally) mean(m stats.Moments) stats.Estimate {
+	m.N = t.attempts.N // the tasks that were never added had 0
+	mean := m.Mean()
+	mean.Low = max(mean.Low, 0)
+	return mean
+}
+
+func (t *Tally) spread(m stats.Moments, seen *stats.Histogram) Spread {
+	tasks := t.attempts.N
+	return Spread{t.mean(m), seen.Percentile(tasks, 50), seen.Percentile(tasks, 95), seen.Percentile(tasks, 99)}
+}
+
+// costWith is the cost of all tasks, with an amount added for each outcome.
+func (t *Tally) costWith(ifRight, ifWrong, ifGivenUp float64) (all stats.Moments) {
+	for outcome, extra := range [...]float64{task.Succeeded: ifRight, task.SilentlyWrong: ifWrong, task.GaveUp: ifGivenUp} {
+		all.Merge(t.cost[outcome].Shifted(extra))
+	}
+	return all
+}
+
+func (t *Tally) parts() chain.Parts {
+	perTask := func(count int) float64 { return float64(count) / float64(t.attempts.N) }
+	p := chain.Parts{Steps: make([]chain.StepPart, len(t.steps))}
+	for slot := range t.tried {
+		p.Tried[slot] = perTask(t.tried[slot])
+		p.Resolved[slot] = perTask(t.resolved[slot])
+	}
+	for i, step := range t.steps {
+		p.Steps[i] = chain.StepPart{Marks: float64(step.marks), GivenUp: perTask(step.givenUp)}
+	}
+	for _, class := range t.classes {
+		if class.tasks > 0 {
+			p.Classes = append(p.Classes, chain.ClassSuccess{Share: perTask(class.tasks), Success: float64(class.successes) / float64(class.tasks)})
+		}
+	}
+	return p
+}
+
+func (t *Tally) setPerSuccess(r *Result) {
+	per := 1 / float64(r.Succeeded)
+	r.Recovery = chain.Recovery{
+		Retry: t.spent[chain.Retry] * per, Fallback: t.spent[chain.Fallback] * per, Replan: t.spent[chain.Replan] * per,
+		Restart: t.spent[chain.Restart] * per, Economy: t.spent[chain.First] * per,
+	}
+	ideal := t.chain.IdealCost()
+	r.RecoveryCost = t.cost[task.Succeeded].Shifted(-ideal).Mean()
+	if r.Recovery == (chain.Recovery{}) && math.Abs(r.RecoveryCost.Value) < task.Slack*max(1, ideal) {
+		r.RecoveryCost = stats.Around(0, r.RecoveryCost.Margin()) // all that is left is rounding
+	}
+
+	// A ratio of two means: its error is that of cost less ratio × success.
+	ratio := t.costWith(0, 0, 0).Sum * per
+	success := float64(r.Succeeded) / float64(r.Tasks)
+	r.CostPerSuccess = stats.Around(ratio, t.costWith(-ratio, 0, 0).Mean().Margin()/success)
+	for _, n := range t.hops {
+		r.Hops = append(r.Hops, float64(n)/float64(r.Succeeded))
+	}
+	for i, step := range t.steps {
+		r.Steps[i].RecoveryCost = step.spent * per
+	}
+}
+
+// Pooled combines whole runs of equal size, within which tasks are not independent. Only the percentiles'
+// intervals allow for that. The examples are the first run's.
+func Pooled(runs []*Tally) *Result {
+	all := &Tally{chain: runs[0].chain, classes: make([]classTally, len(runs[0].classes)), steps: make([]stepTally, len(runs[0].steps))}
+	for _, run := range runs {
+		all.merge(run)
+	}
+	r := all.Result()
+	setPercentiles := func(spread *Spread, seen func(*Tally) *stats.Histogram) {
+		groups := make([]*stats.Histogram, len(runs))
+		for i, run := range runs {
+			groups[i] = seen(run)
+		}
+		spread.Median = seen(all).PercentileOfGroups(groups, r.Tasks, 50)
+		spread.P95 = seen(all).PercentileOfGroups(groups, r.Tasks, 95)
+		spread.P99 = seen(all).PercentileOfGroups(groups, r.Tasks, 99)
+	}
+	setPercentiles(&r.Attempts, func(t *Tally) *stats.Histogram { return &t.attemptsSeen })
+	setPercentiles(&r.Cost, func(t *Tally) *stats.Histogram { return &t.costSeen })
+	setPercentiles(&r.Seconds, func(t *Tally) *stats.Histogram { return &t.clockSeen })
+	for interest, numbers := range runs[0].examples {
+		r.Examples[interest] = slices.Sorted(slices.Values(numbers))
+	}
+	return r
 }
