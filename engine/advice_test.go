@@ -9,13 +9,13 @@ import (
 )
 
 func advised(t *testing.T, s Settings, target float64) *Advice {
-	return evaluatedInFull(t, Request{Settings: s, Advise: true, Target: target}).Advice
+	return evaluatedWith(moderateContext(t), Request{Settings: s, Advise: true, Target: target}).Advice
 }
 
 // searched is the search alone, with those keys kept.
 func searched(t testing.TB, s Settings, target float64, keep ...Key) *Search {
 	base := pairedSampler(t.Context(), 1e5).figures(s)
-	return searchPolicies(t.Context(), Request{Settings: s, Target: target, Keep: keep}, base, nil, nil)
+	return searchPolicies(moderateContext(t), Request{Settings: s, Target: target, Keep: keep}, base, nil, nil)
 }
 
 func TestAdviceAtTheDefaults(t *testing.T) {
@@ -85,9 +85,10 @@ func TestPolicySearchAgreesWithBruteForce(t *testing.T) {
 			cheapest = min(cheapest, f.Of(Cost).Value)
 		}
 	}
-	try(s, []Key{Retries, Fallbacks, Replans, Policy, Restarts, Checkpoint})
+	keep := study.Size([]Key{Policy, Restarts}, nil)
+	try(s, slices.DeleteFunc([]Key{Retries, Fallbacks, Replans, Policy, Restarts, Checkpoint}, func(k Key) bool { return slices.Contains(keep, k) }))
 
-	search := searched(t, s, target)
+	search := searched(t, s, target, keep...)
 	if f := Exact(search.Cheapest.Settings); f.Of(Success).Value < target || f.Of(Cost).Value > cheapest*sameCost {
 		t.Errorf("%s gives %v for %v; brute force finds %v", search.Cheapest.Text, f.Of(Success).Value, f.Of(Cost).Value, cheapest)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/agentodds/agentodds/internal/stats"
@@ -171,26 +172,28 @@ func TestLimitsAgreeWithTheirTwins(t *testing.T) {
 func TestTheAgreementCoversEveryKey(t *testing.T) {
 	const several = 5
 	isMoot := func(k Key) bool { return k.Info().Moot || k == TimeSpread } // which moves only percentiles
+	hasTwin := func(k Key) bool {
+		return slices.ContainsFunc(twins, func(c twin) bool { return c.key == k }) || slices.ContainsFunc(loadRules, func(r loadRule) bool { return r.key == k })
+	}
 	varied, moved := map[Key]int{}, map[Key]int{}
 	for seed := range agreementCases {
 		s := randomSettings(t, seed).withClosedForm().withoutLimits()
-		figures := fmt.Sprint(*Exact(s))
+		figures := sync.OnceValue(func() string { return fmt.Sprint(*Exact(s)) })
 		for _, k := range Keys() {
 			reset := s.with(k, k.Info().Default)
-			isSettled := moved[k] >= several || varied[k] >= 4*several && isMoot(k)
+			isSettled := moved[k] >= several || hasTwin(k) && !isMoot(k) || varied[k] >= 4*several && isMoot(k)
 			if isSettled || s.Format(k) == Defaults().Format(k) || k == Steps && s.named != nil {
 				continue
 			}
 			varied[k]++
-			if f := Exact(reset); f == nil || fmt.Sprint(*f) != figures {
+			if f := Exact(reset); f == nil || fmt.Sprint(*f) != figures() {
 				moved[k]++
 			}
 		}
 	}
 	for _, k := range Keys() {
 		moot := isMoot(k)
-		hasTwin := slices.ContainsFunc(twins, func(c twin) bool { return c.key == k }) || slices.ContainsFunc(loadRules, func(r loadRule) bool { return r.key == k })
-		if moot && (varied[k] < several || moved[k] > 0) || !moot && !hasTwin && moved[k] < several {
+		if moot && (varied[k] < several || moved[k] > 0) || !moot && !hasTwin(k) && moved[k] < several {
 			t.Errorf("%s is varied in %d cases, and moves the closed form in %d", k, varied[k], moved[k])
 		}
 	}

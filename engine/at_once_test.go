@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/agentodds/agentodds/internal/budget"
 )
 
 // named gives a step those settings of its own. It needs the steps that are listed, or with nil the one before.
@@ -134,11 +136,11 @@ func TestEachFigureSaysWhereItComesFrom(t *testing.T) {
 		"parallel, blind":    {twoAtOnce("write=blind"), "simulated simulated simulated simulated"},
 		"a snowball":         {given(t, "snowball=1% steps=2"), "simulated simulated simulated simulated"},
 	} {
-		f := evaluatedInFull(t, Request{Settings: c.settings}).Figures
+		f := evaluatedWith(moderateContext(t), Request{Settings: c.settings}).Figures
 		if got := fmt.Sprint(f.Basis(Success), f.Basis(Cost), f.Basis(Seconds), f.HopsBasis()); got != c.want || f.Hops == nil || math.IsNaN(f.Of(Seconds).Value) {
 			t.Errorf("%s: got %s, with hops %v in %v s", name, got, f.Hops, f.Of(Seconds))
 		}
-		if estimate := f.Estimated(); strings.Contains(c.want, "simulated") && estimate.Tasks < 20_000 {
+		if estimate := f.Estimated(); strings.Contains(c.want, "simulated") && estimate.Tasks < budget.Scale(moderateContext(t), 20_000, 1) {
 			t.Errorf("%s: the estimate has only %d tasks", name, estimate.Tasks)
 		}
 	}

@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"context"
 	"math"
 	"strings"
 	"testing"
 
 	"go.uber.org/goleak"
 
+	"github.com/agentodds/agentodds/internal/budget"
 	"github.com/agentodds/agentodds/internal/study"
 )
 
@@ -53,4 +55,9 @@ func simulated(t testing.TB, s Settings, tasks int) *Simulation {
 // near holds to the tolerance, relative above 1. NaN is near only NaN.
 func near(got, want, tolerance float64) bool {
 	return math.Abs(got-want) <= tolerance*max(1, math.Abs(want)) || math.IsNaN(got) && math.IsNaN(want)
+}
+
+// moderateContext has a fifth of the work unless the studies were asked for, for tests that need more than study.Context gives.
+func moderateContext(t testing.TB) context.Context {
+	return budget.With(t.Context(), study.Size(0.2, 1))
 }

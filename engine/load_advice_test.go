@@ -88,7 +88,9 @@ func TestAdviceShunsAQueueThatGrows(t *testing.T) {
 func TestAChangeThatReachesTheTargetHoldsInAnEvaluation(t *testing.T) {
 	s := given(t, theStorm)
 	evaluation := sampler{ctx: t.Context(), effort: thorough}
-	search := scan{from: s, base: evaluation.simulated(s), key: RateLimit, values: []float64{1500, 1900, 3000}, target: 0.99}
+	// The scan takes only the number of runs and a low success from its base, so a quick failure can stand for the storm.
+	base := evaluation.simulated(study.Size(given(t, oneCall+"step_success=0%"), s))
+	search := scan{from: s, base: base, key: RateLimit, values: []float64{1500, 1900, 3000}, target: 0.99}
 	few := sampler{ctx: t.Context(), effort: effort{repeats: 10, paired: true}}
 	if !search.measured(few, 1).Reached || evaluation.simulated(search.at(1)).Judge(SLOSuccess, 0.99) == Met {
 		t.Fatal("the few runs must be misled")

@@ -31,6 +31,7 @@ func overRuns(t testing.TB, s Settings, runs int) *Figures {
 }
 
 func TestWorkedExamplesOfLoad(t *testing.T) {
+	known := map[string]*Figures{}
 	for _, c := range []struct {
 		settings          string
 		figure            Figure
@@ -45,16 +46,19 @@ func TestWorkedExamplesOfLoad(t *testing.T) {
 		{theStorm + "concurrency=45", Seconds, 14, 0.6},
 		{badHalfMinute + "circuit=10 circuit_seconds=10 fallbacks=1", Success, 0.991, 0.002},
 	} {
-		if got := overRuns(t, given(t, c.settings), 30).Of(c.figure); math.Abs(got.Value-c.want) > c.allowedMiss {
+		if known[c.settings] == nil {
+			known[c.settings] = overRuns(t, given(t, c.settings), 30)
+		}
+		if got := known[c.settings].Of(c.figure); math.Abs(got.Value-c.want) > c.allowedMiss {
 			t.Errorf("%s: %s is %v, want %v", c.settings, c.figure, got, c.want)
 		}
 	}
 }
 
 func TestTheStormComesInMostRuns(t *testing.T) {
-	const runs = 200
+	runs := study.Size(40, 200)
 	load := overRuns(t, given(t, theStorm), runs).Load()
-	if escapes := runs - load.Storms(); escapes < 3 || escapes > 20 {
+	if escapes := runs - load.Storms(); escapes < study.Size(1, 3) || escapes > runs/10 {
 		t.Errorf("%d of %d runs escape, want about one in 20", escapes, runs)
 	}
 	var success, calls float64

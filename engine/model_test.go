@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"testing"
@@ -97,7 +98,7 @@ func TestWorkedExamples(t *testing.T) {
 		{"snowball=5%", Success, 0.764, 2.5e-3},
 		{"snowball=5% checkpoint=5 fresh_context=on", Success, 0.799, 2.5e-3},
 	} {
-		f := sampler{ctx: t.Context(), effort: effort{least: 300_000}}.figures(given(t, c.settings))
+		f := sampler{ctx: t.Context(), effort: effort{least: study.Size(60_000, 300_000)}}.figures(given(t, c.settings))
 		if got := f.Of(c.figure).Value; math.Abs(got-c.want) > c.tolerance {
 			t.Errorf("%s: %s = %v, want %v", c.settings, c.figure, got, c.want)
 		}
@@ -204,8 +205,11 @@ func TestObjectives(t *testing.T) {
 	}
 }
 
-// evaluatedInFull has the whole budget, for tests of how close a simulated figure or a range is.
 func evaluatedInFull(t testing.TB, request Request) *Result {
-	r, _ := Evaluate(t.Context(), request, nil) // the test's context outlasts it
+	return evaluatedWith(t.Context(), request)
+}
+
+func evaluatedWith(ctx context.Context, request Request) *Result {
+	r, _ := Evaluate(ctx, request, nil) // the test's context outlasts it
 	return r
 }

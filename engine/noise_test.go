@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 func limitOf(t *testing.T, s Settings) string {
@@ -61,7 +63,7 @@ func TestNoStepIsFixedFirstByChance(t *testing.T) {
 func TestLeversWithinTheNoiseKeepTheirOrder(t *testing.T) {
 	// With every failure missed, only the first three can move success.
 	const want = "Vote of three on every step, Halve the failure rate, Fewer steps: 3, not 4, Halve the detector's misses, A quarter more budget, Add a review at the end"
-	for seed := range 3 {
+	for seed := range study.Size(1, 3) {
 		s := given(t, fmt.Sprint("steps=4 recall=0 retries=0 restarts=0 budget=1e6 seed=", seed))
 		var got []string
 		for _, lever := range levers(t.Context(), Request{Settings: s}, simulated(t, s, 2000).Figures, nil) {
@@ -74,10 +76,10 @@ func TestLeversWithinTheNoiseKeepTheirOrder(t *testing.T) {
 }
 
 func TestNoCeilingIsBelowThePresentSuccess(t *testing.T) {
-	for seed := range 4 {
+	for seed := range study.Size(1, 4) {
 		s := given(t, fmt.Sprint("steps=4 step_success=80% recall=90% retries=1 restarts=6 budget=6 seed=", seed))
 		base := simulated(t, s, 100_000).Figures
-		for _, reach := range reaches(t.Context(), Request{Settings: s, Target: 0.99}, base, nil) {
+		for _, reach := range reaches(moderateContext(t), Request{Settings: s, Target: 0.99}, base, nil) {
 			if got := reach.Figures.Of(Success).Value; got < base.Of(Success).Value {
 				t.Errorf("seed %d: %s gives at most %v, and success is %v now", seed, reach.Text, got, base.Of(Success).Value)
 			}

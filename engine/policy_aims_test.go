@@ -14,7 +14,7 @@ func notesOf(m Move) string { return strings.Join(m.Notes, " ") }
 
 func leverFor(t *testing.T, s Settings, k Key) Move {
 	t.Helper()
-	all := levers(t.Context(), Request{Settings: s}, pairedSampler(t.Context(), 1e5).figures(s), nil)
+	all := levers(study.Context(t), Request{Settings: s}, pairedSampler(t.Context(), 1e5).figures(s), nil)
 	i := slices.IndexFunc(all, func(m Move) bool { return m.Key == k })
 	if i < 0 {
 		t.Fatalf("there is no lever for %s", k)

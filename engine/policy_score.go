@@ -319,7 +319,7 @@ func (a constraints) winner(all []scoredPolicy) scoredPolicy {
 	return a.closest(all)
 }
 
-// closest has the most success that the other aims allow or, if they allow none, the most of all.
+// closest has the most success that the other constraints allow or, if they allow none, the most of all.
 func (a constraints) closest(all []scoredPolicy) scoredPolicy {
 	if within := a.withoutTarget().meeting(all, atWorst); within != nil {
 		all = within

@@ -3,11 +3,13 @@ package engine
 import (
 	"slices"
 	"testing"
+
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 func TestAdviceTellsItsProgressInOrder(t *testing.T) {
 	var stages []string
-	last, err := Evaluate(t.Context(), Request{Settings: given(t, "steps=3 budget=5"), Advise: true, Target: 0.9}, func(r *Result) {
+	last, err := Evaluate(study.Context(t), Request{Settings: given(t, "steps=3 budget=5"), Advise: true, Target: 0.9}, func(r *Result) {
 		if doing := r.Progress.Stage; r.Progress.Fraction == 0 {
 			stages = append(stages, doing)
 		}

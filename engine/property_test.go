@@ -29,7 +29,7 @@ func inScriptedBlock(s Settings, tasks int, next func(*sim.Block)) *Simulation {
 // Counting like tasks together must give what running each of them gives.
 func TestScriptedTasksCountAsIfRunOneByOne(t *testing.T) {
 	const tasks = 3000
-	forRandomSettings(t, study.Size(8, 24), func(t *testing.T, s Settings) {
+	forRandomSettings(t, study.Size(4, 24), func(t *testing.T, s Settings) {
 		got := scripted(s, tasks)
 		want := inScriptedBlock(s, tasks, func(b *sim.Block) { b.Record() })
 		for _, f := range AllFigures() {
@@ -75,7 +75,7 @@ func orZero(x float64) float64 {
 }
 
 func TestCurvesAgreeWithEachChainAlone(t *testing.T) {
-	forRandomExactSettings(t, study.Size(12, 80), func(t *testing.T, s Settings) {
+	forRandomExactSettings(t, study.Size(6, 80), func(t *testing.T, s Settings) {
 		for _, p := range evaluated(t, Request{Settings: s}).ByLength {
 			short := s.prefix(p.Steps)
 			if want := Exact(short); !near(p.Current.Value, want.Of(Success).Value, 1e-12) || !near(p.NoRecovery, want.Of(NoRecovery).Value, 1e-12) {

@@ -4,6 +4,8 @@ import (
 	"math"
 	"strings"
 	"testing"
+
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 func checkRange(t *testing.T, name string, got Estimate, low, high, tolerance float64) {
@@ -39,8 +41,9 @@ func TestARangeIsThatOfTheInput(t *testing.T) {
 func TestSimulatedFiguresHaveRangesToo(t *testing.T) {
 	r := evaluatedInFull(t, Request{Settings: given(t, "attempt_seconds=1..3 step_success=100% steps=10")})
 	checkRange(t, "p95", r.Source(SecondsP95).Range(SecondsP95), 10.5, 29.5, 0.06)
-	r = evaluatedInFull(t, Request{Settings: given(t, "recall=60%..90% budget=1000")})
-	checkRange(t, "under a limit", r.Figures.Range(Success), exactOf(t, lowRecall, Success), exactOf(t, highRecall, Success), 0.02)
+	chain := study.Size("steps=5 step_success=80%", "")
+	r = evaluatedInFull(t, Request{Settings: given(t, chain+" recall=60%..90% budget=1000")})
+	checkRange(t, "under a limit", r.Figures.Range(Success), exactOf(t, chain+lowRecall, Success), exactOf(t, chain+highRecall, Success), 0.02)
 }
 
 func TestTypedRangesAreIndependentAndDrawsAreJoint(t *testing.T) {
@@ -105,7 +108,7 @@ func TestTheLimitIsNamedOnlyIfItHoldsInMostDraws(t *testing.T) {
 
 func TestLeversGoDrawByDraw(t *testing.T) {
 	const chain = "steps=3 restarts=0 retries=2 step_success=70% shared_cause=0 "
-	r := evaluatedInFull(t, Request{Settings: given(t, chain+"recall=0%..100% check_cost=0..1"), Advise: true, Target: 0.9})
+	r := evaluatedInFull(t, Request{Settings: given(t, chain+"recall=0%..100% check_cost=0..1"), Advise: true, Target: 0.9, Keep: study.Size([]Key{Fallbacks, Replans, Policy, Checkpoint}, nil)})
 	firsts := map[Key]float64{}
 	for _, lever := range r.Advice.Levers {
 		firsts[lever.Key] = lever.First
@@ -128,7 +131,7 @@ func TestLeversGoDrawByDraw(t *testing.T) {
 }
 
 func TestAnOpenChoiceOfLeverNamesWhatDecidesIt(t *testing.T) {
-	r := evaluatedInFull(t, Request{Settings: given(t, "steps=3 step_success=90% retries=0 restarts=0 recall=20%..100% check_cost=0..1"), Advise: true, Target: 0.5})
+	r := evaluatedWith(moderateContext(t), Request{Settings: given(t, "steps=3 step_success=90% retries=0 restarts=0 recall=20%..100% check_cost=0..1"), Advise: true, Target: 0.5})
 	if next := r.Advice.MeasureNext; next == nil || next.Key != Recall || r.Advice.Levers[0].First > 0.9 {
 		t.Errorf("next is %v, and the first lever is first in %v", next, r.Advice.Levers[0].First)
 	}

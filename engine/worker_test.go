@@ -57,7 +57,7 @@ func TestLimitedSettingsRefine(t *testing.T) {
 func TestALongRunCanBeCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := Evaluate(ctx, Request{Settings: given(t, "tasks=1e8 steps=1000")}, func(r *Result) {
+	_, err := Evaluate(ctx, Request{Settings: given(t, "tasks=1e8 steps=100")}, func(r *Result) {
 		if r.Simulated.Tasks > sim.ReferenceTasks {
 			cancel()
 		}

@@ -84,7 +84,7 @@ func coverageOf(t *testing.T, agents int, more string, record func(*runs.Set) *r
 	c, random := coverage{}, rand.New(rand.NewPCG(5, 6))
 	for range agents {
 		truth, _ := settingsOf(t, drawnAgent(random)+more)
-		c.addAgent(t, truth, record(simulated(truth, 1)))
+		c.addAgent(t, truth, record(unpriced(simulated(truth, 1))))
 	}
 	return c
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 func checkWarns(t *testing.T, result *Result, part string) {
@@ -42,7 +43,7 @@ func tableOf(t *testing.T, csv string) *runs.Set {
 
 func simulatedWith(t *testing.T, changes string) *runs.Set {
 	truth, _ := settingsOf(t, changes)
-	return simulated(truth, 1)
+	return unpriced(simulated(truth, 1))
 }
 
 func TestSuccessAgreesWithTheEngine(t *testing.T) {
@@ -72,7 +73,7 @@ func TestAFewRunsWithNoOutcomeAreCountedInAWarning(t *testing.T) {
 }
 
 func TestWithoutOutcomesRecallIsAssumed(t *testing.T) {
-	set := simulatedWith(t, "tasks=1000 steps=5 step_success=80%")
+	set := simulatedWith(t, study.Size("tasks=400", "tasks=1000")+" steps=5 step_success=80%")
 	for _, run := range set.Runs {
 		run.Outcome = runs.NoOutcome
 	}
@@ -121,7 +122,7 @@ func TestOutcomesAloneGivePassK(t *testing.T) {
 			csv += fmt.Sprintf("%d,%v\n", task, trial < successes)
 		}
 	}
-	for _, pins := range []string{"", "steps=12", "steps=12 recall=90% retries=2 restarts=1"} {
+	for _, pins := range []string{"", "steps=12 recall=90% retries=2 restarts=1", "steps=12"}[:study.Size(2, 3)] {
 		result := fitted(t, tableOf(t, csv), pins)
 		checkBases(t, result, Assumed, engine.Steps, engine.Recall, engine.SharedCause, engine.Retries)
 		checkBases(t, result, Inferred, engine.StepSuccess, engine.TaskSpread)
@@ -134,8 +135,8 @@ func TestOutcomesAloneGivePassK(t *testing.T) {
 }
 
 func TestAlikeTasksAreNotCalledHard(t *testing.T) {
-	truth, _ := settingsOf(t, "tasks=800 steps=4 step_success=80%")
-	if e := fitted(t, simulated(truth, 4), "").estimate(engine.HardShare); e.Value != 0 || !strings.Contains(e.Note, "no sign") {
+	truth, _ := settingsOf(t, study.Size("tasks=200", "tasks=800")+" steps=4 step_success=80%")
+	if e := fitted(t, unpriced(simulated(truth, 4)), "").estimate(engine.HardShare); e.Value != 0 || !strings.Contains(e.Note, "no sign") {
 		t.Errorf("hard share is %+v", e)
 	}
 }
@@ -155,14 +156,14 @@ func TestSaysWhereTheModelFitsBadly(t *testing.T) {
 		"step_success=99% drift=5%":                              "Some steps fail more often",
 		"shared_cause=50% policy=replan-first replans=1 steps=8": "before their retries are used up",
 	} {
-		checkWarns(t, fitted(t, simulatedWith(t, "tasks=1000 steps=5 "+changes), ""), warning)
+		checkWarns(t, fitted(t, simulatedWith(t, study.Size("tasks=300", "tasks=1000")+" steps=5 "+changes), ""), warning)
 	}
 	checkWarns(t, fitted(t, simulatedWith(t, "tasks=200 steps=5"), "false_alarm=30% attempt_cost=2"), "have false_alarm as pinned")
 }
 
 func TestStepsAfterGivingUpAreNotEvidence(t *testing.T) {
 	truth, _ := settingsOf(t, "tasks=3000 steps=6 step_success=80% shared_cause=40% restarts=0 breaker=false")
-	checkRecovers(t, truth, fitted(t, simulated(truth, 1), ""), coreKeys...)
+	checkRecovers(t, truth, fitted(t, unpriced(simulated(truth, 1)), ""), coreKeys...)
 }
 
 func TestCountsPastTheModelsRangeAreCapped(t *testing.T) {

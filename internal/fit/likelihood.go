@@ -123,7 +123,7 @@ func (o *odds) missed(step int, r rung) float64 {
 	return fail * (1 - o.recall) / (1 - fail*o.recall)
 }
 
-// score returns the log of the chance of this class and of the piece in it.
+// score returns the log of the chance of this class and of the observation in it.
 func (c *classLogs) score(p *observation) float64 {
 	total := c.share + float64(p.successes)*c.success + float64(p.failures)*c.failure
 	for _, t := range p.trials {

@@ -110,7 +110,7 @@ func checkRecovers(t *testing.T, truth engine.Settings, result *Result, keys ...
 }
 
 func TestSpansCarryAllThatTheFitUses(t *testing.T) {
-	truth, _ := settingsOf(t, "tasks=200 steps=4 step_success=70% retries=2 shared_cause=40% fallbacks=1 checkpoint=2 attempt_seconds=3")
+	truth, _ := settingsOf(t, study.Size("tasks=80 restarts=1", "tasks=200")+" steps=4 step_success=70% retries=2 shared_cause=40% fallbacks=1 checkpoint=2 attempt_seconds=3")
 	direct, viaSpans := fitted(t, simulated(truth, 1), ""), fitted(t, throughSpans(t, truth, 1), "")
 	for _, key := range engine.Keys() {
 		if a, b := direct.Settings.Get(key), viaSpans.Settings.Get(key); math.Abs(a-b) > 0.001 {
@@ -121,7 +121,7 @@ func TestSpansCarryAllThatTheFitUses(t *testing.T) {
 
 func TestSampledSpansAreWeighted(t *testing.T) {
 	truth, _ := settingsOf(t, "tasks=6000 steps=2 step_success=90% retries=2 shared_cause=30%")
-	result := fitted(t, throughSpans(t, truth, 0.1), "")
+	result := fitted(t, unpriced(throughSpans(t, truth, 0.1)), "")
 	o := result.Observed
 	if o.Runs > 2000 || math.Abs(o.RepresentedRuns-6000) > 600 {
 		t.Errorf("%d runs stand for %v", o.Runs, o.RepresentedRuns)
@@ -136,4 +136,18 @@ func TestSampledSpansAreWeighted(t *testing.T) {
 		t.Errorf("recall is %+v", e)
 	}
 	checkWarns(t, result, "The spans are sampled: 10.0%")
+}
+
+func TestMain(m *testing.M) {
+	study.CollectSeldom()
+	m.Run()
+}
+
+// unpriced drops the runs' cost and time, which are slow to fit, unless the studies were asked for.
+func unpriced(set *runs.Set) *runs.Set {
+	for _, run := range study.Size(set.Runs, nil) {
+		run.Cost = 0
+		run.Seconds = 0
+	}
+	return set
 }

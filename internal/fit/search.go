@@ -258,7 +258,7 @@ type optimum struct {
 // optimum takes few steps.
 type optimizer struct {
 	free []param
-	// scale maps coordinates in which the peak is round to angles.
+	// scale maps coordinates in which the Hessian is the identity to angles.
 	scale *mat.Dense
 }
 

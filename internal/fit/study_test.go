@@ -31,7 +31,7 @@ var recoveryCases = []string{
 func TestRecoversTheSettings(t *testing.T) {
 	for _, changes := range study.Size(recoveryCases[6:7], recoveryCases) {
 		t.Run(changes, func(t *testing.T) {
-			truth, _ := settingsOf(t, changes+" tasks=6000")
+			truth, _ := settingsOf(t, changes+study.Size(" tasks=2000 restarts=1", " tasks=6000"))
 			result := fitted(t, simulated(truth, 1), "")
 			checkRecovers(t, truth, result, append(coreKeys, engine.Steps, engine.Retries)...)
 			if hard := result.Settings.Get(engine.HardShare); hard > 0 {
@@ -55,7 +55,7 @@ func TestRecoversTheSettings(t *testing.T) {
 
 func TestRecoversHardTasks(t *testing.T) {
 	truth, _ := settingsOf(t, "tasks=2400 steps=6 shared_cause=20% hard_share=30% hard_factor=6 restarts=0")
-	result := fitted(t, simulated(truth, 4), "")
+	result := fitted(t, unpriced(simulated(truth, 4)), "")
 	checkRecovers(t, truth, result, append(coreKeys, engine.HardShare)...)
 	if e := result.estimate(engine.HardFactor); e.Low > 6 || e.High < 6 || e.High-e.Low > 3 {
 		t.Errorf("hard factor is %+v", e)
@@ -108,7 +108,7 @@ func drawn(random *rand.Rand) func() string {
 	}
 }
 
-func singleTrials(truth engine.Settings) *runs.Set { return simulated(truth, 1) }
+func singleTrials(truth engine.Settings) *runs.Set { return unpriced(simulated(truth, 1)) }
 
 func TestIntervalsCoverAsOftenAsTheyClaim(t *testing.T) {
 	covered, seeds := 0, study.Size(6, 40)
@@ -136,7 +136,7 @@ func TestRecoveryStudy(t *testing.T) {
 
 func TestRecoversTheSpread(t *testing.T) {
 	truth, _ := settingsOf(t, "tasks=1500 steps=10 retries=2 shared_cause=20% task_spread=3 restarts=0 seed=1")
-	result := fitted(t, simulated(truth, 1), "")
+	result := fitted(t, unpriced(simulated(truth, 1)), "")
 	checkRecovers(t, truth, result, engine.StepSuccess, engine.Recall)
 	if e := result.estimate(engine.TaskSpread); e.Low > 3 || e.High < 3 || e.High-e.Low > 1 {
 		t.Errorf("the spread is %v, from %v to %v", e.Value, e.Low, e.High)

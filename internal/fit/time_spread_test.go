@@ -10,6 +10,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 // spreadIn fits the time spread alone.
@@ -34,8 +35,8 @@ func timedRuns(count, calls int, seconds func(run int) float64) *runs.Set {
 }
 
 func TestTimeSpreadIsRecoveredAndGivesTheP95(t *testing.T) {
-	for _, spread := range []float64{1, 1.5, 3} {
-		truth, _ := settingsOf(t, fmt.Sprint("tasks=300 steps=10 step_success=90% attempt_seconds=2 time_spread=", spread))
+	for _, spread := range []float64{1, 3, 1.5}[:study.Size(2, 3)] {
+		truth, _ := settingsOf(t, fmt.Sprint("tasks=300 steps=10 step_success=90% attempt_seconds=2 time_spread=", spread, study.Size(" restarts=0", "")))
 		result := fitted(t, throughSpans(t, truth, 1), "")
 		if e := result.estimate(engine.TimeSpread); e.Source != Measured || e.Low > spread || e.High < spread || e.High-e.Low > (spread-1)/8 {
 			t.Errorf("a spread of %v gives %v, from %v to %v", spread, e.Value, e.Low, e.High)

@@ -8,12 +8,13 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/runs"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 // busyRuns are the same runs for any shuffler, which only orders the calls within each turn.
 func busyRuns(shuffler *rand.Rand) *runs.Set {
 	set, random := &runs.Set{}, rand.New(rand.NewPCG(1, 2))
-	for i := range 80 {
+	for i := range study.Size(30, 80) {
 		run := &runs.Run{Task: strconv.Itoa(i / 2), Name: strconv.Itoa(i), Detail: runs.ToolCalls, Outcome: runs.Succeeded}
 		if random.IntN(2) == 0 {
 			run.Outcome = runs.Failed
@@ -34,12 +35,13 @@ func busyRuns(shuffler *rand.Rand) *runs.Set {
 }
 
 func TestTheOrderWithinATurnChangesNoFigure(t *testing.T) {
-	want := fitted(t, busyRuns(rand.New(rand.NewPCG(0, 0))), "")
+	pins := study.Size("task_spread=1", "") // a spread is slow to fit
+	want := fitted(t, busyRuns(rand.New(rand.NewPCG(0, 0))), pins)
 	if len(want.Observed.Retries) < 2 {
 		t.Fatalf("the runs should have second retries: %+v", want.Observed.Retries)
 	}
-	for seed := range uint64(2) {
-		got := fitted(t, busyRuns(rand.New(rand.NewPCG(seed, 1))), "")
+	for seed := range study.Size[uint64](1, 2) {
+		got := fitted(t, busyRuns(rand.New(rand.NewPCG(seed, 1))), pins)
 		if !reflect.DeepEqual(got.Observed, want.Observed) || !reflect.DeepEqual(got.Estimates, want.Estimates) {
 			t.Errorf("order %d gives\n%+v\nin place of\n%+v", seed, got.Estimates, want.Estimates)
 		}
@@ -64,7 +66,7 @@ func TestAStopIsAFailureThatWasNoticed(t *testing.T) {
 			}
 			set.Add(run)
 		}
-		return fitted(t, set, "").Settings.Get(engine.Recall)
+		return fitted(t, set, study.Size("task_spread=1", "")).Settings.Get(engine.Recall)
 	}
 	for _, detail := range []runs.Detail{runs.ToolCalls, runs.Counts} {
 		if silent, stopped := recall(detail, runs.Failed), recall(detail, runs.GivenUp); stopped < silent+0.1 {

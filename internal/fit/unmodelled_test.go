@@ -6,21 +6,23 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 func TestBranchesAndReviewsGiveTheFirstWarning(t *testing.T) {
 	for changes, want := range map[string]string{
 		"branches=3 quorum=2": "branches or overlapping attempts:", "review_recall=90%": "reviews:",
 	} {
-		truth, _ := settingsOf(t, "tasks=100 steps=2 step_success=80% "+changes)
-		if warnings := fitted(t, throughSpans(t, truth, 1), "").Settings.Warnings(); !strings.HasPrefix(warnings[0], unmodelled+want) {
+		truth, _ := settingsOf(t, study.Size("tasks=30 restarts=0", "tasks=100")+" steps=2 step_success=80% "+changes)
+		if warnings := fitted(t, unpriced(throughSpans(t, truth, 1)), "").Settings.Warnings(); !strings.HasPrefix(warnings[0], unmodelled+want) {
 			t.Errorf("%s: %q", changes, warnings)
 		}
 	}
 }
 
 func TestPinnedBranchesLeaveThePricesAndMarkWhatIsSimulated(t *testing.T) {
-	set := simulatedWith(t, "tasks=200 steps=2 step_success=80% attempt_seconds=3 attempt_cost=2")
+	truth, _ := settingsOf(t, "tasks=200 steps=2 step_success=80% attempt_seconds=3 attempt_cost=2")
+	set := simulated(truth, 1)
 	plain, result := fitted(t, set, ""), fitted(t, set, "branches=3 review_recall=80% review_cost=1")
 	for _, key := range []engine.Key{engine.AttemptCost, engine.AttemptSeconds} {
 		if got, want := result.Settings.Get(key), plain.Settings.Get(key); got != want {
