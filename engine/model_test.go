@@ -98,8 +98,8 @@ func TestWorkedExamples(t *testing.T) {
 		{"snowball=5%", Success, 0.764, 2.5e-3},
 		{"snowball=5% checkpoint=5 fresh_context=on", Success, 0.799, 2.5e-3},
 	} {
-		f := sampler{ctx: t.Context(), effort: effort{least: study.Size(60_000, 300_000)}}.figures(given(t, c.settings))
-		if got := f.Of(c.figure).Value; math.Abs(got-c.want) > c.tolerance {
+		each := sampler{ctx: t.Context(), effort: effort{least: 300_000}}
+		if got := each.only(c.figure, given(t, c.settings)).Value; math.Abs(got-c.want) > c.tolerance {
 			t.Errorf("%s: %s = %v, want %v", c.settings, c.figure, got, c.want)
 		}
 	}
