@@ -10,10 +10,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 var update = flag.Bool("update", false, "write docs/settings.md again")
@@ -22,6 +24,9 @@ func pages() []string { return append(must(filepath.Glob("docs/*.md")), "README.
 
 var fenced = regexp.MustCompile("(?ms)^```(sh|text excerpt)\n(.*?)^```")
 
+// slowPages search for policies at the full budget. They are studies, which .ci/run runs.
+var slowPages = []string{"advice.md", "fit.md", "reports.md", "tours.md"}
+
 // Each page's sh blocks run in order, in a folder of their own that has the examples. The lines of
 // an excerpt must be in the output of the block before it.
 func TestTheManualsCommands(t *testing.T) {
@@ -29,6 +34,9 @@ func TestTheManualsCommands(t *testing.T) {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
 			content, dir, output := string(must(os.ReadFile(page))), t.TempDir(), ""
+			if slices.Contains(slowPages, filepath.Base(page)) {
+				study.SkipUnlessInFull(t)
+			}
 			if err := os.CopyFS(filepath.Join(dir, "examples"), os.DirFS("examples")); err != nil {
 				t.Fatal(err)
 			}

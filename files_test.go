@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-const someRuns = "agentodds spans --tasks 50 --steps 3 > runs.jsonl\n"
+const someRuns = `printf '{"passed": true}\n{"passed": false}\n' > runs.jsonl`
 
 func modeOf(dir, name string) fs.FileMode { return must(os.Lstat(filepath.Join(dir, name))).Mode() }
 

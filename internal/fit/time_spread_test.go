@@ -107,7 +107,8 @@ func TestRoundedMissingAndFewDurations(t *testing.T) {
 
 func TestTheIntervalOfTimeSpreadCoversTheTruth(t *testing.T) {
 	const fits = 200
-	random := rand.New(rand.NewPCG(2, 2))
+	source := rand.NewPCG(2, 2)
+	random := rand.New(source)
 	for name, seconds := range map[string]func() func(int) float64{
 		"independent calls": func() func(int) float64 {
 			return func(int) float64 { return math.Pow(2, random.NormFloat64()) }
@@ -120,6 +121,7 @@ func TestTheIntervalOfTimeSpreadCoversTheTruth(t *testing.T) {
 			return func(run int) float64 { return ofRun[run] }
 		},
 	} {
+		source.Seed(2, 2)
 		covered := 0
 		for range fits {
 			if e := spreadIn(timedRuns(60, 4, seconds())).estimate(engine.TimeSpread); e.Low <= 2 && 2 <= e.High {

@@ -43,4 +43,4 @@ func Context(t testing.TB) context.Context { return budget.With(t.Context(), Siz
 var ballast []byte //nolint:unused // it only has to stay alive
 
 // CollectSeldom spares a package's tests most of the time that goes to collecting a small heap. Call it from TestMain.
-func CollectSeldom() { ballast = make([]byte, 64<<20) }
+func CollectSeldom() { ballast = make([]byte, 256<<20) }
