@@ -15,7 +15,9 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	study.CollectSeldom()
+	if filepath.Base(os.Args[0]) != "agentodds" { // which a script runs, with flags of its own
+		study.CollectSeldom()
+	}
 	testscript.Main(m, map[string]func(){"agentodds": func() {
 		os.Exit(Run(budget.With(context.Background(), study.SmallBudget), os.Args[1:], Streams{os.Stdin, os.Stdout, os.Stderr}))
 	}})

@@ -4,6 +4,7 @@ package study
 
 import (
 	"context"
+	"flag"
 	"os"
 	"testing"
 
@@ -42,5 +43,11 @@ func Context(t testing.TB) context.Context { return budget.With(t.Context(), Siz
 // ballast is never touched, and so takes no real memory.
 var ballast []byte //nolint:unused // it only has to stay alive
 
-// CollectSeldom spares a package's tests most of the time that goes to collecting a small heap. Call it from TestMain.
-func CollectSeldom() { ballast = make([]byte, 256<<20) }
+// CollectSeldom spares a package's tests most of the time that goes to collecting a small heap, but leaves
+// benchmarks as they are. Call it from TestMain.
+func CollectSeldom() {
+	flag.Parse()
+	if flag.Lookup("test.bench").Value.String() == "" {
+		ballast = make([]byte, 256<<20)
+	}
+}
