@@ -38,7 +38,8 @@ func Parse(written string, order Order) (at time.Time, isDate bool) {
 	case strings.HasPrefix(written, "20") && written[4] <= '1':
 		at, isDate = inAny(compact, "", written)
 	}
-	if isDate || strings.Trim(written, "0123456789") == "" {
+	isNumber := strings.Trim(strings.Replace(written, ".", "", 1), "0123456789") == ""
+	if isDate || isNumber {
 		return at, isDate
 	}
 	written = marks.Replace(written)

@@ -228,6 +228,9 @@ func startIn(cell string, order date.Order) int64 {
 		firstDay, lastDay, dayOf1970 = 36526, 73050, 25569 // a spreadsheet's, from 2000 to 2099
 		leastCount                   = 946_684_800         // the seconds to 2000
 	)
+	if cell == "" { // as in every row of a table with no dates
+		return 0
+	}
 	if at, isDate := date.Parse(cell, order); isDate {
 		return lazyjson.InstantOf(at).DateNanos()
 	}
