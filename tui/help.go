@@ -5,6 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/bubbles/key"
+	"github.com/charmbracelet/bubbles/viewport"
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/lipgloss"
+
 	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -13,10 +18,6 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/keys"
 	"github.com/agentodds/agentodds/tui/internal/theme"
-	"github.com/charmbracelet/bubbles/key"
-	"github.com/charmbracelet/bubbles/viewport"
-	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/lipgloss"
 )
 
 func (m *Model) toggleHelp() {
@@ -174,6 +175,9 @@ func (state *State) layOutEvidence(body canvas.Canvas) (box canvas.Canvas, windo
 	}
 	if means := answer.MeansOverTasks(s); means != "" {
 		inputs.Note("%s", means)
+	}
+	if !state.scene.Project.HasModel() {
+		inputs.Notes = []string{"No model has been fitted yet. Tab fits one."}
 	}
 	var blocks []string
 	for _, section := range []doc.Table{{Title: "Warnings", Notes: answer.Warnings(s)}, inputs} {

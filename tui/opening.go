@@ -36,9 +36,14 @@ func (o *opening) notice() notice {
 	return notice{text: text.Clean(o.name + ": " + o.progress.String() + " (Esc stops it)")}
 }
 
-// holds queues a key and reports true, unless keys are not held or this one cancels.
+// holds queues a key and reports true, unless keys are not held or this one cancels. Quitting waits behind a key that saves.
 func (o *opening) holds(key tea.KeyMsg) bool {
-	if o == nil || !o.holdsKeys || o.progress.Stage != "" && (key.Type == tea.KeyEsc || key.String() == "q") {
+	if o == nil || !o.holdsKeys {
+		return false
+	}
+	saves := func(held tea.KeyMsg) bool { return slices.Contains([]string{"s", "E", "y", "Y"}, held.String()) }
+	quitsNow := key.String() == "q" && !slices.ContainsFunc(o.held, saves)
+	if o.progress.Stage != "" && (key.Type == tea.KeyEsc || quitsNow) {
 		return false
 	}
 	o.held = append(o.held, key)
@@ -118,7 +123,7 @@ func (m *Model) awaitProgress(ctx context.Context, o *opening, news <-chan engin
 
 // keysWithoutModel start no fit.
 var keysWithoutModel = append(strings.Fields("up down k j left right h l H L shift+left shift+right home end enter esc "+
-	"[ ] pgup pgdown backspace z c A ? q o T u U ctrl+r"), " ")
+	"[ ] pgup pgdown backspace z c A ? ! q o T u U ctrl+r"), " ")
 
 func (m *Model) needsFitFor(key string) bool {
 	if digit, err := strconv.Atoi(key); err == nil && m.viewNeedsNoModel(digit-1) {
@@ -144,9 +149,7 @@ func (m *Model) leaveModelViews() {
 	if p := m.private.picker; p != nil && p.title == finderTitle {
 		m.private.picker = nil
 	}
-	if m.state.help && m.state.helpIsEvidence {
-		m.toggleHelp()
-	}
+
 	if !m.viewNeedsNoModel(m.state.views.Open) || !m.state.scene.InList {
 		m.switchTo(m.homeView())
 	}

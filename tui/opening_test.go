@@ -3,12 +3,16 @@ package tui
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
 	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 // The rate limit that O picks follows from the simulated attempts on screen.
@@ -42,9 +46,8 @@ func TestARefusedTourLeavesTheRunsOpen(t *testing.T) {
 func TestRunsThatOpenSlowlyCloseWhatWasOpenOnTheModel(t *testing.T) {
 	p := openRuns(t)
 	for name, begin := range map[string]func(*driver){
-		"prompt":   func(d *driver) { d.send(keyMsg("=")) },
-		"finder":   func(d *driver) { d.send(keyMsg("/")) },
-		"evidence": func(d *driver) { d.send(keyMsg("!")) },
+		"prompt": func(d *driver) { d.send(keyMsg("=")) },
+		"finder": func(d *driver) { d.send(keyMsg("/")) },
 		"drag": func(d *driver) {
 			at := d.target(canvas.OnTrack, int(engine.Recall))
 			d.send(tea.MouseMsg{X: at.X, Y: at.Y, Button: tea.MouseButtonLeft})
@@ -77,4 +80,22 @@ func openRuns(t *testing.T) project.Project {
 
 func startOn(t *testing.T, p project.Project) *driver {
 	return start(t, "bookstore", 120, 40, func(o *Options) { o.Project = &p })
+}
+
+func TestWarningsAndHintsNeedNoModel(t *testing.T) {
+	d := startOnRuns(t, "").keys("!").shows("Too few runs", "No model has been fitted").hides("taken as certain")
+	d.keys("esc 4").shows("tab sliders").hides("adjust").keys("tab").shows("adjust")
+}
+
+func TestQuittingWaitsForASaveThatWaitsForAFit(t *testing.T) {
+	var saved atomic.Int32
+	d := startOnRuns(t, "old", func(o *Options) {
+		o.Save = func(string, []byte) (string, error) { return fmt.Sprint("Saved ", saved.Add(1)), nil }
+	})
+	d.send(keyMsg("s"))
+	d.send(keyMsg("q"))
+	d.until(func() bool { return slices.Contains(d.others, tea.Msg(tea.QuitMsg{})) })
+	if saved.Load() != 1 {
+		t.Errorf("it quit with %d files saved", saved.Load())
+	}
 }

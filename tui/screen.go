@@ -6,6 +6,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/charmbracelet/bubbles/key"
+	"github.com/muesli/termenv"
+
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/terminal"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
@@ -14,8 +17,6 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/panel"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 	"github.com/agentodds/agentodds/tui/internal/view"
-	"github.com/charmbracelet/bubbles/key"
-	"github.com/muesli/termenv"
 )
 
 // display is the terminal that a frame is for.
@@ -275,7 +276,8 @@ func (s screen) keyHints() []key.Binding {
 	case s.scene.Tour != nil:
 		all = keys.Hints("space", "next", "PgUp", "back", "←→", "adjust", "r", "reset", "esc", "leave", "z", "zoom", "c", "contrast")
 	case s.scene.InList:
-		all = slices.Clone(about.ListHints)
+		movesNoSlider := func(hint key.Binding) bool { return hint.Help().Desc == "adjust" && !s.scene.Project.HasModel() }
+		all = slices.DeleteFunc(slices.Clone(about.ListHints), movesNoSlider)
 	case about.HasRows:
 		all = append(all, keys.Hints("tab", "list")...)
 	}

@@ -119,7 +119,7 @@ func hasUnevenTrials(tasks [][]*runs.Run) bool {
 	return slices.ContainsFunc(tasks, func(trials []*runs.Run) bool { return len(trials) != len(tasks[0]) })
 }
 
-// SuccessAtWorst is AtWorst for success, and takes in that of first trials.
+// SuccessAtWorst is the interval of success, widened for runs with no outcome and to include that of first trials.
 func (f *Figures) SuccessAtWorst() *stats.Estimate {
 	if f.FirstTrials == nil {
 		return f.AtWorst(f.Success)

@@ -28,7 +28,8 @@ func Advice(p project.Project, r *engine.Result, targetWasGiven bool) doc.Docume
 		d.Say(policy, gives, lever)
 	case runs.areUnchanged(): // what was counted is firmer than the model's advice
 		sayWhatRunsShow(&d, runs.set.Figures)
-		section.Lead = []string{lever, "No target was given, so the tables aim at " + engine.SLOSuccess.Format(r.Target) + "."}
+		d.Say(runs.aboutTheModel(lever))
+		section.Lead = []string{"No target was given, so the tables aim at " + engine.SLOSuccess.Format(r.Target) + "."}
 	default:
 		d.Say(lever, policy, gives)
 	}
@@ -38,7 +39,9 @@ func Advice(p project.Project, r *engine.Result, targetWasGiven bool) doc.Docume
 		d.Caveats = append(d.Caveats, "Not every policy was tried, so a better one may exist.")
 	}
 	sectionBuilder{Section: &section, result: r}.advice()
-	section.Add(HowSureOfAdvice(r))
+	open := HowSureOfAdvice(r)
+	open.Title = "What the evidence leaves open"
+	section.Add(open)
 	d.Sections = []doc.Section{runs.section(), section, assumptionsSection(p.Settings)}
 	d.Data = doc.Data{JSON: func() doc.JSON { return adviceData(p.Name, r) }, CSV: func() doc.Sheet { return adviceSheet(r) }}
 	return withGlossary(d)

@@ -4,8 +4,9 @@
 // Compare. A document opens with the answer and how sure it is. Then come what was counted in the runs, what the model
 // works out and what is assumed, in sections that keep the three apart.
 //
-// To show one more figure, add its row to a table here, which text, Markdown, HTML and the screen all draw. Then add
-// it to the question's JSON and CSV, in the files that end in _json, _csv or _data.
+// To show one more figure, add its row to a table here. Text, Markdown and HTML then have it, and so does the screen
+// if a view in tui draws that table. Its JSON and CSV are in the files that end in _json, _csv or _data, except that
+// the JSON of what is counted in runs comes from the tags of analysis.Figures.
 package answer
 
 import (

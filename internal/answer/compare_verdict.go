@@ -106,7 +106,7 @@ func fromTo(c *analysis.Change) string {
 	return numfmt.Percent(c.Before) + " → " + numfmt.Percent(c.After)
 }
 
-// changeInWords is of the lead.
+// changeInWords gives the change in the figure that the verdict goes by, with its interval.
 func changeInWords(r analysis.Comparison) string {
 	c := r.Lead()
 	return fmt.Sprintf("%s is %s, %s points (%s to %s).", figureInWords(r), fromTo(c),

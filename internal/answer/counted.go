@@ -89,9 +89,8 @@ func countedIn(o *analysis.Figures) string {
 	return sentence
 }
 
-// countedSection is what the Runs view shows.
+// countedSection has the findings and their tables. The Runs view draws most of them too, but not the totals.
 func countedSection(o *analysis.Figures) doc.Section {
-
 	section := doc.Section{Heading: countedHeading}
 	if endings := endings(o); endings != nil {
 		section.Draw(doc.Stacks{Title: "How the " + numfmt.Plural(o.Runs, "run", "runs") + " ended", Bars: []doc.Bar{{Segments: endings}}}, "")

@@ -29,6 +29,9 @@ func Fit(results []*fit.Result, split bool, check *Check) doc.Document {
 		d.Sections = fitSections(first)
 		sayWhatRunsShow(&d, first.Observed)
 		d.Caveats = []string{countedIn(first.Observed)}
+		if files := len(first.Sources); files > 1 {
+			d.About = "The runs of " + numfmt.Count(files) + " files, as one set."
+		}
 	}
 	for _, r := range results {
 		d.Warnings = append(d.Warnings, OfSet(r, len(results), r.Cautions)...)
@@ -166,7 +169,7 @@ func estimatesTable(r *fit.Result) doc.Table {
 	return s
 }
 
-// timeSpreadsTable is empty unless some two of them clearly differ.
+// timeSpreadsTable is empty unless the spreads of at least two tools clearly differ.
 func timeSpreadsTable(spreads []fit.ToolSpread) doc.Table {
 	const clearly = 1.1
 	highestLow, lowestHigh := 0.0, math.Inf(1)
@@ -229,7 +232,7 @@ func stamp(body []byte) []byte {
 	return fmt.Appendf(nil, "# Written by agentodds fit, which replaces it only while it is unedited (%08x).\n", crc32.ChecksumIEEE(body))
 }
 
-// IsUneditedFit reports whether data is a file as File wrote it.
+// IsUneditedFit reports whether data is a file as FittedScenarioFile wrote it.
 func IsUneditedFit(data []byte) bool {
 	data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) // as Git may check it out
 	_, body, _ := bytes.Cut(data, []byte("\n"))

@@ -83,9 +83,15 @@ func modelSections(sc scenarios.Scenario, r *engine.Result) (sections []doc.Sect
 	}
 	add(modelledHeading, false, func(v sectionBuilder) {
 		v.outcome()
-		v.Add(Objectives(r), Observed(sc.Observed, r))
-		if LengthIsFree(r.Settings) && r.Figures.Load() == nil {
+		beside := Observed(sc.Observed, r)
+		beside.Title = "The model beside the runs"
+		v.Add(Objectives(r), beside)
+		switch {
+		case !LengthIsFree(r.Settings):
+		case r.Figures.Load() == nil:
 			v.DrawOrAdd(v.curve(), presentSettings, Lengths(r, 8, ""))
+		default:
+			v.Add(Lengths(r, 8, ""))
 		}
 	})
 	if len(r.Baselines) > 0 {

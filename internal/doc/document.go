@@ -84,7 +84,9 @@ func (s *Section) DrawOrAdd(chart Chart, caption string, table Table) {
 func (d Document) Tidied() Document {
 	opening := slices.Concat([]string{d.Answer}, d.Also, d.Caveats)
 	without := func(sentences []string, said ...string) []string {
-		return slices.DeleteFunc(slices.Clone(sentences), func(s string) bool { return s == "" || slices.Contains(said, s) })
+		return slices.DeleteFunc(slices.Clone(sentences), func(s string) bool {
+			return s == "" || slices.ContainsFunc(said, func(earlier string) bool { return earlier == s || strings.HasSuffix(earlier, ": "+s) })
+		})
 	}
 	d.Also = without(d.Also)
 	d.Caveats = without(d.Caveats)

@@ -15,19 +15,20 @@ import (
 
 // A format is detected from one record: an object at the top of a JSON file, or in a list there.
 type format struct {
-	name   string // in reports
+	name string // in reports
+	// detect sees a record with no list or object in it only if one of its keys is in flatFormatKeys.
 	detect func(lazyjson.Object) bool
 	read   func(*parser, lazyjson.Object) error
-	// others says how to treat the file's records that match no format.
-	others others
+	// unmatched says how to treat the file's records that match no format.
+	unmatched unmatchedRecords
 }
 
-type others uint8
+type unmatchedRecords uint8
 
 const (
-	mayBeRows     others = iota // of a table
-	areIgnored                  // which a log is full of
-	areUnexpected               // worth a warning
+	mayBeRows     unmatchedRecords = iota // of a table
+	areIgnored                            // which a log is full of
+	areUnexpected                         // worth a warning
 )
 
 const (

@@ -5,10 +5,12 @@
 // to knownFiles there. The line needs a function that detects one record, and one
 // that reads it, in a file of its own in the package that fits:
 //
-//   - transcript, for messages and tool calls: return a *transcript.Part
+//   - transcript, for a run with its messages or tool calls: return a *transcript.Part, through
+//     asRun if a record is a whole run, or asEvent if it is one event of a run
 //   - benchmark, for outcomes alone: return []benchmark.Result
 //   - trace, for spans: a method of trace.Parser that adds each span
 //
+// If a record may have no list or object in it, add one of its keys to flatFormatKeys.
 // Records are read in parallel, so neither function may change shared state. A
 // record that no format detects is a row for package table. Formats that are not
 // JSON are detected in sniff.go.

@@ -21,7 +21,7 @@ type jsonFile struct {
 	source, format string
 	// notes say how the format was read, where there was a choice.
 	notes     []string
-	others    others
+	unmatched unmatchedRecords
 	rows      *table.Objects
 	metadata  *table.Metadata
 	hasOthers bool
@@ -43,7 +43,7 @@ func (f *jsonFile) readMore(in io.Reader, linesBefore int) error {
 	rest, lines, err := jsonstream.InChunks(in, linesBefore, f.parseChunk)
 	if err == nil {
 		f.stream.OpenAfter(rest, lines)
-		err = f.explain(f.newParser(f.stream, lines == 0, step.run).parse())
+		err = f.explain(f.newParser(f.stream, lines == 0, action.run).parse())
 	}
 	if err != nil {
 		return explainNoRuns(err, "JSON")
@@ -59,17 +59,17 @@ func (f *jsonFile) parseChunk(chunk jsonstream.Chunk) (take func() error) {
 	stream := streams.Get().(*jsonstream.Stream)
 	defer streams.Put(stream)
 	stream.OpenAfter(bytes.NewReader(chunk.Data), chunk.LinesBefore)
-	var steps []step
-	keep := func(s step) error {
-		steps = append(steps, s)
+	var actions []action
+	keep := func(a action) error {
+		actions = append(actions, a)
 		return nil
 	}
 	if f.newParser(stream, chunk.LinesBefore == 0, keep).parse() != nil {
 		return nil
 	}
 	return func() error {
-		for _, s := range steps {
-			if err := s.run(); err != nil {
+		for _, a := range actions {
+			if err := a.run(); err != nil {
 				return err
 			}
 		}
@@ -79,7 +79,7 @@ func (f *jsonFile) parseChunk(chunk jsonstream.Chunk) (take func() error) {
 
 // explain turns the end of a cut-off file into a warning.
 func (f *jsonFile) explain(err error) error {
-	if err == nil || errors.As(err, new(*table.RowError)) || errors.As(err, new(stepError)) || f.ctx.Err() != nil {
+	if err == nil || errors.As(err, new(*table.RowError)) || errors.As(err, new(actionError)) || f.ctx.Err() != nil {
 		return err
 	}
 	for _, limit := range []error{errTooManyBytes, errTooManyRecords} {
@@ -98,12 +98,12 @@ func (f *jsonFile) explain(err error) error {
 }
 
 // found notes that a record is of a format.
-func (f *jsonFile) found(name string, rest others) {
+func (f *jsonFile) found(name string, rest unmatchedRecords) {
 	if f.isUnsupported() && rest == areIgnored { // such a log has messages too
 		return
 	}
 	f.format = cmp.Or(f.format, name)
-	f.others = max(f.others, rest)
+	f.unmatched = max(f.unmatched, rest)
 }
 
 // addOther takes a record that matches no format as a table's row, if the file may have rows.
@@ -124,7 +124,7 @@ func (f *jsonFile) addOther(line int, record lazyjson.Object, unsupported string
 func (f *jsonFile) isUnsupported() bool { return f.format == "" && f.unsupported != "" }
 
 func (f *jsonFile) mayHaveRows() bool {
-	return f.others == mayBeRows && f.unsupported == "" && !f.logsOnly
+	return f.unmatched == mayBeRows && f.unsupported == "" && !f.logsOnly
 }
 
 func (f *jsonFile) takesRows() bool { return f.mayHaveRows() && f.refusal == nil }
@@ -139,7 +139,7 @@ func (f *jsonFile) finish(growing bool) error {
 	case f.isUnsupported():
 		return unknownFormat(f.unsupported)
 	case f.format != "" && (errors.Is(err, table.ErrNoRuns) || f.hasOthers && ofRows == "" && err == nil):
-		if f.others != areIgnored {
+		if f.unmatched != areIgnored {
 			f.set.Warn("%s: some objects are not %s records, and were skipped.", f.source, f.format)
 		}
 	case err != nil:

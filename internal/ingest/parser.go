@@ -14,13 +14,13 @@ import (
 )
 
 // A parser walks a JSON file, or a chunk of one. Chunks are parsed in parallel, so a parser changes only itself.
-// It queues every other change as a step, and the steps run in the order of the file.
+// It queues every other change as an action, and the actions run in the order of the file.
 type parser struct {
-	// file is for the steps. Outside them, only its source and options may be read.
+	// file is for the actions. Outside them, only its source and options may be read.
 	file   *jsonFile
 	stream *jsonstream.Stream
 	spans  *trace.Parser
-	emit   func(step) error
+	emit   func(action) error
 	// opensFile says that the next value is the file's first.
 	opensFile bool
 	// lists counts those that the record being read is within.
@@ -31,36 +31,37 @@ type parser struct {
 	lastSize struct{ members, bytes int }
 }
 
-type step struct {
+// An action applies a parsed record to the set. Records are parsed in parallel, and applied in order.
+type action struct {
 	line int
 	take func() error
 }
 
-// stepError is an error that already names its line.
-type stepError struct{ error }
+// actionError is an error that already names its line.
+type actionError struct{ error }
 
-func (e stepError) Unwrap() error { return e.error }
+func (e actionError) Unwrap() error { return e.error }
 
-func (s step) run() error {
-	err := s.take()
+func (a action) run() error {
+	err := a.take()
 	if err == nil || errors.As(err, new(*table.RowError)) {
 		return err
 	}
-	return stepError{fmt.Errorf("line %d: %w", s.line, err)}
+	return actionError{fmt.Errorf("line %d: %w", a.line, err)}
 }
 
-func (f *jsonFile) newParser(stream *jsonstream.Stream, opensFile bool, emit func(step) error) *parser {
+func (f *jsonFile) newParser(stream *jsonstream.Stream, opensFile bool, emit func(action) error) *parser {
 	p := &parser{file: f, stream: stream, opensFile: opensFile, emit: emit}
 	p.spans = f.spans.NewParser(f.source, p.queue)
 	return p
 }
 
-// queueChecked queues a step that may fail. It returns the error only if steps run at once.
-func (p *parser) queueChecked(take func() error) error { return p.emit(step{p.stream.Line(), take}) }
+// queueChecked queues an action that may fail. It returns the error only if actions run at once.
+func (p *parser) queueChecked(take func() error) error { return p.emit(action{p.stream.Line(), take}) }
 
-// queue queues a step that cannot fail.
+// queue queues an action that cannot fail.
 func (p *parser) queue(take func()) {
-	_ = p.emit(step{take: func() error {
+	_ = p.emit(action{take: func() error {
 		take()
 		return nil
 	}})
@@ -89,7 +90,7 @@ func (p *parser) inList(read func() error) error {
 	p.lists++
 	err := read()
 	p.lists--
-	if p.known != nil && p.known.others == areIgnored {
+	if p.known != nil && p.known.unmatched == areIgnored {
 		p.queue(p.file.endConversations)
 	}
 	return err
@@ -156,7 +157,7 @@ func (p *parser) readRecord(record lazyjson.Object) error {
 	}
 	if f != p.known {
 		p.known = f
-		p.queue(func() { p.file.found(f.name, f.others) })
+		p.queue(func() { p.file.found(f.name, f.unmatched) })
 	}
 	err := f.read(p, record)
 	p.queue(p.file.spans.EndDocument)
@@ -176,7 +177,7 @@ func (p *parser) readOther(record lazyjson.Object) error {
 		})
 	}
 	line, unread := p.stream.Line(), unsupportedFormat(record)
-	return p.emit(step{line, func() error { return p.file.addOther(line, record, unread) }})
+	return p.emit(action{line, func() error { return p.file.addOther(line, record, unread) }})
 }
 
 func wrappedIn(record lazyjson.Object) lazyjson.Value {
@@ -189,7 +190,7 @@ func wrappedIn(record lazyjson.Object) lazyjson.Value {
 			continue
 		}
 		// A row may list its messages or events, and is one run all the same.
-		if f := formatOf(list.FirstObject()); f != nil && (f.others != areIgnored || !table.NamesRun(record)) {
+		if f := formatOf(list.FirstObject()); f != nil && (f.unmatched != areIgnored || !table.NamesRun(record)) {
 			return list
 		}
 	}

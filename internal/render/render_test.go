@@ -54,3 +54,9 @@ func TestPagesHaveTheSameWordsAsText(t *testing.T) {
 		}
 	}
 }
+
+func TestANameIsNotBrokenAtItsHyphen(t *testing.T) {
+	if got := strings.Join(wrap("never: order-21, order-22", 23), "|"); got != "never: order-21,|order-22" {
+		t.Errorf("got %q", got)
+	}
+}

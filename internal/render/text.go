@@ -46,9 +46,20 @@ func (w *textWriter) gap() { w.WriteString("\n") }
 func (w *textWriter) paragraphs(margin string, all ...string) {
 	for _, paragraph := range all {
 		hang := strings.Repeat(" ", len(doc.ListNumber(paragraph)))
-		wrapped := ansi.Wordwrap(paragraph, textWidth-len(hang), "")
-		w.WriteString(margin + strings.ReplaceAll(wrapped, "\n", "\n"+margin+hang) + "\n")
+		w.WriteString(margin + strings.Join(wrap(paragraph, textWidth-len(hang)), "\n"+margin+hang) + "\n")
 	}
+}
+
+// wrap breaks lines only at spaces. The library also breaks at hyphens, which splits names and flags.
+func wrap(paragraph string, width int) (lines []string) {
+	for word := range strings.FieldsSeq(paragraph) {
+		if last := len(lines) - 1; last >= 0 && ansi.StringWidth(lines[last]+word) < width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
 }
 
 func (w *textWriter) table(t doc.Table) {

@@ -29,7 +29,7 @@ type part struct {
 
 const gridID, leastFindingsWidth = "tasks", 96
 
-// parts fit the room. A zoom has more rows, and the notes in full.
+// parts lists the view's panels, with as many rows as fit. A zoomed one has more rows, and its notes in full.
 func (v *recorded) parts(s *scene.Scene, set *project.Set, room canvas.Canvas) []part {
 	const leastRows, zoomedRows = 5, 200
 	o, errorRows, toolRows := set.Figures, max(room.H/5, leastRows), max(room.H/2-2, leastRows)
