@@ -9,6 +9,7 @@ import (
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/project"
+	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -83,9 +84,11 @@ func modelSections(sc scenarios.Scenario, r *engine.Result) (sections []doc.Sect
 	}
 	add(modelledHeading, false, func(v sectionBuilder) {
 		v.outcome()
-		beside := Observed(sc.Observed, r)
-		beside.Title = "The model beside the runs"
-		v.Add(Objectives(r), beside)
+		v.Add(Objectives(r))
+		if beside := Observed(sc.Observed, r); !beside.Empty() {
+			beside.Title = "Beside what was " + text.Uncapitalised(beside.Title)
+			v.Add(beside)
+		}
 		switch {
 		case !LengthIsFree(r.Settings):
 		case r.Figures.Load() == nil:

@@ -116,7 +116,7 @@ func TestFitWritesAScenarioAndGuardsOthers(t *testing.T) {
 	if err != nil || !strings.Contains(string(file), "# inferred, 95% interval") || !strings.Contains(string(file), "attempt_cost = 3") {
 		t.Fatalf("%v\n%s", err, file)
 	}
-	if shown := outputWith(t, "", "run mine.toml"); !strings.Contains(shown, "Observed in 4 runs") {
+	if shown := outputWith(t, "", "run mine.toml"); !strings.Contains(shown, "observed in 4 runs") {
 		t.Errorf("run shows:\n%s", shown)
 	}
 
