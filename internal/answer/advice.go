@@ -28,7 +28,11 @@ func Advice(p project.Project, r *engine.Result, targetWasGiven bool) doc.Docume
 		d.Say(policy, gives, lever)
 	case runs.areUnchanged(): // what was counted is firmer than the model's advice
 		sayWhatRunsShow(&d, runs.set.Figures)
-		d.Say(runs.aboutTheModel(lever))
+		d.Say(d.Highlights...) // what to fix is the answer here, so text has it too
+		d.Highlights = nil
+		if lever != "" {
+			d.Say("Of the model's levers: " + text.Uncapitalised(lever))
+		}
 		section.Lead = []string{"No target was given, so the tables aim at " + engine.SLOSuccess.Format(r.Target) + "."}
 	default:
 		d.Say(lever, policy, gives)

@@ -45,7 +45,7 @@ func (r recordedRuns) whatIf() string {
 // aboutTheModel sets one of our own sentences apart from what was counted, if anything was.
 func (r recordedRuns) aboutTheModel(sentence string) string {
 	switch {
-	case r.set == nil, sentence == "":
+	case r.set == nil:
 		return sentence
 	case r.set.Figures.Success == nil:
 		return "In the model, which has no outcome to go by, " + text.Uncapitalised(sentence)

@@ -106,6 +106,6 @@ func TestCoverageStudy(t *testing.T) {
 			t.Logf("| %s | %s | %d of %d | %.1f%% |", name, what, count.held, count.of, 100*float64(count.held)/float64(count.of))
 		}
 	}
-	show("marked", coverageOf(t, 5*studySeeds, "", asRecorded))
-	show("unmarked", coverageOf(t, 2*studySeeds, " restarts=0", unmarked))
+	show("marked", coverageOf(t, 200, "", asRecorded))
+	show("unmarked", coverageOf(t, 80, " restarts=0", unmarked))
 }

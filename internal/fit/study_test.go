@@ -11,8 +11,8 @@ import (
 	"github.com/agentodds/agentodds/internal/study"
 )
 
-// studySeeds is how many each case has in the studies of docs/accuracy.md.
-const studySeeds = 40
+// studySeeds is how many each case has in the study of recovery in docs/accuracy.md.
+const studySeeds = 20
 
 var recoveryCases = []string{
 	"retries=2",
