@@ -7,6 +7,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/agentodds/agentodds/internal/doc"
+	"github.com/agentodds/agentodds/internal/text"
 )
 
 const (
@@ -50,16 +51,8 @@ func (w *textWriter) paragraphs(margin string, all ...string) {
 	}
 }
 
-// wrap breaks lines only at spaces. The library also breaks at hyphens, which splits names and flags.
-func wrap(paragraph string, width int) (lines []string) {
-	for word := range strings.FieldsSeq(paragraph) {
-		if last := len(lines) - 1; last >= 0 && ansi.StringWidth(lines[last]+word) < width {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return lines
+func wrap(paragraph string, width int) []string {
+	return text.Wrap(strings.Fields(paragraph), width, ansi.StringWidth)
 }
 
 func (w *textWriter) table(t doc.Table) {

@@ -153,3 +153,20 @@ func AsUTF8(s string) string {
 	decoded, _ := charmap.Windows1252.NewDecoder().String(s) // every byte has a meaning
 	return decoded
 }
+
+// Wrap fills lines of at most that width with words, and never breaks one. The library's wrap also breaks at
+// hyphens, which splits names and flags.
+func Wrap(words []string, width int, widthOf func(string) int) (lines []string) {
+	used := 0
+	for _, word := range words {
+		wide := widthOf(word)
+		if used > 0 && used+1+wide <= width {
+			lines[len(lines)-1] += " " + word
+			used += 1 + wide
+		} else if wide > 0 {
+			lines = append(lines, word)
+			used = wide
+		}
+	}
+	return lines
+}

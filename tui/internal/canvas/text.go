@@ -4,8 +4,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/agentodds/agentodds/tui/internal/theme"
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/agentodds/agentodds/internal/text"
+	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
 var toASCII = strings.NewReplacer(
@@ -103,30 +105,16 @@ func (c Canvas) Right(x, y int, text string, style theme.Style) {
 }
 
 // Wrap breaks text into lines of at most that width, between words where it can.
-func (s *Sheet) Wrap(text string, width int) []string {
-	var lines []string
-	line, used := "", 0
-	for word := range strings.FieldsSeq(text) {
-		wide := s.Width(word)
-		if used > 0 && used+1+wide <= width {
-			line, used = line+" "+word, used+1+wide
-			continue
-		}
-		if used > 0 {
-			lines = append(lines, line)
-		}
-		line, used = word, wide
-		if wide > width {
-			pieces := strings.Split(ansi.Hardwrap(s.Shown(word), max(width, 2), true), "\n")
-			lines = append(lines, pieces[:len(pieces)-1]...)
-			line = pieces[len(pieces)-1]
-			used = s.Width(line)
+func (s *Sheet) Wrap(paragraph string, width int) []string {
+	var words []string
+	for word := range strings.FieldsSeq(paragraph) {
+		if s.Width(word) > width {
+			words = append(words, strings.Split(ansi.Hardwrap(s.Shown(word), max(width, 2), true), "\n")...)
+		} else {
+			words = append(words, word)
 		}
 	}
-	if used > 0 {
-		lines = append(lines, line)
-	}
-	return lines
+	return text.Wrap(words, width, s.Width)
 }
 
 // Fit cuts text to at most that width, and marks the cut. It is for names, which may be of any length.
