@@ -27,9 +27,8 @@ func Advice(p project.Project, r *engine.Result, targetWasGiven bool) doc.Docume
 		d.Tone = tone
 		d.Say(policy, gives, lever)
 	case runs.areUnchanged(): // what was counted is firmer than the model's advice
-		sayWhatRunsShow(&d, runs.set.Figures)
-		d.Say(d.Highlights...) // what to fix is the answer here, so text has it too
-		d.Highlights = nil
+		d.Say(Headline(runs.set.Figures))
+		d.Say(highlightsOf(runs.set.Figures)...)
 		if lever != "" {
 			d.Say("Of the model's levers: " + text.Uncapitalised(lever))
 		}

@@ -67,17 +67,17 @@ func (r recordedRuns) section() doc.Section {
 	return countedSection(r.set.Figures)
 }
 
-// sayWhatRunsShow leads with their success. The highlights are the first finding and, if that is another, the error to fix first.
-func sayWhatRunsShow(d *doc.Document, o *analysis.Figures) {
-	d.Say(Headline(o))
+// highlightsOf gives the first finding and, if that is another, the error to fix first.
+func highlightsOf(o *analysis.Figures) (highlights []string) {
 	found := Findings(o)
 	if len(found) > 0 {
-		d.Highlights = append(d.Highlights, "What stands out most: "+found[0].Text)
+		highlights = append(highlights, "What stands out most: "+found[0].Text)
 	}
 	if place := slices.IndexFunc(found, Finding.IsOfAnError); place > 0 && found[place].FailedRuns > 0 {
 		part := numfmt.OutOf(found[place].FailedRuns, o.RunsWithOutcome-o.Successes)
-		d.Highlights = append(d.Highlights, fmt.Sprintf("The commonest error in the failed runs (%s): %s", part, found[place].Text))
+		highlights = append(highlights, fmt.Sprintf("The commonest error in the failed runs (%s): %s", part, found[place].Text))
 	}
+	return highlights
 }
 
 func countedIn(o *analysis.Figures) string {

@@ -27,7 +27,8 @@ func Fit(results []*fit.Result, split bool, check *Check) doc.Document {
 		d = fitOfSets(results)
 	} else {
 		d.Sections = fitSections(first)
-		sayWhatRunsShow(&d, first.Observed)
+		d.Say(Headline(first.Observed))
+		d.Highlights = highlightsOf(first.Observed)
 		d.Caveats = []string{countedIn(first.Observed)}
 		if files := len(first.Sources); files > 1 {
 			d.About = "The runs of " + numfmt.Count(files) + " files, as one set."

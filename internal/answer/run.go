@@ -18,7 +18,8 @@ func Run(p project.Project, r *engine.Result) doc.Document {
 	d := about("Reliability", p.Scenario)
 	runs := recordedIn(p)
 	if runs.areUnchanged() {
-		sayWhatRunsShow(&d, runs.set.Figures)
+		d.Say(Headline(runs.set.Figures))
+		d.Highlights = highlightsOf(runs.set.Figures)
 	} else {
 		d.Say(runs.aboutTheModel(odds(r)), runs.whatIf(), underLoad(r), r.Limit.String())
 	}
@@ -84,11 +85,9 @@ func modelSections(sc scenarios.Scenario, r *engine.Result) (sections []doc.Sect
 	}
 	add(modelledHeading, false, func(v sectionBuilder) {
 		v.outcome()
-		v.Add(Objectives(r))
-		if beside := Observed(sc.Observed, r); !beside.Empty() {
-			beside.Title = "Beside what was " + text.Uncapitalised(beside.Title)
-			v.Add(beside)
-		}
+		beside := Observed(sc.Observed, r)
+		beside.Title = "Beside what was " + text.Uncapitalised(beside.Title)
+		v.Add(Objectives(r), beside)
 		switch {
 		case !LengthIsFree(r.Settings):
 		case r.Figures.Load() == nil:

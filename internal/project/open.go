@@ -68,7 +68,7 @@ func Runs(paths []string, options Options) *Source {
 	return &Source{AreRuns: true, paths: paths, options: options, fitter: newFitter(options)}
 }
 
-// Open is the function of that name.
+// Open makes the project. It reads and counts any runs, and fits no model.
 func (s *Source) Open(ctx context.Context) (p Project, err error) {
 	if s.saved.Tour != nil {
 		return s.saved, nil

@@ -74,13 +74,15 @@ func (p Project) HasModel() bool { return p.recording == nil || p.Fitted != nil 
 func (p Project) Opening(place int) Project {
 	p.open = place
 	set := p.Current()
-	warnings := fit.WarningsOfCounts(set.Original().Set, set.Figures)
-	p.Scenario = scenarios.Scenario{Settings: engine.Defaults().WithWarnings(warnings)}
-	p.Fitted = nil
+
 	if model := set.Model(); model != nil {
 		p.Scenario = *model
 		p.Fitted = &model.Settings
 		p.Settings, _ = p.adjusted(model.Settings) // a fit has no named steps, which alone could refuse a change
+	} else {
+		warnings := fit.WarningsOfCounts(set.Original().Set, set.Figures)
+		p.Scenario = scenarios.Scenario{Settings: engine.Defaults().WithWarnings(warnings)}
+		p.Fitted = nil
 	}
 	p.Name = set.Name
 	return p.masked()

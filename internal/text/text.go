@@ -124,8 +124,11 @@ func ShortenMiddle(s string, most int) string {
 	return string(runes[:kept-kept/2]) + "…" + string(runes[len(runes)-kept/2:])
 }
 
-// Uncapitalised lowers the first letter of a sentence, which must start with an ASCII character.
-func Uncapitalised(sentence string) string { return strings.ToLower(sentence[:1]) + sentence[1:] }
+// Uncapitalised lowers the first letter of a sentence, which must be empty or start with an ASCII character.
+func Uncapitalised(sentence string) string {
+	first := min(len(sentence), 1)
+	return strings.ToLower(sentence[:first]) + sentence[first:]
+}
 
 // List joins items as a sentence does: "a, b and c".
 func List(items []string, conjunction string) string {
