@@ -44,7 +44,7 @@ func newAdviseCommand(streams Streams) *cobra.Command {
 			return fmt.Errorf("--output: %s exists already, and advise replaces no file", *output)
 		}
 		options := adviceOptions{target: share, keep: kept, format: format, output: *output}
-		return source.printEach(cmd.Context(), args, format.value, func(p project.Project) error {
+		return source.printEach(cmd.Context(), args, format.format(), func(p project.Project) error {
 			return printAdvice(cmd.Context(), streams, p, options)
 		})
 	}

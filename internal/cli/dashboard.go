@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/internal/project"
+	"github.com/agentodds/agentodds/internal/render"
 	"github.com/agentodds/agentodds/internal/safefile"
 	term "github.com/agentodds/agentodds/internal/terminal"
 	"github.com/agentodds/agentodds/internal/text"
@@ -40,7 +41,7 @@ they grow, and fitted when you ask about the model. Setting flags override eithe
 		keyed, done := withKeyboard(streams, args)
 		defer done()
 		if !interactive(keyed) {
-			err := source.printEach(cmd.Context(), args, "text", func(p project.Project) error { return screen.open(cmd.Context(), keyed, p) })
+			err := source.printEach(cmd.Context(), args, render.Text, func(p project.Project) error { return screen.open(cmd.Context(), keyed, p) })
 			return suggestCommand(cmd, args, err)
 		}
 		p, err := source.open(cmd.Context(), args, true)

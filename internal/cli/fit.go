@@ -16,6 +16,7 @@ import (
 	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/fit"
 	"github.com/agentodds/agentodds/internal/project"
+	"github.com/agentodds/agentodds/internal/render"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/safefile"
 	"github.com/agentodds/agentodds/internal/text"
@@ -68,7 +69,7 @@ func (c *fitCommand) run(ctx context.Context, paths []string) error {
 	switch {
 	case len(paths) == 0 && terminal(c.streams.In) != nil:
 		return errors.New("fit needs recorded runs: name a file or a folder, or pipe them in")
-	case c.open && c.format.value != "text":
+	case c.open && c.format.format() != render.Text:
 		return fmt.Errorf("--open shows the dashboard, so it cannot go with --format %s", c.format.value)
 	case c.reading.By != "" && c.output.path != "":
 		return errors.New("--output writes one scenario, and --by makes several: pick one with --where")

@@ -28,7 +28,7 @@ func newRunCommand(streams Streams) *cobra.Command {
 	source, format := addSourceFlags(cmd, streams), addDocumentFormatFlag(cmd)
 	check := cmd.Flags().Bool("check", false, "exit 1 unless every objective is met")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return source.printEach(cmd.Context(), args, format.value, func(p project.Project) error {
+		return source.printEach(cmd.Context(), args, format.format(), func(p project.Project) error {
 			if *check {
 				if err := needObjective(p.Settings); err != nil {
 					return err

@@ -23,7 +23,7 @@ func newScenariosCommand(streams Streams) *cobra.Command {
 	format := addFormatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 1 {
-			if format.value != "text" {
+			if render.Format(format.value) != render.Text {
 				return fmt.Errorf("a scenario prints as TOML; for %s, use `agentodds run NAME --format %[1]s`", format.value)
 			}
 			return printSource(streams.Out, scenarios.Source, args[0])
@@ -36,7 +36,7 @@ func newScenariosCommand(streams Streams) *cobra.Command {
 			}
 			entries = append(entries, listEntry{name, sc.Description})
 		}
-		return printList(streams.Out, format.value, entries)
+		return printList(streams.Out, render.Format(format.value), entries)
 	}
 	return cmd
 }
@@ -54,14 +54,14 @@ type listEntry struct {
 	Description string `json:"description"`
 }
 
-func printList(w io.Writer, format string, entries []listEntry) error {
-	if render.Format(format).IsData() {
+func printList(w io.Writer, format render.Format, entries []listEntry) error {
+	if format.IsData() {
 		sheet := doc.Sheet{{"name", "description"}}
 		for _, e := range entries {
 			sheet = append(sheet, []string{e.Name, e.Description})
 		}
 		data := doc.Data{JSON: func() doc.JSON { return doc.Encode(entries) }, CSV: func() doc.Sheet { return sheet }}
-		return render.Write(w, render.Format(format), doc.Document{Data: data})
+		return render.Write(w, format, doc.Document{Data: data})
 	}
 	for _, e := range entries {
 		if _, err := fmt.Fprintf(w, "%-19s %s\n", e.Name, e.Description); err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/agentodds/agentodds/internal/ingest/table"
 	"github.com/agentodds/agentodds/internal/ingest/vocab"
 	"github.com/agentodds/agentodds/internal/project"
+	"github.com/agentodds/agentodds/internal/render"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/text"
 )
@@ -75,9 +76,9 @@ func (f *sourceFlags) fit(ctx context.Context, p project.Project) (project.Proje
 }
 
 // printEach runs a command on what args name, with its model, or on each set that --by makes of it. A shortfall stops no other set.
-func (f *sourceFlags) printEach(ctx context.Context, args []string, format string, command func(project.Project) error) error {
-	if f.reading.By != "" && format != "text" {
-		return fmt.Errorf("%s prints one set as %s: pick it with --where, or use fit or compare with --by", f.cmd.Name(), strings.ToUpper(format))
+func (f *sourceFlags) printEach(ctx context.Context, args []string, format render.Format, command func(project.Project) error) error {
+	if f.reading.By != "" && format != render.Text {
+		return fmt.Errorf("%s prints one set as %s: pick it with --where, or use fit or compare with --by", f.cmd.Name(), strings.ToUpper(string(format)))
 	}
 	p, err := f.open(ctx, args, false)
 	if err != nil {

@@ -36,7 +36,7 @@ func newSweepCommand(streams Streams) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return source.printEach(cmd.Context(), args, format.value, func(p project.Project) error {
+		return source.printEach(cmd.Context(), args, format.format(), func(p project.Project) error {
 			return printSweep(cmd.Context(), source, p, *vary, figure, format)
 		})
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/internal/render"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -26,11 +27,11 @@ With no name, list the built-in tours.`,
 	screen, format := addScreenFlags(cmd), addDocumentFormatFlag(cmd)
 	source := cmd.Flags().Bool("source", false, "print a built-in tour as TOML to edit")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 && format.value == "html" {
+		if len(args) == 0 && format.format() == render.HTML {
 			return errors.New("--format html needs a tour; `agentodds tour` lists them")
 		}
 		if len(args) == 0 {
-			return listTours(streams, format.value)
+			return listTours(streams, format.format())
 		}
 		if *source {
 			return printSource(streams.Out, scenarios.TourSource, args[0])
@@ -47,7 +48,7 @@ With no name, list the built-in tours.`,
 	return cmd
 }
 
-func listTours(streams Streams, format string) error {
+func listTours(streams Streams, format render.Format) error {
 	var entries []listEntry
 	for _, name := range scenarios.TourNames() {
 		tour, err := scenarios.BuiltinTour(name)
