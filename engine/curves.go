@@ -57,7 +57,7 @@ func prefixesSuffice(s *Settings) bool {
 func (sp sampler) byLength(s Settings, lengths []int, current Estimate) []LengthPoint {
 	longest := s.prefix(curveEnd(&s))
 	without, with := longest.withoutCheckpoints(), longest
-	if !s.hasCheckpoints() {
+	if !s.HasCheckpoints() {
 		with = longest.with(Checkpoint, 1)
 	}
 	inOneWalk := prefixesSuffice(&s)
@@ -73,7 +73,7 @@ func pendingCurves(s Settings, current Estimate) []LengthPoint {
 
 func lengthPoints(s, longest Settings, lengths []int, restart, checkpoint []Estimate, current Estimate) []LengthPoint {
 	asSet := restart
-	if s.hasCheckpoints() {
+	if s.HasCheckpoints() {
 		asSet = checkpoint
 	}
 	asSet[slices.Index(lengths, s.count(Steps))] = current

@@ -19,6 +19,7 @@ type Request struct {
 	Follow   Interest
 	Pins     []Pin // baselines to work out too
 	Plot     *Plot // a figure to sweep
+	Profiled []Key // settings to give a Profile of, never in the first result
 	Advise   bool
 	Target   float64 // of the advice
 	Keep     []Key   // settings that the advice leaves as they are
@@ -53,13 +54,14 @@ type Result struct {
 	Baselines  []Baseline
 	Grid       *Grid   // if there is a Plot; nil while it is being worked out
 	Advice     *Advice // likewise, if Advise is set
-	// Done says that all but Grid and Advice is final. Until then the
+	// Done says that all but Grid, Advice and the profiles is final. Until then the
 	// simulations are smaller than they will be.
 	Done bool
 	// Progress says what is being worked out, and how far that is. It is zero in the last result.
 	Progress Progress
 
 	simulator *simulator
+	profiles  []Profile
 	// Figures are settled once what is simulated in them is of the larger simulation.
 	// With no closed form, they are refined once the curves and the limit have followed.
 	settled, refined bool
@@ -174,6 +176,7 @@ func (e *evaluation) stages() []stage {
 		{simulating, func() bool { return e.Figures.load != nil && len(e.Figures.load.Runs) == 1 }, e.addFewRuns},
 		{findingRanges, e.lacksRanges, e.addRanges},
 		{findingLimit, e.lacksLimit, e.addUncertainLimit},
+		{profiling, func() bool { return e.LacksProfiles() && e.Settings.isQuick() }, e.addProfiles},
 		{simulating, func() bool { return e.Advise && !e.advisable }, e.estimateForAdvice},
 		{tryingLevers, func() bool { return e.Advise && e.Advice == nil }, func() { e.addAdvice(e.ctx, e.updates) }},
 		{searching, func() bool { return e.Advice != nil && e.Advice.Search == nil }, e.addSearch},
@@ -184,6 +187,7 @@ func (e *evaluation) stages() []stage {
 		{"Working out the sweep", func() bool { return e.Plot != nil && e.Grid == nil }, func() { e.addGrid(e.ctx) }},
 		{findingRanges, e.lacksGridBand, e.addGridBand},
 		{findingRanges, e.lacksSimulatedRanges, e.addSimulatedRanges},
+		{profiling, e.LacksProfiles, e.addProfiles},
 		{simulating, func() bool { return e.Simulated.Tasks < e.Settings.count(TaskCount) }, e.finishSimulation},
 	}
 }
@@ -216,6 +220,10 @@ func (e *evaluation) begin(request Request, previous *Result) {
 
 func (e *evaluation) trace() {
 	e.Trace = newTrace(e.simulator, e.Simulated, e.Task, e.Follow)
+	if e.Trace.Task == 0 {
+		e.Trace.Instead = new(newTrace(e.simulator, e.Simulated, max(e.Simulated.Next(EndedWrong, 0), 1), e.Follow))
+		e.Trace.Instead.Events = nil // it is told, and has no timeline
+	}
 	if e.MaxEvents > 0 && len(e.Trace.Events) > e.MaxEvents {
 		e.Trace.Events = nil
 		e.Trace.IsTooLong = true
@@ -309,7 +317,7 @@ func firstLookUnderLoad(s Settings) Result {
 	r.Simulated = run.first
 	r.ByLength = pendingCurves(s, r.Figures.Of(Success))
 	if !r.Figures.Fitted() && r.Figures.isOverloaded() {
-		r.Limit = limitSaying(r.Figures.load.Overload)
+		r.Limit = limitSaying(r.Figures.load.Overload, Concurrency)
 	}
 	return r
 }

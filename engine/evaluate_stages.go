@@ -140,7 +140,7 @@ func (e *evaluation) adoptEstimate(figures *Figures) {
 	if e.banded {
 		p.Current = e.Figures.Range(Success)
 	}
-	if e.Settings.hasCheckpoints() {
+	if e.Settings.HasCheckpoints() {
 		p.Checkpoint = p.Current
 	} else {
 		p.Restart = p.Current

@@ -40,6 +40,11 @@ const (
 	SecondsP99
 	Calls
 	RefusedCalls
+
+	// Recoveries is the mean number of retries, fallbacks, replans and restarts in a task.
+	// It is not among AllFigures, which give the columns of CSV.
+	Recoveries
+
 	figureCount
 )
 
@@ -92,12 +97,15 @@ var figureTable, figureOrder = indexFigures([]figureRow{
 	{SecondsP99, "seconds_p99", "Seconds, p99", aTime, simulatedOnly},
 	{Calls, "calls", "Calls", anAmount, simulatedOnly},
 	{RefusedCalls, "refused_calls", "Refused calls", anAmount, simulatedOnly},
+	{Recoveries, "recoveries", "Recoveries", anAmount, eitherWay},
 })
 
 func indexFigures(rows []figureRow) (table [figureCount]figureRow, order []Figure) {
 	for _, row := range rows {
 		table[row.figure] = row
-		order = append(order, row.figure)
+		if row.figure != Recoveries {
+			order = append(order, row.figure)
+		}
 	}
 	return table, order
 }

@@ -296,6 +296,7 @@ func Exact(s Settings) *Figures {
 	f.setExact(ReportedSuccess, r.Finished)
 	f.setExact(ZeroRecovery, r.ZeroRecovery)
 	f.setExact(Attempts, r.Attempts)
+	f.setExact(Recoveries, r.Recoveries)
 	f.setExact(Cost, r.Cost)
 	f.setExact(Seconds, r.Seconds)
 	f.setExact(TotalCost, r.Cost+r.SilentWrong*c.LossWrong+r.GivenUp*c.LossGivenUp)

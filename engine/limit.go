@@ -16,6 +16,7 @@ type Limit struct {
 	Kind LimitKind
 	// MeasureNext is set where the ranges of the settings are too wide to tell.
 	MeasureNext *Measure
+	keys        []Key // that it names, if any
 
 	sentence string
 }
@@ -38,12 +39,17 @@ func (l Limit) String() string {
 	return l.sentence
 }
 
+// Names reports whether k is the setting to change.
+func (l Limit) Names(k Key) bool { return slices.Contains(l.keys, k) }
+
 const (
 	stepsAreTheLimit = "The steps are the limit: more retries or a better detector alone add little."
 	limitIsUnknown   = "The evidence cannot tell what limits success. "
 )
 
-func limitSaying(sentence string) Limit { return Limit{Kind: limitAnswered, sentence: sentence} }
+func limitSaying(sentence string, keys ...Key) Limit {
+	return Limit{Kind: limitAnswered, sentence: sentence, keys: keys}
+}
 
 // limitOfSetting takes the gain in success with k out of the way.
 func limitOfSetting(k Key, gain Estimate) Limit {
@@ -55,7 +61,7 @@ func limitOfSetting(k Key, gain Estimate) Limit {
 	case gain.Basis == stats.Simulated && gain.Value >= leastShown:
 		points = "about " + points
 	}
-	return limitSaying(fmt.Sprintf(keyTable[k].advised.limitSentence, points))
+	return limitSaying(fmt.Sprintf(keyTable[k].advised.limitSentence, points), k)
 }
 
 // A lifting is the success with the effect of one key removed.
@@ -74,8 +80,10 @@ func (sp sampler) limit(s Settings, f *Figures) Limit {
 	lost := f.Of(SilentWrong).Value + f.Of(GivenUp).Value
 	basis := f.Basis(Success)
 	switch trouble := f.trouble(); {
+	case f.isOverloaded():
+		return limitSaying(trouble, Concurrency)
 	case trouble != "":
-		return limitSaying(trouble)
+		return limitSaying(trouble, CallRetries)
 	case lost == 0 && basis == stats.Exact:
 		return limitSaying("Nothing limits success: no task can fail.")
 	case lost == 0:
@@ -101,11 +109,18 @@ func (sp sampler) limit(s Settings, f *Figures) Limit {
 		return limitSaying("The simulation shows no clear limit: lifting any one adds at most " + numfmt.Points(mostGain) + " points.")
 	case len(lifted) > 1 && stats.NoiseBetween(worst.success, lifted[1].success) > 0 && !clearlyAbove(worst.success, lifted[1].success):
 		return limitSaying(fmt.Sprintf("%s and %s limit success about equally: lifting either adds about %s points.",
-			worst.Title, strings.ToLower(lifted[1].Title), numfmt.Points(gain)))
-	case worst.key == Recall && basis == stats.Exact && retries >= 0 && lifted[retries].success.Value-now.Value < 0.001:
-		return limitSaying("The detector is the limit: more retries add under 0.1 points.")
+			worst.Title, strings.ToLower(lifted[1].Title), numfmt.Points(gain)), worst.key, lifted[1].key)
+	case worst.key == Recall && basis == stats.Exact && retries >= 0 && sp.retriesAddLittle(s, now, lifted[retries].success):
+		return limitSaying("The detector is the limit: more retries add under 0.1 points.", Recall)
 	}
 	return limitOfSetting(worst.key, exactly(gain).As(basis))
+}
+
+// retriesAddLittle also tries one more, since with a blind write the first may help and the last do harm.
+func (sp sampler) retriesAddLittle(s Settings, now, withMost Estimate) bool {
+	const little = 0.001
+	oneMoreAtMost := func(retries float64) float64 { return min(retries+1, maxRetries) }
+	return withMost.Value-now.Value < little && sp.success(s.everywhere(Retries, oneMoreAtMost).withoutIdleLimits()).Value-now.Value < little
 }
 
 // liftEach tries every candidate that is in effect, and sorts them by success, the highest first.
@@ -207,7 +222,7 @@ func uncertainLimit(ctx context.Context, m *meter, s Settings) Limit {
 	switch {
 	case float64(votes[commonest]) < sureShare*float64(len(limits)):
 		next := mostInformative(s, chosen)
-		return Limit{limitAnswered, next, limitIsUnknown + next.String()}
+		return Limit{Kind: limitAnswered, MeasureNext: next, sentence: limitIsUnknown + next.String()}
 	case commonest == nil:
 		return limitSaying(stepsAreTheLimit)
 	}

@@ -202,7 +202,7 @@ func (s *simulator) pooled(tallies []*sim.Tally, runs []*clock.Run) *Figures {
 	f := s.simulation(sim.Pooled(tallies)).Figures
 	for _, tally := range tallies {
 		one := s.simulation(tally.Result()).Figures
-		for _, figure := range figureOrder {
+		for figure := range figureCount {
 			if f.Basis(figure) == stats.Simulated && !figure.isPercentile() {
 				f.repeats.values[figure] = append(f.repeats.values[figure], f.partOf(one, figure))
 			}

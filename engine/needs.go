@@ -13,7 +13,7 @@ func isGiven(k Key) func(*Settings) bool { return func(s *Settings) bool { retur
 var (
 	someReview      = need{(*Settings).hasReviews, "there is no review"}
 	someBranches    = need{(*Settings).hasBranches, "no step has branches"}
-	someCheckpoint  = need{(*Settings).hasCheckpoints, "there is no checkpoint"}
+	someCheckpoint  = need{(*Settings).HasCheckpoints, "there is no checkpoint"}
 	someHardTasks   = need{inUse(HardShare), "no task is hard"}
 	someRetries     = need{inUse(Retries), "there are no retries"}
 	someBackoff     = need{inUse(Backoff), "there is no backoff"}

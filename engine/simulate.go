@@ -38,6 +38,14 @@ func (s *Simulation) Next(interest Interest, after int) int {
 	return s.examples.Next(sim.Interest(interest), after)
 }
 
+// NextRight is Next for the tasks that recovered or, if there are none, for those that succeeded with no recovery.
+func (s *Simulation) NextRight(after int) int {
+	if recovered := s.Next(Recovered, after); recovered > 0 || s.Succeeded == 0 {
+		return recovered
+	}
+	return s.examples.NextClean(after, s.Tasks)
+}
+
 // A simulator runs the tasks of one set of settings, as often as asked.
 type simulator struct {
 	settings Settings
@@ -96,6 +104,7 @@ func (s *simulator) simulation(r *sim.Result) *Simulation {
 	f.setSpread(r.Cost, Cost, CostMedian, CostP95, CostP99)
 	f.setSpread(r.Seconds, Seconds, SecondsMedian, SecondsP95, SecondsP99)
 	f.setSimulated(TotalCost, r.TotalCost)
+	f.setSimulated(Recoveries, r.Recoveries)
 	f.setSimulated(Calls, r.Calls)
 	f.setSimulated(RefusedCalls, r.RefusedCalls)
 	f.setSimulated(Duplicates, r.Duplicates)

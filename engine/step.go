@@ -216,7 +216,8 @@ func (s Settings) withoutCheckpoints() Settings {
 	return s.with(Checkpoint, 0)
 }
 
-func (s *Settings) hasCheckpoints() bool {
+// HasCheckpoints reports whether a restart can resume anywhere but at the start.
+func (s *Settings) HasCheckpoints() bool {
 	butLast := s.named[:max(len(s.named)-1, 0)]
 	return s.values[Checkpoint] > 0 || slices.ContainsFunc(s.named, func(step Step) bool { return step.Checkpoint }) ||
 		slices.ContainsFunc(butLast, func(step Step) bool { return step.endsPhase() })

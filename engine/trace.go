@@ -19,15 +19,18 @@ const longestTrace = 500
 
 // Trace narrates one simulated task, between a line on the odds and a line with the counts of the whole run.
 type Trace struct {
-	Task  int  // its number; 0 if no task needed recovery
-	Cut   bool // the story was longer than 500 lines, and the rest is left out
-	Lines []TraceLine
+	Task    int  // its number; 0 if no task needed recovery
+	Cut     bool // the story was longer than 500 lines, and the rest is left out
+	Lines   []TraceLine
+	Outcome Outcome
 	// Events are all of the task's, in the order in which they begin, and Seconds is when it ended.
 	Events  []Event
 	Seconds float64
 	Queued  float64 // under load, the first of those seconds
 	// IsTooLong says that there are no Events, since they are more than Request.MaxEvents.
 	IsTooLong bool
+	// Instead is the story of another task, where none needed recovery: one that was silently wrong, if any was.
+	Instead *Trace
 }
 
 // TraceLine is one sentence or two.
@@ -36,7 +39,24 @@ type TraceLine struct {
 	Kind string // "note", "clean", an EventKind's name or an Outcome's
 	Step int    // the step that it tells of, from 1; otherwise 0
 	Bad  bool   // something went wrong here
+
+	Brief    string  // Text in a few words, without the step's number; "" if it says nothing of the task
+	LastStep int     // of several clean steps; otherwise 0
+	Mark     Mark    // how it leaves those steps
+	Seconds  float64 // the latest time that has been told of
 }
+
+// A Mark is how a step stands in one pass through the chain.
+type Mark int
+
+// The marks. Where steps share a place in a picture, the later in this list is the one to show.
+const (
+	NoMark Mark = iota
+	Right
+	Mended    // right, after a retry, a fallback or a replan
+	Unnoticed // wrong, and nobody knows
+	Flagged   // rightly or not, or stopped by a limit
+)
 
 // narrator turns a task's events into lines.
 type narrator struct {
@@ -46,12 +66,13 @@ type narrator struct {
 	lines      []TraceLine
 	wrong      []int // steps with a wrong mark
 	duplicates int
+	clock      float64
 	dependents []big.Int
 }
 
 func newTrace(tasks *simulator, run *Simulation, number int, follow Interest) Trace {
 	n := narrator{Chain: &tasks.plan.Chain, settings: &tasks.settings, names: tasks.settings.stepNames()}
-	n.say(TraceLine{Kind: "note"}, "%s", n.split())
+	n.tellOdds()
 	first := run.Next(NeededRecovery, 0)
 	if number < 1 || number > run.Tasks {
 		number = cmp.Or(run.Next(follow, 0), first)
@@ -66,6 +87,7 @@ func newTrace(tasks *simulator, run *Simulation, number int, follow Interest) Tr
 		trace.Events = publicEvents(record.Events)
 		trace.Seconds = record.Clock
 		trace.Queued = record.Queued
+		trace.Outcome = Outcome(record.Outcome)
 		trace.Cut = n.tell(n.inNarrativeOrder(record.Events))
 		n.conclude(record)
 	}
@@ -78,11 +100,12 @@ func newTrace(tasks *simulator, run *Simulation, number int, follow Interest) Tr
 
 func (n *narrator) say(line TraceLine, format string, args ...any) {
 	line.Text = fmt.Sprintf(format, args...)
+	line.Seconds = n.clock
 	n.lines = append(n.lines, line)
 }
 
-// split says how a step's failures divide between the shared cause and chance.
-func (n *narrator) split() string {
+// tellOdds says how a step's failures divide between the shared cause and chance.
+func (n *narrator) tellOdds() {
 	var fails, shared float64
 	subject, classes := "Each step", n.Classes()
 	firstQ := new(n.Failures(classes[0])).At(0)
@@ -100,7 +123,9 @@ func (n *narrator) split() string {
 	if n.settings.Uncertain() {
 		subject = "At the sliders' values, " + strings.ToLower(subject)
 	}
-	return fmt.Sprintf("%s fails %s of first attempts: %s points from a shared cause, %s independently.",
+	brief := numfmt.Percent(numfmt.Tidy(fails)) + " of first attempts fail"
+	n.say(TraceLine{Kind: "note", Brief: brief + when(shared > 0, ", "+numfmt.Points(shared)+" points from a shared cause")},
+		"%s fails %s of first attempts: %s points from a shared cause, %s independently.",
 		subject, numfmt.Percent(numfmt.Tidy(fails)), numfmt.Points(shared), numfmt.Points(fails-shared))
 }
 
@@ -109,7 +134,7 @@ func (n *narrator) introduce(record sim.Record, isFirst bool) {
 	if isFirst {
 		opening = "Task %s is the first that needed recovery.%s"
 	}
-	n.say(TraceLine{Kind: "note"}, opening, numfmt.Count(record.Number), difficulty(record.Class))
+	n.say(TraceLine{Kind: "note", Brief: briefDifficulty(record.Class)}, opening, numfmt.Count(record.Number), difficulty(record.Class))
 }
 
 func difficulty(class chain.Class) string {
@@ -127,14 +152,16 @@ func difficulty(class chain.Class) string {
 func (n *narrator) tell(events []task.Event) (cut bool) {
 	for len(events) > 0 {
 		if len(n.lines) >= longestTrace {
-			n.say(TraceLine{Kind: "note"}, "The trace is cut at %d lines; %s left out.", longestTrace, numfmt.Plural(len(events), "more event is", "more events are"))
+			n.say(TraceLine{Kind: "note", Brief: "the rest is left out"}, "The trace is cut at %d lines; %s left out.", longestTrace, numfmt.Plural(len(events), "more event is", "more events are"))
 			n.wrong = nil
 			n.duplicates = 0 // no longer known
 			return true
 		}
 		clean := cleanSteps(events)
+		last := events[max(clean, 1)-1]
+		n.clock = max(n.clock, last.Start+last.Seconds)
 		if clean > 0 {
-			n.tellClean(events[0], events[clean-1])
+			n.tellClean(events[0], last)
 		} else {
 			n.tellEvent(events[0])
 		}
@@ -158,8 +185,8 @@ func isClean(e task.Event) bool {
 }
 
 func (n *narrator) tellClean(first, last task.Event) {
-	line := TraceLine{Kind: "clean", Step: first.Step + 1}
 	mode := when(first.Economy, ", in economy mode")
+	line := TraceLine{Kind: "clean", Step: first.Step + 1, LastStep: last.Step + 1, Mark: Right, Brief: "right first time" + mode}
 	if first.Step == last.Step {
 		n.say(line, "Step %s is right first time%s.", n.called(first.Step), mode)
 		return
@@ -186,7 +213,9 @@ func (n *narrator) conclude(record sim.Record) {
 		fmt.Sprintf(" (%s %s%s)", numfmt.Short(record.Cost), unit, when(timed, ", "+numfmt.Short(record.Clock)+" s")))
 	refused := when(record.RefusedCalls > 0,
 		fmt.Sprintf(" The provider refused %s of its %s.", numfmt.Count(record.RefusedCalls), numfmt.Plural(record.Calls(), "call", "calls")))
-	n.say(TraceLine{Kind: outcome.String(), Bad: outcome != Succeeded}, "Task %s %s after %s and %s%s.%s%s",
+	brief := [...]string{"ends right", "ends wrong", "gives up"}[outcome] + " after " + numfmt.Plural(attempts, "attempt", "attempts")
+	n.clock = record.Clock
+	n.say(TraceLine{Kind: outcome.String(), Bad: outcome != Succeeded, Brief: brief + when(n.duplicates > 0, ", with a duplicate")}, "Task %s %s after %s and %s%s.%s%s",
 		numfmt.Count(record.Number), ending, numfmt.Plural(attempts, "attempt", "attempts"), numfmt.Plural(record.Hops, "recovery action", "recovery actions"), spent, refused, because)
 }
 
@@ -213,7 +242,7 @@ func lineKind(e task.Event) string {
 }
 
 func (n *narrator) tellEvent(e task.Event) {
-	line := TraceLine{Kind: lineKind(e), Step: e.Step + 1, Bad: true}
+	line := TraceLine{Kind: lineKind(e), Step: e.Step + 1, Bad: true, Brief: n.brief(e), Mark: n.mark(e)}
 	step := n.called(e.Step)
 	switch e.Type {
 	case task.Restarted:
@@ -245,12 +274,12 @@ func (n *narrator) tellEvent(e task.Event) {
 	case task.PastDeadline:
 		n.say(line, "The clock passes the deadline of %s at step %s.", n.settings.Format(Deadline), step)
 	case task.DiedInQueue:
-		n.say(TraceLine{Kind: line.Kind, Bad: true}, "Its deadline of %s passes before it can start.", n.settings.Format(Deadline))
+		n.say(TraceLine{Kind: line.Kind, Bad: true, Brief: line.Brief}, "Its deadline of %s passes before it can start.", n.settings.Format(Deadline))
 	case task.WriteLeft:
 		if n.Compensate {
-			n.say(TraceLine{Kind: "undo", Step: line.Step}, "Undo %d takes back the write of step %s.", e.Number, step)
+			n.say(TraceLine{Kind: "undo", Step: line.Step, Brief: line.Brief}, "Undo %d takes back the write of step %s.", e.Number, step)
 		} else {
-			n.say(TraceLine{Kind: "orphan", Step: line.Step, Bad: true}, "The write of step %s is left orphaned.", step)
+			n.say(TraceLine{Kind: "orphan", Step: line.Step, Bad: true, Brief: line.Brief}, "The write of step %s is left orphaned.", step)
 		}
 	default:
 		n.tellAttempt(e, line)
@@ -265,6 +294,7 @@ func (n *narrator) tellRestart(e task.Event, line TraceLine) {
 	}
 	kept, _ := slices.BinarySearch(n.wrong, resume)
 	wiped := when(kept < len(n.wrong), ", which wipes "+numfmt.Plural(len(n.wrong)-kept, "missed failure", "missed failures"))
+	line.Brief += when(kept < len(n.wrong), "; wipes a miss")
 	n.wrong = n.wrong[:kept]
 	line.Bad = false
 	reason := when(!e.ByReview, "Step "+n.called(e.Step)+" has nothing left to try. ")
@@ -278,7 +308,7 @@ func (n *narrator) tellReview(e task.Event, line TraceLine) {
 	}
 	verdict := "passes the work, which is right"
 	switch {
-	case e.CutShort || n.Deadline != Unset && e.Start+e.Seconds > n.Deadline+task.Slack/2:
+	case n.isUnfinished(e):
 		verdict = "begins"
 	case e.Failed && e.Flagged:
 		verdict = "catches what the detector missed"
@@ -289,6 +319,11 @@ func (n *narrator) tellReview(e task.Event, line TraceLine) {
 	}
 	line.Bad = e.Failed != e.Flagged
 	n.say(line, "The review of %s %s.", steps, verdict)
+}
+
+// isUnfinished reports whether the task ended during a review.
+func (n *narrator) isUnfinished(e task.Event) bool {
+	return e.CutShort || n.Deadline != Unset && e.Start+e.Seconds > n.Deadline+task.Slack/2
 }
 
 func (n *narrator) tellAttempt(e task.Event, line TraceLine) {
@@ -438,9 +473,10 @@ func (n *narrator) tellArrival(record sim.Record) {
 	}
 	arrives := "It arrives " + numfmt.Short(record.Arrival) + " s into the run"
 	if record.Queued == 0 {
-		n.say(TraceLine{Kind: "arrival"}, "%s.", arrives)
+		n.say(TraceLine{Kind: "arrival", Brief: "arrives at " + numfmt.Short(record.Arrival) + " s"}, "%s.", arrives)
 	} else {
-		n.say(TraceLine{Kind: "queue", Bad: true}, "%s, and waits %s s in the queue.", arrives, numfmt.Short(record.Queued))
+		n.clock = record.Queued
+		n.say(TraceLine{Kind: "queue", Bad: true, Brief: "queues for " + numfmt.Short(record.Queued) + " s"}, "%s, and waits %s s in the queue.", arrives, numfmt.Short(record.Queued))
 	}
 }
 

@@ -161,7 +161,8 @@ and otherwise 0. The chance of that visit, with cause c, is [eachVisit]
 Attempts, cost, time and rungs are Σ V times the mean for one visit, and cost
 adds each checkpoint's price times the chance of finishing the stages before it.
 A task gives up by stopping with no restart left, so given_up sums the terms of
-V(i,c; R), each times the chance that its last pass stops. zero_recovery takes
+V(i,c; R), each times the chance that its last pass stops. The mean number of
+restarts is Σr r·done_G(n; r) + R·given_up. zero_recovery takes
 one pass through the chain by the ways that have no hop [addZeroRecovery].
 
 # 6. Hops (hops.go)

@@ -1,8 +1,6 @@
 package exact
 
-import (
-	"github.com/agentodds/agentodds/engine/internal/chain"
-)
+import "github.com/agentodds/agentodds/engine/internal/chain"
 
 // Result is the figures of a chain, with its steps in a row. Hops is left out
 // where it has reviews or branches, and Seconds means nothing with branches.
@@ -13,6 +11,7 @@ type Result struct {
 	Finished, ZeroRecovery        float64
 	Attempts, Cost, Seconds       float64
 	CostPerSuccess                float64
+	Recoveries                    float64 // hops in a task
 	chain.Parts
 }
 

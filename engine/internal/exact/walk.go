@@ -266,12 +266,17 @@ func (w *walk) addMeans(s *sums) {
 		s.Cost += visits * v.cost
 		s.Seconds += visits * v.seconds
 		for slot := range v.tried {
+			s.Recoveries += visits * v.tried[slot]
 			s.Tried[slot] += visits * v.tried[slot]
 			s.Resolved[slot] += visits * v.resolved[slot]
 		}
 		s.GivenUp += chances.givesUp
 		s.Steps[step].GivenUp += chances.givesUp
+		s.Recoveries += chances.givesUp * float64(w.Restarts)
 	})
+	for r := range w.Restarts + 1 {
+		s.Recoveries += w.share * w.done(w.finishing[len(w.stages)], r) * float64(r)
+	}
 	for i, st := range w.stages {
 		if st.endsPhase {
 			s.Cost += w.share * w.complete(w.finishing[i+1]) * w.SaveCost(st.step)

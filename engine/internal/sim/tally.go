@@ -15,7 +15,7 @@ type Tally struct {
 
 	cost                              [task.GaveUp + 1]stats.Moments // by outcome; these also count the tasks
 	attempts, seconds, calls          stats.Moments
-	refused                           stats.Moments // tasks with none may be left out
+	refused, recoveries               stats.Moments // tasks with none may be left out
 	duplicates, written, uncounted    stats.Moments // tasks with none may be left out
 	attemptsSeen, costSeen, clockSeen stats.Histogram
 	noHop                             int
@@ -58,7 +58,9 @@ func (t *Tally) add(a *task.Account, times int) {
 		t.duplicates.Add(float64(a.Duplicates), times)
 		t.uncounted.Add(float64(a.Uncounted), times)
 	}
-	if a.Hops == 0 && a.Outcome != task.GaveUp {
+	if a.Hops > 0 {
+		t.recoveries.Add(float64(a.Hops), times)
+	} else if a.Outcome != task.GaveUp {
 		t.noHop += times
 	}
 	successes := 0
@@ -99,6 +101,7 @@ func (t *Tally) merge(o *Tally) {
 	t.seconds.Merge(o.seconds)
 	t.calls.Merge(o.calls)
 	t.refused.Merge(o.refused)
+	t.recoveries.Merge(o.recoveries)
 	t.duplicates.Merge(o.duplicates)
 	t.written.Merge(o.written)
 	t.uncounted.Merge(o.uncounted)
@@ -182,12 +185,28 @@ func (e *Examples) Next(interest Interest, after int) int {
 	return int(tasks[i%len(tasks)])
 }
 
+// NextClean is Next for the tasks that no list has, among as many of all as the lists are sure to cover.
+func (e *Examples) NextClean(after, all int) int {
+	for _, tasks := range e {
+		if len(tasks) == mostExamples {
+			all = min(all, int(tasks[mostExamples-1]))
+		}
+	}
+	for i := range all {
+		number := (after+i)%all + 1
+		if !slices.ContainsFunc(e[:], func(tasks []int32) bool { return slices.Contains(tasks, int32(number)) }) {
+			return number
+		}
+	}
+	return 0
+}
+
 // Result is the figures of a run. Those of a success are set only if Hops is.
 type Result struct {
 	Tasks, Succeeded, SilentlyWrong, GaveUp, NoHop int
 
 	Attempts, Cost, Seconds                         Spread
-	Calls, RefusedCalls                             stats.Estimate
+	Calls, RefusedCalls, Recoveries                 stats.Estimate
 	TotalCost, RecoveryCost, CostPerSuccess         stats.Estimate
 	Duplicates, OrphanedWrites, Undos, LostFromPool stats.Estimate
 
@@ -213,6 +232,7 @@ func (t *Tally) Result() *Result {
 		TotalCost:      t.mean(t.costWith(0, t.chain.LossWrong, t.chain.LossGivenUp)),
 		Calls:          t.mean(t.calls),
 		RefusedCalls:   t.mean(t.refused),
+		Recoveries:     t.mean(t.recoveries),
 		Duplicates:     t.mean(t.duplicates),
 		OrphanedWrites: t.mean(orphaned),
 		Undos:          t.mean(undone),
