@@ -1,8 +1,10 @@
 package terminal
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -204,14 +206,28 @@ func patch(b *strings.Builder, row int, before, after []cell) {
 		fmt.Fprintf(b, "\x1b[%d;%dH", row+1, from+1)
 		for _, c := range after[from : to+1] {
 			if c.style != style {
+				b.WriteString(restyle(style, c.style))
 				style = c.style
-				if !strings.HasPrefix(style, "\x1b[0") {
-					b.WriteString("\x1b[m")
-				}
-				b.WriteString(style)
 			}
 			b.WriteRune(c.char)
 		}
 		from = to
 	}
+}
+
+// colours matches a style that is only a colour of the 256, perhaps on another.
+var colours = regexp.MustCompile(`^\x1b\[0;(38;5;\d+)(?:;(48;5;\d+))?m$`)
+
+// restyle returns what to write to go from one style to another. At the edge of an area, only one of two colours changes.
+func restyle(from, to string) string {
+	was, now := colours.FindStringSubmatch(from), colours.FindStringSubmatch(to)
+	switch {
+	case was != nil && now != nil && was[1] == now[1]:
+		return "\x1b[" + cmp.Or(now[2], "49") + "m"
+	case was != nil && now != nil && was[2] == now[2]:
+		return "\x1b[" + now[1] + "m"
+	case strings.HasPrefix(to, "\x1b[0"):
+		return to
+	}
+	return "\x1b[m" + to
 }

@@ -89,7 +89,10 @@ func TestAPanicRestoresTheScreen(t *testing.T) {
 
 func TestPatchesGiveTheSameScreenAsRedrawing(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	pieces := []string{"  ", "ab", "1.", "━●", "⠉ ", "\x1b[0;31mxy", "\x1b[m│ ", "\x1b[0;1;7mz ", "語"}
+	pieces := []string{
+		"  ", "ab", "1.", "━●", "⠉ ", "\x1b[0;31mxy", "\x1b[m│ ", "\x1b[0;1;7mz ", "語",
+		"\x1b[0;38;5;29;48;5;29m█\x1b[0;38;5;29m▄", "\x1b[0;38;5;60;48;5;29m▄\x1b[0;38;5;29;48;5;29m█", "\x1b[0;38;5;29m▄\x1b[0;38;5;29;48;5;60m█", "\x1b[0;38;5;60m▄▄", "\x1b[0;1;38;5;60;48;5;29mab",
+	}
 	rows := make([][10]int, 4)
 	var patched frame
 	screen := termtest.New(t, 20, len(rows))
