@@ -82,7 +82,7 @@ func BenchmarkKeyToScreen(b *testing.B) {
 
 // The agent has branches, parallel steps and reviews. Its step success goes between 94% and 84%.
 func BenchmarkResearchAgentKey(b *testing.B) {
-	for _, view := range []struct{ name, key string }{{"overview", "1"}, {"steps", "2"}} {
+	for _, view := range []struct{ name, key string }{{"overview", "1"}, {"steps", "2\t"}} {
 		b.Run(view.name, func(b *testing.B) {
 			keys, screen, _ := dashboard(b, "research-agent")
 			must(io.WriteString(keys, "k"+view.key)) // its focus starts on step success, which dashboard has left

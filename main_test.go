@@ -37,7 +37,7 @@ func TestChangeSaveAndReopen(t *testing.T) {
 	if err := pty.Setsize(reopened.pty, &pty.Winsize{Cols: 80, Rows: 24}); err != nil {
 		t.Fatal(err)
 	}
-	reopened.WaitFor("t trace", "q quit")
+	reopened.WaitFor("n trace", "q quit")
 }
 
 func TestAScenarioFileReloadsUnderItsFlags(t *testing.T) {

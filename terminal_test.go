@@ -120,7 +120,7 @@ func TestTheKeeperOfTheClipboardOutlivesTheDashboard(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := launch(t, dir, "env", "PATH="+dir+":"+os.Getenv("PATH"), "SSH_CONNECTION=", "DISPLAY=none", binary).press("", "succeed")
-	_ = p.press("Y", "to your clipboard").press("q").cmd.Wait()
+	_ = p.press("y", "to your clipboard").press("q").cmd.Wait()
 	runBlock(t, dir, "touch ended")
 	p.WaitUntil("a sign of life", func() bool { return len(must(filepath.Glob(filepath.Join(dir, "alive")))) == 1 })
 }

@@ -19,8 +19,9 @@ import (
 )
 
 func TestFirstScreen(t *testing.T) {
-	start(t, "bookstore", 80, 24).shows("▸Steps", "81.1% succeed, exact", "simulated 81.3% ±1.7", "no recovery 35.8%", "1,625 right", "374 silently wrong",
-		"1 gave up", "21.23 attempts (sim.)", "The detector is the limit", "restart ≈ checkpoint", "59.2%", "How many steps must all be right.", "u undo").hides("Drift")
+	start(t, "bookstore", 80, 24).shows("▸Steps", "81.1% succeed", " exact ", "simulated 81.3% ±1.7", "no recovery 35.8%", "1,625 right", "374 silently wrong",
+		"1 gave up", "The detector is the limit", "checkpoint 81.1        53.3   43.3  35.1", "How many steps must all be", "u undo").hides("Drift").hides("Seed")
+	start(t, "bookstore", 120, 40).shows("2,000 simulated tasks · 21.2 attempts a task").hides("a dot is")
 }
 
 func TestSliders(t *testing.T) {
@@ -28,7 +29,7 @@ func TestSliders(t *testing.T) {
 	d.keys("lllll").has(engine.Steps, 25).keys("H").has(engine.Steps, 15)
 	d.keys("u").has(engine.Steps, 25).keys("U").has(engine.Steps, 15).keys("r").has(engine.Steps, 20)
 	d.keys("down llllll").has(engine.StepSuccess, 0.992).keys("end").has(engine.StepSuccess, 1).keys("d").has(engine.StepSuccess, 0.95)
-	d.keys("jj enter 50 enter").shows("59.5% succeed", "808 silently wrong", "recall 80% → 50%: -21.6 points")
+	d.keys("jj enter 50 enter").shows("59.5% succeed", "808 silently wrong", "▼ 21.6", "recall 80% → 50%")
 	d.keys("enter 0.5 enter").has(engine.Recall, 0.005) // in the unit shown
 	d.keys("enter 150 enter").shows("recall must be a share from 0% to 100%").keys("backspace enter").has(engine.Recall, 0.15)
 }
@@ -57,24 +58,25 @@ func TestMouse(t *testing.T) {
 	d.mouseAt(tea.MouseActionMotion, tea.MouseButtonLeft, 0, 30).has(engine.Retries, 0)
 	d.mouseAt(tea.MouseActionRelease, tea.MouseButtonLeft, 0, 30).keys("u").has(engine.Retries, 1)
 	d.mouseAt(tea.MouseActionPress, tea.MouseButtonWheelUp, track.X, track.Y).has(engine.Retries, 2)
-	trace := d.target(canvas.OnViewTrack, 0)
-	d.mouseAt(tea.MouseActionPress, tea.MouseButtonLeft, trace.X, trace.Y).shows("Each step fails").hides("is the first")
 	tab := d.target(canvas.OnTab, d.state.views.Named("recovery"))
-	d.mouseAt(tea.MouseActionPress, tea.MouseButtonLeft, tab.X, tab.Y).shows("True vs reported")
+	d.mouseAt(tea.MouseActionPress, tea.MouseButtonLeft, tab.X, tab.Y).shows("to recover, per success")
 }
 
 func TestFoldedGroups(t *testing.T) {
-	d := start(t, "bookstore", 80, 24).keys("jjjjjjjjjj enter jjj").shows("▸Jitter", "No effect: there is no backoff.")
-	d.keys("kk l esc").shows("+Recovery 1 set").hides("Jitter")
+	d := start(t, "bookstore", 80, 24).keys("jjjjjjjj enter jjj").shows("▸Jitter", "No effect: there is no backoff.", "Restarts", "Steps")
+	d.keys("kk l esc").shows("+Recovery", "1 setting is off the default").hides("Jitter")
 	start(t, "order-pipeline", 80, 24).shows("▸Step success*", "6 steps have their own value", "* some steps differ")
 }
 
-func TestTrace(t *testing.T) {
-	d := start(t, "bookstore", 120, 40).shows("Of 2,000 simulated tasks")
-	d.keys("t").shows("5.0 independently", "81.1% succeed").hides("is the first")
-	d.keys("n").shows("Task 1 is the first").hides("Steps 1–3").keys("a").shows("Steps 1–3")
-	d.keys("w tab pgdown").shows("finished silently wrong").keys("g pgdown pgdown").shows("gave up after")
-	start(t, "compounding", 80, 24).keys("t n").shows("No simulated task needed recovery").keys("f").shows("No simulated task recovered.")
+func TestTheRailwayGrowsWithTheTrace(t *testing.T) {
+	d := start(t, "bookstore", 120, 40).keys("jj h").shows("Task 1 gave up", "●──●──●──✗ ↺", "pass 3")
+	d.keys("n").shows("5.0% of first attempts fail", "67.0% succeed").hides("Task 1 gave up").hides("●──●").hides("pass 2")
+	d.keys("n").shows("1–3 right first time", "pass 1  ●──●──●  ·").keys("n").shows("4 pick the edition fails; flagged", "●──●──●──✗  ·")
+	d.keys("n").shows("restart 1 of 2, from step 1", "pass 2  ·").keys("n").shows("pass 2  ●──●──●──●──●  ·")
+	d.keys("a").shows("gives up after 28 attempts").hides("first attempts").keys("[ [").shows("first attempts").keys("t").hides("pass 2")
+	d.keys("l w").shows("ended silently wrong", "─?─", "fails; missed").keys("f").shows("─○─", "retry 1 is right")
+	start(t, "order-pipeline", 120, 40).keys("g").shows("pass 2  ·      ·      ·      ·      ·      ●──────✗ ■") // from the checkpoint
+	start(t, "compounding", 80, 24).keys("n a").shows("ended silently wrong", "fails; missed").keys("f").shows("No simulated task recovered.")
 }
 
 type shelf map[string][]byte
@@ -97,8 +99,8 @@ func (s shelf) reopen(t *testing.T, ext string) *driver {
 func TestSnapshotsBringBackPinsAndTheTrace(t *testing.T) {
 	saved := shelf{}
 	d := start(t, "bookstore", 120, 40, saved.option).keys("p e base enter jjj L w")
-	d.shows("vs base 81.1% → 90.0% (+8.9)").keys("s").shows("Saved bookstore-")
-	reopened := saved.reopen(t, ".json").has(engine.Recall, 0.9).shows("vs base 81.1% → 90.0% (+8.9)", "finished silently wrong")
+	d.shows(`90.0% succeed  ▲ 8.9 from "base"`, "base 81.1%", "now 90.0%").keys("s").shows("Saved bookstore-")
+	reopened := saved.reopen(t, ".json").has(engine.Recall, 0.9).shows(`90.0% succeed  ▲ 8.9 from "base"`, "ended silently wrong")
 	reopened.keys("4").shows("A controlled comparison: only detector recall changed").keys("l").shows("2 settings changed").keys("x").shows("Nothing is pinned")
 	d.keys("S Mine enter").until(func() bool { return strings.Contains(d.text(), "Saved mine.toml") })
 	saved.reopen(t, ".toml").has(engine.Recall, 0.9).shows("Mine")
@@ -154,9 +156,9 @@ func TestTheNewestFileIsListedFirst(t *testing.T) {
 
 func TestEditingAStep(t *testing.T) {
 	d := start(t, "bookstore", 80, 24).keys("2").shows("No step stands out")
-	d.keys("jj enter enter 50 enter").shows("★ 3 search the", "50.0%", "The worst step is 3")
-	d.keys("jjjj enter esc").shows("▼").keys("u u").shows("No step stands out").keys("l").has(engine.Checkpoint, 1)
-	start(t, "bookstore", 80, 24).keys("end 2 end").shows("▸ 1000 step 1000").keys("pgup").hides("▸ 1000")
+	d.keys("jj enter enter 50 enter").shows("★    3 search the", "50.0%", "The worst step is 3")
+	d.keys("jjjj enter esc").shows("▼").keys("u u").shows("No step stands out").keys("tab l").has(engine.Checkpoint, 1)
+	start(t, "bookstore", 80, 24).keys("end 2 end").shows("▸      1000 step 1000").keys("pgup").hides("1000 step 1000")
 }
 
 func TestTryingALever(t *testing.T) {
@@ -170,9 +172,9 @@ func TestTryingALever(t *testing.T) {
 
 func TestAdviceKeepsWhatItIsToldTo(t *testing.T) {
 	d := start(t, "saga", 120, 40).keys("5").shows("One more fallback")
-	d.keys("F fallbaks enter").shows("the nearest is fallbacks").keys("esc F fallbacks,replans enter").hides("One more fallback").hides("One more replan")
+	d.keys("/ keep enter fallbaks enter").shows("the nearest is fallbacks").keys("esc / keep enter fallbacks,replans enter").hides("One more fallback").hides("One more replan")
 	d.keys("end").shows("Kept as set: fallbacks and replans.").keys("enter").has(engine.Fallbacks, 0).has(engine.Replans, 0)
-	d.keys("u F none enter home").shows("One more fallback")
+	d.keys("u / keep enter none enter home").shows("One more fallback")
 }
 
 func TestSweep(t *testing.T) {
@@ -188,13 +190,14 @@ func TestLimitsAreNeverCalledExact(t *testing.T) {
 }
 
 func TestObjectivesAreShown(t *testing.T) {
-	start(t, "early-warning", 80, 24).shows("✓ met success ≥ 99%", "✗ missed used no recovery ≥ 70%")
+	start(t, "early-warning", 160, 50).shows("✓ met success ≥ 99%", "✗ missed used no recovery ≥ 70%")
+	start(t, "early-warning", 80, 24).shows("✗ 1 of 2 missed")
 }
 
 func TestATourKeepsTheUsersOwnSettings(t *testing.T) {
 	d := start(t, "bookstore", 80, 24).keys("l T enter").shows("1/9", "35.8%")
-	d.keys("space pgdown").shows("That adds", "14.1 points. Of 2,000").keys("l").shows("Off the slide: retries 1 → 2").hides("14.1 points")
-	d.keys("r").shows("That adds", "14.1 points. Of 2,000").keys("pgup").shows("2/9").keys("esc").has(engine.Steps, 21)
+	d.keys("space pgdown").shows("That adds 14.1 points.").keys("l").shows("Off the slide: retries 1 → 2").hides("14.1 points")
+	d.keys("r").shows("That adds 14.1 points.").keys("pgup").shows("2/9").keys("esc").has(engine.Steps, 21)
 }
 
 func TestASlideFocusesOnWhatItIsAbout(t *testing.T) {
@@ -203,5 +206,5 @@ func TestASlideFocusesOnWhatItIsAbout(t *testing.T) {
 }
 
 func TestTheTaskLimit(t *testing.T) {
-	start(t, "bookstore", 80, 24, func(o *Options) { o.MaxTasks = 5000 }).keys("jjjjjjj end").has(engine.TaskCount, 5000).shows("at most 5,000 tasks")
+	start(t, "bookstore", 80, 24, func(o *Options) { o.MaxTasks = 5000 }).keys("/ tasks enter end").has(engine.TaskCount, 5000).shows("at most 5,000 tasks")
 }

@@ -68,7 +68,7 @@ func (m *Model) set(k engine.Key, value float64) {
 
 var (
 	errByStep     = errors.New("every step has its own value; press 2 and then enter to edit a step")
-	errNamedSteps = errors.New("the steps have names; press 2, and then + to add one or X to remove one")
+	errNamedSteps = errors.New("the steps have names; press 2, and then + to add one or - to remove one")
 )
 
 func (m *Model) changeStep(edit func(*engine.Step)) { m.changeSteps(m.withStep(edit)) }
@@ -98,7 +98,7 @@ func (m *Model) slide(it scene.Item, direction int, by slider.Stride) {
 		step := [...]float64{slider.Fine: 1, slider.Coarse: 100, slider.ToTheEnd: info.Max}[by]
 		m.set(k, min(max(d.Value+float64(direction)*step, info.Min), info.Max))
 	default:
-		m.set(k, slider.New(d.Stops, d.Value).Stride(direction, by))
+		m.set(k, d.Slider().Stride(direction, by))
 	}
 }
 

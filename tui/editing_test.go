@@ -31,7 +31,7 @@ func (d *driver) quitsOnQ() bool {
 
 func TestDescribingAnAgentAndPinningAFix(t *testing.T) {
 	saved := shelf{}
-	d := start(t, "order-pipeline", 80, 24, saved.option).shows("N: your own agent")
+	d := start(t, "order-pipeline", 80, 24, saved.option).shows("N describes your own agent")
 	d.keys("N plan,search,read,write,check enter").stepsAre("plan search read write check").shows("new agent").has(engine.Outage, 0)
 	d.keys("/ recall enter home tab").has(engine.Recall, 0)
 	d.keys("j enter k k enter 60 enter esc").shows("The worst step is 2 (search)", "48.9% right") // 0.6 × 0.95⁴
@@ -41,7 +41,7 @@ func TestDescribingAnAgentAndPinningAFix(t *testing.T) {
 	d.keys("4").shows("The baseline is the same as now")
 	d.keys("P").shows("against before (77.4%).", "search: step success") // all the changes to that step's success
 	d.keys("S mine enter").until(func() bool { return strings.Contains(d.text(), "Saved mine.toml") })
-	d.settle().shows(" mine     1 Overview", "A scenario has no pins")
+	d.settle().shows("· mine ", "A scenario has no pins")
 	saved.reopen(t, ".toml").stepsAre("plan search read write check").shows("73.3% succeed")
 }
 
@@ -49,11 +49,11 @@ func TestEachEditOfTheStepsCanBeUndone(t *testing.T) {
 	d := start(t, "bookstore", 80, 24).keys("N a,b,c enter")
 	d.keys("+ d enter").stepsAre("a d b c").shows("▸ 2 d")
 	d.keys("J J").stepsAre("a b c d").shows("▸ 4 d").keys("J").shows("the step is last already")
-	d.keys("K R e enter").stepsAre("a b e c").keys("k X").stepsAre("a e c").shows("Removed b")
+	d.keys("K R e enter").stepsAre("a b e c").keys("k -").stepsAre("a e c").shows("Removed b")
 	for _, want := range []string{"a b e c", "a b d c", "a b c d", "a b d c", "a d b c", "a b c", ""} {
 		d.keys("u").stepsAre(want)
 	}
-	d.has(engine.Steps, 20).keys("U 1 X").stepsAre("a b c").shows("Where tasks are lost")
+	d.has(engine.Steps, 20).keys("U 1 -").stepsAre("a b c").shows("Where tasks are lost")
 }
 
 func TestALongAnswerScrolls(t *testing.T) {
@@ -65,8 +65,8 @@ func TestALongAnswerScrolls(t *testing.T) {
 func TestQuittingAsksOnceAboutUnsavedSteps(t *testing.T) {
 	for keys, asks := range map[string]bool{
 		"l j h p": false, "5 j enter": false, "2 j enter esc": false,
-		"2 X": true, "2 enter h": true, "N a enter": true, "N a enter r": true, "2 X T enter": true, "2 X s X": true,
-		"2 X u": false, "2 X r": false, "2 X s": false, "2 X S a enter": false, "2 X s j 1 l": false, "2 J K": false,
+		"2 -": true, "2 enter h": true, "N a enter": true, "N a enter r": true, "2 - T enter": true, "2 - s -": true,
+		"2 - u": false, "2 - r": false, "2 - s": false, "2 - S a enter": false, "2 - s j 1 l": false, "2 J K": false,
 	} {
 		d := start(t, "order-pipeline", 80, 24, shelf{}.option).keys(keys)
 		if d.quitsOnQ() == asks {
@@ -79,7 +79,7 @@ func TestQuittingAsksOnceAboutUnsavedSteps(t *testing.T) {
 	d := start(t, "bookstore", 80, 24, func(o *Options) {
 		o.Save = func(string, []byte) (string, error) { return "", errors.New("disk full") }
 	})
-	if d.keys("2 X s").quitsOnQ() || d.keys("j").quitsOnQ() {
+	if d.keys("2 - s").quitsOnQ() || d.keys("j").quitsOnQ() {
 		t.Error("a save that failed counts, or an old warning still holds")
 	}
 }
@@ -115,7 +115,7 @@ func TestAScenarioWithNoNameIsNotSaved(t *testing.T) {
 
 func TestTheChainsSliderShowsNoValueThatNoStepUses(t *testing.T) {
 	d := start(t, "bookstore", 80, 24).keys("N a,b enter enter enter 70 enter esc j enter enter 88 enter esc 1 jlk")
-	d.shows("by step   70–88%").hides("95%")
+	d.shows("by step  70–88%").hides("95%")
 	for _, key := range []string{"h", "enter", "d"} {
 		d.keys(key).shows("every step has its own value; press 2").has(engine.StepSuccess, 0.95)
 	}
@@ -183,9 +183,9 @@ func TestPinsBeforeAndAfterAFixShowTheFix(t *testing.T) {
 }
 
 func TestAChangeIsNamedForWhatItWas(t *testing.T) {
-	d := start(t, "bookstore", 120, 40).keys("N a,b,c enter").shows("against bookstore:")
-	d.keys("j X u").shows("Undone: removing b.").keys("+ d enter u").shows("Undone: adding d.")
-	d.keys("R "+strings.Repeat("long", 20)+" enter enter enter 80 enter esc").shows("longlong", "95% → 80%:")
+	d := start(t, "bookstore", 120, 40).keys("N a,b,c enter").shows("against bookstore")
+	d.keys("j - u").shows("Undone: removing b.").keys("+ d enter u").shows("Undone: adding d.")
+	d.keys("R "+strings.Repeat("long", 20)+" enter enter enter 80 enter esc").shows("longlong", "95% → 80%")
 }
 
 func TestTheStepsSliderChangesALengthAndNamesNoStep(t *testing.T) {

@@ -64,7 +64,7 @@ func TestAPlainProgramPastesAndDoesNotClaimToCopy(t *testing.T) {
 	go func() { _, _ = program.Run() }()
 	screen.WaitFor("81.1% succeed") // a change is measured from the figures on screen
 	for _, step := range [][2]string{
-		{"\x1b[200~q\x1b[201~l", "steps 20 → 21"}, {"y", "nothing was copied"}, {"l", "steps 21 → 22"}, {"Y", "nothing was copied"},
+		{"\x1b[200~q\x1b[201~l", "steps 20 → 21"}, {"y", "nothing was copied"}, {"l", "steps 21 → 22"}, {"/copy the scenario\r", "nothing was copied"},
 	} {
 		_, _ = io.WriteString(keys, step[0])
 		screen.WaitFor(step[1])

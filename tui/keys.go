@@ -2,7 +2,7 @@ package tui
 
 import (
 	"slices"
-	"strings"
+	"strconv"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -11,71 +11,78 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/view"
 )
 
-type (
-	binding  = keys.Binding[*Model]
-	keyGroup = keys.Group[*Model]
-)
+type action = keys.Action[*Model]
 
-// keyGroups is all the keys, as the help lists them. A view's keys join the
-// group of their title, or make a new one at the end.
-func keyGroups(views view.Set) []keyGroup {
-	groups := ownKeys(len(views.All))
-	for _, v := range views.All {
-		own := v.About().Keys
-		for _, b := range own.Bindings {
-			i := slices.IndexFunc(groups, func(g keyGroup) bool { return g.Title == own.Title })
-			if i < 0 {
-				i = len(groups)
-				groups = append(groups, keyGroup{Title: own.Title})
-			}
-			act := func(m *Model, which int) tea.Cmd { return b.Act(host{m}, which) }
-			groups[i].Bindings = append(groups[i].Bindings, binding{Binding: b.Binding, Act: act})
+// actions is all that the keys and the finder can do.
+func (m *Model) actions() []action {
+	all := anywhereActions()
+	for i := range all {
+		all[i].NeedsNoModel = true
+	}
+	all = append(all, modelActions()...)
+	for i, v := range m.state.views.All {
+		about := v.About()
+		open := keys.With(about.Title+" view", (*Model).switchTo, i, strconv.Itoa(i+1))
+		open.NeedsNoModel = m.viewNeedsNoModel(i)
+		all = append(all, open)
+		for _, a := range about.Actions {
+			all = append(all, keys.Cmd(a.Name, func(m *Model) tea.Cmd { return a.Do(host{m}) }, a.Keys...).Also(a.Words))
 		}
 	}
-	return groups
+	return all
 }
 
-func ownKeys(views int) []keyGroup {
-	digits := strings.Split("123456789"[:min(views, 9)], "")
-	return []keyGroup{
-		{Title: "Settings", Bindings: []binding{
-			keys.Pairs("↑↓ k j", "choose", (*Model).choose, "up", "down", "k", "j"),
-			keys.Pairs("←→ h l", "adjust, or unfold", adjusting(slider.Fine), "left", "right", "h", "l"),
-			keys.Pairs("H L", "large step (or shift+←→)", adjusting(slider.Coarse), "H", "L", "shift+left", "shift+right"),
-			keys.Pairs("home end", "either end", adjusting(slider.ToTheEnd), "home", "end"),
-			keys.One("enter", "type a value; use a row", (*Model).enter, "enter"),
-			keys.One("/", "find a setting", (*Model).openFinder, "/"),
-			keys.One("d", "the default value", (*Model).restoreDefault, "d"),
-			keys.One("u", "undo", (*Model).undoLast, "u"),
-			keys.One("U ctrl+r", "redo", (*Model).redoLast, "U", "ctrl+r"),
-			keys.One("r", "reset to scenario or slide", (*Model).reset, "r"),
-		}},
-		{Title: "Views", Bindings: []binding{
-			keys.Each("1-"+digits[len(digits)-1], "switch view", (*Model).switchTo, digits...),
-			keys.One("tab", "sliders or list", (*Model).switchPane, "tab", "shift+tab"),
-			keys.Pairs("[ ]", "page (or PgUp, PgDn)", (*Model).turnPage, "[", "]"),
-			keys.One("z", "zoom on each panel", (*Model).zoom, "z"),
-			keys.One("b", "timeline: trace or steps", (*Model).toggleTimeline, "b"),
-			keys.One("c", "high contrast", func(m *Model) { m.state.scene.Contrast = !m.state.scene.Contrast }, "c"),
-			keys.One("A", "ASCII only", func(m *Model) { m.display.ASCII = !m.display.ASCII }, "A"),
-			keys.Cmd("esc", "back out", func(m *Model, _ int) tea.Cmd { return m.backOut() }, "esc"),
-			keys.One("!", "warnings and ranges", (*Model).showEvidence, "!"),
-			keys.One("?", "this help", (*Model).toggleHelp, "?"),
-			keys.Cmd("q", "quit", func(m *Model, _ int) tea.Cmd { return m.quit() }, "q"),
-		}},
-		{Title: view.StepKeys},
-		{Title: view.SharedKeys},
-		{Title: view.TraceKeys},
-		{Title: "Files and tours", Bindings: []binding{
-			keys.Cmd("s", "save a snapshot, with pins", func(m *Model, _ int) tea.Cmd { return m.saveSnapshot() }, "s"),
-			keys.Cmd("E", "export a report, as HTML", func(m *Model, _ int) tea.Cmd { return m.saveReport() }, "E"),
-			keys.One("S", "save as a scenario", (*Model).askToSaveScenario, "S"),
-			keys.Cmd("y Y", "copy snapshot, scenario", (*Model).copyDocument, "y", "Y"),
-			keys.One("o", "open a scenario, or runs", (*Model).pickScenario, "o"),
-			keys.One("T", "start a tour", (*Model).pickTour, "T"),
-			keys.Pairs("space", "next slide (PgDn; PgUp)", (*Model).advance, "pgup", "pgdown", "backspace", " "),
-		}},
+// anywhereActions need no model.
+func anywhereActions() []action {
+	return []action{
+		keys.With("", (*Model).choose, -1, "up", "k"),
+		keys.With("", (*Model).choose, 1, "down", "j"),
+		keys.With("", (*Model).adjust, view.Adjust{Direction: -1}, "left", "h"),
+		keys.With("", (*Model).adjust, view.Adjust{Direction: 1}, "right", "l"),
+		keys.New("", (*Model).enter, "enter"),
+		keys.Cmd("", (*Model).backOut, "esc"),
+		keys.New("", (*Model).openFinder, "/"),
+		keys.With("Slide a large step down", (*Model).adjust, view.Adjust{Direction: -1, Stride: slider.Coarse}, "shift+left", "H"),
+		keys.With("Slide a large step up", (*Model).adjust, view.Adjust{Direction: 1, Stride: slider.Coarse}, "shift+right", "L"),
+		keys.With("Slide to the start", (*Model).adjust, view.Adjust{Direction: -1, Stride: slider.ToTheEnd}, "home"),
+		keys.With("Slide to the end", (*Model).adjust, view.Adjust{Direction: 1, Stride: slider.ToTheEnd}, "end"),
+		keys.New("Undo", (*Model).undoLast, "u"),
+		keys.New("Redo", (*Model).redoLast, "U", "ctrl+r"),
+		keys.New("Open a scenario, or runs", (*Model).pickScenario, "o").Also("file load import"),
+		keys.New("Start a tour", (*Model).pickTour, "T").Also("present talk slides"),
+		keys.With("Next slide", (*Model).advance, 1, " ", "pgdown"),
+		keys.With("Previous slide", (*Model).advance, -1, "pgup", "backspace"),
+		keys.With("Next page", (*Model).turnPage, 1, "]").Also("scroll"),
+		keys.With("Previous page", (*Model).turnPage, -1, "[").Also("scroll"),
+		keys.New("Zoom on each panel", (*Model).zoom, "z").Also("full screen"),
+		keys.New("High contrast", func(m *Model) { m.state.scene.Contrast = !m.state.scene.Contrast }, "c").Also("theme colours colors projector"),
+		keys.New("ASCII only", func(m *Model) { m.display.ASCII = !m.display.ASCII }, "A").Also("font unicode"),
+		keys.New("Warnings and ranges", (*Model).showEvidence, "!"),
+		keys.New("Help", (*Model).toggleHelp, "?").Also("glossary words"),
+		keys.Cmd("Quit", (*Model).quit, "q").Also("exit"),
 	}
+}
+
+func modelActions() []action {
+	return []action{
+		keys.New("", (*Model).switchPane, "tab", "shift+tab"),
+		keys.New("Give a setting its default", (*Model).restoreDefault, "d"),
+		keys.New("Reset to the scenario or the slide", (*Model).reset, "r"),
+		keys.New("Timeline of the task or the steps", (*Model).toggleTimeline, "b"),
+		keys.Cmd("Save a snapshot, with the pins", (*Model).saveSnapshot, "s").Also("JSON"),
+		keys.New("Save as a scenario", (*Model).askToSaveScenario, "S").Also("TOML"),
+		keys.Cmd("Export a report, as HTML", (*Model).saveReport, "E").Also("save share"),
+		keys.Cmd("Copy the snapshot", (*Model).copySnapshot, "y").Also("clipboard JSON"),
+		keys.Cmd("Copy the scenario", (*Model).copyScenario).Also("clipboard TOML"),
+	}
+}
+
+// do fits the model first, if the action needs one.
+func (m *Model) do(a action) tea.Cmd {
+	if !a.NeedsNoModel && !m.next.Project.HasModel() {
+		return m.fitThenDo(a)
+	}
+	return a.Do(m)
 }
 
 // typed splits fast typing, which arrives as one message.
@@ -110,15 +117,9 @@ func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
 	case m.state.help:
 		return m.helpKey(msg)
 	}
-	for _, group := range keyGroups(m.state.views) {
-		for _, b := range group.Bindings {
-			switch which := slices.Index(b.Keys(), msg.String()); {
-			case which < 0:
-			case m.needsFitFor(msg.String()):
-				return m.fitThenPress(msg)
-			default:
-				return b.Act(m, which)
-			}
+	for _, a := range m.actions() {
+		if slices.Contains(a.Keys, msg.String()) {
+			return m.do(a)
 		}
 	}
 	return nil

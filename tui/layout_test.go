@@ -63,7 +63,7 @@ func TestEverySettingExplainsItselfInFull(t *testing.T) {
 
 func TestRecoveryPagesHoldEverything(t *testing.T) {
 	text := start(t, "order-pipeline", 80, 24).keys("3").whole()
-	for _, want := range []string{"Reported", "+ Restart", "10+", "Retry 3", "p99", "Duplicates", "pass^8, all 8 succeed", "pass@8, at least one", "90% success"} {
+	for _, want := range []string{"reported done", "+ Restart", "10+", "Retry 3", "recoveries", "p99", "Duplicates", "pass^8, all 8 succeed", "pass@8, at least one", "90% success"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("no %q in\n%s", want, text)
 		}
@@ -121,7 +121,7 @@ func TestTooSmall(t *testing.T) {
 
 func TestRandomInput(t *testing.T) {
 	keys := strings.Fields("up down down down left right right enter enter esc esc tab space pgup pgdown home end backspace " +
-		"H L d u U r 1 2 3 4 5 6 7 8 O W < > G [ ] z c A ? ! t n a , . f w g s S E y Y o T p e x = F m M v 0 9 % 語 / N + i R J K X P b b D B V |")
+		"H L d u U r 1 2 3 4 5 6 7 8 W < > [ ] z c A ? ! t n a f w g s S E y o T p e x = m v 0 9 % 語 / N + - R J K P b b /load⏎ /needs⏎ /give_branches⏎ /give_review⏎ /parallel⏎ /another_kind⏎ /keep⏎")
 	for seed, scenario := range []string{"bookstore", "order-pipeline", "testdata/awkward.toml", "research-agent", "retry-storm", recordedRuns, goldenScenarios + "timed.csv"} {
 		t.Run(filepath.Base(scenario), func(t *testing.T) {
 			t.Parallel()
@@ -140,11 +140,15 @@ func TestRandomInput(t *testing.T) {
 				case roll < 2:
 					d.send(tea.WindowSizeMsg{Width: random.IntN(70), Height: random.IntN(25)})
 				case roll < 10:
-					d.send(tea.WindowSizeMsg{Width: 60 + random.IntN(90), Height: 20 + random.IntN(25)})
+					d.send(tea.WindowSizeMsg{Width: 60 + random.IntN(145), Height: 20 + random.IntN(42)})
 				case roll < 30:
 					d.send(tea.MouseMsg{X: random.IntN(width + 2), Y: random.IntN(height + 2), Action: tea.MouseAction(random.IntN(5) % 3), Button: tea.MouseButton(random.IntN(6))})
 				default:
-					d.send(keyMsg(keys[random.IntN(len(keys))]))
+					word, finds := strings.CutSuffix(keys[random.IntN(len(keys))], "⏎")
+					d.send(keyMsg(word))
+					if finds {
+						d.send(keyMsg("enter"))
+					}
 				}
 				d.until(func() bool { return !d.waiting() && len(d.messages) == 0 })
 				lines := strings.Split(d.text(), "\n")

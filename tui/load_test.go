@@ -11,21 +11,21 @@ import (
 
 const smallLoad = goldenScenarios + "load.toml"
 
-func TestOneKeyTurnsLoadOnAndOff(t *testing.T) {
-	d := start(t, "saga", 80, 24).keys("8").shows("Load is off", "O turns load on").keys("W").shows("There is no load")
-	d.keys("1 O").has(engine.Arrivals, 200).has(engine.Downtime, 30).shows("against an ideal of 5", "░ incident", "▸Call retries")
+func TestTurningLoadOnAndOff(t *testing.T) {
+	d := start(t, "saga", 80, 24).keys("8").shows("Load is off", "enter load on or off").keys("W").shows("There is no load")
+	d.keys("enter").has(engine.Arrivals, 200).has(engine.Downtime, 30).shows("against an ideal of 5", "┊ incident", "▸Call retries")
 	limit := d.state.scene.Settings.Get(engine.RateLimit)
 	if need := 200 * d.state.scene.Result.Figures.Of(engine.Attempts).Value; limit < 1.2*need || limit > 1.8*need {
 		t.Errorf("the limit is %v, for %v calls a minute", limit, need)
 	}
-	d.keys("O").has(engine.Arrivals, engine.Unset).shows("Load is off").keys("u / arrivals enter l O O").has(engine.Arrivals, 210)
+	d.keys("/ turn_load enter").has(engine.Arrivals, engine.Unset).shows("Load is off").keys("u / arrivals enter l / turn_load enter enter").has(engine.Arrivals, 210)
 }
 
 // cellsAboveTheLimit counts those of refused calls.
 func (d *driver) cellsAboveTheLimit() int {
 	_, chart, _ := strings.Cut(d.text(), "limit 900")
 	above, _, _ := strings.Cut(chart, " 900▁")
-	return strings.Count(above, "▒")
+	return strings.Count(above, "▓")
 }
 
 func TestTheStormCanBeSeenAndTheSlidersMoveIt(t *testing.T) {
@@ -33,7 +33,7 @@ func TestTheStormCanBeSeenAndTheSlidersMoveIt(t *testing.T) {
 	if cells := d.cellsAboveTheLimit(); cells < 50 {
 		t.Errorf("the storm takes %d cells:\n%s", cells, d.text())
 	}
-	d.keys("p home").has(engine.CallRetries, 0).hides("never").shows("╌ load", "╌╌╌╌")
+	d.keys("p home").has(engine.CallRetries, 0).hides("never").shows("⠶ load", "⣤")
 	if cells := d.cellsAboveTheLimit(); cells > 5 {
 		t.Errorf("%d cells are left of the storm:\n%s", cells, d.text())
 	}
@@ -42,8 +42,8 @@ func TestTheStormCanBeSeenAndTheSlidersMoveIt(t *testing.T) {
 func TestSteppingThroughTheRuns(t *testing.T) {
 	d := start(t, smallLoad, 120, 40, inFull).keys("8").shows("run 1 of 100", "12 no storm", "88 storm")
 	runs := d.state.scene.Result.Figures.Load().Runs
-	d.keys(">").shows(fmt.Sprintf("run 2 of 100: %.1f%% succeed", 100*runs[1].Success)).keys("< <").shows("run 100 of 100")
-	d.keys("> G").shows("soon as the incident ended", "The storm came in 88 of 100 runs").keys("G").shows("was never itself")
+	d.keys(">").shows("run 2 of 100", fmt.Sprintf("%.3g calls a task", runs[1].Calls)).keys("< <").shows("run 100 of 100")
+	d.keys("> / another_kind enter").shows("soon as the incident ended", "The storm came in 88 of 100 runs").keys("/ another_kind enter").shows("was never itself")
 }
 
 func TestAReplayDrawsTheRunAsItGoes(t *testing.T) {
@@ -65,7 +65,7 @@ func TestAReplayDrawsTheRunAsItGoes(t *testing.T) {
 		t.Errorf("the storm had %d cells at first, and now:\n%s", early, d.text())
 	}
 	ticks(60)
-	d.shows("was never itself", "W replay").keys("W esc").shows("W replay")
+	d.shows("was never itself", "W watch it").keys("W esc").shows("W watch it")
 }
 
 func TestNothingIsCutOffUnderLoad(t *testing.T) {

@@ -10,13 +10,14 @@ import (
 	"sync"
 	"time"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/budget"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/terminal"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/view"
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 // Model is one dashboard. Close it when its program has ended.
@@ -102,6 +103,7 @@ func New(options Options) *Model {
 			m.showSlide(options.Tour, 0)
 		}
 	}
+	m.state.fitTo(m.display)
 	m.submit()
 	return m
 }
@@ -146,6 +148,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		cmd = m.mouse(msg)
 	case tea.WindowSizeMsg:
 		m.display.width, m.display.height = msg.Width, msg.Height
+		m.state.fitTo(m.display)
 		m.frame = nil
 	case terminal.Background:
 		m.display.learn(msg)
@@ -251,6 +254,9 @@ func (m *Model) request() engine.Request {
 
 func (m *Model) submit() {
 	request := m.request()
+	if _, body, _ := m.display.measure(); m.state.hasSidebar(body) {
+		request.Profiled = m.state.scene.Keys()
+	}
 	if asker, ok := m.state.views.Current().(view.Asker); ok {
 		asker.Ask(&m.state.scene, &request)
 	}
@@ -270,14 +276,13 @@ func (m *Model) accept(a reply) {
 	if leftATour := s.Tour != nil && d.Tour == nil; leftATour || d.Refits != s.Refits || !d.Project.HasModel() || !s.Project.HasModel() {
 		s.Last = nil
 	} else if s.Result != nil && !s.Settings.Equal(d.Settings) {
-		limit := s.Result.Limit
-		if s.Last != nil && limit.Kind == engine.LimitPending {
-			limit = s.Last.Limit
-		}
-		s.Last = &scene.LastChange{What: describeMove(s.Draft, d), Figures: s.Result.Figures, Limit: limit}
+		s.Last = &scene.LastChange{What: describeMove(s.Draft, d), Figures: s.Result.Figures}
 	}
 	s.Draft = d
 	s.Result = a.result
+	if !a.result.LacksProfiles() {
+		s.Profiled = a.result
+	}
 	m.state.recordRunNames()
 }
 

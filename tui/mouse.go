@@ -62,14 +62,23 @@ func (m *Model) click(target canvas.Target, x int) {
 	case canvas.OnBody, canvas.OnTab:
 	case canvas.OnItem, canvas.OnTrack:
 		it := m.pointAt(target)
-		if kind := it.Key().Info().Kind; it.IsHeading() || kind == engine.Switch || kind == engine.Choice {
+		if it.IsHeading() || m.state.scene.Cycles(it) {
 			m.openItem()
 		}
-	case canvas.OnRow, canvas.OnView, canvas.OnViewTrack:
+	case canvas.OnPin:
+		m.state.scene.Pin = target.Index
+	case canvas.OnRow:
 		m.state.scene.InList = true
 		m.toView(view.Click{Target: target})
+	case canvas.OnDots:
+		if m.state.views.Open != firstView {
+			m.switchTo(firstView)
+		}
+		m.toView(view.Click{Target: target})
+	case canvas.OnView:
+		m.toView(view.Click{Target: target})
 	}
-	if target.Kind == canvas.OnTrack || target.Kind == canvas.OnViewTrack {
+	if target.Kind == canvas.OnTrack {
 		m.dragging = &drag{Target: target}
 		m.dragTo(x)
 	}
@@ -84,14 +93,10 @@ func (m *Model) pointAt(target canvas.Target) scene.Item {
 }
 
 func (m *Model) dragTo(x int) {
-	switch d := m.dragging; {
-	case d == nil:
-	case d.Kind == canvas.OnViewTrack:
-		m.toView(view.Drag{Track: d.Target, X: x})
-	default:
-		k := engine.Key(d.Index)
-		stops := m.dial(k).Stops
-		m.set(k, slider.New(stops, stops[0]).At(x-d.X, d.W))
+	if track := m.dragging; track != nil {
+		k := engine.Key(track.Index)
+		d := m.dial(k)
+		m.set(k, slider.New(d.Stops, d.Stops[0], d.Switched).At(x-track.X, track.W))
 	}
 }
 

@@ -3,14 +3,14 @@ package tui
 import (
 	"slices"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/scene"
-	"github.com/agentodds/agentodds/tui/internal/slider"
 	"github.com/agentodds/agentodds/tui/internal/view"
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 const firstView = 0
@@ -38,21 +38,21 @@ func (m *Model) switchPane() {
 	s.InList = !s.InList && m.toView(view.Tab{})
 }
 
-// toList offers a message to the view, if its list has the focus.
-func (m *Model) toList(msg tea.Msg) bool { return m.state.scene.InList && m.toView(msg) }
-
 func (m *Model) choose(by int) {
-	if !m.toList(view.Move{By: by}) {
+	if m.state.scene.InList {
+		m.toView(view.Move{By: by})
+	} else {
 		m.state.scene.MoveFocus(by)
 	}
 }
 
-// adjusting returns the action that moves the focused slider by that stride.
-func adjusting(stride slider.Stride) func(*Model, int) {
-	return func(m *Model, direction int) {
-		if !m.toList(view.Adjust{Direction: direction, Stride: stride}) && m.next.Project.HasModel() {
-			m.slide(m.state.scene.Focus, direction, stride)
-		}
+// adjust acts only on the panel that has the focus.
+func (m *Model) adjust(a view.Adjust) {
+	switch s := &m.state.scene; {
+	case !s.InList:
+		m.slide(s.Focus, a.Direction, a.Stride)
+	case !m.toView(a) && m.next.Project.HasModel():
+		m.say("Tab goes to the sliders.")
 	}
 }
 

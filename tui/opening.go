@@ -3,8 +3,6 @@ package tui
 import (
 	"context"
 	"slices"
-	"strconv"
-	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -21,6 +19,7 @@ type opening struct {
 	stop     context.CancelFunc
 
 	// Keys are queued during a fit. For a file they are queued until it reports progress, and work as usual from then on.
+	first            *action // that asked for the fit
 	held             []tea.KeyMsg
 	holdsKeys, isFit bool
 	awaitsResult     bool // the fit has ended, and its first result is not on screen yet
@@ -41,8 +40,9 @@ func (o *opening) holds(key tea.KeyMsg) bool {
 	if o == nil || !o.holdsKeys {
 		return false
 	}
-	saves := func(held tea.KeyMsg) bool { return slices.Contains([]string{"s", "E", "y", "Y"}, held.String()) }
-	quitsNow := key.String() == "q" && !slices.ContainsFunc(o.held, saves)
+	saves := func(key string) bool { return slices.Contains([]string{"s", "E", "y"}, key) }
+	willSave := o.first != nil && saves(o.first.Key()) || slices.ContainsFunc(o.held, func(held tea.KeyMsg) bool { return saves(held.String()) })
+	quitsNow := key.String() == "q" && !willSave
 	if o.progress.Stage != "" && (key.Type == tea.KeyEsc || quitsNow) {
 		return false
 	}
@@ -55,6 +55,9 @@ func (m *Model) pressHeld(o *opening) tea.Cmd {
 	o.held = nil
 	o.holdsKeys = false
 	var cmds []tea.Cmd
+	if o.first != nil {
+		cmds = append(cmds, m.do(*o.first))
+	}
 	for _, key := range keys {
 		cmds = append(cmds, m.press(key))
 	}
@@ -119,19 +122,6 @@ func (m *Model) awaitProgress(ctx context.Context, o *opening, news <-chan engin
 	})
 }
 
-// Recorded runs open with no model. The first key that needs one starts the fit, and is replayed afterwards.
-
-// keysWithoutModel start no fit.
-var keysWithoutModel = append(strings.Fields("up down k j left right h l H L shift+left shift+right home end enter esc "+
-	"[ ] pgup pgdown backspace z c A ? ! q o T u U ctrl+r"), " ")
-
-func (m *Model) needsFitFor(key string) bool {
-	if digit, err := strconv.Atoi(key); err == nil && m.viewNeedsNoModel(digit-1) {
-		return false
-	}
-	return !m.next.Project.HasModel() && !slices.Contains(keysWithoutModel, key)
-}
-
 // viewNeedsNoModel reports whether the view at that index needs no model.
 func (m *Model) viewNeedsNoModel(index int) bool {
 	views := m.state.views
@@ -146,22 +136,20 @@ func (m *Model) leaveModelViews() {
 	}
 	m.dragging = nil
 	m.private.prompt = nil
-	if p := m.private.picker; p != nil && p.title == finderTitle {
-		m.private.picker = nil
-	}
 
 	if !m.viewNeedsNoModel(m.state.views.Open) || !m.state.scene.InList {
 		m.switchTo(m.homeView())
 	}
 }
 
-func (m *Model) fitThenPress(key tea.KeyMsg) tea.Cmd {
+// fitThenDo is how recorded runs come by their model: they open with none.
+func (m *Model) fitThenDo(a action) tea.Cmd {
 	if o := m.private.opening; o != nil {
 		m.say("Wait for " + o.name + " to open, or press Esc.")
 		return nil
 	}
 	p := m.next.Project
-	o := &opening{progress: engine.Progress{Stage: "Fitting the model"}, stopped: "Stopped fitting the model.", held: []tea.KeyMsg{key}, holdsKeys: true, isFit: true}
+	o := &opening{progress: engine.Progress{Stage: "Fitting the model"}, stopped: "Stopped fitting the model.", first: &a, holdsKeys: true, isFit: true}
 	return m.startOpening(o, func(ctx context.Context, tell func(engine.Progress)) func() tea.Cmd {
 		_, err := p.Fit(ctx, tell)
 		return func() tea.Cmd {
@@ -180,7 +168,7 @@ func (m *Model) fitThenPress(key tea.KeyMsg) tea.Cmd {
 				rest.awaitsResult = true
 				m.private.opening = &rest
 			}
-			o.held = nil
+			o.first, o.held = nil, nil
 			return m.finishFit()
 		}
 	})

@@ -15,10 +15,10 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 )
 
-// The rate limit that O picks follows from the simulated attempts on screen.
+// The rate limit that load starts with follows from the simulated attempts on screen.
 func TestTheKeyThatStartsAFitSeesTheFittedResult(t *testing.T) {
 	rateLimit := func(d *driver) float64 {
-		d.send(keyMsg("O"))
+		d.keys("/ turn_load").send(keyMsg("enter"))
 		d.until(func() bool { return d.next.Settings.Get(engine.Arrivals) != engine.Unset })
 		d.Close()
 		return d.next.Settings.Get(engine.RateLimit)
@@ -47,7 +47,6 @@ func TestRunsThatOpenSlowlyCloseWhatWasOpenOnTheModel(t *testing.T) {
 	p := openRuns(t)
 	for name, begin := range map[string]func(*driver){
 		"prompt": func(d *driver) { d.send(keyMsg("=")) },
-		"finder": func(d *driver) { d.send(keyMsg("/")) },
 		"drag": func(d *driver) {
 			at := d.target(canvas.OnTrack, int(engine.Recall))
 			d.send(tea.MouseMsg{X: at.X, Y: at.Y, Button: tea.MouseButtonLeft})
@@ -67,7 +66,7 @@ func TestRunsThatOpenSlowlyCloseWhatWasOpenOnTheModel(t *testing.T) {
 			close(release)
 			d.settle().send(tea.MouseMsg{X: 200, Action: tea.MouseActionMotion})
 			d.settle().has(engine.Recall, engine.Recall.Info().Default).shows("11 of 16 runs succeed")
-			d.hides("Target success").hides("Find a setting").hides("What the figures rest on")
+			d.hides("Target success").hides("What the figures rest on")
 		})
 	}
 }

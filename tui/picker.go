@@ -1,19 +1,16 @@
 package tui
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
-	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/tui/internal/canvas"
-	"github.com/agentodds/agentodds/tui/internal/scene"
-	"github.com/agentodds/agentodds/tui/internal/theme"
 	"github.com/charmbracelet/bubbles/list"
 	"github.com/charmbracelet/bubbles/textinput"
 	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
 // A picker is a list to choose from, over the view. Typing can narrow it.
@@ -128,7 +125,7 @@ func (p *picker) draw(body canvas.Canvas) {
 	chosen, ok := p.list.SelectedItem().(entry)
 	if !ok {
 		l.rows.Text(0, 0, "Nothing has those words.", theme.Warning)
-		l.about.Text(0, 1, "Esc and then ? lists what the keys do.", theme.Muted)
+
 		return
 	}
 	l.rows.Component(p.list.View())
@@ -171,88 +168,4 @@ func (r entryRows) Render(w io.Writer, l list.Model, index int, item list.Item) 
 	line := canvas.Line{{Text: cursor + name + gap, Style: style}, {Text: value + "  ", Style: theme.Strong}}
 	about := r.sheet.Fit(e.about, max(l.Width()-r.sheet.LineWidth(line), 0))
 	fmt.Fprint(w, r.sheet.Tagged(append(line, canvas.Span{Text: about, Style: theme.Muted})))
-}
-
-const finderTitle = "Find a setting"
-
-// openFinder lists every setting, to jump to one.
-func (m *Model) openFinder() {
-	var entries []entry
-	for _, k := range engine.Keys() {
-		info := k.Info()
-		sliders := m.state.scene.Sliders
-		sliders.Editing = sliders.Editing && scene.IsPerStep(k)
-		entries = append(entries, entry{
-			name: info.Title, value: sliders.Dial(m.next.Settings, k).Text, alias: info.Name,
-			about: info.Help + " (" + strings.Join(append([]string{info.Name}, info.Choices...), ", ") + "; " + info.Group + ")",
-			choose: func() tea.Cmd {
-				m.jumpTo(k)
-				return nil
-			},
-		})
-	}
-	m.openPicker(finderTitle, entries, true)
-}
-
-// jumpTo stays with a step that is being edited, if it can have its own value.
-func (m *Model) jumpTo(k engine.Key) {
-	s := &m.state.scene
-	if !scene.IsPerStep(k) {
-		s.StopEditing()
-	}
-	s.InList = false
-	s.FocusOn(scene.Item(k))
-}
-
-// plainWords makes "--Step_success" and "step success" the same.
-var plainWords = strings.NewReplacer("_", " ", "-", " ")
-
-// otherWords turns words that people search by into those of the settings.
-var otherWords = strings.NewReplacer(
-	"success rate", "step success", "failure rate", "step success", "error rate", "step success",
-	"accuracy", "step success", "reliability", "step success", "hallucination", "step success",
-	"latency", "time", "token", "cost", "idempotent", "keyed", "idempotency", "keyed", "side effect", "write", "duplicate", "write",
-	"verify", "detector", "verifier", "detector", "validator", "detector", "judge", "detector", "circuit breaker", "circuit", "429", "rate limit", "throttle", "rate limit")
-
-// stem lets "retry" find "retries", and "costs" find "cost".
-func stem(word string) string {
-	for _, ending := range []string{"ies", "y", "s"} {
-		if root, ok := strings.CutSuffix(word, ending); ok && len(root) >= 4 {
-			return root
-		}
-	}
-	return word
-}
-
-// matchEntries finds the entries that have all the query's words, those that
-// have them in a name first. If none does, it allows for letters left out.
-func matchEntries(query string, entries []string) (matches []list.Rank) {
-	words := strings.Fields(otherWords.Replace(plainWords.Replace(strings.ToLower(query))))
-	hasAll := func(text string) bool {
-		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, stem(word)) })
-	}
-	const exactName, inNames, elsewhere = 0, 1, 2
-	phrase, distance := strings.Join(words, " "), make([]int, len(entries))
-	var allNames []string
-	for i, filterValue := range entries {
-		whole := plainWords.Replace(strings.ToLower(filterValue))
-		names, _, _ := strings.Cut(whole, "\n")
-		allNames = append(allNames, names)
-		switch {
-		case slices.Contains(strings.Split(names, "\t"), phrase):
-			distance[i] = exactName
-		case hasAll(names):
-			distance[i] = inNames
-		case hasAll(whole):
-			distance[i] = elsewhere
-		default:
-			continue
-		}
-		matches = append(matches, list.Rank{Index: i})
-	}
-	if matches == nil && len(words) == 1 {
-		return list.DefaultFilter(phrase, allNames)
-	}
-	slices.SortStableFunc(matches, func(a, b list.Rank) int { return cmp.Compare(distance[a.Index], distance[b.Index]) })
-	return matches
 }

@@ -35,11 +35,11 @@ func startFitted(t *testing.T, width, height int) *driver {
 
 func TestARangeIsTypedMovedAndEndedOnItsSlider(t *testing.T) {
 	d := start(t, scenarios.Default, 80, 24, inFull).keys("down down down enter 60..90 enter").has(engine.Recall, 0.75)
-	d.shows("60%..90%", "95% range 66.4–89.3%", "▒●▒", "░").hides("exact")
-	d.keys("right").shows("61%..91%", "+0.8 points (+0.7 to +0.9)")
-	d.keys("enter 76 enter").shows(", exact").hides("range")
+	d.shows("60%..90%", "95% range 66.4–89.3%", "═●═", "dotted: 95% range").hides("exact")
+	d.keys("right").shows("61%..91%", "▲ 0.8 (+0.7 to +0.9)")
+	d.keys("enter 76 enter").shows(" exact ").hides("range")
 	d.keys("u").shows("61%..91%")
-	d.keys("d").has(engine.Recall, 0.8).shows(", exact")
+	d.keys("d").has(engine.Recall, 0.8).shows(" exact ")
 }
 
 func TestAStepTakesARange(t *testing.T) {
@@ -50,9 +50,9 @@ func TestAStepTakesARange(t *testing.T) {
 }
 
 func TestAFittedScenarioShowsWhatItRestsOn(t *testing.T) {
-	d := startFitted(t, 80, 24).shows("Too few runs", "2 warnings: press !", "mean over tasks 91.9%", "cannot tell what limits", "Measure shared cause next")
+	d := startFitted(t, 80, 24).shows("Too few runs", "2 warnings: press !", "task mean 91.9%", "cannot tell what limits", "Measure shared cause next")
 	d.keys("!").shows("longer than a row", "Steps are guessed.", "Detector recall: 50% (40.0–60.0%)", "fallback success 90%", "no time")
-	d.keys("esc / fallback_success enter").shows("mean over tasks 84.9%")
+	d.keys("esc / fallback_success enter").shows("task mean 84.9%")
 }
 
 func TestNoViewCallsAnUncertainFigureExact(t *testing.T) {

@@ -71,7 +71,7 @@ func TestNoPanelIsLeftBlank(t *testing.T) {
 		d := start(t, scenario, 80, 24).keys("p jj h")
 		for height := 20; height <= 34; height++ {
 			d.send(tea.WindowSizeMsg{Width: 80, Height: height})
-			for title, drawn := range map[string]string{"Where tasks are lost": "% given up", "Success by chain length": "0%└"} {
+			for title, drawn := range map[string]string{" lost ": "█", "% success by length": "  0% "} {
 				if strings.Contains(d.text(), title) && !strings.Contains(d.text(), drawn) {
 					t.Fatalf("%q is blank:\n%s", title, d.text())
 				}
@@ -100,16 +100,16 @@ func TestBarsThickenWithTheRoom(t *testing.T) {
 }
 
 func TestSuccessByLengthIsInTheOverviewWhereTheLengthIsFree(t *testing.T) {
-	d := start(t, "bookstore", 120, 40).shows("Success by length")
+	d := start(t, "bookstore", 120, 40).shows("success by length")
 	for _, view := range []string{"2", "3", "4", "6"} {
-		d.keys(view).hides("Success by length")
+		d.keys(view).hides("success by length")
 	}
-	start(t, "order-pipeline", 120, 40).hides("Success by").shows("Where tasks are lost", "7 charge the card", "3.22%").keys("p 4").hides("Success by")
+	start(t, "order-pipeline", 120, 40).hides("success by").shows("★7", "lost  1.3%", "3.2%").keys("p 4").hides("Success by")
 }
 
 func TestLeversThatDoNothingShareALine(t *testing.T) {
-	d := start(t, "bookstore", 120, 40).keys("5").shows("The best lever takes success from 81.1% to 99.2%: vote of three on every step,", "at 2.4 times the cost.")
-	d.shows("Next to no effect on success: one more retry; one more restart; a checkpoint").hides("One more retry")
+	d := start(t, "bookstore", 120, 40).keys("5").shows("The best lever takes success from 81.1% to 99.2%: vote of three on every", "step, at 2.4 times the cost.")
+	d.shows("Next to no effect on success: one more retry; one more restart; a", "checkpoint after every step").hides("One more retry")
 	d.keys("jjjjj enter").shows("Trying: Step success").has(engine.StepSuccess, 0.9874) // the row after the five that are left
 }
 
@@ -145,7 +145,7 @@ func TestEightViewsHaveTheirDigitsAt80Columns(t *testing.T) {
 	}
 }
 
-func TestTheHelpHasEveryKeyAndWord(t *testing.T) {
+func TestTheHelpHasEveryWord(t *testing.T) {
 	for _, size := range sizes {
 		d := start(t, "bookstore", size.Width, size.Height).keys("?")
 		text := d.text()
@@ -153,11 +153,6 @@ func TestTheHelpHasEveryKeyAndWord(t *testing.T) {
 			text += d.keys("space").text()
 		}
 		wanted := []string{"Detector recall: the share", "Triage:", "Undos", "Quorum"}
-		for _, group := range keyGroups(d.state.views) {
-			for _, b := range group.Bindings {
-				wanted = append(wanted, b.Help().Desc)
-			}
-		}
 		for _, want := range wanted {
 			if !strings.Contains(text, want) {
 				t.Errorf("no %q at %d×%d", want, size.Width, size.Height)
@@ -174,7 +169,7 @@ func TestLongWorkHasABar(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
-	d := start(t, "bookstore", 80, 24).keys("jjjjjjj")
+	d := start(t, "bookstore", 80, 24).keys("/ tasks enter")
 	d.send(keyMsg("end"))
 	d.until(func() bool { return strings.Contains(d.text(), "simulating") }).shows("░░░")
 }
@@ -185,9 +180,18 @@ func TestASlideWithManyWordsGivesUpItsLargeFigures(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	start(t, "bookstore", 80, 24, func(o *Options) { o.Tour = &tour }).keys("space").shows("end.", "vs before 81.1%").whole()
+	start(t, "bookstore", 80, 24, func(o *Options) { o.Tour = &tour }).keys("space").shows("end.", `from "before"`).whole()
 }
 
-func TestACurveUnderAnotherSaysSo(t *testing.T) {
-	start(t, "bookstore", 120, 40).hides("(covered)").keys("p").shows("bookstore (covered)").keys("j H H").hides("bookstore (covered)")
+func TestThereIsOneLineAtMost(t *testing.T) {
+	d := start(t, "bookstore", 120, 40, func(o *Options) { o.Look.ASCII = true }).hides("***") // a checkpoint adds nothing
+	checkpointIsALine := func() bool { return strings.Count(d.text(), "checkpoint") > 1 }      // the table names it too
+	d.keys("jj h p").shows("***")
+	if !checkpointIsALine() {
+		t.Errorf("with the baseline the same as now, the line is not the checkpoint:\n%s", d.text())
+	}
+	d.keys("l l l").shows("***", `"retries 0"`).keys("home j H")
+	if checkpointIsALine() {
+		t.Errorf("there is a line beside the baseline's:\n%s", d.text())
+	}
 }

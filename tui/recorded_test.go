@@ -139,9 +139,9 @@ func TestEscapeStopsASlowOpening(t *testing.T) {
 }
 
 func TestAMoveFromRunsNamesTheirLabelAndNeverTheirFile(t *testing.T) {
-	startOnRuns(t, "").keys("1 4 up enter 1 4 down enter 1").shows("against old:")
+	startOnRuns(t, "").keys("1 4 up enter 1 4 down enter 1").shows("against old")
 	d := start(t, "bookstore", 120, 40, withProject(t, recordedRuns, project.Options{}))
-	d.keys("1 o / bookstore enter").shows("against the runs before:").hides("recorded")
+	d.keys("1 o / bookstore enter").shows("against the runs before").hides("recorded")
 }
 
 func TestBesideRunsTheUsersFilesComeFirst(t *testing.T) {

@@ -75,6 +75,7 @@ func (m *Model) newReportJob() reportJob {
 	d := m.next
 	job := reportJob{project: d.Project, request: m.asked.request, plot: m.asked.request.Plot}
 	job.request.Plot = nil
+	job.request.Profiled = nil
 	title := m.state.views.Current().About().Title
 	job.compares = title == view.CompareTitle
 	if !d.Settings.Equal(d.Project.Settings) {

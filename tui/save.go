@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/project"
@@ -15,7 +17,6 @@ import (
 	"github.com/agentodds/agentodds/internal/terminal"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/scene"
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 var errNoSaving = errors.New("saving is off here; y tries to copy a snapshot to your clipboard")
@@ -146,21 +147,16 @@ func (m *Model) askToSaveScenario() {
 	p.takesEmpty = true
 }
 
-// copyDocument sends the snapshot (0) or the scenario (1) to the clipboard.
-// The terminal says what came of it.
-func (m *Model) copyDocument(which int) tea.Cmd {
-	send := func(data []byte) func() tea.Cmd {
-		return func() tea.Cmd {
-			return func() tea.Msg { return terminal.Copy(data) }
-		}
-	}
-	if which == 1 {
-		return send(m.asScenario(m.next.Project.Name))()
-	}
+// toClipboard leaves it to the terminal to say what came of it.
+func toClipboard(data []byte) tea.Cmd { return func() tea.Msg { return terminal.Copy(data) } }
+
+func (m *Model) copyScenario() tea.Cmd { return toClipboard(m.asScenario(m.next.Project.Name)) }
+
+func (m *Model) copySnapshot() tea.Cmd {
 	if m.tooManySnapshots() {
 		return nil
 	}
-	return m.withSnapshot(send)
+	return m.withSnapshot(func(data []byte) func() tea.Cmd { return func() tea.Cmd { return toClipboard(data) } })
 }
 
 // quit asks once about unsaved steps, and waits for a file that is being saved, unless asked twice.

@@ -31,18 +31,18 @@ func (d *driver) ownsAt(position int, k engine.Key) bool {
 
 func TestThePictureShowsTheShape(t *testing.T) {
 	d := start(t, "research-agent", 80, 24).keys("2")
-	d.shows("───●────┬─3 of 5────────────┬──●───◆▼───●───◆▼────w──", "        ╰─────────────●─────╯", "95.6% right", "bars cut at 90%")
-	d.shows("search, 3 of 5", "recovery (sim.)", "given up: at the first listed to run out")
-	d.keys("|").shows("───●──────3 of 5──────●──", "steps could overlap: | lets them").hides("given up: at")
-	start(t, scenarioFile(t, "branches = 3\nvote = true"), 80, 24).keys("2").shows("≡──≡──≡", "≡ vote of 3", "≡ branches")
-	start(t, "bookstore", 120, 40).keys("2").shows("recovery cost").hides("Timeline").hides("give-up")
+	d.shows("───●─────┬───3 of 5───────────────┬────●────◆▼─────●────◆▼─────w──", "        ╰─────────────────●──────╯", "95.6% right", "100% █")
+	d.shows("search, 3 of 5", "sim. cost", "given up: at the first listed to run out")
+	d.keys("/ parallel enter enter").shows("───●─────────3 of 5────────●──", "steps could overlap: / parallel lets them").hides("given up: at")
+	start(t, scenarioFile(t, "branches = 3\nvote = true"), 80, 24).keys("2").shows("≡───×3─≡", "≡ vote of 3")
+	start(t, "bookstore", 120, 40).keys("2").shows("recovery").hides("Timeline").hides("give-up")
 }
 
 func TestTheTimelineMarksTheCriticalPath(t *testing.T) {
 	d := start(t, "research-agent", 80, 24).keys("3 b").hides("Where tasks are lost")
 	d.shows("with no failure, at mean times", "The critical path takes 73 s; only step 3 is off it.", "▒ can slip  ▇ critical") // 6 + 8 + 15 + 8 + 5 + 30 + 1
 	d.shows("2 search              ▇▇▇▇ ", "3 read own notes      ▒▒ ", "15 s + 8 s", "┴20 s")
-	d.keys("|").shows("The critical path takes 77 s, and every step is on it.").hides("can slip")
+	d.keys("/ parallel enter enter").shows("The critical path takes 77 s, and every step is on it.").hides("can slip")
 	d.keys("b").shows("Where tasks are lost").hides("critical path")
 	start(t, "research-agent", 120, 40).keys("2").shows("Where tasks are lost", "critical path", "A give-up is put down").keys("b").hides("critical path")
 }
@@ -66,13 +66,13 @@ func TestAReviewThatTakesNoTimeStillShows(t *testing.T) {
 }
 
 func TestATaskAsATimeline(t *testing.T) {
-	d := start(t, "research-agent", 120, 40).keys("g b").shows("Task 24: gave up, 97.83 s", "branch 5", "▒✗··▇", "▒?░░░░░░░✗↺")
-	d.shows("· wait  ▇ attempt  ▒✗ flagged  ░✗ review flags  ▒? missed  ↺ restart")
-	d.keys("w").shows("Task 284: silently wrong", "░? review misses").hides("restart")
-	d.send(sizes[0])
+	d := start(t, "research-agent", 120, 40).keys("g b z").shows("Task 24: gave up, 97.83 s", "branch 5", "▇✗··▇", "▇?░░░░░░░✗↺")
+	d.shows("· wait  ▇ attempt  ▇✗ flagged  ░✗ review flags  ▇? missed  ↺ restart")
+	d.keys("w").shows("Task 284: ended silently wrong", "░? review misses").hides("restart")
+	d.keys("esc").send(sizes[0])
 	d.shows("2 search ×5", "6 send", "] all 10 rows").keys("]").shows("branch 5", "part 1/2").hides("6 send")
-	d.keys("] ] ]").shows("2 search", "6 send", "part 2/2").keys("g").shows("2 search ×5")
-	d.keys("b").shows("Trace of task").keys("b t").shows("Trace of task")
+	d.keys("] ] ]").shows("branch 5", "6 send", "part 2/2").keys("g").shows("2 search ×5")
+	d.keys("b").shows("right first time").keys("b t").shows("of first attempts")
 }
 
 const longTask = "steps = %d\nbranches = 50\nquorum = %d\nrestarts = 10\nstep_success = 0.9\ntasks = 1"
@@ -80,8 +80,9 @@ const longTask = "steps = %d\nbranches = 50\nquorum = %d\nrestarts = 10\nstep_su
 func TestALongTaskIsFoldedToFit(t *testing.T) {
 	t.Parallel()
 	steps := study.Size(90, 1000)
+	together := (steps + 5) / 6
 	d := start(t, scenarioFile(t, fmt.Sprintf(longTask, steps, study.Size(49, 48))), 120, 40).keys("g b")
-	d.shows(fmt.Sprint("steps 1–", steps/10), fmt.Sprintf("steps %d–%d", steps*9/10+1, steps), "↺", "] all "+numfmt.Count(50*steps)+" rows")
+	d.shows(fmt.Sprint("steps 1–", together), fmt.Sprintf("steps %d–%d", 5*together+1, steps), "↺", "] all "+numfmt.Count(50*steps)+" rows")
 	if events := len(d.state.scene.Result.Trace.Events); events < 100*steps {
 		t.Errorf("the task has only %d events", events)
 	}
@@ -104,10 +105,10 @@ func TestShapesFitEveryScreen(t *testing.T) {
 
 func TestBuildingTheResearchAgentWithoutAFile(t *testing.T) {
 	d := start(t, "bookstore", 80, 24).keys("N plan,search,notes,synthesise,draft,send enter")
-	d.keys("j B llll j enter 3 enter esc").shows("3 of 5")
-	d.keys("j D Plan enter").shows("It needs plan", "Steps could overlap: | lets them.")
-	d.keys("j D 2,notes enter V enter 95 enter esc j V enter 98 enter esc |")
-	d.shows("┬─3 of 5────────────┬──●───◆▼───●───◆▼").has(engine.Parallel, 1)
+	d.keys("j / give_branches enter llll j enter 3 enter esc").shows("3 of 5")
+	d.keys("j / step_needs enter Plan enter").shows("It needs plan", "Steps could overlap: / parallel lets them.")
+	d.keys("j / step_needs enter 2,notes enter / give_review enter enter 95 enter esc j / give_review enter enter 98 enter esc / parallel enter enter")
+	d.shows("┬───3 of 5───────────────┬────●────◆▼─────●────◆▼").has(engine.Parallel, 1)
 
 	want := start(t, "research-agent", 80, 24).state.scene.Result.Schedule
 	for i, got := range d.state.scene.Result.Schedule {
@@ -122,19 +123,19 @@ func TestBuildingTheResearchAgentWithoutAFile(t *testing.T) {
 }
 
 func TestAStepsOwnReviewAndVote(t *testing.T) {
-	d := start(t, "bookstore", 120, 40).keys("N a,b,c enter V l").shows("◆▼")
+	d := start(t, "bookstore", 120, 40).keys("N a,b,c enter / give_review enter l").shows("◆▼")
 	if d.keys("d").hides("◆").ownsAt(0, engine.ReviewRecall) {
 		t.Error("d left the step its review")
 	}
-	d.keys("B ll j j enter").shows("a, vote of 3")
+	d.keys("/ give_branches enter ll j j enter").shows("a, vote of 3")
 }
 
 func TestRefusedEditsLoseNothing(t *testing.T) {
-	d := start(t, "research-agent", 80, 24).keys("2 end B")
+	d := start(t, "research-agent", 80, 24).keys("2 end / give_branches enter")
 	before := d.state.scene.Settings
 	d.keys("l").shows("send writes, so it keeps one branch")
 	d.keys("enter 4 enter").shows("send writes, so it keeps one branch", "(now 1): 4")
-	d.keys("esc esc D plam enter").shows(`the nearest is "plan"`, "send needs: plam").keys("esc")
+	d.keys("esc esc / step_needs enter plam enter").shows(`the nearest is "plan"`, "send needs: plam").keys("esc")
 	if !d.state.scene.Settings.Equal(before) || len(d.undo) > 0 {
 		t.Error("the settings changed")
 	}

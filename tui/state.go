@@ -32,7 +32,9 @@ func (s State) clone() State {
 // out in full. The only error is that of ctx.
 func Still(ctx context.Context, p project.Project) (State, error) {
 	d := scene.Draft{Project: p, Settings: p.Settings, Pins: p.Pins, Task: p.Task}
-	result, err := engine.Evaluate(ctx, d.Request(), nil)
+	request := d.Request()
+	request.Profiled = new(scene.Sliders).Keys()
+	result, err := engine.Evaluate(ctx, request, nil)
 	state := State{scene: scene.Scene{Draft: d, Result: result}, views: view.NewSet()}
 	state.scene.FocusOnEffective(p.Settings)
 	state.recordRunNames()

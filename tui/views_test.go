@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/agentodds/agentodds/scenarios"
-	"github.com/agentodds/agentodds/tui/internal/view"
 )
 
 // A burst is handled with no frame between its keys.
@@ -30,7 +29,7 @@ func TestAStateThatWasHandedOutNeverChanges(t *testing.T) {
 	handed := newest
 	before := Draw(handed, Look{}, 120, 40, "")
 	d.keys("a")
-	start(t, "bookstore", 120, 40, func(o *Options) { o.Resume = &handed }).hides("Steps 1–3").keys("a").shows("Steps 1–3")
+	start(t, "bookstore", 120, 40, func(o *Options) { o.Resume = &handed }).hides("5–8 right").keys("a").shows("5–8 right")
 	if after := Draw(handed, Look{}, 120, 40, ""); after != before {
 		t.Errorf("it showed\n%s\nand now shows\n%s", before, after)
 	}
@@ -38,14 +37,12 @@ func TestAStateThatWasHandedOutNeverChanges(t *testing.T) {
 
 func TestNoKeyIsBoundTwice(t *testing.T) {
 	var bound []string
-	for _, group := range keyGroups(view.NewSet()) {
-		for _, b := range group.Bindings {
-			for _, key := range b.Keys() {
-				if slices.Contains(bound, key) {
-					t.Errorf("%q is bound again, to %q", key, b.Help().Desc)
-				}
-				bound = append(bound, key)
+	for _, a := range start(t, "bookstore", 80, 24).actions() {
+		for _, key := range a.Keys {
+			if slices.Contains(bound, key) {
+				t.Errorf("%q is bound again, to %q", key, a.Name)
 			}
+			bound = append(bound, key)
 		}
 	}
 }

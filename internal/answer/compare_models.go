@@ -68,7 +68,8 @@ func (c ModelComparison) Differences() doc.Table {
 		if d.Step != "" {
 			label = d.Step + ": " + label
 		}
-		s.AddRow(0, doc.Warning, append([]string{label}, valuesOf(d, all...)...)...)
+		cells := append([]string{label}, ValuesOf(d, all...)...)
+		s.Rows = append(s.Rows, doc.Row{Cells: cells, Tone: doc.Warning, CellTones: slices.Repeat([]doc.Tone{doc.Accent}, len(cells))})
 	}
 	return s
 }
@@ -180,7 +181,8 @@ func (c ModelComparison) Outcomes(leftOut ...engine.Figure) doc.Table {
 			return ChangeOf(figure, c[0].Source(figure), column.Source(figure))
 		})
 		noise = noise || slices.ContainsFunc(changes, func(change Change) bool { return change.Noise && !change.Uncertain })
-		s.Add(c.values(figure, changes)...)
+		tones := append([]doc.Tone{doc.Plain, doc.Plain}, each(changes[1:], Change.Tone)...)
+		s.Rows = append(s.Rows, doc.Row{Cells: c.values(figure, changes), CellTones: tones})
 		if ranges := c.ranges(figure, changes); c.Uncertain() && strings.Join(ranges[1:], "") != "" {
 			s.AddRow(0, doc.Muted, ranges...)
 		}
@@ -328,10 +330,13 @@ func NameOf(d engine.Difference) string {
 	return d.Name
 }
 
-// valuesOf writes the setting in each of the settings that were compared. On the
+// ValuesOf writes the setting in each of the settings that were compared. On the
 // sliders, a step with no value of its own shows the chain's, and so it does here.
-func valuesOf(d engine.Difference, all ...engine.Settings) []string {
+func ValuesOf(d engine.Difference, all ...engine.Settings) []string {
 	k, err := engine.ParseKey(d.Name)
+	if d.Step == "" && err == nil && k == engine.Checkpoint {
+		return each(d.Values, Spacing)
+	}
 	if d.Step == "" || err != nil || !k.Info().PerStep {
 		return d.Values
 	}

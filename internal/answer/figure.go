@@ -73,6 +73,19 @@ func rowBasis(f *engine.Figures) string {
 // Stated writes a figure as surely as it is known.
 func Stated(f *engine.Figures, figure engine.Figure) string { return Format(figure, f.Range(figure)) }
 
+// Roughly is Stated for where there is little room: a sign stands for the margin or the range.
+func Roughly(f *engine.Figures, figure engine.Figure) string {
+	value := f.Of(figure).Value
+	written := figure.Format(value)
+	if !figure.IsShare() {
+		written = numfmt.Short(numfmt.Significant(value, 3))
+	}
+	if f.Uncertain() || f.Basis(figure) != stats.Exact {
+		return "≈" + written
+	}
+	return written
+}
+
 // Format writes an estimate of a figure as its basis demands.
 func Format(figure engine.Figure, e engine.Estimate) string {
 	return formatEstimate(e, figure.Format, Margin(figure, e))
@@ -162,6 +175,18 @@ func (c Change) Negligible() bool {
 		return c.Noise || numfmt.NoPoints(c.Value)
 	}
 	return c.Noise || math.IsNaN(c.Value) || numfmt.NoAmount(c.Value)
+}
+
+// Tone is good for more of what is wanted, or less of anything else.
+func (c Change) Tone() doc.Tone {
+	isWanted := slices.Contains([]engine.Figure{engine.Success, engine.ZeroRecovery, engine.NoRecovery}, c.Figure)
+	switch {
+	case c.Negligible():
+		return doc.Muted
+	case c.Value > 0 == isWanted:
+		return doc.Good
+	}
+	return doc.Bad
 }
 
 func (c Change) signed(by float64) string {

@@ -243,7 +243,7 @@ func OverTimeCharts(o *analysis.Figures) OverTime {
 	if t.CostUnit != analysis.UnnamedMoney {
 		cost.Title += ", " + t.CostUnit
 	}
-	highest := addLine(&cost, o, figure, doc.Series{Tone: doc.Warning}, costOf)
+	highest := addLine(&cost, o, figure, doc.Series{Tone: doc.Accent}, costOf)
 	cost.Y = doc.Around(0, highest, numfmt.Short)
 	over.Charts = slices.DeleteFunc([]doc.Lines{shares, cost}, func(l doc.Lines) bool { return l.Series == nil })
 	return over

@@ -34,10 +34,63 @@ func Recovery(observed *scenarios.Observed, r *engine.Result) doc.Section {
 func RecoveryVerdict(f *engine.Figures) string {
 	share := func(figure engine.Figure) string { return Stated(f, figure) }
 	verdict := fmt.Sprintf("%s of tasks report success, and %s are right.", share(engine.ReportedSuccess), share(engine.Success))
-	if multiple := f.Of(engine.CostMultiple); f.IdealCost > 0 && !math.IsNaN(multiple.Value) {
+	if l := f.Load(); l != nil { // the cost of a success leaves out the refused calls, and all the tasks that a storm loses
+		verdict += fmt.Sprintf(" A task sends %s calls against an ideal of %s.", share(engine.Calls), numfmt.Count(l.IdealCalls))
+	} else if multiple := f.Of(engine.CostMultiple); f.IdealCost > 0 && !math.IsNaN(multiple.Value) {
 		verdict += fmt.Sprintf(" A task that succeeds costs %s times the ideal.", Stated(f, engine.CostMultiple))
 	}
 	return verdict
+}
+
+// A Lead is a figure to show large.
+type Lead struct {
+	Digits string // its value alone
+	Stated string // as surely as it is known, with its unit
+	Of     string
+}
+
+// RecoveryLeads are success after recovery, what recovery adds to the cost of a success, and how often a task needs it.
+func RecoveryLeads(r *engine.Result) []Lead {
+	lead := func(figure engine.Figure, unit, of string) Lead {
+		f := r.Source(figure)
+		if math.IsNaN(f.Of(figure).Value) {
+			return Lead{Stated: "no task succeeds", Of: of}
+		}
+		return Lead{figure.Format(f.Of(figure).Value), Stated(f, figure) + " " + unit, of}
+	}
+	unit := r.Settings.Format(engine.Unit)
+	if r.Figures.Load() != nil && unit == engine.Defaults().Format(engine.Unit) {
+		unit = "paid " + unit
+	}
+	return []Lead{
+		lead(engine.Success, "succeed", "after recovery"),
+		lead(engine.RecoveryCost, unit, "to recover, per success"),
+		lead(engine.Recoveries, "recoveries", "per task"),
+	}
+}
+
+// RecoveryFacts are the lesser figures, each as a label and a value, the most needed first.
+func RecoveryFacts(r *engine.Result) []doc.Row {
+	var facts doc.Table
+	stated := func(figure engine.Figure) string { return Stated(r.Source(figure), figure) }
+	if l := r.Figures.Load(); l != nil {
+		facts.Add("calls sent", stated(engine.Calls)+" a task, ideal "+numfmt.Count(l.IdealCalls))
+	}
+	k := len(r.Figures.PassAll)
+	all, atLeastOne := Passes(r.Figures, k)
+	p95 := Roughly(r.Source(engine.AttemptsP95), engine.AttemptsP95) + " attempts"
+	if seconds := r.Source(engine.SecondsP95); r.Settings.Timed() && seconds.Of(engine.SecondsP95) != seconds.Of(engine.AttemptsP95) {
+		p95 += ", " + Roughly(seconds, engine.SecondsP95) + " s"
+	}
+	facts.Add("p95", p95)
+	facts.Add(fmt.Sprint("pass^", k), all)
+	facts.Add(fmt.Sprint("pass@", k), atLeastOne)
+	facts.Add("reported done", stated(engine.ReportedSuccess))
+	if r.Source(engine.Duplicates).Of(engine.Duplicates).Value > 0 {
+		facts.Add("duplicate writes", stated(engine.Duplicates)+" a task")
+	}
+
+	return facts.Rows
 }
 
 func noSuccess(basis stats.Basis) string {
@@ -86,16 +139,17 @@ func recoveryCostTable(r *engine.Result) doc.Table {
 		s.AddRow(math.Abs(cost)/longest, tone, label, amounts.Value(cost))
 	}
 	add("Ideal path", f.IdealCost, doc.Good)
-	add("+ Retry", split.Retry, doc.Warning)
-	add("+ Fallback", split.Fallback, doc.Warning)
-	add("+ Replan", split.Replan, doc.Warning)
-	add("+ Restart", split.Restart, doc.Warning)
+	for i, cost := range []float64{split.Retry, split.Fallback, split.Replan, split.Restart} {
+		if cost != 0 {
+			add([...]string{"+ Retry", "+ Fallback", "+ Replan", "+ Restart"}[i], cost, doc.Plain)
+		}
+	}
 	if split.Economy != 0 {
 		add(economyLabel(r), split.Economy, doc.Muted)
 	}
 	noteNoRanges(&s, f)
 	multiple := ""
-	if f.IdealCost > 0 && !f.Uncertain() {
+	if f.IdealCost > 0 && !f.Uncertain() && f.Load() == nil {
 		multiple = fmt.Sprintf(": %s× the ideal", numfmt.Amount(f.Of(engine.CostMultiple).Value))
 	}
 	s.Note("Recovery adds %s %s%s.", Stated(f, engine.RecoveryCost), unit, multiple)
@@ -158,6 +212,7 @@ func rungsTable(r *engine.Result) doc.Table {
 	if s.Empty() {
 		s.Note("There are no retries, fallbacks or replans.")
 	}
+	s.Note("With restarts, %s recoveries a task.", Stated(r.Source(engine.Recoveries), engine.Recoveries))
 	return s
 }
 

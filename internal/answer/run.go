@@ -1,7 +1,6 @@
 package answer
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -91,9 +90,9 @@ func modelSections(sc scenarios.Scenario, r *engine.Result) (sections []doc.Sect
 		switch {
 		case !LengthIsFree(r.Settings):
 		case r.Figures.Load() == nil:
-			v.DrawOrAdd(v.curve(), presentSettings, Lengths(r, 8, ""))
+			v.DrawOrAdd(v.curve(), presentSettings, Lengths(r, 8))
 		default:
-			v.Add(Lengths(r, 8, ""))
+			v.Add(Lengths(r, 8))
 		}
 	})
 	if len(r.Baselines) > 0 {
@@ -212,46 +211,6 @@ func Goal(o engine.Objective) string {
 // VerdictTone is the tone in which to show a verdict.
 func VerdictTone(v engine.Verdict) doc.Tone {
 	return [...]doc.Tone{engine.Met: doc.Good, engine.Missed: doc.Bad, engine.Undecided: doc.Warning}[v]
-}
-
-// Lengths tabulates success at up to that many lengths. The present length is
-// among them, with the mark after it.
-func Lengths(r *engine.Result, rows int, mark string) doc.Table {
-	s := doc.Table{ID: "lengths", Title: Titled("Success by length", r.Figures), Head: []string{"Steps", "Restart", "Checkpoint"}}
-	now, last := int(r.Settings.Get(engine.Steps)), r.ByLength[len(r.ByLength)-1].Steps
-	var points []engine.LengthPoint
-	for _, steps := range []int{now, 5, 50, 20, 10, last, 100, 1, 30, 2, 3, 75, 15, 40, 250, 500, 4, 6, 8, 7, 12} {
-		i, known := slices.BinarySearchFunc(r.ByLength, steps, func(p engine.LengthPoint, steps int) int { return cmp.Compare(p.Steps, steps) })
-		if known && len(points) < rows && !slices.ContainsFunc(points, func(p engine.LengthPoint) bool { return p.Steps == steps }) {
-			points = append(points, r.ByLength[i])
-		}
-	}
-	slices.SortFunc(points, func(a, b engine.LengthPoint) int { return cmp.Compare(a.Steps, b.Steps) })
-	var estimates []engine.Estimate
-	for _, p := range points {
-		estimates = append(estimates, p.Restart, p.Checkpoint)
-	}
-	successes := columnOf(engine.Success, estimates...)
-	for _, p := range points {
-		tone, label := doc.Plain, numfmt.Count(p.Steps)
-		if p.Steps == now {
-			tone = doc.Good
-			label += mark
-		}
-		s.AddRow(0, tone, label, successes.onCurve(r, p.Restart), successes.onCurve(r, p.Checkpoint))
-	}
-	return s
-}
-
-// onCurve gives only the range of an uncertain point, since the curve shows its value.
-func (c column) onCurve(r *engine.Result, e engine.Estimate) string {
-	if !r.Figures.Uncertain() {
-		return c.estimate(e)
-	}
-	if !r.Banded() {
-		return numfmt.Pending
-	}
-	return cmp.Or(numfmt.Range(e.Low, e.High, c.Value), c.Value(e.Value))
 }
 
 // traceTable tells the story of one task.

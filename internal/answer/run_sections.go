@@ -42,7 +42,7 @@ func (v sectionBuilder) outcome() {
 }
 
 func (v sectionBuilder) curve() doc.Lines {
-	return LengthChart(v.scenario, v.result, v.baseline(), true)
+	return LengthChart(v.scenario, v.result, v.baseline())
 }
 
 func (v sectionBuilder) steps() {
@@ -73,10 +73,7 @@ func (v sectionBuilder) trace() {
 	if r := v.result; r.Trace.Task > 0 {
 
 		const mostRows = mostTimelineRows / 2 // the story needs room too
-		timeline := TaskTimeline(r, 0, mostRows)
-		if TaskRows(r) > mostRows {
-			timeline = WholeTaskTimeline(r, mostRows)
-		}
+		timeline := FittedTaskTimeline(r, mostRows)
 		timeline.Title = fmt.Sprintf("Simulated task %s: %s", numfmt.Count(r.Trace.Task), TaskEnding(r))
 		v.Draw(timeline, "")
 	}

@@ -2,6 +2,7 @@ package answer
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
@@ -122,4 +123,15 @@ func SettingsTable(title string, s engine.Settings) doc.Table {
 	}
 	section.Note("%s", strings.TrimSpace("All others are at their defaults. "+MeansOverTasks(s)))
 	return section
+}
+
+// Spacing words a value of the checkpoint setting, as its key formats it: "off", "on" for every step, or "every 5".
+func Spacing(formatted string) string {
+	switch _, err := strconv.Atoi(formatted); {
+	case formatted == "1":
+		return "on"
+	case err == nil:
+		return "every " + formatted
+	}
+	return formatted
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/project"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -89,4 +90,12 @@ func observedJSON(observed *scenarios.Observed) doc.JSON {
 		}
 	}
 	return doc.Join(doc.Encode(size), doc.Join(figures...), doc.Encode(series))
+}
+
+// hasBand reports whether the curves' points have intervals.
+func hasBand(r *engine.Result) bool {
+	if r.Figures.Uncertain() {
+		return r.Banded()
+	}
+	return r.Figures.Basis(engine.Success) == stats.Simulated
 }

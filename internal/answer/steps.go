@@ -11,7 +11,6 @@ import (
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/stats"
-	"github.com/agentodds/agentodds/internal/text"
 )
 
 // StepName is a step's name or, if it has none, "step" and its number.
@@ -76,22 +75,6 @@ func StepColumnsOf(f *engine.Figures) StepColumns {
 	}
 	parts := numfmt.Parts(losses...)
 	return StepColumns{numfmt.Shares(firstTries...), parts, parts, numfmt.Amounts(costs...)}
-}
-
-// CostliestSteps lists up to that many steps, those that lose the most tasks first.
-func CostliestSteps(f *engine.Figures, rows int) doc.Table {
-	s := doc.Table{ID: "losses", Title: Titled("Tasks lost, by step", f), Bars: true}
-	lost := func(position int) float64 { return lostAt(f, position) }
-	positions := make([]int, len(f.Steps))
-	for i := range positions {
-		positions[i] = i
-	}
-	slices.SortStableFunc(positions, func(a, b int) int { return cmp.Compare(lost(b), lost(a)) })
-	shares := numfmt.Parts(lost(positions[0]))
-	for _, i := range positions[:min(len(positions), rows)] {
-		s.AddRow(lost(i)/lost(positions[0]), doc.Warning, text.Shorten(fmt.Sprint(i+1, " ", StepName(f, i)), 18), shares.Value(lost(i)))
-	}
-	return s
 }
 
 // WorstStep names the step that does the most harm.
@@ -211,8 +194,10 @@ func StreamChart(f *engine.Figures) doc.Stream {
 	chart := doc.Stream{Title: StreamTitle(f), Worst: f.WorstStep()}
 	var right, wrong, givenUp []float64
 	going, clean, scale := 1.0, 1.0, wrongScale(f)
-	for _, step := range f.Steps {
-		chart.Stages = append(chart.Stages, doc.Stage{Name: step.Name, Write: step.Write, Checkpoint: step.Checkpoint})
+	losses := numfmt.Shares()
+	for i, step := range f.Steps {
+		lost := [...]doc.Segment{{Share: step.SilentWrong, Tone: doc.Warning}, {Share: step.GivenUp, Tone: doc.Bad}}
+		chart.Stages = append(chart.Stages, doc.Stage{Name: step.Name, Lost: lost, LostInAll: losses.Value(lostAt(f, i)), Write: step.Write, Checkpoint: step.Checkpoint})
 		going -= step.GivenUp
 		clean *= 1 - scale*step.SilentWrong
 		right = append(right, going*clean)
@@ -221,13 +206,9 @@ func StreamChart(f *engine.Figures) doc.Stream {
 	}
 	value := func(figure engine.Figure) string { return figure.Format(f.Of(figure).Value) }
 	chart.Lanes = []doc.Lane{
-		{Shares: right, Value: value(engine.Success), Label: "right", Tone: doc.Good},
-		{Shares: wrong, Value: value(engine.SilentWrong), Label: "silently wrong", Short: "wrong", Tone: doc.Warning},
+		{Shares: right, Value: value(engine.Success), Label: "still right", Start: 1, Tone: doc.Good},
+		{Shares: wrong, Value: value(engine.SilentWrong), Label: "silently wrong", Tone: doc.Warning},
 		{Shares: givenUp, Value: value(engine.GivenUp), Label: "given up", Tone: doc.Bad},
-	}
-	const leastToMagnify = 1e-5
-	if lost := 1 - going*clean; lost > leastToMagnify {
-		chart.Floor = numfmt.Tidy(max(1-doc.RoundUp(1.5*lost), 0))
 	}
 	return chart
 }

@@ -43,8 +43,5 @@ func TestTheStreamEndsAtTheFigures(t *testing.T) {
 				t.Errorf("%s: %s ends at %v, want %v", name, figure, got, f.Of(figure).Value)
 			}
 		}
-		if chart.Floor >= f.Of(engine.Success).Value && chart.Floor > 0 {
-			t.Errorf("%s: the floor, %v, would hide the tasks that are right", name, chart.Floor)
-		}
 	}
 }

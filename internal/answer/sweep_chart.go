@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -50,17 +51,20 @@ func sweepChart(r *engine.Result, values []engine.Estimate) doc.Lines {
 	if r.Grid.Ranged {
 		chart.Y = bandAxis(figure, values)
 	}
-	if axis.Key == engine.Steps {
-		chart.X.Min = 0
-	}
+
 	if r.Grid.Ranged || !r.Grid.Exact && !r.Figures.Uncertain() {
-		chart.Series, chart.Bands = band(r, curve(func(e engine.Estimate) float64 { return e.Low }), curve(func(e engine.Estimate) float64 { return e.High }))
+		chart.Bands = []doc.Band{{Low: curve(func(e engine.Estimate) float64 { return e.Low }), High: curve(func(e engine.Estimate) float64 { return e.High })}}
 	}
-	chart.Series = append(chart.Series, doc.Series{Points: curve(func(e engine.Estimate) float64 { return e.Value }), Tone: doc.Accent, Main: true})
+	chart.Series = append(chart.Series, doc.Series{Points: curve(func(e engine.Estimate) float64 { return e.Value }), Tone: toneOf(figure), Main: true})
 	if now := (doc.Point{X: r.Settings.Get(axis.Key), Y: r.Source(figure).Of(figure).Value}); now.X != engine.Unset && !math.IsNaN(now.Y) {
 		chart.Markers = []doc.Marker{{Point: now, Shape: doc.Diamond, Tone: doc.Strong}}
 	}
 	return chart
+}
+
+// toneOf is that of an outcome, or else neutral.
+func toneOf(figure engine.Figure) doc.Tone {
+	return cmp.Or(map[engine.Figure]doc.Tone{engine.Success: doc.Good, engine.SilentWrong: doc.Warning, engine.GivenUp: doc.Bad}[figure], doc.Accent)
 }
 
 // worthShowing is how many values of a sweep to show. A setting that is off has
@@ -124,10 +128,10 @@ func sweptRange(r *engine.Result) string {
 	return now + " It ranges from " + least + " to " + most + "."
 }
 
-// figureAxis fits the values and their margins. Where they hardly differ it
-// holds 0 too, so that next to no change does not look like a large one.
+// figureAxis holds the values and their margins. It starts at 0, unless a share's change
+// is large beside its distance from 100%, and too small to see from 0.
 func figureAxis(figure engine.Figure, values []engine.Estimate) doc.Axis {
-	const worthMagnifying = 0.1 // of the distance to 0, or for a share to the nearer of 0 and 1
+	const visible = 0.1 // of a distance
 	scale, margin := rangeOf(values), 0.0
 	for _, e := range values {
 		if half := e.Margin(); half > margin && !math.IsInf(half, 0) {
@@ -135,13 +139,13 @@ func figureAxis(figure engine.Figure, values []engine.Estimate) doc.Axis {
 		}
 	}
 	low, high := scale.Min-margin, scale.Max+margin
-	size, label := math.Abs(scale.Max), numfmt.Short
+	label := numfmt.Short
 	if figure.IsShare() {
 		low, high = max(low, 0), min(high, 1)
-		size, label = min(scale.Max, 1-scale.Min), doc.PercentLabel
+		label = doc.PercentLabel
 	}
 	switch spread := scale.Max - scale.Min; {
-	case spread > max(worthMagnifying*size, 4*margin, 1e-6):
+	case figure.IsShare() && spread < visible*scale.Max && spread > max(visible*(1-scale.Min), 4*margin, 1e-6):
 		return doc.Around(low, high, label)
 	case figure.IsShare() && high > 0.5:
 		return doc.Shares

@@ -239,21 +239,23 @@ func activityOf(e *engine.Event) doc.Activity {
 	return doc.Attempting
 }
 
+// Ended says how a task ended, after its number.
+func Ended(o engine.Outcome) string {
+	return [...]string{engine.Succeeded: "succeeded", engine.SilentlyWrong: "ended silently wrong", engine.GaveUp: "gave up"}[o]
+}
+
 // TaskEnding says how and when the traced task ended.
 func TaskEnding(r *engine.Result) string {
-	ending := "ended"
-	for _, line := range r.Trace.Lines {
-		switch line.Kind {
-		case engine.Succeeded.String():
-			ending = "succeeded"
-		case engine.SilentlyWrong.String():
-			ending = "silently wrong"
-		case engine.GaveUp.String():
-			ending = "gave up"
-		}
-	}
 	if r.Settings.Timed() {
-		return ending + ", " + inSeconds(r.Trace.Seconds)
+		return Ended(r.Trace.Outcome) + ", " + inSeconds(r.Trace.Seconds)
 	}
-	return ending
+	return Ended(r.Trace.Outcome)
+}
+
+// FittedTaskTimeline has all of the traced task in at most that many rows.
+func FittedTaskTimeline(r *engine.Result, most int) doc.Timeline {
+	if TaskRows(r) > most {
+		return WholeTaskTimeline(r, most)
+	}
+	return TaskTimeline(r, 0, most)
 }

@@ -112,7 +112,7 @@ func (v sectionBuilder) overviewPanels() {
 		v.Draw(v.curve(), presentSettings)
 	}
 	if v.picks("curve") || v.picks("lengths") {
-		v.Add(Lengths(v.result, 6, ""))
+		v.Add(Lengths(v.result, 6))
 	}
 	if v.picks("trace") {
 		v.trace()
@@ -130,7 +130,7 @@ type PlayedTour struct {
 // SlideChanges lists what differs between two settings, in a phrase each.
 func SlideChanges(from, to engine.Settings) (changes []string) {
 	for _, d := range engine.Differences(from, to) {
-		values := valuesOf(d, from, to)
+		values := ValuesOf(d, from, to)
 		changes = append(changes, strings.TrimSpace(fmt.Sprintf("%s %s %s → %s", d.Step, NameOf(d), values[0], values[1])))
 	}
 	return changes

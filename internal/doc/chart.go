@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -44,7 +45,7 @@ type Series struct {
 	Points []Point
 	Tone   Tone
 	Dotted bool
-	Main   bool // the line to look at
+	Main   bool // one to look at. A screen fills it, in front of any before it.
 }
 
 // At finds the point that is that share of the way across the series.
@@ -53,13 +54,25 @@ func (s Series) At(along float64) (Point, bool) {
 		return Point{}, false
 	}
 	x := s.Points[0].X + along*(s.Points[len(s.Points)-1].X-s.Points[0].X)
-	for i, to := range s.Points {
-		if from := s.Points[max(i-1, 0)]; to.X >= x {
-			y := to.Y - orZero((to.X-x)/(to.X-from.X))*(to.Y-from.Y)
-			return Point{x, y}, !math.IsNaN(y)
-		}
+	y := s.ValueAt(x)
+	return Point{x, y}, !math.IsNaN(y)
+}
+
+// ValueAt reads the line between the points, which must ascend. A point beside a gap holds for half of the way to it.
+// Beyond the ends, the value is not a number.
+func (s Series) ValueAt(x float64) float64 {
+	i, found := slices.BinarySearchFunc(s.Points, x, func(p Point, x float64) int { return cmp.Compare(p.X, x) })
+	switch {
+	case found:
+		return s.Points[i].Y
+	case i == 0, i == len(s.Points):
+		return math.NaN()
 	}
-	return Point{}, false
+	near, far := s.Points[i-1], s.Points[i]
+	if x-near.X > far.X-x {
+		near, far = far, near
+	}
+	return near.Y + orZero((x-near.X)/(far.X-near.X)*(far.Y-near.Y))
 }
 
 // Shape tells markers apart without colour.
@@ -91,6 +104,25 @@ type Lines struct {
 	Bands   []Band
 	Series  []Series
 	Markers []Marker
+}
+
+// An AxisTable stands under a line chart, with each column at its place on the x axis.
+type AxisTable struct {
+	Head    string // the name of the axis
+	Rows    []AxisRow
+	Columns []AxisColumn // the present one first, and then the most wanted
+}
+
+// An AxisRow names a row of an AxisTable.
+type AxisRow struct {
+	Label string
+	Tone  Tone
+}
+
+// An AxisColumn has its place in figures, and then a cell for each row.
+type AxisColumn struct {
+	X     float64
+	Cells []string
 }
 
 // Segment is a share of a whole.
@@ -129,39 +161,26 @@ type Stream struct {
 	Stages []Stage
 	Worst  int // the stage to mark, or -1
 	Lanes  []Lane
-	Floor  float64 // the first lane stays well above it, and may be drawn from there up
-}
-
-// Magnified returns the lanes as shares of what lies above the floor.
-func (s Stream) Magnified() (lanes []Lane) {
-	floor := s.Floor
-	for _, lane := range s.Lanes {
-		lane.Shares = slices.Clone(lane.Shares)
-		for i, share := range lane.Shares {
-			lane.Shares[i] = (share - floor) / (1 - s.Floor)
-		}
-		lanes = append(lanes, lane)
-		floor = 0
-	}
-	return lanes
 }
 
 // Stage is one step of a stream.
 type Stage struct {
 	Name       string
-	Write      string   // how it writes, or ""
-	Checkpoint bool     // one follows it
-	Reviewed   bool     // a review follows it, before any checkpoint
-	Awaits     []int    // the stages since the last checkpoint that end before it starts
-	Early      bool     // it does not wait for the stage before it
-	Branching  []string // its branches in words, the longest first; nil if it has one
+	Lost       [2]Segment // the shares of all tasks that it leaves silently wrong, and that give up at it
+	LostInAll  string     // both, in figures
+	Write      string     // how it writes, or ""
+	Checkpoint bool       // one follows it
+	Reviewed   bool       // a review follows it, before any checkpoint
+	Awaits     []int      // the stages since the last checkpoint that end before it starts
+	Early      bool       // it does not wait for the stage before it
+	Branching  []string   // its branches in words, the longest first; nil if it has one
 }
 
 // Lane is a share after each stage.
 type Lane struct {
 	Shares       []float64
-	Value, Label string // the last share in figures, and what it is of
-	Short        string // for the label, where room is scarce; may be empty
+	Value, Label string  // the last share in figures, and what it is of
+	Start        float64 // the share before the first stage
 	Tone         Tone
 }
 

@@ -26,6 +26,8 @@ type Row struct {
 	Cells []string
 	Bar   float64 // from 0 to 1
 	Tone  Tone
+
+	CellTones []Tone // for a screen, in place of Tone; may be nil
 }
 
 // Add appends a plain row.

@@ -146,3 +146,12 @@ func (r *Railway) trackFrom(stop int) int {
 	}
 	return slices.Index(taken, false)
 }
+
+// Until leaves out the spans that end after a time. The axis stays as it is.
+func (t Timeline) Until(time float64) Timeline {
+	t.Rows = slices.Clone(t.Rows)
+	for i, row := range t.Rows {
+		t.Rows[i].Spans = slices.DeleteFunc(slices.Clone(row.Spans), func(s Span) bool { return s.To > time+1e-9 })
+	}
+	return t
+}

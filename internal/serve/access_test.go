@@ -130,7 +130,7 @@ func TestLimits(t *testing.T) {
 	r := newRig(t, withAudience, func(s *Server) {
 		s.limits.watchers, s.limits.explorers, s.limits.private, s.limits.privateByKey, s.limits.waiting = 2, 1, 2, 1, 8
 	})
-	r.as("watch").dashboard().press("e", "your copy").press("jjjjjjj\r1e6\r", "at most 100,000 tasks")
+	r.as("watch").dashboard().press("e", "your copy").press("/tasks\r\r1e6\r", "at most 100,000 tasks")
 	r.as("watch").dashboard().press("e", "limit of 1 private copies")
 	r.as("watch").open("xterm", 100, 24).WaitFor("limit of 2 watchers")
 	r.as("a", r.first).dashboard()

@@ -52,8 +52,8 @@ func TestAFormat1DataFolderOpensInTheDashboard(t *testing.T) {
 	const openLast, up = "o\x1b[F", "k"
 	r := format1Rig(t)
 	w := r.as("a", r.first).dashboard()
-	w.press(openLast+"\r", "73.1% succeed", "vs bookstore 81.1% → 73.1% (-8.0)")
+	w.press(openLast+"\r", "73.1% succeed", "▼ 8.0", "bookstore 81.1%")
 	w.press(openLast+up+"\r", "Opened weak-detector.toml", "73.1% succeed")
 	w.press(openLast+strings.Repeat(up, 3)+"\r", "every field", "67.0%")
-	r.as("b", r.second).dashboard().press(openLast+"\r", "every key", "Observed in 200 runs")
+	r.as("b", r.second).dashboard().press(openLast+"\r", "every key").press("3]", "Observed in 200 runs")
 }

@@ -31,7 +31,7 @@ func TestPrivateDashboardsAreApart(t *testing.T) {
 	if err := colour.session.WindowChange(45, 140); err != nil {
 		t.Fatal(err)
 	}
-	colour.WaitFor("1 Overview", "Trace of task", "59.5% succeed")
+	colour.WaitFor("1 Overview", "pass 1", "59.5% succeed")
 	colour.press("q")
 	if colour.session.Wait() != nil || !colour.Restored() {
 		t.Error("quitting must end the session cleanly, and restore the screen")
@@ -45,7 +45,7 @@ func TestOnlyDECsTerminalsGetASCII(t *testing.T) {
 	if !strings.Contains(w.Raw(), "38;5;") {
 		t.Error("there is no colour")
 	}
-	r.as("a", r.first).dashboardOn("tmux-256color", 80, 24).press("Y", "needs `set-clipboard on`")
+	r.as("a", r.first).dashboardOn("tmux-256color", 80, 24).press("/copy the scenario\r", "needs `set-clipboard on`")
 }
 
 func TestWindowSizesAreBounded(t *testing.T) {
@@ -64,16 +64,16 @@ func TestTheRoomFollowsThePresenter(t *testing.T) {
 	early := r.as("watch", r.second).open("xterm", 80, 24)
 	early.WaitFor("81.1% succeed", "no presenter")
 	presenter := r.as("present", r.first).dashboard().press("pjjj\r50\r", "59.5% succeed", "1 watching")
-	early.WaitFor("59.5% succeed", "vs bookstore")
+	early.WaitFor("59.5% succeed", "bookstore 81.1%")
 	late := r.as("watch", r.second).open("xterm-256color", 160, 50)
-	late.WaitFor("59.5% succeed", "Trace of task")
+	late.WaitFor("59.5% succeed", "pass 1")
 	presenter.press("t", "2 watching")
-	early.WaitFor("Each step fails")
+	early.WaitFor("of first attempts fail")
 
 	early.press("le", "your copy").press("a\r100\r", "0 silently wrong")
 	presenter.press("4s", "Fetch it with")
 	late.WaitFor("only detector recall changed", "50%")
-	early.press("\x1b", "Success by chain", "your copy") // closes the trace
+	early.press("\x1b", "success by length", "your copy") // closes the trace
 	early.press("\x1b", "only detector recall changed", "50%", "e explore")
 	presenter.press("T\r ", "2/9")
 	late.WaitFor("Check, and start again")
@@ -86,7 +86,7 @@ func TestTheRoomSeesAReplay(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	watcher := r.as("watch", r.second).open("xterm", 80, 24)
-	presenter := r.as("present", r.first).dashboard().press("\r2\r", "steps 20 → 2").press("O", "against an ideal of 2")
+	presenter := r.as("present", r.first).dashboard().press("\r2\r", "steps 20 → 2").press("8\r", "against an ideal of 2")
 	watcher.WaitFor("Calls sent a minute")
 	presenter.press("W")
 	clock := regexp.MustCompile(`, at [\d.]+ s`)
@@ -121,7 +121,7 @@ func TestAStalledWatcherSlowsNobody(t *testing.T) {
 	stalled.link.frozen.Lock()
 	live, presenter := r.as("watch", r.second).dashboard(), r.as("present", r.first).dashboard()
 	for range 15 {
-		presenter.press("3", "True vs reported").press("1", "Success by chain")
+		presenter.press("3", "to recover, per success").press("1", "success by length")
 	}
 	presenter.press("l")
 	live.WaitFor("steps 20 → 21")

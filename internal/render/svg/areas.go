@@ -92,10 +92,7 @@ func (p *Picture) spell(time doc.Axis, spell doc.Spell) {
 // Stream stacks the lanes step by step, from the stream's floor up.
 func Stream(chart doc.Stream) Picture {
 	p := Picture{Title: chart.Title, Height: 160, Caption: "The share of tasks after each step."}
-	axis := doc.Axis{Min: chart.Floor, Max: 1, Label: doc.PercentLabel}
-	if chart.Floor > 0 {
-		p.Caption += " The axis starts at " + doc.PercentLabel(chart.Floor) + "."
-	}
+	axis := doc.Shares
 	p.yAxis(axis, 5)
 	var numbers []string
 	for i := range chart.Stages {

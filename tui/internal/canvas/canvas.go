@@ -5,6 +5,8 @@ package canvas
 import (
 	"strings"
 
+	"github.com/muesli/termenv"
+
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
@@ -18,12 +20,13 @@ func (r Rect) Contains(x, y int) bool { return x >= r.X && x < r.X+r.W && y >= r
 type Canvas struct {
 	*Sheet
 	Rect
+	ground theme.Style // the fill that it draws on, or Plain
 }
 
 // Sheet is the cells behind a canvas, and what was noted while drawing them.
 type Sheet struct {
 	ASCII    bool
-	Colours  bool // there are enough for a scale of them
+	Profile  termenv.Profile // how many colours there are
 	Targets  []Target
 	Clipped  []string // text that did not fit
 	Unplaced string   // a name that the header had no room for
@@ -33,9 +36,9 @@ type Sheet struct {
 
 // A cell with no glyph is blank. The second half of a wide one is covered.
 type cell struct {
-	glyph   string
-	style   theme.Style
-	covered bool
+	glyph         string
+	style, ground theme.Style
+	covered       bool
 }
 
 // Target is an area that answers to the mouse.
@@ -50,13 +53,14 @@ type TargetKind int
 
 // The kinds of target, and what their index is.
 const (
-	OnBody      TargetKind = iota
-	OnTab                  // a view
-	OnItem                 // a scene.Item
-	OnTrack                // a scene.Item
-	OnRow                  // a row of the view's list, or of the picker
-	OnView                 // whatever the view makes it
-	OnViewTrack            // likewise, and it can be dragged
+	OnBody  TargetKind = iota
+	OnTab              // a view
+	OnItem             // a scene.Item
+	OnTrack            // a scene.Item
+	OnRow              // a row of the view's list, or of the picker
+	OnView             // whatever the view makes it
+	OnPin              // a pin
+	OnDots             // an engine.Outcome
 )
 
 // Clamp keeps a position within bounds, and prefers the lower where they cross.
@@ -74,14 +78,20 @@ func New(w, h int, ascii bool) Canvas {
 func Measure(w, h int, ascii bool) Canvas {
 	w = max(w, 0)
 	h = max(h, 0)
-	return Canvas{&Sheet{ASCII: ascii, width: w}, Rect{0, 0, w, h}}
+	return Canvas{Sheet: &Sheet{ASCII: ascii, width: w}, Rect: Rect{0, 0, w, h}}
 }
 
 // Sub returns a part of c, cut to fit.
 func (c Canvas) Sub(x, y, w, h int) Canvas {
 	x = min(max(x, 0), c.W)
 	y = min(max(y, 0), c.H)
-	return Canvas{c.Sheet, Rect{c.X + x, c.Y + y, max(min(w, c.W-x), 0), max(min(h, c.H-y), 0)}}
+	return Canvas{c.Sheet, Rect{c.X + x, c.Y + y, max(min(w, c.W-x), 0), max(min(h, c.H-y), 0)}, c.ground}
+}
+
+// On returns c, to draw on a fill.
+func (c Canvas) On(fill theme.Style) Canvas {
+	c.ground = fill
+	return c
 }
 
 // Row returns one row of c.
@@ -130,6 +140,7 @@ func (c Canvas) set(x, y int, value cell) {
 	if i+1 < len(c.cells) && c.cells[i+1].covered {
 		c.cells[i+1] = cell{}
 	}
+	value.ground = c.ground
 	*target = value
 }
 
@@ -154,7 +165,11 @@ func (c Canvas) Clear() {
 func (c Canvas) Dim() {
 	for y := range c.H {
 		for x := range c.W {
-			c.at(x, y).style = theme.Border
+			at := c.at(x, y)
+			if at.ground != theme.Plain { // in one colour, an area would be a slab
+				*at = cell{}
+			}
+			at.style = theme.Border
 		}
 	}
 	c.Mark(OnBody, 0)
@@ -202,8 +217,8 @@ func (s *Sheet) Render(t *theme.Theme) string {
 			b.WriteByte('\n')
 		}
 		if !c.covered {
-			if t[c.style] != current {
-				current = t[c.style]
+			if t[c.ground][c.style] != current {
+				current = t[c.ground][c.style]
 				b.WriteString(current)
 			}
 			if c.glyph == "" {

@@ -1,6 +1,7 @@
 package canvas
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -11,9 +12,9 @@ import (
 )
 
 var toASCII = strings.NewReplacer(
-	"╭", "+", "╮", "+", "╰", "+", "╯", "+", "└", "+", "┬", "+", "┤", "+", "─", "-", "│", "|", "━", "=", "┃", "#", "┊", ":", "╱", "/", "▲", "^",
+	"╭", "+", "╮", "+", "╰", "+", "╯", "+", "└", "+", "┬", "+", "┤", "+", "─", "-", "│", "|", "━", "=", "┃", "#", "┊", ":", "╱", "/", "⠶", "*", "▲", "^",
 	"├", "+", "┴", "+", "┼", "+", "┘", "+", "┐", "+", "┌", "+", "╌", ".", "═", "=", "≡", "E", "╴", "-", "╶", "-", "╵", "|", "╷", "|",
-	"▁", "_", "▂", "_", "▃", "_", "▄", "#", "▅", "#", "▆", "#", "▇", "#", "▏", "|", "▎", "|", "▍", "|", "▌", "#", "▋", "#", "▊", "#", "▉", "#",
+	"▁", "_", "▂", "_", "▃", ".", "▄", "-", "▅", "=", "▆", "#", "▇", "#", "▏", "|", "▎", "|", "▍", "|", "▌", "#", "▋", "#", "▊", "#", "▉", "#",
 	"█", "#", "▓", "%", "▒", "x", "░", ".", "■", "#", "●", "O", "○", "o", "◆", "@", "★", "*", "•", "*", "·", "-", "▸", ">", "▼", "v",
 	"←→", "<>", "↑↓", "^v", "→", "->", "←", "<-", "↑", "^", "↓", "v", "↺", "<", "‹", "<", "›", ">",
 	"✓", "+", "✗", "x", "±", "+-", "×", "x", "≈", "~", "≥", ">=", "≤", "<=", "–", "-", "…", "...",
@@ -30,6 +31,14 @@ type Line []Span
 
 // Styled returns a line of one span.
 func Styled(text string, style theme.Style) Line { return Line{{text, style}} }
+
+// EachStyled returns a line for each text.
+func EachStyled(style theme.Style, texts ...string) (lines []Line) {
+	for _, text := range texts {
+		lines = append(lines, Styled(text, style))
+	}
+	return lines
+}
 
 // Shown returns text in the glyphs that it would be drawn with.
 func (s *Sheet) Shown(text string) string {
@@ -130,6 +139,15 @@ func (s *Sheet) Paragraph(text string, width int, style theme.Style) (lines []Li
 	return lines
 }
 
+// Abridged is Paragraph in at most that many lines. It marks a cut.
+func (s *Sheet) Abridged(text string, width, most int, style theme.Style) []Line {
+	lines := s.Paragraph(text, width, style)
+	if len(lines) > most {
+		lines[most-1][0].Text = s.Fit(lines[most-1][0].Text+" "+lines[most][0].Text, width)
+	}
+	return lines[:min(len(lines), most)]
+}
+
 // Flow packs items into lines of at most that width, with a gap between them.
 func (s *Sheet) Flow(items []Line, width, gap int) (lines []Line) {
 	used := 0
@@ -183,13 +201,31 @@ func (c Canvas) Box(title string, focused bool) Canvas {
 func (c Canvas) Inside() Canvas { return c.Sub(2, 1, c.W-4, c.H-2) }
 
 // Caption writes in a box's lower border, on the right, the first text that fits.
-func (c Canvas) Caption(style theme.Style, texts ...string) {
-	for _, text := range texts {
-		if c.Width(text)+4 <= c.W && text != "" && c.H > 0 {
-			c.Right(c.W-1, c.H-1, " "+text+" ", style)
+func (c Canvas) Caption(style theme.Style, texts ...string) { c.Key(EachStyled(style, texts...)...) }
+
+// Heading writes in a box's upper border, on the right, the first line that fits beside its title.
+func (c Canvas) Heading(title string, lines ...Line) {
+	c.Sub(c.Width(title)+1, 0, c.W, 1).Key(lines...)
+}
+
+// Key is Caption for lines in their own styles.
+func (c Canvas) Key(lines ...Line) {
+	for _, line := range lines {
+		if width := c.LineWidth(line); width > 0 && width+4 <= c.W && c.H > 0 {
+			c.Line(c.W-width-3, c.H-1, slices.Concat(Line{{Text: " "}}, line, Line{{Text: " "}}))
 			return
 		}
 	}
+}
+
+// FirstThatFits returns the first of the lines that is no wider than that, or else the last.
+func (s *Sheet) FirstThatFits(width int, lines ...Line) Line {
+	for _, line := range lines {
+		if s.LineWidth(line) <= width {
+			return line
+		}
+	}
+	return lines[len(lines)-1]
 }
 
 // Component draws the view of a component whose styles are the theme's tags.

@@ -22,6 +22,7 @@ type Block struct {
 	Growth Growth
 	Cursor int // the line that has the cursor, from 1; 0 if none has
 	Draw   func(canvas.Canvas)
+	Key    canvas.Line // to its colours, for the lower border
 }
 
 // Growth is how a block can use more than its height. The zero value cannot.
@@ -32,10 +33,10 @@ type Growth struct {
 	Shrinks bool // it can also do with less, and so is never cut in two
 }
 
-// DrawIn draws the card alone, in all of the area.
+// DrawIn draws as much of the card as fits in the area, and takes all of that.
 func (c Card) DrawIn(area canvas.Canvas) {
-	inner := area.Box(c.Title, false)
-	c.LayOut(area.Sheet, inner.W).Draw(inner)
+	block := c.LayOut(area.Sheet, area.Inside().W)
+	piece{c, block, 0, min(block.Height, area.Inside().H)}.draw(area)
 }
 
 // HeightIn is the least height of the card alone at the area's width, with its border.

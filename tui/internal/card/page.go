@@ -49,6 +49,13 @@ func Flow(area canvas.Canvas, leastWidth int, cards []Card, wanted int) Page {
 	return p
 }
 
+// After returns the page as numbered after that many others.
+func (p Page) After(pages int) Page {
+	p.Number += pages
+	p.Of += pages
+	return p
+}
+
 // Draw names the keys that turn the page, if there is another.
 func (p Page) Draw(keys string) {
 	c, bottom, label := p.area, 0, ""
@@ -196,12 +203,13 @@ func (p piece) draw(area canvas.Canvas) {
 		p.Title = "… continued"
 	}
 	inner := area.Box(p.Title, p.hasCursor())
-	area.Caption(theme.Muted, p.Caption)
+	area.Key(p.Key, canvas.Styled(p.Caption, theme.Muted))
 	if p.rows == p.Height {
 		p.Draw(inner)
 		return
 	}
 	whole := canvas.New(inner.W, p.Height, area.ASCII)
+	whole.Profile = area.Profile
 	p.Draw(whole)
 	inner.Sub(0, 0, inner.W, p.rows).Paste(whole, p.first)
 }

@@ -9,7 +9,7 @@ import (
 
 // ToneStyles colour the tones of a report.
 var ToneStyles = [...]theme.Style{
-	doc.Plain: theme.Accent, doc.Good: theme.Good, doc.Warning: theme.Warning, doc.Bad: theme.Bad, doc.Muted: theme.Muted,
+	doc.Plain: theme.Accent, doc.Accent: theme.Accent, doc.Good: theme.Good, doc.Warning: theme.Warning, doc.Bad: theme.Bad, doc.Muted: theme.Muted,
 }
 
 const cellGap, leastLabel = 2, 16
@@ -104,17 +104,17 @@ func (t *table) addColumns(from, to, room int) {
 		bar = 0
 		spread = min(spare/(to-from), mostSpread)
 	}
-	drawCells := func(row canvas.Canvas, cells []string, style theme.Style) {
+	drawCells := func(row canvas.Canvas, cells []string, style func(cell int) theme.Style) {
 		x := t.indent + label + bar
 		for i := from; i < min(to, len(cells)); i++ {
 			x += spread + cellGap + t.widths[i]
-			row.Right(x, 0, cells[i], style)
+			row.Right(x, 0, cells[i], style(i))
 		}
 	}
 	if t.Head != nil {
 		t.lines = append(t.lines, func(row canvas.Canvas) {
 			row.Text(t.indent, 0, t.Head[0], theme.Muted)
-			drawCells(row, t.Head, theme.Muted)
+			drawCells(row, t.Head, func(int) theme.Style { return theme.Muted })
 		})
 	}
 	for i, r := range t.Rows {
@@ -126,8 +126,8 @@ func (t *table) addColumns(from, to, room int) {
 				style := t.startRow(row, i, t.chosen(i) && n == 0)
 				row.Text(t.indent, 0, words, style)
 				if n == 0 {
-					chart.Bar(row.Sub(t.indent+label+1, 0, bar-1, 1), r.Bar, ToneStyles[r.Tone])
-					drawCells(row, r.Cells, t.cellStyle(r))
+					chart.Bar(row.Sub(t.indent+label+1, 0, bar-1, 1), r.Bar, r.Tone)
+					drawCells(row, r.Cells, func(cell int) theme.Style { return t.cellStyle(r, cell) })
 				}
 			})
 		}
@@ -144,7 +144,10 @@ func (t *table) startRow(row canvas.Canvas, i int, chosen bool) theme.Style {
 }
 
 // cellStyle gives the row's tone to its cells where no bar carries it.
-func (t *table) cellStyle(r doc.Row) theme.Style {
+func (t *table) cellStyle(r doc.Row, cell int) theme.Style {
+	if cell < len(r.CellTones) {
+		r.Tone = r.CellTones[cell]
+	}
 	if t.Bars || r.Tone == doc.Plain {
 		return theme.Plain
 	}
@@ -190,7 +193,7 @@ func (t *table) drawThick(c canvas.Canvas) {
 		area := c.Sub(0, i*pitch, c.W, pitch)
 		area.Text(t.indent, 0, r.Cells[0], t.startRow(area, i, t.chosen(i)))
 		drawCells(area, r.Cells, theme.Strong)
-		chart.ThickBar(area.Sub(t.indent, 1, area.W, thickness), r.Bar, ToneStyles[r.Tone])
+		chart.ThickBar(area.Sub(t.indent, 1, area.W, thickness), r.Bar, r.Tone)
 	}
 	c.Lines(len(t.Rows)*pitch, t.notes)
 }

@@ -76,7 +76,7 @@ func spellGlyph(s *doc.Spell) string {
 	if s.Hatched {
 		return "╱"
 	}
-	return "░"
+	return "┊"
 }
 
 // drawSpells marks them on a row of their own too, since layers may hide their shade. Their names follow or lead them.
@@ -107,17 +107,6 @@ func (t timeColumns) drawSpells(row canvas.Canvas) {
 	}
 }
 
-// layerGlyph tells layers apart without colour. The last of any panel's is the lightest.
-func layerGlyph(index, layers int) string {
-	switch index {
-	case 0:
-		return "█"
-	case layers - 1:
-		return "▒"
-	}
-	return "▓"
-}
-
 func (t timeColumns) drawPanel(c canvas.Canvas, p doc.Panel, isFirst bool) {
 	title, body := c.SplitTop(1)
 	labels, cells := body.SplitLeft(labelsWidth)
@@ -136,17 +125,25 @@ func (t timeColumns) drawPanel(c canvas.Canvas, p doc.Panel, isFirst bool) {
 	scale := newRowScale(p, peak, cells.H)
 	t.drawLegend(title, p, scale, isFirst)
 	scale.drawLabels(labels, p)
+	inside := newPlot(cells)
+	baseline := make([]doc.Point, t.shown)
 	for x := range t.shown {
 		column := cells.Sub(x, 0, 1, cells.H)
-		scale.drawStack(column, p, tops[x])
-		scale.drawLimit(column)
-		scale.drawBehind(column, behind[x], tops[x])
+		scale.drawStack(inside, x, p, tops[x])
+		if y := column.H - 1 - scale.limitHalves/2; scale.limitHalves > 0 && y >= 0 && !inside.spot(x, y).taken {
+			inside.mark(x, y, scale.limitGlyph(column), theme.Strong)
+		}
 		for y := range column.H {
 			if s := t.spells[x]; s != nil && column.Blank(0, y, 1) {
 				column.Put(0, y, spellGlyph(s), theme.Border)
 			}
 		}
+		baseline[x] = doc.Point{X: float64(x) / float64(t.count-1), Y: min(scale.rows(behind[x])/float64(cells.H), 1)}
+		if behind[x] == 0 {
+			baseline[x].Y = math.NaN()
+		}
 	}
+	inside.line(baseline, overAll, theme.Second)
 	for x := t.shown; x < t.count; x++ {
 		scale.drawLimit(cells.Sub(x, 0, 1, cells.H))
 	}
@@ -160,8 +157,9 @@ func (t timeColumns) drawLegend(row canvas.Canvas, p doc.Panel, scale rowScale, 
 			legend = append(legend, item...)
 		}
 	}
-	for i, layer := range p.Layers {
-		add(layerGlyph(i, len(p.Layers)), styles[layer.Tone], layer.Label)
+	for _, layer := range p.Layers {
+		sample := Legend(row.Sheet, layer.Tone, "")[0]
+		add(sample.Text, sample.Style, layer.Label)
 	}
 	switch {
 	case scale.limitHalves > 0:
@@ -171,7 +169,7 @@ func (t timeColumns) drawLegend(row canvas.Canvas, p doc.Panel, scale rowScale, 
 	}
 	const leastName = 3
 	if room := row.W - row.LineWidth(legend) - 4; p.Behind != nil && (isFirst || room > row.Width(t.Behind)) && room >= leastName {
-		add("╌", theme.Second, row.Fit(t.Behind, room))
+		add("⠶", theme.Second, row.Fit(t.Behind, room))
 	}
 	row.Line(0, 0, legend)
 }
@@ -213,7 +211,7 @@ func (s rowScale) drawLabels(c canvas.Canvas, p doc.Panel) {
 	for ticks := 0; ticks*s.rowsPerTick < c.H; ticks++ {
 		label(ticks*s.rowsPerTick, shortLabel(float64(ticks)*s.tick), theme.Muted)
 	}
-	if s.limitHalves > 0 { // its line may be hidden all along
+	if s.limitHalves > 0 {
 		label(s.limitHalves/2, shortLabel(p.Limit), theme.Strong)
 		s.drawLimit(c.Sub(c.W-1, 0, 1, c.H))
 	}
@@ -245,53 +243,14 @@ func (s rowScale) drawLimit(column canvas.Canvas) {
 	}
 }
 
-var eighths = []string{"", "▁", "▂", "▃", "▄", "▅", "▆", "▇"}
-
-// drawStack gives each cell to the layer that has most of it. The top one is filled in part, or has a mark if the stack goes on.
-func (s rowScale) drawStack(column canvas.Canvas, p doc.Panel, tops []float64) {
-	total := s.rows(tops[len(tops)-1])
-	for row := 0; row < column.H && float64(row) < total-1e-9; row++ {
-		layer, most := s.widestIn(row, tops)
-		glyph, filled := layerGlyph(layer, len(tops)), total-float64(row)
-		if layer == 0 && filled <= 1+1e-9 {
-			filled = most
-		}
-		switch parts := max(int(math.Round(8*filled)), 1); {
-		case row == column.H-1 && filled > 1.5:
-			glyph = "▲"
-		case parts >= len(eighths):
-		case layer == 0 || column.Colours && !column.ASCII: // a part of a cell has only its colour to tell its layer
-			glyph = eighths[parts]
-		case filled < 0.5 && row > 0:
-			continue
-		}
-		column.Put(0, column.H-1-row, glyph, styles[p.Layers[layer].Tone])
-	}
-}
-
-// widestIn returns the layer that has most of a row, and how much of it.
-func (s rowScale) widestIn(row int, tops []float64) (layer int, most float64) {
-	from := 0.0
+// drawStack has a mark at the top if the stack goes on.
+func (s rowScale) drawStack(inside plot, x int, p doc.Panel, tops []float64) {
+	layers := make([]layer, len(tops))
 	for i, top := range tops {
-		if part := min(s.rows(top), float64(row+1)) - max(from, float64(row)); part > most {
-			layer, most = i, part
-		}
-		from = s.rows(top)
+		layers[i] = layer{s.rows(top), fills[p.Layers[i].Tone]}
 	}
-	return layer, most
-}
-
-// drawBehind draws the other run where it is higher than this one. Where it is lower, its line shows through all but the first layer.
-func (s rowScale) drawBehind(column canvas.Canvas, level float64, tops []float64) {
-	rowOf := func(value float64) int { return min(int(math.Ceil(s.rows(value)-1e-9)), column.H) - 1 }
-	top := rowOf(level)
-	layer, _ := s.widestIn(top, tops)
-	if y := column.H - 1 - top; column.Blank(0, y, 1) || layer > 0 && top < rowOf(tops[len(tops)-1]) {
-		column.Put(0, y, "╌", theme.Second)
-	}
-	for y := column.H - top; y < column.H; y++ {
-		if column.Blank(0, y, 1) {
-			column.Put(0, y, "·", theme.Second)
-		}
+	inside.stack(x, layers...)
+	if layers[len(layers)-1].top > float64(inside.H)+0.5 {
+		inside.mark(x, 0, "▲", theme.Plain)
 	}
 }

@@ -6,28 +6,30 @@ import (
 	"sync"
 
 	"github.com/NimbleMarkets/ntcharts/barchart"
+	"github.com/NimbleMarkets/ntcharts/sparkline"
+	"github.com/charmbracelet/bubbles/progress"
+	"github.com/muesli/termenv"
+
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
-	"github.com/charmbracelet/bubbles/progress"
-	"github.com/muesli/termenv"
 )
 
 // Bar fills that share of the first row of c, and leaves a gap to any bar in the row above.
-func Bar(c canvas.Canvas, share float64, style theme.Style) {
+func Bar(c canvas.Canvas, share float64, tone doc.Tone) {
 	length := visible(share, c.W) * float64(c.W)
 	whole := int(math.Round(length))
-	c.Fill(0, 0, whole, "▇", style)
+	c.Fill(0, 0, whole, "▇", fills[tone])
 	if whole == 0 && length > 0 {
-		c.Put(0, 0, "▏", style)
+		c.Put(0, 0, "▏", fills[tone])
 	}
 }
 
 // ThickBar fills that share of every row of c.
-func ThickBar(c canvas.Canvas, share float64, style theme.Style) {
+func ThickBar(c canvas.Canvas, share float64, tone doc.Tone) {
 	model := barchart.New(c.W, 1, barchart.WithHorizontalBars(), barchart.WithNoAxis())
-	model.Push(bar(visible(share, c.W), style))
+	model.Push(bar(visible(share, c.W), fills[tone]))
 	model.Draw()
 	for x := range c.W {
 		stretch(c.Sub(x, 0, 1, c.H), &model.Canvas, x, 0)
@@ -37,9 +39,6 @@ func ThickBar(c canvas.Canvas, share float64, style theme.Style) {
 func bar(share float64, style theme.Style) barchart.BarData {
 	return barchart.BarData{Values: []barchart.BarValue{{Value: share, Style: style.Tag()}}}
 }
-
-// StackGlyphs tell the parts of a stack apart without colour.
-var StackGlyphs = [...]string{"█", "▒", "░"}
 
 // Stack divides the width of c among the parts. A part of 1 in 2,000 still gets a column.
 func Stack(c canvas.Canvas, parts doc.Stack) {
@@ -59,10 +58,25 @@ func Stack(c canvas.Canvas, parts doc.Stack) {
 	widths[largest] += c.W - used
 	x := 0
 	for i, part := range parts {
-		for y := range c.H {
-			c.Fill(x, y, widths[i], StackGlyphs[i%len(StackGlyphs)], styles[part.Tone])
-		}
+		solid(c.Sub(x, 0, widths[i], c.H), fills[part.Tone])
 		x += widths[i]
+	}
+}
+
+// Sparkline draws a column for each share, in the first row of c. Even 0 shows, so a gap is a share that is not a number.
+func Sparkline(c canvas.Canvas, shares []float64, style theme.Style) {
+	const least = 1.0 / 8
+	model := sparkline.New(len(shares), 1, sparkline.WithStyle(style.Tag()), sparkline.WithNoAutoMaxValue(), sparkline.WithMaxValue(1))
+	for _, share := range shares {
+		if math.IsNaN(share) {
+			model.Push(0)
+		} else {
+			model.Push(least + (1-least)*share)
+		}
+	}
+	model.DrawColumnsOnly()
+	for x := range shares {
+		stretch(c.Sub(x, 0, 1, 1), &model.Canvas, x, 0)
 	}
 }
 
@@ -78,7 +92,7 @@ func Columns(c canvas.Canvas, chart doc.Columns) {
 	}
 	model := barchart.New(len(chart.Segments), rows, barchart.WithNoAxis(), barchart.WithBarGap(0))
 	for _, part := range chart.Segments {
-		model.Push(bar(visible(part.Share/tallest, rows), styles[part.Tone]))
+		model.Push(bar(visible(part.Share/tallest, rows), fills[part.Tone]))
 	}
 	model.Draw()
 	for i, part := range chart.Segments {
@@ -89,19 +103,23 @@ func Columns(c canvas.Canvas, chart doc.Columns) {
 		for top > 0 && !column.Blank(0, top, 1) {
 			top--
 		}
-		centre(c.Sub(i*pitch, 0, max(pitch-1, 3), c.H), top, wholePercent(part.Share, pitch), theme.Strong)
+		label, style := wholePercent(part.Share, pitch), theme.Strong
+		if part.Share < 0.005 {
+			style = theme.Muted
+		}
+		centre(c.Sub(i*pitch, 0, max(pitch-1, 3), c.H), top, label, style)
 	}
 }
 
-// wholePercent has no sign where columns are narrow, and there leaves out less than 1%.
+// wholePercent leaves out 0. It has no sign where columns are narrow, and there leaves out less than 1%.
 func wholePercent(share float64, pitch int) string {
 	const narrow = 4
 	percent := math.Round(share * 100)
 	label := doc.PercentLabel(percent / 100)
 	switch {
-	case percent < 1 && pitch <= narrow:
+	case share == 0, percent < 1 && pitch <= narrow:
 		return ""
-	case percent < 1 && share > 0:
+	case percent < 1:
 		label = "<1%"
 	case percent == 100 && share < 1:
 		label = ">99%"

@@ -3,10 +3,9 @@
 package chart
 
 import (
-	"sync"
-
 	ntcanvas "github.com/NimbleMarkets/ntcharts/canvas"
 	"github.com/NimbleMarkets/ntcharts/canvas/runes"
+	"github.com/muesli/termenv"
 
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
@@ -18,8 +17,32 @@ var styles = [...]theme.Style{
 	doc.Good: theme.Good, doc.Warning: theme.Warning, doc.Bad: theme.Bad, doc.Second: theme.Second,
 }
 
+var fills = [len(styles)]theme.Style{
+	doc.Plain: theme.SlateFill, doc.Strong: theme.SlateFill, doc.Muted: theme.SlateFill, doc.Faint: theme.SlateFill, doc.Accent: theme.SlateFill,
+	doc.Good: theme.GreenFill, doc.Warning: theme.AmberFill, doc.Bad: theme.RedFill, doc.Second: theme.SlateFill,
+}
+
+// textures tell fills apart without colour. With colour, each is drawn on its own fill, and so looks solid.
+var textures = [...]string{theme.GreenFill: "█", theme.SlateFill: "░", theme.AmberFill: "▒", theme.RedFill: "▓"}
+
+// solid fills all of c.
+func solid(c canvas.Canvas, fill theme.Style) {
+	for y := range c.H {
+		c.On(fill).Fill(0, y, c.W, textures[fill], fill)
+	}
+}
+
+// Legend names a fill after a sample of it.
+func Legend(sheet *canvas.Sheet, tone doc.Tone, label string) canvas.Line {
+	sample := canvas.Span{Text: "■", Style: fills[tone]}
+	if sheet.Profile == termenv.Ascii || sheet.ASCII {
+		sample.Text = textures[fills[tone]]
+	}
+	return canvas.Line{sample, {Text: " " + label, Style: theme.Muted}}
+}
+
 // A cell of ntcharts holds a whole Lip Gloss style, of over 500 bytes. So bars
-// are drawn one cell thick and then stretched, and a line chart's cells are used again.
+// are drawn one cell thick and then stretched.
 
 // stretch draws one of a model's cells all over c.
 func stretch(c canvas.Canvas, drawn *ntcanvas.Model, x, y int) {
@@ -28,6 +51,9 @@ func stretch(c canvas.Canvas, drawn *ntcanvas.Model, x, y int) {
 		return
 	}
 	glyph, style := string(cell.Rune), theme.OfColour(cell.Style.GetForeground())
+	if cell.Rune == runes.FullBlock && style >= theme.GreenFill && style <= theme.RedFill {
+		c = c.On(style) // some fonts leave a line between rows of blocks
+	}
 	for row := range c.H {
 		c.Fill(0, row, c.W, glyph, style)
 	}
@@ -38,29 +64,6 @@ func stretchColumn(c canvas.Canvas, drawn *ntcanvas.Model, x int) {
 	for y := range drawn.Height() {
 		stretch(c.Row(y), drawn, x, y)
 	}
-}
-
-var spareCells sync.Pool
-
-// blankCells returns a model's canvas, for moveCells to take back.
-func blankCells(w, h int) ntcanvas.Model {
-	if spare, ok := spareCells.Get().(*ntcanvas.Model); ok && spare.Width() == w && spare.Height() == h {
-		return *spare
-	}
-	return ntcanvas.New(w, h)
-}
-
-// moveCells copies what a model drew to the top left corner of c, and keeps its canvas for the next chart.
-func moveCells(c canvas.Canvas, drawn ntcanvas.Model) {
-	for y := range drawn.Height() {
-		for x := range drawn.Width() {
-			if at := (ntcanvas.Point{X: x, Y: y}); drawn.Cell(at).Rune != runes.Null {
-				stretch(c.Sub(x, y, 1, 1), &drawn, x, y)
-				drawn.SetCell(at, ntcanvas.Cell{})
-			}
-		}
-	}
-	spareCells.Put(&drawn)
 }
 
 // visible keeps a share from 0 to 1, and long enough to show in that many cells. Only a true 0 has no length.

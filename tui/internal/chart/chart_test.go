@@ -2,6 +2,7 @@ package chart
 
 import (
 	"math"
+	"math/bits"
 	"regexp"
 	"slices"
 	"strconv"
@@ -25,81 +26,12 @@ func drawn(w, h int, draw func(canvas.Canvas)) []string {
 	return strings.Split(ansi.Strip(c.Render(colourless)), "\n")
 }
 
-func evenlySpaced(places []float64) bool {
-	for i := 2; i < len(places); i++ {
-		if math.Abs(places[i]-places[i-1]-(places[1]-places[0])) > 1e-9 {
-			return false
-		}
-	}
-	return len(places) >= 2
-}
-
-func TestTicksAreEvenAndTheLowestIsOnTheAxis(t *testing.T) {
-	yLabel := regexp.MustCompile(`^ *(-?[\d.]+)%?[┤└]`)
-	for _, y := range []doc.Axis{doc.Shares, doc.Around(0.62, 1, doc.PercentLabel), doc.Around(-3, 41, numfmt.Short), doc.Around(0, 0.0037, doc.PercentLabel)} {
-		for height := 4; height <= 58; height++ {
-			x := doc.Axis{Min: float64(height % 2), Max: float64(7 + 3*height), Label: numfmt.Short, Whole: true}
-			rows := drawn(30+2*height, height, func(c canvas.Canvas) { Lines(c, doc.Lines{X: x, Y: y}) })
-			var places, values, columns []float64
-			for row, line := range rows {
-				if label := yLabel.FindStringSubmatch(line); label != nil {
-					value, _ := strconv.ParseFloat(label[1], 64)
-					places = append(places, float64(row))
-					values = append(values, value)
-				}
-			}
-			axis := rows[height-2]
-			for column, glyph := range []rune(axis) {
-				if glyph == '┬' {
-					columns = append(columns, float64(column))
-				}
-			}
-			switch picture := strings.Join(rows, "\n"); {
-			case !evenlySpaced(places), !evenlySpaced(values), len(columns) > 1 && !evenlySpaced(columns):
-				t.Fatalf("the ticks are uneven:\n%s", picture)
-			case !strings.Contains(axis, y.Label(y.Min)+"└"), !strings.Contains(picture, y.Label(y.Max)+"┤"):
-				t.Fatalf("the ends are not in their places:\n%s", picture)
-			case places[0] > float64(height)/4+1:
-				t.Fatalf("the chart does not fill its room:\n%s", picture)
-			}
-		}
-	}
-}
-
-func TestEachKindOfLineRunsAtItsValue(t *testing.T) {
-	level := func(y float64) []doc.Point { return []doc.Point{{X: 0, Y: y}, {X: 1, Y: y}} }
-	rows := drawn(40, 17, func(c canvas.Canvas) {
-		Lines(c, doc.Lines{X: doc.Shares, Y: doc.Shares, Series: []doc.Series{
-			{Points: level(0.2), Dotted: true}, {Points: level(0.4)}, {Points: level(0.8), Main: true}, {Points: level(1e30)},
-		}})
-	})
-	for label, line := range map[string]string{" 20%": "╌╌╌╌╌", " 40%": "─────", " 80%": "▀▀▀▀▀", "100%": "─────"} {
-		if !slices.ContainsFunc(rows, func(row string) bool { return strings.HasPrefix(row, label) && strings.Contains(row, line) }) {
-			t.Errorf("no %q at %s:\n%s", line, label, strings.Join(rows, "\n"))
-		}
-	}
-}
-
 // heightAt adds up the blocks in a column, in rows.
 func heightAt(rows []string, column int) (height float64) {
 	for _, row := range rows {
 		height += float64(slices.Index([]rune("▁▂▃▄▅▆▇█"), []rune(row)[column])+1) / 8
 	}
 	return height
-}
-
-func TestAStreamsLanesShareOneScale(t *testing.T) {
-	stream := doc.Stream{Worst: 1, Stages: []doc.Stage{{Checkpoint: true}, {Write: "blind"}}, Lanes: []doc.Lane{
-		{Shares: []float64{1, 0.6}, Value: "60%", Label: "right"},
-		{Shares: []float64{0, 0.35}, Value: "35%", Label: "wrong"},
-		{Shares: []float64{0, 0.05}, Value: "5%", Label: "lost"},
-	}}
-	rows := drawn(30, 17, func(c canvas.Canvas) { Stream(c, stream, -1) })
-	got := []float64{heightAt(rows[2:12], 0), heightAt(rows[2:12], 12), heightAt(rows[12:], 0), heightAt(rows[12:16], 12), heightAt(rows[16:], 12)}
-	if picture := strings.Join(rows, "\n"); !slices.Equal(got, []float64{10, 6, 0, 3.5, 0.5}) ||
-		!strings.Contains(rows[0], "★2") || !regexp.MustCompile(`●─+▼─+W`).MatchString(rows[1]) || !strings.Contains(rows[6], "60% right") {
-		t.Errorf("the heights are %v in\n%s", got, picture)
-	}
 }
 
 func TestBarsHaveTheirLengths(t *testing.T) {
@@ -109,7 +41,7 @@ func TestBarsHaveTheirLengths(t *testing.T) {
 	if got := []float64{heightAt(rows, 0), heightAt(rows, 5), heightAt(rows, 10)}; !slices.Equal(got, []float64{8, 2, 0.125}) || !strings.Contains(rows[6], "20%") {
 		t.Errorf("the heights are %v in\n%s", got, strings.Join(rows, "\n"))
 	}
-	rows = drawn(10, 3, func(c canvas.Canvas) { ThickBar(c, 0.35, theme.Good) })
+	rows = drawn(10, 3, func(c canvas.Canvas) { ThickBar(c, 0.35, doc.Good) })
 	if !slices.Equal(rows, slices.Repeat([]string{"███▌      "}, 3)) {
 		t.Errorf("35%% of 10 is drawn as %q", rows)
 	}
@@ -117,6 +49,7 @@ func TestBarsHaveTheirLengths(t *testing.T) {
 
 func TestAHeatmapShadesEachValueInItsPlace(t *testing.T) {
 	rows := drawn(30, 6, func(c canvas.Canvas) {
+		c.Profile = termenv.Ascii
 		Heatmap(c, doc.Heatmap{
 			Columns: []string{"a", "b"}, Rows: []string{"c", "d"}, Values: [][]float64{{0, 0.5}, {math.NaN(), 1}}, Format: numfmt.Short, Column: 1, Row: 1,
 		})
@@ -143,13 +76,126 @@ func TestNoTwoDigitsLookAlike(t *testing.T) {
 	}
 }
 
-func TestAStreamThatLosesLittleIsMagnifiedAndSaysSo(t *testing.T) {
-	stream := doc.Stream{Worst: -1, Floor: 0.9, Stages: make([]doc.Stage, 2), Lanes: []doc.Lane{
-		{Shares: []float64{1, 0.96}, Value: "96%", Label: "right as rain"}, {Shares: []float64{0, 0.04}},
-	}}
-	rows := drawn(40, 16, func(c canvas.Canvas) { Stream(c, stream, -1) })
-	got := []float64{heightAt(rows[2:12], 0), heightAt(rows[2:12], 14), heightAt(rows[12:], 14)}
-	if !slices.Equal(got, []float64{10, 6, 4}) || !strings.Contains(rows[11], "bars cut at 90%") {
-		t.Errorf("the heights are %v in\n%s", got, strings.Join(rows, "\n"))
+func level(y float64) []doc.Point { return []doc.Point{{X: 0, Y: y}, {X: 1, Y: y}} }
+
+func columnOf(rows []string, x int) (glyphs string) {
+	for _, row := range rows {
+		glyphs += string([]rune(row)[x])
+	}
+	return glyphs
+}
+
+func TestEachLabelOfAScaleIsInTheRowOfItsValue(t *testing.T) {
+	for _, y := range []doc.Axis{doc.Shares, doc.Around(0.62, 1, doc.PercentLabel), doc.Around(-3, 41, numfmt.Short), doc.Around(0, 0.0037, doc.PercentLabel)} {
+		for height := 2; height <= 58; height++ {
+			rows := drawn(20, height, func(c canvas.Canvas) { splitScale(c, y) })
+			for row, line := range rows {
+				label := strings.TrimSpace(line)
+				value, err := strconv.ParseFloat(strings.TrimSuffix(label, "%"), 64)
+				if strings.HasSuffix(label, "%") {
+					value /= 100
+				}
+				place := (1 - y.Along(value)) * float64(height)
+				if isEnd := row == 0 || row == height-1; err != nil && isEnd || err == nil && math.Abs(place-float64(row)-0.5) > 0.5+1e-9 {
+					t.Fatalf("row %d is wrong in\n%s", row, strings.Join(rows, "\n"))
+				}
+			}
+		}
+	}
+}
+
+func TestAnAreaReachesItsValueToAnEighthOfARow(t *testing.T) {
+	for percent := 2; percent <= 100; percent++ {
+		rows := drawn(30, 11, func(c canvas.Canvas) {
+			Lines(c, doc.Lines{X: doc.Shares, Y: doc.Shares, Series: []doc.Series{{Points: level(float64(percent) / 100), Tone: doc.Good, Main: true}}})
+		})
+		if got := heightAt(rows, 20); math.Abs(got-float64(percent)/10) > 1.0/16+1e-9 {
+			t.Fatalf("%d%% of ten rows is %v:\n%s", percent, got, strings.Join(rows, "\n"))
+		}
+	}
+}
+
+func TestALowerAreaIsInFrontAndOtherSeriesAreLines(t *testing.T) {
+	main := func(y float64, tone doc.Tone) doc.Series { return doc.Series{Points: level(y), Tone: tone, Main: true} }
+	for name, test := range map[string]struct {
+		y      doc.Axis
+		series []doc.Series
+		want   string // a column, from the top
+	}{
+		"a floor":             {doc.Shares, []doc.Series{main(0.65, doc.Good), main(0.25, doc.Muted)}, "   ▄███▄░░"},
+		"a floor that is not": {doc.Shares, []doc.Series{main(0.3, doc.Good), main(0.85, doc.Muted)}, " ⣤     ███"},
+		"off the scale":       {doc.Shares, []doc.Series{{Points: level(1e30)}}, "⠛         "},
+		"dotted":              {doc.Shares, []doc.Series{{Points: level(0), Dotted: true}}, "         ⡀"},
+		"an axis not from 0":  {doc.Axis{Min: 0.5, Max: 1, Label: doc.PercentLabel}, []doc.Series{main(1, doc.Good)}, "⠛         "},
+	} {
+		rows := drawn(30, 11, func(c canvas.Canvas) { Lines(c, doc.Lines{X: doc.Shares, Y: test.y, Series: test.series}) })
+		if got := columnOf(rows[:10], 20); got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+}
+
+func TestAMarkerSitsOnTheEdgeOfItsArea(t *testing.T) {
+	for percent := 2; percent <= 100; percent++ {
+		y := float64(percent) / 100
+		rows := drawn(30, 11, func(c canvas.Canvas) {
+			Lines(c, doc.Lines{
+				X: doc.Shares, Y: doc.Shares, Series: []doc.Series{{Points: level(y), Tone: doc.Good, Main: true}}, Markers: []doc.Marker{{Point: doc.Point{X: 0.5, Y: y}}},
+			})
+		})
+		if column := columnOf(rows[:10], 17); !regexp.MustCompile(`^ *◆█*$`).MatchString(column) {
+			t.Fatalf("at %d%% the column is %q", percent, column)
+		}
+	}
+}
+
+var twoStages = doc.Stream{
+	Worst: 1,
+	Stages: []doc.Stage{
+		{Checkpoint: true, LostInAll: "0%"},
+		{Write: "blind", Lost: [2]doc.Segment{{Share: 0.02, Tone: doc.Warning}, {Share: 0.01, Tone: doc.Bad}}, LostInAll: "3%"},
+	},
+	Lanes: []doc.Lane{
+		{Start: 1, Shares: []float64{1, 0.7}, Tone: doc.Good}, {Shares: []float64{0, 0.2}, Tone: doc.Warning}, {Shares: []float64{0, 0.1}, Tone: doc.Bad},
+	},
+}
+
+func TestAStreamIsToTheScaleOfAllTasks(t *testing.T) {
+	rows := drawn(45, 12, func(c canvas.Canvas) { Stream(c, twoStages, 0) })
+	if columnOf(rows[2:], 10) != "██████████" || columnOf(rows[2:], 44) != "▓▒▒███████" ||
+		!strings.Contains(rows[0], "★2") || !regexp.MustCompile(`●─+▼─+W`).MatchString(rows[1]) || !strings.HasPrefix(rows[11], "  0%") {
+		t.Errorf("it drew\n%s", strings.Join(rows, "\n"))
+	}
+}
+
+func TestASmallLossIsDrawnSmall(t *testing.T) {
+	rows := drawn(45, 13, func(c canvas.Canvas) { Losses(c, twoStages) })
+	if columnOf(rows[2:12], 34) != "    ▓▓▒▒▒▒" || !strings.HasPrefix(rows[2], "  5%") || !regexp.MustCompile(`lost +0% +3%`).MatchString(rows[12]) {
+		t.Errorf("it drew\n%s", strings.Join(rows, "\n"))
+	}
+}
+
+func TestThereIsADotForEachTaskOrForAsManyAsItSays(t *testing.T) {
+	for _, test := range []struct {
+		width, height, perDot int
+		counts, dots          [3]int
+	}{
+		{69, 4, 1, [3]int{1625, 374, 1}, [3]int{1625, 374, 1}},
+		{40, 2, 4, [3]int{1345, 0, 655}, [3]int{337, 0, 164}},
+		{69, 4, 100, [3]int{75_279, 368, 124_353}, [3]int{753, 4, 1244}},
+	} {
+		c := canvas.New(test.width, test.height, false)
+		perDot, places := Dots(c, []DotGroup{{test.counts[0], doc.Good}, {test.counts[1], doc.Warning}, {test.counts[2], doc.Bad}})
+		var dots [3]int
+		for _, row := range strings.Split(ansi.Strip(c.Render(colourless)), "\n") {
+			for i, place := range places {
+				for _, glyph := range []rune(row)[place.X:][:place.W] {
+					dots[i] += bits.OnesCount(uint(max(glyph-'⠀', 0)))
+				}
+			}
+		}
+		if perDot != test.perDot || dots != test.dots {
+			t.Errorf("%v are %v dots of %d", test.counts, dots, perDot)
+		}
 	}
 }

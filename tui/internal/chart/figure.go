@@ -2,10 +2,18 @@ package chart
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
+
+// strokes gives three rows of lines for each character.
+var strokes = map[rune]string{
+	'0': "┏━┓/┃ ┃/┗━┛", '1': "╺┓ / ┃ /╺┻╸", '2': "╺━┓/┏━┛/┗━╸", '3': "╺━┓/╺━┫/╺━┛", '4': "╻ ╻/┗━┫/  ╹",
+	'5': "┏━╸/┗━┓/╺━┛", '6': "┏━╸/┣━┓/┗━┛", '7': "╺━┓/  ┃/  ╹", '8': "┏━┓/┣━┫/┗━┛", '9': "┏━┓/┗━┫/╺━┛",
+	'.': " / /▪", ',': " / /,", '-': "  /╺╸/  ", '%': " / /%", '>': " />/ ", '<': " /</ ", '→': "   / → /   ",
+}
 
 // font gives seven rows of pixels for each character. The digits are round, and
 // 1 has no foot, so that none passes for a letter.
@@ -21,48 +29,41 @@ var font = map[rune]string{
 	'→': "     /  #  /   # /#####/   # /  #  /     ",
 }
 
-const fontRows = 7
-
 // Figure is a number in large digits.
 type Figure struct {
 	Text   string
-	Double bool // seven rows tall, not four; ASCII has only this size
+	Double bool // seven rows tall, not three; ASCII has only this size
 }
 
-func (f Figure) rows(ascii bool) []string {
-	digits, percent := f.Text, false
-	if !f.Double { // too small for a drawn sign
-		digits, percent = strings.CutSuffix(digits, "%")
+func (f Figure) rows(ascii bool) (rows []string) {
+	glyphs, before := strokes, ' '
+	if f.Double {
+		glyphs = font
 	}
-	if digits == "" {
-		return nil
-	}
-	pixels := make([]string, fontRows)
-	for i, char := range digits {
-		if font[char] == "" || ascii && !f.Double {
+	for i, char := range f.Text {
+		gap := ""
+		if f.Double || unicode.IsDigit(before) && unicode.IsDigit(char) {
+			gap = " "
+		}
+		before = char
+		if glyphs[char] == "" || ascii && !f.Double {
 			return nil
 		}
-		for y, row := range strings.Split(font[char], "/") {
-			pixels[y] += strings.Repeat(" ", min(i, 1)) + row
+		for y, row := range strings.Split(glyphs[char], "/") {
+			if i == 0 {
+				rows = append(rows, row)
+			} else {
+				rows[y] += gap + row
+			}
 		}
 	}
-	if f.Double {
-		return strings.Split(strings.NewReplacer("#", "██", " ", "  ").Replace(strings.Join(pixels, "/")), "/")
-	}
-	rows := make([]string, (fontRows+1)/2)
-	pixels = append(pixels, strings.Repeat(" ", len(pixels[0])))
-	for y := range rows {
-		for x := range len(pixels[0]) {
-			rows[y] += halves[[2]byte{pixels[2*y][x], pixels[2*y+1][x]}]
-		}
-	}
-	if percent {
-		rows[0], rows[2] = rows[0]+"  ", rows[2]+" %"
+	for y := 0; f.Double && y < len(rows); y++ {
+		rows[y] = doublePixels.Replace(rows[y])
 	}
 	return rows
 }
 
-var halves = map[[2]byte]string{{' ', ' '}: " ", {'#', ' '}: "▀", {' ', '#'}: "▄", {'#', '#'}: "█"}
+var doublePixels = strings.NewReplacer("#", "██", " ", "  ")
 
 // Size is 0 by 0 for text that has no large form.
 func (f Figure) Size(ascii bool) (w, h int) {

@@ -7,6 +7,7 @@ import (
 	"github.com/NimbleMarkets/ntcharts/heatmap"
 	"github.com/NimbleMarkets/ntcharts/linechart"
 	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
 
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
@@ -86,7 +87,7 @@ func shadesFor(sheet *canvas.Sheet) (shades []canvas.Span) {
 	switch {
 	case sheet.ASCII:
 		glyphs = []string{".", ":", "-", "=", "+", "*", "%", "#"}
-	case sheet.Colours:
+	case sheet.Profile < termenv.ANSI:
 		for level := range theme.HeatLevels {
 			shades = append(shades, canvas.Span{Text: "█", Style: theme.Heat + theme.Style(level)})
 		}

@@ -3,13 +3,12 @@ package chart
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/NimbleMarkets/ntcharts/sparkline"
 	"github.com/agentodds/agentodds/internal/doc"
+	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
@@ -23,55 +22,135 @@ type stream struct {
 	width int
 }
 
-// Stream draws the stages in a row, and under them each lane to one scale.
-// Each stage is a row for the mouse, unless chosen is negative. It returns keys to its marks, the longest first.
+// Stream draws the stages in a row, and under them the lanes, stacked from 0% to 100%.
+// Each stage is a row for the mouse. It returns keys to its marks, the longest first.
 func Stream(c canvas.Canvas, chart doc.Stream, chosen int) (keys []string) {
-	const longLabelsFrom = 50
-	chart.Lanes = slices.Clone(chart.Lanes)
-	labels := 0
-	for i := range chart.Lanes {
-		lane := &chart.Lanes[i]
-		if c.W < longLabelsFrom {
-			lane.Label = cmp.Or(lane.Short, lane.Label)
-		}
-		labels = max(labels, c.Width(" "+lane.Value+" "+lane.Label))
+	s := stream{chart, c.W - scaleWidth}
+	below, keys := s.drawHeading(c, chosen)
+	if below.H > 0 {
+		s.drawLanes(newPlot(splitScale(below, doc.Shares)))
 	}
-	s := stream{Stream: chart}
-	s.width = c.W - max(labels, len(s.floorLabel())+1)
-	if c.H < len(s.Lanes) || s.width < 1 {
-		return nil
+	for i := range s.Stages {
+		s.span(c.Sub(scaleWidth, 0, c.W, c.H), i).Mark(canvas.OnRow, i)
+	}
+	return keys
+}
+
+// Losses is Stream with a column under each stage, of the tasks that it loses.
+func Losses(c canvas.Canvas, chart doc.Stream) (keys []string) {
+	const leastScale = 0.05 // so that a small loss looks small
+	s, scale := stream{chart, c.W - scaleWidth}, leastScale
+	for _, stage := range s.Stages {
+		scale = max(scale, stage.Lost[0].Share+stage.Lost[1].Share)
+	}
+	axis := doc.Axis{Max: numfmt.Tidy(doc.RoundUp(scale)), Label: doc.PercentLabel}
+	below, keys := s.drawHeading(c, -1)
+	if below.H <= leastPlot {
+		return keys
+	}
+	above, figures := below.SplitTop(below.H - 1)
+	if s.drawLossFigures(figures.Sub(scaleWidth, 0, c.W, 1)) {
+		figures.Text(0, 0, "lost", theme.Muted)
+		below = above
+	}
+	s.drawLossColumns(newPlot(splitScale(below, axis)), axis)
+	return keys
+}
+
+// drawHeading returns the room below the stages, which is none if c is too small for both.
+func (s stream) drawHeading(c canvas.Canvas, chosen int) (below canvas.Canvas, keys []string) {
+	if c.H < leastPlot || s.width < 1 {
+		return c.Sub(0, 0, 0, 0), nil
 	}
 	railway := s.railway(c.H)
 	moreTracks := max(railway.Tracks-1, 0)
-	heading, lanes := c.SplitTop(min(2, c.H-len(s.Lanes)) + moreTracks + s.rowsForNames(c.H-moreTracks))
-	if heading.H > 0 {
-		s.drawStages(heading, railway, chosen)
+	heading, below := c.SplitTop(min(2, c.H-leastPlot) + moreTracks + s.rowsForNames(c.H-moreTracks))
+	if heading.H > 1 {
+		heading.Text(0, 0, "step", theme.Muted)
+		s.drawStages(heading.Sub(scaleWidth, 0, c.W, c.H), railway, chosen)
 	}
-	s.drawLanes(lanes, moreTracks > 0)
-	for i := 0; i < len(s.Stages) && chosen >= 0; i++ {
-		s.span(c, i).Mark(canvas.OnRow, i)
-	}
-	return s.keys(railway)
+	return below, s.keys(railway)
 }
 
-func (s stream) keys(railway doc.Railway) []string {
-	var shape string
-	if slices.ContainsFunc(s.Stages, func(stage doc.Stage) bool { return stage.Early }) && railway.Tracks == 0 {
-		shape += "═ side by side, "
+// drawLossColumns draws the worst of the stages that share a column.
+func (s stream) drawLossColumns(p plot, axis doc.Axis) {
+	const widest = 7
+	tallest := make([]float64, p.W)
+	for i, stage := range s.Stages {
+		span := s.span(p.Canvas, i)
+		wide := max(min(span.W-s.gap(), widest), 1)
+		from := span.X - p.X + max(s.middle(span)-(wide-1)/2, 0)
+		first := axis.Along(stage.Lost[0].Share) * float64(p.H)
+		both := visible(axis.Along(stage.Lost[0].Share+stage.Lost[1].Share), p.H) * float64(p.H)
+		if stage.Lost[0].Share > stage.Lost[1].Share {
+			first = max(first, min(both, 1.0/8))
+		}
+		for x := from; x < min(from+wide, p.W) && both > tallest[x]; x++ {
+			tallest[x] = both
+			p.stack(x, layer{first, fills[stage.Lost[0].Tone]}, layer{both, fills[stage.Lost[1].Tone]})
+		}
 	}
+}
+
+// drawLossFigures writes each stage's loss under it, and reports whether there is the room for all.
+func (s stream) drawLossFigures(row canvas.Canvas) bool {
+	if slices.ContainsFunc(s.Stages, func(stage doc.Stage) bool { return row.Width(stage.LostInAll) >= s.width/len(s.Stages) }) {
+		return false
+	}
+	for i, stage := range s.Stages {
+		style := theme.Muted
+		if i == s.Worst {
+			style = theme.Strong
+		}
+		centre(s.span(row, i), 0, stage.LostInAll, style)
+	}
+	return true
+}
+
+// drawLanes slopes each lane across a stage, from its share before it to that after.
+func (s stream) drawLanes(p plot) {
+	layers := make([]layer, len(s.Lanes))
+	for x := range p.W {
+		passed := float64(x+1) * float64(len(s.Stages)) / float64(p.W)
+		stage := min(int(passed), len(s.Stages)-1)
+		top := 0.0
+		for i, lane := range s.Lanes {
+			before := lane.Start
+			if stage > 0 {
+				before = lane.Shares[stage-1]
+			}
+			top += before + (passed-float64(stage))*(lane.Shares[stage]-before)
+			layers[i] = layer{top * float64(p.H), fills[lane.Tone]}
+		}
+		p.stack(x, layers...)
+	}
+	first := s.Lanes[0]
+	p.label(first.Label, theme.Strong, doc.Point{X: 0.15, Y: 0.2}, p.H, func(fill theme.Style) bool { return fill == fills[first.Tone] })
+}
+
+// keys name only the marks that are there.
+func (s stream) keys(railway doc.Railway) (keys []string) {
+	var marks []string
+	name := func(words string, is func(doc.Stage) bool) {
+		if slices.ContainsFunc(s.Stages, is) {
+			marks = append(marks, words)
+		}
+	}
+	name("═ side by side", func(stage doc.Stage) bool { return stage.Early && railway.Tracks == 0 })
 	if s.hasBranchGlyph() {
-		shape += "≡ branches, "
+		marks = append(marks, "≡ "+cmp.Or(s.commonBranching(), "branches"))
 	}
-	if slices.ContainsFunc(s.Stages, func(stage doc.Stage) bool { return stage.Reviewed }) {
-		shape += "◆ review, "
+	name("◆ review", func(stage doc.Stage) bool { return stage.Reviewed })
+	name("▼ checkpoint", func(stage doc.Stage) bool { return stage.Checkpoint })
+	name("W writes blind", func(stage doc.Stage) bool { return stage.Write == "blind" })
+	name("w writes", func(stage doc.Stage) bool { return stage.Write != "" && stage.Write != "blind" })
+	if s.Worst >= 0 {
+		marks = append(marks, "★ worst")
 	}
-	if shape == "" {
-		return []string{"★ = worst, ▼ = checkpoint, w = writes, W = writes blind", "★ worst, ▼ checkpoint, w = writes"}
+	for n := len(marks); n > 0; n-- {
+		keys = append(keys, strings.Join(marks[:n], " · "))
 	}
-	return []string{
-		"★ worst, " + shape + "▼ checkpoint, w writes, W writes blind", "★ worst, " + shape + "▼ checkpoint, w writes",
-		shape + "▼ checkpoint", strings.TrimSuffix(shape, ", "),
-	}
+	return keys
 }
 
 // rowsForNames is 2 if every name can have enough letters to be known by, and else 1, for the stages that matter.
@@ -103,16 +182,13 @@ func (s stream) gap() int { return min(s.width/len(s.Stages)/3, 1) }
 func (s stream) drawStages(c canvas.Canvas, railway doc.Railway, chosen int) {
 	numbers, rest := c.SplitTop(1)
 	tracks, names := rest.SplitTop(max(railway.Tracks, 1))
-	numbers.Text(s.width+1, 0, "step", theme.Muted)
+
 	if railway.Tracks > 0 {
 		s.drawRails(tracks, railway)
 	} else {
 		s.drawLine(tracks)
 	}
 	s.drawStops(tracks, railway)
-	if words := s.commonBranching(); words != "" && s.hasBranchGlyph() && tracks.H > 0 {
-		tracks.Text(s.width+1, 0, c.Fit("≡ "+words, c.W-s.width-1), theme.Muted)
-	}
 	s.drawNumbers(numbers.Sub(0, 0, s.width, 1), chosen)
 	s.drawNames(names.Sub(0, 0, s.width, c.H), chosen)
 }
@@ -198,79 +274,13 @@ func (s stream) drawNumbers(row canvas.Canvas, chosen int) {
 	}
 }
 
-// canMagnify needs two rows for the first lane, one of them to say so. Where
-// tracks have taken rows, it makes do with the least that gives it those.
-func (s stream) canMagnify(height int, hasTracks bool) bool {
-	const alwaysFrom = 5
-	if s.Floor == 0 || height >= alwaysFrom {
-		return s.Floor > 0
-	}
-	s.Lanes = s.Magnified()
-	return hasTracks && laneHeight(s.Lanes[0], 2) == 2 && s.height(2) <= height
-}
-
-func (s stream) drawLanes(c canvas.Canvas, hasTracks bool) {
-	if s.canMagnify(c.H, hasTracks) {
-		s.Lanes = s.Magnified()
-	} else {
-		s.Floor = 0
-	}
-	scale := 2 * c.H // the rows of the whole, of which no lane may need all
-	for scale > 1 && s.height(scale) > c.H {
-		scale--
-	}
-	_, c = c.SplitTop(c.H - s.height(scale))
-	for i, lane := range s.Lanes {
-		var area canvas.Canvas
-		area, c = c.SplitTop(laneHeight(lane, scale))
-		s.drawLane(area, lane, scale, i == 0 && s.Floor > 0)
-	}
-}
-
-func laneHeight(lane doc.Lane, scale int) int {
-	rows := 1
-	for _, share := range lane.Shares {
-		rows = max(rows, int(math.Ceil(share*float64(scale)-1e-9)))
-	}
-	return rows
-}
-
-func (s stream) height(scale int) (rows int) {
-	for _, lane := range s.Lanes {
-		rows += laneHeight(lane, scale)
-	}
-	return rows
-}
-
-func (s stream) drawLane(c canvas.Canvas, lane doc.Lane, scale int, cutOff bool) {
-	columns := min(len(lane.Shares), s.width)
-	model := sparkline.New(columns, c.H, sparkline.WithStyle(styles[lane.Tone].Tag()), sparkline.WithNoAutoMaxValue(),
-		sparkline.WithMaxValue(float64(c.H)/float64(scale)))
-	for i := range columns { // a column that stages share shows the last of them
-		model.Push(visible(lane.Shares[(i+1)*len(lane.Shares)/columns-1], scale))
-	}
-	model.DrawColumnsOnly()
-	for i := range columns {
-		from, to := i*s.width/columns, (i+1)*s.width/columns
-		stretchColumn(c.Sub(from, 0, to-from-s.gap(), c.H), &model.Canvas, i)
-	}
-	last := int(math.Round(lane.Shares[len(lane.Shares)-1] * float64(scale))) // the label goes where the lane ends
-	if cutOff {
-		last = max(last, 2)
-		c.Text(s.width+1, c.H-1, s.floorLabel(), theme.Muted)
-	}
-	c.Line(s.width+1, c.H-max(last, 1), canvas.Line{{Text: lane.Value, Style: theme.Strong}, {Text: " " + lane.Label, Style: styles[lane.Tone]}})
-}
-
-func (s stream) floorLabel() string { return "bars cut at " + doc.PercentLabel(s.Floor) }
-
 // railway is empty unless stages run side by side, and there is the room to draw their tracks.
 func (s stream) railway(height int) doc.Railway {
 	const leastPitch = 5
 	if s.width/len(s.Stages) < leastPitch || !slices.ContainsFunc(s.Stages, func(stage doc.Stage) bool { return stage.Early }) {
 		return doc.Railway{}
 	}
-	if r := s.Railway(); 1+r.Tracks+len(s.Lanes) <= height {
+	if r := s.Railway(); 1+r.Tracks+leastPlot <= height {
 		return r
 	}
 	return doc.Railway{}

@@ -27,9 +27,9 @@ var looks = [doc.Activities]look{
 	doc.Reviewing:      {"░", "◆", theme.Second},
 	doc.Saving:         {"", "▼", theme.Accent},
 	doc.FalseAlarm:     {"▇", "!", theme.Warning},
-	doc.FlaggedFailure: {"▒", "✗", theme.Bad},
+	doc.FlaggedFailure: {"▇", "✗", theme.Bad},
 	doc.FlaggedReview:  {"░", "✗", theme.Bad},
-	doc.MissedFailure:  {"▒", "?", theme.Warning},
+	doc.MissedFailure:  {"▇", "?", theme.AmberFill},
 	doc.MissedReview:   {"░", "?", theme.Warning},
 	doc.Restarting:     {"", "↺", theme.Strong},
 }

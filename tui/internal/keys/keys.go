@@ -1,8 +1,9 @@
-// Package keys ties keys to what they do, and to their line in the help.
+// Package keys ties actions to their names and their keys.
 package keys
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/charmbracelet/bubbles/help"
 	"github.com/charmbracelet/bubbles/key"
@@ -11,16 +12,48 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
-// A Binding acts on a T. It is given the index of the key that was pressed.
-type Binding[T any] struct {
-	key.Binding
-	Act func(on T, which int) tea.Cmd
+// An Action is something that a user can do to a T.
+type Action[T any] struct {
+	Name  string   // by which the finder lists it; "" for a key that only moves about
+	Keys  []string // as Bubble Tea names them; a rare action has none
+	Do    func(T) tea.Cmd
+	Words string // more that it may be looked for by
+
+	NeedsNoModel bool // it works on recorded runs that have not been fitted
 }
 
-// A Group is bindings under one title in the help.
-type Group[T any] struct {
-	Title    string
-	Bindings []Binding[T]
+// New is an action that has no command for the program.
+func New[T any](name string, do func(T), keys ...string) Action[T] {
+	return Cmd(name, func(on T) tea.Cmd {
+		do(on)
+		return nil
+	}, keys...)
+}
+
+// Cmd is an action that has a command for the program.
+func Cmd[T any](name string, do func(T) tea.Cmd, keys ...string) Action[T] {
+	return Action[T]{Name: name, Keys: keys, Do: do}
+}
+
+// With is New for one of the things that a function can do.
+func With[T, Argument any](name string, do func(T, Argument), argument Argument, keys ...string) Action[T] {
+	return New(name, func(on T) { do(on, argument) }, keys...)
+}
+
+// Also adds words to find the action by.
+func (a Action[T]) Also(words string) Action[T] {
+	a.Words = words
+	return a
+}
+
+var keyNames = strings.NewReplacer(" ", "space", "pgup", "PgUp", "pgdown", "PgDn", "left", "←", "right", "→", "up", "↑", "down", "↓")
+
+// Key is the first of its keys as it is shown, or "".
+func (a Action[T]) Key() string {
+	if len(a.Keys) == 0 {
+		return ""
+	}
+	return keyNames.Replace(a.Keys[0])
 }
 
 // Hints pairs up keys and what they do, for the footer.
@@ -37,27 +70,4 @@ func Help() help.Model {
 		ShortKey: theme.Title.Tag(), ShortDesc: theme.Muted.Tag(), ShortSeparator: theme.Plain.Tag(),
 		FullKey: theme.Title.Tag(), FullDesc: theme.Plain.Tag(), FullSeparator: theme.Plain.Tag(),
 	}}
-}
-
-// Cmd binds keys to an action that has a command for the program.
-func Cmd[T any](shown, help string, act func(T, int) tea.Cmd, keys ...string) Binding[T] {
-	return Binding[T]{key.NewBinding(key.WithKeys(keys...), key.WithHelp(shown, help)), act}
-}
-
-// Each binds keys to an action that tells them apart.
-func Each[T any](shown, help string, act func(T, int), keys ...string) Binding[T] {
-	return Cmd(shown, help, func(on T, which int) tea.Cmd {
-		act(on, which)
-		return nil
-	}, keys...)
-}
-
-// One binds keys that all do the same.
-func One[T any](shown, help string, act func(T), keys ...string) Binding[T] {
-	return Each(shown, help, func(on T, _ int) { act(on) }, keys...)
-}
-
-// Pairs takes keys in pairs, the first of each for -1 and the second for +1.
-func Pairs[T any](shown, help string, act func(T, int), keys ...string) Binding[T] {
-	return Each(shown, help, func(on T, which int) { act(on, 2*(which%2)-1) }, keys...)
 }

@@ -1,17 +1,12 @@
 package keys
 
-import (
-	"slices"
-	"testing"
-)
+import "testing"
 
-func TestPairsAlternateDirections(t *testing.T) {
-	var got []int
-	b := Pairs("↑↓", "move", func(moves *[]int, by int) { *moves = append(*moves, by) }, "up", "down", "k", "j")
-	for which := range b.Keys() {
-		b.Act(&got, which)
-	}
-	if want := []int{-1, 1, -1, 1}; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+func TestAnActionHasItsArgumentAndShowsItsFirstKey(t *testing.T) {
+	moved := 0
+	a := With("Slide", func(at *int, by int) { *at += by }, -3, "shift+left", "H")
+	a.Do(&moved)
+	if moved != -3 || a.Key() != "shift+←" {
+		t.Errorf("it moved by %d, and shows %q", moved, a.Key())
 	}
 }

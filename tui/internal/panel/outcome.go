@@ -2,14 +2,14 @@ package panel
 
 import (
 	"cmp"
-	"fmt"
+	"math"
+	"slices"
+	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
-	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/stats"
-	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/chart"
@@ -17,290 +17,170 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
-// OutcomeSize says how much the outcome says, and how much of its canvas it takes.
-type OutcomeSize int
-
-// The sizes.
 const (
-	Brief  OutcomeSize = iota // only the headline and the counts
-	Full                      // as many rows as it has to say
-	Narrow                    // Full, and the large figure above the headline if it does not fit beside it
-	Tall                      // all of the canvas
+	wideOutcome = 66 // from here on, the limit stands beside the large digits
+	countRows   = 2
 )
 
-// An outcome is the headline figure, the counts, and what there is to say of them, at one width.
-type outcome struct {
-	*scene.Scene
-	big             chart.Figure
-	bigHeight       int // 0 if there is no room for it
-	indent, drop    int // of the headline
-	headline, below []canvas.Line
-}
-
-// LayOutOutcome takes the outcome's rows from the top of c.
-func LayOutOutcome(s *scene.Scene, c canvas.Canvas, size OutcomeSize) Placed {
-	o := newOutcome(s, c, size)
-	height := o.height()
-	if size == Tall {
-		height = c.H
-	}
-	area, below := c.SplitTop(height)
-	return Placed{below, func() { o.draw(area) }}
-}
-
-func newOutcome(s *scene.Scene, c canvas.Canvas, size OutcomeSize) outcome {
-	words, width := outcomeWords{s}, c.Inside().W
-	o := outcome{Scene: s, headline: words.headline(), below: c.Flow(words.counts(), width, 2)}
-	if size != Brief {
-		o.below = append(o.below, words.commentary(c.Sheet, width)...)
-	}
-	o.big = chart.Figure{
-		Text:   numfmt.Percent(s.Result.Figures.Of(engine.Success).Value),
-		Double: c.W >= 76 && (c.H >= 34 || size == Tall && c.H >= 22) || size == Narrow && c.W >= 52 && c.H >= 30,
-	}
-	bigWidth, bigHeight := o.big.Size(c.ASCII)
-	widest := 0
-	for _, line := range o.headline {
-		widest = max(widest, c.LineWidth(line))
-	}
-	switch wanted := bigWidth > 0 && s.Tour == nil && size != Brief && (size == Narrow || bigHeight+len(o.below)+3 <= c.H); {
-	case wanted && bigWidth+1+widest <= width:
-		o.bigHeight = bigHeight
-		o.indent = min(bigWidth+3, width-widest)
-		o.drop = max(bigHeight-len(o.headline), 0) / 2
-	case wanted && bigWidth <= width && size == Narrow:
-		o.bigHeight = bigHeight
-		o.drop = bigHeight
-	default:
-		o.headline = c.Flow(o.headline, width, 2)
-	}
-	return o
-}
-
-func (o outcome) top() int { return max(o.drop+len(o.headline), o.bigHeight) }
-
-// height assumes the thinnest bar.
-func (o outcome) height() int { return o.top() + 1 + len(o.below) + 2 }
-
-// draw gives the rows that are to spare to the picture.
-func (o outcome) draw(c canvas.Canvas) {
-	const columnsFrom, widthForColumns = 7, 48
-	inner := c.Box("Outcome", false)
-	if o.bigHeight > 0 {
-		o.big.Draw(inner, theme.Good)
-	}
-	inner.Sub(o.indent, o.drop, inner.W, inner.H).Lines(0, o.headline)
-	picture := inner.Sub(0, o.top(), inner.W, 1+max(c.H-o.height(), 0))
-	if picture.H >= columnsFrom && picture.W >= widthForColumns {
-		chart.Columns(picture, doc.Columns{Segments: answer.OutcomeBar(o.Result.Figures)}) // their percentages are the headline's
-	} else {
-		chart.Stack(picture, answer.OutcomeBar(o.Result.Simulated.Figures))
-	}
-	inner.Lines(o.top()+picture.H, o.below)
-}
-
-// OutcomeFits reports whether c is high enough for the outcome at that size.
-func OutcomeFits(s *scene.Scene, c canvas.Canvas, size OutcomeSize) bool {
-	return newOutcome(s, c, size).height() <= c.H
-}
-
-// outcomeWords builds the outcome's lines of text.
-type outcomeWords struct{ *scene.Scene }
-
-func labelled(label, value string) canvas.Line {
-	return canvas.Line{{Text: label + " ", Style: theme.Muted}, {Text: value}}
-}
-
-func (s outcomeWords) headline() []canvas.Line {
-	f := s.Result.Figures
-	if f.Uncertain() {
-		return s.uncertainHeadline()
-	}
-	first := canvas.Line{{Text: numfmt.Percent(f.Of(engine.Success).Value) + " succeed", Style: theme.Strong}, {Text: ", exact", Style: theme.Muted}}
-	second := labelled("simulated", answer.Format(engine.Success, s.Result.Simulated.Of(engine.Success)))
-	if f.Basis(engine.Success) == stats.Simulated {
-		first = canvas.Styled(answer.Format(engine.Success, f.Of(engine.Success))+" succeed", theme.Strong)
-		second = canvas.Styled("simulated "+compact(f.Tasks)+" times", theme.Warning)
-	}
-	switch l := f.Load(); {
-	case l == nil:
-	case l.Partial:
-		second = canvas.Styled("part of one run", theme.Warning)
-	default:
-		second = canvas.Styled(numfmt.Plural(len(l.Runs), "simulated run", "simulated runs"), theme.Warning)
-	}
-	return []canvas.Line{first, second, s.bare()}
-}
-
-// bare is the figure with no recovery, which has no branches or load either.
-func (s outcomeWords) bare() canvas.Line {
-	label := "if no recovery"
+// OutcomeBox draws a box with the basis and the objectives in its border, and returns the inside.
+func OutcomeBox(s *scene.Scene, c canvas.Canvas, title string, basis stats.Basis) canvas.Canvas {
+	word := canvas.Styled(basis.String(), theme.Muted)
 	switch {
-	case s.Result.Figures.Load() != nil:
-		label = "one try, no load"
-	case answer.HasBranches(s.Result):
-		label = "one try a step"
+	case s.Result.Figures.Fitted():
+		word[0].Text = "fitted model"
+	case s.Result.Figures.Uncertain():
+		word[0].Text = "at the sliders"
 	}
-	return labelled(label, numfmt.Percent(s.Result.Figures.Of(engine.NoRecovery).Value))
+	inside := c.Box(title, false)
+	var lines []canvas.Line
+	for _, objectives := range objectiveLines(s.Result) {
+		lines = append(lines, append(objectives, canvas.Span{Text: " · ", Style: theme.Muted}, word[0]))
+	}
+	c.Heading(title, append(lines, word)...)
+	return inside
 }
 
-func (s outcomeWords) uncertainHeadline() []canvas.Line {
-	f := s.Result.Figures
-	first := canvas.Styled(numfmt.Percent(f.Of(engine.Success).Value)+" succeed", theme.Strong)
-	if s.lacksOutcomes() {
-		first = append(first, canvas.Span{Text: ", a guess", Style: theme.Warning})
-	}
-	return []canvas.Line{
-		first,
-		{{Text: "95% range ", Style: theme.Warning}, {Text: cmp.Or(answer.RangeOf(f, engine.Success), "is as narrow"), Style: theme.Strong}},
-		labelled("simulated", answer.Format(engine.Success, s.Result.Simulated.Of(engine.Success))),
-		s.bare(),
-	}
+// Outcome draws the headline and the tasks alone in a box.
+func Outcome(s *scene.Scene, c canvas.Canvas) {
+	inside := OutcomeBox(s, c, "Outcome", s.Result.Figures.Basis(engine.Success))
+	_, dots := inside.SplitTop(drawHeadline(s, inside, inside.H >= 3+2+1+countRows+1))
+	drawTasks(s, dots)
 }
 
-// lacksOutcomes reports whether the settings were fitted to runs that say nothing of success.
-func (s outcomeWords) lacksOutcomes() bool {
-	if s.Project.Observed == nil {
-		return false
-	}
-	_, counted := s.Project.Observed.Figures[engine.Success]
-	return !counted
-}
+// Tasks is Outcome for beside a view that has the headline itself.
+func Tasks(s *scene.Scene, c canvas.Canvas) { drawTasks(s, c.Box("Tasks", false)) }
 
-// compact shortens a round count.
-func compact(n int) string {
+// OutcomeRows is how many rows of the inside of a box the outcome takes, if a picture is to follow. It goes by the size alone.
+func OutcomeRows(inside canvas.Canvas) int {
+	const roomy, veryWide = 24, 92
+	dots := 2
 	switch {
-	case n >= 1e6:
-		return numfmt.Short(float64(n)/1e6) + "M"
-	case n >= 1e4 && n%1e3 == 0:
-		return fmt.Sprint(n/1e3, "k")
+	case isLow(inside):
+		return digitRows + 1 + countRows
+	case inside.W >= veryWide:
+		dots = 3
+	case inside.H >= roomy:
+		dots = 4
 	}
-	return numfmt.Count(n)
+	return headlineRows(inside) + dots + countRows
 }
 
-func (s outcomeWords) counts() []canvas.Line {
-	run := s.Result.Simulated
-	count := func(glyph string, style theme.Style, n int, what string) canvas.Line {
-		return canvas.Line{{Text: glyph, Style: style}, {Text: " " + numfmt.Count(n)}, {Text: " " + what, Style: theme.Muted}}
+// isLow reports whether the limit must give way to the picture.
+func isLow(inside canvas.Canvas) bool { return inside.H < 16 }
+
+// OutcomeOverPicture draws the outcome in those rows of the inside of a box.
+func OutcomeOverPicture(s *scene.Scene, inside canvas.Canvas) {
+	const scaleWidth = 5
+	c, _ := inside.SplitTop(OutcomeRows(inside))
+	_, dots := c.SplitTop(drawHeadline(s, c, !isLow(inside)))
+	if c.W >= wideOutcome { // they begin where the picture does
+		_, dots = dots.SplitLeft(scaleWidth)
 	}
-	basis := "sim."
-	if s.Result.Figures.Load() != nil {
-		basis = "run 1"
-	}
-	return []canvas.Line{
-		count(chart.StackGlyphs[0], theme.Good, run.Succeeded, "right"),
-		count(chart.StackGlyphs[1], theme.Warning, run.SilentlyWrong, "silently wrong"),
-		count(chart.StackGlyphs[2], theme.Bad, run.GaveUp, "gave up"),
-		{{Text: numfmt.Amount(run.Of(engine.Attempts).Value)}, {Text: " attempts (" + basis + ")", Style: theme.Muted}},
-	}
+	drawTasks(s, dots)
 }
 
-// commentary is the last change, the baseline, the objectives, and what limits success.
-func (s outcomeWords) commentary(sheet *canvas.Sheet, width int) (lines []canvas.Line) {
-	if s.Tour == nil {
-		lines = sheet.Flow(s.lastMove(width), width, 1)
+// drawTasks has a dot for each task of the simulation that the headline is from, or that checks it.
+func drawTasks(s *scene.Scene, c canvas.Canvas) {
+	f := s.Result.Simulated.Figures
+	if !s.Result.Figures.Exact() {
+		f = s.Result.Figures
 	}
-	lines = append(lines, sheet.Flow(s.againstBaseline(sheet, width), width, 2)...)
-	var objectives []canvas.Line
-	for _, o := range s.Result.Objectives() {
-		if s.Result.Figures.Uncertain() && !s.Result.Figures.Ranged() {
-			objectives = append(objectives, canvas.Styled(numfmt.Pending+" "+answer.Goal(o), theme.Muted))
-			continue
+	var groups []chart.DotGroup
+	for _, part := range answer.OutcomeBar(f) {
+		groups = append(groups, chart.DotGroup{Count: int(math.Round(part.Share * float64(f.Tasks))), Tone: part.Tone})
+	}
+	above, below := c.SplitTop(c.H - countRows)
+	perDot, places := chart.Dots(above, groups)
+	var labels [3]canvas.Span
+
+	for i, name := range [...]string{"right", "silently wrong", "gave up"} {
+		labels[i] = canvas.Span{Text: numfmt.Count(groups[i].Count) + " " + name, Style: card.ToneStyles[groups[i].Tone]}
+		if groups[i].Count == 0 {
+			labels[i].Style = theme.Muted
 		}
-		mark := [...]string{engine.Met: "✓ ", engine.Missed: "✗ ", engine.Undecided: "? "}[o.Verdict]
-		objectives = append(objectives, canvas.Line{{Text: mark + o.Verdict.String(), Style: card.ToneStyles[answer.VerdictTone(o.Verdict)]}, {Text: " " + answer.Goal(o)}})
 	}
-	lines = append(lines, sheet.Flow(objectives, width, 2)...)
-	sentence := func(limit engine.Limit) []canvas.Line {
-		if limit.MeasureNext != nil && s.Baseline() != nil && width < wideOutcome { // how to measure gives way to the chart
-			limit.MeasureNext = &engine.Measure{Key: limit.MeasureNext.Key, Step: limit.MeasureNext.Step}
+	for i, place := range placeCounts(below, labels, places[1].X-c.X+places[1].W/2) {
+		place.Line(0, 0, labels[i:i+1])
+		place.Mark(canvas.OnDots, i)
+		places[i].Mark(canvas.OnDots, i)
+	}
+
+	tasks, each := numfmt.Plural(f.Tasks, "simulated task", "simulated tasks"), ""
+	if l := f.Load(); l != nil && !l.Partial {
+		tasks = numfmt.Plural(len(l.Runs), "simulated run", "simulated runs")
+	}
+	if perDot > 1 {
+		each = "a dot is " + numfmt.Count(perDot) + " tasks"
+	}
+	attempts := ""
+	if f.Load() == nil { // under load, it is the calls that tell
+		attempts = answer.Roughly(s.Result.Source(engine.Attempts), engine.Attempts) + " attempts a task"
+	}
+	for _, parts := range [][]string{{tasks, each, attempts}, {tasks, each}, {cmp.Or(each, tasks)}} {
+		caption := strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+		wide := below.Width(caption)
+		if below.Blank(below.W-wide-2, 1, wide+2) {
+			below.Right(below.W, 1, caption, theme.Muted)
+			return
 		}
-		return sheet.Paragraph(answer.LimitOrPremise(limit), width, theme.Strong)
+		if below.Blank(0, 1, wide+2) {
+			below.Text(0, 1, caption, theme.Muted)
+			return
+		}
 	}
-	limit := sentence(s.Result.Limit)
-	if s.Result.Figures.Uncertain() && s.Last != nil && s.Result.Limit.Kind == engine.LimitPending {
-		// The sentence keeps its rows, so that the chart below holds still as a slider moves.
-		limit = append(limit, make([]canvas.Line, max(len(sentence(s.Last.Limit))-len(limit), 0))...)
-	}
-	return append(lines, limit...)
 }
 
-const wideOutcome = 70
+// placeCounts has the outer labels at the sides, and the middle one as near to its column as it can be. The last takes the second row if it must.
+func placeCounts(c canvas.Canvas, labels [3]canvas.Span, column int) [3]canvas.Canvas {
+	const gap = 2
+	first, middle, last := c.Width(labels[0].Text), c.Width(labels[1].Text), c.Width(labels[2].Text)
+	end, lastRow := c.W-last-gap, 0
+	if first+gap+middle > end {
+		end, lastRow = c.W, 1
+	}
+	x := canvas.Clamp(column-middle/2, first+gap, end-middle)
+	return [...]canvas.Canvas{c.Sub(0, 0, first, 1), c.Sub(x, 0, middle, 1), c.Sub(c.W-last, lastRow, last, 1)}
+}
 
-func (s outcomeWords) lastMove(width int) []canvas.Line {
-	if s.Last == nil && s.Result.Figures.Uncertain() {
+// objectiveLines says how the objectives stand, in full and then in ever fewer words.
+func objectiveLines(r *engine.Result) []canvas.Line {
+	all := r.Objectives()
+	if len(all) == 0 {
 		return nil
 	}
-	if s.Last == nil {
-		return []canvas.Line{canvas.Styled("New? T: a tour. N: your own agent.", theme.Muted)}
+	if r.Figures.Uncertain() && !r.Figures.Ranged() {
+		return canvas.EachStyled(theme.Muted, "objectives "+numfmt.Pending)
 	}
-	moved := func(figure engine.Figure, unit string) canvas.Line {
-		change := answer.ChangeOf(figure, s.Last.Figures, s.Result.Figures)
-		switch {
-		case change.Noise && !change.Uncertain:
-			unit = ""
-		case change.Uncertain && figure == engine.Success && s.Last.Figures.Uncertain() && !s.Last.Figures.Ranged():
-			unit += " at the sliders" // the settings before were left too soon to have a range
-		case figure == engine.Success:
-			unit += change.Bracketed()
-		}
-		return canvas.Styled(change.String()+unit, changeStyle(change))
+	marks := [...]string{engine.Met: "✓ ", engine.Missed: "✗ ", engine.Undecided: "? "}
+	var worded, marked canvas.Line
+	for i, o := range all {
+		gap, style := strings.Repeat("  ", min(i, 1)), card.ToneStyles[answer.VerdictTone(o.Verdict)]
+		worded = append(worded, canvas.Span{Text: gap + marks[o.Verdict] + o.Verdict.String(), Style: style}, canvas.Span{Text: " " + answer.Goal(o)})
+		marked = append(marked, canvas.Span{Text: gap + marks[o.Verdict] + answer.Goal(o), Style: style})
 	}
-	items := []canvas.Line{canvas.Styled(text.ShortenMiddle(s.Last.What, width-4)+":", theme.Muted), moved(engine.Success, " points")}
-	if width >= wideOutcome {
-		items = append(items,
-			append(canvas.Styled(" wrong ", theme.Muted), moved(engine.SilentWrong, "")...),
-			append(canvas.Styled(" attempts ", theme.Muted), moved(engine.Attempts, "")...))
-	}
-	return items
+	worst, count := worstVerdict(all)
+	summary := marks[worst] + numfmt.OutOf(count, len(all))
+	return append([]canvas.Line{worded, marked}, canvas.EachStyled(card.ToneStyles[answer.VerdictTone(worst)], summary+" objectives "+worst.String(), summary+" "+worst.String())...)
 }
 
-// changeStyle is green for more success, or for less of anything else.
-func changeStyle(c answer.Change) theme.Style {
-	switch {
-	case c.Negligible():
-		return theme.Muted
-	case (c.Value > 0) == (c.Figure == engine.Success):
-		return theme.Good
+// worstVerdict also counts the objectives that have it.
+func worstVerdict(all []engine.Objective) (worst engine.Verdict, count int) {
+	var counts [engine.Undecided + 1]int
+	for _, o := range all {
+		counts[o.Verdict]++
 	}
-	return theme.Bad
+	for _, verdict := range []engine.Verdict{engine.Missed, engine.Undecided} {
+		if counts[verdict] > 0 {
+			return verdict, counts[verdict]
+		}
+	}
+	return engine.Met, len(all)
 }
 
-func (s outcomeWords) againstBaseline(sheet *canvas.Sheet, width int) []canvas.Line {
-	b := s.Baseline()
-	if b == nil {
-		return nil
+// SuccessStyle is green only for success that meets all its objectives, and red if any is missed.
+func SuccessStyle(r *engine.Result) theme.Style {
+	if worst, count := worstVerdict(r.Objectives()); count > 0 && worst != engine.Undecided {
+		return card.ToneStyles[answer.VerdictTone(worst)]
 	}
-	figure := func(label string, f engine.Figure) canvas.Line {
-		change := answer.ChangeOf(f, b.Figures, s.Result.Figures)
-		now := " → " + f.Format(s.Result.Figures.Of(f).Value)
-		switch {
-		case change.Uncertain && f == engine.Success:
-			now += " (" + cmp.Or(change.Range(), change.String()) + " points)"
-		case change.Uncertain:
-		case f == engine.Success, change.Noise:
-			now += " (" + change.String() + ")"
-		}
-		return append(labelled(label, f.Format(b.Figures.Of(f).Value)), canvas.Span{Text: now, Style: changeStyle(change)})
-	}
-	name := "vs " + text.ShortenMiddle(b.Name, 20)
-	cramped := width < wideOutcome && s.Tour != nil // a slide leaves little room, and says what is simulated
-	if !b.Figures.Exact() && !cramped {
-		name += ", simulated"
-	}
-	items := []canvas.Line{figure(name, engine.Success), figure("wrong", engine.SilentWrong)}
-	if given := answer.ChangeOf(engine.GivenUp, b.Figures, s.Result.Figures); !numfmt.Shares().Hides(given.Value) {
-		items = append(items, figure("gave up", engine.GivenUp))
-	}
-	items[0][0].Style = theme.Second
-	switch {
-	case width >= wideOutcome+20:
-		items = append(items, figure("attempts", engine.Attempts))
-	case cramped:
-		items = items[:1]
-	}
-	if success := items[0]; sheet.LineWidth(success) > width { // the name takes a line of its own
-		return append([]canvas.Line{success[:1], success[1:]}, items[1:]...)
-	}
-	return items
+	return theme.Strong
 }

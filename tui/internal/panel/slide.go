@@ -3,15 +3,18 @@ package panel
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/chart"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/theme"
@@ -28,14 +31,15 @@ func LayOutSlide(s *scene.Scene, c canvas.Canvas) Placed {
 	const leastView, preferredView = 8, 10
 	slide := s.Tour.Slides[s.Slide]
 	words, style := slideWords(s, slide)
-	var body slideBody
+	var written, body slideBody // the slide's own words give the size, so that it holds still as a slider moves
 	for _, figures := range slideFigures(s, slide.Headline, c) {
-		body = arrangeSlide(c.Inside(), figures, words, style)
-		if body.fits && body.height+2 <= c.H-stripHeight-preferredView {
+		written = arrangeSlide(c.Inside(), figures, slide.Text(s.Result), theme.Plain, 0)
+		body = arrangeSlide(c.Inside(), figures, words, style, written.wordRows)
+		if written.fits && written.height+2 <= c.H-stripHeight-preferredView {
 			break
 		}
 	}
-	area, below := c.SplitTop(min(body.height+2, c.H-stripHeight-leastView))
+	area, below := c.SplitTop(min(written.height+2, c.H-stripHeight-leastView))
 	return Placed{below, func() {
 		inner := area.Box(slide.Title, true)
 		area.Caption(theme.Muted, fmt.Sprintf("%d/%d", s.Slide+1, len(s.Tour.Slides)))
@@ -45,26 +49,29 @@ func LayOutSlide(s *scene.Scene, c canvas.Canvas) Placed {
 
 // A slideBody is a slide's words and figures, each in its place.
 type slideBody struct {
-	height int
-	fits   bool
-	draw   func(canvas.Canvas)
+	height, wordRows int
+	fits             bool
+	draw             func(canvas.Canvas)
 }
 
 // arrangeSlide puts the words beside the figures or, if that leaves them too narrow, above them.
-func arrangeSlide(c canvas.Canvas, figures figureRow, words string, style theme.Style) slideBody {
+// The words take that many rows or, for 0, as many as they need.
+func arrangeSlide(c canvas.Canvas, figures figureRow, words string, style theme.Style, rows int) slideBody {
 	const leastWords, longestLine, gap = 26, 110, 2
 	width, height := figures.size()
 	if beside := c.W - width - gap; beside >= leastWords {
-		lines := c.Paragraph(words, min(beside, longestLine), style)
-		return slideBody{max(len(lines), height), true, func(c canvas.Canvas) {
+		lines := c.Abridged(words, min(beside, longestLine), cmp.Or(rows, math.MaxInt), style)
+		rows = max(len(lines), height)
+		return slideBody{rows, rows, true, func(c canvas.Canvas) {
 			figures.draw(c)
 			c.Sub(width+gap, max(min(height-len(lines), c.H-len(lines)), 0)/3, c.W, c.H).Lines(0, lines)
 		}}
 	}
-	lines := c.Paragraph(words, c.W, style)
-	return slideBody{len(lines) + 1 + height, width <= c.W, func(c canvas.Canvas) {
+	lines := c.Abridged(words, c.W, cmp.Or(rows, math.MaxInt), style)
+	rows = max(len(lines), rows)
+	return slideBody{rows + 1 + height, rows, width <= c.W, func(c canvas.Canvas) {
 		c.Lines(0, lines)
-		figures.draw(c.Sub((c.W-width)/2, len(lines)+1, c.W, c.H))
+		figures.draw(c.Sub((c.W-width)/2, rows+1, c.W, c.H))
 	}}
 }
 
@@ -106,6 +113,9 @@ func slideFigures(s *scene.Scene, figure engine.Figure, c canvas.Canvas) (rows [
 	choices := [][]labelledFigure{{now}}
 	if b := s.Baseline(); b != nil {
 		before := headlineOf(b.Result, figure, theme.Second, text.Shorten(b.Name, 12))
+		if tone := answer.ChangeOf(figure, b.Source(figure), s.Result.Source(figure)).Tone(); tone != doc.Muted {
+			now.style = card.ToneStyles[tone]
+		}
 		arrow := labelledFigure{digits: chart.Figure{Text: "→"}, style: theme.Muted}
 		choices = [][]labelledFigure{{before, arrow, now}, {now}}
 	}

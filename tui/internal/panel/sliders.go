@@ -1,9 +1,9 @@
 package panel
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
@@ -11,42 +11,20 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/scene"
-	"github.com/agentodds/agentodds/tui/internal/slider"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
 const (
-	labelWidth     = 18
-	valueWidth     = 6
-	headingsPerRow = 2
-	explainRows    = 2
-	stripHeight    = 3
+	labelWidth  = 18
+	valueWidth  = 6
+	switchWidth = 4
+	stripHeight = 3
 )
 
 // sliders draws a scene's settings.
-type sliders struct{ *scene.Scene }
-
-// A sliderRow is items side by side, or a remark on the slider above it.
-type sliderRow struct {
-	items  []scene.Item
-	remark string
-}
-
-// rows puts folded headings side by side, and all else on its own row. The last heading squeezes in, and takes no row.
-func (s sliders) rows() (rows []sliderRow) {
-	folded := func(it scene.Item) bool { return it.IsHeading() && it.Group() != s.Group }
-	items := s.Items()
-	for i, it := range items {
-		if last := len(rows) - 1; folded(it) && slices.ContainsFunc(rows[last].items, folded) && (len(rows[last].items) < headingsPerRow || i == len(items)-1) {
-			rows[last].items = append(rows[last].items, it)
-		} else {
-			rows = append(rows, sliderRow{items: []scene.Item{it}})
-		}
-		if mean := s.meanOverTasks(it); mean != "" {
-			rows = append(rows, sliderRow{remark: "mean over tasks " + mean})
-		}
-	}
-	return rows
+type sliders struct {
+	*scene.Scene
+	profiles profiles
 }
 
 // meanOverTasks is empty unless the slider is the chain's, and tasks differ in it.
@@ -80,48 +58,6 @@ func (s sliders) drawBox(c canvas.Canvas, title string) {
 	}
 }
 
-func (s sliders) draw(c canvas.Canvas, rows []sliderRow) {
-	s.drawBox(c, c.Fit(s.title(), c.W-4))
-	list, explanation := c.Sub(1, 1, c.W-3, c.H-2).SplitTop(min(c.H-2-explainRows, len(rows)+1))
-	at := slices.IndexFunc(rows, func(row sliderRow) bool { return slices.Contains(row.items, s.Focus) })
-	// The list stays at one end if it can, so that it holds still under the mouse.
-	top := 0
-	if at >= list.H-1 {
-		top = canvas.Clamp(len(rows)-list.H, 0, at)
-	}
-	for y, row := range rows[top:min(len(rows), top+list.H)] {
-		list.Right(list.W, y, row.remark, theme.Muted)
-		for column, it := range row.items {
-			from, to := column*((list.W-2)/headingsPerRow), list.W
-			if len(row.items) > headingsPerRow {
-				edges := []int{0, list.W / 3, list.W * 3 / 5, list.W}
-				from, to = edges[column], edges[column+1]
-			}
-			s.drawItem(list.Sub(from, y, to-from, 1), it, false)
-		}
-	}
-	c.Caption(theme.Muted, s.captions(len(rows)-list.H)...)
-	explanation = explanation.Sub(1, 0, explanation.W, explanation.H)
-	words, style := s.explain(s.Focus)
-	explanation.Lines(0, c.Paragraph(words, explanation.W, style))
-}
-
-// captions explain the star, if one is in sight, and count the rows that are not.
-func (s sliders) captions(hidden int) []string {
-	caption := "/ finds a setting"
-	switch starred := slices.ContainsFunc(s.Items(), s.starred); {
-	case starred && s.Editing:
-		caption = "* this step's own"
-	case starred:
-		caption = "* some steps differ"
-	}
-	if hidden <= 0 {
-		return []string{caption}
-	}
-	more := fmt.Sprintf("↑↓ %d more", hidden)
-	return []string{caption + " · " + more, more}
-}
-
 // starred reports whether the step being edited, or some but not all of the chain's, have their own value.
 func (s sliders) starred(it scene.Item) bool {
 	switch {
@@ -145,7 +81,7 @@ func SplitStrip(s *scene.Scene, c canvas.Canvas) (rest, strip canvas.Canvas) {
 
 // Strip shows the few sliders around the focus, in a wide, low panel.
 func Strip(sc *scene.Scene, c canvas.Canvas) {
-	s := sliders{sc}
+	s := sliders{Scene: sc}
 	items := s.Items()
 	at := max(slices.Index(items, s.Focus), 0)
 	s.drawBox(c, fmt.Sprintf("%s %d/%d", c.Fit(s.title(), c.W/2), at+1, len(items)))
@@ -155,7 +91,7 @@ func Strip(sc *scene.Scene, c canvas.Canvas) {
 	columns := max(inner.W/38, 1)
 	perPage, pitch := max(columns*inner.H, 1), inner.W/columns
 	for i, it := range items[at/perPage*perPage:][:min(perPage, len(items)-at/perPage*perPage)] {
-		s.drawItem(inner.Sub(i/max(inner.H, 1)*pitch, i%max(inner.H, 1), pitch-2, 1), it, true)
+		s.drawItem(inner.Sub(i/max(inner.H, 1)*pitch, i%max(inner.H, 1), pitch-2, 1), it)
 	}
 }
 
@@ -192,7 +128,7 @@ func (s sliders) explain(it scene.Item) (string, theme.Style) {
 func (s sliders) offDefault(group string) (n int) {
 	defaults := engine.Defaults()
 	for _, k := range engine.Keys() {
-		if k.Info().Group == group && (s.Settings.Get(k) != defaults.Get(k) || s.Settings.Unreached(k) > 0 ||
+		if scene.Item(k).Group() == group && (s.Settings.Get(k) != defaults.Get(k) || s.Settings.Unreached(k) > 0 ||
 			k == engine.Unit && s.Settings.Format(k) != defaults.Format(k)) {
 			n++
 		}
@@ -200,48 +136,62 @@ func (s sliders) offDefault(group string) (n int) {
 	return n
 }
 
-func (s sliders) drawItem(c canvas.Canvas, it scene.Item, roomy bool) {
+// drawItem puts a slider in the last row of c, and its profile in any row above.
+func (s sliders) drawItem(c canvas.Canvas, it scene.Item) {
 	c.Mark(canvas.OnItem, int(it))
-	style := card.DrawCursor(c, it == s.Focus, !s.InList)
+	above, row := c.SplitTop(c.H - 1)
+	style := card.DrawCursor(row, it == s.Focus, !s.InList)
 	if it.IsHeading() {
-		s.drawHeading(c, it, style, roomy)
+		s.drawHeading(row, it, style)
 		return
 	}
 	k := it.Key()
-	d, live := s.Dial(s.Settings, k), theme.Accent
-	valueStyle := theme.Strong
+	d, live, valueStyle := s.Dial(s.Settings, k), theme.Accent, theme.Strong
 	if s.Editing && !d.Own || !s.Editing && s.Settings.Inert(k) != "" {
 		live, valueStyle = theme.Border, theme.Muted
-		if style == theme.Plain {
-			style = theme.Muted
-		}
+		style = cmp.Or(style, theme.Muted)
 	}
-	x := c.Text(1, 0, k.Info().Title, style)
+	if slices.Contains(s.profiles.best, k) {
+		style = cmp.Or(style, theme.Good)
+	}
+	x := row.Text(1, 0, k.Info().Title, style)
 	if s.starred(it) {
-		c.Put(x, 0, "*", theme.Warning)
+		row.Put(x, 0, "*", theme.Warning)
+	} else if above.H == 0 && slices.Contains(s.profiles.best, k) {
+		row.Put(x, 0, "★", theme.Good)
 	}
+	_, control := c.SplitLeft(labelWidth)
 	if d.ByStep {
-		s.drawByStep(c.Sub(labelWidth, 0, c.W, 1), d)
+		s.drawByStep(control.Row(c.H-1), d)
 		return
 	}
-	if k == engine.TaskCount && d.Value >= 1e6 && int(d.Value)%1e6 == 0 {
-		d.Text = numfmt.Plain(d.Value/1e6) + "M"
-	}
-	start := labelWidth
-	if mean := s.meanOverTasks(it); roomy && mean != "" { // a strip has no row to give it
-		start = x + 1
-		c.Right(c.W, 0, "mean "+mean, theme.Muted)
-		c = c.Sub(0, 0, c.W-c.Width(" mean "+mean), 1)
-	}
-	c.Sub(start, 0, c.W, 1).Right(c.W-start, 0, d.Text, valueStyle)
-	if kind := k.Info().Kind; d.Stops != nil && kind != engine.Switch && kind != engine.Choice {
-		track := c.Sub(start, 0, c.W-start-max(valueWidth, c.Width(d.Text))-1, 1)
+	track, _ := control.SplitLeft(control.W - valueWidth - 1)
+	switch {
+	case d.Stops == nil || k.Info().Kind == engine.Choice:
+		track.W = 0
+	case s.Cycles(it):
+		track.W = min(track.W, switchWidth)
+	default:
 		track.Mark(canvas.OnTrack, int(it))
-		if knob := slider.New(d.Stops, d.Value); d.Doubt.Open() && d.Value != engine.Unset {
-			knob.DrawRange(track, d.Doubt.Low, d.Doubt.High, live)
-		} else {
-			knob.Draw(track, live)
-		}
+	}
+	if track.W > 0 {
+		drawTrack(track.Row(c.H-1), d, live)
+	}
+	row.Right(row.W, 0, " "+row.Fit(d.Text, control.W-1), valueStyle) // a long one covers the end of the track
+
+	if above.H > 0 {
+		s.profiles.draw(above, track.Row(0), k, d)
+	}
+	if mean := s.meanOverTasks(it); mean != "" && above.H > 0 {
+		above.Text(1, 0, above.Fit("task mean "+mean, labelWidth-2), theme.Muted)
+	}
+}
+
+func drawTrack(c canvas.Canvas, d scene.Dial, style theme.Style) {
+	if d.Doubt.Open() && d.Value != engine.Unset {
+		d.Slider().DrawRange(c, d.Doubt.Low, d.Doubt.High, style)
+	} else {
+		d.Slider().Draw(c, style)
 	}
 }
 
@@ -254,21 +204,26 @@ func (sliders) drawByStep(c canvas.Canvas, d scene.Dial) {
 	c.Right(c.W, 0, c.Fit(d.Text, c.W), theme.Strong)
 }
 
-func (s sliders) drawHeading(c canvas.Canvas, it scene.Item, style theme.Style, roomy bool) {
-	name, sign := it.Group(), "-"
-	if name != s.Group {
-		sign = "+"
-		if !roomy {
-			name, _, _ = strings.Cut(name, " ")
+// drawHeading is bold for a group with settings off their defaults. A folded group that holds the limit has a star.
+func (s sliders) drawHeading(c canvas.Canvas, it scene.Item, style theme.Style) {
+	name, sign := it.Group(), canvas.Span{Text: "+", Style: theme.Accent}
+	if len(name)+2 > c.W {
+		name = shortName(it)
+	}
+	switch {
+	case style != theme.Plain:
+	case s.offDefault(it.Group()) > 0:
+		style = theme.Strong
+	default:
+		style = theme.Muted
+	}
+	if it.Group() == s.Group {
+		sign.Text = "-"
+	} else if it.Group() == s.profiles.limitingGroup {
+		sign = canvas.Span{Text: "★", Style: theme.Good}
+		if it != s.Focus {
+			style = theme.Good
 		}
 	}
-	x := c.Line(1, 0, canvas.Line{{Text: sign, Style: theme.Accent}, {Text: name, Style: style}})
-	n := s.offDefault(it.Group())
-	set := fmt.Sprint(" ", n, " set")
-	if x+len(set) > c.W {
-		set = fmt.Sprint(" ", n)
-	}
-	if n > 0 {
-		c.Text(x, 0, set, theme.Muted)
-	}
+	c.Line(1, 0, canvas.Line{sign, {Text: name, Style: style}})
 }

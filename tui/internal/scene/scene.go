@@ -17,6 +17,8 @@ type Scene struct {
 	Draft  // the draft that Result is for
 	Result *engine.Result
 	Last   *LastChange
+	// Profiled is the newest result that has all its profiles. Their shapes stand in for a moment, so that they do not blink.
+	Profiled *engine.Result
 
 	Sliders
 	Pin      int      // the chosen one; see Baseline
@@ -62,7 +64,6 @@ func (d Draft) Check(check func(engine.Settings) error) error {
 type LastChange struct {
 	What    string
 	Figures *engine.Figures
-	Limit   engine.Limit // the last that was not pending
 }
 
 // ChosenPin is the index of the baseline among that many pins.

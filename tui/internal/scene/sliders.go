@@ -1,17 +1,21 @@
 package scene
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/slider"
 )
 
 // Sliders is where the user is in the list of settings.
 type Sliders struct {
 	Focus   Item
-	Group   string     // the one that is unfolded
+	Group   string     // the one that the user has unfolded
+	Spread  int        // how many of the first groups a large window always shows
 	Subject engine.Key // the last focused key that can change the figures
 	Step    int        // the chosen one; see ChosenStep
 	Editing bool       // the sliders are that step's, and not the chain's
@@ -32,32 +36,70 @@ func (it Item) Key() engine.Key {
 	return engine.Key(it)
 }
 
-// Group is the name of the item's group.
-func (it Item) Group() string { return it.Key().Info().Group }
+// Group is the name of the item's group, or "" for the core.
+func (it Item) Group() string {
+	switch info := it.Key().Info(); {
+	case info.Core && info.Moot:
+		return "Simulation"
+	case info.Core:
+		return ""
+	default:
+		return info.Group
+	}
+}
+
+// Groups has the sliders of each group, those of the core first and those of the simulation last.
+var Groups = func() (groups [][]Item) {
+	var simulation []Item
+	for _, k := range engine.Keys() {
+		switch it, last := Item(k), len(groups)-1; {
+		case k.Info().Core && k.Info().Moot:
+			simulation = append(simulation, it)
+		case last >= 0 && groups[last][0].Group() == it.Group():
+			groups[last] = append(groups[last], it)
+		default:
+			groups = append(groups, []Item{it})
+		}
+	}
+	return append(groups, simulation)
+}()
 
 // IsPerStep reports whether a step has a slider for the key.
 func IsPerStep(k engine.Key) bool { return k.Info().PerStep || k == engine.Checkpoint }
 
-// Items lists the sliders and headings that can be reached at present.
+// Items lists the sliders and headings that can be reached at present. A group that is always shown has no heading.
 func (s *Sliders) Items() (items []Item) {
-	group := ""
-	for _, k := range engine.Keys() {
-		info := k.Info()
-		if s.Editing {
-			if IsPerStep(k) {
-				items = append(items, Item(k))
-			}
-			continue
-		}
-		if !info.Core && info.Group != group {
-			group = info.Group
-			items = append(items, ^Item(k))
-		}
-		if info.Core || info.Group == s.Group {
-			items = append(items, Item(k))
+	for i, group := range Groups {
+		switch {
+		case s.Editing:
+			items = append(items, slices.DeleteFunc(slices.Clone(group), func(it Item) bool { return !IsPerStep(it.Key()) })...)
+		case i <= s.Spread:
+			items = append(items, group...)
+		case group[0].Group() == s.Group:
+			items = append(append(items, ^group[0]), group...)
+		default:
+			items = append(items, ^group[0])
 		}
 	}
 	return items
+}
+
+// Keys lists the chain's sliders that are unfolded.
+func (s *Sliders) Keys() (keys []engine.Key) {
+	for _, it := range s.Items() {
+		if !it.IsHeading() && !s.Editing {
+			keys = append(keys, it.Key())
+		}
+	}
+	return keys
+}
+
+// SetSpread moves the focus from a heading that goes to the first slider of its group, and keeps a focused slider in sight.
+func (s *Sliders) SetSpread(groups int) {
+	s.Spread = groups
+	if !slices.Contains(s.Items(), s.Focus) {
+		s.FocusOn(Item(s.Focus.Key()))
+	}
 }
 
 // FocusOn moves the focus, and unfolds the group that holds the key.
@@ -66,11 +108,8 @@ func (s *Sliders) FocusOn(it Item) {
 	if it.IsHeading() || s.Editing {
 		return
 	}
-	info := it.Key().Info()
-	if !info.Core {
-		s.Group = info.Group
-	}
-	if !info.Moot {
+	s.Group = cmp.Or(it.Group(), s.Group)
+	if !it.Key().Info().Moot {
 		s.Subject = it.Key()
 	}
 }
@@ -110,10 +149,13 @@ func (s *Sliders) Fold(heading Item, open bool) {
 	}
 }
 
-// FoldOpenGroup needs one to be open.
+// FoldOpenGroup also focuses its heading, if it has one.
 func (s *Sliders) FoldOpenGroup() {
 	items := s.Items()
-	s.Fold(items[slices.IndexFunc(items, func(it Item) bool { return it.IsHeading() && it.Group() == s.Group })], false)
+	if i := slices.IndexFunc(items, func(it Item) bool { return it.IsHeading() && it.Group() == s.Group }); i >= 0 {
+		s.Focus = items[i]
+	}
+	s.Group = ""
 }
 
 // ChosenStep is the position of the chosen step in that chain.
@@ -156,13 +198,22 @@ type Dial struct {
 	// ByStep says that every step has its own value. Text then gives their
 	// range, since no step uses the chain's Value.
 	ByStep bool
+	// Switched says that the first stop is "off", and the second "on".
+	Switched bool
 }
+
+// Slider is the dial's value among its stops, which it must have.
+func (d Dial) Slider() slider.Slider { return slider.New(d.Stops, d.Value, d.Switched) }
 
 // Dial reads a key in those settings.
 func (s *Sliders) Dial(settings engine.Settings, k engine.Key) Dial {
 	d := Dial{Value: settings.Get(k), Stops: k.Info().Stops, Text: settings.Format(k), Doubt: settings.Doubt(k)}
 	if k == engine.AttemptSeconds && d.Doubt.Assumed {
 		d.Text = "unknown"
+	}
+	d.Switched = k == engine.Checkpoint || k.Info().Kind == engine.Switch
+	if k == engine.Checkpoint {
+		d.Text = answer.Spacing(d.Text)
 	}
 	if !s.Editing {
 		d.ByStep = AllOwn(settings, k)
@@ -174,12 +225,12 @@ func (s *Sliders) Dial(settings engine.Settings, k engine.Key) Dial {
 	step := settings.StepAt(s.ChosenStep(settings))
 	if k == engine.Checkpoint {
 		if step.Checkpoint {
-			return Dial{Value: 1, Stops: []float64{0, 1}, Text: "after it", Own: true}
+			return Dial{Value: 1, Stops: []float64{0, 1}, Text: "on", Own: true, Switched: true}
 		}
-		return Dial{Stops: []float64{0, 1}, Text: "off"}
+		return Dial{Stops: []float64{0, 1}, Text: "off", Switched: true}
 	}
 	if value, own := step.Own[k]; own {
-		return Dial{Value: value, Stops: d.Stops, Text: step.Format(k), Doubt: step.Doubt(k), Own: true}
+		return Dial{Value: value, Stops: d.Stops, Text: step.Format(k), Doubt: step.Doubt(k), Own: true, Switched: d.Switched}
 	}
 	return d
 }

@@ -13,17 +13,19 @@ import (
 // Slider is a value among its stops. The stops are evenly spaced on the track
 // whatever their values, which gives fine steps where they matter.
 type Slider struct {
-	stops []float64
-	index int
+	stops    []float64
+	index    int
+	switched bool
 }
 
 // New stretches the stops to take in the value, if it is not one of them.
-func New(stops []float64, value float64) Slider {
+// With switched, the first stop is "off", and lies well apart from the rest.
+func New(stops []float64, value float64, switched bool) Slider {
 	index, found := slices.BinarySearch(stops, value)
 	if !found {
 		stops = slices.Insert(slices.Clone(stops), index, value)
 	}
-	return Slider{stops, index}
+	return Slider{stops, index, switched}
 }
 
 // step returns the value that many stops away.
@@ -55,24 +57,56 @@ func AsPercent(typed string) string {
 	return typed
 }
 
+// lead is the column of the second stop. It is never that of the first, so the knob is seen to leave it.
+func (s Slider) lead(width int) float64 {
+	lead := max(float64(width-1)/float64(max(len(s.stops)-1, 1)), 1)
+	if s.switched {
+		return max(lead, 3)
+	}
+	return lead
+}
+
+// pitch is the columns from each further stop to the next.
+func (s Slider) pitch(width int) float64 {
+	return max(float64(width-1)-s.lead(width), 1e-9) / float64(max(len(s.stops)-2, 1))
+}
+
+func (s Slider) column(index, width int) int {
+	if index == 0 {
+		return 0
+	}
+	return min(int(math.Round(s.lead(width)+float64(index-1)*s.pitch(width))), width-1)
+}
+
+// Knob is its column on a track of that width.
+func (s Slider) Knob(width int) int { return s.column(s.index, width) }
+
 // At returns the value at a column of a track of that width.
 func (s Slider) At(column, width int) float64 {
-	along := float64(column) / float64(max(width-1, 1))
-	return s.step(int(math.Round(along*float64(len(s.stops)-1))) - s.index)
+	past := float64(column) - s.lead(width)
+	if past <= -s.lead(width)/2 {
+		return s.stops[0]
+	}
+	return s.stops[int(min(1+math.Round(max(past, 0)/s.pitch(width)), float64(len(s.stops)-1)))]
 }
 
-// Draw draws the track across the first row of c.
+// Draw draws the track across the first row of c. The knob of a switch is hollow while it is off.
 func (s Slider) Draw(c canvas.Canvas, style theme.Style) {
-	Track(c, float64(s.index)/float64(max(len(s.stops)-1, 1)), style)
+	knob := s.Knob(c.W)
+	c.Fill(0, 0, knob, "━", style)
+	c.Fill(knob, 0, c.W-knob, "─", theme.Border)
+	c.Put(knob, 0, "●", style)
+	if s.switched && s.index == 0 {
+		c.Put(0, 0, "○", style)
+	}
 }
 
-// DrawRange is Draw for an uncertain value: the track is shaded from low to high.
+// DrawRange is Draw for an uncertain value: the track is double from low to high.
 func (s Slider) DrawRange(c canvas.Canvas, low, high float64, style theme.Style) {
-	column := func(index int) int { return int(math.Round(float64(index*(c.W-1)) / float64(max(len(s.stops)-1, 1)))) }
 	from, _ := slices.BinarySearch(s.stops, low)
 	to, _ := slices.BinarySearch(s.stops, high)
-	knob := column(s.index)
-	first, last := column(from), column(min(to, len(s.stops)-1))
+	knob := s.Knob(c.W)
+	first, last := s.column(from, c.W), s.column(min(to, len(s.stops)-1), c.W)
 	// A range narrower than a cell still shows, on each side to which it reaches.
 	if low < s.stops[s.index] {
 		first = min(first, knob-1)
@@ -81,14 +115,6 @@ func (s Slider) DrawRange(c canvas.Canvas, low, high float64, style theme.Style)
 		last = max(last, knob+1)
 	}
 	c.Fill(0, 0, c.W, "─", theme.Border)
-	c.Fill(first, 0, last-first+1, "▒", style)
-	c.Put(knob, 0, "●", style)
-}
-
-// Track draws a track whose knob is that share of the way along.
-func Track(c canvas.Canvas, along float64, style theme.Style) {
-	knob := int(math.Round(along * float64(c.W-1)))
-	c.Fill(0, 0, knob, "━", style)
-	c.Fill(knob, 0, c.W-knob, "─", theme.Border)
+	c.Fill(first, 0, last-first+1, "═", style)
 	c.Put(knob, 0, "●", style)
 }

@@ -4,6 +4,7 @@ package theme
 import (
 	"cmp"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,9 +28,22 @@ const (
 	Bad
 	Second
 	Selected
+	Baseline // the name of the pin that differences are measured from
+
+	Bright // green, for dots: they need less contrast than text, and more than a fill
+
+	// The fills are the colours of areas. Other styles can be drawn on them.
+	GreenFill
+	SlateFill
+	AmberFill
+	RedFill
+
 	Heat
+
 	HeatLevels = 9
 )
+
+const styles = int(Heat) + HeatLevels
 
 // Background is what is known of the terminal's background.
 type Background int
@@ -41,8 +55,8 @@ const (
 	Light
 )
 
-// Theme holds each style's escape sequence. Each begins with a reset.
-type Theme [int(Heat) + HeatLevels]string
+// Theme holds an escape sequence for each ground, which is Plain or a fill, and each style on it. Each begins with a reset.
+type Theme [Heat][styles]string
 
 // A colour has a 256-colour code for each background, with and without high
 // contrast, and one of the basic 16 colours.
@@ -54,14 +68,42 @@ type colour struct {
 
 var colours = map[Style]colour{
 	Plain:   {[3]string{}, [2]string{"231", "16"}, ""},
-	Muted:   {[3]string{"", "251", "238"}, [2]string{"254", "235"}, ""}, // no grey reads well on both
-	Border:  {[3]string{"243", "243", "244"}, [2]string{"250", "238"}, ""},
+	Muted:   {[3]string{"244", "248", "240"}, [2]string{"254", "235"}, ""},
+	Border:  {[3]string{"242", "242", "245"}, [2]string{"250", "238"}, ""},
 	Accent:  {[3]string{"32", "75", "25"}, [2]string{"51", "19"}, "6"},
 	Good:    {[3]string{"29", "78", "28"}, [2]string{"46", "22"}, "2"},
 	Warning: {[3]string{"136", "214", "130"}, [2]string{"226", "52"}, "3"},
 	Bad:     {[3]string{"167", "210", "160"}, [2]string{"210", "124"}, "1"},
 	Second:  {[3]string{"134", "177", "91"}, [2]string{"213", "90"}, "5"},
 }
+
+var fills = map[Style]colour{
+	GreenFill: {[3]string{"29", "29", "115"}, [2]string{"28", "78"}, "2"},
+	SlateFill: {[3]string{"60", "60", "146"}, [2]string{"240", "146"}, "8"},
+	AmberFill: {[3]string{"214", "214", "208"}, [2]string{"226", "208"}, "3"},
+	RedFill:   {[3]string{"203", "203", "203"}, [2]string{"203", "124"}, "1"},
+}
+
+var bright = colour{[3]string{"35", "78", "28"}, [2]string{"46", "22"}, "10"}
+
+// code is the colour for a profile that has colours.
+func (c colour) code(profile termenv.Profile, background Background, contrast bool) lipgloss.Color {
+	switch {
+	case profile == termenv.ANSI:
+		return lipgloss.Color(c.basic)
+	case contrast && background == Light:
+		return lipgloss.Color(c.contrast[1])
+	case contrast:
+		return lipgloss.Color(c.contrast[0])
+	}
+	return lipgloss.Color(c.usual[background])
+}
+
+// On a fill, the terminal's own colours of text could be lost, and so could the dull ones that suit any background.
+var (
+	textOnFill = colour{[3]string{"231", "231", "16"}, [2]string{"231", "16"}, "15"}
+	lineOnFill = colour{[3]string{"219", "219", "91"}, [2]string{"219", "90"}, "13"}
+)
 
 // heat runs evenly in lightness, away from that of the background, so that it reads without the hue.
 var heat = [3][HeatLevels]string{
@@ -74,31 +116,44 @@ var heat = [3][HeatLevels]string{
 func New(profile termenv.Profile, background Background, contrast bool) *Theme {
 	renderer := lipgloss.NewRenderer(io.Discard)
 	renderer.SetColorProfile(min(profile, termenv.ANSI)) // bold and reverse are not colours
-	coloured := func(role Style) lipgloss.Style {
-		style, c := renderer.NewStyle(), colours[role]
-		switch {
-		case profile == termenv.Ascii:
-			return style
-		case profile == termenv.ANSI:
-			return style.Foreground(lipgloss.Color(c.basic)).Bold(contrast && c.basic != "")
-		case contrast && background == Light:
-			return style.Foreground(lipgloss.Color(c.contrast[1])).Background(lipgloss.Color("231"))
-		case contrast:
-			return style.Foreground(lipgloss.Color(c.contrast[0])).Background(lipgloss.Color("16"))
+	code := func(c colour) lipgloss.Color {
+		if profile == termenv.Ascii {
+			return ""
 		}
-		return style.Foreground(lipgloss.Color(c.usual[background]))
+		return c.code(profile, background, contrast)
 	}
+	blank := renderer.NewStyle()
+	if contrast && profile < termenv.ANSI {
+		blank = blank.Background(code(colour{contrast: [2]string{"16", "231"}}))
+	}
+	coloured := func(role Style) lipgloss.Style {
+		return blank.Foreground(code(colours[role])).Bold(contrast && profile == termenv.ANSI && colours[role].basic != "")
+	}
+
 	var t Theme
+	bare := &t[Plain]
 	for role := range colours {
-		t[role] = sequence(coloured(role))
+		bare[role] = sequence(coloured(role))
 	}
-	t[Strong] = sequence(coloured(Plain).Bold(true))
-	t[Title] = sequence(coloured(Accent).Bold(true))
-	t[Selected] = sequence(coloured(Accent).Bold(true).Reverse(true))
-	for level, code := range heat[background] {
-		t[int(Heat)+level] = t[Plain]
+	bare[Bright] = sequence(blank.Foreground(code(bright)))
+	bare[Strong] = sequence(coloured(Plain).Bold(true))
+	bare[Title] = sequence(coloured(Accent).Bold(true))
+	bare[Selected] = sequence(coloured(Accent).Bold(true).Reverse(true))
+	bare[Baseline] = sequence(coloured(Second).Bold(true).Reverse(true))
+	for level, shade := range heat[background] {
+		bare[int(Heat)+level] = bare[Plain]
 		if profile < termenv.ANSI {
-			t[int(Heat)+level] = sequence(coloured(Plain).Foreground(lipgloss.Color(code)))
+			bare[int(Heat)+level] = sequence(blank.Foreground(lipgloss.Color(shade)))
+		}
+	}
+	for ground, c := range fills {
+		bare[ground] = sequence(blank.Foreground(code(c)))
+		on := blank.Background(code(c))
+		copy(t[ground][:], slices.Repeat([]string{sequence(on.Foreground(code(textOnFill)))}, styles))
+		t[ground][Strong] = sequence(on.Foreground(code(textOnFill)).Bold(true))
+		t[ground][Second] = sequence(on.Foreground(code(lineOnFill)).Bold(true))
+		for fill, c := range fills {
+			t[ground][fill] = sequence(on.Foreground(code(c)))
 		}
 	}
 	return &t
@@ -138,7 +193,7 @@ func (s Style) Tagged(text string) string {
 func OfColour(colour lipgloss.TerminalColor) Style {
 	code, _ := colour.(lipgloss.Color)
 	tag, err := strconv.Atoi(string(code))
-	if err != nil || tag < firstTag || tag >= firstTag+len(Theme{}) {
+	if err != nil || tag < firstTag || tag >= firstTag+styles {
 		return Plain
 	}
 	return Style(tag - firstTag)

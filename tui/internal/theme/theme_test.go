@@ -74,7 +74,7 @@ func TestHeatGrowsAwayFromTheBackground(t *testing.T) {
 }
 
 func TestATagComesBackAsItsRole(t *testing.T) {
-	for role := range Style(len(Theme{})) {
+	for role := range Style(styles) {
 		if got := OfColour(role.Tag().GetForeground()); got != role {
 			t.Errorf("role %d comes back as %d", role, got)
 		}

@@ -30,10 +30,10 @@ type advice struct {
 func (v *advice) About() About {
 	return About{
 		Title: "Advice", HasRows: true, ListHints: listHints("try it"),
-		Keys: keys.Group[Host]{Title: SharedKeys, Bindings: []keys.Binding[Host]{
-			keys.One("=", "set the advice's target", v.askForTarget, "="),
-			keys.One("F", "settings for advice to keep", v.askWhatToKeep, "F"),
-		}},
+		Actions: []action{
+			keys.New("Set the advice's target", v.askForTarget, "="),
+			keys.New("Name settings for the advice to keep", v.askWhatToKeep),
+		},
 	}
 }
 
@@ -127,7 +127,7 @@ func (v *advice) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 			c.Caption = "= sets the target"
 			c.Splits = true
 		case "policy":
-			c.Caption = "F keeps settings as they are"
+			c.Caption = "/ keep: settings to leave alone"
 			c.Splits = true
 		}
 		cards = append(cards, c)

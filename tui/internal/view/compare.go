@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/answer"
@@ -20,7 +22,6 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/keys"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/theme"
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 // CompareTitle is that of the view of comparisons.
@@ -35,12 +36,12 @@ type compare struct {
 func (*compare) About() About {
 	return About{
 		Title: CompareTitle, HasRows: true, ListHints: listHints("load it"),
-		Keys: keys.Group[Host]{Title: SharedKeys, Bindings: []keys.Binding[Host]{
-			keys.One("p", "pin as a baseline", pin, "p"),
-			keys.One("P", "pin as before the change", pinBefore, "P"),
-			keys.One("e", "rename the baseline", withBaseline(renamePin), "e"),
-			keys.One("x", "unpin the baseline", withBaseline(unpin), "x"),
-		}},
+		Actions: []action{
+			keys.New("Pin as a baseline", pin, "p").Also("compare"),
+			keys.New("Pin as before the last change", pinBefore, "P"),
+			keys.New("Rename the baseline", withBaseline(renamePin), "e").Also("pin"),
+			keys.New("Unpin the baseline", withBaseline(unpin), "x").Also("remove delete pin"),
+		},
 	}
 }
 
@@ -117,7 +118,7 @@ func pinName(d scene.Draft) string {
 		return d.Project.Name
 	case 1:
 		const longestPart = 24
-		step, value := text.Shorten(changes[0].Step, longestPart), text.Shorten(changes[0].Values[1], longestPart)
+		step, value := text.Shorten(changes[0].Step, longestPart), text.Shorten(answer.ValuesOf(changes[0], d.Project.Settings, d.Settings)[1], longestPart)
 		return strings.TrimSpace(step + " " + answer.NameOf(changes[0]) + " " + value)
 	}
 	return ""
@@ -205,7 +206,7 @@ func comparisonCards(s *scene.Scene, columns answer.ModelComparison, room canvas
 		cards = []card.Card{table, stacks}
 	}
 	if columns.LengthIsFree() && (s.Tour == nil || spare >= 2*curveRows) {
-		curves := columns.LengthChart()
+		curves := slices.Delete(slices.Clone(columns), 1, max(len(columns)-1, 1)).LengthChart() // the baseline and now
 		cards = append(cards, card.Chart("curves", curves.Title, curveRows, func(c canvas.Canvas) { chart.Lines(c, curves) }))
 	}
 	return cards
@@ -232,9 +233,9 @@ func stacksCard(columns answer.ModelComparison, rows int) card.Card {
 		}
 	}
 	return card.Card{
-		ID: "outcomes", Title: "How tasks end", Caption: "█ right · ▒ silently wrong · ░ given up",
-		LayOut: func(*canvas.Sheet, int) card.Block {
-			return card.Block{Height: height, Growth: growth, Draw: draw}
+		ID: "outcomes", Title: "How tasks end",
+		LayOut: func(sheet *canvas.Sheet, _ int) card.Block {
+			return card.Block{Height: height, Growth: growth, Draw: draw, Key: outcomeKey(sheet, "right", "silently wrong", "given up")}
 		},
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/doc"
@@ -15,7 +17,6 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/keys"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/theme"
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 // underLoad shows one run of tasks that share a provider, over time.
@@ -33,12 +34,17 @@ const (
 )
 
 func (v *underLoad) About() About {
-	return About{Title: "Load", Keys: keys.Group[Host]{Title: "Load", Bindings: []keys.Binding[Host]{
-		keys.One("O", "load on, off", v.toggle, "O"),
-		keys.One("W", "watch a replay; pause it", v.replay, "W"),
-		keys.Pairs("< >", "the run before, the next", v.stepRun, "<", ">"),
-		keys.One("G", "go to another kind of run", v.otherKind, "G"),
-	}}}
+	return About{Title: "Load", ListHints: keys.Hints("enter", "load on or off", "tab", "sliders"), Actions: []action{
+		keys.New("Turn load on or off", v.toggle),
+		keys.New("Watch a run under load, or pause it", v.replay, "W").Also("replay"),
+		keys.With("Next run under load", v.stepRun, 1, ">"),
+		keys.With("Previous run under load", v.stepRun, -1, "<"),
+		keys.New("Another kind of run under load", v.otherKind).Also("storm"),
+	}}
+}
+
+func (*underLoad) IsEmpty(s *scene.Scene) bool {
+	return s.Settings.Get(engine.Arrivals) == engine.Unset
 }
 
 func (v *underLoad) IsPlaying() bool { return v.tick > 0 && !v.paused }
@@ -47,9 +53,15 @@ func (v *underLoad) Update(h Host, msg tea.Msg) bool {
 	switch msg := msg.(type) {
 	case Opened:
 		v.tick = 0
-		if s := h.Scene(); h.Next().Settings.Get(engine.Arrivals) != engine.Unset && s.Focus == scene.Item(engine.Steps) {
+		s := h.Scene()
+		s.InList = h.Next().Settings.Get(engine.Arrivals) == engine.Unset
+		if !s.InList && s.Focus == scene.Item(engine.Steps) {
 			focusOnLoad(h)
 		}
+	case Tab:
+		return h.Next().Settings.Get(engine.Arrivals) == engine.Unset
+	case Enter:
+		v.toggle(h)
 	case SlideShown:
 		*v = underLoad{}
 	case Tick:
@@ -73,6 +85,7 @@ func focusOnLoad(h Host) {
 	if !scene.HasEffect(h.Next().Settings, k) {
 		k = engine.Arrivals
 	}
+	h.Scene().InList = false
 	h.Scene().FocusOn(scene.Item(k))
 }
 
@@ -85,6 +98,7 @@ func (v *underLoad) toggle(h Host) {
 		v.arrivals = s.Get(engine.Arrivals)
 		off, _ := s.Certain(engine.Arrivals).With(engine.Arrivals, engine.Unset)
 		h.Change(off)
+		h.Scene().InList = true
 		h.Say("Load is off: tasks no longer meet. u takes that back.")
 		return
 	}
@@ -117,7 +131,7 @@ func (v *underLoad) shown(h Host) *engine.Load {
 	if r := h.Scene().Result; r != nil && r.Figures.Load() != nil {
 		return r.Figures.Load()
 	}
-	h.Say("There is no load. O turns it on.")
+	h.Say("There is no load. Enter turns it on.")
 	return nil
 }
 
@@ -160,14 +174,18 @@ func (v *underLoad) otherKind(h Host) {
 var aboutLoad = []string{
 	"Elsewhere each task runs alone, so more retries always look safe and jitter useless. Real tasks share a provider, with a rate limit and bad half minutes.",
 	"This view runs them all on one clock. It shows the calls against the limit, the tasks that pile up, and whether a short incident turns into a long one.",
-	"O turns load on, with values to start from. Its settings are in the group Load.",
+	"It starts with values that you can then move, in the group Load.",
 	"For an example, o opens retry-storm, and T has the tour storm.",
 }
 
 func (v *underLoad) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	r, l := s.Result, s.Result.Figures.Load()
 	if l == nil {
-		return underHeadline(s, room, "Load is off. Press O to turn it on.", func(room canvas.Canvas) Layout {
+		turnOn := "Load is off. Press Enter to turn it on."
+		if !s.InList {
+			turnOn = "Load is off. Press Tab and then Enter to turn it on."
+		}
+		return underHeadline(s, room, turnOn, func(room canvas.Canvas) Layout {
 			return notice(s, room, "Many tasks, one provider", aboutLoad...)
 		})
 	}
@@ -178,24 +196,25 @@ func (v *underLoad) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 		ids = append(ids, panel.ID)
 	}
 	areas.Panels = slices.DeleteFunc(areas.Panels, func(p doc.Panel) bool { return !s.Picked(p.ID) })
-	lines, _ := splitHeadline(room, answer.LoadVerdict(r, index))
-	top, below := room.SplitTop(max(len(lines), 2)) // so that the picture holds still while the sentence changes
-	if s.Tour != nil {
-		top, below = room.SplitTop(0)
+	sentence, until := answer.LoadVerdict(r, index), areas.Time.Max
+	lines, _ := splitHeadline(room, sentence, steadyRows)
+	rows := max(len(lines), steadyRows)
+	if room.H >= 30 && room.W < 100 { // its sentence often takes a third
+		rows = steadyRows + 1
 	}
-	until := areas.Time.Max
 	if v.tick > 0 {
 		step := l.Runs[index].Step
 		moments := max(int(until/step)*v.tick/replayTicks, 1)
 		until = float64(moments) * step
-		lines, _ = splitHeadline(room, answer.LoadAt(r, index, moments))
+		sentence = answer.LoadAt(r, index, moments)
 	}
-	return Layout{Panels: ids, Draw: func() {
-		top.Sub(1, 0, top.W, top.H).Lines(0, lines[:min(len(lines), top.H)])
-		inner := below.Box(below.Fit(v.title(r, index, until), below.W-4), false)
-		chart.Areas(drawRuns(inner, l, index), areas, until)
-		below.Caption(theme.Muted, v.captions()...)
-	}}
+	return underRows(s, room, sentence, rows, func(room canvas.Canvas) Layout {
+		return Layout{Panels: ids, Draw: func() {
+			inner := room.Box(room.Fit(v.title(r, index, until), room.W-4), false)
+			chart.Areas(drawRuns(inner, l, index), areas, until)
+			room.Caption(theme.Muted, v.caption())
+		}}
+	})
 }
 
 func (v *underLoad) title(r *engine.Result, index int, until float64) string {
@@ -210,21 +229,21 @@ func (v *underLoad) title(r *engine.Result, index int, until float64) string {
 	case l.Partial:
 		return "The start of a simulated run…"
 	}
-	return run + ": " + numfmt.Percent(l.Runs[index].Success) + " succeed"
+	return run
 }
 
-func (v *underLoad) captions() []string {
+func (v *underLoad) caption() string {
 	switch {
 	case v.IsPlaying():
-		return []string{"W pause · esc stop"}
+		return "W pause · esc stop"
 	case v.tick > 0:
-		return []string{"W go on · esc stop"}
+		return "W go on · esc stop"
 	}
-	return []string{"W replay · < > runs · G another kind of run · O load off", "W replay · < > runs · G other kind"}
+	return "W watch it · < > runs"
 }
 
 var fateMarks = [...]canvas.Span{
-	answer.Calm: {Text: "█", Style: theme.Good}, answer.Unrecovered: {Text: "▓", Style: theme.Warning}, answer.Stormy: {Text: "▒", Style: theme.Bad},
+	answer.Calm: {Text: "●", Style: theme.Good}, answer.Unrecovered: {Text: "○", Style: theme.Warning}, answer.Stormy: {Text: "✗", Style: theme.Bad},
 }
 
 // drawRuns gives each run a cell, where they differ in kind and there are rows to spare. It returns the room that is left.

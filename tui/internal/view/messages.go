@@ -35,11 +35,6 @@ type (
 	Tick struct{}
 	// Click is a press on a target of its own.
 	Click struct{ Target canvas.Target }
-	// Drag is the mouse at a column, after a press on its OnViewTrack.
-	Drag struct {
-		Track canvas.Target
-		X     int
-	}
 	// Wheel turns the page, unless the view has a use for it.
 	Wheel struct {
 		Target canvas.Target
@@ -54,8 +49,7 @@ const TickEvery = 125 * time.Millisecond
 type (
 	// Move is up or down.
 	Move struct{ By int }
-	// Adjust is left or right, or Home or End. It moves a slider, unless the
-	// view has a use for it.
+	// Adjust is left or right, or Home or End.
 	Adjust struct {
 		Direction int
 		Stride    slider.Stride
@@ -80,7 +74,7 @@ type list struct {
 }
 
 func listHints(enter string) []key.Binding {
-	return keys.Hints("↑↓", "pick", "enter", enter, "E", "report", "u", "undo", "←→", "adjust", "tab", "sliders")
+	return keys.Hints("↑↓", "pick", "enter", enter, "tab", "sliders", "E", "report")
 }
 
 // update does what all lists do.

@@ -1,54 +1,45 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
+
+	"github.com/charmbracelet/bubbles/viewport"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
-	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/chart"
 	"github.com/agentodds/agentodds/tui/internal/keys"
 	"github.com/agentodds/agentodds/tui/internal/scene"
-	"github.com/agentodds/agentodds/tui/internal/slider"
 	"github.com/agentodds/agentodds/tui/internal/theme"
-	"github.com/charmbracelet/bubbles/viewport"
 )
 
-// TraceKeys is the title of the trace's keys in the help.
-const TraceKeys = "Trace"
-
-func (v *overview) traceKeys() keys.Group[Host] {
-	return keys.Group[Host]{Title: TraceKeys, Bindings: []keys.Binding[Host]{
-		keys.Each("t n a", "start, next, show all", v.stepTrace, "t", "n", "a"),
-		keys.Pairs(", .", "show less, show more", v.reveal, ",", "."),
-		keys.One("f", "next task that recovered", v.follow(engine.Recovered, "recovered"), "f"),
-		keys.One("w", "next silently wrong task", v.follow(engine.EndedWrong, "was silently wrong"), "w"),
-		keys.One("g", "next task that gave up", v.follow(engine.EndedGivenUp, "gave up"), "g"),
-	}}
+func (v *overview) traceActions() []action {
+	return []action{
+		keys.New("Trace a task: the next line", v.next, "n"),
+		keys.With("Trace a task: from the start", v.revealUpTo, 1, "t"),
+		keys.New("Trace a task: all of it", v.revealAll, "a"),
+		keys.With("Trace the next task that recovered", v.followInterest, engine.Recovered, "f"),
+		keys.With("Trace the next task that was silently wrong", v.followInterest, engine.EndedWrong, "w"),
+		keys.With("Trace the next task that gave up", v.followInterest, engine.EndedGivenUp, "g"),
+	}
 }
 
 func (v *overview) showTrace(h Host) {
 	h.Show(v)
 	v.traceOpen = true
-	if s := h.Scene(); s.Only != nil {
+	if s := h.Scene(); s.Only != nil && !slices.Contains(s.Only, "trace") {
 		s.Only = []string{"trace"}
 	}
 }
 
-func (v *overview) stepTrace(h Host, which int) {
-	const start, next = 0, 1
-	switch which {
-	case start:
-		v.revealUpTo(h, 1)
-	case next:
-		v.reveal(h, 1)
-	default:
-		v.revealAll(h)
-	}
-}
+// next starts afresh if all is shown.
+func (v *overview) next(h Host) { v.revealUpTo(h, v.trace.revealed+1) }
 
 func (v *overview) revealAll(h Host) {
 	v.showTrace(h)
@@ -57,202 +48,169 @@ func (v *overview) revealAll(h Host) {
 }
 
 func (v *overview) reveal(h Host, more int) {
-	v.revealUpTo(h, len(v.trace.lines(h.Scene().Result))+more)
+	shown, _ := v.trace.lines(h.Scene().Result)
+	v.revealUpTo(h, len(shown)+more)
 }
 
 func (v *overview) revealUpTo(h Host, lines int) {
 	v.showTrace(h)
 	v.timeline = taskTimeline{}
-	v.trace = trace{revealed: max(lines, 1), top: followEnd}
-	if r := h.Scene().Result; r != nil && lines >= len(r.Trace.Lines) {
+	v.trace = trace{revealed: max(lines, 1)}
+	if _, isWhole := v.trace.lines(h.Scene().Result); isWhole {
 		v.trace.revealed = 0
 	}
 }
 
-// follow returns the action that traces the next task of that interest.
-func (v *overview) follow(interest engine.Interest, ended string) func(Host) {
-	return func(h Host) {
-		r := h.Scene().Result
-		if r == nil {
-			return
-		}
-		d, after := h.Next(), r.Trace.Task
-		if h.Waiting() && d.Task > 0 {
-			after = d.Task
-		}
-		d.Task = r.Simulated.Next(interest, after)
-		if d.Task == 0 {
-			h.Say("No simulated task " + ended + ".")
-			return
-		}
+func (v *overview) followInterest(h Host, interest engine.Interest) {
+	ended := [...]string{engine.Recovered: "recovered", engine.EndedWrong: "was silently wrong", engine.EndedGivenUp: "gave up"}
+	v.follow(h, func(run *engine.Simulation, after int) int { return run.Next(interest, after) }, ended[interest])
+}
+
+// follow traces the task that next finds.
+func (v *overview) follow(h Host, next func(run *engine.Simulation, after int) int, ended string) {
+	r := h.Scene().Result
+	if r == nil {
+		return
+	}
+	d, after := h.Next(), told(r).Task
+	if h.Waiting() && d.Task > 0 {
+		after = d.Task
+	}
+	d.Task = next(r.Simulated, after)
+	switch {
+	case d.Task > 0:
 		v.revealAll(h)
 		h.Edit(d)
+	case r.Figures.Exact():
+		h.Say("No simulated task " + ended + ".")
+	default: // the dots are of a larger simulation
+		h.Say(fmt.Sprintf("None of the %s that can be traced %s.", numfmt.Plural(r.Simulated.Tasks, "task", "tasks"), ended))
 	}
 }
 
 // trace is how much of a task's trace is revealed, and how far it is scrolled.
 type trace struct {
 	revealed int // lines; 0 is all
-	top      int // the first row in sight, or followEnd
+	back     int // the rows by which it is scrolled up from its end
 }
 
-// followEnd scrolls so that the last line revealed is in sight.
-const followEnd = -1
+// told is the trace to show, which always has a task.
+func told(r *engine.Result) *engine.Trace { return cmp.Or(r.Trace.Instead, &r.Trace) }
 
-func (t trace) lines(r *engine.Result) []engine.TraceLine {
-	switch {
-	case r == nil:
-		return nil
-	case t.revealed == 0:
-		return r.Trace.Lines
+// lines are those that are revealed, and whether that is all.
+func (t trace) lines(r *engine.Result) (lines []engine.TraceLine, isWhole bool) {
+	if r != nil {
+		lines = slices.DeleteFunc(slices.Clone(told(r).Lines), func(line engine.TraceLine) bool { return line.Brief == "" })
 	}
-	return r.Trace.Lines[:min(t.revealed, len(r.Trace.Lines))]
+	if t.revealed == 0 || t.revealed >= len(lines) {
+		return lines, true
+	}
+	return lines[:t.revealed], false
 }
 
-// traceRows wraps the lines to a width, each after its mark.
-func traceRows(lines []engine.TraceLine, c canvas.Canvas) (rows []string) {
+// splitTrace puts the text beside the picture or, where it is narrow, below it.
+func splitTrace(c canvas.Canvas) (picture, text canvas.Canvas) {
+	const besideFrom, leastText, mostText, gap = 74, 36, 60, 3
+	if c.W < besideFrom {
+		return c.SplitTop(c.H / 2)
+	}
+	width := canvas.Clamp(c.W*3/8, leastText, mostText)
+	return c.Sub(0, 0, c.W-width-gap, c.H), c.Sub(c.W-width, 0, width, c.H)
+}
+
+// window has each line in short, after its mark and its steps. It leaves the last column for the scroll bar.
+func (t trace) window(r *engine.Result, c canvas.Canvas) viewport.Model {
+	lines, _ := t.lines(r)
+	digits := 2*len(fmt.Sprint(len(r.Schedule))) + 1
+	var rows []string
 	for _, line := range lines {
 		glyph, style, words := traceMark(line)
-		for _, row := range c.Wrap(line.Text, c.W-2) {
-			rows = append(rows, c.Tagged(canvas.Line{{Text: glyph + " ", Style: style}, {Text: row, Style: words}}))
-			glyph = " "
+		steps := ""
+		switch {
+		case line.LastStep > line.Step:
+			steps = fmt.Sprintf("%d–%d", line.Step, line.LastStep)
+		case line.Step > 0 && line.Kind != engine.Restart.String():
+			steps = fmt.Sprint(line.Step)
+		}
+		for _, row := range c.Wrap(line.Brief, c.W-digits-5) {
+			rows = append(rows, c.Tagged(canvas.Line{{Text: glyph, Style: style}, {Text: fmt.Sprintf(" %*s ", digits, steps), Style: theme.Muted}, {Text: row, Style: words}}))
+			glyph, steps = " ", ""
 		}
 	}
-	return rows
+	return scrolled(rows, c, len(rows)-c.H-t.back)
 }
 
-// traceHeight is that of a panel as wide as c that holds the whole trace.
-func traceHeight(r *engine.Result, c canvas.Canvas) int {
-	return len(traceRows(r.Trace.Lines, c.Inside())) + 2
-}
-
-// traceWindow is a viewport on the lines, scrolled to a row or to followEnd.
-func traceWindow(lines []engine.TraceLine, c canvas.Canvas, top int) viewport.Model {
+// scrolled is a viewport on the rows, from one of them.
+func scrolled(rows []string, c canvas.Canvas, top int) viewport.Model {
 	w := viewport.New(c.W, c.H)
-	w.SetContent(strings.Join(traceRows(lines, c), "\n"))
+	w.SetContent(strings.Join(rows, "\n"))
 	w.SetYOffset(top)
-	if top == followEnd {
-		w.GotoBottom()
-	}
+
 	return w
 }
 
-func (t *trace) scroll(w viewport.Model, by int) {
-	w.SetYOffset(w.YOffset + by)
-	t.top = w.YOffset
+func (t trace) draw(s *scene.Scene, c canvas.Canvas) {
+	c.Mark(canvas.OnView, 0)
+	r := s.Result
+	lines, isWhole := t.lines(r)
+	title := "Task " + numfmt.Count(told(r).Task)
+	if isWhole {
+		title += " " + answer.Ended(told(r).Outcome)
+	}
+	picture, text := splitTrace(c.Box(title, s.InList))
+	if hasTimeline(r) && (answer.StepsOverlap(r) || r.Figures.Load() != nil) {
+		timeline := answer.FittedTaskTimeline(r, max(picture.H-1, 1)).Until(lines[len(lines)-1].Seconds)
+		chart.Timeline(picture, timeline, -1)
+		c.Heading(title, slices.Concat(chart.TimelineLegend(c.Sheet, timeline.Legend(), math.MaxInt)...))
+	} else {
+		drawRailway(picture, r, lines)
+	}
+	window := t.window(r, text)
+	text.Component(window.View())
+	drawScrollBar(text.Sub(text.W-1, 0, 1, text.H), window)
+	scroll := ""
+	if window.TotalLineCount() > window.Height {
+		scroll = "[ ] scroll · "
+	}
+	c.Caption(theme.Muted, scroll+"n line by line · f recovered · w wrong · g gave up", scroll+"n next · f w g others")
 }
 
-func (t trace) draw(s *scene.Scene, c canvas.Canvas, w viewport.Model) {
-	c.Mark(canvas.OnView, 0)
-	whole, lines := s.Result.Trace, t.lines(s.Result)
-	title := "Trace"
-	if whole.Task > 0 {
-		title += " of task " + numfmt.Count(whole.Task)
+// drawScrollBar draws nothing if all is in sight.
+func drawScrollBar(c canvas.Canvas, w viewport.Model) {
+	all := w.TotalLineCount()
+	if all <= w.Height {
+		return
 	}
-	inner := c.Box(title, s.InList)
-	if track := c.Sub(len(title)+4, 0, min(c.W-len(title)-7, 30), 1); track.W > 2 {
-		track.Mark(canvas.OnViewTrack, 0)
-		slider.Track(track, float64(len(lines)-1)/float64(len(whole.Lines)-1), theme.Accent)
+	thumb := max(c.H*w.Height/all, 1)
+	first := int(math.Round(w.ScrollPercent() * float64(c.H-thumb)))
+	for y := range c.H {
+		c.Put(0, y, "│", theme.Border)
+		if y >= first && y < first+thumb {
+			c.Put(0, y, "┃", theme.Muted)
+		}
 	}
-	inner.Component(w.View())
-	more := ""
-	if hidden := w.TotalLineCount() - w.VisibleLineCount(); hidden > 0 {
-		more = fmt.Sprintf("[ ] %d more · ", hidden)
-	}
-	captions := []string{more + "t start · n next · a all · f recovered · w wrong · g gave up", more + "t start · n next · a all", more + "t n a"}
-	if !answer.IsPlainChain(s.Result) {
-		captions = []string{captions[0] + " · b timeline", captions[1] + " · b timeline", captions[2] + " · b timeline", captions[2]}
-	}
-	c.Caption(theme.Muted, captions...)
 }
 
 func traceMark(line engine.TraceLine) (glyph string, style, words theme.Style) {
 	switch {
-	case line.Kind == "note":
-		return "·", theme.Muted, theme.Plain
+	case slices.Contains([]string{"note", "arrival", "queue"}, line.Kind):
+		return "·", theme.Muted, theme.Muted
 	case line.Kind == "clean":
 		return "✓", theme.Good, theme.Muted
 	case line.Kind == engine.Succeeded.String():
 		return "■", theme.Good, theme.Strong
+	case line.Kind == engine.SilentlyWrong.String():
+		return "■", theme.Warning, theme.Strong
 	case line.Step == 0:
 		return "■", theme.Bad, theme.Strong
+	case line.Mark == engine.Unnoticed:
+		return "?", theme.Warning, theme.Plain
 	case line.Bad:
 		return "✗", theme.Bad, theme.Plain
 	case line.Kind == engine.Restart.String(), line.Kind == "undo":
-		return "↺", theme.Warning, theme.Plain
+		return "↺", theme.Accent, theme.Plain
+	case line.Mark == engine.Mended:
+		return "○", theme.Accent, theme.Plain
 	}
 	return "✓", theme.Accent, theme.Plain
-}
-
-// taskTimeline is the trace as a timeline. A task with too many rows is first
-// shown whole, folded to fit; further pages have its rows in full.
-type taskTimeline struct {
-	on   bool
-	page int
-}
-
-// A taskPanel is a task's timeline in a box, measured.
-type taskPanel struct {
-	title string
-	// The legend is that of the whole task, so that every page has as many rows.
-	legend         []canvas.Line
-	legendInBorder bool
-	rows, perPage  int
-	last           int // page; 0 if all rows fit
-}
-
-func layOutTask(r *engine.Result, box canvas.Canvas) taskPanel {
-	p := taskPanel{title: "Task " + numfmt.Count(r.Trace.Task) + ": " + answer.TaskEnding(r), rows: answer.TaskRows(r)}
-	p.legend = chart.TimelineLegend(box.Sheet, answer.TaskActivities(r), box.Inside().W)
-	p.legendInBorder = len(p.legend) == 1 && box.LineWidth(p.legend[0])+box.Width(p.title)+7 <= box.W
-	p.perPage = max(box.H-p.otherRows(), 1)
-	if p.rows > p.perPage {
-		p.last = (p.rows + p.perPage - 1) / p.perPage
-	}
-	return p
-}
-
-// otherRows counts the borders, the axis and the legend.
-func (p taskPanel) otherRows() int {
-	if p.legendInBorder {
-		return 3
-	}
-	return 3 + len(p.legend)
-}
-
-// taskTimelineHeight is that of a panel as wide as c that holds every row, at twice its height.
-func taskTimelineHeight(r *engine.Result, c canvas.Canvas) int {
-	p := layOutTask(r, c)
-	return 2*p.rows + p.otherRows()
-}
-
-func (t *taskTimeline) turn(r *engine.Result, box canvas.Canvas, by int) {
-	last := layOutTask(r, box).last
-	t.page = canvas.Clamp(min(t.page, last)+by, 0, last)
-}
-
-func (t taskTimeline) draw(s *scene.Scene, c canvas.Canvas) {
-	p := layOutTask(s.Result, c)
-	c.Mark(canvas.OnView, 0)
-	bars, below := c.Box(c.Fit(p.title, c.W-4), s.InList).SplitTop(p.perPage + 1)
-	timeline, more := p.at(s.Result, min(t.page, p.last))
-	chart.Timeline(bars, timeline, -1)
-	if p.legendInBorder {
-		inBorder(c.Row(0), p.legend[0])
-	} else {
-		below.Lines(0, p.legend[:min(len(p.legend), below.H)])
-	}
-	c.Caption(theme.Muted, more+"b story · z zoom · f recovered · w wrong · g gave up", more+"b story · f w g", more+"b story")
-}
-
-// at returns a page, and the start of a caption that tells of the others.
-func (p taskPanel) at(r *engine.Result, page int) (timeline doc.Timeline, more string) {
-	switch {
-	case p.last == 0:
-		return answer.TaskTimeline(r, 0, p.rows), ""
-	case page == 0:
-		return answer.WholeTaskTimeline(r, p.perPage), fmt.Sprintf("] all %s rows · ", numfmt.Count(p.rows))
-	}
-	first := min((page-1)*p.perPage, p.rows-p.perPage)
-	return answer.TaskTimeline(r, first, p.perPage), fmt.Sprintf("[ ] part %d/%d · ", page, p.last)
 }

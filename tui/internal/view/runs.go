@@ -4,6 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/bubbles/viewport"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -16,7 +20,6 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/slider"
 	"github.com/agentodds/agentodds/tui/internal/theme"
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 // RunsTitle is that of the view of recorded runs.
@@ -61,6 +64,8 @@ func (v *recorded) About() About {
 	}
 	return About{Title: RunsTitle, HasRows: true, ListHints: keys.Hints(hints[v.depth]...)}
 }
+
+func (*recorded) IsEmpty(s *scene.Scene) bool { return !s.Project.ExpectsRuns() }
 
 func (*recorded) IsWide(*scene.Scene) bool { return true }
 
@@ -132,6 +137,7 @@ func (v *recorded) updateFindings(h Host, set *project.Set, room canvas.Canvas, 
 		before := *v
 		v.row = msg.Target.Index
 		if msg.Target.Kind == canvas.OnView {
+			s.InList = true
 			v.row = grid
 			v.task = msg.Target.Index
 		}
@@ -190,7 +196,7 @@ func (v *recorded) updateStory(picked []*runs.Run, set *project.Set, room canvas
 	if len(picked) == 0 {
 		return false
 	}
-	window := traceWindow(answer.Story(set.Set, picked[v.run]), room.Inside(), v.top)
+	window := storyWindow(answer.Story(set.Set, picked[v.run]), room.Inside(), v.top)
 	switch msg := msg.(type) {
 	case Move:
 		window.SetYOffset(window.YOffset + msg.By)
@@ -285,7 +291,7 @@ func (v *recorded) drawRuns(c canvas.Canvas, set *project.Set, picked []*runs.Ru
 func (v *recorded) drawStory(c canvas.Canvas, set *project.Set, picked []*runs.Run, focused bool) {
 	run := picked[v.run]
 	inner := c.Box(c.Fit(answer.RunLabel(run), max(c.W-4, 0)), focused)
-	window := traceWindow(answer.Story(set.Set, run), inner, v.top)
+	window := storyWindow(answer.Story(set.Set, run), inner, v.top)
 	inner.Component(window.View())
 	var captions []string
 	if hidden := window.TotalLineCount() - window.YOffset - window.Height; hidden > 0 {
@@ -371,4 +377,17 @@ func (v *recorded) keepRun(h Host, was recorded, from, to *project.Set) {
 		v.depth = atRuns
 		h.Say("The run that was open is no longer one of these.")
 	}
+}
+
+// storyWindow wraps a run's lines, each after its mark.
+func storyWindow(lines []engine.TraceLine, c canvas.Canvas, top int) viewport.Model {
+	var rows []string
+	for _, line := range lines {
+		glyph, style, words := traceMark(line)
+		for _, row := range c.Wrap(line.Text, c.W-2) {
+			rows = append(rows, c.Tagged(canvas.Line{{Text: glyph + " ", Style: style}, {Text: row, Style: words}}))
+			glyph = " "
+		}
+	}
+	return scrolled(rows, c, top)
 }

@@ -17,9 +17,6 @@ var kinds = []kind{
 	kindOf[underLoad](),
 }
 
-// SharedKeys is the title in the help that views with few keys share.
-const SharedKeys = "Compare, advice, sweep"
-
 type kind struct {
 	start func() View
 	clone func(View) View

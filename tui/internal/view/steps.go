@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
@@ -13,7 +15,6 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/keys"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/theme"
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 // steps shows each step's part in the whole, and edits the steps. Its cursor is
@@ -34,8 +35,8 @@ const StepsTitle = "Steps"
 
 func (v *steps) About() About {
 	return About{
-		Title: StepsTitle, HasRows: true, Keys: v.editingKeys(),
-		ListHints: keys.Hints("↑↓", "pick", "enter", "edit step", "N", "new agent", "p", "pin", "s", "save", "u", "undo", "tab", "sliders"),
+		Title: StepsTitle, HasRows: true, Actions: v.actions(),
+		ListHints: keys.Hints("↑↓", "pick", "enter", "edit step", "tab", "sliders", "N", "new agent"),
 	}
 }
 
@@ -80,21 +81,18 @@ func (v *steps) measure(h Host) stepPanels {
 	if !ok {
 		return stepPanels{}
 	}
-	_, room = splitHeadline(room, answer.WorstStep(h.Scene().Result.Figures))
+	_, room = splitHeadline(room, answer.WorstStep(h.Scene().Result.Figures), steadyRows)
 	return v.split(h.Scene(), room)
 }
 
 // LayOut has its headline on a slide too, since that names the step to look at.
 func (v *steps) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
-	headline, below := splitHeadline(room, answer.WorstStep(s.Result.Figures))
+	headline, below := splitHeadline(room, answer.WorstStep(s.Result.Figures), steadyRows)
 	p := v.split(s, below)
 	return Layout{Panels: []string{"stream", "table", "timeline"}, Draw: func() {
 		room.Sub(1, 0, room.W, room.H).Lines(0, headline)
 		if p.stream.H > 0 {
-			drawStream(s, p.stream, s.ChosenStep(s.Settings), "")
-			if p.timeline.H == 0 && s.Tour == nil {
-				besideTitle(p.stream, answer.StreamTitle(s.Result.Figures), "b timeline")
-			}
+			drawLosses(s, p.stream, p.timeline.H == 0 && s.Tour == nil)
 		}
 		if p.timeline.H > 0 {
 			drawIdealPath(s, p.timeline)
@@ -105,11 +103,17 @@ func (v *steps) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	}}
 }
 
-// drawStream marks the chosen step, unless that is negative. With no caption, it explains its marks.
-func drawStream(s *scene.Scene, c canvas.Canvas, chosen int, caption string) {
+// drawLosses has the key to its fills in the upper border, and that to its marks in the lower.
+func drawLosses(s *scene.Scene, c canvas.Canvas, offersTimeline bool) {
 	stream := answer.ShapedStreamChart(s.Result)
-	keys := chart.Stream(c.Box(stream.Title, false), stream, chosen)
-	c.Caption(theme.Muted, append([]string{caption}, keys...)...)
+	keys := chart.Stream(c.Box(stream.Title, false), stream, s.ChosenStep(s.Settings))
+	if offersTimeline {
+		keys = append(prefixed("b timeline · ", keys), "b timeline")
+	}
+	c.Caption(theme.Muted, keys...)
+	right, wrong, givenUp := stream.Lanes[0].Value+" right", stream.Lanes[1].Value, stream.Lanes[2].Value+" given up"
+	c.Heading(stream.Title, outcomeKey(c.Sheet, right, wrong+" silently wrong", givenUp), outcomeKey(c.Sheet, right, wrong+" wrong", givenUp),
+		outcomeKey(c.Sheet, "right", "wrong", "given up"))
 }
 
 // stepPanels are the Steps view's panels, from the top. One that is left out is 0 high.
@@ -244,5 +248,5 @@ func drawIdealPath(s *scene.Scene, c canvas.Canvas) {
 	if s.ShowsAllPanels() && c.LineWidth(hinted)+4 <= c.W {
 		legend = hinted
 	}
-	inBorder(c.Row(c.H-1), legend)
+	c.Key(legend)
 }

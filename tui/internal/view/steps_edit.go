@@ -13,21 +13,18 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/stepedit"
 )
 
-// StepKeys is the title of the keys that edit steps in the help.
-const StepKeys = "Steps"
-
-func (v *steps) editingKeys() keys.Group[Host] {
-	return keys.Group[Host]{Title: StepKeys, Bindings: []keys.Binding[Host]{
-		keys.One("N", "name a new agent's steps", v.nameAll, "N"),
-		keys.One("+ i", "add a step after this one", v.add, "+", "i", "insert"),
-		keys.One("R", "rename the step", v.rename, "R", "f2"),
-		keys.Pairs("K J", "move it up, down", v.move, "K", "J", "shift+up", "shift+down"),
-		keys.One("X del", "remove it", v.remove, "X", "delete"),
-		keys.One("D", "the steps that it needs", v.askForNeeds, "D"),
-		keys.One("B", "its branches, quorum, vote", v.editing(engine.Branches, aboutBranches), "B"),
-		keys.One("V", "a review after it", v.editing(engine.ReviewRecall, aboutReviews), "V"),
-		keys.One("|", "parallel steps on, off", v.toggleParallel, "|"),
-	}}
+func (v *steps) actions() []action {
+	return []action{
+		keys.New("Describe a new agent, by its steps", v.nameAll, "N"),
+		keys.New("Add a step after this one", v.add, "+", "insert"),
+		keys.New("Remove this step", v.remove, "-", "delete").Also("delete"),
+		keys.New("Rename this step", v.rename, "R", "f2"),
+		keys.With("Move this step up", v.move, -1, "shift+up", "K"),
+		keys.With("Move this step down", v.move, 1, "shift+down", "J"),
+		keys.New("Name the steps that this step needs", v.askForNeeds).Also("depends order"),
+		keys.New("Give this step branches", v.editing(engine.Branches, aboutBranches)).Also("quorum vote"),
+		keys.New("Give this step a review", v.editing(engine.ReviewRecall, aboutReviews)),
+	}
 }
 
 // chosen is the position of the chosen step in the newest settings, and a short name for it.
@@ -155,7 +152,7 @@ func (v *steps) askForNeeds(h Host) {
 		}
 		next := "; u takes that back."
 		if couldOverlap(edited) {
-			next = ". Steps could overlap: | lets them."
+			next = ". Steps could overlap: / parallel lets them."
 		}
 		apply(h, edited, position, "It needs "+text.Shorten(needsInWords(edited.StepAt(position)), 60)+next)
 		return nil
@@ -175,22 +172,4 @@ func needsInWords(step engine.Step) string {
 // couldOverlap reports whether only the parallel switch keeps the steps in a row.
 func couldOverlap(settings engine.Settings) bool {
 	return settings.Get(engine.Parallel) == 0 && settings.Inert(engine.Parallel) == ""
-}
-
-func (v *steps) toggleParallel(h Host) {
-	h.Show(v)
-	settings := h.Next().Settings
-	edited, err := settings.With(engine.Parallel, 1-settings.Get(engine.Parallel))
-	switch why := edited.Inert(engine.Parallel); {
-	case err != nil:
-		h.Complain(err)
-		return
-	case edited.Get(engine.Parallel) == 0:
-		h.Say("Parallel steps are off: all run in a row.")
-	case why != "":
-		h.Say("Parallel steps are on, but " + why + ". D sets what a step needs.")
-	default:
-		h.Say("Parallel steps are on: each starts once all that it needs has ended.")
-	}
-	h.Change(edited)
 }

@@ -3,12 +3,13 @@ package view
 import (
 	"cmp"
 	"fmt"
-	"math"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
@@ -21,25 +22,22 @@ import (
 // A stepColumn is one figure of every step, as a number and perhaps a bar.
 type stepColumn struct {
 	title, short string
-	style        theme.Style
+	tone         doc.Tone
 	value        func(engine.StepFigures) float64
 	numbers      numfmt.Column
 	full         float64 // the value of a full bar; 0 for no bars
-	digits       int     // the width of the widest number
+	digits, bar  int     // the widths of the widest number, and of a full bar
 }
 
-func stepColumns(f *engine.Figures, sheet *canvas.Sheet) []stepColumn {
-	var mostLost, dearest float64 // both kinds of loss share a scale, so that their bars can be compared
-	for _, step := range f.Steps {
-		mostLost = max(mostLost, step.SilentWrong, step.GivenUp)
-		dearest = max(dearest, math.Abs(step.RecoveryCost))
-	}
+// stepColumns gives both kinds of loss one scale, on which a full bar is all the tasks that are lost.
+func stepColumns(f *engine.Figures, rows []stepRow, sheet *canvas.Sheet) []stepColumn {
+	allLost := f.Of(engine.SilentWrong).Value + f.Of(engine.GivenUp).Value
 	numbers := answer.StepColumnsOf(f)
 	columns := []stepColumn{
-		{"first try", "1st try", theme.Good, func(s engine.StepFigures) float64 { return s.FirstTry }, numbers.FirstTry, 0, 0},
-		{"silently wrong", "wrong", theme.Warning, func(s engine.StepFigures) float64 { return s.SilentWrong }, numbers.SilentWrong, mostLost, 0},
-		{"given up", "given up", theme.Bad, func(s engine.StepFigures) float64 { return s.GivenUp }, numbers.GivenUp, mostLost, 0},
-		{"recovery cost", "cost", theme.Second, func(s engine.StepFigures) float64 { return s.RecoveryCost }, numbers.RecoveryCost, dearest, 0},
+		{"first try", "1st try", doc.Plain, func(s engine.StepFigures) float64 { return s.FirstTry }, numbers.FirstTry, 0, 0, 0},
+		{"silently wrong", "wrong", doc.Warning, func(s engine.StepFigures) float64 { return s.SilentWrong }, numbers.SilentWrong, allLost, 0, 0},
+		{"given up", "given up", doc.Bad, func(s engine.StepFigures) float64 { return s.GivenUp }, numbers.GivenUp, allLost, 0, 0},
+		{"recovery cost", "recovery", doc.Plain, func(s engine.StepFigures) float64 { return s.RecoveryCost }, numbers.RecoveryCost, 0, 0, 0},
 	}
 	if cost := &columns[len(columns)-1]; f.Exact() && f.Basis(engine.RecoveryCost) == stats.Simulated { // or else the title says so
 		cost.title = "recovery (sim.)"
@@ -47,11 +45,57 @@ func stepColumns(f *engine.Figures, sheet *canvas.Sheet) []stepColumn {
 	}
 	for i := range columns {
 		column := &columns[i]
-		for _, step := range f.Steps {
-			column.digits = max(column.digits, sheet.Width(column.numbers.Value(column.value(step))))
+		for _, row := range rows {
+			column.digits = max(column.digits, sheet.Width(column.numbers.Value(column.value(row.StepFigures))))
 		}
 	}
 	return columns
+}
+
+// A stepRow is one step or, from the first to the last, several that are alike. Their parts are added up.
+type stepRow struct {
+	engine.StepFigures
+	first, last int
+}
+
+const foldedName = "alike, added up"
+
+// fewSteps is how many named steps the table always lists one by one.
+const fewSteps = 10
+
+// stepRows folds each run of like steps into a row, if there are more than fit. The chosen step and the worst keep their own.
+func stepRows(s *scene.Scene, fitting int) (rows []stepRow) {
+	r, chosen, worst := s.Result, s.ChosenStep(s.Settings), s.Result.Figures.WorstStep()
+	steps := r.Figures.Steps
+	folds := len(steps) > fitting && !listsEveryStep(s)
+	areAlike := func(i, j int) bool {
+		a, b := s.Settings.StepAt(i), s.Settings.StepAt(j)
+		return steps[i].FirstTry == steps[j].FirstTry && maps.Equal(a.Own, b.Own) && a.Needs == nil && b.Needs == nil &&
+			(steps[i].Checkpoint == steps[j].Checkpoint || j == len(steps)-1) && r.Schedule[i].Reviewed == r.Schedule[j].Reviewed
+	}
+	for i, step := range steps {
+		if !folds || i == 0 || i == chosen || i-1 == chosen || i == worst || i-1 == worst || !areAlike(i-1, i) {
+			rows = append(rows, stepRow{step, i, i})
+			continue
+		}
+		row := &rows[len(rows)-1]
+		row.last = i
+		row.SilentWrong += step.SilentWrong
+		row.GivenUp += step.GivenUp
+		row.RecoveryCost += step.RecoveryCost
+	}
+	return rows
+}
+
+func listsEveryStep(s *scene.Scene) bool {
+	return !answer.LengthIsFree(s.Settings) && len(s.Result.Figures.Steps) <= fewSteps
+}
+
+func (row stepRow) number() string {
+	if row.last > row.first {
+		return fmt.Sprintf("%d–%d", row.first+1, row.last+1)
+	}
+	return fmt.Sprint(row.first + 1)
 }
 
 // A stepTable is the panel that lists the steps, divided.
@@ -67,10 +111,13 @@ const givenUpFootnote = "A give-up is put down to the first step listed that wou
 // noteRows describe the chosen step, if there is room. Their number is fixed, so that the chart does not jump.
 const noteRows = 2
 
-// stepTableHeight is what the table needs to list every step.
+// stepTableHeight is what the table needs for a few named steps. For others it goes by the room, so that no slider changes it.
 func stepTableHeight(s *scene.Scene, room canvas.Canvas) int {
 	const notesFrom = 24
-	height := 1 + len(s.Result.Figures.Steps) + 2
+	height := 1 + max(room.H/5, 3) + 2
+	if listsEveryStep(s) {
+		height = 1 + len(s.Result.Figures.Steps) + 2
+	}
 	if s.Tour == nil && room.H >= notesFrom {
 		height += noteRows
 		if answer.StepsOverlap(s.Result) {
@@ -81,7 +128,7 @@ func stepTableHeight(s *scene.Scene, room canvas.Canvas) int {
 }
 
 func layOutStepTable(s *scene.Scene, c canvas.Canvas) stepTable {
-	const manyRows = 12
+	const manyRows = 7
 	t, inner := stepTable{Scene: s, box: c}, c.Inside()
 	t.head, t.rows = inner.SplitTop(1)
 	if s.Tour == nil && t.rows.H-noteRows >= min(len(s.Result.Figures.Steps), manyRows) {
@@ -97,13 +144,9 @@ func layOutStepTable(s *scene.Scene, c canvas.Canvas) stepTable {
 
 func editingCaptions(settings engine.Settings) []string {
 	if couldOverlap(settings) {
-		const hint = "steps could overlap: | lets them"
-		return []string{hint + " · + add · D needs · B branches · V review", hint + " · D needs", hint}
+		return []string{"steps could overlap: / parallel lets them"}
 	}
-	return []string{
-		"+ add · R rename · J K move · X remove · D needs · B branches · V review",
-		"+ add · X remove · D needs · B branches · V review",
-	}
+	return []string{"+ adds, - removes, R renames; / has needs, branches, review", "+ adds, - removes, R renames"}
 }
 
 func (t stepTable) draw() {
@@ -120,8 +163,12 @@ func (t stepTable) draw() {
 	}
 	t.below.Lines(0, t.notes)
 
+	rows := stepRows(t.Scene, t.rows.H)
 	digits := len(fmt.Sprint(len(f.Steps)))
-	columns := stepColumns(f, t.head.Sheet)
+	if len(rows) < len(f.Steps) {
+		digits = 2*digits + 1
+	}
+	columns := stepColumns(f, rows, t.head.Sheet)
 	marks := 1
 	if slices.ContainsFunc(f.Steps, func(s engine.StepFigures) bool { return s.Write != "" || s.Checkpoint }) || t.Result.Schedule[len(f.Steps)-1].Reviewed {
 		marks += 3
@@ -131,23 +178,27 @@ func (t stepTable) draw() {
 		t.head.Text(starts[i], 0, column.title, theme.Muted)
 	}
 	cursor, worst := t.ChosenStep(t.Settings), f.WorstStep()
-	top := card.ScrolledTo(cursor, len(f.Steps), t.rows.H)
-	if len(f.Steps) > t.rows.H {
-		t.head.Text(2, 0, fmt.Sprintf("%d–%d of %d", top+1, top+t.rows.H, len(f.Steps)), theme.Muted)
+	top := card.ScrolledTo(slices.IndexFunc(rows, func(row stepRow) bool { return row.first == cursor }), len(rows), t.rows.H)
+	shown := rows[top:min(len(rows), top+t.rows.H)]
+	if len(shown) > 0 && len(shown) < len(rows) {
+		t.head.Text(2, 0, fmt.Sprintf("%d–%d of %d", shown[0].first+1, shown[len(shown)-1].last+1, len(f.Steps)), theme.Muted)
 	}
-	for i := top; i < min(len(f.Steps), top+t.rows.H); i++ {
-		row := t.rows.Row(i - top)
+	for y, step := range shown {
+		row, i := t.rows.Row(y), step.first
 		row.Mark(canvas.OnRow, i)
-		style := card.DrawCursor(row, i == cursor, t.InList)
+		style, name := card.DrawCursor(row, i == cursor, t.InList), t.name(i, nameWidth)
 		if i == worst {
 			row.Put(1, 0, "★", theme.Bad)
 			style = cmp.Or(style, theme.Bad)
 		}
-		row.Right(2+digits, 0, fmt.Sprint(i+1), theme.Muted)
-		row.Text(3+digits, 0, t.name(i, nameWidth), style)
-		drawStepMarks(row.Sub(4+digits+nameWidth, 0, 2, 1), f.Steps[i], t.Result.Schedule[i])
+		if step.last > i {
+			style, name = theme.Muted, row.Fit(foldedName, nameWidth)
+		}
+		row.Right(2+digits, 0, step.number(), theme.Muted)
+		row.Text(3+digits, 0, name, style)
+		drawStepMarks(row.Sub(4+digits+nameWidth, 0, 2, 1), step.StepFigures, t.Result.Schedule[i])
 		for n, column := range columns {
-			column.draw(row.Sub(starts[n], 0, starts[n+1]-starts[n]-1, 1), f.Steps[i])
+			column.draw(row.Sub(starts[n], 0, starts[n+1]-starts[n]-1, 1), step.StepFigures)
 		}
 	}
 }
@@ -155,7 +206,7 @@ func (t stepTable) draw() {
 // divide shares the width between the names and the columns, and shortens the
 // titles if it must. It returns where each column starts, and where the last ends.
 func (t stepTable) divide(columns []stepColumn, beforeName, afterName int) (nameWidth int, starts []int) {
-	const leastName, shortTitlesBelow = 12, 72
+	const leastName, shortTitlesBelow = 4, 90
 	width := func(column stepColumn) int { return max(len(column.title), column.digits) + 2 }
 	spare := t.head.W + 2 - beforeName - afterName
 	for i := range columns {
@@ -164,14 +215,18 @@ func (t stepTable) divide(columns []stepColumn, beforeName, afterName int) (name
 		}
 		spare -= width(columns[i])
 	}
-	nameWidth = leastName
+	nameWidth = max(min(len(foldedName), spare), leastName)
 	for i := range t.Result.Figures.Steps {
 		nameWidth = max(nameWidth, min(t.head.Width(t.name(i, t.head.W)), spare))
 	}
-	forBars := max(spare-nameWidth, 0) / (len(columns) - 1)
+	forBars := max(spare-nameWidth, 0) / 2
 	starts = []int{beforeName + nameWidth + afterName}
 	for i, column := range columns {
-		starts = append(starts, starts[i]+width(column)+min(i, 1)*forBars)
+		starts = append(starts, starts[i]+width(column))
+		if column.full > 0 {
+			starts[i+1] += forBars
+			columns[i].bar = forBars
+		}
 	}
 	return nameWidth, starts
 }
@@ -201,7 +256,7 @@ func (column stepColumn) draw(c canvas.Canvas, step engine.StepFigures) {
 	value := column.value(step)
 	c.Right(column.digits, 0, column.numbers.Value(value), theme.Plain)
 	if column.full > 0 {
-		chart.Bar(c.Sub(column.digits+1, 0, c.W, 1), math.Abs(value)/column.full, column.style)
+		chart.Bar(c.Sub(column.digits+1, 0, column.bar, 1), value/column.full, column.tone)
 	}
 }
 

@@ -23,10 +23,11 @@ type sweep struct {
 }
 
 func (v *sweep) About() About {
-	return About{Title: "Sweep", Keys: keys.Group[Host]{Title: SharedKeys, Bindings: []keys.Binding[Host]{
-		keys.Pairs("m M", "the figure to sweep", v.cycleFigure, "M", "m"),
-		keys.One("v", "hold as the second axis", v.hold, "v"),
-	}}}
+	return About{Title: "Sweep", Actions: []action{
+		keys.With("Sweep the next figure", v.cycleFigure, 1, "m"),
+		keys.With("Sweep the previous figure", v.cycleFigure, -1),
+		keys.New("Sweep a second setting, as a heatmap", v.hold, "v"),
+	}}
 }
 
 func (v *sweep) Update(h Host, msg tea.Msg) bool {
@@ -89,7 +90,7 @@ func (*sweep) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 			return notice(s, room, "Sweep", axis.Key.Info().Title+" cannot be swept: "+why+".", keys)
 		}
 	}
-	return underHeadline(s, room, answer.SweepVerdict(r), func(room canvas.Canvas) Layout {
+	return underRows(s, room, answer.SweepVerdict(r), steadyRows, func(room canvas.Canvas) Layout {
 		return Layout{Draw: func() {
 			if len(r.Plot.Axes) == 2 {
 				heatmap := answer.SweepHeatmap(r)
@@ -100,7 +101,7 @@ func (*sweep) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 			}
 			captions := []string{"◆ now · " + keys}
 			if r.Grid.Ranged {
-				captions = slices.Insert(captions, 0, "░ 95% range · "+captions[0])
+				captions = slices.Insert(captions, 0, "dotted: 95% range · "+captions[0])
 			}
 			room.Caption(theme.Muted, captions...)
 		}}

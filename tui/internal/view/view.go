@@ -6,7 +6,11 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
@@ -15,8 +19,6 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/keys"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/theme"
-	"github.com/charmbracelet/bubbles/key"
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 // A View is a pointer to a struct with the view's own state. The struct starts
@@ -40,6 +42,11 @@ type Widener interface {
 	IsWide(s *scene.Scene) bool
 }
 
+// An Optional view has no tab while it has nothing to show.
+type Optional interface {
+	IsEmpty(s *scene.Scene) bool
+}
+
 // A Player is a view that moves by itself: while it is open and playing, it gets a Tick every TickEvery.
 type Player interface {
 	IsPlaying() bool
@@ -47,14 +54,17 @@ type Player interface {
 
 // About is what the header, the footer and the help say of a view.
 type About struct {
-	Title string           // in lower case, its name in tours
-	Keys  keys.Group[Host] // these work from any view
+	Title   string   // in lower case, its name in tours
+	Actions []action // these work from any view
 	// ListHints are the footer's keys while the view has the up and down keys.
 	ListHints []key.Binding
 	HasRows   bool // Tab moves between the sliders and its rows
 	// From this width on, if it is set, the view places the sidebar itself.
-	SidebarFrom int
+	SidebarFrom      int
+	LeadsWithSuccess bool // so the panel below the sliders leaves it out
 }
+
+type action = keys.Action[Host]
 
 // A Layout is a view as it would be drawn.
 type Layout struct {
@@ -97,43 +107,61 @@ type Host interface {
 
 // Cards lays out the cards that the scene picks, in columns of at least that width.
 func Cards(s *scene.Scene, room canvas.Canvas, leastWidth int, cards ...card.Card) Layout {
-	var panels []string
+	panels := panelsOf(cards)
+	if picked := slices.DeleteFunc(slices.Clone(cards), func(c card.Card) bool { return !s.Picked(c.ID) }); len(picked) > 0 {
+		cards = picked
+	}
+	page := card.Flow(room, leastWidth, cards, s.Page)
+	return Layout{Panels: panels, Page: page.Number, Pages: page.Of, Draw: func() { page.Draw(pageKeys(s)) }}
+}
+
+func panelsOf(cards []card.Card) (panels []string) {
 	for _, c := range cards {
 		if c.ID != "" {
 			panels = append(panels, c.ID)
 		}
 	}
-	if picked := slices.DeleteFunc(slices.Clone(cards), func(c card.Card) bool { return !s.Picked(c.ID) }); len(picked) > 0 {
-		cards = picked
-	}
-	pageKeys := "PgUp PgDn"
+	return panels
+}
+
+func pageKeys(s *scene.Scene) string {
 	if s.Tour != nil {
-		pageKeys = "[ ]"
+		return "[ ]"
 	}
-	page := card.Flow(room, leastWidth, cards, s.Page)
-	return Layout{Panels: panels, Page: page.Number, Pages: page.Of, Draw: func() { page.Draw(pageKeys) }}
+	return "PgUp PgDn"
 }
 
 // underHeadline lays a view out below a one-sentence headline. A slide's text replaces the headline.
 func underHeadline(s *scene.Scene, room canvas.Canvas, sentence string, layOut func(room canvas.Canvas) Layout) Layout {
+	return underRows(s, room, sentence, 0, layOut)
+}
+
+// underRows keeps at least that many rows for the headline.
+func underRows(s *scene.Scene, room canvas.Canvas, sentence string, rows int, layOut func(room canvas.Canvas) Layout) Layout {
 	if s.Tour != nil {
 		return layOut(room)
 	}
-	lines, below := splitHeadline(room, sentence)
-	layout := layOut(below)
-	draw := layout.Draw
-	layout.Draw = func() {
-		room.Sub(1, 0, room.W, room.H).Lines(0, lines)
-		draw()
-	}
-	return layout
+	lines, below := splitHeadline(room, sentence, rows)
+	return layOut(below).after(func() { room.Sub(1, 0, room.W, room.H).Lines(0, lines) })
 }
 
-func splitHeadline(room canvas.Canvas, sentence string) (lines []canvas.Line, below canvas.Canvas) {
-	const mostLines = 3
-	lines = room.Paragraph(sentence, room.W-2, theme.Strong)
-	lines = lines[:min(len(lines), mostLines)]
-	_, below = room.SplitTop(len(lines))
+// after returns the layout, to draw something else first.
+func (l Layout) after(first func()) Layout {
+	draw := l.Draw
+	l.Draw = func() {
+		first()
+		draw()
+	}
+	return l
+}
+
+// steadyRows is what a view keeps for its headline, if its panels are to hold still while the sentence changes.
+const steadyRows = 2
+
+func splitHeadline(room canvas.Canvas, sentence string, leastRows int) (lines []canvas.Line, below canvas.Canvas) {
+	const mostRows = 3
+	lines = room.Abridged(sentence, room.W-2, mostRows, theme.Strong)
+	_, below = room.SplitTop(max(len(lines), leastRows))
 	return lines, below
 }
 
@@ -153,12 +181,10 @@ func working(s *scene.Scene, room canvas.Canvas, title string) Layout {
 
 // besideTitle writes in a box's upper border, on the right, the first text that fits.
 func besideTitle(box canvas.Canvas, title string, texts ...string) {
-	box.Sub(box.Width(title)+1, 0, box.W, 1).Caption(theme.Muted, texts...)
+	box.Heading(title, canvas.EachStyled(theme.Muted, texts...)...)
 }
 
-// inBorder writes a line in its own styles on the right of a border.
-func inBorder(border canvas.Canvas, line canvas.Line) {
-	space := canvas.Styled(" ", theme.Plain)
-	line = slices.Concat(space, line, space)
-	border.Line(max(border.W-1-border.LineWidth(line), 0), 0, line)
+// outcomeKey names the fills of the three outcomes, in their order.
+func outcomeKey(sheet *canvas.Sheet, right, wrong, givenUp string) canvas.Line {
+	return slices.Concat(chart.Legend(sheet, doc.Good, right+"  "), chart.Legend(sheet, doc.Warning, wrong+"  "), chart.Legend(sheet, doc.Bad, givenUp))
 }
