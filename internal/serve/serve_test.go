@@ -131,9 +131,9 @@ func TestAStalledWatcherSlowsNobody(t *testing.T) {
 
 func TestAnAbruptDisconnectLeavesNoGoroutine(t *testing.T) {
 	r := newRig(t)
-	r.as("a", r.first).dashboard() // the server is now up
+	r.as("a", r.first).dashboard().press("q") // the server is now up
 	windows, before := []*window{}, goleak.IgnoreCurrent()
-	for user, keys := range map[string]string{"a": "\r1000\rjjjjjjj\r5e6\r", "present": "5", "watch": "e"} {
+	for user, keys := range map[string]string{"a": "\r1000\r/tasks\r\r5e6\r", "present": "5", "watch": "e"} {
 		windows = append(windows, r.as(user, r.first).dashboard().press(keys))
 	}
 	for _, w := range windows {
