@@ -30,7 +30,8 @@ type painter struct {
 
 	mu        sync.Mutex
 	view      string
-	stale     bool // what is on the screen is unknown
+	invalid   bool // what is on the screen is unknown, as of the next view
+	stale     bool // likewise, as of this one
 	clipboard string
 
 	writing sync.Mutex
@@ -52,6 +53,8 @@ func newPainter(out io.Writer) *painter {
 
 func (p *painter) show(view string) {
 	p.mu.Lock()
+	p.stale = p.stale || p.invalid
+	p.invalid = false
 	needed := view != p.view || p.stale || p.clipboard != ""
 	p.view = view
 	p.mu.Unlock()
@@ -67,7 +70,7 @@ func (p *painter) show(view string) {
 func (p *painter) invalidate() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.stale = true
+	p.invalid = true
 }
 
 func (p *painter) copy(request string) {

@@ -131,3 +131,16 @@ func TestProfile(t *testing.T) {
 		}
 	}
 }
+
+func TestAFrameThatIsPaintedDuringAResizeDoesNotSpoilTheNext(t *testing.T) {
+	screen := termtest.New(t, 10, 2) // it has just shrunk
+	p := &painter{out: screen, wake: make(chan struct{}, 1)}
+	p.show("one\ntwo\nthree")
+	p.invalidate()
+	p.paint()
+	p.show("first\nlast")
+	p.paint()
+	if got := screen.String(); got != "first\nlast" {
+		t.Errorf("the screen shows %q", got)
+	}
+}
