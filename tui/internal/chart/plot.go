@@ -181,8 +181,8 @@ func (p plot) isClear(from, to, y int) bool {
 	return !slices.ContainsFunc(p.spots[y*p.W+from:y*p.W+to], func(s spot) bool { return s != clear })
 }
 
-// scaleWidth holds "100%" and a gap.
-const scaleWidth = 5
+// ScaleWidth holds "100%" and a gap.
+const ScaleWidth = 5
 
 // splitScale writes round values of an axis on the left of c, each in the row that holds it, and returns the rest of c.
 func splitScale(c canvas.Canvas, axis doc.Axis) canvas.Canvas {
@@ -191,7 +191,7 @@ func splitScale(c canvas.Canvas, axis doc.Axis) canvas.Canvas {
 	if axis.Min == 0 && axis.Max == 1 && gaps > 1 {
 		gaps = min(gaps/4*2+2, 4) // halves and quarters are found at a glance
 	}
-	margin := scaleWidth
+	margin := ScaleWidth
 	labels := make([]string, gaps+1)
 	for i := range labels {
 		labels[i] = axis.Label(axis.At(float64(i) / float64(gaps)))
