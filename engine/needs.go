@@ -72,5 +72,8 @@ func (s Settings) Inert(k Key) string {
 	return ""
 }
 
+// HasEffect reports whether the chain's value of k can move the figures.
+func (s Settings) HasEffect(k Key) bool { return !k.Info().Moot && s.Inert(k) == "" }
+
 // idleEverywhere reports whether k is inert and no step overrides it.
 func (s Settings) idleEverywhere(k Key) bool { return s.Unreached(k) == 0 && s.Inert(k) != "" }

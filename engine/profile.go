@@ -38,19 +38,17 @@ func (p Profile) Gain(now Estimate) Gain {
 	if best.Basis == stats.Simulated || now.Basis == stats.Simulated {
 		gain.Estimate = gain.As(stats.Simulated)
 	}
-	nearest := len(p.Values)
+	if gain.Value == 0 {
+		return gain
+	}
+	points, nearest := numfmt.Points(gain.Value), len(p.Values)
 	for i, e := range p.Success {
-		looksTheSame := numfmt.Points(e.Value-now.Value) == numfmt.Points(gain.Value) && e.Value > now.Value && !p.unsound[i]
-		if distance := max(i-p.present, p.present-i); gain.Value > 0 && looksTheSame && distance < nearest {
+		distance := max(i-p.present, p.present-i)
+		if distance < nearest && !p.unsound[i] && e.Value > now.Value && numfmt.Points(e.Value-now.Value) == points {
 			gain.At, nearest = p.Values[i], distance
 		}
 	}
 	return gain
-}
-
-// HasProfile reports whether k has stops, and could move success at present.
-func (s Settings) HasProfile(k Key) bool {
-	return k.Info().Stops != nil && !k.Info().Moot && s.Inert(k) == ""
 }
 
 // Profile returns that of k, if it was asked for and has been worked out.
@@ -67,22 +65,26 @@ func (r *Result) LacksProfiles() bool { return slices.ContainsFunc(r.Profiled, r
 
 func (r *Result) lacksProfile(k Key) bool {
 	_, known := r.Profile(k)
-	return !known && r.Settings.HasProfile(k)
+	return !known && k.Info().Stops != nil && r.Settings.HasEffect(k)
 }
 
 // addProfiles leaves a core free for the keys. Slow profiles are published one by one.
 func (e *evaluation) addProfiles() {
-	sp := newSampler(parallel.OnOneCore(e.ctx), perGridCell)
+	const leastPoints, mostPoints, work = 7, 32, 5e5
+	sp, isQuick, points := newSampler(parallel.OnOneCore(e.ctx), perGridCell), e.Settings.isQuick(), leastPoints
+	if isQuick {
+		points = min(max(affordableTries(e.Settings, work), leastPoints), mostPoints)
+	}
 	for _, k := range e.Profiled {
 		if !e.lacksProfile(k) {
 			continue
 		}
-		p := sp.profile(e.Settings, k, e.Figures.Of(Success))
+		p := sp.profile(e.Settings, k, points, e.Figures.Of(Success))
 		if e.ctx.Err() != nil {
 			return
 		}
 		e.profiles = append(slices.Clip(e.profiles), p)
-		if !e.Settings.isQuick() {
+		if !isQuick {
 			e.publish(Progress{Stage: profiling})
 		}
 	}
@@ -90,13 +92,9 @@ func (e *evaluation) addProfiles() {
 
 const profiling = "Trying the sliders"
 
-func (sp sampler) profile(s Settings, k Key, now Estimate) Profile {
-	const leastPoints, mostPoints, work, mostCalls = 7, 32, 5e5, 2e5
-	most := leastPoints
-	if s.isQuick() {
-		most = min(max(affordableTries(s, work), leastPoints), mostPoints)
-	}
-	p := Profile{Key: k, Values: append(spreadOver(k.Info().Stops, most), s.Get(k))}
+func (sp sampler) profile(s Settings, k Key, points int, now Estimate) Profile {
+	const mostCalls = 2e5 // in a run under load
+	p := Profile{Key: k, Values: append(spreadOver(k.Info().Stops, points), s.Get(k))}
 	slices.Sort(p.Values)
 	p.Values = slices.Compact(p.Values)
 	p.present = slices.Index(p.Values, s.Get(k))

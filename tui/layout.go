@@ -27,8 +27,8 @@ func splitScreen(c canvas.Canvas) (header, body, footer canvas.Canvas) {
 
 // A viewFrame is the slide and the sliders, and the room that they leave.
 type viewFrame struct {
-	room   canvas.Canvas
-	panels []func()
+	view.Drawing
+	room canvas.Canvas
 }
 
 // fitTo unfolds the groups of sliders that a window has the room for.
@@ -52,12 +52,12 @@ func (state *State) frame(body canvas.Canvas) (f viewFrame) {
 	if s.Tour == nil || len(answer.Warnings(s.Project.Settings)) > 0 { // a slide keeps the row only for a warning of its own
 		var status canvas.Canvas
 		f.room, status = body.SplitTop(body.H - 1)
-		f.add(func() { panel.Status(s, status, state.views.Open == firstView) })
+		f.Add(func() { panel.Status(s, status, state.views.Open == firstView) })
 	}
 	if s.Tour != nil {
 		slide := panel.LayOutSlide(s, f.room)
 		f.room = slide.Below
-		f.add(slide.Draw)
+		f.Add(slide.Draw)
 	}
 	var sliders canvas.Canvas
 	switch hasSidebar := state.hasSidebar(body); {
@@ -67,19 +67,17 @@ func (state *State) frame(body canvas.Canvas) (f viewFrame) {
 		var foot canvas.Canvas
 		sliders, foot = panel.SplitFoot(sliders)
 		if foot.H > 0 && about.LeadsWithSuccess {
-			f.add(func() { panel.Tasks(s, foot) })
+			f.Add(func() { panel.Tasks(s, foot) })
 		} else if foot.H > 0 {
-			f.add(func() { panel.Outcome(s, foot) })
+			f.Add(func() { panel.Outcome(s, foot) })
 		}
-		f.add(func() { panel.Sidebar(s, sliders) })
+		f.Add(func() { panel.Sidebar(s, sliders) })
 	default:
 		f.room, sliders = panel.SplitStrip(s, f.room)
-		f.add(func() { panel.Strip(s, sliders) })
+		f.Add(func() { panel.Strip(s, sliders) })
 	}
 	return f
 }
-
-func (f *viewFrame) add(draw func()) { f.panels = append(f.panels, draw) }
 
 // overlay is the place of a box over the view: in the middle, and towards the top.
 func overlay(body canvas.Canvas, width, height int) canvas.Canvas {
@@ -93,12 +91,8 @@ func overlay(body canvas.Canvas, width, height int) canvas.Canvas {
 func (state *State) layOut(body canvas.Canvas) view.Layout {
 	f := state.frame(body)
 	layout := state.views.Current().LayOut(&state.scene, f.room)
-	f.add(layout.Draw)
-	layout.Draw = func() {
-		for _, draw := range f.panels {
-			draw()
-		}
-	}
+	f.Add(layout.Draw)
+	layout.Draw = f.Draw
 	return layout
 }
 

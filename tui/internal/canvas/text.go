@@ -32,6 +32,11 @@ type Line []Span
 // Styled returns a line of one span.
 func Styled(text string, style theme.Style) Line { return Line{{text, style}} }
 
+// Labelled is a value after its muted label.
+func Labelled(label, value string) Line {
+	return Line{{label + " ", theme.Muted}, {Text: value}}
+}
+
 // EachStyled returns a line for each text.
 func EachStyled(style theme.Style, texts ...string) (lines []Line) {
 	for _, text := range texts {

@@ -52,32 +52,29 @@ func drawHeadline(s *scene.Scene, c canvas.Canvas, withLimit bool) (rows int) {
 // leastWords is the width that the words beside the digits need.
 const leastWords = 24
 
-func labelled(label, value string) canvas.Line {
-	return canvas.Line{{Text: label + " ", Style: theme.Muted}, {Text: value}}
-}
-
 // factsOf says how sure success is, and what it would be with no recovery.
 func factsOf(r *engine.Result) []canvas.Line {
 	f := r.Figures
-	bare := labelled(answer.BareName(r), numfmt.Percent(f.Of(engine.NoRecovery).Value))
+	bare := canvas.Labelled(answer.BareName(r), numfmt.Percent(f.Of(engine.NoRecovery).Value))
 	switch l := f.Load(); {
 	case f.Uncertain():
-		return []canvas.Line{labelled("95% range", cmp.Or(answer.RangeOf(f, engine.Success), "is as narrow")), bare}
+		return []canvas.Line{canvas.Labelled("95% range", cmp.Or(answer.RangeOf(f, engine.Success), "is as narrow")), bare}
 	case l != nil && l.Partial:
 		return []canvas.Line{canvas.Styled("part of one run", theme.Muted), bare}
 	case f.Exact():
-		return []canvas.Line{labelled("simulated", answer.Format(engine.Success, r.Simulated.Of(engine.Success))), bare}
+		return []canvas.Line{canvas.Labelled("simulated", answer.Format(engine.Success, r.Simulated.Of(engine.Success))), bare}
 	}
 	return []canvas.Line{bare}
 }
 
 // successLines is success, and its change from the baseline or else by the last move, in ever fewer words.
-func successLines(s *scene.Scene) (lines []canvas.Line) {
+func successLines(s *scene.Scene) []canvas.Line {
 	f := s.Result.Figures
-	success := canvas.Styled(answer.Stated(f, engine.Success)+" succeed", theme.Strong)
+	figure := answer.Stated(f, engine.Success)
 	if f.Uncertain() { // its range has a line of its own
-		success[0].Text = numfmt.Percent(f.Of(engine.Success).Value) + " succeed"
+		figure = numfmt.Percent(f.Of(engine.Success).Value)
 	}
+	success := canvas.Styled(figure+" succeed", theme.Strong)
 	if lacksOutcomes(s) {
 		success = append(success, canvas.Span{Text: ", a guess", Style: theme.Warning})
 	}
@@ -96,9 +93,9 @@ func successLines(s *scene.Scene) (lines []canvas.Line) {
 		{Text: "   wrong ", Style: theme.Muted}, changeSpan(engine.SilentWrong, from, f),
 		{Text: "   attempts ", Style: theme.Muted}, changeSpan(engine.Attempts, from, f),
 	}
-	figure, _, _ := strings.Cut(success[0].Text, "succeed")
+
 	return []canvas.Line{
-		slices.Concat(success, moved, others), slices.Concat(success, moved), slices.Concat(success, moved[:2]), {{Text: figure, Style: theme.Strong}, moved[1]}, success,
+		slices.Concat(success, moved, others), slices.Concat(success, moved), slices.Concat(success, moved[:2]), {{Text: figure + " ", Style: theme.Strong}, moved[1]}, success,
 	}
 }
 

@@ -42,8 +42,10 @@ func OutcomeBox(s *scene.Scene, c canvas.Canvas, title string, basis stats.Basis
 
 // Outcome draws the headline and the tasks alone in a box.
 func Outcome(s *scene.Scene, c canvas.Canvas) {
+	const leastDotRows = 2
 	inside := OutcomeBox(s, c, "Outcome", s.Result.Figures.Basis(engine.Success))
-	_, dots := inside.SplitTop(drawHeadline(s, inside, inside.H >= 3+2+1+countRows+1))
+	withLimit := inside.H >= digitRows+limitRows+leastDotRows+countRows
+	_, dots := inside.SplitTop(drawHeadline(s, inside, withLimit))
 	drawTasks(s, dots)
 }
 
@@ -70,11 +72,11 @@ func isLow(inside canvas.Canvas) bool { return inside.H < 16 }
 
 // OutcomeOverPicture draws the outcome in those rows of the inside of a box.
 func OutcomeOverPicture(s *scene.Scene, inside canvas.Canvas) {
-	const scaleWidth = 5
+
 	c, _ := inside.SplitTop(OutcomeRows(inside))
 	_, dots := c.SplitTop(drawHeadline(s, c, !isLow(inside)))
 	if c.W >= wideOutcome { // they begin where the picture does
-		_, dots = dots.SplitLeft(scaleWidth)
+		_, dots = dots.SplitLeft(chart.ScaleWidth)
 	}
 	drawTasks(s, dots)
 }

@@ -28,8 +28,9 @@ func Status(s *scene.Scene, c canvas.Canvas, isFirstView bool) {
 	case len(s.Result.Baselines) > 0 && s.Tour == nil && s.Project.HasModel():
 		drawPins(s, c)
 	case s.Last != nil && s.Tour == nil:
-		const label = "Last change: "
-		c.Line(0, 0, canvas.Line{{Text: label, Style: theme.Muted}, {Text: c.Fit(text.ShortenMiddle(s.Last.What, max(c.W-len(label), 2)), max(c.W-len(label), 0))}})
+		const label = "Last change:"
+		room := c.W - len(label) - 1
+		c.Line(0, 0, canvas.Labelled(label, c.Fit(text.ShortenMiddle(s.Last.What, max(room, 2)), max(room, 0))))
 	case len(warnings) > 0:
 		c.Lines(0, c.Abridged(text.Shorten(warnings[0], 2*c.W), c.W, 1, theme.Warning))
 	case isFirstView && s.Project.Current() == nil && s.Tour == nil:

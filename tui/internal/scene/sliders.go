@@ -116,20 +116,15 @@ func (s *Sliders) FocusOn(it Item) {
 
 // FocusOnEffective moves the focus from a setting that has no effect to the first that has one.
 func (s *Sliders) FocusOnEffective(settings engine.Settings) {
-	if s.Editing || HasEffect(settings, s.Subject) {
+	if s.Editing || settings.HasEffect(s.Subject) {
 		return
 	}
 	for _, k := range engine.Keys() {
-		if HasEffect(settings, k) {
+		if settings.HasEffect(k) {
 			s.FocusOn(Item(k))
 			return
 		}
 	}
-}
-
-// HasEffect reports whether the chain's value of the key can move the figures.
-func HasEffect(settings engine.Settings, k engine.Key) bool {
-	return !k.Info().Moot && settings.Inert(k) == ""
 }
 
 // MoveFocus goes round at the ends.

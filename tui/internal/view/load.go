@@ -82,7 +82,7 @@ func (v *underLoad) Update(h Host, msg tea.Msg) bool {
 
 func focusOnLoad(h Host) {
 	k := engine.CallRetries
-	if !scene.HasEffect(h.Next().Settings, k) {
+	if !h.Next().Settings.HasEffect(k) {
 		k = engine.Arrivals
 	}
 	h.Scene().InList = false

@@ -115,7 +115,7 @@ func (v *overview) toggleTimeline(h Host) {
 	}
 }
 
-// showsTimeline is false with no task to show, since the story says why.
+// showsTimeline reports whether the timeline alone is on, and there is one to show.
 func (v *overview) showsTimeline(s *scene.Scene) bool {
 	return v.timeline.on && s.Result != nil && hasTimeline(s.Result)
 }
@@ -131,18 +131,14 @@ func (v *overview) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	if v.showsTimeline(s) { // it is what the user has just asked to see, so a zoom takes it first
 		slices.Reverse(panels)
 	}
-	return Layout{Panels: panels, Draw: func() {
-		for _, draw := range a.panels {
-			draw()
-		}
-	}}
+	return Layout{Panels: panels, Draw: a.Draw}
 }
 
 // An arrangement is the overview's panels, each in its place.
 type arrangement struct {
 	*overview
-	scene    *scene.Scene
-	panels   []func()
+	scene *scene.Scene
+	Drawing
 	traceBox canvas.Canvas
 }
 
@@ -153,7 +149,7 @@ func (v *overview) arrange(s *scene.Scene, c canvas.Canvas) *arrangement {
 	case s.ShowsAllPanels() && c.W >= overviewSidebarFrom:
 		above, foot := panel.SplitFoot(c)
 		side, main := panel.SplitSidebar(above)
-		a.add(func() { panel.Sidebar(s, side) })
+		a.Add(func() { panel.Sidebar(s, side) })
 		a.addOutcomeOverPicture(main, foot.H == 0)
 		if foot.H > 0 {
 			a.addTrace(foot)
@@ -161,7 +157,7 @@ func (v *overview) arrange(s *scene.Scene, c canvas.Canvas) *arrangement {
 	case s.Tour != nil && slices.Equal(s.Only, []string{"trace"}) && c.H >= stackFrom: // a slide's trace is short
 		above, below := c.SplitTop(c.H - outcomeRows)
 		a.addTrace(above)
-		a.add(func() { panel.Outcome(s, below) })
+		a.Add(func() { panel.Outcome(s, below) })
 	case s.Only != nil:
 		a.picked(c, s.Only)
 	case c.H < stackFrom && c.W >= sideBySideFrom && a.traceOpen:
@@ -174,25 +170,23 @@ func (v *overview) arrange(s *scene.Scene, c canvas.Canvas) *arrangement {
 	return a
 }
 
-func (a *arrangement) add(draw func()) { a.panels = append(a.panels, draw) }
-
 // addOutcomeOverPicture has both in one box. If it hosts the trace, that covers the picture when it is asked for.
 func (a *arrangement) addOutcomeOverPicture(c canvas.Canvas, hostsTrace bool) {
 	s := a.scene
 	_, picture := c.Inside().SplitTop(panel.OutcomeRows(c.Inside()))
-	a.add(func() {
+	a.Add(func() {
 		panel.OutcomeOverPicture(s, panel.OutcomeBox(s, c, "Outcome", s.Result.Figures.Basis(engine.Success)))
 	})
 	if hostsTrace && a.traceOpen {
 		_, below := c.SplitTop(picture.Y - c.Y)
 		a.addTrace(below)
-		a.add(func() {
+		a.Add(func() {
 			below.Put(0, 0, "├", theme.Border)
 			below.Put(below.W-1, 0, "┤", theme.Border)
 		})
 		return
 	}
-	a.add(func() {
+	a.Add(func() {
 		captions := drawPicture(s, picture, answer.LengthIsFree(s.Settings))
 		if hostsTrace && s.Tour == nil {
 			captions = append(prefixed("n trace · ", captions), "n trace")
@@ -219,7 +213,7 @@ func (a *arrangement) picked(c canvas.Canvas, names []string) {
 		area, c = c.SplitLeft(c.W / (len(names) - i))
 		switch name {
 		case "outcome":
-			a.add(func() { panel.Outcome(s, area) })
+			a.Add(func() { panel.Outcome(s, area) })
 		case "trace":
 			a.addTrace(area)
 		default:
@@ -227,7 +221,7 @@ func (a *arrangement) picked(c canvas.Canvas, names []string) {
 			if byLength {
 				title = answer.LengthTitle(s.Result.Figures)
 			}
-			a.add(func() {
+			a.Add(func() {
 				area.Caption(theme.Muted, drawPicture(s, area.Box(area.Fit(title, area.W-4), false), byLength)...)
 			})
 		}
@@ -251,8 +245,8 @@ func drawPicture(s *scene.Scene, c canvas.Canvas, byLength bool) (captions []str
 func (a *arrangement) addTrace(c canvas.Canvas) {
 	a.traceBox = c
 	if a.showsTimeline(a.scene) {
-		a.add(func() { a.timeline.draw(a.scene, c) })
+		a.Add(func() { a.timeline.draw(a.scene, c) })
 	} else {
-		a.add(func() { a.trace.draw(a.scene, c) })
+		a.Add(func() { a.trace.draw(a.scene, c) })
 	}
 }

@@ -95,7 +95,7 @@ func drawRecovery(s *scene.Scene, c canvas.Canvas, hasDetails bool) {
 
 	var items []canvas.Line
 	for _, fact := range answer.RecoveryFacts(r) {
-		items = append(items, canvas.Line{{Text: fact.Cells[0] + " ", Style: theme.Muted}, {Text: fact.Cells[1]}})
+		items = append(items, canvas.Labelled(fact.Cells[0], fact.Cells[1]))
 	}
 	facts := c.Flow(items, rest.W, 3)
 	rows := factRows + min(rest.H/12, 1)

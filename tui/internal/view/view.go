@@ -142,17 +142,22 @@ func underRows(s *scene.Scene, room canvas.Canvas, sentence string, rows int, la
 		return layOut(room)
 	}
 	lines, below := splitHeadline(room, sentence, rows)
-	return layOut(below).after(func() { room.Sub(1, 0, room.W, room.H).Lines(0, lines) })
+	layout := layOut(below)
+	layout.Draw = Drawing{func() { room.Sub(1, 0, room.W, room.H).Lines(0, lines) }, layout.Draw}.Draw
+	return layout
 }
 
-// after returns the layout, to draw something else first.
-func (l Layout) after(first func()) Layout {
-	draw := l.Draw
-	l.Draw = func() {
-		first()
+// A Drawing is panels that have been laid out, to be drawn in order.
+type Drawing []func()
+
+// Add appends a panel.
+func (d *Drawing) Add(draw func()) { *d = append(*d, draw) }
+
+// Draw draws them all.
+func (d Drawing) Draw() {
+	for _, draw := range d {
 		draw()
 	}
-	return l
 }
 
 // steadyRows is what a view keeps for its headline, if its panels are to hold still while the sentence changes.
