@@ -168,7 +168,7 @@ func (c curves) labelAll(markers []doc.Marker, areas, lines []doc.Series) {
 		labelled[[2]int{x, y}] = true
 	}
 	for i, s := range areas {
-		if !c.labelInside(s, areas[:i]) && lines == nil && i == len(areas)-1 {
+		if !c.labelInside(s, areas[:i]) && len(lines) == 0 && i == len(areas)-1 {
 			c.labelBeside(s)
 		}
 	}
