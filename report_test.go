@@ -24,8 +24,8 @@ func TestTheKeyReportsWhatIsOnScreen(t *testing.T) {
 		args                           []string
 	}{
 		{"overview", lowerRecall, "59.5% succeed", "59.5% of tasks succeed", nil},
-		{"second pin", "p" + lowerRecall + "p\r90\r4", "against detector", "+30.5 points against detector recall 50% (59.5%)", nil},
-		{"advice", "5=80\r", "To reach 80%", "for 80%", []string{"--steps", "1", "--step-success", "60%"}},
+		{"second pin", "p" + lowerRecall + "pB\r90\r4", `From "detector recall 50%" to now`, `From "detector recall 50%" to now, success rises from 59.5% to 90.0%.`, nil},
+		{"advice", "5=80\r", "That reaches 80%", "That reaches 80%", []string{"--steps", "1", "--step-success", "60%"}},
 		{"sweep", "jjj6", "Success by detector recall", "to 99.99%, with detector recall at 100%", nil},
 		{"heatmap", "jjj6vk", "(↑)", "with retries at 1 and detector recall at 80%, it is 81.1%", nil},
 		{"runs", "", "3 of 8 runs succeed", "3 of 8 runs succeed", []string{runs, "--where", "version=old"}},

@@ -14,9 +14,13 @@ import (
 // Advice says what to change first. Every figure in it comes from evaluating
 // the changed settings.
 type Advice struct {
-	Levers   []Move // best first
-	ToTarget []Reach
-	Search   *Search // nil while it is being worked out
+	Levers []Move // best first
+	// These two come later than the levers, and are nil until then.
+	ToTarget  []Reach
+	Search    *Search
+	BestSoFar *Move // of the search while it is under way, or nil
+	// IsCut says that runs under load took so much work that some levers or settings were not tried.
+	IsCut bool
 	// MeasureNext is set where the settings have ranges and are not fitted, and no lever comes first in nine draws of ten.
 	MeasureNext *Measure
 }
@@ -28,8 +32,12 @@ type Move struct {
 	Text     string
 	Settings Settings
 	Figures  *Figures
-	First    float64  // for a lever of uncertain settings, the share of draws in which it gains most
-	Notes    []string // its assumptions and risks, as sentences
+	First    float64 // for a lever of uncertain settings, the share of draws in which it gains most
+	// IsYardstick says that it only supposes a better rate, and names nothing to build or set.
+	IsYardstick bool
+	// AddsDuplicates says that more tasks would make a blind write twice. No recommended policy does.
+	AddsDuplicates bool
+	Assumes, Risks []string // a few words each
 }
 
 // Assumed lists the values that the move depends on and that recorded runs could not estimate.
@@ -58,7 +66,8 @@ func (s Settings) DefaultTarget() float64 {
 
 // newAdvice returns nil if ctx ends first.
 func newAdvice(ctx context.Context, request Request, base *Figures, updates *publisher) *Advice {
-	advice := &Advice{Levers: levers(ctx, request, base, updates), ToTarget: reaches(ctx, request, base, updates)}
+	advice := &Advice{}
+	advice.addLevers(ctx, request, base, updates)
 	if base.uncertain {
 		advice.rangeLevers(ctx, request.Settings, base, updates)
 	}
@@ -68,17 +77,16 @@ func newAdvice(ctx context.Context, request Request, base *Figures, updates *pub
 	return advice
 }
 
-// levers ranks the moves by success, with those that overload the queue last. Gains within the noise keep the
+// addLevers ranks the moves by success, with those that overload the queue last. Gains within the noise keep the
 // listed order.
-func levers(ctx context.Context, request Request, base *Figures, updates *publisher) []Move {
+func (a *Advice) addLevers(ctx context.Context, request Request, base *Figures, updates *publisher) {
 	s := request.Settings
-	all := slices.Concat(moves(s), []Move{fixFirst(ctx, s, base, updates), addReview(s), voteOfThree(s, base), runInParallel(s)}, loadLevers(s))
-	all = slices.DeleteFunc(all, func(m Move) bool { return m.Settings.Equal(s) || request.keeps(m.Key) })
-	each := pairedSampler(ctx, leverWork/float64(max(len(all), 4))).like(base)
-	all = inParallel(ctx, updates.meter(tryingLevers, float64(len(all))), all, func(m Move) Move {
+	listed := slices.Concat(loadLevers(s), moves(s), []Move{fixFirst(ctx, s, base, updates), addReview(s), voteOfThree(s, base), runInParallel(s)})
+	listed = slices.DeleteFunc(listed, func(m Move) bool { return m.Settings.Equal(s) || request.keeps(m.Key) })
+	each := pairedSampler(ctx, leverWork/float64(max(len(listed), 4))).like(base)
+	all := whileAffordable(each, base, updates.meter(tryingLevers, float64(len(listed))), loadLeverWork, listed, func(each sampler, m Move) Move {
 		m.Figures = each.leverFigures(m.Settings, base)
-		m.Notes = moveNotes(each, s, m)
-		return m
+		return m.withCaveats(each, s)
 	})
 	clearValue := func(m Move, figure Figure) float64 {
 		moved, now := m.Figures.Of(figure).Value, base.Of(figure).Value
@@ -93,7 +101,8 @@ func levers(ctx context.Context, request Request, base *Figures, updates *publis
 			cmp.Compare(numfmt.Tidy(clearValue(b, Success)), numfmt.Tidy(clearValue(a, Success))),
 			cmp.Compare(clearValue(a, Cost), clearValue(b, Cost)))
 	})
-	return all
+	a.Levers = all
+	a.IsCut = len(all) < len(listed)
 }
 
 // keeps reports whether advice must leave k alone. A lever that moves several keys is kept if any of them is.
@@ -111,7 +120,7 @@ func moves(s Settings) []Move {
 		if roles.offered != nil && !roles.offered(&s) || s.idleEverywhere(k) {
 			continue
 		}
-		move := Move{Key: k, Text: roles.leverText, Settings: s.everywhere(k, row.applyLever)}
+		move := Move{Key: k, Text: roles.leverText, Settings: s.everywhere(k, row.applyLever), IsYardstick: roles.isYardstick}
 		if roles.namesValues {
 			move.Text += ": " + move.Settings.Format(k) + ", not " + s.Format(k)
 		}
@@ -140,7 +149,9 @@ func fixFirst(ctx context.Context, s Settings, base *Figures, updates *publisher
 	}
 	tried := stepFixes(s, base)
 	each := pairedSampler(ctx, fixFirstWork/float64(max(len(tried), 1)))
-	fixes := inParallel(ctx, updates.meter("Trying each step", float64(len(tried))), tried, func(m Move) fix { return fix{m, each.success(m.Settings)} })
+	fixes := whileAffordable(each, base, updates.meter("Trying each step", float64(len(tried))), loadFixWork, tried, func(each sampler, m Move) fix {
+		return fix{m, each.success(m.Settings)}
+	})
 	if len(fixes) == 0 {
 		return Move{Settings: s}
 	}
@@ -148,7 +159,7 @@ func fixFirst(ctx context.Context, s Settings, base *Figures, updates *publisher
 	best := fixes[0].Move
 	const rounding = 1e-12
 	isFirst := len(fixes) == 1 || fixes[0].success.Value-fixes[1].success.Value > max(stats.NoiseBetween(fixes[0].success, fixes[1].success), rounding)
-	best.Text += when(isFirst && !base.Fitted(), " first") + ": halve its failures"
+	best.Text += when(isFirst && len(fixes) == len(tried) && !base.Fitted(), " first") + ": halve its failures"
 	return best
 }
 
@@ -167,7 +178,7 @@ func stepFixes(s Settings, base *Figures) (fixes []Move) {
 		step.mapOwn(StepSuccess, halveMisses)
 		if fixed, err := s.WithStepAt(c.position, step); err == nil && success < 1 {
 			copies := when(step.Repeat > 1, fmt.Sprintf(" (all %d)", step.Repeat))
-			fixes = append(fixes, Move{Key: StepSuccess, Step: step.Name, Text: "Fix " + step.Name + copies, Settings: fixed})
+			fixes = append(fixes, Move{Key: StepSuccess, Step: step.Name, Text: "Fix " + step.Name + copies, Settings: fixed, IsYardstick: true})
 		}
 	}
 	return fixes

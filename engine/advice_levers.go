@@ -1,13 +1,11 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
 
-	"github.com/agentodds/agentodds/engine/internal/chain"
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
@@ -22,11 +20,43 @@ func (s *Settings) canAddReview() bool {
 }
 
 func addReview(s Settings) Move {
-	reviewed := s.withCertain(ReviewRecall, addedReviewRecall)
-	if !s.canAddReview() || reviewsMade(reviewed) == reviewsMade(s) {
+	if !s.canAddReview() {
 		return Move{Settings: s}
 	}
-	return Move{Key: ReviewRecall, Text: "Add a review " + reviewed.whereReviewed(), Settings: reviewed, Notes: []string{reviewAssumption(&s, &reviewed)}}
+	reviewed := s.withAddedReview()
+	if reviewsMade(reviewed) == reviewsMade(s) {
+		return Move{Settings: s}
+	}
+	return Move{Key: ReviewRecall, Text: "Add a review " + reviewed.whereReviewed(), Settings: reviewed}
+}
+
+// withAddedReview gives the chain a review. Unless priced, it takes the cost and the time of a mean attempt.
+func (s Settings) withAddedReview() Settings {
+	return s.withCertain(ReviewRecall, addedReviewRecall).pricedLike(ReviewCost, AttemptCost).pricedLike(ReviewSeconds, AttemptSeconds)
+}
+
+// pricedLike leaves the steps' own reviews at the price that they had.
+func (s Settings) pricedLike(ofReview, ofAttempt Key) Settings {
+	if s.values[ofReview] > 0 {
+		return s
+	}
+	price := s.values[ofAttempt]
+	if s.Unreached(ofAttempt) > 0 {
+		total := 0.0
+		for i := range s.named {
+			total += s.valueAt(&s.named[i], ofAttempt) * float64(s.named[i].Repeat)
+		}
+		price = numfmt.Significant(total/s.values[Steps], 3)
+	}
+	if s.Unreached(ReviewRecall) > 0 {
+		s.named = cloneSteps(s.named)
+		for i, step := range s.named {
+			if _, isReviewed := step.Own[ReviewRecall]; isReviewed {
+				step.Own[ofReview] = s.valueAt(&s.named[i], ofReview)
+			}
+		}
+	}
+	return s.withCertain(ofReview, price)
 }
 
 func reviewsMade(s Settings) (n int) {
@@ -45,45 +75,21 @@ func (s Settings) whereReviewed() string {
 	return "at the end"
 }
 
-func reviewAssumption(from, s *Settings) string {
-	price := "costs " + s.Format(ReviewCost) + " " + s.unit + when(s.Timed(), " and takes "+s.Format(ReviewSeconds))
-	switch {
-	case s.values[ReviewCost] > 0:
-	case !s.Timed():
-		price = "is free (set review_cost)"
-	case s.values[ReviewSeconds] == 0:
-		price = "is free and instant (set review_cost and review_seconds)"
-	}
-	return fmt.Sprintf("The new review is assumed to flag %s of wrong work and %s of right work, afresh each time. It %s.%s",
-		s.Format(ReviewRecall), s.Format(ReviewFalseAlarm), price, writeBeforeReview(from, s))
-}
-
-// writeBeforeReview names the last write that a new review comes too late for, or is "".
-func writeBeforeReview(from, to *Settings) string {
-	before, after, isNew := from.resolve(), to.resolve(), false
-	for i, l := range slices.Backward(after.Links) {
-		if after.EndsPhase(i) {
-			isNew = l.Reviewed && !before.Links[i].Reviewed
-		}
-		if isNew && l.Write != chain.NoWrite {
-			return " It comes after the write of " + cmp.Or(to.stepNames()[i], fmt.Sprint("step ", i+1)) + ", and so cannot prevent it."
-		}
-	}
-	return ""
-}
-
 // voteOfThree puts a vote on the step that loses the most tasks, among those with one branch and no write.
 // With no named steps, it puts one on every step.
 func voteOfThree(s Settings, base *Figures) Move {
 	const voters, enough = 3, 2
 	move := Move{Key: Branches, Settings: s}
 	assume := func(sharedCause float64) []string {
-		return []string{"The vote assumes three full-price copies, of which two must be accepted. They go wrong independently, but for a shared cause of " + SharedCause.Format(sharedCause) + "."}
+		if sharedCause == 0 {
+			return []string{"the three copies go wrong independently"}
+		}
+		return []string{"the three copies share the cause of " + SharedCause.Format(sharedCause) + " of failures"}
 	}
 	if s.named == nil && !s.uses(Write) && !s.hasBranches() {
 		move.Text = "Vote of three on every step"
 		move.Settings = s.withCertain(Branches, voters).withCertain(Quorum, enough).with(Vote, 1)
-		move.Notes = assume(s.values[SharedCause])
+		move.Assumes = assume(s.values[SharedCause])
 	}
 	steps := worstFirst(&s, base)
 	i := slices.IndexFunc(steps, func(loss namedLoss) bool {
@@ -102,7 +108,7 @@ func voteOfThree(s Settings, base *Figures) Move {
 	move.Settings, _ = s.WithStepAt(steps[i].position, step) // it does not write
 	move.Step = step.Name
 	move.Text = "Vote of three on " + step.Name
-	move.Notes = assume(s.valueAt(&step, SharedCause))
+	move.Assumes = assume(s.valueAt(&step, SharedCause))
 	return move
 }
 
@@ -112,7 +118,7 @@ func runInParallel(s Settings) Move {
 	}
 	return Move{
 		Key: Parallel, Text: "Run independent steps in parallel", Settings: s.with(Parallel, 1),
-		Notes: []string{"Running in parallel assumes that each step needs only what it lists, and is no slower beside others."},
+		Assumes: []string{"each step needs only what it lists, and is no slower beside others"},
 	}
 }
 
@@ -123,8 +129,6 @@ const (
 	triedCircuitSeconds = 10
 	triedHeadroom       = 4.0 / 3 // of a cap, over the tasks that run when nothing is refused
 )
-
-const anotherProvider = "A fallback is taken to go to another provider, which has no rate limit and is never down."
 
 // loadLevers lists the levers that apply only under load.
 func loadLevers(s Settings) []Move {
@@ -151,8 +155,8 @@ func loadLevers(s Settings) []Move {
 	}
 	if !s.isSet(Circuit) {
 		guarded := s.withCertain(Circuit, triedCircuit).withCertain(CircuitSeconds, triedCircuitSeconds).everywhere(Fallbacks, func(n float64) float64 { return max(n, 1) })
-		opens := fmt.Sprintf("The circuit opens for %d s after %d refusals in a row.", triedCircuitSeconds, triedCircuit)
-		levers = append(levers, Move{Key: Circuit, Text: "A circuit and a fallback", Settings: guarded, Notes: []string{opens}})
+		opens := fmt.Sprintf("the circuit opens for %d s after %d refusals in a row", triedCircuitSeconds, triedCircuit)
+		levers = append(levers, Move{Key: Circuit, Text: "A circuit and a fallback", Settings: guarded, Assumes: []string{opens}})
 	}
 	return levers
 }
@@ -161,8 +165,8 @@ func loadLevers(s Settings) []Move {
 func (sp sampler) leverFigures(s Settings, base *Figures) *Figures {
 	if base.load.isStormy() {
 		few := sp
-		few.repeats = max(sp.repeats/5, min(sp.repeats, 5))
-		if f := few.figures(s); f.load.isStormy() {
+		few.repeats = max(sp.repeats/10, min(sp.repeats, fewestRuns))
+		if f := few.figures(s); f.load.isStormy() || few.repeats == sp.repeats {
 			return f
 		}
 	}
@@ -178,18 +182,4 @@ func usuallyRunning(s *Settings) float64 {
 
 func roundCap(running float64) float64 {
 	return min(max(math.Ceil(numfmt.Significant(running, 2)), 1), keyTable[Concurrency].Max)
-}
-
-// loadNotes lists a move's assumptions under load, and warns of overload and storms. Some notes may be blank.
-func loadNotes(from Settings, m Move) []string {
-	if m.Figures.load == nil {
-		return nil
-	}
-	storms, runs := m.Figures.load.Storms(), len(m.Figures.load.Runs)
-	return []string{
-		when(m.Settings.mayRefuse() && m.Settings.uses(Fallbacks) && !from.uses(Fallbacks), anotherProvider),
-		when(m.Figures.isOverloaded(), "With this, the queue keeps growing."),
-		when(storms > 0 && !m.Figures.load.isStormy(), fmt.Sprintf("A storm comes in %d of %d runs.", storms, runs)),
-		when(m.Figures.load.isStormy() && m.Figures.Of(Success).Value > 0.5, "The storm still comes in most runs. A task that outwaits it succeeds only because the arrivals stop."),
-	}
 }

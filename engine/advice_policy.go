@@ -6,7 +6,6 @@ import (
 	"sort"
 
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/text"
 )
 
 // Search is the outcome of trying recovery policies: retries, fallbacks, replans,
@@ -21,12 +20,13 @@ type Search struct {
 	Closest   *Recommendation // has the most success within the other objectives; nil if there is a Cheapest
 	// Exhaustive says that every policy was worked out exactly. Otherwise these are the best that were found.
 	Exhaustive bool
-	// AsBuilt is the cheapest, or else the closest, of the policies with no fallback, replan
-	// or review that the settings lack. It is Cheapest or Closest itself where that is one of them.
+	// AsBuilt is the cheapest, or else the closest, of the policies with no fallback, replan,
+	// review or key that the settings lack. It is Cheapest or Closest itself where that is one of them.
 	AsBuilt *Recommendation
-	Notes   []string // what the policies of the frontier risk or assume
+	Notes   []string // what the policies of the frontier risk
 	// Capacity is set under load: the most Arrivals at which the target and every other objective
 	// hold, as the settings are and then with any Cheapest. One that is not Reached has the fewest that were tried.
+	// One that would take too much work is left out.
 	Capacity []Reach
 }
 
@@ -50,6 +50,7 @@ type Recommendation struct {
 func (j *searchJob) conclude(found findings) *Search {
 	search := &Search{Tried: found.tried, Scope: j.whole.String(), Exhaustive: found.exhaustive}
 	j.resimulateWinners(found.candidates)
+	found.candidates = j.withoutMoreDuplicates(found.candidates)
 	recommended := map[policy]*Recommendation{}
 	var chosen []scoredPolicy
 	recommend := func(p scoredPolicy) *Recommendation {
@@ -114,33 +115,29 @@ func (j *searchJob) resimulateWinners(all []scoredPolicy) {
 
 func (j *searchJob) apply(p policy) Settings { return p.apply(j.settings, j.whole.kept...) }
 
-func (j *searchJob) recommend(p scoredPolicy) *Recommendation {
-	s, each := j.apply(p.policy), pairedSampler(j.ctx, timingWork/4).onStream(finalStream)
-	r := &Recommendation{Move: Move{Key: Policy, Text: p.describe(&j.settings), Settings: s, Figures: p.figures}}
-	if r.Figures == nil {
-		r.Figures = each.figures(s)
+// moveOf measures a policy whose score has no figures.
+func (j *searchJob) moveOf(p scoredPolicy, each sampler) Move {
+	m := Move{Key: Policy, Text: p.describe(&j.settings), Settings: j.apply(p.policy), Figures: p.figures}
+	if m.Figures == nil {
+		m.Figures = each.figures(m.Settings)
 	}
-	sample := r.Figures.Estimated()
+	return m.withCaveats(each, j.settings)
+}
+
+func (j *searchJob) recommend(p scoredPolicy) *Recommendation {
+	each := pairedSampler(j.ctx, timingWork/4).onStream(finalStream)
+	r := &Recommendation{Move: j.moveOf(p, each)}
+	s, sample := r.Settings, r.Figures.Estimated()
 	if sample == nil {
 		sample = each.simulated(s)
 	}
 	r.SecondsP95 = sample.Of(SecondsP95)
-	r.Notes = withoutBlanks(append([]string{j.toBuild(p.policy)}, policyNotes(each, j.settings, r.Move, sample)...))
 	for _, row := range ranked(func(r *adviceRoles) bool { return r.isAssumed }) {
 		if k := row.key; (s.isSet(k) || s.Unreached(k) > 0) && !s.idleEverywhere(k) {
 			r.RestsOn = append(r.RestsOn, k)
 		}
 	}
 	return r
-}
-
-// toBuild says what the policy needs that the settings lack, or is "".
-func (j *searchJob) toBuild(p policy) string {
-	built := j.whole.withNothingNew()
-	lacking := withoutBlanks([]string{
-		when(built.lacks(p, fallbackPart), "a fallback"), when(built.lacks(p, replanPart), "a replan"), when(built.lacks(p, reviewPart), "a review"),
-	})
-	return when(len(lacking) > 0, "This needs what would have to be built: "+text.List(lacking, "and")+".")
 }
 
 // timed turns the frontier into points with a p95 time. A recommended policy keeps the figures that it has.
@@ -162,9 +159,6 @@ func (j *searchJob) timed(front []scoredPolicy, recommended map[policy]*Recommen
 	if slices.ContainsFunc(front, func(p scoredPolicy) bool { return j.apply(p.policy).restartsIntoOutage() != nil }) {
 		notes = append(notes, restartsOutlastOutages)
 	}
-	if risk := blindRisk(j.settings.resolve().BlindWrites(), &j.settings); risk != "" {
-		notes = append(notes, risk)
-	}
 	return points, notes
 }
 
@@ -180,20 +174,21 @@ func triedArrivals(i int) float64 {
 
 // capacities gives the capacity of the present settings, and of the cheapest policy if that differs.
 func (j *searchJob) capacities(search *Search) []Reach {
-	all := []Reach{j.capacity("As it is", j.settings)}
+	const roughWork = 1.6e5
+	all := []Move{{Text: "As it is", Settings: j.settings}}
 	if best := search.Cheapest; best != nil && !best.Settings.Equal(j.settings) {
-		all = append(all, j.capacity("With the best policy", best.Settings))
+		all = append(all, Move{Text: "With the best policy", Settings: best.Settings})
 	}
-	return all
+	return whileAffordable(pairedSampler(j.ctx, roughWork), j.base, nil, loadCapacityWork, all, j.capacity)
 }
 
 // capacity finds the highest arrival rate that meets the constraints, assuming that lower rates do too. It
 // bisects with a few runs, then confirms with full evaluations, going down until one passes.
-func (j *searchJob) capacity(label string, s Settings) Reach {
-	const roughWork = 1.6e5
+func (j *searchJob) capacity(rough sampler, of Move) Reach {
+	s, full := of.Settings, rough.like(j.base)
 	at := func(i int) Settings { return s.withCertain(Arrivals, triedArrivals(i)) }
 	holds := func(f *Figures, margins float64) bool { return j.areMet(new(scoreOf(policy{}, &s, f)), margins) }
-	rough, full := pairedSampler(j.ctx, roughWork), pairedSampler(j.ctx, 0).like(j.base)
+
 	seemsToFail := func(i int) bool { return !holds(rough.simulated(at(i)), 0) }
 	now := sort.Search(arrivalsToTry-1, func(i int) bool { return triedArrivals(i) >= s.values[Arrivals] })
 	failing := sort.Search(now, seemsToFail)
@@ -214,9 +209,9 @@ func (j *searchJob) capacity(label string, s Settings) Reach {
 	}
 	i += sort.Search(max(failing-i-1, 0), func(above int) bool { return fails(i + 1 + above) })
 	reached := !fails(i)
-	notes := []string{
-		when(i == arrivalsToTry-1, "No more were tried."),
-		when(reached && s.isSet(Concurrency), "This keeps the cap of "+s.Format(Concurrency)+" at once; a higher one may bear more."),
+	assumes := []string{
+		when(i == arrivalsToTry-1, "no more are needed, since no more were tried"),
+		when(reached && s.isSet(Concurrency), "the cap stays at "+s.Format(Concurrency)+" at once"),
 	}
-	return Reach{Move{Key: Arrivals, Text: label, Settings: at(i), Figures: known[i], Notes: withoutBlanks(notes)}, reached}
+	return Reach{Move{Key: Arrivals, Text: of.Text, Settings: at(i), Figures: known[i], Assumes: withoutBlanks(assumes)}, reached}
 }

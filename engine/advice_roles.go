@@ -17,6 +17,7 @@ type adviceRoles struct {
 	offered     func(*Settings) bool // nil is always
 	listsLast   bool
 	namesValues bool
+	isYardstick bool
 
 	toTry        valueLister // nil if it is not searched for the target
 	nonMonotonic bool        // success may fall and rise along those values
@@ -39,6 +40,18 @@ func leverIf(offered func(*Settings) bool, text string, leverChange change) advi
 		r.leverText = text
 		r.leverChange = leverChange
 		r.offered = offered
+	}
+}
+
+// yardstick is a lever that only supposes a better rate.
+func yardstick(text string, leverChange change) adviceRole {
+	return yardstickIf(nil, text, leverChange)
+}
+
+func yardstickIf(offered func(*Settings) bool, text string, leverChange change) adviceRole {
+	return func(r *adviceRoles) {
+		leverIf(offered, text, leverChange)(r)
+		r.isYardstick = true
 	}
 }
 

@@ -19,7 +19,7 @@ type Reach struct {
 // shareGrain is how finely a share is searched: 0.01 points.
 const shareGrain = 1e-4
 
-func reaches(ctx context.Context, request Request, base *Figures, updates *publisher) []Reach {
+func (a *Advice) addReaches(ctx context.Context, request Request, base *Figures, updates *publisher) {
 	s := request.Settings
 	var scans []scan
 	for _, row := range ranked(func(r *adviceRoles) bool { return r.toTry != nil }) {
@@ -27,8 +27,14 @@ func reaches(ctx context.Context, request Request, base *Figures, updates *publi
 			scans = append(scans, scan{from: s, base: base, key: row.key, values: values, target: request.Target})
 		}
 	}
+	if s.isSet(Arrivals) { // those of load are ranked last, and the work may not reach the last
+		slices.Reverse(scans)
+		defer func() { slices.Reverse(a.ToTarget) }()
+	}
 	work := reachWork / float64(max(len(scans), 1))
-	return inParallel(ctx, updates.meter("Trying each setting", float64(len(scans))), scans, func(sc scan) Reach { return sc.run(ctx, work) })
+	m := updates.meter("Trying each setting", float64(len(scans)))
+	a.ToTarget = whileAffordable(pairedSampler(ctx, work/4), base, m, loadReachWork, scans, func(full sampler, sc scan) Reach { return sc.run(full, work) })
+	a.IsCut = a.IsCut || len(a.ToTarget) < len(scans)
 }
 
 // valuesToTry lists values of k, from the present one in the direction that helps.
@@ -146,8 +152,7 @@ func (sc scan) at(i int) Settings { return sc.from.with(sc.key, sc.values[i]) }
 
 // run steps through the values, and bisects the first stride that meets the target. A simulated success must
 // meet it with its whole interval.
-func (sc scan) run(ctx context.Context, work float64) Reach {
-	full := pairedSampler(ctx, work/4)
+func (sc scan) run(full sampler, work float64) Reach {
 	last, stride := len(sc.values)-1, sc.stride(work)
 	best, ceiling := 0, math.Inf(-1)
 	meetsAt := func(i int) bool {
@@ -182,7 +187,7 @@ func (sc scan) run(ctx context.Context, work float64) Reach {
 // runs may miss a rare storm, and tries further values if that fails.
 func (sc scan) reachAt(full sampler, i int) Reach {
 	best := sc.measured(full, i)
-	if !best.Reached || i == 0 || sc.base.load == nil {
+	if !best.Reached || i == 0 || sc.base.load == nil || !best.Figures.load.Sound() {
 		return best
 	}
 	const fewStrides = 16
@@ -210,8 +215,7 @@ func (sc scan) measured(full sampler, i int) Reach {
 	}
 	moved := sc.at(i)
 	move := Move{Key: sc.key, Text: keyTable[sc.key].Title + " " + moved.Format(sc.key), Settings: moved, Figures: figures}
-	move.Notes = moveNotes(full, sc.from, move)
-	return Reach{move, reached}
+	return Reach{move.withCaveats(full, sc.from), reached}
 }
 
 // stride returns the shortest stride that the work allows.

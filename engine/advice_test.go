@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"math"
 	"slices"
 	"testing"
@@ -15,12 +16,20 @@ func advised(t *testing.T, s Settings, target float64) *Advice {
 // searched is the search alone, with those keys kept.
 func searched(t testing.TB, s Settings, target float64, keep ...Key) *Search {
 	base := pairedSampler(t.Context(), 1e5).figures(s)
-	return searchPolicies(moderateContext(t), Request{Settings: s, Target: target, Keep: keep}, base, nil, nil)
+	return newSearchJob(moderateContext(t), Request{Settings: s, Target: target, Keep: keep}, base, &Advice{}, nil).search()
+}
+
+// unsearched is the levers and the changes of one setting.
+func unsearched(ctx context.Context, s Settings, target float64) *Advice {
+	request := Request{Settings: s, Target: target}
+	advice := newAdvice(ctx, request, Exact(s), nil)
+	advice.addReaches(ctx, request, Exact(s), nil)
+	return advice
 }
 
 func TestAdviceAtTheDefaults(t *testing.T) {
-	advice := newAdvice(t.Context(), Request{Settings: Defaults(), Target: 0.95}, Exact(Defaults()), nil)
-	for i, want := range []string{"branches=3 quorum=2 vote=on", "review_recall=80%", "step_success=97.5%", "recall=90%"} {
+	advice := unsearched(t.Context(), Defaults(), 0.95)
+	for i, want := range []string{"branches=3 quorum=2 vote=on", "review_recall=80% review_cost=1 review_seconds=1", "step_success=97.5%", "recall=90%"} {
 		if got := advice.Levers[i]; !got.Settings.Equal(given(t, want)) {
 			t.Errorf("lever %d is %q, want %s", i+1, got.Text, want)
 		}
@@ -34,7 +43,7 @@ func TestAdviceAtTheDefaults(t *testing.T) {
 func TestFollowingAdviceGivesThePromisedFigure(t *testing.T) {
 	forRandomExactSettings(t, study.Size(3, 24), func(t *testing.T, s Settings) {
 		target := math.Ceil(50+50*Exact(s).Of(Success).Value-0.5) / 100
-		advice := newAdvice(study.Context(t), Request{Settings: s, Target: target}, Exact(s), nil)
+		advice := unsearched(study.Context(t), s, target)
 		for _, lever := range advice.Levers {
 			got, promised := simulated(t, lever.Settings, 5000).Of(Success), lever.Figures.Of(Success).Value
 			if len(Differences(s, lever.Settings)) == 0 || math.Abs(got.Value-promised) > 2.5*got.Margin() {

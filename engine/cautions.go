@@ -9,22 +9,22 @@ import (
 // ignores.
 func (s Settings) Cautions() (cautions []string) {
 	if early := s.restartsIntoOutage(); early != nil {
-		cautions = append(cautions, "The figures lean on restarts: "+early.String()+". Set restarts to 0 to see them without.")
+		cautions = append(cautions, "The figures lean on restarts: "+early.String()+". With no restarts they may be far worse.")
 	}
 	if s.values[Branches] > 1 && s.uses(Write) {
-		cautions = append(cautions, "A step that writes keeps one branch, whatever branches is set to.")
+		cautions = append(cautions, "A step that writes keeps one branch, however many are set.")
 	}
 	if s.hasQuorumAboveBranches() {
 		cautions = append(cautions, "A quorum above the number of branches counts as all of them.")
 	}
 	if s.isSet(Arrivals) && !s.Timed() {
-		cautions = append(cautions, "Load depends on how long attempts take, which is not known. The figures assume "+AttemptSeconds.Format(s.values[AttemptSeconds])+"; set attempt_seconds.")
+		cautions = append(cautions, "Load depends on how long attempts take, which is not known. The figures assume "+AttemptSeconds.Format(s.values[AttemptSeconds])+" until the attempt time is set.")
 	}
 	if !s.isSet(Arrivals) && (s.isSet(RateLimit) || s.uses(Downtime) || s.isSet(Concurrency)) {
-		cautions = append(cautions, "A rate limit, downtime and concurrency have no effect until arrivals is set.")
+		cautions = append(cautions, "A rate limit, downtime and concurrency have no effect until tasks a minute is set.")
 	}
 	if s.values[SLOSilentWrong] == 1 {
-		cautions = append(cautions, "slo_silent_wrong is 100%, which anything meets. For one in a hundred, write 1%.")
+		cautions = append(cautions, "The objective for silent errors is 100%, which anything meets. For one in a hundred, write 1%.")
 	}
 	return cautions
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -14,17 +15,20 @@ import (
 
 // Request says what to work out. Only Settings is required.
 type Request struct {
-	Settings Settings
-	Task     int // the task for the trace; 0 is the first of the Follow kind
-	Follow   Interest
-	Pins     []Pin // baselines to work out too
-	Plot     *Plot // a figure to sweep
-	Profiled []Key // settings to give a Profile of, never in the first result
-	Advise   bool
-	Target   float64 // of the advice
-	Keep     []Key   // settings that the advice leaves as they are
+	Settings     Settings
+	Task         int // the task for the trace; 0 is the first of the Follow kind
+	Follow       Interest
+	Pins         []Pin // baselines to work out too
+	Plot         *Plot // a figure to sweep
+	Profiled     []Key // settings to give a Profile of, never in the first result
+	Advise       bool
+	Target       float64 // of the advice
+	HasOwnTarget bool    // the user gave Target, in place of the settings' objective
+	Keep         []Key   // settings that the advice leaves as they are
 	// MaxEvents, if above 0, is the most that the trace may hold. That of a longer task has none.
 	MaxEvents int
+	// Ahead are the requests that are likely to follow. A Worker works them out once it is idle.
+	Ahead []Request
 }
 
 // Pin is a named baseline.
@@ -125,11 +129,11 @@ func (r *Result) baselinesFinal() bool {
 	return !slices.ContainsFunc(r.Baselines, func(b Baseline) bool { return !b.final() })
 }
 
-// run evaluates a request, reusing what it can of the previous result. The first stage is short and cannot be
+// run evaluates a request, reusing what it can of the known results. The first stage is short and cannot be
 // cancelled, so that the figures move while a key is held.
-func (e *evaluation) run(request Request, previous *Result) {
+func (e *evaluation) run(request Request, known []*Result) {
 	parallel.Short(e.ctx, func() {
-		e.begin(request, previous)
+		e.begin(request, known)
 		e.addWhatIsQuick()
 	})
 	stages := e.stages()
@@ -198,8 +202,27 @@ func (e *evaluation) publish(progress Progress) {
 	e.updates.publish(r)
 }
 
-func (e *evaluation) begin(request Request, previous *Result) {
-	if previous != nil && previous.Settings.Equal(request.Settings) {
+// reusable is the known result or baseline with the request's settings, or nil. It prefers one that was asked the same.
+func reusable(request Request, known []*Result) *Result {
+	var alike []*Result
+	for _, r := range known {
+		alike = append(alike, r)
+		for _, b := range r.Baselines {
+			alike = append(alike, b.Result)
+		}
+	}
+	alike = slices.DeleteFunc(alike, func(r *Result) bool { return !r.Settings.Equal(request.Settings) })
+	if len(alike) == 0 {
+		return nil
+	}
+	merit := func(r *Result) float64 {
+		return switchValue(r.final()) + 2*switchValue(r.Grid != nil && request.Plot.equal(r.Plot)) + 2*switchValue(r.Advice != nil && request.Advise)
+	}
+	return slices.MaxFunc(alike, func(a, b *Result) int { return cmp.Compare(merit(a), merit(b)) })
+}
+
+func (e *evaluation) begin(request Request, known []*Result) {
+	if previous := reusable(request, known); previous != nil {
 		e.Result = *previous
 		if !request.Plot.equal(previous.Plot) {
 			e.Grid = nil
@@ -214,7 +237,7 @@ func (e *evaluation) begin(request Request, previous *Result) {
 	e.trace()
 	e.Baselines = nil
 	for _, pin := range request.Pins {
-		e.Baselines = append(e.Baselines, baseline(pin, previous))
+		e.Baselines = append(e.Baselines, baseline(pin, known))
 	}
 }
 
@@ -230,20 +253,18 @@ func (e *evaluation) trace() {
 	}
 }
 
-func baseline(pin Pin, previous *Result) Baseline {
-	if previous != nil {
-		for _, known := range append([]Baseline{{Result: previous}}, previous.Baselines...) {
-			if known.Settings.Equal(pin.Settings) {
-				alone := *known.Result
-				alone.Request = Request{Settings: pin.Settings}
-				alone.Baselines = nil
-				alone.Grid = nil
-				alone.Advice = nil
-				return Baseline{pin.Name, &alone}
-			}
-		}
+func baseline(pin Pin, known []*Result) Baseline {
+	request := Request{Settings: pin.Settings}
+	previous := reusable(request, known)
+	if previous == nil {
+		return Baseline{pin.Name, new(firstLook(pin.Settings))}
 	}
-	return Baseline{pin.Name, new(firstLook(pin.Settings))}
+	alone := *previous
+	alone.Request = request
+	alone.Baselines = nil
+	alone.Grid = nil
+	alone.Advice = nil
+	return Baseline{pin.Name, &alone}
 }
 
 func (e *evaluation) finishBaselines() {
@@ -276,7 +297,15 @@ func (e *evaluation) addAdvice(ctx context.Context, updates *publisher) {
 
 func (e *evaluation) addSearch() {
 	advice := *e.Advice
-	advice.Search = searchPolicies(e.ctx, e.Request, e.Figures, advice.ToTarget, e.updates)
+	advice.BestSoFar = nil
+	advice.addReaches(e.ctx, e.Request, e.Figures, e.updates)
+	j := newSearchJob(e.ctx, e.Request, e.Figures, &advice, e.updates)
+	j.tell = func(best Move) {
+		e.Advice = new(*e.Advice)
+		e.Advice.BestSoFar = &best
+		e.publish(j.meter.progress())
+	}
+	advice.Search = j.search()
 	if advice.Search != nil && e.Figures.uncertain {
 		advice.rangeFinalists(e.ctx, e.updates)
 	}
@@ -312,7 +341,7 @@ func firstLookUnderLoad(s Settings) Result {
 	const patience = 7 * time.Millisecond
 	r := fromSettingsAlone(s)
 	r.simulator = newSimulator(s)
-	run := r.simulator.repeat(context.Background(), 1, clock.Repeat{TimeLimit: patience, Timed: true}, nil)
+	run := r.simulator.repeat(sampler{ctx: context.Background()}, 1, clock.Repeat{TimeLimit: patience, Timed: true})
 	r.Figures = run.figures
 	r.Simulated = run.first
 	r.ByLength = pendingCurves(s, r.Figures.Of(Success))

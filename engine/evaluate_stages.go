@@ -49,7 +49,8 @@ func (e *evaluation) addFewRuns() {
 
 // adoptRuns makes count runs the result, and reports false if ctx ended first.
 func (e *evaluation) adoptRuns(ctx context.Context, count int) bool {
-	runs := e.simulator.repeat(ctx, count, clock.Repeat{Timed: true}, e.updates.meter(simulating+" "+numfmt.Plural(count, "run", "runs"), 1))
+	m := e.updates.meter(simulating+" "+numfmt.Plural(count, "run", "runs"), 1)
+	runs := e.simulator.repeat(sampler{ctx: ctx, meter: m}, count, clock.Repeat{Timed: true})
 	if runs != nil {
 		e.adoptRun(runs.first)
 		e.adoptEstimate(runs.figures)
@@ -60,7 +61,7 @@ func (e *evaluation) adoptRuns(ctx context.Context, count int) bool {
 // estimateForAdvice gives advice a baseline: the full simulation if that is quick, and otherwise a sample.
 func (e *evaluation) estimateForAdvice() {
 	if e.Settings.isSet(Arrivals) {
-		e.settle()
+		e.estimateLoadForAdvice()
 		return
 	}
 	base := pairedSampler(e.ctx, baseWork)
@@ -75,6 +76,17 @@ func (e *evaluation) estimateForAdvice() {
 	}
 	if figures := base.simulated(e.Settings); e.ctx.Err() == nil {
 		e.adoptEstimate(figures)
+		e.advisable = true
+	}
+}
+
+func (e *evaluation) estimateLoadForAdvice() {
+	switch affordable := int(loadBaseWork / e.Figures.repeats.workEach); {
+	case affordable >= newSampler(e.ctx, thorough).repeatsFor(&e.Settings):
+		e.settle()
+	case affordable > len(e.Figures.load.Runs):
+		e.advisable = e.adoptRuns(e.ctx, affordable)
+	default:
 		e.advisable = true
 	}
 }

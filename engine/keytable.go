@@ -34,18 +34,18 @@ func init() {
 			needs(freeLength).advice(90, lever("Fewer steps", quarterFewer), namingValues, reach(fewerSteps)),
 		share(StepSuccess, "step_success", "Step success", 0.95, "Chance that a step's first attempt is right.").byTask().on(successStops).perStep().
 			measured("record more runs, each with its outcome").
-			advice(10, leverIf(oneStepSuccess, "Halve the failure rate", halveMisses), reach(upward)),
+			advice(10, yardstickIf(oneStepSuccess, "Halve the failure rate", halveMisses), reach(upward)),
 		count(Retries, "retries", "Retries", 1, 0, maxRetries, "Further attempts at a step that was flagged.").perStep().
 			measured("record every call of a run, and whether it failed").
 			needs(flagging).advice(40, lever("One more retry", oneMore), reach(upward),
 			bottleneck("Retries are the limit: more of them add %s points.", always(maxRetries))),
 		share(Recall, "recall", "Detector recall", 0.8, "Share of failed attempts that your checks catch.").on(successStops).perStep().
 			measured("record both the errors and the outcome of more runs").
-			advice(30, lever("Halve the detector's misses", halveMisses), reach(upward), assumed,
+			advice(30, yardstick("Halve the detector's misses", halveMisses), reach(upward), assumed,
 				bottleneck("The detector is the limit: a perfect one adds %s points.", always(1))),
 		share(SharedCause, "shared_cause", "Shared cause", 0, "Share of failures that repeat on every attempt.").perStep().
 			measured("retry each failed step three times, and record every try").
-			advice(100, lever("Halve the shared cause", halve), reach(downward), assumed,
+			advice(100, yardstick("Halve the shared cause", halve), reach(downward), assumed,
 				bottleneck("The shared cause is the limit: it costs %s points.", always(0))),
 		count(Checkpoint, "checkpoint", "Checkpoint", 0, 0, maxSteps, "Save after every this many steps; 0 is off.").on(spacingStops).offAtZero().
 			needs(useForCheckpoints).advice(80, lever("A checkpoint after every step", always(1)), nonMonotonicReach(closerCheckpoints)),
@@ -56,11 +56,11 @@ func init() {
 	)
 	addGroup("Risks",
 		factor(FailureScale, "failure_scale", "Failure scale", "Multiplies every step's chance of failing.").
-			advice(20, leverIf(ownStepSuccess, "Halve the failure rate", halve), reach(smallerScale)),
+			advice(20, yardstickIf(ownStepSuccess, "Halve the failure rate", halve), reach(smallerScale)),
 		share(Drift, "drift", "Drift", 0, "Failure chance added by each earlier step in context.").on(driftStops).
-			advice(120, lever("Halve the drift", halve), reach(downward)),
+			advice(120, yardstick("Halve the drift", halve), reach(downward)),
 		share(Snowball, "snowball", "Snowball", 0, "Failure chance added by each earlier failure in context.").limit().
-			advice(125, lever("Halve the snowball", halve), reach(downward),
+			advice(125, yardstick("Halve the snowball", halve), reach(downward),
 				bottleneck("Errors that breed errors are the limit: they cost %s points.", always(0))),
 		onOff(FreshContext, "fresh_context", "Fresh context", 0, "A checkpoint clears the context: drift and snowball.").
 			needs(agingContext, someCheckpoint).advice(130, lever("Fresh context at checkpoints", always(1))),
@@ -74,7 +74,7 @@ func init() {
 			needs(someHardTasks),
 		share(FalseAlarm, "false_alarm", "False alarm", 0, "Chance that the detector flags a right attempt.").perStep().
 			measured("check a sample of the attempts that were flagged").
-			advice(110, lever("Halve the false alarms", halve), reach(downward),
+			advice(110, yardstick("Halve the false alarms", halve), reach(downward),
 				bottleneck("False alarms are the limit: they cost %s points.", always(0))),
 		share(RetrySuccess, "retry_success", "Retry success", Unset, "Chance that a retry after a real failure is right.").byTask().perStep().
 			measured("retry each failed step three times, and record every try").
@@ -95,7 +95,7 @@ func init() {
 			measured("send failed steps to the fallback, and check its results").
 			needs(someFallback).advice(150, assumed),
 		share(FallbackOverlap, "fallback_overlap", "Fallback overlap", 0, "Chance that a shared cause hits the fallbacks too.").perStep().
-			needs(someFallback, someSharedCause).advice(160, lever("Halve the fallback overlap", halve), assumed),
+			needs(someFallback, someSharedCause).advice(160, yardstick("Halve the fallback overlap", halve), assumed),
 		share(DependencyShare, "dependency_share", "Needs a replan", 0, "Share of stuck steps that only a replan can mend.").perStep().
 			needs(someSharedCause, wayRoundAStuckTool),
 		count(Replans, "replans", "Replans", 0, 0, 3, "Times a step may be planned anew.").perStep().
@@ -106,13 +106,13 @@ func init() {
 		choice(Policy, "policy", "Recovery order", "What is tried first; triage goes by the kind of failure.", "retry-first", "replan-first", "triage").perStep().
 			needs(flagging),
 		share(Misclassify, "misclassify", "Wrong diagnosis", 0, "Chance that the kind of failure is misread.").perStep().
-			needs(someTriage).advice(200, lever("Halve the wrong diagnoses", halve), assumed),
+			needs(someTriage).advice(200, yardstick("Halve the wrong diagnoses", halve), assumed),
 		share(ReviewRecall, "review_recall", "Review recall", Unset, "Chance that a review of a phase catches a missed failure.").on(successStops).perStep().
 			measured("check a sample of the work that the review passed").
-			advice(35, leverIf(someReview.met, "Halve the review's misses", halveMisses), reach(upward), assumed),
+			advice(35, yardstickIf(someReview.met, "Halve the review's misses", halveMisses), reach(upward), assumed),
 		share(ReviewFalseAlarm, "review_false_alarm", "Review alarms", 0, "Chance that a review flags a phase that is right.").perStep().
 			measured("check a sample of the work that the review flagged").
-			needs(someReview).advice(115, lever("Halve the review's false alarms", halve), assumed,
+			needs(someReview).advice(115, yardstick("Halve the review's false alarms", halve), assumed,
 			bottleneck("The review's false alarms are the limit: they cost %s points.", always(0))),
 		count(Branches, "branches", "Branches", 1, 1, maxBranches, "Copies of a step that run at once; all are paid for.").on(branchStops).perStep().
 			needs(aStepThatOnlyReads),

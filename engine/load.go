@@ -161,8 +161,9 @@ func repeatsOf(s *Settings, wanted int) int {
 
 // repeats holds each run's value of each figure, except for percentiles.
 type repeats struct {
-	values  [figureCount][]float64
-	streams [2]uint64 // the seed and the stream
+	values   [figureCount][]float64
+	streams  [2]uint64 // the seed and the stream
+	workEach float64
 }
 
 // repeated is the figures of all the runs, and the first by itself.
@@ -172,28 +173,41 @@ type repeated struct {
 	work    float64 // as a sample counts it
 }
 
-// repeat makes count runs in parallel, and adds 1 to m in all. It returns nil if ctx ends first.
-func (s *simulator) repeat(ctx context.Context, count int, first clock.Repeat, m *meter) *repeated {
-	more := func(tasks int) { m.add(float64(tasks) / float64(count*s.shared.Tasks)) }
+// repeat makes count runs in parallel, or fewer for a paired sampler if they are large, and adds 1 to the
+// sampler's meter in all. It returns nil if the sampler's context ends first.
+func (s *simulator) repeat(sp sampler, count int, first clock.Repeat) *repeated {
+	ctx, enough := context.WithCancel(sp.ctx)
+	defer enough()
+	more := func(tasks int) { sp.meter.add(float64(tasks) / float64(count*s.shared.Tasks)) }
 	var runs []*clock.Run
 	var tallies []*sim.Tally
-	err := parallel.InOrder(ctx, count, func(number int) *clock.Run {
+	work, most := 0.0, sp.allowance.mostForARun()
+	_ = parallel.InOrder(ctx, count, func(number int) *clock.Run {
 		each := first
 		each.Number = number
+		each.MostWork = most
 		return each.Run(ctx, s.shared, more)
 	}, func(_ int, run *clock.Run) {
 		runs = append(runs, run)
 		tallies = append(tallies, run.Tally)
+		work += run.Work
+		sp.allowance.spend(run.Work)
+		if most > 0 && run.Work > most { // it was cut short, so the measurement is void
+			sp.allowance.spend(sp.allowance.left + 1)
+		}
+		if sp.paired && len(runs) >= fewestRuns && work > mostRepeatedWork {
+			enough()
+		}
 	})
-	if err != nil {
+	if sp.ctx.Err() != nil {
 		return nil
 	}
-	all := &repeated{figures: s.pooled(tallies, runs), first: s.simulation(sim.Pooled(tallies[:1]))}
+	all := &repeated{figures: s.pooled(tallies, runs), first: s.simulation(sim.Pooled(tallies[:1])), work: work}
 	f := all.figures
 	f.repeats.streams = [2]uint64{uint64(s.settings.values[Seed]), first.Stream}
-	all.work = float64(f.Tasks) * (2*f.Of(Attempts).Value + f.Of(RefusedCalls).Value)
+	f.repeats.workEach = work / float64(len(runs))
 	all.first.repeat = first
-	all.first.setSingleRunMargins(f, count)
+	all.first.setSingleRunMargins(f, len(runs))
 	return all
 }
 

@@ -27,7 +27,7 @@ const (
 )
 
 func overRuns(t testing.TB, s Settings, runs int) *Figures {
-	return newSimulator(s).repeat(t.Context(), runs, clock.Repeat{Timed: true}, nil).figures
+	return newSimulator(s).repeat(sampler{ctx: t.Context()}, runs, clock.Repeat{Timed: true}).figures
 }
 
 func TestWorkedExamplesOfLoad(t *testing.T) {

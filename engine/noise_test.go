@@ -66,7 +66,7 @@ func TestLeversWithinTheNoiseKeepTheirOrder(t *testing.T) {
 	for seed := range study.Size(1, 3) {
 		s := given(t, fmt.Sprint("steps=4 recall=0 retries=0 restarts=0 budget=1e6 seed=", seed))
 		var got []string
-		for _, lever := range levers(t.Context(), Request{Settings: s}, simulated(t, s, 2000).Figures, nil) {
+		for _, lever := range newAdvice(t.Context(), Request{Settings: s}, simulated(t, s, 2000).Figures, nil).Levers {
 			got = append(got, lever.Text)
 		}
 		if strings.Join(got, ", ") != want {
@@ -79,7 +79,9 @@ func TestNoCeilingIsBelowThePresentSuccess(t *testing.T) {
 	for seed := range study.Size(1, 4) {
 		s := given(t, fmt.Sprint("steps=4 step_success=80% recall=90% retries=1 restarts=6 budget=6 seed=", seed))
 		base := simulated(t, s, 100_000).Figures
-		for _, reach := range reaches(moderateContext(t), Request{Settings: s, Target: 0.99}, base, nil) {
+		var advice Advice
+		advice.addReaches(moderateContext(t), Request{Settings: s, Target: 0.99}, base, nil)
+		for _, reach := range advice.ToTarget {
 			if got := reach.Figures.Of(Success).Value; got < base.Of(Success).Value {
 				t.Errorf("seed %d: %s gives at most %v, and success is %v now", seed, reach.Text, got, base.Of(Success).Value)
 			}
@@ -91,7 +93,7 @@ func TestAPeakBetweenTwoStridesIsFound(t *testing.T) {
 	s := given(t, "steps=200 step_success=99.99% recall=95% drift=0.05% fresh_context=on checkpoint_cost=2 budget=240")
 	sc := scan{from: s, base: simulated(t, s, 2000).Figures, key: Checkpoint, values: valuesToTry(&s, Checkpoint), target: 0.965}
 	// Only spacings of about 11 to 14 reach the target.
-	if reach := sc.run(t.Context(), reachWork/10); !reach.Reached || simulated(t, reach.Settings, 20_000).Of(Success).High < sc.target {
+	if reach := sc.run(pairedSampler(t.Context(), reachWork/10/4), reachWork/10); !reach.Reached || simulated(t, reach.Settings, 20_000).Of(Success).High < sc.target {
 		t.Errorf("%s gives %v", reach.Text, reach.Figures.Of(Success))
 	}
 }

@@ -29,13 +29,14 @@ const (
 	spacingPart
 	restartPart
 	reviewPart  // 1 if one is added
+	keyPart     // 1 if the blind writes are keyed
 	backoffPart // in milliseconds, plus 1; 0 is as it is set
 	partCount
 )
 
 var policyKeys = [partCount]Key{
 	retryPart: Retries, fallbackPart: Fallbacks, replanPart: Replans, orderPart: Policy,
-	spacingPart: Checkpoint, restartPart: Restarts, reviewPart: ReviewRecall, backoffPart: Backoff,
+	spacingPart: Checkpoint, restartPart: Restarts, reviewPart: ReviewRecall, keyPart: Write, backoffPart: Backoff,
 }
 
 var (
@@ -79,7 +80,10 @@ func (p policy) apply(s Settings, kept ...Key) Settings {
 		set(policyKeys[part], float64(p.parts[part]))
 	}
 	if p.parts[reviewPart] > 0 {
-		set(ReviewRecall, addedReviewRecall)
+		s = s.withAddedReview()
+	}
+	if p.parts[keyPart] > 0 {
+		s = s.everywhere(Write, keyIfBlind)
 	}
 	if p.parts[backoffPart] > 0 {
 		set(Backoff, p.backoff())
@@ -130,7 +134,7 @@ func (p policy) has(s *Settings, part policyPart) bool {
 // complexity scores how much there is to build: a new tool counts double a raised count, and each named step
 // needs its own tools.
 func (p policy) complexity(s *Settings) int {
-	counts := p.parts[retryPart] + p.parts[restartPart] + min(p.parts[backoffPart], 1)
+	counts := p.parts[retryPart] + p.parts[restartPart] + min(p.parts[backoffPart], 1) + p.parts[keyPart]
 	for choice := range p.own.all {
 		counts += 2 // a per-step exception is more to maintain than a count
 		if choice.part == retryPart {
@@ -160,6 +164,9 @@ func rungsInWords(part policyPart, n int) string {
 func (p policy) describe(s *Settings) string {
 	n := &p.parts
 	var parts []string
+	if n[keyPart] > 0 {
+		parts = append(parts, "a key on "+s.BlindWritesInWords())
+	}
 	for _, part := range rungParts {
 		parts = append(parts, when(n[part] > 0, rungsInWords(part, n[part])))
 	}

@@ -10,11 +10,11 @@ import (
 	"github.com/agentodds/agentodds/internal/study"
 )
 
-func notesOf(m Move) string { return strings.Join(m.Notes, " ") }
+func notesOf(m Move) string { return strings.Join(slices.Concat(m.Assumes, m.Risks), "; ") }
 
 func leverFor(t *testing.T, s Settings, k Key) Move {
 	t.Helper()
-	all := levers(study.Context(t), Request{Settings: s}, pairedSampler(t.Context(), 1e5).figures(s), nil)
+	all := newAdvice(study.Context(t), Request{Settings: s}, pairedSampler(t.Context(), 1e5).figures(s), nil).Levers
 	i := slices.IndexFunc(all, func(m Move) bool { return m.Key == k })
 	if i < 0 {
 		t.Fatalf("there is no lever for %s", k)
@@ -24,24 +24,24 @@ func leverFor(t *testing.T, s Settings, k Key) Move {
 
 func TestTheNewLeversStateWhatTheyAssume(t *testing.T) {
 	review := leverFor(t, Defaults(), ReviewRecall)
-	if got := Success.Format(review.Figures.Of(Success).Value); got != "95.0%" || !strings.Contains(notesOf(review), "flag 80% of wrong work") || !strings.Contains(notesOf(review), "free and instant") {
-		t.Errorf("%s gives %s: %s", review.Text, got, review.Notes)
+	if got := Success.Format(review.Figures.Of(Success).Value); got != "95.0%" || notesOf(review) != "a review flags 80% of wrong work, and costs one attempt" {
+		t.Errorf("%s gives %s: %s", review.Text, got, notesOf(review))
 	}
 	s := withSteps(t, given(t, "recall=0 shared_cause=10%"), named(t, "a", "attempt_seconds=3", nil),
 		named(t, "weak", "step_success=80%", nothing), named(t, "weaker, but writes", "step_success=70% write=keyed", []string{"a", "weak"}))
 	vote, f := leverFor(t, s, Branches), 0.18/0.98
 	want := 0.95 * 0.7 * 0.98 * (1 - 3*f*f + 2*f*f*f)
-	if got := vote.Figures.Of(Success).Value; vote.Step != "weak" || !near(got, want, 1e-12) || !strings.Contains(notesOf(vote), "shared cause of 10%") {
-		t.Errorf("%s gives %v, want %v: %s", vote.Text, got, want, vote.Notes)
+	if got := vote.Figures.Of(Success).Value; vote.Step != "weak" || !near(got, want, 1e-12) || !strings.Contains(notesOf(vote), "the cause of 10% of failures") {
+		t.Errorf("%s gives %v, want %v: %s", vote.Text, got, want, notesOf(vote))
 	}
 	if atOnce := leverFor(t, s, Parallel); atOnce.Figures.Of(Seconds).Value != 4 || !strings.Contains(notesOf(atOnce), "needs only what it lists") {
-		t.Errorf("%s takes %v s: %s", atOnce.Text, atOnce.Figures.Of(Seconds), atOnce.Notes)
+		t.Errorf("%s takes %v s: %s", atOnce.Text, atOnce.Figures.Of(Seconds), notesOf(atOnce))
 	}
 }
 
 func TestAReviewReachesWhatNoRungCan(t *testing.T) {
 	search := searched(t, Defaults(), 0.95)
-	if best := search.Cheapest; best == nil || !best.Settings.isSet(ReviewRecall) || !strings.Contains(notesOf(best.Move), "built: a review") {
+	if best := search.Cheapest; best == nil || !best.Settings.isSet(ReviewRecall) || !strings.Contains(notesOf(best.Move), "a review flags 80%") {
 		t.Fatalf("got %+v", best)
 	}
 	if built := search.AsBuilt; built.Settings.hasReviews() || built.Settings.uses(Fallbacks) || Success.Format(built.Figures.Of(Success).Value) != "81.1%" {
@@ -138,7 +138,7 @@ func TestTheSearchWaitsOutAnOutageWithinTheTimeAllowed(t *testing.T) {
 func TestAnAnswerThatLeansOnInstantRestartsSaysSo(t *testing.T) {
 	s := given(t, "recall=1 outage=3600 retries=0 restarts=10 checkpoint=1")
 	best := searched(t, s, 0.9999, Retries, Fallbacks, Replans, ReviewRecall).Cheapest
-	if notes := notesOf(best.Move); !strings.Contains(notes, "a fault that lasts 3,600 s. With none, success is 35.8%.") {
+	if notes := notesOf(best.Move); !strings.Contains(notes, "only 35.8% if restarts come before an outage is over") {
 		t.Errorf("%s: %s", best.Text, notes)
 	}
 	if got := fmt.Sprint(s.Cautions()); !strings.Contains(got, "about 1 s after a fault that lasts 3,600 s") {
@@ -154,9 +154,9 @@ func TestAnAnswerThatLeansOnInstantRestartsSaysSo(t *testing.T) {
 func TestRungsAreChosenStepByStep(t *testing.T) {
 	s := withSteps(t, given(t, "step_success=99.9% recall=1 retries=0 restarts=0"), named(t, "read", "", nil),
 		named(t, "look up", "step_success=80% shared_cause=100%", nil), named(t, "pay", "step_success=97% write=blind lost_ack=100%", nil))
-	best := searched(t, s, 0.94, Replans, Restarts, ReviewRecall).Cheapest
-	if best.Text != "1 fallback at look up" || strings.Contains(notesOf(best.Move), "blind") {
-		t.Errorf("got %q: %s", best.Text, best.Notes)
+	best := searched(t, s, 0.94, Replans, Restarts, ReviewRecall, Write).Cheapest
+	if best.Text != "1 fallback at look up" || len(best.Risks) > 0 {
+		t.Errorf("got %q: %s", best.Text, notesOf(best.Move))
 	}
 	if got := Exact(best.Settings).Of(Success).Value; !near(got, 0.999*0.98*0.97, 1e-12) {
 		t.Errorf("%s gives %v", best.Text, got)
@@ -164,7 +164,7 @@ func TestRungsAreChosenStepByStep(t *testing.T) {
 }
 
 func TestNothingRepeatsABlindWriteWithoutSayingSo(t *testing.T) {
-	const risk = "can make the blind write of pay twice"
+	const risk = `duplicates of "pay"`
 	s := withSteps(t, given(t, "recall=1 retries=0 restarts=0"), named(t, "read", "", nil), named(t, "pay", "step_success=80% write=blind", nil))
 	advice := advised(t, s, 0.97)
 	moves := append(slices.Clone(advice.Levers), advice.Search.Cheapest.Move, advice.Search.AsBuilt.Move)
@@ -175,16 +175,16 @@ func TestNothingRepeatsABlindWriteWithoutSayingSo(t *testing.T) {
 	for _, m := range moves {
 		c := m.Settings.resolve()
 		pay := c.Links[1]
-		repeats := pay.Retries+pay.Fallbacks+pay.Replans+c.Restarts > 0
-		if repeats != strings.Contains(notesOf(m), risk) || repeats && !strings.Contains(notesOf(m), "lost_ack 0%") {
-			t.Errorf("%s: %s", m.Text, m.Notes)
+		repeats := pay.Retries+pay.Fallbacks+pay.Replans+c.Restarts > 0 && c.BlindWrites() != nil
+		if repeats != strings.Contains(notesOf(m), risk) {
+			t.Errorf("%s: %s", m.Text, notesOf(m))
 		}
 		if repeats {
 			repeating++
 		}
 	}
-	if repeating < 5 || !strings.Contains(fmt.Sprint(advice.Search.Notes), risk) {
-		t.Errorf("%d moves repeat it, and the frontier's notes are %q", repeating, advice.Search.Notes)
+	if repeating < 5 {
+		t.Errorf("%d moves repeat it", repeating)
 	}
 }
 
@@ -198,11 +198,11 @@ func TestAPolicySaysWhatItTakesAway(t *testing.T) {
 func TestCheckpointsSayWhatElseTheyDo(t *testing.T) {
 	s := withSteps(t, given(t, "parallel=on attempt_seconds=10"), named(t, "a", "", nothing), named(t, "b", "", nothing),
 		named(t, "merge", "review_recall=90% review_seconds=7", []string{"a", "b"}))
-	const want = "These checkpoints make steps wait that ran at once, which adds 10 s to a task, and hide the work before them from a review."
+	const want = "a checkpoint is free; checkpoints make parallel steps wait, for 10 s a task; checkpoints hide earlier work from a review"
 	if got := notesOf(leverFor(t, s, Checkpoint)); got != want {
 		t.Errorf("got %q", got)
 	}
-	if got := checkpointNote(s, s.with(Checkpoint, 3)); got != "" {
+	if got := checkpointRisks(s, s.with(Checkpoint, 3)); got != nil {
 		t.Errorf("one at the end: %q", got)
 	}
 }

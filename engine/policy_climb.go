@@ -32,14 +32,20 @@ func exactClimber(ctx context.Context, space policySpace, m *meter) *climber {
 	c := &climber{ctx: ctx, space: space, meter: m, tried: map[policy][]scoredPolicy{}, together: true}
 	c.score = func(p policy) scores {
 		least, _ := space.restartsWith(p)
-		return exactScores(*space.settings, p, least)
+		got := exactScores(*space.settings, p, least)
+		got.all = slices.DeleteFunc(got.all, func(p scoredPolicy) bool { return p.duplicateChance > space.mostDuplicates })
+		return got
 	}
 	return c
 }
 
 func samplingClimber(space policySpace, each sampler, m *meter) *climber {
 	score := func(p policy) scores {
-		f, work := each.sample(p.apply(*space.settings))
+		s := p.apply(*space.settings)
+		if duplicateChance(s) > space.mostDuplicates {
+			return scores{work: exact.Work(s.resolve())}
+		}
+		f, work := each.sample(s)
 		return scores{[]scoredPolicy{scoreOf(p, space.settings, f)}, work}
 	}
 	return &climber{ctx: each.ctx, space: space, meter: m, tried: map[policy][]scoredPolicy{}, score: score}

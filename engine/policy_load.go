@@ -109,7 +109,7 @@ func (j *searchJob) loadMoves() func(policy) []policy {
 		for _, part := range countedParts {
 			near = append(near, p.with(part, p.parts[part]+1), p.with(part, p.parts[part]-1))
 		}
-		return append(near, p.with(reviewPart, 1-p.parts[reviewPart]), p.with(spacingPart, 1-min(p.parts[spacingPart], 1)))
+		return append(near, p.with(keyPart, 1-p.parts[keyPart]), p.with(reviewPart, 1-p.parts[reviewPart]), p.with(spacingPart, 1-min(p.parts[spacingPart], 1)))
 	}
 }
 
@@ -123,18 +123,51 @@ func circuitsFor(s *Settings, p policy) []policy {
 	return []policy{asSet, asSet.withLoad(s, Circuit, Unset), guarded.with(fallbackPart, max(p.parts[fallbackPart], 1))}
 }
 
-// underLoad climbs from the present policy, first with nothing new built. Every policy is scored on the same
+// underLoad adds what is known without a search to what a climb finds, if the runs are small enough for one.
+func (j *searchJob) underLoad() (found findings) {
+	const fewestPolicies = 8
+	if fewestPolicies*fewestRuns*j.base.repeats.workEach <= loadClimbWork {
+		found = j.climbUnderLoad()
+	}
+	for _, known := range j.knownPolicies() {
+		if !slices.Contains(policiesOf(found.candidates), known.policy) {
+			found.candidates = append(found.candidates, known)
+			found.others = append(found.others, known)
+		}
+	}
+	found.tried = max(found.tried, len(found.candidates))
+	return found
+}
+
+// knownPolicies are the present one, and the levers that are policies.
+func (j *searchJob) knownPolicies() []scoredPolicy {
+	s := &j.settings
+	known := []scoredPolicy{scoreOf(policyOf(*s), s, j.base)}
+	for _, lever := range j.advice.Levers {
+		p := policyOf(lever.Settings)
+		for _, k := range loadKeys {
+			p = p.withLoad(s, k, lever.Settings.values[k])
+		}
+		if !lever.AddsDuplicates && j.apply(p).Equal(lever.Settings) {
+			known = append(known, scoreOf(p, s, lever.Figures))
+		}
+	}
+	return known
+}
+
+// climbUnderLoad climbs from the present policy, first with nothing new built. Every policy is scored on the same
 // few runs. It also tries the best policies for no load, combined with the best load settings found.
-func (j *searchJob) underLoad() findings {
+func (j *searchJob) climbUnderLoad() findings {
 	const workEach, mostSteps = climbWork / 100, 4
 	free := j.bestWithoutLimits()
 	c := samplingClimber(j.whole, pairedSampler(j.ctx, workEach).onStream(climbStream), nil)
-	c.stopAt = math.Inf(1)
 	goal, moves := j.then(cheaperOrSimpler), j.loadMoves()
-	for _, space := range []policySpace{j.whole.withNothingNew(), j.whole} {
+	spaces := []policySpace{j.whole.withNothingNew(), j.whole}
+	for i, space := range spaces {
 		c.space = space
+		c.stopAt = loadClimbWork * float64(i+1) / float64(len(spaces))
 		tried := c.try([]policy{policyOf(j.settings)})
-		for step := 0; step < budget.Scale(j.ctx, mostSteps, 2) && j.ctx.Err() == nil; step++ {
+		for step := 0; step < budget.Scale(j.ctx, mostSteps, 2) && c.hasWorkLeft(); step++ {
 			at := goal.best(tried)
 			near := moves(at.policy)
 			for _, p := range free {
@@ -145,6 +178,7 @@ func (j *searchJob) underLoad() findings {
 			}
 			tried = append([]scoredPolicy{at}, c.try(near)...)
 			j.meter.add(climbWork / mostSteps)
+			j.tellBestSoFar(c)
 		}
 	}
 	if j.ctx.Err() != nil {

@@ -13,7 +13,8 @@ type scoredPolicy struct {
 	policy
 	complexity               int
 	success, cost, totalCost Estimate
-	silentWrong              float64  // from exactScores
+	silentWrong              float64 // from exactScores
+	duplicateChance          float64
 	figures                  *Figures // all of them, if they have been worked out
 }
 
@@ -41,16 +42,22 @@ type scores struct {
 // exactScores scores a policy, with its steps in a row, for each number of
 // restarts from least to its own, since one walk gives them all.
 func exactScores(s Settings, p policy, least int) scores {
-	c := p.apply(s).resolve()
+	applied := p.apply(s)
+	c := applied.resolve()
 	got := scores{work: exact.Work(c)}
 	if p.parts[reviewPart] > 0 && got.work > searchWork/4 {
 		return scores{}
 	}
 	butRestarts := p.with(restartPart, 0).complexity(&s)
-	for r, score := range exact.ByRestarts(c) {
+	byRestarts, duplicates := exact.ByRestarts(c), make([]float64, c.Restarts+1)
+	if applied.has(Write, writeBlind) {
+		duplicates = duplicateChances(applied, byRestarts)
+		got.work *= 2
+	}
+	for r, score := range byRestarts {
 		if r >= least {
 			got.all = append(got.all, scoredPolicy{
-				policy: p.with(restartPart, r), complexity: butRestarts + r, silentWrong: score.SilentWrong,
+				policy: p.with(restartPart, r), complexity: butRestarts + r, silentWrong: score.SilentWrong, duplicateChance: duplicates[r],
 				success: exactly(score.Success), cost: exactly(score.Cost), totalCost: exactly(score.TotalCost),
 			})
 		}
@@ -120,12 +127,17 @@ func mostSuccessful(all []scoredPolicy) scoredPolicy {
 func meanCost(p scoredPolicy) Estimate       { return p.cost }
 func costWithLosses(p scoredPolicy) Estimate { return p.totalCost }
 
-// keep returns the policies that pass the test, in a new slice.
+// keep returns the policies that pass the test, in a new slice, or nil. They are large and many, so each is copied once.
 func keep(all []scoredPolicy, test func(scoredPolicy) bool) (kept []scoredPolicy) {
-	for _, p := range all {
-		if test(p) {
-			kept = append(kept, p)
+	var places []int
+	for i := range all {
+		if test(all[i]) {
+			places = append(places, i)
 		}
+	}
+	kept = slices.Grow(kept, len(places))
+	for _, i := range places {
+		kept = append(kept, all[i])
 	}
 	return kept
 }

@@ -16,9 +16,10 @@ type searchJob struct {
 	settings Settings
 	base     *Figures
 	constraints
-	whole   policySpace // all that is not kept
-	reaches []Reach
-	meter   *meter
+	whole  policySpace // all that is not kept
+	advice *Advice     // with its levers and changes of one setting
+	meter  *meter
+	tell   func(bestSoFar Move) // or nil
 }
 
 // findings are the policies of a search.
@@ -41,14 +42,30 @@ const (
 	allShares    = builtShare + rungsShare + reviewShare + 2*(tunedShare+simplerShare)
 )
 
-// searchPolicies returns nil if ctx ends first.
-func searchPolicies(ctx context.Context, request Request, base *Figures, reaches []Reach, updates *publisher) *Search {
+func newSearchJob(ctx context.Context, request Request, base *Figures, advice *Advice, updates *publisher) *searchJob {
 	s := request.Settings
-	j := &searchJob{ctx: ctx, settings: s, base: base, constraints: constraintsOf(&s, request.Target), whole: newPolicySpace(&s, request.Keep), reaches: reaches}
+	j := &searchJob{ctx: ctx, settings: s, base: base, constraints: constraintsOf(&s, request.Target), whole: newPolicySpace(&s, request.Keep), advice: advice}
 	if !s.isSet(Arrivals) && slices.ContainsFunc(rungParts, func(part policyPart) bool { return !j.whole.keeps(part) }) {
 		j.whole.tuned = stepsToTune(&s, base)
 	}
 	j.meter = updates.meter(searching, (allShares+0.5)*searchWork)
+	return j
+}
+
+// tellBestSoFar passes over a climb on other settings than the job's.
+func (j *searchJob) tellBestSoFar(c *climber) {
+	if j.tell == nil || c.space.settings != j.whole.settings || len(c.all) == 0 {
+		return
+	}
+	best, each := j.winner(c.all), pairedSampler(j.ctx, rough.work)
+	if move := j.moveOf(best, each); j.ctx.Err() == nil {
+		j.tell(move)
+	}
+}
+
+// search returns nil if the context ends first.
+func (j *searchJob) search() *Search {
+	ctx, s := j.ctx, j.settings
 	var found findings
 	switch {
 	case s.isSet(Arrivals):
@@ -106,6 +123,7 @@ func (j *searchJob) explore(c *climber, a constraints, work, allWork float64) (e
 		} else {
 			c.search(j.given(), goals, a.target, share*work)
 		}
+		j.tellBestSoFar(c)
 	}
 	simplify := func() {
 		if !exhaustive {
@@ -148,7 +166,7 @@ func (space policySpace) isAffordable(most float64) bool {
 // given lists the present policy, and those reached by changing one setting.
 func (j *searchJob) given() []policy {
 	all := []policy{policyOf(j.settings)}
-	for _, reach := range j.reaches {
+	for _, reach := range j.advice.ToTarget {
 		all = append(all, policyOf(reach.Settings))
 	}
 	return all
@@ -203,6 +221,7 @@ func (j *searchJob) bySampling() findings {
 	c := samplingClimber(j.whole.withNothingNew(), each, j.meter)
 	starts := slices.Concat(j.given(), free)
 	c.search(slices.DeleteFunc(slices.Clone(starts), func(p policy) bool { return !c.space.allows(p) }), j.goals(j.constraints), j.target, builtShare*climbWork)
+	j.tellBestSoFar(c)
 	c.space = j.whole
 	c.search(starts, j.goals(j.constraints), j.target, climbWork)
 	if j.ctx.Err() != nil {
@@ -215,7 +234,7 @@ func (j *searchJob) bySampling() findings {
 func (j *searchJob) confirm(tried []scoredPolicy, besides []policy) findings {
 	const mostAlong = 10
 	along := policiesOf(spreadOut(frontier(stepsAlike(tried)), mostAlong))
-	ranked := j.rescore(slices.Concat(besides, along, j.shortlist(tried), j.shortlist(j.asBuilt(tried))), shortlistWork, shortlistStream)
+	ranked := j.rescore(slices.Concat(besides, j.shortlist(tried), j.shortlist(j.asBuilt(tried)), along), shortlistWork, shortlistStream)
 	if j.ctx.Err() != nil {
 		return findings{}
 	}
@@ -275,9 +294,8 @@ func (j *searchJob) shortlist(all []scoredPolicy) []policy {
 	if sure := slices.IndexFunc(near, func(p scoredPolicy) bool { return j.areMet(&p, atWorst) }); sure >= 0 {
 		near = near[:sure+1]
 	}
-	list := append(spreadOut(near, mostNear), j.winner(all))
 	sure := byCost(j.meeting(all, atWorst))
-	list = append(list, sure[:min(len(sure), mostSure)]...)
+	list := slices.Concat([]scoredPolicy{j.winner(all)}, sure[:min(len(sure), mostSure)], spreadOut(near, mostNear))
 	if j.pricesLosses() {
 		list = append(list, j.leastLoss(all))
 	}
@@ -293,39 +311,46 @@ func (j *searchJob) finalists(ranked []scoredPolicy) []policy {
 	if len(ranked) == 0 {
 		return nil
 	}
-	list := []scoredPolicy{j.closest(ranked), j.withoutTarget().then(moreSuccess).best(ranked)}
-	for _, margins := range []float64{0, 0.5, 1, 2} {
+	var list []scoredPolicy
+	for _, margins := range []float64{1, 2, 0.5, 0} {
 		if meeting := j.meeting(ranked, margins); meeting != nil {
 			list = append(list, simplestOfCheapest(meeting, meanCost))
 		}
 	}
+	list = append(list, j.closest(ranked), j.withoutTarget().then(moreSuccess).best(ranked))
 	if j.pricesLosses() {
 		list = append(list, j.leastLoss(ranked), j.forLosses().then(lowerTotalCost).best(ranked))
 	}
 	return policiesOf(list)
 }
 
-// rescore scores the policies again on a new stream, dividing the work among them.
-func (j *searchJob) rescore(policies []policy, work float64, stream uint64) []scoredPolicy {
-	slices.SortFunc(policies, policy.compare)
-	policies = slices.Compact(policies)
+// rescore scores the policies again on a new stream, dividing the work among them. Under load it may not reach the last.
+func (j *searchJob) rescore(listed []policy, work float64, stream uint64) []scoredPolicy {
+	var policies []policy
+	for _, p := range listed {
+		if !slices.Contains(policies, p) {
+			policies = append(policies, p)
+		}
+	}
 	each := pairedSampler(j.ctx, work/float64(max(len(policies), 2))).onStream(stream)
 	if stream == finalStream { // so that an evaluation of the winner agrees
 		each = each.like(j.base)
 	}
-	return inParallel(j.ctx, nil, policies, func(p policy) scoredPolicy {
+	scored := whileAffordable(each, j.base, nil, loadConfirmWork, policies, func(each sampler, p policy) scoredPolicy {
 		defer j.meter.add(each.work)
 		return scoreOf(p, &j.settings, each.figures(j.apply(p)))
 	})
+	slices.SortFunc(scored, func(a, b scoredPolicy) int { return a.compare(b.policy) })
+	return scored
 }
 
 // fromSingleChanges lists the other policies that meet the target by changing one setting, so that the search
 // never does worse than Advice.ToTarget.
 func (j *searchJob) fromSingleChanges(confirmed []scoredPolicy) (scored []scoredPolicy) {
 	meeting := policiesOf(j.meeting(confirmed, atWorst))
-	for _, reach := range j.reaches {
+	for _, reach := range j.advice.ToTarget {
 		p := policyOf(reach.Settings)
-		if reach.Reached && slices.Contains(policyKeys[:reviewPart], reach.Key) && !slices.Contains(meeting, p) {
+		if reach.Reached && !reach.AddsDuplicates && slices.Contains(policyKeys[:reviewPart], reach.Key) && !slices.Contains(meeting, p) {
 			scored = append(scored, scoreOf(p, &j.settings, reach.Figures))
 		}
 	}

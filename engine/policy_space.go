@@ -19,12 +19,14 @@ type policySpace struct {
 	least, most policyParts
 	backoffs    []int // the first is as it is set
 	tuned       []int // the named steps whose rungs are chosen one by one
-	asBuilt     bool  // it has no fallback, replan or review that the settings lack
+	asBuilt     bool  // it has no fallback, replan, review or key that the settings lack
+
+	mostDuplicates float64 // a policy with a higher duplicateChance is left out once it is scored
 }
 
 func newPolicySpace(s *Settings, kept []Key) policySpace {
 	now := policyOf(*s)
-	space := policySpace{settings: s, present: now, kept: kept, backoffs: []int{0}}
+	space := policySpace{settings: s, present: now, kept: kept, backoffs: []int{0}, mostDuplicates: mostDuplicates(*s)}
 	for _, part := range plainParts {
 		switch k := policyKeys[part]; {
 		case space.keeps(part):
@@ -38,6 +40,9 @@ func newPolicySpace(s *Settings, kept []Key) policySpace {
 	}
 	if !space.keeps(reviewPart) && s.canAddReview() {
 		space.most[reviewPart] = 1
+	}
+	if !space.keeps(keyPart) && s.has(Write, writeBlind) {
+		space.most[keyPart] = 1
 	}
 	if !space.keeps(backoffPart) && s.Unreached(Backoff) < s.count(Steps) {
 		space.backoffs = append(space.backoffs, otherBackoffs(s)...)
@@ -68,6 +73,7 @@ func (space policySpace) keeps(part policyPart) bool {
 func (space policySpace) withNothingNew() policySpace {
 	space = space.withNoReviewAdded()
 	space.asBuilt = true
+	space.most[keyPart] = 0
 	for _, part := range rungParts {
 		space.most[part] = min(space.most[part], mostAsBuilt(part, space.settings.count(policyKeys[part]), space.most[part]))
 	}
@@ -95,7 +101,7 @@ func (space policySpace) withStepsAlike() policySpace {
 
 // allows reports whether p needs nothing that the space lacks.
 func (space policySpace) allows(p policy) bool {
-	return !space.lacks(p, fallbackPart) && !space.lacks(p, replanPart) && !space.lacks(p, reviewPart)
+	return !space.lacks(p, fallbackPart) && !space.lacks(p, replanPart) && !space.lacks(p, reviewPart) && !space.lacks(p, keyPart)
 }
 
 // lacks reports whether p has more of a part than both the space and the settings.
@@ -132,7 +138,7 @@ func (space policySpace) nearest(p policy) policy {
 // ladders lists the policies with the fewest checkpoints and restarts.
 func (space policySpace) ladders() []policy {
 	all := []policy{{parts: space.least}}
-	for _, part := range []policyPart{retryPart, fallbackPart, replanPart, orderPart, reviewPart, backoffPart} {
+	for _, part := range []policyPart{retryPart, fallbackPart, replanPart, orderPart, reviewPart, keyPart, backoffPart} {
 		var longer []policy
 		for _, p := range all {
 			longer = append(longer, space.along(p, part)...)
@@ -170,7 +176,7 @@ func (space policySpace) phases(p policy) int {
 }
 
 // starts are policies far apart: each order with light and heavy ladders, and with few and
-// many checkpoints. They have a review if one can be added, and the heavy ones a long backoff.
+// many checkpoints. They have a review and keys if those can be added, and the heavy ones a long backoff.
 func (space policySpace) starts() (all []policy) {
 	longWait := space.backoffs[len(space.backoffs)*3/4]
 	heaviest := policy{parts: space.most}.with(orderPart, int(retryFirst)).with(backoffPart, longWait)
@@ -183,7 +189,7 @@ func (space policySpace) starts() (all []policy) {
 			{replanPart: 2, orderPart: int(replanFirst), restartPart: 2},
 			{},
 		} {
-			all = append(all, policy{parts: parts}.with(spacingPart, every).with(reviewPart, space.most[reviewPart]))
+			all = append(all, policy{parts: parts}.with(spacingPart, every).with(reviewPart, space.most[reviewPart]).with(keyPart, space.most[keyPart]))
 		}
 	}
 	return all
@@ -202,7 +208,7 @@ func (space policySpace) neighbours(p policy) []policy {
 	}
 	near = append(near, p.with(spacingPart, n[spacingPart]+1), p.with(spacingPart, n[spacingPart]-1))
 	near = append(near, p.with(restartPart, 0).with(spacingPart, 0))
-	for _, part := range []policyPart{orderPart, reviewPart, backoffPart} {
+	for _, part := range []policyPart{orderPart, reviewPart, keyPart, backoffPart} {
 		near = append(near, space.along(p, part)...)
 	}
 	for _, less := range countedParts {
@@ -245,6 +251,7 @@ func (space policySpace) String() string {
 		when(!space.keeps(spacingPart), "with any spacing of checkpoints"),
 		when(loaded, "with a few values of call retries, jitter, retry budget, concurrency and circuit"),
 		when(space.most[reviewPart] > 0, "with a review added or not"),
+		when(space.most[keyPart] > 0, "with the blind writes keyed or not"),
 		when(len(space.backoffs) > 1, "with "+numfmt.Count(len(space.backoffs))+" backoffs"),
 		when(space.tuned != nil, "with "+numfmt.Count(len(space.tuned))+" steps tuned one by one"),
 	})

@@ -68,7 +68,7 @@ func randomChain(t testing.TB, seed, steps int) (s Settings, target float64) {
 }
 
 func climbed(t testing.TB, s Settings, target float64) *Search {
-	j := &searchJob{ctx: t.Context(), settings: s, constraints: constraintsOf(&s, target), whole: newPolicySpace(&s, []Key{ReviewRecall})}
+	j := &searchJob{ctx: t.Context(), settings: s, constraints: constraintsOf(&s, target), whole: newPolicySpace(&s, []Key{ReviewRecall}), advice: &Advice{}}
 	c := exactClimber(j.ctx, j.whole, nil)
 	j.explore(c, j.constraints, searchWork, 0)
 	return j.conclude(findings{tried: len(c.all), candidates: c.all})

@@ -16,7 +16,8 @@ import (
 type sampler struct {
 	ctx context.Context
 	effort
-	meter *meter // each measurement is one part of it
+	meter     *meter     // each measurement is one part of it
+	allowance *allowance // or nil
 }
 
 // An effort is the size of a simulation.
@@ -46,11 +47,12 @@ var (
 
 // The work that each part of advice may do. Together they keep the hardest settings to the goal in docs/speed.md.
 const (
-	baseWork     = 6e6
-	leverWork    = 1.2e7
-	fixFirstWork = 3e6
-	reachWork    = 1.6e7
-	searchWork   = 2.2e7
+	baseWork       = 6e6
+	leverWork      = 1.2e7
+	fixFirstWork   = 3e6
+	duplicatesWork = 7e5 // for each of two samples
+	reachWork      = 1.6e7
+	searchWork     = 2.2e7
 	// These are for settings so light that the rest takes little.
 	settleWork     = 3e7
 	exhaustiveWork = 3e7
@@ -132,7 +134,7 @@ func (sp sampler) sample(s Settings) (*Figures, float64) {
 	switch {
 	case sp.ctx.Err() != nil:
 	case s.isSet(Arrivals):
-		if runs := newSimulator(s).repeat(sp.ctx, sp.repeatsFor(&s), clock.Repeat{Stream: sp.stream}, sp.meter); runs != nil {
+		if runs := newSimulator(s).repeat(sp, sp.repeatsFor(&s), clock.Repeat{Stream: sp.stream}); runs != nil {
 			return runs.figures, runs.work
 		}
 	case sp.paired:

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"time"
 )
@@ -91,14 +92,31 @@ func (w *Worker) work() {
 		}
 		close(w.stopped)
 	}()
-	var last *Result
+	var known []*Result // the newest first
 	for j := range w.jobs {
 		publish := func(r *Result) { replace(w.results, answer{r, j.serial}) }
 		e := evaluation{ctx: j.ctx, updates: &publisher{deliver: publish}}
-		e.run(j.request, last)
-		last = e.snapshot()
+		e.run(j.request, known)
+		last := e.snapshot()
 		publish(last)
+		known = slices.Insert(prepare(j.ctx, j.request.Ahead, slices.Insert(known, 0, last)), 0, last)
 	}
+}
+
+// prepare works out the requests until ctx ends, and returns as much as is known of each.
+func prepare(ctx context.Context, requests []Request, known []*Result) (prepared []*Result) {
+	for _, request := range requests {
+		r := reusable(request, known)
+		if ctx.Err() == nil {
+			e := evaluation{ctx: ctx, updates: &publisher{deliver: func(*Result) {}}}
+			e.run(request, known)
+			r = e.snapshot()
+		}
+		if r != nil {
+			prepared = append(prepared, r)
+		}
+	}
+	return prepared
 }
 
 // replace puts a value in a mailbox of one place, over any that is waiting.

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/agentodds/agentodds/engine/internal/sim"
+	"github.com/agentodds/agentodds/internal/study"
 )
 
 func TestTheNewestRequestWins(t *testing.T) {
@@ -100,5 +101,17 @@ func TestDifferences(t *testing.T) {
 	}
 	if got := Differences(at(0.80000001), at(0.8)); len(got) != 1 || fmt.Sprint(got[0].Values) != "[0.80000001 0.8]" {
 		t.Errorf("a small change at a step gives %v", got)
+	}
+}
+
+func TestAWorkerWorksAhead(t *testing.T) {
+	s := given(t, "budget=22")
+	next := Request{Settings: s, Pins: []Pin{{"before", Defaults()}}, Advise: true, Target: 0.9}
+	known := prepare(study.Context(t), []Request{next}, nil)
+	var partial int
+	e := evaluation{ctx: study.Context(t), updates: &publisher{deliver: func(*Result) { partial++ }}}
+	e.run(next, append([]*Result{evaluated(t, Request{Settings: Defaults()})}, known...))
+	if r := e.snapshot(); partial > 0 || !r.Done || r.Advice.Search == nil {
+		t.Errorf("a request that was prepared gave %d partial results", partial)
 	}
 }

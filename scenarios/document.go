@@ -185,12 +185,15 @@ func (n node) prose() (string, error) {
 	return strings.Join(strings.Fields(text.Clean(n.text)), " "), err
 }
 
+// LongestTitle is the most characters in the name of a scenario, a slide or a pin.
+const LongestTitle = 200
+
 // title reads a name, or gives the fallback for an empty one.
 func (n node) title(fallback string) (string, error) {
-	const longest = 200
+
 	title, err := n.prose()
-	if len([]rune(title)) > longest {
-		err = fmt.Errorf("%s is longer than %d characters", n.name(), longest)
+	if len([]rune(title)) > LongestTitle {
+		err = fmt.Errorf("%s is longer than %d characters", n.name(), LongestTitle)
 	}
 	return cmp.Or(title, fallback), err
 }

@@ -14,7 +14,7 @@ import (
 var computed = []string{"metrics", "by_length", "trace"}
 
 // outerKeys are those whose values are read at the top of a document, or of a pin.
-var outerKeys = slices.Concat(scenarioKeys, []string{"inputs", "trace_task", "pins", "slide"})
+var outerKeys = slices.Concat(scenarioKeys, shownKeys, []string{"inputs", "trace_task", "pins", "baseline", "slide"})
 
 // unread reports whether the value of a table's field is never looked at.
 func unread(in *node, depth int, key string) bool {

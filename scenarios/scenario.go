@@ -20,17 +20,20 @@ import (
 // the one that is written.
 const Format = 1
 
-// MaxPins is how many baselines a dashboard or a snapshot holds.
-const MaxPins = 4
-
 // Scenario is a named set of settings.
 type Scenario struct {
 	Name        string
 	Description string
 	Settings    engine.Settings
-	Observed    *Observed    // what recorded runs showed, if it was fitted to any
-	Pins        []engine.Pin // from a snapshot
-	Task        int          // the task that a snapshot's trace follows, or 0
+	Observed    *Observed // what recorded runs showed, if it was fitted to any
+	Pins        []Pin     // from a snapshot
+	Baseline    int       // the place of the pin that differences are measured from
+	Task        int       // the task that a snapshot's trace follows, or 0
+}
+
+// Request is what the scenario needs from the engine.
+func (sc Scenario) Request() engine.Request {
+	return engine.Request{Settings: sc.Settings, Pins: Baselines(sc.Pins), Task: sc.Task}
 }
 
 // Observed holds figures of recorded runs, to be shown beside the model's.
@@ -150,38 +153,18 @@ func (sc *Scenario) readSnapshot(root node, readRecorded func([]byte) error) (er
 			return pins.atLine(err)
 		}
 	}
+	if baseline, ok := root.field("baseline"); ok {
+		sc.Baseline, err = baseline.whole(0, float64(max(len(sc.Pins)-1, 0)))
+		if err != nil {
+			return baseline.atLine(err)
+		}
+	}
 	if recorded, ok := root.field(recordedKey); ok && recorded.text != "null" && readRecorded != nil {
 		if err := readRecorded([]byte(recorded.text)); err != nil {
 			return recorded.atLine(fmt.Errorf("%s: %w", recordedKey, err))
 		}
 	}
 	return sc.readAbout(root)
-}
-
-func (sc *Scenario) readPins(list node) error {
-	pins, err := list.tables()
-	if err != nil {
-		return err
-	}
-	if len(pins) > MaxPins {
-		return fmt.Errorf("there are %d pins; the limit is %d", len(pins), MaxPins)
-	}
-	for i, table := range pins {
-		pin := Scenario{Name: fmt.Sprintf("pin %d", i+1), Settings: engine.Defaults()}
-		inputs, ok := table.field("inputs")
-		if !ok {
-			return table.atLine(errors.New(`a pin lacks "inputs"`))
-		}
-		pin.Settings, err = readSettings(new(engine.Parser), pin.Settings, inputs, nil)
-		if err != nil {
-			return err
-		}
-		if err := pin.readAbout(table); err != nil {
-			return err
-		}
-		sc.Pins = append(sc.Pins, engine.Pin{Name: pin.Name, Settings: pin.Settings})
-	}
-	return nil
 }
 
 func readObserved(table node) (*Observed, error) {

@@ -1,6 +1,7 @@
 package scenarios
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -15,25 +16,21 @@ type Tour struct {
 	Name        string
 	Description string
 	Slides      []Slide
+	IsOfPins    bool // see TourOf
 }
 
 // Slide is one stop of a tour.
 type Slide struct {
 	Title    string
 	Settings engine.Settings // with all changes so far
-	Pins     []engine.Pin    // an earlier slide, if one is pinned
-	View     string          // the name of a dashboard view
-	Panels   []string        // the panels of that view to show; nil is all
-	Headline engine.Figure
-	Follow   engine.Interest // the task for the trace
-	Vary     []engine.Key    // for the sweep view
-
+	Pins     []Pin           // its baseline, if it has one
+	Shown
 	text []fragment
 }
 
 // Request is what the slide needs from the engine.
 func (s Slide) Request() engine.Request {
-	return engine.Request{Settings: s.Settings, Pins: s.Pins, Follow: s.Follow}
+	return engine.Request{Settings: s.Settings, Pins: Baselines(s.Pins), Follow: s.Follow}
 }
 
 const (
@@ -41,19 +38,7 @@ const (
 	longestText = 2000
 )
 
-var (
-	viewNames = []string{"overview", "steps", "recovery", "compare", "advice", "sweep", "load"}
-	panelsOf  = map[string][]string{
-		"overview": {"outcome", "curve", "lengths", "trace"},
-		"steps":    {"stream", "table", "timeline"},
-		"recovery": {"reported", "cost", "hops", "rungs", "spread", "writes", "passes", "horizons"},
-		"advice":   {"levers", "target", "policy", "capacity", "frontier"},
-		"load":     {"calls", "tasks", "outcomes"},
-	}
-	followNames = []string{"needed_recovery", "recovered", "silent_wrong", "given_up"}
-)
-
-// LoadTour reads a tour file or, if there is none, the built-in tour of that
+// LoadTour reads a tour file, or the pins of a snapshot, or, if there is none, the built-in tour of that
 // name. The tour may name scenario files, relative to its own folder.
 func LoadTour(nameOrPath string) (Tour, error) {
 	data, err := read(nameOrPath, tourDir)
@@ -84,6 +69,13 @@ type tourReader struct {
 func parseTour(source string, data []byte, open func(string) (Scenario, error)) (Tour, error) {
 	tour := Tour{Name: nameOf(source)}
 	root, err := parseDocument(data)
+	if _, isSnapshot := root.field("inputs"); err == nil && isSnapshot {
+		sc := Scenario{Name: tour.Name, Settings: engine.Defaults()}
+		if err := sc.readSnapshot(root, nil); err != nil || sc.Pins == nil {
+			return tour, locate(source, cmp.Or(err, errors.New("this snapshot has no pins to present; in the dashboard, p pins a slide")))
+		}
+		return TourOf(sc.Name, sc.Pins), nil
+	}
 	if err == nil {
 		err = (&tourReader{open: open}).read(&tour, root)
 	}
@@ -124,54 +116,44 @@ func (r *tourReader) read(tour *Tour, root node) error {
 }
 
 func (r *tourReader) slide(table node, before Slide) (s Slide, err error) {
-	s = Slide{Settings: before.Settings, View: viewNames[0]}
-	// These come first, wherever they are written: the others depend on them.
-	for _, name := range []string{"scenario", "view", "pin"} {
+	s.Settings = before.Settings
+	s.Shown, err = readShown(table)
+	if err != nil {
+		return s, err
+	}
+	// Each depends on those before it, wherever they are written.
+	inOrder := []string{"scenario", "set", "pin", "title", "text"}
+	for _, name := range inOrder {
 		if f, ok := table.field(name); ok {
-			if err := r.readBaseField(&s, f, before); err != nil {
+			if err := r.field(&s, f, before); err != nil {
 				return s, f.atLine(err)
 			}
 		}
 	}
-	if err := table.each(func(f node) error { return r.field(&s, f) }); err != nil {
-		return s, err
+	err = table.each(func(f node) error {
+		known := slices.Concat(inOrder, shownKeys)
+		if slices.Contains(known, f.name()) {
+			return nil
+		}
+		if key, err := engine.ParseKey(f.key); err == nil {
+			return fmt.Errorf("a slide's settings go in set: write set.%s", key)
+		}
+		return unknownKey(f, known)
+	})
+	if err == nil && s.Title == "" {
+		err = errors.New("a slide needs a title")
 	}
-	if s.Title == "" {
-		return s, errors.New("a slide needs a title")
-	}
-	return s, nil
+	return s, err
 }
 
-func (r *tourReader) readBaseField(s *Slide, f node, before Slide) error {
+func (r *tourReader) field(s *Slide, f node, before Slide) (err error) {
 	switch f.name() {
 	case "scenario":
-		sc, err := r.open(f.text)
-		s.Settings = sc.Settings
-		return err
-	case "view":
-		i, err := oneOf(f.name(), f.text, viewNames)
-		s.View = viewNames[i]
-		return err
-	}
-	pinned, err := f.boolean()
-	if i := slices.IndexFunc(r.slides, func(earlier Slide) bool { return earlier.Title == f.text }); err != nil && i >= 0 {
-		pinned = true
-		before = r.slides[i]
-	} else if err != nil {
-		return fmt.Errorf("pin must be true, false or the title of an earlier slide, not %q", text.Shorten(f.text, 40))
-	}
-	if pinned && before.Title == "" {
-		return errors.New("the first slide has no slide before it to pin")
-	}
-	if pinned {
-		s.Pins = []engine.Pin{{Name: "before", Settings: before.Settings}}
-	}
-	return nil
-}
-
-func (r *tourReader) field(s *Slide, f node) (err error) {
-	switch f.name() {
-	case "scenario", "view", "pin":
+		s.Settings, err = r.scenario(f)
+	case "set":
+		s.Settings, err = readSettings(&r.parser, s.Settings, f, nil)
+	case "pin":
+		s.Pins, err = r.baseline(f, s.Settings, before)
 	case "title":
 		s.Title, err = f.title("")
 	case "text":
@@ -182,52 +164,37 @@ func (r *tourReader) field(s *Slide, f node) (err error) {
 		} else if err == nil {
 			s.text, err = parseText(prose, s.Pins != nil)
 		}
-	case "set":
-		s.Settings, err = readSettings(&r.parser, s.Settings, f, nil)
-	case "headline":
-		s.Headline, err = engine.ParseFigure(f.text)
-	case "follow":
-		var i int
-		i, err = oneOf(f.name(), f.text, followNames)
-		s.Follow = engine.Interest(i)
-	case "panels":
-		s.Panels, err = readEach(f, len(panelsOf["recovery"]), func(name string) (string, error) {
-			if panelsOf[s.View] == nil {
-				return "", fmt.Errorf("the %s view has no panels to choose from", s.View)
-			}
-			i, err := oneOf("a panel of the "+s.View+" view", name, panelsOf[s.View])
-			return panelsOf[s.View][i], err
-		})
-	case "vary":
-		s.Vary, err = readEach(f, 2, engine.ParseKey)
-	default:
-		if key, err := engine.ParseKey(f.key); err == nil {
-			return fmt.Errorf("a slide's settings go in set: write set.%s", key)
-		}
-		return unknownKey(f, []string{"title", "text", "scenario", "set", "view", "panels", "pin", "headline", "follow", "vary"})
 	}
 	return err
 }
 
-func readEach[T any](f node, most int, read func(string) (T, error)) (values []T, err error) {
-	words, err := f.words()
-	if len(words) > most {
-		return nil, fmt.Errorf("%s takes at most %d names", f.name(), most)
+// scenario takes a name, or a table with the keys of a scenario file.
+func (r *tourReader) scenario(f node) (engine.Settings, error) {
+	if f.kind != table {
+		sc, err := r.open(f.text)
+		return sc.Settings, err
 	}
-	for _, word := range words {
-		value, err := read(word)
-		if err != nil {
-			return nil, err
-		}
-		values = append(values, value)
-	}
-	return values, err
+	sc := Scenario{Settings: engine.Defaults()}
+	err := sc.readFile(f)
+	return sc.Settings, err
 }
 
-func oneOf(what, typed string, choices []string) (int, error) {
-	i := slices.Index(choices, text.Fold(typed))
-	if i < 0 {
-		return 0, fmt.Errorf("%s must be %s, not %q", what, text.List(choices, "or"), text.Shorten(typed, 40))
+// baseline takes true, the title of an earlier slide, or a table of the settings in which it differs from the slide's own.
+func (r *tourReader) baseline(f node, own engine.Settings, before Slide) ([]Pin, error) {
+	if f.kind == table {
+		s, err := readSettings(new(engine.Parser), own, f, nil)
+		return asBefore(s), err
 	}
-	return i, nil
+	pinned, err := f.boolean()
+	switch i := slices.IndexFunc(r.slides, func(earlier Slide) bool { return earlier.Title == f.text }); {
+	case err != nil && i >= 0:
+		return asBefore(r.slides[i].Settings), nil
+	case err != nil:
+		return nil, fmt.Errorf("pin must be true, false, the title of an earlier slide or a table of settings, not %q", text.Shorten(f.text, 40))
+	case !pinned:
+		return nil, nil
+	case before.Title == "":
+		return nil, errors.New("the first slide has no slide before it to pin")
+	}
+	return asBefore(before.Settings), nil
 }

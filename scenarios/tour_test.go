@@ -78,3 +78,39 @@ func TestATourFileCanNameAScenarioBesideIt(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestATourOfAnyPinsReadsBack(t *testing.T) {
+	var pins []Pin
+	for _, name := range append(Names(), "../internal/cli/testdata/format1/fitted.toml", "../internal/cli/testdata/format1/scenario.toml") {
+		sc, err := Load(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		slid, _ := sc.Settings.With(engine.Restarts, 7)
+		pins = append(pins, Pin{Name: `"{` + name, Settings: sc.Settings}, Pin{Name: "[step]", Settings: slid})
+	}
+	data, err := TourOf("all", pins).TOML()
+	if err != nil {
+		t.Fatal(err)
+	}
+	tour, err := ParseTour("all.toml", data)
+	if err != nil || len(tour.Slides) != len(pins) || strings.Count(string(data), "set.restarts = 7") != len(pins)/2 {
+		t.Fatalf("%v in\n%s", err, data)
+	}
+	for i, slide := range tour.Slides {
+		if slide.Title != pins[i].Name || !slide.Settings.Equal(pins[i].Settings) {
+			t.Errorf("%s comes back as %s, with %v", pins[i].Name, slide.Title, engine.Differences(slide.Settings, pins[i].Settings))
+		}
+	}
+}
+
+func TestASlideCanSetItsOwnBaseline(t *testing.T) {
+	tour, err := ParseTour("t.toml", []byte("[[slide]]\ntitle = 'a'\npin = { recall = '0%' }\nset.retries = 0\ntext = '{before.success} to {success}'"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, _ := engine.Evaluate(t.Context(), tour.Slides[0].Request(), nil)
+	if got := tour.Slides[0].Text(r); got != "35.8% to 67.0%" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -12,6 +12,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/terminal"
 	"github.com/agentodds/agentodds/scenarios"
@@ -99,7 +100,7 @@ func (s shelf) reopen(t *testing.T, ext string) *driver {
 func TestSnapshotsBringBackPinsAndTheTrace(t *testing.T) {
 	saved := shelf{}
 	d := start(t, "bookstore", 120, 40, saved.option).keys("p e base enter jjj L w")
-	d.shows(`90.0% succeed  ▲ 8.9 from "base"`, "base 81.1%", "now 90.0%").keys("s").shows("Saved bookstore-")
+	d.shows(`90.0% succeed  ▲ 8.9 from "base"`, "base 81.1%").keys("s").shows("Saved bookstore-")
 	reopened := saved.reopen(t, ".json").has(engine.Recall, 0.9).shows(`90.0% succeed  ▲ 8.9 from "base"`, "ended silently wrong")
 	reopened.keys("4").shows("A controlled comparison: only detector recall changed").keys("l").shows("2 settings changed").keys("x").shows("Nothing is pinned")
 	d.keys("S Mine enter").until(func() bool { return strings.Contains(d.text(), "Saved mine.toml") })
@@ -163,15 +164,15 @@ func TestEditingAStep(t *testing.T) {
 
 func TestTryingALever(t *testing.T) {
 	d := start(t, "saga", 80, 24).keys("5 down")
-	promised := d.state.scene.Result.Advice.Levers[1].Figures.Of(engine.Success)
+	promised := answer.Cards(d.state.scene.Result)[1].Move.Figures.Of(engine.Success)
 	if got := d.keys("enter").state.scene.Result.Figures.Of(engine.Success); got != promised {
 		t.Errorf("promised %v, got %v", promised, got)
 	}
-	d.keys("u 1").shows("87.2% succeed").keys("= 99 enter end").shows("▸ Cheapest found for 99%")
+	d.keys("u 1").shows("87.2% succeed").keys("= 99 enter").shows("▸ 1. Change how it recovers").keys("D end").shows("▸ Cheapest found for 99%")
 }
 
 func TestAdviceKeepsWhatItIsToldTo(t *testing.T) {
-	d := start(t, "saga", 120, 40).keys("5").shows("One more fallback")
+	d := start(t, "saga", 120, 40).keys("5 D").shows("One more fallback")
 	d.keys("/ keep enter fallbaks enter").shows("the nearest is fallbacks").keys("esc / keep enter fallbacks,replans enter").hides("One more fallback").hides("One more replan")
 	d.keys("end").shows("Kept as set: fallbacks and replans.").keys("enter").has(engine.Fallbacks, 0).has(engine.Replans, 0)
 	d.keys("u / keep enter none enter home").shows("One more fallback")
@@ -195,14 +196,14 @@ func TestObjectivesAreShown(t *testing.T) {
 }
 
 func TestATourKeepsTheUsersOwnSettings(t *testing.T) {
-	d := start(t, "bookstore", 80, 24).keys("l T enter").shows("1/9", "35.8%")
+	d := start(t, "bookstore", 80, 24).keys("l T enter").shows("1/8", "35.8%")
 	d.keys("space pgdown").shows("That adds 14.1 points.").keys("l").shows("Off the slide: retries 1 → 2").hides("14.1 points")
-	d.keys("r").shows("That adds 14.1 points.").keys("pgup").shows("2/9").keys("esc").has(engine.Steps, 21)
+	d.keys("r").shows("That adds 14.1 points.").keys("pgup").shows("2/8").keys("esc").has(engine.Steps, 21)
 }
 
 func TestASlideFocusesOnWhatItIsAbout(t *testing.T) {
-	// The slide also puts the outage and the backoff back to their defaults.
-	start(t, "bookstore", 80, 24).keys("T down down enter"+strings.Repeat(" space", 9)).shows("A hard budget", "▸Budget")
+	// The slide also sets a budget, but so does its baseline.
+	start(t, "bookstore", 80, 24).keys("T down down enter"+strings.Repeat(" space", 6)).shows("Keep a reserve", "▸Budget reserve")
 }
 
 func TestTheTaskLimit(t *testing.T) {

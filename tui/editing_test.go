@@ -9,6 +9,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/scenarios"
 )
 
 func (d *driver) stepsAre(want string) *driver {
@@ -32,14 +33,14 @@ func (d *driver) quitsOnQ() bool {
 func TestDescribingAnAgentAndPinningAFix(t *testing.T) {
 	saved := shelf{}
 	d := start(t, "order-pipeline", 80, 24, saved.option).shows("N describes your own agent")
-	d.keys("N plan,search,read,write,check enter").stepsAre("plan search read write check").shows("new agent").has(engine.Outage, 0)
+	d.keys("N plan,search,read,write,check enter").stepsAre("plan search read write check").shows("plan → check").has(engine.Outage, 0)
 	d.keys("/ recall enter home tab").has(engine.Recall, 0)
 	d.keys("j enter k k enter 60 enter esc").shows("The worst step is 2 (search)", "48.9% right") // 0.6 × 0.95⁴
-	d.keys("u").shows("Undone: search step success 95% → 60%.").keys("U")
+	d.keys("u").shows(`Undone: step success of "search" 95% → 60%.`).keys("U")
 	d.keys("enter LLL enter 90 enter esc")
-	d.keys("p").shows("P also pins what it was before")
+	d.keys("p").shows("e captions it")
 	d.keys("4").shows("The baseline is the same as now")
-	d.keys("P").shows("against before (77.4%).", "search: step success") // all the changes to that step's success
+	d.keys("P").shows(`From "before" to now, success falls from 77.4% to 73.3%.`, `step success of "search"`) // all the changes to that step's success
 	d.keys("S mine enter").until(func() bool { return strings.Contains(d.text(), "Saved mine.toml") })
 	d.settle().shows("· mine ", "A scenario has no pins")
 	saved.reopen(t, ".toml").stepsAre("plan search read write check").shows("73.3% succeed")
@@ -88,7 +89,7 @@ func TestPinsJoinUndo(t *testing.T) {
 	d := start(t, "bookstore", 120, 40)
 	pinsAre := func(want ...string) {
 		t.Helper()
-		if !slices.EqualFunc(d.state.scene.Pins, want, func(p engine.Pin, name string) bool { return p.Name == name }) {
+		if !slices.EqualFunc(d.state.scene.Pins, want, func(p scenarios.Pin, name string) bool { return p.Name == name }) {
 			t.Fatalf("the pins are %v, want %q", d.state.scene.Pins, want)
 		}
 	}
@@ -178,8 +179,8 @@ func TestOpeningAStepNeverStartsOnAChoice(t *testing.T) {
 
 func TestPinsBeforeAndAfterAFixShowTheFix(t *testing.T) {
 	d := start(t, "bookstore", 120, 40).keys("p l p 4")
-	d.shows("against bookstore (81.1%).", "now: A controlled comparison: only steps changed")
-	d.keys("tab j").shows("The baseline is the same as now", "pick another")
+	d.shows(`From "bookstore" to now, success falls from 81.1% to 80.3%.`, "A controlled comparison: only steps changed")
+	d.keys("B").shows("The baseline is the same as now")
 }
 
 func TestAChangeIsNamedForWhatItWas(t *testing.T) {
@@ -201,5 +202,5 @@ func TestStepsThatLoseNearlyAsManyAreNamed(t *testing.T) {
 
 func TestPinsWithLongNamesCanBeToldApart(t *testing.T) {
 	d := start(t, "bookstore", 120, 40).keys("N call-the-billing-service,reply enter")
-	d.keys("enter enter 80 enter esc p enter enter 90 enter esc p 4").shows("call-the-b…ccess 80%", "call-the-b…ccess 90%")
+	d.keys("enter enter 80 enter esc p enter enter 90 enter esc p 4").shows("ce step success 80%", "ce step success 90%")
 }

@@ -9,13 +9,14 @@ import (
 	"strings"
 	"time"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/scene"
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 // File is a scenario, a snapshot, a tour or recorded runs that a dashboard can open.
@@ -54,10 +55,11 @@ func FileAt(path string, options project.Options) File {
 
 // draftOf keeps the pins, unless the project brings its own.
 func (m *Model) draftOf(p project.Project) scene.Draft {
-	d := scene.Draft{Project: p, Settings: p.Settings, Pins: m.next.Pins, Task: p.Task}
+	d := scene.DraftOf(p)
 	m.markSaved(p.Settings)
-	if p.Pins != nil {
-		d.Pins = slices.Clone(p.Pins)
+	if p.Pins == nil {
+		d.Pins, d.Base = m.next.Pins, m.next.Base
+	} else {
 		m.state.scene.Pin = len(p.Pins) - 1
 	}
 	return d
@@ -121,10 +123,12 @@ func (m *Model) reload(name string, p project.Project, err error) {
 		return
 	}
 	m.say("Reloaded " + name + ".")
-	if m.beforeTour != nil {
-		m.beforeTour.Project = p
-		m.beforeTour.Settings = p.Settings
-		m.beforeTour.StepsEdited = false
+	if m.state.offStage != nil {
+		own := *m.state.offStage
+		own.Project = p
+		own.Settings = p.Settings
+		own.StepsEdited = false
+		m.state.offStage = &own
 	} else {
 		m.state.scene.FocusOnEffective(p.Settings)
 		m.commit(m.draftOf(p))
@@ -207,8 +211,7 @@ func (m *Model) opened(file File, p project.Project, err error) tea.Cmd {
 		m.complain(err)
 		return nil
 	case p.Tour != nil:
-		m.showSlide(p.Tour, 0)
-		return nil
+		return m.startTour(p.Tour)
 	}
 	m.show(file.Name, p)
 	if p.Update() != nil { // followed runs bring their own updates
@@ -225,6 +228,9 @@ func (m *Model) show(name string, p project.Project) {
 	m.state.scene.StopEditing()
 	m.state.scene.FocusOnEffective(p.Settings)
 	m.say("Opened " + name + ". Press u to go back.")
+	if p.Pins != nil {
+		m.say("Opened " + name + ". Space presents its pins; u goes back.")
+	}
 	m.commit(m.draftOf(p))
 	if p.ExpectsRuns() {
 		m.switchTo(m.homeView())

@@ -26,8 +26,6 @@ func (s screen) keyHints() []key.Binding {
 		return keys.Hints("↑↓", "scroll", "space", "more", "esc", "close", "q", "quit")
 	case s.scene.Editing:
 		all = append(all, keys.Hints("esc", "done", "/", "find", "d", "like other steps")...)
-	case s.scene.Tour != nil:
-		all = keys.Hints("space", "next", "PgUp", "back", "←→", "adjust", "r", "reset", "esc", "leave", "z", "zoom")
 	case s.scene.InList:
 		all = slices.Clone(about.ListHints)
 	case about.HasRows:
@@ -74,16 +72,23 @@ func (s screen) drawFooter(whole, footer canvas.Canvas) {
 	area.Sub(1, 0, area.W, area.H).Lines(0, lines)
 }
 
-// drawHints drops the least needed keys until the rest fit. The last three stay.
+// drawHints drops the least needed keys until the rest fit. The last three stay. The stage has none.
 func (s screen) drawHints(c canvas.Canvas) {
 	const progressWidth = 28
-	if underWay := s.progress(); underWay.Stage != "" {
+	isClean := s.scene.OnStage() && s.private.picker == nil && !s.help && len(s.hints) == 0
+	if underWay := s.progress(); underWay.Stage != "" && !s.scene.OnStage() {
 		var corner canvas.Canvas
 		c, corner = c.SplitLeft(c.W - progressWidth - 1)
 		chart.Progress(corner.Sub(1, 0, progressWidth-1, 1), underWay)
 	} else if badge := cmp.Or(s.private.badge, s.scene.Project.Status().Badge); badge != "" {
 		c.Right(c.W, 0, " "+badge+" ", theme.Selected)
 		c, _ = c.SplitLeft(c.W - c.Width(badge) - 2)
+	}
+	if isClean && s.private.hasNotes {
+		s.drawNotes(c)
+	}
+	if isClean {
+		return
 	}
 	help, hints := keys.Help(), s.keyHints()
 	width := func() (columns int) {

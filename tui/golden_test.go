@@ -55,6 +55,7 @@ func TestGoldenViews(t *testing.T) {
 		{"recovery", "rungs", "3"},
 		{"compare", "rungs", "p jjj H p k h 4"},
 		{"advice", "rungs", "5"},
+		{"advice-details", "rungs", "= 91 enter D"},
 		{"sweep", "rungs", "6 jjj"},
 		{"sweep-heatmap", "rungs", "6 jjj m m v k"},
 		{"load-off", "rungs", "8"},

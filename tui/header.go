@@ -9,9 +9,10 @@ import (
 )
 
 func (s screen) drawHeader(c canvas.Canvas) {
-	name := s.scene.Project.Name
-	if s.scene.Tour != nil {
-		name = s.scene.Tour.Name
+	if tour := s.scene.Tour; tour != nil {
+		place := fmt.Sprintf("  %d/%d", s.scene.Slide+1, len(tour.Slides))
+		c.Right(c.W-2, 0, c.Fit(tour.Name, c.W/2)+place, theme.Muted)
+		return
 	}
 	titles := make([]string, len(s.views.All))
 	for i, v := range s.views.All {
@@ -19,7 +20,7 @@ func (s screen) drawHeader(c canvas.Canvas) {
 			titles[i] = v.About().Title
 		}
 	}
-	drawHeader(c, name, titles, s.views.Open)
+	drawHeader(c, s.scene.Project.Name, titles, s.views.Open)
 }
 
 // drawHeader has a digit for each view that has a title. As room runs out it drops the

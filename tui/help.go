@@ -58,14 +58,16 @@ var mainKeys = keys.Hints(
 	"tab", "sliders, or the view",
 	"1-8", "switch view",
 	"/", "find any setting or action",
-	"p", "pin, to compare with",
+	"p", "pin, to compare or present",
+	"space", "present the pins",
 	"u", "undo",
+
 	"n", "trace a task, line by line",
 	"s", "save a snapshot",
 	"o", "open a scenario, or runs",
 	"N", "describe your own agent",
 	"T", "start a tour",
-	"esc", "back out",
+
 	"q", "quit",
 )
 
@@ -181,4 +183,4 @@ func bulletList(sheet *canvas.Sheet, section doc.Table, width int) string {
 	return strings.Join(lines, "\n")
 }
 
-const aboutOtherKeys = `Press / and type "action" for them all. Click or drag a slider; click a view, a pin, a row or the dots.`
+const aboutOtherKeys = `Esc backs out. Press / and type "action" for them all. Click or drag a slider; click a view, a pin, a row or the dots.`

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 )
 
@@ -67,13 +68,15 @@ func (m *Model) beforeLastChange() (before engine.Settings, ok bool) {
 func isOneChange(a, b engine.Settings) bool { return len(engine.Differences(a, b)) == 1 }
 
 func describeDrafts(from, to scene.Draft) string {
-	samePin := func(a, b engine.Pin) bool { return a.Name == b.Name }
+	samePin := func(a, b scenarios.Pin) bool { return a.Name == b.Name }
 	switch {
 	case !from.Project.HasModel() || !to.Project.HasModel():
 	case !from.Settings.Equal(to.Settings):
 		return describe(from.Settings, to.Settings)
 	case !slices.EqualFunc(from.Pins, to.Pins, samePin):
 		return "the change to the pins"
+	case from.Base != to.Base:
+		return "the choice of baseline"
 	}
 	return "opening " + to.Project.Name
 }

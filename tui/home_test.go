@@ -107,7 +107,7 @@ func TestAClickOnTheDotsTracesATaskOfThatKind(t *testing.T) {
 }
 
 func TestAClickOnAPinMakesItTheBaseline(t *testing.T) {
-	start(t, "bookstore", 120, 40).keys("p l p l").shows(`from "steps 21"`).clicks(canvas.OnPin, 0).shows(`from "bookstore"`, "bookstore 81.1%", "now 79.4%")
+	start(t, "bookstore", 120, 40).keys("p l p l").shows(`▼ 1.7 from "bookstore"`).clicks(canvas.OnPin, 1).shows(`▼ 0.8 from "steps 21"`, "bookstore 81.1%")
 }
 
 var notABorder = regexp.MustCompile(`[^╭╮╰╯\n]`)
@@ -149,8 +149,8 @@ func TestColoursSayGoodAndBad(t *testing.T) {
 	d := start(t, "bookstore", 120, 40)
 	is(d, "┏━┓", theme.Strong)
 	is(d.keys("p jj h"), "▼ 14.1", theme.Bad)
-	is(d.keys("4"), "(+17.4)", theme.Bad) // given up
-	is(d, "(-3.3)", theme.Good)           // silently wrong
+	is(d.keys("4"), "17.4%", theme.Bad) // given up
+	is(d, "15.6%", theme.Good)          // silently wrong
 	is(d.keys("1 x l"), "▲ 14.1", theme.Good)
 	is(d.keys("/ slo_success enter enter 80 enter"), "┏━┓", theme.Good)
 	is(d.keys("enter 90 enter"), "┏━┓", theme.Bad)
@@ -241,7 +241,7 @@ func TestTheFinderFitsAModelOnlyForWhatNeedsOne(t *testing.T) {
 func TestTheHelpOpensOnFifteenKeysThatWork(t *testing.T) {
 	d := start(t, "bookstore", 80, 24).keys("?").hides("Detector recall:")
 	for _, hint := range mainKeys {
-		name := cmp.Or(map[string]string{"↑↓": "up", "←→": "left", "1-8": "8"}[hint.Help().Key], hint.Help().Key)
+		name := cmp.Or(map[string]string{"↑↓": "up", "←→": "left", "1-8": "8", "space": " "}[hint.Help().Key], hint.Help().Key)
 		d.shows(hint.Help().Desc)
 		if !slices.ContainsFunc(d.actions(), func(a action) bool { return slices.Contains(a.Keys, name) }) {
 			t.Errorf("%s does nothing", name)

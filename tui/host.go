@@ -2,6 +2,7 @@ package tui
 
 import (
 	"slices"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -37,7 +38,7 @@ func (h host) StartAfresh(sc scenarios.Scenario) {
 		h.m.leaveTour()
 	}
 	h.m.watch(nil)
-	h.m.commit(scene.Draft{Project: project.Of(sc), Settings: sc.Settings, Pins: h.m.next.Pins, StepsEdited: true})
+	h.m.commit(scene.Draft{Project: project.Of(sc), Settings: sc.Settings, Pins: h.m.next.Pins, Base: h.m.next.Base, StepsEdited: true})
 }
 
 func (h host) Open(p project.Project) {
@@ -45,10 +46,20 @@ func (h host) Open(p project.Project) {
 	h.m.show(p.Name, p)
 }
 
-func (h host) ChangePins(pins []engine.Pin) {
+func (h host) ChangePins(pins []scenarios.Pin, base int) {
 	d := h.m.next
 	d.Pins = pins
+	d.Base = base
 	h.m.commit(d)
+}
+
+func (h host) Shown() scenarios.Shown {
+	s, open := &h.m.state.scene, h.m.state.views.Current()
+	shown := scenarios.Shown{View: strings.ToLower(open.About().Title), Panels: s.Only}
+	if keeper, keeps := open.(view.Keeper); keeps && s.Result != nil {
+		keeper.Keep(s, &shown)
+	}
+	return shown.Tidied()
 }
 
 func (h host) Prompt(question string, answer func(string) error) { h.m.ask(question, answer) }

@@ -38,12 +38,14 @@ func TestAPasteIsTextForAPromptAndNothingElse(t *testing.T) {
 	d.pastes(strings.Repeat("x", 1<<20)).shows("one two end" + strings.Repeat("x", 29) + " ")
 }
 
-func TestBackComesAfterAllThatIsOpen(t *testing.T) {
+func TestOneEscGoesBackUnlessItClosesAPromptOrAList(t *testing.T) {
 	type back struct{}
-	for _, opening := range []string{"z", "t", "T enter", "?", "o", "enter", "2 enter"} {
+	for opening, closesFirst := range map[string]bool{"z": false, "t": false, "T enter": false, "2 enter": false, "?": true, "o": true, "enter": true} {
 		d := start(t, "bookstore", 120, 40, func(o *Options) { o.Back = func() tea.Msg { return back{} } }).keys(opening)
-		if _, cmd := d.Update(keyMsg("esc")); cmd != nil {
-			t.Errorf("Esc after %q gives %T", opening, cmd())
+		if closesFirst {
+			if _, cmd := d.Update(keyMsg("esc")); cmd != nil {
+				t.Errorf("Esc after %q gives %T", opening, cmd())
+			}
 		}
 		d.settle().keys("esc").until(func() bool { return slices.Contains(d.others, tea.Msg(back{})) })
 	}

@@ -50,8 +50,10 @@ func anywhereActions() []action {
 		keys.New("Redo", (*Model).redoLast, "U", "ctrl+r"),
 		keys.New("Open a scenario, or runs", (*Model).pickScenario, "o").Also("file load import"),
 		keys.New("Start a tour", (*Model).pickTour, "T").Also("present talk slides"),
-		keys.With("Next slide", (*Model).advance, 1, " ", "pgdown"),
-		keys.With("Previous slide", (*Model).advance, -1, "pgup", "backspace"),
+		keys.Cmd("Present the pins; next slide", (*Model).present, " ").Also("talk play"),
+		keys.With("", (*Model).advance, 1, "pgdown"),
+		keys.With("Previous slide", (*Model).advance, -1, "pgup"),
+		keys.New("", (*Model).stepBack, "backspace"),
 		keys.With("Next page", (*Model).turnPage, 1, "]").Also("scroll"),
 		keys.With("Previous page", (*Model).turnPage, -1, "[").Also("scroll"),
 		keys.New("Zoom on each panel", (*Model).zoom, "z").Also("full screen"),
@@ -66,11 +68,14 @@ func anywhereActions() []action {
 func modelActions() []action {
 	return []action{
 		keys.New("", (*Model).switchPane, "tab", "shift+tab"),
+		keys.With("Move this step or pin up", (*Model).reorder, -1, "shift+up", "K"),
+		keys.With("Move this step or pin down", (*Model).reorder, 1, "shift+down", "J"),
 		keys.New("Give a setting its default", (*Model).restoreDefault, "d"),
 		keys.New("Reset to the scenario or the slide", (*Model).reset, "r"),
 		keys.New("Timeline of the task or the steps", (*Model).toggleTimeline, "b"),
 		keys.Cmd("Save a snapshot, with the pins", (*Model).saveSnapshot, "s").Also("JSON"),
 		keys.New("Save as a scenario", (*Model).askToSaveScenario, "S").Also("TOML"),
+		keys.Cmd("Save the pins as a tour file", (*Model).saveTour).Also("TOML slides talk write"),
 		keys.Cmd("Export a report, as HTML", (*Model).saveReport, "E").Also("save share"),
 		keys.Cmd("Copy the snapshot", (*Model).copySnapshot, "y").Also("clipboard JSON"),
 		keys.Cmd("Copy the scenario", (*Model).copyScenario).Also("clipboard TOML"),
@@ -121,6 +126,9 @@ func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
 		if slices.Contains(a.Keys, msg.String()) {
 			return m.do(a)
 		}
+	}
+	if m.next.OnStage() {
+		m.say(stageKeys)
 	}
 	return nil
 }

@@ -52,12 +52,7 @@ func (state *State) frame(body canvas.Canvas) (f viewFrame) {
 	if s.Tour == nil || len(answer.Warnings(s.Project.Settings)) > 0 { // a slide keeps the row only for a warning of its own
 		var status canvas.Canvas
 		f.room, status = body.SplitTop(body.H - 1)
-		f.Add(func() { panel.Status(s, status, state.views.Open == firstView) })
-	}
-	if s.Tour != nil {
-		slide := panel.LayOutSlide(s, f.room)
-		f.room = slide.Below
-		f.Add(slide.Draw)
+		f.Add(func() { panel.Status(s, status, state.views.Open == firstView, about.Title != view.CompareTitle) })
 	}
 	var sliders canvas.Canvas
 	switch hasSidebar := state.hasSidebar(body); {
@@ -75,6 +70,11 @@ func (state *State) frame(body canvas.Canvas) (f viewFrame) {
 	default:
 		f.room, sliders = panel.SplitStrip(s, f.room)
 		f.Add(func() { panel.Strip(s, sliders) })
+	}
+	if s.OnStage() {
+		slide := panel.LayOutSlide(s, f.room)
+		f.room = slide.Below
+		f.Add(slide.Draw)
 	}
 	return f
 }

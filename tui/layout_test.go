@@ -87,6 +87,10 @@ func TestEverySlideFitsAndReadsWell(t *testing.T) {
 			for _, slide := range tour.Slides {
 				d.send(sizes[1])
 				d.readsWell()
+				d.isCleanStage()
+				if words := len(strings.Fields(slide.Title + " " + slide.Text(d.state.scene.Result))); words > 60 {
+					t.Errorf("%s has %d words", slide.Title, words)
+				}
 				if slide.Pins != nil {
 					d.shows(" before ", "██████████") // the shaft of the large arrow
 				}

@@ -29,7 +29,7 @@ type Model struct {
 
 	next       scene.Draft // the newest settings, which may not be on screen yet
 	undo, redo []scene.Draft
-	beforeTour *userWork
+	backstage  backstage
 	dragging   *drag
 
 	worker    *engine.Worker
@@ -44,9 +44,11 @@ type Model struct {
 	ctx, engineCtx       context.Context
 	cancel, cancelEngine context.CancelFunc
 	background           sync.WaitGroup
+	firstCmd             tea.Cmd // for Init
 	stopWatch            context.CancelFunc
 	following            following
 	ticking              bool // a view.Tick is on its way
+	isClockRunning       bool
 	saving               int
 	lastReport           int64             // its second, in Unix time
 	saved                []engine.Settings // that files hold, or soon will
@@ -61,6 +63,8 @@ type private struct {
 	picker          *picker
 	opening         *opening
 	badge           string
+	hasNotes        bool // for a presenter
+	talkBegan       time.Time
 }
 
 // A question identifies a request, so that the same one is not submitted twice.
@@ -83,6 +87,7 @@ type reply struct {
 // New starts a dashboard, and its worker.
 func New(options Options) *Model {
 	m := &Model{options: options, stopWatch: func() {}}
+	m.private = private{hasNotes: options.HasAudience, talkBegan: time.Now()}
 	m.engineCtx, m.cancelEngine = context.WithCancel(cmp.Or(options.Context, context.Background()))
 	m.ctx, m.cancel = context.WithCancel(budget.With(context.Background(), budget.Share(m.engineCtx)))
 	m.worker = engine.NewWorker(m.engineCtx)
@@ -100,7 +105,7 @@ func New(options Options) *Model {
 			m.switchTo(m.homeView())
 		}
 		if options.Tour != nil {
-			m.showSlide(options.Tour, 0)
+			m.firstCmd = m.startTour(options.Tour)
 		}
 	}
 	m.state.fitTo(m.display)
@@ -118,7 +123,7 @@ func (m *Model) Close() {
 
 // Init implements tea.Model.
 func (m *Model) Init() tea.Cmd {
-	return tea.Batch(m.awaitReply, m.watch(m.options.Source), m.follow())
+	return tea.Batch(m.awaitReply, m.watch(m.options.Source), m.follow(), m.firstCmd)
 }
 
 func (m *Model) awaitReply() tea.Msg {
@@ -173,7 +178,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			m.notifyChanged()
 		}
 	}
-	return m, tea.Batch(cmd, m.follow(), m.play())
+	return m, tea.Batch(cmd, m.follow(), m.play(), m.keepTime())
 }
 
 func (m *Model) notifyChanged() {
@@ -246,19 +251,20 @@ func (m *Model) withinLimit(d scene.Draft, limit float64) scene.Draft {
 	return d
 }
 
-func (m *Model) request() engine.Request {
-	request := m.next.Request()
+func (m *Model) request(d scene.Draft) engine.Request {
+	request := d.Request()
 	request.MaxEvents = m.options.MaxEvents
 	return request
 }
 
 func (m *Model) submit() {
-	request := m.request()
+	request := m.request(m.next)
+	request.Ahead = m.slidesAhead()
 	if _, body, _ := m.display.measure(); m.state.hasSidebar(body) {
 		request.Profiled = m.state.scene.Keys()
 	}
 	if asker, ok := m.state.views.Current().(view.Asker); ok {
-		asker.Ask(&m.state.scene, &request)
+		asker.Ask(&m.state.scene, m.next, &request)
 	}
 	q := question{m.edits, request}
 	if reflect.DeepEqual(q, m.asked) {

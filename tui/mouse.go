@@ -67,6 +67,7 @@ func (m *Model) click(target canvas.Target, x int) {
 		}
 	case canvas.OnPin:
 		m.state.scene.Pin = target.Index
+		view.PickBaseline(host{m})
 	case canvas.OnRow:
 		m.state.scene.InList = true
 		m.toView(view.Click{Target: target})

@@ -5,11 +5,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/agentodds/agentodds/internal/answer"
-	"github.com/agentodds/agentodds/internal/project"
-	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
-	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/view"
 )
 
@@ -72,18 +68,6 @@ func (m *Model) turnPage(by int) {
 	}
 }
 
-// advance moves by a slide in a tour, and otherwise by a page.
-func (m *Model) advance(by int) {
-	switch slide := m.next.Slide + by; {
-	case m.next.Tour == nil:
-		m.turnPage(by)
-	case slide >= len(m.next.Tour.Slides):
-		m.say("That was the last slide. Esc leaves the tour.")
-	case slide >= 0:
-		m.showSlide(m.next.Tour, slide)
-	}
-}
-
 // zoom shows each panel of the view alone in turn, and then all again.
 func (m *Model) zoom() {
 	s, panels := &m.state.scene, m.layout().Panels
@@ -106,12 +90,28 @@ func (m *Model) toggleTimeline() {
 	}
 }
 
+// reorder only shows the steps, from a view that has nothing to move.
+func (m *Model) reorder(by int) {
+	if !m.toView(view.Reorder{By: by}) {
+		m.switchTo(m.state.views.Named(view.StepsTitle))
+	}
+}
+
+// stepBack goes up a level of the view, as Esc does for all but a watcher, or else back a slide or a page.
+func (m *Model) stepBack() {
+	if !m.toView(view.Up{}) {
+		m.advance(-1)
+	}
+}
+
 // backOut closes the innermost thing that is open.
 func (m *Model) backOut() tea.Cmd {
 	switch s := &m.state.scene; {
 	case m.private.opening != nil:
 		m.say(m.private.opening.stopped)
 		m.stopOpening()
+	case m.options.Back != nil:
+		return m.options.Back
 	case s.Editing:
 		s.StopEditing()
 	case m.toView(view.Up{}):
@@ -120,8 +120,6 @@ func (m *Model) backOut() tea.Cmd {
 	case m.toView(view.Back{}):
 	case m.next.Tour != nil:
 		m.leaveTour()
-	case m.options.Back != nil:
-		return m.options.Back
 	case m.state.views.Open != m.homeView():
 		m.switchTo(m.homeView())
 	case s.Group != "":
@@ -134,50 +132,4 @@ func (m *Model) backOut() tea.Cmd {
 func (m *Model) zoomed() bool {
 	only, tour := m.state.scene.Only, m.next.Tour
 	return only != nil && (tour == nil || !slices.Equal(only, tour.Slides[m.next.Slide].Panels))
-}
-
-// userWork is the user's own settings, pins and history, while a tour is on.
-type userWork struct {
-	scene.Draft
-	undo, redo []scene.Draft
-}
-
-func (m *Model) leaveTour() {
-	d := m.next
-	d.Tour = nil
-	m.undo, m.redo = nil, nil
-	if own := m.beforeTour; own != nil {
-		d, m.undo, m.redo = own.Draft, own.undo, own.redo
-	}
-	m.beforeTour = nil
-	m.switchTo(firstView)
-	m.state.scene.FocusOnEffective(d.Settings)
-	m.edit(d)
-}
-
-// showSlide also starts the tour. A slide that is refused changes nothing.
-func (m *Model) showSlide(tour *scenarios.Tour, n int) {
-	slide, s := tour.Slides[n], &m.state.scene
-	d := scene.Draft{
-		Project: project.Of(scenarios.Scenario{Name: tour.Name, Settings: slide.Settings}), Settings: slide.Settings,
-		Pins: slide.Pins, Follow: slide.Follow, Tour: tour, Slide: n,
-	}
-	if m.refuses(d) {
-		return
-	}
-	if m.next.Tour == nil {
-		m.beforeTour = &userWork{m.next, m.undo, m.redo}
-	}
-	m.switchTo(m.state.views.Named(slide.View))
-	s.Only = slide.Panels
-	s.InList = false
-	if k, ok := answer.SlideSubject(*tour, n); ok {
-		s.FocusOn(scene.Item(k))
-	}
-	s.FocusOnEffective(slide.Settings)
-	for _, v := range m.state.views.All {
-		v.Update(host{m}, view.SlideShown{Slide: slide})
-	}
-	m.undo, m.redo = nil, nil
-	m.adopt(d)
 }

@@ -40,9 +40,10 @@ type Options struct {
 	Refuse func(engine.Settings) error
 	// Changed is told of each new state. It must not block.
 	Changed func(State)
-	// Back, if set, is the command for Esc once there is nothing left to close:
-	// no prompt, list to pick from, help, step being edited, zoom, trace or tour.
+	// Back, if set, is the command for Esc, unless that has a prompt, a list to pick from or the help to close.
 	Back tea.Cmd
+	// HasAudience says that the room sees other screens, so this one can have the presenter's notes.
+	HasAudience bool
 }
 
 // Look is what a terminal can show, and how its user likes it.

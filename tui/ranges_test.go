@@ -65,7 +65,7 @@ func TestNoViewCallsAnUncertainFigureExact(t *testing.T) {
 			}
 		}
 	}
-	if text := startFitted(t, 80, 24).keys("5").whole(); !strings.Contains(text, "95% range  first") || !strings.Contains(text, "(assumed;") {
+	if text := startFitted(t, 80, 24).keys("5").shows("At the likeliest values", "+1.3 points of success (+0.2 to +3.5)").keys("D").whole(); !strings.Contains(text, "95% range  first") || !strings.Contains(text, "(assumed;") {
 		t.Error(text)
 	}
 }

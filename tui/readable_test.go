@@ -82,15 +82,19 @@ func TestNoPanelIsLeftBlank(t *testing.T) {
 
 func TestASlideThatComparesShowsBeforeAndAfter(t *testing.T) {
 	for _, size := range sizes {
-		d := start(t, "bookstore", size.Width, size.Height).keys("T down down enter space space").shows("87.2% before", "93.6% success")
+		d := start(t, "bookstore", size.Width, size.Height).keys("T down down enter space").shows("87.2% before", "93.6% success")
 		d.keys("h").shows("87.2% before", "87.2% success")
 	}
 }
 
 func TestBarsThickenWithTheRoom(t *testing.T) {
+	tour, err := scenarios.ParseTour("tour", []byte("[[slide]]\ntitle = 'a'\nscenario = 'ladder'\nset.replans = 0\nview = 'recovery'\npanels = ['reported', 'rungs']"))
+	if err != nil {
+		t.Fatal(err)
+	}
 	last := 0
 	for _, size := range sizes[1:] {
-		d := start(t, "bookstore", size.Width, size.Height).keys("T down down enter space space")
+		d := start(t, "bookstore", size.Width, size.Height, func(o *Options) { o.Tour = &tour })
 		rows := strings.Count(d.text(), "│ "+strings.Repeat("█", size.Width/4))
 		if rows < 2*5 || rows <= last {
 			t.Errorf("five bars take %d rows, after %d in a smaller window:\n%s", rows, last, d.text())
@@ -108,7 +112,7 @@ func TestSuccessByLengthIsInTheOverviewWhereTheLengthIsFree(t *testing.T) {
 }
 
 func TestLeversThatDoNothingShareALine(t *testing.T) {
-	d := start(t, "bookstore", 120, 40).keys("5").shows("The best lever takes success from 81.1% to 99.2%: vote of three on every", "step, at 2.4 times the cost.")
+	d := start(t, "bookstore", 120, 40).keys("5 D")
 	d.shows("Next to no effect on success: one more retry; one more restart; a", "checkpoint after every step").hides("One more retry")
 	d.keys("jjjjj enter").shows("Trying: Step success").has(engine.StepSuccess, 0.9874) // the row after the five that are left
 }
@@ -180,7 +184,7 @@ func TestASlideWithManyWordsGivesUpItsLargeFigures(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	start(t, "bookstore", 80, 24, func(o *Options) { o.Tour = &tour }).keys("space").shows("end.", `from "before"`).whole()
+	start(t, "bookstore", 80, 24, func(o *Options) { o.Tour = &tour }).keys("space").shows("end.", "99.99% success").whole()
 }
 
 func TestThereIsOneLineAtMost(t *testing.T) {

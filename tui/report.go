@@ -22,8 +22,8 @@ import (
 
 // A reportJob is the open view, expressed as the command that would write its report.
 type reportJob struct {
-	project  project.Project // with the present settings
-	request  engine.Request  // with the baseline as its first pin
+	project  project.Project // with the present settings and pins
+	request  engine.Request
 	plot     *engine.Plot
 	compares bool
 	stem     string // of the files' names
@@ -59,10 +59,10 @@ func (m *Model) saveReport() tea.Cmd {
 	})
 }
 
-// resultToReport is the one on screen, or nil if that is not final or has its pins in another order.
+// resultToReport is the one on screen, or nil if that is not final, or is of one slide of a talk.
 func (m *Model) resultToReport() *engine.Result {
 	r := m.state.scene.Result
-	if !m.resultIsFinal() || r.Progress.Stage != "" || m.state.scene.ChosenPin(len(r.Pins)) > 0 {
+	if !m.resultIsFinal() || r.Progress.Stage != "" || m.ownWork().OnStage() != m.next.OnStage() {
 		return nil
 	}
 	if r.Advise && (r.Advice == nil || r.Advice.Search == nil) {
@@ -72,19 +72,19 @@ func (m *Model) resultToReport() *engine.Result {
 }
 
 func (m *Model) newReportJob() reportJob {
-	d := m.next
-	job := reportJob{project: d.Project, request: m.asked.request, plot: m.asked.request.Plot}
+	d, title := m.ownWork(), m.state.views.Current().About().Title
+	job := reportJob{project: d.AsProject(), request: m.asked.request}
+	if d.OnStage() != m.next.OnStage() { // the report of a talk compares all its slides
+		job.request, title = m.request(d), view.CompareTitle
+	}
+	job.plot = job.request.Plot
 	job.request.Plot = nil
 	job.request.Profiled = nil
-	title := m.state.views.Current().About().Title
 	job.compares = title == view.CompareTitle
 	if !d.Settings.Equal(d.Project.Settings) {
 		job.project.Description = ""
 	}
 	job.project.Settings = d.Settings
-	if chosen := m.state.scene.ChosenPin(len(d.Pins)); chosen > 0 {
-		job.request.Pins = slices.Concat(d.Pins[chosen:chosen+1], d.Pins[:chosen], d.Pins[chosen+1:])
-	}
 	// No two reports share a second, so that each names its own snapshot.
 	m.lastReport = max(time.Now().Unix(), m.lastReport+1)
 	job.stem = safefile.Name(d.Project.Name) + "-report" + time.Unix(m.lastReport, 0).Format(stampLayout) + "-" + strings.ToLower(title)
@@ -114,7 +114,7 @@ func (job reportJob) build(ctx context.Context, r *engine.Result) (snapshot, htm
 func (job reportJob) document(ctx context.Context, r *engine.Result) (doc.Document, []string, error) {
 	comparison := answer.Compared{Subject: job.project.Name, Measured: job.project.Comparisons()}
 	if len(r.Baselines) > 0 {
-		comparison.Models = answer.WithBaselines(r)
+		comparison.Models = answer.WithBaselines(r, job.project.Baseline)
 	}
 	switch {
 	case job.plot != nil:
@@ -124,9 +124,8 @@ func (job reportJob) document(ctx context.Context, r *engine.Result) (doc.Docume
 		}
 		return answer.Sweep(job.project.Scenario, r, table), sweepCommand(*job.plot), nil
 	case job.request.Advise:
-		hasOwnTarget := r.Target != r.Settings.DefaultTarget()
-		return answer.Advice(job.project, r, hasOwnTarget), adviseCommand(r, hasOwnTarget), nil
-	case job.compares && len(comparison.Measured)+len(comparison.Models) > 0:
+		return answer.Advice(job.project, r), adviseCommand(r), nil
+	case job.compares && len(comparison.Measured)+len(comparison.Models.Rows) > 0:
 		return answer.Compare(comparison), []string{"compare"}, nil
 	}
 	return answer.Run(job.project, r), []string{"run"}, nil
@@ -140,11 +139,8 @@ func sweepCommand(p engine.Plot) []string {
 	return command
 }
 
-func adviseCommand(r *engine.Result, hasOwnTarget bool) []string {
+func adviseCommand(r *engine.Result) []string {
 	command := []string{"advise"}
-	if hasOwnTarget {
-		command = append(command, "--target", answer.Typed(engine.SLOSuccess, r.Target))
-	}
 	var kept []string
 	for _, k := range r.Keep {
 		kept = append(kept, k.String())

@@ -3,6 +3,7 @@ package tui
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -37,8 +38,9 @@ func (m *Model) tooManySnapshots() bool {
 // withSnapshot hands the snapshot of the newest settings to use, in the
 // background. If their result is not final yet, it is evaluated first.
 func (m *Model) withSnapshot(use func(data []byte) (apply func() tea.Cmd)) tea.Cmd {
-	d, request, result := m.next, m.request(), m.state.scene.Result
-	if !m.resultIsFinal() {
+	d, result := m.ownWork(), m.state.scene.Result
+	request := m.request(d)
+	if !m.resultIsFinal() || d.OnStage() != m.next.OnStage() {
 		result = nil
 		m.say("Finishing the simulation for the snapshot…")
 	}
@@ -52,7 +54,7 @@ func (m *Model) withSnapshot(use func(data []byte) (apply func() tea.Cmd)) tea.C
 		if result == nil || d.Project.FitAll(m.ctx) != nil { // the dashboard has been closed
 			return func() tea.Cmd { return nil }
 		}
-		return use(render.Indented(answer.Snapshot(d.Project, result)))
+		return use(render.Indented(answer.Snapshot(d.AsProject(), result)))
 	})
 }
 
@@ -88,8 +90,9 @@ func (m *Model) saveSnapshot() tea.Cmd {
 
 // markSnapshotSaved is markSaved for the settings and their pins.
 func (m *Model) markSnapshotSaved() (failed func()) {
-	held := []engine.Settings{m.next.Settings}
-	for _, pin := range m.next.Pins {
+	d := m.ownWork()
+	held := []engine.Settings{d.Settings}
+	for _, pin := range d.Pins {
 		held = append(held, pin.Settings)
 	}
 	return m.markSaved(held...)
@@ -97,6 +100,9 @@ func (m *Model) markSnapshotSaved() (failed func()) {
 
 // store runs in the background.
 func (m *Model) store(name string, data []byte, remark string, failed func()) (apply func() tea.Cmd) {
+	if filepath.Ext(name) == ".json" && len(data) > scenarios.MaxSnapshotSize {
+		return m.savedNotice("", errors.New("at over 16 MiB the snapshot could not be opened again; remove some pins"), failed)
+	}
 	message, err := m.options.Save(name, data)
 	return m.savedNotice(message+remark, err, failed)
 }
@@ -147,6 +153,24 @@ func (m *Model) askToSaveScenario() {
 	p.takesEmpty = true
 }
 
+func (m *Model) saveTour() tea.Cmd {
+	d := m.ownWork()
+	switch {
+	case m.options.Save == nil:
+		m.complain(errNoSaving)
+		return nil
+	case len(d.Pins) == 0 || d.OnStage():
+		m.complain(errors.New("a tour is made of your pins, and there are none; p pins what you see"))
+		return nil
+	}
+	data, err := scenarios.TourOf(d.Project.Name, d.Pins).TOML()
+	if err != nil {
+		m.complain(err)
+		return nil
+	}
+	return m.whileSaving(func() func() tea.Cmd { return m.store(safefile.Name(d.Project.Name)+"-tour.toml", data, "", func() {}) })
+}
+
 // toClipboard leaves it to the terminal to say what came of it.
 func toClipboard(data []byte) tea.Cmd { return func() tea.Msg { return terminal.Copy(data) } }
 
@@ -193,7 +217,7 @@ func (m *Model) warnOfUnsavedSteps() {
 }
 
 func (m *Model) hasUnsavedSteps() bool {
-	return m.unsaved(m.next) || m.beforeTour != nil && m.unsaved(m.beforeTour.Draft)
+	return m.unsaved(m.next) || m.state.offStage != nil && m.unsaved(*m.state.offStage)
 }
 
 // unsaved reports whether the draft has edited steps that no file holds.

@@ -116,7 +116,7 @@ func TestBuildingTheResearchAgentWithoutAFile(t *testing.T) {
 			t.Errorf("step %d is %+v, want the shape of %+v", i+1, got, w)
 		}
 	}
-	d.keys("u").has(engine.Parallel, 0).keys("u u u u").shows("Undone: notes needs")
+	d.keys("u").has(engine.Parallel, 0).keys("u u u u").shows(`Undone: needs of "notes"`)
 	if needs := d.state.scene.Settings.StepAt(2).Needs; needs != nil {
 		t.Errorf("after undoing, it needs %q", needs)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/project"
+	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/view"
 )
@@ -18,6 +19,8 @@ type State struct {
 	help           bool
 	helpIsEvidence bool // its box has what the figures rest on
 	helpTop        int  // the first row of it in sight
+	// offStage is the user's own work while a tour is on. It is here so that a presenter who reconnects still has it.
+	offStage *scene.Draft
 	// namesOfRuns are those of all the sets that have been shown, which pins may be named after.
 	namesOfRuns []string
 }
@@ -31,7 +34,7 @@ func (s State) clone() State {
 // Still returns the state in which a dashboard would open a project, worked
 // out in full. The only error is that of ctx.
 func Still(ctx context.Context, p project.Project) (State, error) {
-	d := scene.Draft{Project: p, Settings: p.Settings, Pins: p.Pins, Task: p.Task}
+	d := scene.DraftOf(p)
 	request := d.Request()
 	request.Profiled = new(scene.Sliders).Keys()
 	result, err := engine.Evaluate(ctx, request, nil)
@@ -51,9 +54,15 @@ func (s State) ForAudience() State {
 	shown.Project = shown.Project.ForAudience()
 	shown.Settings = project.SettingsForAudience(shown.Settings)
 	shown.Pins = project.PinsForAudience(shown.Pins, s.namesOfRuns)
+	s.offStage = nil
+	if shown.OnStage() && shown.Tour.IsOfPins {
+		shown.Tour = new(project.TourForAudience(*shown.Tour, s.namesOfRuns))
+		shown.Project.Name = shown.Tour.Name
+	}
 	shown.Result = new(*shown.Result)
 	shown.Result.Settings = shown.Settings
-	shown.Result.Pins = shown.Pins
+	shown.Result.Pins = scenarios.Baselines(shown.Pins)
+	shown.Result.Ahead = nil
 	shown.Result.Baselines = slices.Clone(shown.Result.Baselines)
 	for i, b := range shown.Result.Baselines {
 		b.Result = new(*b.Result)
@@ -61,6 +70,14 @@ func (s State) ForAudience() State {
 		shown.Result.Baselines[i] = b
 	}
 	return s
+}
+
+// Slide is the number of the slide that is shown, from 1, or 0 if there is none.
+func (s State) Slide() int {
+	if !s.scene.OnStage() {
+		return 0
+	}
+	return s.scene.Slide + 1
 }
 
 // Check gives the first error for the state's settings or a pin's.

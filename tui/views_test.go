@@ -60,6 +60,6 @@ func TestASlideCanOpenEachView(t *testing.T) {
 }
 
 func TestTheTargetCanBeGivenBack(t *testing.T) {
-	start(t, "ladder", 120, 40).keys("= 80 enter").shows("To reach 80%").keys("= unset enter").shows("To reach 95%").
+	start(t, "ladder", 120, 40).keys("= 80 enter").shows("That reaches 80%").keys("= unset enter").shows("Do this first").
 		keys("= 101 enter").shows("the target must be a share from 0% to 100%")
 }

@@ -1,68 +1,64 @@
 package answer
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/doc"
-	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/project"
-	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// Advice is for a result whose search is done. It leads with the policy where a target was asked for,
-// and otherwise with what to fix first.
-func Advice(p project.Project, r *engine.Result, targetWasGiven bool) doc.Document {
+// Advice is for a result whose search is done. It opens with the cards, and the rest is detail.
+func Advice(p project.Project, r *engine.Result) doc.Document {
 	d := about("Advice", p.Scenario)
-	runs := recordedIn(p)
-	policy, gives, tone := PolicyVerdict(r)
-	policy = runs.aboutTheModel(policy)
-	lever := BestLever(r)
-	section := doc.Section{Heading: modelledHeading}
-	switch {
-	case targetWasGiven || r.Settings.Get(engine.SLOSuccess) != engine.Unset:
-		d.Tone = tone
-		d.Say(policy, gives, lever)
-	case runs.areUnchanged(): // what was counted is firmer than the model's advice
+	runs, cards := recordedIn(p), Cards(r)
+	verdict, tone := AdviceVerdict(r, cards, Stated(r.Figures, engine.Success))
+	if runs.areUnchanged() && !hasTarget(r) { // what was counted is firmer than the model's advice
 		d.Say(Headline(runs.set.Figures))
 		d.Say(highlightsOf(runs.set.Figures)...)
-		if lever != "" {
-			d.Say("Of the model's levers: " + text.Uncapitalised(lever))
-		}
-		section.Lead = []string{"No target was given, so the tables aim at " + engine.SLOSuccess.Format(r.Target) + "."}
-	default:
-		d.Say(lever, policy, gives)
+		d.Say(verdict)
+	} else {
+		d.Tone = tone
+		d.Say(runs.aboutTheModel(verdict), runs.whatIf())
 	}
-	d.Say(runs.whatIf())
-	d.Caveats = append([]string{runs.howSure(), basisOf(r)}, groundsOf(p.Scenario)...)
-	if !r.Advice.Search.Exhaustive {
-		d.Caveats = append(d.Caveats, "Not every policy was tried, so a better one may exist.")
+	for _, card := range cards {
+		d.Opening = append(d.Opening, doc.Block{Table: card.Table})
 	}
-	sectionBuilder{Section: &section, result: r}.advice()
-	open := HowSureOfAdvice(r)
-	open.Title = "What the evidence leaves open"
-	section.Add(open)
-	d.Sections = []doc.Section{runs.section(), section, assumptionsSection(p.Settings)}
+	d.Caveats = append([]string{runs.howSure(), howSureOfCards(r, cards)}, groundsOf(p.Scenario)...)
+
+	counted, details := runs.section(), doc.Section{Heading: "All that was tried", Lead: []string{basisOf(r)}, IsDetail: true}
+	counted.IsDetail = true
+	if !hasTarget(r) {
+		details.Lead = append(details.Lead, "No target was given, so these tables aim at "+target(r)+".")
+	}
+	sectionBuilder{Section: &details, result: r}.adviceDetails()
+	d.Sections = []doc.Section{counted, details, assumptionsSection(p.Settings)}
 	d.Data = doc.Data{JSON: func() doc.JSON { return adviceData(p.Name, r) }, CSV: func() doc.Sheet { return adviceSheet(r) }}
 	return withGlossary(d)
 }
 
-// AdviceTables returns the levers, the changes that reach the target, and the best
-// policy with the load that it bears and what it rests on.
-func AdviceTables(r *engine.Result) []MovesTable {
-	return []MovesTable{leversTable(r), targetTable(r), policyTable(r), capacityTable(r), policyBasisTable(r)}
+func hasTarget(r *engine.Result) bool {
+	return r.HasOwnTarget || r.Settings.Get(engine.SLOSuccess) != engine.Unset
 }
 
-// HowSureOfAdvice says what the evidence leaves open of the advice. It is empty for certain settings.
-func HowSureOfAdvice(r *engine.Result) doc.Table {
-	s := doc.Table{ID: "sure", Title: "How sure this is"}
+// AdviceTables are the details: the levers, the changes that reach the target, and the best
+// policies with the load that they bear and what they rest on.
+func AdviceTables(r *engine.Result) []MovesTable {
+	return []MovesTable{leversTable(r), {Table: howSureOfAdvice(r)}, targetTable(r), policyTable(r), capacityTable(r), policyBasisTable(r)}
+}
+
+// howSureOfAdvice says what the evidence leaves open of the advice. It is empty for certain settings.
+func howSureOfAdvice(r *engine.Result) doc.Table {
+	s := doc.Table{ID: "sure", Title: "What the evidence leaves open"}
 	if !r.Figures.Uncertain() {
 		return s
 	}
 	s.Note("%s", r.Limit)
+	if next := r.Advice.MeasureNext; next != nil {
+		s.Note("It cannot tell which lever is best. %s", next)
+	}
 	s.Note("In brackets are 95%% ranges. Changes and policies are searched at the sliders' values, and meet a target only if their whole range does.")
 	return s
 }
@@ -129,6 +125,7 @@ func targetTable(r *engine.Result) MovesTable {
 	s := MovesTable{Table: doc.Table{ID: "target", Title: Titled("To reach "+target(r)+" with one setting", r.Figures), Head: []string{"", "now", "needs", "success"}}}
 	successes := figureColumn(engine.Success, each(r.Advice.ToTarget, func(reach engine.Reach) *engine.Figures { return reach.Figures }))
 	for _, reach := range r.Advice.ToTarget {
+		reach.Assumes = nil // as for the lever of the same setting
 		k, success := reach.Key, successes.of(reach.Figures, engine.Success)
 		add := func(tone doc.Tone, needs, gives string) {
 			s.addMove(reach.Move, 0, tone, k.Info().Title, r.Settings.Format(k), needs, gives)
@@ -138,12 +135,12 @@ func targetTable(r *engine.Result) MovesTable {
 		case reach.Reached && againstTarget(r, reach.Figures) != engine.Met:
 			add(doc.Warning, "maybe "+reach.Settings.Format(k), success)
 		case reach.Reached && otherGoals(r, reach.Move, engine.Missed) != nil:
-			reach.Notes = append(slices.Clip(reach.Notes), "This misses "+text.List(otherGoals(r, reach.Move, engine.Missed), "and")+".")
+			reach.Risks = append(slices.Clip(reach.Risks), "missing "+text.List(otherGoals(r, reach.Move, engine.Missed), "and"))
 			add(doc.Warning, reach.Settings.Format(k), success)
 		case reach.Reached && otherGoals(r, reach.Move, engine.Undecided) != nil:
-			reach.Notes = append(slices.Clip(reach.Notes), "This is undecided on "+text.List(otherGoals(r, reach.Move, engine.Undecided), "and")+".")
+			reach.Risks = append(slices.Clip(reach.Risks), "perhaps missing "+text.List(otherGoals(r, reach.Move, engine.Undecided), "and"))
 			add(doc.Warning, reach.Settings.Format(k), success)
-		case reach.Reached && !reach.Figures.Load().Sound(): // its notes say why
+		case reach.Reached && !reach.Figures.Load().Sound(): // its risks say why
 			add(doc.Warning, reach.Settings.Format(k), success)
 		case reach.Reached:
 			add(doc.Good, reach.Settings.Format(k), success)
@@ -164,47 +161,16 @@ func targetTable(r *engine.Result) MovesTable {
 		s.Note("Success is %s already, but not%s.", Stated(r.Figures, engine.Success), soundly)
 	case len(s.Rows) < len(r.Advice.ToTarget):
 		s.Note("No change is needed: success is %s already.", Stated(r.Figures, engine.Success))
-	case r.Settings.NamedSteps() != nil:
+	case s.Rows != nil && r.Settings.NamedSteps() != nil:
 		s.Note("These move the chain's value. A step that has its own keeps it.")
 	}
-	s.EndFootnotes()
+	s.noteCaveats()
 	return s
 }
 
 func target(r *engine.Result) string { return engine.SLOSuccess.Format(r.Target) }
 
-// PolicyVerdict says which policy reaches the aims, or that none that was found does, and then what it gives.
-func PolicyVerdict(r *engine.Result) (verdict, gives string, _ doc.Tone) {
-	best := r.Advice.Search.Cheapest
-	if best == nil {
-		return closest(r), "That is with " + r.Advice.Search.Closest.Text + ".", doc.Warning
-	}
-	verdict = fmt.Sprintf("The cheapest policy%s for %s: %s.", foundIfNotAll(r.Advice.Search), aim(r), best.Text)
-	if best.Settings.Equal(r.Settings) {
-		verdict = fmt.Sprintf("The cheapest policy%s for %s is the one that is set now.", foundIfNotAll(r.Advice.Search), aim(r))
-	}
-	sentences := []string{fmt.Sprintf("It gives %s at a cost of %s %s a task, against %s and %s now.", Stated(best.Figures, engine.Success),
-		roughly(best.Figures, engine.Cost), r.Settings.Format(engine.Unit), Stated(r.Figures, engine.Success), roughly(r.Figures, engine.Cost))}
-	if r.Figures.Load() != nil {
-		sentences = append(sentences, fmt.Sprintf("%s With those, a task sends %s calls, against %s now.",
-			refusalsAreFree, roughly(best.Figures, engine.Calls), roughly(r.Figures, engine.Calls)), loadOf(best))
-	}
-	gives = strings.Join(append(sentences, best.Notes...), " ")
-	if doubt := verdictOn(r, choice{best, "It"}); doubt != "" {
-		return verdict + " " + doubt, gives, doc.Warning
-	}
-	return verdict, gives, doc.Good
-}
-
 const refusalsAreFree = "The cost leaves out refused calls."
-
-// roughly is Stated for a sentence, where a narrow margin would only distract.
-func roughly(f *engine.Figures, figure engine.Figure) string {
-	if f.Uncertain() || f.Basis(figure) == stats.Exact {
-		return Stated(f, figure)
-	}
-	return "about " + numfmt.Short(numfmt.Significant(f.Of(figure).Value, 3))
-}
 
 // capacityTable is empty with no load, and until the policies have been searched.
 func capacityTable(r *engine.Result) MovesTable {
@@ -222,7 +188,7 @@ func capacityTable(r *engine.Result) MovesTable {
 	}
 	s.Note("At which a run of %s tasks clearly reaches %s,%s. Now: %s.",
 		r.Settings.Format(engine.TaskCount), aim(r), soundly, r.Settings.Format(engine.Arrivals))
-	s.EndFootnotes()
+	s.noteCaveats()
 	return s
 }
 
@@ -232,11 +198,33 @@ type MovesTable struct {
 	Moves []engine.Move
 }
 
-// addMove marks the label with the move's notes, which EndFootnotes must then write.
 func (s *MovesTable) addMove(move engine.Move, bar float64, tone doc.Tone, cells ...string) {
-	cells[0] += s.Footnotes(move.Notes)
 	s.AddRow(bar, tone, cells...)
 	s.Moves = append(s.Moves, move)
+}
+
+// noteCaveats says once what any rows assume or risk, with their names. A name ends at a colon.
+func (s *MovesTable) noteCaveats() {
+	var order []string
+	names := map[string][]string{}
+	for i, move := range s.Moves {
+		name, _, _ := strings.Cut(strings.TrimSuffix(s.Rows[i].Cells[0], tie), ":")
+		for _, caveat := range caveatsOf(move) {
+			if names[caveat] == nil {
+				order = append(order, caveat)
+			}
+			names[caveat] = append(names[caveat], text.Uncapitalised(name))
+		}
+	}
+	for _, caveat := range order {
+		s.Note("%s (%s).", strings.TrimSuffix(caveat, "."), strings.Join(slices.Compact(names[caveat]), "; "))
+	}
+}
+
+// caveatsOf has a sentence for each assumption and risk.
+func caveatsOf(m engine.Move) []string {
+	assumes := each(m.Assumes, func(words string) string { return "Assumes that " + words + "." })
+	return slices.Concat(assumes, each(m.Risks, func(words string) string { return "Risk: " + words + "." }))
 }
 
 // ParseKeep reads the settings that advice is to leave as they are: their keys,

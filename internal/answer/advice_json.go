@@ -3,6 +3,7 @@ package answer
 import (
 	"cmp"
 	"math"
+	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/doc"
@@ -19,6 +20,8 @@ type adviceJSON struct {
 	Warnings    []string     `json:"warnings"`
 	Cautions    []string     `json:"cautions,omitempty"`
 	Kept        []string     `json:"kept,omitempty"`
+	IsCut       bool         `json:"cut,omitempty"`
+	Cards       []doc.JSON   `json:"cards"`
 	Levers      []doc.JSON   `json:"levers"`
 	ToTarget    []doc.JSON   `json:"to_target"`
 	Policy      searchJSON   `json:"policy"`
@@ -62,6 +65,8 @@ func adviceData(name string, r *engine.Result) doc.JSON {
 		Warnings:     warningsJSON(r.Settings),
 		Cautions:     r.Settings.Cautions(),
 		Kept:         each(r.Keep, engine.Key.String),
+		IsCut:        r.Advice.IsCut,
+		Cards:        each(Cards(r), cardJSON),
 		Levers:       each(r.Advice.Levers, func(m engine.Move) doc.JSON { return leverJSON(r, m) }),
 		ToTarget:     each(r.Advice.ToTarget, func(reach engine.Reach) doc.JSON { return reachJSON(r, reach) }),
 		Capacity:     each(search.Capacity, func(most engine.Reach) doc.JSON { return capacityJSON(r, most) }),
@@ -79,6 +84,14 @@ func adviceData(name string, r *engine.Result) doc.JSON {
 			Notes:   search.Notes,
 		},
 	})
+}
+
+func cardJSON(c Card) doc.JSON {
+	parts := []doc.JSON{doc.Member("title", c.Action)}
+	for _, fact := range c.Facts {
+		parts = append(parts, doc.Member(strings.ToLower(fact.Label), fact.Text))
+	}
+	return doc.Join(append(parts, briefJSON(c.Move.Figures), doc.Member("inputs", inputsJSON(c.Move.Settings)))...)
 }
 
 func leverJSON(r *engine.Result, m engine.Move) doc.JSON {
@@ -147,7 +160,7 @@ func moveJSON(r *engine.Result, m engine.Move) doc.JSON {
 	words := struct {
 		Text  string   `json:"text"`
 		Notes []string `json:"notes,omitempty"`
-	}{m.Text, m.Notes}
+	}{m.Text, caveatsOf(m)}
 	effect := struct {
 		changesJSON
 		Inputs doc.JSON `json:"inputs"`

@@ -1,8 +1,6 @@
 package answer
 
 import (
-	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -94,7 +92,7 @@ func leversTable(r *engine.Result) MovesTable {
 			continue
 		}
 		if !l.success.Noise && tiesWithTheOneAbove(r.Advice.Levers, i) {
-			label += " (tie)"
+			label += tie
 			anyTie = true
 		}
 		if l.success.Noise {
@@ -116,7 +114,7 @@ func leversTable(r *engine.Result) MovesTable {
 		s.Note("Points of success (now %s) and of silent errors, and %s per success.", Stated(r.Figures, engine.Success), unit)
 	}
 	s.Note("%s", timeNote(r, s.Moves))
-	s.EndFootnotes()
+	s.noteCaveats()
 	for _, move := range s.Moves {
 		if assumed := move.Assumed(); assumed != nil {
 			values := each(assumed, func(k engine.Key) string { return valueInPlay(r.Settings, k) })
@@ -125,6 +123,9 @@ func leversTable(r *engine.Result) MovesTable {
 	}
 	if r.Figures.Load() != nil && slices.ContainsFunc(all, func(l lever) bool { return l.success.Noise }) {
 		s.Note("Noise is too little to tell in a lever's runs, which are fewer where the storm stays. It may still be several points.")
+	}
+	if r.Advice.IsCut {
+		s.Note("%s", notAllWasTried)
 	}
 	if anyTie {
 		s.Note("A tie is within the noise of the lever above it, and may as well come first.")
@@ -189,42 +190,6 @@ func tiesWithTheOneAbove(levers []engine.Move, i int) bool {
 	return gap.Noise || gap.Value == 0
 }
 
-// BestLever says which lever adds the most success, and no more surely than is known.
-func BestLever(r *engine.Result) string {
-	all := leversOf(r)
-	now := Stated(r.Figures, engine.Success)
-	switch {
-	case r.Figures.Fitted():
-		return "The runs cannot show that any lever would gain."
-	case len(all) > 0 && isOverloaded(r.Figures) && !isOverloaded(all[0].Figures):
-		return fmt.Sprintf("The queue keeps growing. The best lever that stops it gives a success of %s: %s.", Stated(all[0].Figures, engine.Success), text.Uncapitalised(all[0].Text))
-	case len(all) > 0 && r.Figures.Uncertain():
-		return likeliestLever(all, r.Figures, r.Advice.MeasureNext)
-	case len(all) > 0 && all[0].success.Noise:
-		return fmt.Sprintf("No lever lifts success from %s by more than the noise of the simulation.", now)
-	case len(all) == 0 || all[0].success.Value <= 0 || all[0].success.Negligible():
-		return fmt.Sprintf("No lever makes a difference to success, which is %s.", now)
-	}
-	lead := "The best lever"
-	if len(all) > 1 && tiesWithTheOneAbove(r.Advice.Levers, 1) {
-		lead = "One of the best levers"
-	}
-	return fmt.Sprintf("%s takes success from %s to %s: %s%s.", lead, now, Stated(all[0].Figures, engine.Success), text.Uncapitalised(all[0].Text), all[0].price(r.Figures))
-}
+const notAllWasTried = "The runs are so large that not every change was tried. With fewer tasks, more would be."
 
-// price is for a lever that makes a success much dearer, and otherwise "".
-func (l lever) price(now *engine.Figures) string {
-	const muchDearer = 1.25
-	if times := l.Figures.Of(engine.CostPerSuccess).Value / now.Of(engine.CostPerSuccess).Value; times > muchDearer {
-		return ", at " + numfmt.Short(numfmt.Significant(times, 2)) + " times the cost"
-	}
-	return ""
-}
-
-func likeliestLever(all []lever, now *engine.Figures, next *engine.Measure) string {
-	best := slices.MaxFunc(all, func(a, b lever) int { return cmp.Compare(a.First, b.First) })
-	if next != nil {
-		return fmt.Sprintf("The evidence cannot tell which lever is best. The likeliest is first in %s of draws: %s. %s", howOften(best.First), text.Uncapitalised(best.Text), next)
-	}
-	return fmt.Sprintf("The best lever in %s of draws adds %s points%s: %s%s.", howOften(best.First), numfmt.Points(best.success.Value), best.success.Bracketed(), text.Uncapitalised(best.Text), best.price(now))
-}
+const tie = " (tie)"

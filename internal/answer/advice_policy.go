@@ -2,7 +2,6 @@ package answer
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -55,7 +54,7 @@ func policyTable(r *engine.Result) MovesTable {
 		s.Title = Titled("Policy: the best found", r.Figures)
 	}
 	if search.Closest != nil {
-		s.Note("%s", closest(r))
+		s.Note("%s", outOfReach(r))
 	}
 	s.addChoices(r)
 	s.Note("%s", asItIs(r))
@@ -71,7 +70,7 @@ func policyTable(r *engine.Result) MovesTable {
 	if len(r.Keep) > 0 {
 		s.Note("Kept as set: %s.", text.List(each(r.Keep, titleOf), "and"))
 	}
-	s.EndFootnotes()
+	s.noteCaveats()
 	return s
 }
 
@@ -152,7 +151,7 @@ func (s *MovesTable) addChoices(r *engine.Result) {
 		s.addMove(c.Move, 0, tone, withP95(r, c.SecondsP95, times, c.label+": "+c.Text, successes.of(c.Figures, engine.Success), costs.of(c.Figures, engine.Cost))...)
 	}
 	if search := r.Advice.Search; search.Cheapest != nil && search.AsBuilt == search.Cheapest {
-		s.Note("The cheapest needs no new fallback, replan or review.")
+		s.Note("The cheapest needs nothing new to be built.")
 	}
 }
 
@@ -198,25 +197,19 @@ func (s *MovesTable) noteAssumptions(r *engine.Result) {
 	}
 }
 
-// closest says that no policy meets the aims, and no more surely than is known.
-func closest(r *engine.Result) string {
-	best := r.Advice.Search.Closest
-	lead := "No policy reaches %s. The best gives %s."
-	switch {
+// outOfReach says that no policy meets the aims, and no more surely than is known.
+func outOfReach(r *engine.Result) string {
+	switch best := r.Advice.Search.Closest; {
 	case mayDo(r, best.Move) && r.Figures.Uncertain():
-		lead = "No policy that was found reaches %s at the sliders' values, but within its range the best may. It gives %s."
+		return "No policy that was found reaches " + aim(r) + " at the likeliest values, but within its range the best may."
 	case mayDo(r, best.Move):
-		lead = "Whether a policy reaches %s is too close to call. The best found gives %s."
+		return "Whether a policy reaches " + aim(r) + " is too close to call."
 	case !best.Figures.Load().Sound():
-		lead = "No policy that was found reaches %s" + soundly + ". The best found gives %s."
+		return "No policy that was found reaches " + aim(r) + soundly + "."
 	case !r.Advice.Search.Exhaustive:
-		lead = "No policy that was found reaches %s. The best found gives %s."
+		return "No policy that was found reaches " + aim(r) + "."
 	}
-	gives := Stated(best.Figures, engine.Success)
-	if aim(r) != target(r) && otherGoals(r, best.Move, engine.Missed, engine.Undecided) == nil {
-		gives += " within the other objectives"
-	}
-	return fmt.Sprintf(lead, aim(r), gives)
+	return "No policy reaches " + aim(r) + "."
 }
 
 func tieRule(r *engine.Result) string {

@@ -69,15 +69,6 @@ func assumptionsSection(s engine.Settings) doc.Section {
 	return section
 }
 
-// changesInWords lists how the settings differ from others, or is "" if they do not.
-func changesInWords(lead string, from, to engine.Settings) string {
-	changes := SlideChanges(from, to)
-	if changes == nil {
-		return ""
-	}
-	return lead + ": " + strings.Join(changes, ", ") + "."
-}
-
 // glossary has the words that a reader who has not seen the program may not know.
 var glossary = []struct{ word, meaning string }{
 	{"points", "percentage points; from 40% to 45% is 5 points"},

@@ -64,6 +64,14 @@ func OutcomeBar(f *engine.Figures) doc.Stack {
 	return doc.Stack{part(engine.Success, doc.Good), part(engine.SilentWrong, doc.Warning), part(engine.GivenUp, doc.Bad)}
 }
 
+// GainBar is OutcomeBar after a change, with the success that there was before set apart from what it adds.
+func GainBar(before, after *engine.Figures) doc.Stack {
+	bar := OutcomeBar(after)
+	had := doc.Segment{Share: min(before.Of(engine.Success).Value, bar[0].Share), Label: "Success now", Tone: doc.Muted}
+	bar[0].Share -= had.Share
+	return slices.Insert(bar, 0, had)
+}
+
 // HopsChart divides the successes by the recovery actions that they took.
 func HopsChart(f *engine.Figures) doc.Columns {
 	chart := doc.Columns{Title: titledBy(hopsTitle, f.HopsBasis())}

@@ -1,7 +1,6 @@
 package answer
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -25,18 +24,18 @@ type Compared struct {
 func Compare(c Compared) doc.Document {
 	d := doc.Document{Kind: "Comparison", Title: c.title(), Warnings: slices.Concat(c.Warnings, c.Models.Warnings())}
 	if c.Subject != "" && len(c.Measured) == 0 {
-		d.Title = c.Subject + ": " + d.Title
+		d.Title = c.Subject
 	}
-	d.Data.JSON = func() doc.JSON { return comparisonData(c.Models, c.Measured, c.Check.data()) }
+	d.Data.JSON = func() doc.JSON { return comparisonData(c.Models.baseFirst(), c.Measured, c.Check.data()) }
 	if len(c.Measured) > 0 {
 		c.addMeasured(&d)
 		d.Data.CSV = func() doc.Sheet { return comparisonSheet(c.Measured) }
 	}
-	if len(c.Models) > 0 {
+	if len(c.Models.Rows) > 0 {
 		c.addModels(&d)
-		d.Data.CSV = func() doc.Sheet { return resultsSheet(c.Models...) }
+		d.Data.CSV = func() doc.Sheet { return resultsSheet(c.Models.baseFirst()...) }
 		assumed := doc.Section{Heading: assumedHeading, IsDetail: true}
-		assumed.Add(SettingsTable("Settings of "+c.Models[0].Name, c.Models[0].Settings))
+		assumed.Add(SettingsTable("Settings of "+c.Models.base().Name, c.Models.base().Settings))
 		d.Sections = append(d.Sections, assumed)
 	}
 	c.Check.addTo(&d)
@@ -45,7 +44,7 @@ func Compare(c Compared) doc.Document {
 
 func (c Compared) title() string {
 	var names []string
-	for _, column := range c.Models {
+	for _, column := range c.Models.baseFirst() {
 		names = append(names, column.Name)
 	}
 	if len(c.Measured) > 0 {
@@ -92,48 +91,16 @@ func (c Compared) addMeasured(d *doc.Document) {
 }
 
 func (c Compared) addModels(d *doc.Document) {
-	columns, lead := c.Models, ""
+	models := c.Models.withoutRepeatedNow()
+	verdict, changed := models.summary()
 	if len(c.Measured) > 0 {
-		lead = "The model: "
+		verdict = "In the model, " + text.Uncapitalised(verdict)
 	}
-	if len(columns) > 2 {
-		d.Say(lead + leader(columns))
-	}
-	for i, column := range columns[1:] {
-		d.Say(fmt.Sprintf(`%sFor "%s", %s`, lead, column.Name, text.Uncapitalised(ModelComparison{columns[0], column}.Verdict())))
-		d.Caveats = append(d.Caveats, columns.NamedControl(i+1))
-	}
+	d.Say(verdict, changed)
 	grounds := "A model's answer is only as good as its settings."
-	if columns.Fitted() {
+	if models.any(func(b engine.Baseline) bool { return b.Figures.Fitted() }) {
 		grounds = Premise
 	}
-	d.Caveats = append(d.Caveats, columns.HowSure(), grounds)
-	section := doc.Section{Heading: modelledHeading}
-	addComparison(&section, columns)
-	d.Sections = append(d.Sections, section)
-}
-
-// leader names the column with the most success, if it is clear of all the others.
-func leader(columns ModelComparison) string {
-	success := func(b engine.Baseline) float64 { return b.Figures.Of(engine.Success).Value }
-	best := slices.MaxFunc(columns, func(a, b engine.Baseline) int { return cmp.Compare(success(a), success(b)) })
-	for _, other := range columns {
-		if other.Result != best.Result && ChangeOf(engine.Success, other.Figures, best.Figures).Negligible() {
-			return fmt.Sprintf(`Of the %d, "%s" and "%s" have the highest success, with no clear difference between them.`, len(columns), best.Name, other.Name)
-		}
-	}
-	return fmt.Sprintf(`Of the %d, "%s" has the highest success: %s.`, len(columns), best.Name, Stated(best.Figures, engine.Success))
-}
-
-func addComparison(section *doc.Section, columns ModelComparison) {
-	section.Draw(outcomeBars(columns), "")
-	section.Add(columns.tables()...)
-	for _, column := range columns {
-		objectives := Objectives(column.Result)
-		objectives.Title += ": " + column.Name
-		section.Add(objectives)
-	}
-	if columns.LengthIsFree() {
-		section.Draw(columns.LengthChart(), "◆ is each one's own length.")
-	}
+	d.Caveats = append(d.Caveats, models.howSure(), grounds)
+	d.Sections = append(d.Sections, models.addTo(d))
 }

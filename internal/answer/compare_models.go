@@ -1,31 +1,75 @@
 package answer
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/doc"
+	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// A ModelComparison is two results or more side by side, each measured against the first.
-type ModelComparison []engine.Baseline
-
-// WithBaselines compares a result's baselines, and then the result as "now".
-func WithBaselines(r *engine.Result) ModelComparison {
-	return append(slices.Clone(r.Baselines), engine.Baseline{Name: "now", Result: r})
+// A ModelComparison is results side by side, each measured against one of them.
+type ModelComparison struct {
+	Rows []engine.Baseline
+	Base int
 }
 
-var comparedFigures = []engine.Figure{
-	engine.Success, engine.SilentWrong, engine.GivenUp, engine.ZeroRecovery,
-	engine.Attempts, engine.Cost, engine.CostPerSuccess, engine.RecoveryCost, engine.TotalCost, engine.Seconds,
+// Now names the present settings among their pins.
+const Now = "now"
+
+// WithBaselines compares a result's baselines and then the result itself, against the baseline at that place.
+func WithBaselines(r *engine.Result, base int) ModelComparison {
+	return ModelComparison{append(slices.Clone(r.Baselines), engine.Baseline{Name: Now, Result: r}), base}
 }
 
-var loadFigures = []engine.Figure{engine.SecondsP95, engine.Calls, engine.RefusedCalls}
+func (c ModelComparison) base() engine.Baseline { return c.Rows[c.Base] }
 
-// figuresToCompare has more where any is under load.
+func (c ModelComparison) any(test func(engine.Baseline) bool) bool {
+	return slices.ContainsFunc(c.Rows, test)
+}
+
+func (c ModelComparison) uncertain() bool {
+	return c.any(func(b engine.Baseline) bool { return b.Figures.Uncertain() })
+}
+
+// baseFirst is the order of JSON and CSV.
+func (c ModelComparison) baseFirst() []engine.Baseline {
+	if len(c.Rows) == 0 {
+		return nil
+	}
+	return slices.Concat(c.Rows[c.Base:c.Base+1], c.Rows[:c.Base], c.Rows[c.Base+1:])
+}
+
+// withoutRepeatedNow leaves out the present settings where they are those of a pin, unless nothing would be left to compare.
+func (c ModelComparison) withoutRepeatedNow() ModelComparison {
+	last := len(c.Rows) - 1
+	isSame := func(b engine.Baseline) bool { return b.Settings.Equal(c.Rows[last].Settings) }
+	if last > 1 && c.Rows[last].Name == Now && slices.ContainsFunc(c.Rows[:last], isSame) {
+		c.Rows = c.Rows[:last]
+	}
+	return c
+}
+
+// Change is that of a figure from the baseline to a row.
+func (c ModelComparison) Change(row int, figure engine.Figure) Change {
+	return ChangeOf(figure, c.base().Source(figure), c.Rows[row].Source(figure))
+}
+
+var (
+	comparedFigures = []engine.Figure{
+		engine.Success, engine.SilentWrong, engine.GivenUp, engine.ZeroRecovery,
+		engine.Attempts, engine.Cost, engine.CostPerSuccess, engine.RecoveryCost, engine.TotalCost, engine.Seconds,
+	}
+	loadFigures  = []engine.Figure{engine.SecondsP95, engine.Calls, engine.RefusedCalls}
+	writeFigures = []engine.Figure{engine.Duplicates, engine.OrphanedWrites}
+)
+
+// figuresToCompare are those of JSON, which has more where any is under load.
 func figuresToCompare(all ...*engine.Figures) []engine.Figure {
 	if !slices.ContainsFunc(all, func(f *engine.Figures) bool { return f.Load() != nil }) {
 		return comparedFigures
@@ -33,277 +77,206 @@ func figuresToCompare(all ...*engine.Figures) []engine.Figure {
 	return slices.Concat(comparedFigures, loadFigures)
 }
 
-// tables are the whole comparison.
-func (c ModelComparison) tables() []doc.Table {
-	differ := c.Differences()
-	for i := 1; i < len(c); i++ {
-		if len(c) > 2 {
-			differ.Note("%s", c.NamedControl(i))
-		} else {
-			differ.Note("%s.", c.Control(i))
-		}
+func (c ModelComparison) isUnderLoad() bool {
+	return c.any(func(b engine.Baseline) bool { return b.Figures.Load() != nil })
+}
+
+// applies is false for a figure that would only repeat another, or that no row has.
+func (c ModelComparison) applies(figure engine.Figure) bool {
+	switch {
+	case figure.IsTime() && !c.any(func(b engine.Baseline) bool { return b.Settings.Timed() }):
+		return false
+	case figure == engine.TotalCost:
+		return c.any(func(b engine.Baseline) bool { return pricesLosses(b.Settings) })
+	case figure == engine.SecondsP95 && c.any(func(b engine.Baseline) bool { return b.Settings.Get(engine.SLOSecondsP95) != engine.Unset }):
+		return true
+	case slices.Contains(loadFigures, figure):
+		return c.isUnderLoad()
 	}
-	outcomes := c.Outcomes()
-	for i := 1; i < len(c) && c.Uncertain(); i++ {
-		outcomes.Notes = slices.Insert(outcomes.Notes, i-1, c[i].Name+": "+ModelComparison{c[0], c[i]}.Verdict())
+	return true
+}
+
+// differs reports whether a row's figure is clearly not the baseline's, also as it is written.
+func (c ModelComparison) differs(row int, figure engine.Figure) bool {
+	if figure.IsCost() && !c.sharesUnit() {
+		return c.applies(figure)
 	}
-	return []doc.Table{differ, outcomes}
+	write := c.writer(figure, true)
+	return c.applies(figure) && !c.Change(row, figure).Negligible() && write(c.Rows[row]) != write(c.base())
 }
 
-// Fitted reports whether any column is.
-func (c ModelComparison) Fitted() bool {
-	return slices.ContainsFunc(c, func(b engine.Baseline) bool { return b.Figures.Fitted() })
+// Tone is good or bad where a row's figure differs, and otherwise plain.
+func (c ModelComparison) Tone(row int, figure engine.Figure) doc.Tone {
+	if !c.differs(row, figure) {
+		return doc.Plain
+	}
+	return toneIfClear(c.Change(row, figure))
 }
 
-func (c ModelComparison) head() []string {
-	return append([]string{""}, each(c, func(b engine.Baseline) string { return b.Name })...)
+func (c ModelComparison) sharesUnit() bool {
+	unit := c.base().Settings.Format(engine.Unit)
+	return !c.any(func(b engine.Baseline) bool { return !strings.EqualFold(b.Settings.Format(engine.Unit), unit) })
 }
 
-// Differences tabulates the settings that differ.
-func (c ModelComparison) Differences() doc.Table {
-	s := doc.Table{ID: "differences", Title: "Settings that differ", Head: c.head()}
-	all := each(c, func(b engine.Baseline) engine.Settings { return b.Settings })
-	for _, d := range differencesOf(c...) {
-		label := NameOf(d)
-		if d.Step != "" {
-			label = d.Step + ": " + label
+// alike gives all shares the same decimals. An amount has its own, since their units differ.
+func (c ModelComparison) alike(figure engine.Figure) column {
+	figures := []engine.Figure{figure}
+	if figure.IsShare() {
+		figures = append(figures, engine.Success, engine.SilentWrong, engine.GivenUp)
+	}
+	var estimates []engine.Estimate
+	for _, f := range figures {
+		estimates = append(estimates, each(c.Rows, func(b engine.Baseline) engine.Estimate { return b.Source(f).Of(f) })...)
+	}
+	return columnOf(figure, estimates...)
+}
+
+// writer writes a figure alike for all rows. In brief, a sign stands for the margin or the range.
+func (c ModelComparison) writer(figure engine.Figure, inBrief bool) func(engine.Baseline) string {
+	alike, sharesUnit := c.alike(figure), c.sharesUnit()
+	return func(b engine.Baseline) string {
+		source := b.Source(figure)
+		e := source.Of(figure)
+		written := alike.Value(e.Value)
+		switch {
+		case slices.Contains(writeFigures, figure) && (inBrief || e.Value == 0):
+			written = inAThousand(e.Value)
+		case slices.Contains(writeFigures, figure):
+			written = inAThousand(e.Value) + " ±" + inAThousand(e.Margin())
+		case figure.IsCost() && !sharesUnit:
+			written = figure.Format(e.Value) + " " + b.Settings.Format(engine.Unit)
+		case !inBrief:
+			written = alike.of(source, figure)
 		}
-		cells := append([]string{label}, ValuesOf(d, all...)...)
-		s.Rows = append(s.Rows, doc.Row{Cells: cells, Tone: doc.Warning, CellTones: slices.Repeat([]doc.Tone{doc.Accent}, len(cells))})
+		if inBrief && e.Value != 0 && (source.Uncertain() || e.Basis != stats.Exact) {
+			return "≈" + written
+		}
+		return written
+	}
+}
+
+var briefHeadings = map[engine.Figure]string{engine.SilentWrong: "silent", engine.Cost: "cost", engine.SecondsP95: "p95 s", engine.TotalCost: "with losses"}
+
+// heading is a figure's name over a column.
+func (c ModelComparison) heading(figure engine.Figure) string {
+	switch {
+	case slices.Contains(writeFigures, figure):
+		return strings.ToLower(figure.Title()) + " in 1,000"
+	case figure == engine.Cost && c.sharesUnit():
+		return "cost (" + c.base().Settings.Format(engine.Unit) + ")"
+	}
+	return strings.ToLower(figure.Title())
+}
+
+// Columns are the main figures besides success in which some row differs from the baseline, the most telling first.
+func (c ModelComparison) Columns() []engine.Figure {
+	all := []engine.Figure{engine.Duplicates, engine.Calls, engine.Cost, engine.SecondsP95, engine.SilentWrong, engine.GivenUp, engine.TotalCost}
+	return slices.DeleteFunc(all, func(figure engine.Figure) bool {
+		for row := range c.Rows {
+			if c.differs(row, figure) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// Table has each row's success, its change in points and those figures.
+func (c ModelComparison) Table(columns []engine.Figure, inBrief bool) doc.Table {
+	s := doc.Table{ID: "outcomes", Title: `Against "` + c.base().Name + `"`, Head: []string{"", "success", "points"}, Bars: true, Wraps: true}
+	for _, figure := range columns {
+		heading := c.heading(figure)
+		if inBrief {
+			heading = cmp.Or(briefHeadings[figure], heading)
+		}
+		s.Head = append(s.Head, heading)
+	}
+	success, points := c.writer(engine.Success, inBrief), c.alike(engine.Success).Column
+	for i, b := range c.Rows {
+		change := c.Change(i, engine.Success)
+		row := doc.Row{Cells: []string{b.Name, success(b), change.in(points)}, Bar: b.Figures.Of(engine.Success).Value, Tone: doc.Good}
+		if ofChange := change.rangeIn(points); change.Uncertain && !inBrief && ofChange != "" {
+			row.Cells[2] += " (" + ofChange + ")"
+		}
+		if i == c.Base {
+			row.Cells[2] = ""
+		}
+		row.CellTones = []doc.Tone{doc.Plain, doc.Plain, cmp.Or(c.Tone(i, engine.Success), doc.Muted)}
+		s.Rows = append(s.Rows, row)
+	}
+	for _, figure := range columns {
+		write := c.writer(figure, inBrief)
+		for i, b := range c.Rows {
+			s.Rows[i].Cells = append(s.Rows[i].Cells, write(b))
+			s.Rows[i].CellTones = append(s.Rows[i].CellTones, c.Tone(i, figure))
+		}
 	}
 	return s
 }
 
-func differencesOf(columns ...engine.Baseline) []engine.Difference {
-	var all []engine.Settings
-	for _, c := range columns {
-		all = append(all, c.Settings)
+// Details sets a row beside the baseline: the settings that differ, and the figures that do, but for those left out.
+func (c ModelComparison) Details(row int, leftOut ...engine.Figure) doc.Table {
+	base, other := c.base(), c.Rows[row]
+	s := doc.Table{ID: "differences", Title: c.Control(row), Head: []string{"", text.ShortenMiddle(base.Name, 20), text.ShortenMiddle(other.Name, 20), "change"}}
+	for _, d := range differencesOf(base, other) {
+		s.AddRow(0, doc.Accent, append([]string{nameWithStep(d)}, ValuesOf(d, base.Settings, other.Settings)...)...)
 	}
-	return engine.Differences(all...)
+	for _, figure := range slices.Concat(comparedFigures, loadFigures, writeFigures) {
+		if slices.Contains(leftOut, figure) || !c.differs(row, figure) || c.repeats(row, figure) {
+			continue
+		}
+		write, change := c.writer(figure, false), c.Change(row, figure)
+		cells := []string{c.heading(figure), write(base), write(other)}
+		if !slices.Contains(writeFigures, figure) {
+			cells = append(cells, change.in(c.alike(figure).Column))
+		}
+		s.Rows = append(s.Rows, doc.Row{Cells: cells, CellTones: []doc.Tone{doc.Plain, doc.Plain, doc.Plain, change.Tone()}})
+	}
+	if before, after := stormsOf(base), stormsOf(other); before != after {
+		s.Add("runs with a storm", before, after)
+	}
+	if isOverloaded(other.Figures) {
+		s.Note("%s", other.Figures.Load().Overload)
+	}
+	return s
 }
 
-// Changed lists the settings that differ and can move the figures.
-func Changed(a, b engine.Settings) []engine.Difference {
-	return slices.DeleteFunc(engine.Differences(a, b), func(d engine.Difference) bool { return d.Moot })
+// twins are the figures that are often another over again, as attempts are the cost where each costs 1.
+var twins = map[engine.Figure]engine.Figure{engine.Attempts: engine.Cost, engine.Seconds: engine.Cost, engine.ZeroRecovery: engine.Success}
+
+// repeats reports whether a figure is its twin, in the row and in the baseline.
+func (c ModelComparison) repeats(row int, figure engine.Figure) bool {
+	twin, hasTwin := twins[figure]
+	isOther := func(b engine.Baseline) bool {
+		return numfmt.Tidy(b.Figures.Of(figure).Value) != numfmt.Tidy(b.Figures.Of(twin).Value)
+	}
+	return hasTwin && !c.Pair(row).any(isOther)
 }
 
-// Control says whether a column differs from the first in just one setting.
-func (c ModelComparison) Control(column int) string {
-	switch changed := Changed(c[0].Settings, c[column].Settings); len(changed) {
+func stormsOf(b engine.Baseline) string {
+	if l := b.Figures.Load(); l != nil && l.Storms() > 0 {
+		return numfmt.OutOf(l.Storms(), len(l.Runs))
+	}
+	return "none"
+}
+
+// Control says whether a row differs from the baseline in just one setting.
+func (c ModelComparison) Control(row int) string {
+	switch changed := Changed(c.base().Settings, c.Rows[row].Settings); len(changed) {
 	case 0:
 		return "No setting that moves the figures has changed"
 	case 1:
-		return fmt.Sprintf("A controlled comparison: only %s changed", NameOf(changed[0]))
+		return fmt.Sprintf("A controlled comparison: only %s changed", nameWithStep(changed[0]))
 	default:
 		return fmt.Sprintf("Not a controlled comparison: %d settings changed", len(changed))
 	}
 }
 
-// NamedControl is Control as a sentence that names its column.
-func (c ModelComparison) NamedControl(column int) string {
-	return c[column].Name + ": " + c.Control(column) + "."
-}
-
-// Simulated names the columns that have a figure that is not exact.
-func (c ModelComparison) Simulated() (names []string) {
-	for _, column := range c {
-		if !column.Figures.Exact() || isMixed(column.Figures) {
-			names = append(names, column.Name)
-		}
-	}
-	return names
-}
-
-// Uncertain reports whether any column is.
-func (c ModelComparison) Uncertain() bool {
-	return slices.ContainsFunc(c, func(b engine.Baseline) bool { return b.Figures.Uncertain() })
-}
-
-// Warnings lists those of the columns, and says whose they are unless all have them.
-func (c ModelComparison) Warnings() (warnings []string) {
-	owners := map[string][]string{}
-	var order []string
-	for _, column := range c {
-		for _, warning := range Warnings(column.Settings) {
-			if owners[warning] == nil {
-				order = append(order, warning)
-			}
-			owners[warning] = append(owners[warning], column.Name)
-		}
-	}
-	for _, warning := range order {
-		if names := owners[warning]; len(names) < len(c) {
-			warning = text.List(names, "and") + ": " + warning
-		}
-		warnings = append(warnings, warning)
-	}
-	return warnings
-}
-
-// Successes writes each column's success, as the table of outcomes does.
-func (c ModelComparison) Successes() []string {
-	alike := c.alike(engine.Success)
-	return each(c, func(b engine.Baseline) string { return alike.of(b.Figures, engine.Success) })
-}
-
-// Verdict says in a sentence how success in the last column stands to that in the first.
-func (c ModelComparison) Verdict() string {
-	first, last := c[0], c[len(c)-1]
-	success := func(b engine.Baseline) string { return Stated(b.Figures, engine.Success) }
-	change := ChangeOf(engine.Success, first.Figures, last.Figures)
-	stands := fmt.Sprintf("%s points against", change)
-	switch {
-	case change.Uncertain && change.Noise && !change.Pending():
-		return fmt.Sprintf("The evidence cannot tell whether success differs from %s: %s points%s.", first.Name, change, change.Bracketed())
-	case change.Uncertain:
-		return fmt.Sprintf("Success is %s: %s points%s against %s.", success(last), change, change.Bracketed(), first.Name)
-	case change.Noise:
-		stands = "within the noise of"
-	case change.Negligible():
-		stands = "no different from"
-	}
-	return fmt.Sprintf("Success is %s, %s %s (%s).", success(last), stands, first.Name, success(first))
-}
-
-// Outcomes tabulates the figures, but for any that are to be left out.
-func (c ModelComparison) Outcomes(leftOut ...engine.Figure) doc.Table {
-	s := doc.Table{ID: "outcomes", Title: "Outcomes, cost and time", Head: c.head()}
-	priced := slices.ContainsFunc(c, func(column engine.Baseline) bool {
-		return column.Settings.Get(engine.LossWrong)+column.Settings.Get(engine.LossGivenUp) > 0
-	})
-	timed := slices.ContainsFunc(c, func(column engine.Baseline) bool { return column.Settings.Timed() })
-	noise := false
-	for _, figure := range c.figures() {
-		if figure == engine.TotalCost && !priced || figure.IsTime() && !timed || slices.Contains(leftOut, figure) {
-			continue
-		}
-		changes := each(c, func(column engine.Baseline) Change {
-			return ChangeOf(figure, c[0].Source(figure), column.Source(figure))
-		})
-		noise = noise || slices.ContainsFunc(changes, func(change Change) bool { return change.Noise && !change.Uncertain })
-		tones := append([]doc.Tone{doc.Plain, doc.Plain}, each(changes[1:], Change.Tone)...)
-		s.Rows = append(s.Rows, doc.Row{Cells: c.values(figure, changes), CellTones: tones})
-		if ranges := c.ranges(figure, changes); c.Uncertain() && strings.Join(ranges[1:], "") != "" {
-			s.AddRow(0, doc.Muted, ranges...)
-		}
-	}
-	s.Rows = append(s.Rows, c.storms()...)
-	for _, column := range c {
-		if isOverloaded(column.Figures) {
-			s.Note("%s: %s", column.Name, column.Figures.Load().Overload)
-		}
-	}
-	s.Note("%s", c.howToRead(noise))
-	return s
-}
-
-// figures has the p95 time too where it has an objective.
-func (c ModelComparison) figures() []engine.Figure {
-	all := figuresToCompare(each(c, func(b engine.Baseline) *engine.Figures { return b.Figures })...)
-	hasObjective := slices.ContainsFunc(c, func(b engine.Baseline) bool { return b.Settings.Get(engine.SLOSecondsP95) != engine.Unset })
-	if hasObjective && !slices.Contains(all, engine.SecondsP95) {
-		return slices.Concat(all, []engine.Figure{engine.SecondsP95})
-	}
-	return all
-}
-
-// storms is a row if any column has one.
-func (c ModelComparison) storms() []doc.Row {
-	row, total := doc.Row{Cells: []string{"Runs with a storm"}}, 0
-	for _, column := range c {
-		cell := "-"
-		if l := column.Figures.Load(); l != nil && !l.Partial {
-			cell = fmt.Sprintf("%d of %d", l.Storms(), len(l.Runs))
-			total += l.Storms()
-		}
-		row.Cells = append(row.Cells, cell)
-	}
-	if total == 0 {
-		return nil
-	}
-	return []doc.Row{row}
-}
-
-func (c ModelComparison) sharesUnit() bool {
-	first := c[0].Settings.Format(engine.Unit)
-	return !slices.ContainsFunc(c, func(b engine.Baseline) bool { return !strings.EqualFold(b.Settings.Format(engine.Unit), first) })
-}
-
-// values is a figure's row. A cost has its unit in the label or, where they differ, in each cell.
-func (c ModelComparison) values(figure engine.Figure, changes []Change) []string {
-	alike, cells := c.alike(figure), []string{figure.Title()}
-	if figure == engine.Cost && c.sharesUnit() {
-		cells[0] = withUnit(figure, c[0].Settings)
-	}
-	for i, column := range c {
-		e := column.Source(figure).Of(figure)
-		cell := alike.estimate(e)
-		switch {
-		case figure.IsCost() && !c.sharesUnit():
-			cell = Format(figure, e) + " " + column.Settings.Format(engine.Unit)
-		case column.Figures.Uncertain():
-			cell = alike.Value(e.Value)
-		}
-		if i > 0 {
-			cell = fmt.Sprintf("%s %8s", cell, "("+changes[i].in(alike.Column)+")")
-		}
-		cells = append(cells, cell)
-	}
-	return cells
-}
-
-// ranges is the row below a figure's.
-func (c ModelComparison) ranges(figure engine.Figure, changes []Change) []string {
-	alike, cells := c.alike(figure), []string{"95% range"}
-	for i, column := range c {
-		cell := ""
-		if column.Figures.Uncertain() {
-			cell = RangeOf(column.Source(figure), figure)
-		}
-		if ofChange := changes[i].rangeIn(alike.Column); i > 0 && ofChange != "" {
-			cell = strings.TrimSpace(cell + " (" + ofChange + ")")
-		}
-		cells = append(cells, cell)
-	}
-	return cells
-}
-
-func (c ModelComparison) sharesArrivals() bool {
-	first := c[0].Settings
-	return !slices.ContainsFunc(c, func(b engine.Baseline) bool {
-		return b.Figures.Load() == nil || b.Settings.Get(engine.Arrivals) != first.Get(engine.Arrivals) || b.Settings.Get(engine.Seed) != first.Get(engine.Seed)
-	})
-}
-
-// HowSure says what is exact in the columns.
-func (c ModelComparison) HowSure() string {
-	simulated := c.Simulated()
-	switch {
-	case c.Uncertain() && simulated != nil:
-		return "Changes are taken draw by draw. Simulated: " + text.List(simulated, "and") + "."
-	case c.Uncertain():
-		return "Changes are taken draw by draw."
-	case simulated == nil && slices.Contains(c.figures(), engine.SecondsP95):
-		return "The p95 time is simulated, and the other figures are exact."
-	case slices.ContainsFunc(c, func(b engine.Baseline) bool { return isMixed(b.Figures) }):
-		return "Figures with ±, the 95% interval, are simulated; the others are exact."
-	case simulated != nil:
-		return "Simulated, with 95% intervals: " + text.List(simulated, "and") + "."
-	}
-	return "All figures are exact."
-}
-
-func (c ModelComparison) howToRead(noise bool) string {
-	var sentences []string
-	if len(c) > 1 {
-		sentences = append(sentences, "In brackets: against the first column, in points for a share.")
-	}
-	sentences = append(sentences, c.HowSure())
-	if len(c) > 1 && c.sharesArrivals() {
-		sentences = append(sentences, "The columns have the same arrivals and seeds.")
-	}
-	if noise {
-		sentences = append(sentences, `"noise" is a difference within the noise of the simulation.`)
+// howSure says what is exact in the rows.
+func (c ModelComparison) howSure() string {
+	sentences := []string{`A figure with "about" or ±, its 95% interval, is simulated; the others are exact for these settings.`}
+	if c.uncertain() {
+		sentences = []string{"In brackets are 95% ranges, and changes are taken draw by draw."}
 	}
 	if !c.sharesUnit() {
 		sentences = append(sentences, "Costs in different units are not subtracted.")
@@ -311,46 +284,23 @@ func (c ModelComparison) howToRead(noise bool) string {
 	return strings.Join(sentences, " ")
 }
 
-// alike gives all shares the same decimals. An amount has its own, since their units differ.
-func (c ModelComparison) alike(figure engine.Figure) column {
-	var estimates []engine.Estimate
-	for _, other := range slices.Concat(comparedFigures, loadFigures) {
-		if other == figure || other.IsShare() && figure.IsShare() {
-			estimates = append(estimates, each(c, func(b engine.Baseline) engine.Estimate { return b.Source(other).Of(other) })...)
+// Warnings lists those of the rows, and says whose they are unless all have them.
+func (c ModelComparison) Warnings() (warnings []string) {
+	owners := map[string][]string{}
+	var order []string
+	for _, row := range c.Rows {
+		for _, warning := range Warnings(row.Settings) {
+			if owners[warning] == nil {
+				order = append(order, warning)
+			}
+			owners[warning] = append(owners[warning], row.Name)
 		}
 	}
-	return columnOf(figure, estimates...)
-}
-
-// NameOf names a setting that differs, as its slider does.
-func NameOf(d engine.Difference) string {
-	if k, err := engine.ParseKey(d.Name); err == nil {
-		return titleOf(k)
-	}
-	return d.Name
-}
-
-// ValuesOf writes the setting in each of the settings that were compared. On the
-// sliders, a step with no value of its own shows the chain's, and so it does here.
-func ValuesOf(d engine.Difference, all ...engine.Settings) []string {
-	k, err := engine.ParseKey(d.Name)
-	if d.Step == "" && err == nil && k == engine.Checkpoint {
-		return each(d.Values, Spacing)
-	}
-	if d.Step == "" || err != nil || !k.Info().PerStep {
-		return d.Values
-	}
-	values := slices.Clone(d.Values)
-	for i, s := range all {
-		if values[i] == "-" && hasStep(s, d.Step) && !slices.Contains(d.Values, s.Format(k)) {
-			values[i] = s.Format(k)
+	for _, warning := range order {
+		if names := owners[warning]; len(names) < len(c.Rows) {
+			warning = text.List(names, "and") + ": " + warning
 		}
+		warnings = append(warnings, warning)
 	}
-	return values
-}
-
-// hasStep takes a chain with no named steps to have any step, since they are all alike.
-func hasStep(s engine.Settings, name string) bool {
-	steps := s.NamedSteps()
-	return steps == nil || slices.ContainsFunc(steps, func(step engine.Step) bool { return text.Fold(step.Name) == text.Fold(name) })
+	return warnings
 }

@@ -163,28 +163,28 @@ func pointAt(r *engine.Result, steps int) (engine.LengthPoint, bool) {
 	return r.ByLength[min(i, len(r.ByLength)-1)], known
 }
 
-// LengthIsFree reports whether the chain's length can vary in every column.
+// LengthIsFree reports whether the chain's length can vary in every row.
 func (c ModelComparison) LengthIsFree() bool {
-	return !slices.ContainsFunc(c, func(b engine.Baseline) bool { return !LengthIsFree(b.Settings) })
+	return !c.any(func(b engine.Baseline) bool { return !LengthIsFree(b.Settings) })
 }
 
-// LengthChart has a curve for each column. The last is the one to look at.
+// LengthChart has a curve for each of a Pair.
 func (c ModelComparison) LengthChart() doc.Lines {
 	var end lengthAxis
-	for _, column := range c {
-		end = max(end, lastLength(column.Result))
+	for _, row := range c.Rows {
+		end = max(end, lastLength(row.Result))
 	}
 	chart := end.chart(lengthTitle)
-	inks := []doc.Tone{doc.Second, doc.Accent, doc.Warning, doc.Bad}
-	for i, column := range c {
-		series := doc.Series{Label: Titled(column.Name, column.Figures), Points: end.curve(column.Result, asSet), Tone: inks[i%len(inks)]}
-		if i == len(c)-1 {
+
+	for i, row := range c.Rows {
+		series := doc.Series{Label: Titled(text.ShortenMiddle(row.Name, 20), row.Figures), Points: end.curve(row.Result, asSet), Tone: doc.Second}
+		if i == len(c.Rows)-1 {
 			series.Tone = doc.Good
 			series.Main = true
-			chart.Bands = end.bands(column.Result)
+			chart.Bands = end.bands(row.Result)
 		}
 		chart.Series = append(chart.Series, series)
-		chart.Markers = append(chart.Markers, presentMarker(column.Result))
+		chart.Markers = append(chart.Markers, presentMarker(row.Result))
 	}
 	return chart
 }

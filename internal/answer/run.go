@@ -12,18 +12,25 @@ import (
 	"github.com/agentodds/agentodds/scenarios"
 )
 
-// Run is all that the dashboard shows of a result. It leads with what recorded runs show, unless their fitted settings have been changed.
+// Run is all that the dashboard shows of a result. It leads with what recorded runs show, unless their fitted
+// settings have been changed, and then with any comparison with its pins.
 func Run(p project.Project, r *engine.Result) doc.Document {
 	d := about("Reliability", p.Scenario)
 	runs := recordedIn(p)
-	if runs.areUnchanged() {
+	pins := WithBaselines(r, p.Baseline).withoutRepeatedNow()
+	compares := pins.any(func(b engine.Baseline) bool { return len(Changed(b.Settings, r.Settings)) > 0 })
+	var comparison doc.Section
+	switch {
+	case runs.areUnchanged():
 		d.Say(Headline(runs.set.Figures))
 		d.Highlights = highlightsOf(runs.set.Figures)
-	} else {
+	case !compares:
 		d.Say(runs.aboutTheModel(odds(r)), runs.whatIf(), underLoad(r), r.Limit.String())
 	}
-	if len(r.Baselines) > 0 {
-		d.Say(runs.aboutTheModel(WithBaselines(r).Verdict()))
+	if compares {
+		verdict, changed := pins.summary()
+		d.Say(runs.aboutTheModel(verdict), changed, runs.whatIf())
+		comparison = pins.addTo(&d)
 	}
 	objectives, tone := objectivesInWords(r)
 	for _, objective := range objectives {
@@ -31,7 +38,10 @@ func Run(p project.Project, r *engine.Result) doc.Document {
 	}
 	d.Tone = tone
 	d.Caveats = append([]string{runs.howSure(), basisOf(r), crossCheck(r)}, groundsOf(p.Scenario)...)
-	d.Sections = append([]doc.Section{runs.section()}, modelSections(p.Scenario, r)...)
+	d.Sections = append([]doc.Section{runs.section(), comparison}, modelSections(p.Scenario, r)...)
+	for i := range d.Sections {
+		d.Sections[i].IsDetail = d.Sections[i].IsDetail || compares
+	}
 	d.Sections = append(d.Sections, assumptionsSection(p.Settings))
 	d.Data = doc.Data{
 		JSON: func() doc.JSON { return Snapshot(p, r) },
@@ -95,9 +105,6 @@ func modelSections(sc scenarios.Scenario, r *engine.Result) (sections []doc.Sect
 			v.Add(Lengths(r, 8))
 		}
 	})
-	if len(r.Baselines) > 0 {
-		add("The model against its pins", false, func(v sectionBuilder) { addComparison(v.Section, WithBaselines(r)) })
-	}
 	add("The model, step by step", true, sectionBuilder.steps)
 	sections = append(sections, Recovery(sc.Observed, r))
 	add("One simulated task", true, sectionBuilder.trace)

@@ -144,7 +144,7 @@ func resultsSheet(results ...engine.Baseline) (sheet doc.Sheet) {
 		var r csvRow
 		r.text("name", result.Name)
 		r.result(result.Result)
-		if ModelComparison(results).Uncertain() {
+		if (ModelComparison{Rows: results}).uncertain() {
 			r.gain(results[0].Figures, result.Figures)
 			r.ranges(result.Figures)
 		}
@@ -176,7 +176,7 @@ func adviceSheet(result *engine.Result) (sheet doc.Sheet) {
 			r.ranges(m.Figures)
 		}
 		r.number(engine.SecondsP95.String(), p95)
-		r.text("notes", strings.Join(m.Notes, " "))
+		r.text("notes", strings.Join(caveatsOf(m), " "))
 		sheet = r.addTo(sheet)
 	}
 	p95 := func(m engine.Move) float64 { return m.Figures.Of(engine.SecondsP95).Value }

@@ -32,12 +32,11 @@ func (v sectionBuilder) baseline() *engine.Baseline {
 	if len(v.result.Baselines) == 0 {
 		return nil
 	}
-	return &v.result.Baselines[0]
+	return &v.result.Baselines[v.scenario.Baseline]
 }
 
 func (v sectionBuilder) outcome() {
-	f := v.result.Figures
-	v.Draw(doc.Stacks{Title: WithoutRanges("How tasks end", f), Bars: []doc.Bar{{Segments: OutcomeBar(f)}}}, "")
+	v.Draw(endingsChart(v.result.Figures), "")
 	v.Add(outcomeTable(v.result))
 }
 
@@ -77,7 +76,9 @@ func (v sectionBuilder) trace() {
 		timeline.Title = fmt.Sprintf("Simulated task %s: %s", numfmt.Count(r.Trace.Task), TaskEnding(r))
 		v.Draw(timeline, "")
 	}
-	v.Add(traceTable(v.result))
+	if v.picks("trace") {
+		v.Add(traceTable(v.result))
+	}
 }
 
 // load sums the runs up, and draws those with these indexes.
@@ -99,7 +100,7 @@ func (v sectionBuilder) load(indexes ...int) {
 	}
 }
 
-func (v sectionBuilder) advice() {
+func (v sectionBuilder) adviceDetails() {
 	r := v.result
 	for _, moves := range AdviceTables(r) {
 		if v.picks(moves.ID) {
@@ -112,10 +113,11 @@ func (v sectionBuilder) advice() {
 	}
 }
 
-func outcomeBars(columns ModelComparison) doc.Stacks {
-	chart := doc.Stacks{Title: "How tasks end"}
-	for i, success := range columns.Successes() {
-		chart.Bars = append(chart.Bars, doc.Bar{Label: columns[i].Name, Note: success, Segments: OutcomeBar(columns[i].Figures)})
-	}
-	return chart
+func outcomeBars(c ModelComparison) doc.Stacks {
+	bar := func(b engine.Baseline) doc.Bar { return doc.Bar{Label: b.Name, Segments: OutcomeBar(b.Figures)} }
+	return doc.Stacks{Title: "How tasks end", Bars: each(c.Rows, bar)}
+}
+
+func endingsChart(f *engine.Figures) doc.Stacks {
+	return doc.Stacks{Title: WithoutRanges("How tasks end", f), Bars: []doc.Bar{{Segments: OutcomeBar(f)}}}
 }

@@ -23,9 +23,15 @@ type snapshotJSON struct {
 	TraceTask int                   `json:"trace_task"`
 	TraceCut  bool                  `json:"trace_cut"`
 	Trace     []traceLineJSON       `json:"trace"`
-	Pins      []baselineJSON        `json:"pins"`
+	Pins      []pinJSON             `json:"pins"`
+	Baseline  int                   `json:"baseline,omitempty"`
 	Observed  doc.JSON              `json:"observed,omitempty"`
 	Recorded  *project.RecordedJSON `json:"recorded,omitempty"`
+}
+
+type pinJSON struct {
+	baselineJSON
+	scenarios.ShownKeys
 }
 
 type lengthJSON struct {
@@ -44,8 +50,12 @@ type traceLineJSON struct {
 }
 
 // Snapshot is the JSON document that `run` prints and the dashboard saves.
-// The project gives only its name, description, observed figures and recorded runs.
+// The result has the settings, and is of the project's pins.
 func Snapshot(p project.Project, r *engine.Result) doc.JSON {
+	pins := []pinJSON{}
+	for i, b := range r.Baselines {
+		pins = append(pins, pinJSON{newBaselineJSON(b), p.Pins[i].Keys()})
+	}
 	return doc.Encode(snapshotJSON{
 		documentJSON: newDocumentJSON(p.Name),
 		Description:  p.Description,
@@ -56,7 +66,8 @@ func Snapshot(p project.Project, r *engine.Result) doc.JSON {
 		Trace: each(r.Trace.Lines, func(line engine.TraceLine) traceLineJSON {
 			return traceLineJSON{Text: line.Text, Kind: line.Kind, Step: line.Step}
 		}),
-		Pins:     each(r.Baselines, newBaselineJSON),
+		Pins:     pins,
+		Baseline: p.Baseline,
 		Observed: observedJSON(p.Observed),
 		Recorded: p.Recorded(),
 	})

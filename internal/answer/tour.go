@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/doc"
+	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -16,6 +17,15 @@ import (
 func Tour(tour PlayedTour) doc.Document {
 	d := doc.Document{Kind: "Tour", Title: tour.Name, AsSlides: true, Data: doc.Data{JSON: tour.data, CSV: tour.sheet}}
 	d.Say(cmp.Or(tour.Description, tour.Slides[0].Title))
+	if tour.IsOfPins && len(tour.Slides) > 1 { // it has no words of its own to open with
+		var all ModelComparison
+		for n, slide := range tour.Slides {
+			all.Rows = append(all.Rows, engine.Baseline{Name: slide.Title, Result: tour.Results[n]})
+		}
+		verdict, changed := all.summary()
+		d.Answer, d.Also = verdict, []string{changed}
+		d.Opening = []doc.Block{{Table: all.Table(all.Columns(), false)}}
+	}
 	d.Caveats = []string{"These are a model's answers, and only as good as the settings that each slide lists. A simulated figure says so, or has its 95% interval after a ±."}
 	if slices.ContainsFunc(tour.Results, func(r *engine.Result) bool { return r.Figures.Fitted() }) {
 		d.Caveats = append(d.Caveats, Premise)
@@ -27,7 +37,7 @@ func Tour(tour PlayedTour) doc.Document {
 			v.sweep(table)
 			v.Blocks[len(v.Blocks)-1].Table.Note("%s", table.HowSure())
 		} else {
-			v.named(slide.View)
+			v.named(slide.View, slide.Headline)
 		}
 		d.Sections = append(d.Sections, section)
 	}
@@ -41,7 +51,7 @@ func (t *PlayedTour) SweepSlides(ctx context.Context) (err error) {
 		if slide.View != "sweep" {
 			continue
 		}
-		t.Sweeps[n], err = Swept(ctx, slide.Settings, plotOf(*t, n))
+		t.Sweeps[n], err = Swept(ctx, slide.Settings, *SlideRequest(t.Tour, n).Plot)
 		if err != nil {
 			return fmt.Errorf("slide %d: %w", n+1, err)
 		}
@@ -50,13 +60,21 @@ func (t *PlayedTour) SweepSlides(ctx context.Context) (err error) {
 }
 
 func slideWords(tour PlayedTour, n int) []string {
-	slide, before, lead := tour.Slides[n], BeforeSlide(tour.Tour, n), "Changed"
-	if n == 0 {
-		lead = "Changed from the defaults"
+	slide, r, before := tour.Slides[n], tour.Results[n], BeforeSlide(tour.Tour, n)
+	words := []string{SlideText(slide, r)}
+	if !strings.Contains(words[0], slide.Headline.Format(r.Source(slide.Headline).Of(slide.Headline).Value)) {
+		words[0] = headlineInWords(slide, r) + " " + words[0]
 	}
-	words := []string{slide.Text(tour.Results[n])}
-	if changes := changesInWords(lead, before, slide.Settings); changes != "" {
-		words = append(words, changes)
+	if slide.Pins != nil && slide.Text(r) != "" { // with no text, its words are the changes
+		words = append(words, changesInWords("Changed", slide.Pins[0].Settings, slide.Settings))
+	}
+	switch {
+	case slide.Pins == nil && n == 0:
+		words = append(words, changesInWords("Changed from the defaults", before, slide.Settings))
+	case slide.Pins == nil:
+		words = append(words, changesInWords("Changed", before, slide.Settings))
+	case n == 0 || !slide.Pins[0].Settings.Equal(before):
+		words = append(words, changesInWords("Before that, changed from the defaults", engine.Defaults(), slide.Pins[0].Settings))
 	}
 	if warnings := slide.Settings.Warnings(); !slices.Equal(warnings, before.Warnings()) {
 		for _, warning := range warnings {
@@ -66,21 +84,65 @@ func slideWords(tour PlayedTour, n int) []string {
 	return words
 }
 
-// plotOf sweeps what the slide names, or else what it changes, or else the step success.
-func plotOf(tour PlayedTour, n int) engine.Plot {
-	slide := tour.Slides[n]
-	keys := slide.Vary
-	if len(keys) == 0 {
-		keys = []engine.Key{engine.StepSuccess}
-		if subject, ok := SlideSubject(tour.Tour, n); ok && !subject.Info().Moot {
-			keys[0] = subject
+// headlineInWords stands for a slide's large digits.
+func headlineInWords(slide scenarios.Slide, r *engine.Result) string {
+	figure := slide.Headline
+	values := each(WithBaselines(r, 0).Rows, func(b engine.Baseline) string { return Stated(b.Source(figure), figure) })
+	return figure.Title() + ": " + strings.Join(values, " → ") + "."
+}
+
+// SlideText is the slide's own or, if it has none, what it changes and what that does besides its headline.
+func SlideText(slide scenarios.Slide, r *engine.Result) string {
+	const mostListed = 4
+	if own := slide.Text(r); own != "" || len(r.Baselines) == 0 {
+		return cmp.Or(own, LimitOrPremise(r.Limit))
+	}
+	c := WithBaselines(r, 0)
+	changes := FirstChanges(c.base().Settings, r.Settings, mostListed)
+	if changes == "" {
+		return "The settings are the same as before."
+	}
+	var effects []string
+	if change := c.Change(1, engine.Success); change.Negligible() {
+		effects = append(effects, "success does not clearly change")
+	} else {
+		effects = append(effects, change.String()+" points of success"+change.Bracketed())
+	}
+	for _, figure := range c.mostChanged(1) {
+		if figure != slide.Headline {
+			effects = append(effects, c.clause(1, figure))
 		}
 	}
-	return engine.Plot{Figure: slide.Headline, Axes: SweepAxes(slide.Settings, keys...)}
+	return text.Capitalised(changes) + ". " + text.Capitalised(strings.Join(effects, "; ")) + "."
+}
+
+// SlideRequest is all that a slide needs from the engine.
+func SlideRequest(tour scenarios.Tour, n int) engine.Request {
+	slide := tour.Slides[n]
+	request := slide.Request()
+	switch slide.View {
+	case "advice":
+		request.Advise = true
+		request.Target = slide.Settings.DefaultTarget()
+	case "sweep":
+		request.Plot = &engine.Plot{Figure: slide.Headline, Axes: SweepAxes(slide.Settings, SweptOnSlide(tour, n)...)}
+	}
+	return request
+}
+
+// SweptOnSlide is what the slide names, or else what it changes, or else the step success.
+func SweptOnSlide(tour scenarios.Tour, n int) []engine.Key {
+	if keys := tour.Slides[n].Vary; len(keys) > 0 {
+		return keys
+	}
+	if subject, ok := SlideSubject(tour, n); ok && !subject.Info().Moot {
+		return []engine.Key{subject}
+	}
+	return []engine.Key{engine.StepSuccess}
 }
 
 // named adds the view of that name, as a slide has it.
-func (v sectionBuilder) named(name string) {
+func (v sectionBuilder) named(name string, headline engine.Figure) {
 	switch r := v.result; {
 	case name == "steps":
 		v.steps()
@@ -88,16 +150,19 @@ func (v sectionBuilder) named(name string) {
 		v.recovery()
 	case name == "load" && r.Figures.Load() != nil:
 		v.load(TypicalRun(r.Figures.Load()))
+	case name == "advice" && v.panels != nil:
+		v.adviceDetails()
 	case name == "advice":
-		v.advice()
-		v.Add(HowSureOfAdvice(r))
+		v.Add(each(Cards(r), func(c Card) doc.Table { return c.Table })...)
 	case name == "overview" && v.panels != nil:
 		v.overviewPanels()
 	case len(r.Baselines) > 0:
-		v.Draw(outcomeBars(WithBaselines(r)), "")
-		v.Add(WithBaselines(r).Outcomes())
+		v.Draw(outcomeBars(WithBaselines(r, 0)), "")
+		if name == "compare" {
+			v.Add(WithBaselines(r, 0).Details(1, headline))
+		}
 	default:
-		v.outcome()
+		v.Draw(endingsChart(r.Figures), "")
 	}
 	if name == "overview" && v.panels == nil && LengthIsFree(v.result.Settings) {
 		v.Draw(v.curve(), presentSettings)
@@ -105,16 +170,19 @@ func (v sectionBuilder) named(name string) {
 }
 
 func (v sectionBuilder) overviewPanels() {
+	if v.picks("stream") {
+		v.Draw(StreamChart(v.result.Figures), "")
+	}
 	if v.picks("outcome") {
-		v.outcome()
+		v.Draw(endingsChart(v.result.Figures), "")
 	}
 	if v.picks("curve") {
 		v.Draw(v.curve(), presentSettings)
 	}
-	if v.picks("curve") || v.picks("lengths") {
+	if v.picks("lengths") {
 		v.Add(Lengths(v.result, 6))
 	}
-	if v.picks("trace") {
+	if v.picks("trace") || v.picks("timeline") {
 		v.trace()
 	}
 }
@@ -127,15 +195,6 @@ type PlayedTour struct {
 	Sweeps map[int]*SweepTable
 }
 
-// SlideChanges lists what differs between two settings, in a phrase each.
-func SlideChanges(from, to engine.Settings) (changes []string) {
-	for _, d := range engine.Differences(from, to) {
-		values := ValuesOf(d, from, to)
-		changes = append(changes, strings.TrimSpace(fmt.Sprintf("%s %s %s → %s", d.Step, NameOf(d), values[0], values[1])))
-	}
-	return changes
-}
-
 // BeforeSlide is the settings that a slide changes: those of the one before it, or the defaults.
 func BeforeSlide(tour scenarios.Tour, n int) engine.Settings {
 	if n == 0 {
@@ -144,10 +203,13 @@ func BeforeSlide(tour scenarios.Tour, n int) engine.Settings {
 	return tour.Slides[n-1].Settings
 }
 
-// SlideSubject finds the setting that a slide is about: the first that it changes,
+// SlideSubject finds the setting that a slide is about: the first that it changes from its baseline or the slide before,
 // passing over those that have no effect, and those that it only puts back to their defaults.
 func SlideSubject(tour scenarios.Tour, n int) (engine.Key, bool) {
 	slide, before := tour.Slides[n].Settings, BeforeSlide(tour, n)
+	if pins := tour.Slides[n].Pins; pins != nil {
+		before = pins[0].Settings
+	}
 	changed := slices.DeleteFunc(engine.Keys(), func(k engine.Key) bool { return slide.Get(k) == before.Get(k) || slide.Inert(k) != "" })
 	if len(changed) == 0 {
 		return 0, false
@@ -176,10 +238,12 @@ type tourJSON struct {
 }
 
 type slideJSON struct {
-	Title string `json:"title"`
-	Text  string `json:"text"`
-	View  string `json:"view"`
+	Title    string `json:"title"`
+	Text     string `json:"text"`
+	Headline string `json:"headline"`
+	View     string `json:"view"`
 	resultJSON
+	Before *resultJSON `json:"before,omitempty"`
 }
 
 // data gives each slide with its inputs and metrics.
@@ -187,7 +251,11 @@ func (t PlayedTour) data() doc.JSON {
 	document := tourJSON{documentJSON: newDocumentJSON(t.Name), Description: t.Description}
 	for i, slide := range t.Slides {
 		r := t.Results[i]
-		document.Slides = append(document.Slides, slideJSON{Title: slide.Title, Text: slide.Text(r), View: slide.View, resultJSON: newResultJSON(r)})
+		one := slideJSON{Title: slide.Title, Text: slide.Text(r), Headline: headlineInWords(slide, r), View: slide.View, resultJSON: newResultJSON(r)}
+		if len(r.Baselines) > 0 {
+			one.Before = new(newResultJSON(r.Baselines[0].Result))
+		}
+		document.Slides = append(document.Slides, one)
 	}
 	return doc.Encode(document)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/project"
+	"github.com/agentodds/agentodds/internal/render"
 	"github.com/agentodds/agentodds/internal/safefile"
 	"github.com/agentodds/agentodds/scenarios"
 )
@@ -20,7 +21,7 @@ import (
 func newAdviseCommand(streams Streams) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "advise [SCENARIO or RUNS…]",
-		Short: "Rank what to change first, and find the cheapest policy for a target",
+		Short: "Give three things to build or set, and the cheapest policy for a target",
 		Example: `  agentodds advise
   agentodds advise order-pipeline --target 97% --format json
   agentodds advise --keep retries,fallbacks,replans,review
@@ -31,6 +32,7 @@ func newAdviseCommand(streams Streams) *cobra.Command {
 	target := cmd.Flags().String("target", "", "the `SHARE` of success to reach; exit 1 if nothing does (default: slo_success, or 95%)")
 	keep := cmd.Flags().StringArray("keep", nil, "leave these `KEYS` as they are, as retries,fallbacks,review")
 	output := cmd.Flags().StringP("output", "o", "", "write the scenario with the best policy to this new TOML `FILE`")
+	all := cmd.Flags().Bool("all", false, "in text, also print every lever, the policies and the settings")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		share, err := source.optionalShare("target", *target)
 		if err != nil {
@@ -43,7 +45,7 @@ func newAdviseCommand(streams Streams) *cobra.Command {
 		if _, err := os.Lstat(*output); err == nil {
 			return fmt.Errorf("--output: %s exists already, and advise replaces no file", *output)
 		}
-		options := adviceOptions{target: share, keep: kept, format: format, output: *output}
+		options := adviceOptions{target: share, keep: kept, format: format, output: *output, all: *all}
 		return source.printEach(cmd.Context(), args, format.format(), func(p project.Project) error {
 			return printAdvice(cmd.Context(), streams, p, options)
 		})
@@ -56,15 +58,20 @@ type adviceOptions struct {
 	keep   []engine.Key
 	format formatFlag
 	output string
+	all    bool
 }
 
 func printAdvice(ctx context.Context, streams Streams, p project.Project, options adviceOptions) error {
-	request := engine.Request{Settings: p.Settings, Advise: true, Keep: options.keep, Target: *cmp.Or(options.target, new(p.Settings.DefaultTarget()))}
+	request := engine.Request{Settings: p.Settings, Advise: true, Keep: options.keep, HasOwnTarget: options.target != nil, Target: *cmp.Or(options.target, new(p.Settings.DefaultTarget()))}
 	result, err := advise(ctx, streams, request)
 	if err != nil {
 		return err
 	}
-	err = options.format.print(streams, answer.Advice(p, result, options.target != nil))
+	advice := answer.Advice(p, result)
+	if options.format.format() == render.Text && !options.all {
+		advice = advice.Brief("--all prints every lever and policy that was tried.")
+	}
+	err = options.format.print(streams, advice)
 	if err == nil && options.output != "" {
 		err = writeBest(streams, p, result, options.output)
 	}

@@ -66,6 +66,7 @@ its own is compared with its pins.`,
 type comparison struct {
 	measured []analysis.Comparison
 	models   []engine.Pin
+	baseline int           // among the models
 	warnings []string      // about runs that were not fitted
 	subject  string        // the snapshot whose pins are the models, if any
 	gate     *answer.Check // nil with no check
@@ -74,7 +75,7 @@ type comparison struct {
 }
 
 func (c comparison) print(ctx context.Context, streams Streams, format formatFlag) (err error) {
-	columns := make(answer.ModelComparison, len(c.models))
+	columns := make([]engine.Baseline, len(c.models))
 	for i, pin := range c.models {
 		columns[i].Name = pin.Name
 		columns[i].Result, err = evaluate(ctx, streams, engine.Request{Settings: pin.Settings})
@@ -83,7 +84,7 @@ func (c comparison) print(ctx context.Context, streams Streams, format formatFla
 		}
 	}
 	defer printWarnings(streams.Err, c.warnings)
-	compared := answer.Compared{Measured: c.measured, Models: columns, Subject: c.subject, Check: c.gate}
+	compared := answer.Compared{Measured: c.measured, Models: answer.ModelComparison{Rows: columns, Base: c.baseline}, Subject: c.subject, Check: c.gate}
 	if format.format().IsPage() { // it is read apart from standard error
 		compared.Warnings = c.warnings
 	}

@@ -7,10 +7,12 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/mask"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/text"
+	"github.com/agentodds/agentodds/scenarios"
 )
 
 // A side is one thing to compare: a scenario, a set of runs, or a snapshot with both.
@@ -179,7 +181,8 @@ func (f *sourceFlags) withinSnapshot(p project.Project, options analysis.Compare
 			c.measured = project.Compare(p.Sets(), options)
 		}
 	}
-	for _, pin := range p.Pins {
+	c.baseline = p.Baseline
+	for _, pin := range scenarios.Baselines(p.Pins) {
 		pin.Settings, err = f.apply(pin.Settings)
 		if err != nil {
 			return c, err
@@ -187,7 +190,7 @@ func (f *sourceFlags) withinSnapshot(p project.Project, options analysis.Compare
 		c.models = append(c.models, pin)
 	}
 	if c.models != nil {
-		c.models = append(c.models, engine.Pin{Name: "now", Settings: p.Settings})
+		c.models = append(c.models, engine.Pin{Name: answer.Now, Settings: p.Settings})
 	} else if c.measured == nil {
 		err = errTooFewToCompare
 	}

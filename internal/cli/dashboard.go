@@ -106,12 +106,17 @@ func (f *screenFlags) open(ctx context.Context, streams Streams, p project.Proje
 	return f.show(ctx, streams, tui.Options{Project: &p, Source: f.source})
 }
 
-func (f *screenFlags) play(ctx context.Context, streams Streams, tour scenarios.Tour) error {
-	sc, err := scenarios.Builtin(scenarios.Default)
+// play leaves a snapshot open behind the tour of its pins.
+func (f *screenFlags) play(ctx context.Context, streams Streams, tour scenarios.Tour, path string) error {
+	var paths []string
+	if tour.IsOfPins {
+		paths = []string{path}
+	}
+	p, err := project.Open(ctx, paths, project.Options{})
 	if err != nil {
 		return err
 	}
-	return f.show(ctx, streams, tui.Options{Scenario: sc, Tour: &tour})
+	return f.show(ctx, streams, tui.Options{Project: &p, Tour: &tour})
 }
 
 func (f *screenFlags) show(ctx context.Context, streams Streams, options tui.Options) error {

@@ -77,7 +77,7 @@ func TestAFittedScenarioIsNeverCalledExactAndKeepsItsWarnings(t *testing.T) {
 			t.Errorf("%s:\n%s%s", line, stdout, stderr)
 		}
 	}
-	if out := outputWith(t, "", "compare a.toml b.toml"); !strings.Contains(out, "The evidence cannot tell whether success differs from a: +10.0 points (-") {
+	if out := outputWith(t, "", "compare a.toml b.toml"); !strings.Contains(out, `From "a" to "b", the evidence cannot tell whether success differs: +10.0 points (-`) {
 		t.Error(out)
 	}
 
@@ -126,7 +126,7 @@ func TestRecordedCostAndTimeAreMatched(t *testing.T) {
 	}
 	fitTable(t, "wordy", 60, 100, ",tokens", func(int) string { return ",900" })
 	out := outputWith(t, "", "compare dear.toml wordy.toml")
-	if row := strings.Join(strings.Fields(out), " "); !strings.Contains(row, "Cost 0.505 USD 900.00 tokens (n/a)") || !strings.Contains(row, "Seconds 2.00 n/a (n/a)") {
+	if row := strings.Join(strings.Fields(out), " "); !strings.Contains(row, " 0.505 USD wordy ") || !strings.Contains(row, " 900.00 tokens ") || strings.Contains(row, "the cost rises") {
 		t.Error(out)
 	}
 }

@@ -45,7 +45,7 @@ func newRunCommand(streams Streams) *cobra.Command {
 }
 
 func printRun(ctx context.Context, streams Streams, p project.Project, format formatFlag) (*engine.Result, error) {
-	result, err := evaluate(ctx, streams, engine.Request{Settings: p.Settings, Pins: p.Pins, Task: p.Task})
+	result, err := evaluate(ctx, streams, p.Request())
 	if err != nil {
 		return nil, err
 	}

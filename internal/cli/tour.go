@@ -16,7 +16,7 @@ func newTourCommand(streams Streams) *cobra.Command {
 		Use:   "tour [NAME or FILE]",
 		Short: "Play a guided series of comparisons, or print it",
 		Long: `Play a tour. With --format, or without a terminal, print it.
-With no name, list the built-in tours.`,
+A snapshot plays as a tour of its pins. With no name, list the built-in tours.`,
 		Example: `  agentodds tour basics
   agentodds tour ladder --theme contrast
   agentodds tour saga --format html > saga.html
@@ -41,7 +41,7 @@ With no name, list the built-in tours.`,
 			return err
 		}
 		if interactive(streams) && !cmd.Flags().Changed("format") {
-			return screen.play(cmd.Context(), streams, tour)
+			return screen.play(cmd.Context(), streams, tour, args[0])
 		}
 		return printTour(cmd.Context(), streams, tour, format)
 	}
@@ -62,10 +62,9 @@ func listTours(streams Streams, format render.Format) error {
 
 func printTour(ctx context.Context, streams Streams, tour scenarios.Tour, format formatFlag) error {
 	played := answer.PlayedTour{Tour: tour}
-	for _, slide := range tour.Slides {
-		request := slide.Request()
-		request.Advise = slide.View == "advice"
-		request.Target = slide.Settings.DefaultTarget()
+	for n := range tour.Slides {
+		request := answer.SlideRequest(tour, n)
+		request.Plot = nil // a report sweeps with more tasks
 		result, err := evaluate(ctx, streams, request)
 		if err != nil {
 			return err

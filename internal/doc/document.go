@@ -16,10 +16,12 @@ type Document struct {
 	Also   []string // sentences that go on from the answer
 	// Highlights repeat the sections' chief points, for the first screen of a page.
 	Highlights []string
+	Opening    []Block  // what stands between the answer and its caveats
 	Caveats    []string // how sure the answer is
 	Warnings   []string // what weakens its evidence
 
 	Sections []Section
+	Rest     string // in text, a sentence on where the details are, if they were left out
 	// AsSlides gives each section a page of its own, and lists them at the start.
 	AsSlides bool
 	// Glossary explains the words that a page uses, to a reader who has not seen the program.
@@ -39,7 +41,7 @@ type Section struct {
 	Heading string
 	Lead    []string
 	Blocks  []Block
-	// IsDetail folds the section away in Markdown.
+	// IsDetail folds the section away on a page.
 	IsDetail bool
 }
 
@@ -104,12 +106,22 @@ func (d Document) Tidied() Document {
 	return d
 }
 
+// Brief leaves out the details, and ends by saying where they are.
+func (d Document) Brief(where string) Document {
+	d.Sections = slices.DeleteFunc(slices.Clone(d.Sections), func(s Section) bool { return s.IsDetail })
+	d.Rest = where
+	return d
+}
+
 // Words is the text of the opening and of the tables, but for their figures.
 func (d Document) Words() string {
 	all := slices.Concat([]string{d.Answer}, d.Also, d.Highlights, d.Caveats, d.Warnings)
-	for _, section := range d.Sections {
+	for _, section := range append([]Section{{Blocks: d.Opening}}, d.Sections...) {
 		for _, block := range section.Blocks {
 			t := block.Table
+			for _, fact := range t.Facts {
+				all = append(all, fact.Text)
+			}
 			all = append(all, slices.Concat([]string{t.Title}, t.Head, t.Notes)...)
 			for _, row := range t.Rows {
 				all = append(all, row.Cells[0])

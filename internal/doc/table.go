@@ -15,10 +15,18 @@ type Table struct {
 	Head  []string
 	Rows  []Row
 	Notes []string
+	Facts []Fact // in place of rows, for a card
+
 	Bars  bool // a picture may draw each row's Bar after its first cell
 	Wraps bool // text breaks a long first cell into lines
 
 	footed []string // the notes that rows refer to
+}
+
+// A Fact is a few words after their label, such as "Gains".
+type Fact struct {
+	Label, Text string
+	Tone        Tone
 }
 
 // Row is a line of a table. The first cell is its label.
@@ -46,7 +54,7 @@ func (t *Table) Note(format string, args ...any) {
 }
 
 // Empty reports whether the table has nothing to say.
-func (t Table) Empty() bool { return len(t.Rows)+len(t.Notes) == 0 }
+func (t Table) Empty() bool { return len(t.Rows)+len(t.Notes)+len(t.Facts) == 0 }
 
 // Widths returns the width of each column. A row of one cell runs across them all.
 func (t Table) Widths() []int {

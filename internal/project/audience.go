@@ -54,7 +54,7 @@ func (p Project) PrivateNames() (names []string) {
 }
 
 // PinsForAudience numbers the pins that have one of the private names.
-func PinsForAudience(pins []engine.Pin, private []string) []engine.Pin {
+func PinsForAudience(pins []scenarios.Pin, private []string) []scenarios.Pin {
 	pins = slices.Clone(pins)
 	for i, pin := range pins {
 		pins[i].Settings = SettingsForAudience(pin.Settings)
@@ -63,6 +63,18 @@ func PinsForAudience(pins []engine.Pin, private []string) []engine.Pin {
 		}
 	}
 	return pins
+}
+
+// TourForAudience is PinsForAudience for a tour that was made of pins.
+func TourForAudience(tour scenarios.Tour, private []string) scenarios.Tour {
+	var pins []scenarios.Pin
+	for _, slide := range tour.Slides {
+		pins = append(pins, scenarios.Pin{Name: slide.Title, Settings: slide.Settings, Shown: slide.Shown})
+	}
+	if slices.Contains(private, tour.Name) {
+		tour.Name = "recorded runs"
+	}
+	return scenarios.TourOf(tour.Name, PinsForAudience(pins, private))
 }
 
 // quotesFiles matches a warning with a file's name or a value from one.

@@ -115,14 +115,14 @@ func (p Project) adjusted(s engine.Settings) (engine.Settings, error) {
 }
 
 // PinnedSets lists the whole sets whose models are among the pins.
-func (p Project) PinnedSets(pins []engine.Pin) (sets []*Set) {
+func (p Project) PinnedSets(pins []scenarios.Pin) (sets []*Set) {
 	for _, set := range p.Sets() {
 		model := set.Model()
 		if model == nil || !set.Whole() {
 			continue
 		}
 		settings, _ := p.adjusted(model.Settings) // settings that fail are nobody's pin
-		if slices.ContainsFunc(pins, func(pin engine.Pin) bool { return pin.Settings.Equal(settings) }) {
+		if slices.ContainsFunc(pins, func(pin scenarios.Pin) bool { return pin.Settings.Equal(settings) }) {
 			sets = append(sets, set.Original())
 		}
 	}

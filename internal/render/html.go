@@ -81,7 +81,8 @@ func htmlHeader(d doc.Document) g.Node {
 		h.H1(words(d.Title)),
 		g.If(d.About != "", h.P(h.Class("about"), words(d.About))),
 		h.Div(h.Class("verdict "+svg.Class(d.Tone)), h.P(h.Class("answer"), words(d.Answer)), paragraphs("", d.Also)),
-		h.H3(words(caveatsHeading)),
+		lines(htmlBlocks(d.Opening)...),
+		h.H3(h.Class("caveats"), words(caveatsHeading)),
 		h.Ul(h.Class("sure"), lines(g.Map(d.Caveats, func(s string) g.Node { return h.Li(words(s)) })...)),
 		g.If(d.AsSlides, h.Nav(lines(links...))),
 	))
@@ -90,20 +91,37 @@ func htmlHeader(d doc.Document) g.Node {
 func sectionID(place int) string { return fmt.Sprint("part-", place) }
 
 func htmlSection(place int, section doc.Section) g.Node {
-	var blocks []g.Node
-	for _, block := range section.Blocks {
-		if block.Chart != nil {
-			blocks = append(blocks, svg.Figures(block.Chart, block.Caption)...)
-		}
-		if block.Chart == nil || block.ShowsBoth {
-			blocks = append(blocks, htmlBlock(block.Table))
-		}
-	}
 	leadClass := "lead"
-	if blocks == nil {
+	if section.Blocks == nil {
 		leadClass = "prose"
 	}
-	return h.Section(h.ID(sectionID(place)), h.H2(words(section.Heading)), paragraphs(leadClass, section.Lead), lines(blocks...))
+	heading, body := h.H2(words(section.Heading)), g.Group{paragraphs(leadClass, section.Lead), lines(htmlBlocks(section.Blocks)...)}
+	if section.IsDetail {
+		return h.Details(h.ID(sectionID(place)), h.Summary(heading), body)
+	}
+	return h.Section(h.ID(sectionID(place)), heading, body)
+}
+
+func htmlBlocks(blocks []doc.Block) (nodes []g.Node) {
+	for _, block := range blocks {
+		if block.Chart != nil {
+			nodes = append(nodes, svg.Figures(block.Chart, block.Caption)...)
+		}
+		switch {
+		case block.Table.Facts != nil:
+			nodes = append(nodes, htmlCard(block.Table))
+		case block.Chart == nil || block.ShowsBoth:
+			nodes = append(nodes, htmlBlock(block.Table))
+		}
+	}
+	return nodes
+}
+
+func htmlCard(t doc.Table) g.Node {
+	fact := func(f doc.Fact) g.Node {
+		return g.Group{h.Dt(words(f.Label)), h.Dd(h.Class(svg.Class(f.Tone)), words(f.Text))}
+	}
+	return h.Div(h.Class("card"), h.H3(words(t.Title)), h.Dl(lines(g.Map(t.Facts, fact)...)))
 }
 
 func htmlBlock(t doc.Table) g.Node {

@@ -37,6 +37,7 @@ func markdownOf(d doc.Document) string {
 	writeParagraphs(&b, d.About)
 	fmt.Fprintf(&b, "\n**%s**\n", strings.TrimSpace(markdownText(d.Answer)))
 	writeParagraphs(&b, d.Also...)
+	writeBlocks(&b, d.Opening)
 	b.WriteString("\n" + caveatsHeading + ":\n\n")
 	for _, sentence := range d.Caveats {
 		b.WriteString("- " + markdownParagraph(sentence) + "\n")
@@ -58,7 +59,11 @@ func writeSection(b *strings.Builder, section doc.Section) {
 		fmt.Fprintf(b, "\n## %s\n", markdownText(section.Heading))
 	}
 	writeParagraphs(b, section.Lead...)
-	for _, block := range section.Blocks {
+	writeBlocks(b, section.Blocks)
+}
+
+func writeBlocks(b *strings.Builder, blocks []doc.Block) {
+	for _, block := range blocks {
 		if !block.Table.Empty() {
 			writeTable(b, block.Table)
 		}
@@ -74,6 +79,12 @@ func writeTable(b *strings.Builder, s doc.Table) {
 		for _, r := range s.Rows {
 			writeRow(b, padded(r.Cells, columns))
 		}
+	}
+	if s.Facts != nil {
+		b.WriteString("\n")
+	}
+	for _, fact := range s.Facts {
+		fmt.Fprintf(b, "- **%s:** %s\n", fact.Label, markdownText(fact.Text))
 	}
 	writeParagraphs(b, s.Notes...)
 }

@@ -66,10 +66,17 @@ func Indented(value doc.JSON) []byte {
 
 const caveatsHeading, warningsHeading = "How sure this is", "Warnings"
 
+// whatToSet ends a warning with the keys that would settle it, which are of no use without the program.
+var whatToSet = regexp.MustCompile(` Set [a-z]+_[a-z_, ]+\.$`)
+
 // asPage has the highlights and the first warning on the first screen, and ends with all the warnings and the glossary.
 func asPage(d doc.Document) doc.Document {
 	d = d.Tidied()
 	d.Also = slices.Concat(d.Also, d.Highlights)
+	d.Warnings = slices.Clone(d.Warnings)
+	for i, warning := range d.Warnings {
+		d.Warnings[i] = whatToSet.ReplaceAllString(warning, "")
+	}
 	if len(d.Warnings) > 0 {
 		lead := "A warning: "
 		if len(d.Warnings) > 1 {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -28,6 +29,9 @@ func textOf(d doc.Document) string {
 	w.paragraphs("", title)
 	w.WriteString("\n" + d.Answer + "\n") // on one line, for a search of a log
 	w.paragraphs("", d.Also...)
+	for _, block := range d.Opening {
+		w.table(block.Table)
+	}
 	w.table(doc.Table{Title: caveatsHeading, Notes: d.Caveats})
 	w.table(doc.Table{Title: warningsHeading, Notes: d.Warnings})
 	for _, section := range d.Sections {
@@ -37,6 +41,10 @@ func textOf(d doc.Document) string {
 		for _, block := range section.Blocks {
 			w.table(block.Table)
 		}
+	}
+	if d.Rest != "" {
+		w.gap()
+		w.paragraphs("", d.Rest)
 	}
 	return w.String()
 }
@@ -77,6 +85,11 @@ func (w *textWriter) table(t doc.Table) {
 		for _, line := range lines[1:] {
 			w.row([]string{indent + line}, widths)
 		}
+	}
+	for _, fact := range t.Facts {
+		const labelWidth = 9
+		lines := wrap(fact.Text, textWidth-labelWidth)
+		fmt.Fprintf(w, "%s%-*s%s\n", indent, labelWidth, fact.Label, strings.Join(lines, "\n"+indent+strings.Repeat(" ", labelWidth)))
 	}
 	w.paragraphs(indent, t.Notes...)
 }

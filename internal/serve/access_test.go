@@ -145,7 +145,7 @@ func TestLimits(t *testing.T) {
 		t.Error("a full lobby must drop its oldest")
 	}
 	presenter := r.as("present", r.second)
-	presenter.dashboard().WaitFor("2 watching")
+	presenter.dashboard().WaitFor("1 watching · 1 stepped out")
 
 	var err error
 	for range r.limits.channels {

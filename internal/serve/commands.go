@@ -15,6 +15,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/project"
@@ -22,7 +24,6 @@ import (
 	"github.com/agentodds/agentodds/internal/safefile"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
-	"github.com/charmbracelet/x/ansi"
 )
 
 // command runs one of the commands. With none, it prints the scenario's
@@ -37,7 +38,7 @@ func (s *session) command(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		result, err := engine.Evaluate(ctx, engine.Request{Settings: p.Settings, Pins: p.Pins, Task: p.Task}, nil)
+		result, err := engine.Evaluate(ctx, p.Request(), nil)
 		if err != nil {
 			return err
 		}

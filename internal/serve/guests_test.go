@@ -40,13 +40,18 @@ func TestTheAudienceGetsNumberedTasksAndFiles(t *testing.T) {
 	presenter := r.as("present", r.first).dashboardOn("xterm", 140, 50).press("o/acme-before\r", "acme-refund")
 	guest.WaitFor("recorded runs", "#1")
 	presenter.press("p", "Pinned").press("o/acme-after\r", "one of 2 sets").press("1", `from "acme-before"`)
-	guest.WaitFor("set 2", "Pins  pin #1")
+	guest.WaitFor("set 2", "1 pin #1")
 	presenter.press("4", "acme-refund")
 	guest.WaitFor("set 1", "set 2", "#1")
 	presenter.press("7\r\r", "Recorded in acme-after.csv")
 	guest.WaitFor("Recorded in file #2")
 	presenter.press("4k\r", "one of 2 sets").press("1", "Outcome")
 	guest.WaitFor("set 1", "Outcome")
+
+	presenter.press(" ", "1/1")
+	guest.WaitFor("1/1", "pin #1")
+	presenter.press("\x1b", "1 Overview")
+	guest.WaitFor("1 Overview")
 
 	snapshot := copiedBy(guest.press("e", "your copy"))
 	if strings.Contains(guest.Raw()+snapshot, "acme") || strings.Contains(guest.Raw()+snapshot, r.Library) {
@@ -85,7 +90,7 @@ func TestAGuestIsToldOfWaitingAndThenServed(t *testing.T) {
 	parallel.Long(r.queue.Ahead(t.Context()), nil, func(context.Context) {
 		guest.press("jl", "44.2%").press("5", engine.Waiting)
 	})
-	guest.WaitFor("Levers", "your copy")
+	guest.WaitFor("Do this first", "your copy")
 }
 
 func TestAGuestsTasksAreLimitedInLength(t *testing.T) {

@@ -7,9 +7,10 @@ import (
 	"sync"
 	"time"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"github.com/agentodds/agentodds/internal/terminal"
 	"github.com/agentodds/agentodds/tui"
-	tea "github.com/charmbracelet/bubbletea"
 )
 
 // The room holds what the presenter shows. It never sends to a watcher: each
@@ -24,6 +25,7 @@ type room struct {
 type scene struct {
 	state     tui.State
 	watchers  int
+	exploring int // of them, in a private copy
 	presented bool
 	replaced  chan struct{} // closed when there is a newer scene
 	frames    sync.Map      // by viewpoint, of func() string
@@ -31,9 +33,10 @@ type scene struct {
 
 // A viewpoint is what a watcher's frame depends on, besides the scene.
 type viewpoint struct {
-	size  terminal.Size
-	look  tui.Look
-	guest bool
+	size      terminal.Size
+	look      tui.Look
+	guest     bool
+	wantsKeys bool // on a slide, which otherwise has no footer
 }
 
 func (r *room) now() *scene {
@@ -47,7 +50,7 @@ func (r *room) change(edit func(next *scene)) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	old := r.scene
-	r.scene = &scene{state: old.state, watchers: old.watchers, replaced: make(chan struct{})}
+	r.scene = &scene{state: old.state, watchers: old.watchers, exploring: old.exploring, replaced: make(chan struct{})}
 	edit(r.scene)
 	r.scene.presented = r.presenter != nil
 	close(old.replaced)
@@ -66,7 +69,13 @@ func (r *room) claim(s *session) (current *session) {
 
 func (r *room) release() { r.change(func(*scene) { r.presenter = nil }) }
 
-func (sc *scene) badge() string { return fmt.Sprint(sc.watchers, " watching") }
+func (sc *scene) badge() string {
+	badge := fmt.Sprint(sc.watchers-sc.exploring, " watching")
+	if sc.exploring > 0 {
+		badge += fmt.Sprint(" · ", sc.exploring, " stepped out")
+	}
+	return badge
+}
 
 // seenFrom hides the messages, tasks and files of recorded runs from a guest.
 func (sc *scene) seenFrom(from viewpoint) tui.State {
@@ -79,6 +88,9 @@ func (sc *scene) seenFrom(from viewpoint) tui.State {
 // frame draws the scene once for each viewpoint.
 func (sc *scene) frame(from viewpoint) string {
 	draw, _ := sc.frames.LoadOrStore(from, sync.OnceValue(func() string {
+		if sc.state.Slide() > 0 && sc.presented && !from.wantsKeys {
+			return tui.Draw(sc.seenFrom(from), from.look, from.size.Width, from.size.Height, "")
+		}
 		badge := sc.badge()
 		if !sc.presented {
 			badge = "no presenter · " + badge
@@ -96,6 +108,7 @@ func (s *session) present(ctx context.Context) error {
 	defer s.room.release()
 	options := s.options(ctx)
 	options.Context = s.queue.Ahead(ctx)
+	options.HasAudience = true
 	options.Resume = new(s.room.now().state)
 	options.Changed = func(state tui.State) { s.room.change(func(next *scene) { next.state = state }) }
 	model := tui.New(options)
@@ -191,6 +204,7 @@ func (s *session) watch(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	w := &watcher{session: s, ctx: ctx, scene: s.room.now(), viewpoint: viewpoint{look: s.look(), guest: s.key == ""}}
+	w.wantsKeys = w.scene.state.Slide() > 0
 	defer w.closeCopy()
 	return s.show(ctx, w)
 }
@@ -227,6 +241,7 @@ func (w *watcher) awaitScene() tea.Cmd {
 func (w *watcher) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case *scene:
+		w.wantsKeys = w.wantsKeys && msg.state.Slide() == w.scene.state.Slide()
 		w.scene = msg
 		return w, w.awaitScene()
 	case leaveCopy:
@@ -252,6 +267,7 @@ func (w *watcher) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 func (w *watcher) press(key string) tea.Cmd {
 	w.refusal = ""
+	w.wantsKeys = key != "e"
 	switch key {
 	case "q", "ctrl+c":
 		return tea.Quit
@@ -280,6 +296,7 @@ func (w *watcher) openCopy() (cmd tea.Cmd) {
 	}
 	options.Back = func() tea.Msg { return leaveCopy{} }
 	w.copy = tui.New(options)
+	w.room.change(func(next *scene) { next.exploring++ })
 	cmd = w.copy.Init() // before any Update, which would take its commands
 	w.copy.Update(w.size)
 	w.copy.Update(tui.Badge("your copy · esc returns"))
@@ -290,6 +307,7 @@ func (w *watcher) closeCopy() {
 	if w.copy != nil {
 		w.copy.Close()
 		w.freeSeat()
+		w.room.change(func(next *scene) { next.exploring-- })
 		w.copy = nil
 	}
 }

@@ -30,7 +30,7 @@ func TestTheAudienceSeesNoErrorText(t *testing.T) {
 	guest.WaitFor("11 of 16 runs succeed", hidden)
 	presenter.press("jj\r\r", `Call 2, pay: fails: "card <n> was declined"`)
 	guest.WaitFor(`Call 2, pay: fails: "(message 1)"`)
-	guest.press("e", "your copy").press("\x1b", "Runs with this error").press("\x1b", hidden)
+	guest.press("e", "your copy").press("\x7f", "Runs with this error").press("\x7f", hidden)
 	guest.press("o/saved\r", "Opened saved.json", hidden).press("o/raw\r", "the audience cannot open recorded runs")
 	if strings.Contains(guest.Raw(), "declined") || strings.Contains(guest.Raw(), "timeout after") {
 		t.Error("a message reached the audience")

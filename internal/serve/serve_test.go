@@ -73,9 +73,8 @@ func TestTheRoomFollowsThePresenter(t *testing.T) {
 	early.press("le", "your copy").press("a\r100\r", "0 silently wrong")
 	presenter.press("4s", "Fetch it with")
 	late.WaitFor("only detector recall changed", "50%")
-	early.press("\x1b", "success by length", "your copy") // closes the trace
 	early.press("\x1b", "only detector recall changed", "50%", "e explore")
-	presenter.press("T\r ", "2/9")
+	presenter.press("T\r ", "2/8")
 	late.WaitFor("Check, and start again")
 	if strings.Contains(late.Raw(), "Fetch") {
 		t.Error("the presenter's private messages reached the room")
@@ -242,4 +241,22 @@ func TestWithNoTerminalTheServerPrintsWhatRunPrints(t *testing.T) {
 	if got := must(r.as("a", r.first).run("", "")); got != string(must(os.ReadFile("../cli/testdata/golden/run-rungs.txt"))) {
 		t.Errorf("got\n%s", got)
 	}
+}
+
+func TestATalkHasNotesForThePresenterAlone(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, withAudience)
+	watcher, other := r.as("watch").dashboard(), r.as("watch").dashboard()
+	presenter := r.as("present", r.first).dashboard().press("pjjj\r50\rpeHalf blind\r ", "next: Half blind", "2 watching", " 0:0")
+	watcher.WaitFor("1/2", "81.1% success")
+	other.press("ez", "your copy")
+	presenter.WaitFor("1 watching · 1 stepped out")
+	presenter.press(" ", "The last slide")
+	other.press("\x1b", "2/2", "59.5% success")
+	presenter.WaitFor("2 watching")
+	watcher.WaitFor("Half blind", "59.5% success")
+	if screen := watcher.String(); strings.Contains(screen, "quit") || strings.Contains(screen, "watching") || strings.Contains(watcher.Raw(), "next:") {
+		t.Errorf("the room sees notes or keys:\n%s", screen)
+	}
+	watcher.press("?", "e explore")
 }

@@ -130,7 +130,13 @@ func Uncapitalised(sentence string) string {
 	return strings.ToLower(sentence[:first]) + sentence[first:]
 }
 
-// List joins items as a sentence does: "a, b and c".
+// Capitalised is the reverse of Uncapitalised.
+func Capitalised(words string) string {
+	first := min(len(words), 1)
+	return strings.ToUpper(words[:first]) + words[first:]
+}
+
+// List  joins items as a sentence does: "a, b and c".
 func List(items []string, conjunction string) string {
 	if len(items) < 2 {
 		return strings.Join(items, "")

@@ -57,17 +57,23 @@ func mostInMemory(c *chain.Chain) int {
 type Repeat struct {
 	Stream uint64
 	Number int // from 0
-	// Hurried, if set, is about how long the run may take: it is cut short then, once some task has
+	// TimeLimit, if set, is about how long the run may take: it is cut short then, once some task has
 	// ended. So that one does soon, a run of long tasks takes only the first few.
 	TimeLimit time.Duration
+	// MostWork, if above 0, cuts the run short once its Work is more.
+	MostWork float64
 	// Timed asks for the timeline.
 	Timed bool
 }
 
+// Work is counted in refused calls. Each task also sets up all its steps, however soon it ends.
+const workPerAttempt, workPerStep = 4, 0.4
+
 // A Run is the result of one repeat.
 type Run struct {
 	Tally    *sim.Tally
-	Tasks    int // that ended: fewer than the plan's if it was cut
+	Tasks    int     // that ended: fewer than the plan's if it was cut
+	Work     float64 // as a sim.Sample counts it
 	Timeline *Timeline
 	Health
 }
@@ -80,6 +86,7 @@ func (r Repeat) Run(ctx context.Context, p *Plan, more func(tasks int)) *Run {
 	s.ended = func(f *runningTask) {
 		run.Tally.Count(f.number, &f.Account)
 		run.Tasks++
+		run.Work += workPerAttempt*float64(f.Attempts) + float64(f.RefusedCalls) + workPerStep*float64(len(p.Links))
 	}
 	began := time.Now()
 	for reportedTasks, checks, going := 0, 1, true; going && ctx.Err() == nil; checks++ {
@@ -87,6 +94,7 @@ func (r Repeat) Run(ctx context.Context, p *Plan, more func(tasks int)) *Run {
 			going = s.step()
 		}
 		going = going && (r.TimeLimit == 0 || run.Tasks == 0 || time.Since(began) < r.TimeLimit)
+		going = going && (r.MostWork == 0 || run.Work <= r.MostWork)
 		if going && checks%checksPerYield != 0 {
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
@@ -60,7 +61,7 @@ func (p Page) After(pages int) Page {
 func (p Page) Draw(keys string) {
 	c, bottom, label := p.area, 0, ""
 	if p.Of > 1 {
-		label = fmt.Sprintf(" page %d/%d · %s ", p.Number+1, p.Of, keys)
+		label = strings.TrimSuffix(fmt.Sprintf(" page %d/%d · %s ", p.Number+1, p.Of, keys), "·  ")
 	}
 	for i, column := range p.columns {
 		width := p.pitch

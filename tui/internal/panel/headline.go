@@ -26,12 +26,15 @@ func headlineRows(c canvas.Canvas) int {
 }
 
 // drawHeadline has success in large digits and again in words, with what limits it if that is wanted.
-// It returns the rows that it takes, which go by the size alone. A slide has large digits of its own.
+// It returns the rows that it takes, which go by the size alone. On stage that is none, since the slide has the figure.
 func drawHeadline(s *scene.Scene, c canvas.Canvas, withLimit bool) (rows int) {
 	const usualDigits = 12
+	if s.OnStage() {
+		return 0
+	}
 	words := c
 	digits := chart.Figure{Text: numfmt.Percent(s.Result.Figures.Of(engine.Success).Value)}
-	if wide, _ := digits.Size(c.ASCII); wide > 0 && s.Tour == nil && wide+leastWords <= c.W {
+	if wide, _ := digits.Size(c.ASCII); wide > 0 && wide+leastWords <= c.W {
 		digits.Draw(c, SuccessStyle(s.Result))
 		_, words = c.SplitLeft(max(wide, usualDigits) + 2)
 	}
@@ -83,7 +86,7 @@ func successLines(s *scene.Scene) []canvas.Line {
 	switch b := s.Baseline(); {
 	case b != nil && !b.Settings.Equal(s.Settings):
 		from, cause = b.Figures, canvas.Span{Text: ` from "` + text.ShortenMiddle(b.Name, 20) + `"`, Style: theme.Second}
-	case s.Last != nil && s.Tour == nil:
+	case s.Last != nil:
 		from = s.Last.Figures
 	default:
 		return []canvas.Line{success}

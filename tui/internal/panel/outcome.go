@@ -53,10 +53,12 @@ func Outcome(s *scene.Scene, c canvas.Canvas) {
 func Tasks(s *scene.Scene, c canvas.Canvas) { drawTasks(s, c.Box("Tasks", false)) }
 
 // OutcomeRows is how many rows of the inside of a box the outcome takes, if a picture is to follow. It goes by the size alone.
-func OutcomeRows(inside canvas.Canvas) int {
+func OutcomeRows(s *scene.Scene, inside canvas.Canvas) int {
 	const roomy, veryWide = 24, 92
 	dots := 2
 	switch {
+	case s.OnStage():
+		return canvas.Clamp(inside.H/7, 1, 5) + countRows
 	case isLow(inside):
 		return digitRows + 1 + countRows
 	case inside.W >= veryWide:
@@ -73,7 +75,7 @@ func isLow(inside canvas.Canvas) bool { return inside.H < 16 }
 // OutcomeOverPicture draws the outcome in those rows of the inside of a box.
 func OutcomeOverPicture(s *scene.Scene, inside canvas.Canvas) {
 
-	c, _ := inside.SplitTop(OutcomeRows(inside))
+	c, _ := inside.SplitTop(OutcomeRows(s, inside))
 	_, dots := c.SplitTop(drawHeadline(s, c, !isLow(inside)))
 	if c.W >= wideOutcome { // they begin where the picture does
 		_, dots = dots.SplitLeft(chart.ScaleWidth)
@@ -115,7 +117,7 @@ func drawTasks(s *scene.Scene, c canvas.Canvas) {
 		each = "a dot is " + numfmt.Count(perDot) + " tasks"
 	}
 	attempts := ""
-	if f.Load() == nil { // under load, it is the calls that tell
+	if f.Load() == nil && !s.OnStage() { // under load, it is the calls that tell
 		attempts = answer.Roughly(s.Result.Source(engine.Attempts), engine.Attempts) + " attempts a task"
 	}
 	for _, parts := range [][]string{{tasks, each, attempts}, {tasks, each}, {cmp.Or(each, tasks)}} {

@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/muesli/termenv"
@@ -14,60 +15,92 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
-// Status is the row under the panels: the pins or else the last change, and the warnings. With none of these, it tells a newcomer where to begin.
-func Status(s *scene.Scene, c canvas.Canvas, isFirstView bool) {
+// Status is the row under the panels: the pins or else the last change, and the warnings. With none of these, it tells a
+// newcomer where to begin. The pins have their success unless the view has.
+func Status(s *scene.Scene, c canvas.Canvas, isFirstView, withSuccess bool) {
 	c = c.Sub(1, 0, c.W-2, 1)
 	warnings := answer.Warnings(s.Settings)
-	if len(warnings) > 0 {
-		hint := canvas.Line{{Text: "  " + numfmt.Plural(len(warnings), "warning", "warnings"), Style: theme.Warning}, {Text: ": press ", Style: theme.Muted}, {Text: "!", Style: theme.Title}}
-		var corner canvas.Canvas
-		c, corner = c.SplitLeft(c.W - c.LineWidth(hint))
-		corner.Line(0, 0, hint)
+	if len(warnings) > 0 && !s.OnStage() {
+		c = drawAtRight(c, canvas.Line{{Text: "  " + numfmt.Plural(len(warnings), "warning", "warnings"), Style: theme.Warning}, {Text: ": press ", Style: theme.Muted}, {Text: "!", Style: theme.Title}})
 	}
 	switch {
-	case len(s.Result.Baselines) > 0 && s.Tour == nil && s.Project.HasModel():
-		drawPins(s, c)
-	case s.Last != nil && s.Tour == nil:
+	case len(s.Pins) > 0 && !s.OnStage() && s.Project.HasModel():
+		drawPins(s, drawAtRight(c, canvas.Line{{Text: "  space", Style: theme.Title}, {Text: " presents", Style: theme.Muted}}), withSuccess)
+	case s.Last != nil && !s.OnStage():
 		const label = "Last change:"
 		room := c.W - len(label) - 1
 		c.Line(0, 0, canvas.Labelled(label, c.Fit(text.ShortenMiddle(s.Last.What, max(room, 2)), max(room, 0))))
 	case len(warnings) > 0:
 		c.Lines(0, c.Abridged(text.Shorten(warnings[0], 2*c.W), c.W, 1, theme.Warning))
-	case isFirstView && s.Project.Current() == nil && s.Tour == nil:
+	case isFirstView && s.Project.Current() == nil && !s.OnStage():
 		c.Text(0, 0, "New? T starts a tour. N describes your own agent.", theme.Muted)
 	}
 }
 
-// drawPins shortens the names until all fit, and leaves out now if that is not enough.
-func drawPins(s *scene.Scene, c canvas.Canvas) {
-	const longestName, leastName = 28, 3
-	pins := s.Result.Baselines
-	var items []canvas.Line
-	for letters := longestName; letters >= leastName; letters-- {
-		items = canvas.EachStyled(theme.Muted, "Pins")
-		for i, pin := range pins {
-			item := canvas.Styled(" "+c.Fit(pin.Name, letters)+" "+answer.Roughly(pin.Figures, engine.Success)+" ", theme.Muted)
-			if i == s.ChosenPin(len(pins)) {
-				item[0].Style = theme.Baseline
+// drawAtRight returns the room that is left.
+func drawAtRight(c canvas.Canvas, line canvas.Line) canvas.Canvas {
+	rest, corner := c.SplitLeft(c.W - c.LineWidth(line))
+	corner.Line(0, 0, line)
+	return rest
+}
+
+// pinItem is a pin's number, with that many letters of its name. The baseline is marked, also without colour.
+func pinItem(s *scene.Scene, sheet *canvas.Sheet, place, letters int, withSuccess bool) canvas.Line {
+	pin := s.Result.Baselines[place]
+	number, rest := canvas.Span{Text: fmt.Sprint(" ", place+1), Style: theme.Strong}, canvas.Span{Text: " ", Style: theme.Muted}
+	if letters > 0 {
+		rest.Text += sheet.Fit(pin.Name, letters) + " "
+	}
+	if letters > 0 && withSuccess {
+		rest.Text += answer.Roughly(pin.Figures, engine.Success) + " "
+	}
+	if place == s.ChosenPin(len(s.Pins)) {
+		number = canvas.Span{Text: fmt.Sprint("▸", place+1), Style: theme.Title}
+	}
+	if place == s.Base {
+		number.Style, rest.Style = theme.Baseline, theme.Baseline
+	}
+	if place == s.Base && sheet.Profile == termenv.Ascii {
+		number.Text = "[" + strings.TrimSpace(number.Text)
+		rest.Text = strings.TrimRight(rest.Text, " ") + "]"
+	}
+	return canvas.Line{number, rest}
+}
+
+// fitPins shortens all names alike, then names only the chosen pin, and at last has only numbers.
+func fitPins(s *scene.Scene, c canvas.Canvas, withSuccess bool) (items []canvas.Line) {
+	type form struct {
+		letters, ofChosen int
+		withSuccess       bool
+	}
+	forms := []form{{28, 28, withSuccess}, {20, 20, withSuccess}, {14, 14, withSuccess}, {14, 20, false}, {10, 14, false}, {7, 10, false}, {0, 20, false}, {0, 0, false}}
+	for _, f := range forms {
+		items = nil
+		for place := range s.Pins {
+			letters := f.letters
+			if place == s.ChosenPin(len(s.Pins)) {
+				letters = f.ofChosen
 			}
-			if i == s.ChosenPin(len(pins)) && c.Profile == termenv.Ascii {
-				item[0].Text = "[" + strings.TrimSpace(item[0].Text) + "]"
-			}
-			items = append(items, item)
+			items = append(items, pinItem(s, c.Sheet, place, letters, f.withSuccess))
 		}
-		items = append(items, canvas.Styled(" now "+answer.Roughly(s.Result.Figures, engine.Success), theme.Strong))
-		if len(c.Flow(items, c.W, 1)) == 1 {
+		if len(c.Flow(items, c.W, 0)) == 1 {
 			break
 		}
 	}
-	x := 0
-	for i, item := range items {
-		if x+c.LineWidth(item) > c.W {
-			return
-		}
-		if i > 0 && i <= len(pins) {
-			c.Sub(x, 0, c.LineWidth(item), 1).Mark(canvas.OnPin, i-1)
-		}
-		x = c.Line(x, 0, item) + 1
+	return items
+}
+
+// drawPins starts late enough for the chosen one to be in sight.
+func drawPins(s *scene.Scene, c canvas.Canvas, withSuccess bool) {
+	_, c = c.SplitLeft(c.Text(0, 0, "Pins ", theme.Muted))
+	items, first := fitPins(s, c, withSuccess), 0
+	for chosen := s.ChosenPin(len(items)); first < chosen && len(c.Flow(items[first:chosen+1], c.W, 0)) > 1; {
+		first++
+	}
+	for place := first; place < len(items) && c.LineWidth(items[place]) <= c.W; place++ {
+		var own canvas.Canvas
+		own, c = c.SplitLeft(c.LineWidth(items[place]))
+		own.Mark(canvas.OnPin, place)
+		own.Line(0, 0, items[place])
 	}
 }

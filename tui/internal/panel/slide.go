@@ -2,8 +2,8 @@ package panel
 
 import (
 	"cmp"
-	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
@@ -11,7 +11,6 @@ import (
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/stats"
-	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
@@ -26,24 +25,26 @@ type Placed struct {
 	Draw  func()
 }
 
-// LayOutSlide places the tour's slide, with the largest figures that leave the view its room.
+// LayOutSlide places the slide's title and words, with the largest figures that leave the view its room.
 func LayOutSlide(s *scene.Scene, c canvas.Canvas) Placed {
-	const leastView, preferredView = 8, 10
-	slide := s.Tour.Slides[s.Slide]
-	words, style := slideWords(s, slide)
+	const leastView, preferredView, margin = 8, 11, 2
+	slide, inside := s.Tour.Slides[s.Slide], c.Sub(margin, 0, c.W-2*margin, c.H)
+	title, own := c.Abridged(slide.Title, inside.W, 3, theme.Title), answer.SlideText(slide, s.Result)
+	top := len(title)
+	words, style := slideWords(s, slide, own)
 	var written, body slideBody // the slide's own words give the size, so that it holds still as a slider moves
-	for _, figures := range slideFigures(s, slide.Headline, c) {
-		written = arrangeSlide(c.Inside(), figures, slide.Text(s.Result), theme.Plain, 0)
-		body = arrangeSlide(c.Inside(), figures, words, style, written.wordRows)
-		if written.fits && written.height+2 <= c.H-stripHeight-preferredView {
+	for _, figures := range slideFigures(s, slide.Headline, words, c) {
+		written = arrangeSlide(inside, figures, own, theme.Plain, 0)
+		body = arrangeSlide(inside, figures, words, style, written.wordRows)
+		if written.fits && top+written.height <= c.H-preferredView {
 			break
 		}
 	}
-	area, below := c.SplitTop(min(written.height+2, c.H-stripHeight-leastView))
+	height := min(top+written.height, c.H-leastView)
+	_, below := c.SplitTop(height)
 	return Placed{below, func() {
-		inner := area.Box(slide.Title, true)
-		area.Caption(theme.Muted, fmt.Sprintf("%d/%d", s.Slide+1, len(s.Tour.Slides)))
-		body.draw(inner)
+		inside.Lines(0, title)
+		body.draw(inside.Sub(0, top, inside.W, height-top))
 	}}
 }
 
@@ -75,21 +76,17 @@ func arrangeSlide(c canvas.Canvas, figures figureRow, words string, style theme.
 	}}
 }
 
-// slideWords is the slide's text only while the figures in it are the slide's.
+// slideWords is the slide's own only while the figures in them are the slide's.
 // The number of tasks does not count, since a server may lower it.
-func slideWords(s *scene.Scene, slide scenarios.Slide) (string, theme.Style) {
+func slideWords(s *scene.Scene, slide scenarios.Slide, own string) (string, theme.Style) {
 	written, _ := slide.Settings.With(engine.TaskCount, s.Settings.Get(engine.TaskCount))
-	var changes []string
-	if !written.Equal(s.Settings) { // far quicker than listing none, on every frame
-		changes = answer.SlideChanges(written, s.Settings)
+	if written.Equal(s.Settings) { // far quicker than listing no change, on every frame
+		return own, theme.Plain
 	}
-	if len(changes) > 0 {
-		return "Off the slide: " + strings.Join(changes[:min(len(changes), 6)], ", ") + ". Press r to return to it.", theme.Warning
+	if changes := answer.FirstChanges(written, s.Settings, 6); changes != "" {
+		return "Off the slide: " + changes + ".", theme.Warning
 	}
-	if len(slide.Pins) > 0 && (len(s.Pins) == 0 || s.Pins[0].Name != slide.Pins[0].Name) {
-		return "Off the slide: its baseline has changed. Press r to return to it.", theme.Warning
-	}
-	return slide.Text(s.Result), theme.Plain
+	return own, theme.Plain
 }
 
 // A labelledFigure is a number in large digits, if it has them, over the same in words.
@@ -107,12 +104,12 @@ type figureRow struct {
 
 // slideFigures lists the ways to show a slide's figure, from the largest to one
 // in words alone. Where there is a baseline, its figure comes before.
-func slideFigures(s *scene.Scene, figure engine.Figure, c canvas.Canvas) (rows []figureRow) {
+func slideFigures(s *scene.Scene, figure engine.Figure, words string, c canvas.Canvas) (rows []figureRow) {
 	const doubleHeight, doubleWidth, leastWords = 32, 110, 40
-	now := headlineOf(s.Result, figure, theme.Title, "")
+	now := headlineOf(s.Result, figure, theme.Title, strings.ToLower(figure.Title()))
 	choices := [][]labelledFigure{{now}}
 	if b := s.Baseline(); b != nil {
-		before := headlineOf(b.Result, figure, theme.Second, text.Shorten(b.Name, 12))
+		before := headlineOf(b.Result, figure, theme.Second, b.Name)
 		if tone := answer.ChangeOf(figure, b.Source(figure), s.Result.Source(figure)).Tone(); tone != doc.Muted {
 			now.style = card.ToneStyles[tone]
 		}
@@ -120,6 +117,7 @@ func slideFigures(s *scene.Scene, figure engine.Figure, c canvas.Canvas) (rows [
 		choices = [][]labelledFigure{{before, arrow, now}, {now}}
 	}
 	for _, figures := range choices {
+		figures = withoutRepeats(figures, words, c.ASCII)
 		if c.H >= doubleHeight && c.W >= doubleWidth {
 			rows = append(rows, figureRow{c.Sheet, doubled(figures)})
 		}
@@ -132,6 +130,17 @@ func slideFigures(s *scene.Scene, figure engine.Figure, c canvas.Canvas) (rows [
 	return append(rows, figureRow{c.Sheet, []labelledFigure{now}})
 }
 
+// withoutRepeats takes a figure out of its label, where the large digits and the words both have it.
+func withoutRepeats(figures []labelledFigure, words string, ascii bool) []labelledFigure {
+	figures = slices.Clone(figures)
+	for i, f := range figures {
+		if !ascii && f.labels != nil && strings.Contains(words, f.digits.Text) {
+			figures[i].labels = slices.Concat([]canvas.Line{canvas.Styled(strings.TrimSpace(f.labels[0][1].Text), theme.Muted)}, f.labels[1:])
+		}
+	}
+	return figures
+}
+
 func doubled(figures []labelledFigure) (large []labelledFigure) {
 	for _, f := range figures {
 		f.digits.Double = true
@@ -140,17 +149,13 @@ func doubled(figures []labelledFigure) (large []labelledFigure) {
 	return large
 }
 
-// headlineOf labels a figure with a baseline's name or, if that is empty, with what it is.
-func headlineOf(r *engine.Result, figure engine.Figure, style theme.Style, baseline string) labelledFigure {
+func headlineOf(r *engine.Result, figure engine.Figure, style theme.Style, name string) labelledFigure {
 	source := r.Source(figure)
 	value := figure.Format(source.Of(figure).Value)
 	if !figure.IsShare() {
 		value = numfmt.Short(source.Of(figure).Value)
 	}
-	label := canvas.Line{{Text: value, Style: theme.Strong}, {Text: " " + strings.ToLower(figure.Title()), Style: theme.Muted}}
-	if baseline != "" {
-		label[1].Text = " " + baseline
-	}
+	label := canvas.Line{{Text: value, Style: theme.Strong}, {Text: " " + name, Style: theme.Muted}}
 	f := labelledFigure{chart.Figure{Text: value}, style, []canvas.Line{label}}
 	if written := answer.RangeOf(source, figure); source.Uncertain() {
 		f.labels = append(f.labels, canvas.Styled("range "+cmp.Or(written, "as narrow"), theme.Warning))

@@ -76,18 +76,24 @@ func SplitStrip(s *scene.Scene, c canvas.Canvas) (rest, strip canvas.Canvas) {
 	if s.Editing {
 		return c.SplitTop(c.H - 2*stripHeight)
 	}
+	if s.OnStage() {
+		return c.SplitTop(c.H - 1)
+	}
 	return c.SplitTop(c.H - stripHeight)
 }
 
-// Strip shows the few sliders around the focus, in a wide, low panel.
+// Strip shows the few sliders around the focus, in a wide, low panel. With one row it has no box.
 func Strip(sc *scene.Scene, c canvas.Canvas) {
 	s := sliders{Scene: sc}
 	items := s.Items()
 	at := max(slices.Index(items, s.Focus), 0)
-	s.drawBox(c, fmt.Sprintf("%s %d/%d", c.Fit(s.title(), c.W/2), at+1, len(items)))
-	words, style := s.explain(s.Focus)
-	c.Caption(style, words)
-	inner := c.Sub(1, 1, c.W-2, c.H-2)
+	inner := c.Sub(1, 0, c.W-2, c.H)
+	if c.H > 1 {
+		s.drawBox(c, fmt.Sprintf("%s %d/%d", c.Fit(s.title(), c.W/2), at+1, len(items)))
+		words, style := s.explain(s.Focus)
+		c.Caption(style, words)
+		inner = c.Sub(1, 1, c.W-2, c.H-2)
+	}
 	columns := max(inner.W/38, 1)
 	perPage, pitch := max(columns*inner.H, 1), inner.W/columns
 	for i, it := range items[at/perPage*perPage:][:min(perPage, len(items)-at/perPage*perPage)] {

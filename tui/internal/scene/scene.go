@@ -21,7 +21,7 @@ type Scene struct {
 	Profiled *engine.Result
 
 	Sliders
-	Pin      int      // the chosen one; see Baseline
+	Pin      int      // the one that keys act on; see ChosenPin
 	InList   bool     // the up and down keys go to the view, and not to the sliders
 	Only     []string // the panels that a zoom or a slide picks; nil is all
 	Page     int      // or card.FollowCursor
@@ -33,7 +33,8 @@ type Scene struct {
 type Draft struct {
 	Project  project.Project // as it was opened
 	Settings engine.Settings
-	Pins     []engine.Pin
+	Pins     []scenarios.Pin
+	Base     int // the place of the baseline among them
 	Task     int
 	Follow   engine.Interest
 	Tour     *scenarios.Tour
@@ -48,7 +49,20 @@ type Draft struct {
 
 // Request is what every view needs from the engine.
 func (d Draft) Request() engine.Request {
-	return engine.Request{Settings: d.Settings, Pins: d.Pins, Task: d.Task, Follow: d.Follow}
+	return engine.Request{Settings: d.Settings, Pins: scenarios.Baselines(d.Pins), Task: d.Task, Follow: d.Follow}
+}
+
+// AsProject has the draft's pins in place of those that it was opened with.
+func (d Draft) AsProject() project.Project {
+	p := d.Project
+	p.Pins = d.Pins
+	p.Baseline = d.Base
+	return p
+}
+
+// DraftOf starts from a project as it is.
+func DraftOf(p project.Project) Draft {
+	return Draft{Project: p, Settings: p.Settings, Pins: p.Pins, Base: p.Baseline, Task: p.Task}
 }
 
 // Check gives the first error for its settings or a pin's.
@@ -66,7 +80,7 @@ type LastChange struct {
 	Figures *engine.Figures
 }
 
-// ChosenPin is the index of the baseline among that many pins.
+// ChosenPin is the place of the chosen one among that many pins.
 func (s *Scene) ChosenPin(pins int) int { return canvas.Clamp(s.Pin, 0, pins-1) }
 
 // Baseline is the pin that differences are measured from, or nil.
@@ -74,8 +88,11 @@ func (s *Scene) Baseline() *engine.Baseline {
 	if len(s.Result.Baselines) == 0 {
 		return nil
 	}
-	return &s.Result.Baselines[s.ChosenPin(len(s.Result.Baselines))]
+	return &s.Result.Baselines[s.Base]
 }
+
+// OnStage reports whether a slide is shown.
+func (d Draft) OnStage() bool { return d.Tour != nil }
 
 // ShowsAllPanels reports whether the view has the screen, with no slide and no zoom.
 func (s *Scene) ShowsAllPanels() bool { return s.Tour == nil && s.Only == nil }

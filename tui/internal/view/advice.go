@@ -10,6 +10,7 @@ import (
 	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/text"
+	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/chart"
@@ -19,42 +20,51 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
-// advice lists what to change, and tries it.
+// advice shows three cards, or else the details, and tries what is chosen.
 type advice struct {
-	cursor    int
-	target    float64
-	hasTarget bool // otherwise it is the scenario's
-	keep      []engine.Key
+	cursor       int
+	showsDetails bool
+	keep         []engine.Key
 }
 
 func (v *advice) About() About {
+	other := "details"
+	if v.showsDetails {
+		other = "cards"
+	}
 	return About{
-		Title: "Advice", HasRows: true, ListHints: listHints("try it"),
+		Title: "Advice", HasRows: true, LeadsWithSuccess: true, ListHints: keys.Hints("↑↓", "pick", "enter", "try it", "D", other, "=", "target", "E", "report", "tab", "sliders"),
 		Actions: []action{
+			keys.New("Details of the advice, or its cards", v.toggleDetails, "D").Also("levers frontier policies"),
 			keys.New("Set the advice's target", v.askForTarget, "="),
 			keys.New("Name settings for the advice to keep", v.askWhatToKeep),
 		},
 	}
 }
 
-func (v *advice) Ask(_ *scene.Scene, request *engine.Request) {
+func (v *advice) Ask(_ *scene.Scene, next scene.Draft, request *engine.Request) {
 	request.Advise = true
-	request.Keep = v.keep
 	request.Target = request.Settings.DefaultTarget()
-	if v.hasTarget {
-		request.Target = v.target
+	if !next.OnStage() {
+		request.Keep = v.keep
 	}
 }
 
 func (v *advice) Update(h Host, msg tea.Msg) bool {
 	s := h.Scene()
-	var moves []engine.Move // one for each row
-	if s.Result != nil && s.Result.Advice != nil {
-		moves = movesIn(answer.AdviceTables(s.Result))
-	}
+	moves := v.moves(s)
 	switch msg.(type) {
 	case Opened:
 		s.InList = true
+		v.showsDetails = false
+		v.cursor = 0
+	case TurnPage:
+		v.toggleDetails(h)
+	case Up:
+		if !v.showsDetails {
+			return false
+		}
+		v.toggleDetails(h)
 	case Enter:
 		v.try(h, moves)
 	default:
@@ -63,11 +73,38 @@ func (v *advice) Update(h Host, msg tea.Msg) bool {
 	return true
 }
 
-func movesIn(tables []answer.MovesTable) (moves []engine.Move) {
-	for _, table := range tables {
-		moves = append(moves, table.Moves...)
+// inDetail also holds for a zoom or a slide that picks among the details.
+func (v *advice) inDetail(s *scene.Scene) bool { return v.showsDetails || s.Only != nil }
+
+func (v *advice) Keep(_ *scene.Scene, shown *scenarios.Shown) {
+	if shown.Panels == nil && v.showsDetails {
+		shown.Panels = []string{"levers"}
+	}
+}
+
+// moves has one for each card, or for each row of the details.
+func (v *advice) moves(s *scene.Scene) (moves []engine.Move) {
+	switch {
+	case s.Result == nil || s.Result.Advice == nil:
+	case v.inDetail(s):
+		for _, table := range answer.AdviceTables(s.Result) {
+			moves = append(moves, table.Moves...)
+		}
+	default:
+		for _, c := range answer.Cards(s.Result) {
+			moves = append(moves, c.Move)
+		}
 	}
 	return moves
+}
+
+func (v *advice) toggleDetails(h Host) {
+	h.Show(v)
+	s := h.Scene()
+	v.showsDetails = !v.inDetail(s)
+	v.cursor = 0
+	s.Only = nil
+	s.Page = 0
 }
 
 func (v *advice) try(h Host, moves []engine.Move) {
@@ -80,19 +117,19 @@ func (v *advice) try(h Host, moves []engine.Move) {
 		return
 	}
 	move := moves[canvas.Clamp(v.cursor, 0, len(moves)-1)]
-	h.Say(fmt.Sprintf("Trying: %s. Success is %s. u takes it back; P pins what it was.", move.Text, answer.Stated(move.Figures, engine.Success)))
+	h.Say(fmt.Sprintf("Trying: %s. u takes it back; P pins what it was, and 4 compares.", move.Text))
 	h.Change(move.Settings)
 }
 
+// askForTarget sets the objective for success, so that pins, snapshots and undo have the target too.
 func (v *advice) askForTarget(h Host) {
 	h.Prompt("Target success in %", func(typed string) error {
-		target, _, err := numparse.Share(slider.AsPercent(typed))
-		if err != nil && !numparse.IsUnset(typed) {
-			return fmt.Errorf("the target must be %s", numparse.ShareRange)
+		aimed, err := new(engine.Parser).Set(h.Next().Settings, engine.SLOSuccess, slider.AsPercent(typed))
+		if err != nil {
+			return fmt.Errorf("the target must be %s, or none", numparse.ShareRange)
 		}
-		v.target = target
-		v.hasTarget = err == nil
 		h.Show(v)
+		h.Change(aimed)
 		return nil
 	})
 }
@@ -117,39 +154,33 @@ func (v *advice) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	if r.Advice == nil {
 		return working(s, room, "Advice")
 	}
-	sections := slices.DeleteFunc(answer.AdviceTables(r), answer.MovesTable.Empty)
-	cursor := card.Cursor{At: canvas.Clamp(v.cursor, 0, len(movesIn(sections))-1), Focused: s.InList}
-	var cards []card.Card
-	for _, section := range sections {
-		c := card.List(section.Table, cursor)
-		switch section.ID {
-		case "target":
-			c.Caption = "= sets the target"
-			c.Splits = true
-		case "policy":
-			c.Caption = "/ keep: settings to leave alone"
-			c.Splits = true
+	cards := answer.Cards(r)
+	cursor := card.Cursor{At: canvas.Clamp(v.cursor, 0, len(v.moves(s))-1), Focused: s.InList}
+	headline, _ := answer.AdviceVerdict(r, cards, answer.Stated(r.Figures, engine.Success))
+	return underRows(s, room, headline, steadyRows, func(room canvas.Canvas) Layout {
+		switch findings := firstFindings(s); {
+		case v.inDetail(s):
+			return Cards(s, room, 58, adviceDetails(s, cursor)...)
+		case cards != nil:
+			return Layout{Draw: func() { drawAdviceCards(s, room, cards, cursor) }}
+		case findings != nil:
+			return Cards(s, room, room.W, findings...)
 		}
-		cards = append(cards, c)
-		cursor.First += len(section.Rows)
-	}
-	if sure := answer.HowSureOfAdvice(r); !sure.Empty() {
-		cards = slices.Insert(cards, 1, card.Table(sure))
-	}
-	cards = slices.Insert(cards, min(len(cards), 1), firstFindings(s)...)
-	if r.Advice.Search != nil {
-		cards = append(cards, frontierCard(s))
-	}
-	return underHeadline(s, room, v.headline(r), func(room canvas.Canvas) Layout { return Cards(s, room, 58, cards...) })
+		return Cards(s, room, room.W, card.Table(answer.AdviceTables(r)[0].Table))
+	})
 }
 
-// headline answers the question of a target, once it can.
-func (v *advice) headline(r *engine.Result) string {
-	if r.Advice.Search == nil || !v.hasTarget && r.Settings.Get(engine.SLOSuccess) == engine.Unset {
-		return answer.BestLever(r)
+func adviceDetails(s *scene.Scene, cursor card.Cursor) (cards []card.Card) {
+	for _, table := range slices.DeleteFunc(answer.AdviceTables(s.Result), answer.MovesTable.Empty) {
+		c := card.List(table.Table, cursor)
+		c.Splits = true
+		cards = append(cards, c)
+		cursor.First += len(table.Rows)
 	}
-	verdict, _, _ := answer.PolicyVerdict(r)
-	return verdict
+	if s.Result.Advice.Search != nil {
+		cards = append(cards, frontierCard(s))
+	}
+	return cards
 }
 
 func frontierCard(s *scene.Scene) card.Card {

@@ -212,7 +212,7 @@ func (v *underLoad) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 		return Layout{Panels: ids, Draw: func() {
 			inner := room.Box(room.Fit(v.title(r, index, until), room.W-4), false)
 			chart.Areas(drawRuns(inner, l, index), areas, until)
-			room.Caption(theme.Muted, v.caption())
+			hint(s, room, v.caption())
 		}}
 	})
 }

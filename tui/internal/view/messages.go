@@ -31,6 +31,8 @@ type (
 	ShowTimeline struct{}
 	// TurnPage is sent where its Layout has no further page.
 	TurnPage struct{ By int }
+	// Reorder asks it to move its chosen row up or down.
+	Reorder struct{ By int }
 	// Tick moves a Player on.
 	Tick struct{}
 	// Click is a press on a target of its own.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/chart"
 	"github.com/agentodds/agentodds/tui/internal/keys"
@@ -41,7 +42,7 @@ func (v *overview) Update(h Host, msg tea.Msg) bool {
 	case Opened:
 		v.traceOpen = false
 	case SlideShown:
-		*v = overview{}
+		*v = overview{timeline: taskTimeline{on: slices.Contains(msg.Slide.Panels, "timeline")}}
 	case Tab:
 		v.showTrace(h)
 	case Back:
@@ -67,6 +68,22 @@ func (v *overview) Update(h Host, msg tea.Msg) bool {
 		return false
 	}
 	return true
+}
+
+// Keep remembers a trace that was asked for, and the kind of task in it.
+func (v *overview) Keep(s *scene.Scene, shown *scenarios.Shown) {
+	switch isTraced := v.traceOpen && s.Only == nil || len(s.Only) == 1 && isTrace(s.Only[0]); {
+	case !isTraced:
+		return
+	case v.showsTimeline(s):
+		shown.Panels = []string{"timeline"}
+	default:
+		shown.Panels = []string{"trace"}
+	}
+	if s.Task > 0 {
+		byOutcome := [...]engine.Interest{engine.Succeeded: engine.Recovered, engine.SilentlyWrong: engine.EndedWrong, engine.GaveUp: engine.EndedGivenUp}
+		shown.Follow = byOutcome[told(s.Result).Outcome]
+	}
 }
 
 func (v *overview) click(h Host, target canvas.Target) {
@@ -154,7 +171,7 @@ func (v *overview) arrange(s *scene.Scene, c canvas.Canvas) *arrangement {
 		if foot.H > 0 {
 			a.addTrace(foot)
 		}
-	case s.Tour != nil && slices.Equal(s.Only, []string{"trace"}) && c.H >= stackFrom: // a slide's trace is short
+	case s.OnStage() && len(s.Only) == 1 && isTrace(s.Only[0]) && c.H >= stackFrom: // a slide's trace is short
 		above, below := c.SplitTop(c.H - outcomeRows)
 		a.addTrace(above)
 		a.Add(func() { panel.Outcome(s, below) })
@@ -162,7 +179,7 @@ func (v *overview) arrange(s *scene.Scene, c canvas.Canvas) *arrangement {
 		a.picked(c, s.Only)
 	case c.H < stackFrom && c.W >= sideBySideFrom && a.traceOpen:
 		a.picked(c, []string{"outcome", "trace"})
-	case c.H < stackFrom && c.W >= sideBySideFrom:
+	case c.H < stackFrom && c.W >= sideBySideFrom && !s.OnStage():
 		a.picked(c, []string{"outcome", "picture"})
 	default:
 		a.addOutcomeOverPicture(c, true)
@@ -173,7 +190,7 @@ func (v *overview) arrange(s *scene.Scene, c canvas.Canvas) *arrangement {
 // addOutcomeOverPicture has both in one box. If it hosts the trace, that covers the picture when it is asked for.
 func (a *arrangement) addOutcomeOverPicture(c canvas.Canvas, hostsTrace bool) {
 	s := a.scene
-	_, picture := c.Inside().SplitTop(panel.OutcomeRows(c.Inside()))
+	_, picture := c.Inside().SplitTop(panel.OutcomeRows(s, c.Inside()))
 	a.Add(func() {
 		panel.OutcomeOverPicture(s, panel.OutcomeBox(s, c, "Outcome", s.Result.Figures.Basis(engine.Success)))
 	})
@@ -195,6 +212,8 @@ func (a *arrangement) addOutcomeOverPicture(c canvas.Canvas, hostsTrace bool) {
 	})
 }
 
+func isTrace(panel string) bool { return panel == "trace" || panel == "timeline" }
+
 func prefixed(prefix string, texts []string) (all []string) {
 	for _, text := range texts {
 		all = append(all, prefix+text)
@@ -214,10 +233,10 @@ func (a *arrangement) picked(c canvas.Canvas, names []string) {
 		switch name {
 		case "outcome":
 			a.Add(func() { panel.Outcome(s, area) })
-		case "trace":
+		case "trace", "timeline":
 			a.addTrace(area)
 		default:
-			byLength, title := name == "curve" || name == "lengths" || answer.LengthIsFree(s.Settings), answer.StreamTitle(s.Result.Figures)
+			byLength, title := name == "curve" || name == "lengths" || name != "stream" && answer.LengthIsFree(s.Settings), answer.StreamTitle(s.Result.Figures)
 			if byLength {
 				title = answer.LengthTitle(s.Result.Figures)
 			}
@@ -235,7 +254,11 @@ func drawPicture(s *scene.Scene, c canvas.Canvas, byLength bool) (captions []str
 		return chart.Losses(c, answer.ShapedStreamChart(s.Result))
 	}
 	curves := answer.LengthChart(s.Project.Scenario, s.Result, s.Baseline())
-	chart.LinesOverTable(c, curves, answer.LengthsUnderAxis(s.Result, 5*canvas.Clamp(c.W/columnsToFiveTicks, 1, 2)))
+	if s.OnStage() { // the table would repeat the slide's figure
+		chart.Lines(c, curves)
+	} else {
+		chart.LinesOverTable(c, curves, answer.LengthsUnderAxis(s.Result, 5*canvas.Clamp(c.W/columnsToFiveTicks, 1, 2)))
+	}
 	if curves.Bands != nil && s.Result.Figures.Uncertain() {
 		return []string{"% success by length · dotted: 95% range", "dotted: 95% range"}
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/chart"
 	"github.com/agentodds/agentodds/tui/internal/scene"
-	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
 // taskTimeline is the trace as a timeline. A task with too many rows is first
@@ -65,7 +64,7 @@ func (t taskTimeline) draw(s *scene.Scene, c canvas.Canvas) {
 	} else {
 		below.Lines(0, p.legend[:min(len(p.legend), below.H)])
 	}
-	c.Caption(theme.Muted, more+"b story · z zoom · f recovered · w wrong · g gave up", more+"b story")
+	hint(s, c, more+"b story · z zoom · f recovered · w wrong · g gave up", more+"b story")
 }
 
 // at returns a page, and the start of a caption that tells of the others.

@@ -33,7 +33,7 @@ func (v *overview) traceActions() []action {
 func (v *overview) showTrace(h Host) {
 	h.Show(v)
 	v.traceOpen = true
-	if s := h.Scene(); s.Only != nil && !slices.Contains(s.Only, "trace") {
+	if s := h.Scene(); s.Only != nil && !slices.ContainsFunc(s.Only, isTrace) {
 		s.Only = []string{"trace"}
 	}
 }
@@ -172,7 +172,7 @@ func (t trace) draw(s *scene.Scene, c canvas.Canvas) {
 	if window.TotalLineCount() > window.Height {
 		scroll = "[ ] scroll · "
 	}
-	c.Caption(theme.Muted, scroll+"n line by line · f recovered · w wrong · g gave up", scroll+"n next · f w g others")
+	hint(s, c, scroll+"n line by line · f recovered · w wrong · g gave up", scroll+"n next · f w g others")
 }
 
 // drawScrollBar draws nothing if all is in sight.

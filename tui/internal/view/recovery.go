@@ -77,11 +77,15 @@ func drawRecovery(s *scene.Scene, c canvas.Canvas, hasDetails bool) {
 	}
 	figures, rest := panel.OutcomeBox(s, c, "Recovery", basis).SplitTop(figureRows)
 	if hasDetails {
-		c.Caption(theme.Muted, "] details")
+		hint(s, c, "] details")
 	}
-	for i, lead := range answer.RecoveryLeads(r) {
-		area, style := figures.Sub(i*figures.W/3, 0, figures.W/3-1, figures.H), theme.Strong
-		if i == 0 {
+	leads := answer.RecoveryLeads(r)[:]
+	if s.OnStage() { // the slide has success
+		leads = leads[1:]
+	}
+	for i, lead := range leads {
+		area, style := figures.Sub(i*figures.W/len(leads), 0, figures.W/len(leads)-1, figures.H), theme.Strong
+		if i == 0 && !s.OnStage() {
 			style = panel.SuccessStyle(r)
 		}
 		digits := chart.Figure{Text: lead.Digits}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/chart"
@@ -26,7 +27,7 @@ type visibility int
 
 const (
 	automatic visibility = iota
-	shown
+	visible
 	hidden
 )
 
@@ -53,10 +54,12 @@ func (v *steps) Update(h Host, msg tea.Msg) bool {
 		rows.move(rowsPerNotch * msg.Down)
 	case TurnPage:
 		rows.move(msg.By * v.measure(h).rowsInSight(s))
+	case Reorder:
+		v.move(h, msg.By)
 	case ToggleTimeline:
 		v.toggleTimeline(h)
 	case ShowTimeline:
-		v.timeline = shown
+		v.timeline = visible
 	case SlideShown:
 		v.timeline = automatic
 		return rows.update(msg)
@@ -69,9 +72,15 @@ func (v *steps) Update(h Host, msg tea.Msg) bool {
 func (v *steps) toggleTimeline(h Host) {
 	isVisible := v.measure(h).timeline.H > 0
 	h.Scene().Only = nil
-	v.timeline = shown
+	v.timeline = visible
 	if isVisible {
 		v.timeline = hidden
+	}
+}
+
+func (v *steps) Keep(_ *scene.Scene, shown *scenarios.Shown) {
+	if shown.Panels == nil && v.timeline == visible {
+		shown.Panels = []string{"timeline"}
 	}
 }
 
@@ -112,6 +121,9 @@ func drawLosses(s *scene.Scene, c canvas.Canvas, offersTimeline bool) {
 	}
 	c.Caption(theme.Muted, keys...)
 	right, wrong, givenUp := stream.Lanes[0].Value+" right", stream.Lanes[1].Value, stream.Lanes[2].Value+" given up"
+	if s.OnStage() { // the slide has that figure
+		right = "right"
+	}
 	c.Heading(stream.Title, outcomeKey(c.Sheet, right, wrong+" silently wrong", givenUp), outcomeKey(c.Sheet, right, wrong+" wrong", givenUp),
 		outcomeKey(c.Sheet, "right", "wrong", "given up"))
 }
@@ -130,12 +142,12 @@ func (v *steps) split(s *scene.Scene, c canvas.Canvas) (p stepPanels) {
 	}
 	path := idealPathHeight(s, c)
 	forStream := c.H - path - stepTableHeight(s, c)
-	wanted := v.timeline == shown || v.timeline == automatic && !answer.IsPlainChain(s.Result)
+	wanted := v.timeline == visible || v.timeline == automatic && !answer.IsPlainChain(s.Result)
 	switch {
 	case wanted && forStream >= goodStream:
 		p.stream, c = c.SplitTop(forStream)
 		p.timeline, p.table = c.SplitTop(path)
-	case v.timeline == shown:
+	case v.timeline == visible:
 		p.timeline, p.table = splitTimelineAndTable(s, c)
 	default:
 		p.stream, p.table = splitStreamAndTable(s, c)

@@ -19,8 +19,6 @@ func (v *steps) actions() []action {
 		keys.New("Add a step after this one", v.add, "+", "insert"),
 		keys.New("Remove this step", v.remove, "-", "delete").Also("delete"),
 		keys.New("Rename this step", v.rename, "R", "f2"),
-		keys.With("Move this step up", v.move, -1, "shift+up", "K"),
-		keys.With("Move this step down", v.move, 1, "shift+down", "J"),
 		keys.New("Name the steps that this step needs", v.askForNeeds).Also("depends order"),
 		keys.New("Give this step branches", v.editing(engine.Branches, aboutBranches)).Also("quorum vote"),
 		keys.New("Give this step a review", v.editing(engine.ReviewRecall, aboutReviews)),
@@ -61,12 +59,23 @@ func (v *steps) nameAll(h Host) {
 		if err != nil {
 			return err
 		}
-		h.StartAfresh(scenarios.Scenario{Name: "new agent", Settings: agent})
+		h.StartAfresh(scenarios.Scenario{Name: agentName(agent), Settings: agent})
 		h.Show(v)
 		choose(h, agent, 0)
 		h.Say(numfmt.Plural(int(agent.Get(engine.Steps)), "step", "steps") + ", on the default settings. Enter edits the chosen one; u goes back.")
 		return nil
 	})
+}
+
+// agentName is of its first step and its last, since reports and files go by it.
+func agentName(agent engine.Settings) string {
+	const longest = 24
+	steps := agent.NamedSteps()
+	first, last := text.Shorten(steps[0].Name, longest), text.Shorten(steps[len(steps)-1].Name, longest)
+	if len(steps) == 1 {
+		return first
+	}
+	return first + " → " + last
 }
 
 func (v *steps) add(h Host) {
@@ -93,12 +102,7 @@ func (v *steps) rename(h Host) {
 	})
 }
 
-// From another view, move and remove only show the step that they would act on.
-
-func (v *steps) move(h Host, direction int) {
-	if h.Show(v) {
-		return
-	}
+func (*steps) move(h Host, direction int) {
 	position, _ := chosen(h)
 	edited, moved, err := stepedit.Move(h.Next().Settings, position, direction)
 	if err != nil {
@@ -108,6 +112,7 @@ func (v *steps) move(h Host, direction int) {
 	apply(h, edited, moved, "")
 }
 
+// From another view, remove only shows the step that it would act on.
 func (v *steps) remove(h Host) {
 	if h.Show(v) {
 		return

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/chart"
 	"github.com/agentodds/agentodds/tui/internal/keys"
@@ -53,6 +54,18 @@ func (v *sweep) Update(h Host, msg tea.Msg) bool {
 	return true
 }
 
+func (v *sweep) Keep(s *scene.Scene, shown *scenarios.Shown) {
+	shown.Headline = v.figure
+	shown.Vary = v.swept(s)
+}
+
+func (v *sweep) swept(s *scene.Scene) []engine.Key {
+	if v.holding {
+		return []engine.Key{s.Subject, v.held}
+	}
+	return []engine.Key{s.Subject}
+}
+
 func (v *sweep) cycleFigure(h Host, by int) {
 	if h.Show(v) {
 		return
@@ -71,12 +84,8 @@ func (v *sweep) hold(h Host) {
 	}
 }
 
-func (v *sweep) Ask(s *scene.Scene, request *engine.Request) {
-	swept := []engine.Key{s.Subject}
-	if v.holding {
-		swept = append(swept, v.held)
-	}
-	request.Plot = &engine.Plot{Figure: v.figure, Axes: answer.SweepAxes(request.Settings, swept...)}
+func (v *sweep) Ask(s *scene.Scene, _ scene.Draft, request *engine.Request) {
+	request.Plot = &engine.Plot{Figure: v.figure, Axes: answer.SweepAxes(request.Settings, v.swept(s)...)}
 }
 
 func (*sweep) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
@@ -100,6 +109,9 @@ func (*sweep) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 				chart.Lines(room.Box(line.Title, false), line)
 			}
 			captions := []string{"◆ now · " + keys}
+			if s.OnStage() {
+				captions[0] = "◆ now"
+			}
 			if r.Grid.Ranged {
 				captions = slices.Insert(captions, 0, "dotted: 95% range · "+captions[0])
 			}

@@ -34,12 +34,17 @@ type View interface {
 
 // An Asker is a view that needs more from the engine while it is open.
 type Asker interface {
-	Ask(s *scene.Scene, request *engine.Request)
+	Ask(s *scene.Scene, next scene.Draft, request *engine.Request)
 }
 
 // A Widener is a view that can ask for the strip of sliders in place of the sidebar, at any width.
 type Widener interface {
 	IsWide(s *scene.Scene) bool
+}
+
+// A Keeper is a view with more for a pin to remember than its name and any zoom.
+type Keeper interface {
+	Keep(s *scene.Scene, shown *scenarios.Shown)
 }
 
 // An Optional view has no tab while it has nothing to show.
@@ -89,11 +94,13 @@ type Host interface {
 	Edit(scene.Draft)
 	Change(engine.Settings)
 	ChangeSteps(engine.Settings)
-	ChangePins([]engine.Pin)
+	ChangePins(pins []scenarios.Pin, base int)
 	// StartAfresh opens a scenario that no file holds.
 	StartAfresh(scenarios.Scenario)
 	// Open puts a project in place of the present one, as if from its file.
 	Open(project.Project)
+	// Shown is what a pin remembers of the screen.
+	Shown() scenarios.Shown
 	// Before is the settings before the last change, or run of changes to one setting.
 	Before() (settings engine.Settings, ok bool)
 
@@ -126,7 +133,7 @@ func panelsOf(cards []card.Card) (panels []string) {
 
 func pageKeys(s *scene.Scene) string {
 	if s.Tour != nil {
-		return "[ ]"
+		return ""
 	}
 	return "PgUp PgDn"
 }
@@ -182,6 +189,13 @@ func working(s *scene.Scene, room canvas.Canvas, title string) Layout {
 			chart.Progress(c, cmp.Or(s.Result.Progress, engine.Progress{Stage: "Working it out"}))
 		}}
 	}})
+}
+
+// hint names keys in a box's lower border, in the first text that fits. The stage has none.
+func hint(s *scene.Scene, box canvas.Canvas, texts ...string) {
+	if !s.OnStage() {
+		box.Caption(theme.Muted, texts...)
+	}
 }
 
 // besideTitle writes in a box's upper border, on the right, the first text that fits.

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/agentodds/agentodds/engine"
+)
+
+const shop = `name = "shop"
+[[step]]
+name = "find"
+repeat = 2
+[[step]]
+name = "pay"
+write = "blind"
+lost_ack = "50%"
+[[step]]
+name = "confirm"
+`
+
+func inShop(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, content := range map[string]string{"blind.toml": shop, "keyed.toml": strings.Replace(shop, "blind", "keyed", 1)} {
+		if err := os.WriteFile(name, []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestAdviceIsThreeCardsAndNoWish(t *testing.T) {
+	inShop(t)
+	out := printed(t, "advise blind.toml")
+	checkHas(t, out, `Do this first: key "pay"`, "ends about 23 duplicates in 1,000 tasks", "+2.1 points of success, to 95.9%", "3. ")
+	// A review would gain too, but it restarts after the payment.
+	if wrong := regexp.MustCompile(`Halve|review|4\. |\[\d]|cheapest`).FindString(out); wrong != "" || strings.Count(out, "\n") > 30 {
+		t.Errorf("%q is in\n%s", wrong, out)
+	}
+	checkHas(t, printed(t, "advise blind.toml --all"), "Halve the failure rate", `Risk: more duplicates of "pay" (halve the detector's misses; add a review at the end)`)
+	checkHas(t, printed(t, "advise blind.toml --target 99%"), `1. Change how it recovers Set a key on "pay"`, "to 99.0%")
+}
+
+func TestReportsLeadWithWhatChangedMostAndNameNoKey(t *testing.T) {
+	inShop(t)
+	checkHas(t, printed(t, "compare blind.toml keyed.toml"), "duplicates fall from about 23 to 0 in 1,000 tasks; success rises from 93.8% to 95.9%.", `write of "pay" blind → keyed`)
+	fitTable(t, "fitted", 60, 100, "", func(int) string { return "" })
+	var keys []string
+	for _, k := range engine.Keys() {
+		if strings.Contains(k.String(), "_") {
+			keys = append(keys, k.String())
+		}
+	}
+	anyKey := regexp.MustCompile(strings.Join(keys, "|"))
+	for _, line := range []string{
+		"compare blind.toml keyed.toml", "advise blind.toml --target 99%", "advise --steps 2 --outage 60",
+		"run --steps 2 --rate-limit 10 --slo-silent-wrong 100%", "tour saga", "run fitted.toml --deadline 9",
+	} {
+		page, _, _ := strings.Cut(printed(t, line+" --format html"), "<footer>")
+		if key := anyKey.FindString(page); key != "" {
+			t.Errorf("%s names %s", line, key)
+		}
+		if !strings.HasPrefix(line, "run") && !strings.HasPrefix(line, "tour") && strings.Contains(page, "<section") {
+			t.Errorf("%s has a section that is not folded", line)
+		}
+	}
+}
