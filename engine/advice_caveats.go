@@ -68,7 +68,7 @@ func writeBeforeReview(from, to *Settings) string {
 			isNew = l.Reviewed && !before.Links[i].Reviewed
 		}
 		if isNew && l.Write != chain.NoWrite {
-			return "the review comes too late to prevent " + to.stepsInWords([]int{i})
+			return "a review finds a wrong " + to.stepsInWords([]int{i}) + " only once it is done"
 		}
 	}
 	return ""

@@ -86,8 +86,11 @@ func ofEitherSlide() map[string]fragment {
 	for _, figure := range engine.AllFigures() {
 		all[figure.String()] = func(r *engine.Result) string {
 			source := r.Source(figure)
+			if !figure.IsShare() && about(figure, source) != "" {
+				return about(figure, source) + inWords(source, source.Range(figure), func(x float64) string { return numfmt.Short(numfmt.Significant(x, 3)) })
+			}
 			if !figure.IsShare() {
-				return about(figure, source) + inWords(source, source.Range(figure), numfmt.Short)
+				return inWords(source, source.Range(figure), numfmt.Short)
 			}
 			return about(figure, source) + inWords(source, source.Range(figure), numfmt.Percent)
 		}

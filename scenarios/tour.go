@@ -17,6 +17,7 @@ type Tour struct {
 	Description string
 	Slides      []Slide
 	IsOfPins    bool // see TourOf
+	Baseline    int  // of a snapshot's pins
 }
 
 // Slide is one stop of a tour.
@@ -74,7 +75,9 @@ func parseTour(source string, data []byte, open func(string) (Scenario, error)) 
 		if err := sc.readSnapshot(root, nil); err != nil || sc.Pins == nil {
 			return tour, locate(source, cmp.Or(err, errors.New("this snapshot has no pins to present; in the dashboard, p pins a slide")))
 		}
-		return TourOf(sc.Name, sc.Pins), nil
+		tour = TourOf(sc.Name, sc.Pins)
+		tour.Baseline = sc.Baseline
+		return tour, nil
 	}
 	if err == nil {
 		err = (&tourReader{open: open}).read(&tour, root)

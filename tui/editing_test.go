@@ -40,7 +40,7 @@ func TestDescribingAnAgentAndPinningAFix(t *testing.T) {
 	d.keys("enter LLL enter 90 enter esc")
 	d.keys("p").shows("e captions it")
 	d.keys("4").shows("The baseline is the same as now")
-	d.keys("P").shows(`From "before" to now, success falls from 77.4% to 73.3%.`, `step success of "search"`) // all the changes to that step's success
+	d.keys("P").shows(`From "before" to pin 2, success falls from 77.4% to 73.3%.`, `step success of "search"`) // all the changes to that step's success
 	d.keys("S mine enter").until(func() bool { return strings.Contains(d.text(), "Saved mine.toml") })
 	d.settle().shows("· mine ", "A scenario has no pins")
 	saved.reopen(t, ".toml").stepsAre("plan search read write check").shows("73.3% succeed")
@@ -179,8 +179,8 @@ func TestOpeningAStepNeverStartsOnAChoice(t *testing.T) {
 
 func TestPinsBeforeAndAfterAFixShowTheFix(t *testing.T) {
 	d := start(t, "bookstore", 120, 40).keys("p l p 4")
-	d.shows(`From "bookstore" to now, success falls from 81.1% to 80.3%.`, "A controlled comparison: only steps changed")
-	d.keys("B").shows("The baseline is the same as now")
+	d.shows(`From "bookstore" to "steps 21", success falls from 81.1% to 80.3%.`, "A controlled comparison: only steps changed")
+	d.keys("B").shows(`From "steps 21" to "bookstore", success rises from 80.3% to 81.1%.`)
 }
 
 func TestAChangeIsNamedForWhatItWas(t *testing.T) {

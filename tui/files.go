@@ -58,9 +58,10 @@ func (m *Model) draftOf(p project.Project) scene.Draft {
 	d := scene.DraftOf(p)
 	m.markSaved(p.Settings)
 	if p.Pins == nil {
-		d.Pins, d.Base = m.next.Pins, m.next.Base
+		d.Pins, d.Base, d.HasCaptions = m.next.Pins, m.next.Base, m.next.HasCaptions
 	} else {
 		m.state.scene.Pin = len(p.Pins) - 1
+		m.markPinsSaved(p.Pins)
 	}
 	return d
 }

@@ -183,4 +183,4 @@ func bulletList(sheet *canvas.Sheet, section doc.Table, width int) string {
 	return strings.Join(lines, "\n")
 }
 
-const aboutOtherKeys = `Esc backs out. Press / and type "action" for them all. Click or drag a slider; click a view, a pin, a row or the dots.`
+const aboutOtherKeys = `Esc backs out. e captions a pin, x removes it, B makes it the baseline, and Compare reorders them. In a talk, PgUp goes back and r returns to the slide. Press / and type "action" for them all. Click or drag a slider; click a view, a pin, a row or the dots.`

@@ -16,6 +16,7 @@ import (
 	"github.com/agentodds/agentodds/internal/budget"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/terminal"
+	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/view"
 )
@@ -52,8 +53,9 @@ type Model struct {
 	saving               int
 	lastReport           int64             // its second, in Unix time
 	saved                []engine.Settings // that files hold, or soon will
+	savedPins            []scenarios.Pin   // likewise
 	quitting             bool
-	warned               warning // about unsaved steps
+	warned               warning // about unsaved work
 }
 
 // private is what only the dashboard's own user sees.
@@ -96,6 +98,7 @@ func New(options Options) *Model {
 		m.state = options.Resume.clone()
 		m.edit(m.state.scene.Draft)
 		m.markSaved(m.next.Settings) // steps that someone else edited are not this user's to lose
+		m.markPinsSaved(cmp.Or(m.state.offStage, &m.next).Pins)
 	} else {
 		m.state = State{scene: scene.Scene{Contrast: options.Look.Theme == "contrast"}, views: view.NewSet()}
 		opened := *cmp.Or(options.Project, new(project.Of(options.Scenario)))

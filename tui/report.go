@@ -104,7 +104,7 @@ func (job reportJob) build(ctx context.Context, r *engine.Result) (snapshot, htm
 		return nil, nil, err
 	}
 	command = slices.Insert(command, 1, job.stem+".json")
-	d.Origin = doc.Origin{Command: append(command, "--format", "html"), Needs: "That snapshot was saved with this report; from a server, the command snapshot fetches it."}
+	d.Origin = doc.Origin{Command: append(command, "--format", "html"), Needs: "It reads the snapshot that was saved beside this report."}
 	var b bytes.Buffer
 	err = render.Write(&b, render.HTML, d)
 	return render.Indented(answer.Snapshot(job.project, r)), b.Bytes(), err

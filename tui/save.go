@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -95,7 +96,21 @@ func (m *Model) markSnapshotSaved() (failed func()) {
 	for _, pin := range d.Pins {
 		held = append(held, pin.Settings)
 	}
-	return m.markSaved(held...)
+	if d.OnStage() {
+		return m.markSaved(held...)
+	}
+	unmarkPins, unmark := m.markPinsSaved(d.Pins), m.markSaved(held...)
+	return func() {
+		unmarkPins()
+		unmark()
+	}
+}
+
+// markPinsSaved is markSaved for pins.
+func (m *Model) markPinsSaved(pins []scenarios.Pin) (failed func()) {
+	before := m.savedPins
+	m.savedPins = pins
+	return func() { m.savedPins = before }
 }
 
 // store runs in the background.
@@ -168,7 +183,8 @@ func (m *Model) saveTour() tea.Cmd {
 		m.complain(err)
 		return nil
 	}
-	return m.whileSaving(func() func() tea.Cmd { return m.store(safefile.Name(d.Project.Name)+"-tour.toml", data, "", func() {}) })
+	failed := m.markPinsSaved(d.Pins)
+	return m.whileSaving(func() func() tea.Cmd { return m.store(safefile.Name(d.Project.Name)+"-tour.toml", data, "", failed) })
 }
 
 // toClipboard leaves it to the terminal to say what came of it.
@@ -183,11 +199,11 @@ func (m *Model) copySnapshot() tea.Cmd {
 	return m.withSnapshot(func(data []byte) func() tea.Cmd { return func() tea.Cmd { return toClipboard(data) } })
 }
 
-// quit asks once about unsaved steps, and waits for a file that is being saved, unless asked twice.
+// quit asks once about unsaved steps or slides, and waits for a file that is being saved, unless asked twice.
 func (m *Model) quit() tea.Cmd {
 	switch {
-	case m.hasUnsavedSteps() && !m.warned.before:
-		m.warnOfUnsavedSteps()
+	case m.unsavedWork() != "" && !m.warned.before:
+		m.warnOfUnsavedWork()
 		return nil
 	case m.saving == 0 || m.quitting:
 		return tea.Quit
@@ -203,21 +219,32 @@ type warning struct{ now, before bool }
 
 func (w *warning) age() { *w = warning{before: w.now} }
 
-func (m *Model) warnOfUnsavedSteps() {
+func (m *Model) warnOfUnsavedWork() {
 	keep := "s saves them"
 	if m.options.Save == nil {
 		keep = "y copies them"
 	}
-	if !m.unsaved(m.next) { // they were put aside for a tour
+	if m.ownWork().OnStage() && !m.unsaved(m.next) { // they were put aside for a tour
 		keep = "Esc and then " + keep
 	}
 	m.state.help = false
 	m.warned.now = true
-	m.private.status = notice{text: "Your steps are not saved: " + keep + "; q again quits.", bad: true}
+	m.private.status = notice{text: "Your " + m.unsavedWork() + " are not saved: " + keep + "; q again quits.", bad: true}
 }
 
-func (m *Model) hasUnsavedSteps() bool {
-	return m.unsaved(m.next) || m.state.offStage != nil && m.unsaved(*m.state.offStage)
+// unsavedWork is "steps", "pins" or "". A pin or two with no caption are not worth asking about.
+func (m *Model) unsavedWork() string {
+	const manyPins = 3
+	own := *cmp.Or(m.state.offStage, &m.next)
+	isSame := func(a, b scenarios.Pin) bool { return a.Name == b.Name && a.Settings.Equal(b.Settings) }
+	isTalk := len(own.Pins) >= manyPins || len(own.Pins) > 0 && own.HasCaptions
+	switch {
+	case m.unsaved(m.next), m.unsaved(own):
+		return "steps"
+	case isTalk && !slices.EqualFunc(own.Pins, m.savedPins, isSame):
+		return "pins"
+	}
+	return ""
 }
 
 // unsaved reports whether the draft has edited steps that no file holds.

@@ -30,7 +30,7 @@ func TestPinsArePresentedEachAgainstTheOneBefore(t *testing.T) {
 	d := start(t, "bookstore", 120, 40, saved.option).keys(fiveSlides)
 	walk := func(d *driver) {
 		d.keys("space").shows("1/5", "81.1% success", "The detector is the limit", "% success by length")
-		d.keys("space").shows("2/5", "More", "Retries 1 → 3.", "Success by retries")
+		d.keys("space").shows("2/5", "More", "Retries 1 → 3. Success does not clearly change.", "Success by retries")
 		d.keys("space").shows("81.1% before", "73.1% success", "Detector recall 80% → 70%.", "1. Add a review")
 		d.keys("space").shows("73.1% before", "ended silently wrong")
 		d.keys("space").shows("5/5", "Checkpoint off → on.", "Where tasks are lost")
@@ -135,9 +135,23 @@ func TestAPresenterWhoReconnectsStillHasThePins(t *testing.T) {
 func TestAdviceIsThreeCardsOnOneScreen(t *testing.T) {
 	d := start(t, "bookstore", 80, 24).keys("5").shows("Do this first: add a review at the end.", "+13.9 points of success, to 95.0%", "26 calls a task, not 21.2", "2. Take a vote", "3. Cut it to 15 steps")
 	d.hides("Halve").keys("D").shows("Halve the failure rate").keys("esc").hides("Halve")
-	d.keys("enter").has(engine.ReviewCost, 1).keys("u = 97 enter").shows("1. Change how it recovers", "3. ")
+	d.keys("enter").has(engine.ReviewCost, 1).keys("u = 95 enter").shows("1. Change how it recovers", "3. ")
 	d.whole()
 	if d.layout().Pages > 1 {
 		t.Error("the cards take more than a page")
 	}
+}
+
+func TestQuitAsksAboutATalkThatIsNotSaved(t *testing.T) {
+	for keys, asks := range map[string]bool{"p l p": false, "p e Mine enter": true, "p l p l p space": true, "p l p l p s": false, "p l p l p s x e Mine enter": true} {
+		d := start(t, "bookstore", 80, 24, shelf{}.option).keys(keys + " q")
+		if got := strings.Contains(d.text(), "Your pins are not saved: s saves them"); got != asks {
+			t.Errorf("after %q:\n%s", keys, d.text())
+		}
+	}
+}
+
+func TestALongCaptionGivesWayToItsNumber(t *testing.T) {
+	d := start(t, "bookstore", 120, 40).keys("p jjj H p e A_worse_detector_is_what_hurts_most enter 4")
+	d.shows(`From "bookstore" to pin 2, success falls from 81.1% to 73.1%.`, "A_worse_detector_is_what_hurts_most  detector recall 80% → 70%")
 }

@@ -78,6 +78,8 @@ func Shortfall(r *engine.Result) string {
 	search := r.Advice.Search
 	near := slices.IndexFunc(r.Advice.ToTarget, func(reach engine.Reach) bool { return mayDo(r, reach.Move) })
 	switch {
+	case leverLeads(r, leversWorthTaking(r)):
+		return "no one setting, and no policy that was found, reaches " + aim(r) + "; it takes more to be built, as on the first card"
 	case mayDo(r, search.Closest.Move):
 		return "nothing that was found clearly reaches " + aim(r) + "; the best is too close to call"
 	case near >= 0:

@@ -27,12 +27,13 @@ const (
 	worthSaying, leastSaid = 0.05, 0.01
 )
 
-// Cards has the policy first if the user gave a target, and then the best of the levers. Each stands alone.
+// Cards has first the way to the user's target, if there is one, and then the best of the levers. Each stands alone.
 func Cards(r *engine.Result) (cards []Card) {
-	if policy := policyFor(r); policy != nil {
+	levers := leversWorthTaking(r)
+	if policy := policyFor(r); policy != nil && !leverLeads(r, levers) {
 		cards = append(cards, policyCard(r, *policy))
 	}
-	for _, l := range leversWorthTaking(r) {
+	for _, l := range levers {
 		repeats := func(c Card) bool { return c.Move.Key == l.Key || l.isMostOf(c.Move) }
 		if len(cards) < mostCards && !slices.ContainsFunc(cards, repeats) {
 			cards = append(cards, newCard(r, actionOf(r, l.Move), l.Move))
@@ -42,38 +43,6 @@ func Cards(r *engine.Result) (cards []Card) {
 		cards[i].Title = fmt.Sprint(i+1, ". ", cards[i].Action)
 	}
 	return cards
-}
-
-// isMostOf reports whether a policy has the lever in it, and hardly gains more.
-func (l lever) isMostOf(policy engine.Move) bool {
-	beyond := ChangeOf(engine.Success, l.Figures, policy.Figures).Value
-	return policy.Key == engine.Policy && policy.Settings.Get(l.Key) == l.Settings.Get(l.Key) && beyond <= worthSaying*l.success.Value
-}
-
-// policyFor is the policy for the user's target, or the best so far. It is nil with no target, or where it would be no better.
-func policyFor(r *engine.Result) *engine.Move {
-	best, search := r.Advice.BestSoFar, r.Advice.Search
-	if search != nil {
-		best = &cmp.Or(search.Cheapest, search.Closest).Move
-	}
-	if !hasTarget(r) || best == nil || !isBetter(r, *best) {
-		return nil
-	}
-	return best
-}
-
-// isBetter reports whether a policy comes closer to the aims or, where they are met already, meets them for less.
-func isBetter(r *engine.Result, policy engine.Move) bool {
-	if meetsAll(r, noMove(r)) {
-		return meetsAll(r, policy) && share(engine.Cost, r.Figures, policy.Figures) <= -leastSaid
-	}
-	gains := ChangeOf(engine.Success, r.Figures, policy.Figures).Tone() == doc.Good
-	missesLess := len(otherGoals(r, policy, engine.Missed)) < len(otherGoals(r, noMove(r), engine.Missed))
-	return copes(policy.Figures) && (gains || missesLess || meetsAll(r, policy))
-}
-
-func meetsAll(r *engine.Result, m engine.Move) bool {
-	return againstTarget(r, m.Figures) == engine.Met && otherGoals(r, m, engine.Missed, engine.Undecided) == nil && m.Figures.Load().Sound()
 }
 
 func policyCard(r *engine.Result, m engine.Move) Card {
@@ -86,102 +55,20 @@ func policyCard(r *engine.Result, m engine.Move) Card {
 	return c
 }
 
-// leversWorthTaking are those that gain beyond the noise and do no harm, the best first. A fitted model has none, since it is no forecast.
-func leversWorthTaking(r *engine.Result) []lever {
-	all := slices.DeleteFunc(leversOf(r), func(l lever) bool {
-		return r.Figures.Fitted() || l.IsYardstick || doesHarm(r, l) || !endsDuplicates(r, l.Move) && l.worth(r) <= 0
-	})
-	slices.SortStableFunc(all, func(a, b lever) int { return cmp.Compare(b.worth(r), a.worth(r)) })
-	if i := slices.IndexFunc(all, func(l lever) bool { return endsDuplicates(r, l.Move) }); i > 0 && r.Figures.Load().Sound() {
-		all = slices.Concat(all[i:i+1], all[:i], all[i+1:])
-	}
-	return all
-}
-
-// doesHarm reports whether a lever adds duplicates or losses, loses success, leaves a load that cannot be borne, or misses an objective that is met now.
-func doesHarm(r *engine.Result, l lever) bool {
-	metNow := otherGoals(r, noMove(r), engine.Met)
-	breaksGoal := slices.ContainsFunc(otherGoals(r, l.Move, engine.Missed), func(goal string) bool { return slices.Contains(metNow, goal) })
-	addsLosses := pricesLosses(r.Settings) && ChangeOf(engine.TotalCost, r.Figures, l.Figures).Tone() == doc.Bad
-
-	losesSuccess := l.success.Tone() == doc.Bad && !calms(r, l.Move)
-	return l.AddsDuplicates || breaksGoal || addsLosses || !copes(l.Figures) || losesSuccess
-}
-
-func pricesLosses(s engine.Settings) bool {
-	return s.Get(engine.LossWrong)+s.Get(engine.LossGivenUp) > 0
-}
-
-// copes is false where tasks succeed only by waiting for the arrivals to stop.
-func copes(f *engine.Figures) bool { return f.Load().Sound() && strainOf(f) == "" }
-
-// strainOf is a sentence if the load is too much even with no incident, and otherwise "".
-func strainOf(f *engine.Figures) string {
-	if l := f.Load(); l != nil {
-		return cmp.Or(l.Runs[TypicalRun(l)].Strain, l.Overload)
-	}
-	return ""
-}
-
-// calms reports whether a move makes the load bearable.
-func calms(r *engine.Result, m engine.Move) bool { return !copes(r.Figures) && copes(m.Figures) }
-
-func duplicatesOf(r *engine.Result) engine.Estimate {
-	return r.Source(engine.Duplicates).Of(engine.Duplicates)
-}
-
-func endsDuplicates(r *engine.Result, m engine.Move) bool {
-	return duplicatesOf(r).Value > 0 && m.Settings.BlindWritesInWords() == ""
-}
-
-// worth ranks the levers. It is the gain in success, over how many times dearer the work gets; or, where losses have a
-// price, the share of the whole cost that is saved. Calming the load counts for more. A mere saving counts for
-// less, and so do fewer steps, which change the task itself.
-func (l lever) worth(r *engine.Result) float64 {
-	const minor = 1e-4
-	dearer := share(costOf(r), r.Figures, l.Figures)
-	saved := -min(dearer, share(l.time.Figure, r.Figures, l.Figures))
-	leastGain := 0.01 * (1 - r.Figures.Of(engine.Success).Value)
-	switch gains := l.success.Tone() == doc.Good && l.success.Value >= leastGain; {
-	case l.Key == engine.Steps && gains:
-		return minor * l.success.Value
-	case l.Key == engine.Steps:
-	case calms(r, l.Move):
-		return 1 + l.Figures.Of(engine.Success).Value/max(1+dearer, 1)
-	case gains && pricesLosses(r.Settings):
-		return -share(engine.TotalCost, r.Figures, l.Figures)
-	case gains:
-		return l.success.Value / max(1+dearer, 1)
-	case saved >= worthSaying:
-		return minor * saved
-	}
-	return 0
-}
-
-// costOf is the cost of a task or, under load, of a success, since a task that is refused costs nothing.
-func costOf(r *engine.Result) engine.Figure {
-	if r.Figures.Load() != nil {
-		return engine.CostPerSuccess
-	}
-	return engine.Cost
-}
-
-// share is the change of an amount as a share of what it was, or 0 where that is noise or undefined.
-func share(figure engine.Figure, from, to *engine.Figures) float64 {
-	change := ChangeOf(figure, from, to)
-	if was := from.Of(figure).Value; !change.Negligible() && was > 0 {
-		return change.Value / was
-	}
-	return 0
-}
-
 func actionOf(r *engine.Result, m engine.Move) string {
 	switch m.Key {
 	case engine.Write:
 		return "Key " + r.Settings.BlindWritesInWords() + ", so that nothing is done twice"
-	case engine.Retries, engine.Restarts, engine.RetryPool, engine.Budget, engine.Deadline:
+	case engine.Retries, engine.Restarts:
 		return "Allow " + text.Uncapitalised(m.Text)
-	case engine.Fallbacks, engine.Replans, engine.Checkpoint, engine.RetryBudget, engine.Circuit:
+	case engine.RetryPool, engine.Budget, engine.Deadline, engine.RateLimit:
+		return "Raise the " + titleOf(m.Key) + " from " + r.Settings.Format(m.Key) + " to " + m.Settings.Format(m.Key)
+	case engine.Fallbacks, engine.Replans:
+		if r.Settings.Get(m.Key) == 0 && r.Settings.Unreached(m.Key) == 0 {
+			return strings.Replace(m.Text, "One more", "Give each step a", 1)
+		}
+		return "Give each step " + text.Uncapitalised(m.Text)
+	case engine.Checkpoint, engine.RetryBudget, engine.Circuit:
 		return "Add " + text.Uncapitalised(m.Text)
 	case engine.CallRetries:
 		return "Set the " + text.Uncapitalised(strings.Replace(m.Text, ":", " to", 1))
@@ -190,8 +77,6 @@ func actionOf(r *engine.Result, m engine.Move) string {
 			return `Take a vote of three on "` + m.Step + `"`
 		}
 		return "Take a " + text.Uncapitalised(m.Text)
-	case engine.RateLimit:
-		return "Get a rate limit of " + m.Settings.Format(m.Key) + " calls a minute"
 	case engine.FreshContext:
 		return "Clear the context at each checkpoint"
 	case engine.Steps:
@@ -259,12 +144,20 @@ func successInWords(change Change, then *engine.Figures) string {
 // amountInWords gives "26 calls a task, not 21.2".
 func amountInWords(figure engine.Figure, s engine.Settings, from, to *engine.Figures) string {
 	unit := s.Format(engine.Unit)
-	if figure.IsTime() {
-		unit = "s"
-	}
-	per := map[engine.Figure]string{engine.CostPerSuccess: "a success", engine.TotalCost: "a task with its losses", engine.SecondsP95: "at most for 19 tasks in 20"}
 	after, before := toldApart(figure, to, from)
-	return fmt.Sprintf("%s %s %s, not %s", after, unit, cmp.Or(per[figure], "a task"), strings.TrimPrefix(before, "about "))
+	switch figure {
+	case engine.SecondsP95:
+		after = "a p95 time of " + after + " s"
+	case engine.Seconds:
+		after += " s a task"
+	case engine.CostPerSuccess:
+		after += " " + unit + " a success"
+	case engine.TotalCost:
+		after += " " + unit + " a task with its losses"
+	default:
+		after += " " + unit + " a task"
+	}
+	return after + ", not " + strings.TrimPrefix(before, "about ")
 }
 
 // toldApart writes an amount of each for a sentence, with three digits unless those are the same.
@@ -297,10 +190,10 @@ func risksOf(r *engine.Result, m engine.Move) []string {
 		risks = append(risks, numfmt.Points(silent.Value)+" points more end silently wrong")
 	}
 	if missed := otherGoals(r, m, engine.Missed); missed != nil {
-		risks = append(risks, "it misses "+text.List(missed, "and"))
+		risks = append(risks, "it misses the objective of "+text.List(missed, "and"))
 	}
 	if undecided := otherGoals(r, m, engine.Undecided); undecided != nil && m.Key == engine.Policy {
-		risks = append(risks, "it may miss "+text.List(undecided, "and"))
+		risks = append(risks, "it may miss the objective of "+text.List(undecided, "and"))
 	}
 	return risks
 }
@@ -309,6 +202,9 @@ func newCard(r *engine.Result, action string, m engine.Move) Card {
 	e, c := effectsOf(r, m), Card{Action: action, Move: m}
 	if e.costs == nil {
 		e.costs = []string{"little or nothing more to run"}
+		if share(costOf(r), r.Figures, m.Figures) <= -leastSaid {
+			e.costs = []string{"less to run"}
+		}
 	}
 	add := func(label string, tone doc.Tone, phrases []string) {
 		if len(phrases) > 0 {
@@ -335,10 +231,8 @@ func AdviceVerdict(r *engine.Result, cards []Card, success string) (verdict stri
 	switch {
 	case r.Figures.Fitted():
 		return "The runs cannot show that any change to the model would gain.", doc.Plain
-	case cards == nil && r.Advice.IsCut:
-		return now + "None of the changes that could be tried clearly helps.", doc.Plain
 	case cards == nil:
-		return now + "Nothing that can be built or set clearly raises it.", doc.Plain
+		return now + "None of the changes that were tried clearly raises it.", doc.Plain
 	case r.Figures.Uncertain():
 		return now + "At the likeliest values, do this first: " + text.Uncapitalised(cards[0].Action) + ".", doc.Plain
 	}
@@ -351,22 +245,34 @@ func targetVerdict(r *engine.Result) (string, doc.Tone) {
 	case search == nil:
 		return "Searching for the cheapest way to " + aim(r) + "…", doc.Plain
 	case isMet && policy == nil:
-		return "That reaches " + aim(r) + ", and nothing that was tried does so for clearly less.", doc.Good
+		return "That reaches " + aim(r) + " already.", doc.Good
 	case isMet:
 		return "That reaches " + aim(r) + ", and so would the first change below, for less.", doc.Good
+	case leverLeads(r, leversWorthTaking(r)):
+		return "The first change below reaches " + aim(r) + ", which no way of recovering that was tried does.", doc.Good
 	case search.Cheapest == nil:
-		return outOfReach(r), doc.Warning
+		return outOfReach(r) + whatItWouldTake(r), doc.Warning
 	case policy == nil, !meetsAll(r, *policy):
 		return "Whether " + aim(r) + " can be reached is undecided: the best policy gets there at the likeliest values, which may be off.", doc.Warning
 	}
 	return "The first change below is the cheapest way" + foundIfNotAll(search) + " to " + aim(r) + ".", doc.Good
 }
 
+// whatItWouldTake names the first single setting that meets the aims, or is "".
+func whatItWouldTake(r *engine.Result) string {
+	for _, reach := range r.Advice.ToTarget {
+		if reach.Reached && meetsAll(r, reach.Move) {
+			return " It would take " + text.Uncapitalised(reach.Text) + "."
+		}
+	}
+	return ""
+}
+
 // howSureOfCards is the caveat of a report that opens with them.
 func howSureOfCards(r *engine.Result, cards []Card) string {
 	var sentences []string
 	if len(cards) > 1 {
-		sentences = append(sentences, "Each change is worked out alone, so the gains do not add up.")
+		sentences = append(sentences, "The order weighs gain against cost. Each change is worked out alone, so the gains do not add up.")
 	}
 	switch {
 	case r.Figures.Uncertain():

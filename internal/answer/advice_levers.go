@@ -18,11 +18,13 @@ type lever struct {
 	success, silent, cost, time Change
 }
 
+func newLever(r *engine.Result, m engine.Move) lever {
+	change := func(figure engine.Figure) Change { return ChangeOf(figure, r.Figures, m.Figures) }
+	return lever{m, change(engine.Success), change(engine.SilentWrong), change(engine.CostPerSuccess), change(timeOf(r))}
+}
+
 func leversOf(r *engine.Result) []lever {
-	return each(r.Advice.Levers, func(m engine.Move) lever {
-		change := func(figure engine.Figure) Change { return ChangeOf(figure, r.Figures, m.Figures) }
-		return lever{m, change(engine.Success), change(engine.SilentWrong), change(engine.CostPerSuccess), change(timeOf(r))}
-	})
+	return each(r.Advice.Levers, func(m engine.Move) lever { return newLever(r, m) })
 }
 
 // timeOf is the figure of time that the levers are held to.

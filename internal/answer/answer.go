@@ -77,6 +77,8 @@ var glossary = []struct{ word, meaning string }{
 	{"recovery", `retries, fallbacks, replans and restarts. "Used no recovery" is the share that finished without needing any; "with no recovery" is what success would be if there were none`},
 	{"detector", "the checks that notice a failed step. Its recall is the share of failures that they catch"},
 	{"shared cause", "the share of failures that a retry cannot mend, since it meets the same cause"},
+	{"duplicate", "a step's action done twice, such as a double payment"},
+	{"idempotency key", "an id sent with a request, by which the other side does it only once"},
 	{"lever", "one stated change to the agent, tried in the model"},
 	{"sliders", "the settings at their likeliest values, without their ranges"},
 	{"draws", "sets of settings that the evidence allows. The model is worked out for each"},

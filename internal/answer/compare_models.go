@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/doc"
@@ -15,8 +16,9 @@ import (
 
 // A ModelComparison is results side by side, each measured against one of them.
 type ModelComparison struct {
-	Rows []engine.Baseline
-	Base int
+	Rows    []engine.Baseline
+	Base    int
+	ArePins bool // the rows are numbered as on screen, so a long caption can give way to its number
 }
 
 // Now names the present settings among their pins.
@@ -24,10 +26,29 @@ const Now = "now"
 
 // WithBaselines compares a result's baselines and then the result itself, against the baseline at that place.
 func WithBaselines(r *engine.Result, base int) ModelComparison {
-	return ModelComparison{append(slices.Clone(r.Baselines), engine.Baseline{Name: Now, Result: r}), base}
+	return ModelComparison{append(slices.Clone(r.Baselines), engine.Baseline{Name: Now, Result: r}), base, true}
 }
 
 func (c ModelComparison) base() engine.Baseline { return c.Rows[c.Base] }
+
+const longestName = 28
+
+func (c ModelComparison) shortName(row int) string {
+	name := c.Rows[row].Name
+	if c.ArePins && utf8.RuneCountInString(name) > longestName {
+		return fmt.Sprint("pin ", row+1)
+	}
+	return text.ShortenMiddle(name, longestName)
+}
+
+// called names a row in a sentence.
+func (c ModelComparison) called(row int) string {
+	name := c.shortName(row)
+	if name == Now || c.ArePins && name != c.Rows[row].Name {
+		return name
+	}
+	return `"` + name + `"`
+}
 
 func (c ModelComparison) any(test func(engine.Baseline) bool) bool {
 	return slices.ContainsFunc(c.Rows, test)
@@ -96,6 +117,14 @@ func (c ModelComparison) applies(figure engine.Figure) bool {
 	return true
 }
 
+// time is the p95 where that applies, and otherwise the mean.
+func (c ModelComparison) time() engine.Figure {
+	if c.applies(engine.SecondsP95) {
+		return engine.SecondsP95
+	}
+	return engine.Seconds
+}
+
 // differs reports whether a row's figure is clearly not the baseline's, also as it is written.
 func (c ModelComparison) differs(row int, figure engine.Figure) bool {
 	if figure.IsCost() && !c.sharesUnit() {
@@ -162,6 +191,8 @@ func (c ModelComparison) heading(figure engine.Figure) string {
 	switch {
 	case slices.Contains(writeFigures, figure):
 		return strings.ToLower(figure.Title()) + " in 1,000"
+	case figure == engine.Calls:
+		return "calls sent"
 	case figure == engine.Cost && c.sharesUnit():
 		return "cost (" + c.base().Settings.Format(engine.Unit) + ")"
 	}
@@ -170,10 +201,10 @@ func (c ModelComparison) heading(figure engine.Figure) string {
 
 // Columns are the main figures besides success in which some row differs from the baseline, the most telling first.
 func (c ModelComparison) Columns() []engine.Figure {
-	all := []engine.Figure{engine.Duplicates, engine.Calls, engine.Cost, engine.SecondsP95, engine.SilentWrong, engine.GivenUp, engine.TotalCost}
+	all := []engine.Figure{engine.Duplicates, engine.Calls, engine.Cost, c.time(), engine.SilentWrong, engine.GivenUp, engine.TotalCost}
 	return slices.DeleteFunc(all, func(figure engine.Figure) bool {
 		for row := range c.Rows {
-			if c.differs(row, figure) {
+			if c.differs(row, figure) && !c.repeats(row, figure) {
 				return false
 			}
 		}
@@ -183,7 +214,7 @@ func (c ModelComparison) Columns() []engine.Figure {
 
 // Table has each row's success, its change in points and those figures.
 func (c ModelComparison) Table(columns []engine.Figure, inBrief bool) doc.Table {
-	s := doc.Table{ID: "outcomes", Title: `Against "` + c.base().Name + `"`, Head: []string{"", "success", "points"}, Bars: true, Wraps: true}
+	s := doc.Table{ID: "outcomes", Title: "Against " + c.called(c.Base), Head: []string{"", "success", "points"}, Bars: true, Wraps: true}
 	for _, figure := range columns {
 		heading := c.heading(figure)
 		if inBrief {
@@ -201,6 +232,9 @@ func (c ModelComparison) Table(columns []engine.Figure, inBrief bool) doc.Table 
 		if i == c.Base {
 			row.Cells[2] = ""
 		}
+		if c.ArePins && len(c.Rows) > 2 && b.Name != Now {
+			row.Cells[0] = fmt.Sprint(i+1, ". ", b.Name)
+		}
 		row.CellTones = []doc.Tone{doc.Plain, doc.Plain, cmp.Or(c.Tone(i, engine.Success), doc.Muted)}
 		s.Rows = append(s.Rows, row)
 	}
@@ -217,7 +251,11 @@ func (c ModelComparison) Table(columns []engine.Figure, inBrief bool) doc.Table 
 // Details sets a row beside the baseline: the settings that differ, and the figures that do, but for those left out.
 func (c ModelComparison) Details(row int, leftOut ...engine.Figure) doc.Table {
 	base, other := c.base(), c.Rows[row]
-	s := doc.Table{ID: "differences", Title: c.Control(row), Head: []string{"", text.ShortenMiddle(base.Name, 20), text.ShortenMiddle(other.Name, 20), "change"}}
+	s := doc.Table{ID: "differences", Title: c.Control(row), Head: []string{"", c.shortName(c.Base), c.shortName(row), "change"}}
+	if row == c.Base {
+		return s
+	}
+
 	for _, d := range differencesOf(base, other) {
 		s.AddRow(0, doc.Accent, append([]string{nameWithStep(d)}, ValuesOf(d, base.Settings, other.Settings)...)...)
 	}

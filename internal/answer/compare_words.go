@@ -36,20 +36,17 @@ func (c ModelComparison) weight(row int, figure engine.Figure) float64 {
 	return size / max(value(before, figure), value(after, figure))
 }
 
-// mostChanged lists up to two figures besides success that are worth a clause, the weightiest first.
+// mostChanged lists the figures besides success that are worth a clause: any duplicates, and the weightiest others, up to two in all.
 func (c ModelComparison) mostChanged(row int) []engine.Figure {
-	all := []engine.Figure{engine.Duplicates, engine.OrphanedWrites, engine.Cost, engine.Seconds}
+	all := []engine.Figure{engine.OrphanedWrites, engine.Cost, c.time()}
 	if c.isUnderLoad() {
-		all = []engine.Figure{engine.Duplicates, engine.Calls, engine.SecondsP95}
+		all = []engine.Figure{engine.Calls, c.time()}
 	}
 	if c.Change(row, engine.Success).Negligible() { // otherwise it mostly mirrors success
 		all = append(all, engine.SilentWrong)
 	}
-	all = slices.DeleteFunc(all, func(f engine.Figure) bool { return c.weight(row, f) < leastTold })
 	slices.SortStableFunc(all, func(a, b engine.Figure) int { return cmp.Compare(c.weight(row, b), c.weight(row, a)) })
-	if math.Abs(c.weight(row, engine.Cost)-c.weight(row, engine.Seconds)) < leastTold { // time only follows the cost
-		all = slices.DeleteFunc(all, func(f engine.Figure) bool { return f == engine.Seconds })
-	}
+	all = slices.DeleteFunc(slices.Insert(all, 0, engine.Duplicates), func(f engine.Figure) bool { return c.weight(row, f) < leastTold || c.repeats(row, f) })
 	return all[:min(len(all), 2)]
 }
 
@@ -72,7 +69,11 @@ func (c ModelComparison) clause(row int, figure engine.Figure) string {
 			}
 			return "about " + inAThousand(f.Of(figure).Value)
 		}
-		return fmt.Sprintf("%s %s from %s to %s in 1,000 tasks", strings.ToLower(figure.Title()), verb, count(before), count(after))
+		what := strings.ToLower(figure.Title())
+		if figure == engine.Duplicates {
+			what += " of " + cmp.Or(c.base().Settings.BlindWritesInWords(), c.Rows[row].Settings.BlindWritesInWords())
+		}
+		return fmt.Sprintf("%s %s from %s to %s in 1,000 tasks", what, verb, count(before), count(after))
 	}
 	from, to := toldApart(figure, before, after)
 	to = strings.TrimPrefix(to, "about ")
@@ -111,16 +112,15 @@ func (c ModelComparison) Verdict(row int) string {
 
 // NamedVerdict is Verdict as a sentence that says which rows it is of.
 func (c ModelComparison) NamedVerdict(row int) string {
-	const longestName = 40
-	from, to := text.ShortenMiddle(c.base().Name, longestName), text.ShortenMiddle(c.Rows[row].Name, longestName)
-	if to != Now {
-		to = `"` + to + `"`
-	}
-	return fmt.Sprintf(`From "%s" to %s, %s`, from, to, c.Verdict(row))
+	return fmt.Sprintf("From %s to %s, %s", c.called(c.Base), c.called(row), c.Verdict(row))
 }
 
-// best is the row with the most success, other than the baseline.
-func (c ModelComparison) best() (best int) {
+// Subject is the row to speak of: the present settings if no pin has them, and otherwise the one with the most success.
+func (c ModelComparison) Subject() (best int) {
+	c = c.withoutRepeatedNow()
+	if last := len(c.Rows) - 1; c.Rows[last].Name == Now {
+		return last
+	}
 	success := func(row int) float64 { return numfmt.Tidy(c.Rows[row].Figures.Of(engine.Success).Value) }
 	for row := range c.Rows {
 		if best == c.Base || row != c.Base && success(row) > success(best) {
@@ -130,20 +130,12 @@ func (c ModelComparison) best() (best int) {
 	return best
 }
 
-// summary is the answer of a report, which is of the best row, and then what was changed for it.
+// summary is the answer of a report, and then what was changed for it.
 func (c ModelComparison) summary() (verdict, changed string) {
 	const mostListed = 6
-	row := c.best()
-	switch {
-	case len(c.Rows) > 2:
-		verdict = c.standing(row) + " " + c.NamedVerdict(row)
-	case c.Rows[row].Name == Now:
-		verdict = text.Capitalised(c.Verdict(row))
-	default:
-		verdict = c.NamedVerdict(row)
-	}
-	changes := FirstChanges(c.base().Settings, c.Rows[row].Settings, mostListed)
-	switch len(Changed(c.base().Settings, c.Rows[row].Settings)) {
+	row := c.Subject()
+	from, to := c.base().Settings, c.Rows[row].Settings
+	switch changes := FirstChanges(from, to, mostListed); len(Changed(from, to)) {
 	case 0:
 		changed = c.Control(row) + "."
 	case 1:
@@ -151,21 +143,29 @@ func (c ModelComparison) summary() (verdict, changed string) {
 	default:
 		changed = "What changed, all at once: " + changes + "."
 	}
-	return verdict, changed
+	switch isNow := c.Rows[row].Name == Now; {
+	case len(c.Rows) == 2 && isNow:
+		return text.Capitalised(c.Verdict(row)), changed
+	case len(c.Rows) == 2, isNow:
+		return c.NamedVerdict(row), changed
+	case c.Tone(row, engine.Success) != doc.Good:
+		return fmt.Sprintf("None has clearly more success than %s. %s", c.called(c.Base), c.NamedVerdict(row)), changed
+	case len(Changed(from, to)) <= 2: // the change says more than a name does
+		return fmt.Sprintf("With %s, %s", FirstChanges(from, to, 2), c.Verdict(row)), c.standing(row)
+	}
+	return c.NamedVerdict(row), c.standing(row) + " " + changed
 }
 
-// standing says how the best row stands among the rest, and no more surely than is known.
+// standing says that a row is the best, and no more surely than is known.
 func (c ModelComparison) standing(best int) string {
 	isAsGood := func(b engine.Baseline) bool {
 		return b.Result != c.Rows[best].Result && ChangeOf(engine.Success, b.Figures, c.Rows[best].Figures).Negligible()
 	}
-	switch {
-	case c.Tone(best, engine.Success) != doc.Good:
-		return fmt.Sprintf(`None of the %d has clearly more success than "%s".`, len(c.Rows), c.base().Name)
-	case c.any(isAsGood):
-		return fmt.Sprintf("Of the %d, more than one has about the most success.", len(c.Rows))
+	how := "has the most success"
+	if c.any(isAsGood) {
+		how = "ties for the most success"
 	}
-	return fmt.Sprintf(`Of the %d, "%s" has the most success.`, len(c.Rows), c.Rows[best].Name)
+	return fmt.Sprintf("That is %s, which %s of the %d.", c.called(best), how, len(c.Rows))
 }
 
 // addTo opens a document with the table, and returns the section with the rest.
@@ -176,17 +176,20 @@ func (c ModelComparison) addTo(d *doc.Document) doc.Section {
 	section.Draw(outcomeBars(c), "")
 	for row, b := range c.Rows {
 		details, objectives := c.Details(row, append(columns, engine.Success)...), Objectives(b.Result)
-		details.Title = b.Name + ": " + details.Title
+		details.Title = c.shortName(row) + ": " + details.Title
 		objectives.Title += ": " + b.Name
 		section.Add(details, objectives)
 	}
 	if c.LengthIsFree() {
-		section.Draw(c.Pair(c.best()).LengthChart(), "◆ is each one's own length.")
+		section.Draw(c.Pair(c.Subject()).LengthChart(), "◆ is each one's own length.")
 	}
 	return section
 }
 
-// Pair is the baseline, and then one row.
+// Pair is the baseline and then one row, unless that is the same, under their short names.
 func (c ModelComparison) Pair(row int) ModelComparison {
-	return ModelComparison{Rows: []engine.Baseline{c.base(), c.Rows[row]}}
+	short := func(row int) engine.Baseline {
+		return engine.Baseline{Name: c.shortName(row), Result: c.Rows[row].Result}
+	}
+	return ModelComparison{Rows: each(slices.Compact([]int{c.Base, row}), short)}
 }

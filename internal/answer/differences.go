@@ -57,12 +57,20 @@ func differencesOf(columns ...engine.Baseline) []engine.Difference {
 }
 
 // SlideChanges lists what differs between two settings, in a phrase each.
-func SlideChanges(from, to engine.Settings) (changes []string) {
-	for _, d := range engine.Differences(from, to) {
+func SlideChanges(from, to engine.Settings) []string {
+	return changePhrases(engine.Differences(from, to), from, to)
+}
+
+func changePhrases(differences []engine.Difference, from, to engine.Settings) (phrases []string) {
+	for _, d := range differences {
 		values := ValuesOf(d, from, to)
-		changes = append(changes, fmt.Sprintf("%s %s → %s", nameWithStep(d), values[0], values[1]))
+		phrase := fmt.Sprintf("%s %s → %s", nameWithStep(d), values[0], values[1])
+		if d.Step != "" && values[0] == "blind" && values[1] == "keyed" { // for a reader who knows neither word
+			phrase = `an idempotency key on "` + d.Step + `"`
+		}
+		phrases = append(phrases, phrase)
 	}
-	return changes
+	return phrases
 }
 
 // changesInWords lists how the settings differ from others, or is "" if they do not.
@@ -82,9 +90,13 @@ func nameWithStep(d engine.Difference) string {
 	return NameOf(d) + ` of "` + d.Step + `"`
 }
 
-// FirstChanges lists at most that many phrases, of which the last may count the rest.
+// FirstChanges lists at most that many phrases, of which the last may count the rest. Settings that move
+// no figure count only where there is no other.
 func FirstChanges(from, to engine.Settings, most int) string {
-	changes := SlideChanges(from, to)
+	changes := changePhrases(Changed(from, to), from, to)
+	if changes == nil {
+		changes = SlideChanges(from, to)
+	}
 	if len(changes) > most {
 		changes = append(changes[:most-1], numfmt.Count(len(changes)-most+1)+" more")
 	}

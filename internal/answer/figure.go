@@ -114,14 +114,6 @@ func timedOnly(s engine.Settings, figures ...engine.Figure) []engine.Figure {
 	return slices.DeleteFunc(figures, func(f engine.Figure) bool { return f.IsTime() && !s.Timed() })
 }
 
-// withUnit is a figure's title, and for a cost its unit.
-func withUnit(figure engine.Figure, s engine.Settings) string {
-	if figure.IsCost() {
-		return figure.Title() + " (" + s.Format(engine.Unit) + ")"
-	}
-	return figure.Title()
-}
-
 // WithoutRanges is Titled for a picture that has no ranges, and so must say what it is of.
 func WithoutRanges(title string, f *engine.Figures) string {
 	if f.Uncertain() {

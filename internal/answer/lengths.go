@@ -177,7 +177,7 @@ func (c ModelComparison) LengthChart() doc.Lines {
 	chart := end.chart(lengthTitle)
 
 	for i, row := range c.Rows {
-		series := doc.Series{Label: Titled(text.ShortenMiddle(row.Name, 20), row.Figures), Points: end.curve(row.Result, asSet), Tone: doc.Second}
+		series := doc.Series{Label: Titled(row.Name, row.Figures), Points: end.curve(row.Result, asSet), Tone: doc.Second}
 		if i == len(c.Rows)-1 {
 			series.Tone = doc.Good
 			series.Main = true

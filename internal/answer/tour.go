@@ -18,7 +18,7 @@ func Tour(tour PlayedTour) doc.Document {
 	d := doc.Document{Kind: "Tour", Title: tour.Name, AsSlides: true, Data: doc.Data{JSON: tour.data, CSV: tour.sheet}}
 	d.Say(cmp.Or(tour.Description, tour.Slides[0].Title))
 	if tour.IsOfPins && len(tour.Slides) > 1 { // it has no words of its own to open with
-		var all ModelComparison
+		all := ModelComparison{Base: tour.Baseline, ArePins: true}
 		for n, slide := range tour.Slides {
 			all.Rows = append(all.Rows, engine.Baseline{Name: slide.Title, Result: tour.Results[n]})
 		}
@@ -103,7 +103,7 @@ func SlideText(slide scenarios.Slide, r *engine.Result) string {
 		return "The settings are the same as before."
 	}
 	var effects []string
-	if change := c.Change(1, engine.Success); change.Negligible() {
+	if change := c.Change(1, engine.Success); c.Tone(1, engine.Success) == doc.Plain {
 		effects = append(effects, "success does not clearly change")
 	} else {
 		effects = append(effects, change.String()+" points of success"+change.Bracketed())

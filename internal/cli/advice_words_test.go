@@ -15,7 +15,7 @@ func TestAnAdvisedScenarioIsToldThatItHasTheCheapest(t *testing.T) {
 	if _, stderr, status := ranWith(t, "", "advise --steps 2 --target 90% -o best.toml"); status != 0 {
 		t.Fatal(stderr)
 	}
-	checkHas(t, printed(t, "advise best.toml --format markdown"), "That reaches 90%, and nothing that was tried does so for clearly less.")
+	checkHas(t, printed(t, "advise best.toml --format markdown"), "That reaches 90% already.")
 }
 
 func TestTheLastDigitsOfAVastCostAreNoChange(t *testing.T) {

@@ -29,7 +29,7 @@ func newAdviseCommand(streams Streams) *cobra.Command {
 		ValidArgsFunction: completeNames(scenarios.Names),
 	}
 	source, format := addSourceFlags(cmd, streams), addDocumentFormatFlag(cmd)
-	target := cmd.Flags().String("target", "", "the `SHARE` of success to reach; exit 1 if nothing does (default: slo_success, or 95%)")
+	target := cmd.Flags().String("target", "", "the `SHARE` of success to reach; exit 1 if no policy and no one setting does (default: slo_success, or 95%)")
 	keep := cmd.Flags().StringArray("keep", nil, "leave these `KEYS` as they are, as retries,fallbacks,review")
 	output := cmd.Flags().StringP("output", "o", "", "write the scenario with the best policy to this new TOML `FILE`")
 	all := cmd.Flags().Bool("all", false, "in text, also print every lever, the policies and the settings")

@@ -44,7 +44,7 @@ func TestAdviceIsThreeCardsAndNoWish(t *testing.T) {
 
 func TestReportsLeadWithWhatChangedMostAndNameNoKey(t *testing.T) {
 	inShop(t)
-	checkHas(t, printed(t, "compare blind.toml keyed.toml"), "duplicates fall from about 23 to 0 in 1,000 tasks; success rises from 93.8% to 95.9%.", `write of "pay" blind → keyed`)
+	checkHas(t, printed(t, "compare blind.toml keyed.toml"), `duplicates of "pay" fall from about 23 to 0 in 1,000 tasks; success rises from 93.8% to 95.9%.`, `an idempotency key on "pay"`)
 	fitTable(t, "fitted", 60, 100, "", func(int) string { return "" })
 	var keys []string
 	for _, k := range engine.Keys() {
@@ -63,6 +63,24 @@ func TestReportsLeadWithWhatChangedMostAndNameNoKey(t *testing.T) {
 		}
 		if !strings.HasPrefix(line, "run") && !strings.HasPrefix(line, "tour") && strings.Contains(page, "<section") {
 			t.Errorf("%s has a section that is not folded", line)
+		}
+	}
+}
+
+func TestTheHeadlineTheFirstCardAndTheStatusAgree(t *testing.T) {
+	for line, want := range map[string]string{
+		"--target 99%":                      "The first change below reaches 99%, which no way of recovering that was tried does. 1. Take a vote",
+		"--slo-seconds-p95 20 --target 85%": "1. Cut it to 15 steps",
+		"--slo-silent-wrong 1%":             "Do this first: take a vote",
+		"--budget 5":                        "Success is 0%",
+		"--deadline 5":                      "Do this first: raise the deadline from 5 s to ",
+		"--target 50%":                      "That reaches 50% already. 1. Add a review",
+		"--target 99.9%":                    "It would take step success 99.98%.",
+	} {
+		out := printed(t, "advise "+line)
+		checkHas(t, out, want)
+		if cards := strings.Count(out, "  Costs  "); cards == 0 || cards != strings.Count(out, "  Gains  ") {
+			t.Errorf("%s has no card, or one that gains nothing:\n%s", line, out)
 		}
 	}
 }

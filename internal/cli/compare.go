@@ -84,7 +84,7 @@ func (c comparison) print(ctx context.Context, streams Streams, format formatFla
 		}
 	}
 	defer printWarnings(streams.Err, c.warnings)
-	compared := answer.Compared{Measured: c.measured, Models: answer.ModelComparison{Rows: columns, Base: c.baseline}, Subject: c.subject, Check: c.gate}
+	compared := answer.Compared{Measured: c.measured, Models: answer.ModelComparison{Rows: columns, Base: c.baseline, ArePins: c.subject != ""}, Subject: c.subject, Check: c.gate}
 	if format.format().IsPage() { // it is read apart from standard error
 		compared.Warnings = c.warnings
 	}

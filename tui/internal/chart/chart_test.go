@@ -135,6 +135,15 @@ func TestALowerAreaIsInFrontAndOtherSeriesAreLines(t *testing.T) {
 	}
 }
 
+func TestAnAreaTooThinForItsLabelHasItBeside(t *testing.T) {
+	rows := drawn(40, 11, func(c canvas.Canvas) {
+		Lines(c, doc.Lines{X: doc.Shares, Y: doc.Shares, Series: []doc.Series{{Label: "thin", Points: level(0.02), Tone: doc.Good, Main: true}}})
+	})
+	if all := strings.Join(rows, "\n"); !strings.Contains(all, "thin") {
+		t.Errorf("it drew\n%s", all)
+	}
+}
+
 func TestAMarkerSitsOnTheEdgeOfItsArea(t *testing.T) {
 	for percent := 2; percent <= 100; percent++ {
 		y := float64(percent) / 100

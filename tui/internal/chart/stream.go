@@ -85,7 +85,7 @@ func (s stream) keys(railway doc.Railway) (keys []string) {
 	name("◆ review", func(stage doc.Stage) bool { return stage.Reviewed })
 	name("▼ checkpoint", func(stage doc.Stage) bool { return stage.Checkpoint })
 	name("W writes blind", func(stage doc.Stage) bool { return stage.Write == "blind" })
-	name("w writes", func(stage doc.Stage) bool { return stage.Write != "" && stage.Write != "blind" })
+	name("w marks a write", func(stage doc.Stage) bool { return stage.Write != "" && stage.Write != "blind" })
 	if s.Worst >= 0 {
 		marks = append(marks, "★ worst")
 	}

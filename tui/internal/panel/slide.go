@@ -110,7 +110,7 @@ func slideFigures(s *scene.Scene, figure engine.Figure, words string, c canvas.C
 	choices := [][]labelledFigure{{now}}
 	if b := s.Baseline(); b != nil {
 		before := headlineOf(b.Result, figure, theme.Second, b.Name)
-		if tone := answer.ChangeOf(figure, b.Source(figure), s.Result.Source(figure)).Tone(); tone != doc.Muted {
+		if tone := answer.ChangeOf(figure, b.Source(figure), s.Result.Source(figure)).Tone(); tone != doc.Muted && before.digits != now.digits {
 			now.style = card.ToneStyles[tone]
 		}
 		arrow := labelledFigure{digits: chart.Figure{Text: "→"}, style: theme.Muted}

@@ -41,6 +41,8 @@ type Draft struct {
 	Slide    int
 	// StepsEdited says that the user has changed the named steps since the scenario was opened.
 	StepsEdited bool
+	// HasCaptions says that the user has typed one for a pin.
+	HasCaptions bool
 	// Held are the keys that the user set before a refit. They stay the user's even if a fit gives the same value.
 	Held []engine.Key
 	// Refits counts the times that live runs have changed the scenario.

@@ -62,13 +62,12 @@ func (v *compare) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	})
 }
 
-// subjectOf is the row that the headline and the details are of: now, unless the user is among the pins or has nothing new.
+// subjectOf is the row that the headline and the details are of: that of a report, unless the user is among the pins.
 func subjectOf(s *scene.Scene, c answer.ModelComparison) int {
-	chosen, now := s.ChosenPin(len(s.Pins)), len(s.Pins)
-	if chosen != c.Base && (s.InList || c.Rows[c.Base].Settings.Equal(s.Settings)) {
+	if chosen := s.ChosenPin(len(s.Pins)); s.InList && chosen != c.Base {
 		return chosen
 	}
-	return now
+	return c.Subject()
 }
 
 func comparisonHeadline(s *scene.Scene, c answer.ModelComparison, subject int) string {
@@ -98,12 +97,12 @@ func drawSubject(c answer.ModelComparison, subject int, shown []engine.Figure, r
 	pair := c.Pair(subject)
 	switch {
 	case room.H < curveRows:
-	case pair.LengthIsFree() && pair.Rows[1].Figures.Of(engine.Success).Value > 0:
+	case pair.LengthIsFree() && c.Rows[subject].Figures.Of(engine.Success).Value > 0:
 		curves := pair.LengthChart()
 		chart.Lines(room.Box(curves.Title, false), curves)
 	default:
-		stream := answer.ShapedStreamChart(pair.Rows[1].Result)
-		title := room.Fit(pair.Rows[1].Name, room.W/3) + ": " + text.Uncapitalised(stream.Title)
+		stream := answer.ShapedStreamChart(c.Rows[subject].Result)
+		title := pair.Rows[len(pair.Rows)-1].Name + ": " + text.Uncapitalised(stream.Title)
 		room.Caption(theme.Muted, chart.Losses(room.Box(room.Fit(title, room.W-4), false), stream)...)
 	}
 }

@@ -53,7 +53,7 @@ func layOutRows(s *scene.Scene, c answer.ModelComparison, room canvas.Canvas) co
 func (r comparisonRows) barIn(row canvas.Canvas) canvas.Canvas {
 	left, right := markWidth, 0
 	if r.pitch == 1 {
-		left += min(r.widths[0], row.W/4) + 1
+		left += min(r.widths[0], row.W/3) + 1
 	}
 	for _, width := range r.widths[1:] {
 		right += width + cellGap
@@ -101,7 +101,8 @@ func (r comparisonRows) drawRow(area canvas.Canvas, place int) {
 		name = area.Sub(markWidth, 0, area.W, 1)
 		remark = answer.FirstChanges(r.Rows[r.Base].Settings, r.Rows[place].Settings, 3)
 	}
-	_, rest := name.SplitLeft(name.Text(0, 0, name.Fit(r.Rows[place].Name, name.W), style) + cellGap)
+	forName := max(name.W-name.Width(remark)-cellGap*min(len(remark), 1), name.W*2/3)
+	_, rest := name.SplitLeft(name.Text(0, 0, name.Fit(r.Rows[place].Name, forName), style) + cellGap)
 	rest.Text(0, 0, rest.Fit(remark, rest.W), theme.Muted)
 	r.drawBar(bar, place)
 	r.drawCells(last, r.table.Rows[place], theme.Plain)

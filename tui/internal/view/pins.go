@@ -90,8 +90,8 @@ func insertPin(h Host, place, base int, pin scenarios.Pin, advice string) {
 func pinName(d scene.Draft) string {
 	const longestPart = 24
 	from := d.Project.Settings
-	if len(d.Pins) > 0 && !from.Equal(d.Settings) {
-		from = d.Pins[len(d.Pins)-1].Settings
+	if last := len(d.Pins) - 1; last >= 0 && !from.Equal(d.Settings) && !d.Pins[last].Settings.Equal(d.Settings) {
+		from = d.Pins[last].Settings
 	}
 	changes := engine.Differences(from, d.Settings)
 	if len(changes) == 0 {
@@ -104,6 +104,9 @@ func pinName(d scene.Draft) string {
 	}
 	if len(parts) > 2 {
 		return ""
+	}
+	if len(engine.Differences(d.Project.Settings, d.Settings)) > len(changes) { // it keeps earlier changes too
+		return "then " + strings.Join(parts, ", ")
 	}
 	return strings.Join(parts, ", ")
 }
@@ -159,6 +162,9 @@ func captionPin(h Host, place int) {
 			pins := slices.Clone(d.Pins)
 			pins[place].Name = strings.Join(strings.Fields(caption), " ")
 			h.ChangePins(pins, d.Base)
+			d = h.Next()
+			d.HasCaptions = true
+			h.Edit(d)
 		}
 		return nil
 	})

@@ -70,41 +70,17 @@ func splitRecovery(room canvas.Canvas) (lead canvas.Canvas, details map[string]c
 
 // drawRecovery has three figures, how many recoveries a success took, and the lesser figures.
 func drawRecovery(s *scene.Scene, c canvas.Canvas, hasDetails bool) {
-	const figureRows, factRows = 6, 2
 	r, basis := s.Result, stats.Exact
 	if r.Figures.Basis(engine.RecoveryCost) != stats.Exact {
 		basis = stats.Simulated
 	}
-	figures, rest := panel.OutcomeBox(s, c, "Recovery", basis).SplitTop(figureRows)
+	picture := panel.OutcomeBox(s, c, "Recovery", basis)
 	if hasDetails {
 		hint(s, c, "] details")
 	}
-	leads := answer.RecoveryLeads(r)[:]
-	if s.OnStage() { // the slide has success
-		leads = leads[1:]
+	if !s.OnStage() { // a slide has its own figure
+		picture = drawRecoveryFigures(r, picture)
 	}
-	for i, lead := range leads {
-		area, style := figures.Sub(i*figures.W/len(leads), 0, figures.W/len(leads)-1, figures.H), theme.Strong
-		if i == 0 && !s.OnStage() {
-			style = panel.SuccessStyle(r)
-		}
-		digits := chart.Figure{Text: lead.Digits}
-		if wide, high := digits.Size(c.ASCII); wide <= area.W {
-			digits.Draw(area, style)
-			_, area = area.SplitTop(high)
-		}
-		y := area.Lines(0, area.Abridged(lead.Stated, area.W, 2, theme.Strong))
-		area.Lines(y, area.Abridged(lead.Of, area.W, max(area.H-y, 1), theme.Muted))
-	}
-
-	var items []canvas.Line
-	for _, fact := range answer.RecoveryFacts(r) {
-		items = append(items, canvas.Labelled(fact.Cells[0], fact.Cells[1]))
-	}
-	facts := c.Flow(items, rest.W, 3)
-	rows := factRows + min(rest.H/12, 1)
-	picture, below := rest.SplitTop(rest.H - rows)
-	below.Lines(max(rows-len(facts), 0), facts[:min(len(facts), rows)])
 	if r.Figures.Hops == nil {
 		chart.Columns(picture, doc.Columns{Segments: answer.OutcomeBar(r.Figures)})
 	} else {
@@ -164,4 +140,33 @@ func passesCard(id string, passes doc.Lines, f *engine.Figures) card.Card {
 		chart.Lines(above, passes)
 		below.Lines(0, key)
 	})
+}
+
+// drawRecoveryFigures has the main ones above the rows that it returns, and the lesser below.
+func drawRecoveryFigures(r *engine.Result, c canvas.Canvas) canvas.Canvas {
+	const figureRows, factRows = 6, 2
+	figures, rest := c.SplitTop(figureRows)
+	for i, lead := range answer.RecoveryLeads(r) {
+		area, style := figures.Sub(i*figures.W/3, 0, figures.W/3-1, figures.H), theme.Strong
+		if i == 0 {
+			style = panel.SuccessStyle(r)
+		}
+		digits := chart.Figure{Text: lead.Digits}
+		if wide, high := digits.Size(c.ASCII); wide <= area.W {
+			digits.Draw(area, style)
+			_, area = area.SplitTop(high)
+		}
+		y := area.Lines(0, area.Abridged(lead.Stated, area.W, 2, theme.Strong))
+		area.Lines(y, area.Abridged(lead.Of, area.W, max(area.H-y, 1), theme.Muted))
+	}
+
+	var items []canvas.Line
+	for _, fact := range answer.RecoveryFacts(r) {
+		items = append(items, canvas.Labelled(fact.Cells[0], fact.Cells[1]))
+	}
+	facts := c.Flow(items, rest.W, 3)
+	rows := factRows + min(rest.H/12, 1)
+	picture, below := rest.SplitTop(rest.H - rows)
+	below.Lines(max(rows-len(facts), 0), facts[:min(len(facts), rows)])
+	return picture
 }
