@@ -10,8 +10,8 @@ import (
 const (
 	loadBaseWork     = 2.5e7
 	loadFixWork      = 8e6
-	loadLeverWork    = 4.2e7
-	loadReachWork    = 4.8e7
+	loadLeverWork    = 5.5e7
+	loadReachWork    = 4.2e7
 	loadClimbWork    = 3e7
 	loadConfirmWork  = 1.5e7 // in each of two rounds
 	loadCapacityWork = 2.2e7
@@ -27,12 +27,14 @@ type allowance struct {
 	end  context.CancelFunc
 }
 
-// mostForARun leaves room for the fewest runs. It is 0, for no limit, of a nil allowance.
-func (a *allowance) mostForARun() float64 {
+// limits gives the most work for one run, which leaves room for the fewest, and the work that is enough for one
+// measurement. A nil allowance has no limit on a run, which is 0.
+func (a *allowance) limits() (forARun, enough float64) {
 	if a == nil {
-		return 0
+		return 0, mostRepeatedWork
 	}
-	return max(a.left/fewestRuns, 1)
+	forARun = max(a.left/fewestRuns, 1)
+	return forARun, min(a.left-forARun, mostRepeatedWork)
 }
 
 // spend does nothing to a nil allowance, which has no end.
@@ -46,13 +48,17 @@ func (a *allowance) spend(work float64) {
 	}
 }
 
-// whileAffordable is inParallel, until whole runs have taken that much work. It leaves out the items that it
+// whileAffordable is inParallel, until whole runs have taken that much work, or half of it if they are large.
+// It leaves out the items that it
 // did not reach or finish, and all of them if the fewest runs like those of base would take more.
 func whileAffordable[Item, Out any](each sampler, base *Figures, m *meter, work float64, items []Item, try func(sampler, Item) Out) (all []Out) {
 	const mostShares = 4 // that one item may take
 	type outcome struct {
 		out   Out
 		spent float64
+	}
+	if base.hasLargeRuns() {
+		work /= 2
 	}
 	if fewestRuns*base.repeats.workEach > work {
 		return nil
@@ -75,4 +81,10 @@ func whileAffordable[Item, Out any](each sampler, base *Figures, m *meter, work 
 		whole.spend(o.spent)
 	})
 	return all
+}
+
+// hasLargeRuns reports whether the runs, or those of a change that lets more tasks go on, are slow for their work.
+func (f *Figures) hasLargeRuns() bool {
+	const largeWork, manyCalls = 2.5e5, 20_000
+	return f.load != nil && (f.repeats.workEach > largeWork || f.Tasks/len(f.load.Runs)*f.load.IdealCalls > manyCalls)
 }

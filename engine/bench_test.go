@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"testing"
+	"time"
 )
 
 func BenchmarkRecompute(b *testing.B) {
@@ -112,17 +113,25 @@ func BenchmarkAdvice(b *testing.B) {
 		{"1000 uneven steps, every limit", withSteps(b, given(b, everything+"budget=9e4 deadline=9e4 retry_pool=900 breaker=off"), uneven...)},
 		{"176,000 attempts a task", withSteps(b, given(b, futile), deadEnd...)},
 	} {
-		b.Run(c.name, func(b *testing.B) {
-			for b.Loop() {
-				ctx, stop := context.WithCancel(b.Context())
-				_, _ = Evaluate(ctx, Request{Settings: c.settings, Advise: true, Target: 0.95}, func(r *Result) {
-					if r.Advice != nil && r.Advice.Search != nil {
-						stop()
-					}
-				})
+		b.Run(c.name, func(b *testing.B) { benchmarkAdvice(b, c.settings, 0.95) })
+	}
+}
+
+// benchmarkAdvice also reports when the levers come, which the first cards are made of.
+func benchmarkAdvice(b *testing.B, s Settings, target float64) {
+	for b.Loop() {
+		began, hasLevers := time.Now(), false
+		ctx, stop := context.WithCancel(b.Context())
+		_, _ = Evaluate(ctx, Request{Settings: s, Advise: true, Target: target}, func(r *Result) {
+			if r.Advice != nil && !hasLevers {
+				hasLevers = true
+				b.ReportMetric(time.Since(began).Seconds(), "s-to-cards")
+			}
+			if r.Advice != nil && r.Advice.Search != nil {
 				stop()
 			}
 		})
+		stop()
 	}
 }
 

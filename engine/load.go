@@ -181,7 +181,8 @@ func (s *simulator) repeat(sp sampler, count int, first clock.Repeat) *repeated 
 	more := func(tasks int) { sp.meter.add(float64(tasks) / float64(count*s.shared.Tasks)) }
 	var runs []*clock.Run
 	var tallies []*sim.Tally
-	work, most := 0.0, sp.allowance.mostForARun()
+	work := 0.0
+	most, plenty := sp.allowance.limits()
 	_ = parallel.InOrder(ctx, count, func(number int) *clock.Run {
 		each := first
 		each.Number = number
@@ -195,7 +196,7 @@ func (s *simulator) repeat(sp sampler, count int, first clock.Repeat) *repeated 
 		if most > 0 && run.Work > most { // it was cut short, so the measurement is void
 			sp.allowance.spend(sp.allowance.left + 1)
 		}
-		if sp.paired && len(runs) >= fewestRuns && work > mostRepeatedWork {
+		if sp.paired && len(runs) >= fewestRuns && work > plenty {
 			enough()
 		}
 	})

@@ -32,8 +32,8 @@ func BenchmarkLoadFirstLook(b *testing.B) {
 }
 
 func BenchmarkLoadAdvice(b *testing.B) {
-	for b.Loop() {
-		evaluated(b, Request{Settings: given(b, theStorm+"slo_seconds_p95=60"), Advise: true, Target: 0.99})
+	for _, steps := range []string{"steps=5", "steps=50", "steps=1000"} {
+		b.Run(steps, func(b *testing.B) { benchmarkAdvice(b, given(b, theStorm+"slo_seconds_p95=60 "+steps), 0.99) })
 	}
 }
 

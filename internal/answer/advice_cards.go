@@ -280,7 +280,7 @@ func howSureOfCards(r *engine.Result, cards []Card) string {
 	case len(cards) > 0:
 		sentences = append(sentences, `A figure with "about" or ± is simulated; the others are exact for these settings.`)
 	}
-	if r.Advice.IsCut {
+	if r.Advice.IsCut && (cards == nil || !meetsAll(r, cards[0].Move)) { // otherwise the details say so
 		sentences = append(sentences, notAllWasTried)
 	}
 	return strings.Join(sentences, " ")

@@ -13,7 +13,7 @@ import (
 func leversWorthTaking(r *engine.Result) []lever {
 	all := leversOf(r)
 	for _, reach := range r.Advice.ToTarget {
-		if slices.Contains(limitKeys, reach.Key) {
+		if slices.Contains(limitKeys, reach.Key) || reach.Key == engine.RateLimit && reach.Reached {
 			all = append(all, newLever(r, reach.Move))
 		}
 	}
@@ -42,7 +42,7 @@ func rankOf(holds bool) int {
 }
 
 // limitKeys can be raised by as much as it takes, where a quarter more does nothing.
-var limitKeys = []engine.Key{engine.Budget, engine.Deadline, engine.RetryPool, engine.RateLimit}
+var limitKeys = []engine.Key{engine.Budget, engine.Deadline, engine.RetryPool}
 
 // doesHarm reports whether a lever adds duplicates or losses, loses success, leaves a load that cannot be borne, or misses an objective that is met now.
 func doesHarm(r *engine.Result, l lever) bool {
