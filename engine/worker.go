@@ -94,13 +94,18 @@ func (w *Worker) work() {
 	}()
 	var known []*Result // the newest first
 	for j := range w.jobs {
-		publish := func(r *Result) { replace(w.results, answer{r, j.serial}) }
-		e := evaluation{ctx: j.ctx, updates: &publisher{deliver: publish}}
-		e.run(j.request, known)
-		last := e.snapshot()
-		publish(last)
-		known = slices.Insert(prepare(j.ctx, j.request.Ahead, slices.Insert(known, 0, last)), 0, last)
+		known = j.run(known, func(r *Result) { replace(w.results, answer{r, j.serial}) })
 	}
+}
+
+// run publishes the job's results, then works ahead, and returns what is worth knowing for the next job.
+func (j job) run(known []*Result, publish func(*Result)) []*Result {
+	e := evaluation{ctx: j.ctx, updates: &publisher{deliver: publish}}
+	e.run(j.request, known)
+	last := e.snapshot()
+	publish(last)
+	ahead := prepare(j.ctx, j.request.Ahead, slices.Insert(known, 0, last))
+	return slices.Insert(ahead, 0, last)
 }
 
 // prepare works out the requests until ctx ends, and returns as much as is known of each.

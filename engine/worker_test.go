@@ -105,13 +105,11 @@ func TestDifferences(t *testing.T) {
 }
 
 func TestAWorkerWorksAhead(t *testing.T) {
-	s := given(t, "budget=22")
-	next := Request{Settings: s, Pins: []Pin{{"before", Defaults()}}, Advise: true, Target: 0.9}
-	known := prepare(study.Context(t), []Request{next}, nil)
-	var partial int
-	e := evaluation{ctx: study.Context(t), updates: &publisher{deliver: func(*Result) { partial++ }}}
-	e.run(next, append([]*Result{evaluated(t, Request{Settings: Defaults()})}, known...))
-	if r := e.snapshot(); partial > 0 || !r.Done || r.Advice.Search == nil {
-		t.Errorf("a request that was prepared gave %d partial results", partial)
+	next := Request{Settings: given(t, "budget=22"), Pins: []Pin{{"before", Defaults()}}, Advise: true, Target: 0.9}
+	first := job{ctx: study.Context(t), request: Request{Settings: Defaults(), Ahead: []Request{next}}}
+	var results []*Result
+	job{ctx: first.ctx, request: next}.run(first.run(nil, func(*Result) {}), func(r *Result) { results = append(results, r) })
+	if len(results) != 1 || !results[0].Done || results[0].Advice.Search == nil {
+		t.Errorf("a request that was foreseen gave %d results", len(results))
 	}
 }

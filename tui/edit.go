@@ -42,7 +42,7 @@ func (m *Model) changeSteps(s engine.Settings, err error) {
 }
 
 func (m *Model) reset() {
-	if m.next.Tour != nil {
+	if m.next.OnStage() {
 		m.showSlide(m.next.Tour, m.next.Slide)
 		return
 	}

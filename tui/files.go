@@ -223,7 +223,7 @@ func (m *Model) opened(file File, p project.Project, err error) tea.Cmd {
 
 // show puts a project that has been opened on screen.
 func (m *Model) show(name string, p project.Project) {
-	if m.next.Tour != nil {
+	if m.next.OnStage() {
 		m.leaveTour()
 	}
 	m.state.scene.StopEditing()

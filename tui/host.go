@@ -34,7 +34,7 @@ func (h host) ChangeSteps(s engine.Settings) { h.m.changeSteps(s, nil) }
 func (h host) Before() (engine.Settings, bool) { return h.m.beforeLastChange() }
 
 func (h host) StartAfresh(sc scenarios.Scenario) {
-	if h.m.next.Tour != nil {
+	if h.m.next.OnStage() {
 		h.m.leaveTour()
 	}
 	h.m.watch(nil)

@@ -49,7 +49,7 @@ func (state *State) hasSidebar(body canvas.Canvas) bool {
 func (state *State) frame(body canvas.Canvas) (f viewFrame) {
 	s, about := &state.scene, state.views.Current().About()
 	f.room = body
-	if s.Tour == nil || len(answer.Warnings(s.Project.Settings)) > 0 { // a slide keeps the row only for a warning of its own
+	if !s.OnStage() || len(answer.Warnings(s.Project.Settings)) > 0 { // a slide keeps the row only for a warning of its own
 		var status canvas.Canvas
 		f.room, status = body.SplitTop(body.H - 1)
 		f.Add(func() { panel.Status(s, status, state.views.Open == firstView, about.Title != view.CompareTitle) })

@@ -282,7 +282,7 @@ func (m *Model) accept(a reply) {
 	m.submitted = m.submitted[i:]
 	m.answered = a.serial
 	s, d := &m.state.scene, m.submitted[0].draft
-	if leftATour := s.Tour != nil && d.Tour == nil; leftATour || d.Refits != s.Refits || !d.Project.HasModel() || !s.Project.HasModel() {
+	if leftATour := s.OnStage() && !d.OnStage(); leftATour || d.Refits != s.Refits || !d.Project.HasModel() || !s.Project.HasModel() {
 		s.Last = nil
 	} else if s.Result != nil && !s.Settings.Equal(d.Settings) {
 		s.Last = &scene.LastChange{What: describeMove(s.Draft, d), Figures: s.Result.Figures}

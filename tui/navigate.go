@@ -118,7 +118,7 @@ func (m *Model) backOut() tea.Cmd {
 	case m.zoomed():
 		s.Only = nil
 	case m.toView(view.Back{}):
-	case m.next.Tour != nil:
+	case m.next.OnStage():
 		m.leaveTour()
 	case m.state.views.Open != m.homeView():
 		m.switchTo(m.homeView())

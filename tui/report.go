@@ -62,7 +62,7 @@ func (m *Model) saveReport() tea.Cmd {
 // resultToReport is the one on screen, or nil if that is not final, or is of one slide of a talk.
 func (m *Model) resultToReport() *engine.Result {
 	r := m.state.scene.Result
-	if !m.resultIsFinal() || r.Progress.Stage != "" || m.ownWork().OnStage() != m.next.OnStage() {
+	if !m.resultIsFinal() || r.Progress.Stage != "" || m.isTalk() {
 		return nil
 	}
 	if r.Advise && (r.Advice == nil || r.Advice.Search == nil) {
@@ -74,7 +74,7 @@ func (m *Model) resultToReport() *engine.Result {
 func (m *Model) newReportJob() reportJob {
 	d, title := m.ownWork(), m.state.views.Current().About().Title
 	job := reportJob{project: d.AsProject(), request: m.asked.request}
-	if d.OnStage() != m.next.OnStage() { // the report of a talk compares all its slides
+	if m.isTalk() { // the report of a talk compares all its slides
 		job.request, title = m.request(d), view.CompareTitle
 	}
 	job.plot = job.request.Plot

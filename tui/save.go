@@ -41,7 +41,7 @@ func (m *Model) tooManySnapshots() bool {
 func (m *Model) withSnapshot(use func(data []byte) (apply func() tea.Cmd)) tea.Cmd {
 	d, result := m.ownWork(), m.state.scene.Result
 	request := m.request(d)
-	if !m.resultIsFinal() || d.OnStage() != m.next.OnStage() {
+	if !m.resultIsFinal() || m.isTalk() {
 		result = nil
 		m.say("Finishing the simulation for the snapshot…")
 	}
@@ -158,7 +158,7 @@ func (m *Model) askToSaveScenario() {
 		if len(m.next.Pins) > 0 {
 			remark = " A scenario has no pins; s saves those too."
 		}
-		if d := m.next; d.Tour == nil {
+		if d := m.next; !d.OnStage() {
 			d.Project.Name = name
 			m.edit(d)
 		}
@@ -237,11 +237,11 @@ func (m *Model) unsavedWork() string {
 	const manyPins = 3
 	own := *cmp.Or(m.state.offStage, &m.next)
 	isSame := func(a, b scenarios.Pin) bool { return a.Name == b.Name && a.Settings.Equal(b.Settings) }
-	isTalk := len(own.Pins) >= manyPins || len(own.Pins) > 0 && own.HasCaptions
+	isMuch := len(own.Pins) >= manyPins || len(own.Pins) > 0 && own.HasCaptions
 	switch {
 	case m.unsaved(m.next), m.unsaved(own):
 		return "steps"
-	case isTalk && !slices.EqualFunc(own.Pins, m.savedPins, isSame):
+	case isMuch && !slices.EqualFunc(own.Pins, m.savedPins, isSame):
 		return "pins"
 	}
 	return ""
@@ -250,7 +250,7 @@ func (m *Model) unsavedWork() string {
 // unsaved reports whether the draft has edited steps that no file holds.
 func (m *Model) unsaved(d scene.Draft) bool {
 	held := func(file engine.Settings) bool { return onlySteps(file).Equal(onlySteps(d.Settings)) }
-	onTheSlide := d.Tour != nil && held(d.Project.Settings)
+	onTheSlide := d.OnStage() && held(d.Project.Settings)
 	return d.StepsEdited && d.Settings.NamedSteps() != nil && !onTheSlide && !slices.ContainsFunc(m.saved, held)
 }
 

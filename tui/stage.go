@@ -159,9 +159,14 @@ func (m *Model) leaveTour() {
 	m.edit(d)
 }
 
+// isTalk reports whether the user's own pins are being presented.
+func (m *Model) isTalk() bool {
+	return m.next.OnStage() && m.next.Tour.IsOfPins && m.state.offStage != nil
+}
+
 // ownWork is what a snapshot is of: during a talk, the work whose pins are presented.
 func (m *Model) ownWork() scene.Draft {
-	if m.next.OnStage() && m.next.Tour.IsOfPins && m.state.offStage != nil {
+	if m.isTalk() {
 		return *m.state.offStage
 	}
 	return m.next

@@ -20,25 +20,20 @@ func leversWorthTaking(r *engine.Result) []lever {
 	all = slices.DeleteFunc(all, func(l lever) bool {
 		return r.Figures.Fitted() || l.IsYardstick || doesHarm(r, l) || !endsDuplicates(r, l.Move) && l.worth(r) <= 0
 	})
-	first := func(test func(lever) bool, a, b lever) int {
-		return cmp.Compare(rankOf(test(b)), rankOf(test(a)))
-	}
 	needsLever := r.Advice.Search != nil && r.Advice.Search.Cheapest == nil && hasTarget(r)
+	tier := func(l lever) int {
+		switch {
+		case needsLever && meetsAll(r, l.Move):
+			return -2
+		case endsDuplicates(r, l.Move):
+			return -1
+		}
+		return len(otherGoals(r, l.Move, engine.Missed))
+	}
 	slices.SortStableFunc(all, func(a, b lever) int {
-		return cmp.Or(
-			first(func(l lever) bool { return needsLever && meetsAll(r, l.Move) }, a, b),
-			first(func(l lever) bool { return endsDuplicates(r, l.Move) }, a, b),
-			cmp.Compare(len(otherGoals(r, a.Move, engine.Missed)), len(otherGoals(r, b.Move, engine.Missed))),
-			cmp.Compare(b.worth(r), a.worth(r)))
+		return cmp.Or(cmp.Compare(tier(a), tier(b)), cmp.Compare(b.worth(r), a.worth(r)))
 	})
 	return all
-}
-
-func rankOf(holds bool) int {
-	if holds {
-		return 1
-	}
-	return 0
 }
 
 // limitKeys can be raised by as much as it takes, where a quarter more does nothing.

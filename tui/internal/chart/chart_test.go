@@ -137,7 +137,7 @@ func TestALowerAreaIsInFrontAndOtherSeriesAreLines(t *testing.T) {
 
 func TestAnAreaTooThinForItsLabelHasItBeside(t *testing.T) {
 	rows := drawn(40, 11, func(c canvas.Canvas) {
-		Lines(c, doc.Lines{X: doc.Shares, Y: doc.Shares, Series: []doc.Series{{Label: "thin", Points: level(0.02), Tone: doc.Good, Main: true}}})
+		Lines(c, doc.Lines{X: doc.Shares, Y: doc.Shares, Series: []doc.Series{{Label: "thin", Points: level(0), Tone: doc.Good, Main: true}, {Points: level(0)}}})
 	})
 	if all := strings.Join(rows, "\n"); !strings.Contains(all, "thin") {
 		t.Errorf("it drew\n%s", all)

@@ -97,7 +97,7 @@ func (s *Scene) Baseline() *engine.Baseline {
 func (d Draft) OnStage() bool { return d.Tour != nil }
 
 // ShowsAllPanels reports whether the view has the screen, with no slide and no zoom.
-func (s *Scene) ShowsAllPanels() bool { return s.Tour == nil && s.Only == nil }
+func (s *Scene) ShowsAllPanels() bool { return !s.OnStage() && s.Only == nil }
 
 // Picked reports whether a zoom or a slide leaves the panel in sight.
 func (s *Scene) Picked(panel string) bool { return s.Only == nil || slices.Contains(s.Only, panel) }

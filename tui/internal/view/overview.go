@@ -205,7 +205,7 @@ func (a *arrangement) addOutcomeOverPicture(c canvas.Canvas, hostsTrace bool) {
 	}
 	a.Add(func() {
 		captions := drawPicture(s, picture, answer.LengthIsFree(s.Settings))
-		if hostsTrace && s.Tour == nil {
+		if hostsTrace && !s.OnStage() {
 			captions = append(prefixed("n trace · ", captions), "n trace")
 		}
 		c.Caption(theme.Muted, captions...)

@@ -101,7 +101,7 @@ func (v *steps) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	return Layout{Panels: []string{"stream", "table", "timeline"}, Draw: func() {
 		room.Sub(1, 0, room.W, room.H).Lines(0, headline)
 		if p.stream.H > 0 {
-			drawLosses(s, p.stream, p.timeline.H == 0 && s.Tour == nil)
+			drawLosses(s, p.stream, p.timeline.H == 0 && !s.OnStage())
 		}
 		if p.timeline.H > 0 {
 			drawIdealPath(s, p.timeline)
@@ -182,7 +182,7 @@ func splitStreamAndTable(s *scene.Scene, c canvas.Canvas) (stream, table canvas.
 	switch {
 	case spare >= share, spare >= leastPicture-1 && c.H < roomy:
 		return c.SplitTop(spare)
-	case s.Tour != nil && !canShare:
+	case s.OnStage() && !canShare:
 		return c.SplitTop(c.H)
 	case !canShare, s.Editing && c.H < 2*leastPicture+leastTable:
 		return c.SplitTop(0)

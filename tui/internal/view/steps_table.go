@@ -118,7 +118,7 @@ func stepTableHeight(s *scene.Scene, room canvas.Canvas) int {
 	if listsEveryStep(s) {
 		height = 1 + len(s.Result.Figures.Steps) + 2
 	}
-	if s.Tour == nil && room.H >= notesFrom {
+	if !s.OnStage() && room.H >= notesFrom {
 		height += noteRows
 		if answer.StepsOverlap(s.Result) {
 			height++
@@ -131,7 +131,7 @@ func layOutStepTable(s *scene.Scene, c canvas.Canvas) stepTable {
 	const manyRows = 7
 	t, inner := stepTable{Scene: s, box: c}, c.Inside()
 	t.head, t.rows = inner.SplitTop(1)
-	if s.Tour == nil && t.rows.H-noteRows >= min(len(s.Result.Figures.Steps), manyRows) {
+	if !s.OnStage() && t.rows.H-noteRows >= min(len(s.Result.Figures.Steps), manyRows) {
 		t.rows, t.below = t.rows.SplitTop(t.rows.H - noteRows)
 		notes := c.Paragraph(aboutStep(s), inner.W, theme.Muted)
 		t.notes = notes[:min(len(notes), noteRows)]
@@ -153,7 +153,7 @@ func (t stepTable) draw() {
 	f := t.Result.Figures
 	title := answer.WithoutRanges("Each step's part in the whole", f)
 	t.box.Box(title, t.InList)
-	if t.Tour == nil {
+	if !t.OnStage() {
 		t.box.Caption(theme.Muted, editingCaptions(t.Settings)...)
 	}
 	if t.footnote.H > 0 {

@@ -132,7 +132,7 @@ func panelsOf(cards []card.Card) (panels []string) {
 }
 
 func pageKeys(s *scene.Scene) string {
-	if s.Tour != nil {
+	if s.OnStage() {
 		return ""
 	}
 	return "PgUp PgDn"
@@ -145,7 +145,7 @@ func underHeadline(s *scene.Scene, room canvas.Canvas, sentence string, layOut f
 
 // underRows keeps at least that many rows for the headline.
 func underRows(s *scene.Scene, room canvas.Canvas, sentence string, rows int, layOut func(room canvas.Canvas) Layout) Layout {
-	if s.Tour != nil {
+	if s.OnStage() {
 		return layOut(room)
 	}
 	lines, below := splitHeadline(room, sentence, rows)
