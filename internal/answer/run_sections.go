@@ -57,7 +57,9 @@ func (v sectionBuilder) steps() {
 		}
 		v.Draw(path, caption)
 	}
-	v.Add(stepsTable(r))
+	if v.picks("table") {
+		v.Add(stepsTable(r))
+	}
 }
 
 func (v sectionBuilder) recovery() {
