@@ -31,7 +31,7 @@ func TestPinsArePresentedEachAgainstTheOneBefore(t *testing.T) {
 	walk := func(d *driver) {
 		d.keys("space").shows("1/5", "81.1% success", "The detector is the limit", "% success by length")
 		d.keys("space").shows("2/5", "More", "Retries 1 → 3. Success does not clearly change.", "Success by retries")
-		d.keys("space").shows("81.1% before", "73.1% success", "Detector recall 80% → 70%.", "1. Add a review")
+		d.keys("space").shows("81.1% before", "73.1% success", "Detector recall 80% → 70%. Success falls by 8.0 points.", "1. Add a review")
 		d.keys("space").shows("73.1% before", "ended silently wrong")
 		d.keys("space").shows("5/5", "Checkpoint off → on.", "Where tasks are lost")
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/doc"
+	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 )
@@ -102,12 +103,10 @@ func SlideText(slide scenarios.Slide, r *engine.Result) string {
 	if changes == "" {
 		return "The settings are the same as before."
 	}
-	var effects []string
-	if change := c.Change(1, engine.Success); c.Tone(1, engine.Success) == doc.Plain {
-		effects = append(effects, "success does not clearly change")
-	} else {
-		effects = append(effects, change.String()+" points of success"+change.Bracketed())
-	}
+	change := c.Change(1, engine.Success)
+	by := " by " + numfmt.Points(change.Value) + " points" + change.Bracketed()
+	success := map[doc.Tone]string{doc.Plain: "does not clearly change", doc.Good: "rises" + by, doc.Bad: "falls" + by}
+	effects := []string{"success " + success[c.Tone(1, engine.Success)]}
 	for _, figure := range c.mostChanged(1) {
 		if figure != slide.Headline {
 			effects = append(effects, c.clause(1, figure))
