@@ -45,8 +45,10 @@ func assumptions(from, to *Settings) []string {
 	}
 }
 
+func addsReview(from, to *Settings) bool { return !from.isSet(ReviewRecall) && to.isSet(ReviewRecall) }
+
 func reviewAssumption(from, to *Settings) string {
-	if from.isSet(ReviewRecall) || !to.isSet(ReviewRecall) {
+	if !addsReview(from, to) {
 		return ""
 	}
 	price := "one attempt"
@@ -59,7 +61,7 @@ func reviewAssumption(from, to *Settings) string {
 
 // writeBeforeReview names the last write that a new review comes too late for, or is "".
 func writeBeforeReview(from, to *Settings) string {
-	if from.isSet(ReviewRecall) || !to.isSet(ReviewRecall) {
+	if !addsReview(from, to) {
 		return ""
 	}
 	before, after, isNew := from.resolve(), to.resolve(), false

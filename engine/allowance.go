@@ -49,8 +49,8 @@ func (a *allowance) spend(work float64) {
 }
 
 // whileAffordable is inParallel, until whole runs have taken that much work, or half of it if they are large.
-// It leaves out the items that it
-// did not reach or finish, and all of them if the fewest runs like those of base would take more.
+// It leaves out the items that it did not reach or finish, and all of them if the fewest runs like those of base
+// would take more.
 func whileAffordable[Item, Out any](each sampler, base *Figures, m *meter, work float64, items []Item, try func(sampler, Item) Out) (all []Out) {
 	const mostShares = 4 // that one item may take
 	type outcome struct {

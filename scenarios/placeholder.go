@@ -86,13 +86,14 @@ func ofEitherSlide() map[string]fragment {
 	for _, figure := range engine.AllFigures() {
 		all[figure.String()] = func(r *engine.Result) string {
 			source := r.Source(figure)
-			if !figure.IsShare() && about(figure, source) != "" {
-				return about(figure, source) + inWords(source, source.Range(figure), func(x float64) string { return numfmt.Short(numfmt.Significant(x, 3)) })
+			hedge, write := about(figure, source), numfmt.Short
+			switch {
+			case figure.IsShare():
+				write = numfmt.Percent
+			case hedge != "":
+				write = func(x float64) string { return numfmt.Short(numfmt.Significant(x, 3)) }
 			}
-			if !figure.IsShare() {
-				return inWords(source, source.Range(figure), numfmt.Short)
-			}
-			return about(figure, source) + inWords(source, source.Range(figure), numfmt.Percent)
+			return hedge + inWords(source, source.Range(figure), write)
 		}
 	}
 	for i, percent := range []int{50, 80, 90} {

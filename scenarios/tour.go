@@ -39,8 +39,8 @@ const (
 	longestText = 2000
 )
 
-// LoadTour reads a tour file, or the pins of a snapshot, or, if there is none, the built-in tour of that
-// name. The tour may name scenario files, relative to its own folder.
+// LoadTour reads a tour file or the pins of a snapshot. With no such file, it gives the built-in tour of
+// that name. The tour may name scenario files, relative to its own folder.
 func LoadTour(nameOrPath string) (Tour, error) {
 	data, err := read(nameOrPath, tourDir)
 	if err != nil {

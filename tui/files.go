@@ -228,10 +228,11 @@ func (m *Model) show(name string, p project.Project) {
 	}
 	m.state.scene.StopEditing()
 	m.state.scene.FocusOnEffective(p.Settings)
-	m.say("Opened " + name + ". Press u to go back.")
+	next := "Press u to go back."
 	if p.Pins != nil {
-		m.say("Opened " + name + ". Space presents its pins; u goes back.")
+		next = "Space presents its pins; u goes back."
 	}
+	m.say("Opened " + name + ". " + next)
 	m.commit(m.draftOf(p))
 	if p.ExpectsRuns() {
 		m.switchTo(m.homeView())

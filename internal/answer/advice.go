@@ -14,7 +14,7 @@ import (
 func Advice(p project.Project, r *engine.Result) doc.Document {
 	d := about("Advice", p.Scenario)
 	runs, cards := recordedIn(p), Cards(r)
-	verdict, tone := AdviceVerdict(r, cards, Stated(r.Figures, engine.Success))
+	verdict, tone := AdviceVerdict(r, cards)
 	if runs.areUnchanged() && !hasTarget(r) { // what was counted is firmer than the model's advice
 		d.Say(Headline(runs.set.Figures))
 		d.Say(highlightsOf(runs.set.Figures)...)
@@ -207,19 +207,13 @@ func (s *MovesTable) addMove(move engine.Move, bar float64, tone doc.Tone, cells
 
 // noteCaveats says once what any rows assume or risk, with their names. A name ends at a colon.
 func (s *MovesTable) noteCaveats() {
-	var order []string
-	names := map[string][]string{}
+	var caveats remarks
 	for i, move := range s.Moves {
 		name, _, _ := strings.Cut(strings.TrimSuffix(s.Rows[i].Cells[0], tie), ":")
-		for _, caveat := range caveatsOf(move) {
-			if names[caveat] == nil {
-				order = append(order, caveat)
-			}
-			names[caveat] = append(names[caveat], text.Uncapitalised(name))
-		}
+		caveats.add(text.Uncapitalised(name), caveatsOf(move))
 	}
-	for _, caveat := range order {
-		s.Note("%s (%s).", strings.TrimSuffix(caveat, "."), strings.Join(slices.Compact(names[caveat]), "; "))
+	for _, caveat := range caveats {
+		s.Note("%s (%s).", strings.TrimSuffix(caveat.words, "."), strings.Join(slices.Compact(caveat.rows), "; "))
 	}
 }
 

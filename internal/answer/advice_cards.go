@@ -218,9 +218,9 @@ func newCard(r *engine.Result, action string, m engine.Move) Card {
 	return c
 }
 
-// AdviceVerdict is the one recommendation, in a sentence or two. Success is how to write that of the result.
-func AdviceVerdict(r *engine.Result, cards []Card, success string) (verdict string, _ doc.Tone) {
-	now := "Success is " + success + ". "
+// AdviceVerdict is the one recommendation, in a sentence or two.
+func AdviceVerdict(r *engine.Result, cards []Card) (verdict string, _ doc.Tone) {
+	now := "Success is " + Stated(r.Figures, engine.Success) + ". "
 	if strain := strainOf(r.Figures); cards == nil && strain != "" {
 		now += strain + " "
 	}

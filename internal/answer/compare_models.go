@@ -102,7 +102,7 @@ func (c ModelComparison) isUnderLoad() bool {
 	return c.any(func(b engine.Baseline) bool { return b.Figures.Load() != nil })
 }
 
-// applies is false for a figure that would only repeat another, or that no row has.
+// applies is false for a figure of time, losses or load that no row has a use for.
 func (c ModelComparison) applies(figure engine.Figure) bool {
 	switch {
 	case figure.IsTime() && !c.any(func(b engine.Baseline) bool { return b.Settings.Timed() }):
@@ -324,21 +324,15 @@ func (c ModelComparison) howSure() string {
 
 // Warnings lists those of the rows, and says whose they are unless all have them.
 func (c ModelComparison) Warnings() (warnings []string) {
-	owners := map[string][]string{}
-	var order []string
+	var all remarks
 	for _, row := range c.Rows {
-		for _, warning := range Warnings(row.Settings) {
-			if owners[warning] == nil {
-				order = append(order, warning)
-			}
-			owners[warning] = append(owners[warning], row.Name)
-		}
+		all.add(row.Name, Warnings(row.Settings))
 	}
-	for _, warning := range order {
-		if names := owners[warning]; len(names) < len(c.Rows) {
-			warning = text.List(names, "and") + ": " + warning
+	for _, warning := range all {
+		if len(warning.rows) < len(c.Rows) {
+			warning.words = text.List(warning.rows, "and") + ": " + warning.words
 		}
-		warnings = append(warnings, warning)
+		warnings = append(warnings, warning.words)
 	}
 	return warnings
 }

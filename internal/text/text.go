@@ -136,7 +136,7 @@ func Capitalised(words string) string {
 	return strings.ToUpper(words[:first]) + words[first:]
 }
 
-// List  joins items as a sentence does: "a, b and c".
+// List joins items as a sentence does: "a, b and c".
 func List(items []string, conjunction string) string {
 	if len(items) < 2 {
 		return strings.Join(items, "")

@@ -73,7 +73,7 @@ const workPerAttempt, workPerStep = 4, 0.4
 type Run struct {
 	Tally    *sim.Tally
 	Tasks    int     // that ended: fewer than the plan's if it was cut
-	Work     float64 // as a sim.Sample counts it
+	Work     float64 // of the tasks that ended
 	Timeline *Timeline
 	Health
 }

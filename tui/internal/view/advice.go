@@ -156,7 +156,7 @@ func (v *advice) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	}
 	cards := answer.Cards(r)
 	cursor := card.Cursor{At: canvas.Clamp(v.cursor, 0, len(v.moves(s))-1), Focused: s.InList}
-	headline, _ := answer.AdviceVerdict(r, cards, answer.Stated(r.Figures, engine.Success))
+	headline, _ := answer.AdviceVerdict(r, cards)
 	return underRows(s, room, headline, steadyRows, func(room canvas.Canvas) Layout {
 		switch findings := firstFindings(s); {
 		case v.inDetail(s):
