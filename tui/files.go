@@ -58,11 +58,15 @@ func (m *Model) draftOf(p project.Project) scene.Draft {
 	d := scene.DraftOf(p)
 	m.markSaved(p.Settings)
 	if p.Pins == nil {
-		d.Pins, d.Base, d.HasCaptions = m.next.Pins, m.next.Base, m.next.HasCaptions
-	} else {
-		m.state.scene.Pin = len(p.Pins) - 1
-		m.markPinsSaved(p.Pins)
+		return m.withPresentPins(d)
 	}
+	m.state.scene.Pin = len(p.Pins) - 1
+	m.markPinsSaved(p.Pins)
+	return d
+}
+
+func (m *Model) withPresentPins(d scene.Draft) scene.Draft {
+	d.Pins, d.Base, d.HasCaptions = m.next.Pins, m.next.Base, m.next.HasCaptions
 	return d
 }
 

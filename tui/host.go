@@ -38,7 +38,9 @@ func (h host) StartAfresh(sc scenarios.Scenario) {
 		h.m.leaveTour()
 	}
 	h.m.watch(nil)
-	h.m.commit(scene.Draft{Project: project.Of(sc), Settings: sc.Settings, Pins: h.m.next.Pins, Base: h.m.next.Base, StepsEdited: true})
+	d := h.m.withPresentPins(scene.DraftOf(project.Of(sc)))
+	d.StepsEdited = true
+	h.m.commit(d)
 }
 
 func (h host) Open(p project.Project) {

@@ -143,7 +143,10 @@ func TestAdviceIsThreeCardsOnOneScreen(t *testing.T) {
 }
 
 func TestQuitAsksAboutATalkThatIsNotSaved(t *testing.T) {
-	for keys, asks := range map[string]bool{"p l p": false, "p e Mine enter": true, "p l p l p space": true, "p l p l p s": false, "p l p l p s x e Mine enter": true} {
+	for keys, asks := range map[string]bool{
+		"p l p": false, "p e Mine enter": true, "p l p l p space": true, "p l p l p s": false, "p l p l p s x e Mine enter": true,
+		"p e Mine enter N plan,pay enter S shop enter": true,
+	} {
 		d := start(t, "bookstore", 80, 24, shelf{}.option).keys(keys + " q")
 		if got := strings.Contains(d.text(), "Your pins are not saved: s saves them"); got != asks {
 			t.Errorf("after %q:\n%s", keys, d.text())
