@@ -23,6 +23,7 @@ import (
 	"io"
 	"regexp"
 	"runtime/debug"
+	"slices"
 	"sync"
 
 	"github.com/agentodds/agentodds/internal/ingest/benchmark"
@@ -47,6 +48,8 @@ type Options struct {
 	// Where picks runs, and By is the column that splits them into sets.
 	Where []runs.Condition
 	By    string
+	// SplitsAgents stands in for By with a column that tells agents apart, if the runs have one.
+	SplitsAgents bool
 	// NoText keeps nothing of the errors' messages.
 	NoText bool
 	// Stdin is read for the path "-".
@@ -118,12 +121,21 @@ func ReadSets(ctx context.Context, paths []string, options Options) ([]*runs.Set
 	if err := r.checkNotEmpty(); err != nil {
 		return nil, err
 	}
+	if name := options.Judge.ReviewName; name != "" && !slices.ContainsFunc(r.set.Runs, isReviewed) {
+		return nil, fmt.Errorf("--review-attr: no run has a verdict or a score in %s", vocab.Quote(name))
+	}
 	return options.pick(r.set)
 }
 
 func (o Options) pick(set *runs.Set) ([]*runs.Set, error) {
 	set.MaskNames()
+	markReviews(set, o.Judge)
 	set, err := set.Where(o.Where)
+	if err == nil && o.By == "" && o.SplitsAgents {
+		if column, values := agentsIn(set); len(values) <= runs.MostSets {
+			o.By = column
+		}
+	}
 	sets := []*runs.Set{set}
 	if err == nil && o.By != "" {
 		sets, err = set.By(o.By, o.Where)

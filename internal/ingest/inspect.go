@@ -290,6 +290,9 @@ func (r *reader) judge(log *inspectLog) error {
 			}
 			grade.GiveTo(sample.run)
 		}
+		if i := slices.IndexFunc(sample.scores, func(s score) bool { return s.name == r.options.Judge.ReviewName }); i >= 0 {
+			sample.run.Review = vocab.Review(r.numeric(sample.scores[i].value))
+		}
 		if sample.crashed || sample.limited {
 			sample.run.Abort()
 		}
@@ -315,7 +318,7 @@ func (r *reader) chooseScorer(log *inspectLog) (string, error) {
 			if s.name == r.options.Scorer {
 				return s.name, nil
 			}
-			if len(names) < mostScorers && !slices.Contains(names, s.name) {
+			if len(names) < mostScorers && s.name != r.options.Judge.ReviewName && !slices.Contains(names, s.name) {
 				names = append(names, s.name)
 			}
 		}

@@ -85,7 +85,7 @@ func (r *reader) finishCSV(file *table.CSV, source string) {
 }
 
 func (r *reader) tableOptions() table.Options {
-	return table.Options{Columns: r.options.Columns, Judge: r.options.Judge}
+	return table.Options{Columns: r.options.Columns.WithReview(r.options.Judge.ReviewName), Judge: r.options.Judge}
 }
 
 func explainNoRuns(err error, kind string) error {

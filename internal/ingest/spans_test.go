@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/agentodds/agentodds/internal/ingest/vocab"
+	"github.com/agentodds/agentodds/internal/runs"
 )
 
 func attributeList(pairs ...string) string {
@@ -156,6 +159,15 @@ func TestTheOutcomeMayBeAnAttributeAScoreOrFeedback(t *testing.T) {
 				t.Errorf("the message is %q", got)
 			}
 		})
+	}
+}
+
+func TestTheReviewMayBeAnAttributeAScoreOrFeedback(t *testing.T) {
+	for _, name := range []string{"spans.jsonl", "console.json", "jaeger.json", "langfuse.json", "langsmith.jsonl", "mlflow.json"} {
+		set := checkReads(t, fixture(t, name), Options{Judge: vocab.Judge{ReviewName: "solved"}}, sketches[name])
+		if got := set.Runs[0].Review; got != (runs.Review{Score: 1, Given: true}) {
+			t.Errorf("%s: the review is %+v", name, got)
+		}
 	}
 }
 

@@ -93,6 +93,8 @@ type Run struct {
 	Seconds      float64
 	// Score is the partial credit of a run that failed, below 1. It is 0 where a pass mark is given.
 	Score float64
+	// Review is of its result. Reviews, below, are those that it made on its way.
+	Review Review
 	// Start is when it began, in nanoseconds since 1970, or 0 if that is not recorded.
 	Start int64
 	// Currency is that of Cost, such as "USD", where the record tells it.
@@ -191,6 +193,7 @@ func (s *Set) Join(run, other *Run) {
 		run.Outcome = other.Outcome
 		run.Score = other.Score
 	}
+	run.Review = cmp.Or(other.Review, run.Review)
 	run.Trial = cmp.Or(run.Trial, other.Trial)
 	run.Task = cmp.Or(other.Task, run.Task)
 	run.Message = cmp.Or(run.Message, other.Message)

@@ -45,6 +45,8 @@ type Set struct {
 	// KeepClean is the lowest rate at which a source kept its runs without a
 	// hop, or 0 where every source is whole.
 	KeepClean float64
+	// ReviewMark is the least score of a review that passes, or nil if that is not known.
+	ReviewMark *float64
 	// Patterns holds the text of each Message, from 1.
 	Patterns []string
 	// ShiftsSeen counts, by figure, the shifts at the last look at runs that are followed. It is nil at a first look.

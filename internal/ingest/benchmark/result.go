@@ -83,6 +83,7 @@ func (r Result) Entry(set *runs.Set, options Options, source string, inList bool
 			return Entry{}, err
 		}
 		grade.GiveTo(run)
+		run.Review = options.review(r.rewards)
 	}
 	if r.stopped {
 		run.Abort()
@@ -116,6 +117,9 @@ const agentColumn = "agent"
 // grade goes by the reward that the user has named, or else by the one called "reward", or else by the first.
 func (o Options) grade(set *runs.Set, rewards []reward) (vocab.Grade, error) {
 	var names []string
+	if others := slices.DeleteFunc(slices.Clone(rewards), o.isReview); len(others) > 0 {
+		rewards = others
+	}
 	for _, r := range rewards {
 		if r.name == cmp.Or(o.Scorer, "reward") {
 			return o.Judge.Grade(r.value)
@@ -129,6 +133,15 @@ func (o Options) grade(set *runs.Set, rewards []reward) (vocab.Grade, error) {
 		set.Warn("The trials have the rewards %s, and the first gives the outcome. Pick another with --scorer.", text.List(names, "and"))
 	}
 	return o.Judge.Grade(rewards[0].value)
+}
+
+func (o Options) isReview(r reward) bool { return r.name != "" && r.name == o.Judge.ReviewName }
+
+func (o Options) review(rewards []reward) runs.Review {
+	if i := slices.IndexFunc(rewards, o.isReview); i >= 0 {
+		return vocab.Review(rewards[i].value)
+	}
+	return runs.Review{}
 }
 
 // AddAndJoin adds the entries' runs to the set, and then joins each outcome in it, a table's too, to the run that

@@ -69,6 +69,7 @@ const lookahead = 2000
 
 func (b *builder) detectFormats(rows []row) {
 	b.listsErrors = slices.ContainsFunc(rows, func(r row) bool { return strings.HasPrefix(b.cell(r.cells, errorsRole), "[") })
+	b.checkReviews(rows)
 	b.learnAmounts(rows)
 	b.findLabels()
 }
@@ -95,6 +96,7 @@ func (b *builder) leaveOut(r row, reason string) {
 func (b *builder) addRun(c *rowReader) error {
 	run := c.newRun(c.key())
 	c.grade().GiveTo(run)
+	c.addReview(run)
 	if !b.has(outcomeRole) && !vocab.Blank(c.text(errorRole)) {
 		run.Outcome = runs.Succeeded
 		if vocab.IsError(c.text(errorRole)) {
@@ -171,6 +173,7 @@ func (b *builder) addAttempt(c *rowReader) error {
 	if outcome != runs.NoOutcome {
 		grade.GiveTo(run)
 	}
+	c.addReview(run)
 	run.Tokens += float64(call.Tokens)
 	run.Cost += float64(call.Cost)
 	call.Seconds = float32(min(c.addTime(run), math.MaxFloat32))

@@ -42,6 +42,7 @@ const (
 	messageRole
 	argumentsRole
 	startRole
+	reviewRole
 	roleCount
 )
 
@@ -71,6 +72,8 @@ var usualNames = [roleCount]string{
 	messageRole:   "message error_message error_msg error_text error_reason exception error_type",
 	argumentsRole: "arguments args tool_arguments tool_args tool_input parameters params",
 	startRole:     "start start_time started_at started timestamp datetime date time created_at ts",
+	reviewRole: "review judge verifier review_score judge_score verifier_score review_verdict judge_verdict verifier_verdict " +
+		"review_passed judge_passed verifier_passed",
 }
 
 func (r role) names() []string { return strings.Fields(usualNames[r]) }
@@ -104,6 +107,22 @@ type Options struct {
 type Columns struct {
 	names [roleCount]string
 	given [roleCount]bool
+	// review is the name of a review in any kind of record, and so may be that of no column.
+	review string
+}
+
+// WithReview takes a column of that name as the review, where there is one.
+func (c Columns) WithReview(name string) Columns {
+	c.review = name
+	return c
+}
+
+// namesFor lists the columns that can have a role unless one is given for it.
+func (c Columns) namesFor(r role) []string {
+	if r == reviewRole && c.review != "" {
+		return []string{c.review}
+	}
+	return r.names()
 }
 
 // ParseColumns reads mappings of the form ROLE=COLUMN. An empty COLUMN says
@@ -136,7 +155,7 @@ func (c Columns) keysBefore(end role) map[string]bool {
 func (c Columns) keysOf(roles ...role) map[string]bool {
 	keys := map[string]bool{}
 	for _, r := range roles {
-		for _, name := range append(r.names(), c.names[r]) {
+		for _, name := range append(c.namesFor(r), c.names[r]) {
 			keys[key(name)] = true
 		}
 	}
@@ -152,6 +171,8 @@ type layout struct {
 	header []string
 	keys   []string
 	column [roleCount]int // counted from 1; 0 is none
+	// guessesReview says that the user has named no column for it.
+	guessesReview bool
 }
 
 // layoutOf returns a layout with no roles yet.
@@ -182,6 +203,8 @@ func newLayout(header []string, given Columns) (*layout, error) {
 	} else {
 		l.placeRunRoles(place)
 	}
+	place(reviewRole, given.namesFor(reviewRole)...)
+	l.guessesReview = !given.given[reviewRole] && given.review == ""
 	if !l.ofAttempts() && !l.has(taskRole) { // outcomes by the name of each run's log
 		place(runRole, "file", "file_name", "log", "log_file", "path")
 	}

@@ -44,6 +44,7 @@ func (m *Metadata) Run(line int, keys lazyjson.Object) (run *runs.Run, outcomeKe
 	}
 	run = c.newRun(named)
 	c.grade().GiveTo(run)
+	run.Review = vocab.Review(c.text(reviewRole))
 	err = c.err // an amount that is none is not worth a refusal
 	run.Tokens = c.tokens()
 	run.Cost = c.cost()
@@ -98,8 +99,8 @@ var nestedNames = [roleCount]string{
 // metadataLayout does not fail if a column that the user has named is missing: it may be meant for another file.
 func metadataLayout(header []string, given Columns) *layout {
 	l := layoutOf(header)
-	for _, r := range []role{runRole, taskRole, trialRole, outcomeRole, tokensRole, inputRole, outputRole, costRole, currencyRole, secondsRole, startRole} {
-		names := append(r.names(), strings.Fields(nestedNames[r])...)
+	for _, r := range []role{runRole, taskRole, trialRole, outcomeRole, tokensRole, inputRole, outputRole, costRole, currencyRole, secondsRole, startRole, reviewRole} {
+		names := append(given.namesFor(r), strings.Fields(nestedNames[r])...)
 		if given.given[r] {
 			names = strings.Fields(key(given.names[r]))
 		}

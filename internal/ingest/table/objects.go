@@ -181,6 +181,7 @@ func (o *Objects) layOut() error {
 		}
 	}
 	o.layout = next
+	o.checkReviews(o.waiting)
 	o.learnAmounts(o.waiting)
 	o.findLabels()
 	o.laidOut = len(o.names)

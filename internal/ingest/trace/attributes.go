@@ -15,6 +15,7 @@ type attributes struct {
 	task, outcome, keepClean, attempts   string
 	step, number, kind, received         string
 	branch, verdict                      string
+	review                               runs.Review
 	// What a failure is called: by the span's status, and by an exception among its events.
 	status, exception           string
 	labels                      []label

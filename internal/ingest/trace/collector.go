@@ -151,6 +151,10 @@ func (c *Collector) describe(name, source string, a *attributes) {
 		t.outcome = a.outcome
 		t.outcomeRank = math.MaxUint64
 	}
+	if a.review.Given {
+		t.review = a.review
+		t.reviewRank = math.MaxUint64
+	}
 }
 
 // mostKeys bounds the attribute names that are remembered for suggestions.

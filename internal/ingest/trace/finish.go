@@ -135,12 +135,13 @@ func (c *Collector) checkFound(flag, key string) error {
 // A verdict is what the spans and the logs say of a trace as a whole.
 type verdict struct {
 	task, outcome string
+	review        runs.Review
 	crashed       bool
 }
 
 func (c *Collector) verdictOn(t *trace) verdict {
 	said := c.logs[t.name]
-	return verdict{cmp.Or(t.task, said.task), cmp.Or(t.outcome, said.outcome), t.crashed}
+	return verdict{cmp.Or(t.task, said.task), cmp.Or(t.outcome, said.outcome), cmp.Or(t.review, said.review), t.crashed}
 }
 
 // finish makes a new run only of a trace that has changed, since the last one may be in use.
@@ -200,6 +201,7 @@ func (c *Collector) count(t *trace, v verdict) error {
 	t.unknownOutcome = err
 	run := new(*t.built)
 	run.Task = v.task
+	run.Review = v.review
 	grade.GiveTo(run)
 	if v.crashed {
 		run.Abort()

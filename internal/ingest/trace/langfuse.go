@@ -117,6 +117,7 @@ func (p *Parser) takeMetadata(a *attributes, metadata lazyjson.Value) {
 	}
 	a.task = cmp.Or(found.task, a.task)
 	a.outcome = found.outcome
+	a.review = found.review
 	a.labels = append(a.labels, found.labels...)
 }
 

@@ -180,6 +180,7 @@ func (f *fields) fill(from *fields) {
 	f.arguments = cmp.Or(f.arguments, from.arguments)
 	f.task = cmp.Or(f.task, from.task)
 	f.outcome = cmp.Or(f.outcome, from.outcome)
+	f.review = cmp.Or(f.review, from.review)
 	f.total = cmp.Or(f.total, from.total)
 	f.cost = cmp.Or(f.cost, from.cost)
 	f.labels = slices.Concat(f.labels, from.labels)

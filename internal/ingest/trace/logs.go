@@ -7,12 +7,14 @@ import (
 
 	"github.com/agentodds/agentodds/internal/jsonstream"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/runs"
 )
 
-// logged is what log records and scores say about a trace. The latest outcome counts.
+// logged is what log records and scores say about a trace. The latest outcome counts, and the latest review.
 type logged struct {
-	task, outcome string
-	time          uint64
+	task, outcome    string
+	review           runs.Review
+	time, reviewTime uint64
 	// serial orders them as they were read.
 	serial int
 }
@@ -45,7 +47,7 @@ func (p *Parser) readLogRecord(s *jsonstream.Stream) error {
 		return s.SkipValue()
 	})
 	if err == nil {
-		p.log(name, logged{task: a.task, outcome: a.outcome, time: cmp.Or(happened, observed)})
+		p.log(name, logged{task: a.task, outcome: a.outcome, review: a.review, time: cmp.Or(happened, observed)})
 	}
 	return err
 }
@@ -54,11 +56,11 @@ func (p *Parser) readLogRecord(s *jsonstream.Stream) error {
 func (p *Parser) score(trace, name, score, label string, time uint64) {
 	var a attributes
 	p.takeScore(&a, name, score, label)
-	p.log(trace, logged{task: a.task, outcome: a.outcome, time: time})
+	p.log(trace, logged{task: a.task, outcome: a.outcome, review: a.review, time: time})
 }
 
 func (p *Parser) log(trace string, news logged) {
-	if news.task == "" && news.outcome == "" {
+	if news.task == "" && news.outcome == "" && !news.review.Given {
 		return
 	}
 	p.queue(func() {
@@ -69,6 +71,10 @@ func (p *Parser) log(trace string, news logged) {
 		if news.outcome != "" && news.time >= said.time {
 			said.outcome = news.outcome
 			said.time = news.time
+		}
+		if news.review.Given && news.time >= said.reviewTime {
+			said.review = news.review
+			said.reviewTime = news.time
 		}
 		p.c.logs[trace] = said
 	})

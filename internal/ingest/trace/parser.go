@@ -74,7 +74,13 @@ func (p *Parser) useOf(key string) keyUse {
 	return u
 }
 
-func (p *Parser) isNamed(key string) bool { return key == p.taskKey || key == p.outcomeKey }
+func (p *Parser) isNamed(key string) bool {
+	return key == p.taskKey || key == p.outcomeKey || p.namesReview(key)
+}
+
+func (p *Parser) namesReview(key string) bool {
+	return key != "" && key == p.c.options.Judge.ReviewName
+}
 
 // An attributeSink is given the attributes of a span or an event, in whichever shape they come.
 type attributeSink interface {
@@ -115,13 +121,16 @@ func (s spanSink) take(key, value string) {
 	}
 }
 
-// takeNamed keeps the attributes that hold the task and the outcome.
+// takeNamed keeps the attributes that hold the task, the outcome and the review.
 func (p *Parser) takeNamed(a *attributes, key, value string) {
 	if key == p.taskKey {
 		a.task = value
 	}
 	if key == p.outcomeKey {
 		a.outcome = value
+	}
+	if p.namesReview(key) {
+		a.review = vocab.Review(value)
 	}
 }
 
@@ -165,7 +174,11 @@ func (p *Parser) takeScore(a *attributes, name, score, label string) {
 	}
 	p.useOf(name)
 	p.queue(func() { p.c.evaluation = name })
-	if p.c.options.Judge.PassMark != nil {
+	wantsScore := p.c.options.Judge.PassMark != nil
+	if p.namesReview(name) {
+		wantsScore = p.c.options.Judge.ReviewMark != nil || !vocab.Review(label).Given
+	}
+	if wantsScore {
 		label = ""
 	}
 	p.takeNamed(a, name, cmp.Or(label, score))

@@ -33,15 +33,16 @@ func (s *span) duration() float32 {
 type trace struct {
 	name, source                       string
 	task, outcome, keepClean, attempts string
+	review                             runs.Review
 	// cost is the total, where a span gives it.
 	cost float64
-	// outcomeRank orders the spans that give an outcome: the root's counts, or else the latest.
-	outcomeRank            uint64
-	spans                  []span
-	labels                 []label
-	agent, cutOff, trimmed bool
-	lastTaken              int
-	isDiscarded            bool
+	// outcomeRank orders the spans that give an outcome, and reviewRank those with a review: the root's counts, or else the latest.
+	outcomeRank, reviewRank uint64
+	spans                   []span
+	labels                  []label
+	agent, cutOff, trimmed  bool
+	lastTaken               int
+	isDiscarded             bool
 	// crashed is whether the root span, being no call, ended in an error.
 	crashed bool
 
@@ -72,6 +73,10 @@ func (t *trace) add(s span, a *attributes) {
 		t.outcome = a.outcome
 		t.outcomeRank = rank
 	}
+	if a.review.Given && rank >= t.reviewRank {
+		t.review = a.review
+		t.reviewRank = rank
+	}
 	t.addLabels(a.labels, s.start+1)
 	t.inherit(a)
 }
@@ -80,6 +85,7 @@ func (t *trace) add(s span, a *attributes) {
 func (t *trace) inherit(a *attributes) {
 	t.task = cmp.Or(t.task, a.task)
 	t.outcome = cmp.Or(t.outcome, a.outcome)
+	t.review = cmp.Or(t.review, a.review)
 	t.keepClean = cmp.Or(t.keepClean, a.keepClean)
 	t.attempts = cmp.Or(t.attempts, a.attempts)
 }

@@ -44,6 +44,9 @@ type Judge struct {
 	Success []string
 	// PassMark is the least score that is a success.
 	PassMark *float64
+	// ReviewName is the attribute, key or score that holds a review, and ReviewMark the least score of one that passes.
+	ReviewName string
+	ReviewMark *float64
 }
 
 // scoreTolerance is how far from full marks a success may be, as in τ-bench.
