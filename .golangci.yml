@@ -32,7 +32,7 @@ linters:
             - {pkg: github.com/agentodds/agentodds/internal/render}
             - {pkg: github.com/agentodds/agentodds/tui}
         counting:
-          files: ["**/internal/runs/**", "**/internal/ingest/**", "**/internal/analysis/**", "!$test"]
+          files: ["**/internal/runs/**", "**/internal/ingest/**", "**/internal/analysis/**", "**/internal/replay/**", "**/internal/policy/**", "!$test"]
           deny:
             - {pkg: github.com/agentodds/agentodds/engine}
             - {pkg: github.com/agentodds/agentodds/scenarios}

@@ -21,6 +21,9 @@ type CompareOptions struct {
 
 // Compare holds each set after the first against the first.
 func Compare(sets []*runs.Set, options CompareOptions) (results []Comparison) {
+	if len(sets) < 2 {
+		return nil
+	}
 	first := sideOf(withLost(sets[0]))
 	for _, set := range sets[1:] {
 		r := newPairing(first, sideOf(withLost(set)), len(sets)-1, options).result()
@@ -112,7 +115,7 @@ func (c pairing) addAmounts(r *Comparison) {
 	r.ToolCalls = c.amount(counted(func(run *runs.Run) int32 { return run.CallCount }), "calls")
 	r.ToolErrors = c.amount(counted(func(run *runs.Run) int32 { return run.Errors }), "errors")
 	r.Recovery = c.amount(counted(func(run *runs.Run) int32 { return run.Hops }), "actions")
-	units := currencies(c.before.set, c.after.set)
+	units := Currencies(c.before.set, c.after.set)
 	r.MixesUnits = len(units) > 1
 	if len(units) == 1 {
 		r.Cost = c.amount(amountUsed(runs.Money), units[0])

@@ -42,6 +42,9 @@ type Figures struct {
 	FirstErrorRate *stats.Estimate `json:"first_attempt_error_rate"`
 	RetriesWorked  *stats.Estimate `json:"retries_worked"`
 
+	// Review is nil unless some run has a judge's verdict.
+	Review *Review `json:"review,omitempty"`
+
 	// What a run used. Cost is nil too where the runs mix currencies.
 	Cost            *Used `json:"cost"`
 	Tokens          *Used `json:"tokens"`
@@ -91,6 +94,7 @@ func Count(set *runs.Set) *Figures {
 	f.Findings = findingsOf(set, tasks)
 	s := newSample(tasks)
 	f.addOutcomes(s)
+	f.addReview(s, set)
 	if set.HasPartialScores() {
 		f.Score = s.mean((*runs.Run).Credit)
 	}
@@ -132,7 +136,7 @@ func (f *Figures) AtWorst(share *stats.Estimate) *stats.Estimate {
 	if share == nil || f.SuccessBounds == nil {
 		return share
 	}
-	unknown := f.SuccessBounds[1] - f.SuccessBounds[0]
+	unknown := max(f.SuccessBounds[1]-f.SuccessBounds[0]-float64(f.Imputed())/float64(f.Runs), 0)
 	return &stats.Estimate{Value: share.Value, Low: share.Low * (1 - unknown), High: share.High*(1-unknown) + unknown}
 }
 

@@ -37,7 +37,7 @@ const UnnamedMoney = "cost units"
 func (f *Figures) addUsed(s *sample, set *runs.Set) {
 	f.Tokens = used(s, runs.Tokens, "tokens")
 	f.Seconds = used(s, runs.Seconds, "seconds")
-	units := currencies(set)
+	units := Currencies(set)
 	f.MixesCurrencies = len(units) > 1
 	if len(units) == 1 {
 		f.Cost = used(s, runs.Money, units[0])
@@ -103,7 +103,8 @@ func percentile(sorted []weighted, share float64, tasks int) *stats.Estimate {
 	return &stats.Estimate{Value: at(share), Low: at(ranks.Low), High: at(ranks.High)}
 }
 
-func currencies(sets ...*runs.Set) (units []string) {
+// Currencies lists those of the runs that cost something.
+func Currencies(sets ...*runs.Set) (units []string) {
 	for _, set := range sets {
 		for _, run := range set.Runs {
 			if unit := cmp.Or(run.Currency, UnnamedMoney); run.Cost > 0 && !slices.Contains(units, unit) {
