@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/policy"
 )
 
 // MaxPins is how many pins a dashboard or a snapshot holds.
@@ -14,7 +15,17 @@ const MaxPins = 30
 type Pin struct {
 	Name     string
 	Settings engine.Settings
+	// Policy is set where the pin is of a replay of recorded runs. The settings are then the defaults.
+	Policy policy.Policy
 	Shown
+}
+
+// ReplayView is the view of a pinned policy.
+const ReplayView = "replay"
+
+// PinOf keeps a policy.
+func PinOf(name string, p policy.Policy) Pin {
+	return Pin{Name: name, Settings: engine.Defaults(), Policy: p, Shown: Shown{View: ReplayView}}
 }
 
 // Baselines are the pins as the engine takes them.
@@ -30,8 +41,12 @@ func TourOf(name string, pins []Pin) Tour {
 	tour := Tour{Name: name, IsOfPins: true}
 	for i, pin := range pins {
 		slide := Slide{Title: pin.Name, Settings: pin.Settings, Shown: pin.Tidied()}
+		if pin.Policy.IsSet() {
+			slide.Policy, slide.Shown = pin.Policy, pin.Shown
+		}
 		if i > 0 {
 			slide.Pins = asBefore(pins[i-1].Settings)
+			slide.Pins[0].Policy = pins[i-1].Policy
 		}
 		tour.Slides = append(tour.Slides, slide)
 	}
@@ -72,5 +87,5 @@ func readPin(table node, name string) (_ Pin, err error) {
 		return Pin{}, err
 	}
 	shown, err := readShown(table)
-	return Pin{sc.Name, sc.Settings, shown}, err
+	return Pin{Name: sc.Name, Settings: sc.Settings, Shown: shown}, err
 }

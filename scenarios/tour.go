@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/policy"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -24,6 +25,7 @@ type Tour struct {
 type Slide struct {
 	Title    string
 	Settings engine.Settings // with all changes so far
+	Policy   policy.Policy   // of a replay, as in a Pin
 	Pins     []Pin           // its baseline, if it has one
 	Shown
 	text []fragment
@@ -38,6 +40,9 @@ const (
 	mostSlides  = 200
 	longestText = 2000
 )
+
+// ErrNoPins is the error for a snapshot with no pinned settings, where a tour was expected.
+var ErrNoPins = errors.New("this snapshot has no pins to present; in the dashboard, p pins a slide")
 
 // LoadTour reads a tour file or the pins of a snapshot. With no such file, it gives the built-in tour of
 // that name. The tour may name scenario files, relative to its own folder.
@@ -73,7 +78,7 @@ func parseTour(source string, data []byte, open func(string) (Scenario, error)) 
 	if _, isSnapshot := root.field("inputs"); err == nil && isSnapshot {
 		sc := Scenario{Name: tour.Name, Settings: engine.Defaults()}
 		if err := sc.readSnapshot(root, nil); err != nil || sc.Pins == nil {
-			return tour, locate(source, cmp.Or(err, errors.New("this snapshot has no pins to present; in the dashboard, p pins a slide")))
+			return tour, locate(source, cmp.Or(err, ErrNoPins))
 		}
 		tour = TourOf(sc.Name, sc.Pins)
 		tour.Baseline = sc.Baseline

@@ -8,6 +8,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/policy"
 	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/slider"
 )
@@ -24,6 +25,19 @@ func (m *Model) change(s engine.Settings, err error) {
 	d := m.next
 	d.Settings = s
 	d.Task = 0
+	m.commitMove(d)
+}
+
+// changePolicy commits it if it differs from the newest.
+func (m *Model) changePolicy(p policy.Policy) {
+	if d := m.next; p != d.AsProject().Policy() {
+		d.Replay.Policy = p
+		m.commitMove(d)
+	}
+}
+
+// commitMove is commit for the move of a slider.
+func (m *Model) commitMove(d scene.Draft) {
 	if m.dragging != nil && m.dragging.moved { // a whole drag is undone at once
 		m.edit(d)
 		return
@@ -44,6 +58,11 @@ func (m *Model) changeSteps(s engine.Settings, err error) {
 func (m *Model) reset() {
 	if m.next.OnStage() {
 		m.showSlide(m.next.Tour, m.next.Slide)
+		return
+	}
+	if m.onRuns() {
+		m.say("Back at the policy that the runs were opened with.")
+		m.changePolicy(m.next.Project.Policy())
 		return
 	}
 	m.say("Back at the scenario's values.")

@@ -13,6 +13,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/ingest"
+	"github.com/agentodds/agentodds/internal/policy"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
@@ -57,16 +58,21 @@ func FileAt(path string, options project.Options) File {
 func (m *Model) draftOf(p project.Project) scene.Draft {
 	d := scene.DraftOf(p)
 	m.markSaved(p.Settings)
-	if p.Pins == nil {
+	if len(d.AllPins()) == 0 {
 		return m.withPresentPins(d)
 	}
-	m.state.scene.Pin = len(p.Pins) - 1
-	m.markPinsSaved(p.Pins)
+	m.state.scene.Pin = max(len(p.Pins), len(p.Replay.Pins)) - 1
+	m.markPinsSaved(d.AllPins())
 	return d
 }
 
 func (m *Model) withPresentPins(d scene.Draft) scene.Draft {
 	d.Pins, d.Base, d.HasCaptions = m.next.Pins, m.next.Base, m.next.HasCaptions
+	moved := m.next.AsProject().MovedTo(d.Project)
+	d.Replay.Pins, d.Replay.Baseline = moved.Pins, moved.Baseline
+	if moved.Pins != nil && !d.Replay.Policy.IsSet() { // the new runs are to be held against them
+		d.Replay.Policy = policy.Once(d.Project.Place(), d.Project.RecordedReview())
+	}
 	return d
 }
 
@@ -130,6 +136,7 @@ func (m *Model) reload(name string, p project.Project, err error) {
 	m.say("Reloaded " + name + ".")
 	if m.state.offStage != nil {
 		own := *m.state.offStage
+		own.Replay = own.AsProject().MovedTo(p)
 		own.Project = p
 		own.Settings = p.Settings
 		own.StepsEdited = false
@@ -200,7 +207,7 @@ func (m *Model) open(file File) tea.Cmd {
 	o := &opening{name: file.Name, stopped: "Stopped opening " + file.Name + ".", holdsKeys: true}
 	return m.startOpening(o, func(ctx context.Context, tell func(engine.Progress)) func() tea.Cmd {
 		p, err := file.Open(ctx, tell)
-		p = p.After(before.Project.PinnedSets(before.Pins))
+		p = p.After(before.AsProject().PinnedSets())
 		return func() tea.Cmd {
 			if err != nil {
 				o.held = nil // they were meant for the file, and would clear the complaint
@@ -233,12 +240,12 @@ func (m *Model) show(name string, p project.Project) {
 	m.state.scene.StopEditing()
 	m.state.scene.FocusOnEffective(p.Settings)
 	next := "Press u to go back."
-	if p.Pins != nil {
+	if len(p.Pins)+len(p.Replay.Pins) > 0 {
 		next = "Space presents its pins; u goes back."
 	}
 	m.say("Opened " + name + ". " + next)
 	m.commit(m.draftOf(p))
 	if p.ExpectsRuns() {
-		m.switchTo(m.homeView())
+		m.switchTo(openingView(m.state.views, p))
 	}
 }

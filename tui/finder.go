@@ -15,7 +15,7 @@ import (
 
 // openFinder lists every setting, to jump to one, and every action, with its key.
 func (m *Model) openFinder() {
-	var entries []entry
+	var settings, onRuns, others []entry
 	for _, k := range engine.Keys() {
 		info := k.Info()
 		e := entry{
@@ -27,9 +27,10 @@ func (m *Model) openFinder() {
 			sliders.Editing = sliders.Editing && scene.IsPerStep(k)
 			e.value = sliders.Dial(m.next.Settings, k).Text
 		}
-		entries = append(entries, e)
+		settings = append(settings, e)
 	}
-	for _, a := range m.actions() {
+	ofRuns := len(m.actionsOnRuns())
+	for i, a := range m.actions() {
 		if a.Name == "" {
 			continue
 		}
@@ -37,14 +38,21 @@ func (m *Model) openFinder() {
 		if a.Key() != "" {
 			e.value = "key " + a.Key()
 		}
-		entries = append(entries, e)
+		if i < ofRuns {
+			onRuns = append(onRuns, e)
+		} else {
+			others = append(others, e)
+		}
 	}
-	m.openPicker("Find a setting or an action", entries, true)
+	m.openPicker("Find a setting or an action", slices.Concat(onRuns, settings, others), true)
 }
 
 // jumpTo stays with a step that is being edited, if it can have its own value.
 func (m *Model) jumpTo(k engine.Key) {
 	s := &m.state.scene
+	if m.onRuns() {
+		m.switchTo(firstView)
+	}
 	if !scene.IsPerStep(k) {
 		s.StopEditing()
 	}

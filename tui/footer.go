@@ -26,7 +26,7 @@ func (s screen) keyHints() []key.Binding {
 		return keys.Hints("↑↓", "scroll", "space", "more", "esc", "close", "q", "quit")
 	case s.scene.Editing:
 		all = append(all, keys.Hints("esc", "done", "/", "find", "d", "like other steps")...)
-	case s.scene.InList:
+	case s.scene.InList, s.scene.OnRuns(s.scene.Draft):
 		all = slices.Clone(about.ListHints)
 	case about.HasRows:
 		all = append(all, keys.Hints("tab", "list")...)
@@ -76,7 +76,7 @@ func (s screen) drawFooter(whole, footer canvas.Canvas) {
 func (s screen) drawHints(c canvas.Canvas) {
 	const progressWidth = 28
 	isClean := s.scene.OnStage() && s.private.picker == nil && !s.help && len(s.hints) == 0
-	if underWay := s.progress(); underWay.Stage != "" && !s.scene.OnStage() {
+	if underWay := s.progress(); underWay.Stage != "" && !s.scene.OnStage() && !s.scene.OnRuns(s.scene.Draft) {
 		var corner canvas.Canvas
 		c, corner = c.SplitLeft(c.W - progressWidth - 1)
 		chart.Progress(corner.Sub(1, 0, progressWidth-1, 1), underWay)

@@ -63,6 +63,7 @@ var glossary = []struct {
 	{"Words: recorded runs", []term{
 		{"Trial", "one of several runs of a task."},
 		{"Finding", "something counted in the runs. No slider changes it."},
+		{"Replay", "what more tries, a review or a second agent would have done, counted in the trials."},
 		{"Association", "two things go together; one need not cause the other."},
 		{"Undecided", "chance could have made the difference. It does not mean equal."},
 		{"p", "how often chance alone makes a difference so large."},

@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 
+	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 	"github.com/agentodds/agentodds/tui/internal/view"
@@ -14,27 +15,61 @@ func (s screen) drawHeader(c canvas.Canvas) {
 		c.Right(c.W-2, 0, c.Fit(tour.Name, c.W/2)+place, theme.Muted)
 		return
 	}
-	titles := make([]string, len(s.views.All))
-	for i, v := range s.views.All {
-		if optional, is := v.(view.Optional); !is || !optional.IsEmpty(&s.scene) || i == s.views.Open {
-			titles[i] = v.About().Title
+	name := s.scene.Project.Name
+	if s.scene.OnRuns(s.scene.Draft) && s.views.Current().About().Title != view.RunsTitle {
+		name = s.scene.Project.RunsName()
+		if sets := len(s.scene.Project.Sets()); sets > 1 {
+			name += ", " + numfmt.Count(sets) + " agents"
 		}
 	}
-	drawHeader(c, s.scene.Project.Name, titles, s.views.Open)
+	drawHeader(c, name, s.tabs())
 }
 
-// drawHeader has a digit for each view that has a title. As room runs out it drops the
+// A tab stands for the view at that index.
+type tab struct {
+	index  int
+	title  string
+	isOpen bool
+}
+
+// tabs has Replay next to Runs. The views of recorded runs have only their own, and Compare.
+func (s screen) tabs() (tabs []tab) {
+	runs, replay := s.views.Named(view.RunsTitle), s.views.Named(view.ReplayTitle)
+	order := []int{runs, replay, s.views.Named(view.CompareTitle)}
+	if !s.scene.OnRuns(s.scene.Draft) {
+		order = nil
+		for i := range s.views.All {
+			if i == runs {
+				order = append(order, runs, replay)
+			} else if i != replay {
+				order = append(order, i)
+			}
+		}
+	}
+	for _, i := range order {
+		v := s.views.All[i]
+		if optional, is := v.(view.Optional); !is || !optional.IsEmpty(&s.scene) || i == s.views.Open {
+			tabs = append(tabs, tab{i, v.About().Title, i == s.views.Open})
+		}
+	}
+	return tabs
+}
+
+// drawHeader has a digit for each tab. As room runs out it drops the
 // tabs' padding, the product's name, and then the titles of the closed views.
 // A name that is too long beside the titles is left for the sliders to show.
-func drawHeader(c canvas.Canvas, name string, titles []string, open int) {
+func drawHeader(c canvas.Canvas, name string, all []tab) {
 	const product = "agentodds"
 	title := canvas.Line{{Text: product, Style: theme.Title}, {Text: " · ", Style: theme.Muted}, {Text: name}}
 	var tabs []canvas.Line
 	width := 0
 	for _, form := range []tabForm{paddedTabs, tightTabs, digitsAlone} {
 		tabs, width = nil, 0
-		for i, title := range titles {
-			tabs = append(tabs, form.tab(i+1, title, i == open))
+		for i, one := range all {
+			tabs = append(tabs, form.tab(one.index+1, one.title, one.isOpen))
+			if form != paddedTabs && i > 0 {
+				tabs[i] = append(canvas.Line{{Text: " "}}, tabs[i]...)
+			}
 			width += c.LineWidth(tabs[i])
 		}
 		if room := c.W - width; room-2 >= c.LineWidth(title) || form != paddedTabs && room-1 >= len(product) {
@@ -53,7 +88,7 @@ func drawHeader(c canvas.Canvas, name string, titles []string, open int) {
 	left.Line(min(left.W-c.LineWidth(title)-1, 1), 0, title)
 	x := 0
 	for i, tab := range tabs {
-		bar.Sub(x, 0, c.LineWidth(tab), 1).Mark(canvas.OnTab, i)
+		bar.Sub(x, 0, c.LineWidth(tab), 1).Mark(canvas.OnTab, all[i].index)
 		x = bar.Line(x, 0, tab)
 	}
 }
@@ -67,9 +102,6 @@ const (
 )
 
 func (form tabForm) tab(digit int, title string, open bool) canvas.Line {
-	if title == "" {
-		return nil
-	}
 	tab := canvas.Line{{Text: fmt.Sprint(digit), Style: theme.Title}, {Text: " " + title, Style: theme.Muted}}
 	if form == digitsAlone && !open {
 		tab[1].Text = ""
@@ -80,9 +112,6 @@ func (form tabForm) tab(digit int, title string, open bool) canvas.Line {
 	}
 	if open {
 		tab = canvas.Styled(tab[0].Text+tab[1].Text, theme.Selected)
-	}
-	if form != paddedTabs && digit > 1 {
-		tab = append(canvas.Line{{Text: " "}}, tab...)
 	}
 	return tab
 }

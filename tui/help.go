@@ -2,6 +2,7 @@ package tui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/key"
@@ -13,6 +14,7 @@ import (
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/keys"
+	"github.com/agentodds/agentodds/tui/internal/panel"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
@@ -56,7 +58,7 @@ var mainKeys = keys.Hints(
 	"←→", "move it; with shift, further",
 	"enter", "type a value; use a row",
 	"tab", "sliders, or the view",
-	"1-8", "switch view",
+	"1-9", "switch view",
 	"/", "find any setting or action",
 	"p", "pin, to compare or present",
 	"space", "present the pins",
@@ -142,6 +144,10 @@ func (m *Model) showEvidence() {
 func (state *State) layOutEvidence(body canvas.Canvas) (box canvas.Canvas, window viewport.Model) {
 	const widest = 90
 	s, width := state.scene.Settings, min(body.Inside().W, widest)
+	if state.scene.OnRuns(state.scene.Draft) {
+		content := bulletList(body.Sheet, state.evidenceOfRuns(), width)
+		return state.helpBox(body, content, width, lipgloss.Height(content))
+	}
 	inputs := answer.Inputs(s)
 	if !s.Uncertain() {
 		inputs.Note("None: each value is taken as certain. To give one a range, press enter on its slider and type it as 60..90.")
@@ -149,11 +155,8 @@ func (state *State) layOutEvidence(body canvas.Canvas) (box canvas.Canvas, windo
 	if means := answer.MeansOverTasks(s); means != "" {
 		inputs.Note("%s", means)
 	}
-	if !state.scene.Project.HasModel() {
-		inputs.Notes = []string{"No model has been fitted yet. Tab fits one."}
-	}
 	limit := doc.Table{Title: "What limits success"} // the Overview may have had to cut it short
-	if sentence := state.scene.Result.Limit.String(); sentence != "" && state.scene.Project.HasModel() {
+	if sentence := state.scene.Result.Limit.String(); sentence != "" {
 		limit.Note("%s", sentence)
 	}
 	var blocks []string
@@ -164,6 +167,17 @@ func (state *State) layOutEvidence(body canvas.Canvas) (box canvas.Canvas, windo
 	}
 	content := strings.Join(blocks, "\n\n")
 	return state.helpBox(body, content, width, lipgloss.Height(content))
+}
+
+func (state *State) evidenceOfRuns() doc.Table {
+	t := doc.Table{Title: "Warnings", Notes: panel.Warnings(&state.scene)}
+	if all := state.scene.Replays; all != nil && all.Now.Result != nil {
+		t.Notes = slices.Concat(t.Notes, answer.ReplayGaps(all.Project, all.Now.Result), []string{answer.ReviewBasis(all.Trials(), all.Now.Policy)})
+	}
+	if t.Empty() {
+		t.Note("None. These figures are counted in the runs; 1 opens a model of them.")
+	}
+	return t
 }
 
 // bulletList writes a section of labels, values and ranges as lines of text.

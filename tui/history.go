@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
@@ -48,34 +49,57 @@ func (m *Model) moveInHistory(from, to *[]scene.Draft) {
 	m.edit(d)
 }
 
-// beforeLastChange passes over changes to the pins, and takes a run of changes to one setting as one.
-func (m *Model) beforeLastChange() (before engine.Settings, ok bool) {
-	now := m.next.Settings
+// beforeLastChange passes over changes to the pins, and takes a run of changes to one slider as one.
+func (m *Model) beforeLastChange() (before scene.Draft, ok bool) {
+	now := m.next
+	isLike := func(d scene.Draft) bool { return d.Project.HasModel() }
+	changes := func(a, b scene.Draft) int {
+		if a.Settings.Equal(b.Settings) {
+			return 0
+		}
+		if len(engine.Differences(a.Settings, b.Settings)) == 1 {
+			return 1
+		}
+		return 2
+	}
+	if m.onRuns() {
+		isLike = func(d scene.Draft) bool { return hasSameRuns(d, now) }
+		changes = func(a, b scene.Draft) int { return len(policyChanges(a, b)) }
+	}
 	for _, d := range slices.Backward(m.undo) {
 		switch {
-		case !d.Project.HasModel():
+		case !isLike(d):
 			return before, ok
-		case d.Settings.Equal(now):
-		case !ok || isOneChange(before, now) && isOneChange(d.Settings, now) && isOneChange(d.Settings, before):
-			before, ok = d.Settings, true
-		case !d.Settings.Equal(before):
+		case changes(d, now) == 0:
+		case !ok || changes(before, now) == 1 && changes(d, now) == 1 && changes(d, before) == 1:
+			before, ok = d, true
+		case changes(d, before) > 0:
 			return before, true
 		}
 	}
 	return before, ok
 }
 
-func isOneChange(a, b engine.Settings) bool { return len(engine.Differences(a, b)) == 1 }
+func hasSameRuns(a, b scene.Draft) bool {
+	return a.Project.Current() != nil && slices.Equal(a.Project.Sets(), b.Project.Sets())
+}
+
+// policyChanges is for drafts of the same runs.
+func policyChanges(from, to scene.Draft) []string {
+	return answer.PolicyChanges(to.Project, from.AsProject().Policy(), to.AsProject().Policy())
+}
 
 func describeDrafts(from, to scene.Draft) string {
 	samePin := func(a, b scenarios.Pin) bool { return a.Name == b.Name }
 	switch {
-	case !from.Project.HasModel() || !to.Project.HasModel():
-	case !from.Settings.Equal(to.Settings):
+	case hasSameRuns(from, to) && policyChanges(from, to) != nil:
+		return strings.Join(policyChanges(from, to), ", ")
+	case from.Project.HasModel() && to.Project.HasModel() && !from.Settings.Equal(to.Settings):
 		return describe(from.Settings, to.Settings)
-	case !slices.EqualFunc(from.Pins, to.Pins, samePin):
+	case from.Project.Current() != to.Project.Current():
+	case !slices.EqualFunc(from.AllPins(), to.AllPins(), samePin):
 		return "the change to the pins"
-	case from.Base != to.Base:
+	case from.Base != to.Base, from.Replay.Baseline != to.Replay.Baseline:
 		return "the choice of baseline"
 	}
 	return "opening " + to.Project.Name

@@ -241,7 +241,7 @@ func TestTheFinderFitsAModelOnlyForWhatNeedsOne(t *testing.T) {
 func TestTheHelpOpensOnFifteenKeysThatWork(t *testing.T) {
 	d := start(t, "bookstore", 80, 24).keys("?").hides("Detector recall:")
 	for _, hint := range mainKeys {
-		name := cmp.Or(map[string]string{"↑↓": "up", "←→": "left", "1-8": "8", "space": " "}[hint.Help().Key], hint.Help().Key)
+		name := cmp.Or(map[string]string{"↑↓": "up", "←→": "left", "1-9": "9", "space": " "}[hint.Help().Key], hint.Help().Key)
 		d.shows(hint.Help().Desc)
 		if !slices.ContainsFunc(d.actions(), func(a action) bool { return slices.Contains(a.Keys, name) }) {
 			t.Errorf("%s does nothing", name)

@@ -1,12 +1,14 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/policy"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
@@ -31,7 +33,9 @@ func (h host) Complain(err error)       { h.m.complain(err) }
 
 func (h host) ChangeSteps(s engine.Settings) { h.m.changeSteps(s, nil) }
 
-func (h host) Before() (engine.Settings, bool) { return h.m.beforeLastChange() }
+func (h host) ChangePolicy(p policy.Policy) { h.m.changePolicy(p) }
+
+func (h host) Before() (scene.Draft, bool) { return h.m.beforeLastChange() }
 
 func (h host) StartAfresh(sc scenarios.Scenario) {
 	if h.m.next.OnStage() {
@@ -43,15 +47,42 @@ func (h host) StartAfresh(sc scenarios.Scenario) {
 	h.m.commit(d)
 }
 
-func (h host) Open(p project.Project) {
+// OpenSet keeps the replay, which is of all the sets.
+func (h host) OpenSet(place int) {
+	p := h.m.next.Project.Opening(place)
+	p.Replay = project.Replay{}
+	kept := cmp.Or(h.m.state.offStage, &h.m.next).Replay
 	h.m.watch(nil)
 	h.m.show(p.Name, p)
+	if h.m.next.Project.Current() == p.Current() {
+		h.m.next.Replay = kept
+	}
+}
+
+func (h host) OpenTask(set, task int) {
+	if set != h.m.next.Project.Place() {
+		h.OpenSet(set)
+	}
+	if set == h.m.next.Project.Place() {
+		h.m.switchTo(h.m.state.views.Named(view.RunsTitle))
+		h.m.toView(view.ShowTask{Task: task})
+	}
+}
+
+func (h host) Pins() ([]scenarios.Pin, int) {
+	if d := h.m.next; h.m.onRuns() {
+		return d.Replay.Pins, d.Replay.Baseline
+	}
+	return h.m.next.Pins, h.m.next.Base
 }
 
 func (h host) ChangePins(pins []scenarios.Pin, base int) {
 	d := h.m.next
-	d.Pins = pins
-	d.Base = base
+	if h.m.onRuns() {
+		d.Replay.Pins, d.Replay.Baseline = pins, base
+	} else {
+		d.Pins, d.Base = pins, base
+	}
 	h.m.commit(d)
 }
 

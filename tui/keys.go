@@ -13,20 +13,43 @@ import (
 
 type action = keys.Action[*Model]
 
-// actions is all that the keys and the finder can do.
+// actions is all that the keys and the finder can do. On recorded runs, those for them come first, and take their keys from any others.
 func (m *Model) actions() []action {
-	all := anywhereActions()
+	all := slices.Concat(m.actionsOnRuns(), anywhereActions())
 	for i := range all {
 		all[i].NeedsNoModel = true
 	}
-	all = append(all, modelActions()...)
+	add := func(a action) {
+		if a.Keys == nil || !slices.ContainsFunc(all, func(earlier action) bool { return earlier.Keys != nil && earlier.Keys[0] == a.Keys[0] }) {
+			all = append(all, a)
+		}
+	}
+	for _, a := range modelActions() {
+		add(a)
+	}
 	for i, v := range m.state.views.All {
 		about := v.About()
 		open := keys.With(about.Title+" view", (*Model).switchTo, i, strconv.Itoa(i+1))
-		open.NeedsNoModel = m.viewNeedsNoModel(i)
+		open.NeedsNoModel = about.IsOfRuns || about.Title == view.CompareTitle
 		all = append(all, open)
 		for _, a := range about.Actions {
-			all = append(all, keys.Cmd(a.Name, func(m *Model) tea.Cmd { return a.Do(host{m}) }, a.Keys...).Also(a.Words))
+			add(ofView(a))
+		}
+	}
+	return all
+}
+
+func ofView(a keys.Action[view.Host]) action {
+	return keys.Cmd(a.Name, func(m *Model) tea.Cmd { return a.Do(host{m}) }, a.Keys...).Also(a.Words)
+}
+
+func (m *Model) actionsOnRuns() (all []action) {
+	if !m.onRuns() {
+		return nil
+	}
+	for _, v := range slices.Backward(m.state.views.All) {
+		for _, a := range v.About().OnRuns {
+			all = append(all, ofView(a))
 		}
 	}
 	return all
@@ -62,22 +85,22 @@ func anywhereActions() []action {
 		keys.New("Warnings and ranges", (*Model).showEvidence, "!"),
 		keys.New("Help", (*Model).toggleHelp, "?").Also("glossary words"),
 		keys.Cmd("Quit", (*Model).quit, "q").Also("exit"),
+		keys.New("", (*Model).switchPane, "tab", "shift+tab"),
+		keys.With("Move this step or pin up", (*Model).reorder, -1, "shift+up", "K"),
+		keys.With("Move this step or pin down", (*Model).reorder, 1, "shift+down", "J"),
+		keys.New("Reset to the scenario or the slide", (*Model).reset, "r"),
+		keys.Cmd("Save a snapshot, with the pins", (*Model).saveSnapshot, "s").Also("JSON"),
+		keys.Cmd("Save the pins as a tour file", (*Model).saveTour).Also("TOML slides talk write"),
+		keys.Cmd("Export a report, as HTML", (*Model).saveReport, "E").Also("save share"),
+		keys.Cmd("Copy the snapshot", (*Model).copySnapshot, "y").Also("clipboard JSON"),
 	}
 }
 
 func modelActions() []action {
 	return []action{
-		keys.New("", (*Model).switchPane, "tab", "shift+tab"),
-		keys.With("Move this step or pin up", (*Model).reorder, -1, "shift+up", "K"),
-		keys.With("Move this step or pin down", (*Model).reorder, 1, "shift+down", "J"),
 		keys.New("Give a setting its default", (*Model).restoreDefault, "d"),
-		keys.New("Reset to the scenario or the slide", (*Model).reset, "r"),
 		keys.New("Timeline of the task or the steps", (*Model).toggleTimeline, "b"),
-		keys.Cmd("Save a snapshot, with the pins", (*Model).saveSnapshot, "s").Also("JSON"),
 		keys.New("Save as a scenario", (*Model).askToSaveScenario, "S").Also("TOML"),
-		keys.Cmd("Save the pins as a tour file", (*Model).saveTour).Also("TOML slides talk write"),
-		keys.Cmd("Export a report, as HTML", (*Model).saveReport, "E").Also("save share"),
-		keys.Cmd("Copy the snapshot", (*Model).copySnapshot, "y").Also("clipboard JSON"),
 		keys.Cmd("Copy the scenario", (*Model).copyScenario).Also("clipboard TOML"),
 	}
 }

@@ -43,20 +43,20 @@ func (state *State) hasSidebar(body canvas.Canvas) bool {
 	if widener, widens := v.(view.Widener); widens && widener.IsWide(s) {
 		return false
 	}
-	return s.Project.HasModel() && s.ShowsAllPanels() && body.W >= cmp.Or(v.About().SidebarFrom, sidebarFrom)
+	return !s.OnRuns(s.Draft) && s.ShowsAllPanels() && body.W >= cmp.Or(v.About().SidebarFrom, sidebarFrom)
 }
 
 func (state *State) frame(body canvas.Canvas) (f viewFrame) {
 	s, about := &state.scene, state.views.Current().About()
 	f.room = body
-	if !s.OnStage() || len(answer.Warnings(s.Project.Settings)) > 0 { // a slide keeps the row only for a warning of its own
+	if !s.OnStage() || !s.OnRuns(s.Draft) && len(answer.Warnings(s.Project.Settings)) > 0 { // a slide keeps the row only for a warning of its own
 		var status canvas.Canvas
 		f.room, status = body.SplitTop(body.H - 1)
 		f.Add(func() { panel.Status(s, status, state.views.Open == firstView, about.Title != view.CompareTitle) })
 	}
 	var sliders canvas.Canvas
 	switch hasSidebar := state.hasSidebar(body); {
-	case !s.Project.HasModel(), hasSidebar && about.SidebarFrom > 0:
+	case s.OnRuns(s.Draft), hasSidebar && about.SidebarFrom > 0:
 	case hasSidebar:
 		sliders, f.room = panel.SplitSidebar(f.room)
 		var foot canvas.Canvas

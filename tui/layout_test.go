@@ -125,7 +125,7 @@ func TestTooSmall(t *testing.T) {
 
 func TestRandomInput(t *testing.T) {
 	keys := strings.Fields("up down down down left right right enter enter esc esc tab space pgup pgdown home end backspace " +
-		"H L d u U r 1 2 3 4 5 6 7 8 W < > [ ] z c A ? ! t n a f w g s S E y o T p e x = m v 0 9 % 語 / N + - R J K P B D p p space space b b /load⏎ /needs⏎ /give_branches⏎ /give_review⏎ /parallel⏎ /another_kind⏎ /keep⏎")
+		"H L d u U r 1 2 3 4 5 6 7 8 9 9 W < > [ ] z c A ? ! t n a f w g s S E y o T p e x = m v 0 9 % 語 / N + - R J K P B D p p space space b b /load⏎ /needs⏎ /give_branches⏎ /give_review⏎ /parallel⏎ /another_kind⏎ /keep⏎")
 	for seed, scenario := range []string{"bookstore", "order-pipeline", "testdata/awkward.toml", "research-agent", "retry-storm", recordedRuns, goldenScenarios + "timed.csv"} {
 		t.Run(filepath.Base(scenario), func(t *testing.T) {
 			t.Parallel()

@@ -52,7 +52,7 @@ func (m *Model) awaitUpdate(ctx context.Context, seen *project.Update) tea.Cmd {
 }
 
 // takeUpdate changes the undo history too, so that an undo takes back the user's change and nothing else.
-// The runs go on screen at once. Only a new model needs a new request to the engine.
+// The runs go on screen at once. Only a new model, or a replay, needs a new request.
 func (m *Model) takeUpdate(update *project.Update) {
 	isUpdated := func(d scene.Draft) bool { return update.IsOfSameFiles(d.Project.Update()) }
 	for _, history := range [][]scene.Draft{m.undo, m.redo} {
@@ -65,17 +65,19 @@ func (m *Model) takeUpdate(update *project.Update) {
 	before := m.next
 	m.next = before.Rebase(before.Project.With(update))
 	m.showProblem()
-	if m.next.Refits != before.Refits {
+	if m.next.Refits != before.Refits || m.asked.replay != noReplay {
 		m.edit(m.next)
 	}
-	m.leaveModelViews()
+	m.leaveModelViews(before)
 	shown := []*scene.Draft{&m.state.scene.Draft}
 	for i := range m.submitted {
 		shown = append(shown, &m.submitted[i].draft)
 	}
 	for _, d := range shown {
 		if isUpdated(*d) {
-			d.Project = d.Project.WithRunsOf(update)
+			later := d.Project.WithRunsOf(update)
+			d.Replay = d.AsProject().MovedTo(later)
+			d.Project = later
 		}
 	}
 	if set := before.Project.Current(); set != nil {

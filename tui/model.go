@@ -73,17 +73,21 @@ type private struct {
 type question struct {
 	edits   int
 	request engine.Request
+	replay  replayNeed
 }
 
 type submission struct {
 	serial int
 	draft  scene.Draft
+	// replay is nil unless the screen needs one. It is counted once, beside the keys' goroutine.
+	replay func() *project.Replays
 }
 
 type reply struct {
-	from   *Model
-	result *engine.Result
-	serial int
+	from    *Model
+	result  *engine.Result
+	serial  int
+	replays *project.Replays
 }
 
 // New starts a dashboard, and its worker.
@@ -98,14 +102,14 @@ func New(options Options) *Model {
 		m.state = options.Resume.clone()
 		m.edit(m.state.scene.Draft)
 		m.markSaved(m.next.Settings) // steps that someone else edited are not this user's to lose
-		m.markPinsSaved(cmp.Or(m.state.offStage, &m.next).Pins)
+		m.markPinsSaved(cmp.Or(m.state.offStage, &m.next).AllPins())
 	} else {
-		m.state = State{scene: scene.Scene{Contrast: options.Look.Theme == "contrast"}, views: view.NewSet()}
+		m.state = State{scene: scene.Scene{InModel: true, Contrast: options.Look.Theme == "contrast"}, views: view.NewSet()}
 		opened := *cmp.Or(options.Project, new(project.Of(options.Scenario)))
 		m.edit(m.draftOf(opened))
 		m.state.scene.FocusOnEffective(opened.Settings)
 		if opened.ExpectsRuns() {
-			m.switchTo(m.homeView())
+			m.switchTo(openingView(m.state.views, opened))
 		}
 		if options.Tour != nil {
 			m.firstCmd = m.startTour(options.Tour)
@@ -137,7 +141,7 @@ func (m *Model) awaitReply() tea.Msg {
 	case err != nil:
 		panic(err) // the worker's own, raised where the program can catch it
 	}
-	return reply{m, result, serial}
+	return reply{from: m, result: result, serial: serial}
 }
 
 // Update implements tea.Model.
@@ -147,6 +151,9 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case reply:
 		if msg.from != m {
 			return m, nil
+		}
+		if count := m.replayFor(msg); count != nil {
+			return m, count
 		}
 		m.accept(msg)
 		cmd = tea.Batch(m.awaitReply, m.finishFit())
@@ -220,9 +227,10 @@ func (m *Model) adopt(d scene.Draft) {
 	if limit := float64(m.options.MaxTasks); limit > 0 {
 		d = m.withinLimit(d, limit)
 	}
+	before := m.next
 	m.next = d
 	m.edits++
-	m.leaveModelViews()
+	m.leaveModelViews(before)
 }
 
 // refuses reports whether Options.Refuse rejects the draft, and shows why.
@@ -269,12 +277,12 @@ func (m *Model) submit() {
 	if asker, ok := m.state.views.Current().(view.Asker); ok {
 		asker.Ask(&m.state.scene, m.next, &request)
 	}
-	q := question{m.edits, request}
+	q := question{m.edits, request, m.replayNeed()}
 	if reflect.DeepEqual(q, m.asked) {
 		return
 	}
 	m.asked = q
-	m.submitted = append(m.submitted, submission{m.worker.Submit(request), m.next})
+	m.submitted = append(m.submitted, submission{m.worker.Submit(request), m.next, q.replay.of(m.next)})
 }
 
 func (m *Model) accept(a reply) {
@@ -289,6 +297,7 @@ func (m *Model) accept(a reply) {
 	}
 	s.Draft = d
 	s.Result = a.result
+	s.Replays = a.replays
 	if !a.result.LacksProfiles() {
 		s.Profiled = a.result
 	}

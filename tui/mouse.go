@@ -76,10 +76,10 @@ func (m *Model) click(target canvas.Target, x int) {
 			m.switchTo(firstView)
 		}
 		m.toView(view.Click{Target: target})
-	case canvas.OnView:
+	case canvas.OnView, canvas.OnPolicy, canvas.OnPolicyTrack:
 		m.toView(view.Click{Target: target})
 	}
-	if target.Kind == canvas.OnTrack {
+	if target.Kind == canvas.OnTrack || target.Kind == canvas.OnPolicyTrack {
 		m.dragging = &drag{Target: target}
 		m.dragTo(x)
 	}
@@ -94,7 +94,11 @@ func (m *Model) pointAt(target canvas.Target) scene.Item {
 }
 
 func (m *Model) dragTo(x int) {
-	if track := m.dragging; track != nil {
+	switch track := m.dragging; {
+	case track == nil:
+	case track.Kind == canvas.OnPolicyTrack:
+		m.toView(view.Drag{Target: track.Target, Column: x - track.X})
+	default:
 		k := engine.Key(track.Index)
 		d := m.dial(k)
 		m.set(k, slider.New(d.Stops, d.Stops[0], d.Switched).At(x-track.X, track.W))

@@ -24,14 +24,23 @@ func (m *Model) switchTo(index int) {
 	s.StopEditing()
 	s.Only = nil
 	s.Page = 0
-	s.InList = false
 	m.state.views.Open = index
+	if about := m.state.views.Current().About(); about.Title != view.CompareTitle {
+		s.InModel = !about.IsOfRuns
+	}
+	s.InList = m.onRuns()
 	m.toView(view.Opened{})
 }
 
+// switchPane goes to the replay's sliders, from a view of runs that has none.
 func (m *Model) switchPane() {
 	s := &m.state.scene
-	s.InList = !s.InList && m.toView(view.Tab{})
+	switch {
+	case !m.onRuns():
+		s.InList = !s.InList && m.toView(view.Tab{})
+	case !m.toView(view.Tab{}):
+		m.switchTo(m.state.views.Named(view.ReplayTitle))
+	}
 }
 
 func (m *Model) choose(by int) {
@@ -47,7 +56,7 @@ func (m *Model) adjust(a view.Adjust) {
 	switch s := &m.state.scene; {
 	case !s.InList:
 		m.slide(s.Focus, a.Direction, a.Stride)
-	case !m.toView(a) && m.next.Project.HasModel():
+	case !m.toView(a):
 		m.say("Tab goes to the sliders.")
 	}
 }
@@ -92,7 +101,7 @@ func (m *Model) toggleTimeline() {
 
 // reorder only shows the steps, from a view that has nothing to move.
 func (m *Model) reorder(by int) {
-	if !m.toView(view.Reorder{By: by}) {
+	if !m.toView(view.Reorder{By: by}) && !m.onRuns() {
 		m.switchTo(m.state.views.Named(view.StepsTitle))
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/text"
-	"github.com/agentodds/agentodds/tui/internal/view"
+	"github.com/agentodds/agentodds/tui/internal/scene"
 )
 
 // An opening is a file that is being read, or a model that is being fitted.
@@ -40,8 +40,7 @@ func (o *opening) holds(key tea.KeyMsg) bool {
 	if o == nil || !o.holdsKeys {
 		return false
 	}
-	saves := func(key string) bool { return slices.Contains([]string{"s", "E", "y"}, key) }
-	willSave := o.first != nil && saves(o.first.Key()) || slices.ContainsFunc(o.held, func(held tea.KeyMsg) bool { return saves(held.String()) })
+	willSave := slices.ContainsFunc(o.held, func(held tea.KeyMsg) bool { return slices.Contains([]string{"s", "E", "y"}, held.String()) })
 	quitsNow := key.String() == "q" && !willSave
 	if o.progress.Stage != "" && (key.Type == tea.KeyEsc || quitsNow) {
 		return false
@@ -122,24 +121,18 @@ func (m *Model) awaitProgress(ctx context.Context, o *opening, news <-chan engin
 	})
 }
 
-// viewNeedsNoModel reports whether the view at that index needs no model.
-func (m *Model) viewNeedsNoModel(index int) bool {
-	views := m.state.views
-	return index == views.Named(view.RunsTitle) || index == views.Named(view.CompareTitle) && len(m.next.Project.Comparisons()) > 0
-}
-
-// leaveModelViews closes all that shows or edits settings, if the newest draft has no model.
+// leaveModelViews closes all that shows or edits settings, if the newest draft has lost its model.
 // Runs can arrive at any time, from a slow file or a followed one.
-func (m *Model) leaveModelViews() {
-	if m.next.Project.HasModel() {
-		return
+func (m *Model) leaveModelViews(before scene.Draft) {
+	s := &m.state.scene
+	if !m.next.Project.HasModel() && (before.Project.HasModel() || s.InModel) {
+		m.dragging = nil
+		m.private.prompt = nil
 	}
-	m.dragging = nil
-	m.private.prompt = nil
-
-	if !m.viewNeedsNoModel(m.state.views.Open) || !m.state.scene.InList {
+	if !m.next.Project.HasModel() && s.InModel {
 		m.switchTo(m.homeView())
 	}
+	s.InList = s.InList || m.onRuns()
 }
 
 // fitThenDo is how recorded runs come by their model: they open with none.

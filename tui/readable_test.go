@@ -140,7 +140,11 @@ func TestEightViewsHaveTheirDigitsAt80Columns(t *testing.T) {
 	start(t, "order-pipeline", 60, 20).shows("order-pipeline", "1 Overview 2 3 4 5 6")
 	titles := strings.Fields("Overview Steps Recovery Compare Advice Sweep Runs Load")
 	c := canvas.New(80, 1, false)
-	drawHeader(c, "order-pipeline", titles, 0)
+	var tabs []tab
+	for i, title := range titles {
+		tabs = append(tabs, tab{i, title, i == 0})
+	}
+	drawHeader(c, "order-pipeline", tabs)
 	header := ansi.Strip(c.Render(display{}.theme(false)))
 	for i, title := range titles {
 		if !strings.Contains(header, fmt.Sprint(i+1, " ", title)) || c.Clipped != nil {

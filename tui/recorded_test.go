@@ -63,7 +63,7 @@ func TestASecondClickOpensATask(t *testing.T) {
 }
 
 func TestSlidersMoveTheModelAndNoFinding(t *testing.T) {
-	d := startOnRuns(t, "old").keys("tab j enter 100 enter").has(engine.StepSuccess, 1).shows("3 of 8 runs succeed")
+	d := startOnRuns(t, "old").keys("1 j enter 100 enter 7").has(engine.StepSuccess, 1).shows("3 of 8 runs succeed")
 	d.keys("1").shows("100% succeed").keys("r 5").shows("Counted in the runs")
 	start(t, "bookstore", 80, 24).keys("7 enter down right").shows("No recorded runs are open")
 }
@@ -73,7 +73,7 @@ func TestComparingSetsAndOpeningOne(t *testing.T) {
 	d.keys("enter 4").shows("Undecided: these runs cannot tell new from old", "on 3 shared tasks is 50.0% → 100%", "Only in old")
 	d.keys("up enter").shows("3 of 8 runs succeed", "Findings, counted")
 	d.keys("u").shows("8 of 8 runs succeed")
-	d.keys("p tab l 4").shows("only steps changed").keys("r").shows("Measured in the runs")
+	d.keys("1 p l 4").shows("only steps changed").keys("r").shows("Measured in the runs")
 }
 
 // folderOf offers a folder with those files, by name.
@@ -151,7 +151,7 @@ func TestBesideRunsTheUsersFilesComeFirst(t *testing.T) {
 	start(t, "bookstore", 80, 24, folder).keys("o later enter").shows("1 of 2 runs succeed")
 }
 
-func TestTheOpenSetIsOnThePageThatIsShown(t *testing.T) {
+func TestTheChosenSetIsOnThePageThatIsShown(t *testing.T) {
 	table := "version,task,success\n"
 	for version := 'a'; version <= 'p'; version++ {
 		table += "set-" + string(version) + ",refund,0\n"
@@ -161,7 +161,7 @@ func TestTheOpenSetIsOnThePageThatIsShown(t *testing.T) {
 		t.Fatal(err)
 	}
 	d := start(t, "bookstore", 80, 24, withRuns(t, path, "")).shows("These runs record no calls or errors")
-	d.keys("4").shows("▸ set-p")
+	d.keys("4").shows("▸ set-a").keys("end").shows("▸ set-p").keys("enter 4").shows("▸ set-p")
 }
 
 // snapshotOf saves one, as its user would.

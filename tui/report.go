@@ -16,16 +16,18 @@ import (
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/render"
-	"github.com/agentodds/agentodds/internal/safefile"
+	"github.com/agentodds/agentodds/tui/internal/scene"
 	"github.com/agentodds/agentodds/tui/internal/view"
 )
 
 // A reportJob is the open view, expressed as the command that would write its report.
 type reportJob struct {
-	project  project.Project // with the present settings and pins
+	draft    scene.Draft
+	project  project.Project // the draft's, with its models
 	request  engine.Request
 	plot     *engine.Plot
 	compares bool
+	replays  bool
 	stem     string // of the files' names
 }
 
@@ -45,7 +47,7 @@ func (m *Model) saveReport() tea.Cmd {
 	m.say("Working out the report. You can go on meanwhile.")
 	return m.whileSaving(func() func() tea.Cmd {
 		var snapshot, html []byte
-		err := job.project.FitAll(m.ctx)
+		err := job.fit(m.ctx)
 		if err == nil {
 			snapshot, html, err = job.build(m.engineCtx, onScreen)
 		}
@@ -62,7 +64,7 @@ func (m *Model) saveReport() tea.Cmd {
 // resultToReport is the one on screen, or nil if that is not final, or is of one slide of a talk.
 func (m *Model) resultToReport() *engine.Result {
 	r := m.state.scene.Result
-	if !m.resultIsFinal() || r.Progress.Stage != "" || m.isTalk() {
+	if !m.resultIsFinal() || r.Progress.Stage != "" || m.isTalk() || !m.next.Project.HasModel() {
 		return nil
 	}
 	if r.Advise && (r.Advice == nil || r.Advice.Search == nil) {
@@ -73,7 +75,7 @@ func (m *Model) resultToReport() *engine.Result {
 
 func (m *Model) newReportJob() reportJob {
 	d, title := m.ownWork(), m.state.views.Current().About().Title
-	job := reportJob{project: d.AsProject(), request: m.asked.request}
+	job := reportJob{draft: d, request: m.asked.request}
 	if m.isTalk() { // the report of a talk compares all its slides
 		job.request, title = m.request(d), view.CompareTitle
 	}
@@ -81,14 +83,21 @@ func (m *Model) newReportJob() reportJob {
 	job.request.Plot = nil
 	job.request.Profiled = nil
 	job.compares = title == view.CompareTitle
+	job.replays = m.onRuns() && (m.isTalk() || title == view.ReplayTitle || job.compares && d.AsProject().ComparesPolicies())
+	// No two reports share a second, so that each names its own snapshot.
+	m.lastReport = max(time.Now().Unix(), m.lastReport+1)
+	job.stem = m.fileStem() + "-report" + time.Unix(m.lastReport, 0).Format(stampLayout) + "-" + strings.ToLower(title)
+	return job
+}
+
+func (job *reportJob) fit(ctx context.Context) error {
+	d, err := withModels(ctx, job.draft)
+	job.project = d.AsProject()
 	if !d.Settings.Equal(d.Project.Settings) {
 		job.project.Description = ""
 	}
-	job.project.Settings = d.Settings
-	// No two reports share a second, so that each names its own snapshot.
-	m.lastReport = max(time.Now().Unix(), m.lastReport+1)
-	job.stem = safefile.Name(d.Project.Name) + "-report" + time.Unix(m.lastReport, 0).Format(stampLayout) + "-" + strings.ToLower(title)
-	return job
+	job.project.Settings, job.request.Settings = d.Settings, d.Settings
+	return err
 }
 
 // build renders the snapshot and the report. It evaluates the request if r is nil.
@@ -112,11 +121,17 @@ func (job reportJob) build(ctx context.Context, r *engine.Result) (snapshot, htm
 
 // document also returns the command line that writes the same document.
 func (job reportJob) document(ctx context.Context, r *engine.Result) (doc.Document, []string, error) {
-	comparison := answer.Compared{Subject: job.project.Name, Measured: job.project.Comparisons()}
+	comparison := answer.Compared{Subject: job.project.Name, Measured: job.project.Comparisons(), Ranking: answer.RankingOf(job.project)}
 	if len(r.Baselines) > 0 {
 		comparison.Models = answer.WithBaselines(r, job.project.Baseline)
 	}
 	switch {
+	case job.replays:
+		all := job.project.Replays()
+		if all.Now.Err != nil {
+			return doc.Document{}, nil, all.Now.Err
+		}
+		return answer.Replay(all, nil), []string{"replay"}, nil
 	case job.plot != nil:
 		table, err := answer.Swept(ctx, r.Settings, *job.plot)
 		if err != nil {

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -40,23 +41,40 @@ func (m *Model) tooManySnapshots() bool {
 // background. If their result is not final yet, it is evaluated first.
 func (m *Model) withSnapshot(use func(data []byte) (apply func() tea.Cmd)) tea.Cmd {
 	d, result := m.ownWork(), m.state.scene.Result
-	request := m.request(d)
-	if !m.resultIsFinal() || m.isTalk() {
+	if !m.resultIsFinal() || m.isTalk() || !d.Project.HasModel() {
 		result = nil
 		m.say("Finishing the simulation for the snapshot…")
 	}
 	if slices.ContainsFunc(d.Project.Sets(), func(set *project.Set) bool { return set.Model() == nil }) {
-		m.say("Fitting the other sets for the snapshot. You can go on meanwhile.")
+		m.say("Fitting the models that a snapshot holds. You can go on meanwhile.")
 	}
 	return m.whileSaving(func() func() tea.Cmd {
-		if result == nil {
-			result, _ = engine.Evaluate(m.engineCtx, request, nil)
+		d, err := withModels(m.ctx, d)
+		if err == nil && result == nil {
+			result, err = engine.Evaluate(m.engineCtx, m.request(d), nil)
 		}
-		if result == nil || d.Project.FitAll(m.ctx) != nil { // the dashboard has been closed
+		if err != nil { // the dashboard has been closed
 			return func() tea.Cmd { return nil }
 		}
 		return use(render.Indented(answer.Snapshot(d.AsProject(), result)))
 	})
+}
+
+// withModels fits every set of runs, as a snapshot needs.
+func withModels(ctx context.Context, d scene.Draft) (scene.Draft, error) {
+	if err := d.Project.FitAll(ctx); err != nil || d.Project.HasModel() {
+		return d, err
+	}
+	fitted := d.Project.Opening(d.Project.Place())
+	return d.Rebase(fitted), nil
+}
+
+// fileStem is what the files of the present work are named after.
+func (m *Model) fileStem() string {
+	if m.onRuns() {
+		return safefile.Name(m.next.Project.RunsName())
+	}
+	return safefile.Name(m.ownWork().Project.Name)
 }
 
 // whileSaving is inBackground for work that quitting waits for.
@@ -85,7 +103,7 @@ func (m *Model) saveSnapshot() tea.Cmd {
 	if m.tooManySnapshots() {
 		return nil
 	}
-	name, failed := safefile.Name(m.next.Project.Name)+time.Now().Format(stampLayout)+".json", m.markSnapshotSaved()
+	name, failed := m.fileStem()+time.Now().Format(stampLayout)+".json", m.markSnapshotSaved()
 	return m.withSnapshot(func(data []byte) func() tea.Cmd { return m.store(name, data, "", failed) })
 }
 
@@ -99,7 +117,7 @@ func (m *Model) markSnapshotSaved() (failed func()) {
 	if d.OnStage() {
 		return m.markSaved(held...)
 	}
-	unmarkPins, unmark := m.markPinsSaved(d.Pins), m.markSaved(held...)
+	unmarkPins, unmark := m.markPinsSaved(d.AllPins()), m.markSaved(held...)
 	return func() {
 		unmarkPins()
 		unmark()
@@ -174,6 +192,9 @@ func (m *Model) saveTour() tea.Cmd {
 	case m.options.Save == nil:
 		m.complain(errNoSaving)
 		return nil
+	case m.onRuns() && len(d.Replay.Pins) > 0:
+		m.complain(errors.New("a tour file holds no runs; s saves these pins in a snapshot, which plays as a tour"))
+		return nil
 	case len(d.Pins) == 0 || d.OnStage():
 		m.complain(errors.New("a tour is made of your pins, and there are none; p pins what you see"))
 		return nil
@@ -236,12 +257,15 @@ func (m *Model) warnOfUnsavedWork() {
 func (m *Model) unsavedWork() string {
 	const manyPins = 3
 	own := *cmp.Or(m.state.offStage, &m.next)
-	isSame := func(a, b scenarios.Pin) bool { return a.Name == b.Name && a.Settings.Equal(b.Settings) }
-	isMuch := len(own.Pins) >= manyPins || len(own.Pins) > 0 && own.HasCaptions
+	isSame := func(a, b scenarios.Pin) bool {
+		return a.Name == b.Name && a.Policy == b.Policy && a.Settings.Equal(b.Settings)
+	}
+	pins := own.AllPins()
+	isMuch := len(pins) >= manyPins || len(pins) > 0 && own.HasCaptions
 	switch {
 	case m.unsaved(m.next), m.unsaved(own):
 		return "steps"
-	case isMuch && !slices.EqualFunc(own.Pins, m.savedPins, isSame):
+	case isMuch && !slices.EqualFunc(pins, m.savedPins, isSame):
 		return "pins"
 	}
 	return ""

@@ -22,6 +22,7 @@ import (
 type backstage struct {
 	undo, redo []scene.Draft
 	view       int
+	inModel    bool
 }
 
 const stageKeys = "Space next · PgUp back · arrows move the sliders · r resets them · Esc ends"
@@ -29,9 +30,11 @@ const stageKeys = "Space next · PgUp back · arrows move the sliders · r reset
 // present starts a talk with the pins, or goes on with a tour. With neither, it turns the page.
 func (m *Model) present() tea.Cmd {
 	switch d := m.next; {
+	case !d.OnStage() && len(d.Replay.Pins) > 0 && m.onRuns():
+		return m.startTour(new(scenarios.TourOf(d.Project.RunsName(), d.Replay.Pins)))
 	case !d.OnStage() && len(d.Pins) > 0 && d.Project.HasModel():
 		return m.startTour(new(scenarios.TourOf(d.Project.Name, d.Pins)))
-	case !d.OnStage() && d.Project.HasModel() && m.layout().Pages <= 1:
+	case !d.OnStage() && m.layout().Pages <= 1:
 		m.say("Nothing is pinned. p pins what you see as a slide, and Space presents them.")
 	default:
 		m.advance(1)
@@ -98,12 +101,16 @@ func (m *Model) showSlide(tour *scenarios.Tour, n int) {
 		Project: project.Of(scenarios.Scenario{Name: tour.Name, Settings: slide.Settings}), Settings: slide.Settings,
 		Pins: slide.Pins, Follow: slide.Follow, Tour: tour, Slide: n,
 	}
+	if slide.Policy.IsSet() { // the runs hold still during a talk
+		d.Project, d.Settings, d.Pins = m.next.Project.Unfollowed(), m.next.Project.Settings, nil
+		d.Replay = project.Replay{Policy: slide.Policy, Pins: slide.Pins}
+	}
 	if m.refuses(d) {
 		return
 	}
 	if !m.next.OnStage() {
 		m.state.offStage = new(m.next)
-		m.backstage = backstage{m.undo, m.redo, m.state.views.Open}
+		m.backstage = backstage{m.undo, m.redo, m.state.views.Open, s.InModel}
 	}
 	m.switchTo(m.state.views.Named(slide.View))
 	s.Only = slide.Panels
@@ -125,7 +132,7 @@ func (m *Model) showSlide(tour *scenarios.Tour, n int) {
 // slidesAhead are the requests of the next slide and of the one before, if they are allowed.
 func (m *Model) slidesAhead() (requests []engine.Request) {
 	for _, n := range []int{m.next.Slide + 1, m.next.Slide - 1} {
-		if !m.next.OnStage() || n < 0 || n >= len(m.next.Tour.Slides) {
+		if !m.next.OnStage() || n < 0 || n >= len(m.next.Tour.Slides) || m.onRuns() {
 			continue
 		}
 		slide := m.next.Tour.Slides[n]
@@ -153,6 +160,7 @@ func (m *Model) leaveTour() {
 	d := *cmp.Or(m.state.offStage, &m.next)
 	d.Tour = nil
 	m.undo, m.redo = m.backstage.undo, m.backstage.redo
+	m.state.scene.InModel = m.backstage.inModel
 	m.switchTo(m.backstage.view)
 	m.state.offStage, m.backstage = nil, backstage{}
 	m.state.scene.FocusOnEffective(d.Settings)

@@ -38,12 +38,15 @@ func Still(ctx context.Context, p project.Project) (State, error) {
 	request := d.Request()
 	request.Profiled = new(scene.Sliders).Keys()
 	result, err := engine.Evaluate(ctx, request, nil)
-	state := State{scene: scene.Scene{Draft: d, Result: result}, views: view.NewSet()}
+	state := State{scene: scene.Scene{Draft: d, Result: result, InModel: !p.ExpectsRuns()}, views: view.NewSet()}
 	state.scene.FocusOnEffective(p.Settings)
 	state.recordRunNames()
 	if p.ExpectsRuns() {
-		state.views.Open = state.views.Named(view.RunsTitle)
+		state.views.Open = openingView(state.views, p)
 		state.scene.InList = true
+	}
+	if p.Replay.IsSet() {
+		state.scene.Replays = p.Replays().Surveyed()
 	}
 	return state, err
 }
@@ -54,6 +57,12 @@ func (s State) ForAudience() State {
 	shown.Project = shown.Project.ForAudience()
 	shown.Settings = project.SettingsForAudience(shown.Settings)
 	shown.Pins = project.PinsForAudience(shown.Pins, s.namesOfRuns)
+	shown.Replay.Pins = project.PinsForAudience(shown.Replay.Pins, s.namesOfRuns)
+	if shown.Replays != nil {
+		shown.Replays = new(*shown.Replays)
+		shown.Replays.Project = shown.Replays.Project.ForAudience()
+		shown.Replays.Project.Replay.Pins = project.PinsForAudience(shown.Replays.Project.Replay.Pins, s.namesOfRuns)
+	}
 	s.offStage = nil
 	if shown.OnStage() && shown.Tour.IsOfPins {
 		shown.Tour = new(project.TourForAudience(*shown.Tour, s.namesOfRuns))

@@ -86,12 +86,16 @@ func adviceData(name string, r *engine.Result) doc.JSON {
 	})
 }
 
-func cardJSON(c Card) doc.JSON {
+func factsJSON(c Card) doc.JSON {
 	parts := []doc.JSON{doc.Member("title", c.Action)}
 	for _, fact := range c.Facts {
 		parts = append(parts, doc.Member(strings.ToLower(fact.Label), fact.Text))
 	}
-	return doc.Join(append(parts, briefJSON(c.Move.Figures), doc.Member("inputs", inputsJSON(c.Move.Settings)))...)
+	return doc.Join(parts...)
+}
+
+func cardJSON(c Card) doc.JSON {
+	return doc.Join(factsJSON(c), briefJSON(c.Move.Figures), doc.Member("inputs", inputsJSON(c.Move.Settings)))
 }
 
 func leverJSON(r *engine.Result, m engine.Move) doc.JSON {

@@ -286,10 +286,9 @@ func successAtWorst(o *analysis.Figures) countedFigure {
 
 func shareAtWorst(o *analysis.Figures, share *stats.Estimate) countedFigure {
 	c := countedFigure{Estimate: o.AtWorst(share), format: numfmt.Percent}
-	if share == nil || o.SuccessBounds == nil {
-		return c
+	if unknown := o.Runs - o.RunsWithOutcome - o.Imputed(); share != nil && unknown > 0 {
+		c.allowance = runsOf(unknown) + " with no outcome"
 	}
-	c.allowance = numfmt.Plural(o.Runs-o.RunsWithOutcome, "run", "runs") + " with no outcome"
 	return c
 }
 

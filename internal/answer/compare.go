@@ -14,6 +14,7 @@ import (
 // Compared is sets of runs, models, or both.
 type Compared struct {
 	Measured []analysis.Comparison
+	Ranking  Ranking // of the same sets
 	Models   ModelComparison
 	Warnings []string // about runs that were not fitted
 	Subject  string   // the scenario that the models are pins of, or ""
@@ -26,7 +27,7 @@ func Compare(c Compared) doc.Document {
 	if c.Subject != "" && len(c.Measured) == 0 {
 		d.Title = c.Subject
 	}
-	d.Data.JSON = func() doc.JSON { return comparisonData(c.Models.baseFirst(), c.Measured, c.Check.data()) }
+	d.Data.JSON = func() doc.JSON { return c.data() }
 	if len(c.Measured) > 0 {
 		c.addMeasured(&d)
 		d.Data.CSV = func() doc.Sheet { return comparisonSheet(c.Measured) }
@@ -53,11 +54,17 @@ func (c Compared) title() string {
 	for _, r := range c.Measured {
 		names = append(names, r.Name)
 	}
+	if c.isRanked() {
+		return numfmt.Count(len(names)) + " sets of runs"
+	}
 	if len(names) > 3 {
 		return numfmt.Count(len(names)-1) + " others against " + names[0]
 	}
 	return text.List(names[1:], "and") + " against " + names[0]
 }
+
+// isRanked is false of a check, which is against the first.
+func (c Compared) isRanked() bool { return c.Check == nil && c.Ranking.Leads() }
 
 func (c Compared) addMeasured(d *doc.Document) {
 	section := doc.Section{Heading: countedHeading}
@@ -68,6 +75,9 @@ func (c Compared) addMeasured(d *doc.Document) {
 		const flips = 10
 		r := c.Measured[0]
 		d.Say(ComparisonVerdict(r), otherVerdicts(r))
+		if r.Verdict == analysis.Undecided && c.Check == nil && r.Price != nil && !r.GainMayBeUndone() {
+			d.Say(c.Ranking.chooseOnCost())
+		}
 		d.Tone = ComparisonTone(r.Verdict)
 		d.Caveats = howSureOfComparison(r)
 		if lead := r.Lead(); lead != nil && lead.Verdict == r.Verdict {
@@ -77,9 +87,19 @@ func (c Compared) addMeasured(d *doc.Document) {
 		d.Sections = append(d.Sections, section)
 		return
 	}
-	d.Say(tallyOfSets(c.Measured))
-	d.Caveats = []string{fmt.Sprintf("The verdicts are corrected for %d comparisons. No set was held against any but the first.", len(c.Measured))}
-	section.Add(standings(c.Measured))
+	d.Caveats = []string{fmt.Sprintf("The verdicts are corrected for %d comparisons.", len(c.Measured))}
+	section.Add(againstTheFirst(c.Measured))
+	if c.isRanked() {
+		const fewSets = 4
+		d.Say(c.Ranking.Verdict())
+		d.Opening = []doc.Block{{Table: c.Ranking.Table()}}
+		section.IsDetail = len(c.Ranking.Rows) > fewSets
+		if c.Ranking.Unit != "" {
+			d.Caveats = append(d.Caveats, `Costs, and "beaten on both", are as counted, with no test.`)
+		}
+	} else {
+		d.Say(tallyOfSets(c.Measured))
+	}
 	const flips = 2
 	each := doc.Section{Heading: "Each set against the first", IsDetail: true}
 	for _, r := range c.Measured {

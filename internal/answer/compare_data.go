@@ -41,6 +41,7 @@ func comparisonSheet(results []analysis.Comparison) doc.Sheet {
 
 type comparisonJSON struct {
 	Format      int                   `json:"format"`
+	Standings   []standingJSON        `json:"standings,omitempty"`
 	Measured    []analysis.Comparison `json:"measured,omitempty"`
 	Check       *checkJSON            `json:"check,omitempty"`
 	Differences []differenceJSON      `json:"differences"`
@@ -65,16 +66,18 @@ type comparedJSON struct {
 	changesJSON
 }
 
-// comparisonData measures each column against the first. Beside what was measured in runs, there may be no columns.
-func comparisonData(columns []engine.Baseline, measured []analysis.Comparison, check *checkJSON) doc.JSON {
+// data measures each column against the first. Beside what was measured in runs, there may be no columns.
+func (c Compared) data() doc.JSON {
+	columns, measured, check := c.Models.baseFirst(), c.Measured, c.Check.data()
 	if len(columns) == 0 {
-		return doc.Encode(comparisonJSON{scenarios.Format, measured, check, []differenceJSON{}, []comparedJSON{}})
+		return doc.Encode(comparisonJSON{scenarios.Format, c.Ranking.data(), measured, check, []differenceJSON{}, []comparedJSON{}})
 	}
 	first := columns[0]
 	return doc.Encode(comparisonJSON{
-		Format:   scenarios.Format,
-		Measured: measured,
-		Check:    check,
+		Format:    scenarios.Format,
+		Standings: c.Ranking.data(),
+		Measured:  measured,
+		Check:     check,
 		Differences: each(differencesOf(columns...), func(d engine.Difference) differenceJSON {
 			return differenceJSON{Key: d.Name, Step: d.Step, Values: d.Values}
 		}),

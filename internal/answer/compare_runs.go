@@ -216,8 +216,8 @@ func (f comparedFigure) qualifier(results []analysis.Comparison) string {
 	return " (" + f.Title + ")"
 }
 
-// standings has a row for each set against the first.
-func standings(results []analysis.Comparison) doc.Table {
+// againstTheFirst has a row for each set against the first.
+func againstTheFirst(results []analysis.Comparison) doc.Table {
 	s := doc.Table{
 		ID: "sets", Title: "Against " + setName(results[0].Against),
 		Head: []string{"", leadTitle(results), "change", "95% interval", "p", "verdict"},

@@ -147,8 +147,12 @@ func totalsTable(o *analysis.Figures) doc.Table {
 		}
 	}
 	add("mean score", "", o.Score, numfmt.Percent)
-	add("successes", numfmt.OutOf(o.Successes, o.RunsWithOutcome), o.Success, numfmt.Percent)
-	if o.SuccessBounds != nil && o.Success != nil {
+	if o.Imputed() > 0 {
+		add("successes, corrected by the verdicts", "", o.Success, numfmt.Percent)
+	} else {
+		add("successes", numfmt.OutOf(o.Successes, o.RunsWithOutcome), o.Success, numfmt.Percent)
+	}
+	if o.SuccessBounds != nil && o.Success != nil && o.Imputed() == 0 {
 		s.Note("Shares are of the runs with an outcome. Of all %s, success is %s.", numfmt.Count(o.Runs), successBounds(o))
 	}
 	add("silent failures", "", o.SilentWrong, numfmt.Percent)

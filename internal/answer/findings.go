@@ -34,6 +34,9 @@ func Headline(o *analysis.Figures) string {
 	if o.Score != nil {
 		words = fmt.Sprintf("The mean score is %s. With only full marks as a success, %s", numfmt.Percent(o.Score.Value), text.Uncapitalised(words))
 	}
+	if judgeMisleads(o) {
+		words = judgePasses(o.Review) + ", but " + wholeShare(o.Success.Value) + " are right. " + words
+	}
 	if o.FirstTrials != nil {
 		words += " How often a task ran goes with how it went, and first trials alone give " + numfmt.Percent(o.FirstTrials.Value) + "."
 	}
@@ -59,6 +62,10 @@ func successOf(o *analysis.Figures) string {
 	case o.Success == nil:
 		return fmt.Sprintf("%s with no outcome, so success is unknown. %s of %s failed.",
 			runsOf(o.Runs), numfmt.Count(o.ToolErrors), numfmt.Plural(o.ToolCalls, "tool call", "tool calls"))
+	case o.Imputed() == unknown && unknown > 0:
+		return correctedSuccess(o)
+	case o.Imputed() > 0:
+		return correctedSuccess(o) + " " + numfmt.Plural(unknown-o.Imputed(), "more has", "more have") + " neither."
 	case o.SuccessBounds != nil:
 		return fmt.Sprintf("%s and %s no outcome, so success is %s in these runs.",
 			succeedOf(o.Successes, o.RunsWithOutcome), numfmt.Plural(unknown, "more has", "more have"), successBounds(o))
@@ -91,7 +98,7 @@ func toolName(name string) string { return text.Shorten(cmp.Or(name, "(no name)"
 
 // Findings has any shifts first, and ranks the other findings by the failed runs that they bear on. Where outcomes are few, what errors cost leads them.
 func Findings(o *analysis.Figures) []Finding {
-	all := slices.Concat(silentFailures(o), stubbornTasks(o), worstErrors(o), worstTool(o), loops(o))
+	all := slices.Concat(judgeErrors(o), silentFailures(o), stubbornTasks(o), worstErrors(o), worstTool(o), loops(o))
 	slices.SortStableFunc(all, func(a, b Finding) int { return b.FailedRuns - a.FailedRuns })
 	return slices.Concat(shifts(o), spentOnErrors(o), all, ofCallsAlone(o), bestCap(o), unknownOutcomes(o))
 }
@@ -234,24 +241,31 @@ func loops(o *analysis.Figures) []Finding {
 	return []Finding{{words + ".", Pick{kind: looping}, l.FailedRuns}}
 }
 
-// bestCap prefers a cap on calls, which any agent can have, unless another saves twice as much.
-func bestCap(o *analysis.Figures) []Finding {
+// capsWorthSetting prefers a cap on calls, which any agent can have, unless another saves twice as much.
+func capsWorthSetting(o *analysis.Figures) (chosen analysis.Caps, found bool) {
 	const leastSuccesses, leastSaving = 5, 0.02
-	var chosen []Finding
 	most := leastSaving
 	for _, caps := range o.AllCaps() {
-		best := caps.Best()
-		if saving := caps.Saving(best); saving >= most && caps.None().Successes >= leastSuccesses && !isSample(o) {
+		if saving := caps.Saving(caps.Best()); saving >= most && caps.None().Successes >= leastSuccesses && !isSample(o) {
 			most = saving
 			if caps.On == analysis.OnCalls {
 				most *= 2
 			}
-			words := fmt.Sprintf("%s: keep %s successes, save %s%% of the %s.",
-				capInWords(caps, best), numfmt.OutOf(best.Successes, caps.None().Successes), numfmt.Fixed(100*saving, 0), spending(caps))
-			chosen = []Finding{{Text: words, Pick: capPick(caps, best)}}
+			chosen, found = caps, true
 		}
 	}
-	return chosen
+	return chosen, found
+}
+
+func bestCap(o *analysis.Figures) []Finding {
+	caps, found := capsWorthSetting(o)
+	if !found {
+		return nil
+	}
+	best := caps.Best()
+	words := fmt.Sprintf("%s: keep %s successes, save %s%% of the %s.",
+		capInWords(caps, best), numfmt.OutOf(best.Successes, caps.None().Successes), numfmt.Fixed(100*caps.Saving(best), 0), spending(caps))
+	return []Finding{{Text: words, Pick: capPick(caps, best)}}
 }
 
 func capInWords(caps analysis.Caps, c analysis.Cap) string {
@@ -284,7 +298,7 @@ func spending(caps analysis.Caps) string {
 }
 
 func unknownOutcomes(o *analysis.Figures) []Finding {
-	if o.SuccessBounds == nil || o.Success == nil {
+	if o.SuccessBounds == nil || o.Success == nil || o.Imputed() > 0 {
 		return nil
 	}
 	words := fmt.Sprintf("%s no outcome. Rates of success, and the fitted model, go by the other %s.",

@@ -39,6 +39,7 @@ const (
 	costliest
 	sinceShift
 	latestRuns
+	misjudged
 )
 
 // TaskPick is the trials of a task, by its place in the set's ByTask.
@@ -70,7 +71,7 @@ func (p Pick) Title(set *project.Set) string {
 		neverTasks: "Runs of tasks that never succeed", sometimesTasks: "Runs of tasks that sometimes succeed",
 		withoutOutcome: "Runs with no outcome", looping: "Runs with a loop", overCap: "Runs that the cap would stop",
 		stuck: "Runs with a step that kept failing", withAnyError: "Runs with a tool error", costliest: "The costliest runs",
-		sinceShift: "Runs since the shift", latestRuns: "The latest runs",
+		sinceShift: "Runs since the shift", latestRuns: "The latest runs", misjudged: "Runs that the judge got wrong",
 	}[p.kind]
 }
 
@@ -126,6 +127,9 @@ func (p Pick) takes(set *project.Set, run *runs.Run, hasIt func(*runs.Run) bool)
 		return run.HasFailed() && run.Errors == 0 && run.Detail >= runs.Counts
 	case withoutOutcome:
 		return run.Outcome == runs.NoOutcome
+	case misjudged:
+		isJudged := run.Review.Given && run.Outcome != runs.NoOutcome && run.Outcome != runs.GivenUp
+		return isJudged && run.Review.Passes(set.Figures.Review.Mark) == run.HasFailed()
 	case looping:
 		return analysis.HasLoop(run)
 	case stuck:
@@ -183,6 +187,8 @@ func (p Pick) Moved(from, to *project.Set) (moved Pick, found bool) {
 		p.place = slices.IndexFunc(after.Tools, func(t analysis.Tool) bool { return t.Name == name })
 	case ofTask:
 		p.place = MovedTask(p.place, from, to)
+	case misjudged:
+		return p, after.Review != nil
 	case sinceShift:
 		if p.on == "" { // it is of the mix of tasks
 			return p, len(after.MixChanges) > 0

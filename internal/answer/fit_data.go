@@ -147,6 +147,10 @@ func (s *fitSheet) addTotals(o *analysis.Figures) {
 	if o.Score != nil {
 		s.add(fitRow{group: group, name: "score"}, o.Score)
 	}
+	if r := o.Review; r != nil {
+		s.add(countedRow("review", "recall", r.WrongFlagged, r.Wrong), r.Recall)
+		s.add(countedRow("review", "false_alarm", r.RightFlagged, r.Right), r.FalseAlarm)
+	}
 	s.addUsed("cost", o.Cost)
 	s.addUsed("tokens", o.Tokens)
 	s.addUsed("seconds", o.Seconds)

@@ -26,6 +26,7 @@ type snapshotJSON struct {
 	Pins      []pinJSON             `json:"pins"`
 	Baseline  int                   `json:"baseline,omitempty"`
 	Observed  doc.JSON              `json:"observed,omitempty"`
+	Replay    doc.JSON              `json:"replay,omitempty"`
 	Recorded  *project.RecordedJSON `json:"recorded,omitempty"`
 }
 
@@ -56,6 +57,10 @@ func Snapshot(p project.Project, r *engine.Result) doc.JSON {
 	for i, b := range r.Baselines {
 		pins = append(pins, pinJSON{newBaselineJSON(b), p.Pins[i].Keys()})
 	}
+	var replayed doc.JSON
+	if p.Replay.IsSet() {
+		replayed = replayedJSON(p, p.Replayed(p.Policy()).Result)
+	}
 	return doc.Encode(snapshotJSON{
 		documentJSON: newDocumentJSON(p.Name),
 		Description:  p.Description,
@@ -69,6 +74,7 @@ func Snapshot(p project.Project, r *engine.Result) doc.JSON {
 		Pins:     pins,
 		Baseline: p.Baseline,
 		Observed: observedJSON(p.Observed),
+		Replay:   replayed,
 		Recorded: p.Recorded(),
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -24,11 +25,13 @@ func newAdviseCommand(streams Streams) *cobra.Command {
 		Short: "Give three things to build or set, and the cheapest policy for a target",
 		Example: `  agentodds advise
   agentodds advise order-pipeline --target 97% --format json
+  agentodds advise runs.csv --by model --target 60%
   agentodds advise --keep retries,fallbacks,replans,review
   agentodds advise research-agent -o best.toml && agentodds run best.toml --check`,
 		ValidArgsFunction: completeNames(scenarios.Names),
 	}
 	source, format := addSourceFlags(cmd, streams), addDocumentFormatFlag(cmd)
+	source.addReview()
 	target := cmd.Flags().String("target", "", "the `SHARE` of success to reach; exit 1 if no policy and no one setting does (default: slo_success, or 95%)")
 	keep := cmd.Flags().StringArray("keep", nil, "leave these `KEYS` as they are, as retries,fallbacks,review")
 	output := cmd.Flags().StringP("output", "o", "", "write the scenario with the best policy to this new TOML `FILE`")
@@ -46,9 +49,15 @@ func newAdviseCommand(streams Streams) *cobra.Command {
 			return fmt.Errorf("--output: %s exists already, and advise replaces no file", *output)
 		}
 		options := adviceOptions{target: share, keep: kept, format: format, output: *output, all: *all}
-		return source.printEach(cmd.Context(), args, format.format(), func(p project.Project) error {
-			return printAdvice(cmd.Context(), streams, p, options)
-		})
+		source.reading.SplitsAgents = true
+		p, err := source.open(cmd.Context(), args, false)
+		switch {
+		case err != nil:
+			return err
+		case p.IsOfFiles():
+			return printAdviceOnRuns(source, p, options)
+		}
+		return printAdvice(cmd.Context(), streams, p, options)
 	}
 	return cmd
 }
@@ -78,6 +87,31 @@ func printAdvice(ctx context.Context, streams Streams, p project.Project, option
 	asked := options.target != nil || p.Settings.Get(engine.SLOSuccess) != engine.Unset
 	if err == nil && asked && !result.Advice.Reachable() {
 		return shortfall{errors.New(answer.Shortfall(result))}
+	}
+	return err
+}
+
+func printAdviceOnRuns(source *sourceFlags, p project.Project, options adviceOptions) error {
+	ofModel := []string{"output", "keep"}
+	for _, k := range source.keys() {
+		if k != engine.SLOSuccess {
+			ofModel = append(ofModel, flagName(k))
+		}
+	}
+	if i := slices.IndexFunc(ofModel, source.cmd.Flags().Changed); i >= 0 {
+		return fmt.Errorf("--%s is for a model, and advice on recorded runs is counted in them. "+
+			"Write the model with `agentodds fit RUNS -o my-agent.toml`, and then run `agentodds advise my-agent.toml`", ofModel[i])
+	}
+	objectives, _ := source.adjust(engine.Defaults()) // they have been checked
+	asked := options.target != nil || source.given(engine.SLOSuccess)
+	advice := answer.AdviseOnRuns(p, *cmp.Or(options.target, new(objectives.DefaultTarget())), asked)
+	d := advice.Document()
+	if options.format.format() == render.Text && !options.all {
+		d = d.Brief("--all prints the best policy at each cost, and all findings. `agentodds replay` counts any other.")
+	}
+	err := options.format.print(source.streams, d)
+	if why := advice.Shortfall(); err == nil && asked && why != "" {
+		return shortfall{errors.New(why)}
 	}
 	return err
 }

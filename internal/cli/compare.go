@@ -14,6 +14,8 @@ import (
 	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/numparse"
+	"github.com/agentodds/agentodds/internal/project"
+	"github.com/agentodds/agentodds/internal/render"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 )
@@ -22,7 +24,7 @@ func newCompareCommand(streams Streams) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "compare A B…",
 		Short: "Test whether a set of runs is better than another, or put scenarios side by side",
-		Long: `Hold each of A B… against the first.
+		Long: `Hold each of A B… against the first, and rank three or more sets of runs.
 
 Recorded runs are paired by task and tested: a set is better, worse or undecided.
 Scenarios are put side by side, and setting flags apply to all of them. A snapshot on
@@ -35,6 +37,7 @@ its own is compared with its pins.`,
 	}
 	source, format := addSourceFlags(cmd, streams), addDocumentFormatFlag(cmd)
 	gateFlags := addGateFlags(cmd)
+	all := cmd.Flags().Bool("all", false, "in text, also print each of many sets against the first")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		gate, err := gateFlags.gate(source)
 		if err != nil {
@@ -47,11 +50,12 @@ its own is compared with its pins.`,
 		if err != nil {
 			return err
 		}
+		c.all = *all
 		if gate == nil {
 			return c.print(cmd.Context(), streams, format)
 		}
 		if c.isOfSamples {
-			return errors.New("this snapshot had room for only some of its runs, and a check needs them all: name their files")
+			return errSampledSnapshot
 		}
 		c.gate, err = checkMeasured(*gate, c.measured)
 		if err != nil {
@@ -62,9 +66,14 @@ its own is compared with its pins.`,
 	return cmd
 }
 
+var errSampledSnapshot = errors.New("this snapshot had room for only some of its runs, and a check needs them all: name their files")
+
 // A comparison is of runs, of models, or of both.
 type comparison struct {
 	measured []analysis.Comparison
+	ranking  answer.Ranking
+	all      bool             // text has the details of many sets too
+	policies *project.Project // a snapshot that has pinned policies and no other pins, or nil
 	models   []engine.Pin
 	baseline int           // among the models
 	warnings []string      // about runs that were not fitted
@@ -75,6 +84,9 @@ type comparison struct {
 }
 
 func (c comparison) print(ctx context.Context, streams Streams, format formatFlag) (err error) {
+	if c.policies != nil && c.gate == nil {
+		return printReplay(streams, *c.policies, format, nil)
+	}
 	columns := make([]engine.Baseline, len(c.models))
 	for i, pin := range c.models {
 		columns[i].Name = pin.Name
@@ -84,11 +96,15 @@ func (c comparison) print(ctx context.Context, streams Streams, format formatFla
 		}
 	}
 	defer printWarnings(streams.Err, c.warnings)
-	compared := answer.Compared{Measured: c.measured, Models: answer.ModelComparison{Rows: columns, Base: c.baseline, ArePins: c.subject != ""}, Subject: c.subject, Check: c.gate}
+	compared := answer.Compared{Measured: c.measured, Ranking: c.ranking, Models: answer.ModelComparison{Rows: columns, Base: c.baseline, ArePins: c.subject != ""}, Subject: c.subject, Check: c.gate}
 	if format.format().IsPage() { // it is read apart from standard error
 		compared.Warnings = c.warnings
 	}
-	return format.print(streams, answer.Compare(compared))
+	d := answer.Compare(compared)
+	if format.format() == render.Text && !c.all && c.gate == nil && c.models == nil && c.ranking.Leads() {
+		d = d.Brief("--all prints each set against the first. `agentodds advise` combines them.")
+	}
+	return format.print(streams, d)
 }
 
 // gateFlags make a comparison a check for a build.

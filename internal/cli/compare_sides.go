@@ -38,7 +38,7 @@ func (f *sourceFlags) toCompare(ctx context.Context, args []string, options anal
 	}
 	f.nameApart(sides)
 
-	c.measured = measured(sides, options)
+	c.measure(sides, options)
 	if c.measured == nil || len(f.keys()) > 0 || slices.ContainsFunc(sides, func(s side) bool { return s.saved != nil }) {
 		c.models, err = f.models(ctx, sides)
 		return c, err
@@ -108,19 +108,21 @@ func (f *sourceFlags) nameApart(sides []side) {
 	}
 }
 
-// measured is nil unless every side has runs. Snapshots of the same runs differ only in their models.
-func measured(sides []side, options analysis.CompareOptions) []analysis.Comparison {
+// measure does nothing unless every side has runs. Snapshots of the same runs differ only in their models.
+func (c *comparison) measure(sides []side, options analysis.CompareOptions) {
 	var sets []*runs.Set
 	for _, s := range sides {
 		if s.set == nil {
-			return nil
+			return
 		}
 		sets = append(sets, s.set.Named(s.name))
+		c.ranking.Names = append(c.ranking.Names, s.name)
 	}
 	if !slices.ContainsFunc(sides, func(s side) bool { return !s.isSavedFromSameRuns(sides[0]) }) {
-		return nil
+		return
 	}
-	return analysis.Compare(sets, options)
+	c.measured = analysis.Compare(sets, options)
+	c.ranking.Standings = analysis.Rank(sets)
 }
 
 // isSavedFromSameRuns goes by the fit that two snapshots with runs hold.
@@ -176,6 +178,7 @@ func (f *sourceFlags) withinSnapshot(p project.Project, options analysis.Compare
 	c.subject = p.Name
 	if len(p.Comparisons()) > 0 {
 		c.measured = p.Comparisons()
+		c.ranking = answer.RankingOf(p)
 		c.isOfSamples = !p.Whole()
 		if !c.isOfSamples && options.NeedsEveryTask { // they have been compared without that
 			c.measured = project.Compare(p.Sets(), options)
@@ -191,6 +194,8 @@ func (f *sourceFlags) withinSnapshot(p project.Project, options analysis.Compare
 	}
 	if c.models != nil {
 		c.models = append(c.models, engine.Pin{Name: answer.Now, Settings: p.Settings})
+	} else if p.ComparesPolicies() {
+		c.policies = &p
 	} else if c.measured == nil {
 		err = errTooFewToCompare
 	}

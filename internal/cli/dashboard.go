@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/internal/project"
-	"github.com/agentodds/agentodds/internal/render"
 	"github.com/agentodds/agentodds/internal/safefile"
 	term "github.com/agentodds/agentodds/internal/terminal"
 	"github.com/agentodds/agentodds/internal/text"
@@ -31,25 +30,28 @@ they grow, and fitted when you ask about the model. Setting flags override eithe
 		Example: `  agentodds
   agentodds order-pipeline --recall 95%
   agentodds runs.json
+  agentodds runs.json --tries 3 --review-recall 80%
   agentodds tour basics`,
 		Args:              cobra.ArbitraryArgs,
 		ValidArgsFunction: completeNames(scenarios.Names),
 	}
 	source, screen := addSourceFlags(cmd, streams), addScreenFlags(cmd)
+	source.addPolicy()
 	screen.reading = source.reading
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		keyed, done := withKeyboard(streams, args)
 		defer done()
-		if !interactive(keyed) {
-			err := source.printEach(cmd.Context(), args, render.Text, func(p project.Project) error { return screen.open(cmd.Context(), keyed, p) })
+		p, err := source.open(cmd.Context(), args, interactive(keyed))
+		switch {
+		case err != nil:
 			return suggestCommand(cmd, args, err)
+		case interactive(keyed):
+			screen.source = source.watched(args, p)
+			return screen.open(cmd.Context(), keyed, p)
+		case p.Replay.IsSet():
+			return printReplay(keyed, p, plainText, nil)
 		}
-		p, err := source.open(cmd.Context(), args, true)
-		if err != nil {
-			return suggestCommand(cmd, args, err)
-		}
-		screen.source = source.watched(args, p)
-		return screen.open(cmd.Context(), keyed, p)
+		return source.onEach(cmd.Context(), p, func(p project.Project) error { return screen.open(cmd.Context(), keyed, p) })
 	}
 	return cmd
 }

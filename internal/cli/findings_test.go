@@ -84,8 +84,8 @@ func TestRunsGoWhereverAScenarioGoes(t *testing.T) {
 		}
 	}
 	checkHas(t, outputWith(t, "", "spans --tasks 1 "+oldRuns), "invoke_agent recorded old")
-	checkHas(t, outputWith(t, "", "advise --all "+oldRuns), `pay fails with "card <n> was declined"`, "Halve the failure rate",
-		"The runs cannot show that any change to the model would gain. How sure this is")
+	checkHas(t, outputWith(t, "", "advise "+oldRuns), `pay fails with "card <n> was declined"`)
+	checkHas(t, outputWith(t, "", "advise --all "+scenario), "Halve the failure rate", "The runs cannot show that any change to the model would gain.")
 	checkHas(t, outputWith(t, "", "run --by version "+recorded), "old: Fitted to 8 runs of 4 tasks in recorded.csv. 3 of 8", "new: Fitted to 8 runs of 4 tasks in recorded.csv. 8 of 8")
 	checkHas(t, outputWith(t, "", recorded), "11 of 16 runs succeed", "Split them with --by version")
 	checkRefusedWith(t, "", "run saga --by model", "--by is for files of recorded runs")

@@ -18,6 +18,8 @@ import (
 type settingFlags struct {
 	cmd    *cobra.Command
 	parser engine.Parser // one for the whole command line, which must not mix bare shares
+	// reviewsRuns says that the review's flags are a replay's, and no settings.
+	reviewsRuns bool
 }
 
 func flagName(k engine.Key) string { return strings.ReplaceAll(k.String(), "_", "-") }
@@ -69,7 +71,7 @@ func (f *settingFlags) applyWith(parser *engine.Parser, s engine.Settings) (_ en
 
 // keys lists the settings that are on the command line.
 func (f *settingFlags) keys() []engine.Key {
-	return slices.DeleteFunc(engine.Keys(), func(k engine.Key) bool { return !f.given(k) })
+	return slices.DeleteFunc(engine.Keys(), func(k engine.Key) bool { return !f.given(k) || f.reviewsRuns && slices.Contains(reviewKeys, k) })
 }
 
 // noteAllUnreached warns of flags that named steps override with values of their own.

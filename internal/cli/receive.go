@@ -150,7 +150,7 @@ func (c *receiveCommand) keepFor(options ingest.Options) receive.Keep {
 	if !keep.All {
 		keep.Key = c.digestKey()
 	}
-	keep.Named = append(keep.Named, options.TaskAttribute, options.OutcomeAttribute, options.By)
+	keep.Named = append(keep.Named, options.TaskAttribute, options.OutcomeAttribute, options.Judge.ReviewName, options.By)
 	for _, condition := range options.Where {
 		keep.Named = append(keep.Named, condition.Column)
 	}

@@ -63,6 +63,7 @@ func newRoot(streams Streams) *cobra.Command {
 		newCompareCommand(streams),
 		newSweepCommand(streams),
 		newAdviseCommand(streams),
+		newReplayCommand(streams),
 		newTourCommand(streams),
 		newServeCommand(streams),
 		newFitCommand(streams),
@@ -89,16 +90,16 @@ func usage(cmd *cobra.Command) error {
 		}
 	}
 	own := pflag.NewFlagSet(cmd.Name(), pflag.ContinueOnError)
-	readsRuns := false
+	readsRuns, hasSettings := false, cmd.Flags().Lookup(flagName(engine.Steps)) != nil
 	cmd.Flags().VisitAll(func(f *pflag.Flag) {
 		if _, isAboutRuns := f.Annotations[aboutRuns]; isAboutRuns {
 			readsRuns = true
-		} else if _, err := engine.ParseKey(f.Name); err != nil {
+		} else if _, err := engine.ParseKey(f.Name); err != nil || !hasSettings {
 			own.AddFlag(f)
 		}
 	})
 	fmt.Fprintf(w, "\nFlags:\n%s", own.FlagUsagesWrapped(usageWidth))
-	if cmd.Flags().Lookup(flagName(engine.Steps)) != nil {
+	if hasSettings {
 		fmt.Fprintln(w, "\nEvery setting is a flag, such as --steps 30 or --recall 90%: see `agentodds help settings`.")
 	}
 	if readsRuns {

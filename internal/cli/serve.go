@@ -23,6 +23,7 @@ func newServeCommand(streams Streams) *cobra.Command {
 		ValidArgsFunction: completeNames(scenarios.Names),
 	}
 	source, flags := addSourceFlags(cmd, streams), cmd.Flags()
+	source.addPolicy()
 	config := serve.Config{Log: slog.New(slog.NewTextHandler(streams.Err, nil))}
 	listen := flags.String("listen", "127.0.0.1:2323", "the `ADDRESS` to listen on")
 	flags.StringVar(&config.AuthorizedKeys, "authorized-keys", "", "the `FILE` of public keys to let in (default: ~/.ssh/authorized_keys and your own key pairs in ~/.ssh)")

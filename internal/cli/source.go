@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,6 +27,9 @@ type sourceFlags struct {
 	*settingFlags
 	reading *readFlags
 	streams Streams
+	policy  *policyFlags // nil for a command that replays nothing
+	// onlyReplays says that even a snapshot is opened for its runs.
+	onlyReplays bool
 }
 
 func addSourceFlags(cmd *cobra.Command, streams Streams) *sourceFlags {
@@ -46,36 +51,51 @@ func (f *sourceFlags) options() (options project.Options, err error) {
 	return options, err
 }
 
-// open opens what args name, or the default scenario, with the flags applied. It fits no model.
-func (f *sourceFlags) open(ctx context.Context, args []string, follow bool) (project.Project, error) {
+// locate tells whether args name recorded runs, and so whose the review's flags are.
+func (f *sourceFlags) locate(args []string, follow bool, tell func(engine.Progress)) (*project.Source, error) {
+	f.reading.SplitsAgents = f.reading.SplitsAgents || f.policy.namesAgents()
+	f.reviewsRuns = f.policy != nil // for now: they are checked below
 	options, err := f.options()
 	if err != nil {
-		return project.Project{}, err
+		return nil, err
 	}
-	options.Follow = follow
+	options.Follow, options.Tell = follow, tell
+	source, err := project.Locate(args, options)
+	if err != nil || source.AreRuns {
+		return source, err
+	}
+	f.reviewsRuns = f.onlyReplays || f.policy.namesAgents()
+	if f.reviewsRuns {
+		return source, f.reading.needRuns("review-mark")
+	}
+	_, err = f.apply(engine.Defaults())
+	return source, cmp.Or(err, f.reading.needRuns())
+}
+
+// open opens what args name, or the default scenario, with the flags applied. It fits no model.
+func (f *sourceFlags) open(ctx context.Context, args []string, follow bool) (project.Project, error) {
 	p, err := withProgress(ctx, f.streams, func(tell func(engine.Progress)) (project.Project, error) {
-		options.Tell = tell
-		source, err := project.Locate(args, options)
-		if err == nil && !source.AreRuns {
-			err = f.reading.needRuns()
-		}
+		source, err := f.locate(args, follow, tell)
 		if err != nil {
 			return project.Project{}, err
 		}
 		return source.Open(ctx)
 	})
-	if err == nil && len(f.keys()) > 0 {
+	if err != nil {
+		return p, err
+	}
+	if len(f.keys()) > 0 {
 		p.Task = 0 // the snapshot's task belongs to other settings
 		f.noteAllUnreached(p.Settings)
 	}
-	return p, err
+	return f.policy.apply(p)
 }
 
 func (f *sourceFlags) fit(ctx context.Context, p project.Project) (project.Project, error) {
 	return withProgress(ctx, f.streams, func(tell func(engine.Progress)) (project.Project, error) { return p.Fit(ctx, tell) })
 }
 
-// printEach runs a command on what args name, with its model, or on each set that --by makes of it. A shortfall stops no other set.
+// printEach opens what args name, for onEach.
 func (f *sourceFlags) printEach(ctx context.Context, args []string, format render.Format, command func(project.Project) error) error {
 	if f.reading.By != "" && format != render.Text {
 		return fmt.Errorf("%s prints one set as %s: pick it with --where, or use fit or compare with --by", f.cmd.Name(), strings.ToUpper(string(format)))
@@ -84,6 +104,11 @@ func (f *sourceFlags) printEach(ctx context.Context, args []string, format rende
 	if err != nil {
 		return err
 	}
+	return f.onEach(ctx, p, command)
+}
+
+// onEach runs a command on a project, with its model, or on each set that --by makes of it. A shortfall stops no other set.
+func (f *sourceFlags) onEach(ctx context.Context, p project.Project, command func(project.Project) error) error {
 	onModel := func(p project.Project) error {
 		p, err := f.fit(ctx, p)
 		if err != nil {
@@ -119,9 +144,9 @@ func ofSet(name string, err error) error {
 // readFlags say which of the recorded runs to take, and what they leave open.
 type readFlags struct {
 	ingest.Options
-	set                    *pflag.FlagSet
-	columns, where         []string
-	passMark, errorPattern string
+	set                                *pflag.FlagSet
+	columns, where                     []string
+	passMark, reviewMark, errorPattern string
 }
 
 // aboutRuns annotates those flags, which the usage lists apart.
@@ -135,6 +160,8 @@ func addReadFlags(cmd *cobra.Command) *readFlags {
 	flags.BoolVar(&f.NoText, "no-text", false, "keep nothing of the errors' messages")
 	flags.StringVar(&f.TaskAttribute, "task-attr", "", "spans: the `ATTRIBUTE` that names the task")
 	flags.StringVar(&f.OutcomeAttribute, "outcome-attr", "", "spans: the `ATTRIBUTE`, score or feedback key that gives the outcome")
+	flags.StringVar(&f.Judge.ReviewName, "review-attr", "", "the `ATTRIBUTE`, key or score that holds a judge's verdict or score of each run (tables: review, judge or verifier)")
+	flags.StringVar(&f.reviewMark, "review-mark", "", "the least `SCORE` that such a review passes (default: 0.5, on a scale from 0 to 1)")
 	flags.StringVar(&f.Scorer, "scorer", "", "Inspect, Harbor: the `NAME` of the scorer or reward that gives the outcome (default: the first)")
 	flags.StringVar(&f.errorPattern, "error-pattern", "", "conversations: a result with no error flag is an error if its text matches this `REGEXP`")
 	flags.StringArrayVar(&f.columns, "column", nil, "tables: `ROLE=COLUMN`, once for each column to name; the roles are "+
@@ -149,14 +176,12 @@ func addReadFlags(cmd *cobra.Command) *readFlags {
 
 func (f *readFlags) options() (ingest.Options, error) {
 	options := f.Options
-	if f.passMark != "" {
-		mark, ok := vocab.ParseScore(f.passMark)
-		if !ok {
-			return options, fmt.Errorf("--pass-mark must be a number, not %s", vocab.Quote(f.passMark))
-		}
-		options.Judge.PassMark = &mark
+	var err, reviewErr error
+	options.Judge.PassMark, err = readMark("--pass-mark", f.passMark)
+	options.Judge.ReviewMark, reviewErr = readMark("--review-mark", f.reviewMark)
+	if err := cmp.Or(err, reviewErr); err != nil {
+		return options, err
 	}
-	var err error
 	if f.errorPattern != "" {
 		options.ErrorPattern, err = regexp.Compile(f.errorPattern)
 	}
@@ -171,10 +196,22 @@ func (f *readFlags) options() (ingest.Options, error) {
 	return options, err
 }
 
+// readMark is nil if none was typed.
+func readMark(flag, typed string) (*float64, error) {
+	if typed == "" {
+		return nil, nil
+	}
+	mark, ok := vocab.ParseScore(typed)
+	if !ok {
+		return nil, fmt.Errorf("%s must be a number, not %s", flag, vocab.Quote(typed))
+	}
+	return &mark, nil
+}
+
 // needRuns refuses a flag that would be ignored, since what was named holds no runs to read.
-func (f *readFlags) needRuns() (err error) {
+func (f *readFlags) needRuns(except ...string) (err error) {
 	f.set.VisitAll(func(flag *pflag.Flag) {
-		if flag.Changed && flag.Name != "no-text" {
+		if flag.Changed && flag.Name != "no-text" && !slices.Contains(except, flag.Name) {
 			err = fmt.Errorf("--%s is for files of recorded runs, not for a scenario or a snapshot", flag.Name)
 		}
 	})
@@ -188,6 +225,7 @@ func (f *readFlags) forOtherFiles() project.Options {
 		options.Options, _ = f.options() // they have been checked
 		options.Where = nil
 		options.By = ""
+		options.SplitsAgents = false
 	}
 	return options
 }

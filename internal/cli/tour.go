@@ -3,12 +3,16 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/render"
+	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
+	"github.com/agentodds/agentodds/tui"
 )
 
 func newTourCommand(streams Streams) *cobra.Command {
@@ -37,6 +41,9 @@ A snapshot plays as a tour of its pins. With no name, list the built-in tours.`,
 			return printSource(streams.Out, scenarios.TourSource, args[0])
 		}
 		tour, err := scenarios.LoadTour(args[0])
+		if errors.Is(err, scenarios.ErrNoPins) {
+			return playPolicies(cmd, streams, screen, format, args[0])
+		}
 		if err != nil {
 			return err
 		}
@@ -46,6 +53,20 @@ A snapshot plays as a tour of its pins. With no name, list the built-in tours.`,
 		return printTour(cmd.Context(), streams, tour, format)
 	}
 	return cmd
+}
+
+// playPolicies plays or prints a snapshot whose pins are of a replay.
+func playPolicies(cmd *cobra.Command, streams Streams, screen *screenFlags, format formatFlag, path string) error {
+	p, err := project.Open(cmd.Context(), []string{path}, project.Options{})
+	switch {
+	case err != nil:
+		return err
+	case p.Replay.Pins == nil:
+		return fmt.Errorf("%s: %w", text.Clean(path), scenarios.ErrNoPins)
+	case interactive(streams) && !cmd.Flags().Changed("format"):
+		return screen.show(cmd.Context(), streams, tui.Options{Project: &p, Tour: new(scenarios.TourOf(p.RunsName(), p.Replay.Pins))})
+	}
+	return format.print(streams, answer.PolicyTour(p))
 }
 
 func listTours(streams Streams, format render.Format) error {

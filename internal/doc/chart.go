@@ -84,6 +84,7 @@ const (
 	Ring                 // recorded runs
 	Disc
 	Star
+	Dot // one of many, whose label must not pass for another's
 )
 
 // Marker is a single point, with a label beside it.

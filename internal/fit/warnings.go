@@ -107,7 +107,7 @@ func (f *fitter) warnOfGaps() {
 	}
 	if o.RunsWithOutcome == 0 {
 		f.warnf(noOutcomes)
-	} else if n := len(o.NoOutcome); n > 0 {
+	} else if n := len(o.NoOutcome) - o.Imputed(); n > 0 {
 		f.warnf("%s no outcome. Calls still count; success and pass^k cover only runs that have one.",
 			numfmt.Plural(n, "run has", "runs have"))
 	}

@@ -206,3 +206,15 @@ func Bracketed(low, high float64, format func(float64) string) string {
 	}
 	return ""
 }
+
+// Compact writes an amount with three digits, and thousands and millions as k and M.
+func Compact(x float64) string {
+	x = Significant(x, 3)
+	switch {
+	case x >= 1e6:
+		return Short(x/1e6) + "M"
+	case x >= 1e4:
+		return Short(x/1e3) + "k"
+	}
+	return Short(x)
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/analysis"
@@ -31,6 +32,7 @@ func (p Project) masked() Project {
 	}
 	p.Scenario = scenarioForAudience(p.Scenario, p.Name)
 	p.Pins = PinsForAudience(p.Pins, p.PrivateNames())
+	p.Replay.Pins = PinsForAudience(p.Replay.Pins, p.PrivateNames())
 	return p
 }
 
@@ -58,7 +60,8 @@ func PinsForAudience(pins []scenarios.Pin, private []string) []scenarios.Pin {
 	pins = slices.Clone(pins)
 	for i, pin := range pins {
 		pins[i].Settings = SettingsForAudience(pin.Settings)
-		if slices.Contains(private, pin.Name) {
+		quotes := func(name string) bool { return strings.Contains(pin.Name, fmt.Sprintf("%.16s", name)) } // a long one is cut in the middle
+		if slices.Contains(private, pin.Name) || pin.Policy.IsSet() && slices.ContainsFunc(private, quotes) {
 			pins[i].Name = fmt.Sprint("pin #", i+1)
 		}
 	}
@@ -69,9 +72,9 @@ func PinsForAudience(pins []scenarios.Pin, private []string) []scenarios.Pin {
 func TourForAudience(tour scenarios.Tour, private []string) scenarios.Tour {
 	var pins []scenarios.Pin
 	for _, slide := range tour.Slides {
-		pins = append(pins, scenarios.Pin{Name: slide.Title, Settings: slide.Settings, Shown: slide.Shown})
+		pins = append(pins, scenarios.Pin{Name: slide.Title, Settings: slide.Settings, Policy: slide.Policy, Shown: slide.Shown})
 	}
-	if slices.Contains(private, tour.Name) {
+	if slices.Contains(private, tour.Name) || pins[0].Policy.IsSet() {
 		tour.Name = "recorded runs"
 	}
 	return scenarios.TourOf(tour.Name, PinsForAudience(pins, private))

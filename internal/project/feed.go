@@ -51,6 +51,7 @@ func (p Project) Status() Status {
 func (p Project) With(u *Update) Project {
 	before := p
 	p.update, p.recording = u, u.recording
+	p.Replay = before.MovedTo(p)
 	if u.recording == nil {
 		p.Observed = nil
 		p.Fitted = nil

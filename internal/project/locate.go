@@ -95,10 +95,7 @@ func (s *Source) locateStream(name string, in io.Reader) error {
 
 // Parse reads a scenario, or a snapshot with its runs. The source names it in errors.
 func Parse(source string, data []byte) (p Project, err error) {
-	p.Scenario, err = scenarios.ParseWith(source, data, func(recorded []byte) (err error) {
-		p.recording, p.open, err = parseRecording(recorded)
-		return err
-	})
+	p.Scenario, err = scenarios.ParseWith(source, data, p.parseRecording)
 	if err == nil && p.recording != nil {
 		p.Fitted = new(p.Current().Model().Settings)
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/analysis"
-	"github.com/agentodds/agentodds/internal/fit"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/scenarios"
 )
@@ -21,6 +20,8 @@ type Project struct {
 	scenarios.Scenario
 	// Fitted is the model of the open set with nothing changed. It is nil until Fit, and with no runs.
 	Fitted *engine.Settings
+	// Replay is zero with no runs.
+	Replay Replay
 	// Tour is set, and all else is empty, where the file is one: see Options.AllowTour.
 	Tour *scenarios.Tour
 
@@ -80,8 +81,7 @@ func (p Project) Opening(place int) Project {
 		p.Fitted = &model.Settings
 		p.Settings, _ = p.adjusted(model.Settings) // a fit has no named steps, which alone could refuse a change
 	} else {
-		warnings := fit.WarningsOfCounts(set.Original().Set, set.Figures)
-		p.Scenario = scenarios.Scenario{Settings: engine.Defaults().WithWarnings(warnings)}
+		p.Scenario = scenarios.Scenario{Settings: engine.Defaults().WithWarnings(set.Original().warnings)}
 		p.Fitted = nil
 	}
 	p.Name = set.Name
@@ -114,25 +114,38 @@ func (p Project) adjusted(s engine.Settings) (engine.Settings, error) {
 	return p.adjust(s)
 }
 
-// PinnedSets lists the whole sets whose models are among the pins.
-func (p Project) PinnedSets(pins []scenarios.Pin) (sets []*Set) {
-	for _, set := range p.Sets() {
-		model := set.Model()
-		if model == nil || !set.Whole() {
-			continue
-		}
-		settings, _ := p.adjusted(model.Settings) // settings that fail are nobody's pin
-		if slices.ContainsFunc(pins, func(pin scenarios.Pin) bool { return pin.Settings.Equal(settings) }) {
+// PinnedSets lists the whole sets that a pinned policy runs, or whose models are among the pins.
+func (p Project) PinnedSets() (sets []*Set) {
+	for place, set := range p.Sets() {
+		runsIt := func(pin scenarios.Pin) bool { return slices.Contains(pin.Policy.Agents(), place) }
+		if set.Whole() && (slices.ContainsFunc(p.Replay.Pins, runsIt) || p.pinsModelOf(set)) {
 			sets = append(sets, set.Original())
 		}
 	}
 	return sets
 }
 
+func (p Project) pinsModelOf(set *Set) bool {
+	model := set.Model()
+	if model == nil {
+		return false
+	}
+	settings, _ := p.adjusted(model.Settings) // settings that fail are nobody's pin
+	return slices.ContainsFunc(p.Pins, func(pin scenarios.Pin) bool { return pin.Settings.Equal(settings) })
+}
+
+// Standings rank the sets. They are nil with one, and where a snapshot had room for only some of the runs.
+func (p Project) Standings() *analysis.Standings {
+	if p.recording == nil {
+		return nil
+	}
+	return p.recording.standings
+}
+
 // After puts earlier sets before those of a project that has just been opened, so that they
-// are compared. Without whole runs the project stays as it is.
+// are compared. Without whole runs, or with a replay of its own, the project stays as it is.
 func (p Project) After(earlier []*Set) Project {
-	if p.recording == nil || len(earlier) == 0 || len(earlier)+len(p.Sets()) > runs.MostSets || !p.Whole() {
+	if p.recording == nil || len(earlier) == 0 || len(earlier)+len(p.Sets()) > runs.MostSets || !p.Whole() || p.Replay.IsSet() {
 		return p
 	}
 	p.recording = newRecording(joinSets(earlier, p.Sets()))
@@ -156,4 +169,22 @@ func joinSets(earlier, later []*Set) []*Set {
 		sets = append(sets, set.named(name))
 	}
 	return sets
+}
+
+// IsOfFiles reports whether its runs were read from their own files, and not from a snapshot.
+func (p Project) IsOfFiles() bool { return p.recording != nil && p.Current().model.fitter != nil }
+
+// Unfollowed returns the project with its runs as they are now, for good.
+func (p Project) Unfollowed() Project {
+	p.update = nil
+	return p
+}
+
+// WarningsOfRuns are those about the open set, and not about a model of it.
+func (p Project) WarningsOfRuns() []string {
+	warned := engine.Defaults().WithWarnings(p.Current().Original().warnings)
+	if p.forAudience {
+		warned = SettingsForAudience(warned)
+	}
+	return warned.Warnings()
 }

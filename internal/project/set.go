@@ -13,6 +13,7 @@ import (
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/fit"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/replay"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
@@ -29,6 +30,7 @@ type Set struct {
 	MostTrials   int
 	SharedFolder string
 
+	warnings []string // about the runs
 	model    *model
 	original *Set // of one that is numbered for an audience
 }
@@ -55,7 +57,7 @@ func newSet(set *runs.Set, figures *analysis.Figures, m *model) *Set {
 	slices.SortStableFunc(tasks, func(a, b rankedTask) int {
 		return cmp.Or(cmp.Compare(a.rate, b.rate), text.CompareNames(a.name, b.name))
 	})
-	s := &Set{Set: set, Figures: figures, model: m}
+	s := &Set{Set: set, Figures: figures, model: m, warnings: fit.WarningsOfCounts(set, figures)}
 	for _, task := range tasks {
 		s.ByTask = append(s.ByTask, task.trials)
 		s.MostTrials = max(s.MostTrials, len(task.trials))
@@ -90,29 +92,37 @@ func areWhole(sets []*Set) bool {
 
 // Compare holds each set after the first against the first. They must be whole.
 func Compare(sets []*Set, options analysis.CompareOptions) []analysis.Comparison {
-	var plain []*runs.Set
+	return analysis.Compare(plainSets(sets), options)
+}
+
+func plainSets(sets []*Set) (plain []*runs.Set) {
 	for _, set := range sets {
 		plain = append(plain, set.Set)
 	}
-	return analysis.Compare(plain, options)
+	return plain
 }
 
 // A recording is one set or more, compared. It never changes.
 type recording struct {
 	sets        []*Set
 	comparisons []analysis.Comparison
+	standings   *analysis.Standings
+
+	// The trials are for an assumed review, and for a measured one.
+	layingOut [2]sync.Once
+	trials    [2]*replay.Trials
 
 	numbering sync.Once
 	numbered  *recording
 }
 
 func newRecording(sets []*Set) *recording {
-	return &recording{sets: sets, comparisons: Compare(sets, analysis.CompareOptions{})}
+	return &recording{sets: sets, comparisons: Compare(sets, analysis.CompareOptions{}), standings: analysis.Rank(plainSets(sets))}
 }
 
 // withoutText has nothing of the errors' messages.
 func (r *recording) withoutText() *recording {
-	twin := &recording{comparisons: slices.Clone(r.comparisons)}
+	twin := &recording{comparisons: slices.Clone(r.comparisons), standings: r.standings}
 	for _, set := range r.sets {
 		twin.sets = append(twin.sets, set.withoutText())
 	}

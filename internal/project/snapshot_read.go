@@ -19,45 +19,70 @@ import (
 	"github.com/agentodds/agentodds/scenarios"
 )
 
-// parseRecording reads what Recorded wrote, and the place of the open set. Anyone may have edited it, so all its text is made safe to show.
+// parseRecording reads what Recorded wrote. Anyone may have edited it, so all its text is made safe to show.
 // It is masked as runs are, since an earlier release masked less, and its tasks must pair with those read today.
-func parseRecording(data []byte) (_ *recording, open int, _ error) {
+func (p *Project) parseRecording(data []byte) error {
 	const mostValues = 1_500_000 // several times what is ever written; it bounds the memory
 	if bytes.Count(data, []byte(",")) > mostValues {
-		return nil, 0, errors.New("it has more than 1,500,000 values")
+		return errors.New("it has more than 1,500,000 values")
 	}
 	var written RecordedJSON
 	cleaning := json.WithUnmarshalers(json.UnmarshalFromFunc(readClean))
 	if err := json.Unmarshal(data, &written, cleaning, jsontext.AllowDuplicateNames(true)); err != nil {
-		return nil, 0, describe(err)
+		return describe(err)
 	}
 	switch count := len(written.Sets); {
 	case count == 0 || count > runs.MostSets:
-		return nil, 0, fmt.Errorf("it must have 1 to %d sets", runs.MostSets)
+		return fmt.Errorf("it must have 1 to %d sets", runs.MostSets)
 	case written.Open < 0 || written.Open >= count:
-		return nil, 0, errors.New("open is not the place of a set, from 0")
+		return errors.New("open is not the place of a set, from 0")
 	case len(written.Measured) != count-1:
-		return nil, 0, errors.New("measured must have an entry for each set after the first")
+		return errors.New("measured must have an entry for each set after the first")
 	}
 	var sets []*Set
 	for i, s := range written.Sets {
 		set, err := s.read()
 		if err != nil {
-			return nil, 0, fmt.Errorf("set %d: %w", i+1, err)
+			return fmt.Errorf("set %d: %w", i+1, err)
 		}
 		sets = append(sets, set)
 	}
+	p.open = written.Open
+	if err := written.Replay.readInto(&p.Replay, len(sets)); err != nil {
+		return err
+	}
 	// The verdicts are today's, whichever release saved the runs.
 	if areWhole(sets) {
-		return newRecording(sets), written.Open, nil
+		p.recording = newRecording(sets)
+		return nil
 	}
 	for i, r := range written.Measured {
 		if r.Success == nil && (r.Score != nil || r.OnTheseTasks != nil) {
-			return nil, 0, errors.New("measured has a score or a test of these tasks, and no success")
+			return errors.New("measured has a score or a test of these tasks, and no success")
 		}
 		written.Measured[i].Decide()
 	}
-	return &recording{sets: sets, comparisons: written.Measured}, written.Open, nil
+	p.recording = &recording{sets: sets, comparisons: written.Measured}
+	return nil
+}
+
+func (written *replayJSON) readInto(r *Replay, sets int) error {
+	if written == nil {
+		return nil
+	}
+	*r = Replay{Policy: written.Policy, Baseline: written.Baseline}
+	isSound := r.Policy.IsAmong(sets)
+	for _, pin := range written.Pins {
+		r.Pins = append(r.Pins, scenarios.PinOf(text.Shorten(pin.Name, scenarios.LongestTitle), pin.Policy))
+		isSound = isSound && pin.Policy.IsAmong(sets)
+	}
+	switch {
+	case !isSound:
+		return errors.New("replay has a policy whose agent is no set, or whose tries or review are out of range")
+	case len(r.Pins) > scenarios.MaxPins || r.Baseline < 0 || r.Baseline >= max(len(r.Pins), 1):
+		return fmt.Errorf("replay must have at most %d pins, with its baseline among them", scenarios.MaxPins)
+	}
+	return nil
 }
 
 func readClean(dec *jsontext.Decoder, into *string) error {
@@ -92,7 +117,10 @@ func (s setJSON) read() (*Set, error) {
 	case len(s.Messages) > runs.MostMessages+1:
 		return nil, errors.New("there are too many messages")
 	}
-	set := &runs.Set{Name: s.Name, NameIsLabel: s.NameIsLabel, KeepClean: s.KeepClean, Unread: s.Observed.UnreadFiles, Patterns: s.Messages}
+	set := &runs.Set{Name: s.Name, NameIsLabel: s.NameIsLabel, KeepClean: s.KeepClean, Unread: s.Observed.UnreadFiles, Patterns: s.Messages, Warnings: s.Warnings}
+	if review := s.Observed.Review; review != nil {
+		set.ReviewMark = &review.Mark
+	}
 	for i, written := range s.Runs {
 		run, err := s.readRun(set, written)
 		if err != nil {
@@ -129,6 +157,9 @@ func (s setJSON) readRun(set *runs.Set, written runJSON) (*runs.Run, error) {
 		Outcome: runs.Outcome(outcome), Detail: runs.Detail(detail), Weight: cmp.Or(written.Weight, 1), Start: written.Start,
 		Steps: written.Counts[0], CallCount: written.Counts[1], Errors: written.Counts[2], Hops: written.Counts[3], Reviews: written.Reviews,
 		Score: written.Score, Trial: written.Trial,
+	}
+	if written.Review != nil {
+		run.Review = runs.Review{Score: *written.Review, Given: true}
 	}
 	if written.First {
 		run.Trial = 1

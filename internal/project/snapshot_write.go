@@ -1,13 +1,14 @@
 package project
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
 	"github.com/agentodds/agentodds/internal/analysis"
+	"github.com/agentodds/agentodds/internal/policy"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/text"
 )
@@ -23,7 +24,19 @@ const (
 type RecordedJSON struct {
 	Open     int                   `json:"open"`
 	Measured []analysis.Comparison `json:"measured,omitempty"`
+	Replay   *replayJSON           `json:"replay,omitempty"`
 	Sets     []setJSON             `json:"sets"`
+}
+
+type replayJSON struct {
+	Policy   policy.Policy   `json:"policy"`
+	Pins     []policyPinJSON `json:"pins,omitempty"`
+	Baseline int             `json:"baseline,omitempty"`
+}
+
+type policyPinJSON struct {
+	Name   string        `json:"name"`
+	Policy policy.Policy `json:"policy"`
 }
 
 type setJSON struct {
@@ -31,6 +44,7 @@ type setJSON struct {
 	NameIsLabel bool              `json:"name_is_label,omitempty"`
 	Observed    *analysis.Figures `json:"observed"`
 	Scenario    fileText          `json:"scenario"`
+	Warnings    []string          `json:"warnings,omitempty"` // about the reading
 	KeepClean   float64           `json:"keep_clean,omitempty"`
 	// The runs name these by their places, from 1.
 	Files    []string  `json:"files"`
@@ -50,6 +64,8 @@ type runJSON struct {
 	File    int     `json:"file"`
 	Outcome string  `json:"outcome,omitempty"`
 	Score   float64 `json:"score,omitempty"`
+	// Review is a judge's score of the result.
+	Review *float64 `json:"review,omitempty"`
 	// Trial is 1 more than its number. Where there is none and tasks differ in their trials, First marks a task's first ones.
 	Trial  int32  `json:"trial,omitempty"`
 	First  bool   `json:"first,omitempty"`
@@ -85,11 +101,18 @@ func (p Project) Recorded() *RecordedJSON {
 	}
 	rows := max(mostRows/len(sets), leastRows)
 	written := &RecordedJSON{Open: p.open}
+	if p.Replay.IsSet() {
+		written.Replay = &replayJSON{Policy: p.Policy(), Baseline: p.Replay.Baseline}
+	}
+	for _, pin := range p.Replay.Pins {
+		written.Replay.Pins = append(written.Replay.Pins, policyPinJSON{pin.Name, pin.Policy})
+	}
 	for _, c := range p.Comparisons() {
 		written.Measured = append(written.Measured, shortResult(c, rows))
 	}
 	for _, set := range sets {
 		s := setJSON{Name: set.Name, NameIsLabel: set.NameIsLabel, Observed: shortFigures(*set.Figures, rows), KeepClean: set.KeepClean}
+		s.Warnings = set.Warnings[:min(len(set.Warnings), leastRows)]
 		s.Scenario = fileText(set.Model().TOML(nil))
 		s.addRuns(set, mostRunBytes/len(sets))
 		written.Sets = append(written.Sets, s)
@@ -130,15 +153,17 @@ func shortResult(r analysis.Comparison, rows int) analysis.Comparison {
 }
 
 // addRuns takes all the runs or, if they need more room than that, those of tasks drawn at random.
+// The draw goes by their names, so that all sets keep the same tasks. Only the first is kept in part.
 func (s *setJSON) addRuns(set *Set, room int) {
-	const bytesBesides = 330 // a run's keys and numbers, at most
+	const bytesBesides = 370 // a run's keys and numbers, at most
 	const bytesOfReviews = 120
 	w := runWriter{set: set.Set, firsts: set.firstsOfUnevenTrials()}
-	order := make([]int, len(set.ByTask))
-	for i := range order {
-		order[i] = i
+	order, draws := make([]int, len(set.ByTask)), make([]string, len(set.ByTask))
+	for i, trials := range set.ByTask {
+		digest := sha256.Sum256([]byte(analysis.TaskName(trials)))
+		order[i], draws[i] = i, string(digest[:])
 	}
-	rand.New(rand.NewPCG(1, 1)).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	slices.SortStableFunc(order, func(a, b int) int { return strings.Compare(draws[a], draws[b]) })
 	kept := make([][]runJSON, len(order))
 	for _, task := range order {
 		for _, run := range set.ByTask[task] {
@@ -152,8 +177,11 @@ func (s *setJSON) addRuns(set *Set, room int) {
 			room -= bytesBesides + sizeOf(written.Name, written.Task, written.Currency) + len(written.Calls) + w.newBytes()
 			if room >= 0 {
 				kept[task] = append(kept[task], written)
+			} else if task != order[0] {
+				kept[task] = nil
 			}
 		}
+
 	}
 	s.Runs = slices.Concat(kept...)
 	for _, run := range set.Lost() {
@@ -233,6 +261,9 @@ func (w *runWriter) write(run *runs.Run) runJSON {
 	}
 	if written.Cost != nil {
 		written.Currency = run.Currency
+	}
+	if run.Review.Given {
+		written.Review = &run.Review.Score
 	}
 	if run.Weight != 1 {
 		written.Weight = run.Weight

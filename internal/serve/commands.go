@@ -33,6 +33,8 @@ func (s *session) command(ctx context.Context) error {
 	deadline := time.AfterFunc(s.limits.command, func() { s.end(fmt.Errorf("a command may take %s at most", s.limits.command)) })
 	defer deadline.Stop()
 	switch words := strings.Fields(s.client.RawCommand()); {
+	case len(words) == 0 && s.Project.Replay.IsSet() && s.Project.Replays().Now.Err == nil:
+		return render.Write(s.client, render.Text, answer.Replay(s.Project.Replays(), nil))
 	case len(words) == 0:
 		p, err := s.Project.Fit(ctx, nil)
 		if err != nil {

@@ -39,7 +39,7 @@ func TestTheAudienceGetsNumberedTasksAndFiles(t *testing.T) {
 	guest := r.as("watch").dashboardOn("xterm", 140, 50)
 	presenter := r.as("present", r.first).dashboardOn("xterm", 140, 50).press("o/acme-before\r", "acme-refund")
 	guest.WaitFor("recorded runs", "#1")
-	presenter.press("p", "Pinned").press("o/acme-after\r", "one of 2 sets").press("1", `from "acme-before"`)
+	presenter.press("1", "Outcome").press("p", "Pinned").press("o/acme-after\r", "one of 2 sets").press("1", `from "acme-before"`)
 	guest.WaitFor("set 2", "1 pin #1")
 	presenter.press("4", "acme-refund")
 	guest.WaitFor("set 1", "set 2", "#1")

@@ -187,7 +187,7 @@ func (c *client) dashboard() *window { return c.dashboardOn("xterm-256color", 10
 // has no earlier figures for its change to be measured from.
 func (c *client) dashboardOn(term string, width, height int) *window {
 	w := c.open(term, width, height)
-	w.WaitFor("Overview")
+	w.WaitFor("Compare")
 	return w
 }
 

@@ -140,6 +140,7 @@ func (p *Picture) mark(shape doc.Shape, tone doc.Tone, at Spot) {
 		doc.Diamond: {"mark", "M0 -7L7 0L0 7L-7 0Z"},
 		doc.Ring:    {"ring", circle},
 		doc.Disc:    {"mark", circle},
+		doc.Dot:     {"mark", circle},
 		doc.Star:    {"mark", "M0 -9L2.4 -3.2L8.6 -2.8L3.8 1.2L5.3 7.3L0 4L-5.3 7.3L-3.8 1.2L-8.6 -2.8L-2.4 -3.2Z"},
 	}[shape]
 	path.Class += " " + Class(tone)

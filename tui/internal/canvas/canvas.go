@@ -53,14 +53,16 @@ type TargetKind int
 
 // The kinds of target, and what their index is.
 const (
-	OnBody  TargetKind = iota
-	OnTab              // a view
-	OnItem             // a scene.Item
-	OnTrack            // a scene.Item
-	OnRow              // a row of the view's list, or of the picker
-	OnView             // whatever the view makes it
-	OnPin              // a pin
-	OnDots             // an engine.Outcome
+	OnBody        TargetKind = iota
+	OnTab                    // a view
+	OnItem                   // a scene.Item
+	OnTrack                  // a scene.Item
+	OnRow                    // a row of the view's list, or of the picker
+	OnView                   // whatever the view makes it
+	OnPin                    // a pin
+	OnDots                   // an engine.Outcome
+	OnPolicy                 // a policy.Key
+	OnPolicyTrack            // a policy.Key
 )
 
 // Clamp keeps a position within bounds, and prefers the lower where they cross.

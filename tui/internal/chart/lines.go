@@ -9,7 +9,7 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
-var markerGlyphs = [...]string{doc.Diamond: "◆", doc.Ring: "○", doc.Disc: "●", doc.Star: "★"}
+var markerGlyphs = [...]string{doc.Diamond: "◆", doc.Ring: "○", doc.Disc: "●", doc.Star: "★", doc.Dot: "•"}
 
 // leastPlot is the fewest rows in which a chart is drawn.
 const leastPlot = 2
@@ -99,6 +99,7 @@ func drawCurves(c canvas.Canvas, l doc.Lines) plot {
 	for _, m := range l.Markers {
 		x, y := chart.cell(chart.scaled(m.Point)[0])
 		chart.mark(x, y, markerGlyphs[m.Shape], styles[m.Tone])
+		chart.spot(x, y).isMarker = true
 	}
 	chart.labelAll(l.Markers, areas, lines)
 	return chart.plot
@@ -162,7 +163,11 @@ func (c curves) labelAll(markers []doc.Marker, areas, lines []doc.Series) {
 	for _, m := range slices.Backward(markers) {
 		at := c.scaled(m.Point)[0]
 		x, y := c.cell(at)
-		if !labelled[[2]int{x, y}] { // one that is covered has no label
+		switch {
+		case labelled[[2]int{x, y}]: // one that is covered has no label
+		case m.Shape == doc.Dot:
+			c.labelNextTo(m.Label, styles[m.Tone], x, y)
+		default:
 			c.label(m.Label, styles[m.Tone], at, 1, anyFill)
 		}
 		labelled[[2]int{x, y}] = true

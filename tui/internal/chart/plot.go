@@ -25,6 +25,7 @@ type plot struct {
 type spot struct {
 	fill      theme.Style // that has most of it, or Plain
 	taken     bool        // by an edge, a line or text
+	isMarker  bool        // or a label
 	isOutline bool        // it has the top of the areas
 }
 
@@ -171,8 +172,26 @@ func (p plot) label(text string, style theme.Style, near doc.Point, reach int, s
 	p.On(p.spot(bestX, bestY).fill).Text(bestX, bestY, text, style)
 	for x := range wide {
 		p.spot(bestX+x, bestY).taken = true
+		p.spot(bestX+x, bestY).isMarker = true
 	}
 	return true
+}
+
+// labelNextTo writes text in a cell's own row, on a side where no other marker is near. It may cover the edge of an area.
+func (p plot) labelNextTo(text string, style theme.Style, x, y int) {
+	const gap = 2
+	wide := p.Width(text)
+	for _, side := range [][3]int{{x - 1 - wide, x - 1 - wide - gap, x}, {x + 2, x + 1, x + 2 + wide + gap}} {
+		start, around := side[0], p.spots[y*p.W+max(side[1], 0):y*p.W+min(side[2], p.W)]
+		if wide == 0 || start < 0 || start+wide > p.W || slices.ContainsFunc(around, func(s spot) bool { return s.isMarker }) {
+			continue
+		}
+		p.On(p.spot(start+wide/2, y).fill).Text(start, y, text, style)
+		for i := range wide {
+			*p.spot(start+i, y) = spot{taken: true, isMarker: true}
+		}
+		return
+	}
 }
 
 // isClear reports whether a stretch of a row is all of one fill, with nothing on it.

@@ -112,11 +112,15 @@ func (p profiles) gainOf(k engine.Key) (gain engine.Gain, points string) {
 
 // heights runs from a profile's least success to its most. A small rise stays small, so a setting that does nothing lies flat.
 func heights(profile engine.Profile, d scene.Dial, width int) []float64 {
-	const leastSpan, tallest = 0.2, 0.75 // the tallest leaves a gap to the track above
 	var curve doc.Series
 	for i, value := range profile.Values {
 		curve.Points = append(curve.Points, doc.Point{X: value, Y: profile.Success[i].Value})
 	}
+	return heightsOf(curve, d, width)
+}
+
+func heightsOf(curve doc.Series, d scene.Dial, width int) []float64 {
+	const leastSpan, tallest = 0.2, 0.75 // the tallest leaves a gap to the track above
 	shares, knob := make([]float64, width), d.Slider()
 	for x := range shares {
 		shares[x] = curve.ValueAt(knob.At(x, width))

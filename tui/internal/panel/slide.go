@@ -6,12 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentodds/agentodds/engine"
-	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/doc"
-	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/stats"
-	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/chart"
@@ -29,13 +24,15 @@ type Placed struct {
 func LayOutSlide(s *scene.Scene, c canvas.Canvas) Placed {
 	const leastView, preferredView, margin = 8, 11, 2
 	slide, inside := s.Tour.Slides[s.Slide], c.Sub(margin, 0, c.W-2*margin, c.H)
-	title, own := c.Abridged(slide.Title, inside.W, 3, theme.Title), answer.SlideText(slide, s.Result)
-	top := len(title)
-	words, style := slideWords(s, slide, own)
+	title, content := c.Abridged(slide.Title, inside.W, 3, theme.Title), modelSlide
+	if s.OnRuns(s.Draft) {
+		content = policySlide
+	}
+	top, shown := len(title), content(s, slide)
 	var written, body slideBody // the slide's own words give the size, so that it holds still as a slider moves
-	for _, figures := range slideFigures(s, slide.Headline, words, c) {
-		written = arrangeSlide(inside, figures, own, theme.Plain, 0)
-		body = arrangeSlide(inside, figures, words, style, written.wordRows)
+	for _, figures := range shown.figureRows(c) {
+		written = arrangeSlide(inside, figures, shown.own, theme.Plain, 0)
+		body = arrangeSlide(inside, figures, shown.words, shown.style, written.wordRows)
 		if written.fits && top+written.height <= c.H-preferredView {
 			break
 		}
@@ -76,19 +73,6 @@ func arrangeSlide(c canvas.Canvas, figures figureRow, words string, style theme.
 	}}
 }
 
-// slideWords is the slide's own only while the figures in them are the slide's.
-// The number of tasks does not count, since a server may lower it.
-func slideWords(s *scene.Scene, slide scenarios.Slide, own string) (string, theme.Style) {
-	written, _ := slide.Settings.With(engine.TaskCount, s.Settings.Get(engine.TaskCount))
-	if written.Equal(s.Settings) { // far quicker than listing no change, on every frame
-		return own, theme.Plain
-	}
-	if changes := answer.FirstChanges(written, s.Settings, 6); changes != "" {
-		return "Off the slide: " + changes + ".", theme.Warning
-	}
-	return own, theme.Plain
-}
-
 // A labelledFigure is a number in large digits, if it has them, over the same in words.
 type labelledFigure struct {
 	digits chart.Figure
@@ -102,22 +86,21 @@ type figureRow struct {
 	figures []labelledFigure
 }
 
-// slideFigures lists the ways to show a slide's figure, from the largest to one
+// figureRows lists the ways to show a slide's figure, from the largest to one
 // in words alone. Where there is a baseline, its figure comes before.
-func slideFigures(s *scene.Scene, figure engine.Figure, words string, c canvas.Canvas) (rows []figureRow) {
+func (s slideContent) figureRows(c canvas.Canvas) (rows []figureRow) {
 	const doubleHeight, doubleWidth, leastWords = 32, 110, 40
-	now := headlineOf(s.Result, figure, theme.Title, strings.ToLower(figure.Title()))
+	now := s.now
 	choices := [][]labelledFigure{{now}}
-	if b := s.Baseline(); b != nil {
-		before := headlineOf(b.Result, figure, theme.Second, b.Name)
-		if tone := answer.ChangeOf(figure, b.Source(figure), s.Result.Source(figure)).Tone(); tone != doc.Muted && before.digits != now.digits {
-			now.style = card.ToneStyles[tone]
+	if s.before != nil {
+		if s.change != doc.Muted && s.before.digits != now.digits {
+			now.style = card.ToneStyles[s.change]
 		}
 		arrow := labelledFigure{digits: chart.Figure{Text: "→"}, style: theme.Muted}
-		choices = [][]labelledFigure{{before, arrow, now}, {now}}
+		choices = [][]labelledFigure{{*s.before, arrow, now}, {now}}
 	}
 	for _, figures := range choices {
-		figures = withoutRepeats(figures, words, c.ASCII)
+		figures = withoutRepeats(figures, s.words, c.ASCII)
 		if c.H >= doubleHeight && c.W >= doubleWidth {
 			rows = append(rows, figureRow{c.Sheet, doubled(figures)})
 		}
@@ -147,22 +130,6 @@ func doubled(figures []labelledFigure) (large []labelledFigure) {
 		large = append(large, f)
 	}
 	return large
-}
-
-func headlineOf(r *engine.Result, figure engine.Figure, style theme.Style, name string) labelledFigure {
-	source := r.Source(figure)
-	value := figure.Format(source.Of(figure).Value)
-	if !figure.IsShare() {
-		value = numfmt.Short(source.Of(figure).Value)
-	}
-	label := canvas.Line{{Text: value, Style: theme.Strong}, {Text: " " + name, Style: theme.Muted}}
-	f := labelledFigure{chart.Figure{Text: value}, style, []canvas.Line{label}}
-	if written := answer.RangeOf(source, figure); source.Uncertain() {
-		f.labels = append(f.labels, canvas.Styled("range "+cmp.Or(written, "as narrow"), theme.Warning))
-	} else if source.Basis(figure) == stats.Simulated {
-		f.labels = append(f.labels, canvas.Styled(strings.TrimSpace("simulated "+answer.Margin(figure, source.Of(figure))), theme.Muted))
-	}
-	return f
 }
 
 func (f labelledFigure) size(sheet *canvas.Sheet) (width, digitsHeight int) {

@@ -20,6 +20,10 @@ type Scene struct {
 	// Profiled is the newest result that has all its profiles. Their shapes stand in for a moment, so that they do not blink.
 	Profiled *engine.Result
 
+	// Replays are of the draft's policy and its pins. They are nil unless something on screen needs them.
+	Replays *project.Replays
+	// InModel says that the last view to be opened, Compare aside, is one of the model's.
+	InModel bool
 	Sliders
 	Pin      int      // the one that keys act on; see ChosenPin
 	InList   bool     // the up and down keys go to the view, and not to the sliders
@@ -35,6 +39,7 @@ type Draft struct {
 	Settings engine.Settings
 	Pins     []scenarios.Pin
 	Base     int // the place of the baseline among them
+	Replay   project.Replay
 	Task     int
 	Follow   engine.Interest
 	Tour     *scenarios.Tour
@@ -54,17 +59,26 @@ func (d Draft) Request() engine.Request {
 	return engine.Request{Settings: d.Settings, Pins: scenarios.Baselines(d.Pins), Task: d.Task, Follow: d.Follow}
 }
 
-// AsProject has the draft's pins in place of those that it was opened with.
+// AllPins are the model's, and then the replay's.
+func (d Draft) AllPins() []scenarios.Pin { return slices.Concat(d.Pins, d.Replay.Pins) }
+
+// OnRuns reports whether the views and the keys are those of a draft's recorded runs, and not of a model.
+func (s *Scene) OnRuns(d Draft) bool {
+	return d.Project.Current() != nil && (!s.InModel || !d.Project.HasModel())
+}
+
+// AsProject has the draft's pins and policy in place of those that it was opened with.
 func (d Draft) AsProject() project.Project {
 	p := d.Project
 	p.Pins = d.Pins
 	p.Baseline = d.Base
+	p.Replay = d.Replay
 	return p
 }
 
 // DraftOf starts from a project as it is.
 func DraftOf(p project.Project) Draft {
-	return Draft{Project: p, Settings: p.Settings, Pins: p.Pins, Base: p.Baseline, Task: p.Task}
+	return Draft{Project: p, Settings: p.Settings, Pins: p.Pins, Base: p.Baseline, Replay: p.Replay, Task: p.Task}
 }
 
 // Check gives the first error for its settings or a pin's.
@@ -105,6 +119,7 @@ func (s *Scene) Picked(panel string) bool { return s.Only == nil || slices.Conta
 // Rebase moves the draft to a later project of the same runs, and applies the user's changes to its model.
 func (d Draft) Rebase(p project.Project) Draft {
 	base, own := d.Project.Settings, d.Settings
+	d.Replay = d.AsProject().MovedTo(p)
 	d.Project = p
 	if p.Settings.Equal(base) {
 		return d

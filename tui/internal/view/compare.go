@@ -19,18 +19,22 @@ const CompareTitle = "Compare"
 // compare has a row for each pin, and one for the present settings. Its cursor is the
 // scene's Pin, since the strip of pins shows that too. It also compares sets of recorded runs.
 type compare struct {
-	offsetFromOpenSet int // the cursor among sets
+	offset int // of the cursor among sets, from where it starts
 }
 
 func (*compare) About() About {
-	return About{Title: CompareTitle, HasRows: true, LeadsWithSuccess: true, ListHints: listHints("load it"), Actions: pinActions()}
+	return About{Title: CompareTitle, HasRows: true, LeadsWithSuccess: true, ListHints: listHints("load it"), Actions: pinActions(), OnRuns: pinActions()}
 }
 
 func (v *compare) Update(h Host, msg tea.Msg) bool {
-	if comparesSets(h.Next()) {
+	s := h.Scene()
+	if _, isTab := msg.(Tab); isTab && s.OnRuns(h.Next()) {
+		return false
+	}
+	if comparesSets(s, h.Next()) {
 		return v.updateSets(h, h.Next().Project, msg)
 	}
-	s := h.Scene()
+	pins, _ := h.Pins()
 	switch msg := msg.(type) {
 	case Enter:
 		withChosenPin(loadPin)(h)
@@ -38,14 +42,17 @@ func (v *compare) Update(h Host, msg tea.Msg) bool {
 		withChosenPin(func(h Host, place int) { movePin(h, place, place+msg.By) })(h)
 	case SlideShown: // the cursor is among the user's own pins
 	default:
-		return !h.Next().OnStage() && list{s, &s.Pin, len(h.Next().Pins)}.update(msg)
+		return !h.Next().OnStage() && list{s, &s.Pin, len(pins)}.update(msg)
 	}
 	return true
 }
 
 func (v *compare) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
-	if comparesSets(s.Draft) {
+	if comparesSets(s, s.Draft) {
 		return v.layOutSets(s, s.Project, room)
+	}
+	if s.OnRuns(s.Draft) {
+		return layOutPolicies(s, room)
 	}
 	c := answer.WithBaselines(s.Result, s.Base)
 	if s.OnStage() {

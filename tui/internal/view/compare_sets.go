@@ -18,31 +18,52 @@ import (
 )
 
 // comparesSets reports whether the view compares sets of runs in place of models.
-// Pins and a changed setting ask about the model.
-func comparesSets(d scene.Draft) bool {
-	asksAboutModel := d.Project.HasModel() && len(d.Pins) > 0 && !d.Settings.Equal(d.Project.Settings)
+// Pins and a changed setting ask about the model, and pins and a changed policy about the replay.
+func comparesSets(s *scene.Scene, d scene.Draft) bool {
+	if s.OnRuns(d) {
+		return len(d.Project.Comparisons()) > 0 && !d.AsProject().ComparesPolicies()
+	}
+	asksAboutModel := len(d.Pins) > 0 && !d.Settings.Equal(d.Project.Settings)
 	return len(d.Project.Comparisons()) > 0 && !asksAboutModel
 }
 
-func (*compare) IsWide(s *scene.Scene) bool { return comparesSets(s.Draft) }
+func (*compare) IsWide(s *scene.Scene) bool { return comparesSets(s, s.Draft) }
 
-// chosenSet is the one that is open, until another is picked.
-func (v *compare) chosenSet(p project.Project) int {
-	return canvas.Clamp(p.Place()+v.offsetFromOpenSet, 0, len(p.Sets())-1)
+// rowsOfSets lists their places as the table has them, with the row at which the cursor starts: the best, or else the open set.
+func rowsOfSets(p project.Project) (places []int, start int) {
+	if ranking := answer.RankingOf(p); ranking.Leads() {
+		for _, row := range ranking.Rows {
+			places = append(places, row.Set)
+		}
+		return places, 0
+	}
+	for place := range p.Sets() {
+		places = append(places, place)
+	}
+	return places, p.Place()
+}
+
+// chosenRow also gives the place of its set.
+func (v *compare) chosenRow(p project.Project) (row, place int) {
+	places, start := rowsOfSets(p)
+	row = canvas.Clamp(start+v.offset, 0, len(places)-1)
+	return row, places[row]
 }
 
 func (v *compare) updateSets(h Host, p project.Project, msg tea.Msg) bool {
-	chosen := v.chosenSet(p)
+	chosen, place := v.chosenRow(p)
+	_, start := rowsOfSets(p)
 	switch msg.(type) {
 	case Opened:
 		h.Scene().InList = true
 		h.Scene().Page = card.FollowCursor
 	case Enter:
-		v.offsetFromOpenSet = 0
-		h.Open(p.Opening(chosen))
+		h.OpenSet(place)
+		_, start = rowsOfSets(h.Next().Project)
+		v.offset = chosen - start
 	default:
 		used := list{h.Scene(), &chosen, len(p.Sets())}.update(msg)
-		v.offsetFromOpenSet = chosen - p.Place()
+		v.offset = chosen - start
 		return used
 	}
 	return true
@@ -51,22 +72,29 @@ func (v *compare) updateSets(h Host, p project.Project, msg tea.Msg) bool {
 // layOutSets compares the chosen set with the first.
 func (v *compare) layOutSets(s *scene.Scene, p project.Project, room canvas.Canvas) Layout {
 	const leastWidth, usualFlips, zoomedFlips = 96, 4, 200
-	chosen := v.chosenSet(p)
-	result, flips := p.Comparisons()[max(chosen-1, 0)], usualFlips
+	chosen, place := v.chosenRow(p)
+	result, flips := p.Comparisons()[max(place-1, 0)], usualFlips
 	if s.Only != nil {
 		flips = zoomedFlips
 	}
-	sets := card.List(answer.SetsTable(p), card.Cursor{At: chosen, Focused: s.InList})
+	table, headline := answer.SetsTable(p), answer.ComparisonVerdict(result)
+	if ranking := answer.RankingOf(p); ranking.Leads() {
+		table, headline = ranking.Table(), ranking.Verdict()
+	}
+	sets := card.List(table, card.Cursor{At: chosen, Focused: s.InList})
 	sets.Caption = "enter opens a set"
 	cards := []card.Card{sets}
 	if chart := answer.ChangesChart([]analysis.Comparison{result}); chart.Rows != nil {
+		if len(p.Sets()) > 2 {
+			chart.Title = room.Fit(result.Name+" against the first, "+result.Against+", in points", room.W-4)
+		}
 		cards = append(cards, differenceCard(chart.Title, chart.Rows[0], card.ToneStyles[answer.ComparisonTone(result.Verdict)]))
 	}
 	cards = append(cards, changesCard(result, room.W >= leastWidth))
 	if tasks := answer.FlipsTable(result, flips); !tasks.Empty() {
 		cards = append(cards, card.Table(tasks))
 	}
-	return underHeadline(s, room, answer.ComparisonVerdict(result), func(room canvas.Canvas) Layout { return Cards(s, room, leastWidth, cards...) })
+	return underHeadline(s, room, headline, func(room canvas.Canvas) Layout { return Cards(s, room, leastWidth, cards...) })
 }
 
 // changesCard leaves out p sooner than move the verdicts to a table of their own.

@@ -37,6 +37,13 @@ type (
 	Tick struct{}
 	// Click is a press on a target of its own.
 	Click struct{ Target canvas.Target }
+	// Drag is the mouse at a column of a policy's track, which it has pressed.
+	Drag struct {
+		Target canvas.Target
+		Column int
+	}
+	// ShowTask asks it to list the trials of a task, by its place in the open set.
+	ShowTask struct{ Task int }
 	// Wheel turns the page, unless the view has a use for it.
 	Wheel struct {
 		Target canvas.Target

@@ -38,8 +38,8 @@ func offStage(act func(Host)) func(Host) {
 // withChosenPin makes an action of one that needs a pin's place.
 func withChosenPin(act func(h Host, place int)) func(Host) {
 	return offStage(func(h Host) {
-		if pins := len(h.Next().Pins); pins > 0 {
-			act(h, h.Scene().ChosenPin(pins))
+		if pins, _ := h.Pins(); len(pins) > 0 {
+			act(h, h.Scene().ChosenPin(len(pins)))
 		} else {
 			h.Say("Nothing is pinned; p pins the present settings.")
 		}
@@ -49,10 +49,17 @@ func withChosenPin(act func(h Host, place int)) func(Host) {
 func pin(h Host) {
 	d := h.Next()
 	advice := "e captions it; 4 compares; space presents."
+	if p := d.AsProject(); h.Scene().OnRuns(d) {
+		if len(p.Replay.Pins) == 0 {
+			advice = "Now change the policy, or open other runs with o; 4 compares."
+		}
+		insertPin(h, len(p.Replay.Pins), p.Replay.Baseline, scenarios.PinOf(answer.PinName(p), p.Policy()), advice)
+		return
+	}
 	if d.Project.Current() != nil && d.Settings.Equal(d.Project.Settings) {
 		advice = "Now change something, or open other runs with o; 4 compares."
 	}
-	insertPin(h, len(d.Pins), d.Base, scenarios.Pin{Name: pinName(d), Settings: d.Settings}, advice)
+	insertPin(h, len(d.Pins), d.Base, scenarios.Pin{Name: pinName(d), Settings: d.Settings, Shown: h.Shown()}, advice)
 }
 
 // pinBefore goes in front of a last pin that has the present settings, so that a talk shows the change the right way round.
@@ -63,16 +70,23 @@ func pinBefore(h Host) {
 		return
 	}
 	d := h.Next()
-	place := len(d.Pins)
-	if place > 0 && d.Pins[place-1].Settings.Equal(d.Settings) {
+	pins, _ := h.Pins()
+	isNow := func(pin scenarios.Pin) bool { return pin.Settings.Equal(d.Settings) }
+	pin := scenarios.Pin{Name: "before", Settings: before.Settings, Shown: h.Shown()}
+	if h.Scene().OnRuns(d) {
+		isNow = func(pin scenarios.Pin) bool { return pin.Policy == d.AsProject().Policy() }
+		pin = scenarios.PinOf(pin.Name, before.AsProject().Policy())
+	}
+	place := len(pins)
+	if place > 0 && isNow(pins[place-1]) {
 		place--
 	}
-	insertPin(h, place, place, scenarios.Pin{Name: "before", Settings: before}, "4 compares it with now.")
+	insertPin(h, place, place, pin, "4 compares it with now.")
 }
 
 // insertPin gives a number in place of a name that is empty or taken.
 func insertPin(h Host, place, base int, pin scenarios.Pin, advice string) {
-	pins := h.Next().Pins
+	pins, _ := h.Pins()
 	if len(pins) == scenarios.MaxPins {
 		h.Complain(fmt.Errorf("there are %d pins already; x removes the chosen one", scenarios.MaxPins))
 		return
@@ -80,7 +94,6 @@ func insertPin(h Host, place, base int, pin scenarios.Pin, advice string) {
 	for n := len(pins) + 1; pin.Name == "" || slices.ContainsFunc(pins, func(p scenarios.Pin) bool { return p.Name == pin.Name }); n++ {
 		pin.Name = fmt.Sprint("pin ", n)
 	}
-	pin.Shown = h.Shown()
 	h.Scene().Pin = place
 	h.Say(fmt.Sprintf("Pinned as %q. %s", text.ShortenMiddle(pin.Name, 24), advice))
 	h.ChangePins(slices.Insert(slices.Clone(pins), place, pin), base)
@@ -114,43 +127,44 @@ func pinName(d scene.Draft) string {
 // PickBaseline makes the chosen pin the baseline.
 func PickBaseline(h Host) {
 	withChosenPin(func(h Host, place int) {
-		if d := h.Next(); place != d.Base {
-			h.ChangePins(d.Pins, place)
+		pins, base := h.Pins()
+		if place != base {
+			h.ChangePins(pins, place)
 		}
-		h.Say(fmt.Sprintf("%q is the baseline.", text.ShortenMiddle(h.Next().Pins[place].Name, 40)))
+		h.Say(fmt.Sprintf("%q is the baseline.", text.ShortenMiddle(pins[place].Name, 40)))
 	})(h)
 }
 
 func unpin(h Host, place int) {
-	d := h.Next()
-	removed := fmt.Sprintf("Removed %q.", text.ShortenMiddle(d.Pins[place].Name, 24))
+	pins, base := h.Pins()
+	removed := fmt.Sprintf("Removed %q.", text.ShortenMiddle(pins[place].Name, 24))
 	switch {
-	case place < d.Base:
-		d.Base--
-	case place == d.Base && len(d.Pins) > 1:
-		d.Base = 0
+	case place < base:
+		base--
+	case place == base && len(pins) > 1:
+		base = 0
 		removed += " The first pin is now the baseline."
 	}
 	h.Say(removed + " u takes that back.")
-	h.ChangePins(slices.Delete(slices.Clone(d.Pins), place, place+1), d.Base)
+	h.ChangePins(slices.Delete(slices.Clone(pins), place, place+1), base)
 }
 
 // movePin swaps two neighbours. The baseline and the cursor stay with their pins.
 func movePin(h Host, from, to int) {
-	d := h.Next()
-	if to < 0 || to >= len(d.Pins) {
+	pins, base := h.Pins()
+	if to < 0 || to >= len(pins) {
 		return
 	}
-	pins := slices.Clone(d.Pins)
+	pins = slices.Clone(pins)
 	pins[from], pins[to] = pins[to], pins[from]
-	switch d.Base {
+	switch base {
 	case from:
-		d.Base = to
+		base = to
 	case to:
-		d.Base = from
+		base = from
 	}
 	h.Scene().Pin = to
-	h.ChangePins(pins, d.Base)
+	h.ChangePins(pins, base)
 }
 
 func captionPin(h Host, place int) {
@@ -158,11 +172,11 @@ func captionPin(h Host, place int) {
 		if letters := utf8.RuneCountInString(caption); letters > scenarios.LongestTitle {
 			return fmt.Errorf("a caption has at most %d characters, and this has %d", scenarios.LongestTitle, letters)
 		}
-		if d := h.Next(); place < len(d.Pins) {
-			pins := slices.Clone(d.Pins)
+		if pins, base := h.Pins(); place < len(pins) {
+			pins = slices.Clone(pins)
 			pins[place].Name = strings.Join(strings.Fields(caption), " ")
-			h.ChangePins(pins, d.Base)
-			d = h.Next()
+			h.ChangePins(pins, base)
+			d := h.Next()
 			d.HasCaptions = true
 			h.Edit(d)
 		}
@@ -171,7 +185,12 @@ func captionPin(h Host, place int) {
 }
 
 func loadPin(h Host, place int) {
-	chosen := h.Next().Pins[place]
+	pins, _ := h.Pins()
+	chosen := pins[place]
 	h.Say(fmt.Sprintf("Loaded %q. Press u to go back.", text.ShortenMiddle(chosen.Name, 40)))
-	h.Change(chosen.Settings)
+	if chosen.Policy.IsSet() {
+		h.ChangePolicy(chosen.Policy)
+	} else {
+		h.Change(chosen.Settings)
+	}
 }

@@ -58,11 +58,11 @@ func (v *recorded) stateFor(set *project.Set) recorded {
 
 func (v *recorded) About() About {
 	hints := [...][]string{
-		atFindings: {"↑↓", "pick", "enter", "its runs", "E", "report", "←→", "task", "z", "zoom", "tab", "sliders"},
+		atFindings: {"↑↓", "pick", "enter", "its runs", "E", "report", "←→", "task", "tab", "replay", "1", "model", "z", "zoom"},
 		atRuns:     {"↑↓", "pick", "enter", "its calls", "esc", "back"},
 		atStory:    {"↑↓", "scroll", "←→", "other runs", "esc", "back"},
 	}
-	return About{Title: RunsTitle, HasRows: true, ListHints: keys.Hints(hints[v.depth]...)}
+	return About{Title: RunsTitle, HasRows: true, IsOfRuns: true, ListHints: keys.Hints(hints[v.depth]...)}
 }
 
 func (*recorded) IsEmpty(s *scene.Scene) bool { return !s.Project.ExpectsRuns() }
@@ -80,10 +80,14 @@ func (v *recorded) Update(h Host, msg tea.Msg) bool {
 		return true
 	}
 	*v = v.stateFor(set)
-	switch msg.(type) {
+	switch msg := msg.(type) {
 	case Opened:
 		s.InList = true
 	case Tab:
+		return false
+	case ShowTask:
+		v.task, v.pick, v.run = msg.Task, answer.TaskPick(msg.Task), 0
+		v.goTo(s, atRuns)
 	case Up:
 		if v.depth == atFindings {
 			return false

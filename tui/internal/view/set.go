@@ -15,6 +15,7 @@ var kinds = []kind{
 	kindOf[sweep](),
 	kindOf[recorded](),
 	kindOf[underLoad](),
+	kindOf[replayed](),
 }
 
 type kind struct {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/doc"
-	"github.com/agentodds/agentodds/internal/project"
+	"github.com/agentodds/agentodds/internal/policy"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
@@ -61,6 +61,9 @@ type Player interface {
 type About struct {
 	Title   string   // in lower case, its name in tours
 	Actions []action // these work from any view
+	// OnRuns work on recorded runs with no model, in place of any others with their keys.
+	OnRuns   []action
+	IsOfRuns bool // it shows recorded runs, and no model
 	// ListHints are the footer's keys while the view has the up and down keys.
 	ListHints []key.Binding
 	HasRows   bool // Tab moves between the sliders and its rows
@@ -94,15 +97,19 @@ type Host interface {
 	Edit(scene.Draft)
 	Change(engine.Settings)
 	ChangeSteps(engine.Settings)
+	// Pins are those of the replay in the views of runs, and otherwise the model's.
+	Pins() (pins []scenarios.Pin, base int)
 	ChangePins(pins []scenarios.Pin, base int)
 	// StartAfresh opens a scenario that no file holds.
 	StartAfresh(scenarios.Scenario)
-	// Open puts a project in place of the present one, as if from its file.
-	Open(project.Project)
+	ChangePolicy(policy.Policy)
+	// OpenSet shows another of the sets of runs, and OpenTask the trials of one of a set's tasks.
+	OpenSet(place int)
+	OpenTask(set, task int)
 	// Shown is what a pin remembers of the screen.
 	Shown() scenarios.Shown
-	// Before is the settings before the last change, or run of changes to one setting.
-	Before() (settings engine.Settings, ok bool)
+	// Before is the draft before the last change, or run of changes to one slider.
+	Before() (before scene.Draft, ok bool)
 
 	Say(message string)
 	Complain(error)
