@@ -10,10 +10,10 @@ import (
 	"github.com/agentodds/agentodds/internal/runs"
 )
 
-// Standings rank several sets of runs, the best first. Those with no outcomes come last.
+// Standings rank several sets of runs, the best first. Those that are apart, or have no outcomes, come last.
 type Standings struct {
 	Rows []Standing
-	// Tasks counts those that all the sets ran, which the figures are of. It is 0 where each set goes by its own.
+	// Tasks counts those that the sets share, which the figures are of. It is 0 where each set goes by its own.
 	Tasks int
 	// Unit is that of the costs, or "" unless all the sets have them in one.
 	Unit string
@@ -27,7 +27,12 @@ type Standing struct {
 	Set            int
 	Success, Score float64
 	CostPerSuccess float64
-	// TiedWithBest is true of the best, and of a set that a test cannot tell from it.
+	// NoOutcome counts such runs, and AtWorst is the score with them as failures.
+	NoOutcome int
+	AtWorst   float64
+	// IsApart says that it ran too few of the shared tasks to be ranked. Its figures are of its own.
+	IsApart bool
+	// TiedWithBest is true of the best, and of a set that a test cannot tell from it, or could not if the best's missing outcomes were failures.
 	TiedWithBest bool
 	// Dominated says that another set has both more success and a lower cost for each.
 	Dominated bool
@@ -39,56 +44,68 @@ func Rank(sets []*runs.Set) *Standings {
 		return nil
 	}
 	s := &Standings{ByScore: slices.ContainsFunc(sets, (*runs.Set).HasPartialScores)}
-	sets, s.Tasks = onSharedTasks(sets)
-	measure := s.chooseUnit(sets)
-	sides := make([]side, len(sets))
+	shared, apart := sharedByMost(sets)
+	s.Tasks = len(shared)
+	measure, sides := s.chooseUnit(sets), make([]side, len(sets))
 	for i, set := range sets {
+		set = withLost(set)
+		row := Standing{Set: i, CostPerSuccess: math.NaN(), IsApart: apart[i]}
+		if shared != nil && !row.IsApart {
+			set.Runs = slices.DeleteFunc(slices.Clone(set.Runs), func(run *runs.Run) bool { return !shared[run.Task] })
+		}
 		sides[i] = sideOf(set)
-		row := Standing{Set: i, CostPerSuccess: math.NaN()}
 		if s.Unit != "" {
 			row.CostPerSuccess = sides[i].costPerSuccess(measure)
 		}
 		if set.TrialsFollowOutcomes() {
 			sides[i] = sideOf(set.FirstTrials())
 		}
-		row.Success, row.Score = sides[i].mean(success), sides[i].mean(lead)
+		row.Success, row.Score, row.AtWorst = sides[i].mean(success), sides[i].mean(lead), sides[i].mean(orElse(lead, 0))
+		row.NoOutcome = sides[i].count(func(run *runs.Run) bool { return run.Outcome == runs.NoOutcome })
 		s.Rows = append(s.Rows, row)
 	}
-	slices.SortStableFunc(s.Rows, func(a, b Standing) int { return cmp.Compare(numfmt.Tidy(b.Score), numfmt.Tidy(a.Score)) })
-	for i := range s.Rows {
-		row := &s.Rows[i]
-		row.TiedWithBest = cannotBeTold(sides[s.Rows[0].Set], sides[row.Set], len(sets)-1)
-		row.Dominated = slices.ContainsFunc(s.Rows, func(other Standing) bool {
-			return numfmt.Tidy(other.Score) > numfmt.Tidy(row.Score) && other.CostPerSuccess < row.CostPerSuccess
-		})
+	slices.SortStableFunc(s.Rows, func(a, b Standing) int {
+		return cmp.Or(cmp.Compare(one(a.IsApart), one(b.IsApart)), cmp.Compare(b.Score, a.Score), cmp.Compare(a.CostPerSuccess, b.CostPerSuccess))
+	})
+	for i, row := range s.Rows {
+		beats := func(other Standing) bool {
+			return !other.IsApart && other.AtWorst > row.Score && other.CostPerSuccess < row.CostPerSuccess
+		}
+		s.Rows[i].TiedWithBest = !row.IsApart && cannotBeTold(sides[s.Rows[0].Set], sides[row.Set], len(sets)-1)
+		s.Rows[i].Dominated = !row.IsApart && slices.ContainsFunc(s.Rows, beats)
 	}
 	return s
 }
 
-// onSharedTasks keeps the tasks that every set with outcomes has one for, unless those are under half of any set's.
-func onSharedTasks(sets []*runs.Set) (_ []*runs.Set, tasks int) {
-	setsWith, judgedSets, most := map[string]int{}, 0, 0
-	for _, set := range sets {
-		own := map[string]bool{}
+// sharedByMost takes the sets with the most tasks first, and keeps the tasks that all of them ran. One that would leave
+// under half of them is apart, unless no other is left. With no two that share a task, it gives none.
+func sharedByMost(sets []*runs.Set) (shared map[string]bool, apart []bool) {
+	tasks, order := make([]map[string]bool, len(sets)), make([]int, len(sets))
+	for i, set := range sets {
+		order[i], tasks[i] = i, map[string]bool{}
 		for _, run := range set.Runs {
-			if run.Outcome != runs.NoOutcome && run.Task != "" && !own[run.Task] {
-				own[run.Task] = true
-				setsWith[run.Task]++
+			tasks[i][run.Task] = true
+		}
+		delete(tasks[i], "")
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return len(tasks[b]) - len(tasks[a]) })
+	for _, least := range []int{(len(tasks[order[0]]) + 1) / 2, 1} {
+		shared, apart = tasks[order[0]], make([]bool, len(sets))
+		ranked := 0
+		for _, i := range order {
+			left := maps.Clone(shared)
+			maps.DeleteFunc(left, func(task string, _ bool) bool { return !tasks[i][task] })
+			apart[i] = len(left) < max(least, 1)
+			if !apart[i] {
+				shared = left
+				ranked++
 			}
 		}
-		judgedSets += int(one(slices.ContainsFunc(set.Runs, func(run *runs.Run) bool { return run.Outcome != runs.NoOutcome })))
-		most = max(most, len(own))
+		if ranked > 1 && !slices.ContainsFunc(sets, (*runs.Set).Sampled) {
+			return shared, apart
+		}
 	}
-	maps.DeleteFunc(setsWith, func(_ string, count int) bool { return count < judgedSets })
-	if len(setsWith) == 0 || 2*len(setsWith) < most || slices.ContainsFunc(sets, (*runs.Set).Sampled) {
-		return sets, 0
-	}
-	shared := make([]*runs.Set, len(sets))
-	for i, set := range sets {
-		shared[i] = set.Named(set.Name)
-		shared[i].Runs = slices.DeleteFunc(slices.Clone(set.Runs), func(run *runs.Run) bool { return setsWith[run.Task] == 0 })
-	}
-	return shared, len(setsWith)
+	return nil, make([]bool, len(sets))
 }
 
 // chooseUnit takes money, or else tokens.
@@ -98,7 +115,7 @@ func (s *Standings) chooseUnit(sets []*runs.Set) runs.Measure {
 			_, recorded := run.Used(m)
 			return recorded
 		}
-		return !slices.ContainsFunc(sets, func(set *runs.Set) bool { return len(set.Runs) > 0 && !slices.ContainsFunc(set.Runs, records) })
+		return !slices.ContainsFunc(sets, func(set *runs.Set) bool { return !slices.ContainsFunc(set.Runs, records) })
 	}
 	if units := Currencies(sets...); len(units) == 1 && allHave(runs.Money) {
 		s.Unit = units[0]
@@ -115,7 +132,7 @@ func (s side) mean(of figure) float64 {
 	if len(sample.Values) == 0 {
 		return math.NaN()
 	}
-	return sample.Mean()
+	return numfmt.Tidy(sample.Mean())
 }
 
 // costPerSuccess is infinite for a set that never succeeds.
@@ -137,5 +154,8 @@ func cannotBeTold(best, other side, comparisons int) bool {
 		c.shared = sharedTasks(best, other)
 	}
 	found, ok := c.difference(c.ofShares(), lead, lead)
+	if ok && found.High < 0 {
+		found, ok = c.difference(c.ofShares(), orElse(lead, 0), lead)
+	}
 	return ok && found.High >= 0
 }

@@ -18,7 +18,7 @@ func Advice(p project.Project, r *engine.Result) doc.Document {
 	if runs.areUnchanged() && !hasTarget(r) { // what was counted is firmer than the model's advice
 		d.Say(Headline(runs.set.Figures))
 		d.Say(highlightsOf(runs.set.Figures)...)
-		d.Say(verdict)
+		d.Say(verdict, "What a review or another try would gain is counted by agentodds replay.")
 	} else {
 		d.Tone = tone
 		d.Say(runs.aboutTheModel(verdict), runs.whatIf())

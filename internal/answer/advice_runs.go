@@ -27,7 +27,9 @@ type RunsAdvice struct {
 type Found struct {
 	*replay.Search
 	replay.Choice
-	// Reachable says that the pick, or else the best policy of all, reaches the target on tasks that it was not chosen on.
+	// Surest is the best policy of all, where the pick may fall short of the target and that would not. Otherwise it is nil.
+	Surest *replay.Choice
+	// Reachable says that one of the two reaches the target on tasks that it was not chosen on, however the runs with no outcome ended.
 	Reachable bool
 }
 
@@ -49,30 +51,44 @@ func AdviseOnRuns(p project.Project, target float64, hasTarget bool) RunsAdvice 
 
 // Find is nil where no set can be replayed.
 func Find(p project.Project, review policy.Review, target float64) *Found {
-	search := p.Trials(review).Search(review)
+	search := p.Trials().Search(review)
 	if search == nil {
 		return nil
 	}
 	f := &Found{Search: search, Choice: search.Choose(target)}
-	f.Reachable = reaches(f.Success.Value, target) || reaches(f.Seen, target) && reaches(search.Choose(math.Inf(1)).Success.Value, target)
+	f.Reachable = reaches(f.AtWorst(), target)
+	if f.Reachable || !reaches(f.Seen.Success.Value, target) {
+		return f
+	}
+	if best := search.Choose(math.Inf(1)); reaches(best.AtWorst(), target) {
+		f.Reachable = true
+		if best.Policy != f.Policy {
+			f.Surest = &best
+		}
+	}
 	return f
 }
 
 func reaches(success, target float64) bool { return success >= target-1e-9 }
 
-// expected says what the pick gives on tasks that it was not chosen on.
-func (f *Found) expected() string {
-	return numfmt.Percent(f.Success.Value) + numfmt.Bracketed(f.Success.Low, f.Success.High, numfmt.Percent)
+// expected says what a pick gives on tasks that it was not chosen on.
+func expected(c replay.Choice) string {
+	return numfmt.Percent(c.Success.Value) + numfmt.Bracketed(c.Success.Low, c.Success.High, numfmt.Percent)
 }
 
 // Verdict says how the pick stands to the target.
 func (f *Found) Verdict(p project.Project, target float64, hasTarget bool) string {
-	aim, pick, expect := doc.PercentLabel(target), "to run "+f.inWords(p), f.expected()
+	aim, pick, expect := doc.PercentLabel(target), "to run "+f.inWords(p), expected(f.Choice)
 	switch {
-	case !reaches(f.Seen, target) && !hasTarget:
+	case !reaches(f.Seen.Success.Value, target) && !hasTarget:
 		return "the best is " + pick + ". Expect " + expect + "."
-	case !reaches(f.Seen, target):
+	case !reaches(f.Seen.Success.Value, target):
 		return "no policy reaches " + aim + ". The best is " + pick + ". Expect " + expect + "."
+	case !f.Reachable:
+		return "no policy is shown to reach " + aim + ". The cheapest that seems to is " + pick + ", but on other tasks expect " + expect + "."
+	case f.Surest != nil:
+		return "the cheapest way to " + aim + " in these runs is " + pick + ". It may fall short: on other tasks, expect " + expect + ". The surest is to run " +
+			PolicyInWords(p, f.Surest.Policy) + ": " + expected(*f.Surest) + ", for " + numfmt.Compact(f.Surest.Price) + " " + p.Trials().Unit() + " a task."
 	case reaches(f.Success.Low, target):
 		return "the cheapest way to " + aim + " is " + pick + ". Expect " + expect + "."
 	}
@@ -81,7 +97,7 @@ func (f *Found) Verdict(p project.Project, target float64, hasTarget bool) strin
 
 func (f *Found) inWords(p project.Project) string {
 	if f.Tries+f.ThenTries > 1 && !f.Review.Flags() {
-		return PolicyInWords(p, f.Policy) + ", going on only after a run that is stopped"
+		return PolicyInWords(p, f.Policy) + ", but again only if a run is stopped"
 	}
 	return PolicyInWords(p, f.Policy)
 }
@@ -97,7 +113,7 @@ func (a RunsAdvice) Shortfall() string {
 	case a.IfReviewed != nil && a.IfReviewed.Reachable:
 		return "no policy reaches " + aim + " without a review; one that catches " + doc.PercentLabel(likelyRecall) + " would"
 	}
-	return "no policy reaches " + aim + " on tasks that it was not chosen on"
+	return "no policy is shown to reach " + aim
 }
 
 func (a RunsAdvice) whyNot() error { return cmp.Or(a.Replayed(a.Policy()).Err, replay.ErrUnshared) }
@@ -115,7 +131,7 @@ func (a RunsAdvice) searches() (all []*Found) {
 	if a.Found != nil {
 		all = append(all, a.Found)
 	}
-	if f := a.IfReviewed; f != nil && (f.Seen > a.Found.Seen+1e-9 || f.Price < a.Found.Price) && !reaches(a.Found.Success.Low, a.Target) {
+	if f := a.IfReviewed; f != nil && (f.Seen.Success.Value > a.Found.Seen.Success.Value+1e-9 || f.Price < a.Found.Price) && !reaches(a.Found.Success.Low, a.Target) {
 		all = append(all, f)
 	}
 	return all
@@ -131,7 +147,7 @@ func (a RunsAdvice) Document() doc.Document {
 	}
 	details := doc.Section{Heading: "All that was tried", IsDetail: true}
 	for _, f := range a.searches() {
-		unit := a.Trials(f.Review).Unit()
+		unit := a.Trials().Unit()
 		details.Blocks = append(details.Blocks, doc.Block{
 			Chart: PolicyFrontier(a.Project, f.Search, unit, nil, ""), Caption: frontierCaption, Table: frontierTable(a.Project, f, unit), ShowsBoth: true,
 		})
@@ -158,12 +174,17 @@ func (a RunsAdvice) say(d *doc.Document) {
 		d.Caveats = []string{countedIn(a.subject().Figures)}
 		return
 	}
+	var gaps []string
 	for _, f := range a.searches() {
+		gaps = append(gaps, slices.DeleteFunc(ReplayGaps(a.Project, f.Seen), func(gap string) bool { return slices.Contains(gaps, gap) })...)
 		verdict := f.Verdict(a.Project, a.Target, a.HasTarget)
 		switch {
 		case f.Policies == 1: // there is nothing to choose
 			d.Say(Headline(a.subject().Figures))
 			d.Say(highlightsOf(a.subject().Figures)...)
+			if !IsAsRecorded(f.Result) {
+				d.Say("With the review, " + expected(f.Choice) + " of tasks end right.")
+			}
 		case f == a.IfReviewed:
 			d.Say("If you build a review that catches " + doc.PercentLabel(likelyRecall) + ", " + verdict)
 		case f.Review.Measured:
@@ -175,8 +196,12 @@ func (a RunsAdvice) say(d *doc.Document) {
 		}
 	}
 	f := a.Found
-	d.Say(WhatToRecord(a.Trials(f.Review), f.Policy))
-	d.Caveats = append([]string{countedInTrials(f.Search.Tasks) + " In brackets are 95% intervals."}, ReplayGaps(a.Project, f.Result)...)
+	d.Say(gaps...)
+	d.Say(WhatToRecord(a.Trials(), f.Policy))
+	d.Caveats = []string{countedInTrials(f.Tasks) + " In brackets are 95% intervals."}
+	if f.OtherTasks > 0 {
+		d.Caveats = append(d.Caveats, numfmt.Plural(f.OtherTasks, "more task is", "more tasks are")+" left out, for lack of trials with an outcome from every agent.")
+	}
 	if f.Without != nil {
 		names := each(f.Without, func(agent int) string { return AgentName(a.Project, agent) })
 		d.Caveats = append(d.Caveats, "Not searched, for want of outcomes on the same tasks: "+someNames(names, len(names))+".")
@@ -185,7 +210,7 @@ func (a RunsAdvice) say(d *doc.Document) {
 
 func (a RunsAdvice) cards() (cards []Card) {
 	for _, f := range a.searches() {
-		if f.Policies > 1 && (len(a.Sets()) > 1 || !IsAsRecorded(f.Result)) {
+		if f.Policies > 1 && (len(a.Sets()) > 1 || f.Review.Flags() || f.Gain.Low > 0) {
 			cards = append(cards, a.policyCard(f))
 		}
 	}
@@ -201,24 +226,26 @@ func (c *Card) addFact(label string, tone doc.Tone, words string) {
 }
 
 func (a RunsAdvice) policyCard(f *Found) Card {
-	c, unit := Card{Action: "Run " + f.inWords(a.Project)}, a.Trials(f.Review).Unit()
+	c, unit := Card{Action: "Run " + f.inWords(a.Project)}, a.Trials().Unit()
 	if f == a.IfReviewed {
 		c.Action = "Build a review, and " + text.Uncapitalised(c.Action)
 	}
 	gains := "success of " + numfmt.Percent(f.Success.Value)
-	if f.IsHeldOut {
+	if f.IsHeldOut && f.Result != f.Seen {
 		gains += " on tasks that it was not chosen on"
 	}
-	switch seen := numfmt.Percent(f.Seen); {
-	case !IsAsRecorded(f.Result) && f.Runs.Value > 1:
+	switch seen := numfmt.Percent(f.Seen.Success.Value); {
+	case f.Runs.Value > 1 && seen == numfmt.Percent(f.Success.Value):
+		gains += ", against " + numfmt.Percent(f.AsRecorded) + " for one try"
+	case f.Runs.Value > 1:
 		gains += "; on these, " + seen + " against " + numfmt.Percent(f.AsRecorded) + " for one try"
 	case seen != numfmt.Percent(f.Success.Value):
 		gains += "; on these, " + seen
 	}
 	c.addFact("Gains", doc.Good, gains)
 	c.addFact("Costs", doc.Plain, PriceInWords(f.Result, unit))
-	if f.SilentWrong.Value > 0 {
-		c.addFact("Risks", doc.Warning, numfmt.Percent(f.SilentWrong.Value)+" of tasks end silently wrong")
+	if f.Seen.SilentWrong.Value > 0 {
+		c.addFact("Risks", doc.Warning, numfmt.Percent(f.Seen.SilentWrong.Value)+" of these tasks end silently wrong")
 	}
 	if f.Review.Flags() && !f.Review.Measured {
 		assumed := "the review " + ratesInWords(f.Review) + ", and errs afresh each time"
@@ -262,7 +289,7 @@ func (a RunsAdvice) findingCards() (cards []Card) {
 			f.Text = whereItComes(o.Errors[f.Pick.place]) + ", of which " + numfmt.Count(f.FailedRuns) + " failed"
 		case neverTasks:
 			c.Action = "Work on the " + numfmt.Plural(o.TasksNever, "task that never succeeds", "tasks that never succeed")
-			f.Text = "no trial is right in " + someNames(o.TaskNames.Never[:min(o.TasksNever, mostNamed)], o.TasksNever)
+			f.Text = "these tasks: " + someNames(o.TaskNames.Never[:min(o.TasksNever, mostNamed)], o.TasksNever)
 		case looping:
 			c.Action = "Break the loops"
 		}

@@ -14,6 +14,7 @@ type foundJSON struct {
 	Policies   int               `json:"policies"`
 	Reachable  bool              `json:"reachable"`
 	Best       doc.JSON          `json:"best"`
+	Surest     doc.JSON          `json:"surest,omitempty"`
 	Frontier   []policyPointJSON `json:"frontier"`
 	WithReview *foundJSON        `json:"with_review,omitempty"`
 }
@@ -28,9 +29,14 @@ func newFoundJSON(p project.Project, f *Found) *foundJSON {
 	if f == nil {
 		return nil
 	}
+	var surest doc.JSON
+	if f.Surest != nil {
+		surest = replayedJSON(p, f.Surest.Result)
+	}
 	return &foundJSON{
+		Surest:   surest,
 		Policies: f.Policies, Reachable: f.Reachable,
-		Best: doc.Join(replayedJSON(p, f.Result), doc.Member("success_where_chosen", f.Seen)),
+		Best: doc.Join(replayedJSON(p, f.Result), doc.Member("success_where_chosen", f.Seen.Success.Value)),
 		Frontier: each(f.Frontier, func(point replay.Point) policyPointJSON {
 			return policyPointJSON{newPolicyJSON(p, point.Policy), point.Success, point.Price}
 		}),
@@ -68,9 +74,13 @@ func (a RunsAdvice) sheet() (sheet doc.Sheet) {
 		if f == nil {
 			continue
 		}
-		add("best", f.Policy, f.Success, f.Price)
+		ending := ""
+		if f == a.IfReviewed {
+			ending = "_with_review"
+		}
+		add("best"+ending, f.Policy, f.Success, f.Price)
 		for _, point := range f.Frontier {
-			add("frontier", point.Policy, stats.Around(point.Success, math.NaN()), point.Price)
+			add("frontier"+ending, point.Policy, stats.Around(point.Success, math.NaN()), point.Price)
 		}
 	}
 	if sheet == nil { // the header alone

@@ -27,7 +27,7 @@ func Compare(c Compared) doc.Document {
 	if c.Subject != "" && len(c.Measured) == 0 {
 		d.Title = c.Subject
 	}
-	d.Data.JSON = func() doc.JSON { return c.data() }
+	d.Data.JSON = c.data
 	if len(c.Measured) > 0 {
 		c.addMeasured(&d)
 		d.Data.CSV = func() doc.Sheet { return comparisonSheet(c.Measured) }

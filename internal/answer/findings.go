@@ -34,9 +34,7 @@ func Headline(o *analysis.Figures) string {
 	if o.Score != nil {
 		words = fmt.Sprintf("The mean score is %s. With only full marks as a success, %s", numfmt.Percent(o.Score.Value), text.Uncapitalised(words))
 	}
-	if judgeMisleads(o) {
-		words = judgePasses(o.Review) + ", but " + wholeShare(o.Success.Value) + " are right. " + words
-	}
+	words = judgeAgainstOutcomes(o) + words
 	if o.FirstTrials != nil {
 		words += " How often a task ran goes with how it went, and first trials alone give " + numfmt.Percent(o.FirstTrials.Value) + "."
 	}

@@ -11,15 +11,27 @@ import (
 	"github.com/agentodds/agentodds/internal/text"
 )
 
-// judgeMisleads reports whether the share that a judge passes lies outside the interval of success, and well away from it.
-func judgeMisleads(o *analysis.Figures) bool {
+// judgeAgainstOutcomes starts a headline, where the share that a judge passes is well outside the interval of the share that is right.
+func judgeAgainstOutcomes(o *analysis.Figures) string {
 	const leastGap = 0.02
 	r := o.Review
-	if r == nil || o.Success == nil || isSample(o) || 2*r.Runs < o.Runs {
-		return false
+	if r == nil || o.Success == nil || isSample(o) {
+		return ""
 	}
-	passed := float64(r.Passed) / float64(r.Runs)
-	return (passed < o.Success.Low || passed > o.Success.High) && math.Abs(passed-o.Success.Value) >= leastGap
+	passed, right, judge := float64(r.Passed)/float64(r.Runs), *o.Success, "The judge"
+	switch results := r.Right + r.Wrong; {
+	case r.Runs == o.Runs && r.Imputed == o.Runs-o.RunsWithOutcome:
+	case results == 0 || r.GradedByVerdict:
+		return ""
+	default:
+		passed = float64(results-r.RightFlagged-r.WrongFlagged) / float64(results)
+		right = stats.Wilson(float64(r.Right)/float64(results), float64(results))
+		judge = "Of " + numfmt.Plural(results, "result", "results") + " with a verdict and an outcome, the judge"
+	}
+	if passed >= right.Low && passed <= right.High || math.Abs(passed-right.Value) < leastGap {
+		return ""
+	}
+	return judge + " passes " + wholeShare(passed) + ", but " + wholeShare(right.Value) + " are right. "
 }
 
 func wholeShare(share float64) string {
@@ -29,13 +41,9 @@ func wholeShare(share float64) string {
 	return numfmt.Fixed(100*share, 0) + "%"
 }
 
-func judgePasses(r *analysis.Review) string {
-	return "The judge passes " + wholeShare(float64(r.Passed)/float64(r.Runs))
-}
-
 // correctedSuccess is the headline where only some reviewed runs have an outcome.
 func correctedSuccess(o *analysis.Figures) string {
-	return fmt.Sprintf("Success is %s, from the verdicts on %s, if the %s with an outcome are a random part of them.",
+	return fmt.Sprintf("Success is %s, from the verdicts on %s, if the %s with an outcome were picked at random, or by verdict.",
 		Format(engine.Success, *o.Success), runsOf(o.Review.Runs), numfmt.Count(o.Review.Runs-o.Review.Imputed))
 }
 
@@ -48,14 +56,18 @@ func judgeErrors(o *analysis.Figures) []Finding {
 	var rates []string
 	add := func(rate *stats.Estimate, flagged, all int, kind, name string) {
 		if rate != nil {
-			rates = append(rates, fmt.Sprintf("%s %s results (%s %s, %s)", numfmt.OutOf(flagged, all), kind, name,
+			share := numfmt.OutOf(flagged, all)
+			if r.GradedByVerdict {
+				share = "about " + wholeShare(rate.Value) + " of"
+			}
+			rates = append(rates, fmt.Sprintf("%s %s results (%s %s, %s)", share, kind, name,
 				numfmt.Percent(rate.Value), numfmt.Between(numfmt.Percent(rate.Low), numfmt.Percent(rate.High))))
 		}
 	}
 	add(r.Recall, r.WrongFlagged, r.Wrong, "wrong", "recall")
 	add(r.FalseAlarm, r.RightFlagged, r.Right, "right", "false alarms")
 	if rates == nil {
-		return []Finding{{Text: judgePasses(r) + " of " + runsOf(r.Runs) + ". To learn how often it is right, record the outcomes of a random hundred."}}
+		return []Finding{{Text: "The judge passes " + numfmt.OutOf(r.Passed, r.Runs) + " runs. To learn how often it is right, record the outcomes of a random hundred."}}
 	}
 	found := Finding{Text: "The judge flags " + text.List(rates, "and") + ".", FailedRuns: r.Wrong - r.WrongFlagged}
 	if found.FailedRuns+r.RightFlagged > 0 {

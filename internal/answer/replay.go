@@ -21,11 +21,12 @@ func Replay(all *project.Replays, check *Check) doc.Document {
 	d.Say(fmt.Sprintf("%s of tasks end right (95%% interval %s to %s), %s end silently wrong and %s give up.", numfmt.Percent(r.Success.Value),
 		numfmt.Percent(r.Success.Low), numfmt.Percent(r.Success.High), numfmt.Percent(r.SilentWrong.Value), numfmt.Percent(r.GivenUp.Value)))
 	d.Say("That is running "+PolicyInWords(p, r.Policy)+", with "+reviewInWords(r.Review, trials.Unit())+".", gainInWords(r, trials.Unit())+" "+NeverSolved(trials, r))
+	d.Say(ReplayGaps(p, r)...)
 	d.Say(WhatToRecord(trials, r.Policy))
 	if pins := ComparePolicies(all); len(all.Pins) > 0 {
 		d.Opening = []doc.Block{{Table: pins.Table()}}
 	}
-	d.Caveats = slices.Concat([]string{countedInTrials(r.Tasks), ReviewBasis(trials, r.Policy)}, ReplayGaps(p, r), leftOutTasks(trials, r.Policy))
+	d.Caveats = slices.Concat([]string{countedInTrials(r.Tasks), ReviewBasis(trials, r.Policy)}, leftOutTasks(trials, r.Policy))
 	section := doc.Section{Heading: countedHeading}
 	section.Draw(doc.Stacks{Title: "How tasks end", Bars: []doc.Bar{{Segments: ReplayBar(r)}}}, "")
 	section.Add(replayTable(r, trials))

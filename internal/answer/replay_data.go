@@ -53,7 +53,7 @@ func replayedJSON(p project.Project, r *replay.Result) doc.JSON {
 	if r == nil {
 		return nil
 	}
-	trials := p.Trials(r.Review)
+	trials := p.Trials()
 	unshared, tooFew := trials.LeftOut(r.Policy)
 	head := struct {
 		policyJSON
@@ -133,5 +133,5 @@ func (r *csvRow) policy(p project.Project, one policy.Policy) {
 	r.number("review_recall", *cmp.Or(review.Recall, none))
 	r.number("review_false_alarm", *cmp.Or(review.FalseAlarm, none))
 	r.number("review_cost", review.Cost)
-	r.text("unit", p.Trials(one.Review).Unit())
+	r.text("unit", p.Trials().Unit())
 }

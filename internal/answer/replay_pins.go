@@ -130,7 +130,7 @@ func PolicyTour(p project.Project) doc.Document {
 		section := doc.Section{Heading: fmt.Sprintf("%d. %s", n+1, pin.Name), Lead: []string{SlideOfPolicy(onStage.Replays())}}
 		if r := all.Pins[n].Result; r != nil {
 			results = append(results, r)
-			section.DrawOrAdd(doc.Stacks{Title: "How tasks end", Bars: []doc.Bar{{Segments: ReplayBar(r)}}}, "", replayTable(r, p.Trials(r.Review)))
+			section.DrawOrAdd(doc.Stacks{Title: "How tasks end", Bars: []doc.Bar{{Segments: ReplayBar(r)}}}, "", replayTable(r, p.Trials()))
 		}
 		d.Sections = append(d.Sections, section)
 	}

@@ -186,7 +186,7 @@ func NeverSolved(trials *replay.Trials, r *replay.Result) string {
 
 // WhatToRecord says what the runs lack for a replay of further tries or a second agent, or is "".
 func WhatToRecord(trials *replay.Trials, one policy.Policy) string {
-	const again = "record every task three or four times, under one name, however it ends"
+	const again = "record every task three or four times, under one name, each with its outcome"
 	switch hasOneTrial := trials.Of(one.Agent).MostTries == 1; {
 	case hasOneTrial && trials.Agents() == 1:
 		return "To see what another try would gain, " + again + ". For a second agent, record it on the same tasks, with a column such as model."
@@ -198,7 +198,7 @@ func WhatToRecord(trials *replay.Trials, one policy.Policy) string {
 
 // ReplayGaps says what a result leaves out or fills in. It names nothing.
 func ReplayGaps(p project.Project, r *replay.Result) (gaps []string) {
-	trials := p.Trials(r.Review)
+	trials := p.Trials()
 	var all replay.Facts
 	for _, agent := range r.Agents() {
 		facts := trials.Of(agent)
@@ -211,14 +211,21 @@ func ReplayGaps(p project.Project, r *replay.Result) (gaps []string) {
 		gaps = append(gaps, fmt.Sprintf("The snapshot holds only a sample: %s tasks. Open the runs for all.", numfmt.OutOf(r.Tasks, set.Figures.Tasks)))
 	}
 	if r.Bounds != nil {
-		gaps = append(gaps, fmt.Sprintf("%s left out. However such runs ended, success here is %s to %s.",
+		gaps = append(gaps, fmt.Sprintf("%s left out: however such runs ended, success here is %s to %s.",
 			numfmt.Plural(all.NoOutcome, "run with no outcome is", "runs with no outcome are"), roundShare(r.Bounds[0].Success.Value), roundShare(r.Bounds[1].Success.Value)))
 	}
-	if all.Unreviewed > 0 {
-		gaps = append(gaps, numfmt.Plural(all.Unreviewed, "run with no review is", "runs with no review are")+" left out.")
+	if slices.ContainsFunc(r.Agents(), func(agent int) bool { return p.Sets()[agent].Figures.Score != nil }) {
+		gaps = append(gaps, "Only a full score counts as right; --pass-mark sets a lower one.")
+	}
+	if all.Unreviewed > 0 && r.Review.Measured {
+		gaps = append(gaps, numfmt.Plural(all.Unreviewed, "result has no review, and so passes.", "results have no review, and so pass."))
+	}
+	hasCost := func(set *project.Set) bool { return set.Figures.Cost != nil || set.Figures.MixesCurrencies }
+	if trials.Unit() != trials.Currency && slices.ContainsFunc(p.Sets(), hasCost) {
+		gaps = append(gaps, "Not all the runs have a cost in one currency, so policies are priced in "+trials.Unit()+".")
 	}
 	if all.FirstTrialsOnly {
-		gaps = append(gaps, "Only first trials count, since how a task went decided whether it ran again.")
+		gaps = append(gaps, "Only first trials count, since how often a task ran goes with how it went.")
 	}
 	if lacking := all.Unpriced[trials.Spent]; trials.HasSpent && lacking > 0 {
 		gaps = append(gaps, fmt.Sprintf("The agent's mean stands in for the %s of %s.", trials.Unit(), runsOf(lacking)))

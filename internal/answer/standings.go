@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/doc"
@@ -45,7 +46,7 @@ func (r Ranking) costOf(row analysis.Standing) string {
 // earned is what a cost is for.
 func (r Ranking) earned() string {
 	if r.ByScore {
-		return "a full score"
+		return "for a full score"
 	}
 	return "a success"
 }
@@ -58,14 +59,23 @@ func (r Ranking) Verdict() string {
 	if r.ByScore {
 		words = fmt.Sprintf("Of %d sets, %s has the best mean score, at %s", len(r.Rows), r.name(best), numfmt.Percent(best.Score))
 	}
-	if len(tied) < 2 {
+	if best.NoOutcome > 0 {
+		words += fmt.Sprintf(" (%s if its %s failed)", numfmt.Percent(best.AtWorst), numfmt.Plural(best.NoOutcome, "run with no outcome", "runs with no outcome"))
+	}
+	switch isUnranked := func(row analysis.Standing) bool { return row.IsApart || math.IsNaN(row.Score) }; {
+	case len(tied) > 1:
+	case slices.ContainsFunc(r.Rows, isUnranked):
+		return words + ", and clearly beats each of the others that can be ranked."
+	case r.Tasks == 0:
+		return words + ", but each ran its own tasks, which may be what differs."
+	default:
 		return words + ", and clearly beats each of the others."
 	}
 	others := text.List(each(tied[1:], r.name), "or")
 	if len(tied) > mostNamed {
 		others = numfmt.Count(len(tied)-1) + " others"
 	}
-	return words + ", but these runs cannot tell it from " + others + ". " + r.chooseOnCost()
+	return strings.TrimSpace(words + ", but these runs cannot tell it from " + others + ". " + r.chooseOnCost())
 }
 
 // chooseOnCost is for sets that cannot be told apart. It is "" unless some are.
@@ -74,8 +84,11 @@ func (r Ranking) chooseOnCost() string {
 		return ""
 	}
 	tied := slices.DeleteFunc(r.tied(), func(row analysis.Standing) bool { return r.costOf(row) == numfmt.None })
+	if r.Unit != "" && len(tied) < 2 { // they have no success to price
+		return ""
+	}
 	if len(tied) < 2 {
-		return "Choose on cost."
+		return "To choose on cost, record it for each, in one currency."
 	}
 	slices.SortStableFunc(tied, func(a, b analysis.Standing) int { return cmp.Compare(a.CostPerSuccess, b.CostPerSuccess) })
 	return fmt.Sprintf("Choose on cost: %s takes %s %s %s, and %s %s.",
@@ -98,7 +111,9 @@ func (r Ranking) Table() doc.Table {
 		against, tone := "worse", doc.Plain
 		switch {
 		case math.IsNaN(row.Score):
-			against = ""
+			against = "no outcomes"
+		case row.IsApart:
+			against = "other tasks"
 		case i == 0:
 			against, tone = "best", doc.Good
 		case row.TiedWithBest:
@@ -107,6 +122,9 @@ func (r Ranking) Table() doc.Table {
 		cells := []string{r.name(row), numfmt.Percent(row.Score), against, r.costOf(row), ""}
 		if row.Dominated {
 			cells[4] = "beaten on both"
+		}
+		if row.NoOutcome > 0 && !math.IsNaN(row.Score) {
+			cells[0] += " (" + numfmt.Count(row.NoOutcome) + " with no outcome)"
 		}
 		t.AddRow(row.Score, tone, cells[:len(t.Head)]...)
 	}
@@ -121,6 +139,8 @@ type standingJSON struct {
 	Unit           string      `json:"unit,omitempty"`
 	TiedWithBest   bool        `json:"tied_with_best"`
 	Dominated      bool        `json:"dominated"`
+	NoOutcome      int         `json:"no_outcome,omitempty"`
+	IsApart        bool        `json:"other_tasks,omitempty"`
 }
 
 func (r Ranking) data() []standingJSON {
@@ -128,7 +148,7 @@ func (r Ranking) data() []standingJSON {
 		return nil
 	}
 	return each(r.Rows, func(row analysis.Standing) standingJSON {
-		written := standingJSON{r.Names[row.Set], doc.Number(row.Success), nil, doc.Number(row.CostPerSuccess), r.Unit, row.TiedWithBest, row.Dominated}
+		written := standingJSON{r.Names[row.Set], doc.Number(row.Success), nil, doc.Number(row.CostPerSuccess), r.Unit, row.TiedWithBest, row.Dominated, row.NoOutcome, row.IsApart}
 		if r.ByScore {
 			written.Score = new(doc.Number(row.Score))
 		}

@@ -22,7 +22,7 @@ import (
 func newAdviseCommand(streams Streams) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "advise [SCENARIO or RUNS…]",
-		Short: "Give three things to build or set, and the cheapest policy for a target",
+		Short: "Give a few things to build or set, and the cheapest policy for a target",
 		Example: `  agentodds advise
   agentodds advise order-pipeline --target 97% --format json
   agentodds advise runs.csv --by model --target 60%

@@ -192,11 +192,12 @@ func (f *sourceFlags) withinSnapshot(p project.Project, options analysis.Compare
 		}
 		c.models = append(c.models, pin)
 	}
-	if c.models != nil {
+	switch {
+	case c.models != nil:
 		c.models = append(c.models, engine.Pin{Name: answer.Now, Settings: p.Settings})
-	} else if p.ComparesPolicies() {
+	case p.ComparesPolicies():
 		c.policies = &p
-	} else if c.measured == nil {
+	case c.measured == nil:
 		err = errTooFewToCompare
 	}
 	return c, err

@@ -70,7 +70,7 @@ func (f *policyFlags) setReview(p project.Project, review *policy.Review) (err e
 	case mark != nil && assumes:
 		return errors.New("--review-mark is for a review that the runs record, and --review-recall and --review-false-alarm for an assumed one: give one or the other")
 	case mark != nil && !p.RecordedReview().Measured:
-		return errors.New("--review-mark needs runs that have both a review and an outcome, in every set; name the review with --review-attr, or assume one with --review-recall")
+		return errors.New("--review-mark needs runs that have both a review and an outcome; name the review with --review-attr, or assume one with --review-recall")
 	case mark != nil:
 		*review = policy.Review{Measured: true, Mark: *mark, Cost: review.Cost, Seconds: review.Seconds}
 	case assumes:
@@ -81,7 +81,7 @@ func (f *policyFlags) setReview(p project.Project, review *policy.Review) (err e
 			*value, err = readReviewFlag(&f.source.parser, k, f.source.cmd.Flags().Lookup(flagName(k)).Value.String())
 		}
 	}
-	if err == nil && review.Cost > 0 && !p.Trials(*review).HasSpent {
+	if err == nil && review.Cost > 0 && !p.Trials().HasSpent {
 		return fmt.Errorf("--review-cost: %w", replay.ErrUnpriced)
 	}
 	return err
@@ -130,7 +130,7 @@ func (f *policyFlags) setAgents(p project.Project, one *policy.Policy) (err erro
 
 // checkPolicy names the agent that an error is about, where there are several.
 func checkPolicy(p project.Project, one policy.Policy) error {
-	trials := p.Trials(one.Review)
+	trials := p.Trials()
 	for i, agent := range one.Agents() {
 		alone := policy.Policy{Agent: agent, Tries: [...]int{one.Tries, one.ThenTries}[i], Review: one.Review}
 		if err := trials.Check(alone); err != nil && len(p.Sets()) > 1 {

@@ -44,14 +44,18 @@ The review is the one that the runs record, or else one that you assume.`,
 		if err != nil {
 			return err
 		}
-		if !*check {
+		objectives, _ := source.adjust(engine.Defaults()) // they have been checked
+		switch hasObjective := needObjective(objectives) == nil; {
+		case !hasObjective && *check:
+			return errors.New("--check needs an objective: give --slo-success or --slo-silent-wrong")
+		case !hasObjective:
 			return printReplay(streams, p, format, nil)
 		}
-		objectives, _ := source.adjust(engine.Defaults()) // they have been checked
-		if needObjective(objectives) != nil {
-			return errors.New("--check needs an objective: give --slo-success or --slo-silent-wrong")
+		err = printReplay(streams, p, format, &objectives)
+		if errors.As(err, new(shortfall)) && !*check { // the answer has said so
+			return nil
 		}
-		return printReplay(streams, p, format, &objectives)
+		return err
 	}
 	return cmd
 }

@@ -79,7 +79,7 @@ func TestAReplayRefusesWhatTheRunsCannotTell(t *testing.T) {
 		"runs.csv --review-cost lots":          "must be a number",
 		"runs.csv --check":                     "needs an objective",
 		"apart.csv --agent a --then b":         "no task in common",
-		"apart.csv --review-cost 5":            "neither cost nor tokens",
+		"apart.csv --review-cost 5":            "needs runs that all record tokens",
 		"calls.csv":                            "no outcomes to replay",
 		"saga":                                 "needs recorded runs",
 	} {
@@ -108,7 +108,7 @@ func TestTasksWithTooFewTrialsAreLeftOutAndNamed(t *testing.T) {
 	}
 	checkRefusedWith(t, "", "replay three.csv --tries 2", "nine tasks in ten have 1 trial")
 	checkNear(t, "success of first trials", replayOf(t, "reruns.csv").Success, 0.5, 1e-12)
-	checkRefusedWith(t, "", "replay reruns.csv --tries 2", "decided whether it ran again")
+	checkRefusedWith(t, "", "replay reruns.csv --tries 2", "goes with how it went")
 }
 
 func TestRunsWithNoOutcomeBoundAReplayAndItsCheck(t *testing.T) {
@@ -132,6 +132,11 @@ func TestRunsWithNoOutcomeBoundAReplayAndItsCheck(t *testing.T) {
 			t.Errorf("%s exits %d: %s", args, status, reason)
 		}
 	}
+}
+
+func TestAMisspeltAgentIsNamedAndIsNotTheBest(t *testing.T) {
+	inFolderOf(t, "runs.csv", twoAgents()+"t0,3,Large,true,10\n")
+	checkHas(t, outputWith(t, "", "replay runs.csv"), "running large once", `"large" and "Large" count as different sets`)
 }
 
 func TestARunWithNoCostIsNotFree(t *testing.T) {
@@ -190,7 +195,11 @@ func TestAJudgeIsMeasuredAndReplayed(t *testing.T) {
 func TestVerdictsCorrectTheSuccessOfAFewLabels(t *testing.T) {
 	// All 50 flagged runs are labelled, and 30 of the 150 that pass: 28 of the 80 are right.
 	inFolderOf(t, "some.csv", judged("judge", 1, func(task int) bool { return task < 10 || task >= 160 || task%5 == 0 }))
-	checkNear(t, "success", documentOf[reviewed](t, "fit some.csv").Observed.Success, 0.75*18/30+0.25*10/50, 1e-12)
+	observed := documentOf[reviewed](t, "fit some.csv").Observed
+	checkNear(t, "success", observed.Success, 0.75*18/30+0.25*10/50, 1e-12)
+	checkNear(t, "recall", observed.Review.Recall, 0.4, 1e-12)
+	checkNear(t, "false alarms", observed.Review.FalseAlarm, 0.1, 1e-12)
+	checkRefusedWith(t, "", "replay some.csv", "depends on how they went")
 }
 
 type advisedOnRuns struct {
@@ -216,7 +225,7 @@ func TestAdviceOnRunsIsReplayed(t *testing.T) {
 	if a.Replay.Best.Agent != "large" || a.Replay.WithReview == nil || a.Cards[0].Title != "Run large once" {
 		t.Errorf("with no review it gives %+v", a)
 	}
-	if _, reason, status := ranWith(t, "", "advise runs.csv --target 90%"); status != 1 || !strings.Contains(reason, "no policy reaches 90%") {
+	if _, reason, status := ranWith(t, "", "advise runs.csv --target 90%"); status != 1 || !strings.Contains(reason, "no policy is shown to reach 90%") {
 		t.Errorf("it exits %d: %s", status, reason)
 	}
 	for _, flag := range []string{"-o best.toml", "--keep retries", "--retries 2"} {
@@ -248,6 +257,33 @@ func TestManyAgentsAreRanked(t *testing.T) {
 	const choice = "Choose on cost: close takes 2.56 cost units a success, and best 10."
 	checkHas(t, outputWith(t, "", "compare runs.csv --by model"), "best succeeds most, at 80.0%, but these runs cannot tell it from close. "+choice)
 	checkHas(t, outputWith(t, "", "compare runs.csv --by model --where model=best,close"), choice)
+}
+
+func TestLostRunsAndEasyTasksWinNothing(t *testing.T) {
+	table := "model,task,success,tokens\n"
+	for task := range 100 {
+		table += fmt.Sprintf("solid,%d,%t,9\nweak,%[1]d,%[3]t,9\ncrashy,%[1]d,%[4]s,1\n", task, task < 50, task < 20, map[bool]string{true: "true"}[task < 40])
+		if task < 10 {
+			table += fmt.Sprintf("easy,%d,true,1\n", task)
+		}
+	}
+	inFolderOf(t, "runs.csv", table)
+	checkHas(t, outputWith(t, "", "compare runs.csv --by model"), "crashy succeeds most, at 100% (40.0% if its 60 runs with no outcome failed), but these runs cannot tell it from solid",
+		"solid 50.0% too close to call 18 weak", "easy 100% other tasks")
+	stdout, _, status := ranWith(t, "", "advise runs.csv --where model=crashy --target 60%")
+	checkHas(t, stdout, "success here is 40% to 100%")
+	if status != 1 {
+		t.Errorf("a target that rests on lost runs exits %d", status)
+	}
+}
+
+func TestAResultWithNoReviewPasses(t *testing.T) {
+	inFolderOf(t, "runs.jsonl", `{"task":"a","success":true,"judge":{"score":0.9}}
+{"task":"b","success":false,"judge":{"score":0.1}}
+{"task":"c","success":false}`)
+	r := replayOf(t, "runs.jsonl")
+	checkNear(t, "silently wrong", r.SilentWrong, 1.0/3, 1e-12)
+	checkNear(t, "given up", r.GivenUp, 1.0/3, 1e-12)
 }
 
 func TestReplaysOfPublicRuns(t *testing.T) {

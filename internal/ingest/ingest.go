@@ -143,6 +143,7 @@ func (o Options) pick(set *runs.Set) ([]*runs.Set, error) {
 	if err != nil {
 		return nil, err
 	}
+	warnOfSetNames(sets)
 	for _, set := range sets {
 		warnOfMixtures(set)
 		warnOfOddCalls(set)

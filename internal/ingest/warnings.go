@@ -51,7 +51,7 @@ func agentsIn(set *runs.Set) (column string, values []string) {
 func warnOfNames(set *runs.Set) {
 	spellings, nameless := map[string]string{}, 0
 	for _, run := range set.Runs {
-		plain := strings.TrimRight(strings.ToLower(run.Task), ".,;: ")
+		plain := withoutSlips(run.Task)
 		switch other, seen := spellings[plain]; {
 		case run.Task == "":
 			nameless++
@@ -65,6 +65,23 @@ func warnOfNames(set *runs.Set) {
 	}
 	if nameless > 0 && len(spellings) > 0 {
 		set.Warn("%s no task, though others do. Each counts as a task of its own.", numfmt.Plural(nameless, "run names", "runs name"))
+	}
+}
+
+func withoutSlips(name string) string { return strings.TrimRight(strings.ToLower(name), ".,;: ") }
+
+// warnOfSetNames is warnOfNames for the values that the runs were split by.
+func warnOfSetNames(sets []*runs.Set) {
+	for i, set := range sets {
+		for _, other := range sets[:i] {
+			if withoutSlips(set.Name) != withoutSlips(other.Name) {
+				continue
+			}
+			for _, each := range sets {
+				each.Warn("%s and %s count as different sets. If they are one, spell them alike.", vocab.Quote(other.Name), vocab.Quote(set.Name))
+			}
+			return
+		}
 	}
 }
 

@@ -66,7 +66,7 @@ func (r Review) Flags() bool { return r.Measured || r.Recall > 0 || r.FalseAlarm
 
 // ParseCost reads that of a review, which may be in thousands or millions, as 20k.
 func ParseCost(typed string) (float64, error) {
-	digits, scale := numparse.Plain(typed), 1.0
+	digits, scale := strings.TrimLeft(numparse.Plain(typed), "$€£"), 1.0
 	if rest, found := strings.CutSuffix(strings.ToLower(digits), "k"); found {
 		digits, scale = rest, 1e3
 	} else if rest, found := strings.CutSuffix(digits, "M"); found {

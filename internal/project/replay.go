@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/mask"
 	"github.com/agentodds/agentodds/internal/policy"
 	"github.com/agentodds/agentodds/internal/replay"
@@ -23,41 +24,41 @@ type Replay struct {
 // IsSet reports whether a policy has been chosen or pinned.
 func (r Replay) IsSet() bool { return r.Policy.IsSet() || len(r.Pins) > 0 }
 
-// Trials has the runs of all the sets, as that review sees them. There must be some.
-func (p Project) Trials(review policy.Review) *replay.Trials {
-	r, kind := p.recording, 0
-	if review.Measured {
-		kind = 1
-	}
-	r.layingOut[kind].Do(func() {
+// Trials has the runs of all the sets, by task. There must be some.
+func (p Project) Trials() *replay.Trials {
+	r := p.recording
+	r.layingOut.Do(func() {
 		var agents []replay.Agent
 		for _, set := range r.sets {
-			agents = append(agents, replay.Agent{Set: set.Set, FirstTrialsOnly: set.Figures.FirstTrials != nil})
+			review := cmp.Or(set.Figures.Review, &analysis.Review{})
+			agents = append(agents, replay.Agent{Set: set.Set, FirstTrialsOnly: set.Figures.FirstTrials != nil, GradedByVerdict: review.GradedByVerdict})
 		}
-		r.trials[kind] = replay.New(agents, review.Measured)
+		r.trials = replay.New(agents)
 	})
-	return r.trials[kind]
+	return r.trials
 }
 
-// RecordedReview is the judge's, if every set has one beside its outcomes. Otherwise it is none.
+// RecordedReview is the judge's, if some set has one beside its outcomes. Otherwise it is none.
 func (p Project) RecordedReview() policy.Review {
-	lacks := func(set *Set) bool {
-		return set.Figures.Review == nil || set.Figures.Review.Right+set.Figures.Review.Wrong == 0
+	for _, set := range p.Sets() {
+		if review := set.Figures.Review; review != nil && review.Right+review.Wrong > 0 {
+			return policy.Review{Measured: true, Mark: review.Mark}
+		}
 	}
-	if slices.ContainsFunc(p.Sets(), lacks) {
-		return policy.Review{}
-	}
-	return policy.Review{Measured: true, Mark: p.Current().Figures.Review.Mark}
+	return policy.Review{}
 }
 
-// Policy is the one that has been chosen, or else one try of the set that succeeds most. It is zero with no runs.
+// Policy is the one that has been chosen, or else one try of the set that succeeds most, among those with many tasks. It is zero with no runs.
 func (p Project) Policy() policy.Policy {
 	if p.recording == nil {
 		return policy.Policy{}
 	}
-	best, most := p.open, -1.0
+	best, most, mostTasks := p.open, -1.0, 0
+	for _, set := range p.Sets() {
+		mostTasks = max(mostTasks, set.Figures.JudgedTasks())
+	}
 	for i, set := range p.Sets() {
-		if success := set.Figures.Success; success != nil && success.Value > most {
+		if success := set.Figures.Success; success != nil && success.Value > most && 2*set.Figures.JudgedTasks() >= mostTasks {
 			best, most = i, success.Value
 		}
 	}
@@ -106,7 +107,7 @@ type Replayed struct {
 
 // Replayed counts one policy.
 func (p Project) Replayed(one policy.Policy) Replayed {
-	result, err := p.Trials(one.Review).Replay(one)
+	result, err := p.Trials().Replay(one)
 	return Replayed{one, result, err}
 }
 
@@ -132,8 +133,8 @@ func (p Project) Replays() *Replays {
 	return r
 }
 
-// Trials are those of the present policy.
-func (r *Replays) Trials() *replay.Trials { return r.Project.Trials(r.Now.Policy.Review) }
+// Trials are what they were counted in.
+func (r *Replays) Trials() *replay.Trials { return r.Project.Trials() }
 
 // Surveyed adds what the other policies would give.
 func (r *Replays) Surveyed() *Replays {

@@ -108,9 +108,8 @@ type recording struct {
 	comparisons []analysis.Comparison
 	standings   *analysis.Standings
 
-	// The trials are for an assumed review, and for a measured one.
-	layingOut [2]sync.Once
-	trials    [2]*replay.Trials
+	layingOut sync.Once
+	trials    *replay.Trials
 
 	numbering sync.Once
 	numbered  *recording

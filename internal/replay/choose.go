@@ -13,8 +13,8 @@ import (
 type Choice struct {
 	// Result has the outcomes and the gain on tasks that it was not chosen on. What it uses is counted on all.
 	*Result
-	// Seen is its success on the tasks that it was chosen on, which flatters it.
-	Seen float64
+	// Seen is its result on the tasks that it was chosen on, which flatters it.
+	Seen *Result
 	// IsHeldOut is false with a single task, which leaves none to hold out.
 	IsHeldOut bool
 }
@@ -22,15 +22,19 @@ type Choice struct {
 // Choose picks the cheapest policy that reaches the target, or else the best.
 //
 // It judges the pick by cross-validation: the same rule chooses on half the tasks and is scored on the other half,
-// both ways round, over seeded splits.
+// both ways round, over seeded splits. The halves may pick better policies than this one, so it is never given more than it shows.
 func (s *Search) Choose(target float64) Choice {
-	r := s.trials.count(s.policyOf(pick(s.scores(s.evenWeights()), target)))
-	choice := Choice{Result: r, Seen: r.Success.Value, IsHeldOut: s.Tasks > 1}
+	seen := s.trials.bounded(s.policyOf(pick(s.scores(s.evenWeights()), target)))
+	choice := Choice{Result: seen, Seen: seen, IsHeldOut: s.Tasks > 1}
 	if !choice.IsHeldOut {
 		return choice
 	}
-	seen := *r
+	r := new(*seen)
 	r.addOutcomes(s.heldOut(target))
+	if r.Success.Value > seen.Success.Value {
+		return choice
+	}
+	choice.Result = r
 	gains := make([]float64, s.Tasks)
 	for task := range gains {
 		gains[task] = r.success[task] - s.trials.asRecorded(r.Agent, task).right
@@ -42,6 +46,14 @@ func (s *Search) Choose(target float64) Choice {
 	r.GivenUp = noSurerThan(r.GivenUp, seen.GivenUp, 0)
 	r.Gain = noSurerThan(r.Gain, seen.Gain, -1)
 	return choice
+}
+
+// AtWorst is the success to expect if the runs with no outcome were all wrong.
+func (c Choice) AtWorst() float64 {
+	if c.Bounds == nil {
+		return c.Success.Value
+	}
+	return c.Success.Value - max(c.Seen.Success.Value-c.Bounds[0].Success.Value, 0)
 }
 
 // noSurerThan widens an interval to the reach of another, within a least value and 1.

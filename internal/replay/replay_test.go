@@ -20,12 +20,12 @@ func made(task int, outcome runs.Outcome, tokens float64) *runs.Run {
 	return &runs.Run{Task: fmt.Sprint("t", task), Outcome: outcome, Tokens: tokens, Weight: 1}
 }
 
-func trialsOf(measured bool, sets ...[]*runs.Run) *Trials {
+func trialsOf(sets ...[]*runs.Run) *Trials {
 	var agents []Agent
 	for _, some := range sets {
 		agents = append(agents, Agent{Set: &runs.Set{Runs: some}})
 	}
-	return New(agents, measured)
+	return New(agents)
 }
 
 // drawn gives each task that many trials, at its chance of success.
@@ -97,7 +97,7 @@ func TestTheFormulaIsEveryOrder(t *testing.T) {
 		}
 		p := policy.Policy{Tries: 1 + random.IntN(len(sets[0])), Then: 1, ThenTries: random.IntN(len(sets[1]) + 1), Review: review}
 		want := everyOrder(sets[0], p.Tries, review, everyOrder(sets[1], p.ThenTries, review, walked{2: 1}))
-		r := replayed(t, trialsOf(review.Measured, sets[:]...), p)
+		r := replayed(t, trialsOf(sets[:]...), p)
 		got := walked{r.Success.Value, r.SilentWrong.Value, r.GivenUp.Value, r.Runs.Value, r.Tokens.Value}
 		if !floats.EqualApprox(got[:], want[:], 1e-9) {
 			t.Fatalf("%+v gives %v, and every order %v", p, got, want)
@@ -110,7 +110,7 @@ func TestAThousandTrialsDoNotOverflow(t *testing.T) {
 	for i := range 1000 {
 		all = append(all, made(0, runs.Outcome(1+min(i, 1)), 1))
 	}
-	r := replayed(t, trialsOf(false, all), policy.Policy{Tries: 500, Review: policy.Review{Recall: 1}})
+	r := replayed(t, trialsOf(all), policy.Policy{Tries: 500, Review: policy.Review{Recall: 1}})
 	if math.Abs(r.Success.Value-0.5) > 1e-9 {
 		t.Errorf("half of the trials find the one success %v of the time", r.Success.Value)
 	}
@@ -137,7 +137,7 @@ func TestTheIntervalsCover(t *testing.T) {
 				for i := range chances {
 					chances[i] = kinds[random.IntN(len(kinds))]
 				}
-				r := replayed(t, trialsOf(false, drawn(random, chances, 4)), p)
+				r := replayed(t, trialsOf(drawn(random, chances, 4)), p)
 				for i, e := range []stats.Estimate{r.Success, r.SilentWrong, r.Gain, r.Runs, *r.Tokens} {
 					if truth := [...]float64{success, silent, gain, made, tokens}[i]; e.Low <= truth && truth <= e.High {
 						covered[i] += 1 / float64(repeats)
@@ -157,7 +157,7 @@ func equalAgents(random *rand.Rand, agents, tasks int) *Trials {
 	for i := range sets {
 		sets[i] = drawn(random, slices.Repeat([]float64{0.5}, tasks), 2)
 	}
-	return trialsOf(false, sets...)
+	return trialsOf(sets...)
 }
 
 func TestTheBestOfEqualAgentsIsNotPromisedMore(t *testing.T) {
@@ -165,7 +165,7 @@ func TestTheBestOfEqualAgentsIsNotPromisedMore(t *testing.T) {
 	var seen, expected, covered float64
 	for range repeats {
 		choice := equalAgents(random, 20, 60).Search(policy.Review{}).Choose(0.95)
-		seen += choice.Seen / float64(repeats)
+		seen += choice.Seen.Success.Value / float64(repeats)
 		expected += choice.Success.Value / float64(repeats)
 		if choice.Success.Low <= 0.5 && choice.Success.High >= 0.5 {
 			covered += 1 / float64(repeats)
@@ -183,7 +183,7 @@ func TestTheSearchHasEveryPolicy(t *testing.T) {
 	for _, chance := range []float64{0.2, 0.4, 0.6} {
 		sets = append(sets, drawn(random, slices.Repeat([]float64{chance}, 30), 3))
 	}
-	trials, review := trialsOf(false, sets...), policy.Review{Recall: 0.9, FalseAlarm: 0.1, Cost: 20}
+	trials, review := trialsOf(sets...), policy.Review{Recall: 0.9, FalseAlarm: 0.1, Cost: 20}
 	search, all := trials.Search(review), []*Result{}
 	for n := range 3 * 3 * 3 * 4 {
 		p := policy.Policy{Agent: n % 3, Tries: 1 + n/3%3, Then: n / 9 % 3, ThenTries: n / 27, Review: review}
@@ -205,7 +205,7 @@ func TestTheSearchHasEveryPolicy(t *testing.T) {
 		t.Errorf("the frontier is %v, want %v", search.Frontier, frontier)
 	}
 	cheapest := all[slices.IndexFunc(all, func(r *Result) bool { return r.Success.Value >= 0.7 })]
-	if got := search.Choose(0.7); got.Policy != cheapest.Policy || got.Seen != cheapest.Success.Value {
+	if got := search.Choose(0.7); got.Policy != cheapest.Policy || got.Seen.Success.Value != cheapest.Success.Value {
 		t.Errorf("the way to 70%% is %+v, want %+v", got.Policy, cheapest.Policy)
 	}
 	if got := search.Choose(1).Policy; got != frontier[len(frontier)-1] {
@@ -216,7 +216,7 @@ func TestTheSearchHasEveryPolicy(t *testing.T) {
 func TestAnAgentOnOtherTasksDoesNotShrinkTheSearch(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 0))
 	many, few := slices.Repeat([]float64{0.5}, 40), []float64{1, 1, 1}
-	search := trialsOf(false, drawn(random, few, 2), drawn(random, many, 2), drawn(random, many[:30], 2)).Search(policy.Review{})
+	search := trialsOf(drawn(random, few, 2), drawn(random, many, 2), drawn(random, many[:30], 2)).Search(policy.Review{})
 	if search.Tasks != 30 || !slices.Equal(search.Without, []int{0}) {
 		t.Errorf("it is on %d tasks, without %v", search.Tasks, search.Without)
 	}
@@ -228,7 +228,7 @@ func BenchmarkSearch(b *testing.B) {
 		for i := range sets {
 			sets[i] = drawn(random, slices.Repeat([]float64{float64(i+1) / 30}, tasks), 4)
 		}
-		trials := trialsOf(false, sets...)
+		trials := trialsOf(sets...)
 		b.Run(fmt.Sprint(tasks, " tasks"), func(b *testing.B) {
 			for b.Loop() {
 				trials.Search(policy.Review{Recall: 0.8}).Choose(0.6)

@@ -39,10 +39,9 @@ type Result struct {
 // Why a policy cannot be replayed. No error names an agent, so that anyone may see it.
 var (
 	ErrNoOutcomes = errors.New("these runs have no outcomes to replay: record whether each was right")
-	ErrSample     = errors.New("these runs are a sample that dropped trials by how they went: to replay them, record all")
-	ErrUnreviewed = errors.New("no run has both an outcome and a review")
+	ErrSample     = errors.New("which of these runs were kept, or graded, depends on how they went: to replay them, record the outcomes of all, or of a random part")
 	ErrUnshared   = errors.New("the two agents have no task in common: record both on the same tasks, under the same names")
-	ErrUnpriced   = errors.New("these runs record neither cost nor tokens, so a review's cost has nothing to be added to")
+	ErrUnpriced   = errors.New("a review's cost needs runs that all record tokens, or costs in one currency")
 )
 
 // Check says why the policy cannot be replayed, if it cannot.
@@ -51,8 +50,6 @@ func (t *Trials) Check(p policy.Policy) error {
 		switch a, tries := t.Of(place), [...]int{p.Tries, p.ThenTries}[i]; {
 		case a.IsSample:
 			return ErrSample
-		case a.Runs == 0 && a.Unreviewed > 0:
-			return ErrUnreviewed
 		case a.Runs == 0:
 			return ErrNoOutcomes
 		case tries > a.MostTries:
@@ -72,11 +69,14 @@ func (t *Trials) Check(p policy.Policy) error {
 
 func tooManyTries(a Facts, tries int) error {
 	trials := numfmt.Plural(a.MostTries, "trial", "trials")
-	why := "nine tasks in ten have " + trials
-	if a.FirstTrialsOnly {
-		why = "how a task went decided whether it ran again, which leaves " + trials + " of each"
+	why, remedy := "nine tasks in ten have "+trials, numfmt.Count(tries)+" trials of every task, however they end"
+	if a.NoOutcome > 0 {
+		why, remedy = why+" with an outcome", "the outcomes of "+remedy
 	}
-	return fmt.Errorf("%s tries cannot be replayed, since %s: record %[1]s trials of every task, however they end", numfmt.Count(tries), why)
+	if a.FirstTrialsOnly {
+		why = "how often a task ran goes with how it went, which leaves " + trials + " of each"
+	}
+	return fmt.Errorf("%s tries cannot be replayed, since %s: record %s", numfmt.Count(tries), why, remedy)
 }
 
 // Replay fails as Check does.
@@ -84,11 +84,15 @@ func (t *Trials) Replay(p policy.Policy) (*Result, error) {
 	if err := t.Check(p); err != nil {
 		return nil, err
 	}
+	return t.bounded(p), nil
+}
+
+func (t *Trials) bounded(p policy.Policy) *Result {
 	r := t.count(p)
 	if slices.ContainsFunc(p.Agents(), func(a int) bool { return t.Of(a).NoOutcome > 0 }) {
 		r.Bounds = []*Result{t.ifUnknown[0].count(p), t.ifUnknown[1].count(p)}
 	}
-	return r, nil
+	return r
 }
 
 func (t *Trials) count(p policy.Policy) *Result {
@@ -109,8 +113,8 @@ func (t *Trials) count(p policy.Policy) *Result {
 	}
 	r.Tasks = len(all)
 	r.AsRecorded /= float64(r.Tasks)
-	r.PriceAsRecorded /= float64(r.Tasks)
-	r.Price /= float64(r.Tasks)
+	r.PriceAsRecorded = numfmt.Tidy(r.PriceAsRecorded / float64(r.Tasks))
+	r.Price = numfmt.Tidy(r.Price / float64(r.Tasks))
 	r.addOutcomes(all)
 	r.addAmounts(all, t.Currency != "")
 	if changesSuccess := p.Tries+p.ThenTries > 1 || p.Review.FalseAlarm > 0 || p.Review.Measured; changesSuccess {

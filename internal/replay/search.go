@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/policy"
 )
 
@@ -21,6 +22,8 @@ type Point struct {
 // A Search has every policy of one or two agents under one review, on the tasks that all of them ran.
 type Search struct {
 	Policies, Tasks int
+	// OtherTasks counts those that are left out.
+	OtherTasks int
 	// MostRuns is that of the last policy, which has all the tries of its agents.
 	// Solved is the share of tasks that any trial got right, which none can pass.
 	MostRuns int
@@ -51,7 +54,7 @@ func (t *Trials) Search(review policy.Review) *Search {
 	if agents == nil {
 		return nil
 	}
-	s := &Search{Tasks: len(shared.tasks), trials: shared, review: review}
+	s := &Search{Tasks: len(shared.tasks), OtherTasks: len(t.tasks) - len(shared.tasks), trials: shared, review: review}
 	for a := range t.agents {
 		if slices.Contains(agents, a) {
 			s.addAgent(a)
@@ -94,7 +97,7 @@ func (t *Trials) shared() (agents []int, shared *Trials) {
 	return agents, t.only(tasks)
 }
 
-// only returns the trials of some of the tasks.
+// only returns the trials of some of the tasks. Their bounds are still of all, since a task may be left out for lack of outcomes.
 func (t *Trials) only(tasks []int) *Trials {
 	if len(tasks) == len(t.tasks) {
 		return t
@@ -213,7 +216,7 @@ func (s *Search) findFrontier() {
 		if last := len(s.Frontier) - 1; last >= 0 && c.price <= s.Frontier[last].Price*(1+slack) {
 			s.Frontier = s.Frontier[:last]
 		}
-		s.Frontier = append(s.Frontier, Point{s.policyOf(c.place), c.success, c.price})
+		s.Frontier = append(s.Frontier, Point{s.policyOf(c.place), numfmt.Tidy(c.success), numfmt.Tidy(c.price)})
 		most = c.success
 	}
 }

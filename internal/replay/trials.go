@@ -19,6 +19,8 @@ type Agent struct {
 	*runs.Set
 	// FirstTrialsOnly says that how a task went decided whether it ran again.
 	FirstTrialsOnly bool
+	// GradedByVerdict says that its review decided whether a run was given an outcome.
+	GradedByVerdict bool
 }
 
 // Trials are the runs of some agents, by task. They never change.
@@ -47,7 +49,7 @@ type agent struct {
 type Facts struct {
 	// Tasks counts those with a trial that can be replayed, and MostTries is how many trials nine in ten of them have.
 	Tasks, MostTries int
-	// Runs counts those trials. NoOutcome and Unreviewed count the runs that are left out for lacking one or the other.
+	// Runs counts those trials. Unreviewed counts those that came to a result and have no review, and NoOutcome the runs that are left out.
 	Runs, NoOutcome, Unreviewed int
 	// Unpriced counts the trials that lack a measure, and are given the mean.
 	Unpriced        [measures]int
@@ -65,23 +67,23 @@ type trial struct {
 	used           [measures]float64
 }
 
-// New lays the runs out by task. For a measured review, it leaves out the results that have none.
-func New(agents []Agent, measured bool) *Trials {
+// New lays the runs out by task.
+func New(agents []Agent) *Trials {
 	var all [][]*runs.Run
 	for _, a := range agents {
 		all = append(all, a.replayable())
 	}
-	t := layOut(agents, all, measured, runs.NoOutcome)
+	t := layOut(agents, all, runs.NoOutcome)
 	t.marks = marksOf(t.agents)
 	if slices.ContainsFunc(t.agents, func(a agent) bool { return a.NoOutcome > 0 }) {
-		t.ifUnknown = []*Trials{layOut(agents, all, measured, runs.Failed), layOut(agents, all, measured, runs.Succeeded)}
+		t.ifUnknown = []*Trials{layOut(agents, all, runs.Failed), layOut(agents, all, runs.Succeeded)}
 	}
 	return t
 }
 
 func (a Agent) replayable() []*runs.Run {
 	switch {
-	case a.Sampled():
+	case a.Sampled(), a.GradedByVerdict:
 		return nil
 	case a.FirstTrialsOnly:
 		return slices.Concat(a.FirstTrials().Runs, a.Lost())
@@ -90,20 +92,17 @@ func (a Agent) replayable() []*runs.Run {
 }
 
 // layOut takes a run with no outcome to have that one.
-func layOut(agents []Agent, all [][]*runs.Run, measured bool, unknown runs.Outcome) *Trials {
+func layOut(agents []Agent, all [][]*runs.Run, unknown runs.Outcome) *Trials {
 	t := &Trials{}
 	places := t.numberTasks(all)
 	for i, given := range agents {
 		a := agent{trials: make([][]trial, len(t.tasks)), mean: meansOf(all[i])}
 		a.FirstTrialsOnly = given.FirstTrialsOnly
-		a.IsSample = given.Sampled()
+		a.IsSample = given.Sampled() || given.GradedByVerdict
 		for j, run := range all[i] {
-			switch outcome := cmp.Or(run.Outcome, unknown); {
-			case outcome == runs.NoOutcome:
+			if outcome := cmp.Or(run.Outcome, unknown); outcome == runs.NoOutcome {
 				a.NoOutcome++
-			case measured && !run.Review.Given && run.Outcome != runs.GivenUp && run.Outcome != runs.NoOutcome:
-				a.Unreviewed++
-			default:
+			} else {
 				a.add(places[i][j], run, outcome)
 			}
 		}
@@ -174,6 +173,9 @@ func (a *agent) add(task int, run *runs.Run, outcome runs.Outcome) {
 	}
 	a.trials[task] = append(a.trials[task], added)
 	a.Runs++
+	if !added.stopped && !run.Review.Given {
+		a.Unreviewed++
+	}
 	a.HasStops = a.HasStops || added.stopped
 }
 

@@ -1,34 +1,47 @@
 package table
 
 import (
-	"slices"
+	"cmp"
+	"strings"
 
 	"github.com/agentodds/agentodds/internal/ingest/vocab"
 	"github.com/agentodds/agentodds/internal/runs"
 )
 
-// checkReviews takes the role from a column that was guessed, and holds names or prose. It tries the other usual names first.
+// checkReviews gives the role to the first of the usual columns that holds verdicts or scores. One of names or prose loses it.
 func (b *builder) checkReviews(rows []row) {
-	names := reviewRole.names()
-	for b.guessesReview && b.has(reviewRole) && !b.holdsReviews(rows) {
-		refused := key(b.name(reviewRole))
-		names = slices.DeleteFunc(names, func(name string) bool { return key(name) == refused })
-		b.column[reviewRole] = b.free(names)
+	if !b.guessesReview {
+		return
 	}
+	b.column[reviewRole] = 0
+	chosen := 0
+	for _, name := range reviewRole.names() {
+		column := b.free([]string{name})
+		switch balance := reviewsOverOthers(rows, column); {
+		case balance > 0:
+			b.column[reviewRole] = column
+			return
+		case balance == 0: // its values may be yet to come
+			chosen = cmp.Or(chosen, column)
+		}
+	}
+	b.column[reviewRole] = chosen
 }
 
-// holdsReviews is true unless most of the column's values are neither verdicts nor scores.
-func (b *builder) holdsReviews(rows []row) bool {
-	balance := 0
+// reviewsOverOthers counts a column's verdicts and scores, less its other values.
+func reviewsOverOthers(rows []row, column int) (balance int) {
 	for _, r := range rows {
-		switch cell := plain(b.cell(r.cells, reviewRole)); {
+		if column == 0 || column > len(r.cells) {
+			continue
+		}
+		switch cell := plain(strings.TrimSpace(r.cells[column-1])); {
 		case vocab.Review(cell).Given:
 			balance++
 		case !vocab.Blank(cell):
 			balance--
 		}
 	}
-	return balance >= 0
+	return balance
 }
 
 // addReview gives the run the row's review, if it has one.

@@ -71,7 +71,7 @@ func (v *replayed) Update(h Host, msg tea.Msg) bool {
 		v.click(h, p, msg.Target)
 	case Drag:
 		k := policy.Key(msg.Target.Index)
-		stops := p.Trials(p.Policy().Review).Stops(p.Policy(), k)
+		stops := p.Trials().Stops(p.Policy(), k)
 		setPolicy(h, k, slider.New(stops, stops[0], false).At(msg.Column, msg.Target.W))
 	case Wheel:
 		if msg.Target.Kind != canvas.OnPolicy && msg.Target.Kind != canvas.OnPolicyTrack {
@@ -120,7 +120,7 @@ func (v *replayed) updateSliders(h Host, p project.Project, msg tea.Msg) bool {
 		all := now.Keys(len(p.Sets()))
 		v.focus = all[(slices.Index(all, k)+msg.By+len(all))%len(all)]
 	case Adjust:
-		setPolicy(h, k, slider.New(p.Trials(now.Review).Stops(now, k), now.Get(k), false).Stride(msg.Direction, msg.Stride))
+		setPolicy(h, k, slider.New(p.Trials().Stops(now, k), now.Get(k), false).Stride(msg.Direction, msg.Stride))
 	case Enter:
 		h.LongPrompt(k.Title()+" (now "+answer.PolicyValue(p, now, k)+")", func(typed string) error { return setTypedPolicy(h, k, typed) })
 	default:

@@ -58,7 +58,7 @@ func (v *replayed) askForTarget(h Host) {
 
 func setPolicy(h Host, k policy.Key, value float64) {
 	p := h.Next().AsProject()
-	h.ChangePolicy(p.Trials(p.Policy().Review).With(p.Policy(), k, value))
+	h.ChangePolicy(p.Trials().With(p.Policy(), k, value))
 }
 
 func setTypedPolicy(h Host, k policy.Key, typed string) error {
@@ -71,7 +71,7 @@ func setTypedPolicy(h Host, k policy.Key, typed string) error {
 		return err
 	}
 	if k == policy.Tries || k == policy.ThenTries || k == policy.Cost {
-		err = p.Trials(p.Policy().Review).Check(p.Policy().With(k, value))
+		err = p.Trials().Check(p.Policy().With(k, value))
 	}
 	if err == nil {
 		setPolicy(h, k, value)
