@@ -13,7 +13,6 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/ingest"
-	"github.com/agentodds/agentodds/internal/policy"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
@@ -70,9 +69,6 @@ func (m *Model) withPresentPins(d scene.Draft) scene.Draft {
 	d.Pins, d.Base, d.HasCaptions = m.next.Pins, m.next.Base, m.next.HasCaptions
 	moved := m.next.AsProject().MovedTo(d.Project)
 	d.Replay.Pins, d.Replay.Baseline = moved.Pins, moved.Baseline
-	if moved.Pins != nil && !d.Replay.Policy.IsSet() { // the new runs are to be held against them
-		d.Replay.Policy = policy.Once(d.Project.Place(), d.Project.RecordedReview())
-	}
 	return d
 }
 

@@ -7,6 +7,12 @@ var aboutTheModel = []string{
 	"The tasks are synthetic, and no agent is called. The numbers are for reasoning, and are no forecast.",
 }
 
+var aboutReplays = []string{
+	"Runs (7) shows what went wrong. Replay (9) counts what a policy would have done in the same trials: an agent runs until a review passes its result, or its tries are used up, and then another may.",
+	"With no review nothing is flagged, so raise its recall first. = finds the cheapest policy for a target.",
+	"1 fits a model to reason with, which has pins of its own.",
+}
+
 var leftOut = []string{
 	"Tasks compete only under load, so only there does jitter show its worth. An outage ends with the visit: a restart outlasts it.",
 	"The detector is as good on shared causes as on any failure; real checkers share blind spots.",

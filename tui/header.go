@@ -34,15 +34,17 @@ type tab struct {
 
 // tabs has Replay next to Runs. The views of recorded runs have only their own, and Compare.
 func (s screen) tabs() (tabs []tab) {
+	const allTabsFrom = 90 // narrower, the model's views would lose their titles
 	runs, replay := s.views.Named(view.RunsTitle), s.views.Named(view.ReplayTitle)
 	order := []int{runs, replay, s.views.Named(view.CompareTitle)}
 	if !s.scene.OnRuns(s.scene.Draft) {
 		order = nil
 		for i := range s.views.All {
-			if i == runs {
-				order = append(order, runs, replay)
-			} else if i != replay {
+			if i != replay {
 				order = append(order, i)
+			}
+			if i == runs && (s.display.width >= allTabsFrom || s.views.Open == replay) {
+				order = append(order, replay)
 			}
 		}
 	}

@@ -87,10 +87,14 @@ func (state *State) layOutHelp(body canvas.Canvas) (box canvas.Canvas, window vi
 	}
 	first := helpSection("Keys", keys.Help().FullHelpView([][]key.Binding{bindings}))
 	later := []string{helpProse(body.Sheet, width, "More keys", aboutOtherKeys)}
+	subject, about := "The model", aboutTheModel
+	if state.scene.OnRuns(state.scene.Draft) {
+		subject, about = "Recorded runs", aboutReplays
+	}
 	if beside := width - lipgloss.Width(first) - len(gap); beside >= leastProse {
-		first = lipgloss.JoinHorizontal(lipgloss.Top, first, gap, helpProse(body.Sheet, beside, "The model", aboutTheModel...))
+		first = lipgloss.JoinHorizontal(lipgloss.Top, first, gap, helpProse(body.Sheet, beside, subject, about...))
 	} else {
-		later = append(later, helpProse(body.Sheet, width, "The model", aboutTheModel...))
+		later = append(later, helpProse(body.Sheet, width, subject, about...))
 	}
 	for _, part := range glossary {
 		var lines []string

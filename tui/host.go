@@ -69,6 +69,8 @@ func (h host) OpenTask(set, task int) {
 	}
 }
 
+func (h host) ShowReplay() { h.m.switchTo(h.m.state.views.Named(view.ReplayTitle)) }
+
 func (h host) Pins() ([]scenarios.Pin, int) {
 	if d := h.m.next; h.m.onRuns() {
 		return d.Replay.Pins, d.Replay.Baseline

@@ -29,8 +29,8 @@ func (m *Model) actions() []action {
 	}
 	for i, v := range m.state.views.All {
 		about := v.About()
-		open := keys.With(about.Title+" view", (*Model).switchTo, i, strconv.Itoa(i+1))
-		open.NeedsNoModel = about.IsOfRuns || about.Title == view.CompareTitle
+		open := keys.Cmd(about.Title+" view", func(m *Model) tea.Cmd { return m.openView(i) }, strconv.Itoa(i+1))
+		open.NeedsNoModel = true
 		all = append(all, open)
 		for _, a := range about.Actions {
 			add(ofView(a))

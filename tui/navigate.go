@@ -6,6 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/keys"
 	"github.com/agentodds/agentodds/tui/internal/view"
 )
 
@@ -17,6 +18,18 @@ func (m *Model) homeView() int {
 		return m.state.views.Named(view.RunsTitle)
 	}
 	return firstView
+}
+
+// openView is switchTo for a digit. It takes the replay's agent along, and fits a model if the view needs one.
+func (m *Model) openView(index int) tea.Cmd {
+	from, to := m.state.views.Current().About(), m.state.views.All[index].About()
+	leavesReplay := from.Title == view.ReplayTitle && to.Title != view.ReplayTitle && to.Title != view.CompareTitle
+	if agent := m.next.AsProject().Policy().Agent; leavesReplay && !m.next.OnStage() && m.onRuns() && agent != m.next.Project.Place() {
+		host{m}.OpenSet(agent)
+	}
+	open := keys.With("", (*Model).switchTo, index)
+	open.NeedsNoModel = to.IsOfRuns || to.Title == view.CompareTitle
+	return m.do(open)
 }
 
 func (m *Model) switchTo(index int) {

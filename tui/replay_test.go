@@ -51,8 +51,8 @@ func TestTheSlidersOfAReplay(t *testing.T) {
 	d.keys("left").shows("25.0% end right", "75.0% silently wrong").keys("down right").shows("25.0% end right", "No effect: no result is flagged")
 	d.keys("down down down end").shows("50.0% end right", "▲ 25.0", "50.0% gave up", "review is assumed")
 	d.keys("up up right").shows("‹ agent-b ›", "75.0% end right", "Neither agent ever solved 5 of the 20 tasks")
-	d.keys("u").shows("Undone: then nobody → agent-b.", "50.0% end right")
-	d.keys("up enter 3 enter").shows("record 3 trials of every task").keys("esc d").shows("25.0% end right")
+	d.keys("u").shows("Undone: handing on to agent-b.", "50.0% end right")
+	d.keys("up enter 3 enter").shows("the most tries that can be replayed is 2").keys("esc d").shows("25.0% end right")
 	d.keys("= 40 enter").shows("the cheapest way to 40%", "agent-a up to 2 times", "50.0% end right")
 	d.keys("r").shows("as recorded")
 	if d.next.Project.HasModel() {
@@ -72,13 +72,22 @@ func TestADragOfAPolicyIsOneChange(t *testing.T) {
 }
 
 func TestFromAReplayToATasksRuns(t *testing.T) {
-	startOnReplay(t).keys("left tab end").shows("task task-9: 1 of 2 succeed").keys("enter").shows("Trials of task task-9").keys("9").shows("‹ agent-a ›")
+	startOnReplay(t).keys("left tab end").shows("task task-9: 1 of 2 succeed").keys("enter").shows("Trials of task task-9").keys("esc").shows("‹ agent-a ›")
+}
+
+func TestTheAgentGoesAlongToOtherViews(t *testing.T) {
+	startOnReplay(t).keys("left 7").shows("10 of 40 runs succeed").keys("9 right 1").shows("agent-b", "Settings")
+}
+
+func TestASlideOfAReviewSaysWhatItCatches(t *testing.T) {
+	d := startOnReplay(t).keys("p up up up end").shows("as in pin 1  wrong ▼ 25.0").keys("p space space")
+	d.shows("review recall 100%", "success is the same; 0% end silently wrong, not 25.0%")
 }
 
 func TestPinnedPoliciesAreComparedPresentedAndSaved(t *testing.T) {
 	d := startOnReplay(t).keys("left p right "+toFallback+" p e Fall_back enter").shows("1 agent-a 25.0%", "2 Fall_back 75.0%")
-	d.keys("4").shows("success rises by 50.0 points", "takes 276 tokens, not 100")
-	d.keys("space").shows("1/2", "Running agent-a once, with no review").keys("space").shows("Fall_back", "25.0% before", "75.0% right")
+	d.keys("4").shows("success rises by 50.0 points", "276 tokens, not 100")
+	d.keys("space").shows("1/2", "Running agent-a once, with no review").keys("space").shows("Fall_back", "25.0% before", "rises by 50.0 points")
 	d.keys("down left").shows("50.0% right").hides("50.0 points")
 
 	p, err := project.Parse("saved.json", snapshotOf(d))
@@ -121,7 +130,7 @@ func TestASnapshotOfASampleKeepsTheSameTasksAndSaysSo(t *testing.T) {
 
 func TestAReplayOfOneTrialSaysWhatToRecord(t *testing.T) {
 	d := start(t, "bookstore", 120, 40, withRuns(t, agentsFile(t, 1, 30, 1), "agent-a")).keys("tab right")
-	d.shows("66.7% end right", "tasks have only one trial", "record every task three or four times").keys("down end").shows("33.3% gave up")
+	d.shows("66.7% end right", "No effect: too few tasks", "record every task three or four times").keys("down end").shows("33.3% gave up")
 }
 
 func TestAReplayFollowsItsRuns(t *testing.T) {

@@ -84,6 +84,9 @@ func (m *Model) newReportJob() reportJob {
 	job.request.Profiled = nil
 	job.compares = title == view.CompareTitle
 	job.replays = m.onRuns() && (m.isTalk() || title == view.ReplayTitle || job.compares && d.AsProject().ComparesPolicies())
+	if job.replays {
+		job.draft.Replay.Policy = d.AsProject().Policy()
+	}
 	// No two reports share a second, so that each names its own snapshot.
 	m.lastReport = max(time.Now().Unix(), m.lastReport+1)
 	job.stem = m.fileStem() + "-report" + time.Unix(m.lastReport, 0).Format(stampLayout) + "-" + strings.ToLower(title)

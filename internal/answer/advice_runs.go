@@ -81,16 +81,16 @@ func (f *Found) Verdict(p project.Project, target float64, hasTarget bool) strin
 	aim, pick, expect := doc.PercentLabel(target), "to run "+f.inWords(p), expected(f.Choice)
 	switch {
 	case !reaches(f.Seen.Success.Value, target) && !hasTarget:
-		return "the best is " + pick + ". Expect " + expect + "."
+		return "the best is " + pick + ". On other tasks, expect " + expect + "."
 	case !reaches(f.Seen.Success.Value, target):
-		return "no policy reaches " + aim + ". The best is " + pick + ". Expect " + expect + "."
+		return "no policy reaches " + aim + ". The best is " + pick + ". On other tasks, expect " + expect + "."
 	case !f.Reachable:
 		return "no policy is shown to reach " + aim + ". The cheapest that seems to is " + pick + ", but on other tasks expect " + expect + "."
 	case f.Surest != nil:
 		return "the cheapest way to " + aim + " in these runs is " + pick + ". It may fall short: on other tasks, expect " + expect + ". The surest is to run " +
 			PolicyInWords(p, f.Surest.Policy) + ": " + expected(*f.Surest) + ", for " + numfmt.Compact(f.Surest.Price) + " " + p.Trials().Unit() + " a task."
 	case reaches(f.Success.Low, target):
-		return "the cheapest way to " + aim + " is " + pick + ". Expect " + expect + "."
+		return "the cheapest way to " + aim + " is " + pick + ". On other tasks, expect " + expect + "."
 	}
 	return "the cheapest way to " + aim + " in these runs is " + pick + ". It may fall short: on other tasks, expect " + expect + "."
 }

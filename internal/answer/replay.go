@@ -8,7 +8,6 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/policy"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/replay"
 	"github.com/agentodds/agentodds/internal/stats"
@@ -50,33 +49,9 @@ func gainInWords(r *replay.Result, unit string) string {
 	if IsAsRecorded(r) {
 		return "It takes " + PriceInWords(r, unit) + "."
 	}
-	return fmt.Sprintf("Against one try with no review, at %s, success changes by %s points%s. It takes %s.", numfmt.Percent(r.AsRecorded),
+	return fmt.Sprintf("One try with no review ends %s right and %s silently wrong, so success changes by %s points%s. It takes %s.",
+		numfmt.Percent(r.AsRecorded), numfmt.Percent(r.WrongAsRecorded),
 		numfmt.SignedPoints(r.Gain.Value), numfmt.Bracketed(r.Gain.Low, r.Gain.High, numfmt.SignedPoints), PriceInWords(r, unit))
-}
-
-// warningsOfAgents are those about the reading of their runs.
-func warningsOfAgents(p project.Project, agents []int) (warnings []string) {
-	for _, agent := range agents {
-		set := p.Sets()[agent]
-		for _, warning := range slices.Concat(unreadIn(set.Figures), set.Warnings) {
-			if !slices.Contains(warnings, warning) {
-				warnings = append(warnings, warning)
-			}
-		}
-	}
-	return warnings
-}
-
-func leftOutTasks(trials *replay.Trials, one policy.Policy) (sentences []string) {
-	unshared, tooFew := trials.LeftOut(one)
-	name := func(why string, tasks []string) {
-		if tasks != nil {
-			sentences = append(sentences, fmt.Sprintf("Left out, %s (%s): %s.", why, numfmt.Count(len(tasks)), someNames(tasks, len(tasks))))
-		}
-	}
-	name("as only one agent ran them", unshared)
-	name("with too few trials", tooFew)
-	return sentences
 }
 
 // A replayFigure is one row of a replay.

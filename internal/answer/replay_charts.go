@@ -100,6 +100,6 @@ func OutcomesByReview(all *project.Replays) doc.Lines {
 			chart.Series[layer].Points = append(chart.Series[layer].Points, doc.Point{X: stops[i], Y: top})
 		}
 	}
-	chart.Markers = []doc.Marker{{Point: doc.Point{X: now.Get(k), Y: all.Now.Result.Success.Value}, Label: Now, Tone: doc.Second}}
+	chart.Markers = []doc.Marker{{Point: doc.Point{X: now.Get(k), Y: all.Now.Result.Success.Value}, Label: Now, Tone: doc.Strong}}
 	return chart
 }

@@ -2,6 +2,7 @@ package answer
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -30,7 +31,7 @@ func ComparePolicies(all *project.Replays) PolicyComparison {
 }
 
 // Change is that of a row's success from the baseline, paired by task. It is nil where there is none to tell.
-func (c PolicyComparison) Change(row int) *stats.Estimate {
+func (c PolicyComparison) Change(row int) *replay.Change {
 	from, to := c.Rows[c.Base], c.Rows[row]
 	if from.Result == nil || to.Result == nil || from.Policy == to.Policy {
 		return nil
@@ -56,7 +57,7 @@ func (c PolicyComparison) Table() doc.Table {
 			continue
 		}
 		if e := c.Change(i); e != nil {
-			change, tone = SignedEstimate(*e), ToneOfChange(*e)
+			change, tone = SignedEstimate(e.Estimate), ToneOfChange(e.Estimate)
 		} else if i == c.Base {
 			change = "baseline"
 		}
@@ -78,7 +79,7 @@ func (c PolicyComparison) Subject() int {
 
 // Verdict says what a row changes from the baseline, and what that does.
 func (c PolicyComparison) Verdict(row int) string {
-	const mostListed = 4
+	const mostListed, leastWrong = 4, 0.01
 	from, to, change := c.Rows[c.Base], c.Rows[row], c.Change(row)
 	changes := PolicyChanges(c.Project, from.Policy, to.Policy)
 	if changes == nil {
@@ -95,9 +96,19 @@ func (c PolicyComparison) Verdict(row int) string {
 	effect := map[doc.Tone]string{
 		doc.Plain: "does not clearly change, at " + numfmt.SignedPoints(change.Value), doc.Good: "rises by " + numfmt.Points(change.Value), doc.Bad: "falls by " + numfmt.Points(change.Value),
 	}
-	words += ": success " + effect[ToneOfChange(*change)] + " points" + by
+	if change.Estimate == (stats.Estimate{}) {
+		words += ": success is the same"
+	} else {
+		words += ": success " + effect[ToneOfChange(change.Estimate)] + " points" + by
+	}
+	if change.Tasks < max(from.Result.Tasks, to.Result.Tasks) {
+		words += " on the " + numfmt.Plural(change.Tasks, "task", "tasks") + " that both have"
+	}
+	if before, after := from.Result.SilentWrong.Value, to.Result.SilentWrong.Value; math.Abs(after-before) >= leastWrong {
+		words += "; " + numfmt.Percent(after) + " end silently wrong, not " + numfmt.Percent(before)
+	}
 	if before, after := numfmt.Compact(from.Result.Price), numfmt.Compact(to.Result.Price); before != after {
-		words += ", and a task takes " + after + " " + c.Trials().Unit() + ", not " + before
+		words += "; a task takes " + after + " " + c.Trials().Unit() + ", not " + before
 	}
 	return words + "."
 }

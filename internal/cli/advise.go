@@ -13,6 +13,7 @@ import (
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/render"
 	"github.com/agentodds/agentodds/internal/safefile"
@@ -49,7 +50,7 @@ func newAdviseCommand(streams Streams) *cobra.Command {
 			return fmt.Errorf("--output: %s exists already, and advise replaces no file", *output)
 		}
 		options := adviceOptions{target: share, keep: kept, format: format, output: *output, all: *all}
-		source.reading.SplitsAgents = true
+		source.reading.Split = ingest.SplitAgents
 		p, err := source.open(cmd.Context(), args, false)
 		switch {
 		case err != nil:

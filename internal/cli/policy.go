@@ -45,7 +45,7 @@ func (f *policyFlags) namesAgents() bool { return f != nil && slices.ContainsFun
 
 // isGiven reports whether the command line asks for a replay.
 func (f *policyFlags) isGiven() bool {
-	return f.namesAgents() || f.source.reviewsRuns && (slices.ContainsFunc(reviewKeys, f.source.given) || f.given("review-mark"))
+	return f.source.onlyReplays || f.namesAgents() || f.source.reviewsRuns && (slices.ContainsFunc(reviewKeys, f.source.given) || f.given("review-mark"))
 }
 
 // apply returns the project with the flags in its policy.
@@ -54,13 +54,16 @@ func (f *policyFlags) apply(p project.Project) (project.Project, error) {
 		return p, nil
 	}
 	if p.Current() == nil {
-		return p, errors.New("a replay needs recorded runs, and there are none here")
+		return p, errors.New("a replay needs recorded runs, and there are none here; `agentodds run` prints a scenario")
 	}
-	one := p.Policy()
+	one := cmp.Or(p.Replay.Policy, policy.Once(p.BestSet(), p.RecordedReview()))
 	if err := cmp.Or(f.setReview(p, &one.Review), f.setAgents(p, &one)); err != nil {
 		return p, err
 	}
 	p.Replay.Policy = one
+	if p.IsOfFiles() {
+		p = p.Opening(one.Agent)
+	}
 	return p, nil
 }
 

@@ -3,14 +3,13 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/project"
-	"github.com/agentodds/agentodds/internal/text"
 )
 
 func newReplayCommand(streams Streams) *cobra.Command {
@@ -39,7 +38,7 @@ The review is the one that the runs record, or else one that you assume.`,
 		if len(args) == 0 {
 			return errors.New("replay needs recorded runs: name a file or a folder, or - for standard input")
 		}
-		source.reading.SplitsAgents = true
+		source.reading.Split = ingest.SplitAgents
 		p, err := source.open(cmd.Context(), args, false)
 		if err != nil {
 			return err
@@ -62,9 +61,7 @@ The review is the one that the runs record, or else one that you assume.`,
 
 // printReplay checks the objectives, if there are any.
 func printReplay(streams Streams, p project.Project, format formatFlag, objectives *engine.Settings) error {
-	if p.Current() == nil {
-		return fmt.Errorf("%s is a scenario, and a replay needs recorded runs; `agentodds run` prints it", text.Clean(p.Name))
-	}
+
 	if err := checkPolicy(p, p.Policy()); err != nil {
 		return err
 	}

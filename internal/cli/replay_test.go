@@ -69,7 +69,7 @@ func TestAReplayRefusesWhatTheRunsCannotTell(t *testing.T) {
 	inFolderOf(t, "runs.csv", twoAgents(), "apart.csv", "model,task,success\na,x,1\nb,y,1\n", "calls.csv", "task,tool,error\nx,pay,\n")
 	for args, want := range map[string]string{
 		"runs.csv --tries 3":                   "record 3 trials of every task",
-		"runs.csv --then small --then-tries 3": "small: 3 tries cannot be replayed",
+		"runs.csv --then small --then-tries 3": "small: the most tries that can be replayed is 2",
 		"runs.csv --tries 0":                   "1 or more",
 		"runs.csv --then large":                "which runs first",
 		"runs.csv --then-tries 2":              "needs --then",
@@ -106,7 +106,7 @@ func TestTasksWithTooFewTrialsAreLeftOutAndNamed(t *testing.T) {
 	if r := replayOf(t, "two.csv --tries 3"); r.Tasks != 18 || !slices.Equal(r.LeftOut, []string{"t0", "t1"}) {
 		t.Errorf("it has %d tasks, without %v", r.Tasks, r.LeftOut)
 	}
-	checkRefusedWith(t, "", "replay three.csv --tries 2", "nine tasks in ten have 1 trial")
+	checkRefusedWith(t, "", "replay three.csv --tries 2", "under nine tasks in ten have 2 trials")
 	checkNear(t, "success of first trials", replayOf(t, "reruns.csv").Success, 0.5, 1e-12)
 	checkRefusedWith(t, "", "replay reruns.csv --tries 2", "goes with how it went")
 }

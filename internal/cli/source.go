@@ -53,7 +53,12 @@ func (f *sourceFlags) options() (options project.Options, err error) {
 
 // locate tells whether args name recorded runs, and so whose the review's flags are.
 func (f *sourceFlags) locate(args []string, follow bool, tell func(engine.Progress)) (*project.Source, error) {
-	f.reading.SplitsAgents = f.reading.SplitsAgents || f.policy.namesAgents()
+	switch {
+	case f.policy.namesAgents():
+		f.reading.Split = ingest.SplitAgents
+	case follow: // for the dashboard
+		f.reading.Split = ingest.SplitRivals
+	}
 	f.reviewsRuns = f.policy != nil // for now: they are checked below
 	options, err := f.options()
 	if err != nil {
@@ -225,7 +230,7 @@ func (f *readFlags) forOtherFiles() project.Options {
 		options.Options, _ = f.options() // they have been checked
 		options.Where = nil
 		options.By = ""
-		options.SplitsAgents = false
+		options.Split = ingest.SplitRivals
 	}
 	return options
 }

@@ -48,8 +48,8 @@ type Options struct {
 	// Where picks runs, and By is the column that splits them into sets.
 	Where []runs.Condition
 	By    string
-	// SplitsAgents stands in for By with a column that tells agents apart, if the runs have one.
-	SplitsAgents bool
+	// Split stands in for By with a column that tells agents apart, if the runs have one.
+	Split Split
 	// NoText keeps nothing of the errors' messages.
 	NoText bool
 	// Stdin is read for the path "-".
@@ -131,10 +131,8 @@ func (o Options) pick(set *runs.Set) ([]*runs.Set, error) {
 	set.MaskNames()
 	markReviews(set, o.Judge)
 	set, err := set.Where(o.Where)
-	if err == nil && o.By == "" && o.SplitsAgents {
-		if column, values := agentsIn(set); len(values) <= runs.MostSets {
-			o.By = column
-		}
+	if err == nil && o.By == "" {
+		o.By = o.Split.column(set)
 	}
 	sets := []*runs.Set{set}
 	if err == nil && o.By != "" {

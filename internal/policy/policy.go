@@ -81,3 +81,6 @@ func ParseCost(typed string) (float64, error) {
 	}
 	return cost * scale, nil
 }
+
+// CanLose reports whether the review can flag a right result.
+func (r Review) CanLose() bool { return r.Measured || r.FalseAlarm > 0 }

@@ -47,7 +47,7 @@ func (p Project) Status() Status {
 	return status
 }
 
-// With returns the project with later runs, and with the same set open or else the last.
+// With returns the project with later runs, and with the same set open if that is still there.
 func (p Project) With(u *Update) Project {
 	before := p
 	p.update, p.recording = u, u.recording
@@ -59,7 +59,7 @@ func (p Project) With(u *Update) Project {
 	}
 	place := slices.IndexFunc(p.Sets(), func(set *Set) bool { return before.recording != nil && set.Name == before.Current().Original().Name })
 	if place < 0 {
-		return p.Opening(len(p.Sets()) - 1)
+		return p.openingFirst()
 	}
 	p = p.Opening(place)
 	p.Name = before.Name // its user may have given it another

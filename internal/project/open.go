@@ -114,12 +114,11 @@ func (s *Source) count(set *runs.Set) *Set {
 	return newSet(set, analysis.Count(set), &model{fitter: s.fitter})
 }
 
-// project has the last set open.
 func (s *Source) project(sets []*Set) (Project, error) {
 	if s.follower != nil {
 		return s.follow(sets)
 	}
-	return Project{recording: newRecording(sets), adjust: s.options.Adjust}.Opening(len(sets) - 1), nil
+	return Project{recording: newRecording(sets), adjust: s.options.Adjust}.openingFirst(), nil
 }
 
 // Fit counts and fits a set that Read gave.

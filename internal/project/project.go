@@ -180,11 +180,20 @@ func (p Project) Unfollowed() Project {
 	return p
 }
 
-// WarningsOfRuns are those about the open set, and not about a model of it.
-func (p Project) WarningsOfRuns() []string {
-	warned := engine.Defaults().WithWarnings(p.Current().Original().warnings)
+// WarningsOfRuns are those about the set at that place, and not about a model of it.
+func (p Project) WarningsOfRuns(place int) []string {
+	warned := engine.Defaults().WithWarnings(p.Sets()[place].Original().warnings)
 	if p.forAudience {
 		warned = SettingsForAudience(warned)
 	}
 	return warned.Warnings()
+}
+
+// openingFirst opens the last of a few sets, which is most likely the newest version, and the best of many.
+func (p Project) openingFirst() Project {
+	const few = 4
+	if len(p.Sets()) > few {
+		return p.Opening(p.BestSet())
+	}
+	return p.Opening(len(p.Sets()) - 1)
 }

@@ -48,12 +48,17 @@ func (p Project) RecordedReview() policy.Review {
 	return policy.Review{}
 }
 
-// Policy is the one that has been chosen, or else one try of the set that succeeds most, among those with many tasks. It is zero with no runs.
+// Policy is the one that has been chosen, or else one try of the open set. It is zero with no runs.
 func (p Project) Policy() policy.Policy {
 	if p.recording == nil {
 		return policy.Policy{}
 	}
-	best, most, mostTasks := p.open, -1.0, 0
+	return cmp.Or(p.Replay.Policy, policy.Once(p.open, p.RecordedReview()))
+}
+
+// BestSet is the place of the one that succeeds most, among those with many tasks. With no outcomes it is the last.
+func (p Project) BestSet() int {
+	best, most, mostTasks := len(p.Sets())-1, -1.0, 0
 	for _, set := range p.Sets() {
 		mostTasks = max(mostTasks, set.Figures.JudgedTasks())
 	}
@@ -62,7 +67,7 @@ func (p Project) Policy() policy.Policy {
 			best, most = i, success.Value
 		}
 	}
-	return cmp.Or(p.Replay.Policy, policy.Once(best, p.RecordedReview()))
+	return best
 }
 
 // MovedTo is the project's replay, for a project with other readings of its sets. They are told by their names.

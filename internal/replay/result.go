@@ -19,8 +19,9 @@ type Result struct {
 
 	Success, SilentWrong, GivenUp stats.Estimate
 	// Gain is paired against one try of the first agent with no review, whose success is AsRecorded.
-	Gain       stats.Estimate
-	AsRecorded float64
+	// WrongAsRecorded is the share that then ends silently wrong.
+	Gain                        stats.Estimate
+	AsRecorded, WrongAsRecorded float64
 
 	Runs                  stats.Estimate
 	Cost, Tokens, Seconds *stats.Estimate
@@ -68,15 +69,15 @@ func (t *Trials) Check(p policy.Policy) error {
 }
 
 func tooManyTries(a Facts, tries int) error {
-	trials := numfmt.Plural(a.MostTries, "trial", "trials")
-	why, remedy := "nine tasks in ten have "+trials, numfmt.Count(tries)+" trials of every task, however they end"
-	if a.NoOutcome > 0 {
+	trials := numfmt.Count(tries) + " trials"
+	why, remedy := "under nine tasks in ten have "+trials, trials+" of every task, however they end"
+	switch {
+	case a.FirstTrialsOnly:
+		why = "how often a task ran goes with how it went"
+	case a.NoOutcome > 0:
 		why, remedy = why+" with an outcome", "the outcomes of "+remedy
 	}
-	if a.FirstTrialsOnly {
-		why = "how often a task ran goes with how it went, which leaves " + trials + " of each"
-	}
-	return fmt.Errorf("%s tries cannot be replayed, since %s: record %s", numfmt.Count(tries), why, remedy)
+	return fmt.Errorf("the most tries that can be replayed is %s, since %s: record %s", numfmt.Count(a.MostTries), why, remedy)
 }
 
 // Replay fails as Check does.
@@ -105,6 +106,7 @@ func (t *Trials) count(p policy.Policy) *Result {
 		gains = append(gains, e.right-bare.right)
 		r.tasks = append(r.tasks, task)
 		r.AsRecorded += bare.right
+		r.WrongAsRecorded += bare.wrong
 		r.PriceAsRecorded += t.price(&bare)
 		r.Price += t.price(&e)
 		if bare.right == 0 && (!p.HasThen() || t.asRecorded(p.Then, task).right == 0) {
@@ -113,12 +115,16 @@ func (t *Trials) count(p policy.Policy) *Result {
 	}
 	r.Tasks = len(all)
 	r.AsRecorded /= float64(r.Tasks)
+	r.WrongAsRecorded /= float64(r.Tasks)
 	r.PriceAsRecorded = numfmt.Tidy(r.PriceAsRecorded / float64(r.Tasks))
 	r.Price = numfmt.Tidy(r.Price / float64(r.Tasks))
 	r.addOutcomes(all)
 	r.addAmounts(all, t.Currency != "")
-	if changesSuccess := p.Tries+p.ThenTries > 1 || p.Review.FalseAlarm > 0 || p.Review.Measured; changesSuccess {
+	if r.Runs.Value > 1 || p.Review.CanLose() {
 		r.Gain = difference(gains)
+	}
+	if !p.Review.CanLose() {
+		r.Gain.Low = max(r.Gain.Low, 0)
 	}
 	return r
 }
@@ -162,8 +168,15 @@ func (r *Result) addAmounts(all []ending, hasOneCurrency bool) {
 	}
 }
 
-// Against is the change in success from another result of the same runs, over the tasks that both have. It is nil with none.
-func (r *Result) Against(other *Result) *stats.Estimate {
+// A Change is that of success, paired over so many tasks.
+type Change struct {
+	stats.Estimate
+	Tasks int
+}
+
+// Against is the change from another result of the same runs, over the tasks that both have. It is nil with none.
+// Where one agent's same runs end each task, it is none at all.
+func (r *Result) Against(other *Result) *Change {
 	var changes []float64
 	for i, task := range r.tasks {
 		if j, found := slices.BinarySearch(other.tasks, task); found {
@@ -173,7 +186,10 @@ func (r *Result) Against(other *Result) *stats.Estimate {
 	if changes == nil {
 		return nil
 	}
-	return new(difference(changes))
+	if r.Agent == other.Agent && r.Gain == (stats.Estimate{}) && other.Gain == r.Gain {
+		return &Change{Tasks: len(changes)}
+	}
+	return &Change{difference(changes), len(changes)}
 }
 
 // AtWorst widens the interval of an outcome to hold however the runs with none ended.

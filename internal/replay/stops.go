@@ -14,7 +14,11 @@ func (t *Trials) Stops(p policy.Policy, k policy.Key) (stops []float64) {
 	const mostTries = 20 // more can be typed
 	switch k {
 	case policy.Agent:
-		return steps(0, len(t.agents)-1, 1)
+		stops = steps(0, len(t.agents)-1, 1)
+		if p.HasThen() && len(stops) > 2 { // passing over it would drop it
+			return slices.Delete(stops, p.Then, p.Then+1)
+		}
+		return stops
 	case policy.Then:
 		return slices.Delete(steps(policy.Nobody, len(t.agents)-1, 1), p.Agent+1, p.Agent+2)
 	case policy.Tries:

@@ -49,7 +49,10 @@ func Warnings(s *scene.Scene) []string {
 	if !s.OnRuns(s.Draft) {
 		return answer.Warnings(s.Settings)
 	}
-	return s.Project.WarningsOfRuns()
+	if s.Replays != nil && s.Replays.Profiles != nil {
+		return s.Replays.Project.WarningsOfRuns(s.Replays.Now.Policy.Agent)
+	}
+	return s.Project.WarningsOfRuns(s.Project.Place())
 }
 
 // A pinStrip is the pins of the model, or those of the replay.

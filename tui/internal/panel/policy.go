@@ -82,7 +82,7 @@ func (p Policy) inert(k policy.Key) string {
 	case k == policy.Cost && !trials.HasSpent:
 		return "the runs record no cost or tokens"
 	case (k == policy.Tries || k == policy.ThenTries) && len(trials.Stops(now, k)) == 1:
-		return "tasks have only one trial"
+		return "too few tasks have a second trial"
 	case isOfTries && !now.Review.Flags() && !trials.Of(now.Agent).HasStops:
 		return "no result is flagged; raise the review's recall"
 	}

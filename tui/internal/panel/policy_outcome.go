@@ -3,6 +3,7 @@ package panel
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/project"
-	"github.com/agentodds/agentodds/internal/text"
+	"github.com/agentodds/agentodds/internal/stats"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
 	"github.com/agentodds/agentodds/tui/internal/chart"
@@ -73,15 +74,35 @@ func drawPolicyHeadline(all *project.Replays, c canvas.Canvas) (rows int) {
 // policyGainLines is the change from the baseline or else from one try, in ever fewer words.
 func policyGainLines(all *project.Replays) []canvas.Line {
 	r, pins := all.Now.Result, answer.ComparePolicies(all)
-	gain, from := r.Gain, canvas.Span{Text: " from " + numfmt.Percent(r.AsRecorded) + ", one try with no review", Style: theme.Muted}
-	briefly := canvas.Span{Text: " from " + numfmt.Percent(r.AsRecorded), Style: theme.Muted}
+	gain, wrongBefore, style := r.Gain, r.WrongAsRecorded, theme.Muted
+	from, briefly := " from "+numfmt.Percent(r.AsRecorded)+" as recorded", " from "+numfmt.Percent(r.AsRecorded)
 	if change := pins.Change(len(all.Pins)); change != nil {
-		gain, from = *change, canvas.Span{Text: ` from "` + text.ShortenMiddle(pins.Names[pins.Base], 24) + `"`, Style: theme.Second}
-		briefly = canvas.Span{Text: fmt.Sprint(" from pin ", pins.Base+1), Style: theme.Second}
-	} else if r.Gain.Value == 0 {
-		return canvas.EachStyled(theme.Muted, "That is the success of the runs as recorded.", "as recorded")
+		gain, wrongBefore, style = change.Estimate, all.Pins[pins.Base].Result.SilentWrong.Value, theme.Second
+		briefly = fmt.Sprint(" from pin ", pins.Base+1)
+		from = briefly
+		if change.Tasks < max(r.Tasks, all.Pins[pins.Base].Result.Tasks) {
+			from += ", on " + numfmt.Plural(change.Tasks, "shared task", "shared tasks")
+		}
 	}
-	points := canvas.Span{Text: arrows.Replace(numfmt.SignedPoints(gain.Value)), Style: card.ToneStyles[cmp.Or(answer.ToneOfChange(gain), doc.Muted)]}
-	interval := canvas.Span{Text: numfmt.Bracketed(gain.Low, gain.High, numfmt.SignedPoints), Style: theme.Muted}
-	return []canvas.Line{{points, interval, from}, {points, interval, briefly}, {points, interval}, {points}}
+	var wrong canvas.Line
+	if change := r.SilentWrong.Value - wrongBefore; math.Abs(change) >= leastGain {
+		tone := theme.Good
+		if change > 0 {
+			tone = theme.Warning
+		}
+		wrong = canvas.Line{{Text: "  wrong ", Style: theme.Muted}, {Text: arrows.Replace(numfmt.SignedPoints(change)), Style: tone}}
+	}
+	if gain == (stats.Estimate{}) {
+		same := canvas.Styled("as recorded", style)
+		if style == theme.Second {
+			same[0].Text = fmt.Sprint("as in pin ", pins.Base+1)
+		}
+		return []canvas.Line{slices.Concat(same, wrong), same}
+	}
+	points := canvas.Line{{Text: arrows.Replace(numfmt.SignedPoints(gain.Value)), Style: card.ToneStyles[cmp.Or(answer.ToneOfChange(gain), doc.Muted)]}}
+	sure := append(points, canvas.Span{Text: numfmt.Bracketed(gain.Low, gain.High, numfmt.SignedPoints), Style: theme.Muted})
+	long, short := canvas.Styled(from, style), canvas.Styled(briefly, style)
+	return []canvas.Line{
+		slices.Concat(sure, long, wrong), slices.Concat(sure, long), slices.Concat(sure, short), sure, points,
+	}
 }

@@ -70,7 +70,7 @@ func headlineOf(r *engine.Result, figure engine.Figure, style theme.Style, name 
 // policySlide has words that follow the sliders, so it keeps the room for long ones.
 func policySlide(s *scene.Scene, _ scenarios.Slide) slideContent {
 	all := s.Replays
-	c := slideContent{own: strings.Repeat("room for words ", 14), change: doc.Muted}
+	c := slideContent{own: strings.Repeat("room for words ", 15), change: doc.Muted}
 	if all == nil {
 		return c
 	}
@@ -79,11 +79,14 @@ func policySlide(s *scene.Scene, _ scenarios.Slide) slideContent {
 		return c
 	}
 	c.words, c.now = answer.SlideOfPolicy(all), successOfPolicy(all.Now.Result, theme.Title, "right")
+	if len(c.words) > len(c.own) {
+		c.own = c.words
+	}
 	if len(all.Pins) > 0 && all.Pins[0].Result != nil {
 		c.before = new(successOfPolicy(all.Pins[0].Result, theme.Second, "before"))
 	}
 	if change := answer.ComparePolicies(all).Change(len(all.Pins)); change != nil {
-		c.change = cmp.Or(answer.ToneOfChange(*change), doc.Muted)
+		c.change = cmp.Or(answer.ToneOfChange(change.Estimate), doc.Muted)
 	}
 	return c
 }

@@ -11,7 +11,7 @@ import (
 
 // layOutPolicies has a row for each pinned policy and one for the present one, over the frontier with all of them on it.
 func layOutPolicies(s *scene.Scene, room canvas.Canvas) Layout {
-	const leastPicture = 9
+	const leastPicture, barsFrom = 9, 100
 	if len(s.Replay.Pins) == 0 {
 		return notice(s, room, CompareTitle, "Nothing is pinned yet. Press p, then change the policy in Replay, or open other runs with o.")
 	}
@@ -23,7 +23,9 @@ func layOutPolicies(s *scene.Scene, room canvas.Canvas) Layout {
 	if chosen < len(c.Pins)-1 && c.Rows[chosen].Policy != c.Rows[c.Base].Policy { // the cursor rests on the last
 		subject = chosen
 	}
-	rows := card.List(c.Table(), card.Cursor{At: chosen, Focused: true})
+	table := c.Table()
+	table.Bars = room.W >= barsFrom
+	rows := card.List(table, card.Cursor{At: chosen, Focused: true})
 	rows.Caption = "e caption · K J move · x remove · B baseline"
 	return underRows(s, room, c.Verdict(subject), steadyRows, func(room canvas.Canvas) Layout {
 		above, below := room.SplitTop(rows.HeightIn(room))

@@ -57,8 +57,6 @@ func (v *replayed) Update(h Host, msg tea.Msg) bool {
 		return false
 	}
 	switch msg := msg.(type) {
-	case Opened:
-		v.inTrials = false
 	case SlideShown:
 		v.focusOnChange(msg.Slide)
 	case Tab:

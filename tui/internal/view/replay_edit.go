@@ -51,7 +51,11 @@ func (v *replayed) askForTarget(h Host) {
 		}
 		h.Show(v)
 		h.ChangePolicy(found.Policy)
-		h.Say("With this review, " + found.Verdict(p, target, true))
+		if verdict := found.Verdict(p, target, true); found.Review.Flags() {
+			h.Say("With this review, " + verdict)
+		} else {
+			h.Say("With no review, " + verdict + " Raise the review's recall for more ways.")
+		}
 		return nil
 	})
 }

@@ -87,6 +87,9 @@ func replayRemarks(all *project.Replays, room canvas.Canvas) (lines []canvas.Lin
 	if all.LeftOut > 0 {
 		gaps = append(gaps, numfmt.Plural(all.LeftOut, "task lacks", "tasks lack")+" the trials for this policy.")
 	}
+	if s := all.Search; s != nil && (s.Tasks != r.Tasks || s.Without != nil) {
+		gaps = append(gaps, "The chart has "+numfmt.Plural(len(s.Agents), "agent", "agents")+", on "+numfmt.Plural(s.Tasks, "shared task", "shared tasks")+".")
+	}
 	if room.H < 2 {
 		return nil
 	}

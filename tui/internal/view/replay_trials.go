@@ -81,15 +81,19 @@ func (t trialsPanel) draw(box canvas.Canvas, all *project.Replays) {
 	const widestColumn = 3
 	now := t.Policy()
 	tasks := len(t.Sets()[now.Agent].ByTask)
-	title := "Trials of " + numfmt.Plural(tasks, "task", "tasks") + ", hardest first"
+	title := "Trials of " + numfmt.Plural(tasks, "task", "tasks") + ", from hard to easy"
 	if len(t.columns) < tasks {
-		title = "Trials of " + numfmt.OutOf(len(t.columns), tasks) + " tasks, hardest first"
+		title = "Trials of " + numfmt.OutOf(len(t.columns), tasks) + " tasks, from hard to easy"
 	}
 	labels, marks := box.Box(title, t.isFocused).SplitLeft(t.names)
 	if len(t.columns) == 0 {
 		return
 	}
-	besideTitle(box, title, "■ right  · wrong  ✗ stopped")
+	legend := "■ right  · wrong  ✗ stopped"
+	if figures := t.Sets()[now.Agent].Figures; figures.RunsWithOutcome < figures.Runs {
+		legend += "  ? unknown"
+	}
+	besideTitle(box, title, legend)
 	pitch := min(marks.W/len(t.columns), widestColumn)
 	for i, agent := range now.Agents() {
 		top := i * (t.rows + 1)

@@ -35,6 +35,8 @@ type recorded struct {
 	pick      answer.Pick
 	run       int // among the runs of the pick
 	top       int // the first row of its story in sight
+
+	cameFromReplay bool // so that is where Esc leads from the list of runs
 }
 
 type depth int
@@ -83,16 +85,21 @@ func (v *recorded) Update(h Host, msg tea.Msg) bool {
 	switch msg := msg.(type) {
 	case Opened:
 		s.InList = true
+		v.cameFromReplay = false
 	case Tab:
 		return false
 	case ShowTask:
 		v.task, v.pick, v.run = msg.Task, answer.TaskPick(msg.Task), 0
+		v.cameFromReplay = true
 		v.goTo(s, atRuns)
 	case Up:
 		if v.depth == atFindings {
 			return false
 		}
 		v.goTo(s, v.depth-1)
+		if v.depth == atFindings && v.cameFromReplay {
+			h.ShowReplay()
+		}
 	default:
 		return v.updateAtDepth(h, set, msg)
 	}

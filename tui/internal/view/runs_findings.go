@@ -184,7 +184,11 @@ func (v *recorded) layOutFindings(s *scene.Scene, room canvas.Canvas) Layout {
 	headline := strings.TrimSpace(answer.Headline(set.Figures) + " " + answer.FirstShift(set.Figures))
 	headline += unfinished(s.Project.Status())
 	if sets > 1 {
-		headline += fmt.Sprintf(" This is %s, one of %d sets: 4 compares them.", text.ShortenMiddle(set.Name, 24), sets)
+		next := ": 4 compares them."
+		if !comparesSets(s, s.Draft) {
+			next = "."
+		}
+		headline += fmt.Sprintf(" This is %s, one of %d sets%s", text.ShortenMiddle(set.Name, 24), sets, next)
 	}
 	if !set.Whole() {
 		headline += " The snapshot lists " + numfmt.Count(len(set.Runs)) + " of the runs; the counts are of all."

@@ -106,6 +106,7 @@ type Host interface {
 	// OpenSet shows another of the sets of runs, and OpenTask the trials of one of a set's tasks.
 	OpenSet(place int)
 	OpenTask(set, task int)
+	ShowReplay()
 	// Shown is what a pin remembers of the screen.
 	Shown() scenarios.Shown
 	// Before is the draft before the last change, or run of changes to one slider.
