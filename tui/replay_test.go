@@ -135,9 +135,10 @@ func TestAReplayOfOneTrialSaysWhatToRecord(t *testing.T) {
 
 func TestAReplayFollowsItsRuns(t *testing.T) {
 	t.Parallel()
-	l := startLive(t)
-	l.keys("9 right down end p").shows("50.0% end right")
-	l.write("swap,1,pay,,pass\nswap,2,pay,,pass\n", os.O_APPEND, "66.7% end right").shows("recall 100% 66.7%")
+	path := agentsFile(t, 1, 99, 2)
+	l := liveRuns{start(t, "bookstore", 120, 40, withProject(t, path, project.Options{Follow: true})), path}
+	l.keys("9 right down end p").shows("66.7% end right")
+	l.write("agent-a,new,0,true,1\nagent-a,new,1,false,1\n", os.O_APPEND, "67.0% end right").shows("recall 100% 67.0%")
 }
 
 func TestAnAudienceSeesNoFileOfAPolicy(t *testing.T) {

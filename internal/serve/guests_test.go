@@ -114,3 +114,18 @@ func TestSetsThatAreNamedByTheirTasksAreNumbered(t *testing.T) {
 		}
 	}
 }
+
+func TestARoomWatchesAReplay(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, withAudience)
+	writeFile(t, filepath.Join(r.Library, "acme.csv"), "task,success\nacme-refund,1\nacme-refund,0\n")
+	guest := r.as("watch").dashboardOn("xterm", 120, 40)
+	presenter := r.as("present", r.first).dashboardOn("xterm", 120, 40).press("o/acme\r", "acme-refund")
+	presenter.press("9", "50.0% end right").press("p", "Pinned").press("lj\r100\r", "100% end right")
+	guest.WaitFor("100% end right", "Review recall")
+	presenter.press("p  ", "2/2")
+	guest.WaitFor("2/2", "success does not clearly change, at +50.0 points")
+	if strings.Contains(guest.Raw(), "acme") {
+		t.Error("a name reached the audience")
+	}
+}
