@@ -100,7 +100,7 @@ func policyGainLines(all *project.Replays) []canvas.Line {
 		return []canvas.Line{slices.Concat(same, wrong), same}
 	}
 	points := canvas.Line{{Text: arrows.Replace(numfmt.SignedPoints(gain.Value)), Style: card.ToneStyles[cmp.Or(answer.ToneOfChange(gain), doc.Muted)]}}
-	sure := append(points, canvas.Span{Text: numfmt.Bracketed(gain.Low, gain.High, numfmt.SignedPoints), Style: theme.Muted})
+	sure := slices.Concat(points, canvas.Styled(numfmt.Bracketed(gain.Low, gain.High, numfmt.SignedPoints), theme.Muted))
 	long, short := canvas.Styled(from, style), canvas.Styled(briefly, style)
 	return []canvas.Line{
 		slices.Concat(sure, long, wrong), slices.Concat(sure, long), slices.Concat(sure, short), sure, points,
