@@ -171,6 +171,18 @@ func TestTheReviewMayBeAnAttributeAScoreOrFeedback(t *testing.T) {
 	}
 }
 
+func TestTheReviewMayBeAScorerOrAReward(t *testing.T) {
+	failed, passed := runs.Review{Given: true}, runs.Review{Score: 1, Given: true}
+	set := checkReads(t, fixture(t, "inspect.json"), Options{Judge: vocab.Judge{ReviewName: "judge.polite"}}, sketches["inspect.json"])
+	if got := [...]runs.Review{set.Runs[0].Review, set.Runs[1].Review, set.Runs[2].Review}; got != [...]runs.Review{failed, passed, {}} {
+		t.Errorf("Inspect's reviews are %+v", got)
+	}
+	set = checkReads(t, fixture(t, "harbor.json"), Options{Judge: vocab.Judge{ReviewName: "style"}}, sketches["harbor.json"])
+	if got := set.Runs[0].Review; got != failed {
+		t.Errorf("Harbor's review is %+v", got)
+	}
+}
+
 func TestAnUnknownOutcomeIsNone(t *testing.T) {
 	input := judged("a1", "pass") + judged("a2", "needs_review") + judged("a3", "7")
 	checkWarns(t, checkReads(t, input, Options{}, " ok pay0\n ? pay0\n ? pay0\n"), `2 runs have no outcome, since it is not known whether "needs_review" or "7" is a success`)
