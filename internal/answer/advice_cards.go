@@ -39,6 +39,10 @@ func Cards(r *engine.Result) (cards []Card) {
 			cards = append(cards, newCard(r, actionOf(r, l.Move), l.Move))
 		}
 	}
+	return numberCards(cards)
+}
+
+func numberCards(cards []Card) []Card {
 	for i := range cards {
 		cards[i].Title = fmt.Sprint(i+1, ". ", cards[i].Action)
 	}
@@ -206,16 +210,17 @@ func newCard(r *engine.Result, action string, m engine.Move) Card {
 			e.costs = []string{"less to run"}
 		}
 	}
-	add := func(label string, tone doc.Tone, phrases []string) {
-		if len(phrases) > 0 {
-			c.Facts = append(c.Facts, doc.Fact{Label: label, Text: strings.Join(phrases, "; "), Tone: tone})
-		}
-	}
-	add("Gains", doc.Good, e.gains)
-	add("Costs", doc.Plain, e.costs)
-	add("Risks", doc.Warning, risksOf(r, m))
-	add("Assumes", doc.Muted, m.Assumes)
+	c.addFact("Gains", doc.Good, e.gains...)
+	c.addFact("Costs", doc.Plain, e.costs...)
+	c.addFact("Risks", doc.Warning, risksOf(r, m)...)
+	c.addFact("Assumes", doc.Muted, m.Assumes...)
 	return c
+}
+
+func (c *Card) addFact(label string, tone doc.Tone, phrases ...string) {
+	if len(phrases) > 0 {
+		c.Facts = append(c.Facts, doc.Fact{Label: label, Text: strings.Join(phrases, "; "), Tone: tone})
+	}
 }
 
 // AdviceVerdict is the one recommendation, in a sentence or two.

@@ -2,7 +2,6 @@ package answer
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -88,7 +87,7 @@ func (f *Found) Verdict(p project.Project, target float64, hasTarget bool) strin
 		return "no policy is shown to reach " + aim + ". The cheapest that seems to is " + pick + ", but on other tasks expect " + expect + "."
 	case f.Surest != nil:
 		return "the cheapest way to " + aim + " in these runs is " + pick + ". It may fall short: on other tasks, expect " + expect + ". The surest is to run " +
-			PolicyInWords(p, f.Surest.Policy) + ": " + expected(*f.Surest) + ", for " + numfmt.Compact(f.Surest.Price) + " " + p.Trials().Unit() + " a task."
+			policyInWords(p, f.Surest.Policy) + ": " + expected(*f.Surest) + ", for " + numfmt.Compact(f.Surest.Price) + " " + p.Trials().Unit() + " a task."
 	case reaches(f.Success.Low, target):
 		return "the cheapest way to " + aim + " is " + pick + ". On other tasks, expect " + expect + "."
 	}
@@ -97,9 +96,9 @@ func (f *Found) Verdict(p project.Project, target float64, hasTarget bool) strin
 
 func (f *Found) inWords(p project.Project) string {
 	if f.Tries+f.ThenTries > 1 && !f.Review.Flags() {
-		return PolicyInWords(p, f.Policy) + ", but again only if a run is stopped"
+		return policyInWords(p, f.Policy) + ", but again only if a run is stopped"
 	}
-	return PolicyInWords(p, f.Policy)
+	return policyInWords(p, f.Policy)
 }
 
 // Shortfall is the clause for a target that is not reached as things are, or "".
@@ -147,9 +146,8 @@ func (a RunsAdvice) Document() doc.Document {
 	}
 	details := doc.Section{Heading: "All that was tried", IsDetail: true}
 	for _, f := range a.searches() {
-		unit := a.Trials().Unit()
 		details.Blocks = append(details.Blocks, doc.Block{
-			Chart: PolicyFrontier(a.Project, f.Search, unit, nil, ""), Caption: frontierCaption, Table: frontierTable(a.Project, f, unit), ShowsBoth: true,
+			Chart: PolicyFrontier(a.Project, f.Search, nil, ""), Caption: frontierCaption, Table: frontierTable(a.Project, f), ShowsBoth: true,
 		})
 	}
 	counted := countedSection(a.subject().Figures)
@@ -182,7 +180,7 @@ func (a RunsAdvice) say(d *doc.Document) {
 		case f.Policies == 1: // there is nothing to choose
 			d.Say(Headline(a.subject().Figures))
 			d.Say(highlightsOf(a.subject().Figures)...)
-			if !IsAsRecorded(f.Result) {
+			if !isAsRecorded(f.Result) {
 				d.Say("With the review, " + expected(f.Choice) + " of tasks end right.")
 			}
 		case f == a.IfReviewed:
@@ -214,15 +212,7 @@ func (a RunsAdvice) cards() (cards []Card) {
 			cards = append(cards, a.policyCard(f))
 		}
 	}
-	cards = slices.Concat(cards, a.capCard(), a.findingCards())
-	for i := range cards {
-		cards[i].Title = fmt.Sprint(i+1, ". ", cards[i].Action)
-	}
-	return cards
-}
-
-func (c *Card) addFact(label string, tone doc.Tone, words string) {
-	c.Facts = append(c.Facts, doc.Fact{Label: label, Text: words, Tone: tone})
+	return numberCards(slices.Concat(cards, a.capCard(), a.findingCards()))
 }
 
 func (a RunsAdvice) policyCard(f *Found) Card {
@@ -231,7 +221,7 @@ func (a RunsAdvice) policyCard(f *Found) Card {
 		c.Action = "Build a review, and " + text.Uncapitalised(c.Action)
 	}
 	gains := "success of " + numfmt.Percent(f.Success.Value)
-	if f.IsHeldOut && f.Result != f.Seen {
+	if f.Result != f.Seen {
 		gains += " on tasks that it was not chosen on"
 	}
 	switch seen := numfmt.Percent(f.Seen.Success.Value); {
@@ -304,10 +294,11 @@ func (a RunsAdvice) findingCards() (cards []Card) {
 	return cards
 }
 
-func frontierTable(p project.Project, f *Found, unit string) doc.Table {
+func frontierTable(p project.Project, f *Found) doc.Table {
+	unit := p.Trials().Unit()
 	t := doc.Table{Title: "The best at each cost, with " + reviewInWords(f.Review, unit), Head: []string{"", "success", unit + " a task"}, Wraps: true}
 	for _, point := range f.Frontier {
-		t.Add(PolicyInWords(p, point.Policy), numfmt.Percent(point.Success), numfmt.Compact(point.Price))
+		t.Add(policyInWords(p, point.Policy), numfmt.Percent(point.Success), numfmt.Compact(point.Price))
 	}
 	t.Note("Of %s. These figures are on the tasks that they were chosen on.", numfmt.Plural(f.Policies, "policy", "policies"))
 	return t

@@ -89,7 +89,7 @@ func CheckOfFits(results []*fit.Result) *Check {
 		failures := unreadIn(r.Observed)
 		for _, o := range CountedObjectives(r) {
 			if o.Verdict != engine.Met {
-				failures = append(failures, fmt.Sprintf("%s %s: %s", o.Key, o.Verdict, o.Reason))
+				failures = append(failures, o.failure())
 			}
 		}
 		check.Failures = append(check.Failures, OfSet(r, len(results), failures)...)
@@ -204,6 +204,10 @@ type countedObjective struct {
 	Key     engine.Key
 	Verdict engine.Verdict
 	Reason  string
+}
+
+func (o countedObjective) failure() string {
+	return fmt.Sprintf("%s %s: %s", o.Key, o.Verdict, o.Reason)
 }
 
 // CountedObjectives judges the objectives in a result's settings. One is met only if the whole interval meets it.

@@ -19,7 +19,7 @@ func Replay(all *project.Replays, check *Check) doc.Document {
 	d := doc.Document{Kind: "Replay", Title: p.RunsName(), Warnings: warningsOfAgents(p, r.Agents())}
 	d.Say(fmt.Sprintf("%s of tasks end right (95%% interval %s to %s), %s end silently wrong and %s give up.", numfmt.Percent(r.Success.Value),
 		numfmt.Percent(r.Success.Low), numfmt.Percent(r.Success.High), numfmt.Percent(r.SilentWrong.Value), numfmt.Percent(r.GivenUp.Value)))
-	d.Say("That is running "+PolicyInWords(p, r.Policy)+", with "+reviewInWords(r.Review, trials.Unit())+".", gainInWords(r, trials.Unit())+" "+NeverSolved(trials, r))
+	d.Say("That is running "+policyInWords(p, r.Policy)+", with "+reviewInWords(r.Review, trials.Unit())+".", gainInWords(r, trials.Unit())+" "+NeverSolved(trials, r))
 	d.Say(ReplayGaps(p, r)...)
 	d.Say(WhatToRecord(trials, r.Policy))
 	if pins := ComparePolicies(all); len(all.Pins) > 0 {
@@ -30,7 +30,7 @@ func Replay(all *project.Replays, check *Check) doc.Document {
 	section.Draw(doc.Stacks{Title: "How tasks end", Bars: []doc.Bar{{Segments: ReplayBar(r)}}}, "")
 	section.Add(replayTable(r, trials))
 	if search := trials.Search(r.Review); search != nil && search.Policies > 1 {
-		section.Draw(PolicyFrontier(p, search, trials.Unit(), r, "this policy"), frontierCaption)
+		section.Draw(PolicyFrontier(p, search, r, "this policy"), frontierCaption)
 	}
 	d.Sections = []doc.Section{section}
 	d.Data = doc.Data{JSON: func() doc.JSON { return replayData(all, check) }, CSV: func() doc.Sheet { return replaySheet(p, r) }}
@@ -46,7 +46,7 @@ func countedInTrials(tasks int) string {
 }
 
 func gainInWords(r *replay.Result, unit string) string {
-	if IsAsRecorded(r) {
+	if isAsRecorded(r) {
 		return "It takes " + PriceInWords(r, unit) + "."
 	}
 	return fmt.Sprintf("One try with no review ends %s right and %s silently wrong, so success changes by %s points%s. It takes %s.",
@@ -78,7 +78,7 @@ func replayTable(r *replay.Result, trials *replay.Trials) doc.Table {
 	t := doc.Table{Title: "Means over " + numfmt.Plural(r.Tasks, "task", "tasks"), Head: []string{"", "figure", intervalHead}}
 	for _, f := range replayFigures(r, trials.Currency) {
 		switch {
-		case f.Estimate == nil, f.key == "runs" && f.Value == 1, f.key == "gain" && IsAsRecorded(r):
+		case f.Estimate == nil, f.key == "runs" && f.Value == 1, f.key == "gain" && isAsRecorded(r):
 		case math.IsInf(f.High, 1):
 			t.Add(f.title, f.format(f.Value), "")
 		default:
@@ -99,7 +99,7 @@ func CheckOfReplay(p project.Project, r *replay.Result, objectives engine.Settin
 			continue
 		}
 		if o := replayedFor(k, r).judge(k, objectives.Get(k)); o.Verdict != engine.Met {
-			check.Failures = append(check.Failures, fmt.Sprintf("%s %s: %s", o.Key, o.Verdict, o.Reason))
+			check.Failures = append(check.Failures, o.failure())
 		}
 	}
 	return check

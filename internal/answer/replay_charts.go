@@ -24,19 +24,19 @@ func ReplayBar(r *replay.Result) doc.Stack {
 
 // PolicyFrontier has the best success at each price, with every agent as recorded, and the policy if there is one.
 // Its axes go by the agents alone, so that they hold still as the review changes.
-func PolicyFrontier(p project.Project, search *replay.Search, unit string, now *replay.Result, label string) doc.Lines {
+func PolicyFrontier(p project.Project, search *replay.Search, now *replay.Result, label string) doc.Lines {
 	var dearest float64
 	for _, agent := range search.Agents {
 		dearest = max(dearest, agent.Price)
 	}
 	reach := 1.25 * dearest
 	if len(search.Agents) < 4 { // the picture is then of further tries
-		reach = dearest * min(float64(search.MostRuns), 2.5)
+		reach = max(reach, dearest*min(float64(search.MostRuns), 2.5))
 	}
 	if now != nil {
 		reach = max(reach, now.Price)
 	}
-	chart := doc.Lines{Title: "The best policy at each cost, in " + unit + " a task", X: doc.Around(0, max(reach, 1.25*dearest), numfmt.Compact), Y: doc.Shares}
+	chart := doc.Lines{Title: "The best policy at each cost, in " + p.Trials().Unit() + " a task", X: doc.Around(0, reach, numfmt.Compact), Y: doc.Shares}
 	if search.Solved > 0 && search.Solved <= 0.8 && (now == nil || now.Success.Value <= search.Solved) {
 		chart.Y = doc.Around(0, search.Solved, doc.PercentLabel)
 	}

@@ -57,7 +57,7 @@ func (c PolicyComparison) Table() doc.Table {
 			continue
 		}
 		if e := c.Change(i); e != nil {
-			change, tone = SignedEstimate(e.Estimate), ToneOfChange(e.Estimate)
+			change, tone = signedEstimate(e.Estimate), ToneOfChange(e.Estimate)
 		} else if i == c.Base {
 			change = "baseline"
 		}
@@ -87,7 +87,7 @@ func (c PolicyComparison) Verdict(row int) string {
 	}
 	words := text.Capitalised(strings.Join(changes, ", "))
 	if len(changes) > mostListed {
-		words = "Running " + PolicyName(c.Project, to.Policy)
+		words = "Running " + policyName(c.Project, to.Policy)
 	}
 	if change == nil {
 		return words + ": the two have no replayed task in common."
@@ -117,7 +117,7 @@ func (c PolicyComparison) Verdict(row int) string {
 func SlideOfPolicy(all *project.Replays) string {
 	now := all.Now.Policy
 	if len(all.Pins) == 0 {
-		return "Running " + PolicyInWords(all.Project, now) + ", with " + reviewInWords(now.Review, all.Trials().Unit()) + "."
+		return "Running " + policyInWords(all.Project, now) + ", with " + reviewInWords(now.Review, all.Trials().Unit()) + "."
 	}
 	words := ComparePolicies(all).Verdict(len(all.Pins))
 	if now.Review.Flags() && !now.Review.Measured {
@@ -151,7 +151,7 @@ func PolicyTour(p project.Project) doc.Document {
 
 // Frontier has the pins on that of the present review. There must be a search.
 func (c PolicyComparison) Frontier() doc.Lines {
-	chart := PolicyFrontier(c.Project, c.Search, c.Trials().Unit(), c.Now.Result, Now)
+	chart := PolicyFrontier(c.Project, c.Search, c.Now.Result, Now)
 	chart.Markers = nil
 	for i, row := range c.Rows {
 		if r := row.Result; r != nil && r.Price <= chart.X.Max {

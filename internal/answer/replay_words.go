@@ -24,8 +24,8 @@ func triesInWords(tries int) string {
 	return "up to " + numfmt.Count(tries) + " times"
 }
 
-// PolicyInWords gives "small up to 2 times, then large once".
-func PolicyInWords(p project.Project, one policy.Policy) string {
+// policyInWords gives "small up to 2 times, then large once".
+func policyInWords(p project.Project, one policy.Policy) string {
 	words := "the agent " + triesInWords(one.Tries)
 	if len(p.Sets()) > 1 {
 		words = AgentName(p, one.Agent) + " " + triesInWords(one.Tries)
@@ -43,8 +43,8 @@ func stageName(p project.Project, agent, tries int) string {
 	return fmt.Sprint(AgentName(p, agent), " ×", tries)
 }
 
-// PolicyName gives "small ×2, then large, recall 80%".
-func PolicyName(p project.Project, one policy.Policy) string {
+// policyName gives "small ×2, then large, recall 80%".
+func policyName(p project.Project, one policy.Policy) string {
 	parts := []string{stageName(p, one.Agent, one.Tries)}
 	if len(p.Sets()) == 1 && one != policy.Once(0, policy.Review{}) {
 		parts[0] = numfmt.Plural(one.Tries, "try", "tries")
@@ -64,14 +64,14 @@ func PolicyName(p project.Project, one policy.Policy) string {
 func PinName(p project.Project) string {
 	now, pins := p.Policy(), p.Replay.Pins
 	if len(pins) == 0 || pins[len(pins)-1].Policy.Review.Measured != now.Review.Measured {
-		return PolicyName(p, now)
+		return policyName(p, now)
 	}
 	var parts []string
 	for _, k := range movedKeys(p, pins[len(pins)-1].Policy, now) {
 		parts = append(parts, sliderInWords(p, now, k))
 	}
 	if len(parts) == 0 || len(parts) > 2 || pins[len(pins)-1].Policy.Agent != now.Agent {
-		return PolicyName(p, now)
+		return policyName(p, now)
 	}
 	return strings.Join(parts, ", ")
 }
@@ -148,13 +148,13 @@ func reviewInWords(r policy.Review, unit string) string {
 	return words
 }
 
-// IsAsRecorded reports whether a result is that of one try with no review.
-func IsAsRecorded(r *replay.Result) bool {
+// isAsRecorded reports whether a result is that of one try with no review.
+func isAsRecorded(r *replay.Result) bool {
 	return r.Runs.Value == 1 && r.Gain.Value == 0 && r.Price == r.PriceAsRecorded && math.Abs(r.SilentWrong.Value-r.WrongAsRecorded) < 1e-9
 }
 
-// SignedEstimate gives "+15.6 (+12.2 to +19.0)", in points.
-func SignedEstimate(e stats.Estimate) string {
+// signedEstimate gives "+15.6 (+12.2 to +19.0)", in points.
+func signedEstimate(e stats.Estimate) string {
 	return numfmt.SignedPoints(e.Value) + numfmt.Bracketed(e.Low, e.High, numfmt.SignedPoints)
 }
 
@@ -169,7 +169,7 @@ func ToneOfChange(e stats.Estimate) doc.Tone {
 	return doc.Plain
 }
 
-// PriceInWords gives "1.29M tokens a task, 2.0 times as much".
+// PriceInWords gives "1.29M tokens a task, 2 times one try".
 func PriceInWords(r *replay.Result, unit string) string {
 	words := numfmt.Compact(r.Price) + " " + unit + " a task"
 	if unit == "runs" && r.Price == 1 {

@@ -61,7 +61,6 @@ The review is the one that the runs record, or else one that you assume.`,
 
 // printReplay checks the objectives, if there are any.
 func printReplay(streams Streams, p project.Project, format formatFlag, objectives *engine.Settings) error {
-
 	if err := checkPolicy(p, p.Policy()); err != nil {
 		return err
 	}

@@ -15,8 +15,6 @@ type Choice struct {
 	*Result
 	// Seen is its result on the tasks that it was chosen on, which flatters it.
 	Seen *Result
-	// IsHeldOut is false with a single task, which leaves none to hold out.
-	IsHeldOut bool
 }
 
 // Choose picks the cheapest policy that reaches the target, or else the best.
@@ -25,8 +23,8 @@ type Choice struct {
 // both ways round, over seeded splits. The halves may pick better policies than this one, so it is never given more than it shows.
 func (s *Search) Choose(target float64) Choice {
 	seen := s.trials.bounded(s.policyOf(pick(s.scores(s.evenWeights()), target)))
-	choice := Choice{Result: seen, Seen: seen, IsHeldOut: s.Tasks > 1}
-	if !choice.IsHeldOut {
+	choice := Choice{Result: seen, Seen: seen}
+	if s.Tasks < 2 { // none is left to hold out
 		return choice
 	}
 	r := new(*seen)

@@ -10,8 +10,8 @@ import (
 	"github.com/agentodds/agentodds/internal/policy"
 )
 
-// MostSearched is the most tries of an agent in a search.
-const MostSearched = 10
+// mostSearched is the most tries of an agent in a search.
+const mostSearched = 10
 
 // A Point is a policy, with its means over the tasks of a search.
 type Point struct {
@@ -75,7 +75,7 @@ func (t *Trials) Search(review policy.Review) *Search {
 	return s
 }
 
-func (t *Trials) searchedTries(agent int) int { return min(t.agents[agent].MostTries, MostSearched) }
+func (t *Trials) searchedTries(agent int) int { return min(t.agents[agent].MostTries, mostSearched) }
 
 // shared takes the agents with the most tasks first, and passes over one that would leave fewer than half of them.
 func (t *Trials) shared() (agents []int, shared *Trials) {

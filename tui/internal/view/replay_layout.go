@@ -65,15 +65,15 @@ func drawReplayOutcome(s *scene.Scene, box canvas.Canvas) {
 	remarks := replayRemarks(all, picture)
 	picture, below := picture.SplitTop(picture.H - len(remarks))
 	below.Lines(0, remarks)
-	switch unit := all.Trials().Unit(); {
+	switch {
 	case picture.H < leastPicture, all.Search == nil:
 	case all.Search.Policies == 1:
 		outcomes := answer.OutcomesByReview(all)
 		chart.Lines(picture, outcomes)
 		box.Caption(theme.Muted, outcomes.Title)
 	default:
-		chart.Lines(picture, answer.PolicyFrontier(all.Project, all.Search, unit, all.Now.Result, answer.Now))
-		axis := canvas.Styled(unit+" a task →", theme.Muted)
+		chart.Lines(picture, answer.PolicyFrontier(all.Project, all.Search, all.Now.Result, answer.Now))
+		axis := canvas.Styled(all.Trials().Unit()+" a task →", theme.Muted)
 		box.Key(
 			slices.Concat(chart.Legend(box.Sheet, doc.Good, "the best policy at each cost  • an agent as recorded  "), axis),
 			slices.Concat(chart.Legend(box.Sheet, doc.Good, "best policy  • agent  "), axis), axis)
