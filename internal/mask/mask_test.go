@@ -169,3 +169,22 @@ func TestMaskingANameTwiceChangesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestTextMasksSecretsAndLeavesTheRest(t *testing.T) {
+	for _, written := range []string{
+		`{"password": "open sesame now"}`, `{\"api_key\": \"open sesame\"}`, "export STRIPE_KEY=sesame", "curl -H 'Authorization: Bearer sesame123'",
+		"postgres://kim:sesame@db/shop", "-----BEGIN RSA PRIVATE KEY-----\nsesame\n-----END RSA PRIVATE KEY-----", "Cookie: a=1; b=sesame",
+		"<password>sesame</password>", `[{"name": "DB_PASSWORD", "value": "sesame"}]`, "aB3dE5gH7jK9mN1pQsesameR2tU4vW6xY8z",
+	} {
+		if masked := Text("before\n" + written + "\nafter"); strings.Contains(masked, "sesame") || !strings.HasPrefix(masked, "before\n") || !strings.HasSuffix(masked, "\nafter") {
+			t.Errorf("%q became %q", written, masked)
+		}
+	}
+	if masked := Text("export STRIPE_KEY=sesame && make"); !strings.HasSuffix(masked, "> && make") {
+		t.Errorf("got %q", masked)
+	}
+	const plain = "commit 4bcddd59a200c3a8b343fff8d30499e615116513 in src/AbstractSingletonProxyFactory2Bean.java\n  max_tokens: 4096, gift_card_7480005"
+	if masked := Text(plain); masked != plain {
+		t.Errorf("got %q", masked)
+	}
+}
