@@ -1,4 +1,4 @@
-// Package examples holds synthetic runs of a refund agent, and the dice that made them.
+// Package examples holds synthetic runs of a refund agent and a support agent, and the dice that made them.
 package examples
 
 import (
@@ -70,11 +70,11 @@ func (a agent) run(task int) (calls []string, outcome string) {
 }
 
 func TestTheFilesComeFromTheseDice(t *testing.T) {
-	for name, a := range map[string]agent{
-		"synthetic-before.csv": {dice: rand.New(rand.NewPCG(1, 0))},
-		"synthetic-after.csv":  {dice: rand.New(rand.NewPCG(2, 0)), checksAmount: true},
+	for name, want := range map[string]string{
+		"synthetic-before.csv":    agent{dice: rand.New(rand.NewPCG(1, 0))}.runs(),
+		"synthetic-after.csv":     agent{dice: rand.New(rand.NewPCG(2, 0)), checksAmount: true}.runs(),
+		"synthetic-support.jsonl": supportRuns(rand.New(rand.NewPCG(3, 0))),
 	} {
-		want := a.runs()
 		if *update {
 			if err := os.WriteFile(name, []byte(want), 0o644); err != nil {
 				t.Fatal(err)
