@@ -138,7 +138,7 @@ func TestRunsOpenOnTheirFindingsAndASnapshotOutlivesThem(t *testing.T) {
 	dir := t.TempDir()
 	runs := must(filepath.Abs("internal/golden/testdata/recorded.csv"))
 	p := launch(t, dir, "sh", "-c", `cat "$1" | "$0" - --where version=old`, binary, runs)
-	p.press("", "3 of 8 runs succeed").press("jj\r\r", `Call 2, pay: fails: "card <n> was declined"`).press("s", "Saved").press("q")
+	p.press("", "3 of 8 runs succeed").press("\r\r", "Call 2 · pay", `fails: "card <n> was declined"`).press("s", "Saved").press("q")
 	snapshot := must(filepath.Glob(filepath.Join(dir, "*.json")))[0]
-	launch(t, dir, binary, snapshot).press("", "3 of 8 runs succeed").press("jj\r\r", `Call 2, pay: fails: "card <n> was declined"`)
+	launch(t, dir, binary, snapshot).press("", "3 of 8 runs succeed").press("\r\r", "Call 2 · pay", `fails: "card <n> was declined"`)
 }

@@ -84,7 +84,7 @@ func (d *driver) settle() *driver {
 	d.t.Helper()
 	return d.until(func() bool {
 		r := d.state.scene.Result
-		return !d.waiting() && d.saving == 0 && d.private.opening == nil && r.Done && !r.LacksProfiles() && (r.Plot == nil || r.Grid != nil) && (!r.Advise || r.Advice != nil && r.Advice.Search != nil)
+		return !d.waiting() && d.saving == 0 && d.quoting.runs == nil && d.private.opening == nil && r.Done && !r.LacksProfiles() && (r.Plot == nil || r.Grid != nil) && (!r.Advise || r.Advice != nil && r.Advice.Search != nil)
 	})
 }
 

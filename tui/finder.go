@@ -11,7 +11,15 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/tui/internal/keys"
 	"github.com/agentodds/agentodds/tui/internal/scene"
+	"github.com/agentodds/agentodds/tui/internal/view"
 )
+
+// find searches the open view, if that has text to search, and otherwise opens the finder.
+func (m *Model) find() {
+	if !m.toView(view.Search{}) {
+		m.openFinder()
+	}
+}
 
 // openFinder lists every setting, to jump to one, and every action, with its key.
 func (m *Model) openFinder() {

@@ -8,7 +8,8 @@ var aboutTheModel = []string{
 }
 
 var aboutReplays = []string{
-	"Runs (7) shows what went wrong. Replay (9) counts what a policy would have done in the same trials: an agent runs until a review passes its result, or its tries are used up, and then another may.",
+	"Runs (7) shows what went wrong. Enter leads from a finding to the call: ≠ marks what differs from the expected call or a passing trial, and / searches the run.",
+	"Replay (9) counts what a policy would have done in the same trials: an agent runs until a review passes its result, or its tries are used up, and then another may.",
 	"With no review nothing is flagged, so raise its recall first. = finds the cheapest policy for a target.",
 	"1 fits a model to reason with, which has pins of its own.",
 }

@@ -64,7 +64,7 @@ func anywhereActions() []action {
 		keys.With("", (*Model).adjust, view.Adjust{Direction: 1}, "right", "l"),
 		keys.New("", (*Model).enter, "enter"),
 		keys.Cmd("", (*Model).backOut, "esc"),
-		keys.New("", (*Model).openFinder, "/"),
+		keys.New("", (*Model).find, "/"),
 		keys.With("Slide a large step down", (*Model).adjust, view.Adjust{Direction: -1, Stride: slider.Coarse}, "shift+left", "H"),
 		keys.With("Slide a large step up", (*Model).adjust, view.Adjust{Direction: 1, Stride: slider.Coarse}, "shift+right", "L"),
 		keys.With("Slide to the start", (*Model).adjust, view.Adjust{Direction: -1, Stride: slider.ToTheEnd}, "home"),

@@ -59,8 +59,8 @@ a-move,4,hold,locked,fail
 func TestThePlaceIsKeptAsRunsCome(t *testing.T) {
 	t.Parallel()
 	l := startLive(t)
-	l.keys("down down enter down").shows("Runs with this error of pay", "2 of 2", "task refund, trial 2").hides("live")
-	l.write(lateRows, os.O_APPEND, "live").shows("Runs with this error of pay", "3 of 3", "╭ task refund, trial 2")
+	l.keys("enter down").shows("Runs with this error of pay", "2 of 2", "task refund, trial 2").hides("live")
+	l.write(lateRows, os.O_APPEND, "live").shows("Runs with this error of pay", "3 of 3", "▸ task refund, trial 2")
 	l.keys("esc").shows("1 of 8 runs succeed").keys("enter").shows("Runs with this error of pay")
 }
 
@@ -111,23 +111,23 @@ func TestTheOpenRunStaysAmongTheLatest(t *testing.T) {
 		return rows
 	}
 	l := startLive(t)
-	l.write("task,time,tool,error,outcome\n"+hours(0, 100), os.O_TRUNC, "Over time").keys("down enter").shows("The latest runs").keys("end enter").shows("╭ task t099")
+	l.write("task,time,tool,error,outcome\n"+hours(0, 100), os.O_TRUNC, "Over time").keys("down enter").shows("The latest runs").keys("end enter").shows("Task t099")
 	l.write(hours(100, 200), os.O_APPEND, "live")
 	l.until(func() bool { return len(l.next.Project.Current().Runs) == 200 })
-	l.settle().shows("╭ task t099", "13 of 113")
+	l.settle().shows("Task t099", "13 of 113")
 }
 
 func TestARunThatLeavesItsListIsNotSwappedForAnother(t *testing.T) {
 	t.Parallel()
 	l := startLive(t)
-	l.keys("down down enter down enter").shows("╭ task refund, trial 2")
+	l.keys("enter down enter").shows("Task refund, trial 2")
 	l.write(liveHeader+strings.Replace(earlyRows, "refund,2,pay,declined", "refund,2,pay,", 1), os.O_TRUNC, "no longer one of these")
 }
 
 func TestARunWhoseListIsGoneIsClosedWithANotice(t *testing.T) {
 	t.Parallel()
 	l := startLive(t)
-	l.keys("down down enter enter").shows("╭ task refund, trial 1")
+	l.keys("enter enter").shows("Task refund, trial 1")
 	l.write(liveHeader+strings.ReplaceAll(earlyRows, "declined", ""), os.O_TRUNC, "Findings").shows("has no runs any more")
 }
 
@@ -149,5 +149,5 @@ func TestTheArrowsWaitForTheFirstRuns(t *testing.T) {
 	}
 	l := liveRuns{start(t, "bookstore", 120, 40, func(o *Options) { o.Project = &p }), path}
 	l.keys("right").shows("No run has ended yet").has(engine.Steps, 20)
-	l.write(liveHeader+earlyRows, os.O_APPEND, "1 of 4 runs succeed").keys("down down enter").shows("Runs with this error of pay")
+	l.write(liveHeader+earlyRows, os.O_APPEND, "1 of 4 runs succeed").keys("enter").shows("Runs with this error of pay")
 }

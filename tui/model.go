@@ -48,6 +48,7 @@ type Model struct {
 	firstCmd             tea.Cmd // for Init
 	stopWatch            context.CancelFunc
 	following            following
+	quoting              quoting
 	ticking              bool // a view.Tick is on its way
 	isClockRunning       bool
 	saving               int
@@ -115,6 +116,7 @@ func New(options Options) *Model {
 			m.firstCmd = m.startTour(options.Tour)
 		}
 	}
+	m.state.scene.Private.IsOwn = true
 	m.state.fitTo(m.display)
 	m.submit()
 	return m
@@ -130,7 +132,7 @@ func (m *Model) Close() {
 
 // Init implements tea.Model.
 func (m *Model) Init() tea.Cmd {
-	return tea.Batch(m.awaitReply, m.watch(m.options.Source), m.follow(), m.firstCmd)
+	return tea.Batch(m.awaitReply, m.watch(m.options.Source), m.follow(), m.readTexts(), m.firstCmd)
 }
 
 func (m *Model) awaitReply() tea.Msg {
@@ -188,7 +190,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			m.notifyChanged()
 		}
 	}
-	return m, tea.Batch(cmd, m.follow(), m.play(), m.keepTime())
+	return m, tea.Batch(cmd, m.follow(), m.play(), m.keepTime(), m.readTexts())
 }
 
 func (m *Model) notifyChanged() {

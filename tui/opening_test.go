@@ -82,7 +82,7 @@ func startOn(t *testing.T, p project.Project) *driver {
 }
 
 func TestWarningsAndHintsNeedNoModel(t *testing.T) {
-	d := startOnRuns(t, "").keys("!").shows("Too few runs").hides("taken as certain")
+	d := startOnRuns(t, "").keys("!").hides("Too few runs").hides("taken as certain")
 	d.keys("esc 4").shows("tab sliders").hides("adjust").keys("tab").shows("adjust")
 }
 

@@ -45,14 +45,14 @@ func startOnRuns(t *testing.T, version string, adjust ...func(*Options)) *driver
 }
 
 func TestFromAFindingToItsCalls(t *testing.T) {
-	d := startOnRuns(t, "old").shows("3 of 8 runs succeed", "refund ✗✗", "upgrade ○○", "rebook ■○", "cancel ■■")
-	d.keys("down enter").shows("Failed runs with no tool error", "1 of 3", "task upgrade, trial 1").hides("refund")
-	d.keys("esc down enter").shows("Runs with this error of pay", "1 of 2")
-	d.keys("enter").shows("Call 1, find: gives no error.", `Call 4, pay: retry 2 with the arguments that failed before, fails: "card <n> was declined"`)
-	d.keys("right").shows("task refund, trial 2", "Call 3, pay: retry 1 gives no error.", "gets past its errors, and fails all the same")
+	d := startOnRuns(t, "old").shows("3 of 8 runs succeed", "refund ●●", "upgrade ○○", "rebook ■○", "cancel ■■")
+	d.keys("down down").shows("refund ✗✗").keys("enter").shows("Failed runs with no tool error", "1 of 3", "task upgrade, trial 1").hides("refund")
+	d.keys("esc up up enter").shows("Runs with this error of pay", "1 of 2", "Call 2 · pay", "card 4242 was declined", "recorded.csv:3")
+	d.keys("enter").shows("▸ ✗ call 2", `with the arguments that failed before, fails: "card <n> was declined"`)
+	d.keys("right").shows("Task refund, trial 2 got past its errors, and failed all the same.", "card 1881", "recorded.csv:7")
 	d.keys("esc").shows("2 of 2").keys("esc right right").shows("task rebook: 1 of 2 succeed")
-	d.keys("enter").shows("Trials of task rebook", "The run succeeds, in spite of 1 error.")
-	d.keys("esc 1").shows("Outcome").keys("esc").shows("Findings, counted")
+	d.keys("enter").shows("Trials of task rebook").keys("enter").shows("succeeded, in spite of 1 error.")
+	d.keys("esc esc 1").shows("Outcome").keys("esc").shows("Findings, counted")
 }
 
 func TestASecondClickOpensATask(t *testing.T) {
@@ -97,7 +97,7 @@ func TestOpeningRunsBesidePinnedOnes(t *testing.T) {
 }
 
 func TestRunsAreFittedByTheFirstKeyThatAsksAboutTheModel(t *testing.T) {
-	d := startOnRuns(t, "").keys("down enter esc 4 7").shows("8 of 8 runs succeed", "Too few runs").hides("Step success")
+	d := startOnRuns(t, "").keys("down enter esc 4 7").shows("8 of 8 runs succeed").hides("Too few runs").hides("Step success")
 	fitted := func() (names []string) {
 		for _, set := range d.next.Project.Sets() {
 			if set.Model() != nil {
@@ -147,7 +147,7 @@ func TestAMoveFromRunsNamesTheirLabelAndNeverTheirFile(t *testing.T) {
 func TestBesideRunsTheUsersFilesComeFirst(t *testing.T) {
 	folder := folderOf(t, map[string]string{"later.csv": "task,success,error\nrefund,1,\nrebook,0,out of memory\n"})
 	d := startOnRuns(t, "old", folder).keys("o enter").shows("1 of 2 runs succeed", `The error "out of memory" is recorded for 1 run`)
-	d.keys("enter").shows("Runs with this error", "1 of 1", `The run has the error "out of memory".`).hides("refund")
+	d.keys("enter").shows("Runs with this error", "1 of 1").hides("refund").keys("enter").shows(`It has the error "out of memory".`)
 	start(t, "bookstore", 80, 24, folder).keys("o later enter").shows("1 of 2 runs succeed")
 }
 
@@ -181,10 +181,13 @@ func TestASnapshotShowsTheSameRuns(t *testing.T) {
 		t.Fatal(err)
 	}
 	again := start(t, "bookstore", 120, 40, func(o *Options) { o.Project = &p })
-	for _, keys := range []string{"", "4", "up enter", "down down enter", "enter"} {
+	for _, keys := range []string{"", "4", "up enter"} {
 		if got, want := again.keys(keys).text(), d.keys(keys).text(); got != want {
 			t.Errorf("after %q the snapshot shows\n%s\nand the runs\n%s", keys, got, want)
 		}
+	}
+	for _, both := range []*driver{d, again} {
+		both.keys("enter").shows("task refund, trial 2", "1 of 2", "Call 2 · pay").keys("enter").shows("▸ ✗ call 2", "with the arguments that failed before")
 	}
 }
 
@@ -201,16 +204,16 @@ func TestTheRunsViewFitsAnyWindow(t *testing.T) {
 func TestGoldenRuns(t *testing.T) {
 	d := startOnRuns(t, "")
 	var text strings.Builder
-	for _, keys := range []string{"4", "up enter", "down down enter", "enter"} {
+	for _, keys := range []string{"4", "up enter", "enter", "enter"} {
 		text.WriteString(d.keys(keys).atTwoSizes())
 	}
 	golden.Check(t, "runs.txt", text.String())
 }
 
-func TestRunsWithNoOutcomeLeadFromCostToCalls(t *testing.T) {
+func TestRunsWithNoOutcomeLeadToTheirErrors(t *testing.T) {
 	d := start(t, "bookstore", 120, 40, withProject(t, "../internal/ingest/testdata/claude-code.jsonl", project.Options{}))
-	d.shows("1 of 3 tool calls failed", "Failed calls used 100 of 140 tokens", "calls failed", "50%")
-	d.keys("enter").shows("Runs with a tool error")
+	d.shows("1 of 3 tool calls failed", "Of 140 tokens, 57% were cache reads", "Where the time went", "calls failed", "50%")
+	d.keys("enter").shows("Runs with this error of")
 	d.keys("esc 1").shows("succeed, a guess", "With no outcomes, success and advice are guesses")
 }
 

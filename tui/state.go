@@ -25,9 +25,10 @@ type State struct {
 	namesOfRuns []string
 }
 
-// clone returns a state that later changes do not reach.
+// clone returns a state that later changes do not reach, and that anyone may see.
 func (s State) clone() State {
 	s.views = s.views.Clone()
+	s.scene.Private = scene.Private{}
 	return s
 }
 

@@ -17,11 +17,17 @@ type Findings struct {
 	// SuccessBounds is success if all the runs with no outcome failed, and if all succeeded. It is nil if there are none.
 	SuccessBounds *[2]float64 `json:"success_bounds"`
 
+	Explanations
+
 	Errors []ErrorGroup `json:"errors"` // most failed runs first
 	Loops  Loops        `json:"loops"`
+	Cycles Cycles       `json:"cycles"`
 	Stuck  Stuck        `json:"stuck"`
 	// Spending is nil where neither money nor tokens are recorded.
 	Spending *Spending `json:"spending"`
+	// These are nil unless logs record them.
+	Caching *Caching `json:"caching,omitempty"`
+	TimeUse *TimeUse `json:"time_use,omitempty"`
 
 	// Of the tasks with an outcome, those that succeed in no trial, in some, and in all.
 	TasksNever       int       `json:"tasks_never"`
@@ -63,7 +69,7 @@ type Loops struct {
 func TaskName(trials []*runs.Run) string { return text.Clean(cmp.Or(trials[0].Task, trials[0].Name)) }
 
 func findingsOf(set *runs.Set, tasks [][]*runs.Run) Findings {
-	f := Findings{Errors: errorGroups(set)}
+	f := Findings{Explanations: explanationsOf(set, tasks), Errors: errorGroups(set), Caching: cachingOf(set), TimeUse: timeUseOf(set)}
 	var all, successes, unknown float64
 	for _, run := range set.Runs {
 		all += run.Weight
@@ -76,6 +82,7 @@ func findingsOf(set *runs.Set, tasks [][]*runs.Run) Findings {
 			f.StoppedWithoutError++
 		}
 		f.Loops.count(run)
+		f.Cycles.count(set, run)
 		f.Stuck.count(set, run)
 	}
 	if unknown > 0 {
@@ -85,11 +92,17 @@ func findingsOf(set *runs.Set, tasks [][]*runs.Run) Findings {
 	return f
 }
 
-// HasLoop reports whether a call of the run failed, and failed again with the same arguments.
-func HasLoop(run *runs.Run) bool {
-	var l Loops
-	l.count(run)
-	return l.Runs > 0
+// FirstFailedRepeat is the place of the first call that had failed, and failed again with the same arguments, or NoCall.
+func FirstFailedRepeat(run *runs.Run) int {
+	if run.Errors == 0 {
+		return NoCall
+	}
+	for i, repeat := range run.Repeats() {
+		if repeat != runs.NoRepeat && run.Calls[i].Failed {
+			return i
+		}
+	}
+	return NoCall
 }
 
 func (l *Loops) count(run *runs.Run) {
@@ -153,11 +166,16 @@ type Stuck struct {
 	Tool         string `json:"tool"`
 }
 
-// IsStuck reports whether a step of the run kept failing.
-func IsStuck(set *runs.Set, run *runs.Run) bool {
-	var s Stuck
-	s.count(set, run)
-	return s.Runs > 0
+// FirstStuckCall is the place of the first call at which a step has failed StuckAfter times, or NoCall.
+func FirstStuckCall(run *runs.Run) int {
+	if run.Errors < StuckAfter {
+		return NoCall
+	}
+	failures := map[uint32]int{}
+	return slices.IndexFunc(run.Calls, func(call runs.Call) bool {
+		failures[call.Step] += int(one(call.Failed))
+		return failures[call.Step] == StuckAfter
+	})
 }
 
 func (s *Stuck) count(set *runs.Set, run *runs.Run) {

@@ -15,7 +15,7 @@ func TestCallsOfOneTurnAreNoLoop(t *testing.T) {
 	apart.AddTurn(0, failing)
 	set.Add(together)
 	set.Add(apart)
-	if HasLoop(together) || !HasLoop(apart) {
-		t.Errorf("together: %v, apart: %v", HasLoop(together), HasLoop(apart))
+	if FirstFailedRepeat(together) != NoCall || FirstFailedRepeat(apart) != 1 {
+		t.Errorf("together: %v, apart: %v", FirstFailedRepeat(together), FirstFailedRepeat(apart))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -280,6 +281,9 @@ func (a RunsAdvice) findingCards() (cards []Card) {
 		case neverTasks:
 			c.Action = "Work on the " + numfmt.Plural(o.TasksNever, "task that never succeeds", "tasks that never succeed")
 			f.Text = "these tasks: " + someNames(o.TaskNames.Never[:min(o.TasksNever, mostNamed)], o.TasksNever)
+		case withDifference:
+			c.Action = "Look into the " + causeLabel(f.Pick.cause(o))
+			f.Text = strings.TrimSuffix(f.Text, ".")
 		case looping:
 			c.Action = "Break the loops"
 		}

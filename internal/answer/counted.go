@@ -95,13 +95,15 @@ func countedSection(o *analysis.Figures) doc.Section {
 	if endings := endings(o); endings != nil {
 		section.Draw(doc.Stacks{Title: "How the " + numfmt.Plural(o.Runs, "run", "runs") + " ended", Bars: []doc.Bar{{Segments: endings}}}, "")
 	}
-	section.Add(findingsTable(o))
+	findings := findingsTable(Findings(o))
+	findings.Notes = slices.Concat([]string{Headline(o), Explained(o)}, findings.Notes)
+	section.Add(findings)
 	overTime := OverTimeCharts(o)
 	for _, chart := range overTime.Charts {
 		chart.Title += ", " + text.Uncapitalised(overTime.Title)
 		section.Draw(chart, overTime.Caption)
 	}
-	section.Add(totalsTable(o), ErrorsTable(o, mostRows).Table, ToolsTable(o, mostRows).Table, CapsTable(o).Table)
+	section.Add(totalsTable(o), FaultsTable(o, mostRows).Table, ErrorsTable(o, mostRows).Table, ToolsTable(o, mostRows).Table, TimeTable(o, mostRows).Table, CapsTable(o).Table)
 	return section
 }
 
@@ -162,7 +164,11 @@ func totalsTable(o *analysis.Figures) doc.Table {
 	add("steps a run", "", o.Steps, numfmt.Amount)
 	add("attempts a run", "", o.Attempts, numfmt.Amount)
 	for _, used := range []*analysis.Used{o.Cost, o.Tokens, o.Seconds} {
-		if used != nil {
+		switch {
+		case used == nil:
+		case used.Runs < o.Runs:
+			add(used.Unit+" a run", "in "+runsOf(used.Runs), used.Mean, numfmt.Amount)
+		default:
 			add(used.Unit+" a run", "", used.Mean, numfmt.Amount)
 		}
 	}

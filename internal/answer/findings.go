@@ -23,7 +23,21 @@ type Finding struct {
 	Pick Pick
 	// FailedRuns is how many it bears on, which is its rank.
 	FailedRuns int
+
+	topic topic
 }
+
+// A topic is what a finding is about. Two findings on one topic would repeat each other.
+type topic int
+
+const (
+	ofItsOwn topic = iota
+	ofErrors
+	ofLoops
+	ofTokens
+	ofTime
+	saidAlready // by the headline, or by the differences
+)
 
 // IsOfAnError reports whether the finding is of one group of errors.
 func (f Finding) IsOfAnError() bool { return f.Pick.kind == withError }
@@ -94,18 +108,52 @@ func timesOf(part, all int) string {
 }
 func toolName(name string) string { return text.Shorten(cmp.Or(name, "(no name)"), 40) }
 
-// Findings has any shifts first, and ranks the other findings by the failed runs that they bear on. Where outcomes are few, what errors cost leads them.
-func Findings(o *analysis.Figures) []Finding {
-	all := slices.Concat(judgeErrors(o), silentFailures(o), stubbornTasks(o), worstErrors(o), worstTool(o), loops(o))
-	slices.SortStableFunc(all, func(a, b Finding) int { return b.FailedRuns - a.FailedRuns })
-	return slices.Concat(shifts(o), spentOnErrors(o), all, ofCallsAlone(o), bestCap(o), unknownOutcomes(o))
+// Findings has the chief findings, and then the rest.
+func Findings(o *analysis.Figures) []Finding { return slices.Concat(splitFindings(o)) }
+
+// ChiefFindings are at most five, which do not repeat one another. The worst error is always among them.
+func ChiefFindings(o *analysis.Figures) []Finding {
+	chief, _ := splitFindings(o)
+	return chief
 }
 
-// findingsTable is the headline and the findings, as the commands print them.
-func findingsTable(o *analysis.Figures) doc.Table {
+func splitFindings(o *analysis.Figures) (chief, rest []Finding) {
+	room, told := 5, map[topic]bool{saidAlready: true}
+	if len(o.Errors) > 0 {
+		room--
+	}
+	for _, f := range rankedFindings(o) {
+		if told[f.topic] || room == 0 && f.topic != ofErrors {
+			rest = append(rest, f)
+			continue
+		}
+		chief = append(chief, f)
+		told[f.topic] = f.topic != ofItsOwn
+		if f.topic != ofErrors {
+			room--
+		}
+	}
+	return chief, rest
+}
+
+// rankedFindings has shifts first, then what there is to fix, and then the rest. Each kind goes by the failed runs that it bears on.
+func rankedFindings(o *analysis.Figures) []Finding {
+	toFix := slices.Concat(faults(o), worstErrors(o), judgeErrors(o))
+	slices.SortStableFunc(toFix, byFailedRuns)
+	others := slices.Concat(silentFailures(o), stubbornTasks(o), worstTool(o), loops(o))
+	slices.SortStableFunc(others, byFailedRuns)
+	if !mostHaveOutcomes(o) {
+		others = slices.Concat(others, stuckSteps(o), failingTool(o))
+	}
+	return slices.Concat(shifts(o), toFix, cycles(o), others, caching(o), timeUse(o), spendingWithoutOutcomes(o), bestCap(o), unknownOutcomes(o))
+}
+
+func byFailedRuns(a, b Finding) int { return b.FailedRuns - a.FailedRuns }
+
+// findingsTable numbers the findings, as the commands print them.
+func findingsTable(found []Finding) doc.Table {
 	s := doc.Table{ID: "findings", Title: FindingsTitle}
-	s.Note("%s", Headline(o))
-	for i, f := range Findings(o) {
+	for i, f := range found {
 		s.Note("%d. %s", i+1, f.Text)
 	}
 	return s
@@ -113,12 +161,16 @@ func findingsTable(o *analysis.Figures) doc.Table {
 
 func silentFailures(o *analysis.Figures) []Finding {
 	silent, loud := o.FailuresWithoutError, o.FailuresWithError
+	about := ofItsOwn
+	if 2*o.FailuresExplained > silent+loud && 4*o.StoppedWithoutError < silent+loud {
+		about = saidAlready
+	}
 	failed := fmt.Sprintf(" of the %s", numfmt.Plural(silent+loud, "failed run", "failed runs"))
 	switch {
 	case o.ToolCalls == 0 || silent+loud == 0:
 		return nil
 	case silent == 0:
-		return []Finding{{fmt.Sprintf("Every failed run had a tool error (%s).", numfmt.OutOf(loud, loud)), Pick{kind: failedWithError}, loud}}
+		return []Finding{{fmt.Sprintf("Every failed run had a tool error (%s).", numfmt.OutOf(loud, loud)), Pick{kind: failedWithError}, loud, about}}
 	}
 	words, others := numfmt.Count(silent)+failed+" had no tool error", " The other %s had one."
 	switch stopped := o.StoppedWithoutError; stopped {
@@ -133,7 +185,7 @@ func silentFailures(o *analysis.Figures) []Finding {
 	if loud > 0 {
 		words += fmt.Sprintf(others, numfmt.Count(loud))
 	}
-	return []Finding{{words, Pick{kind: failedWithoutError}, silent}}
+	return []Finding{{words, Pick{kind: failedWithoutError}, silent, about}}
 }
 
 // hasTrials reports whether any task ran again. In a sample, trials were dropped by how they went.
@@ -141,7 +193,7 @@ func hasTrials(o *analysis.Figures) bool { return o.TasksTriedOnce < o.JudgedTas
 
 func stubbornTasks(o *analysis.Figures) []Finding {
 	tasks := o.JudgedTasks()
-	if !hasTrials(o) || o.TasksAlways == tasks {
+	if !hasTrials(o) || o.TasksAlways == tasks || tasks == 1 {
 		return nil
 	}
 	words := fmt.Sprintf("Of %s, %s never, %s sometimes and %s always succeed. ",
@@ -152,7 +204,7 @@ func stubbornTasks(o *analysis.Figures) []Finding {
 	}
 	switch {
 	case o.MostByRerunning == nil:
-		return []Finding{{words + fmt.Sprintf("%s of them ran only once, so these runs cannot say what running again would give.", numfmt.Count(o.TasksTriedOnce)), pick, 0}}
+		return []Finding{{words + fmt.Sprintf("%s of them ran only once, so these runs cannot say what running again would give.", numfmt.Count(o.TasksTriedOnce)), pick, 0, ofItsOwn}}
 	case o.TasksSometimes == 0:
 		words += "Running a task again never changed how it ended."
 	case o.TasksNever == 0:
@@ -160,7 +212,7 @@ func stubbornTasks(o *analysis.Figures) []Finding {
 	default:
 		words += fmt.Sprintf("Running again, and keeping the best of these trials, gives at most %s.", roundShare(*o.MostByRerunning))
 	}
-	return []Finding{{words, pick, o.RunsOfTasksNever}}
+	return []Finding{{words, pick, o.RunsOfTasksNever, ofItsOwn}}
 }
 
 // worstErrors tells of the first error, and of a second where it weighs half as much.
@@ -169,7 +221,7 @@ func worstErrors(o *analysis.Figures) (found []Finding) {
 		if top := o.Errors[0]; i > 0 && (2*g.FailedRuns < top.FailedRuns || top.FailedRuns == 0 && 2*g.Count < top.Count) {
 			break
 		}
-		found = append(found, Finding{errorInWords(g), Pick{kind: withError, place: i}, g.FailedRuns})
+		found = append(found, Finding{errorInWords(g), Pick{kind: withError, place: i}, g.FailedRuns, ofErrors})
 	}
 	return found
 }
@@ -200,7 +252,7 @@ func errorInWords(g analysis.ErrorGroup) string {
 		words += fmt.Sprintf(", of which %s failed. Fixing it could gain at most %s points.", numfmt.Count(g.FailedRuns), numfmt.Points(*g.MostGain))
 	}
 	if g.Retries > 0 && g.FailedRuns == 0 {
-		words += fmt.Sprintf(" The next call there, whatever its arguments, gave no error %s.", timesOf(g.RetriesWorked, g.Retries))
+		words += fmt.Sprintf(" The next call there worked %s.", timesOf(g.RetriesWorked, g.Retries))
 	}
 	return words
 }
@@ -223,7 +275,11 @@ func worstTool(o *analysis.Figures) []Finding {
 	if within := worst.WithinTask; within != nil {
 		words += fmt.Sprintf(": within a task the gap is %s points%s", numfmt.SignedPoints(within.Value), numfmt.Bracketed(within.Low, within.High, numfmt.SignedPoints))
 	}
-	return []Finding{{words + ".", Pick{kind: withTool, place: place}, worst.FailedRuns}}
+	about := ofItsOwn
+	if slices.ContainsFunc(o.Differences, func(d analysis.Difference) bool { return d.Tool == worst.Name }) {
+		about = saidAlready
+	}
+	return []Finding{{words + ".", Pick{kind: withTool, place: place}, worst.FailedRuns, about}}
 }
 
 func loops(o *analysis.Figures) []Finding {
@@ -236,7 +292,7 @@ func loops(o *analysis.Figures) []Finding {
 	if l.RepeatsAtOnce > 0 && l.RepeatsAtOnce < l.Repeats {
 		words += fmt.Sprintf(" (%s as the tool's very next call)", numfmt.OutOf(l.FailedAgainAtOnce, l.RepeatsAtOnce))
 	}
-	return []Finding{{words + ".", Pick{kind: looping}, l.FailedRuns}}
+	return []Finding{{words + ".", Pick{kind: looping}, l.FailedRuns, ofLoops}}
 }
 
 // capsWorthSetting prefers a cap on calls, which any agent can have, unless another saves twice as much.
@@ -299,7 +355,7 @@ func unknownOutcomes(o *analysis.Figures) []Finding {
 	if o.SuccessBounds == nil || o.Success == nil || o.Imputed() > 0 {
 		return nil
 	}
-	words := fmt.Sprintf("%s no outcome. Rates of success, and the fitted model, go by the other %s.",
+	words := fmt.Sprintf("%s no outcome. Rates of success go by the other %s.",
 		numfmt.Plural(o.Runs-o.RunsWithOutcome, "run has", "runs have"), numfmt.Count(o.RunsWithOutcome))
-	return []Finding{{Text: words, Pick: Pick{kind: withoutOutcome}}}
+	return []Finding{{Text: words, Pick: Pick{kind: withoutOutcome}, topic: saidAlready}}
 }

@@ -9,12 +9,12 @@ import (
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
 
-// ofCallsAlone gives the findings that need no outcome. Where most runs have one, those that use it say more.
-func ofCallsAlone(o *analysis.Figures) []Finding {
+// spendingWithoutOutcomes is left out where most runs have an outcome, since the findings that use it say more.
+func spendingWithoutOutcomes(o *analysis.Figures) []Finding {
 	if mostHaveOutcomes(o) {
 		return nil
 	}
-	return slices.Concat(failingTool(o), stuckSteps(o), costliestRuns(o))
+	return slices.Concat(costliestRuns(o), spentOnErrors(o))
 }
 
 func mostHaveOutcomes(o *analysis.Figures) bool { return 2*o.RunsWithOutcome >= o.Runs }
@@ -61,12 +61,12 @@ func stuckSteps(o *analysis.Figures) []Finding {
 	if s.Tool != "" {
 		words += ", calling " + toolName(s.Tool)
 	}
-	return []Finding{{Text: words + ".", Pick: Pick{kind: stuck}}}
+	return []Finding{{Text: words + ".", Pick: Pick{kind: stuck}, topic: ofLoops}}
 }
 
 func spentOnErrors(o *analysis.Figures) []Finding {
 	s := o.Spending
-	if s == nil || s.OnFailedCalls == 0 || mostHaveOutcomes(o) {
+	if s == nil || s.OnFailedCalls == 0 {
 		return nil
 	}
 	words := "Failed calls used " + partOfSpending(s, s.OnFailedCalls)
@@ -76,17 +76,11 @@ func spentOnErrors(o *analysis.Figures) []Finding {
 	if s.EvenShare {
 		words += ", if the calls of a run cost alike"
 	}
-	return []Finding{{Text: words + "." + costliestError(o), Pick: Pick{kind: withAnyError}}}
-}
-
-// costliestError is "" unless there are several to choose from.
-func costliestError(o *analysis.Figures) string {
-	_, spent := errorSpending(o)
-	if len(o.Errors) < 2 || spent == nil {
-		return ""
+	found := Finding{Text: words + ".", Pick: Pick{kind: withAnyError}}
+	if s.On == analysis.OnTokens {
+		found.topic = ofTokens
 	}
-	most := slices.MaxFunc(o.Errors, spent.compare)
-	return fmt.Sprintf(" The costliest error took %s of that: %s.", roundShare(spent.orZero(most)/o.Spending.OnFailedCalls), whereItComes(most))
+	return []Finding{found}
 }
 
 // costliestRuns speaks only where they used twice their share.

@@ -40,6 +40,12 @@ const (
 	sinceShift
 	latestRuns
 	misjudged
+	withDifference
+	withFailedCheck
+	cycling
+	// timed has the place of a tool among those of the TimeUse, from 1, or less for any tool.
+	timed
+	withLongWait
 )
 
 // TaskPick is the trials of a task, by its place in the set's ByTask.
@@ -63,6 +69,8 @@ func (p Pick) Title(set *project.Set) string {
 		return "Runs with this error"
 	case withTool:
 		return "Runs that call " + toolName(set.Figures.Tools[p.place].Name)
+	case withDifference, withFailedCheck:
+		return text.Capitalised(causeLabel(p.cause(set.Figures)))
 	case ofTask:
 		return "Trials of " + taskLabel(set.ByTask[p.place])
 	}
@@ -72,6 +80,7 @@ func (p Pick) Title(set *project.Set) string {
 		withoutOutcome: "Runs with no outcome", looping: "Runs with a loop", overCap: "Runs that the cap would stop",
 		stuck: "Runs with a step that kept failing", withAnyError: "Runs with a tool error", costliest: "The costliest runs",
 		sinceShift: "Runs since the shift", latestRuns: "The latest runs", misjudged: "Runs that the judge got wrong",
+		cycling: "Runs with a loop", timed: "Runs with timed calls", withLongWait: "Runs with a long wait",
 	}[p.kind]
 }
 
@@ -85,6 +94,10 @@ func (p Pick) InWords(set *project.Set) string {
 	switch p.kind {
 	case withError:
 		return errorInWords(set.Figures.Errors[p.place])
+	case withDifference:
+		return differenceInWords(set.Figures, set.Figures.Differences[p.place])
+	case withFailedCheck:
+		return failedCheckInWords(set.Figures.FailedChecks[p.place])
 	case ofTask:
 		return TaskInWords(set.ByTask[p.place]) + "."
 	}
@@ -99,79 +112,10 @@ func taskLabel(trials []*runs.Run) string {
 	return "task " + name
 }
 
-// Runs lists the runs, those of the least successful task first.
-func (p Pick) Runs(set *project.Set) (picked []*runs.Run) {
-	if p.kind == ofTask {
-		return set.ByTask[p.place]
-	}
-	hasIt := p.errorOrToolTest(set)
-	for _, trials := range set.ByTask {
-		successes, failures := runs.CountOutcomes(trials)
-		if p.kind == neverTasks && (successes > 0 || failures == 0) || p.kind == sometimesTasks && (successes == 0 || failures == 0) {
-			continue
-		}
-		for _, run := range trials {
-			if p.takes(set, run, hasIt) {
-				picked = append(picked, run)
-			}
-		}
-	}
-	return picked
+// NamesATool reports whether the pick is of a tool, or of its errors or writes.
+func (p Pick) NamesATool() bool {
+	return p.kind == withError || p.kind == withTool || p.kind == withDifference
 }
-
-func (p Pick) takes(set *project.Set, run *runs.Run, hasIt func(*runs.Run) bool) bool {
-	switch p.kind {
-	case failedWithError:
-		return run.HasFailed() && run.Errors > 0
-	case failedWithoutError:
-		return run.HasFailed() && run.Errors == 0 && run.Detail >= runs.Counts
-	case withoutOutcome:
-		return run.Outcome == runs.NoOutcome
-	case misjudged:
-		isJudged := run.Review.Given && run.Outcome != runs.NoOutcome && run.Outcome != runs.GivenUp
-		return isJudged && run.Review.Passes(set.Figures.Review.Mark) == run.HasFailed()
-	case looping:
-		return analysis.HasLoop(run)
-	case stuck:
-		return analysis.IsStuck(set.Set, run)
-	case withAnyError:
-		return run.Errors > 0
-	case sinceShift, latestRuns:
-		return run.Start >= p.since
-	case withError, withTool:
-		return hasIt(run)
-	case overCap, costliest:
-		needs, recorded := analysis.Needs(run, p.on)
-		return recorded && needs > p.limit
-	}
-	return true
-}
-
-// errorOrToolTest tells the runs that a pick of an error or a tool is about.
-func (p Pick) errorOrToolTest(set *project.Set) func(*runs.Run) bool {
-	known := map[runs.Name]bool{}
-	isOf := func(call runs.Call, tool string) bool {
-		if _, seen := known[call.Tool]; !seen {
-			known[call.Tool] = text.Clean(set.Text(call.Tool)) == tool
-		}
-		return known[call.Tool]
-	}
-	return func(run *runs.Run) bool {
-		if p.kind == withTool {
-			return slices.ContainsFunc(run.Calls, func(call runs.Call) bool { return isOf(call, set.Figures.Tools[p.place].Name) })
-		}
-		group := &set.Figures.Errors[p.place]
-		if group.OfRun {
-			return set.Pattern(run.Message) == group.Pattern
-		}
-		return slices.ContainsFunc(run.Calls, func(call runs.Call) bool {
-			return call.Failed && set.Pattern(call.Message) == group.Pattern && isOf(call, group.Tool)
-		})
-	}
-}
-
-// NamesATool reports whether the pick is of a tool, or of one of its errors.
-func (p Pick) NamesATool() bool { return p.kind == withError || p.kind == withTool }
 
 // Moved returns the pick of the same thing in a later reading of the same files, if that still has it.
 func (p Pick) Moved(from, to *project.Set) (moved Pick, found bool) {
@@ -185,6 +129,18 @@ func (p Pick) Moved(from, to *project.Set) (moved Pick, found bool) {
 	case withTool:
 		name := before.Tools[p.place].Name
 		p.place = slices.IndexFunc(after.Tools, func(t analysis.Tool) bool { return t.Name == name })
+	case withDifference:
+		cause := p.cause(before)
+		p.place = slices.IndexFunc(after.Differences, func(d analysis.Difference) bool { return d.Cause() == cause })
+	case withFailedCheck:
+		cause := p.cause(before)
+		p.place = slices.IndexFunc(after.FailedChecks, func(c analysis.FailedCheck) bool { return c.Cause() == cause })
+	case timed:
+		if p.place > 0 && after.TimeUse != nil {
+			name := before.TimeUse.Tools[p.place-1].Tool
+			p.place = 1 + slices.IndexFunc(after.TimeUse.Tools, func(t analysis.ToolTime) bool { return t.Tool == name })
+		}
+		return p, after.TimeUse != nil
 	case ofTask:
 		p.place = MovedTask(p.place, from, to)
 	case misjudged:
@@ -219,3 +175,5 @@ func MovedTask(place int, from, to *project.Set) int {
 
 // IsSameRun goes by where a run was found, since each reading may make it anew.
 func IsSameRun(a, b *runs.Run) bool { return a.Name == b.Name && a.Source == b.Source }
+
+func (p Pick) isOfFault() bool { return p.kind == withDifference || p.kind == withFailedCheck }

@@ -16,6 +16,12 @@ import (
 type RunsTable struct {
 	doc.Table
 	Picks []Pick
+	// More counts the rows that it leaves out.
+	More int
+	// Remark stands for its notes, in a few words.
+	Remark string
+
+	restTitle string
 }
 
 func (t *RunsTable) add(pick Pick, row doc.Row) {
@@ -23,10 +29,26 @@ func (t *RunsTable) add(pick Pick, row doc.Row) {
 	t.Picks = append(t.Picks, pick)
 }
 
+// Without leaves out the rows that some findings tell of, and then says so in its title.
+func (t RunsTable) Without(told []Finding) RunsTable {
+	rest := t
+	rest.Rows, rest.Picks = nil, nil
+	for i, pick := range t.Picks {
+		if !slices.ContainsFunc(told, func(f Finding) bool { return f.Pick == pick && (f.IsOfAnError() || pick.isOfFault()) }) {
+			rest.add(pick, t.Rows[i])
+		}
+	}
+	if len(rest.Rows) < len(t.Rows) {
+		rest.Title = t.restTitle
+	}
+	return rest
+}
+
 // noteRest says how many rows a table leaves out.
 func (t *RunsTable) noteRest(all int) {
-	if all > len(t.Rows) {
-		t.Note("… and %s more; fit --format json lists them all.", numfmt.Count(all-len(t.Rows)))
+	t.More = all - len(t.Rows)
+	if t.More > 0 {
+		t.Note("… and %s more; fit --format json lists them all.", numfmt.Count(t.More))
 	}
 }
 
@@ -52,7 +74,7 @@ func ErrorsInOrder(o *analysis.Figures) []int {
 
 // ErrorsTable has at most that many groups, as ErrorsInOrder.
 func ErrorsTable(o *analysis.Figures, rows int) RunsTable {
-	t := RunsTable{Table: doc.Table{ID: "errors", Title: "Errors", Head: []string{"", "times", "runs"}, Wraps: true}}
+	t := RunsTable{Table: doc.Table{ID: "errors", Title: "Errors", Head: []string{"", "times", "runs"}, Wraps: true}, restTitle: "Other errors"}
 	if len(o.Errors) == 0 {
 		return t
 	}
@@ -83,13 +105,11 @@ func ErrorsTable(o *analysis.Figures, rows int) RunsTable {
 	}
 	t.noteRest(len(o.Errors))
 	if o.Success != nil {
+		t.Remark = "most gain: points, if those failed runs all succeeded"
 		t.Note("The most gain is in points, if every failed run with the error then succeeded.")
 	}
 	if ofCalls {
 		t.Note("A retry worked if the next call at that step or tool gave no error, whatever its arguments.")
-	}
-	if !mostHaveOutcomes(o) && o.Spending != nil && o.Spending.On == analysis.OnTokens {
-		t.Note("Tokens include any read from a cache, so a call late in a long run weighs more than it cost.")
 	}
 	return t
 }
@@ -127,7 +147,7 @@ func errorSpending(o *analysis.Figures) (unit string, of errorAmount) {
 	switch {
 	case o.Cost != nil && (o.Spending == nil || o.Spending.On == analysis.OnCost):
 		return o.Cost.Unit, func(g analysis.ErrorGroup) *float64 { return g.Cost }
-	case o.Tokens != nil:
+	case o.Tokens != nil && o.Caching == nil: // with a cache, a late call would weigh more than it cost
 		return o.Tokens.Unit, func(g analysis.ErrorGroup) *float64 { return g.Tokens }
 	}
 	return "", nil
@@ -164,6 +184,7 @@ func ToolsTable(o *analysis.Figures, rows int) RunsTable {
 	}
 	t.noteRest(len(o.Tools))
 	if o.Success != nil {
+		t.Remark = "association, not cause"
 		t.Note("This is association: hard tasks may need a tool that does no harm.")
 	}
 	if anyWithin {
@@ -213,6 +234,7 @@ func CapsTable(o *analysis.Figures) RunsTable {
 		}
 	}
 	if len(t.Rows) > 0 {
+		t.Remark = "a replay: on new runs a cap may lose more"
 		t.Note("A replay of these runs: on new ones a cap may lose more.")
 	}
 	return t

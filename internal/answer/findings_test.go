@@ -36,9 +36,9 @@ func pickedBy(t *testing.T, set *project.Set, words string) (names []string) {
 }
 
 func TestFindingsThatNeedNoOutcome(t *testing.T) {
-	const spending = `Failed calls used 530 of 1,000 tokens (53%). The costliest error took 94.3% of that: test fails with "failed <n>" 1 time in 1 run.`
+	const spending = `Failed calls used 530 of 1,000 tokens (53%).`
 	set := projectOf(t, unjudged).Current()
-	if first := Findings(set.Figures)[0].Text; first != spending {
+	if first := Findings(set.Figures)[0].Text; !strings.HasPrefix(first, `edit fails with "no match" 3 times`) {
 		t.Errorf("the first finding is %q", first)
 	}
 	for words, want := range map[string]string{

@@ -65,14 +65,11 @@ func fitSections(r *fit.Result) []doc.Section {
 
 func fitOfSets(results []*fit.Result) doc.Document {
 	d := doc.Document{Kind: fitKind, Title: fmt.Sprintf("%d sets of runs", len(results))}
-	chart := doc.Intervals{Title: "Success, with its 95% interval", Axis: doc.Shares}
+	chart := doc.Intervals{Title: "Success, with its 95% interval", Axis: doc.Shares, Rows: successRows(results)}
 	table := doc.Table{Title: "Each set"}
 	var sets []doc.Section
 	for _, r := range results {
 		table.Note("%s: %s", r.Name, Headline(r.Observed))
-		if s := r.Observed.Success; s != nil {
-			chart.Rows = append(chart.Rows, doc.IntervalRow{Label: r.Name, Note: numfmt.Percent(s.Value), Estimate: *s, Tone: doc.Accent})
-		}
 		set := doc.Section{Heading: r.Name, IsDetail: true}
 		for _, section := range fitSections(r) {
 			set.Blocks = append(set.Blocks, section.Blocks...)
@@ -88,6 +85,15 @@ func fitOfSets(results []*fit.Result) doc.Document {
 	d.Caveats = []string{"Each set is counted on its own, with its own 95% interval. Whether one is better than another takes a test, which agentodds compare makes."}
 	d.Sections = append([]doc.Section{all}, sets...)
 	return d
+}
+
+func successRows(results []*fit.Result) (rows []doc.IntervalRow) {
+	for _, r := range results {
+		if s := r.Observed.Success; s != nil {
+			rows = append(rows, doc.IntervalRow{Label: r.Name, Note: numfmt.Percent(s.Value), Estimate: *s, Tone: doc.Accent})
+		}
+	}
+	return rows
 }
 
 func successOfSets(sets []doc.IntervalRow) string {

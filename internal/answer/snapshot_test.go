@@ -53,8 +53,8 @@ func lookThrough(p project.Project) {
 	}
 	for _, set := range p.Sets() {
 		o := set.Figures
-		findingsTable(o)
-		picks := slices.Concat(ErrorsTable(o, 10).Picks, ToolsTable(o, 10).Picks, CapsTable(o).Picks)
+		countedSection(o)
+		picks := slices.Concat(FaultsTable(o, 10).Picks, TimeTable(o, 10).Picks, ErrorsTable(o, 10).Picks, ToolsTable(o, 10).Picks, CapsTable(o).Picks)
 		if over := OverTimeCharts(o); len(over.Charts) > 0 {
 			picks = append(picks, over.Pick)
 		}
@@ -68,7 +68,8 @@ func lookThrough(p project.Project) {
 			pick.Title(set)
 			pick.InWords(set)
 			for _, run := range pick.Runs(set) {
-				Story(set.Set, run)
+				pick.CallInQuestion(set, run)
+				tell(set, run)
 			}
 		}
 	}
@@ -82,6 +83,11 @@ func TestAnEditedSnapshotIsSafeToShowOrElseRefused(t *testing.T) {
 		}
 		editEachValue(t, saved(t, projectOf(t, string(table)+moreRows)))
 	}
+	const failedWithTimes = `{"task_id": 1, "reward": 0, "traj": [{"role": "assistant", "tool_calls": [{"name": "pay", "arguments": {}}]}], "info": {"task": {"actions": []}}}
+{"task_id": 2, "reward": 0, "traj": [], "info": {"reward_info": {"info": {"outputs": {"5": false}}}}}
+{"type": "assistant", "timestamp": 1780000000, "message": {"usage": {"cache_read_input_tokens": 9}, "content": [{"type": "tool_use", "id": "1", "name": "Bash"}]}}
+{"type": "user", "timestamp": 1780000009, "message": {"content": [{"type": "tool_result", "tool_use_id": "1"}]}}`
+	editEachValue(t, saved(t, opened(t, ingest.Options{Stdin: strings.NewReader(failedWithTimes)})))
 }
 
 func editEachValue(t *testing.T, written string) {

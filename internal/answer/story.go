@@ -3,18 +3,15 @@ package answer
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/text"
 )
-
-// longestStory is how many calls of a run are told.
-const longestStory = 2000
 
 // Ending says in a word or two how a run ended.
 func Ending(run *runs.Run) string {
@@ -24,12 +21,13 @@ func Ending(run *runs.Run) string {
 	}[run.Outcome]
 }
 
-// RunLabel names a run, and its task unless its name does.
+// RunLabel names a run, and its task unless its name does. A name may have the task without its domain.
 func RunLabel(run *runs.Run) string {
+	_, inDomain, _ := strings.Cut(run.Task, "/")
 	if strings.Contains(run.Name, run.Task) {
 		return text.Clean(run.Name)
 	}
-	return text.Clean("task " + run.Task + ", " + run.Name)
+	return text.Clean("task " + run.Task + ", " + strings.TrimPrefix(run.Name, "task "+inDomain+", "))
 }
 
 // TaskInWords says how a task's trials ended.
@@ -41,27 +39,127 @@ func TaskInWords(trials []*runs.Run) string {
 	return taskLabel(trials) + ": " + numfmt.OutOf(successes, successes+failures) + " succeed"
 }
 
-// Story tells a run's calls in order, in the lines of a simulated trace.
-func Story(set *runs.Set, run *runs.Run) []engine.TraceLine {
-	lines := []engine.TraceLine{{Kind: "note", Text: introduction(run)}}
-	repeats, steps := run.Repeats(), stepNumbers(run)
-	for call, number := range run.NumberedCalls() {
-		made := len(lines) - 1
-		if made == longestStory {
-			lines = append(lines, engine.TraceLine{Kind: "note", Text: fmt.Sprintf("%s more calls are left out.", numfmt.Count(len(run.Calls)-made))})
-			break
-		}
-		line := engine.TraceLine{Step: steps[call.Step], Kind: call.Kind.String(), Bad: call.Failed}
-		if call.Kind == runs.First && !call.Failed {
-			line.Kind = "clean"
-		}
-		line.Text = callInWords(run, made, line.Step, set.Text(call.Tool)) + attemptInWords(call, number, repeats[made]) + resultInWords(call, set.Pattern(call.Message))
-		lines = append(lines, line)
+// A Story tells a run's calls in order.
+type Story struct {
+	set     *project.Set
+	run     *runs.Run
+	steps   map[uint32]int
+	repeats []runs.Repeat
+	numbers []int
+	// faults is empty unless the run is explained. The first is the one that it counts by.
+	faults []analysis.Fault
+}
+
+// A ToldCall is one call of a Story.
+type ToldCall struct {
+	// Number is that of the call or, where steps are marked, of its step.
+	Number, Tool string
+	// Remark says why it was made, and how it failed. It is "" for a first attempt that gave no error.
+	Remark string
+	Failed bool
+	// IsFault says that it is a bad write.
+	IsFault bool
+	Took    string // "" if that is not recorded
+}
+
+// StoryOf is quick, since each call is worded only when it is asked for.
+func StoryOf(set *project.Set, run *runs.Run) Story {
+	s := Story{set: set, run: run, steps: stepNumbers(run), repeats: run.Repeats()}
+	for _, number := range run.NumberedCalls() {
+		s.numbers = append(s.numbers, number)
 	}
-	if run.Message != 0 {
-		lines = append(lines, engine.TraceLine{Kind: runs.First.String(), Bad: true, Text: `The run has the error "` + set.Pattern(run.Message) + `".`})
+	if fault, isExplained := set.Figures.Faults[run]; isExplained {
+		s.faults = append([]analysis.Fault{fault}, fault.Later...)
 	}
-	return append(lines, conclusion(run))
+	return s
+}
+
+// Call tells the one at that place.
+func (s Story) Call(place int) ToldCall {
+	call := s.run.Calls[place]
+	told := ToldCall{Number: "call " + numfmt.Count(place+1), Tool: text.Shorten(text.Clean(s.set.Text(call.Tool)), 40), Failed: call.Failed}
+	if s.run.Detail == runs.MarkedSteps {
+		told.Number = "step " + numfmt.Count(s.steps[call.Step])
+	}
+	if call.Branch > 0 {
+		told.Number += fmt.Sprint(", branch ", call.Branch)
+	}
+	if call.Seconds >= 0.05 {
+		told.Took = duration(float64(call.Seconds))
+	}
+	if s.run.Detail < runs.MarkedSteps && call.Kind == runs.Retry { // a guess, since any next call to the tool counts as one
+		call.Kind = runs.First
+	}
+	remarks := attemptInWords(call, s.numbers[place], s.repeats[place])
+	if pattern := s.set.Pattern(call.Message); call.Failed && pattern != "" {
+		remarks = append(remarks, `fails: "`+pattern+`"`)
+	} else if call.Failed {
+		remarks = append(remarks, "fails")
+	}
+	told.Remark = strings.Join(remarks, ", ")
+	told.IsFault = s.faultAt(place) >= 0
+	return told
+}
+
+func (s Story) faultAt(place int) int {
+	return slices.IndexFunc(s.faults, func(f analysis.Fault) bool { return f.Call == place })
+}
+
+// Headline says how the run ended and, if that is known, what it did wrong.
+func (s Story) Headline() string {
+	words := text.Capitalised(text.ShortenMiddle(RunLabel(s.run), 60)) + " " + s.ending() + "."
+	if s.run.Message != 0 {
+		words += ` It has the error "` + s.set.Pattern(s.run.Message) + `".`
+	}
+	return words
+}
+
+func (s Story) ending() string {
+	run := s.run
+	switch {
+	case run.Outcome == runs.NoOutcome:
+		return "has no outcome"
+	case run.Outcome == runs.Succeeded && run.Errors > 0:
+		return "succeeded, in spite of " + numfmt.Plural(int(run.Errors), "error", "errors")
+	case run.Outcome == runs.Succeeded:
+		return "succeeded"
+	case s.faults != nil:
+		return "failed: " + faultInWords(s.faults[0])
+	case run.Reviews.Rejected:
+		return "failed: its last review flagged the work"
+	case run.Outcome == runs.GivenUp:
+		return "failed: it was stopped, or left a call failing"
+	case run.Detail >= runs.Counts && run.Errors == 0:
+		return "failed, and no call gave an error"
+	case run.Outcome == runs.SilentlyWrong:
+		return "got past its errors, and failed all the same"
+	}
+	return "failed"
+}
+
+func faultInWords(f analysis.Fault) string {
+	call, byTrial := "call "+numfmt.Count(f.Call+1)+", to "+toolName(f.Tool)+", ", f.Against == analysis.PassingTrial
+	missed := "it did not complete a call to " + toolName(f.Tool)
+	if f.IsOneOfSeveral {
+		missed = "it did not complete a further call to " + toolName(f.Tool)
+	}
+	switch {
+	case f.Kind == analysis.Unwanted && f.IsOneOfSeveral:
+		return call + "repeats an earlier one, which is once too often"
+	case f.Kind == analysis.Unwanted && byTrial:
+		return call + "goes beyond those of a passing trial"
+	case f.Kind == analysis.Unwanted:
+		return call + "should not have been made"
+	case f.Kind == analysis.WrongArgument && byTrial:
+		return call + "differs from a passing trial's in " + toolName(f.Argument)
+	case f.Kind == analysis.WrongArgument:
+		return call + "has the wrong " + toolName(f.Argument)
+	case f.Kind == analysis.MissingWrite && byTrial:
+		return missed + " that a passing trial made"
+	case f.Kind == analysis.MissingWrite:
+		return missed + " that was expected"
+	}
+	return `it did not meet the grader's check "` + checkName(f.Check) + `"`
 }
 
 // stepNumbers counts from 1 by Call.Step. A step's further branches have the number of its first.
@@ -80,8 +178,9 @@ func stepNumbers(run *runs.Run) map[uint32]int {
 	return numbers
 }
 
-func introduction(run *runs.Run) string {
-	var facts []string
+// Facts are the run's counts, and what it used.
+func (s Story) Facts() (facts []string) {
+	run := s.run
 	if run.Detail >= runs.Counts {
 		facts = append(facts, numfmt.Plural(int(run.CallCount), "call", "calls"), numfmt.Plural(int(run.Errors), "error", "errors"))
 	}
@@ -90,76 +189,24 @@ func introduction(run *runs.Run) string {
 	}
 	for m, unit := range [...]string{runs.Money: cmp.Or(run.Currency, analysis.UnnamedMoney), runs.Tokens: "tokens", runs.Seconds: "s"} {
 		if amount, recorded := run.Used(runs.Measure(m)); recorded {
-			facts = append(facts, numfmt.Short(amount)+" "+unit)
+			facts = append(facts, numfmt.Short(amount)+" "+text.Clean(unit))
 		}
 	}
-	words := "Recorded in " + filepath.Base(run.Source)
-	if facts != nil {
-		words += ": " + text.List(facts, "and")
+	if run.Log != nil && run.Log.CachedTokens > 0 {
+		facts = append(facts, wholeShare(run.Log.CachedTokens/run.Tokens)+" of tokens cached")
 	}
-	if run.Detail < runs.ToolCalls {
-		words += ". The record does not list the calls"
-	}
-	return text.Clean(words + ".")
+	return facts
 }
 
-func callInWords(run *runs.Run, place, step int, tool string) string {
-	words := "Call " + numfmt.Count(place+1)
-	if run.Detail == runs.MarkedSteps {
-		words = "Step " + numfmt.Count(step)
-	}
-	if branch := run.Calls[place].Branch; branch > 0 {
-		words += fmt.Sprint(", branch ", branch)
-	}
-	if tool != "" {
-		words += ", " + toolName(text.Clean(tool))
-	}
-	return words + ": "
-}
-
-func attemptInWords(call runs.Call, number int, repeat runs.Repeat) string {
-	var words []string
+func attemptInWords(call runs.Call, number int, repeat runs.Repeat) (words []string) {
 	switch call.Kind {
 	case runs.Retry, runs.Fallback, runs.Replan:
 		words = append(words, fmt.Sprint(call.Kind, " ", number))
 	case runs.Restart:
-		words = append(words, "after a restart,")
+		words = append(words, "after a restart")
 	}
 	if repeat != runs.NoRepeat {
-		words = append(words, "with the arguments that failed before,")
+		words = append(words, "with the arguments that failed before")
 	}
-	if call.Kind == runs.Restart {
-		words = append(words, "it")
-	}
-	return strings.Join(append(words, ""), " ")
-}
-
-func resultInWords(call runs.Call, pattern string) string {
-	switch {
-	case !call.Failed:
-		return "gives no error."
-	case pattern == "":
-		return "fails."
-	}
-	return `fails: "` + pattern + `"`
-}
-
-func conclusion(run *runs.Run) engine.TraceLine {
-	switch {
-	case run.Outcome == runs.NoOutcome:
-		return engine.TraceLine{Kind: "note", Text: "The record gives no outcome."}
-	case run.Outcome == runs.Succeeded && run.Errors > 0:
-		return engine.TraceLine{Kind: engine.Succeeded.String(), Text: "The run succeeds, in spite of " + numfmt.Plural(int(run.Errors), "error.", "errors.")}
-	case run.Outcome == runs.Succeeded:
-		return engine.TraceLine{Kind: engine.Succeeded.String(), Text: "The run succeeds."}
-	case run.Reviews.Rejected:
-		return engine.TraceLine{Bad: true, Text: "The run fails: its last review flagged the work."}
-	case run.Outcome == runs.GivenUp:
-		return engine.TraceLine{Bad: true, Text: "The run fails: it was stopped, or left a call failing."}
-	case run.Detail >= runs.Counts && run.Errors == 0:
-		return engine.TraceLine{Bad: true, Text: "The run fails, and no call gave an error: only a check on the result could have caught it."}
-	case run.Outcome == runs.SilentlyWrong:
-		return engine.TraceLine{Bad: true, Text: "The run gets past its errors, and fails all the same."}
-	}
-	return engine.TraceLine{Bad: true, Text: "The run fails."}
+	return words
 }

@@ -43,19 +43,26 @@ func TestASnapshotTellsBranchesAndReviews(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var told []string
-	for _, line := range Story(p.Current().Set, p.Current().Runs[0]) {
-		told = append(told, line.Text)
-	}
+	told := tell(p.Current(), p.Current().Runs[0])
 	if want := []string{
-		"Recorded in stdin: 5 calls, 3 errors, 2 reviews (2 flagged) and 7 s.",
-		`Step 1, branch 1, search: fails: "timeout"`,
-		"Step 1, branch 2, search: gives no error.",
-		`Step 1, branch 1, search: after a restart, with the arguments that failed before, it fails: "timeout"`,
-		`Step 1, branch 2, search: fails: "timeout"`,
-		"Step 1, branch 2, search: retry 1 with the arguments that failed before, gives no error.",
-		"The run fails: its last review flagged the work.",
+		"Trace a1 failed: its last review flagged the work.",
+		"5 calls, 3 errors, 2 reviews (2 flagged), 7 s",
+		`step 1, branch 1, search: fails: "timeout"`,
+		"step 1, branch 2, search: ",
+		`step 1, branch 1, search: after a restart, with the arguments that failed before, fails: "timeout"`,
+		`step 1, branch 2, search: fails: "timeout"`,
+		"step 1, branch 2, search: retry 1, with the arguments that failed before",
 	}; !slices.Equal(told, want) {
 		t.Errorf("the story is\n%s", strings.Join(told, "\n"))
 	}
+}
+
+func tell(set *project.Set, run *runs.Run) []string {
+	story := StoryOf(set, run)
+	told := []string{story.Headline(), strings.Join(story.Facts(), ", ")}
+	for place := range run.Calls {
+		call := story.Call(place)
+		told = append(told, call.Number+", "+call.Tool+": "+call.Remark)
+	}
+	return told
 }

@@ -62,7 +62,7 @@ func TestFindingsAreCounted(t *testing.T) {
 	if got := fmt.Sprint(countedIn(t, oldRuns)); got != want {
 		t.Errorf("got\n%s, want\n%s", got, want)
 	}
-	checkHas(t, outputWith(t, "", "fit "+oldRuns),
+	checkHas(t, outputWith(t, "", "fit --all "+oldRuns),
 		"3 of 8 runs succeed", "3 of the 5 failed runs had no tool error", "Of 4 tasks, 2 never, 1 sometimes and 1 always succeed", "at most 50%",
 		`pay fails with "card <n> was declined" 4 times in 2 runs, of which 2 failed. Fixing it could gain at most 25.0 points`,
 		"failed again 2 of 3 times", "Never succeed (2): refund, upgrade.", "Stop at 3 calls 3 of 3 5.6% of calls", "This is association")
@@ -130,7 +130,7 @@ func TestTheAirlineFindings(t *testing.T) {
 	airline := publicFile(t, "tau-bench/sierra-gpt-4o-airline.json")
 	checkHas(t, fmt.Sprint(countedIn(t, airline)), "{89 27 14 10 [{book_reservation payment amount does not add up, total price is <n>, but paid <n> 24 13 21 12 ",
 		"{update_reservation_flights 58 17}", "{book_reservation 24 1}", "{cancel_reservation 46 12}", "{12 83 1083}")
-	checkHas(t, outputWith(t, "", "fit "+airline), "9 of 9 as the tool's very next call", "Stop at 12 calls: keep 83 of 84 successes, save 7%")
+	checkHas(t, outputWith(t, "", "fit --all "+airline), "9 of 9 as the tool's very next call", "Stop at 12 calls: keep 83 of 84 successes, save 7%")
 }
 
 func TestStoppedRunsNeedNoCheckToBeSeen(t *testing.T) {
@@ -141,14 +141,14 @@ func TestStoppedRunsNeedNoCheckToBeSeen(t *testing.T) {
 }
 
 func TestTasksAreSortedWhereOnlySomeRanAgain(t *testing.T) {
-	checkHas(t, outputWith(t, "task,success\na,0\na,0\nb,1\nc,1\n", "fit -"),
+	checkHas(t, outputWith(t, "task,success\na,0\na,0\nb,1\nc,1\n", "fit --all -"),
 		"Of 3 tasks, 1 never, 0 sometimes and 2 always succeed. 2 of them ran only once", "Never succeed (1): a.")
 }
 
 func TestARunsOwnErrorIsGrouped(t *testing.T) {
 	const table = "task,success,error\na,0,timeout after 30s\nb,0,timeout after 45s\nc,1,timeout after 9s\nd,0,\ne,1,None\n"
 	const finding = `The error "timeout after <n>" is recorded for 3 runs, of which 2 failed. Fixing it could gain at most 40.0 points.`
-	checkHas(t, outputWith(t, table, "fit -"), "2 of 5 runs succeed", finding, "timeout after <n> 3 3 2 +40.0")
+	checkHas(t, outputWith(t, table, "fit --all -"), "2 of 5 runs succeed", finding, "timeout after <n> 3 3 2 +40.0")
 	checkHas(t, outputWith(t, "task,success,error\na,1,\nb,,crashed\nc,,crashed\n", "fit -"), "is recorded for 2 runs, of which 0 failed and 2 have no outcome.")
 	snapshot := outputWith(t, table, "run - --format json")
 	checkHas(t, outputWith(t, snapshot, "run -"), finding)
@@ -163,5 +163,5 @@ func TestABadErrorPatternIsRefused(t *testing.T) {
 
 func TestErrorsKeepTheirMessagesWhenListedByCost(t *testing.T) {
 	const table = "run,tool,error,tokens\na,edit,no match,10\na,edit,no match,10\nb,test,too slow,500\n"
-	checkHas(t, outputWith(t, table, "fit -"), "test: too slow 1 1 n/a 500.00 edit: no match 2 1 0 of 1 20.00")
+	checkHas(t, outputWith(t, table, "fit --all -"), "test: too slow 1 1 n/a 500.00 edit: no match 2 1 0 of 1 20.00")
 }

@@ -9,11 +9,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/fit"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/render"
@@ -25,20 +28,20 @@ import (
 
 // fitCommand holds the flags of `fit`.
 type fitCommand struct {
-	streams     Streams
-	settings    *settingFlags
-	reading     *readFlags
-	output      *outputFlags
-	screen      *screenFlags
-	format      formatFlag
-	open, check bool
+	streams          Streams
+	settings         *settingFlags
+	reading          *readFlags
+	output           *outputFlags
+	screen           *screenFlags
+	format           formatFlag
+	open, check, all bool
 }
 
 func newFitCommand(streams Streams) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fit FILE…",
 		Short: "Find what went wrong in recorded runs, and estimate a scenario from them",
-		Long: `Count what went wrong in recorded runs, estimate a scenario from them, and check it against them.
+		Long: `Say what went wrong in recorded runs. With --all or -o, also estimate a scenario from them.
 
 FILE is a file, a folder, an archive, or - for standard input. Its content tells the format:
   conversations  message lists, Claude Code, Codex CLI, ATIF, mini-swe-agent, OpenHands,
@@ -48,7 +51,8 @@ FILE is a file, a folder, an archive, or - for standard input. Its content tells
   tables         CSV, JSON Lines or .xlsx, with a row for each run (task,success) or each
                  attempt (run,step,error,outcome)
 A setting flag pins a value that you know.`,
-		Example: `  agentodds fit results.json -o my-agent.toml
+		Example: `  agentodds fit results.json
+  agentodds fit results.json -o my-agent.toml
   agentodds fit logs/ --retries 2 --open
   agentodds fit runs.csv --where model=small --slo-success 90% --check
   agentodds fit traces.jsonl.gz --task-attr app.task --outcome-attr app.solved
@@ -60,6 +64,7 @@ A setting flag pins a value that you know.`,
 	}
 	cmd.Flags().BoolVar(&c.open, "open", false, "open the runs and the fitted scenario in the dashboard")
 	cmd.Flags().BoolVar(&c.check, "check", false, "exit 1 unless the counted figures, by their intervals, meet every objective")
+	cmd.Flags().BoolVar(&c.all, "all", false, "in text, also print every finding and count, and the fitted model")
 	c.screen.reading = c.reading
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error { return c.run(cmd.Context(), paths) }
 	return cmd
@@ -89,7 +94,7 @@ func (c *fitCommand) run(ctx context.Context, paths []string) error {
 	if c.check {
 		check = answer.CheckOfFits(results)
 	}
-	if err := errors.Join(c.print(results, check), c.output.write(c.streams, paths, results[0])); err != nil {
+	if err := errors.Join(c.print(paths, results, check), c.output.write(c.streams, paths, results[0])); err != nil {
 		return err
 	}
 	if c.open {
@@ -122,7 +127,11 @@ func (c *fitCommand) fit(ctx context.Context, paths []string) (fitted, error) {
 		}
 		f.results = make([]*fit.Result, len(f.sets))
 		for i := 0; err == nil && i < len(f.sets); i++ {
-			f.results[i], err = f.source.Fit(ctx, f.sets[i])
+			if c.isBrief() && c.output.path == "" && !c.open && !c.check { // an objective on cost is in the fit's unit
+				f.results[i] = f.source.Count(f.sets[i])
+			} else {
+				f.results[i], err = f.source.Fit(ctx, f.sets[i])
+			}
 		}
 		return f, err
 	})
@@ -146,14 +155,25 @@ func (c *fitCommand) options(paths []string) (options project.Options, err error
 	return options, err
 }
 
+// isBrief is false with a pinned value, which shows only in the model.
+func (c *fitCommand) isBrief() bool {
+	isPinned := slices.ContainsFunc(c.settings.keys(), func(k engine.Key) bool { return !strings.HasPrefix(k.String(), "slo_") })
+	return c.format.format() == render.Text && !c.all && (!isPinned || c.output.path != "" || c.open)
+}
+
 // print sends the warnings to standard error, in every format.
-func (c *fitCommand) print(results []*fit.Result, check *answer.Check) (err error) {
-	d, format := answer.Fit(results, c.reading.By != "", check), c.format.format()
-	warnings, isReplaced := d.Warnings, c.output.isStream(c.streams.Out) // by the scenario
+func (c *fitCommand) print(paths []string, results []*fit.Result, check *answer.Check) (err error) {
+	var d doc.Document
+	if c.isBrief() {
+		d = answer.FitInBrief(results, c.reading.inCommand(paths), check)
+	} else {
+		d = answer.Fit(results, c.reading.By != "", check)
+	}
+	format, warnings, isReplaced := c.format.format(), d.Warnings, c.output.isStream(c.streams.Out) // by the scenario
 	if !format.IsPage() {
 		d.Warnings = nil
 	}
-	if format.IsData() || isReplaced { // a report has the premise and the misfit in their places
+	if format.IsData() || isReplaced || c.isBrief() { // a whole report has the premise and the misfit in their places
 		warnings = nil
 		for _, r := range results {
 			warnings = append(warnings, answer.OfSet(r, len(results), r.Warnings())...)

@@ -91,7 +91,7 @@ func TestFitPrintsEachFormat(t *testing.T) {
 		t.Errorf("recall is %+v", e)
 	}
 
-	stdout, stderr, _ := ranWith(t, recordedCalls, "fit"+recordedCallsFlags)
+	stdout, stderr, _ := ranWith(t, recordedCalls, "fit --all"+recordedCallsFlags)
 	for _, want := range []string{`outcome from "grade"`, "3 of 4", "retry 1", "pass@k", "do not mark their steps", "The model against the runs"} {
 		if !strings.Contains(stdout, want) {
 			t.Errorf("the report lacks %q:\n%s", want, stdout)

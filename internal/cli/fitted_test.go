@@ -149,7 +149,7 @@ func TestStoredFitsAreHeldToTheirRunsToo(t *testing.T) {
 func TestAFitSaysWhereItsFiguresComeFrom(t *testing.T) {
 	for _, outcome := range []string{"0\n", "1\n"} {
 		for _, count := range []int{3, 10, 30} {
-			output := strings.Join(strings.Fields(outputWith(t, "success\n"+strings.Repeat(outcome, count), "fit -")), " ")
+			output := strings.Join(strings.Fields(outputWith(t, "success\n"+strings.Repeat(outcome, count), "fit --all -")), " ")
 			if note := regexp.MustCompile(`step_success: [^.]*`).FindString(output); note == "" || strings.Contains(note, "middle of its draws") {
 				t.Errorf("%d runs of %s: the value is next to the counted one, and its note is %q", count, outcome, note)
 			}

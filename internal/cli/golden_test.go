@@ -51,7 +51,8 @@ func TestGoldenOutput(t *testing.T) {
 		{"tour", all, "tour @tour.toml"},
 		{"tours", all, "tour"},
 		{"scenarios", all, "scenarios"},
-		{"fit", all, "fit testdata/attempts.csv"},
+		{"fit", all, "fit --all testdata/attempts.csv"},
+		{"fit-brief", "txt", "fit ../../examples/synthetic-support.jsonl"},
 	} {
 		for file := range strings.FieldsSeq(c.files) {
 			t.Run(c.name+"."+file, func(t *testing.T) {

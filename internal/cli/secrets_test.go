@@ -24,13 +24,13 @@ func checkHasNoSecret(t *testing.T, line string) {
 
 func TestNoSecretReachesAnyOutput(t *testing.T) {
 	for _, format := range []string{"text", "json", "csv", "markdown", "html"} {
-		for _, command := range []string{"fit " + runsWithSecrets, "run " + snapshotWithSecrets, "compare " + snapshotWithSecrets + " " + runsWithSecrets} {
+		for _, command := range []string{"fit " + runsWithSecrets, "fit --all " + runsWithSecrets, "run " + snapshotWithSecrets, "compare " + snapshotWithSecrets + " " + runsWithSecrets} {
 			checkHasNoSecret(t, command+" --format "+format)
 		}
 	}
 	checkHasNoSecret(t, "run --no-text --format json "+runsWithSecrets)
 	checkHasNoSecret(t, "fit --format html --where task=https://kim:swordfish@shop.example/a "+runsWithSecrets)
-	checkHas(t, outputWith(t, "", "fit "+runsWithSecrets), "refused Bearer <secret> by <host>", "wrong password <secret>", "2 of 4 runs succeed")
+	checkHas(t, outputWith(t, "", "fit --all "+runsWithSecrets), "refused Bearer <secret> by <host>", "wrong password <secret>", "2 of 4 runs succeed")
 }
 
 func TestAnAddressInAPathIsMasked(t *testing.T) {

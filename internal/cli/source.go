@@ -16,6 +16,7 @@ import (
 	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/ingest/table"
 	"github.com/agentodds/agentodds/internal/ingest/vocab"
+	"github.com/agentodds/agentodds/internal/mask"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/render"
 	"github.com/agentodds/agentodds/internal/runs"
@@ -149,9 +150,9 @@ func ofSet(name string, err error) error {
 // readFlags say which of the recorded runs to take, and what they leave open.
 type readFlags struct {
 	ingest.Options
-	set                                *pflag.FlagSet
-	columns, where                     []string
-	passMark, reviewMark, errorPattern string
+	set                                        *pflag.FlagSet
+	columns, where                             []string
+	passMark, reviewMark, errorPattern, writes string
 }
 
 // aboutRuns annotates those flags, which the usage lists apart.
@@ -169,6 +170,7 @@ func addReadFlags(cmd *cobra.Command) *readFlags {
 	flags.StringVar(&f.reviewMark, "review-mark", "", "the least `SCORE` that such a review passes (default: 0.5, on a scale from 0 to 1)")
 	flags.StringVar(&f.Scorer, "scorer", "", "Inspect, Harbor: the `NAME` of the scorer or reward that gives the outcome (default: the first)")
 	flags.StringVar(&f.errorPattern, "error-pattern", "", "conversations: a result with no error flag is an error if its text matches this `REGEXP`")
+	flags.StringVar(&f.writes, "writes", "", "the tools that change something are those whose names match this `REGEXP` (default: all but names such as get_… and search_…)")
 	flags.StringArrayVar(&f.columns, "column", nil, "tables: `ROLE=COLUMN`, once for each column to name; the roles are "+
 		text.List(table.Roles(), "and"))
 	flags.StringSliceVar(&f.Judge.Success, "success", nil, "the outcome `VALUES` that mean success; all others then mean failure")
@@ -187,11 +189,11 @@ func (f *readFlags) options() (ingest.Options, error) {
 	if err := cmp.Or(err, reviewErr); err != nil {
 		return options, err
 	}
-	if f.errorPattern != "" {
-		options.ErrorPattern, err = regexp.Compile(f.errorPattern)
-	}
-	if err != nil {
-		return options, fmt.Errorf("--error-pattern: %s", text.Clean(err.Error()))
+	var writesErr error
+	options.ErrorPattern, err = readPattern("--error-pattern", f.errorPattern)
+	options.Writes, writesErr = readPattern("--writes", f.writes)
+	if err := cmp.Or(err, writesErr); err != nil {
+		return options, err
 	}
 	options.Columns, err = table.ParseColumns(f.columns)
 	if err != nil {
@@ -199,6 +201,18 @@ func (f *readFlags) options() (ingest.Options, error) {
 	}
 	options.Where, err = runs.ParseConditions(f.where)
 	return options, err
+}
+
+// readPattern is nil if none was typed.
+func readPattern(flag, typed string) (*regexp.Regexp, error) {
+	if typed == "" {
+		return nil, nil
+	}
+	pattern, err := regexp.Compile(typed)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %s", flag, text.Clean(err.Error()))
+	}
+	return pattern, nil
 }
 
 // readMark is nil if none was typed.
@@ -233,4 +247,22 @@ func (f *readFlags) forOtherFiles() project.Options {
 		options.Split = ingest.SplitRivals
 	}
 	return options
+}
+
+// inCommand is the paths and these flags as they would be typed again. A pipe, or many paths, stands as FILE.
+func (f *readFlags) inCommand(paths []string) []string {
+	const mostPaths = 3
+	var words []string
+	for _, path := range paths {
+		words = append(words, mask.Name(path))
+	}
+	if len(paths) > mostPaths || !ingest.CanFollow(paths) {
+		words = []string{"FILE"}
+	}
+	f.set.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed {
+			words = append(words, asTyped(flag)...)
+		}
+	})
+	return words
 }

@@ -3,8 +3,11 @@
 package doc
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/agentodds/agentodds/internal/text"
 )
 
 // A Document is an answer with all that stands behind it. Every string in it is plain text.
@@ -34,6 +37,20 @@ type Document struct {
 type Origin struct {
 	Command []string // the program's arguments
 	Needs   string   // a sentence on what else that takes, or ""
+}
+
+var needsNoQuotes = regexp.MustCompile(`^[\pL\pN%+,./:@_-][\pL\pN%+,./:=@_-]*$`)
+
+// CommandLine is the command as a POSIX shell takes it.
+func (o Origin) CommandLine() string {
+	words := []string{"agentodds"}
+	for _, word := range o.Command {
+		if !needsNoQuotes.MatchString(word) {
+			word = "'" + strings.ReplaceAll(text.Clean(word), "'", `'\''`) + "'"
+		}
+		words = append(words, word)
+	}
+	return strings.Join(words, " ")
 }
 
 // A Section is blocks under a heading.

@@ -184,7 +184,8 @@ func batchesOf(set *runs.Set, tasks [][]*runs.Run) (batches []*batch) {
 }
 
 func hasTimedCall(run *runs.Run) bool {
-	return slices.ContainsFunc(run.Calls, func(call runs.Call) bool { return call.Seconds > 0 })
+	isLog := run.Log != nil && run.Log.Seconds > 0 // whose gaps take in waits for a person
+	return !isLog && slices.ContainsFunc(run.Calls, func(call runs.Call) bool { return call.Seconds > 0 })
 }
 
 // wholeCalls leaves out those that a limit may have cut short, and runs that record no durations.

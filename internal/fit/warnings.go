@@ -18,13 +18,13 @@ const (
 	fewErrors = 20
 )
 
-// WarningsOfCounts returns the warnings about the counted figures, which need no fit.
-func WarningsOfCounts(set *runs.Set, observed *analysis.Figures) []string {
-	f := fitter{set: set, Result: Result{Observed: observed, Cautions: slices.Clone(set.Warnings)}}
-	f.warnOfGaps()
+// Unfitted is a Result with no model: the counts, the warnings about them, and the settings as they were given.
+func Unfitted(set *runs.Set, observed *analysis.Figures, given engine.Settings) *Result {
+	f := fitter{set: set, Result: Result{Name: set.Name, Sources: set.Sources, Observed: observed, Settings: given, Cautions: slices.Clone(set.Warnings)}}
+	f.warnOfLeftOut()
 	f.warnOfSampling()
 	f.warnOfPrices()
-	return f.Cautions
+	return &f.Result
 }
 
 // warn says what the estimates rest on, and what weakens them.
@@ -102,14 +102,18 @@ func (f *fitter) warnOfGaps() {
 	case o.ToolErrors > 0 && o.ToolErrors < fewErrors:
 		f.warnf("Too few errors for firm estimates of recovery: %d. The intervals are wide.", o.ToolErrors)
 	}
-	if n := len(o.LeftOut); n > 0 {
-		f.warnf("%s left out.", numfmt.Plural(n, "run was", "runs were"))
-	}
+	f.warnOfLeftOut()
 	if o.RunsWithOutcome == 0 {
 		f.warnf(noOutcomes)
 	} else if n := len(o.NoOutcome) - o.Imputed(); n > 0 {
 		f.warnf("%s no outcome. Calls still count; success and pass^k cover only runs that have one.",
 			numfmt.Plural(n, "run has", "runs have"))
+	}
+}
+
+func (f *fitter) warnOfLeftOut() {
+	if n := len(f.Observed.LeftOut); n > 0 {
+		f.warnf("%s left out.", numfmt.Plural(n, "run was", "runs were"))
 	}
 }
 

@@ -33,14 +33,16 @@ type conversation struct {
 	run *runs.Run
 }
 
-type transcriptReader func(lazyjson.Object, transcript.Rule) *transcript.Part
+type transcriptReader func(lazyjson.Object, transcript.Options) *transcript.Part
 
-func (r *reader) rule() transcript.Rule { return transcript.Rule{Pattern: r.options.ErrorPattern} }
+func (p *parser) transcriptOptions() transcript.Options {
+	return transcript.Options{ErrorPattern: p.file.options.ErrorPattern, LineOf: p.lineFinder()}
+}
 
 // asRun adapts a format with one record for each run. The record's other keys are read as a table's columns.
 func asRun(read transcriptReader) func(*parser, lazyjson.Object) error {
 	return func(p *parser, record lazyjson.Object) error {
-		part, keys, line := read(record, p.file.rule()), record.Flat(table.MostNesting), p.stream.Line()
+		part, keys, line := read(record, p.transcriptOptions()), record.Flat(table.MostNesting), p.stream.Line()
 		if transcript.IsOneRequest(record) {
 			keys = slices.DeleteFunc(keys, func(m lazyjson.Member) bool { return m.Name == "cost" })
 		}
@@ -69,7 +71,7 @@ func (f *jsonFile) addWhole(part *transcript.Part, keys lazyjson.Object, line in
 // asEvent adapts a format with one record for each event in a run.
 func asEvent(read transcriptReader) func(*parser, lazyjson.Object) error {
 	return func(p *parser, record lazyjson.Object) error {
-		part := read(record, p.file.rule())
+		part := read(record, p.transcriptOptions())
 		p.queue(func() { p.file.addPart(part, nil) })
 		return nil
 	}
@@ -89,7 +91,7 @@ func (f *jsonFile) addPart(part *transcript.Part, run *runs.Run) {
 		f.conversations.open = append(f.conversations.open, c)
 		f.conversations.byThread[part.Thread] = c
 	}
-	c.Add(part)
+	c.Add(part, f.source)
 	f.noteRule(part)
 	f.usedUsualRule = f.usedUsualRule || part.UsedRule && f.options.ErrorPattern == nil
 }

@@ -45,6 +45,8 @@ type Options struct {
 	Scorer string
 	// ErrorPattern replaces the rule that tells an error from a result's text.
 	ErrorPattern *regexp.Regexp
+	// Writes replaces the rule that tells a tool that writes by its name.
+	Writes *regexp.Regexp
 	// Where picks runs, and By is the column that splits them into sets.
 	Where []runs.Condition
 	By    string
@@ -56,6 +58,9 @@ type Options struct {
 	Stdin io.Reader
 	// Progress is told the bytes read so far, and of how many, or 0 if that is unknown.
 	Progress func(done, total int64)
+
+	// excerpts is set for a second reading, which keeps the text of some calls.
+	excerpts *runs.Excerpts
 }
 
 // reader holds the state that lasts from one file to the next.
@@ -67,6 +72,7 @@ type reader struct {
 	spans         *trace.Collector
 	conversations conversations
 	copies        copies
+	gradings      map[string]*runs.Grading // the latest of each task
 	pending
 	done, total int64
 
@@ -151,7 +157,7 @@ func (o Options) pick(set *runs.Set) ([]*runs.Set, error) {
 }
 
 func (o Options) newSet() *runs.Set {
-	set := &runs.Set{NoText: o.NoText}
+	set := &runs.Set{NoText: o.NoText, WritePattern: o.Writes, Excerpts: o.excerpts}
 	for _, c := range o.Where {
 		set.AskedFor = append(set.AskedFor, c.Column)
 	}
@@ -162,7 +168,7 @@ func (o Options) newSet() *runs.Set {
 }
 
 func newReader(ctx context.Context, paths []string, options Options, growing bool) *reader {
-	r := &reader{ctx: ctx, options: options, set: options.newSet(), stream: jsonstream.New(), copies: newCopies(paths)}
+	r := &reader{ctx: ctx, options: options, set: options.newSet(), stream: jsonstream.New(), copies: newCopies(paths), gradings: map[string]*runs.Grading{}}
 	r.spans = trace.NewCollector(r.set, trace.Options{
 		TaskAttribute: options.TaskAttribute, OutcomeAttribute: options.OutcomeAttribute, Judge: options.Judge, Growing: growing,
 	})

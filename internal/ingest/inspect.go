@@ -87,11 +87,11 @@ func (*inspectDocument) holds(name string, isList bool) bool { return isList && 
 
 func (d *inspectDocument) read(string) error {
 	return d.stream.Elements(func() error {
-		var sample inspectSample
-		if err := json.UnmarshalDecode(d.stream.Decoder, &sample); err != nil {
+		sample, err := readSample(d.stream, d.file.options)
+		if err != nil {
 			return err
 		}
-		d.queue(func() { d.file.addToLog(d.log, &sample) })
+		d.queue(func() { d.file.addToLog(d.log, sample) })
 		return nil
 	})
 }
@@ -116,8 +116,26 @@ type inspectSample struct {
 	Events       []inspectEvent   `json:"events"`
 	Usage        map[string]struct {
 		Tokens scalar `json:"total_tokens"`
+		Cached scalar `json:"input_tokens_cache_read"`
 		Cost   scalar `json:"total_cost"`
 	} `json:"model_usage"`
+
+	// These are for excerpts: the tools' results, and the sample's file within an archive.
+	results map[scalar][]inspectResult
+	entry   string
+}
+
+func readSample(stream *jsonstream.Stream, options Options) (*inspectSample, error) {
+	sample := new(inspectSample)
+	if options.excerpts == nil {
+		return sample, json.UnmarshalDecode(stream.Decoder, sample)
+	}
+	value, err := stream.ReadValue()
+	if err != nil {
+		return nil, err
+	}
+	sample.results = resultsIn(placed{lazyjson.Value(value), stream.Line()})
+	return sample, json.Unmarshal(value, sample, jsonstream.Lenient)
 }
 
 // isSet is whether a value is there and not null.
@@ -136,9 +154,14 @@ func (r *reader) addToLog(log *inspectLog, sample *inspectSample) {
 	run.Message = r.set.Message(sample.Error.message)
 	addInspectCalls(r.set, run, sample)
 	sample.label(r.set, run)
+	cached := 0.0
 	for _, usage := range sample.Usage {
+		cached += usage.Cached.Amount()
 		run.Tokens += usage.Tokens.Amount()
 		run.Cost += usage.Cost.Amount()
+	}
+	if cached > 0 {
+		run.Log = &runs.Log{CachedTokens: min(cached, run.Tokens)}
 	}
 	log.samples = append(log.samples, &scoredRun{
 		run: run, scores: sample.Scores, crashed: sample.Error.failed, invalidated: bool(sample.Invalidation),
@@ -207,19 +230,19 @@ func (r *reader) readEval(a *archive, source string) error {
 		log.inspectHeader = inspectHeaderOf(lazyjson.Value(value).Object())
 		return err
 	}
-	readSample := func() error {
-		var sample inspectSample
-		err := json.UnmarshalDecode(r.stream.Decoder, &sample)
-		if err == nil {
-			r.addToLog(log, &sample)
-		}
-		return err
-	}
 	if err := r.readEntry(header, readHeader); err != nil {
 		return err
 	}
 	for _, entry := range samples {
-		if err := r.readEntry(entry, readSample); err != nil {
+		addSample := func() error {
+			sample, err := readSample(r.stream, r.options)
+			if err == nil {
+				sample.entry = source + "/" + text.Clean(entry.Name)
+				r.addToLog(log, sample)
+			}
+			return err
+		}
+		if err := r.readEntry(entry, addSample); err != nil {
 			return err
 		}
 	}

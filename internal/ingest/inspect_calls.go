@@ -80,6 +80,8 @@ type sampleEvents struct {
 	inEvents map[scalar]bool
 	spans    map[scalar]eventScope
 	callers  runs.Caller
+	source   string
+	results  map[scalar][]inspectResult
 }
 
 type inspectTurn struct {
@@ -97,6 +99,7 @@ type eventScope struct {
 
 func addInspectCalls(set *runs.Set, run *runs.Run, sample *inspectSample) {
 	t := &sampleEvents{set: set, askedIn: map[scalar]*inspectTurn{}, inEvents: map[scalar]bool{}, spans: map[scalar]eventScope{}}
+	t.source, t.results = cmp.Or(sample.entry, run.Source), sample.results
 	for _, m := range sample.Messages {
 		t.ask(m.Calls, 0) // for logs whose model events have no output
 	}
@@ -123,11 +126,7 @@ func (t *sampleEvents) readEvents(events []inspectEvent, outer eventScope) {
 			t.ask(e.Output.Choices[0].Message.Calls, scope.caller)
 		case e.Event == "tool" && !scope.scoring:
 			t.inEvents[e.ID] = true
-			t.answer(e.ID, scope.caller, runs.Call{
-				Tool: t.set.Intern(string(e.Function)), Arguments: runs.Arguments(e.Arguments),
-				Failed: e.Error.failed || e.Failed == "true", Message: t.set.Message(e.Error.message),
-				Seconds: float32(min(e.Seconds.Amount(), math.MaxFloat32)),
-			})
+			t.answer(e, scope.caller)
 		}
 		if len(e.Events) > 0 {
 			t.readEvents(e.Events, t.subAgent(scope))
@@ -161,8 +160,7 @@ func (t *sampleEvents) readMessages(messages []inspectMessage) {
 		t.ask(m.Calls, 0)
 		mayBeKnown := t.inEvents[m.CallID] || m.CallID == "" && len(t.inEvents) > 0
 		if m.Role == "tool" && m.Source != "input" && !mayBeKnown {
-			failure := cmp.Or(m.Error, m.OldError)
-			t.answer(m.CallID, 0, runs.Call{Tool: t.set.Intern(string(m.Function)), Failed: failure.failed, Message: t.set.Message(failure.message)})
+			t.answer(&inspectEvent{ID: m.CallID, Function: m.Function, Error: cmp.Or(m.Error, m.OldError)}, 0)
 		}
 	}
 }
@@ -176,19 +174,68 @@ func (t *sampleEvents) ask(calls []inspectCall, caller runs.Caller) {
 }
 
 // answer puts a call in the turn that asked for it, or else in one of its own.
-func (t *sampleEvents) answer(id scalar, caller runs.Caller, call runs.Call) {
+func (t *sampleEvents) answer(e *inspectEvent, caller runs.Caller) {
+	id := e.ID
 	turn := t.askedIn[id]
 	isIt := func(asked inspectCall) bool { return asked.ID == id }
 	if turn == nil || !slices.ContainsFunc(turn.waiting, isIt) {
 		turn = &inspectTurn{caller: caller, waiting: []inspectCall{{ID: id}}}
 	}
 	at := slices.IndexFunc(turn.waiting, isIt)
-	call.Arguments = cmp.Or(call.Arguments, runs.Arguments(turn.waiting[at].Arguments))
+	call := t.set.NewCall(string(e.Function), string(cmp.Or(e.Arguments, turn.waiting[at].Arguments)), runs.OfWrites)
+	call.Failed = e.Error.failed || e.Failed == "true"
+	call.Message = t.set.Message(e.Error.message)
+	call.Seconds = float32(min(e.Seconds.Amount(), math.MaxFloat32))
+	if results := t.results[id]; len(results) > 0 {
+		t.set.Excerpts.Locate(call, t.source, results[0].line)
+		t.set.Excerpts.Answer(call, results[0].text)
+		t.results[id] = results[1:]
+	}
 	turn.waiting = slices.Delete(turn.waiting, at, at+1)
 	if len(turn.calls) == 0 {
 		t.turns = append(t.turns, turn)
 	}
 	turn.calls = append(turn.calls, call)
+}
+
+// An inspectResult is what a tool gave, and the line of its event or its message.
+type inspectResult struct {
+	text string
+	line int
+}
+
+// resultsIn lists the results by the ids of their calls: those of events first, and then those of messages.
+func resultsIn(sample placed) map[scalar][]inspectResult {
+	results := map[scalar][]inspectResult{}
+	add := func(id string, o lazyjson.Object, key string) {
+		said := cmp.Or(o.Text("error.message"), transcript.TextOf(o.Get(key)))
+		results[scalar(id)] = append(results[scalar(id)], inspectResult{said, places{sample}.lineOf(o[0].Value)})
+	}
+	var addEvents func(events lazyjson.Value)
+	addEvents = func(events lazyjson.Value) {
+		for e := range events.Objects() {
+			if e.Text("event") == "tool" {
+				add(e.Text("id"), e, "result")
+			}
+			addEvents(e.Get("events"))
+		}
+	}
+	whole := sample.value.Object()
+	addEvents(whole.Get("events"))
+	for m := range whole.Get("messages").Objects() {
+		if m.Text("role") == "tool" {
+			add(m.Text("tool_call_id"), m, "content")
+		}
+	}
+	attachments := whole.Get("attachments").Object() // which hold the long texts
+	for _, all := range results {
+		for i, r := range all {
+			if key, isAttached := strings.CutPrefix(r.text, "attachment://"); isAttached {
+				all[i].text = cmp.Or(attachments.Text(key), r.text)
+			}
+		}
+	}
+	return results
 }
 
 type scalar = jsonstream.Scalar
@@ -212,12 +259,10 @@ func (e *errorValue) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 }
 
 // arguments are a call's, as an object or as JSON in a string.
-type arguments runs.Arguments
+type arguments string
 
 func (a *arguments) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
 	value, err := dec.ReadValue()
-	if value.Kind() != 'n' {
-		*a = arguments(runs.ArgumentsOf(lazyjson.Value(value).Written()))
-	}
+	*a = arguments(lazyjson.Value(value).Written())
 	return err
 }

@@ -29,6 +29,8 @@ type parser struct {
 	known *format
 	// lastSize is that of the last object, to preallocate the next.
 	lastSize struct{ members, bytes int }
+	// places are those of the values of the record being read, where excerpts are wanted.
+	places places
 }
 
 // An action applies a parsed record to the set. Records are parsed in parallel, and applied in order.
@@ -52,7 +54,7 @@ func (a action) run() error {
 
 func (f *jsonFile) newParser(stream *jsonstream.Stream, opensFile bool, emit func(action) error) *parser {
 	p := &parser{file: f, stream: stream, opensFile: opensFile, emit: emit}
-	p.spans = f.spans.NewParser(f.source, p.queue)
+	p.spans = f.spans.NewParser(f.source, p.queue, p.lineFinder())
 	return p
 }
 
@@ -102,6 +104,7 @@ func (p *parser) readObject() error {
 	members := make(lazyjson.Object, 0, p.lastSize.members)
 	values := make([]byte, 0, p.lastSize.bytes)
 	var h container
+	p.places = nil
 	err := p.stream.Members(func(name string) error {
 		if kind := p.stream.PeekKind(); kind == '[' || kind == '{' {
 			if h == nil {
@@ -124,6 +127,7 @@ func (p *parser) readObject() error {
 			values = append(values, value...)
 			members = append(members, lazyjson.Member{Name: name, Value: slices.Clip(values[len(values)-len(value):])})
 		}
+		p.place(members[len(members)-1].Value)
 		return err
 	})
 	p.rememberSize(members)

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"path/filepath"
@@ -34,7 +35,7 @@ func (f *jsonFile) newTauRun(t tauRun) (*runs.Run, error) {
 		run.Abort()
 	}
 	c := transcript.NewConversation(f.set)
-	c.Add(t.messages)
+	c.Add(t.messages, f.source)
 	c.Fill(run)
 	f.noteRule(t.messages)
 	return run, err
@@ -48,8 +49,9 @@ func (p *parser) readTau(record lazyjson.Object) error {
 	outOfSteps := info.Has("reward_info") && !info.Get("reward_info").IsObject()
 	t := tauRun{
 		task: record.Text(tauTask), trial: record.Text(tauTrial), reward: record.Text("reward"),
-		messages: transcript.Tau(record.Get("traj"), p.file.rule()), aborted: outOfSteps || vocab.IsError(info.Text("error")),
+		messages: transcript.Tau(record.Get("traj"), p.transcriptOptions()), aborted: outOfSteps || vocab.IsError(info.Text("error")),
 	}
+	grading := p.tauGrading(info)
 	keys := record.Flat(table.MostNesting)
 	return p.queueChecked(func() error {
 		run, err := p.file.newTauRun(t)
@@ -61,22 +63,28 @@ func (p *parser) readTau(record lazyjson.Object) error {
 				p.file.set.Label(run, m.Name, m.Value.Text())
 			}
 		}
+		run.Grading = p.file.gradingOf(run.Task, grading)
 		p.file.set.Add(run)
 		return nil
 	})
 }
 
 const (
-	tau2Ending             = "termination_reason"
+	tau2Ending, tau2Tasks  = "termination_reason", "tasks"
 	tau2Results, tau2Lists = "simulations", "simulation_index"
 )
 
 // tau2Setting is what a file of results says of all its runs.
-type tau2Setting struct{ domain, model string }
+type tau2Setting struct {
+	domain, model string
+	// expected has the calls that each task asks for.
+	expected map[string][]expectedAction
+}
 
 type tau2Run struct {
 	*runs.Run
-	ending string
+	ending  string
+	grading tauGrading
 }
 
 // readSimulation queues an action that makes the run and passes it to use.
@@ -86,9 +94,10 @@ func (p *parser) readSimulation(s lazyjson.Object, use func(tau2Run)) error {
 	}
 	ending := s.Text(tau2Ending)
 	t := tauRun{
-		task: s.Text(tauTask), trial: s.Text(tauTrial), reward: s.Text("reward_info.reward"), messages: transcript.Tau2(s, p.file.rule()),
+		task: s.Text(tauTask), trial: s.Text(tauTrial), reward: s.Text("reward_info.reward"), messages: transcript.Tau2(s, p.transcriptOptions()),
 		aborted: ending != "" && ending != "user_stop" && ending != "agent_stop",
 	}
+	grading := p.tau2Grading(s)
 	cost, seconds := s.Get("agent_cost").Amount(), s.Get("duration").Amount()
 	start := s.First("start_time", "timestamp").Instant().DateNanos()
 	return p.queueChecked(func() error {
@@ -97,7 +106,7 @@ func (p *parser) readSimulation(s lazyjson.Object, use func(tau2Run)) error {
 		run.Cost = cmp.Or(cost, run.Cost)
 		run.Seconds = seconds
 		p.file.set.Label(run, tauTask, t.task)
-		use(tau2Run{run, ending})
+		use(tau2Run{run, ending, grading})
 		return err
 	})
 }
@@ -106,6 +115,10 @@ func (r *reader) addTau2(run tau2Run, setting tau2Setting) {
 	r.set.Label(run.Run, runs.ModelColumn, setting.model)
 	r.set.Label(run.Run, "domain", setting.domain)
 	r.set.Label(run.Run, tau2Ending, run.ending)
+	if expected := setting.expected[run.Task]; expected != nil {
+		run.grading.expected = expected
+	}
+	run.Grading = r.gradingOf(run.Task, run.grading)
 	if setting.domain != "" && run.Task != "" {
 		run.Task = setting.domain + "/" + run.Task
 	}
@@ -124,19 +137,30 @@ type tau2Document struct {
 	*parser
 	runs   []tau2Run
 	listed int
+	tasks  lazyjson.Value
 }
 
 func (*tau2Document) holds(name string, isList bool) bool {
-	return isList && (name == tau2Results || name == tau2Lists)
+	return isList && (name == tau2Results || name == tau2Lists || name == tau2Tasks)
 }
 
 func (d *tau2Document) read(name string) error {
+	if name == tau2Tasks { // which come after the runs, if the keys are sorted
+		value, err := d.stream.ReadValue()
+		d.tasks = bytes.Clone(value)
+		d.place(d.tasks)
+		return err
+	}
+	before := slices.Clip(d.places)
+	defer func() { d.places = before }()
 	return d.stream.Elements(func() error {
 		value, err := d.stream.ReadValue()
 		if err != nil || name == tau2Lists {
 			d.listed++
 			return err
 		}
+		d.places = before
+		d.place(lazyjson.Value(value))
 		return d.readSimulation(lazyjson.Value(value).Object(), func(run tau2Run) { d.runs = append(d.runs, run) })
 	})
 }
@@ -144,6 +168,10 @@ func (d *tau2Document) read(name string) error {
 func (d *tau2Document) finish(rest lazyjson.Object) error {
 	info := rest.Get("info").Object()
 	setting := tau2Setting{domain: info.Text("environment_info.domain_name"), model: info.Text("agent_info.llm")}
+	if d.tasks == nil {
+		d.tasks = rest.Get(tau2Tasks)
+	}
+	setting.expected = d.tau2Tasks(d.tasks)
 	d.queue(func() {
 		f := d.file
 		for _, run := range d.runs {
@@ -205,7 +233,7 @@ func (r *reader) finishTau2() {
 			found[index]++
 			setting = index.setting
 		}
-		r.addTau2(tau2Run{run.Copy(), run.ending}, setting)
+		r.addTau2(tau2Run{run.Copy(), run.ending, run.grading}, setting)
 	}
 	for _, index := range r.tau2.indexes {
 		if found[index] != index.listed {

@@ -93,7 +93,7 @@ func (v Value) parts(yield func(Value) bool) {
 	for kind := d.PeekKind(); kind != ']' && kind != '}'; kind = d.PeekKind() {
 		part, err := d.ReadValue()
 		end := int(d.InputOffset())
-		if err != nil || !yield(v[end-len(part):end:end]) {
+		if err != nil || !yield(v[end-len(part):end]) {
 			return
 		}
 	}
@@ -155,6 +155,16 @@ func (v Value) members() Object {
 		name = nil
 	}
 	return o
+}
+
+// LinesFrom counts the line ends from the start of a part of the value to the value's end. It reports false of anything
+// that was not looked up in it. A part shares the value's bytes, so its capacity tells where it starts.
+func (v Value) LinesFrom(part Value) (lines int, isPart bool) {
+	start := cap(v) - cap(part)
+	if len(part) == 0 || start < 0 || start >= len(v) || &v[start] != &part[0] {
+		return 0, false
+	}
+	return bytes.Count(v[start:], []byte{'\n'}), true
 }
 
 // Get is Object().Get.

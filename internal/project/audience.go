@@ -126,7 +126,7 @@ func nameOfSet(sets []*Set, i int) string {
 }
 
 // A numberer gives a task or a file the same number in every set, so that they still pair.
-type numberer struct{ tasks, files, runs numbering }
+type numberer struct{ tasks, files, runs, checks numbering }
 
 // task also numbers a run that stands alone, by its name.
 func (n *numberer) task(name string) string {
@@ -134,6 +134,14 @@ func (n *numberer) task(name string) string {
 }
 
 func (n *numberer) file(name string) string { return fmt.Sprint("file #", n.files.of(name)) }
+
+// check numbers a grader's check, which may be named after its task.
+func (n *numberer) check(name string) string {
+	if name == "" {
+		return ""
+	}
+	return fmt.Sprint("#", n.checks.of(name))
+}
 
 func (n *numberer) label(label string) string { return fmt.Sprint("a run, #", n.runs.of(label)) }
 
@@ -161,6 +169,13 @@ func (n *numberer) set(s *Set, name string) *Set {
 		plain.Lose(n.run(run), "")
 	}
 	twin := &Set{Set: plain, Figures: n.figures(*s.Figures), MostTrials: s.MostTrials, model: s.model}
+	twin.Figures.Faults = map[*runs.Run]analysis.Fault{}
+	for run, fault := range s.Figures.Faults {
+		fault.Trial = twins[fault.Trial]
+		fault.Later = nil // which may name checks, and the runs as they were
+		fault.Check = n.check(fault.Check)
+		twin.Figures.Faults[twins[run]] = fault
+	}
 	for _, trials := range s.ByTask {
 		trials = slices.Clone(trials)
 		for i, run := range trials {
@@ -181,6 +196,7 @@ func (n *numberer) figures(f analysis.Figures) *analysis.Figures {
 	}
 	f.NoOutcome = renamed(f.NoOutcome, itself, n.label)
 	f.LeftOut = renamed(f.LeftOut, func(o *runs.Omission) *string { return &o.Run }, n.label)
+	f.FailedChecks = renamed(f.FailedChecks, func(c *analysis.FailedCheck) *string { return &c.Check }, n.check)
 	f.UnreadFiles = renamed(f.UnreadFiles, itself, n.file)
 	if f.Spending != nil {
 		f.Spending = new(*f.Spending)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 )
@@ -184,7 +183,9 @@ func (f *feed) readOn(ctx context.Context) error {
 		i := slices.IndexFunc(f.sets, func(before *Set) bool { return before.Name == plain.Name })
 		if i >= 0 && len(f.sets[i].Runs) <= len(plain.Runs) {
 			plain.ShiftsSeen = f.sets[i].Figures.ShiftsByFigure()
-			sets = append(sets, newSet(plain, analysis.Count(plain), f.sets[i].model))
+			grown := f.source.count(plain)
+			grown.model = f.sets[i].model
+			sets = append(sets, grown)
 			continue
 		}
 		set := f.source.count(plain)

@@ -59,13 +59,15 @@ type Source struct {
 	asScenario error   // why the file is no scenario, if it might have been meant as one
 
 	fitter     *fitter
+	origin     *origin
 	follower   *ingest.Follower
 	unfinished int
 }
 
 // Runs takes the paths as recorded runs, whatever they hold.
 func Runs(paths []string, options Options) *Source {
-	return &Source{AreRuns: true, paths: paths, options: options, fitter: newFitter(options)}
+	from := &origin{paths: paths, options: options.Options, isStream: !ingest.CanFollow(paths)}
+	return &Source{AreRuns: true, paths: paths, options: options, fitter: newFitter(options), origin: from}
 }
 
 // Open makes the project. It reads and counts any runs, and fits no model.
@@ -97,7 +99,7 @@ func (s *Source) Open(ctx context.Context) (p Project, err error) {
 func (s *Source) OpenFitted(read []*runs.Set, results []*fit.Result) (Project, error) {
 	var sets []*Set
 	for i, plain := range read {
-		set := newSet(plain, results[i].Observed, &model{fitter: s.fitter})
+		set := s.newSet(plain, results[i].Observed)
 		set.setModel(results[i].Scenario(set.Name))
 		sets = append(sets, set)
 	}
@@ -111,7 +113,13 @@ func (s *Source) Await() (Project, error) {
 }
 
 func (s *Source) count(set *runs.Set) *Set {
-	return newSet(set, analysis.Count(set), &model{fitter: s.fitter})
+	return s.newSet(set, analysis.Count(set))
+}
+
+func (s *Source) newSet(plain *runs.Set, figures *analysis.Figures) *Set {
+	set := newSet(plain, figures, &model{fitter: s.fitter})
+	set.origin = s.origin
+	return set
 }
 
 func (s *Source) project(sets []*Set) (Project, error) {
@@ -124,6 +132,11 @@ func (s *Source) project(sets []*Set) (Project, error) {
 // Fit counts and fits a set that Read gave.
 func (s *Source) Fit(ctx context.Context, set *runs.Set) (*fit.Result, error) {
 	return s.fitter.fit(ctx, set, analysis.Count(set), s.options.Tell)
+}
+
+// Count is Fit without the model.
+func (s *Source) Count(set *runs.Set) *fit.Result {
+	return fit.Unfitted(set, analysis.Count(set), s.fitter.base)
 }
 
 // Read returns the sets of runs, each with a name, and counts nothing. Files that are followed may have none yet.

@@ -32,7 +32,8 @@ type Set struct {
 
 	warnings []string // about the runs
 	model    *model
-	original *Set // of one that is numbered for an audience
+	origin   *origin // nil if it came from a snapshot
+	original *Set    // of one that is numbered for an audience
 }
 
 // Original is the set before it was numbered for an audience, or else the set itself.
@@ -57,7 +58,7 @@ func newSet(set *runs.Set, figures *analysis.Figures, m *model) *Set {
 	slices.SortStableFunc(tasks, func(a, b rankedTask) int {
 		return cmp.Or(cmp.Compare(a.rate, b.rate), text.CompareNames(a.name, b.name))
 	})
-	s := &Set{Set: set, Figures: figures, model: m, warnings: fit.WarningsOfCounts(set, figures)}
+	s := &Set{Set: set, Figures: figures, model: m, warnings: fit.Unfitted(set, figures, engine.Defaults()).Cautions}
 	for _, task := range tasks {
 		s.ByTask = append(s.ByTask, task.trials)
 		s.MostTrials = max(s.MostTrials, len(task.trials))

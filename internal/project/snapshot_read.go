@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/mask"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/text"
@@ -121,8 +122,12 @@ func (s setJSON) read() (*Set, error) {
 	if review := s.Observed.Review; review != nil {
 		set.ReviewMark = &review.Mark
 	}
+	s.Observed.Faults = map[*runs.Run]analysis.Fault{}
 	for i, written := range s.Runs {
 		run, err := s.readRun(set, written)
+		if err == nil {
+			err = s.readFault(run, written.Fault)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("run %d: %w", i+1, err)
 		}
@@ -179,6 +184,23 @@ func (s setJSON) readRun(set *runs.Set, written runJSON) (*runs.Run, error) {
 		run.Calls = append(run.Calls, call)
 	}
 	return run, nil
+}
+
+func (s setJSON) readFault(run *runs.Run, written faultJSON) error {
+	o, fault := s.Observed, analysis.Fault{Call: written.Call - 1, Reference: analysis.NoCall}
+	switch {
+	case min(written.Difference, written.Check, written.Call) < 0,
+		written.Difference > len(o.Differences), written.Check > len(o.FailedChecks), written.Call > len(run.Calls):
+		return errors.New("its fault names a difference, a check or a call that is not there")
+	case written.Difference > 0:
+		fault.Cause = o.Differences[written.Difference-1].Cause()
+	case written.Check > 0:
+		fault.Cause = o.FailedChecks[written.Check-1].Cause()
+	default:
+		return nil
+	}
+	o.Faults[run] = fault
+	return nil
 }
 
 func named(list []string, place int) string {

@@ -84,6 +84,14 @@ type runJSON struct {
 	Seconds  *float64     `json:"seconds,omitempty"`
 	Weight   float64      `json:"weight,omitempty"`
 	Start    int64        `json:"start,omitempty,string"` // in nanoseconds since 1970
+	Fault    faultJSON    `json:"fault,omitzero"`
+}
+
+// faultJSON names a run's row of differences or of failed_checks, and its bad call, by their places from 1.
+type faultJSON struct {
+	Difference int `json:"difference,omitempty"`
+	Check      int `json:"check,omitempty"`
+	Call       int `json:"call,omitempty"`
 }
 
 var (
@@ -130,6 +138,12 @@ func itself(name *string) *string { return name }
 
 func shortFigures(f analysis.Figures, rows int) *analysis.Figures {
 	f.Errors = firstRows(f.Errors, rows, func(g *analysis.ErrorGroup) *string { return &g.Tool })
+	f.Differences = firstRows(f.Differences, rows, func(d *analysis.Difference) *string { return &d.Tool })
+	f.FailedChecks = firstRows(f.FailedChecks, rows, func(c *analysis.FailedCheck) *string { return &c.Check })
+	if f.TimeUse != nil {
+		f.TimeUse = new(*f.TimeUse)
+		f.TimeUse.Tools = firstRows(f.TimeUse.Tools, rows, func(t *analysis.ToolTime) *string { return &t.Tool })
+	}
 	f.Tools = firstRows(f.Tools, rows, func(t *analysis.Tool) *string { return &t.Name })
 	f.Shifts = firstRows(f.Shifts, rows, func(s *analysis.Shift) *string { return &s.Tool })
 	f.MixChanges = firstRows(f.MixChanges, rows, func(s *analysis.Shift) *string { return &s.Tool })
@@ -156,7 +170,8 @@ func shortResult(r analysis.Comparison, rows int) analysis.Comparison {
 // The draw goes by their names, so that all sets keep the same tasks. Only the first is kept in part.
 func (s *setJSON) addRuns(set *Set, room int) {
 	const bytesBesides = 370 // a run's keys and numbers, at most
-	const bytesOfReviews = 120
+	const bytesOfReviews, bytesOfFault = 120, 90
+	rows := s.rowsOfCauses(set.Figures)
 	w := runWriter{set: set.Set, firsts: set.firstsOfUnevenTrials()}
 	order, draws := make([]int, len(set.ByTask)), make([]string, len(set.ByTask))
 	for i, trials := range set.ByTask {
@@ -171,6 +186,11 @@ func (s *setJSON) addRuns(set *Set, room int) {
 				break
 			}
 			written := w.write(run)
+			if fault, isExplained := set.Figures.Faults[run]; isExplained {
+				written.Fault = rows[fault.Cause]
+				written.Fault.Call = fault.Call + 1
+				room -= bytesOfFault
+			}
 			if run.Reviews.Made > 0 {
 				room -= bytesOfReviews
 			}
@@ -193,6 +213,18 @@ func (s *setJSON) addRuns(set *Set, room int) {
 	s.Files = w.files.list
 	s.Tools = w.tools.list
 	s.Messages = w.messages.list
+}
+
+// rowsOfCauses has only the rows that the snapshot keeps.
+func (s *setJSON) rowsOfCauses(whole *analysis.Figures) map[analysis.Cause]faultJSON {
+	rows := map[analysis.Cause]faultJSON{}
+	for i := range s.Observed.Differences {
+		rows[whole.Differences[i].Cause()] = faultJSON{Difference: i + 1}
+	}
+	for i := range s.Observed.FailedChecks {
+		rows[whole.FailedChecks[i].Cause()] = faultJSON{Check: i + 1}
+	}
+	return rows
 }
 
 func (s *Set) firstsOfUnevenTrials() map[*runs.Run]bool {

@@ -50,7 +50,7 @@ func htmlOf(d doc.Document) g.Node {
 		h.Body(g.Raw(textures), h.Main(g.If(d.AsSlides, h.Class("slides")), lines(
 			htmlHeader(d),
 			lines(sections...),
-			h.Footer(h.H2(words("To make this again")), h.Pre(h.Code(g.Text(commandLine(d.Origin)))), h.P(h.Class("note"), words(madeBy(d.Origin)))),
+			h.Footer(h.H2(words("To make this again")), h.Pre(h.Code(g.Text(d.CommandLine()))), h.P(h.Class("note"), words(madeBy(d.Origin)))),
 		))),
 	)))
 }

@@ -46,7 +46,7 @@ func markdownOf(d doc.Document) string {
 		writeSection(&b, section)
 	}
 	// An indented block, since no text in it can end it.
-	fmt.Fprintf(&b, "\n## To make this again\n\n    %s\n", commandLine(d.Origin))
+	fmt.Fprintf(&b, "\n## To make this again\n\n    %s\n", d.CommandLine())
 	writeParagraphs(&b, madeBy(d.Origin))
 	return b.String()
 }

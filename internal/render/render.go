@@ -93,20 +93,6 @@ func asPage(d doc.Document) doc.Document {
 	return d
 }
 
-var needsNoQuotes = regexp.MustCompile(`^[\pL\pN%+,./:@_-][\pL\pN%+,./:=@_-]*$`)
-
-// commandLine is the command as a POSIX shell takes it.
-func commandLine(o doc.Origin) string {
-	words := []string{"agentodds"}
-	for _, word := range o.Command {
-		if !needsNoQuotes.MatchString(word) {
-			word = "'" + strings.ReplaceAll(text.Clean(word), "'", `'\''`) + "'"
-		}
-		words = append(words, word)
-	}
-	return strings.Join(words, " ")
-}
-
 func madeBy(o doc.Origin) string {
 	return strings.TrimSpace(o.Needs + " Made by agentodds " + version.String() + ".")
 }

@@ -1,7 +1,6 @@
 package runs
 
 import (
-	"hash/maphash"
 	"strings"
 
 	"github.com/agentodds/agentodds/internal/mask"
@@ -58,19 +57,6 @@ func (s *Set) Pattern(message Message) string {
 		return ""
 	}
 	return s.Patterns[message-1]
-}
-
-// Arguments is the same for calls with the same arguments. It is 0 where they are not recorded.
-type Arguments uint32
-
-var argumentSeed = maphash.MakeSeed()
-
-// ArgumentsOf hashes arguments exactly as they were written.
-func ArgumentsOf(written string) Arguments {
-	if written == "" {
-		return 0
-	}
-	return Arguments(maphash.String(argumentSeed, written)) | 1
 }
 
 // Repeat says whether a call is one that has failed before in its run, with the same arguments.

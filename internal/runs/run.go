@@ -56,9 +56,11 @@ type Call struct {
 	// place in the run, from 0. Each branch of a step has a place of its own.
 	Step         uint32
 	Tokens, Cost float32
-	// Seconds is how long the call itself took, or 0 if that is not recorded.
+	// Seconds is how long the call itself took, or 0 if that is not recorded. In a log, it is the wait for its result.
 	Seconds   float32
 	Arguments Arguments
+	// content is the place in its Set of the call's outline or excerpt, from 1. It is 0 where there is none.
+	content uint32
 	// Message is the error's, if it failed.
 	Message Message
 	// Number is the attempt number where the record has one, from 1.
@@ -93,6 +95,9 @@ type Run struct {
 	Seconds      float64
 	// Score is the partial credit of a run that failed, below 1. It is 0 where a pass mark is given.
 	Score float64
+	// Grading and Log are nil where the record has nothing for them. Runs may share one.
+	Grading *Grading
+	Log     *Log
 	// Review is of its result. Reviews, below, are those that it made on its way.
 	Review Review
 	// Start is when it began, in nanoseconds since 1970, or 0 if that is not recorded.
@@ -126,8 +131,22 @@ type Run struct {
 	added               bool
 
 	labels Name
-	turns  []turn
+	turns  *[]turn // few runs have any, and only until they are added
 }
+
+// Log is what a transcript tells of a run's tokens and time, beyond their totals.
+type Log struct {
+	// CachedTokens are those of the run's that were read from a cache.
+	CachedTokens float64
+	// Seconds adds up the gaps between its records, but for those before a person's turn. It is 0 where they have no times.
+	Seconds float64
+	// Waits counts the gaps of more than LongWait between two records, and Waited adds them up.
+	Waits  int
+	Waited float64
+}
+
+// LongWait is the seconds after which a gap in a log is more likely a wait for a person than work.
+const LongWait = 5 * 60
 
 // Measure is something that a run uses up.
 type Measure uint8
@@ -194,6 +213,7 @@ func (s *Set) Join(run, other *Run) {
 		run.Score = other.Score
 	}
 	run.Review = cmp.Or(other.Review, run.Review)
+	run.Grading = cmp.Or(run.Grading, other.Grading)
 	run.Trial = cmp.Or(run.Trial, other.Trial)
 	run.Task = cmp.Or(other.Task, run.Task)
 	run.Message = cmp.Or(run.Message, other.Message)
@@ -282,14 +302,21 @@ func (r *Run) AddTurn(caller Caller, calls ...Call) {
 		r.Calls[i].Joined = true
 	}
 	if len(calls) > 1 || len(calls) == 1 && caller != 0 {
-		r.turns = append(r.turns, turn{start: start, end: len(r.Calls), caller: caller})
+		r.turns = new(append(r.notedTurns(), turn{start: start, end: len(r.Calls), caller: caller}))
 	}
+}
+
+func (r *Run) notedTurns() []turn {
+	if r.turns == nil {
+		return nil
+	}
+	return *r.turns
 }
 
 // eachTurn yields the calls of each turn, as a part of Calls.
 func (r *Run) eachTurn() iter.Seq2[Caller, []Call] {
 	return func(yield func(Caller, []Call) bool) {
-		noted := r.turns
+		noted := r.notedTurns()
 		for start := 0; start < len(r.Calls); {
 			next := turn{start: start, end: start + 1}
 			if len(noted) > 0 && noted[0].start == start {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -55,6 +56,13 @@ type Set struct {
 	// These are set before reading: the columns that the user has named, and whether to keep no Message.
 	AskedFor []string
 	NoText   bool
+	// So are these, where they are not nil: the names of the tools that write, and the calls whose text to keep.
+	WritePattern *regexp.Regexp
+	Excerpts     *Excerpts
+
+	outlines                 []byte
+	recentOutlines           map[uint64]uint32 // their places, by the hash of the arguments
+	statedWrites, comparable map[Name]bool
 
 	names            []string
 	index            map[string]Name
@@ -83,6 +91,7 @@ func (s *Set) Snapshot() *Set {
 		Runs: slices.Clone(s.Runs), Sources: slices.Clone(s.Sources), LeftOut: slices.Clone(s.LeftOut), Warnings: slices.Clone(s.Warnings),
 		Unread: slices.Clone(s.Unread), KeepClean: s.KeepClean, Patterns: slices.Clip(s.Patterns), AskedFor: s.AskedFor, NoText: s.NoText,
 		names: slices.Clip(s.names), columns: maps.Clone(s.columns),
+		WritePattern: s.WritePattern, outlines: slices.Clip(s.outlines), statedWrites: s.statedWrites,
 	}
 }
 

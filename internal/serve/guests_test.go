@@ -43,8 +43,8 @@ func TestTheAudienceGetsNumberedTasksAndFiles(t *testing.T) {
 	guest.WaitFor("set 2", "1 pin #1")
 	presenter.press("4", "acme-refund")
 	guest.WaitFor("set 1", "set 2", "#1")
-	presenter.press("7\r\r", "Recorded in acme-after.csv")
-	guest.WaitFor("Recorded in file #2")
+	presenter.press("7\r\r", "acme-after.csv does not list")
+	guest.WaitFor("file #2 does not list")
 	presenter.press("4k\r", "one of 2 sets").press("1", "Outcome")
 	guest.WaitFor("set 1", "Outcome")
 

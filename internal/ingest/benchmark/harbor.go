@@ -1,7 +1,9 @@
 package benchmark
 
 import (
+	"cmp"
 	"path"
+	"strings"
 
 	"github.com/agentodds/agentodds/internal/lazyjson"
 )
@@ -74,6 +76,12 @@ func TerminalBench(o lazyjson.Object) []Result {
 	r.tokens = o.Get("total_input_tokens").Amount() + o.Get("total_output_tokens").Amount()
 	r.start = o.Get("agent_started_at").Instant()
 	r.seconds = r.start.SecondsTo(o.Get("agent_ended_at").Instant())
+	for _, test := range o.Get("parser_results").Object() {
+		if test.Value.Text() == "failed" {
+			name, _, _ := strings.Cut(test.Name, " - ") // a message may follow
+			r.failedCheck = cmp.Or(r.failedCheck, name)
+		}
+	}
 	switch mode := o.Text("failure_mode"); mode {
 	case "", "unset", "none":
 	case "test_timeout", "parse_error": // of the tests, once the agent was done

@@ -33,6 +33,11 @@ func Promptfoo(o lazyjson.Object) []Result {
 		r.failure = o.Text("error")
 		r.stopped = r.failure != ""
 	}
+	for check := range o.Get("gradingResult.componentResults").Objects() {
+		if check.Get("pass").IsFalse() {
+			r.failedCheck = cmp.Or(r.failedCheck, check.Text("assertion.metric", "assertion.type"))
+		}
+	}
 	return []Result{r}
 }
 

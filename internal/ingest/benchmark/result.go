@@ -22,8 +22,10 @@ type Result struct {
 	// rewards give the outcome where there are any.
 	rewards []reward
 	// stopped says that the agent did not come to its own end, and failure why.
-	stopped               bool
-	failure               string
+	stopped bool
+	failure string
+	// failedCheck is the first of the grader's that it failed.
+	failedCheck           string
 	model, agent, prompt  string
 	tokens, cost, seconds float64
 	start                 lazyjson.Instant
@@ -74,6 +76,9 @@ func (r Result) Entry(set *runs.Set, options Options, source string, inList bool
 	}
 	if r.id != "" {
 		run.Name = "trial " + r.id
+	}
+	if r.failedCheck != "" {
+		run.Grading = &runs.Grading{FailedCheck: set.Intern(r.failedCheck)}
 	}
 	set.Label(run, runs.ModelColumn, r.model)
 	set.Label(run, agentColumn, r.agent)

@@ -29,10 +29,20 @@ func SWEBench(o lazyjson.Object) (results []Result) {
 	}
 	for _, m := range o {
 		if report := m.Value.Object(); report.Has("resolved") {
-			results = append(results, Result{task: m.Name, outcome: succeededIf(report.Get("resolved").IsTrue()), scope: instanceReport})
+			results = append(results, Result{task: m.Name, outcome: succeededIf(report.Get("resolved").IsTrue()), failedCheck: failedTests(report), scope: instanceReport})
 		}
 	}
 	return results
+}
+
+// failedTests names the first group of tests with a failure: those that the patch should fix, or those that it should not break.
+func failedTests(report lazyjson.Object) string {
+	for _, group := range []string{"FAIL_TO_PASS", "PASS_TO_PASS"} {
+		for range report.Get("tests_status." + group + ".failure").Items() {
+			return group
+		}
+	}
+	return ""
 }
 
 // summaryOf has a run for each instance that was submitted. One whose evaluation broke has no outcome.

@@ -138,13 +138,11 @@ func (c *rowReader) tool() string {
 }
 
 func (c *rowReader) call() runs.Call {
-	call := runs.Call{
-		Tool:   c.set.Intern(c.tool()),
-		Step:   uint32(c.set.Intern(c.label(stepRole))),
-		Tokens: float32(c.tokens()),
-		Cost:   float32(c.cost()),
-		Number: uint16(min(c.count(attemptRole), math.MaxUint16-1)),
-	}
+	call := c.set.NewCall(c.tool(), c.label(argumentsRole), runs.OfWrites)
+	call.Step = uint32(c.set.Intern(c.label(stepRole)))
+	call.Tokens = float32(c.tokens())
+	call.Cost = float32(c.cost())
+	call.Number = uint16(min(c.count(attemptRole), math.MaxUint16-1))
 	var err error
 	call.Kind, err = vocab.Kind(c.text(recoveryRole))
 	c.fail(recoveryRole, err)
@@ -152,9 +150,13 @@ func (c *rowReader) call() runs.Call {
 	c.fail(okRole, err)
 	isError, _ := c.errors.get(c.text(errorRole), func(cell string) (bool, error) { return vocab.IsError(cell), nil })
 	call.Failed = call.Failed || isError
-	call.Arguments = runs.ArgumentsOf(c.label(argumentsRole))
+	c.set.Excerpts.Locate(call, c.source, c.line)
+	c.set.Excerpts.Answer(call, c.label(messageRole))
 	if call.Failed {
 		call.Message = c.message(isError)
+	}
+	if isError && c.label(messageRole) == "" {
+		c.set.Excerpts.Answer(call, c.text(errorRole))
 	}
 	return call
 }

@@ -23,7 +23,8 @@ type attributes struct {
 	cost, inputCost, outputCost float64
 	taskCost                    float64
 	hasTaskCost                 bool // which may be 0, for a task whose calls were all refused
-	arguments                   runs.Arguments
+	// result is read only where excerpts are wanted.
+	arguments, result string
 	// agent is whether any attribute is from one of the agent conventions.
 	agent bool
 }
@@ -36,6 +37,14 @@ const ErrorType = "error.type"
 func namesArguments(key string) bool {
 	switch key {
 	case "gen_ai.tool.call.arguments", "gen_ai.tool.args", "input.value", "ai.toolCall.args", "mlflow.spanInputs":
+		return true
+	}
+	return false
+}
+
+func namesResult(key string) bool {
+	switch key {
+	case "gen_ai.tool.call.result", "gen_ai.output", "output.value", "ai.toolCall.result", "mlflow.spanOutputs":
 		return true
 	}
 	return false

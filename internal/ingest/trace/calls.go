@@ -101,7 +101,7 @@ func (t *trace) mergeNestedCalls(set *runs.Set) {
 		// A client may try its server twice within one call: the last try counts.
 		outer.Failed = outer.Failed || inner.Failed && !judged[inner.caller]
 		judged[inner.caller] = true
-		outer.Arguments = cmp.Or(outer.Arguments, inner.Arguments)
+		outer.TakeArguments(inner.Call)
 		if outer.Failed {
 			outer.Message = cmp.Or(outer.Message, inner.Message)
 		}

@@ -103,16 +103,19 @@ func (c *Collector) add(f *fields) {
 		isCall: f.isCall(), isMCP: f.isMCPCall(), isModel: f.isModel() && !f.isCall(), isAgent: f.isAgent(), isEntry: f.isEntry,
 		isReview: f.isReview(), flagged: f.isReview() && !strings.EqualFold(f.verdict, runs.ReviewPassed),
 	}
+	if s.isCall {
+		s.Call = c.set.NewCall(f.toolName(), f.arguments, runs.OfWrites)
+		c.set.Excerpts.Locate(s.Call, f.source, f.line)
+		c.set.Excerpts.Answer(s.Call, cmp.Or(f.result, f.exception, f.status))
+	}
 	s.Failed = f.failed || vocab.IsError(f.errorType)
 	s.Tokens = float32(min(f.tokens(), math.MaxFloat32))
 	s.Cost = float32(min(cmp.Or(f.cost, f.inputCost+f.outputCost), math.MaxFloat32))
-	if s.isAgent {
+	if s.isAgent && !s.isCall {
 		s.Tool = c.set.Intern(f.name)
 	}
 	if s.isCall {
-		s.Tool = c.set.Intern(f.toolName())
 		s.callID = f.callKey()
-		s.Arguments = f.arguments
 		s.Step = uint32(c.set.Intern(f.step))
 		s.Number = uint16(min(jsonstream.Scalar(f.number).Amount(), math.MaxUint16))
 		s.Kind = f.recovery

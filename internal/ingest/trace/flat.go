@@ -60,6 +60,7 @@ func (p *Parser) flatSpan(o lazyjson.Object) *fields {
 		takeAll(event.First("attributes", "fields"), sink)
 		sink.finish()
 	}
+	p.quote(f, o, "output")
 	p.inheritResource(f, o.First("resource.attributes", "process.tags", "resource"))
 	return f
 }
@@ -120,7 +121,7 @@ func takeAll(all lazyjson.Value, sink attributeSink) {
 func takeOne(key string, value lazyjson.Value, sink attributeSink, levels int) {
 	switch {
 	case !value.IsSet():
-	case sink.wants(key) && (!value.IsObject() || namesArguments(key) || key == "error"):
+	case sink.wants(key) && (!value.IsObject() || namesArguments(key) || namesResult(key) || key == "error"):
 		sink.take(key, value.Written())
 	case levels > 0:
 		for _, m := range value.Object() {

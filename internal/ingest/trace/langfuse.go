@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/agentodds/agentodds/internal/lazyjson"
-	"github.com/agentodds/agentodds/internal/runs"
 )
 
 // IsLangfuse reports whether a record is a trace, an observation or a score of Langfuse's, in camelCase or snake_case.
@@ -85,7 +84,8 @@ func (p *Parser) observation(o lazyjson.Object, within string) *fields {
 	p.takeMetadata(&f.attributes, metadata)
 	f.tool = metadata.Object().Text("attributes.gen_ai.tool.name", "attributes.tool.name")
 	f.callID = metadata.Object().Text("attributes.gen_ai.tool.call.id", "tool_call_id")
-	f.arguments = runs.ArgumentsOf(o.Get("input").Written())
+	f.arguments = o.Get("input").Written()
+	p.quote(f, o, "output")
 	f.total = firstAmount(o, "usageDetails.total", "usage_details.total", "usage.total", "totalUsage", "totalTokens", "total_tokens")
 	if f.total == 0 {
 		f.input = firstAmount(o, "usageDetails.input", "usage_details.input", "usage.input", "promptTokens")

@@ -7,7 +7,6 @@ import (
 
 	"github.com/agentodds/agentodds/internal/lazyjson"
 	"github.com/agentodds/agentodds/internal/numfmt"
-	"github.com/agentodds/agentodds/internal/runs"
 )
 
 // IsLangSmith reports whether a record is feedback, a "run" or a batch of runs of LangSmith's. Its run is a span.
@@ -87,7 +86,8 @@ func (p *Parser) langSmithAttributes(f *fields, o lazyjson.Object) {
 	f.spanKind = o.Text("run_type")
 	f.status = o.Get("error").Written()
 	f.failed = f.status != "" && !strings.HasPrefix(f.status, "GraphInterrupt") // a pause to ask the user
-	f.arguments = runs.ArgumentsOf(o.Get("inputs").Written())
+	f.arguments = o.Get("inputs").Written()
+	p.quote(f, o, "outputs")
 	extra := o.Get("extra").Object()
 	f.callID = extra.Text("tool_call_id")
 	f.addModel(extra.Text("metadata.ls_model_name"))
@@ -178,6 +178,7 @@ func (f *fields) fill(from *fields) {
 	f.spanKind = cmp.Or(f.spanKind, from.spanKind)
 	f.callID = cmp.Or(f.callID, from.callID)
 	f.arguments = cmp.Or(f.arguments, from.arguments)
+	f.result = cmp.Or(f.result, from.result)
 	f.task = cmp.Or(f.task, from.task)
 	f.outcome = cmp.Or(f.outcome, from.outcome)
 	f.review = cmp.Or(f.review, from.review)

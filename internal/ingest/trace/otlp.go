@@ -72,6 +72,9 @@ func readText(s *jsonstream.Stream, into *string) error {
 }
 
 func (p *Parser) readField(s *jsonstream.Stream, name string, f *fields) error {
+	if p.lineOf != nil && f.line == 0 {
+		f.line = s.Line()
+	}
 	switch name {
 	case "traceId", "trace_id":
 		return readAs(s, &f.trace, traceName)

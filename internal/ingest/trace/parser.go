@@ -25,11 +25,13 @@ type Parser struct {
 	queue               func(step func())
 	taskKey, outcomeKey string
 	uses                map[string]keyUse
+	lineOf              func(lazyjson.Value) int
 }
 
 // NewParser returns a Parser for a chunk of one file. The steps that it queues must run in the order of the file.
-func (c *Collector) NewParser(source string, queue func(step func())) *Parser {
-	return &Parser{c: c, source: source, queue: queue, taskKey: c.options.taskKey(), outcomeKey: c.options.outcomeKey(), uses: map[string]keyUse{}}
+// lineOf, where excerpts are wanted, gives the line of a value in the record that is being read.
+func (c *Collector) NewParser(source string, queue func(step func()), lineOf func(lazyjson.Value) int) *Parser {
+	return &Parser{c: c, source: source, queue: queue, lineOf: lineOf, taskKey: c.options.taskKey(), outcomeKey: c.options.outcomeKey(), uses: map[string]keyUse{}}
 }
 
 // fields is what is read of one span.
@@ -38,6 +40,7 @@ type fields struct {
 	id, parent, start, end uint64
 	failed, isEntry        bool
 	recovery               runs.Kind
+	line                   int
 	attributes
 }
 
@@ -54,6 +57,14 @@ func (p *Parser) add(f *fields) (err error) {
 	return err
 }
 
+// quote notes the line of a span's record and, if it has one there, its result, where excerpts are wanted.
+func (p *Parser) quote(f *fields, o lazyjson.Object, resultKey string) {
+	if p.lineOf != nil && len(o) > 0 {
+		f.line = p.lineOf(o[0].Value)
+		f.result = cmp.Or(f.result, o.Get(resultKey).Written())
+	}
+}
+
 // A keyUse is what an attribute is needed for.
 type keyUse struct{ wanted, isLabel, isAgents bool }
 
@@ -63,7 +74,7 @@ func (p *Parser) useOf(key string) keyUse {
 		return u
 	}
 	u = keyUse{isLabel: p.c.set.WouldWant(key), isAgents: IsAgentKey(key)}
-	u.wanted = u.isLabel || isRead(key) || p.isNamed(key)
+	u.wanted = u.isLabel || isRead(key) || p.isNamed(key) || p.lineOf != nil && namesResult(key)
 	if u.wanted || len(p.uses) < mostKeys {
 		p.uses[key] = u
 		p.queue(func() {
@@ -110,9 +121,13 @@ func (s spanSink) take(key, value string) {
 		*place = value
 	} else if place := a.amount(key); place != nil {
 		*place = jsonstream.Scalar(value).Amount()
-	} else if namesArguments(key) {
-		a.arguments = runs.ArgumentsOf(value)
-	} else if namesModel(key) {
+	}
+	switch {
+	case namesArguments(key):
+		a.arguments = value
+	case namesResult(key):
+		a.result = value
+	case namesModel(key):
 		a.addModel(value)
 	}
 	s.takeNamed(a, key, value)
@@ -229,8 +244,8 @@ func (f *fields) callKey() uint32 {
 	switch {
 	case f.callID != "":
 		return uint32(maphash.String(idSeed, f.callID)) | 1
-	case f.arguments != 0:
-		return uint32(maphash.String(idSeed, f.toolName())) ^ uint32(f.arguments) | 1
+	case f.arguments != "":
+		return uint32(maphash.String(idSeed, f.toolName())) ^ uint32(runs.ArgumentsOf(f.arguments)) | 1
 	}
 	return 0
 }

@@ -12,12 +12,13 @@ func IsATIF(record lazyjson.Object) bool {
 }
 
 // ATIF reads such a record. Steps that were copied from another trajectory are that one's.
-func ATIF(record lazyjson.Object, rule Rule) *Part {
-	p := &Part{rule: rule}
+func ATIF(record lazyjson.Object, options Options) *Part {
+	p := &Part{options: options}
 	p.agent = record.Text("agent.name")
 	p.model = record.Text("agent.model_name")
 	totals := record.Get("final_metrics").Object()
 	p.total.tokens = totals.Get("total_prompt_tokens").Amount() + totals.Get("total_completion_tokens").Amount()
+	p.total.cached = totals.Get("total_cached_tokens").Amount()
 	p.total.cost = totals.Get("total_cost_usd").Amount()
 	for step := range record.Get("steps").Objects() {
 		if !step.Get("is_copied_context").IsTrue() {
@@ -31,11 +32,11 @@ func (p *Part) atifStep(step lazyjson.Object) {
 	p.at(step.Get("timestamp"), step.Text("source") == "user")
 	metrics := step.Get("metrics")
 	if metrics.IsSet() || step.Get("tool_calls").IsList() {
-		p.reply(0, "", spending{tokensIn(metrics), metrics.Get("cost_usd").Amount()})
+		p.reply(0, "", usageOf(metrics, metrics.Get("cost_usd")))
 	}
 	asked := false
 	for call := range step.Get("tool_calls").Objects() {
-		p.ask(request{id: call.Text("tool_call_id"), tool: call.Text("function_name"), arguments: argumentsOf(call.Get("arguments"))})
+		p.ask(request{id: call.Text("tool_call_id"), tool: call.Text("function_name"), arguments: call.Get("arguments")})
 		asked = true
 	}
 	for result := range step.Get("observation.results").Objects() {
@@ -43,9 +44,9 @@ func (p *Part) atifStep(step lazyjson.Object) {
 		switch {
 		case id == "" && !asked:
 		case result.First("extra.is_error", "extra.tool_result_is_error").IsTrue():
-			p.answer(id, "", byFlag(true, result.Get("content")))
+			p.answer(id, "", p.byFlag(true, result.Get("content")))
 		default:
-			p.answer(id, "", p.byText(textOf(result.Get("content"))))
+			p.answer(id, "", p.byText(TextOf(result.Get("content"))))
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"bytes"
 	"hash/crc32"
 	"strings"
 
@@ -20,8 +21,9 @@ func IsClaudeCode(line lazyjson.Object) bool {
 }
 
 // ClaudeCode reads such a line. One reply is split over lines that repeat its id and its usage.
-func ClaudeCode(line lazyjson.Object, _ Rule) *Part {
-	p := &Part{}
+func ClaudeCode(line lazyjson.Object, options Options) *Part {
+	p := &Part{options: options}
+	p.outlining = runs.OfNone
 	p.ID = line.Text("agentId", "sessionId", "session_id")
 	message := line.Get("message").Object()
 	switch line.Text("type") {
@@ -34,13 +36,14 @@ func ClaudeCode(line lazyjson.Object, _ Rule) *Part {
 			p.model = model
 		}
 		p.at(line.Get("timestamp"), false)
-		p.reply(caller, message.Text("id"), spending{tokensIn(message.Get("usage")), line.Get("costUSD").Amount()})
+		p.reply(caller, message.Text("id"), usageOf(message.Get("usage"), line.Get("costUSD")))
 		p.blockCalls(message.Get("content"), true)
 	case "user":
-		hasResults := p.blockResults(message.Get("content"), func(block lazyjson.Object) callResult {
-			return byFlag(block.Get("is_error").IsTrue(), block.Get("content"))
+		content := message.Get("content")
+		p.at(line.Get("timestamp"), !bytes.Contains(content, []byte(`"tool_result"`)))
+		p.blockResults(content, func(block lazyjson.Object) callResult {
+			return p.byFlag(block.Get("is_error").IsTrue(), block.Get("content"))
 		})
-		p.at(line.Get("timestamp"), !hasResults)
 	default:
 		p.total.cost = line.First("total_cost_usd", "cost_usd").Amount()
 		p.stopped = strings.HasPrefix(line.Text("subtype"), "error")

@@ -1,6 +1,9 @@
 package transcript
 
-import "github.com/agentodds/agentodds/internal/lazyjson"
+import (
+	"github.com/agentodds/agentodds/internal/lazyjson"
+	"github.com/agentodds/agentodds/internal/runs"
+)
 
 // IsCodex reports whether a record is a line of a log of the Codex CLI's.
 func IsCodex(line lazyjson.Object) bool {
@@ -12,8 +15,9 @@ func IsCodex(line lazyjson.Object) bool {
 }
 
 // Codex reads such a line. Events repeat the calls, so only the tokens are taken from them.
-func Codex(line lazyjson.Object, rule Rule) *Part {
-	p := &Part{rule: rule}
+func Codex(line lazyjson.Object, options Options) *Part {
+	p := &Part{options: options}
+	p.outlining = runs.OfNone
 	payload := line.Get("payload").Object()
 	switch line.Text("type") {
 	case "session_meta":
@@ -29,8 +33,8 @@ func Codex(line lazyjson.Object, rule Rule) *Part {
 	case "event_msg":
 		info := payload.Get("info").Object()
 		if soFar := info.Text("total_token_usage.total_tokens"); soFar != "" {
-			tokens := tokensIn(info.Get("last_token_usage"))
-			p.queue(func(c *Conversation) { c.spend(soFar, tokens) })
+			used := usageOf(info.Get("last_token_usage"), nil)
+			p.queue(func(c *Conversation) { c.spend(soFar, used) })
 		}
 	}
 	return p

@@ -28,7 +28,12 @@ type Conversation struct {
 	lastSpend  string
 	start      lazyjson.Instant
 	clock      lazyjson.Instant
-	working    float64
+	// gap is the time before the clock's latest move, and endedNow the calls whose results came with that.
+	gap      float64
+	endedNow []*call
+	log      runs.Log
+	// source is the file of the Part that is being added.
+	source string
 }
 
 // A turn is one reply of the model, with the calls that it asked for.
@@ -49,6 +54,7 @@ type call struct {
 	runs.Call
 	id       string
 	answered bool
+	askedAt  lazyjson.Instant
 }
 
 // NewConversation starts a run whose names and messages go into set.
@@ -56,8 +62,9 @@ func NewConversation(set *runs.Set) *Conversation {
 	return &Conversation{set: set, replies: map[replyKey]*turn{}, byID: map[string]*call{}}
 }
 
-// Add takes in the next Part.
-func (c *Conversation) Add(p *Part) {
+// Add takes in the next Part, from that file.
+func (c *Conversation) Add(p *Part, source string) {
+	c.source = source
 	c.merge(p.summary)
 	for _, e := range p.events {
 		e(c)
@@ -82,8 +89,7 @@ func (c *Conversation) reply(caller runs.Caller, id string, used spending) {
 	if t == nil {
 		t = c.startTurn(caller, id)
 	}
-	t.tokens = max(t.tokens, used.tokens)
-	t.cost = max(t.cost, used.cost)
+	t.spending = t.atLeast(used)
 	c.last = t
 }
 
@@ -97,7 +103,8 @@ func (c *Conversation) ask(r request) {
 	if !c.last.isOpen() {
 		c.startTurn(0, "")
 	}
-	asked := &call{Call: runs.Call{Tool: c.set.Intern(r.tool), Arguments: r.arguments}, id: r.id}
+	asked := &call{Call: c.set.NewCall(r.tool, r.written, r.outlining), id: r.id, askedAt: c.clock}
+	c.set.Excerpts.Locate(asked.Call, c.source, r.line)
 	c.last.calls = append(c.last.calls, asked)
 	c.last.waiting = append(c.last.waiting, asked)
 	if r.id != "" {
@@ -107,13 +114,13 @@ func (c *Conversation) ask(r request) {
 }
 
 // spend records a usage report, which may come before or after its reply's calls, and may be repeated.
-func (c *Conversation) spend(id string, tokens float64) {
+func (c *Conversation) spend(id string, used spending) {
 	switch {
 	case id == c.lastSpend:
 	case c.last != nil && c.last.tokens == 0:
-		c.last.tokens = tokens
+		c.last.spending = c.last.plus(used)
 	default:
-		c.unassigned.tokens += tokens
+		c.unassigned = c.unassigned.plus(used)
 	}
 	c.lastSpend = id
 }
@@ -131,8 +138,23 @@ func (c *Conversation) answer(id, tool string, v callResult) {
 	}
 	asked.answered = true
 	asked.Failed = v.failed
+	c.set.Excerpts.Answer(asked.Call, v.text)
+	if asked.askedAt < c.clock {
+		c.shareGap(asked)
+	}
 	if v.failed {
 		asked.Message = cmp.Or(c.set.Message(v.message), c.set.Message(v.fallback))
+	}
+}
+
+// shareGap gives calls whose results came at once equal parts of the time before. A long wait stays whole, with the first.
+func (c *Conversation) shareGap(answered *call) {
+	const mostSharing = 100
+	if c.endedNow == nil || c.gap <= runs.LongWait && len(c.endedNow) < mostSharing {
+		c.endedNow = append(c.endedNow, answered)
+	}
+	for _, ended := range c.endedNow {
+		ended.Seconds = float32(c.gap / float64(len(c.endedNow)))
 	}
 }
 
@@ -155,8 +177,17 @@ func (c *Conversation) waitingFor(id string) *call {
 
 // advanceClock does not count time spent waiting for a person.
 func (c *Conversation) advanceClock(to lazyjson.Instant, waited bool) {
+	if to == c.clock {
+		return
+	}
+	c.gap, c.endedNow = 0, nil
 	if !waited {
-		c.working += c.clock.SecondsTo(to)
+		c.gap = c.clock.SecondsTo(to)
+	}
+	c.log.Seconds += c.gap
+	if c.gap > runs.LongWait {
+		c.log.Waits++
+		c.log.Waited += c.gap
 	}
 	c.start = cmp.Or(c.start, to)
 	c.clock = max(c.clock, to)
@@ -166,17 +197,22 @@ func (c *Conversation) advanceClock(to lazyjson.Instant, waited bool) {
 func (c *Conversation) Fill(run *runs.Run) {
 	all := c.unassigned
 	for _, t := range c.turns {
-		all.tokens += t.tokens
-		all.cost += t.cost
+		all = all.plus(t.spending)
 		run.AddTurn(t.caller, t.callsWithUsage()...)
 	}
+	run.Calls = slices.Clone(run.Calls) // without the spare room
 	run.Detail = runs.ToolCalls
 	run.Tokens = cmp.Or(run.Tokens, c.total.tokens, all.tokens)
 	if run.Cost == 0 {
 		run.Cost = cmp.Or(c.total.cost, all.cost)
 		run.Currency = runs.Dollars
 	}
-	run.Seconds = cmp.Or(run.Seconds, c.working)
+	log := c.log
+	log.CachedTokens = min(cmp.Or(c.total.cached, all.cached), run.Tokens)
+	if log != (runs.Log{}) {
+		run.Log = &log
+	}
+	run.Seconds = cmp.Or(run.Seconds, log.Seconds)
 	run.Start = cmp.Or(c.start.DateNanos(), run.Start)
 	run.Message = c.set.Message(c.failure)
 	c.set.Label(run, runs.ModelColumn, c.model)
@@ -205,88 +241,4 @@ func (t *turn) callsWithUsage() []runs.Call {
 // WarnOfRoles warns that messages were skipped which may be calls or results.
 func WarnOfRoles(set *runs.Set) {
 	set.Warn("Some messages have a role other than system, user, assistant or tool, and are passed over.")
-}
-
-// A Part is what one record holds of a conversation: all of it, or one line of its log. Its events wait for
-// Conversation.Add, so that records can be read in parallel.
-type Part struct {
-	summary
-	// Thread tells apart the conversations of a log that holds several.
-	Thread string
-
-	rule   Rule
-	events []func(*Conversation)
-}
-
-// summary is about a run as a whole.
-type summary struct {
-	// ID is what the record calls the run, and Input a digest of what it was asked.
-	ID, Input string
-	// UsedRule says that some result had only its text to tell whether it was an error.
-	UsedRule bool
-
-	model, agent string
-	total        spending
-	// stopped says that the run did not come to its own end, and failure why.
-	stopped        bool
-	failure        string
-	hasUnknownRole bool
-}
-
-type spending struct{ tokens, cost float64 }
-
-// merge keeps the first of each name, and the highest of the running totals.
-func (f *summary) merge(later summary) {
-	f.ID = cmp.Or(f.ID, later.ID)
-	f.Input = cmp.Or(f.Input, later.Input)
-	f.model = cmp.Or(f.model, later.model)
-	f.agent = cmp.Or(f.agent, later.agent)
-	f.failure = cmp.Or(f.failure, later.failure)
-	f.total = spending{max(f.total.tokens, later.total.tokens), max(f.total.cost, later.total.cost)}
-	f.UsedRule = f.UsedRule || later.UsedRule
-	f.stopped = f.stopped || later.stopped
-	f.hasUnknownRole = f.hasUnknownRole || later.hasUnknownRole
-}
-
-// A request is a call as it was asked for.
-type request struct {
-	id, tool  string
-	arguments runs.Arguments
-	// once says that ids are unique, so that a call that comes again is a copy.
-	once bool
-}
-
-func argumentsOf(v lazyjson.Value) runs.Arguments { return runs.ArgumentsOf(v.Written()) }
-
-func (p *Part) queue(event func(*Conversation)) { p.events = append(p.events, event) }
-
-// reply starts a turn of the model's, or goes on with the one that has this id.
-func (p *Part) reply(caller runs.Caller, id string, used spending) {
-	p.queue(func(c *Conversation) { c.reply(caller, id, used) })
-}
-
-func (p *Part) ask(r request) { p.queue(func(c *Conversation) { c.ask(r) }) }
-
-func (p *Part) answer(id, tool string, v callResult) {
-	p.queue(func(c *Conversation) { c.answer(id, tool, v) })
-}
-
-// at notes the time of a record, and whether the agent had been waiting for a person.
-func (p *Part) at(timestamp lazyjson.Value, waited bool) {
-	if instant := timestamp.Instant(); instant != 0 {
-		p.queue(func(c *Conversation) { c.advanceClock(instant, waited) })
-	}
-}
-
-// tokensIn reads any provider's usage. Anthropic's alone leaves cached tokens out of its input.
-func tokensIn(usage lazyjson.Value) float64 {
-	u := usage.Object()
-	if u.Has("prompt_tokens") {
-		return u.Get("prompt_tokens").Amount() + u.Get("completion_tokens").Amount()
-	}
-	parts := 0.0
-	for _, name := range []string{"input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"} {
-		parts += u.Get(name).Amount()
-	}
-	return cmp.Or(u.Get("total_tokens").Amount(), parts)
 }

@@ -13,12 +13,6 @@ import (
 	"github.com/agentodds/agentodds/internal/lazyjson"
 )
 
-// A Rule tells an error from a result's text. The zero Rule is the usual one, which RuleInWords describes.
-type Rule struct {
-	// Pattern, if set, replaces it.
-	Pattern *regexp.Regexp
-}
-
 // RuleInWords says what the usual rule takes for an error.
 const RuleInWords = `a result that starts with "Error" or says at once that it failed, gives an exit code other than 0, or is JSON that reports an error`
 
@@ -26,21 +20,26 @@ const RuleInWords = `a result that starts with "Error" or says at once that it f
 type callResult struct {
 	failed            bool
 	message, fallback string
+	// text is the result itself. It may be left out unless Options.LineOf is set.
+	text string
 }
 
 // byFlag is for a format that flags its errors. The content gives only the message.
-func byFlag(failed bool, content lazyjson.Value) callResult {
-	if !failed {
-		return callResult{}
+func (p *Part) byFlag(failed bool, content lazyjson.Value) callResult {
+	switch {
+	case failed:
+		return failure(TextOf(content))
+	case p.options.LineOf != nil:
+		return callResult{text: TextOf(content)}
 	}
-	return failure(textOf(content))
+	return callResult{}
 }
 
 // byText is for a result with no flag.
 func (p *Part) byText(text string) callResult {
 	p.UsedRule = true
-	if !p.rule.findsError(text) {
-		return callResult{}
+	if !p.options.findsError(text) {
+		return callResult{text: text}
 	}
 	return failure(text)
 }
@@ -49,12 +48,12 @@ func (p *Part) byText(text string) callResult {
 // clear error in the text overrides the flag.
 func (p *Part) byFlagOrText(flagged bool, text string) callResult {
 	stated := statedError.MatchString(head(text))
-	if p.rule.Pattern != nil {
+	if p.options.ErrorPattern != nil {
 		p.UsedRule = true
-		stated = p.rule.Pattern.MatchString(text)
+		stated = p.options.ErrorPattern.MatchString(text)
 	}
 	if !flagged && !stated {
-		return callResult{}
+		return callResult{text: text}
 	}
 	p.UsedRule = p.UsedRule || !flagged
 	return failure(text)
@@ -63,9 +62,9 @@ func (p *Part) byFlagOrText(flagged bool, text string) callResult {
 // failure does not count a call that the user refused or interrupted, or that another call's failure cancelled.
 func failure(text string) callResult {
 	if cancelledCall.MatchString(head(text)) {
-		return callResult{}
+		return callResult{text: text}
 	}
-	return callResult{failed: true, message: errorMessageIn(text)}
+	return callResult{failed: true, message: errorMessageIn(text), text: text}
 }
 
 const (
@@ -100,9 +99,9 @@ const edge = 300
 func head(text string) string { return text[:min(len(text), edge)] }
 func tail(text string) string { return text[max(len(text)-edge/3, 0):] }
 
-func (r Rule) findsError(text string) bool {
-	if r.Pattern != nil {
-		return r.Pattern.MatchString(text)
+func (o Options) findsError(text string) bool {
+	if o.ErrorPattern != nil {
+		return o.ErrorPattern.MatchString(text)
 	}
 	if report := objectIn(text); report != nil {
 		return reportsError(report)
@@ -154,8 +153,8 @@ func isFailingCode(written string) bool {
 	return isNumber && code != 0
 }
 
-// textOf joins the text of a message's content, which is a string or a list of blocks. Other JSON is text as it stands.
-func textOf(content lazyjson.Value) string {
+// TextOf joins the text of a message's content, which is a string or a list of blocks. Other JSON is text as it stands.
+func TextOf(content lazyjson.Value) string {
 	if !content.IsList() {
 		return content.Written()
 	}
@@ -189,7 +188,7 @@ func errorMessageIn(text string) string {
 	_, isCommand := exitCodeIn(text)
 	if report := objectIn(text); report != nil {
 		isCommand = report.Has(exitCodeKeys...)
-		message := cmp.Or(report.First("error", "stderr", "output", "result", "stdout").Written(), textOf(report.Get("content")))
+		message := cmp.Or(report.First("error", "stderr", "output", "result", "stdout").Written(), TextOf(report.Get("content")))
 		if !isCommand && (message == "" || message == "true" || message == "false") {
 			return ends(text)
 		}

@@ -47,8 +47,8 @@ func IsMessageList(record lazyjson.Object) bool {
 }
 
 // MessageList reads such a record.
-func MessageList(record lazyjson.Object, rule Rule) *Part {
-	p := &Part{rule: rule}
+func MessageList(record lazyjson.Object, options Options) *Part {
+	p := &Part{options: options}
 	var asked input
 	asked.readAll(record.Get(rolloutRequest + ".input"))
 	for _, list := range listsIn(record) {
@@ -66,7 +66,7 @@ func MessageList(record lazyjson.Object, rule Rule) *Part {
 	p.model = cmp.Or(p.model, response.Text("model"))
 	p.stopped = response.Text("status") == "incomplete" || record.Get("agent_timed_out").IsTrue()
 	if !IsOneRequest(record) {
-		p.total.tokens = tokensIn(response.Get("usage"))
+		p.total = usageOf(response.Get("usage"), nil)
 	}
 	return p
 }
@@ -99,7 +99,7 @@ func (in *input) read(m lazyjson.Object) {
 	switch role := roleOf(m); {
 	case in.ended, role == "system", role == "developer":
 	case role == "user":
-		in.add(textOf(m.Get("content")))
+		in.add(TextOf(m.Get("content")))
 	default:
 		in.ended = role != "assistant" || !m.Get("content").IsString() || m.Get("tool_calls").FirstObject() != nil
 	}
@@ -119,8 +119,8 @@ func IsLoneMessage(record lazyjson.Object) bool {
 }
 
 // LoneMessage reads such a record.
-func LoneMessage(record lazyjson.Object, rule Rule) *Part {
-	p := &Part{rule: rule, Thread: record.Text("run_id", "conversation_id", "session_id", "thread_id", "trace_id", "task_id")}
+func LoneMessage(record lazyjson.Object, options Options) *Part {
+	p := &Part{options: options, Thread: record.Text("run_id", "conversation_id", "session_id", "thread_id", "trace_id", "task_id")}
 	p.ID = p.Thread
 	p.at(record.Get("timestamp"), record.Text("role") == "user" && record.Get("content").IsString())
 	p.message(record)
@@ -172,11 +172,11 @@ func (p *Part) assistant(m lazyjson.Object) {
 	p.model = cmp.Or(p.model, m.Text("model"))
 	// The Responses API may put words between the calls of one reply.
 	if m.Text("type") != "message" || m.Has("usage") {
-		p.reply(0, "", spending{tokensIn(m.First("usage", "usage_metadata")), m.Get("cost").Amount()})
+		p.reply(0, "", usageOf(m.First("usage", "usage_metadata"), m.Get("cost")))
 	}
 	asked := p.chatCalls(m.Get("tool_calls"))
 	if old := m.Get("function_call").Object(); old != nil && asked == 0 {
-		p.ask(request{tool: old.Text("name"), arguments: argumentsOf(old.Get("arguments"))})
+		p.ask(request{tool: old.Text("name"), arguments: old.Get("arguments")})
 	}
 	if asked == 0 {
 		p.blockCalls(m.Get("content"), false)
@@ -193,7 +193,7 @@ func (p *Part) chatCalls(list lazyjson.Value) (count int) {
 		if function := call.First("function", "custom").Object(); function.Has("name") {
 			call = function
 		}
-		p.ask(request{id: id, tool: call.Text("name", "function"), arguments: argumentsOf(call.First("arguments", "args", "input"))})
+		p.ask(request{id: id, tool: call.Text("name", "function"), arguments: call.First("arguments", "args", "input")})
 		count++
 	}
 	return count
@@ -202,22 +202,20 @@ func (p *Part) chatCalls(list lazyjson.Value) (count int) {
 func (p *Part) blockCalls(content lazyjson.Value, once bool) {
 	for block := range content.Objects() {
 		if kind := block.Text("type"); kind == "tool_use" || kind == "mcp_tool_use" {
-			p.ask(request{id: block.Text("id"), tool: block.Text("name"), arguments: argumentsOf(block.Get("input")), once: once})
+			p.ask(request{id: block.Text("id"), tool: block.Text("name"), arguments: block.Get("input"), once: once})
 		} else if kind == "mcp_tool_result" {
 			p.answer(block.Text("tool_use_id"), "", p.judgeResult(block))
 		}
 	}
 }
 
-// blockResults reads the tool results in the content, and reports whether there were any.
-func (p *Part) blockResults(content lazyjson.Value, judge func(block lazyjson.Object) callResult) (found bool) {
+// blockResults reads the tool results in the content.
+func (p *Part) blockResults(content lazyjson.Value, judge func(block lazyjson.Object) callResult) {
 	for block := range content.Objects() {
 		if block.Text("type") == "tool_result" {
 			p.answer(block.Text("tool_use_id"), "", judge(block))
-			found = true
 		}
 	}
-	return found
 }
 
 func (p *Part) toolResult(m lazyjson.Object) {
@@ -231,7 +229,7 @@ func (p *Part) toolResult(m lazyjson.Object) {
 
 // judgeResult uses a result's error flag if it has one, and otherwise its text.
 func (p *Part) judgeResult(result lazyjson.Object) callResult {
-	text := textOf(result.Get("content"))
+	text := TextOf(result.Get("content"))
 	mark := result.First("is_error", "error")
 	if result.Text("status") == "error" {
 		mark = lazyjson.Value("true")
@@ -252,18 +250,18 @@ func (p *Part) item(item lazyjson.Object) {
 	kind, id := item.Text("type"), item.Text("call_id", "id")
 	switch {
 	case kind == "function_call", kind == "custom_tool_call", kind == "mcp_call":
-		p.ask(request{id: id, tool: item.Text("name"), arguments: argumentsOf(item.First("arguments", "input"))})
+		p.ask(request{id: id, tool: item.Text("name"), arguments: item.First("arguments", "input")})
 	case kind == "local_shell_call", kind == "shell_call", kind == "apply_patch_call", kind == "computer_call":
-		p.ask(request{id: id, tool: strings.TrimSuffix(kind, "_call"), arguments: argumentsOf(item.First("action", "operation"))})
+		p.ask(request{id: id, tool: strings.TrimSuffix(kind, "_call"), arguments: item.First("action", "operation")})
 	case strings.HasSuffix(kind, "_call_output") && item.Text("status") == "failed":
-		p.answer(id, "", byFlag(true, item.Get("output")))
+		p.answer(id, "", p.byFlag(true, item.Get("output")))
 	case strings.HasSuffix(kind, "_call_output"):
-		p.answer(id, "", p.byText(textOf(item.Get("output"))))
+		p.answer(id, "", p.byText(TextOf(item.Get("output"))))
 	case kind == "":
 		p.hasUnknownRole = true
 	}
 	if kind == "mcp_call" {
-		p.answer(id, "", byFlag(item.Get("error").IsSet(), item.Get("error")))
+		p.answer(id, "", p.byFlag(item.Get("error").IsSet(), item.Get("error")))
 	}
 }
 

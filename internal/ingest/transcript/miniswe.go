@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/internal/lazyjson"
-	"github.com/agentodds/agentodds/internal/runs"
 )
 
 // IsMiniSWE reports whether a record is a trajectory of mini-swe-agent's.
@@ -15,8 +14,8 @@ func IsMiniSWE(record lazyjson.Object) bool {
 }
 
 // MiniSWE reads such a record. That the agent submitted is no outcome; that it did not is a stop.
-func MiniSWE(record lazyjson.Object, rule Rule) *Part {
-	p := &Part{rule: rule}
+func MiniSWE(record lazyjson.Object, options Options) *Part {
+	p := &Part{options: options}
 	info := record.Get("info").Object()
 	p.model = info.Text("config.model.model_name")
 	p.total.cost = info.Get("model_stats.instance_cost").Amount()
@@ -47,20 +46,20 @@ var commandBlock = regexp.MustCompile("(?s)```(?:bash|mswea_bash_command)\\s*\n(
 // miniReply reports whether the call was written as text, so that its result comes as the user's words.
 func (p *Part) miniReply(m lazyjson.Object) (inText bool) {
 	extra := m.Get("extra").Object()
-	p.reply(0, "", spending{tokensIn(extra.Get("response.usage")) + tokensIn(m.Get("usage")), extra.Get("cost").Amount()})
+	p.reply(0, "", usageOf(extra.Get("response.usage"), extra.Get("cost")).plus(usageOf(m.Get("usage"), nil)))
 	if p.chatCalls(m.Get("tool_calls")) > 0 {
 		return false
 	}
 	for action := range extra.Get("actions").Objects() {
-		p.ask(request{id: action.Text("tool_call_id"), tool: "bash", arguments: argumentsOf(action.Get("command"))})
+		p.ask(request{id: action.Text("tool_call_id"), tool: "bash", arguments: action.Get("command")})
 		inText = true
 	}
 	if extra.Has("actions") {
 		return inText
 	}
-	blocks := commandBlock.FindAllStringSubmatch(textOf(m.Get("content")), 2)
+	blocks := commandBlock.FindAllStringSubmatch(TextOf(m.Get("content")), 2)
 	if len(blocks) == 1 {
-		p.ask(request{tool: "bash", arguments: runs.ArgumentsOf(blocks[0][1])})
+		p.ask(request{tool: "bash", arguments: m.Get("content"), written: blocks[0][1]})
 	}
 	return len(blocks) == 1
 }
@@ -68,11 +67,11 @@ func (p *Part) miniReply(m lazyjson.Object) (inText bool) {
 func (p *Part) miniResult(m lazyjson.Object) callResult {
 	content := m.First("content", "output")
 	if code := m.Text("extra.returncode"); code != "" {
-		return byFlag(isFailingCode(code), content)
+		return p.byFlag(isFailingCode(code), content)
 	}
-	text := textOf(content)
+	text := TextOf(content)
 	if strings.HasPrefix(text, "The last command <command>") {
-		return callResult{failed: true, message: "the command timed out"}
+		return callResult{failed: true, message: "the command timed out", text: text}
 	}
 	return p.byText(text)
 }

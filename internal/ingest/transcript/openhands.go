@@ -2,10 +2,11 @@ package transcript
 
 import (
 	"cmp"
-	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/agentodds/agentodds/internal/lazyjson"
-	"github.com/agentodds/agentodds/internal/runs"
 )
 
 // IsOpenHandsEvent reports whether a record is one of OpenHands' events. Those of its SDK have a kind.
@@ -18,8 +19,8 @@ func IsOpenHandsEvent(event lazyjson.Object) bool {
 }
 
 // OpenHandsEvent reads such a record.
-func OpenHandsEvent(event lazyjson.Object, rule Rule) *Part {
-	p := &Part{rule: rule}
+func OpenHandsEvent(event lazyjson.Object, options Options) *Part {
+	p := &Part{options: options}
 	p.openHandsEvent(event)
 	return p
 }
@@ -32,11 +33,11 @@ func IsOpenHandsRun(record lazyjson.Object) bool {
 }
 
 // OpenHandsRun reads such a record.
-func OpenHandsRun(record lazyjson.Object, rule Rule) *Part {
-	p := &Part{rule: rule}
+func OpenHandsRun(record lazyjson.Object, options Options) *Part {
+	p := &Part{options: options}
 	p.model = record.Text("metadata.llm_config.model", "metadata.llm.model")
 	metrics := record.Get("metrics").Object()
-	p.total = spending{tokensIn(metrics.Get("accumulated_token_usage")), metrics.Get("accumulated_cost").Amount()}
+	p.total = usageOf(metrics.Get("accumulated_token_usage"), metrics.Get("accumulated_cost"))
 	p.failure = record.Text("error")
 	p.stopped = p.failure != ""
 	for event := range record.Get("history").Objects() {
@@ -65,28 +66,33 @@ func (p *Part) openHandsAction(event lazyjson.Object) {
 	}
 	response := about.Get("model_response").Object()
 	p.model = cmp.Or(p.model, response.Text("model"))
-	p.reply(0, response.Text("id"), spending{tokens: tokensIn(response.Get("usage"))})
+	p.reply(0, response.Text("id"), usageOf(response.Get("usage"), nil))
 	if action := event.Text("action"); action != "finish" {
-		p.ask(request{id: event.Text("id"), tool: cmp.Or(about.Text("function_name"), action), arguments: withoutThought(event.Get("args"))})
+		arguments := event.Get("args")
+		p.ask(request{id: event.Text("id"), tool: cmp.Or(about.Text("function_name"), action), arguments: arguments, written: withoutThought(arguments)})
 	}
 }
 
 // withoutThought leaves out what the model said beside a call, which differs even where the call is the same.
-func withoutThought(arguments lazyjson.Value) runs.Arguments {
-	var written []byte
+func withoutThought(arguments lazyjson.Value) string {
+	var members []string
 	for _, m := range arguments.Object() {
 		if m.Name != "thought" {
-			written = slices.Concat(written, []byte(m.Name), m.Value)
+			name, _ := jsontext.AppendQuote(nil, m.Name) // bad UTF-8 becomes U+FFFD
+			members = append(members, string(name)+":"+string(m.Value))
 		}
 	}
-	return runs.ArgumentsOf(string(written))
+	if members == nil {
+		return ""
+	}
+	return "{" + strings.Join(members, ",") + "}"
 }
 
 func (p *Part) openHandsResult(observation lazyjson.Object) callResult {
 	content := observation.Get("content")
 	switch {
 	case observation.Text("observation") == "user_rejected":
-		return callResult{}
+		return callResult{text: content.Text()}
 	case observation.Get("success").IsFalse():
 		return commandFailure(content)
 	}
@@ -99,21 +105,24 @@ func (p *Part) sdkEvent(event lazyjson.Object) {
 	case tool == "finish":
 	case kind == "ActionEvent":
 		p.reply(0, event.Text("llm_response_id"), spending{})
-		p.ask(request{id: id, tool: tool, arguments: argumentsOf(event.Get("action"))})
+		p.ask(request{id: id, tool: tool, arguments: event.Get("action")})
 	case kind == "AgentErrorEvent":
-		p.answer(id, "", byFlag(true, event.Get("error")))
+		p.answer(id, "", p.byFlag(true, event.Get("error")))
 	case kind == "ObservationEvent":
 		seen := event.Get("observation").Object()
 		content := seen.First("content", "output")
 		if isFailingCode(seen.Text("exit_code")) {
 			p.answer(id, "", commandFailure(content))
 		} else {
-			p.answer(id, "", byFlag(seen.Get("is_error").IsTrue(), content))
+			p.answer(id, "", p.byFlag(seen.Get("is_error").IsTrue(), content))
 		}
 	}
 }
 
 // commandFailure is that of a command whose exit code is not in its output.
 func commandFailure(output lazyjson.Value) callResult {
-	return failure("Exit code 1\n" + textOf(output))
+	text := TextOf(output)
+	result := failure("Exit code 1\n" + text)
+	result.text = text
+	return result
 }

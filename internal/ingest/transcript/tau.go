@@ -5,12 +5,13 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/internal/lazyjson"
+	"github.com/agentodds/agentodds/internal/runs"
 )
 
 // Tau reads the messages of τ-bench or τ²-bench. Agents in the react style write their
 // calls as text, after "Action:", and are given the results as the user's words.
-func Tau(messages lazyjson.Value, rule Rule) *Part {
-	p := &Part{rule: rule}
+func Tau(messages lazyjson.Value, options Options) *Part {
+	p := &Part{options: options, outlining: runs.OfAll}
 	var before lazyjson.Value
 	for m := range messages.Objects() {
 		p.message(m)
@@ -31,28 +32,28 @@ func (p *Part) reactCall(asked, output string) {
 		return
 	}
 	action := objectIn(asked[start+len(reactAction):]) // a call without a name still counts
-	p.ask(request{tool: action.Text("name"), arguments: argumentsOf(action.Get("arguments"))})
+	p.ask(request{tool: action.Text("name"), arguments: action.Get("arguments")})
 	p.answer("", "", p.byText(strings.TrimPrefix(output, reactOutput)))
 }
 
 // Tau2 reads a simulation of τ²-bench. A voice run has ticks, and a result may come some ticks after its call.
-func Tau2(simulation lazyjson.Object, rule Rule) *Part {
+func Tau2(simulation lazyjson.Object, options Options) *Part {
 	messages, ticks := simulation.Get("messages"), simulation.Get("ticks")
 	if !ticks.IsList() {
-		return Tau(messages, rule)
+		return Tau(messages, options)
 	}
-	p := &Part{rule: rule}
+	p := &Part{options: options, outlining: runs.OfAll}
 	asked := 0
 	for tick := range ticks.Objects() {
 		said := tick.Get("agent_chunk").Object()
-		p.reply(0, "", spending{tokensIn(said.Get("usage")), said.Get("cost").Amount()})
+		p.reply(0, "", usageOf(said.Get("usage"), said.Get("cost")))
 		asked += p.chatCalls(tick.Get("agent_tool_calls"))
 		for result := range tick.Get("agent_tool_results").Objects() {
 			p.toolResult(result)
 		}
 	}
 	if asked == 0 && messages.FirstObject() != nil {
-		return Tau(messages, rule)
+		return Tau(messages, options)
 	}
 	return p
 }

@@ -10,11 +10,11 @@ import (
 )
 
 // readRun joins the records of one conversation.
-func readRun(read func(lazyjson.Object, Rule) *Part, records ...string) (*runs.Set, *runs.Run) {
+func readRun(read func(lazyjson.Object, Options) *Part, records ...string) (*runs.Set, *runs.Run) {
 	set, run := &runs.Set{}, &runs.Run{}
 	c := NewConversation(set)
 	for _, record := range records {
-		c.Add(read(lazyjson.Value(record).Object(), Rule{}))
+		c.Add(read(lazyjson.Value(record).Object(), Options{}), "")
 	}
 	c.Fill(run)
 	return set, run

@@ -30,6 +30,7 @@ type Scene struct {
 	Only     []string // the panels that a zoom or a slide picks; nil is all
 	Page     int      // or card.FollowCursor
 	Contrast bool
+	Private  Private
 }
 
 // A Draft is what the user has asked for. The screen shows it only once its

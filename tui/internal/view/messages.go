@@ -33,6 +33,8 @@ type (
 	TurnPage struct{ By int }
 	// Reorder asks it to move its chosen row up or down.
 	Reorder struct{ By int }
+	// Search asks it to search its text, if it has any.
+	Search struct{}
 	// Tick moves a Player on.
 	Tick struct{}
 	// Click is a press on a target of its own.

@@ -2,12 +2,9 @@ package view
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/charmbracelet/bubbles/viewport"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/answer"
 	"github.com/agentodds/agentodds/internal/numfmt"
@@ -31,10 +28,13 @@ type recorded struct {
 	of    *analysis.Figures // see setIdentity
 	depth depth
 
-	row, task int // among the findings
+	// row counts from the first finding, so that the cursor starts there. A picture above it has a negative row.
+	row, task int
 	pick      answer.Pick
 	run       int // among the runs of the pick
-	top       int // the first row of its story in sight
+	// call is the place of the chosen one, from 1, or 0 for the call in question. top is the first row in sight of
+	// its text, from 1, or 0 for the first that is marked.
+	call, top int
 
 	cameFromReplay bool // so that is where Esc leads from the list of runs
 }
@@ -44,7 +44,7 @@ type depth int
 const (
 	atFindings depth = iota
 	atRuns
-	atStory
+	atCalls
 )
 
 // setIdentity is the same for a set and its masked or renamed copies, which have the same rows.
@@ -60,9 +60,9 @@ func (v *recorded) stateFor(set *project.Set) recorded {
 
 func (v *recorded) About() About {
 	hints := [...][]string{
-		atFindings: {"↑↓", "pick", "enter", "its runs", "E", "report", "←→", "task", "tab", "replay", "1", "model", "z", "zoom"},
-		atRuns:     {"↑↓", "pick", "enter", "its calls", "esc", "back"},
-		atStory:    {"↑↓", "scroll", "←→", "other runs", "esc", "back"},
+		atFindings: {"↑↓", "pick", "enter", "its runs", "z", "more", "tab", "replay", "←→", "task", "1", "model", "E", "report"},
+		atRuns:     {"↑↓", "pick", "enter", "its calls", "esc", "back", "/", "search"},
+		atCalls:    {"↑↓", "call", "←→", "other runs", "pgdn", "scroll", "esc", "back", "/", "search"},
 	}
 	return About{Title: RunsTitle, HasRows: true, IsOfRuns: true, ListHints: keys.Hints(hints[v.depth]...)}
 }
@@ -88,6 +88,8 @@ func (v *recorded) Update(h Host, msg tea.Msg) bool {
 		v.cameFromReplay = false
 	case Tab:
 		return false
+	case Search:
+		return v.askToSearch(h, set)
 	case ShowTask:
 		v.task, v.pick, v.run = msg.Task, answer.TaskPick(msg.Task), 0
 		v.cameFromReplay = true
@@ -120,7 +122,7 @@ func keepArrowKeys(s *scene.Scene, msg tea.Msg) bool {
 
 func (v *recorded) goTo(s *scene.Scene, d depth) {
 	v.depth = d
-	v.top = 0
+	v.call, v.top = 0, 0
 	s.InList = true
 	s.Page = card.FollowCursor
 }
@@ -129,9 +131,9 @@ func (v *recorded) updateAtDepth(h Host, set *project.Set, msg tea.Msg) bool {
 	room, _ := h.Room()
 	switch v.depth {
 	case atRuns:
-		return v.updateRuns(h.Scene(), len(v.pick.Runs(set)), room.H, msg)
-	case atStory:
-		return v.updateStory(v.pick.Runs(set), set, room, msg)
+		return v.updateRuns(h.Scene(), len(v.pick.Runs(set)), room.H/3, msg)
+	case atCalls:
+		return v.updateCalls(h, set, room, msg)
 	}
 	return v.updateFindings(h, set, room, msg)
 }
@@ -139,29 +141,35 @@ func (v *recorded) updateAtDepth(h Host, set *project.Set, msg tea.Msg) bool {
 // updateFindings takes a second click on a row or a task as Enter.
 func (v *recorded) updateFindings(h Host, set *project.Set, room canvas.Canvas, msg tea.Msg) bool {
 	s := h.Scene()
-	picks, grid := picksOf(visibleParts(s, v.parts(s, set, room)))
-	v.row = canvas.Clamp(v.row, 0, len(picks)-1)
+	rows := v.page(s, set, room).rows()
+	at := rows.cursorAt(v.row)
+	opens := false
 	switch msg := msg.(type) {
 	case Enter:
-		v.openRuns(h, set, picks)
+		opens = true
 	case Click:
-		before := *v
-		v.row = msg.Target.Index
+		wasAt, wasTask := at, v.task
+		at = msg.Target.Index
 		if msg.Target.Kind == canvas.OnView {
 			s.InList = true
-			v.row = grid
-			v.task = msg.Target.Index
+			at, v.task = rows.grid, msg.Target.Index
 		}
-		if *v == before {
-			v.openRuns(h, set, picks)
-		}
+		opens = at == wasAt && v.task == wasTask
 	case Adjust:
-		if grid >= 0 {
-			v.row = grid
+		if rows.grid >= 0 {
+			at = rows.grid
 			list{s, &v.task, len(set.ByTask)}.move(strideOf(msg, len(set.ByTask)))
 		}
+	case SlideShown:
+		at = rows.first
 	default:
-		return list{s, &v.row, len(picks)}.update(msg)
+		if !(list{s, &at, len(rows.picks)}).update(msg) {
+			return false
+		}
+	}
+	v.row = at - rows.first
+	if opens {
+		v.openRuns(h, set, rows.picks[at])
 	}
 	return true
 }
@@ -170,12 +178,12 @@ func strideOf(a Adjust, all int) int {
 	return a.Direction * [...]int{slider.Fine: 1, slider.Coarse: 10, slider.ToTheEnd: all}[a.Stride]
 }
 
-func (v *recorded) openRuns(h Host, set *project.Set, picks []answer.Pick) {
-	if len(picks) == 0 || len(picks[v.row].Runs(set)) == 0 {
+func (v *recorded) openRuns(h Host, set *project.Set, pick answer.Pick) {
+	if len(pick.Runs(set)) == 0 {
 		h.Say("The snapshot had no room for these runs; open the files that they came from.")
 		return
 	}
-	v.pick = picks[v.row]
+	v.pick = pick
 	v.run = 0
 	v.goTo(h.Scene(), atRuns)
 }
@@ -184,14 +192,14 @@ func (v *recorded) updateRuns(s *scene.Scene, count, height int, msg tea.Msg) bo
 	rows := list{s, &v.run, count}
 	switch msg := msg.(type) {
 	case Enter:
-		v.goTo(s, atStory)
+		v.goTo(s, atCalls)
 	case Click:
 		if msg.Target.Index == v.run {
-			v.goTo(s, atStory)
+			v.goTo(s, atCalls)
 		}
 		v.run = msg.Target.Index
 	case TurnPage:
-		rows.move(msg.By * max(height-4, 1))
+		rows.move(msg.By * max(height-2, 1))
 	case Wheel:
 		rows.move(msg.Down)
 	case Adjust:
@@ -199,29 +207,6 @@ func (v *recorded) updateRuns(s *scene.Scene, count, height int, msg tea.Msg) bo
 	default:
 		return rows.update(msg)
 	}
-	return true
-}
-
-func (v *recorded) updateStory(picked []*runs.Run, set *project.Set, room canvas.Canvas, msg tea.Msg) bool {
-	v.run = canvas.Clamp(v.run, 0, len(picked)-1)
-	if len(picked) == 0 {
-		return false
-	}
-	window := storyWindow(answer.Story(set.Set, picked[v.run]), room.Inside(), v.top)
-	switch msg := msg.(type) {
-	case Move:
-		window.SetYOffset(window.YOffset + msg.By)
-	case Wheel:
-		window.SetYOffset(window.YOffset + msg.Down)
-	case TurnPage:
-		window.SetYOffset(window.YOffset + msg.By*window.Height)
-	case Adjust:
-		v.run = canvas.Clamp(v.run+strideOf(msg, len(picked)), 0, len(picked)-1)
-		window.GotoTop()
-	default:
-		return false
-	}
-	v.top = window.YOffset
 	return true
 }
 
@@ -248,27 +233,42 @@ func (v *recorded) LayOut(s *scene.Scene, room canvas.Canvas) Layout {
 	return shown.layOutFindings(s, room)
 }
 
-// layOutRuns has the list, one run's story, or both where there is room.
+// layOutRuns has a list above, of the runs or of one run's calls, and the text of one call below it.
 func (v *recorded) layOutRuns(s *scene.Scene, set *project.Set, picked []*runs.Run, room canvas.Canvas) Layout {
-	const bothFrom, widestList = 110, 70
 	v.run = canvas.Clamp(v.run, 0, len(picked)-1)
-	if v.depth == atStory {
-		return Layout{Draw: func() { v.drawStory(room, set, picked, s.InList) }}
+	open := v.openRun(s, set, picked[v.run])
+	headline := v.pick.InWords(set)
+	if v.depth == atCalls || headline == "" {
+		headline = open.story.Headline()
 	}
-	return underHeadline(s, room, v.pick.InWords(set), func(room canvas.Canvas) Layout {
+	return underRows(s, room, headline, steadyRows, func(room canvas.Canvas) Layout {
+		above, below := splitForCall(room, set)
 		return Layout{Draw: func() {
-			if room.W >= bothFrom {
-				var beside canvas.Canvas
-				room, beside = room.SplitLeft(min(room.W*9/20, widestList))
-				v.drawStory(beside, set, picked, false)
+			if v.depth == atCalls {
+				open.drawCalls(above, "run "+numfmt.Count(v.run+1)+" of "+numfmt.Count(len(picked)), s.InList)
+			} else {
+				v.drawRuns(above, s, set, picked)
 			}
-			v.drawRuns(room, set, picked, s.InList)
+			open.drawText(below)
 		}}
 	})
 }
 
-func (v *recorded) drawRuns(c canvas.Canvas, set *project.Set, picked []*runs.Run, focused bool) {
+// splitForCall gives the list all the room where no run has calls, and most of it where they have no text.
+func splitForCall(room canvas.Canvas, set *project.Set) (above, below canvas.Canvas) {
+	const leastRows, rowsWithoutText = 6, 6
+	switch {
+	case len(set.Figures.Tools) == 0:
+		return room.SplitTop(room.H)
+	case !set.HasTexts():
+		return room.SplitTop(room.H - min(rowsWithoutText, room.H/2))
+	}
+	return room.SplitTop(max(room.H*2/5, min(leastRows, room.H)))
+}
+
+func (v *recorded) drawRuns(c canvas.Canvas, s *scene.Scene, set *project.Set, picked []*runs.Run) {
 	const endingWidth, countWidth = 16, 7
+	focused := s.InList
 	head, rows := c.Box(c.Fit(v.pick.Title(set), max(c.W-4, 0)), focused).SplitTop(1)
 	c.Caption(theme.Muted, numfmt.Count(v.run+1)+" of "+numfmt.Count(len(picked)))
 	hasCounts, endingAt := set.Figures.ToolCalls > 0, head.W-endingWidth
@@ -285,8 +285,16 @@ func (v *recorded) drawRuns(c canvas.Canvas, set *project.Set, picked []*runs.Ru
 	head.Text(2, 0, "run", theme.Muted)
 	drawCells(head, theme.Muted, "ending", "calls", "errors")
 	first := card.ScrolledTo(v.run, len(picked), rows.H)
-	for i, run := range picked[first:min(first+rows.H, len(picked))] {
-		row, room := rows.Row(i), max(endingAt-3, 1)
+	shown, room := picked[first:min(first+rows.H, len(picked))], 1
+	for _, run := range shown {
+		room = max(room, min(c.Width(answer.RunLabel(run)), endingAt-3))
+	}
+	for i, run := range shown {
+		row := rows.Row(i)
+		if free := endingAt - room - 6; free > 0 && len(run.Calls) > 0 && v.pick.IsOfCalls() {
+			open := (&recorded{pick: v.pick}).openRun(s, set, run)
+			row.Text(room+4, 0, c.Fit(open.chosenInBrief(), free), theme.Muted)
+		}
 		row.Mark(canvas.OnRow, first+i)
 		row.Text(2, 0, c.Fit(text.ShortenMiddle(answer.RunLabel(run), room), room), card.DrawCursor(row, first+i == v.run, focused))
 		glyph, style := runMark(set, run)
@@ -297,32 +305,4 @@ func (v *recorded) drawRuns(c canvas.Canvas, set *project.Set, picked []*runs.Ru
 		}
 		drawCells(row, theme.Plain, answer.Ending(run), calls, errors)
 	}
-}
-
-func (v *recorded) drawStory(c canvas.Canvas, set *project.Set, picked []*runs.Run, focused bool) {
-	run := picked[v.run]
-	inner := c.Box(c.Fit(answer.RunLabel(run), max(c.W-4, 0)), focused)
-	window := storyWindow(answer.Story(set.Set, run), inner, v.top)
-	inner.Component(window.View())
-	var captions []string
-	if hidden := window.TotalLineCount() - window.YOffset - window.Height; hidden > 0 {
-		captions = append(captions, numfmt.Plural(hidden, "more line", "more lines"))
-	}
-	if v.depth == atStory {
-		captions = append(captions, "run "+numfmt.Count(v.run+1)+" of "+numfmt.Count(len(picked)))
-	}
-	c.Caption(theme.Muted, strings.Join(captions, " · "))
-}
-
-// storyWindow wraps a run's lines, each after its mark.
-func storyWindow(lines []engine.TraceLine, c canvas.Canvas, top int) viewport.Model {
-	var rows []string
-	for _, line := range lines {
-		glyph, style, words := traceMark(line)
-		for _, row := range c.Wrap(line.Text, c.W-2) {
-			rows = append(rows, c.Tagged(canvas.Line{{Text: glyph + " ", Style: style}, {Text: row, Style: words}}))
-			glyph = " "
-		}
-	}
-	return scrolled(rows, c, top)
 }

@@ -17,7 +17,7 @@ func (v *recorded) keepPlace(h Host, from, to *project.Set) {
 	if was.task > 0 || was.depth > atFindings {
 		v.task = max(answer.MovedTask(was.task, from, to), 0)
 	}
-	if was.row > 0 || was.depth > atFindings {
+	if was.row != 0 || was.depth > atFindings {
 		v.keepRow(h, was, from, to)
 	}
 	if was.depth > atFindings {
@@ -25,15 +25,22 @@ func (v *recorded) keepPlace(h Host, from, to *project.Set) {
 	}
 }
 
+// keepRow follows the pick, which may move between the findings and a table. Failing that, it stays in its part.
 func (v *recorded) keepRow(h Host, was recorded, from, to *project.Set) {
 	s := h.Scene()
 	room, _ := h.Room()
-	id, pick, found := rowAt(visibleParts(s, was.parts(s, from, room)), was.row)
+	before, after := was.page(s, from, room), v.page(s, to, room)
+	id, pick, found := rowAt(before.parts, before.rows().cursorAt(was.row))
 	if found && id != gridID {
 		pick, found = pick.Moved(from, to)
 	}
-	first := 0
-	for _, p := range visibleParts(s, v.parts(s, to, room)) {
+	rows := after.rows()
+	if at := slices.Index(rows.picks, pick); found && at >= 0 && pick.NamesATool() {
+		v.row = at - rows.first
+		return
+	}
+	first := -rows.first
+	for _, p := range after.parts {
 		if found && p.id == id {
 			at := slices.Index(p.picks, pick)
 			if at < 0 {
@@ -78,7 +85,7 @@ func (v *recorded) keepRun(h Host, was recorded, from, to *project.Set) {
 		return
 	}
 	v.run = min(was.run, len(picked)-1)
-	if was.depth == atStory {
+	if was.depth == atCalls {
 		v.depth = atRuns
 		h.Say("The run that was open is no longer one of these.")
 	}

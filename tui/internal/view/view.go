@@ -12,6 +12,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/policy"
+	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/scenarios"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
 	"github.com/agentodds/agentodds/tui/internal/card"
@@ -55,6 +56,13 @@ type Optional interface {
 // A Player is a view that moves by itself: while it is open and playing, it gets a Tick every TickEvery.
 type Player interface {
 	IsPlaying() bool
+}
+
+// A Quoter is a view that shows the text of recorded runs, from the scene's Private.
+type Quoter interface {
+	// Quotes lists the runs whose text it needs now, and MayQuote some that are read in the same pass.
+	Quotes(s *scene.Scene) []*runs.Run
+	MayQuote(s *scene.Scene) []*runs.Run
 }
 
 // About is what the header, the footer and the help say of a view.
