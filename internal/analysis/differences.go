@@ -137,13 +137,16 @@ func (c *writeComparer) explain(trials []*runs.Run) map[*runs.Run]Fault {
 			free.add(f)
 		}
 	}
-	reference := c.agreedTrial(trials)
+	var reference *runs.Run
+	if c.trialsAgree {
+		reference = c.agreedTrial(trials)
+	}
 	for _, run := range trials {
 		if !run.HasFailed() {
 			continue
 		}
 		found := slices.DeleteFunc(c.againstExpected(run, free), func(f Fault) bool { return harmless[f.Cause] || 2*c.passing[f.Cause] > c.successes })
-		if run.Expected() == nil && reference != nil && c.trialsAgree {
+		if run.Expected() == nil && reference != nil {
 			found = c.againstTrial(run, reference, c.freeInTrials)
 		}
 		if run.Grading != nil && run.Grading.FailedCheck != 0 {

@@ -166,19 +166,20 @@ func (c Contrast) marked(made, wanted project.CallText) (own, reference []TextLi
 	if c.Kind == analysis.MissingWrite {
 		wrong = made.Outline.Mismatches(standard)
 	}
-	side := func(fields []project.Field, other runs.Outline, matches func(item, otherItem runs.Outline) bool) []TextLine {
-		return fieldLines(fields, func(f project.Field, i int) bool {
-			if !slices.Contains(wrong, f.Outline.Name) {
+	side := func(call project.CallText, other runs.Outline, matches func(item, otherItem runs.Outline) bool) []TextLine {
+		return fieldLines(call.Arguments, func(f project.Field, i int) bool {
+			if !slices.Contains(wrong, f.Name) {
 				return false
 			}
-			list, _ := other.Member(f.Outline.Name)
-			if !f.Outline.IsList() || !list.IsList() || i >= len(f.Outline.Parts) {
+			own, _ := call.Outline.Member(f.Name)
+			list, _ := other.Member(f.Name)
+			if !own.IsList() || !list.IsList() || i >= len(own.Parts) {
 				return true
 			}
-			return !slices.ContainsFunc(list.Parts, func(item runs.Outline) bool { return matches(f.Outline.Parts[i], item) })
+			return !slices.ContainsFunc(list.Parts, func(item runs.Outline) bool { return matches(own.Parts[i], item) })
 		})
 	}
-	own = side(made.Arguments, standard, runs.Outline.Matches)
-	reference = side(wanted.Arguments, made.Outline, func(item, madeItem runs.Outline) bool { return madeItem.Matches(item) })
+	own = side(made, standard, runs.Outline.Matches)
+	reference = side(wanted, made.Outline, func(item, madeItem runs.Outline) bool { return madeItem.Matches(item) })
 	return own, reference
 }

@@ -22,17 +22,40 @@ func Explained(o *analysis.Figures) string {
 	return fmt.Sprintf("The record shows what went wrong in %s of the %s failed runs.", numfmt.Count(o.FailuresExplained), numfmt.Count(failed))
 }
 
-// faults has a finding for each difference and each failed check, most failed runs first.
+// A faultRow is a difference or a failed check.
+type faultRow struct {
+	analysis.Affected
+	passingRuns int
+	pick        Pick
+}
+
+// faultRows has most failed runs first.
+func faultRows(o *analysis.Figures) (all []faultRow) {
+	for i, d := range o.Differences {
+		all = append(all, faultRow{d.Affected, d.PassingRuns, Pick{kind: withDifference, place: i}})
+	}
+	for i, c := range o.FailedChecks {
+		all = append(all, faultRow{c.Affected, 0, Pick{kind: withFailedCheck, place: i}})
+	}
+	slices.SortStableFunc(all, func(a, b faultRow) int { return b.FailedRuns - a.FailedRuns })
+	return all
+}
+
 func faults(o *analysis.Figures) (found []Finding) {
-	for i, d := range firstRows(o.Differences) {
-		found = append(found, Finding{Text: differenceInWords(o, d), Pick: Pick{kind: withDifference, place: i}, FailedRuns: d.FailedRuns})
-	}
-	for i, c := range firstRows(o.FailedChecks) {
-		found = append(found, Finding{Text: failedCheckInWords(c), Pick: Pick{kind: withFailedCheck, place: i}, FailedRuns: c.FailedRuns})
-	}
-	slices.SortStableFunc(found, byFailedRuns)
 	const most = 3 // the table has the rest
-	return found[:min(len(found), most)]
+	all := faultRows(o)
+	for _, r := range all[:min(len(all), most)] {
+		found = append(found, Finding{Text: r.pick.faultInWords(o), Pick: r.pick, FailedRuns: r.FailedRuns})
+	}
+	return found
+}
+
+func (p Pick) faultInWords(o *analysis.Figures) string {
+	if p.kind == withDifference {
+		return differenceInWords(o, o.Differences[p.place])
+	}
+	c := o.FailedChecks[p.place]
+	return fmt.Sprintf(`%s did not meet the grader's check "%s".`, affectedInWords(c.Affected), checkName(c.Check))
 }
 
 func affectedInWords(a analysis.Affected) string {
@@ -72,10 +95,6 @@ func differenceInWords(o *analysis.Figures, d analysis.Difference) string {
 	return words + " No passing run did."
 }
 
-func failedCheckInWords(c analysis.FailedCheck) string {
-	return fmt.Sprintf(`%s did not meet the grader's check "%s".`, affectedInWords(c.Affected), checkName(c.Check))
-}
-
 func checkName(name string) string { return text.ShortenMiddle(name, 60) }
 
 func causeLabel(c analysis.Cause) string {
@@ -93,28 +112,15 @@ func causeLabel(c analysis.Cause) string {
 // FaultsTable has at most that many differences and failed checks, most failed runs first.
 func FaultsTable(o *analysis.Figures, rows int) RunsTable {
 	t := RunsTable{Table: doc.Table{ID: "differences", Title: "What the failed runs did wrong", Head: []string{"", "failed runs", "tasks"}, Bars: true}, restTitle: "What other failed runs did wrong"}
-	type row struct {
-		analysis.Affected
-		label   string
-		passing int
-		pick    Pick
-	}
-	var all []row
-	for i, d := range o.Differences {
-		all = append(all, row{d.Affected, causeLabel(d.Cause()), d.PassingRuns, Pick{kind: withDifference, place: i}})
-	}
-	for i, c := range o.FailedChecks {
-		all = append(all, row{c.Affected, causeLabel(c.Cause()), 0, Pick{kind: withFailedCheck, place: i}})
-	}
+	all := faultRows(o)
 	if all == nil {
 		return t
 	}
-	slices.SortStableFunc(all, func(a, b row) int { return b.FailedRuns - a.FailedRuns })
-	if slices.ContainsFunc(all, func(r row) bool { return r.passing > 0 }) {
+	if slices.ContainsFunc(all, func(r faultRow) bool { return r.passingRuns > 0 }) {
 		t.Head = append(t.Head, "passing runs")
 	}
 	for _, r := range all[:min(len(all), rows)] {
-		cells := []string{r.label, numfmt.Count(r.FailedRuns), numfmt.Count(r.Tasks), numfmt.Count(r.passing)}
+		cells := []string{causeLabel(r.pick.cause(o)), numfmt.Count(r.FailedRuns), numfmt.Count(r.Tasks), numfmt.Count(r.passingRuns)}
 		t.add(r.pick, doc.Row{Cells: cells[:len(t.Head)], Bar: float64(r.FailedRuns) / float64(max(all[0].FailedRuns, 1))})
 	}
 	t.noteRest(len(all))

@@ -94,10 +94,8 @@ func (p Pick) InWords(set *project.Set) string {
 	switch p.kind {
 	case withError:
 		return errorInWords(set.Figures.Errors[p.place])
-	case withDifference:
-		return differenceInWords(set.Figures, set.Figures.Differences[p.place])
-	case withFailedCheck:
-		return failedCheckInWords(set.Figures.FailedChecks[p.place])
+	case withDifference, withFailedCheck:
+		return p.faultInWords(set.Figures)
 	case ofTask:
 		return TaskInWords(set.ByTask[p.place]) + "."
 	}

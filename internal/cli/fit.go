@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -157,7 +156,7 @@ func (c *fitCommand) options(paths []string) (options project.Options, err error
 
 // isBrief is false with a pinned value, which shows only in the model.
 func (c *fitCommand) isBrief() bool {
-	isPinned := slices.ContainsFunc(c.settings.keys(), func(k engine.Key) bool { return !strings.HasPrefix(k.String(), "slo_") })
+	isPinned := slices.ContainsFunc(c.settings.keys(), func(k engine.Key) bool { return k.Info().Goal == "" })
 	return c.format.format() == render.Text && !c.all && (!isPinned || c.output.path != "" || c.open)
 }
 

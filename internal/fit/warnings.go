@@ -18,9 +18,9 @@ const (
 	fewErrors = 20
 )
 
-// Unfitted is a Result with no model: the counts, the warnings about them, and the settings as they were given.
-func Unfitted(set *runs.Set, observed *analysis.Figures, given engine.Settings) *Result {
-	f := fitter{set: set, Result: Result{Name: set.Name, Sources: set.Sources, Observed: observed, Settings: given, Cautions: slices.Clone(set.Warnings)}}
+// Unfitted is a Result with no model: the counts, and the warnings about them.
+func Unfitted(set *runs.Set, observed *analysis.Figures) *Result {
+	f := fitter{set: set, Result: Result{Name: set.Name, Sources: set.Sources, Observed: observed, Cautions: slices.Clone(set.Warnings)}}
 	f.warnOfLeftOut()
 	f.warnOfSampling()
 	f.warnOfPrices()

@@ -136,7 +136,7 @@ func (s *Source) Fit(ctx context.Context, set *runs.Set) (*fit.Result, error) {
 
 // Count is Fit without the model.
 func (s *Source) Count(set *runs.Set) *fit.Result {
-	return fit.Unfitted(set, analysis.Count(set), s.fitter.base)
+	return fit.Unfitted(set, analysis.Count(set))
 }
 
 // Read returns the sets of runs, each with a name, and counts nothing. Files that are followed may have none yet.

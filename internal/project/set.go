@@ -58,7 +58,7 @@ func newSet(set *runs.Set, figures *analysis.Figures, m *model) *Set {
 	slices.SortStableFunc(tasks, func(a, b rankedTask) int {
 		return cmp.Or(cmp.Compare(a.rate, b.rate), text.CompareNames(a.name, b.name))
 	})
-	s := &Set{Set: set, Figures: figures, model: m, warnings: fit.Unfitted(set, figures, engine.Defaults()).Cautions}
+	s := &Set{Set: set, Figures: figures, model: m, warnings: fit.Unfitted(set, figures).Cautions}
 	for _, task := range tasks {
 		s.ByTask = append(s.ByTask, task.trials)
 		s.MostTrials = max(s.MostTrials, len(task.trials))

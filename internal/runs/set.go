@@ -91,7 +91,7 @@ func (s *Set) Snapshot() *Set {
 		Runs: slices.Clone(s.Runs), Sources: slices.Clone(s.Sources), LeftOut: slices.Clone(s.LeftOut), Warnings: slices.Clone(s.Warnings),
 		Unread: slices.Clone(s.Unread), KeepClean: s.KeepClean, Patterns: slices.Clip(s.Patterns), AskedFor: s.AskedFor, NoText: s.NoText,
 		names: slices.Clip(s.names), columns: maps.Clone(s.columns),
-		WritePattern: s.WritePattern, outlines: slices.Clip(s.outlines), statedWrites: s.statedWrites,
+		WritePattern: s.WritePattern, outlines: slices.Clip(s.outlines), statedWrites: maps.Clone(s.statedWrites),
 	}
 }
 

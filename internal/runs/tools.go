@@ -1,7 +1,6 @@
 package runs
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -70,13 +69,10 @@ func hasAny(words, wanted []string) bool {
 
 // StateWrites notes what a record says of a tool.
 func (s *Set) StateWrites(tool string, writes bool) {
-	name := s.Intern(tool)
-	if was, isStated := s.statedWrites[name]; !isStated || was != writes {
-		stated := map[Name]bool{} // a snapshot of the set may share the old one
-		maps.Copy(stated, s.statedWrites)
-		stated[name] = writes
-		s.statedWrites = stated
+	if s.statedWrites == nil {
+		s.statedWrites = map[Name]bool{}
 	}
+	s.statedWrites[s.Intern(tool)] = writes
 }
 
 // IsShell reports whether a tool's name says that it takes free-form commands or edits.
@@ -95,20 +91,4 @@ func (s *Set) mayCompare(tool Name) bool {
 		s.comparable[tool] = may
 	}
 	return may
-}
-
-// Grading is what a record says of how its run was graded.
-type Grading struct {
-	// Expected are the calls that the task asks for. It is nil where the record does not say, and may be empty.
-	Expected []Call
-	// FailedCheck is the first of the grader's checks that the run failed, if it says.
-	FailedCheck Name
-}
-
-// Expected is nil unless the record lists the calls that the task asks for.
-func (r *Run) Expected() []Call {
-	if r.Grading == nil {
-		return nil
-	}
-	return r.Grading.Expected
 }
