@@ -32,7 +32,8 @@ type topic int
 
 const (
 	ofItsOwn topic = iota
-	ofErrors
+	ofToolErrors
+	ofRunErrors
 	ofLoops
 	ofTokens
 	ofTime
@@ -111,7 +112,7 @@ func toolName(name string) string { return text.Shorten(cmp.Or(name, "(no name)"
 // Findings has the chief findings, and then the rest.
 func Findings(o *analysis.Figures) []Finding { return slices.Concat(splitFindings(o)) }
 
-// ChiefFindings are at most five, which do not repeat one another. The worst error is always among them.
+// ChiefFindings are at most five, which do not repeat one another. The worst tool error is always among them.
 func ChiefFindings(o *analysis.Figures) []Finding {
 	chief, _ := splitFindings(o)
 	return chief
@@ -119,17 +120,17 @@ func ChiefFindings(o *analysis.Figures) []Finding {
 
 func splitFindings(o *analysis.Figures) (chief, rest []Finding) {
 	room, told := 5, map[topic]bool{saidAlready: true}
-	if len(o.Errors) > 0 {
+	if slices.ContainsFunc(o.Errors, isOfTool) {
 		room--
 	}
 	for _, f := range rankedFindings(o) {
-		if told[f.topic] || room == 0 && f.topic != ofErrors {
+		if told[f.topic] || room == 0 && f.topic != ofToolErrors {
 			rest = append(rest, f)
 			continue
 		}
 		chief = append(chief, f)
 		told[f.topic] = f.topic != ofItsOwn
-		if f.topic != ofErrors {
+		if f.topic != ofToolErrors {
 			room--
 		}
 	}
@@ -215,16 +216,25 @@ func stubbornTasks(o *analysis.Figures) []Finding {
 	return []Finding{{words, pick, o.RunsOfTasksNever, ofItsOwn}}
 }
 
-// worstErrors tells of the first error, and of a second where it weighs half as much.
+// worstErrors tells of the first error, of a second where it weighs half as much, and of the first that is a tool's.
 func worstErrors(o *analysis.Figures) (found []Finding) {
-	for i, g := range o.Errors[:min(len(o.Errors), 2)] {
-		if top := o.Errors[0]; i > 0 && (2*g.FailedRuns < top.FailedRuns || top.FailedRuns == 0 && 2*g.Count < top.Count) {
-			break
+	ofTool := slices.IndexFunc(o.Errors, isOfTool)
+	for i, g := range o.Errors[:min(len(o.Errors), max(ofTool+1, 2))] {
+		top := o.Errors[0]
+		isLight := 2*g.FailedRuns < top.FailedRuns || top.FailedRuns == 0 && 2*g.Count < top.Count
+		if i != ofTool && (i > 1 || isLight) {
+			continue
 		}
-		found = append(found, Finding{errorInWords(g), Pick{kind: withError, place: i}, g.FailedRuns, ofErrors})
+		about := ofToolErrors
+		if g.OfRun {
+			about = ofRunErrors
+		}
+		found = append(found, Finding{errorInWords(g), Pick{kind: withError, place: i}, g.FailedRuns, about})
 	}
 	return found
 }
+
+func isOfTool(g analysis.ErrorGroup) bool { return !g.OfRun }
 
 func whereItComes(g analysis.ErrorGroup) string {
 	if g.OfRun {

@@ -244,3 +244,9 @@ func TestTheAirlineFailuresAreExplained(t *testing.T) {
 		}
 	}
 }
+
+func TestTheWorstToolErrorIsAmongTheFindings(t *testing.T) {
+	const crashed = `{"instance_id": "t%d", "reward": 0, "error": "%s", "test_result": {}, "history": []}` + "\n"
+	input := fmt.Sprintf(crashed, 1, "out of memory") + fmt.Sprintf(crashed, 2, "out of memory") + fmt.Sprintf(crashed, 3, "out of memory") + trial(4, 0, `!pay {}`)
+	checkHas(t, outputWith(t, input, "fit -"), `1. The error "out of memory" is recorded for 3 runs`, "2. pay fails 1 time in 1 run")
+}
