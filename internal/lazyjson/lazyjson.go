@@ -9,7 +9,6 @@ import (
 	"encoding/hex"
 	"iter"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -76,29 +75,6 @@ func (v Value) Inner() Value {
 	return v
 }
 
-type decoder struct {
-	jsontext.Decoder
-	input bytes.Buffer
-}
-
-var decoders = sync.Pool{New: func() any { return new(decoder) }}
-
-// parts yields what stands between the brackets: items, or names and values in turn. It stops at any damage.
-func (v Value) parts(yield func(Value) bool) {
-	d := decoders.Get().(*decoder)
-	defer decoders.Put(d)
-	d.input = *bytes.NewBuffer(v)
-	d.Reset(&d.input, jsonstream.Lenient)
-	_, _ = d.ReadToken() // the bracket, which the caller has seen
-	for kind := d.PeekKind(); kind != ']' && kind != '}'; kind = d.PeekKind() {
-		part, err := d.ReadValue()
-		end := int(d.InputOffset())
-		if err != nil || !yield(v[end-len(part):end]) {
-			return
-		}
-	}
-}
-
 // Items yields the items of a list.
 func (v Value) Items() iter.Seq[Value] {
 	if !v.IsList() {
@@ -147,12 +123,15 @@ func (v Value) members() Object {
 	o := make(Object, 0, usualMembers)
 	var name Value
 	for part := range v.parts {
-		if name == nil {
+		switch {
+		case name != nil:
+			o = append(o, Member{name.Text(), part})
+			name = nil
+		case part.IsString():
 			name = part
-			continue
+		default:
+			return o
 		}
-		o = append(o, Member{name.Text(), part})
-		name = nil
 	}
 	return o
 }
