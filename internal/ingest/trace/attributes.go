@@ -14,7 +14,7 @@ type attributes struct {
 	vercelOperation, mcpMethod, callID   string
 	task, outcome, keepClean, attempts   string
 	step, number, kind, received         string
-	branch, verdict                      string
+	branch, verdict, conversation        string
 	review                               runs.Review
 	// What a failure is called: by the span's status, and by an exception among its events.
 	status, exception           string
@@ -23,8 +23,8 @@ type attributes struct {
 	cost, inputCost, outputCost float64
 	taskCost                    float64
 	hasTaskCost                 bool // which may be 0, for a task whose calls were all refused
-	// result is read only where excerpts are wanted.
-	arguments, result string
+	// result is kept only where excerpts are wanted. returnedError is the message of one that is flagged as an error.
+	arguments, result, returnedError string
 	// agent is whether any attribute is from one of the agent conventions.
 	agent bool
 }
@@ -63,8 +63,10 @@ func (a *attributes) text(key string) *string {
 		return &a.mcpMethod
 	case "gen_ai.tool.name", "tool.name", "ai.toolCall.name":
 		return &a.tool
-	case "gen_ai.tool.call.id", "tool_call.id", "ai.toolCall.id":
+	case "gen_ai.tool.call.id", "gen_ai.tool.call_id", "tool_call.id", "ai.toolCall.id", "tool_use_id":
 		return &a.callID
+	case "gen_ai.conversation.id":
+		return &a.conversation
 	case ErrorType:
 		return &a.errorType
 	case "error.message", "exception.message":
@@ -122,21 +124,31 @@ func (a *attributes) isCall() bool {
 	if a.isReview() {
 		return false
 	}
-	return a.operation == "execute_tool" || strings.EqualFold(a.spanKind, "TOOL") || a.number != "" ||
+	return a.operation == "execute_tool" || a.operation == "tool_call" || strings.EqualFold(a.spanKind, "TOOL") || a.number != "" ||
 		a.vercelOperation == "ai.toolCall" || a.isMCPCall()
 }
 
 func (a *attributes) isMCPCall() bool { return a.mcpMethod == "tools/call" }
 
 func (a *attributes) isAgent() bool {
-	return a.operation == "invoke_agent" || strings.EqualFold(a.spanKind, "AGENT")
+	return a.operation == "invoke_agent" || a.operation == "agent_call" || strings.EqualFold(a.spanKind, "AGENT")
 }
 
 // isModel is whether the span says that it is a request to a model.
 func (a *attributes) isModel() bool {
-	return a.operation == "chat" || a.operation == "text_completion" || a.operation == "generate_content" ||
+	return a.operation == "chat" || a.operation == "text_completion" || a.operation == "generate_content" || a.operation == "llm_call" ||
 		strings.EqualFold(a.spanKind, "LLM") || a.spanKind == "CHAT_MODEL" ||
 		strings.HasSuffix(a.vercelOperation, ".doGenerate") || strings.HasSuffix(a.vercelOperation, ".doStream")
+}
+
+// isStep is whether the span is one step of an agent's loop.
+func (a *attributes) isStep() bool {
+	return a.isModel() || a.isCall() || a.operation == "schedule_tool_calls"
+}
+
+// mayBeCall is whether an operation that is not known names a tool.
+func (a *attributes) mayBeCall() bool {
+	return a.tool != "" && a.operation != "" && !a.isStep() && !a.isAgent() && !a.isReview()
 }
 
 // IsAgentKey reports whether an attribute is from one of the agent conventions.
@@ -203,7 +215,7 @@ func (k *SpanKind) Take(key string, value func() string) {
 	}
 }
 
-// IsAgentSpan reports whether the span is an agent, a request to its model, a call or a review.
+// IsAgentSpan reports whether the span is an agent, one of its steps, a part of a call, or a review.
 func (k *SpanKind) IsAgentSpan() bool {
-	return k.a.isAgent() || k.a.isModel() || k.a.isCall() || k.a.isReview()
+	return k.a.isAgent() || k.a.isStep() || k.a.callID != "" || k.a.isReview()
 }

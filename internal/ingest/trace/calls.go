@@ -12,10 +12,7 @@ import (
 // tree returns the indexes of t.spans with parents before their children, and the children of each span id. Spans
 // in a cycle of parents are left out.
 func (t *trace) tree() (order []int, children map[uint64][]int) {
-	known := make(map[uint64]bool, len(t.spans))
-	for _, s := range t.spans {
-		known[s.id] = true
-	}
+	known := t.spanIDs()
 	children = map[uint64][]int{}
 	for i, s := range t.spans {
 		if s.parent != 0 && known[s.parent] {
@@ -80,7 +77,8 @@ func (a agentSpans) identify(s *span, fresh runs.Caller) runs.Caller {
 }
 
 // mergeNestedCalls keeps one span of each call, the outermost. A framework, an MCP
-// client and its server may each record the same call, one within the other.
+// client and its server may each record the same call, one within the other. A span within it that has its id, and is
+// no call, is a part of it and may have its error.
 func (t *trace) mergeNestedCalls(set *runs.Set) {
 	order := t.findCallers()
 	runsAgent := map[runs.Caller]bool{}
@@ -90,11 +88,13 @@ func (t *trace) mergeNestedCalls(set *runs.Set) {
 	judged := map[runs.Caller]bool{}
 	for _, i := range slices.Backward(order) {
 		inner := &t.spans[i]
-		if !inner.isCall || inner.caller == 0 || runsAgent[inner.caller] {
+		if inner.caller == 0 {
 			continue
 		}
 		outer := &t.spans[inner.caller-1]
-		if !outer.isCall || !inner.isSameCallAs(outer, set) {
+		isFailedPart := !inner.isCall && inner.Failed && inner.hasCallID && inner.callID == outer.callID
+		isSame := inner.isCall && !runsAgent[inner.caller] && inner.isSameCallAs(outer, set)
+		if !outer.isCall || !isFailedPart && !isSame {
 			continue
 		}
 		inner.isCall = false

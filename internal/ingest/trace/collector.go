@@ -40,10 +40,10 @@ type Collector struct {
 	logs         map[string]logged // by trace
 	partialSpans partialSpans
 
-	keys           map[string]bool
-	evaluation     string
-	repeats        int
-	mayHideRetries bool
+	keys                         map[string]bool
+	evaluation, unknownOperation string
+	repeats                      int
+	mayHideRetries               bool
 
 	followState
 }
@@ -94,7 +94,7 @@ func (c *Collector) Discard(since int) {
 }
 
 func (c *Collector) add(f *fields) {
-	t := c.trace(f.trace, f.source)
+	t := c.traceOf(f)
 	if n := len(c.ofResource); n == 0 || c.ofResource[n-1] != t {
 		c.ofResource = append(c.ofResource, t)
 	}
@@ -108,22 +108,28 @@ func (c *Collector) add(f *fields) {
 		c.set.Excerpts.Locate(s.Call, f.source, f.line)
 		c.set.Excerpts.Answer(s.Call, cmp.Or(f.result, f.exception, f.status))
 	}
-	s.Failed = f.failed || vocab.IsError(f.errorType)
+	s.Failed = f.failed || vocab.IsError(f.errorType) || s.isCall && f.returnedError != ""
+	s.hasCallID = f.callID != ""
+	if f.mayBeCall() {
+		c.unknownOperation = f.operation
+	}
 	s.Tokens = float32(min(f.tokens(), math.MaxFloat32))
 	s.Cost = float32(min(cmp.Or(f.cost, f.inputCost+f.outputCost), math.MaxFloat32))
 	if s.isAgent && !s.isCall {
 		s.Tool = c.set.Intern(f.name)
 	}
-	if s.isCall {
+	if s.isCall || s.hasCallID {
 		s.callID = f.callKey()
+	}
+	if s.isCall {
 		s.Step = uint32(c.set.Intern(f.step))
 		s.Number = uint16(min(jsonstream.Scalar(f.number).Amount(), math.MaxUint16))
 		s.Kind = f.recovery
 		s.Branch = uint8(min(jsonstream.Scalar(f.branch).Amount(), math.MaxUint8))
 		s.Seconds = s.duration()
 	}
-	if s.Failed && (s.isCall || s.parent == 0) {
-		for _, said := range []string{f.status, f.exception, f.errorType} {
+	if s.Failed && (s.isCall || s.hasCallID || s.mayBeRoot()) {
+		for _, said := range []string{f.status, f.exception, f.returnedError, f.errorType} {
 			if s.Message == 0 {
 				s.Message = c.set.Message(said)
 			}

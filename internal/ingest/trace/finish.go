@@ -74,6 +74,9 @@ func (c *Collector) warnOfSpans() {
 			"to tell whether that is a retry. It is taken as a further call of the same turn. If your code retries, " +
 			"recall comes out too high: record gen_ai.tool.call.id.")
 	}
+	if c.unknownOperation != "" {
+		c.set.Warn("Spans of the operation %s name a tool, and are not read as calls, so the counts may be too low.", vocab.Quote(c.unknownOperation))
+	}
 	if c.repeats > 0 {
 		c.set.Warn("%d spans appear more than once, and count once.", c.repeats)
 	}
@@ -140,7 +143,7 @@ type verdict struct {
 }
 
 func (c *Collector) verdictOn(t *trace) verdict {
-	said := c.logs[t.name]
+	said := c.loggedOf(t)
 	return verdict{cmp.Or(t.task, said.task), cmp.Or(t.outcome, said.outcome), cmp.Or(t.review, said.review), t.crashed}
 }
 
@@ -159,6 +162,7 @@ func (c *Collector) finish(t *trace) error {
 	}
 	if t.built == nil {
 		c.buildRun(t)
+		v.crashed = t.crashed
 	}
 	if t.isCounted && t.judged == v {
 		c.set.Add(t.built)
@@ -190,7 +194,8 @@ func (c *Collector) buildRun(t *trace) {
 		t.spans = nil
 	}
 	var mayBeRetry bool
-	t.built, mayBeRetry = scratch.run(c.set)
+	t.built, mayBeRetry = scratch.run(c.set, c.loggedOf(t).calls)
+	t.crashed = scratch.crashed
 	t.built.Task = c.verdictOn(t).task
 	c.mayHideRetries = c.mayHideRetries || mayBeRetry
 }

@@ -64,10 +64,7 @@ func (t *trace) rootHasEnded() bool {
 	if !slices.ContainsFunc(t.spans, func(s span) bool { return s.isEntry }) {
 		return false
 	}
-	known := make(map[uint64]bool, len(t.spans))
-	for _, s := range t.spans {
-		known[s.id] = true
-	}
+	known := t.spanIDs()
 	return !slices.ContainsFunc(t.spans, func(s span) bool { return !s.isEntry && !known[s.parent] })
 }
 
@@ -78,6 +75,9 @@ func (c *Collector) keepWithinLimits() {
 	}
 	var endedSpans, unfinished, unfinishedSpans int
 	for _, t := range slices.Backward(c.order) {
+		if t.isDiscarded {
+			continue
+		}
 		if t.built != nil {
 			endedSpans += len(t.spans)
 			if endedSpans > mostEndedSpans && t.hasSpans {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentodds/agentodds/internal/jsonstream"
 	"github.com/agentodds/agentodds/internal/lazyjson"
 	"github.com/agentodds/agentodds/internal/numfmt"
 )
@@ -124,7 +125,7 @@ func (p *Parser) feedbackStats(f *fields, stats lazyjson.Value) {
 }
 
 func (p *Parser) addLangSmith(f *fields, isPartial bool) error {
-	if !isPartial {
+	if !isPartial && f.trace != "" {
 		return p.add(f)
 	}
 	f.source = p.source
@@ -179,6 +180,7 @@ func (f *fields) fill(from *fields) {
 	f.callID = cmp.Or(f.callID, from.callID)
 	f.arguments = cmp.Or(f.arguments, from.arguments)
 	f.result = cmp.Or(f.result, from.result)
+	f.returnedError = cmp.Or(f.returnedError, from.returnedError)
 	f.task = cmp.Or(f.task, from.task)
 	f.outcome = cmp.Or(f.outcome, from.outcome)
 	f.review = cmp.Or(f.review, from.review)
@@ -187,8 +189,35 @@ func (f *fields) fill(from *fields) {
 	f.labels = slices.Concat(f.labels, from.labels)
 }
 
+// findTraces gives each waiting span that names no trace that of its nearest ancestor with one.
+func (c *Collector) findTraces() {
+	waiting := c.partialSpans.waiting
+	var traceOf map[uint64]string // by span
+	for _, h := range waiting {
+		if h.trace == "" && traceOf == nil {
+			traceOf = c.tracesBySpan()
+		}
+		above := h.fields
+		for depth := 0; h.trace == "" && above != nil && depth < jsonstream.MaxDepth; depth++ {
+			h.trace = cmp.Or(above.trace, traceOf[above.parent])
+			above = waiting[above.parent].fields
+		}
+	}
+}
+
+func (c *Collector) tracesBySpan() map[uint64]string {
+	traceOf := map[uint64]string{}
+	for _, t := range c.order {
+		for _, s := range t.spans {
+			traceOf[s.id] = t.name
+		}
+	}
+	return traceOf
+}
+
 // flushPartials adds the spans that never ended, or came whole. An end with no start is dropped.
 func (c *Collector) flushPartials() {
+	c.findTraces()
 	var lone []partialSpan
 	for _, h := range c.partialSpans.waiting {
 		if h.spanKind != "" && h.trace != "" {

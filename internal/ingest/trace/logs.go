@@ -15,6 +15,7 @@ type logged struct {
 	task, outcome    string
 	review           runs.Review
 	time, reviewTime uint64
+	calls            []loggedCall
 	// serial orders them as they were read.
 	serial int
 }
@@ -33,6 +34,7 @@ func (p *Parser) readLogRecord(s *jsonstream.Stream) error {
 	var name string
 	var happened, observed uint64
 	var a attributes
+	event := &eventSink{Parser: p, a: &a}
 	err := s.Members(func(member string) error {
 		switch member {
 		case "traceId", "trace_id":
@@ -42,12 +44,14 @@ func (p *Parser) readLogRecord(s *jsonstream.Stream) error {
 		case "observedTimeUnixNano", "observed_time_unix_nano":
 			return readAs(s, &observed, nanoseconds)
 		case "attributes":
-			return p.readEvent(s, &a)
+			return p.readEvent(s, event)
 		}
 		return s.SkipValue()
 	})
 	if err == nil {
 		p.log(name, logged{task: a.task, outcome: a.outcome, review: a.review, time: cmp.Or(happened, observed)})
+		event.call.time = cmp.Or(happened, observed)
+		p.logCall(name, event.call)
 	}
 	return err
 }

@@ -93,7 +93,7 @@ func (p *Parser) readField(s *jsonstream.Stream, name string, f *fields) error {
 	case "attributes":
 		return readAttributes(s, spanSink{p, &f.attributes})
 	case "events":
-		readEvent := func() error { return p.readEvent(s, &f.attributes) }
+		readEvent := func() error { return p.readEvent(s, &eventSink{Parser: p, a: &f.attributes}) }
 		return s.Elements(func() error { return readMember(s, readEvent, "attributes") })
 	case "status":
 		return s.Members(func(name string) error { return f.readStatus(s, name) })
@@ -101,8 +101,7 @@ func (p *Parser) readField(s *jsonstream.Stream, name string, f *fields) error {
 	return s.SkipValue()
 }
 
-func (p *Parser) readEvent(s *jsonstream.Stream, a *attributes) error {
-	event := &eventSink{Parser: p, a: a}
+func (p *Parser) readEvent(s *jsonstream.Stream, event *eventSink) error {
 	err := readAttributes(s, event)
 	event.finish()
 	return err

@@ -57,11 +57,20 @@ func (p *Parser) add(f *fields) (err error) {
 	return err
 }
 
-// quote notes the line of a span's record and, if it has one there, its result, where excerpts are wanted.
+// quote reads the result that a call's record has under that key, and notes the record's line where excerpts are wanted.
 func (p *Parser) quote(f *fields, o lazyjson.Object, resultKey string) {
+	if f.result == "" && (f.isCall() || f.spanKind == "") {
+		p.takeResult(&f.attributes, o.Get(resultKey).Written())
+	}
 	if p.lineOf != nil && len(o) > 0 {
 		f.line = p.lineOf(o[0].Value)
-		f.result = cmp.Or(f.result, o.Get(resultKey).Written())
+	}
+}
+
+func (p *Parser) takeResult(a *attributes, result string) {
+	a.returnedError = cmp.Or(a.returnedError, returnedError(result))
+	if p.lineOf != nil {
+		a.result = result
 	}
 }
 
@@ -74,7 +83,7 @@ func (p *Parser) useOf(key string) keyUse {
 		return u
 	}
 	u = keyUse{isLabel: p.c.set.WouldWant(key), isAgents: IsAgentKey(key)}
-	u.wanted = u.isLabel || isRead(key) || p.isNamed(key) || p.lineOf != nil && namesResult(key)
+	u.wanted = u.isLabel || isRead(key) || p.isNamed(key) || namesResult(key)
 	if u.wanted || len(p.uses) < mostKeys {
 		p.uses[key] = u
 		p.queue(func() {
@@ -126,7 +135,7 @@ func (s spanSink) take(key, value string) {
 	case namesArguments(key):
 		a.arguments = value
 	case namesResult(key):
-		a.result = value
+		s.takeResult(a, value)
 	case namesModel(key):
 		a.addModel(value)
 	}
@@ -160,14 +169,16 @@ type eventSink struct {
 	*Parser
 	a                  *attributes
 	name, score, label string
+	call               loggedCall
 }
 
 func (s *eventSink) wants(key string) bool {
-	return s.useOf(key).wanted && s.isNamed(key) || strings.HasPrefix(key, "gen_ai.evaluation.") || key == "exception.message"
+	return s.useOf(key).wanted && s.isNamed(key) || strings.HasPrefix(key, "gen_ai.evaluation.") || key == "exception.message" || DescribesCall(key)
 }
 
 func (s *eventSink) take(key, value string) {
 	s.takeNamed(s.a, key, value)
+	s.call.take(key, value)
 	switch key {
 	case "exception.message":
 		s.a.exception = value
@@ -243,7 +254,7 @@ func spanKey(id string) uint64 {
 func (f *fields) callKey() uint32 {
 	switch {
 	case f.callID != "":
-		return uint32(maphash.String(idSeed, f.callID)) | 1
+		return keyOfCallID(f.callID)
 	case f.arguments != "":
 		return uint32(maphash.String(idSeed, f.toolName())) ^ uint32(runs.ArgumentsOf(f.arguments)) | 1
 	}

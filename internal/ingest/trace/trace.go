@@ -20,7 +20,12 @@ type span struct {
 	isEntry bool
 	// flagged says that the review did not pass.
 	isReview, flagged bool
+	// hasCallID says that callID is from an id, and not from the arguments.
+	hasCallID bool
 }
+
+// mayBeRoot is true of a span that is the root if its parent is in no file.
+func (s *span) mayBeRoot() bool { return s.parent == 0 || s.isEntry || s.isAgent }
 
 // duration is in seconds, and 0 unless both ends are recorded.
 func (s *span) duration() float32 {
@@ -43,8 +48,11 @@ type trace struct {
 	agent, cutOff, trimmed  bool
 	lastTaken               int
 	isDiscarded             bool
-	// crashed is whether the root span, being no call, ended in an error.
+	// crashed is whether the last root span, being no call, ended in an error. It is known once the run is built.
 	crashed bool
+	// steps names the traces that it is made of, if it is a conversation.
+	steps          []string
+	isConversation bool
 
 	// built is the run made from the spans. Once isCounted, it has the verdict in judged and must not change.
 	built               *runs.Run
@@ -67,7 +75,6 @@ func (t *trace) add(s span, a *attributes) {
 		rank = math.MaxUint64
 		t.task = cmp.Or(a.task, t.task)
 		t.addLabels(a.labels, rootRank)
-		t.crashed = t.crashed || s.Failed && !s.isCall
 	}
 	if a.outcome != "" && rank >= t.outcomeRank {
 		t.outcome = a.outcome
@@ -103,12 +110,53 @@ func (t *trace) dropRepeats() int {
 }
 
 func (t *trace) bareRun() *runs.Run {
-	return &runs.Run{Source: t.source, Name: "trace " + t.name, ID: t.name, Task: t.task, Detail: runs.ToolCalls}
+	name := "trace " + t.name
+	if t.isConversation {
+		name = "conversation " + t.name
+	}
+	return &runs.Run{Source: t.source, Name: name, ID: t.name, Task: t.task, Detail: runs.ToolCalls}
+}
+
+func (t *trace) sortSpans() {
+	slices.SortStableFunc(t.spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+}
+
+// findRoots makes roots of the spans that were entered from another service, if the trace has no root of its own.
+func (t *trace) findRoots() {
+	if slices.ContainsFunc(t.spans, func(s span) bool { return s.parent == 0 }) {
+		return
+	}
+	known := t.spanIDs()
+	for i, s := range t.spans {
+		if s.mayBeRoot() && !known[s.parent] {
+			t.spans[i].parent = 0
+		}
+	}
+}
+
+func (t *trace) spanIDs() map[uint64]bool {
+	known := make(map[uint64]bool, len(t.spans))
+	for _, s := range t.spans {
+		known[s.id] = true
+	}
+	return known
+}
+
+// hasCrashed goes by the last root. The spans must be in order of time.
+func (t *trace) hasCrashed() bool {
+	for _, s := range slices.Backward(t.spans) {
+		if s.parent == 0 && !s.isCall {
+			return s.Failed
+		}
+	}
+	return false
 }
 
 // run lists the trace's calls in order of time, and uses up its spans. It reports whether any call may be a retry that is not counted as one.
-func (t *trace) run(set *runs.Set) (run *runs.Run, mayBeRetry bool) {
-	slices.SortStableFunc(t.spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+func (t *trace) run(set *runs.Set, logged []loggedCall) (run *runs.Run, mayBeRetry bool) {
+	t.sortSpans()
+	t.findRoots()
+	t.crashed = t.hasCrashed()
 	t.keepDeepest(func(s *span) *float32 { return &s.Tokens })
 	t.keepDeepest(func(s *span) *float32 { return &s.Cost })
 	for i, s := range t.spans {
@@ -117,6 +165,7 @@ func (t *trace) run(set *runs.Set) (run *runs.Run, mayBeRetry bool) {
 	if t.hasUnmarkedCall() {
 		t.mergeNestedCalls(set)
 	}
+	t.takeLoggedCalls(set, logged)
 	run = t.bareRun()
 	run.Seconds = t.seconds()
 	run.Start = t.start()
@@ -181,7 +230,7 @@ func (t *trace) seconds() float64 {
 	for _, s := range t.spans {
 		switch {
 		case s.start == 0 || s.end < s.start:
-		case s.parent == 0:
+		case s.parent == 0 && !t.isConversation:
 			return float64(s.end-s.start) / 1e9
 		default:
 			start = cmp.Or(start, s.start)

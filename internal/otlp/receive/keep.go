@@ -207,8 +207,28 @@ func (s filter) filterRecord(record plog.LogRecord) bool {
 	}
 	pcommon.NewValueEmpty().CopyTo(record.Body())
 	record.SetEventName(nameOfEvent(record.EventName()))
+	attributes := record.Attributes()
+	if trace.EndsCall(func(key string) bool { _, has := attributes.Get(key); return has }) {
+		s.filterEndOfCall(attributes)
+		return true
+	}
 	s.NoText = true // an exception in a log is not read
 	return s.filterEvent(record.Attributes())
+}
+
+func (s filter) filterEndOfCall(attributes pcommon.Map) {
+	attributes.RemoveIf(func(key string, value pcommon.Value) bool {
+		isMessage := strings.HasPrefix(key, "error")
+		switch {
+		case !trace.DescribesCall(key), isMessage && s.NoText:
+			return true
+		case isMessage:
+			value.SetStr(s.pattern(value.AsString()))
+		default:
+			value.SetStr(mask.Name(value.AsString()))
+		}
+		return false
+	})
 }
 
 // A Key makes the digests of arguments. Without it, nobody can test a guess at what they were.
