@@ -2,33 +2,36 @@
 package date
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 )
 
-// An Order is the layout of a date such as 01/03/2026, with dashes for its slashes.
+// An Order is the layout of the day and the month in a date such as 01/03/2026 or 01.03.26.
 type Order string
 
 // The orders. With Unknown, such a date is not read.
 const (
 	Unknown    Order = ""
-	DayFirst   Order = "2-1-2006"
-	MonthFirst Order = "1-2-2006"
+	DayFirst   Order = "2-1-"
+	MonthFirst Order = "1-2-"
 )
 
 var (
 	iso       = []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04", time.DateOnly}
 	compact   = []string{"20060102", "200601021504", "20060102150405", "20060102_150405", "20060102-150405", "20060102T150405", "20060102T150405Z0700"}
-	plainDays = []string{"2006-1-2", "2.1.2006", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2-Jan-2006", "2-Jan-06", "Mon 2 Jan 2006"}
+	plainDays = []string{"2006-1-2", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2-Jan-2006", "2-Jan-06", "2 Jan 06", "Mon 2 Jan 2006", "Mon Jan 2 2006"}
 	clocks    = []string{"", " 15:04:05", " 15:04", " 3:04:05 PM", " 3:04 PM", " 15:04:05 Z0700", " 15:04:05 Z07:00"}
+	whole     = []string{time.ANSIC, "2006-01-02T15:04:05", "2006-01-02T15:04"}
 
-	marks = strings.NewReplacer("/", "-", ",", "", " UTC", "", " GMT", "", " am", " AM", " pm", " PM", " @", "", "\u202f", " ")
+	dottedDay = regexp.MustCompile(`^(\d+)\.(\d+)\.(\d+)`)
+	marks     = strings.NewReplacer("/", "-", ",", "", " am", " AM", " pm", " PM", " @", "", "\u202f", " ")
 )
 
 // Parse takes a time with no zone to be in UTC.
 func Parse(written string, order Order) (at time.Time, isDate bool) {
-	if len(written) < len("20260301") {
+	if len(written) < len("1/3/26") {
 		return at, false
 	}
 	// These two tests spare most dates a try of each layout.
@@ -42,18 +45,39 @@ func Parse(written string, order Order) (at time.Time, isDate bool) {
 	if isDate || isNumber {
 		return at, isDate
 	}
-	written = marks.Replace(written)
-	days := plainDays
-	if order != Unknown {
-		days = slices.Concat([]string{string(order)}, plainDays)
-	}
-	for _, day := range days {
-		at, isDate = inAny(clocks, day, written)
-		if isDate {
-			break
+	written, offset := withoutZone(written)
+	at, isDate = parseByHand(marks.Replace(dottedDay.ReplaceAllString(written, "$1-$2-$3")), order)
+	return at.Add(-offset), isDate
+}
+
+// parseByHand reads what people and spreadsheets write, once its marks are plain.
+func parseByHand(written string, order Order) (time.Time, bool) {
+	// A year of two digits before this is more likely the day of a date that starts with its year.
+	const earliestShortYear = 2020
+	for _, day := range plainDays {
+		if at, isDate := inAny(clocks, day, written); isDate {
+			return at, true
 		}
 	}
-	return at, isDate
+	if order == Unknown {
+		return inAny(whole, "", written)
+	}
+	if at, isDate := inAny(clocks, string(order)+"2006", written); isDate {
+		return at, true
+	}
+	if at, isDate := inAny(clocks, string(order)+"06", written); isDate && at.Year() >= earliestShortYear {
+		return at, true
+	}
+	return inAny(whole, "", written)
+}
+
+// NeedsOrder reports whether a date can be read only once its order is known.
+func NeedsOrder(written string) bool {
+	fits := func(order Order) bool {
+		_, isDate := Parse(written, order)
+		return isDate
+	}
+	return !fits(Unknown) && (fits(DayFirst) || fits(MonthFirst))
 }
 
 func inAny(layouts []string, prefix, written string) (time.Time, bool) {
@@ -65,7 +89,7 @@ func inAny(layouts []string, prefix, written string) (time.Time, bool) {
 	return time.Time{}, false
 }
 
-// OrderOf goes by the days past the 12th, if they all agree.
+// OrderOf goes by the days past the 12th, if they all agree. Where every day has its month's number, either order will do.
 func OrderOf(dates []string) Order {
 	fitsOnly := func(order, other Order) bool {
 		return slices.ContainsFunc(dates, func(written string) bool {
@@ -75,7 +99,14 @@ func OrderOf(dates []string) Order {
 		})
 	}
 	isDayFirst, isMonthFirst := fitsOnly(DayFirst, MonthFirst), fitsOnly(MonthFirst, DayFirst)
+	differs := func(written string) bool {
+		one, _ := Parse(written, DayFirst)
+		other, _ := Parse(written, MonthFirst)
+		return !one.Equal(other)
+	}
 	switch {
+	case !slices.ContainsFunc(dates, differs):
+		return DayFirst
 	case isDayFirst == isMonthFirst:
 		return Unknown
 	case isDayFirst:

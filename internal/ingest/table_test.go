@@ -81,7 +81,7 @@ func TestTablesThatCannotBeReadSayWhy(t *testing.T) {
 	for input, want := range map[string]string{
 		"Title\n\ntask,success\na,1\nb,maybe\n":                     `line 5: column "success": cannot tell whether "maybe"`,
 		"task,score\na,7\n":                                         "--pass-mark",
-		"task,success,cost\na,1,\"1,250\"\n":                        "decimal comma or a thousands comma",
+		"task,success,cost\na,1,\"1,250\"\n":                        "may be 1.250 or 1250",
 		"task,success,cost\na,1,0,25\n":                             "line 2 has 4 cells and the header has 3",
 		"task,success\n\"a,1\nb,0\n":                                "line 2 opens a quote",
 		"success,calls,errors\n1,2,3\n":                             "3 errors are more than the 2 calls",

@@ -30,6 +30,7 @@ const (
 	DecimalComma              // thousands; decimals
 	Counted                   // thousands; thousands
 	TypedCount                // ambiguous; thousands
+	Semicolons                // ambiguous; decimals
 	small                     // decimals; decimals
 )
 
@@ -47,6 +48,7 @@ var meanings = [...]struct{ point, comma meaning }{
 	DecimalComma: {thousands, decimals},
 	Counted:      {thousands, thousands},
 	TypedCount:   {ambiguous, thousands},
+	Semicolons:   {ambiguous, decimals},
 	small:        {decimals, decimals},
 }
 

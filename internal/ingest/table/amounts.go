@@ -3,16 +3,11 @@ package table
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
-	"github.com/agentodds/agentodds/internal/date"
 	"github.com/agentodds/agentodds/internal/ingest/vocab"
-	"github.com/agentodds/agentodds/internal/lazyjson"
 	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/text"
@@ -97,14 +92,16 @@ func (c *rowReader) currency() string {
 	return cmp.Or(currencyOfSymbol(c.text(costRole)), c.usualCurrency)
 }
 
-// seconds reads a duration. A bad cell is only a warning, since the run is useful without it.
+// seconds reads a duration. A cell that is none is only a warning, since the run is useful without it.
 func (c *rowReader) seconds() (seconds float64, recorded bool) {
 	cell := c.text(secondsRole)
 	if vocab.Blank(cell) {
 		return 0, false
 	}
 	seconds, err := c.parseDuration(cell)
-	if err != nil && !c.warnedOfTimes {
+	if errors.Is(err, errAmbiguous) {
+		c.fail(secondsRole, err)
+	} else if err != nil && !c.warnedOfTimes {
 		c.warnedOfTimes = true
 		c.set.Warn("%s: line %d: column %q: %v. Such cells count as no time recorded.", c.source, c.line, c.name(secondsRole), err)
 	}
@@ -157,8 +154,8 @@ func (c *rowReader) addTime(run *runs.Run) float64 {
 
 // learnAmounts looks over the first rows for the forms of money and time.
 func (b *builder) learnAmounts(rows []row) {
-	b.style = b.styleOf(rows, costRole)
-	b.timeStyle = b.styleOf(rows, secondsRole)
+	b.style = b.styleOf(rows, costRole, secondsRole, outcomeRole, reviewRole)
+	b.timeStyle = b.styleOf(rows, secondsRole, costRole, outcomeRole, reviewRole)
 	b.timeScale = b.timeUnit().seconds
 	b.learnStarts(rows)
 	if b.timeStyle == numparse.Unstated && b.timeScale < 1 { // 1,250 ms is no fraction of one
@@ -171,75 +168,18 @@ func (b *builder) learnAmounts(rows []row) {
 	}
 }
 
-// styleOf is the first style that a column's numbers show.
-func (b *builder) styleOf(rows []row, of role) numparse.Style {
-	for _, r := range rows {
-		if style := numparse.StyleOf(b.cell(r.cells, of)); style != numparse.Unstated {
-			return style
+// styleOf is the user's, or else the first that the numbers in those columns show.
+func (b *builder) styleOf(rows []row, columns ...role) numparse.Style {
+	if b.locale.DecimalMark != numparse.Unstated {
+		return b.locale.DecimalMark
+	}
+	for _, of := range columns {
+		for _, r := range rows {
+			cell := b.cell(r.cells, of)
+			if style := numparse.StyleOf(cell); style != numparse.Unstated && !strings.ContainsFunc(cell, unicode.IsLetter) {
+				return style
+			}
 		}
 	}
-	return b.style
-}
-
-var dateLike = regexp.MustCompile(`\d[./-]\d+[./-]\d|\pL{3}.*\b20\d\d\b`)
-
-// addStart gives a run the earliest time of its rows.
-func (c *rowReader) addStart(run *runs.Run) {
-	cell := c.text(startRole)
-	start := startIn(cell, c.dayOrder)
-	switch {
-	case start == 0 && !vocab.Blank(cell) && c.warnsOfStart:
-		c.warnsOfStart = false
-		c.set.Warn("%s: line %d: %s under %q is not read as a date. Runs with no date are left out of the charts over time.",
-			c.source, c.line, vocab.Quote(cell), c.name(startRole))
-	case start != 0 && (run.Start == 0 || start < run.Start):
-		run.Start = start
-	}
-}
-
-// learnStarts drops a start column that is mostly not dates and has none written out: "time" may be a duration.
-func (b *builder) learnStarts(rows []row) {
-	var cells []string
-	for _, r := range rows {
-		if cell := b.cell(r.cells, startRole); !vocab.Blank(cell) {
-			cells = append(cells, cell)
-		}
-	}
-	b.dayOrder = date.OrderOf(cells)
-	unread := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return startIn(cell, b.dayOrder) != 0 })
-	isWrittenDate := func(cell string) bool { return dateLike.MatchString(cell) && startIn(cell, b.dayOrder) != 0 }
-	if 2*len(unread) <= len(cells) || slices.ContainsFunc(cells, isWrittenDate) {
-		b.warnsOfStart = len(cells) > 0
-		return
-	}
-	const advice = "To see the runs over time, write dates as 2026-03-01 or 2026-03-01 09:30."
-	switch example := unread[0]; {
-	case startIn(example, date.DayFirst) != 0 || startIn(example, date.MonthFirst) != 0:
-		b.set.Warn("%s: column %q is not used, since %s may have the day or the month first. %s", b.source, b.name(startRole), vocab.Quote(example), advice)
-	case dateLike.MatchString(example):
-		b.set.Warn("%s: column %q is not used, since %s is in no known form. %s", b.source, b.name(startRole), vocab.Quote(example), advice)
-	}
-	b.column[startRole] = 0
-}
-
-// startIn reads a date, a count since 1970, or a spreadsheet's count of days, as nanoseconds since 1970. It gives 0 for all else.
-func startIn(cell string, order date.Order) int64 {
-	const (
-		firstDay, lastDay, dayOf1970 = 36526, 73050, 25569 // a spreadsheet's, from 2000 to 2099
-		leastCount                   = 946_684_800         // the seconds to 2000
-	)
-	if cell == "" { // as in every row of a table with no dates
-		return 0
-	}
-	if at, isDate := date.Parse(cell, order); isDate {
-		return lazyjson.InstantOf(at).DateNanos()
-	}
-	count, err := strconv.ParseFloat(cell, 64)
-	switch {
-	case err == nil && count >= firstDay && count <= lastDay:
-		return int64((count-dayOf1970)*24*60*60+0.5) * int64(time.Second)
-	case err == nil && count >= leastCount:
-		return lazyjson.Value(strconv.Quote(cell)).Instant().DateNanos()
-	}
-	return 0
+	return b.usualStyle
 }

@@ -9,7 +9,7 @@ func TestATablesTimesInEveryUsualForm(t *testing.T) {
 	for cell, want := range map[string]string{
 		"2026-03-01T09:30:00Z": "09:30", "2026-03-01T10:30:00.250+01:00": "09:30", "2026-03-01 09:30:00": "09:30", "2026-03-01 09:30": "09:30",
 		"2026/03/01 09:30:00 UTC": "09:30", "1772357400": "09:30", "1772357400000": "09:30", "1772357400.5": "09:30", "46082.395833333": "09:30",
-		"2026-03-01": "00:00", "1 Mar 2026": "00:00", `"March 1, 2026 9:30 pm"`: "21:30", "01.03.2026 09:30": "09:30", "2026/3/1 9:30": "09:30",
+		"2026-03-01": "00:00", "1 Mar 2026": "00:00", `"March 1, 2026 9:30 pm"`: "21:30", "2026.03.01 09:30": "09:30", "2026/3/1 9:30": "09:30",
 		`"Sun, 01 Mar 2026 09:30:00 GMT"`: "09:30", "1-Mar-26": "00:00", "2026-03-01 10:30:00 +0100": "09:30", `"2026-03-01 09:30:00,250"`: "09:30",
 		"20260301": "00:00", "202603010930": "09:30", "20260301093000": "09:30", "20260301_093000": "09:30", "20260301T093000Z": "09:30",
 		`"Mar 1, 2026 @ 09:30:00.250"`: "09:30", "1 Mar 2026 9:30\u202fPM": "21:30",
@@ -41,9 +41,10 @@ func TestADayPastThe12thTellsTheOrderOfItsColumn(t *testing.T) {
 func TestDatesThatAreNotReadGetAWarning(t *testing.T) {
 	for rows, warning := range map[string]string{
 		"a,2026-03-01,pass\nb,soon,pass\nc,soon,pass\n": `line 3: "soon" under "date" is not read as a date`,
-		"a,3/1/26,pass\n":                        `"3/1/26" is in no known form`,
-		"a,13/02/2026,pass\nb,02/13/2026,pass\n": "may have the day or the month first",
-		"a,2026-03-01,pass\nb,yesterday,pass\n":  `line 3: "yesterday" under "date" is not read as a date`,
+		"a,26/03/01,pass\n":                             `"26/03/01" is in no known form`,
+		"a,03.01.2026,pass\nb,03.03.2026,pass\n":        "--date-order day",
+		"a,13/02/2026,pass\nb,02/13/2026,pass\n":        "may have the day or the month first",
+		"a,2026-03-01,pass\nb,yesterday,pass\n":         `line 3: "yesterday" under "date" is not read as a date`,
 	} {
 		set := read(t, "task,date,outcome\n"+rows)
 		checkWarns(t, set, warning)

@@ -25,12 +25,14 @@ type builder struct {
 	set    *runs.Set
 	source string
 	judge  vocab.Judge
+	locale Locale
 	*layout
-	style, timeStyle           numparse.Style // of the file's numbers
-	usualCurrency              string
-	timeScale                  float64 // seconds for each 1 in the column of durations
-	timeIsTotal, warnedOfTimes bool
-	dayOrder                   date.Order
+	// usualStyle is that of such files' numbers, and the others those of this one's costs and times.
+	usualStyle, style, timeStyle numparse.Style
+	usualCurrency                string
+	timeScale                    float64 // seconds for each 1 in the column of durations
+	timeIsTotal, warnedOfTimes   bool
+	dayOrder                     date.Order
 	// warnsOfStart says that the column has dates, and that no bad cell in it has been reported yet.
 	warnsOfStart bool
 	// listsErrors is whether a run's errors come as a list, so that a blank is none and not unknown.
@@ -51,6 +53,10 @@ type builder struct {
 
 	outcomes         memo[vocab.Grade]
 	statuses, errors memo[bool]
+}
+
+func newBuilder(source string, set *runs.Set, options Options, usualStyle numparse.Style) builder {
+	return builder{set: set, source: source, judge: options.Judge, locale: options.Locale, usualStyle: usualStyle}
 }
 
 // runKey tells the runs of a table apart.
@@ -77,9 +83,12 @@ func (b *builder) detectFormats(rows []row) {
 func (b *builder) add(r row) error {
 	c := &rowReader{builder: b, row: r}
 	var err error
-	if b.ofAttempts() {
+	switch {
+	case b.ofAttempts():
 		err = b.addAttempt(c)
-	} else {
+	case b.agents != nil:
+		err = b.addRunOfEachAgent(c)
+	default:
 		err = b.addRun(c)
 	}
 	if err != nil {

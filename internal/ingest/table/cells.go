@@ -97,9 +97,44 @@ func (c *rowReader) cost() float64 {
 }
 
 func (c *rowReader) grade() vocab.Grade {
-	grade, err := c.outcomes.get(c.text(outcomeRole), c.judge.Grade)
+	grade, err := c.outcomes.get(c.text(outcomeRole), c.gradeOf)
 	c.fail(outcomeRole, err)
 	return grade
+}
+
+// gradeOf reads a cell of the column of outcomes. A whole number means what the column's name says.
+func (b *builder) gradeOf(cell string) (vocab.Grade, error) {
+	code, isCode := wholeNumber(cell)
+	switch name := b.keyOf(outcomeRole); {
+	case !isCode || len(b.judge.Success) > 0 || b.judge.PassMark != nil:
+	case exitCode.MatchString(name) && code == 0:
+		return vocab.Grade{Outcome: runs.Succeeded}, nil
+	case exitCode.MatchString(name):
+		return vocab.Grade{Outcome: runs.Failed}, nil
+	case name == "status":
+		return vocab.Grade{}, fmt.Errorf("a status of %s may be a success or a failure; name the one that is a success, as with --success 0 or --success 1", asLabel(cell))
+	}
+	if isCode && len(b.judge.Success) > 0 {
+		cell = asLabel(cell)
+	}
+	return b.judge.Grade(cell)
+}
+
+// isFailedStatus reads a cell of the column that says whether an attempt went well.
+func (b *builder) isFailedStatus(cell string) (bool, error) {
+	code, isCode := wholeNumber(cell)
+	switch name := b.keyOf(okRole); {
+	case isCode && exitCode.MatchString(name):
+		return code != 0, nil
+	case isCode && (code == 0 || code == 1) && strings.HasPrefix(name, "status") && !b.isOKGiven:
+		return false, fmt.Errorf("a status of %s may be a success or a failure; if 0 is a success, add --column error=%s, and if 1 is, --column ok=%[2]s", asLabel(cell), b.name(okRole))
+	}
+	return vocab.IsFailedStatus(cell)
+}
+
+func wholeNumber(cell string) (number int, isWhole bool) {
+	number, err := strconv.Atoi(asLabel(cell))
+	return number, err == nil
 }
 
 func (c *rowReader) key() runKey {
@@ -146,7 +181,7 @@ func (c *rowReader) call() runs.Call {
 	var err error
 	call.Kind, err = vocab.Kind(c.text(recoveryRole))
 	c.fail(recoveryRole, err)
-	call.Failed, err = c.statuses.get(c.text(okRole), vocab.IsFailedStatus)
+	call.Failed, err = c.statuses.get(c.text(okRole), c.isFailedStatus)
 	c.fail(okRole, err)
 	isError, _ := c.errors.get(c.text(errorRole), func(cell string) (bool, error) { return vocab.IsError(cell), nil })
 	call.Failed = call.Failed || isError
@@ -192,6 +227,8 @@ func (m *memo[T]) get(cell string, parse func(string) (T, error)) (T, error) {
 	return value, err
 }
 
+var errAmbiguous = errors.New("and no other number tells which; add --decimal-mark point or --decimal-mark comma")
+
 // parseAmount reads a number that is not negative, in the style of its file.
 func parseAmount(cell string, style numparse.Style) (float64, error) {
 	if x, ok := parsePlain(cell, style); ok || vocab.Blank(cell) {
@@ -199,9 +236,8 @@ func parseAmount(cell string, style numparse.Style) (float64, error) {
 	}
 	x, err := numparse.Cell(cell, style)
 	if errors.Is(err, numparse.ErrAmbiguous) {
-		digits := numparse.Digits(cell)
-		return 0, fmt.Errorf("%s could have a decimal comma or a thousands comma; write it as %s or %s",
-			vocab.Quote(cell), strings.ReplaceAll(digits, ",", "."), strings.ReplaceAll(digits, ",", ""))
+		digits := strings.ReplaceAll(numparse.Digits(cell), ",", ".")
+		return 0, fmt.Errorf("%s may be %s or %s, %w", vocab.Quote(cell), digits, strings.ReplaceAll(digits, ".", ""), errAmbiguous)
 	}
 	if err != nil || !(x >= 0 && x < math.MaxFloat32) {
 		return 0, fmt.Errorf("%s is not a number of 0 or more", vocab.Quote(cell))

@@ -6,10 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/agentodds/agentodds/internal/date"
 	"github.com/agentodds/agentodds/internal/ingest/vocab"
+	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/text"
 )
@@ -101,7 +104,23 @@ func key(name string) string {
 type Options struct {
 	Columns Columns
 	Judge   vocab.Judge
+	Locale
 }
+
+// A Locale settles the numbers and dates that can be read in two ways. What it leaves open, the table must show.
+type Locale struct {
+	DecimalMark numparse.Style
+	DateOrder   date.Order
+}
+
+// exitCodeNames are the columns in which 0 is a success. They count only where no other says how things went.
+var exitCodeNames = strings.Fields("exit_code exit_status exit return_code rc")
+
+// exitCode also matches a name such as test_exit_code.
+var exitCode = regexp.MustCompile(`^(rc|exit)$|(exitcode|exitstatus|returncode)$`)
+
+// keyOf is that of the column that has a role, or "".
+func (l *layout) keyOf(r role) string { return l.cell(l.keys, r) }
 
 // Columns holds the columns that the user has named for a role.
 type Columns struct {
@@ -145,6 +164,9 @@ func ParseColumns(mappings []string) (Columns, error) {
 // keysBefore returns the keys of the columns that can have a role before end.
 func (c Columns) keysBefore(end role) map[string]bool {
 	keys := map[string]bool{"id": true}
+	for _, name := range exitCodeNames {
+		keys[key(name)] = true
+	}
 	for r := range end {
 		maps.Copy(keys, c.keysOf(r))
 	}
@@ -173,6 +195,10 @@ type layout struct {
 	column [roleCount]int // counted from 1; 0 is none
 	// guessesReview says that the user has named no column for it.
 	guessesReview bool
+	// isOKGiven says that the user has named the column in which 1 is a good attempt.
+	isOKGiven bool
+	// agents are the columns of a table that has the outcomes of each in one, counted from 0.
+	agents []int
 }
 
 // layoutOf returns a layout with no roles yet.
@@ -204,6 +230,7 @@ func newLayout(header []string, given Columns) (*layout, error) {
 		l.placeRunRoles(place)
 	}
 	place(reviewRole, given.namesFor(reviewRole)...)
+	l.isOKGiven = given.given[okRole]
 	l.guessesReview = !given.given[reviewRole] && given.review == ""
 	if !l.ofAttempts() && !l.has(taskRole) { // outcomes by the name of each run's log
 		place(runRole, "file", "file_name", "log", "log_file", "path")
@@ -241,6 +268,9 @@ func (l *layout) placeAttemptRoles(place func(role, ...string)) {
 	if !l.has(okRole) {
 		place(errorRole, errorsRole.names()...)
 	}
+	if !l.has(okRole) && !l.has(errorRole) {
+		place(okRole, exitCodeNames...)
+	}
 	for _, r := range []role{outcomeRole, messageRole, argumentsRole} {
 		place(r, r.names()...)
 	}
@@ -258,6 +288,9 @@ func (l *layout) placeRunRoles(place func(role, ...string)) {
 	place(runRole, "id")
 	if !l.has(outcomeRole) {
 		place(errorRole, "failed", "failure")
+	}
+	if !l.has(errorRole) {
+		place(outcomeRole, exitCodeNames...)
 	}
 	place(messageRole, "error")
 	place(messageRole, messageRole.names()[1:]...) // a run's plain "message" may be its prompt
@@ -325,6 +358,9 @@ func (l *layout) String() string {
 		default:
 			parts = append(parts, fmt.Sprintf("%s from %q", r, l.name(r)))
 		}
+	}
+	if l.agents != nil {
+		return "a row for each task, with " + l.describeAgents()
 	}
 	unit := "run"
 	if l.ofAttempts() {

@@ -43,15 +43,16 @@ func ReadCSV(in io.Reader, source string, set *runs.Set, options Options) (*CSV,
 		_, _ = buffered.ReadString('\n') // these lines are in the buffer
 	}
 	file := &CSV{
-		builder: builder{set: set, source: source, judge: options.Judge, layout: layout},
+		builder: newBuilder(source, set, options, numparse.Unstated),
 		reader:  newCSVReader(buffered, heading.delimiter), lines: lines, skipped: heading.line - 1,
 	}
+	file.layout = layout
 	if heading.delimiter == ';' {
-		file.style = numparse.DecimalComma
+		file.usualStyle = numparse.Semicolons
 	}
 	file.reader.ReuseRecord = true
 	unread := file.refill(lookahead)
-	layoutErr = withHint(layoutErr, filled(heading.cells) > 1)
+	layoutErr = withHint(layout.widen(layoutErr, file.queue, options.Judge), filled(heading.cells) > 1)
 	if err := cmp.Or(checkAreRuns(heading.cells, file.queue, options.Columns), layoutErr, unread); err != nil {
 		return nil, err
 	}
@@ -223,6 +224,9 @@ func (f *CSV) isTotal(r row) bool {
 		return false
 	}
 	mark := cmp.Or(f.cell(r.cells, outcomeRole), f.cell(r.cells, errorRole))
+	if f.agents != nil && f.agents[0] < len(r.cells) {
+		mark = r.cells[f.agents[0]]
+	}
 	return strings.Contains(key(r.cells[0]), "total") ||
 		mark != "0" && mark != "1" && !isOutcomeWord(mark) && f.cell(r.cells, trialRole) == ""
 }
@@ -277,10 +281,26 @@ func scoreHeading(cells []string, known map[string]bool) int {
 			names[key(cell)] = true
 		}
 	}
+	if looksLikeWideRow(cells, names) {
+		return 1
+	}
 	if filled(cells) > 1 {
 		return 2*len(names) + 1
 	}
 	return 2 * len(names)
+}
+
+// looksLikeWideRow is true of a row such as "refund,pass,failed", whose only known names are several outcomes.
+func looksLikeWideRow(cells []string, names map[string]bool) bool {
+	outcomes := 0
+	for _, cell := range cells {
+		if isOutcomeWord(cell) {
+			outcomes++
+		} else if names[key(cell)] {
+			return false
+		}
+	}
+	return outcomes > 1 && !isOutcomeWord(cells[0])
 }
 
 // checkIsHeader catches a row of data that looks like a header because it holds

@@ -79,7 +79,8 @@ func (m *Metadata) builderOf(keys lazyjson.Object) *builder {
 	signature := strings.Join(header, "\x00")
 	b := m.builders[signature]
 	if b == nil {
-		b = &builder{set: m.set, source: m.source, judge: m.options.Judge, style: numparse.DecimalPoint, layout: metadataLayout(header, m.options.Columns)}
+		b = new(newBuilder(m.source, m.set, m.options, numparse.DecimalPoint))
+		b.layout = metadataLayout(header, m.options.Columns)
 		b.learnAmounts(nil)
 		b.findLabels()
 	}

@@ -2,7 +2,6 @@ package table
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,9 +30,8 @@ type Objects struct {
 // NewObjects returns a reader that adds the rows of one file to set.
 func NewObjects(source string, set *runs.Set, options Options) *Objects {
 	return &Objects{
-		builder: builder{set: set, source: source, judge: options.Judge, style: numparse.DecimalPoint},
+		builder: newBuilder(source, set, options, numparse.DecimalPoint),
 		given:   options.Columns, columns: map[string]int{},
-		known: options.Columns.keysBefore(roleCount), whole: options.Columns.keysOf(errorRole, errorsRole, argumentsRole),
 	}
 }
 
@@ -91,6 +89,38 @@ func (o *Objects) setCell(name, value string) {
 	o.cells[o.columns[name]] = value
 }
 
+// setOutcomesOfAgents keeps the keys with no role that may make the table a wide one.
+func (o *Objects) setOutcomesOfAgents(members lazyjson.Object) {
+	for _, m := range members {
+		column, seen := o.columns[m.Name]
+		if seen && column < 0 && isPlainOutcome(m.Value.Text()) {
+			o.columns[m.Name] = len(o.names)
+			o.names = append(o.names, m.Name)
+			o.others = slices.DeleteFunc(o.others, func(name string) bool { return name == m.Name })
+			o.makesRow = append(o.makesRow, false)
+			o.setCell(m.Name, m.Value.Text())
+		}
+	}
+}
+
+// rowOfAgents has an outcome in each column that is known to be an agent's, so that it stays one.
+func (o *Objects) rowOfAgents() row {
+	cells := make([]string, len(o.names))
+	for _, column := range o.agents {
+		cells[column] = "pass"
+	}
+	return row{cells: cells}
+}
+
+// HasVerdict reports whether an object says how a run or an attempt went, under one of the usual names.
+func HasVerdict(o lazyjson.Object) bool {
+	return slices.ContainsFunc(o, func(m lazyjson.Member) bool {
+		return !m.Value.IsList() && !m.Value.IsObject() && verdictKeys[key(m.Name)]
+	})
+}
+
+var verdictKeys = Columns{}.keysOf(outcomeRole, okRole, errorRole)
+
 // wantsInside reports whether the user has named a column within this key's object.
 func (o *Objects) wantsInside(name string) bool {
 	return slices.ContainsFunc(o.given.names[:], func(given string) bool { return strings.HasPrefix(given, name+".") })
@@ -101,6 +131,9 @@ func NamesRun(o lazyjson.Object) bool { return o.Text(keyNames...) != "" }
 
 var keyNames = slices.Concat(runRole.names(), taskRole.names())
 
+// NamesTask reports whether an object says which task it is of.
+func NamesTask(o lazyjson.Object) bool { return o.Text(taskRole.names()...) != "" }
+
 // IsAttempt reports whether an object names a step or a tool, as the row of an attempt does.
 func IsAttempt(o lazyjson.Object) bool { return o.Text(attemptNames...) != "" }
 
@@ -108,7 +141,14 @@ var attemptNames = slices.Concat(stepRole.names(), toolRole.names())
 
 // Add takes in a row.
 func (o *Objects) Add(line int, members lazyjson.Object) error {
+	if o.known == nil { // most files of JSON have no rows
+		o.known = o.given.keysBefore(roleCount)
+		o.whole = o.given.keysOf(errorRole, errorsRole, argumentsRole)
+	}
 	o.setCells("", members, 0)
+	if o.layout == nil && !HasVerdict(members) || o.layout != nil && o.agents != nil {
+		o.setOutcomesOfAgents(members)
+	}
 	o.waiting = append(o.waiting, row{line: line, cells: o.cells})
 	o.cells = nil
 	if o.layout == nil && len(o.waiting) < lookahead {
@@ -159,12 +199,18 @@ func (o *Objects) layOut() error {
 	header := slices.Concat(o.names, o.others)
 	next, err := newLayout(header, o.given)
 	isLone := len(o.waiting) == 1 && !next.has(runRole) && !next.has(taskRole)
+	if o.layout == nil && next.has(taskRole) {
+		err = next.widen(err, o.waiting, o.judge)
+	} else if o.layout != nil && o.agents != nil {
+		err = next.widen(err, append(o.waiting, o.rowOfAgents()), o.judge)
+	}
 	err = withHint(err, !isLone)
 	if o.layout == nil {
 		err = cmp.Or(checkAreRuns(header, o.waiting, o.given), err)
 	}
-	if err == nil && o.layout == nil && isLone && key(next.name(outcomeRole)) == "status" && !o.given.given[outcomeRole] {
-		err = notRunsError{errors.New(`one object has a "status", and names no run or task`)}
+	isStatus := next.keyOf(outcomeRole) == "status" || exitCode.MatchString(next.keyOf(outcomeRole))
+	if err == nil && o.layout == nil && isLone && isStatus && !o.given.given[outcomeRole] {
+		err = notRunsError{fmt.Errorf("one object has a %q, and names no run or task", next.name(outcomeRole))}
 	}
 	if err != nil {
 		return &RowError{err}
