@@ -13,10 +13,12 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/agentodds/agentodds/engine"
+	"github.com/agentodds/agentodds/internal/date"
 	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/ingest/table"
 	"github.com/agentodds/agentodds/internal/ingest/vocab"
 	"github.com/agentodds/agentodds/internal/mask"
+	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/render"
 	"github.com/agentodds/agentodds/internal/runs"
@@ -153,6 +155,7 @@ type readFlags struct {
 	set                                        *pflag.FlagSet
 	columns, where                             []string
 	passMark, reviewMark, errorPattern, writes string
+	decimalMark, dateOrder                     string
 }
 
 // aboutRuns annotates those flags, which the usage lists apart.
@@ -173,6 +176,8 @@ func addReadFlags(cmd *cobra.Command) *readFlags {
 	flags.StringVar(&f.writes, "writes", "", "the tools that change something are those whose names match this `REGEXP` (default: all but names such as get_… and search_…)")
 	flags.StringArrayVar(&f.columns, "column", nil, "tables: `ROLE=COLUMN`, once for each column to name; the roles are "+
 		text.List(table.Roles(), "and"))
+	flags.StringVar(&f.decimalMark, "decimal-mark", "", "tables: the `MARK` before decimals, point or comma, where no number shows it")
+	flags.StringVar(&f.dateOrder, "date-order", "", "tables: which comes `FIRST` in a date such as 03.01.2026, day or month, where no date shows it")
 	flags.StringSliceVar(&f.Judge.Success, "success", nil, "the outcome `VALUES` that mean success; all others then mean failure")
 	flags.StringVar(&f.passMark, "pass-mark", "", "the least `SCORE` that is a success (default: 1, on a scale from 0 to 1)")
 	flags.VisitAll(func(flag *pflag.Flag) { flag.Annotations = map[string][]string{aboutRuns: nil} })
@@ -195,12 +200,30 @@ func (f *readFlags) options() (ingest.Options, error) {
 	if err := cmp.Or(err, writesErr); err != nil {
 		return options, err
 	}
+	options.Locale, err = readLocale(f.decimalMark, f.dateOrder)
+	if err != nil {
+		return options, err
+	}
 	options.Columns, err = table.ParseColumns(f.columns)
 	if err != nil {
 		return options, fmt.Errorf("--column: %w", err)
 	}
 	options.Where, err = runs.ParseConditions(f.where)
 	return options, err
+}
+
+func readLocale(decimalMark, dateOrder string) (table.Locale, error) {
+	marks := map[string]numparse.Style{"": numparse.Unstated, "point": numparse.DecimalPoint, ".": numparse.DecimalPoint, "comma": numparse.DecimalComma, ",": numparse.DecimalComma}
+	orders := map[string]date.Order{"": date.Unknown, "day": date.DayFirst, "dmy": date.DayFirst, "month": date.MonthFirst, "mdy": date.MonthFirst}
+	mark, isMark := marks[numparse.Plain(decimalMark)]
+	order, isOrder := orders[numparse.Plain(dateOrder)]
+	switch {
+	case !isMark:
+		return table.Locale{}, fmt.Errorf("--decimal-mark: %q is not point or comma", text.Clean(decimalMark))
+	case !isOrder:
+		return table.Locale{}, fmt.Errorf("--date-order: %q is not day or month", text.Clean(dateOrder))
+	}
+	return table.Locale{DecimalMark: mark, DateOrder: order}, nil
 }
 
 // readPattern is nil if none was typed.

@@ -2,7 +2,6 @@ package fit
 
 import (
 	"encoding/json"
-	"errors"
 	"flag"
 	"math"
 	"os"
@@ -14,6 +13,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/ingest"
+	"github.com/agentodds/agentodds/internal/lazyjson"
 	"github.com/agentodds/agentodds/internal/runs"
 )
 
@@ -97,6 +97,10 @@ func TestFilesOfOtherToolsGiveTheirCounts(t *testing.T) {
 	checkListedFiles(t, "expected.json")
 }
 
+func TestFilesOfNewerToolsGiveTheirFigures(t *testing.T) {
+	checkListedFiles(t, "expected-2.json")
+}
+
 // checkListedFiles reads each file that a list names, and compares its figures with those in the list.
 func checkListedFiles(t *testing.T, name string) {
 	t.Helper()
@@ -105,9 +109,10 @@ func checkListedFiles(t *testing.T, name string) {
 		t.Skip(err)
 	}
 	var cases []struct {
-		File  string
-		Flags []string
-		Want  map[string]json.RawMessage
+		File   string
+		Flags  []string
+		Want   map[string]json.RawMessage
+		Refuse bool
 	}
 	if err := json.Unmarshal(list, &cases); err != nil || len(cases) == 0 {
 		t.Fatalf("%d cases: %v", len(cases), err)
@@ -121,33 +126,36 @@ func checkListedFiles(t *testing.T, name string) {
 			if err := flags.Parse(c.Flags); err != nil {
 				t.Fatal(err)
 			}
-			got := observedFields(t, analysis.Count(readPublic(t, c.File, options)))
-			for name, want := range c.Want {
-				if got[name] != string(want) {
-					t.Errorf("%s is %s, want %s", name, got[name], want)
+			if c.Refuse {
+				_, err := ingest.Read(t.Context(), []string{filepath.Join(tracesFolder(t), c.File)}, options)
+				if err == nil || !strings.Contains(err.Error(), "may be") || !strings.Contains(err.Error(), " --") {
+					t.Errorf("the error should give both readings, and a flag: %v", err)
+				}
+				return
+			}
+			observed, err := json.Marshal(analysis.Count(readPublic(t, c.File, options)))
+			if err != nil {
+				t.Fatal(err)
+			}
+			for path, want := range c.Want {
+				if got := lazyjson.Value(observed).Get(path); !isFigure(got, want) {
+					t.Errorf("%s is %s, want %s", path, got, want)
 				}
 			}
 		})
 	}
 }
 
-// observedFields gives each figure as its JSON, without any interval.
-func observedFields(t *testing.T, figures *analysis.Figures) map[string]string {
-	t.Helper()
-	var fields map[string]json.RawMessage
-	data, err := json.Marshal(figures)
-	if err := errors.Join(err, json.Unmarshal(data, &fields)); err != nil {
-		t.Fatal(err)
+// isFigure compares a figure, without its interval, with a value or with a pair that is a range.
+func isFigure(got lazyjson.Value, want json.RawMessage) bool {
+	if got.Get("value").Exists() {
+		got = got.Get("value")
 	}
-	plain := map[string]string{}
-	for name, field := range fields {
-		var interval struct{ Value json.RawMessage }
-		if json.Unmarshal(field, &interval) == nil && interval.Value != nil {
-			field = interval.Value
-		}
-		plain[name] = string(field)
+	var ends []float64
+	if json.Unmarshal(want, &ends) == nil && len(ends) == 2 {
+		return got.Exists() && ends[0] <= got.Amount() && got.Amount() <= ends[1]
 	}
-	return plain
+	return string(got) == string(want)
 }
 
 func TestAirlineScenarioIsNoSurerThanItsRuns(t *testing.T) {

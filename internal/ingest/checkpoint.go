@@ -47,7 +47,10 @@ func (p *pending) addPending(more pending) {
 	p.tau2.separate = append(p.tau2.separate, more.tau2.separate...)
 	p.tau2.discarded = append(p.tau2.discarded, more.tau2.discarded...)
 	p.inspectLogs = append(p.inspectLogs, more.inspectLogs...)
-	p.firstCalls = append(p.firstCalls, more.firstCalls...)
+	p.logs = append(p.logs, more.logs...)
+	for _, kind := range more.unknownKinds {
+		p.addUnknownKind(kind)
+	}
 	p.skipped = append(p.skipped, more.skipped...)
 	p.failures = append(p.failures, more.failures...)
 	p.duplicates = append(p.duplicates, more.duplicates...)

@@ -9,28 +9,15 @@ import (
 	"github.com/agentodds/agentodds/internal/ingest/transcript"
 	"github.com/agentodds/agentodds/internal/ingest/vocab"
 	"github.com/agentodds/agentodds/internal/lazyjson"
-	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/runs"
-	"github.com/agentodds/agentodds/internal/text"
 )
 
 // conversations holds those that are still open to more records.
 type conversations struct {
-	open     []*conversation
-	byThread map[string]*conversation
+	open     []*transcript.Conversation
+	byThread map[string]*transcript.Conversation
 	// folder is the one whose files are being read as one conversation, if any.
 	folder string
-}
-
-// A firstCall is the id of a conversation's first call, which shows a log that was resumed or copied.
-type firstCall struct {
-	id  string
-	run *runs.Run
-}
-
-type conversation struct {
-	*transcript.Conversation
-	run *runs.Run
 }
 
 type transcriptReader func(lazyjson.Object, transcript.Options) *transcript.Part
@@ -82,62 +69,81 @@ func (f *jsonFile) addPart(part *transcript.Part, run *runs.Run) {
 	if f.isUnsupported() {
 		return
 	}
+	if part.Opens {
+		f.endConversations()
+	}
 	if f.conversations.byThread == nil {
-		f.conversations.byThread = map[string]*conversation{}
+		f.conversations.byThread = map[string]*transcript.Conversation{}
 	}
 	c := f.conversations.byThread[part.Thread]
+	if open := f.conversations.open; c == nil && part.Thread == "" && f.readLine != nil && len(open) > 0 {
+		c = open[len(open)-1] // not every line of a stream names its session
+	}
 	if c == nil {
-		c = &conversation{transcript.NewConversation(f.set), cmp.Or(run, &runs.Run{Source: f.source})}
+		c = transcript.NewConversation(f.set)
+		c.Run = cmp.Or(run, &runs.Run{Source: f.source})
+		c.StepOf = f.current.stepOf
 		f.conversations.open = append(f.conversations.open, c)
 		f.conversations.byThread[part.Thread] = c
 	}
-	c.Add(part, f.source)
-	f.noteRule(part)
-	f.usedUsualRule = f.usedUsualRule || part.UsedRule && f.options.ErrorPattern == nil
+	if usedRule := c.Add(part, f.source); usedRule {
+		f.noteRule()
+		f.usedUsualRule = f.usedUsualRule || f.options.ErrorPattern == nil
+	}
+	f.noteUnknownKind(part.UnknownKind)
 }
 
-func (f *jsonFile) noteRule(part *transcript.Part) {
-	switch {
-	case !part.UsedRule:
-		return
-	case f.options.ErrorPattern != nil:
+func (f *jsonFile) noteRule() {
+	if f.options.ErrorPattern != nil {
 		f.note("errors found in the text by --error-pattern")
-	default:
+	} else {
 		f.note("errors read from the text")
 	}
 	f.usedRule = true
 }
 
-// endConversations adds the open ones to the set. It copies their runs, which a checkpoint may still hold.
+// An unknownKind is that of records which are not read, and look like calls or errors.
+type unknownKind struct{ name, format, source string }
+
+func (f *jsonFile) noteUnknownKind(name string) {
+	if name != "" {
+		f.addUnknownKind(unknownKind{name, f.format, f.source})
+	}
+}
+
+func (p *pending) addUnknownKind(kind unknownKind) {
+	const mostNamed = 3
+	isSame := func(other unknownKind) bool { return other.name == kind.name && other.format == kind.format }
+	if len(p.unknownKinds) < mostNamed && !slices.ContainsFunc(p.unknownKinds, isSame) {
+		p.unknownKinds = append(p.unknownKinds, kind)
+	}
+}
+
+// endConversations closes the open ones. One with an outcome is a trial of its own. Any other may be a part of a run that
+// is in several files, and waits for them.
 func (r *reader) endConversations() {
 	for _, c := range r.conversations.open {
-		run := c.run.Copy()
-		if run.Name == "" {
-			run.ID = c.ID
-			run.Anonymous = c.ID == ""
-			run.Name = "log " + cmp.Or(c.ID, filepath.Base(cmp.Or(r.conversations.folder, run.Source)))
+		log := new(c.Log) // a checkpoint may still hold the conversation
+		if log.Run.Outcome != runs.NoOutcome {
+			r.addRunOf(log)
+			continue
 		}
-		c.Fill(run)
-		r.set.Add(run)
-		// A short id may repeat by chance, and a run with an outcome is a trial of its own.
-		const shortestRandomID = 20
-		if len(c.FirstCallID) >= shortestRandomID && run.Outcome == runs.NoOutcome {
-			r.firstCalls = append(r.firstCalls, firstCall{c.FirstCallID, run})
-		}
+		log.Identity = identityAt(log.Run.Source, log.Identity)
+		r.logs = append(r.logs, log)
 	}
 	r.conversations.open = nil
 	r.conversations.byThread = nil
 }
 
-func repeated(firstCalls []firstCall) (repeats []*runs.Run) {
-	seen := map[string]bool{}
-	for _, b := range firstCalls {
-		if seen[b.id] {
-			repeats = append(repeats, b.run)
-		}
-		seen[b.id] = true
+func (r *reader) addRunOf(log *transcript.Log) {
+	run := log.Run.Copy()
+	if run.Name == "" {
+		run.ID = log.ID
+		run.Anonymous = log.ID == ""
+		run.Name = "log " + cmp.Or(log.ID, filepath.Base(cmp.Or(conversationOf(run.Source), run.Source)))
 	}
-	return repeats
+	log.Fill(r.set, run)
+	r.set.Add(run)
 }
 
 func (r *reader) warnOfConversations() {
@@ -147,8 +153,7 @@ func (r *reader) warnOfConversations() {
 	if r.options.ErrorPattern != nil && !r.usedRule {
 		r.set.Warn("--error-pattern is not used: it is for conversations whose errors show only in their text, and these records flag theirs or have no results.")
 	}
-	if repeats := repeated(r.firstCalls); len(repeats) > 0 {
-		r.set.Warn("%s with the same call as an earlier one, such as %s. A log that was resumed, or saved at each step, does that, and the calls that they share count again.",
-			numfmt.Plural(len(repeats), "conversation begins", "conversations begin"), text.Clean(repeats[0].Label()))
+	for _, kind := range r.unknownKinds {
+		r.set.Warn("%s: %s records of the kind %s look like calls or errors, and are not read, so the counts may be too low.", kind.source, kind.format, vocab.Quote(kind.name))
 	}
 }

@@ -51,11 +51,6 @@ func TestAFolderOfEventsIsOneRunInTheOrderOfTheirNumbers(t *testing.T) {
 	checkFolder(t, sketches["openhands.json"], folderOf(t, files...))
 }
 
-func TestAResumedLogGetsAWarning(t *testing.T) {
-	log := strings.ReplaceAll(answered("fine"), `"a"`, `"call_0123456789abcdefghij"`)
-	checkWarns(t, checkReads(t, log+log, Options{}, " ? run0\n ? run0\n"), "with the same call as an earlier one")
-}
-
 func TestOtherShapesOfMessages(t *testing.T) {
 	list := strings.TrimSuffix(strings.TrimPrefix(answered("Error: late"), `{"messages": `), "}\n")
 	for _, input := range []string{

@@ -3,6 +3,7 @@ package ingest
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,11 +21,8 @@ type Quoted struct{ Calls, Expected []runs.Excerpt }
 // Quote reads the files of some runs again, for the text that a first reading does not keep.
 // The result lacks the runs that are no longer in the files as they were.
 func Quote(ctx context.Context, paths []string, options Options, wanted []*runs.Run) (map[*runs.Run]Quoted, error) {
-	var inputs []input
-	for _, path := range paths {
-		listed, _, _ := listInputs([]string{path}, nil) // another path may have the run
-		inputs = append(inputs, listed...)
-	}
+	lister := newLister()
+	inputs, _, _ := lister.list(slices.DeleteFunc(slices.Clone(paths), isMissing), nil) // another path may have the run
 	var own []input
 	for _, group := range groupInputs(inputs) {
 		if slices.ContainsFunc(group, func(in input) bool { return in.isSourceOf(wanted) }) {
@@ -34,11 +32,17 @@ func Quote(ctx context.Context, paths []string, options Options, wanted []*runs.
 	if own == nil {
 		return nil, ErrGone
 	}
+	own = append(own, lister.subAgentsBeside(own)...)
 	found := quoteFrom(ctx, own, options, wanted)
-	if len(found) < len(wanted) && len(own) < len(inputs) { // the spans of a trace may be in any file
+	if len(found) < len(wanted) && len(own) != len(inputs) { // the spans of a trace, and the logs of a run, may be in any file
 		found = quoteFrom(ctx, inputs, options, wanted)
 	}
 	return found, ctx.Err()
+}
+
+func isMissing(path string) bool {
+	_, err := os.Stat(path)
+	return err != nil
 }
 
 // isSourceOf is true of an archive that holds the source, too.

@@ -27,43 +27,48 @@ func selectFiles(inputs []input) []input {
 	var kept []input
 	for _, in := range inputs {
 		folder := trials.folderOf(in.name)
+		record := recordIn(folder, in.name)
 		switch {
 		case in.within == "":
 		case isByProduct(in), isEarlierOutput(in.name, named), folder == "" && trials.jobs[filepath.Dir(in.name)] && isJobSetting(in.name):
 			continue
-		case folder == "", isTrialFile(in.name) && filepath.Dir(in.name) == folder, isTrajectory(in.name):
-		case trials.hasTrajectory[folder], !mayBeAgentLog(strings.TrimPrefix(in.name, folder)):
+		case folder == "", isTrialFile(in.name) && filepath.Dir(in.name) == folder:
+		case record == noRecord, record < trials.best[stepFolder(folder, in.name)]:
 			continue
 		default:
-			in.logsOnly = true
+			in.logsOnly = record == possibleLog
 		}
+		if folder != "" && stepFolder(folder, in.name) != folder {
+			in.stepOf = folder
+		}
+		in.conversation = conversationOf(in.name)
 		kept = append(kept, in)
 	}
-	markConversations(kept, named)
 	sortPieces(kept)
 	return kept
 }
 
 // trials are the folders of Harbor's and Terminal-Bench's trials.
 type trials struct {
-	// hasTrajectory has an entry for each trial's folder.
-	hasTrajectory map[string]bool
 	// jobs are the folders above them, up to two levels.
-	jobs map[string]bool
+	folders, jobs map[string]bool
+	// best is the best record of calls in each trial, or in each of its steps.
+	best map[string]callRecord
 }
 
 func trialsAmong(inputs []input) trials {
-	t := trials{map[string]bool{}, map[string]bool{}}
+	t := trials{map[string]bool{}, map[string]bool{}, map[string]callRecord{}}
 	for _, in := range inputs {
 		if folder := filepath.Dir(in.name); in.within != "" && isTrialFile(in.name) && describesTrial(in) {
-			t.hasTrajectory[folder] = false
+			t.folders[folder] = true
 			t.jobs[filepath.Dir(folder)] = true
 			t.jobs[filepath.Dir(filepath.Dir(folder))] = true
 		}
 	}
 	for _, in := range inputs {
-		if folder := t.folderOf(in.name); folder != "" && isTrajectory(in.name) {
-			t.hasTrajectory[folder] = true
+		if folder := t.folderOf(in.name); folder != "" {
+			step := stepFolder(folder, in.name)
+			t.best[step] = max(t.best[step], recordIn(folder, in.name))
 		}
 	}
 	return t
@@ -71,10 +76,7 @@ func trialsAmong(inputs []input) trials {
 
 // folderOf is the folder of the trial that a file is part of, or "".
 func (t trials) folderOf(name string) string {
-	return benchmark.FolderAbove(name, func(folder string) bool {
-		_, isTrial := t.hasTrajectory[folder]
-		return isTrial
-	})
+	return benchmark.FolderAbove(name, func(folder string) bool { return t.folders[folder] })
 }
 
 func isTrialFile(name string) bool {
@@ -102,17 +104,50 @@ func isTrajectory(name string) bool {
 	return matches && filepath.Base(filepath.Dir(name)) == "agent"
 }
 
-// mayBeAgentLog is given a path within a trial. An episode's files hold all the messages so far.
-func mayBeAgentLog(path string) bool {
-	parts := strings.Split(strings.TrimPrefix(filepath.ToSlash(path), "/"), "/")
+// A callRecord is a kind of file in which a trial may have its calls, the worst first.
+type callRecord uint8
+
+const (
+	noRecord callRecord = iota
+	possibleLog
+	ownTrajectory
+)
+
+// recordIn tells the kind of a trial's file by its path. An episode's files hold all the messages so far.
+func recordIn(trial, name string) callRecord {
+	parts := partsWithin(stepFolder(trial, name), name)
+	base := parts[len(parts)-1]
 	isEpisode := func(part string) bool { return strings.HasPrefix(part, "episode-") }
-	return (parts[0] == "agent" || parts[0] == "agent-logs") && !slices.ContainsFunc(parts, isEpisode)
+	switch {
+	case isTrajectory(name):
+		return ownTrajectory
+	case strings.Contains(base, "trajectory") && strings.HasSuffix(base, ".json"),
+		(parts[0] == "agent" || parts[0] == "agent-logs") && !slices.ContainsFunc(parts, isEpisode):
+		return possibleLog
+	}
+	return noRecord
 }
+
+// stepFolder is that of the trial's step which a file is of, or else the trial's own.
+func stepFolder(trial, name string) string {
+	if parts := partsWithin(trial, name); len(parts) > 2 && parts[0] == "steps" {
+		return filepath.Join(trial, parts[0], parts[1])
+	}
+	return trial
+}
+
+func partsWithin(folder, name string) []string {
+	relative, _ := filepath.Rel(folder, name) // it is empty for a file that is not within
+	return strings.Split(filepath.ToSlash(relative), "/")
+}
+
+// sideFile matches what Claude Code keeps of a workflow and of a compaction, and its index of sessions.
+var sideFile = regexp.MustCompile(`(?:^|/)(?:workflows/wf_[^/]*\.json|subagents/(?:.*/)?journal\.jsonl|sessions-index\.json|[^/]*\.jsonl\.record)$`)
 
 func isByProduct(in input) bool {
 	parts := strings.Split(filepath.ToSlash(in.relativeName()), "/")
 	base := parts[len(parts)-1]
-	return slices.Contains(parts, "tool-results") || slices.Contains(parts, "llm_completions") ||
+	return sideFile.MatchString(filepath.ToSlash(in.name)) || slices.Contains(parts, "tool-results") || slices.Contains(parts, "llm_completions") ||
 		slices.Contains([]string{".diff", ".patch", ".sh", ".py"}, filepath.Ext(base)) ||
 		slices.Contains([]string{"test_output.txt", "run_instance.log", "job.log", "run.log", "tsconfig.json", "jsconfig.json"}, base) || strings.HasSuffix(base, ".meta.json")
 }
@@ -124,27 +159,16 @@ func isEarlierOutput(name string, named map[string]bool) bool {
 
 var eventFile = regexp.MustCompile(`(^|/)events/(\d+|event-\d+-[^/]*)\.json$`)
 
-// markConversations finds the files that are pieces of one. OpenHands keeps a file for each
-// event, Harbor one for each stretch of a trajectory, and Claude Code one for each sub-agent.
-func markConversations(inputs []input, named map[string]bool) {
-	const logEnding = ".jsonl"
-	ofLog := map[string]string{}
-	for i, in := range inputs {
-		folder := filepath.Dir(filepath.Dir(in.name))
-		isSubAgent := filepath.Base(filepath.Dir(in.name)) == "subagents" && named[folder+logEnding]
-		if isSubAgent {
-			ofLog[folder+logEnding] = folder
-		}
-		if isSubAgent || eventFile.MatchString(filepath.ToSlash(in.name)) || isTrajectory(in.name) {
-			inputs[i].conversation = folder
-		}
+// conversationOf is the folder of the conversation that a file is a piece of, or "". OpenHands keeps a file for each
+// event, and Harbor one for each stretch of a trajectory.
+func conversationOf(name string) string {
+	if eventFile.MatchString(filepath.ToSlash(name)) || isTrajectory(name) {
+		return filepath.Dir(filepath.Dir(name))
 	}
-	for i, in := range inputs {
-		inputs[i].conversation = cmp.Or(in.conversation, ofLog[filepath.Clean(in.name)])
-	}
+	return ""
 }
 
-// sortPieces puts 2.json before 10.json, and a log before its continuations and sub-agents.
+// sortPieces puts 2.json before 10.json, and a trajectory before its continuations.
 func sortPieces(inputs []input) {
 	for start := 0; start < len(inputs); {
 		folder, end := inputs[start].conversation, start+1

@@ -23,6 +23,7 @@ type Follower struct {
 	paths   []string
 	options Options
 
+	lister lister
 	reader *reader
 	groups map[string]*fileGroup // by the name of the first file
 	// listed is the files at the last read, and listError why they could not be listed.
@@ -48,12 +49,12 @@ func CanFollow(paths []string) bool {
 
 // Follow returns a Follower that has read nothing yet.
 func Follow(paths []string, options Options) *Follower {
-	return &Follower{paths: paths, options: options, isBehind: true}
+	return &Follower{paths: paths, options: options, lister: newLister(), isBehind: true}
 }
 
 // HasChanged reports whether there is anything for Read to do.
 func (f *Follower) HasChanged() bool {
-	inputs, _, err := listInputs(f.paths, nil)
+	inputs, _, err := f.lister.list(f.paths, nil)
 	if err != nil {
 		return err.Error() != f.listError
 	}
@@ -99,7 +100,7 @@ func (f *Follower) Read(ctx context.Context, progress func(done, total int64)) (
 var errReadAgain = errors.New("spans have been read that are no longer there")
 
 func (f *Follower) readAll(ctx context.Context) error {
-	inputs, warnings, err := listInputs(f.paths, nil)
+	inputs, warnings, err := f.lister.list(f.paths, nil)
 	added, changed := differences(f.listed, inputs)
 	f.listed = inputs
 	f.listError = ""
@@ -269,7 +270,7 @@ func (p *fileGroup) readMore(r *reader) error {
 	defer func() { _ = file.Close() }()
 	r.restart(p.checkpoint.partialRead)
 	r.conversations = p.checkpoint.conversations
-	r.logsOnly = in.logsOnly
+	r.current = in
 	r.mayGrow = true
 	lines := p.position.lines
 	err = p.checkpoint.readMore(progressReader{p.position.advance(file, in.info, true), r}, lines)

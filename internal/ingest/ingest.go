@@ -6,7 +6,7 @@
 // that reads it, in a file of its own in the package that fits:
 //
 //   - transcript, for a run with its messages or tool calls: return a *transcript.Part, through
-//     asRun if a record is a whole run, or asEvent if it is one event of a run
+//     asRun if a record is a whole run, or agentLog if it is one line of a run's log
 //   - benchmark, for outcomes alone: return []benchmark.Result
 //   - trace, for spans: a method of trace.Parser that adds each span
 //
@@ -29,6 +29,7 @@ import (
 	"github.com/agentodds/agentodds/internal/ingest/benchmark"
 	"github.com/agentodds/agentodds/internal/ingest/table"
 	"github.com/agentodds/agentodds/internal/ingest/trace"
+	"github.com/agentodds/agentodds/internal/ingest/transcript"
 	"github.com/agentodds/agentodds/internal/ingest/vocab"
 	"github.com/agentodds/agentodds/internal/jsonstream"
 	"github.com/agentodds/agentodds/internal/mask"
@@ -40,6 +41,7 @@ import (
 type Options struct {
 	TaskAttribute, OutcomeAttribute string
 	Columns                         table.Columns
+	Locale                          table.Locale
 	Judge                           vocab.Judge
 	// Scorer picks one of the scorers in an Inspect log, or of the rewards of a Harbor trial.
 	Scorer string
@@ -78,20 +80,21 @@ type reader struct {
 
 	// These are about the file being read.
 	budget     budget
-	logsOnly   bool
+	current    input
 	mayGrow    bool
 	checkpoint *checkpoint
 }
 
 // pending is what cannot be made into runs and warnings until all files are read.
 type pending struct {
-	results     []benchmark.Entry
-	tau2        tau2Folders
-	inspectLogs []*inspectLog
-	firstCalls  []firstCall
-	skipped     []string
-	failures    []readFailure
-	duplicates  []duplicate
+	results      []benchmark.Entry
+	tau2         tau2Folders
+	inspectLogs  []*inspectLog
+	logs         []*transcript.Log
+	unknownKinds []unknownKind
+	skipped      []string
+	failures     []readFailure
+	duplicates   []duplicate
 
 	usedRule, usedUsualRule bool
 }
@@ -111,7 +114,7 @@ func Read(ctx context.Context, paths []string, options Options) (*runs.Set, erro
 func ReadSets(ctx context.Context, paths []string, options Options) ([]*runs.Set, error) {
 	done := collectOften()
 	defer done()
-	inputs, warnings, err := listInputs(paths, options.Stdin)
+	inputs, warnings, err := newLister().list(paths, options.Stdin)
 	if err != nil {
 		return nil, err
 	}
@@ -180,6 +183,9 @@ func newReader(ctx context.Context, paths []string, options Options, growing boo
 func (r *reader) finish() error {
 	if err := r.spans.Finish(); err != nil {
 		return err
+	}
+	for _, log := range transcript.Join(r.logs) {
+		r.addRunOf(log)
 	}
 	r.finishInspect()
 	r.finishTau2()

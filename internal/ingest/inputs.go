@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentodds/agentodds/internal/ingest/transcript"
 	"github.com/agentodds/agentodds/internal/mask"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/text"
@@ -29,6 +30,8 @@ type input struct {
 	logsOnly bool
 	// conversation is the folder of the conversation that it is a part of, if any.
 	conversation string
+	// stepOf is the folder of the trial that it records one step of, if any.
+	stepOf string
 }
 
 func fileInput(path string, info fs.FileInfo) input {
@@ -38,20 +41,32 @@ func fileInput(path string, info fs.FileInfo) input {
 	}}
 }
 
-// listInputs expands folders, and lists a file that is named twice only once.
-func listInputs(paths []string, stdin io.Reader) (inputs []input, warnings []string, err error) {
+// A lister finds the files to read. It remembers whose log each is, for files that are listed again and again.
+type lister struct {
+	identities map[string]transcript.Identity
+}
+
+func newLister() lister { return lister{map[string]transcript.Identity{}} }
+
+// list expands folders, adds the sub-agents of named logs, and lists a file that is named twice only once.
+func (l lister) list(paths []string, stdin io.Reader) (inputs []input, warnings []string, err error) {
 	seen := map[string]bool{}
-	add := func(path string, in input) {
+	addOnce := func(path string, in input) (isNew bool) {
 		identity, _ := filepath.Abs(path)
 		if target, err := filepath.EvalSymlinks(identity); err == nil {
 			identity = target
 		}
 		if seen[identity] {
-			warnings = append(warnings, in.name+" is named twice, and is read once.")
-			return
+			return false
 		}
 		seen[identity] = true
 		inputs = append(inputs, in)
+		return true
+	}
+	add := func(path string, in input) {
+		if !addOnce(path, in) {
+			warnings = append(warnings, in.name+" is named twice, and is read once.")
+		}
 	}
 	for _, path := range paths {
 		if path == "-" {
@@ -67,6 +82,9 @@ func listInputs(paths []string, stdin io.Reader) (inputs []input, warnings []str
 		if err != nil {
 			return nil, nil, plainPathError(err)
 		}
+	}
+	for _, in := range l.subAgentsOf(inputs) {
+		addOnce(in.path, in)
 	}
 	return inputs, warnings, nil
 }
@@ -172,7 +190,7 @@ func (r *reader) readInput(in input) error {
 		return err
 	}
 	defer func() { _ = opened.Close() }()
-	r.logsOnly = in.logsOnly
+	r.current = in
 	if in.inArchive {
 		return r.readStream(opened, in.name, nil)
 	}
@@ -224,7 +242,7 @@ func (r *reader) readOrSkip(in input) error {
 	if err == nil || in.within == "" || r.ctx.Err() != nil || in.inArchive && errors.Is(err, errUnpacksTooFar) {
 		return err
 	}
-	hadRuns := len(r.set.Runs) > len(before.runs) || r.spans.Taken() > taken || len(r.conversations.open) > 0
+	hadRuns := len(r.set.Runs) > len(before.runs) || len(r.logs) > len(before.logs) || r.spans.Taken() > taken || len(r.conversations.open) > 0
 	r.rollBack(before)
 	r.spans.Discard(taken)
 	if in.conversation == "" {

@@ -51,7 +51,7 @@ func TestATerminalBenchTrialJoinsTheLogInItsFolder(t *testing.T) {
 }
 
 func TestASWEBenchReportJoinsItsTrajectoryOnce(t *testing.T) {
-	checkFolder(t, "library__loans-12 ok bash0! +bash0 140t $0.75\nlibrary__loans-13 failed\nlibrary__loans-14 gave-up\nlibrary__loans-15 ?\n", folderOf(t,
+	checkFolder(t, "library__loans-12 ok bash0! +bash0 140t $0.75\nlibrary__loans-13 failed\nlibrary__loans-14 gave-up\nlibrary__loans-15 failed\nlibrary__loans-17 ?\n", folderOf(t,
 		"summary.json", fixture(t, "swe-bench.json"),
 		"logs/library__loans-12/report.json", `{"library__loans-12": {"patch_exists": true, "resolved": true}}`,
 		"library__loans-12/library__loans-12.traj.json", fixture(t, "mini-swe-agent.json")))
@@ -74,7 +74,7 @@ func TestATableOfOutcomesJoinsByTheFilesName(t *testing.T) {
 }
 
 func TestAnOutcomeThatFindsNoRunIsToldOf(t *testing.T) {
-	set := checkFolder(t, " ? run0\nz ok\n", folderOf(t, "a.json", answered("fine"), "graded.csv", "id,passed\nz,yes\n"))
+	set := checkFolder(t, "z ok\n ? run0\n", folderOf(t, "a.json", answered("fine"), "graded.csv", "id,passed\nz,yes\n"))
 	checkWarns(t, set, `1 outcome finds no run by its id, such as "z"`)
 }
 
@@ -108,7 +108,7 @@ func TestATableOfOutcomesMayNameTheFiles(t *testing.T) {
 }
 
 func TestOutcomesWithNoIDsAreToldOf(t *testing.T) {
-	set := checkFolder(t, " ? run0\n ok\n", folderOf(t, "a.json", answered("fine"), "graded.csv", "name,passed\na,yes\n"))
+	set := checkFolder(t, " ok\n ? run0\n", folderOf(t, "a.json", answered("fine"), "graded.csv", "name,passed\na,yes\n"))
 	checkWarns(t, set, "--column run=COLUMN")
 }
 

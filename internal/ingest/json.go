@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/agentodds/agentodds/internal/ingest/table"
+	"github.com/agentodds/agentodds/internal/ingest/transcript"
 	"github.com/agentodds/agentodds/internal/jsonstream"
 	"github.com/agentodds/agentodds/internal/lazyjson"
 	"github.com/agentodds/agentodds/internal/runs"
@@ -22,6 +23,8 @@ type jsonFile struct {
 	// notes say how the format was read, where there was a choice.
 	notes     []string
 	unmatched unmatchedRecords
+	// readLine is that of the file's format, if it is an agent's log.
+	readLine  transcriptReader
 	rows      *table.Objects
 	metadata  *table.Metadata
 	hasOthers bool
@@ -98,18 +101,24 @@ func (f *jsonFile) explain(err error) error {
 }
 
 // found notes that a record is of a format.
-func (f *jsonFile) found(name string, rest unmatchedRecords) {
-	if f.isUnsupported() && rest == areIgnored { // such a log has messages too
+func (f *jsonFile) found(of *format) {
+	if f.isUnsupported() && of.unmatched == areIgnored { // such a log has messages too
 		return
 	}
-	f.format = cmp.Or(f.format, name)
-	f.unmatched = max(f.unmatched, rest)
+	f.format = cmp.Or(f.format, of.name)
+	f.unmatched = max(f.unmatched, of.unmatched)
+	if of.readLine != nil {
+		f.readLine = of.readLine
+	}
 }
 
 // addOther takes a record that matches no format as a table's row, if the file may have rows.
 func (f *jsonFile) addOther(line int, record lazyjson.Object, unsupported string) error {
 	f.hasOthers = true
 	f.unsupported = cmp.Or(f.unsupported, unsupported)
+	if f.unmatched == areIgnored {
+		f.addUnmatchedLine(line, record)
+	}
 	if !f.takesRows() {
 		return nil
 	}
@@ -121,10 +130,23 @@ func (f *jsonFile) addOther(line int, record lazyjson.Object, unsupported string
 	return err
 }
 
+// addUnmatchedLine takes a line of a log that does not tell its format.
+func (f *jsonFile) addUnmatchedLine(line int, record lazyjson.Object) {
+	if f.readLine == nil {
+		f.noteUnknownKind(transcript.SuspectKind(record))
+		return
+	}
+	options := transcript.Options{ErrorPattern: f.options.ErrorPattern}
+	if f.options.excerpts != nil {
+		options.LineOf = func(lazyjson.Value) int { return line }
+	}
+	f.addPart(f.readLine(record, options), nil)
+}
+
 func (f *jsonFile) isUnsupported() bool { return f.format == "" && f.unsupported != "" }
 
 func (f *jsonFile) mayHaveRows() bool {
-	return f.unmatched == mayBeRows && f.unsupported == "" && !f.logsOnly
+	return f.unmatched == mayBeRows && f.unsupported == "" && !f.current.logsOnly
 }
 
 func (f *jsonFile) takesRows() bool { return f.mayHaveRows() && f.refusal == nil }

@@ -7,19 +7,20 @@ import (
 
 func TestRowsThatAreNoRunsAreRefusedWithoutAHint(t *testing.T) {
 	for input, want := range map[string]string{
-		"trace_id,span_id,status\na,1,ok\na,2,error\n":                                                           `spans, by their "span_id"`,
-		"role,text,success\nuser,hi,true\nassistant,hello,true\n":                                                `messages, by their "role"`,
-		"run_id,event,success\na,tool_start,true\na,tool_end,false\n":                                            `events, by their "event"`,
-		"run,tool,type,error\na,pay,tool_call,\na,pay,tool_result,\n":                                            `events, by their "type"`,
-		`{"level": "info", "status": null} {"level": "error", "status": "failed"}`:                               `events, by their "level"`,
-		`{"type": "thread.started"} {"type": "item.completed", "status": "failed"}`:                              "codex exec --json",
-		"id,success,operation_Id,operation_ParentId\na,true,t,t\nb,false,t,a\n":                                  `spans, by their "operation_ParentId"`,
-		"conversation_id,sender,status\nc,user,ok\nc,assistant,error\n":                                          `messages, by their "sender"`,
-		"session,event,tool,success\ns,tool_decision,pay,\ns,tool_result,pay,true\n":                             `events, by their "event"`,
-		`{"type": "init", "session_id": "s", "model": "m"} {"type": "message", "role": "user", "content": "hi"}`: "a Gemini CLI log",
-		`{"a-1": {"model_name_or_path": "m", "model_patch": ""}}`:                                                "SWE-bench predictions",
-		`{"projectHash": "a", "sessionId": "b", "status": "success"}`:                                            "a Gemini CLI log",
-		`{"instance_id": "a-1", "model_name_or_path": "m", "model_patch": "", "ok": true}`:                       "SWE-bench predictions",
+		"trace_id,span_id,status\na,1,ok\na,2,error\n":                                        `spans, by their "span_id"`,
+		"role,text,success\nuser,hi,true\nassistant,hello,true\n":                             `messages, by their "role"`,
+		"run_id,event,success\na,tool_start,true\na,tool_end,false\n":                         `events, by their "event"`,
+		"run,tool,type,error\na,pay,tool_call,\na,pay,tool_result,\n":                         `events, by their "type"`,
+		`{"level": "info", "status": null} {"level": "error", "status": "failed"}`:            `events, by their "level"`,
+		"id,success,operation_Id,operation_ParentId\na,true,t,t\nb,false,t,a\n":               `spans, by their "operation_ParentId"`,
+		"conversation_id,sender,status\nc,user,ok\nc,assistant,error\n":                       `messages, by their "sender"`,
+		"session,event,tool,success\ns,tool_decision,pay,\ns,tool_result,pay,true\n":          `events, by their "event"`,
+		`[{"ts": 1, "type": "say", "say": "text", "text": "hi"}]`:                             "Cline",
+		"\n# aider chat started at 2026-03-01 09:30:00\n\n#### renew, please\n":               "Aider",
+		`{"testcase": "a", "edit_format": "diff", "tests_outcomes": [true]}`:                  "Aider",
+		`{"id": "s", "appName": "desk", "events": [{"author": "user", "invocationId": "e"}]}`: "ADK",
+		`{"a-1": {"model_name_or_path": "m", "model_patch": ""}}`:                             "SWE-bench predictions",
+		`{"instance_id": "a-1", "model_name_or_path": "m", "model_patch": "", "ok": true}`:    "SWE-bench predictions",
 	} {
 		_, err := fromText(t, input, Options{})
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "--column") {

@@ -155,13 +155,16 @@ func (p *parser) rememberSize(members lazyjson.Object) {
 }
 
 func (p *parser) readRecord(record lazyjson.Object) error {
-	f := formatOf(record)
+	f := p.known
+	if f == nil || f.readLine == nil || !f.detect(record) { // most lines of a log need no other detector
+		f = formatOf(record)
+	}
 	if f == nil {
 		return p.readOther(record)
 	}
 	if f != p.known {
 		p.known = f
-		p.queue(func() { p.file.found(f.name, f.unmatched) })
+		p.queue(func() { p.file.found(f) })
 	}
 	err := f.read(p, record)
 	p.queue(p.file.spans.EndDocument)
@@ -170,7 +173,11 @@ func (p *parser) readRecord(record lazyjson.Object) error {
 
 // readOther reads an object of no format: one that wraps records that have one, or else a row.
 func (p *parser) readOther(record lazyjson.Object) error {
-	if list := wrappedIn(record); list != nil {
+	list := wrappedIn(record)
+	if list == nil && unsupportedFormat(record) == "" && p.isWholeFile() {
+		list = onlyListOfRuns(record)
+	}
+	if list != nil {
 		return p.inList(func() error {
 			for inner := range list.Objects() {
 				if err := p.readRecord(inner); err != nil {
@@ -182,6 +189,29 @@ func (p *parser) readOther(record lazyjson.Object) error {
 	}
 	line, unread := p.stream.Line(), unsupportedFormat(record)
 	return p.emit(action{line, func() error { return p.file.addOther(line, record, unread) }})
+}
+
+// isWholeFile reports whether the record that has just been read is all that its file holds.
+func (p *parser) isWholeFile() bool {
+	return p.opensFile && p.lists == 0 && p.stream == p.file.stream && p.stream.PeekKind() == 0
+}
+
+// onlyListOfRuns finds the rows of a document that is no row itself, under whatever key. It is nil if several may have them.
+func onlyListOfRuns(document lazyjson.Object) (found lazyjson.Value) {
+	if table.NamesTask(document) && table.HasVerdict(document) {
+		return nil
+	}
+	for _, m := range document {
+		first := m.Value.FirstObject()
+		if f := formatOf(first); !table.HasVerdict(first) && !table.NamesTask(first) && (f == nil || f.unmatched == areIgnored) {
+			continue
+		}
+		if found != nil {
+			return nil
+		}
+		found = m.Value
+	}
+	return found
 }
 
 func wrappedIn(record lazyjson.Object) lazyjson.Value {
@@ -235,7 +265,7 @@ func (p *parser) containerOf(name string, before lazyjson.Object) container {
 	default:
 		return nil
 	}
-	p.queue(func() { p.file.found(formatName, mayBeRows) })
+	p.queue(func() { p.file.found(&format{name: formatName}) })
 	return h
 }
 

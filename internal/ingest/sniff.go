@@ -57,7 +57,7 @@ func (r *reader) readText(in *bufio.Reader, source string) error {
 		return unknownFormat(found)
 	case looksLikeJSON(start):
 		return r.readJSON(in, source)
-	case r.logsOnly:
+	case r.current.logsOnly:
 		return unknownFormat("text")
 	}
 	hasJSON := bytes.Contains(start, []byte("\n{")) || bytes.Contains(start, []byte("\n["))
@@ -85,7 +85,7 @@ func (r *reader) finishCSV(file *table.CSV, source string) {
 }
 
 func (r *reader) tableOptions() table.Options {
-	return table.Options{Columns: r.options.Columns.WithReview(r.options.Judge.ReviewName), Judge: r.options.Judge}
+	return table.Options{Columns: r.options.Columns.WithReview(r.options.Judge.ReviewName), Judge: r.options.Judge, Locale: r.options.Locale}
 }
 
 func explainNoRuns(err error, kind string) error {
@@ -114,6 +114,7 @@ func unsupportedFileType(head []byte) string {
 		{"BZh91AY", "a bzip2 file, which must be unpacked first"},
 		{"7z\xbc\xaf", "a 7-Zip archive, which must be unpacked first"},
 		{"%PDF", "a PDF"},
+		{"# aider chat started", "a chat history of Aider's, which is not read"},
 		{"<", "XML or HTML"},
 	} {
 		if bytes.HasPrefix(head, []byte(kind.magic)) {

@@ -35,9 +35,10 @@ func (f *jsonFile) newTauRun(t tauRun) (*runs.Run, error) {
 		run.Abort()
 	}
 	c := transcript.NewConversation(f.set)
-	c.Add(t.messages, f.source)
-	c.Fill(run)
-	f.noteRule(t.messages)
+	if usedRule := c.Add(t.messages, f.source); usedRule {
+		f.noteRule()
+	}
+	c.Fill(f.set, run)
 	return run, err
 }
 

@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/xuri/excelize/v2"
@@ -134,6 +136,8 @@ func cellsOf(stored, shown *excelize.Rows) ([]string, error) {
 		sign := strings.IndexAny(look, "$€£")
 		switch {
 		case look == cells[i]:
+		case shownAsDate.MatchString(look) && asDate(cells[i]) != "":
+			cells[i] = asDate(cells[i])
 		case look == "TRUE", look == "FALSE", strings.Contains(look, ":"):
 			cells[i] = look
 		case sign >= 0:
@@ -144,6 +148,19 @@ func cellsOf(stored, shown *excelize.Rows) ([]string, error) {
 		}
 	}
 	return cells, err
+}
+
+var shownAsDate = regexp.MustCompile(`\d[./-]\d+[./-]\d|\d[ -]\pL{3,}[ -]\d|\pL{3} \d+,`)
+
+// asDate writes a count of days as a date, whose order its look may leave open. It is "" for a count before 2000.
+func asDate(stored string) string {
+	const firstDay, lastDay = 36526, 73050
+	days, err := strconv.ParseFloat(stored, 64)
+	if err != nil || days < firstDay || days > lastDay {
+		return ""
+	}
+	at, _ := excelize.ExcelDateToTime(days, false) // it fails only below 0
+	return at.Format(time.DateTime)
 }
 
 func withoutExponent(number string) string {

@@ -143,6 +143,8 @@ type Log struct {
 	// Waits counts the gaps of more than LongWait between two records, and Waited adds them up.
 	Waits  int
 	Waited float64
+	// FirstID is what the run was called before it was resumed under another ID.
+	FirstID string
 }
 
 // LongWait is the seconds after which a gap in a log is more likely a wait for a person than work.

@@ -32,7 +32,7 @@ func TestAnInstanceInASummaryAndInItsOwnReportCountsOnce(t *testing.T) {
 	for _, run := range set.Runs {
 		got = append(got, run.Outcome)
 	}
-	if want := []runs.Outcome{runs.Succeeded, runs.Failed, runs.GivenUp, runs.NoOutcome}; !slices.Equal(got, want) {
+	if want := []runs.Outcome{runs.Succeeded, runs.Failed, runs.GivenUp, runs.Failed}; !slices.Equal(got, want) {
 		t.Errorf("the outcomes are %v, want %v", got, want)
 	}
 }

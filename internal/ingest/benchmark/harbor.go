@@ -34,17 +34,16 @@ func Harbor(o lazyjson.Object) (results []Result) {
 }
 
 func harborTrial(o lazyjson.Object) Result {
-	used, times := o.Get("agent_result").Object(), o.Get("agent_execution").Object()
 	r := trialOf(o)
 	r.task = o.Text("task_name")
 	r.agent = o.Text("agent_info.name")
 	r.model = o.Text("config.agent.model_name", "agent_info.model_info.name")
-	r.tokens = used.Get("n_input_tokens").Amount() + used.Get("n_output_tokens").Amount()
-	r.cost = used.Get("cost_usd").Amount()
-	r.start = times.Get("started_at").Instant()
-	r.seconds = r.start.SecondsTo(times.Get("finished_at").Instant())
-	r.failure = o.Text("exception_info.exception_type")
-	r.stopped = o.Get("exception_info").IsSet()
+	r.addHarborWork(o)
+	if !o.Get("agent_result").IsSet() {
+		for step := range o.Get("step_results").Objects() {
+			r.addHarborWork(step)
+		}
+	}
 	verified := o.Get("verifier_result").Object()
 	for _, m := range verified.Get("rewards").Object() {
 		r.rewards = append(r.rewards, reward{m.Name, m.Value.Text()})
@@ -53,6 +52,18 @@ func harborTrial(o lazyjson.Object) Result {
 		r.rewards = append(r.rewards, reward{"reward", only})
 	}
 	return r
+}
+
+// addHarborWork adds what the agent used in a trial, or in one of its steps.
+func (r *Result) addHarborWork(o lazyjson.Object) {
+	used, times := o.Get("agent_result").Object(), o.Get("agent_execution").Object()
+	start := times.Get("started_at").Instant()
+	r.tokens += used.Get("n_input_tokens").Amount() + used.Get("n_output_tokens").Amount()
+	r.cost += used.Get("cost_usd").Amount()
+	r.start = cmp.Or(r.start, start)
+	r.seconds += start.SecondsTo(times.Get("finished_at").Instant())
+	r.failure = cmp.Or(r.failure, o.Text("exception_info.exception_type"))
+	r.stopped = r.stopped || o.Get("exception_info").IsSet()
 }
 
 // trialOf names a trial. Its job's file and its own both have its result.

@@ -119,6 +119,7 @@ func (j *joiner) matchRules() []matchRule {
 	id := func(run *runs.Run) string { return cmp.Or(run.ID, run.Task) }
 	idAsFile := func(run *runs.Run) string { return stemOf(id(run)) }
 	ownID := func(run *runs.Run) string { return run.ID }
+	firstID := func(run *runs.Run) string { return cmp.Or(run.Log, &runs.Log{}).FirstID }
 	task := func(run *runs.Run) string { return run.Task }
 	name := func(run *runs.Run) string {
 		if run.Anonymous {
@@ -139,7 +140,10 @@ func (j *joiner) matchRules() []matchRule {
 	isNamedAfterFile := func(verdict, run *runs.Run) bool {
 		return lacksOutcome(verdict, run) && strings.HasSuffix(filepath.ToSlash(id(verdict)), filepath.Base(run.Source))
 	}
-	return []matchRule{{name, name, lacksOutcome}, {id, ownID, sameRun}, {id, fileStem, lacksOutcome}, {idAsFile, fileStem, isNamedAfterFile}, {ownID, task, lacksOutcome}, {task, task, sameTask}}
+	return []matchRule{
+		{name, name, lacksOutcome}, {id, ownID, sameRun}, {id, fileStem, lacksOutcome}, {idAsFile, fileStem, isNamedAfterFile},
+		{id, firstID, lacksOutcome}, {ownID, task, lacksOutcome}, {task, task, sameTask},
+	}
 }
 
 const shortestUniqueID = 16

@@ -22,11 +22,7 @@ func Promptfoo(o lazyjson.Object) []Result {
 		tokens: o.First("response.tokenUsage.total", "tokenUsage.total").Amount(), cost: o.First("cost", "response.cost").Amount(),
 		seconds: o.Get("latencyMs").Amount() / 1000,
 	}
-	vars := o.First("vars", "testCase.vars")
-	r.task = "vars " + vars.Digest()
-	if len(vars.Object()) == 0 {
-		r.task = "test " + cmp.Or(o.Text("testIdx"), o.Get("testCase").Digest())
-	}
+	r.task = promptfooTask(o)
 	// A failed assertion gives its reason as an error too.
 	const byError = "2"
 	if o.Text("failureReason") == byError || !o.Get("gradingResult").IsSet() {
@@ -39,6 +35,21 @@ func Promptfoo(o lazyjson.Object) []Result {
 		}
 	}
 	return []Result{r}
+}
+
+// promptfooTask does not go by testIdx if it can help it, since each repeat of a test has its own.
+func promptfooTask(o lazyjson.Object) string {
+	vars, test := o.First("vars", "testCase.vars"), o.Get("testCase").Object()
+	if vars.Object().Has("__repeatIndex", "__evalStepId") { // which the harness adds to the user's
+		vars = test.Get("vars")
+	}
+	switch {
+	case len(vars.Object()) > 0:
+		return "vars " + vars.Digest()
+	case test.Has("description", "assert"):
+		return "test " + lazyjson.Digest(test.Text("description")+test.Get("assert").Digest())
+	}
+	return "test " + o.Text("testIdx")
 }
 
 // promptName is its label, which may be all of its text.

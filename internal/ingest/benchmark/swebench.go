@@ -45,7 +45,8 @@ func failedTests(report lazyjson.Object) string {
 	return ""
 }
 
-// summaryOf has a run for each instance that was submitted. One whose evaluation broke has no outcome.
+// summaryOf has a run for each instance that was submitted. As in its harness, an error is a failure: the patch
+// did not apply, or its tests timed out. Only a fault of the infrastructure gives no outcome.
 func summaryOf(o lazyjson.Object) (results []Result) {
 	ids := func(key string) (list []string) {
 		for id := range o.Get(key).Items() {
@@ -59,13 +60,14 @@ func summaryOf(o lazyjson.Object) (results []Result) {
 			known[id] = r
 		}
 	}
-	note("error_ids", Result{outcome: runs.NoOutcome})
+	note("error_ids", Result{outcome: runs.Failed, failure: "the patch could not be tested"})
+	note("infra_failure_ids", Result{outcome: runs.NoOutcome})
 	note("empty_patch_ids", Result{outcome: runs.Failed, stopped: true, failure: "empty patch"})
 	note("resolved_ids", Result{outcome: runs.Succeeded})
 
 	submitted := ids("submitted_ids")
 	if !o.Has("submitted_ids") {
-		submitted = slices.Concat(ids("resolved_ids"), ids("unresolved_ids"), ids("empty_patch_ids"), ids("error_ids"))
+		submitted = slices.Concat(ids("resolved_ids"), ids("unresolved_ids"), ids("empty_patch_ids"), ids("error_ids"), ids("infra_failure_ids"))
 	}
 	slices.Sort(submitted)
 	for _, id := range slices.Compact(submitted) {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/agentodds/agentodds/internal/lazyjson"
+	"github.com/agentodds/agentodds/internal/runs"
 )
 
 // IsATIF reports whether a record is a trajectory in the Agent Trajectory Interchange Format.
@@ -17,22 +18,32 @@ func ATIF(record lazyjson.Object, options Options) *Part {
 	p.agent = record.Text("agent.name")
 	p.model = record.Text("agent.model_name")
 	totals := record.Get("final_metrics").Object()
-	p.total.tokens = totals.Get("total_prompt_tokens").Amount() + totals.Get("total_completion_tokens").Amount()
+	p.total.tokens = sumOf(totals, "total_prompt_tokens", "total_completion_tokens")
 	p.total.cached = totals.Get("total_cached_tokens").Amount()
 	p.total.cost = totals.Get("total_cost_usd").Amount()
-	for step := range record.Get("steps").Objects() {
-		if !step.Get("is_copied_context").IsTrue() {
-			p.atifStep(step)
-		}
-	}
+	p.atifSteps(record, 0)
 	return p
 }
 
-func (p *Part) atifStep(step lazyjson.Object) {
-	p.at(step.Get("timestamp"), step.Text("source") == "user")
+// atifSteps reads a trajectory, and then those of its sub-agents that lie within it.
+func (p *Part) atifSteps(trajectory lazyjson.Object, caller runs.Caller) {
+	for step := range trajectory.Get("steps").Objects() {
+		if !step.Get("is_copied_context").IsTrue() {
+			p.atifStep(step, caller)
+		}
+	}
+	for inner := range trajectory.Get("subagent_trajectories").Objects() {
+		p.atifSteps(inner, subAgent(inner.Text("trajectory_id", "session_id")))
+	}
+}
+
+func (p *Part) atifStep(step lazyjson.Object, caller runs.Caller) {
+	if caller == 0 { // the wait for a sub-agent has its time
+		p.at(step.Get("timestamp"), step.Text("source") == "user")
+	}
 	metrics := step.Get("metrics")
 	if metrics.IsSet() || step.Get("tool_calls").IsList() {
-		p.reply(0, "", usageOf(metrics, metrics.Get("cost_usd")))
+		p.reply(caller, "", usageOf(metrics, metrics.Get("cost_usd")))
 	}
 	asked := false
 	for call := range step.Get("tool_calls").Objects() {

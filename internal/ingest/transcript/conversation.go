@@ -1,93 +1,106 @@
 // Package transcript turns conversations into runs. Each format's reader returns a Part for a record, and a
-// Conversation joins the Parts and pairs the calls with their results.
+// Conversation joins the Parts and pairs the calls with their results. Join then makes one Log of each run's.
 package transcript
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/agentodds/agentodds/internal/lazyjson"
 	"github.com/agentodds/agentodds/internal/runs"
 )
 
-// A Conversation gathers the Parts of one run.
+// A Conversation gathers the Parts of one log.
 type Conversation struct {
-	summary
-	// FirstCallID is the id of the first call that has one.
-	FirstCallID string
-	set         *runs.Set
+	Log
+	set *runs.Set
 
-	turns []*turn
 	// replies are the turns that have an id.
-	replies map[replyKey]*turn
+	replies map[string]*turn
 	last    *turn
 	byID    map[string]*call
-	// unassigned is what was spent on a reply whose calls are still to come.
-	unassigned spending
-	lastSpend  string
-	start      lazyjson.Instant
-	clock      lazyjson.Instant
+	// isInheriting says that the records are a copy of a parent's.
+	isInheriting bool
+	// usedRule says that a result of the latest Part had only its text to tell whether it was an error.
+	usedRule bool
+	clock    lazyjson.Instant
 	// gap is the time before the clock's latest move, and endedNow the calls whose results came with that.
 	gap      float64
 	endedNow []*call
-	log      runs.Log
 	// source is the file of the Part that is being added.
 	source string
+
+	codex   codexState
+	copilot copilotState
 }
 
 // A turn is one reply of the model, with the calls that it asked for.
 type turn struct {
-	replyKey
-	calls []*call
+	caller runs.Caller
+	// id is the reply's, and usageID that of a report of its usage.
+	id, usageID string
+	calls       []*call
 	// waiting are its calls that have no result yet.
 	waiting []*call
 	spending
-}
-
-type replyKey struct {
-	caller runs.Caller
-	id     string
+	// costBefore is the log's running total when it began, and timesAfter the log's when it ended.
+	costBefore float64
+	timesAfter runs.Log
 }
 
 type call struct {
 	runs.Call
-	id       string
-	answered bool
-	askedAt  lazyjson.Instant
+	id      string
+	turn    *turn
+	askedAt lazyjson.Instant
+	// reported says that an event has told how it went, and refused that it was never run.
+	answered, reported, refused bool
 }
 
 // NewConversation starts a run whose names and messages go into set.
 func NewConversation(set *runs.Set) *Conversation {
-	return &Conversation{set: set, replies: map[replyKey]*turn{}, byID: map[string]*call{}}
+	return &Conversation{set: set, replies: map[string]*turn{}, byID: map[string]*call{}}
 }
 
-// Add takes in the next Part, from that file.
-func (c *Conversation) Add(p *Part, source string) {
+// Add takes in the next Part, from that file. It reports whether some result had only its text to tell how it went.
+func (c *Conversation) Add(p *Part, source string) (usedRule bool) {
 	c.source = source
-	c.merge(p.summary)
+	c.usedRule = false
+	wasInheriting := c.isInheriting
+	c.isInheriting = p.ordinal > 0 && p.ordinal < c.firstOwn
+	if wasInheriting && !c.isInheriting {
+		c.last = nil
+	}
+	if p.goesOn {
+		c.stopped = false
+		c.failure = ""
+	}
+	if !c.isInheriting {
+		c.merge(p.summary)
+	}
 	for _, e := range p.events {
 		e(c)
 	}
+	return c.usedRule
 }
 
-func (c *Conversation) startTurn(caller runs.Caller, id string) *turn {
-	t := &turn{replyKey: replyKey{caller, id}, spending: c.unassigned}
-	c.unassigned = spending{}
-	c.turns = append(c.turns, t)
-	if id != "" {
-		c.replies[t.replyKey] = t
+func (c *Conversation) newTurn(caller runs.Caller, id string) *turn {
+	t := &turn{caller: caller, id: id, costBefore: c.total.cost, timesAfter: c.times}
+	if !c.isInheriting {
+		c.turns = append(c.turns, t)
 	}
-	c.last = t
+	if id != "" {
+		c.replies[id] = t
+	}
 	return t
 }
 
 // reply starts a turn, or continues the one with this id. A reply may come in pieces, with others between them,
 // and each piece reports its usage so far.
 func (c *Conversation) reply(caller runs.Caller, id string, used spending) {
-	t := c.replies[replyKey{caller, id}]
+	t := c.replies[id]
 	if t == nil {
-		t = c.startTurn(caller, id)
+		t = c.newTurn(caller, id)
 	}
 	t.spending = t.atLeast(used)
 	c.last = t
@@ -101,35 +114,22 @@ func (c *Conversation) ask(r request) {
 		return
 	}
 	if !c.last.isOpen() {
-		c.startTurn(0, "")
+		c.last = c.newTurn(0, "")
 	}
-	asked := &call{Call: c.set.NewCall(r.tool, r.written, r.outlining), id: r.id, askedAt: c.clock}
+	asked := &call{Call: c.set.NewCall(r.tool, r.written, r.outlining), id: r.id, turn: c.last, askedAt: c.clock}
 	c.set.Excerpts.Locate(asked.Call, c.source, r.line)
 	c.last.calls = append(c.last.calls, asked)
 	c.last.waiting = append(c.last.waiting, asked)
 	if r.id != "" {
 		c.byID[r.id] = asked
 	}
-	c.FirstCallID = cmp.Or(c.FirstCallID, r.id)
-}
-
-// spend records a usage report, which may come before or after its reply's calls, and may be repeated.
-func (c *Conversation) spend(id string, used spending) {
-	switch {
-	case id == c.lastSpend:
-	case c.last != nil && c.last.tokens == 0:
-		c.last.spending = c.last.plus(used)
-	default:
-		c.unassigned = c.unassigned.plus(used)
-	}
-	c.lastSpend = id
 }
 
 // answer gives a result to its call. A result with no call counts as one, if it names its tool.
 func (c *Conversation) answer(id, tool string, v callResult) {
 	asked := c.waitingFor(id)
 	if asked == nil && tool != "" {
-		c.startTurn(0, "")
+		c.last = c.newTurn(0, "")
 		c.ask(request{tool: tool})
 		asked = c.waitingFor("")
 	}
@@ -137,13 +137,40 @@ func (c *Conversation) answer(id, tool string, v callResult) {
 		return
 	}
 	asked.answered = true
-	asked.Failed = v.failed
+	asked.turn.timesAfter = c.times
 	c.set.Excerpts.Answer(asked.Call, v.text)
 	if asked.askedAt < c.clock {
 		c.shareGap(asked)
 	}
-	if v.failed {
+	isGuess := v.byRule && !v.byPattern
+	if asked.refused || asked.reported && isGuess {
+		return
+	}
+	c.usedRule = c.usedRule || v.byRule
+	c.judge(asked, v)
+}
+
+// judge keeps the message of a call's first failure.
+func (c *Conversation) judge(asked *call, v callResult) {
+	if v.failed && !asked.Failed {
+		asked.Failed = true
 		asked.Message = cmp.Or(c.set.Message(v.message), c.set.Message(v.fallback))
+	}
+}
+
+// report takes the word of an event on a call. Once the call has its result, only a refusal changes it: a command that
+// was still going then is ended by a later call, which has the error.
+func (c *Conversation) report(id, tool string, v callResult) {
+	switch asked := c.byID[id]; {
+	case asked == nil:
+		c.reportInScript(tool, v)
+	case v.refused:
+		asked.refused = true
+		asked.Failed = false
+		asked.Message = 0
+	case !asked.answered:
+		asked.reported = true
+		c.judge(asked, v)
 	}
 }
 
@@ -184,58 +211,13 @@ func (c *Conversation) advanceClock(to lazyjson.Instant, waited bool) {
 	if !waited {
 		c.gap = c.clock.SecondsTo(to)
 	}
-	c.log.Seconds += c.gap
+	c.times.Seconds += c.gap
 	if c.gap > runs.LongWait {
-		c.log.Waits++
-		c.log.Waited += c.gap
+		c.times.Waits++
+		c.times.Waited += c.gap
 	}
 	c.start = cmp.Or(c.start, to)
 	c.clock = max(c.clock, to)
-}
-
-// Fill gives a run the calls, and whatever else it does not have yet. Set the run's outcome first.
-func (c *Conversation) Fill(run *runs.Run) {
-	all := c.unassigned
-	for _, t := range c.turns {
-		all = all.plus(t.spending)
-		run.AddTurn(t.caller, t.callsWithUsage()...)
-	}
-	run.Calls = slices.Clone(run.Calls) // without the spare room
-	run.Detail = runs.ToolCalls
-	run.Tokens = cmp.Or(run.Tokens, c.total.tokens, all.tokens)
-	if run.Cost == 0 {
-		run.Cost = cmp.Or(c.total.cost, all.cost)
-		run.Currency = runs.Dollars
-	}
-	log := c.log
-	log.CachedTokens = min(cmp.Or(c.total.cached, all.cached), run.Tokens)
-	if log != (runs.Log{}) {
-		run.Log = &log
-	}
-	run.Seconds = cmp.Or(run.Seconds, log.Seconds)
-	run.Start = cmp.Or(c.start.DateNanos(), run.Start)
-	run.Message = c.set.Message(c.failure)
-	c.set.Label(run, runs.ModelColumn, c.model)
-	c.set.Label(run, "agent", c.agent)
-	if c.stopped {
-		run.Abort()
-	}
-	if c.hasUnknownRole {
-		WarnOfRoles(c.set)
-	}
-}
-
-// callsWithUsage lists the turn's calls, with its usage on the first.
-func (t *turn) callsWithUsage() []runs.Call {
-	calls := make([]runs.Call, len(t.calls))
-	for i, asked := range t.calls {
-		calls[i] = asked.Call
-	}
-	if len(calls) > 0 {
-		calls[0].Tokens = float32(min(t.tokens, math.MaxFloat32))
-		calls[0].Cost = float32(min(t.cost, math.MaxFloat32))
-	}
-	return calls
 }
 
 // WarnOfRoles warns that messages were skipped which may be calls or results.

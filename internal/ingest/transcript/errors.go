@@ -1,13 +1,9 @@
 package transcript
 
 import (
-	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
-
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/agentodds/agentodds/internal/ingest/vocab"
 	"github.com/agentodds/agentodds/internal/lazyjson"
@@ -18,8 +14,10 @@ const RuleInWords = `a result that starts with "Error" or says at once that it f
 
 // A callResult is how a call went. A failure's message is message or, if that masks to nothing, fallback.
 type callResult struct {
-	failed            bool
+	failed, refused   bool
 	message, fallback string
+	// byRule says that only the text could tell, and byPattern that the rule was the user's.
+	byRule, byPattern bool
 	// text is the result itself. It may be left out unless Options.LineOf is set.
 	text string
 }
@@ -37,34 +35,46 @@ func (p *Part) byFlag(failed bool, content lazyjson.Value) callResult {
 
 // byText is for a result with no flag.
 func (p *Part) byText(text string) callResult {
-	p.UsedRule = true
-	if !p.options.findsError(text) {
-		return callResult{text: text}
+	v := callResult{text: text}
+	if p.options.findsError(text) {
+		v = failure(text)
 	}
-	return failure(text)
+	v.byRule = true
+	v.byPattern = p.options.ErrorPattern != nil
+	return v
 }
 
 // byFlagOrText is for a flag that some tools fail to set, since they return an error instead of raising it. Only a
 // clear error in the text overrides the flag.
 func (p *Part) byFlagOrText(flagged bool, text string) callResult {
-	stated := statedError.MatchString(head(text))
-	if p.options.ErrorPattern != nil {
-		p.UsedRule = true
-		stated = p.options.ErrorPattern.MatchString(text)
+	hasPattern := p.options.ErrorPattern != nil
+	stated := hasPattern && p.options.ErrorPattern.MatchString(text) || !hasPattern && statedError.MatchString(head(text))
+	v := callResult{text: text}
+	if flagged || stated {
+		v = failure(text)
 	}
-	if !flagged && !stated {
-		return callResult{text: text}
-	}
-	p.UsedRule = p.UsedRule || !flagged
-	return failure(text)
+	v.byRule = hasPattern || stated && !flagged
+	v.byPattern = hasPattern
+	return v
 }
 
-// failure does not count a call that the user refused or interrupted, or that another call's failure cancelled.
+// failure does not count a call that says that the user refused or interrupted it, or that another call's failure
+// cancelled it.
 func failure(text string) callResult {
-	if cancelledCall.MatchString(head(text)) {
+	if start := head(text); cancelledCall.MatchString(start) || rejectedCall.MatchString(start) {
 		return callResult{text: text}
 	}
-	return callResult{failed: true, message: errorMessageIn(text), text: text}
+	return sureFailure(text)
+}
+
+// sureFailure is for a format that flags its refusals, so that no words make one.
+func sureFailure(text string) callResult {
+	return callResult{failed: true, message: errorMessageIn(text, false), text: text}
+}
+
+// commandFailure is that of a command whose exit code is not in its output.
+func commandFailure(output string) callResult {
+	return callResult{failed: true, message: errorMessageIn(output, true), text: output}
 }
 
 const (
@@ -85,12 +95,14 @@ var (
 		`(?:the )?user (?:doesn.t want to|(?:has )?` + refused + ` (?:this |the )?(?:permission|` + theCall + `))|` +
 		`(?:` + theCall + ` (?:was |has been )?)?` + refused + ` by (?:the )?user\b|` +
 		`permission (?:for this tool use was|to use .* has been) denied|claude requested permissions? to|` + theCall + ` was not approved|` +
-		`sibling tool call errored|cancelled: parallel tool call)|Rejected\(\\?"[\w ]*rejected by user`)
+		`sibling tool call errored|cancelled: parallel tool call)`)
+	rejectedCall = regexp.MustCompile(`Rejected\(\\?"[\w ]*rejected by user`)
 
 	// An exit code stands in a heading above the output, or at the very end.
 	exitAbove = regexp.MustCompile(`^(?:(?:Chunk ID|Wall time|Warning): .*\n|<exception>.*\n)*` +
 		`(?:(?:Exit [cC]ode:? |Process exited with code |<returncode>)(-?\d+)|Process running with )`)
-	exitBelow = regexp.MustCompile(`(?im)(?:^|[\[(] ?|(?:command|process) (?:\w+ ){0,2})exit(?:ed with)? (?:code|status):? (-?\d+)\W*\z`)
+	nextHeading = regexp.MustCompile(`\n(?:Chunk ID: |Wall time|Exit [cC]ode|Process (?:exited|running) with )`)
+	exitBelow   = regexp.MustCompile(`(?im)(?:^|[\[(] ?|(?:command|process) (?:\w+ ){0,2})exit(?:ed with)? (?:code|status):? (-?\d+)\W*\z`)
 )
 
 // edge is how much of each end of a text is looked at.
@@ -124,7 +136,7 @@ func objectIn(text string) lazyjson.Object {
 
 // exitCodeIn gives 0 for a command that is still going.
 func exitCodeIn(text string) (code int, stated bool) {
-	found := exitAbove.FindStringSubmatch(head(text))
+	found := exitAbove.FindStringSubmatch(head(withoutCommand(text)))
 	if found == nil && strings.Contains(tail(text), "xit") { // far quicker than the pattern
 		found = exitBelow.FindStringSubmatch(tail(text))
 	}
@@ -133,6 +145,17 @@ func exitCodeIn(text string) (code int, stated bool) {
 	}
 	code, _ = strconv.Atoi(found[1])
 	return code, true
+}
+
+// withoutCommand drops a heading that repeats the command, which may be long and have several lines.
+func withoutCommand(text string) string {
+	if !strings.HasPrefix(text, "Command: ") {
+		return text
+	}
+	if next := nextHeading.FindStringIndex(text); next != nil {
+		return text[next[0]+1:]
+	}
+	return text
 }
 
 var exitCodeKeys = []string{"exit_code", "exitCode", "returncode", "return_code", "metadata.exit_code"}
@@ -168,78 +191,4 @@ func TextOf(content lazyjson.Value) string {
 		}
 	}
 	return strings.Join(pieces, "\n")
-}
-
-var (
-	// wrapping is what harnesses put round a command's output, and the rules and quoted code in a linter's.
-	wrapping = regexp.MustCompile(`(?m)</?(?:tool_use_error|output|exception|error)>|<returncode>.*</returncode>|` +
-		`^(?:Chunk ID: |Wall time|Original token count: |Total output lines: |Process exited with code |Exit [cC]ode:? -?\d+$|Output:$).*|` +
-		`^OBSERVATION:|^[ \t>\d]*[│┃].*|[╭╰]?[━─═]{3,}[╮╯]?`)
-	// hookExit is how a runner of hooks, in the middle of its output, reports a command that failed.
-	hookExit  = regexp.MustCompile(`(?m)^exit status [1-9]`)
-	errorLine = regexp.MustCompile(`(?i)^\s*[×✖✗✘!] \pL|(?:error|exception|\bfatal|\bfail(?:ed|ure)?|not found|no such|denied|\bcannot|\bcan't|could not|invalid|timed out)\b`)
-)
-
-// exitCodeMessage is for a command whose output does not say why it failed.
-const exitCodeMessage = "exit code other than zero"
-
-// errorMessageIn finds the line that says what went wrong. A command's output seldom starts with it.
-func errorMessageIn(text string) string {
-	_, isCommand := exitCodeIn(text)
-	if report := objectIn(text); report != nil {
-		isCommand = report.Has(exitCodeKeys...)
-		message := cmp.Or(report.First("error", "stderr", "output", "result", "stdout").Written(), TextOf(report.Get("content")))
-		if !isCommand && (message == "" || message == "true" || message == "false") {
-			return ends(text)
-		}
-		text = message
-	}
-	isToolsOwn := strings.HasPrefix(text, "<tool_use_error>")
-	text = strings.TrimSpace(wrapping.ReplaceAllString(ansi.Strip(ends(text)), ""))
-	switch {
-	case strings.Contains(text, traceback):
-		return causeIn(text)
-	case isToolsOwn, leadingError.MatchString(head(text)):
-		return text
-	}
-	if line := firstErrorLine(text); line != "" {
-		return line
-	}
-	if isCommand || hookExit.MatchString(text) {
-		return exitCodeMessage // a command's other output would make a pattern of each
-	}
-	return text
-}
-
-// ends keeps the start and the end of a long text.
-func ends(text string) string {
-	const each = 8 << 10
-	if len(text) <= 2*each {
-		return text
-	}
-	return text[:each] + "\n" + text[len(text)-each:]
-}
-
-const traceback = "Traceback (most recent call last)"
-
-// causeIn returns the line that ends Python's last traceback, which is the first that is not indented.
-func causeIn(text string) string {
-	_, frames, _ := strings.Cut(text[strings.LastIndex(text, traceback):], "\n")
-	for line := range strings.Lines(frames) {
-		if unicode.IsLetter(rune(line[0])) {
-			return line
-		}
-	}
-	return traceback
-}
-
-func firstErrorLine(text string) string {
-	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if errorLine.MatchString(head(line)) {
-			return strings.TrimLeftFunc(line, func(r rune) bool {
-				return unicode.IsSpace(r) || unicode.Is(unicode.So, r) || strings.ContainsRune("=×!", r)
-			})
-		}
-	}
-	return ""
 }

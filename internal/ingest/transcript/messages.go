@@ -201,10 +201,13 @@ func (p *Part) chatCalls(list lazyjson.Value) (count int) {
 
 func (p *Part) blockCalls(content lazyjson.Value, once bool) {
 	for block := range content.Objects() {
-		if kind := block.Text("type"); kind == "tool_use" || kind == "mcp_tool_use" {
+		switch kind := block.Text("type"); {
+		case kind == "tool_use", kind == "mcp_tool_use":
 			p.ask(request{id: block.Text("id"), tool: block.Text("name"), arguments: block.Get("input"), once: once})
-		} else if kind == "mcp_tool_result" {
+		case kind == "mcp_tool_result":
 			p.answer(block.Text("tool_use_id"), "", p.judgeResult(block))
+		case !strings.HasSuffix(kind, "_tool_result"): // of a tool that the provider runs
+			p.passOver(block, "text", "thinking", "server_tool_use")
 		}
 	}
 }
@@ -214,6 +217,8 @@ func (p *Part) blockResults(content lazyjson.Value, judge func(block lazyjson.Ob
 	for block := range content.Objects() {
 		if block.Text("type") == "tool_result" {
 			p.answer(block.Text("tool_use_id"), "", judge(block))
+		} else {
+			p.passOver(block, "text")
 		}
 	}
 }
@@ -245,6 +250,9 @@ func (p *Part) judgeResult(result lazyjson.Object) callResult {
 	return v
 }
 
+// hostedItems are of the tools that the provider runs within a reply.
+var hostedItems = strings.Fields("web_search_call file_search_call code_interpreter_call image_generation_call tool_search_call tool_search_output mcp_list_tools")
+
 // item reads one of the Responses API that is no message.
 func (p *Part) item(item lazyjson.Object) {
 	kind, id := item.Text("type"), item.Text("call_id", "id")
@@ -256,9 +264,11 @@ func (p *Part) item(item lazyjson.Object) {
 	case strings.HasSuffix(kind, "_call_output") && item.Text("status") == "failed":
 		p.answer(id, "", p.byFlag(true, item.Get("output")))
 	case strings.HasSuffix(kind, "_call_output"):
-		p.answer(id, "", p.byText(TextOf(item.Get("output"))))
+		p.answer(id, "", p.byOutput(TextOf(item.Get("output"))))
 	case kind == "":
 		p.hasUnknownRole = true
+	default:
+		p.passOver(item, hostedItems...)
 	}
 	if kind == "mcp_call" {
 		p.answer(id, "", p.byFlag(item.Get("error").IsSet(), item.Get("error")))

@@ -20,8 +20,7 @@ func MiniSWE(record lazyjson.Object, options Options) *Part {
 	p.model = info.Text("config.model.model_name")
 	p.total.cost = info.Get("model_stats.instance_cost").Amount()
 	if ending := info.Text("exit_status"); ending != "" && !strings.EqualFold(ending, "submitted") {
-		p.stopped = true
-		p.failure = ending
+		p.stop(ending)
 	}
 	var asked input
 	inText := false
@@ -34,6 +33,8 @@ func MiniSWE(record lazyjson.Object, options Options) *Part {
 		case role == "tool", role == "user" && inText, m.Has("call_id"):
 			p.answer(m.Text("tool_call_id", "call_id"), "", p.miniResult(m))
 			inText = false
+		case m.Has("extra.response"): // a reply that could not be parsed is kept with the complaint about it
+			p.reply(0, "", usageOf(m.Get("extra.response.usage"), m.Get("extra.cost")))
 		}
 	}
 	p.Input = asked.digest()

@@ -94,7 +94,7 @@ func (p *Part) openHandsResult(observation lazyjson.Object) callResult {
 	case observation.Text("observation") == "user_rejected":
 		return callResult{text: content.Text()}
 	case observation.Get("success").IsFalse():
-		return commandFailure(content)
+		return exitFailure(content)
 	}
 	return p.byFlagOrText(observation.Text("observation") == "error", content.Text())
 }
@@ -112,17 +112,18 @@ func (p *Part) sdkEvent(event lazyjson.Object) {
 		seen := event.Get("observation").Object()
 		content := seen.First("content", "output")
 		if isFailingCode(seen.Text("exit_code")) {
-			p.answer(id, "", commandFailure(content))
+			p.answer(id, "", exitFailure(content))
 		} else {
 			p.answer(id, "", p.byFlag(seen.Get("is_error").IsTrue(), content))
 		}
 	}
 }
 
-// commandFailure is that of a command whose exit code is not in its output.
-func commandFailure(output lazyjson.Value) callResult {
+// exitFailure is that of a command with a bad exit code, unless it says that the user stopped it.
+func exitFailure(output lazyjson.Value) callResult {
 	text := TextOf(output)
-	result := failure("Exit code 1\n" + text)
-	result.text = text
-	return result
+	if cancelledCall.MatchString(head(text)) {
+		return callResult{text: text}
+	}
+	return commandFailure(text)
 }

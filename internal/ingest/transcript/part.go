@@ -20,23 +20,52 @@ type Options struct {
 // Conversation.Add, so that records can be read in parallel.
 type Part struct {
 	summary
-	// Thread tells apart the conversations of a log that holds several.
+	// Thread tells apart the conversations of a log that holds several. Opens says that any before this record has ended.
 	Thread string
+	Opens  bool
+	// UnknownKind is that of a record which is not read, and looks like a call or an error.
+	UnknownKind string
+
+	// ordinal is the record's number, in a log that has them.
+	ordinal float64
+	// goesOn says that the model is at work, so no earlier stop was the end.
+	goesOn bool
 
 	options   Options
 	outlining runs.Outlining
 	events    []func(*Conversation)
 }
 
+// logPart starts the Part for a line of a coding agent's log. Its calls are never compared with another run's.
+func logPart(options Options) *Part { return &Part{options: options, outlining: runs.OfNone} }
+
+// Identity says whose log this is.
+type Identity struct {
+	// ID is what the record calls the run.
+	ID string
+	// IsSubAgent says that it works for another, and Parent is that one's ID, where the record has it.
+	IsSubAgent bool
+	Parent     string
+
+	// isSession says that ID is that of an agent's session, so a log with the same is more of the same run.
+	isSession bool
+	// forkOf is the ID of the log that this one starts with a copy of, and firstOwn the ordinal after that copy.
+	forkOf   string
+	firstOwn float64
+}
+
+func session(id string) Identity { return Identity{ID: id, isSession: true} }
+
 // summary is about a run as a whole.
 type summary struct {
-	// ID is what the record calls the run, and Input a digest of what it was asked.
-	ID, Input string
-	// UsedRule says that some result had only its text to tell whether it was an error.
-	UsedRule bool
+	Identity
+	// Input is a digest of what it was asked.
+	Input string
 
 	model, agent string
-	total        spending
+	// total runs on from earlier logs of the session, unless isOwnTotal.
+	total      spending
+	isOwnTotal bool
 	// stopped says that the run did not come to its own end, and failure why.
 	stopped        bool
 	failure        string
@@ -56,15 +85,31 @@ func (s spending) atLeast(other spending) spending {
 
 // merge keeps the first of each name, and the highest of the running totals.
 func (f *summary) merge(later summary) {
-	f.ID = cmp.Or(f.ID, later.ID)
+	if f.ID == "" {
+		f.Identity = later.Identity
+	}
 	f.Input = cmp.Or(f.Input, later.Input)
 	f.model = cmp.Or(f.model, later.model)
 	f.agent = cmp.Or(f.agent, later.agent)
 	f.failure = cmp.Or(f.failure, later.failure)
-	f.total = f.total.atLeast(later.total)
-	f.UsedRule = f.UsedRule || later.UsedRule
+	f.addTotal(later.total, later.isOwnTotal)
 	f.stopped = f.stopped || later.stopped
 	f.hasUnknownRole = f.hasUnknownRole || later.hasUnknownRole
+}
+
+func (f *summary) addTotal(later spending, isOwn bool) {
+	if !isOwn {
+		f.total = f.total.atLeast(later)
+		return
+	}
+	f.isOwnTotal = f.isOwnTotal || f.total == spending{}
+	f.total = f.total.plus(later)
+}
+
+// stop says that the run ends here, unless more work follows.
+func (f *summary) stop(why string) {
+	f.stopped = true
+	f.failure = why
 }
 
 // A request is a call as it was asked for.
@@ -105,11 +150,25 @@ func (p *Part) answer(id, tool string, v callResult) {
 	p.queue(func(c *Conversation) { c.answer(id, tool, v) })
 }
 
+// report gives a call the verdict of an event beside its result. tool names what a script called.
+func (p *Part) report(id, tool string, v callResult) {
+	v.text = ""
+	p.queue(func(c *Conversation) { c.report(id, tool, v) })
+}
+
 // at notes the time of a record, and whether the agent had been waiting for a person.
 func (p *Part) at(timestamp lazyjson.Value, waited bool) {
 	if instant := timestamp.Instant(); instant != 0 {
 		p.queue(func(c *Conversation) { c.advanceClock(instant, waited) })
 	}
+}
+
+// sumOf adds up the amounts at those paths.
+func sumOf(o lazyjson.Object, paths ...string) (sum float64) {
+	for _, path := range paths {
+		sum += o.Get(path).Amount()
+	}
+	return sum
 }
 
 // usageOf reads any provider's usage. Anthropic's alone leaves cached tokens out of its input.
@@ -119,12 +178,9 @@ func usageOf(usage, cost lazyjson.Value) spending {
 	s.cached = u.First("cache_read_input_tokens", "cached_input_tokens", "cached_tokens", "cache_read_tokens",
 		"prompt_tokens_details.cached_tokens", "input_tokens_details.cached_tokens", "input_token_details.cache_read").Amount()
 	if u.Has("prompt_tokens") {
-		s.tokens = u.Get("prompt_tokens").Amount() + u.Get("completion_tokens").Amount()
+		s.tokens = sumOf(u, "prompt_tokens", "completion_tokens")
 		return s
 	}
-	for _, name := range []string{"input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"} {
-		s.tokens += u.Get(name).Amount()
-	}
-	s.tokens = cmp.Or(u.Get("total_tokens").Amount(), s.tokens)
+	s.tokens = cmp.Or(u.Get("total_tokens").Amount(), sumOf(u, "input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"))
 	return s
 }

@@ -16,7 +16,7 @@ func readRun(read func(lazyjson.Object, Options) *Part, records ...string) (*run
 	for _, record := range records {
 		c.Add(read(lazyjson.Value(record).Object(), Options{}), "")
 	}
-	c.Fill(run)
+	c.Fill(set, run)
 	return set, run
 }
 

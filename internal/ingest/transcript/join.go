@@ -1,0 +1,231 @@
+package transcript
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentodds/agentodds/internal/runs"
+)
+
+// Join makes one log of each run, and changes none of those that it is given. A sub-agent's joins its parent's. So does
+// a log that resumes another, or is the next step of a trial. A fork is a run of its own, without what it repeats.
+func Join(logs []*Log) []*Log {
+	roots := rootsOf(logs)
+	j := joiner{byRandomID: map[string]*thread{}, byID: map[string]*thread{}, byTrial: map[string]*thread{}}
+	threads := map[*Log]*thread{}
+	for _, l := range slices.SortedStableFunc(slices.Values(logs), originalsFirst) {
+		if roots[l] == nil {
+			threads[l] = j.add(l)
+		}
+	}
+	for _, l := range logs {
+		if root := roots[l]; root != nil {
+			threads[root].addSubAgent(l)
+		}
+	}
+	var joined []*Log
+	for _, l := range logs {
+		if t := threads[l]; t != nil && t.first == l && (!t.IsSubAgent || len(t.turns) > 0) {
+			joined = append(joined, &t.Log)
+		}
+	}
+	return joined
+}
+
+// originalsFirst puts a log before its copies, which start at the same time and are longer.
+func originalsFirst(a, b *Log) int {
+	isFork := func(l *Log) int { return min(len(l.forkOf), 1) }
+	length := func(l *Log) int {
+		if l.StepOf != "" { // steps with no times keep their order
+			return 0
+		}
+		return len(l.turns)
+	}
+	return cmp.Or(isFork(a)-isFork(b), cmp.Compare(a.start, b.start), length(a)-length(b))
+}
+
+// rootsOf gives each sub-agent the highest log above it that is there.
+func rootsOf(logs []*Log) map[*Log]*Log {
+	named := map[string][]*Log{}
+	for _, l := range logs {
+		if l.ID != "" {
+			named[l.ID] = append(named[l.ID], l)
+		}
+		if stem, _, _ := strings.Cut(filepath.Base(l.Run.Source), ".json"); stem != l.ID && !l.IsSubAgent {
+			named[stem] = append(named[stem], l)
+		}
+	}
+	parents := map[*Log]*Log{}
+	for _, l := range logs {
+		if l.IsSubAgent {
+			parents[l] = nearest(named[l.Parent], l)
+		}
+	}
+	roots := map[*Log]*Log{}
+	for l, root := range parents {
+		for range len(parents) { // which ends a cycle
+			if parents[root] == nil {
+				roots[l] = root
+				break
+			}
+			root = parents[root]
+		}
+	}
+	return roots
+}
+
+// nearest is the other log whose path starts most like this one's, or nil.
+func nearest(others []*Log, l *Log) (found *Log) {
+	most := -1
+	for _, other := range others {
+		a, b, shared := other.Run.Source, l.Run.Source, 0
+		for shared < min(len(a), len(b)) && a[shared] == b[shared] {
+			shared++
+		}
+		if shared > most && other != l {
+			found, most = other, shared
+		}
+	}
+	return found
+}
+
+// A joiner finds the earlier run that a log belongs to, or branches from.
+type joiner struct{ byRandomID, byID, byTrial map[string]*thread }
+
+// add returns the run that has the log's own turns.
+func (j joiner) add(l *Log) *thread {
+	source, sameRun := j.byID[l.forkOf], j.byTrial[l.StepOf]
+	for id := range l.randomIDs {
+		source = cmp.Or(j.byRandomID[id], source)
+	}
+	if l.isSession && isRandom(l.ID) {
+		sameRun = cmp.Or(sameRun, j.byID[l.ID])
+	}
+	var t *thread
+	switch {
+	case source != nil:
+		t = source.addCopy(l, source == sameRun)
+	case sameRun != nil:
+		t = sameRun
+		t.addNext(l)
+	default:
+		t = newThread(l)
+	}
+	for id := range l.randomIDs {
+		j.byRandomID[id] = cmp.Or(j.byRandomID[id], t)
+	}
+	if l.ID != "" {
+		j.byID[l.ID] = t
+	}
+	if l.StepOf != "" {
+		j.byTrial[l.StepOf] = t
+	}
+	return t
+}
+
+// randomIDs yields those of its replies and calls that no other run has by chance.
+func (l *Log) randomIDs(yield func(string) bool) {
+	for _, t := range l.turns {
+		if isRandom(t.id) && !yield(t.id) {
+			return
+		}
+		for _, c := range t.calls {
+			if isRandom(c.id) && !yield(c.id) {
+				return
+			}
+		}
+	}
+}
+
+// isRandom is false of short ids, and of those that end in a counter, such as "functions.read_file:2".
+func isRandom(id string) bool {
+	const shortest, shortestEnd = 20, 12
+	return len(id) >= shortest && !strings.ContainsAny(id[len(id)-shortestEnd:], "_-:.")
+}
+
+// A thread is the logs of one run.
+type thread struct {
+	Log
+	first *Log
+	// seen is shared with its forks. It is nil until another log is held against this one.
+	seen *seen
+}
+
+func newThread(l *Log) *thread { return &thread{Log: *l, first: l} }
+
+// ownTurns returns the turns of another log that are new, and the last of its others, if any.
+func (t *thread) ownTurns(other *Log) (own []*turn, lastCopy *turn) {
+	if t.seen == nil {
+		t.seen = newSeen()
+		t.turns, _ = t.seen.take(&t.Log)
+	}
+	return t.seen.take(other)
+}
+
+// addCopy takes a log that starts with some of this run. It is a sequel if it has this run's end, or nothing else.
+func (t *thread) addCopy(l *Log, isSameRun bool) *thread {
+	isSequel := isSameRun || l.repeatsEndOf(&t.Log)
+	own, lastCopy := t.ownTurns(l)
+	if isSequel || len(own) == 0 {
+		t.addSequel(l, own, lastCopy)
+		return t
+	}
+	fork := newThread(l)
+	fork.seen = t.seen
+	fork.turns = own
+	fork.times = l.timesSince(lastCopy)
+	fork.total = spending{cost: max(l.total.cost-own[0].costBefore, 0)}
+	return fork
+}
+
+// addNext takes a log that repeats nothing, whatever its short ids.
+func (t *thread) addNext(l *Log) {
+	own, _ := newSeen().take(l)
+	t.addSequel(l, own, nil)
+	t.seen = nil
+}
+
+// addSequel names the run after its latest log, which has all the calls if it is a copy.
+func (t *thread) addSequel(l *Log, own []*turn, lastCopy *turn) {
+	t.addTotal(l.total, lastCopy == nil && (l.isOwnTotal || l.StepOf != ""))
+	if len(own) == 0 && lastCopy != nil {
+		t.stopped = t.stopped || l.stopped
+		t.times = cmp.Or(t.times, l.times)
+		t.start = cmp.Or(t.start, l.start)
+		return
+	}
+	more := l.timesSince(lastCopy)
+	t.times.Seconds += more.Seconds
+	t.times.Waits += more.Waits
+	t.times.Waited += more.Waited
+	if t.ID != l.ID {
+		t.times.FirstID = cmp.Or(t.times.FirstID, t.ID)
+	}
+	t.statedSeconds += l.statedSeconds
+	t.turns = append(slices.Clip(t.turns), own...)
+	t.Identity, t.Run = l.Identity, l.Run
+	t.stopped, t.failure = l.stopped, l.failure
+}
+
+// addSubAgent gives its calls no time, since the parent's wait for it has that.
+func (t *thread) addSubAgent(l *Log) {
+	own, _ := t.ownTurns(l)
+	for _, added := range own {
+		added.caller = cmp.Or(added.caller, subAgent(l.ID))
+		for _, c := range added.calls {
+			c.Seconds = 0
+		}
+	}
+	t.turns = append(t.turns, own...)
+}
+
+// timesSince leaves out what was before the end of a turn, which may be nil.
+func (l *Log) timesSince(t *turn) runs.Log {
+	if t == nil {
+		return l.times
+	}
+	before := t.timesAfter
+	return runs.Log{Seconds: l.times.Seconds - before.Seconds, Waits: l.times.Waits - before.Waits, Waited: l.times.Waited - before.Waited}
+}
