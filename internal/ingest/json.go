@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -61,13 +60,12 @@ var streams = sync.Pool{New: func() any { return jsonstream.New() }}
 func (f *jsonFile) parseChunk(chunk jsonstream.Chunk) (take func() error) {
 	stream := streams.Get().(*jsonstream.Stream)
 	defer streams.Put(stream)
-	stream.OpenAfter(bytes.NewReader(chunk.Data), chunk.LinesBefore)
 	var actions []action
 	keep := func(a action) error {
 		actions = append(actions, a)
 		return nil
 	}
-	if f.newParser(stream, chunk.LinesBefore == 0, keep).parse() != nil {
+	if f.newParser(stream, chunk.LinesBefore == 0, keep).parseChunk(chunk) != nil {
 		return nil
 	}
 	return func() error {

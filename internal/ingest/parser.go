@@ -31,6 +31,8 @@ type parser struct {
 	lastSize struct{ members, bytes int }
 	// places are those of the values of the record being read, where excerpts are wanted.
 	places places
+	// wholeLine is the number of the line that is being read without the stream, or 0.
+	wholeLine int
 }
 
 // An action applies a parsed record to the set. Records are parsed in parallel, and applied in order.
@@ -59,7 +61,7 @@ func (f *jsonFile) newParser(stream *jsonstream.Stream, opensFile bool, emit fun
 }
 
 // queueChecked queues an action that may fail. It returns the error only if actions run at once.
-func (p *parser) queueChecked(take func() error) error { return p.emit(action{p.stream.Line(), take}) }
+func (p *parser) queueChecked(take func() error) error { return p.emit(action{p.line(), take}) }
 
 // queue queues an action that cannot fail.
 func (p *parser) queue(take func()) {
@@ -67,6 +69,51 @@ func (p *parser) queue(take func()) {
 		take()
 		return nil
 	}})
+}
+
+// line is where the record that has just been read ends.
+func (p *parser) line() int {
+	if p.wholeLine > 0 {
+		return p.wholeLine
+	}
+	return p.stream.Line()
+}
+
+// parseChunk takes each line as a record for as long as they are, and leaves the rest to the stream.
+func (p *parser) parseChunk(chunk jsonstream.Chunk) error {
+	for line := range bytes.Lines(chunk.Data) {
+		record := p.recordOn(line)
+		if record == nil {
+			break
+		}
+		chunk.Data = chunk.Data[len(line):]
+		chunk.LinesBefore++
+		p.wholeLine = chunk.LinesBefore
+		if err := p.readRecord(record); err != nil {
+			return err
+		}
+		p.opensFile = false
+	}
+	p.wholeLine = 0
+	p.stream.OpenAfter(bytes.NewReader(chunk.Data), chunk.LinesBefore)
+	return p.parse()
+}
+
+// recordOn is nil for a line that is not one record, or is a container's.
+func (p *parser) recordOn(line []byte) lazyjson.Object {
+	if bytes.HasPrefix(line, []byte(`{"resource`)) { // OTLP, whose lines are long
+		return nil
+	}
+	record := lazyjson.Record(line)
+	for i, m := range record {
+		if !m.Value.IsList() && !m.Value.IsObject() {
+			continue
+		}
+		if h, _ := p.containerOf(m.Name, m.Value.IsList(), record[:i]); h != nil {
+			return nil
+		}
+	}
+	return record
 }
 
 func (p *parser) parse() error {
@@ -108,7 +155,7 @@ func (p *parser) readObject() error {
 	err := p.stream.Members(func(name string) error {
 		if kind := p.stream.PeekKind(); kind == '[' || kind == '{' {
 			if h == nil {
-				h = p.containerOf(name, members)
+				h = p.openContainer(name, kind == '[', members)
 			}
 			if h != nil && h.holds(name, kind == '[') {
 				return h.read(name)
@@ -187,7 +234,7 @@ func (p *parser) readOther(record lazyjson.Object) error {
 			return nil
 		})
 	}
-	line, unread := p.stream.Line(), unsupportedFormat(record)
+	line, unread := p.line(), unsupportedFormat(record)
 	return p.emit(action{line, func() error { return p.file.addOther(line, record, unread) }})
 }
 
@@ -229,91 +276,4 @@ func wrappedIn(record lazyjson.Object) lazyjson.Value {
 		}
 	}
 	return nil
-}
-
-// A container streams a JSON object that holds many runs or spans.
-type container interface {
-	// holds reports whether read handles this member, which is a list or an object.
-	holds(name string, isList bool) bool
-	read(name string) error
-	// finish gets the object's other members, except lists that came after the first member that it holds.
-	finish(rest lazyjson.Object) error
-}
-
-// wrappers are the keys under which a document may hold its records.
-var wrappers = []string{"runs", "rows", "records", "results", "data", "items", "attempts", "traces", "events"}
-
-// containerOf detects a container from the next member's name and the members before it, or returns nil.
-func (p *parser) containerOf(name string, before lazyjson.Object) container {
-	isList := p.stream.PeekKind() == '['
-	isLone := func() bool { return p.opensFile && p.lists == 0 && !table.NamesRun(before) }
-	var h container
-	var formatName string
-	switch {
-	case !isList && name == "results" && before.Has("evalId"):
-		return promptfooDocument{p}
-	case !isList:
-		return nil
-	case isOTLPList(name) && (name != "batches" || !table.NamesRun(before)):
-		h, formatName = otlpDocument{p}, "OTLP"
-	case name == tau2Results, name == tau2Lists:
-		h, formatName = &tau2Document{parser: p}, tau2Name
-	case name == "samples" && (p.lists == 0 && before.Has(inspectDataset) || isLone()):
-		h, formatName = p.newInspectDocument(), inspectName
-	case name != "events" && slices.Contains(wrappers, name) && isLone() && formatOf(before) == nil: // a span has events too
-		return wrapper{p}
-	default:
-		return nil
-	}
-	p.queue(func() { p.file.found(&format{name: formatName}) })
-	return h
-}
-
-// wrapper is a document with a list of records of any format.
-type wrapper struct{ *parser }
-
-func (wrapper) holds(name string, isList bool) bool { return isList && slices.Contains(wrappers, name) }
-func (w wrapper) read(string) error                 { return w.readValue() }
-func (wrapper) finish(lazyjson.Object) error        { return nil }
-
-// promptfooDocument has its list one level down, beside a table that repeats it.
-type promptfooDocument struct{ *parser }
-
-func (promptfooDocument) holds(name string, isList bool) bool { return name == "results" && !isList }
-func (promptfooDocument) finish(lazyjson.Object) error        { return nil }
-
-func (d promptfooDocument) read(string) error {
-	return d.stream.Members(func(name string) error {
-		if name == "results" {
-			return d.readValue()
-		}
-		return d.skipInPieces()
-	})
-}
-
-// skipInPieces passes over a value whose lists may together be larger than a record.
-func (p *parser) skipInPieces() error {
-	if p.stream.PeekKind() == '{' {
-		return p.stream.Members(func(string) error { return p.skipInPieces() })
-	}
-	return p.stream.Elements(p.stream.SkipValue)
-}
-
-func isOTLPList(name string) bool {
-	return name == "resourceSpans" || name == "resource_spans" || name == "batches" || isLogs(name)
-}
-
-func isLogs(name string) bool { return name == "resourceLogs" || name == "resource_logs" }
-
-// otlpDocument hands spans to the collector, which makes runs of them once all files are read.
-type otlpDocument struct{ *parser }
-
-func (otlpDocument) holds(name string, isList bool) bool { return isList && isOTLPList(name) }
-func (otlpDocument) finish(lazyjson.Object) error        { return nil }
-
-func (d otlpDocument) read(name string) error {
-	if isLogs(name) {
-		return d.spans.ResourceLogs(d.stream)
-	}
-	return d.spans.ResourceSpans(d.stream)
 }

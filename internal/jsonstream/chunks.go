@@ -31,7 +31,7 @@ type job struct {
 
 // InChunks parses JSON Lines on every core. It cuts the input before lines that open a value, calls parse on the
 // chunks in parallel, and calls what parse returns in order, on the caller's goroutine. parse returns nil if its
-// chunk is not whole values. The input from there on, and always its last lines, is returned in rest, to be read
+// chunk is not whole values. The input from there on, and always its last line, is returned in rest, to be read
 // as one stream: that is where syntax errors are found. firstLines counts the lines before the input.
 func InChunks(in io.Reader, firstLines int, parse func(Chunk) (take func() error)) (rest io.Reader, linesBefore int, err error) {
 	c := &cutter{in: in, lines: firstLines}
@@ -76,6 +76,7 @@ func (c *cutter) next() (next job, found bool) {
 	}
 	buffer := chunkBuffers.Get().(*bytes.Buffer)
 	buffer.Reset()
+	buffer.Grow(len(c.carried) + usualChunk + bytes.MinRead)
 	buffer.Write(c.carried)
 	cut := 0
 	for cut == 0 && c.err == nil && buffer.Len() < longestChunk {
@@ -85,11 +86,12 @@ func (c *cutter) next() (next job, found bool) {
 			cut = searched + at
 		}
 	}
-	if cut == 0 || c.err != nil {
+	if cut == 0 {
 		c.ended = true
 		c.carried = buffer.Bytes()
 		return next, false
 	}
+	c.ended = c.err != nil
 	next = job{Chunk{buffer.Bytes()[:cut], c.lines}, buffer, make(chan func() error, 1)}
 	c.carried = append(c.carried[:0], buffer.Bytes()[cut:]...)
 	c.lines += bytes.Count(next.Data, []byte{'\n'})

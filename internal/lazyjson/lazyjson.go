@@ -119,8 +119,8 @@ func (v Value) Object() Object {
 }
 
 func (v Value) members() Object {
-	const usualMembers = 8
-	o := make(Object, 0, usualMembers)
+	var room [32]Member // which spares most objects the growing of their list
+	o := room[:0]
 	var name Value
 	for part := range v.parts {
 		switch {
@@ -130,10 +130,10 @@ func (v Value) members() Object {
 		case part.IsString():
 			name = part
 		default:
-			return o
+			return append(Object{}, o...)
 		}
 	}
-	return o
+	return append(Object{}, o...)
 }
 
 // LinesFrom counts the line ends from the start of a part of the value to the value's end. It reports false of anything
