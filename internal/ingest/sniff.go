@@ -18,7 +18,7 @@ const sniffBytes = 64 << 10
 
 // readStream detects compression and archives, and otherwise reads text. file is in's file, if it has one.
 func (r *reader) readStream(in io.Reader, source string, file *os.File) error {
-	buffered := bufio.NewReaderSize(in, sniffBytes)
+	buffered := bufio.NewReader(in)
 	head, err := buffered.Peek(tarHeader)
 	if err != nil { // a reader need not give its error twice
 		buffered = bufio.NewReader(io.MultiReader(bytes.NewReader(head), errorReader{err}))

@@ -118,14 +118,17 @@ func (v Value) Object() Object {
 	return v.members()
 }
 
+// usualMembers is room on the stack, which spares most objects the growing of their list.
+const usualMembers = 24
+
 func (v Value) members() Object {
-	var room [32]Member // which spares most objects the growing of their list
+	var room [usualMembers]Member
 	o := room[:0]
 	var name Value
 	for part := range v.parts {
 		switch {
 		case name != nil:
-			o = append(o, Member{name.Text(), part})
+			o = append(o, Member{name.asName(), part})
 			name = nil
 		case part.IsString():
 			name = part

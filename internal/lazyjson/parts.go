@@ -2,28 +2,10 @@ package lazyjson
 
 import (
 	"bytes"
-
-	"github.com/tidwall/gjson"
-
-	"github.com/agentodds/agentodds/internal/jsonstream"
 )
 
 // A record is checked once. Finding the parts of a value then takes only its quotes and brackets,
 // which is several times as fast as decoding it again at each level.
-
-// Record reads a line that is one sound object within the limits of a stream, and is nil for any other. It is three times
-// as fast as a stream, which can say what is wrong.
-func Record(line []byte) Object {
-	v := Value(bytes.Trim(line, " \t\r\n"))
-	mayBeTooDeep := bytes.Count(v, []byte("{"))+bytes.Count(v, []byte("[")) > jsonstream.MaxDepth
-	if !v.IsObject() || mayBeTooDeep && v.endOfBrackets(0) == noEnd || !gjson.ValidBytes(v) {
-		return nil
-	}
-	if o := v.members(); len(o) <= jsonstream.MaxKeys {
-		return o
-	}
-	return nil
-}
 
 // parts yields what stands between the brackets: items, or names and values in turn. It stops where JSON is cut off,
 // and at anything that starts no value.
@@ -81,9 +63,6 @@ func (v Value) endOfBrackets(start int) int {
 			continue
 		case '{', '[':
 			depth++
-			if depth > jsonstream.MaxDepth {
-				return noEnd
-			}
 		case '}', ']':
 			depth--
 		}

@@ -40,8 +40,8 @@ func (i Instant) DateNanos() int64 {
 // Instant reads a date and time, which is in UTC unless it has a zone; a count since
 // 1970, whose size tells its unit; or JavaScript's pair of seconds and nanoseconds.
 func (v Value) Instant() Instant {
-	if pair := slices.Collect(v.Items()); len(pair) == 2 {
-		return pair[0].Instant() + Instant(min(pair[1].Amount(), 1e9))
+	if v.IsList() {
+		return v.instantOfPair()
 	}
 	written := v.Text()
 	if len(written) >= len(time.DateOnly) && written[4] == '-' {
@@ -58,4 +58,12 @@ func (v Value) Instant() Instant {
 		return Instant(whole * unit)
 	}
 	return Instant(min(count*float64(unit), math.MaxInt64))
+}
+
+func (v Value) instantOfPair() Instant {
+	pair := slices.Collect(v.Items())
+	if len(pair) != 2 {
+		return 0
+	}
+	return pair[0].Instant() + Instant(min(pair[1].Amount(), 1e9))
 }

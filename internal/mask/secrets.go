@@ -64,7 +64,14 @@ func Secrets(line string) string {
 	return maskAfterCues(line)
 }
 
+// cueStems has a part of every cue. Searching for those first spares most lines the pattern, which is slow.
+var cueStems = strings.Fields("pass pwd secret credential identified token bearer authorization cookie signature key pin host enotfound eai_again lookup connect")
+
 func maskAfterCues(line string) string {
+	lower := strings.ToLower(line)
+	if !slices.ContainsFunc(cueStems, func(stem string) bool { return strings.Contains(lower, stem) }) {
+		return line
+	}
 	at := cue.FindStringSubmatchIndex(line)
 	if at == nil {
 		return line

@@ -5,7 +5,6 @@ package table
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -161,28 +160,35 @@ func ParseColumns(mappings []string) (Columns, error) {
 	return c, nil
 }
 
-// keysBefore returns the keys of the columns that can have a role before end.
-func (c Columns) keysBefore(end role) map[string]bool {
-	keys := map[string]bool{"id": true}
-	for _, name := range exitCodeNames {
-		keys[key(name)] = true
-	}
-	for r := range end {
-		maps.Copy(keys, c.keysOf(r))
-	}
-	return keys
-}
-
-// keysOf returns the keys of the columns that can have one of these roles.
-func (c Columns) keysOf(roles ...role) map[string]bool {
-	keys := map[string]bool{}
-	for _, r := range roles {
-		for _, name := range append(c.namesFor(r), c.names[r]) {
-			keys[key(name)] = true
+// usualKeys are each role's usual names, as they are compared.
+var usualKeys = func() (all [roleCount]map[string]bool) {
+	for r := range roleCount {
+		all[r] = map[string]bool{}
+		for _, name := range r.names() {
+			all[r][key(name)] = true
 		}
 	}
-	delete(keys, "")
-	return keys
+	return all
+}()
+
+// mayHave reports whether the column with this key can have one of these roles.
+func (c *Columns) mayHave(column string, roles ...role) bool {
+	return column != "" && slices.ContainsFunc(roles, func(r role) bool {
+		if r == reviewRole && c.review != "" {
+			return column == key(c.review) || column == key(c.names[r])
+		}
+		return usualKeys[r][column] || c.given[r] && column == key(c.names[r])
+	})
+}
+
+// mayHaveRoleBefore reports whether the column with this key can have any role before end.
+func (c *Columns) mayHaveRoleBefore(end role, column string) bool {
+	for r := range end {
+		if c.mayHave(column, r) {
+			return true
+		}
+	}
+	return column == "id" || exitCode.MatchString(column)
 }
 
 // ErrNoRuns marks a file whose columns say nothing about runs.

@@ -33,7 +33,8 @@ func ReadCSV(in io.Reader, source string, set *runs.Set, options Options) (*CSV,
 	lines.endsLinesWithCR = !bytes.Contains(head, []byte{'\n'})
 	lines.fixLineEnds(head)
 
-	heading, err := findHeading(string(head), options.Columns.keysBefore(startRole)) // a title may have a date
+	isKnown := func(name string) bool { return options.Columns.mayHaveRoleBefore(startRole, name) } // a title may have a date
+	heading, err := findHeading(string(head), isKnown)
 	if err != nil {
 		return nil, err
 	}
@@ -252,7 +253,7 @@ func newCSVReader(in io.Reader, delimiter rune) *csv.Reader {
 
 // findHeading picks the delimiter and the row that give the most known column
 // names, which passes over titles and notes.
-func findHeading(head string, known map[string]bool) (heading, error) {
+func findHeading(head string, isKnown func(key string) bool) (heading, error) {
 	best := heading{score: -1}
 	lines := strings.SplitAfterN(head, "\n", headerLines+1)
 	for _, delimiter := range ",;\t|" {
@@ -263,7 +264,7 @@ func findHeading(head string, known map[string]bool) (heading, error) {
 			if strings.TrimSpace(line) == "" {
 				continue
 			}
-			if score := scoreHeading(cells, known); score > best.score || score == best.score && i+1 < best.line {
+			if score := scoreHeading(cells, isKnown); score > best.score || score == best.score && i+1 < best.line {
 				best = heading{row: row{line: i + 1, cells: cells}, delimiter: delimiter, score: score}
 			}
 		}
@@ -274,10 +275,10 @@ func findHeading(head string, known map[string]bool) (heading, error) {
 	return best, best.checkIsHeader(lines)
 }
 
-func scoreHeading(cells []string, known map[string]bool) int {
+func scoreHeading(cells []string, isKnown func(key string) bool) int {
 	names := map[string]bool{}
 	for _, cell := range cells {
-		if known[key(cell)] {
+		if isKnown(key(cell)) {
 			names[key(cell)] = true
 		}
 	}

@@ -15,14 +15,13 @@ import (
 // the same keys, so the columns are learnt from the first rows.
 type Objects struct {
 	builder
-	given        Columns
-	known, whole map[string]bool // by key: can have a role; is one value even if a list or an object
-	columns      map[string]int  // -1 for a key that can have no role
-	names        []string
-	makesRow     []bool // by column
-	others       []string
-	cells        []string
-	waiting      []row
+	given    Columns
+	columns  map[string]int // -1 for a key that can have no role
+	names    []string
+	makesRow []bool // by column
+	others   []string
+	cells    []string
+	waiting  []row
 	// laidOut is how many of names the layout has seen.
 	laidOut int
 }
@@ -49,7 +48,7 @@ func (o *Objects) setCells(prefix string, members lazyjson.Object, depth int) {
 		}
 		isNested := m.Value.IsObject() || m.Value.IsList()
 		switch wanted := o.wants(name); {
-		case isNested && wanted && o.whole[key(name)] && !o.wantsInside(name):
+		case isNested && wanted && o.given.mayHave(key(name), errorRole, errorsRole, argumentsRole) && !o.wantsInside(name):
 			o.setCell(name, string(m.Value)) // errors and arguments are one value
 		case m.Value.IsObject() && depth < MostNesting:
 			o.setCells(name+".", m.Value.Object(), depth+1)
@@ -65,7 +64,7 @@ func (o *Objects) wants(name string) bool {
 	if seen {
 		return column >= 0
 	}
-	if !o.known[key(name)] && !o.set.Wants(name) && !slices.Contains(lookalikeColumns, key(name)) {
+	if !o.given.mayHaveRoleBefore(roleCount, key(name)) && !o.set.Wants(name) && !slices.Contains(lookalikeColumns, key(name)) {
 		if len(o.columns) < mostKeys {
 			o.columns[name] = -1
 			o.others = append(o.others, name)
@@ -76,7 +75,7 @@ func (o *Objects) wants(name string) bool {
 	if o.columns[name] < 0 {
 		o.columns[name] = len(o.names)
 		o.names = append(o.names, name)
-		o.makesRow = append(o.makesRow, o.given.keysBefore(messageRole)[key(name)])
+		o.makesRow = append(o.makesRow, o.given.mayHaveRoleBefore(messageRole, key(name)))
 	}
 	return true
 }
@@ -115,11 +114,9 @@ func (o *Objects) rowOfAgents() row {
 // HasVerdict reports whether an object says how a run or an attempt went, under one of the usual names.
 func HasVerdict(o lazyjson.Object) bool {
 	return slices.ContainsFunc(o, func(m lazyjson.Member) bool {
-		return !m.Value.IsList() && !m.Value.IsObject() && verdictKeys[key(m.Name)]
+		return !m.Value.IsList() && !m.Value.IsObject() && new(Columns).mayHave(key(m.Name), outcomeRole, okRole, errorRole)
 	})
 }
-
-var verdictKeys = Columns{}.keysOf(outcomeRole, okRole, errorRole)
 
 // wantsInside reports whether the user has named a column within this key's object.
 func (o *Objects) wantsInside(name string) bool {
@@ -141,10 +138,6 @@ var attemptNames = slices.Concat(stepRole.names(), toolRole.names())
 
 // Add takes in a row.
 func (o *Objects) Add(line int, members lazyjson.Object) error {
-	if o.known == nil { // most files of JSON have no rows
-		o.known = o.given.keysBefore(roleCount)
-		o.whole = o.given.keysOf(errorRole, errorsRole, argumentsRole)
-	}
 	o.setCells("", members, 0)
 	if o.layout == nil && !HasVerdict(members) || o.layout != nil && o.agents != nil {
 		o.setOutcomesOfAgents(members)

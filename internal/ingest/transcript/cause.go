@@ -70,10 +70,11 @@ func unwrapped(text string) string {
 }
 
 func unwrappedLine(line string) string {
+	const longestBareHeading = len("Exit code: -2147483648")
 	afterNumber := strings.TrimLeft(line, " \t>0123456789")
 	isQuotedCode := strings.HasPrefix(afterNumber, "│") || strings.HasPrefix(afterNumber, "┃")
 	isHeading := slices.ContainsFunc(headings, func(heading string) bool { return strings.HasPrefix(line, heading) })
-	if isQuotedCode || isHeading || bareHeading.MatchString(line) {
+	if isQuotedCode || isHeading || len(line) <= longestBareHeading && bareHeading.MatchString(line) {
 		return ""
 	}
 	if strings.Contains(line, "<") {
