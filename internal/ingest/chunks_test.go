@@ -51,3 +51,8 @@ func TestAListWithARecordOnEachLineIsNotCut(t *testing.T) {
 	row := `{"success": true, "notes": "` + strings.Repeat("a", 1000) + `"}`
 	checkReads(t, "[\n"+strings.Repeat(row+",\n", count-1)+row+"\n]", Options{}, strings.Repeat(" ok\n", count))
 }
+
+func TestNaNInAChunkIsNull(t *testing.T) {
+	const row = `{"success": true, "cost": NaN}` + "\n"
+	checkReads(t, strings.Repeat(row, 3), Options{}, strings.Repeat(" ok\n", 3))
+}

@@ -19,32 +19,30 @@ type container interface {
 // wrappers are the keys under which a document may hold its records.
 var wrappers = []string{"runs", "rows", "records", "results", "data", "items", "attempts", "traces", "events"}
 
-func (p *parser) openContainer(name string, isList bool, before lazyjson.Object) container {
-	h, formatName := p.containerOf(name, isList, before)
-	if formatName != "" {
-		p.queue(func() { p.file.found(&format{name: formatName}) })
-	}
-	return h
-}
-
 // containerOf detects a container from the next member's name and the members before it, or returns nil.
-// It names the format, unless the records will.
-func (p *parser) containerOf(name string, isList bool, before lazyjson.Object) (h container, formatName string) {
+func (p *parser) containerOf(name string, before lazyjson.Object) container {
+	isList := p.stream.PeekKind() == '['
 	isLone := func() bool { return p.opensFile && p.lists == 0 && !table.NamesRun(before) }
+	var h container
+	var formatName string
 	switch {
 	case !isList && name == "results" && before.Has("evalId"):
-		return promptfooDocument{p}, ""
+		return promptfooDocument{p}
 	case !isList:
+		return nil
 	case isOTLPList(name) && (name != "batches" || !table.NamesRun(before)):
-		return otlpDocument{p}, "OTLP"
+		h, formatName = otlpDocument{p}, "OTLP"
 	case name == tau2Results, name == tau2Lists:
-		return &tau2Document{parser: p}, tau2Name
+		h, formatName = &tau2Document{parser: p}, tau2Name
 	case name == "samples" && (p.lists == 0 && before.Has(inspectDataset) || isLone()):
-		return p.newInspectDocument(), inspectName
+		h, formatName = p.newInspectDocument(), inspectName
 	case name != "events" && slices.Contains(wrappers, name) && isLone() && formatOf(before) == nil: // a span has events too
-		return wrapper{p}, ""
+		return wrapper{p}
+	default:
+		return nil
 	}
-	return nil, ""
+	p.queue(func() { p.file.found(&format{name: formatName}) })
+	return h
 }
 
 // wrapper is a document with a list of records of any format.

@@ -29,7 +29,7 @@ func (p *parser) transcriptOptions() transcript.Options {
 // asRun adapts a format with one record for each run. The record's other keys are read as a table's columns.
 func asRun(read transcriptReader) func(*parser, lazyjson.Object) error {
 	return func(p *parser, record lazyjson.Object) error {
-		part, keys, line := read(record, p.transcriptOptions()), record.Flat(table.MostNesting), p.line()
+		part, keys, line := read(record, p.transcriptOptions()), record.Flat(table.MostNesting), p.stream.Line()
 		if transcript.IsOneRequest(record) {
 			keys = slices.DeleteFunc(keys, func(m lazyjson.Member) bool { return m.Name == "cost" })
 		}

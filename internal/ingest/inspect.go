@@ -123,7 +123,7 @@ type inspectSample struct {
 func readSample(stream *jsonstream.Stream, options Options) (*inspectSample, error) {
 	sample := new(inspectSample)
 	if options.excerpts == nil {
-		return sample, json.UnmarshalDecode(stream.Decoder, sample)
+		return sample, stream.Decode(sample)
 	}
 	value, err := stream.ReadValue()
 	if err != nil {

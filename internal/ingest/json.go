@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -65,8 +66,16 @@ func (f *jsonFile) parseChunk(chunk jsonstream.Chunk) (take func() error) {
 		actions = append(actions, a)
 		return nil
 	}
-	if f.newParser(stream, chunk.LinesBefore == 0, keep).parseChunk(chunk) != nil {
-		return nil
+	parse := func() error {
+		actions = nil
+		return f.newParser(stream, chunk.LinesBefore == 0, keep).parse()
+	}
+	stream.OpenInMemory(chunk)
+	if parse() != nil { // it may have NaN, which only the slower way reads
+		stream.OpenAfter(bytes.NewReader(chunk.Data), chunk.LinesBefore)
+		if parse() != nil {
+			return nil
+		}
 	}
 	return func() error {
 		for _, a := range actions {

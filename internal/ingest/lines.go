@@ -17,7 +17,7 @@ type placed struct {
 // place notes a value that the stream has just given.
 func (p *parser) place(value lazyjson.Value) {
 	if p.file.options.excerpts != nil {
-		p.places = append(p.places, placed{value, p.line()})
+		p.places = append(p.places, placed{value, p.stream.Line()})
 	}
 }
 
@@ -26,7 +26,7 @@ func (p *parser) lineFinder() func(lazyjson.Value) int {
 	if p.file.options.excerpts == nil {
 		return nil
 	}
-	return func(part lazyjson.Value) int { return cmp.Or(p.places.lineOf(part), p.line()) }
+	return func(part lazyjson.Value) int { return cmp.Or(p.places.lineOf(part), p.stream.Line()) }
 }
 
 // lineOf is 0 for a value that is not in the file as such, like JSON within a string.

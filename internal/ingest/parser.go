@@ -31,8 +31,6 @@ type parser struct {
 	lastSize struct{ members, bytes int }
 	// places are those of the values of the record being read, where excerpts are wanted.
 	places places
-	// wholeLine is the number of the line that is being read without the stream, or 0.
-	wholeLine int
 }
 
 // An action applies a parsed record to the set. Records are parsed in parallel, and applied in order.
@@ -61,7 +59,7 @@ func (f *jsonFile) newParser(stream *jsonstream.Stream, opensFile bool, emit fun
 }
 
 // queueChecked queues an action that may fail. It returns the error only if actions run at once.
-func (p *parser) queueChecked(take func() error) error { return p.emit(action{p.line(), take}) }
+func (p *parser) queueChecked(take func() error) error { return p.emit(action{p.stream.Line(), take}) }
 
 // queue queues an action that cannot fail.
 func (p *parser) queue(take func()) {
@@ -69,51 +67,6 @@ func (p *parser) queue(take func()) {
 		take()
 		return nil
 	}})
-}
-
-// line is where the record that has just been read ends.
-func (p *parser) line() int {
-	if p.wholeLine > 0 {
-		return p.wholeLine
-	}
-	return p.stream.Line()
-}
-
-// parseChunk takes each line as a record for as long as they are, and leaves the rest to the stream.
-func (p *parser) parseChunk(chunk jsonstream.Chunk) error {
-	for line := range bytes.Lines(chunk.Data) {
-		record := p.recordOn(line)
-		if record == nil {
-			break
-		}
-		chunk.Data = chunk.Data[len(line):]
-		chunk.LinesBefore++
-		p.wholeLine = chunk.LinesBefore
-		if err := p.readRecord(record); err != nil {
-			return err
-		}
-		p.opensFile = false
-	}
-	p.wholeLine = 0
-	p.stream.OpenAfter(bytes.NewReader(chunk.Data), chunk.LinesBefore)
-	return p.parse()
-}
-
-// recordOn is nil for a line that is not one record, or is a container's.
-func (p *parser) recordOn(line []byte) lazyjson.Object {
-	if bytes.HasPrefix(line, []byte(`{"resource`)) { // OTLP, whose lines are long
-		return nil
-	}
-	record := lazyjson.Record(line)
-	for i, m := range record {
-		if !m.Value.IsList() && !m.Value.IsObject() {
-			continue
-		}
-		if h, _ := p.containerOf(m.Name, m.Value.IsList(), record[:i]); h != nil {
-			return nil
-		}
-	}
-	return record
 }
 
 func (p *parser) parse() error {
@@ -149,13 +102,16 @@ func (p *parser) inList(read func() error) error {
 // container streams those.
 func (p *parser) readObject() error {
 	members := make(lazyjson.Object, 0, p.lastSize.members)
-	values := make([]byte, 0, p.lastSize.bytes)
+	var values []byte
+	if !p.stream.IsInMemory() {
+		values = make([]byte, 0, p.lastSize.bytes)
+	}
 	var h container
 	p.places = nil
 	err := p.stream.Members(func(name string) error {
 		if kind := p.stream.PeekKind(); kind == '[' || kind == '{' {
 			if h == nil {
-				h = p.openContainer(name, kind == '[', members)
+				h = p.containerOf(name, members)
 			}
 			if h != nil && h.holds(name, kind == '[') {
 				return h.read(name)
@@ -168,13 +124,16 @@ func (p *parser) readObject() error {
 			return jsonstream.ErrTooWide
 		}
 		value, err := p.stream.ReadValue()
-		if len(value) > cap(values)-len(values) {
-			members = append(members, lazyjson.Member{Name: name, Value: bytes.Clone(value)})
-		} else {
+		switch {
+		case p.stream.IsInMemory(): // where it stays until the actions have run
+		case len(value) > cap(values)-len(values):
+			value = bytes.Clone(value)
+		default:
 			values = append(values, value...)
-			members = append(members, lazyjson.Member{Name: name, Value: slices.Clip(values[len(values)-len(value):])})
+			value = slices.Clip(values[len(values)-len(value):])
 		}
-		p.place(members[len(members)-1].Value)
+		members = append(members, lazyjson.Member{Name: name, Value: lazyjson.Value(value)})
+		p.place(lazyjson.Value(value))
 		return err
 	})
 	p.rememberSize(members)
@@ -234,7 +193,7 @@ func (p *parser) readOther(record lazyjson.Object) error {
 			return nil
 		})
 	}
-	line, unread := p.line(), unsupportedFormat(record)
+	line, unread := p.stream.Line(), unsupportedFormat(record)
 	return p.emit(action{line, func() error { return p.file.addOther(line, record, unread) }})
 }
 

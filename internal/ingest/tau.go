@@ -91,7 +91,7 @@ type tau2Run struct {
 // readSimulation queues an action that makes the run and passes it to use.
 func (p *parser) readSimulation(s lazyjson.Object, use func(tau2Run)) error {
 	if messages := s.Get("messages"); messages.IsSet() && !messages.IsList() {
-		return fmt.Errorf("%s/messages holds a value of the wrong type", p.stream.StackPointer())
+		return fmt.Errorf("%s/messages holds a value of the wrong type", p.stream.Pointer())
 	}
 	ending := s.Text(tau2Ending)
 	t := tauRun{

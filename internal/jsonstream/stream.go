@@ -36,20 +36,22 @@ var Lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.Allo
 
 // Stream is a JSON decoder that knows its line and the size of its record.
 type Stream struct {
-	*jsontext.Decoder
-	guard *guard
+	decoder *jsontext.Decoder
+	guard   *guard
+	// cursor stands in for both while the input is in memory.
+	cursor *cursor
 	// recent holds short strings by hash. Most come again and again, and need not be allocated each time.
 	recent *[1024]string
 }
 
 // New returns an empty Stream; give it input with Open.
 func New() *Stream {
-	return &Stream{Decoder: new(jsontext.Decoder), guard: &guard{in: bufio.NewReaderSize(nil, chunkSize)}, recent: new([1024]string)}
+	return &Stream{decoder: new(jsontext.Decoder), guard: &guard{in: bufio.NewReaderSize(nil, chunkSize)}, recent: new([1024]string)}
 }
 
 // Over wraps a decoder for an UnmarshalJSONFrom method. Only Members and Scalar may be used; the limits are the
 // outer stream's.
-func Over(dec *jsontext.Decoder) *Stream { return &Stream{Decoder: dec} }
+func Over(dec *jsontext.Decoder) *Stream { return &Stream{decoder: dec} }
 
 // Open starts on new input, and keeps the buffers of the last.
 func (s *Stream) Open(in io.Reader) { s.OpenAfter(in, 0) }
@@ -58,19 +60,68 @@ func (s *Stream) Open(in io.Reader) { s.OpenAfter(in, 0) }
 func (s *Stream) OpenAfter(in io.Reader, lines int) {
 	s.guard.in.Reset(in)
 	*s.guard = guard{in: s.guard.in, chunk: s.guard.chunk, lines: lines}
-	s.Reset(s.guard, Lenient)
+	s.decoder.Reset(s.guard, Lenient)
+	s.cursor = nil
+}
+
+// OpenInMemory starts on a chunk. That is faster, but it takes no NaN, and its errors say nothing.
+func (s *Stream) OpenInMemory(chunk Chunk) {
+	s.cursor = &cursor{text: chunk.Data, lines: chunk.LinesBefore}
+}
+
+// IsInMemory reports whether the values that it gives stay as they are when more is read.
+func (s *Stream) IsInMemory() bool { return s.cursor != nil }
+
+// PeekKind tells the next value by its first byte, but for a number. It is 0 at the end.
+func (s *Stream) PeekKind() jsontext.Kind {
+	if s.IsInMemory() {
+		return s.cursor.peekKind()
+	}
+	return s.decoder.PeekKind()
+}
+
+// ReadValue returns the next value as it was written.
+func (s *Stream) ReadValue() (jsontext.Value, error) {
+	if s.IsInMemory() {
+		return s.cursor.readValue()
+	}
+	return s.decoder.ReadValue()
+}
+
+// SkipValue passes over the next value.
+func (s *Stream) SkipValue() error {
+	if s.IsInMemory() {
+		_, err := s.cursor.readValue()
+		return err
+	}
+	return s.decoder.SkipValue()
+}
+
+// Decode unmarshals the next value.
+func (s *Stream) Decode(into any) error {
+	if !s.IsInMemory() {
+		return json.UnmarshalDecode(s.decoder, into)
+	}
+	value, err := s.cursor.readValue()
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(value, into, Lenient)
 }
 
 // record runs read, which consumes one record, under the limit on size.
 func (s *Stream) record(read func() error) error {
-	s.guard.recordStart = s.InputOffset()
+	if s.IsInMemory() { // a chunk is shorter
+		return read()
+	}
+	s.guard.recordStart = s.decoder.InputOffset()
 	if err := read(); err != nil {
 		return err
 	}
-	if s.InputOffset()-s.guard.recordStart > MaxRecord {
+	if s.decoder.InputOffset()-s.guard.recordStart > MaxRecord {
 		return ErrTooLarge
 	}
-	s.guard.recordStart = s.InputOffset()
+	s.guard.recordStart = s.decoder.InputOffset()
 	return nil
 }
 
@@ -81,7 +132,10 @@ func (s *Stream) Values(read func() error) error {
 			return err
 		}
 	}
-	if _, err := s.ReadToken(); !errors.Is(err, io.EOF) {
+	if s.IsInMemory() {
+		return s.cursor.checkAtEnd()
+	}
+	if _, err := s.decoder.ReadToken(); !errors.Is(err, io.EOF) {
 		return err
 	}
 	return nil
@@ -97,7 +151,7 @@ func (s *Stream) Elements(read func() error) error {
 // member's value. A value that is not an object is skipped.
 func (s *Stream) Members(read func(name string) error) error {
 	return s.within('{', '}', func() error {
-		name, err := s.text()
+		name, err := s.name()
 		if err != nil {
 			return err
 		}
@@ -105,11 +159,25 @@ func (s *Stream) Members(read func(name string) error) error {
 	})
 }
 
+func (s *Stream) name() (string, error) {
+	if !s.IsInMemory() {
+		return s.text()
+	}
+	name, isSound := s.cursor.name()
+	if !isSound {
+		return "", errUnsound
+	}
+	return s.Text(name), nil
+}
+
 func (s *Stream) within(start, end jsontext.Kind, read func() error) error {
 	if s.PeekKind() != start {
 		return s.SkipValue()
 	}
-	if _, err := s.ReadToken(); err != nil {
+	if s.IsInMemory() {
+		return s.cursor.within(byte(end), read)
+	}
+	if _, err := s.decoder.ReadToken(); err != nil {
 		return err
 	}
 	for kind := s.PeekKind(); kind != end && kind != 0; kind = s.PeekKind() {
@@ -117,17 +185,30 @@ func (s *Stream) within(start, end jsontext.Kind, read func() error) error {
 			return err
 		}
 	}
-	_, err := s.ReadToken()
+	_, err := s.decoder.ReadToken()
 	return err
 }
 
 // Line returns the line that the stream has reached, from 1.
-func (s *Stream) Line() int { return s.lineAt(s.InputOffset()) }
+func (s *Stream) Line() int {
+	if s.IsInMemory() {
+		return s.cursor.line()
+	}
+	return s.lineAt(s.decoder.InputOffset())
+}
 
 func (s *Stream) lineAt(offset int64) int {
-	unread := s.UnreadBuffer()
-	skip := min(max(offset-s.InputOffset(), 0), int64(len(unread)))
+	unread := s.decoder.UnreadBuffer()
+	skip := min(max(offset-s.decoder.InputOffset(), 0), int64(len(unread)))
 	return 1 + s.guard.lines - bytes.Count(unread[skip:], []byte{'\n'})
+}
+
+// Pointer says where in its record the last value was. In memory that is not known.
+func (s *Stream) Pointer() jsontext.Pointer {
+	if s.IsInMemory() {
+		return ""
+	}
+	return s.decoder.StackPointer()
 }
 
 // Explain puts an error from the stream in plain words, with its line.
