@@ -29,6 +29,8 @@ type parser struct {
 	known *format
 	// lastSize is that of the last object, to preallocate the next.
 	lastSize struct{ members, bytes int }
+	// spare is the room of the last object, if nothing holds that.
+	spare lazyjson.Object
 	// places are those of the values of the record being read, where excerpts are wanted.
 	places places
 }
@@ -101,7 +103,11 @@ func (p *parser) inList(read func() error) error {
 // readObject collects an object's members to detect its format. Lists of runs or spans may be of any length, so a
 // container streams those.
 func (p *parser) readObject() error {
-	members := make(lazyjson.Object, 0, p.lastSize.members)
+	members := p.spare
+	p.spare = nil
+	if members == nil {
+		members = make(lazyjson.Object, 0, p.lastSize.members)
+	}
 	var values []byte
 	if !p.stream.IsInMemory() {
 		values = make([]byte, 0, p.lastSize.bytes)
@@ -173,6 +179,10 @@ func (p *parser) readRecord(record lazyjson.Object) error {
 		p.queue(func() { p.file.found(f) })
 	}
 	err := f.read(p, record)
+	if f.readLine != nil {
+		p.spare = record[:0]
+		return err
+	}
 	p.queue(p.file.spans.EndDocument)
 	return err
 }

@@ -22,6 +22,11 @@ func ArgumentsOf(written string) Arguments {
 	return Arguments(maphash.String(argumentSeed, written)) | 1
 }
 
+// ArgumentsOfJSON is ArgumentsOf for an object.
+func ArgumentsOfJSON(written lazyjson.Value) Arguments {
+	return Arguments(maphash.Bytes(argumentSeed, written)) | 1
+}
+
 // An Outline is a JSON value with its keys, and a hash in place of each string or number. It can be compared, and not read.
 type Outline struct {
 	Name  string // its key in an object

@@ -5,19 +5,26 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/agentodds/agentodds/internal/jsonstream"
 	"github.com/agentodds/agentodds/internal/lazyjson"
 )
 
+// spareFields are used again once the Collector has taken them, or they would be most of the garbage.
+var spareFields = sync.Pool{New: func() any { return new(fields) }}
+
 // ResourceSpans reads OTLP's array of that name, which the stream is about to give.
 func (p *Parser) ResourceSpans(s *jsonstream.Stream) error {
 	readSpan := func() error {
-		f := new(fields)
+		f := spareFields.Get().(*fields)
+		*f = fields{}
 		if err := s.Members(func(name string) error { return p.readField(s, name, f) }); err != nil {
 			return err
 		}
-		return p.add(f)
+		err := p.add(f)
+		p.queue(func() { spareFields.Put(f) })
+		return err
 	}
 	readScope := func() error { return readMember(s, func() error { return s.Elements(readSpan) }, "spans") }
 	return s.Elements(func() error {

@@ -117,6 +117,7 @@ func (c *Conversation) ask(r request) {
 		c.last = c.newTurn(0, "")
 	}
 	asked := &call{Call: c.set.NewCall(r.tool, r.written, r.outlining), id: r.id, turn: c.last, askedAt: c.clock}
+	asked.Arguments = cmp.Or(asked.Arguments, r.hash)
 	c.set.Excerpts.Locate(asked.Call, c.source, r.line)
 	c.last.calls = append(c.last.calls, asked)
 	c.last.waiting = append(c.last.waiting, asked)

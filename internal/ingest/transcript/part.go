@@ -118,6 +118,8 @@ type request struct {
 	// written stands in for the text of arguments, where the two differ.
 	arguments lazyjson.Value
 	written   string
+	// hash stands in for both, where nothing else is wanted of them.
+	hash      runs.Arguments
 	line      int
 	outlining runs.Outlining
 	// once says that ids are unique, so that a call that comes again is a copy.
@@ -133,7 +135,11 @@ func (p *Part) reply(caller runs.Caller, id string, used spending) {
 
 // ask keeps nothing of the record's bytes, which may be used again before the event is taken.
 func (p *Part) ask(r request) {
-	if r.written == "" {
+	switch {
+	case r.written != "":
+	case p.outlining == runs.OfNone && p.options.LineOf == nil && r.arguments.IsObject():
+		r.hash = runs.ArgumentsOfJSON(r.arguments) // which spares a copy of each file that the agent wrote
+	default:
 		r.written = r.arguments.Written()
 	}
 	if p.options.LineOf != nil {
