@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"maps"
@@ -180,8 +181,9 @@ func (f *Follower) readGroups(ctx context.Context, groups [][]input) error {
 			delete(f.groups, name)
 		}
 	}
+	idle := lastIdleTime(groups)
 	for _, group := range groups {
-		if err := f.readGroup(group); err != nil {
+		if err := f.readGroup(group, group[0].info.ModTime().After(idle)); err != nil {
 			return err
 		}
 	}
@@ -198,7 +200,7 @@ type fileGroup struct {
 	checkpoint *checkpoint
 }
 
-func (f *Follower) readGroup(inputs []input) error {
+func (f *Follower) readGroup(inputs []input, isRecent bool) error {
 	before := f.groups[inputs[0].name]
 	if before == nil {
 		before = &fileGroup{}
@@ -214,7 +216,7 @@ func (f *Follower) readGroup(inputs []input) error {
 	}
 	fresh := &fileGroup{}
 	f.groups[inputs[0].name] = fresh
-	return f.track(fresh, inputs, func(r *reader) error { return fresh.readFromStart(r, hasGrown) })
+	return f.track(fresh, inputs, func(r *reader) error { return fresh.readFromStart(r, hasGrown, isRecent) })
 }
 
 // track calls read and stores what it gave in the group.
@@ -228,20 +230,35 @@ func (f *Follower) track(p *fileGroup, inputs []input, read func(*reader) error)
 	err := read(r)
 	p.hasSpans = p.hasSpans || r.spans.Taken() > taken
 	p.hasFailed = err != nil
-	p.checkpoint = r.checkpoint
-	if err != nil || p.position == nil || len(r.set.Sources) == 0 {
-		p.checkpoint = nil
-	} else if p.position.isMidLine {
+	p.checkpoint = nil
+	isRead := err == nil && p.position != nil && len(r.set.Sources) > 0
+	if isRead {
+		p.checkpoint = r.checkpoint
+	}
+	if isRead && p.position.isMidLine {
 		r.set.Warn("%s: the last line is not whole yet, and is not counted.", inputs[0].name)
 	}
 	p.partialRead = r.readSoFar()
 	return err
 }
 
-// idleAfter is how long a file must be unchanged before it gets no checkpoint, which takes memory.
-const idleAfter = time.Hour
+// lastIdleTime tells apart the files that are likely to grow: the newest, if they changed in the last hour. Only those get
+// a checkpoint, which takes memory. Any other is read again the first time that it grows.
+func lastIdleTime(groups [][]input) time.Time {
+	const mostRecent = 200
+	var times []time.Time
+	for _, group := range groups {
+		times = append(times, group[0].info.ModTime())
+	}
+	slices.SortFunc(times, time.Time.Compare)
+	idle := time.Now().Add(-time.Hour)
+	if older := len(times) - mostRecent - 1; older >= 0 && times[older].After(idle) {
+		return times[older]
+	}
+	return idle
+}
 
-func (p *fileGroup) readFromStart(r *reader, hasGrown bool) error {
+func (p *fileGroup) readFromStart(r *reader, hasGrown, isRecent bool) error {
 	in := p.inputs[0]
 	r.mayGrow = false
 	if len(p.inputs) > 1 {
@@ -256,7 +273,7 @@ func (p *fileGroup) readFromStart(r *reader, hasGrown bool) error {
 	if p.position != nil {
 		text := p.position.advance(file, in.info, hasGrown)
 		in.open = func() (io.ReadCloser, error) { return io.NopCloser(text), nil }
-		r.mayGrow = (hasGrown || time.Since(in.info.ModTime()) < idleAfter) && p.position.isAtRecord
+		r.mayGrow = (hasGrown || isRecent) && p.position.isAtRecord
 	}
 	return r.readSelected([]input{in})
 }
@@ -286,8 +303,9 @@ type readPosition struct {
 	isJSON bool
 	// isAtRecord says that appended text starts a new record, and isMidLine that a partial last line was left unread.
 	isAtRecord, isMidLine bool
-	// ends are the first and the last bytes that were read. They tell a file that has grown from one that was written again.
-	ends []byte
+	// ends is a checksum of the first and the last bytes that were read. It tells a file that has grown from one that was
+	// written again.
+	ends uint32
 }
 
 const endBytes = 4 << 10
@@ -308,8 +326,9 @@ func bytesOf(file *os.File, from, to int64) []byte {
 	return data[:n]
 }
 
-func (b *readPosition) endsOf(file *os.File) []byte {
-	return append(bytesOf(file, 0, min(b.offset, endBytes)), bytesOf(file, max(b.offset-endBytes, 0), b.offset)...)
+func (b *readPosition) endsOf(file *os.File) uint32 {
+	first, last := bytesOf(file, 0, min(b.offset, endBytes)), bytesOf(file, max(b.offset-endBytes, 0), b.offset)
+	return crc32.ChecksumIEEE(append(first, last...))
 }
 
 // hasGrown reports whether the file is the one that was read, with more appended. b may be nil.
@@ -322,7 +341,7 @@ func (b *readPosition) hasGrown(in input) bool {
 		return false
 	}
 	defer func() { _ = file.Close() }()
-	return bytes.Equal(b.ends, b.endsOf(file))
+	return b.ends == b.endsOf(file)
 }
 
 // advance moves to the end of the file, or of its last whole line, and returns the text on the way.

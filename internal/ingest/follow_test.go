@@ -219,3 +219,34 @@ func TestABadLineIsNamedAndCanBeMended(t *testing.T) {
 	}
 	f.write(name, judged("a1", "pass")+judged("a2", "fail"), os.O_TRUNC).has(" ok pay0\n wrong pay0\n")
 }
+
+func TestOnlyTheNewestFilesKeepACheckpoint(t *testing.T) {
+	const count = 250
+	f := follow(t, Options{})
+	for i := range count {
+		name := fmt.Sprintf("%03d.jsonl", i)
+		f.add(name, fixture(t, "claude-code.jsonl"))
+		if err := os.Chtimes(filepath.Join(f.folder, name), time.Time{}, time.Now().Add(time.Duration(i-count)*time.Second)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	f.isAsIfReadAtOnce("all")
+	const line = `{"type": "cost-state", "totalCostUSD": 1}` + "\n"
+	for _, step := range []struct {
+		name      string
+		isResumed bool
+	}{{"249.jsonl", true}, {"000.jsonl", false}, {"000.jsonl", true}} {
+		f.add(step.name, line).isAsIfReadAtOnce(step.name)
+		if step.isResumed != (f.bytes == int64(len(line))) {
+			t.Errorf("%s: %d bytes were read", step.name, f.bytes)
+		}
+	}
+}
+
+func TestLogsThatGrowJoinAsIfReadAtOnce(t *testing.T) {
+	f := follow(t, Options{}).add("agent-x.jsonl", claudeSubAgent("s", "x", "ad"))
+	f.has(" ? a0! d1 200t $0\n")
+	f.add("s.jsonl", claudeLog("s", "a")).has(" ? a0! d1 200t $0\n")
+	f.add("t.jsonl", claudeLog("t", "ab")).has(" ? a0! b1 d2 300t $0\n")
+	f.add("s.jsonl", claudeLog("s", "c")).has(" ? a0! c1 d2 300t $0\n ? b0 100t $0\n")
+}

@@ -17,6 +17,7 @@
 package ingest
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -70,6 +71,7 @@ type reader struct {
 	ctx           context.Context
 	options       Options
 	set           *runs.Set
+	text          *bufio.Reader
 	stream        *jsonstream.Stream
 	spans         *trace.Collector
 	conversations conversations
@@ -171,7 +173,10 @@ func (o Options) newSet() *runs.Set {
 }
 
 func newReader(ctx context.Context, paths []string, options Options, growing bool) *reader {
-	r := &reader{ctx: ctx, options: options, set: options.newSet(), stream: jsonstream.New(), copies: newCopies(paths), gradings: map[string]*runs.Grading{}}
+	r := &reader{
+		ctx: ctx, options: options, set: options.newSet(), text: bufio.NewReaderSize(nil, sniffBytes), stream: jsonstream.New(),
+		copies: newCopies(paths), gradings: map[string]*runs.Grading{},
+	}
 	r.spans = trace.NewCollector(r.set, trace.Options{
 		TaskAttribute: options.TaskAttribute, OutcomeAttribute: options.OutcomeAttribute, Judge: options.Judge, Growing: growing,
 	})

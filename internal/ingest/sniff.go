@@ -32,7 +32,8 @@ func (r *reader) readStream(in io.Reader, source string, file *os.File) error {
 	case isTar(head):
 		return r.readArchive(buffered, source, file, r.readTar)
 	}
-	return r.readText(bufio.NewReaderSize(text.Decode(buffered), sniffBytes), source)
+	r.text.Reset(text.Decode(buffered))
+	return r.readText(r.text, source)
 }
 
 type errorReader struct{ err error }

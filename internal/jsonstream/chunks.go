@@ -88,7 +88,8 @@ func (c *cutter) next() (next job, found bool) {
 	}
 	if cut == 0 {
 		c.ended = true
-		c.carried = buffer.Bytes()
+		c.carried = append(c.carried[:0], buffer.Bytes()...)
+		chunkBuffers.Put(buffer)
 		return next, false
 	}
 	c.ended = c.err != nil

@@ -56,6 +56,10 @@ func holdsOutcomes(rows []row, column int, judge vocab.Judge) bool {
 
 // isPlainOutcome is false of a score between 0 and 1, which may as well be a cost or a rate.
 func isPlainOutcome(cell string) bool {
+	const longestWord = 20
+	if len(cell) > longestWord {
+		return false
+	}
 	if score, isScore := vocab.ParseScore(cell); isScore {
 		return score == 0 || score == 1
 	}
