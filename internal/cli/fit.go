@@ -43,10 +43,10 @@ func newFitCommand(streams Streams) *cobra.Command {
 		Long: `Say what went wrong in recorded runs. With --all or -o, also estimate a scenario from them.
 
 FILE is a file, a folder, an archive, or - for standard input. Its content tells the format:
-  conversations  message lists, Claude Code, Codex CLI, ATIF, mini-swe-agent, OpenHands,
-                 τ-bench, τ²-bench, Inspect
+  conversations  message lists, Claude Code, Codex, Gemini CLI, Copilot CLI, OpenCode, pi,
+                 ATIF, SWE-agent, mini-swe-agent, OpenHands, τ-bench, τ²-bench, Inspect
   spans          OTLP/JSON, flat lists, Jaeger, Langfuse, LangSmith, MLflow
-  outcomes       Harbor, Terminal-Bench, SWE-bench, promptfoo; each joins its run's log
+  outcomes       Harbor, Terminal-Bench, SWE-bench, promptfoo, DeepEval; each joins its log
   tables         CSV, JSON Lines or .xlsx, with a row for each run (task,success) or each
                  attempt (run,step,error,outcome)
 A setting flag pins a value that you know.`,

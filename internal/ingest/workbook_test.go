@@ -3,6 +3,7 @@ package ingest
 import (
 	"errors"
 	"testing"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -82,4 +83,17 @@ func TestCellsBesideTheTable(t *testing.T) {
 		many = append(many, name)
 	}
 	checkRefuses(t, saved(many...), Options{}, "2,000 columns in use")
+}
+
+func TestADateCellIsReadHoweverItIsShown(t *testing.T) {
+	book := excelize.NewFile()
+	when := time.Date(2026, 3, 1, 9, 30, 0, 0, time.UTC)
+	err := errors.Join(book.SetSheetRow("Sheet1", "A1", &[]string{"passed", "time"}), book.SetCellStr("Sheet1", "A2", "yes"), book.SetCellValue("Sheet1", "B2", when))
+	saved, failure := book.WriteToBuffer()
+	if err := errors.Join(err, failure); err != nil {
+		t.Fatal(err)
+	}
+	if start := checkReads(t, saved.String(), Options{}, " ok\n").Runs[0].Start; start != when.UnixNano() {
+		t.Errorf("the run starts at %v", time.Unix(0, start))
+	}
 }

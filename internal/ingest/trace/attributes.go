@@ -213,6 +213,17 @@ func (k *SpanKind) Take(key string, value func() string) {
 	if place := k.a.text(key); place != nil {
 		*place = strings.Trim(value(), `"`)
 	}
+	if namesResult(key) {
+		k.a.returnedError = returnedError(value())
+	}
+}
+
+// ReturnedError is the message of a call whose result is flagged as an error, or "".
+func (k *SpanKind) ReturnedError() string {
+	if !k.a.isCall() {
+		return ""
+	}
+	return k.a.returnedError
 }
 
 // IsAgentSpan reports whether the span is an agent, one of its steps, a part of a call, or a review.

@@ -150,8 +150,13 @@ func (s filter) filterSpan(span ptrace.Span) {
 	if s.All {
 		return
 	}
+	kind := kindOf(span)
+	if message := kind.ReturnedError(); message != "" { // its result is about to be dropped
+		span.Status().SetCode(ptrace.StatusCodeError)
+		span.Status().SetMessage(cmp.Or(span.Status().Message(), message))
+	}
 	// The names and errors of other spans hold URLs and SQL. Of those, only a root's error is read.
-	if isAgentSpan(span) {
+	if kind.IsAgentSpan() {
 		span.SetName(mask.Name(span.Name()))
 	} else {
 		span.SetName("")
@@ -170,12 +175,11 @@ func (s filter) filterSpan(span ptrace.Span) {
 	span.Status().SetMessage(s.pattern(span.Status().Message()))
 }
 
-func isAgentSpan(span ptrace.Span) bool {
-	var kind trace.SpanKind
+func kindOf(span ptrace.Span) (kind trace.SpanKind) {
 	for key, value := range span.Attributes().All() {
 		kind.Take(key, value.AsString)
 	}
-	return kind.IsAgentSpan()
+	return kind
 }
 
 // nameOfEvent keeps those of the conventions. Any other may be a line of a log.

@@ -1,9 +1,11 @@
 package receive
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -65,5 +67,24 @@ func TestTheDigestOfArgumentsNeedsTheKey(t *testing.T) {
 	}
 	if mode := must(os.Stat(filepath.Join(own, "receive_key"))).Mode(); mode.Perm() != 0o600 {
 		t.Errorf("the key's mode is %v", mode)
+	}
+}
+
+func TestAnErrorInAResultOrALogOutlastsWhatIsDropped(t *testing.T) {
+	e := start(t, &Receiver{})
+	e.accept("/v1/traces", oneCall(func(span ptrace.Span) {
+		span.Status().SetCode(ptrace.StatusCodeOk)
+		span.Attributes().PutStr("output.value", `{"content": "closed\nswordfish", "status": "error"}`)
+	}), "Content-Type", protobufType)
+	const attribute = `{"key": %q, "value": {"stringValue": %q}}`
+	e.accept("/v1/logs", fmt.Sprintf(`{"resourceLogs": [{"scopeLogs": [{"logRecords": [{"traceId": "01%030d", "attributes": [`+strings.Repeat(attribute+",", 3)+attribute+`]}]}]}]}`,
+		0, "function_name", "hold", "success", "false", "error", "wrong password swordfish", "function_args", "swordfish"))
+	var patterns []string
+	for _, group := range e.figures().Errors {
+		patterns = append(patterns, group.Pattern)
+	}
+	slices.Sort(patterns)
+	if got := strings.Join(patterns, "; "); got != "closed; wrong password <secret>" || strings.Contains(e.stored(), "swordfish") {
+		t.Errorf("the errors are %q, and it stores %s", got, e.stored())
 	}
 }
