@@ -150,7 +150,7 @@ func cellsOf(stored, shown *excelize.Rows) ([]string, error) {
 	return cells, err
 }
 
-var shownAsDate = regexp.MustCompile(`\d[./-]\d+[./-]\d|\d[ -]\pL{3,}[ -]\d|\pL{3} \d+,`)
+var shownAsDate = regexp.MustCompile(`\d/\d|\d[.-]\d+[.-]\d|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec`)
 
 // asDate writes a count of days as a date, whose order its look may leave open. It is "" for a count before 2000.
 func asDate(stored string) string {
