@@ -30,7 +30,7 @@ func selectFiles(inputs []input) []input {
 		record := recordIn(folder, in.name)
 		switch {
 		case in.within == "":
-		case isByProduct(in), isEarlierOutput(in.name, named), folder == "" && trials.jobs[filepath.Dir(in.name)] && isJobSetting(in.name):
+		case isByProduct(in), isEarlierOutput(in.name, named), isInCopilotSession(in.name, named), folder == "" && trials.jobs[filepath.Dir(in.name)] && isJobSetting(in.name):
 			continue
 		case folder == "", isTrialFile(in.name) && filepath.Dir(in.name) == folder:
 		case record == noRecord, record < trials.best[stepFolder(folder, in.name)]:
@@ -141,8 +141,9 @@ func partsWithin(folder, name string) []string {
 	return strings.Split(filepath.ToSlash(relative), "/")
 }
 
-// sideFile matches what Claude Code keeps of a workflow and of a compaction, and its index of sessions.
-var sideFile = regexp.MustCompile(`(?:^|/)(?:workflows/wf_[^/]*\.json|subagents/(?:.*/)?journal\.jsonl|sessions-index\.json|[^/]*\.jsonl\.record)$`)
+// sideFile matches what agents keep beside their logs: indexes, notes, and summaries of workflows.
+var sideFile = regexp.MustCompile(`(?:^|/)(?:workflows/wf_[^/]*\.json|subagents/(?:.*/)?journal\.jsonl|[^/]*\.jsonl\.record|` +
+	`sessions-index\.json|session_index\.jsonl|memory/[^/]*\.md)$`)
 
 func isByProduct(in input) bool {
 	parts := strings.Split(filepath.ToSlash(in.relativeName()), "/")
@@ -155,6 +156,15 @@ func isByProduct(in input) bool {
 // isEarlierOutput is true of OpenHands' rounds of attempts, from which its output.jsonl is put together.
 func isEarlierOutput(name string, named map[string]bool) bool {
 	return strings.HasPrefix(filepath.Base(name), "output.critic_attempt_") && named[filepath.Join(filepath.Dir(name), "output.jsonl")]
+}
+
+// isInCopilotSession is true of all that lies with a session's events, among it the files that the agent wrote.
+func isInCopilotSession(name string, named map[string]bool) bool {
+	const events = "events.jsonl"
+	isSession := func(folder string) bool {
+		return named[filepath.Join(folder, events)] && named[filepath.Join(folder, "workspace.yaml")]
+	}
+	return filepath.Base(name) != events && benchmark.FolderAbove(name, isSession) != ""
 }
 
 var eventFile = regexp.MustCompile(`(^|/)events/(\d+|event-\d+-[^/]*)\.json$`)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -167,6 +168,8 @@ func (f *jsonFile) finish(growing bool) error {
 	switch {
 	case f.isUnsupported():
 		return unknownFormat(f.unsupported)
+	case filepath.Base(f.source) == "api_conversation_history.json" && len(f.logs) > 0 && !f.logs[len(f.logs)-1].HasCalls():
+		return unknownFormat("a history of Cline's, whose calls are written as text and are not read")
 	case f.format != "" && (errors.Is(err, table.ErrNoRuns) || f.hasOthers && ofRows == "" && err == nil):
 		if f.unmatched != areIgnored {
 			f.set.Warn("%s: some objects are not %s records, and were skipped.", f.source, f.format)

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -61,6 +62,8 @@ func TestWhatLogsRepeatCountsOnce(t *testing.T) {
 	fork := func(id, more string) string {
 		return codexMeta(id, `, "forked_from_id": "p"`+more) + parent + codexCall(id, "fine") + codexCount(300)
 	}
+	const longID = "0f0e0d0c-0b0a-0908-0706-050403020100"
+	gemini := regexp.MustCompile(`"id": "(\w)"`).ReplaceAllString(strings.Replace(fixture(t, "gemini.jsonl"), "s1", longID, 1), `"id": "glob__k3x9q7z$1"`)
 	const ofParent = `, "parent_thread_id": "p"`
 	progress := func(log string) (lines string) {
 		for line := range strings.Lines(log) {
@@ -96,8 +99,14 @@ func TestWhatLogsRepeatCountsOnce(t *testing.T) {
 		"Codex forks":                    {" ? k0 100t $0\n ? a0! z1 300t $0\n", []string{"k.jsonl", fork("k", ""), "p.jsonl", parent + codexCall("z", "fine") + codexCount(300)}},
 		"by its ordinal":                 {" ? k0 100t $0\n", []string{"k.jsonl", withOrdinals(fork("k", ofParent+`, "subagent_history_start_ordinal": 6`))}},
 		"a sub-agent that starts afresh": {" ? a0! k1 400t $0\n", []string{"k.jsonl", codexMeta("k", ofParent) + codexCount(100) + codexCall("k", "fine") + codexCount(200), "p.jsonl", parent}},
-		"each request":                   {" ? run0 run1\n", []string{"a.jsonl", request(randomID("a")) + request(randomID("a"), randomID("b"))}},
-		"ids that count":                 {" ? run0\n ? run0\n", []string{"a.jsonl", request("functions.renew_the_loan:0") + request("functions.renew_the_loan:0")}},
+		"a fork from the end":            {" ? a0! 100t $0\n ? b0 100t $0\n", []string{"1.jsonl", claudeLog("s", "a"), "2.jsonl", claudeTurn(`"sessionId": "t", "forkedFrom": {"sessionId": "s"}`, "a", 0, true) + claudeLog("t", "b")}},
+		"an empty session":               {" ? a0! b1 200t $0\n", []string{"1.jsonl", claudeLog("s", "ab"), "2.jsonl", `{"type": "user", "sessionId": "t", "message": {"content": "/exit"}}`}},
+		"printed and logged": {" ? a0! b1 200t $0\n", []string{
+			"1.jsonl", codexMeta(longID, "") + history + codexCall("b", "fine"), "2.jsonl", strings.Replace(fixture(t, "codex-exec.jsonl"), "t1", longID, 1)}},
+		"in two layouts":        {sketches["gemini.jsonl"], []string{"1.jsonl", gemini, "2.jsonl", strings.ReplaceAll(gemini, `": `, `":`)}},
+		"a session's own files": {sketches["copilot.jsonl"], []string{"s/events.jsonl", fixture(t, "copilot.jsonl"), "s/workspace.yaml", "id: s", "s/files/a.csv", "task,passed\na,yes\n"}},
+		"each request":          {" ? run0 run1\n", []string{"a.jsonl", request(randomID("a")) + request(randomID("a"), randomID("b"))}},
+		"ids that count":        {" ? run0\n ? run0\n", []string{"a.jsonl", request("functions.renew_the_loan:0") + request("functions.renew_the_loan:0")}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, warning := range checkFolder(t, c.want, folderOf(t, c.files...)).Warnings {
@@ -119,6 +128,28 @@ func TestTheTimeAndCostThatLogsShareCountOnce(t *testing.T) {
 		"3.jsonl", claudeLog("t", "a")+cost(1)+claudeLog("t", "e")+cost(1.5)))
 	if resumed, fork := set.Runs[0].Seconds, set.Runs[1].Seconds; resumed != 5 || fork != 8 {
 		t.Errorf("they took %v and %v seconds, want 5 and 8", resumed, fork)
+	}
+}
+
+func TestARunningCostMayStartAgainOrFromItsParents(t *testing.T) {
+	cost := func(soFar float64) string {
+		return fmt.Sprintf(`{"type": "cost-state", "totalCostUSD": %v}`+"\n", soFar)
+	}
+	checkReads(t, claudeLog("s", "b")+cost(1)+cost(4)+cost(0)+cost(2)+cost(3), Options{}, " ? b0 100t $7\n")
+	checkReads(t, claudeLog("s", "b")+cost(1)+`{"type": "conversation_reset"}`+cost(2), Options{}, " ? b0 100t $3\n")
+	checkFolder(t, " ? a0! b1 200t $2\n ? c0 d1 200t $3\n", folderOf(t,
+		"1.jsonl", claudeLog("s", "a")+cost(1)+claudeLog("s", "b")+cost(2), "2.jsonl", claudeLog("t", "acd")+cost(4)))
+}
+
+func TestAScriptThatHasYieldedMayStillFail(t *testing.T) {
+	failed := codexLine("event_msg", `"type": "item_completed", "item": {"type": "CommandExecution", "id": "x", "exit_code": 1}`)
+	checkReads(t, codexCall("exec", "Script running with cell ID 1\nOutput:\n")+failed+codexCall("wait", "Script completed\nOutput:\n"), Options{}, " ? exec_command0! wait1\n")
+}
+
+func TestClinesCallsInTextAreRefusedByName(t *testing.T) {
+	folder := folderOf(t, "api_conversation_history.json", `[{"role": "assistant", "content": "<read_file><path>a</path></read_file>"}]`)
+	if _, err := Read(t.Context(), []string{filepath.Join(folder, "api_conversation_history.json")}, Options{}); !strings.Contains(fmt.Sprint(err), "Cline") {
+		t.Errorf("the error is %v", err)
 	}
 }
 
@@ -163,7 +194,7 @@ func TestARunIsStoppedOnlyIfNoWorkFollows(t *testing.T) {
 		{claudeLog("s", "b"), `{"type": "attachment", "attachment": {"type": "max_turns_reached"}}`, claudeLog("s", "c")},
 		{claudeLog("s", "b"), `{"type": "result", "subtype": "success", "is_error": true, "num_turns": 1}`, claudeLog("s", "c")},
 		{codex, codexLine("event_msg", `"type": "task_complete", "error": {"message": "down"}`), codexCall("c", "fine")},
-		{`{"type": "thread.started", "thread_id": "s"}`, `{"type": "turn.failed", "error": {"message": "down"}}`, `{"type": "turn.completed"}`},
+		{`{"type": "thread.started", "thread_id": "s"}`, `{"type": "turn.failed", "error": {"message": "down"}}`, `{"type": "turn.completed", "usage": {"input_tokens": 9}}`},
 		{`{"sessionId": "s", "projectHash": "p"}`, `{"id": "e", "type": "error", "content": "down"}`, `{"id": "g", "type": "gemini", "content": ""}`},
 		{`{"type": "session.start", "data": {}}`, `{"type": "session.error", "data": {"message": "down"}}`, `{"type": "assistant.message", "data": {}}`},
 		{`{"type": "session", "id": "s", "cwd": "/"}`, `{"type": "message", "message": {"role": "assistant", "stopReason": "error"}}`,

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/agentodds/agentodds/internal/ingest/table"
@@ -212,6 +213,9 @@ func (p *parser) isWholeFile() bool {
 	return p.opensFile && p.lists == 0 && p.stream == p.file.stream && p.stream.PeekKind() == 0
 }
 
+// someRuns matches the key of a list that has only those which ended in one way.
+var someRuns = regexp.MustCompile(`(?i)fail|pass|succe|error|skip`)
+
 // onlyListOfRuns finds the rows of a document that is no row itself, under whatever key. It is nil if several may have them.
 func onlyListOfRuns(document lazyjson.Object) (found lazyjson.Value) {
 	if table.NamesTask(document) && table.HasVerdict(document) {
@@ -219,10 +223,10 @@ func onlyListOfRuns(document lazyjson.Object) (found lazyjson.Value) {
 	}
 	for _, m := range document {
 		first := m.Value.FirstObject()
-		if f := formatOf(first); !table.HasVerdict(first) && !table.NamesTask(first) && (f == nil || f.unmatched == areIgnored) {
+		if f := formatOf(first); !table.LooksLikeRun(first) && (f == nil || f.unmatched == areIgnored) {
 			continue
 		}
-		if found != nil {
+		if found != nil || someRuns.MatchString(m.Name) {
 			return nil
 		}
 		found = m.Value

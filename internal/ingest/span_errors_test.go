@@ -19,10 +19,14 @@ func TestACallsErrorMayBeElsewhere(t *testing.T) {
 	}
 	returning := func(result string) string { return traceOf(root, at{2, 1, 10, 20}.call("a", "output.value", result)) }
 	for name, c := range map[string][2]string{
-		"on a part of it":     {traceOf(root, at{2, 1, 10, 20}.call("a", callID, "x"), failing(at{3, 2, 11, 19}.span(callID, "x"))), " ? a0!\n"},
-		"not on any child":    {traceOf(root, at{2, 1, 10, 20}.call("a", callID, "x"), failing(at{3, 2, 11, 19}.span())), " ? a0\n"},
-		"in a log, by order":  {ended(41, "false") + ended(21, "true") + twice, " ? a0 a1!\n"},
-		"in a log, by id":     {twice + ended(50, "false", "tool_use_id", "y"), " ? a0 a1!\n"},
+		"on a part of it":    {traceOf(root, at{2, 1, 10, 20}.call("a", callID, "x"), failing(at{3, 2, 11, 19}.span(callID, "x"))), " ? a0!\n"},
+		"not on any child":   {traceOf(root, at{2, 1, 10, 20}.call("a", callID, "x"), failing(at{3, 2, 11, 19}.span())), " ? a0\n"},
+		"in a log, by order": {ended(41, "false") + ended(21, "true") + twice, " ? a0 a1!\n"},
+		"in a log, by id":    {twice + ended(50, "false", "tool_use_id", "y"), " ? a0 a1!\n"},
+		"in a log, by time":  {twice + ended(41, "false") + ended(41, "false"), " ? a0 a1!\n"},
+		"in its session's log": {
+			strings.Replace(twice, root, at{1, 0, 1, 99}.span("session.id", "s"), 1) + logOf("", 41, "session.id", "s", "tool_name", "a", "success", "false"), " ? a0 a1!\n",
+		},
 		"only in a log":       {twice + ended(5, "false"), " ? a0! +a0 a1\n"},
 		"refused, in a log":   {twice + ended(21, "false", "decision", "reject"), " ? a0 a1\n"},
 		"in a tool's message": {returning(`{"type": "tool", "data": {"content": "late", "status": "error"}}`), " ? a0!\n"},
@@ -42,6 +46,7 @@ func TestARootWithARemoteParentStopsItsRun(t *testing.T) {
 	call := at{2, 1, 2, 3}.call("a")
 	checkReads(t, traceOf(remote(failing(at{1, 9, 1, 9}.span("solved", "no"))), call), solved, " gave-up a0\n")
 	checkReads(t, traceOf(failing(at{1, 9, 1, 9}.span("solved", "no", "gen_ai.operation.name", "invoke_agent")), call), solved, " gave-up a0\n")
+	checkReads(t, traceOf(failing(at{1, 9, 1, 9}.span("solved", "no")), call), solved, " gave-up a0\n")
 	checkReads(t, traceOf(at{1, 0, 1, 9}.span("solved", "no"), call, remote(failing(at{3, 1, 4, 5}.span()))), solved, " wrong a0\n")
 }
 

@@ -17,6 +17,8 @@ func TestAnExitCodeOfZeroIsASuccess(t *testing.T) {
 	checkReads(t, `{"task": "a", "returncode": 0} {"task": "b", "returncode": 2}`, Options{}, "a ok\nb failed\n")
 	checkReads(t, "task,exit_code,passed\na,0,no\n", Options{}, "a failed\n")
 	checkReads(t, "run,tool,rc\n1,pay,2\n1,pay,0\n", Options{}, " ? pay0! +pay0\n")
+	checkRefuses(t, "task,exit_code,tests_passed\na,0,no\n", Options{}, "--column outcome=COLUMN")
+	checkReads(t, codes, Options{Judge: vocab.Judge{PassMark: new(1.0)}}, want)
 	checkRefuses(t, `{"exit_code": 0}`, Options{}, "names no run or task")
 }
 
@@ -36,6 +38,7 @@ func TestSemicolonsDoNotTellTheDecimalMark(t *testing.T) {
 	checkRefuses(t, "task;success;seconds\na;1;1.125\n", Options{}, "--decimal-mark")
 	checkReads(t, costs+"2\n", Options{Locale: table.Locale{DecimalMark: numparse.DecimalPoint}}, "a ok 0t $1.125\n")
 	checkReads(t, costs+"2\n", Options{Locale: table.Locale{DecimalMark: numparse.DecimalComma}}, "a ok 0t $1125\n")
+	checkReads(t, `{"task": "a", "success": 1, "cost": 1.125}`, Options{Locale: table.Locale{DecimalMark: numparse.DecimalComma}}, "a ok 0t $1.125\n")
 	checkReads(t, costs+"2.5\n", Options{}, "a ok 0t $1.125\n")
 	checkReads(t, costs+"2,5\n", Options{}, "a ok 0t $1125\n")
 }
@@ -55,11 +58,19 @@ func TestATimeInMillisecondsIsNoDate(t *testing.T) {
 	}
 }
 
+func TestATimeWithAUnitIsADuration(t *testing.T) {
+	if seconds := checkReads(t, "task,passed,Time (ms)\na,yes,38000\n", Options{}, "a ok\n").Runs[0].Seconds; seconds != 38 {
+		t.Errorf("the run took %v seconds", seconds)
+	}
+}
+
 func TestRowsMayLieUnderAnyOneKey(t *testing.T) {
 	const rows = `[{"id": "a", "passed": true}, {"id": "b", "passed": false}]`
 	checkReads(t, `{"passed": 1, "tags": [{"name": "x"}], "cases": `+rows+`}`, Options{}, "a ok\nb failed\n")
 	checkReads(t, `{"task": "t", "passed": false, "checks": `+rows+`}`, Options{}, "t failed\n")
 	checkReads(t, `{"passed": false, "checks": `+rows+`} {"passed": true, "checks": []}`, Options{}, " failed\n ok\n")
+	checkRefuses(t, `{"total": 9, "failures": [{"id": "b", "passed": false}]}`, Options{}, "no column holds an outcome")
+	checkRefuses(t, `{"hits": [{"id": "a", "score": 1}]}`, Options{}, "no column holds an outcome")
 	checkRefuses(t, `{"before": `+rows+`, "after": `+rows+`}`, Options{}, "no column holds an outcome")
 }
 
@@ -75,7 +86,9 @@ func TestATableMayHaveAColumnForEachAgent(t *testing.T) {
 			t.Errorf("%q gives %+v, %v", input, sets, err)
 		}
 	}
-	checkNoWarnings(t, checkReads(t, "task,run 1,run 2\na,pass,fail\n", Options{}, "a ok\na failed\n"))
+	checkRefuses(t, "task,needs_web,multi_turn\na,yes,no\n", Options{}, "no column holds an outcome")
+	checkWarns(t, checkReads(t, "task,gpt-x,claude-y,hard\na,1,0,1\n", Options{}, "a ok\na failed\n"), `"hard" is not read`)
+	checkNoWarnings(t, checkReads(t, "task,run 1,run 2,flaky\na,pass,fail,yes\n", Options{}, "a ok\na failed\n"))
 	checkReads(t, "task,small,large\na,1,1\nb,1,0\nSum,2,1\n", Options{}, "a ok\na ok\nb ok\nb failed\nleft out line 4\n")
 	checkRefuses(t, "task,small,large\na,pass,pass\nb,fail,pass\nc,flaky,pass\n", Options{}, `line 4: column "small": cannot tell whether "flaky"`)
 }

@@ -19,6 +19,7 @@ import (
 
 	"github.com/agentodds/agentodds/internal/ingest/table"
 	"github.com/agentodds/agentodds/internal/ingest/vocab"
+	"github.com/agentodds/agentodds/internal/numparse"
 	"github.com/agentodds/agentodds/internal/runs"
 	"github.com/agentodds/agentodds/internal/text"
 )
@@ -89,7 +90,9 @@ func (r *reader) readSheet(book *excelize.File, sheet, source string) error {
 		return err
 	}
 	before := len(r.set.Runs)
-	file, err := table.ReadCSV(saved, source, r.set, r.tableOptions())
+	options := r.tableOptions()
+	options.DecimalMark = numparse.Unstated // its numbers are stored with a point
+	file, err := table.ReadCSV(saved, source, r.set, options)
 	if err != nil {
 		return err
 	}

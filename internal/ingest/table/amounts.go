@@ -52,10 +52,12 @@ func lastWord(name string) string {
 }
 
 // timeUnit is that of the column of durations: seconds, unless its name says otherwise.
-func (l *layout) timeUnit() timeUnit {
-	word := lastWord(l.name(secondsRole))
-	i := slices.IndexFunc(timeUnits, func(unit timeUnit) bool { return slices.Contains(strings.Fields(unit.names), word) })
-	return timeUnits[max(i, 0)]
+func (l *layout) timeUnit() timeUnit { return timeUnits[max(unitNamed(l.name(secondsRole)), 0)] }
+
+// unitNamed is the place in timeUnits of the one that a name ends with, or -1.
+func unitNamed(name string) int {
+	word := lastWord(name)
+	return slices.IndexFunc(timeUnits, func(unit timeUnit) bool { return slices.Contains(strings.Fields(unit.names), word) })
 }
 
 func (u timeUnit) String() string { return strings.Fields(u.names)[0] }
@@ -170,7 +172,7 @@ func (b *builder) learnAmounts(rows []row) {
 
 // styleOf is the user's, or else the first that the numbers in those columns show.
 func (b *builder) styleOf(rows []row, columns ...role) numparse.Style {
-	if b.locale.DecimalMark != numparse.Unstated {
+	if b.locale.DecimalMark != numparse.Unstated && b.usualStyle != numparse.DecimalPoint { // which is that of JSON
 		return b.locale.DecimalMark
 	}
 	for _, of := range columns {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"net/http"
 	"strconv"
 	"strings"
 	"unicode"
@@ -106,12 +107,15 @@ func (c *rowReader) grade() vocab.Grade {
 func (b *builder) gradeOf(cell string) (vocab.Grade, error) {
 	code, isCode := wholeNumber(cell)
 	switch name := b.keyOf(outcomeRole); {
-	case !isCode || len(b.judge.Success) > 0 || b.judge.PassMark != nil:
+	case !isCode || len(b.judge.Success) > 0:
 	case exitCode.MatchString(name) && code == 0:
 		return vocab.Grade{Outcome: runs.Succeeded}, nil
 	case exitCode.MatchString(name):
 		return vocab.Grade{Outcome: runs.Failed}, nil
-	case name == "status":
+	case name != "status" || b.judge.PassMark != nil:
+	case code >= http.StatusOK:
+		return vocab.Grade{}, fmt.Errorf("a status of %d says how a request went; if that is the run's outcome, add --success 200", code)
+	default:
 		return vocab.Grade{}, fmt.Errorf("a status of %s may be a success or a failure; name the one that is a success, as with --success 0 or --success 1", asLabel(cell))
 	}
 	if isCode && len(b.judge.Success) > 0 {

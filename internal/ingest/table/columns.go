@@ -113,10 +113,13 @@ type Locale struct {
 }
 
 // exitCodeNames are the columns in which 0 is a success. They count only where no other says how things went.
-var exitCodeNames = strings.Fields("exit_code exit_status exit return_code rc")
+var exitCodeNames = strings.Fields("exit_code exit_status exit exitval return_code rc")
 
 // exitCode also matches a name such as test_exit_code.
-var exitCode = regexp.MustCompile(`^(rc|exit)$|(exitcode|exitstatus|returncode)$`)
+var exitCode = regexp.MustCompile(`^(rc|exit)$|(exit|return|ret)(code|status|val|value)$`)
+
+// mayBeVerdict matches a name such as tests_passed. Beside that, an exit code may say only that the agent did not crash.
+var mayBeVerdict = regexp.MustCompile(`pass|succe|correct|solved|score|reward|grade|verdict|outcome`)
 
 // keyOf is that of the column that has a role, or "".
 func (l *layout) keyOf(r role) string { return l.cell(l.keys, r) }
@@ -205,6 +208,8 @@ type layout struct {
 	isOKGiven bool
 	// agents are the columns of a table that has the outcomes of each in one, counted from 0.
 	agents []int
+	// flags are its other columns of yes and no.
+	flags []int
 }
 
 // layoutOf returns a layout with no roles yet.
@@ -227,9 +232,13 @@ func newLayout(header []string, given Columns) (*layout, error) {
 			l.column[r] = l.free(names)
 		}
 	}
-	for _, r := range []role{runRole, taskRole, trialRole, stepRole, toolRole, tokensRole, inputRole, outputRole, costRole, currencyRole, secondsRole, startRole} {
+	for _, r := range []role{runRole, taskRole, trialRole, stepRole, toolRole, tokensRole, inputRole, outputRole, costRole, currencyRole, secondsRole} {
 		place(r, r.names()...)
 	}
+	if column := l.free([]string{"time"}); column > 0 && unitNamed(l.header[column-1]) >= 0 { // as in "Time (ms)"
+		place(secondsRole, "time")
+	}
+	place(startRole, startRole.names()...)
 	if l.ofAttempts() {
 		l.placeAttemptRoles(place)
 	} else {
@@ -295,7 +304,7 @@ func (l *layout) placeRunRoles(place func(role, ...string)) {
 	if !l.has(outcomeRole) {
 		place(errorRole, "failed", "failure")
 	}
-	if !l.has(errorRole) {
+	if !l.has(errorRole) && !slices.ContainsFunc(l.keys, mayBeVerdict.MatchString) {
 		place(outcomeRole, exitCodeNames...)
 	}
 	place(messageRole, "error")

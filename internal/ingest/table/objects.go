@@ -131,6 +131,16 @@ var keyNames = slices.Concat(runRole.names(), taskRole.names())
 // NamesTask reports whether an object says which task it is of.
 func NamesTask(o lazyjson.Object) bool { return o.Text(taskRole.names()...) != "" }
 
+// LooksLikeRun reports whether an object has an outcome under a name that other things do not have, or beside its task.
+// A search's hit has a score too.
+func LooksLikeRun(o lazyjson.Object) bool {
+	isOwnVerdict := func(m lazyjson.Member) bool {
+		return usualKeys[outcomeRole][key(m.Name)] && isPlainOutcome(m.Value.Text()) && key(m.Name) != "score"
+	}
+	hasScore := o.Text("score", "reward", "exit_code", "status") != "" && NamesTask(o)
+	return slices.ContainsFunc(o, isOwnVerdict) || hasScore || IsAttempt(o) && NamesRun(o)
+}
+
 // IsAttempt reports whether an object names a step or a tool, as the row of an attempt does.
 func IsAttempt(o lazyjson.Object) bool { return o.Text(attemptNames...) != "" }
 

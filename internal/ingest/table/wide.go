@@ -19,11 +19,20 @@ func (l *layout) widen(layoutErr error, rows []row, judge vocab.Judge) error {
 	if !errors.Is(layoutErr, ErrNoRuns) {
 		return layoutErr
 	}
-	var agents []int
+	var agents, trials []int
 	for i, name := range l.header {
-		if name != "" && !slices.Contains(l.column[:], i+1) && holdsOutcomes(rows, i, judge) {
+		switch {
+		case name == "", slices.Contains(l.column[:], i+1), !holdsMostly(rows, i, isPlainOutcome) && !holdsAny(rows, i, judge.Success):
+		case trialColumn.MatchString(l.keys[i]):
+			trials = append(trials, i)
+		case namesAgent(name), holdsMostly(rows, i, isVerdictWord), holdsAny(rows, i, judge.Success):
 			agents = append(agents, i)
+		default:
+			l.flags = append(l.flags, i)
 		}
+	}
+	if len(trials) > 1 {
+		agents, l.flags = trials, nil
 	}
 	if len(agents) < 2 || !l.has(taskRole) && agents[0] == 0 {
 		return layoutErr
@@ -34,24 +43,48 @@ func (l *layout) widen(layoutErr error, rows []row, judge vocab.Judge) error {
 	return nil
 }
 
-// holdsOutcomes is true of a column in which most cells do. Any other is then an error, and not a reason to drop an agent.
-func holdsOutcomes(rows []row, column int, judge vocab.Judge) bool {
-	outcomes, others := 0, 0
+// A column of yes and no, or of 1 and 0, may be any flag. It is an agent's only by its name.
+var (
+	agentName = regexp.MustCompile(`(?i)gpt|claude|sonnet|opus|haiku|gemini|gemma|llama|qwen|mi[sx]tral|deepseek|grok|kimi|glm|codex|model|agent|prompt|variant|` +
+		`(?:^|[\W_])(?:base(?:line)?|before|after|old|new|control|treatment|candidate|small|medium|large|mini|[ov]\d+|[abc])(?:$|[\W_])`)
+	otherFigure = regexp.MustCompile(`(?i)^(?:is|has|needs|uses)[\W_]|retr|error|calls|steps|turns|cost|token|time|flak`)
+)
+
+func namesAgent(name string) bool {
+	return agentName.MatchString(name) && !otherFigure.MatchString(name)
+}
+
+// isVerdictWord is true of such words as "pass", and not of "yes".
+func isVerdictWord(cell string) bool {
+	_, isScore := vocab.ParseScore(cell)
+	return isPlainOutcome(cell) && !isScore && !vocab.IsYesOrNo(cell)
+}
+
+func cellsIn(rows []row, column int) (cells []string) {
 	for _, r := range rows {
-		if column >= len(r.cells) || vocab.Blank(r.cells[column]) {
-			continue
-		}
-		cell := plain(strings.TrimSpace(r.cells[column]))
-		if slices.Contains(judge.Success, cell) {
-			return true
-		}
-		if isPlainOutcome(cell) {
-			outcomes++
-		} else {
-			others++
+		if column < len(r.cells) && !vocab.Blank(r.cells[column]) {
+			cells = append(cells, plain(strings.TrimSpace(r.cells[column])))
 		}
 	}
-	return outcomes > others
+	return cells
+}
+
+// holdsMostly lets a column have a few other cells. They are then errors, and no reason to drop an agent.
+func holdsMostly(rows []row, column int, matches func(cell string) bool) bool {
+	cells := cellsIn(rows, column)
+	others := slices.DeleteFunc(slices.Clone(cells), matches)
+	return 2*len(others) < len(cells)
+}
+
+func holdsAny(rows []row, column int, values []string) bool {
+	return slices.ContainsFunc(cellsIn(rows, column), func(cell string) bool { return slices.Contains(values, cell) })
+}
+
+// warnOfFlags names the columns that were not taken for agents, beside some that were.
+func (b *builder) warnOfFlags() {
+	if b.agents != nil && b.flags != nil {
+		b.set.Warn("%s: %s is not read. If that column is an agent's, write its outcomes as pass and fail.", b.source, vocab.Quote(b.header[b.flags[0]]))
+	}
 }
 
 // isPlainOutcome is false of a score between 0 and 1, which may as well be a cost or a rate.

@@ -10,12 +10,12 @@ import (
 
 // attributes are the values that matter here, of a span or of its resource.
 type attributes struct {
-	operation, spanKind, tool, errorType string
-	vercelOperation, mcpMethod, callID   string
-	task, outcome, keepClean, attempts   string
-	step, number, kind, received         string
-	branch, verdict, conversation        string
-	review                               runs.Review
+	operation, spanKind, tool, errorType   string
+	vercelOperation, mcpMethod, callID     string
+	task, outcome, keepClean, attempts     string
+	step, number, kind, received           string
+	branch, verdict, conversation, session string
+	review                                 runs.Review
 	// What a failure is called: by the span's status, and by an exception among its events.
 	status, exception           string
 	labels                      []label
@@ -67,6 +67,8 @@ func (a *attributes) text(key string) *string {
 		return &a.callID
 	case "gen_ai.conversation.id":
 		return &a.conversation
+	case "session.id":
+		return &a.session
 	case ErrorType:
 		return &a.errorType
 	case "error.message", "exception.message":

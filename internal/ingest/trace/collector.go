@@ -38,6 +38,7 @@ type Collector struct {
 	// ofResource holds those that the resource being read has added to.
 	ofResource   []*trace
 	logs         map[string]logged // by trace
+	bySession    map[string][]*trace
 	partialSpans partialSpans
 
 	keys                         map[string]bool
@@ -52,7 +53,7 @@ type Collector struct {
 func NewCollector(set *runs.Set, options Options) *Collector {
 	return &Collector{
 		set: set, options: options,
-		traces: map[string]*trace{}, keys: map[string]bool{}, logs: map[string]logged{},
+		traces: map[string]*trace{}, keys: map[string]bool{}, logs: map[string]logged{}, bySession: map[string][]*trace{},
 	}
 }
 
@@ -136,6 +137,7 @@ func (c *Collector) add(f *fields) {
 		}
 	}
 	t.add(s, &f.attributes)
+	c.noteSession(t, cmp.Or(f.conversation, f.session))
 	c.noteSpan(t, s)
 }
 

@@ -8,13 +8,13 @@ import (
 // Some agents start a trace for each step, so that only the id of their conversation holds a run together.
 
 // traceOf is the trace that a span goes into. A root that is a step takes its whole trace into its conversation,
-// unless both have an outcome, as the tests of one session do.
+// unless that is of another task, as the tests of one session are.
 func (c *Collector) traceOf(f *fields) *trace {
 	own := c.traces[f.trace]
 	if f.parent != 0 || f.conversation == "" || !f.isStep() || own != nil && (own.isConversation || own.built != nil) {
 		return c.trace(f.trace, f.source)
 	}
-	if t := c.traces[f.conversation]; t != nil && t.outcome != "" && f.outcome != "" {
+	if t := c.traces[f.conversation]; t != nil && t.task != "" && f.task != "" && t.task != f.task {
 		return c.trace(f.trace, f.source)
 	}
 	t := c.trace(f.conversation, f.source)
@@ -50,4 +50,24 @@ func (c *Collector) loggedOf(t *trace) logged {
 		said.calls = append(said.calls, step.calls...)
 	}
 	return said
+}
+
+// noteSession lets the log records of a session find its traces.
+func (c *Collector) noteSession(t *trace, session string) {
+	if t.session == "" && session != "" && session != t.name {
+		t.session = session
+		c.bySession[session] = append(c.bySession[session], t)
+	}
+}
+
+// loggedCallsOf adds those of the trace's session that fall within its time, or all if the session has no other trace.
+func (c *Collector) loggedCallsOf(t *trace) []loggedCall {
+	calls := c.loggedOf(t).calls
+	for _, call := range c.logs[t.session].calls {
+		isWithin := func(s span) bool { return s.start <= call.time && call.time <= s.end }
+		if len(c.bySession[t.session]) == 1 || slices.ContainsFunc(t.spans, isWithin) {
+			calls = append(calls, call)
+		}
+	}
+	return calls
 }

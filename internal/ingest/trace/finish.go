@@ -187,14 +187,14 @@ func (c *Collector) buildRun(t *trace) {
 	c.repeats += t.dropRepeats()
 	t.hasSpans = len(t.spans) > 0
 	t.isCounted = false
-	scratch := *t
+	scratch, logged := *t, c.loggedCallsOf(t)
 	if c.options.Growing {
 		scratch.spans = slices.Clone(t.spans)
 	} else {
 		t.spans = nil
 	}
 	var mayBeRetry bool
-	t.built, mayBeRetry = scratch.run(c.set, c.loggedOf(t).calls)
+	t.built, mayBeRetry = scratch.run(c.set, logged)
 	t.crashed = scratch.crashed
 	t.built.Task = c.verdictOn(t).task
 	c.mayHideRetries = c.mayHideRetries || mayBeRetry

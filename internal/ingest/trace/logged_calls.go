@@ -69,10 +69,13 @@ func (p *Parser) logCall(trace string, call loggedCall) {
 		if t := c.traces[name]; t != nil {
 			t.invalidateRun()
 		}
+		for _, t := range c.bySession[name] {
+			t.invalidateRun()
+		}
 	})
 }
 
-// takeLoggedCalls pairs each with a span: by its id, or else with the earliest of its tool that has none yet and had begun.
+// takeLoggedCalls pairs each with a span: by its id, or else with that of its tool which has none yet and ended nearest in time.
 // A failure with no span is a call of its own. The spans must be in order of time, and stay so.
 func (t *trace) takeLoggedCalls(set *runs.Set, logged []loggedCall) {
 	if len(logged) == 0 {
@@ -89,9 +92,14 @@ func (t *trace) takeLoggedCalls(set *runs.Set, logged []loggedCall) {
 		}
 	}
 	slices.SortStableFunc(logged, func(a, b loggedCall) int { return cmp.Compare(a.time, b.time) })
+	isSent := map[loggedCall]bool{}
 	for _, call := range logged {
+		if isSent[call] && (call.time != 0 || call.id != "") { // an exporter may send a record again
+			continue
+		}
+		isSent[call] = true
 		tool := set.Intern(call.tool)
-		at := slices.IndexFunc(unpaired[tool], func(i int) bool { return call.isOf(&t.spans[i]) })
+		at := call.pick(t.spans, unpaired[tool])
 		i := len(t.spans)
 		switch {
 		case at >= 0:
@@ -113,7 +121,22 @@ func (t *trace) takeLoggedCalls(set *runs.Set, logged []loggedCall) {
 // unknownParent keeps a span from being taken for a root.
 const unknownParent = ^uint64(0)
 
-func (c *loggedCall) isOf(s *span) bool {
+// pick returns the place among the candidates of the call's span, or -1. With no time, it is the first that can be.
+func (c *loggedCall) pick(spans []span, candidates []int) int {
+	distance := func(at int) uint64 {
+		end := spans[candidates[at]].end
+		return max(end, c.time) - min(end, c.time)
+	}
+	best := -1
+	for at, i := range candidates {
+		if c.mayBeOf(&spans[i]) && (best < 0 || c.time != 0 && distance(at) < distance(best)) {
+			best = at
+		}
+	}
+	return best
+}
+
+func (c *loggedCall) mayBeOf(s *span) bool {
 	if c.id != "" && s.hasCallID {
 		return s.callID == keyOfCallID(c.id)
 	}

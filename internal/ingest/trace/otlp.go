@@ -124,10 +124,12 @@ func (f *fields) readStatus(s *jsonstream.Stream, name string) error {
 	return s.SkipValue()
 }
 
+// RemoteParent is the flag of a span whose parent is in another service.
+const RemoteParent = 0x200
+
 func hasRemoteParent(flags string) bool {
-	const isRemote = 0x200
 	bits, _ := strconv.ParseUint(flags, 10, 32) // what is no number has no flags
-	return bits&isRemote != 0
+	return bits&RemoteParent != 0
 }
 
 func isErrorStatus(code string) bool {

@@ -53,6 +53,8 @@ type trace struct {
 	// steps names the traces that it is made of, if it is a conversation.
 	steps          []string
 	isConversation bool
+	// session is that of its spans, if they name one.
+	session string
 
 	// built is the run made from the spans. Once isCounted, it has the verdict in judged and must not change.
 	built               *runs.Run
@@ -121,15 +123,23 @@ func (t *trace) sortSpans() {
 	slices.SortStableFunc(t.spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 }
 
-// findRoots makes roots of the spans that were entered from another service, if the trace has no root of its own.
+// findRoots makes roots of the spans that were entered from another service, or of one that holds all the others, if
+// the trace has no root of its own.
 func (t *trace) findRoots() {
 	if slices.ContainsFunc(t.spans, func(s span) bool { return s.parent == 0 }) {
 		return
 	}
 	known := t.spanIDs()
-	for i, s := range t.spans {
-		if s.mayBeRoot() && !known[s.parent] {
-			t.spans[i].parent = 0
+	var tops []*span
+	for i := range t.spans {
+		if s := &t.spans[i]; !known[s.parent] {
+			tops = append(tops, s)
+		}
+	}
+	holdsAll := len(tops) == 1 && len(t.spans) > 1
+	for _, s := range tops {
+		if s.mayBeRoot() || holdsAll {
+			s.parent = 0
 		}
 	}
 }

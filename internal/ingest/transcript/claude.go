@@ -31,6 +31,7 @@ func ClaudeCode(line lazyjson.Object, options Options) *Part {
 		p.Thread = line.Text("session_id")
 		p.ID = p.Thread
 	}
+	p.forkOf = line.Text("forkedFrom.sessionId")
 	var caller runs.Caller
 	if line.Get("isSidechain").IsTrue() || line.Get("parent_tool_use_id").IsSet() {
 		agent := line.Text("agentId")
@@ -51,7 +52,9 @@ func ClaudeCode(line lazyjson.Object, options Options) *Part {
 	case "result":
 		p.claudeResult(line)
 	case "cost-state":
-		p.total.cost = line.Get("totalCostUSD").Amount()
+		p.runningTotal(spending{cost: line.Get("totalCostUSD").Amount()})
+	case "conversation_reset":
+		p.queue(func(c *Conversation) { c.claude = claudeState{before: c.total} })
 	case "attachment":
 		if caller == 0 && line.Text("attachment.type") == "max_turns_reached" {
 			p.stop("max_turns")
@@ -69,14 +72,16 @@ func (p *Part) claudeMessage(line lazyjson.Object, caller runs.Caller) {
 		p.claudeResults(line, content)
 		return
 	}
-	model := message.Text("model")
-	switch {
-	case caller == 0 && line.Get("isApiErrorMessage").IsTrue():
+	if caller == 0 && line.Get("isApiErrorMessage").IsTrue() {
 		p.stop(cmp.Or(TextOf(content), "api_error"))
-	case model != "<synthetic>":
-		p.model = model
-		p.goesOn = caller == 0
+		return
 	}
+	model := message.Text("model")
+	if model == "<synthetic>" { // which no model wrote
+		return
+	}
+	p.model = model
+	p.goesOn = caller == 0
 	p.reply(caller, message.Text("id"), usageOf(message.Get("usage"), line.Get("costUSD")))
 	p.blockCalls(content, true)
 }
@@ -100,7 +105,7 @@ func (p *Part) claudeResult(line lazyjson.Object) {
 	if p.isOwnTotal {
 		p.total = claudeUsage(own)
 	} else {
-		p.total = claudeUsage(line.Get("modelUsage")).atLeast(usageOf(line.Get("usage"), line.First("total_cost_usd", "cost_usd")))
+		p.runningTotal(claudeUsage(line.Get("modelUsage")).atLeast(usageOf(line.Get("usage"), line.First("total_cost_usd", "cost_usd"))))
 	}
 	seconds := line.Get("duration_ms").Amount() / 1000
 	p.queue(func(c *Conversation) { c.statedSeconds += seconds })
@@ -113,6 +118,23 @@ func (p *Part) claudeResult(line lazyjson.Object) {
 	case line.Get("is_error").IsTrue():
 		p.stop(cmp.Or(line.Text("result", "terminal_reason"), "api_error"))
 	}
+}
+
+// claudeState is what a Conversation remembers of the running total: its latest, and the sum before it last started again.
+type claudeState struct{ latest, before spending }
+
+// runningTotal takes one that has fallen to have started again, as it does after /clear. One of 0 is of a crash.
+func (p *Part) runningTotal(soFar spending) {
+	p.queue(func(c *Conversation) {
+		if soFar == (spending{}) {
+			return
+		}
+		if soFar.cost < c.claude.latest.cost {
+			c.claude.before = c.total
+		}
+		c.claude.latest = soFar
+		c.addTotal(c.claude.before.plus(soFar), false)
+	})
 }
 
 func claudeUsage(byModel lazyjson.Value) (all spending) {

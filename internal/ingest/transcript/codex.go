@@ -162,10 +162,13 @@ func (c *Conversation) reportInScript(tool string, v callResult) {
 	if tool == "" || c.last == nil {
 		return
 	}
+	isScript := func(asked *call) bool { return c.set.Text(asked.Tool) == "exec" || c.set.Text(asked.Tool) == "wait" }
 	script := c.codex.script
-	for _, waiting := range c.last.waiting {
-		if name := c.set.Text(waiting.Tool); (name == "exec" || name == "wait") && !waiting.reported {
-			script = waiting
+	for _, asked := range c.last.calls { // the first that waits, or else the last, which has yielded and goes on
+		if isScript(asked) && !asked.reported {
+			script = asked
+		}
+		if script == asked && !asked.answered && !asked.reported {
 			break
 		}
 	}

@@ -19,6 +19,7 @@ func CodexExec(event lazyjson.Object, options Options) *Part {
 	switch event.Text("type") {
 	case "thread.started":
 		p.Identity = session(event.Text("thread_id"))
+		p.isEcho = true
 		p.Opens = true
 	case "item.completed":
 		item := event.Get("item").Object()

@@ -30,6 +30,7 @@ type Conversation struct {
 	// source is the file of the Part that is being added.
 	source string
 
+	claude  claudeState
 	codex   codexState
 	copilot copilotState
 }

@@ -49,6 +49,9 @@ func Copilot(event lazyjson.Object, options Options) *Part {
 		}
 	case "session.shutdown":
 		p.copilotTotals(data.Get("modelMetrics"))
+		if data.Text("shutdownType") == "error" {
+			p.stop(data.Text("errorReason"))
+		}
 	default:
 		if family, _, _ := strings.Cut(kind, "."); !slices.Contains(copilotFamilies, family) {
 			p.passOver(event, "tool.execution_partial_result", "tool.execution_progress", "tool.user_requested")

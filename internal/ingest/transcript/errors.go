@@ -78,7 +78,7 @@ func commandFailure(output string) callResult {
 }
 
 const (
-	refused = `(?:rejected|refused|denied|declined|aborted|interrupted|cancell?ed)`
+	refused = `(?:rejected|refused|denied|declined|aborted|interrupted|cancell?ed|blocked)`
 	theCall = `(?:request|action|edit|patch|(?:exec )?command|(?:mcp )?tool(?: call| use| execution)?)`
 )
 
@@ -87,13 +87,13 @@ var (
 	leadingError = regexp.MustCompile(`^\s*(?:OBSERVATION:\s*)?(?:<tool_use_error>|<exception>|Unknown action |unsupported call: |\{'error': ?['"{]|` +
 		`[A-Z]\w+(?:Error|Exception): |` +
 		`(?i:(?:err: )?(?:an |tool |tool call |execution )?error(?:$|[^\w./-]|[.-](?:\s|$))|command timed out|` +
-		`failed (?:to|in sandbox) |(?:[a-z_]+ ){1,2}failed(?:[.:]|\r?\n|$| (?:to|with|for) )))`)
+		`failed (?:to|in sandbox) |unable to locate |(?:[a-z_/]+ ){1,2}failed(?:[.:]|\r?\n|$| (?:to|with|for) )))`)
 
 	// cancelledCall matches a result that says at its start that the call itself was cancelled. A cancelled order is
 	// still a tool's error.
 	cancelledCall = regexp.MustCompile(`(?i)^(?:Exit code \d+\n|Wall time.*\n|<\w+>|error: ?)*\W*(?:` +
 		`(?:the )?user (?:doesn.t want to|(?:has )?` + refused + ` (?:this |the )?(?:permission|` + theCall + `))|` +
-		`(?:` + theCall + ` (?:was |has been )?)?` + refused + ` by (?:the )?user\b|` +
+		`(?:` + theCall + ` (?:was |has been )?)?` + refused + ` by (?:the )?(?:user|policy)\b|this command requires approval|` +
 		`permission (?:for this tool use was|to use .* has been) denied|claude requested permissions? to|` + theCall + ` was not approved|` +
 		`sibling tool call errored|cancelled: parallel tool call)`)
 	rejectedCall = regexp.MustCompile(`Rejected\(\\?"[\w ]*rejected by user`)

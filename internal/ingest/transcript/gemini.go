@@ -72,19 +72,29 @@ func (p *Part) geminiReply(m lazyjson.Object) {
 	}
 	for call := range m.Get("toolCalls").Objects() {
 		if status := call.Text("status"); status == "success" || status == "error" || status == "cancelled" {
-			response := call.Get("result").FirstObject().Get("functionResponse.response").Object()
+			response := responseTo(call)
 			p.at(call.Get("timestamp"), false)
 			p.answer(call.Text("id"), "", geminiResult(status, response.Text("error", "output"), call.Text("name") == "run_shell_command"))
 		}
 	}
 }
 
+// responseTo looks for a call's own, since its result may have those of the whole turn.
+func responseTo(call lazyjson.Object) lazyjson.Object {
+	for part := range call.Get("result").Objects() {
+		if response := part.Get("functionResponse").Object(); response.Text("id") == call.Text("id") || response.Has("response") && !response.Has("id") {
+			return response.Get("response").Object()
+		}
+	}
+	return nil
+}
+
 // geminiExit is among the last lines of a command's result, whose status is "success" whatever the code.
-var geminiExit = regexp.MustCompile(`\nExit Code: -?[1-9]\d*(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*\s*(?:</\w+>\s*)?$`)
+var geminiExit = regexp.MustCompile(`\n(?:Exit Code: -?[1-9]\d*|Signal: \w+)(?:\n(?:Signal|Background PIDs|Process Group PGID): .*)*\s*(?:</\w+>\s*)?$`)
 
 func geminiResult(status, text string, isCommand bool) callResult {
 	switch {
-	case status == "error":
+	case status == "error", isCommand && strings.Contains(head(text), "Command was automatically cancelled"):
 		return failure(text)
 	case status == "success" && isCommand && geminiExit.MatchString(text[max(len(text)-edge, 0):]):
 		_, output, _ := strings.Cut(text, "Output: ")

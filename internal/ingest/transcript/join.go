@@ -12,6 +12,7 @@ import (
 // Join makes one log of each run, and changes none of those that it is given. A sub-agent's joins its parent's. So does
 // a log that resumes another, or is the next step of a trial. A fork is a run of its own, without what it repeats.
 func Join(logs []*Log) []*Log {
+	logs = withoutEchoes(logs)
 	roots := rootsOf(logs)
 	j := joiner{byRandomID: map[string]*thread{}, byID: map[string]*thread{}, byTrial: map[string]*thread{}}
 	threads := map[*Log]*thread{}
@@ -27,11 +28,25 @@ func Join(logs []*Log) []*Log {
 	}
 	var joined []*Log
 	for _, l := range logs {
-		if t := threads[l]; t != nil && t.first == l && (!t.IsSubAgent || len(t.turns) > 0) {
+		if t := threads[l]; t != nil && t.first == l && !t.isEmpty() {
 			joined = append(joined, &t.Log)
 		}
 	}
 	return joined
+}
+
+// withoutEchoes drops what an agent printed of a session whose own log is there too.
+func withoutEchoes(logs []*Log) []*Log {
+	hasOwnLog := map[string]bool{}
+	for _, l := range logs {
+		hasOwnLog[l.ID] = hasOwnLog[l.ID] || !l.isEcho && isRandom(l.ID)
+	}
+	return slices.DeleteFunc(slices.Clone(logs), func(l *Log) bool { return l.isEcho && hasOwnLog[l.ID] })
+}
+
+// isEmpty is true of a session that was opened and closed, and of a sub-agent's side file.
+func (l *Log) isEmpty() bool {
+	return (l.isSession || l.IsSubAgent) && len(l.turns) == 0 && l.total == spending{} && !l.stopped
 }
 
 // originalsFirst puts a log before its copies, which start at the same time and are longer.
@@ -100,8 +115,8 @@ func (j joiner) add(l *Log) *thread {
 	for id := range l.randomIDs {
 		source = cmp.Or(j.byRandomID[id], source)
 	}
-	if l.isSession && isRandom(l.ID) {
-		sameRun = cmp.Or(sameRun, j.byID[l.ID])
+	if same := j.byID[l.ID]; same != nil && l.isSession && isRandom(l.ID) {
+		source, sameRun = same, same
 	}
 	var t *thread
 	switch {
@@ -142,8 +157,10 @@ func (l *Log) randomIDs(yield func(string) bool) {
 // isRandom is false of short ids, and of those that end in a counter, such as "functions.read_file:2".
 func isRandom(id string) bool {
 	const shortest, shortestEnd = 20, 12
-	return len(id) >= shortest && !strings.ContainsAny(id[len(id)-shortestEnd:], "_-:.")
+	return len(id) >= shortest && !strings.ContainsAny(id[len(id)-shortestEnd:], idSeparators)
 }
+
+const idSeparators = "_-:."
 
 // A thread is the logs of one run.
 type thread struct {
@@ -164,9 +181,10 @@ func (t *thread) ownTurns(other *Log) (own []*turn, lastCopy *turn) {
 	return t.seen.take(other)
 }
 
-// addCopy takes a log that starts with some of this run. It is a sequel if it has this run's end, or nothing else.
+// addCopy takes a log that starts with some of this run. It is a sequel if it has nothing else, or has this run's end
+// and does not call itself a fork.
 func (t *thread) addCopy(l *Log, isSameRun bool) *thread {
-	isSequel := isSameRun || l.repeatsEndOf(&t.Log)
+	isSequel := isSameRun || l.forkOf == "" && l.repeatsEndOf(&t.Log)
 	own, lastCopy := t.ownTurns(l)
 	if isSequel || len(own) == 0 {
 		t.addSequel(l, own, lastCopy)
@@ -176,15 +194,30 @@ func (t *thread) addCopy(l *Log, isSameRun bool) *thread {
 	fork.seen = t.seen
 	fork.turns = own
 	fork.times = l.timesSince(lastCopy)
-	fork.total = spending{cost: max(l.total.cost-own[0].costBefore, 0)}
+	fork.total = spending{cost: max(l.total.cost-max(own[0].costBefore, t.costAfter(lastCopy)), 0)}
 	return fork
 }
 
-// addNext takes a log that repeats nothing, whatever its short ids.
+// addNext takes a step that repeats nothing, whatever its short ids.
 func (t *thread) addNext(l *Log) {
 	own, _ := newSeen().take(l)
 	t.addSequel(l, own, nil)
 	t.seen = nil
+}
+
+// costAfter is the running total between the original of a turn and the next, from which a fork counts on. copied may be nil.
+func (t *thread) costAfter(copied *turn) float64 {
+	if copied == nil {
+		return 0
+	}
+	switch next := slices.IndexFunc(t.turns, copied.isSameAs) + 1; next {
+	case 0:
+		return 0
+	case len(t.turns):
+		return t.total.cost
+	default:
+		return t.turns[next].costBefore
+	}
 }
 
 // addSequel names the run after its latest log, which has all the calls if it is a copy.

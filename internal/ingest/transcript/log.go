@@ -24,6 +24,11 @@ type Log struct {
 	statedSeconds float64
 }
 
+// HasCalls reports whether the agent made any.
+func (l *Log) HasCalls() bool {
+	return slices.ContainsFunc(l.turns, func(t *turn) bool { return len(t.calls) > 0 })
+}
+
 // Fill gives a run the calls, and whatever else it does not have yet. Set the run's outcome first.
 func (l *Log) Fill(set *runs.Set, run *runs.Run) {
 	var all spending

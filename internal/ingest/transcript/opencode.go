@@ -10,7 +10,7 @@ import (
 // IsOpenCode reports whether a record is a session that OpenCode has exported, or an event that it prints as JSON.
 func IsOpenCode(record lazyjson.Object) bool {
 	if record.Has("sessionID") {
-		return record.Has("type") && record.Get("part").IsObject()
+		return record.Has("type") && record.First("part", "error").IsObject()
 	}
 	return record.Get("info").IsObject() && record.Get("messages").FirstObject().Has("parts")
 }

@@ -49,6 +49,8 @@ type Identity struct {
 
 	// isSession says that ID is that of an agent's session, so a log with the same is more of the same run.
 	isSession bool
+	// isEcho says that it is what the agent printed of the session, with none of its ids.
+	isEcho bool
 	// forkOf is the ID of the log that this one starts with a copy of, and firstOwn the ordinal after that copy.
 	forkOf   string
 	firstOwn float64

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/agentodds/agentodds/internal/lazyjson"
 )
@@ -25,6 +26,8 @@ func Pi(line lazyjson.Object, options Options) *Part {
 	switch line.Text("type") {
 	case "session":
 		p.Identity = session(line.Text("id"))
+		origin := strings.TrimSuffix(line.Text("parentSession"), ".jsonl") // a path that ends in _ID
+		p.forkOf = origin[strings.LastIndex(origin, "_")+1:]
 		p.Opens = true
 	case "message", "message_end":
 		p.piMessage(line, line.Get("message").Object())
@@ -39,9 +42,12 @@ func (p *Part) piMessage(line, m lazyjson.Object) {
 	p.at(line.First("timestamp", "message.timestamp"), role != "assistant" && role != "toolResult")
 	switch role {
 	case "assistant":
-		p.piReply(cmp.Or(m.Text("responseId"), line.Text("id"), m.Text("timestamp")), m)
+		p.piReply(cmp.Or(m.Text("responseId", "timestamp"), line.Text("id")), m)
 	case "toolResult":
 		p.answer(m.Text("toolCallId"), "", p.byFlag(m.Get("isError").IsTrue(), m.Get("content")))
+	case "bashExecution": // the user's own
+	default:
+		p.passOver(m)
 	}
 }
 

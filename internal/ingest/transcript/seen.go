@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/agentodds/agentodds/internal/runs"
 )
@@ -13,13 +14,21 @@ type seen struct {
 	calls   map[callKey]*call
 }
 
-// A callKey has the arguments too, since each agent may number its calls from 1.
+// A callKey has the arguments too if the id may be a counter, since each agent may number its calls from 1. Otherwise it
+// must not, since two records of one call may lay them out differently.
 type callKey struct {
 	id        string
 	arguments runs.Arguments
 }
 
-func (c *call) key() callKey { return callKey{c.id, c.Arguments} }
+func (c *call) key() callKey {
+	const shortestUniqueEnd = 6
+	end := c.id[strings.LastIndexAny(c.id, idSeparators)+1:]
+	if len(end) < shortestUniqueEnd || strings.Trim(end, "0123456789") == "" {
+		return callKey{c.id, c.Arguments}
+	}
+	return callKey{id: c.id}
+}
 
 func newSeen() *seen {
 	return &seen{map[string]*turn{}, map[string]bool{}, map[callKey]*call{}}

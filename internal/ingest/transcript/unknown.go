@@ -10,11 +10,11 @@ import (
 
 // SuspectKind gives the type of a record that no reader knows, if its name or its keys are those of a call or an error.
 func SuspectKind(record lazyjson.Object) string {
-	kind := record.Text("type")
+	kind := record.Text("type", "role")
 	lower := strings.ToLower(kind)
 	isInName := func(word string) bool { return strings.Contains(lower, word) }
 	if slices.ContainsFunc([]string{"tool", "call", "exec", "command", "error", "fail"}, isInName) ||
-		record.Has("exit_code", "is_error", "isError", "tool_use_id", "tool_call_id", "toolCallId") {
+		record.Has("exit_code", "is_error", "isError", "tool_use_id", "tool_call_id", "toolCallId", "callID", "toolCalls", "arguments") {
 		return cmp.Or(kind, "untyped")
 	}
 	return ""

@@ -37,6 +37,11 @@ func Blank(value string) bool {
 	return slices.Contains(blanks, strings.ToLower(strings.TrimSpace(value)))
 }
 
+// IsYesOrNo reports whether a value is one of those, or true or false, in any of the known languages.
+func IsYesOrNo(value string) bool {
+	return slices.Contains(yes, Fold(value)) || slices.Contains(no, Fold(value))
+}
+
 // Judge tells success from failure. The zero Judge knows the usual words, and
 // takes a score of 1 as full marks.
 type Judge struct {

@@ -160,7 +160,7 @@ func (s filter) filterSpan(span ptrace.Span) {
 		span.SetName(mask.Name(span.Name()))
 	} else {
 		span.SetName("")
-		s.NoText = s.NoText || !span.ParentSpanID().IsEmpty()
+		s.NoText = s.NoText || !span.ParentSpanID().IsEmpty() && span.Flags()&trace.RemoteParent == 0
 	}
 	s.filterAttributes(span.Attributes())
 	span.TraceState().FromRaw("")
