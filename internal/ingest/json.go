@@ -62,30 +62,22 @@ var streams = sync.Pool{New: func() any { return jsonstream.New() }}
 func (f *jsonFile) parseChunk(chunk jsonstream.Chunk) (take func() error) {
 	stream := streams.Get().(*jsonstream.Stream)
 	defer streams.Put(stream)
-	var actions []action
-	keep := func(a action) error {
-		actions = append(actions, a)
-		return nil
-	}
-	parse := func() error {
-		actions = nil
-		return f.newParser(stream, chunk.LinesBefore == 0, keep).parse()
-	}
 	stream.OpenInMemory(chunk)
-	if parse() != nil { // it may have NaN, which only the slower way reads
+	actions, err := f.actionsOf(stream, chunk.LinesBefore == 0)
+	if err != nil { // it may have NaN, which only the slower way reads
 		stream.OpenAfter(bytes.NewReader(chunk.Data), chunk.LinesBefore)
-		if parse() != nil {
-			return nil
-		}
+		actions, err = f.actionsOf(stream, chunk.LinesBefore == 0)
 	}
-	return func() error {
-		for _, a := range actions {
-			if err := a.run(); err != nil {
-				return err
-			}
-		}
+	if err != nil {
 		return nil
 	}
+	return actions.run
+}
+
+func (f *jsonFile) actionsOf(stream *jsonstream.Stream, opensFile bool) (actionList, error) {
+	var actions actionList
+	err := f.newParser(stream, opensFile, actions.keep).parse()
+	return actions, err
 }
 
 // explain turns the end of a cut-off file into a warning.

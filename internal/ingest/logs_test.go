@@ -105,8 +105,10 @@ func TestWhatLogsRepeatCountsOnce(t *testing.T) {
 			"1.jsonl", codexMeta(longID, "") + history + codexCall("b", "fine"), "2.jsonl", strings.Replace(fixture(t, "codex-exec.jsonl"), "t1", longID, 1)}},
 		"in two layouts":        {sketches["gemini.jsonl"], []string{"1.jsonl", gemini, "2.jsonl", strings.ReplaceAll(gemini, `": `, `":`)}},
 		"a session's own files": {sketches["copilot.jsonl"], []string{"s/events.jsonl", fixture(t, "copilot.jsonl"), "s/workspace.yaml", "id: s", "s/files/a.csv", "task,passed\na,yes\n"}},
-		"each request":          {" ? run0 run1\n", []string{"a.jsonl", request(randomID("a")) + request(randomID("a"), randomID("b"))}},
-		"ids that count":        {" ? run0\n ? run0\n", []string{"a.jsonl", request("functions.renew_the_loan:0") + request("functions.renew_the_loan:0")}},
+		"a reply that gains a call": {" ? a0! b1 100t $0\n", []string{
+			"1.jsonl", claudeLog("s", "a"), "2.jsonl", strings.Replace(claudeLog("t", "ab"), `"mb"`, `"ma"`, 1)}},
+		"each request":   {" ? run0 run1\n", []string{"a.jsonl", request(randomID("a")) + request(randomID("a"), randomID("b"))}},
+		"ids that count": {" ? run0\n ? run0\n", []string{"a.jsonl", request("functions.renew_the_loan:0") + request("functions.renew_the_loan:0")}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, warning := range checkFolder(t, c.want, folderOf(t, c.files...)).Warnings {
@@ -155,10 +157,13 @@ func TestClinesCallsInTextAreRefusedByName(t *testing.T) {
 
 func TestEachSessionOfAStreamIsARun(t *testing.T) {
 	const session = "0f0e0d0c-0b0a-0908-0706-050403020100"
-	stream := fixture(t, "claude-stream.jsonl")
+	stream, events := fixture(t, "claude-stream.jsonl"), fixture(t, "codex-exec.jsonl")
 	checkReads(t, stream+strings.ReplaceAll(stream, `"s1"`, `"s2"`), Options{}, strings.Repeat(sketches["claude-stream.jsonl"], 2))
 
-	events := fixture(t, "codex-exec.jsonl")
+	stream = strings.ReplaceAll(stream, "s1", session)
+	continued := strings.NewReplacer(`"m1"`, `"m4"`, `"m2"`, `"m5"`, `"m3"`, `"m6"`, `"t1"`, `"t4"`, `"t2"`, `"t5"`, `"t3"`, `"t6"`).Replace(stream)
+	checkFolder(t, " ? Bash0! +Bash0 Edit1 Bash2! +Bash2 Edit3 280t $1.5\n", folderOf(t, "1.jsonl", stream, "2.jsonl", continued))
+
 	checkReads(t, events+events, Options{}, strings.Repeat(sketches["codex-exec.jsonl"], 2))
 	turn := func(soFar int) string {
 		return fmt.Sprintf(`{"type": "thread.started", "thread_id": %q} {"type": "item.completed", "item": {"id": "item_0", "type": "command_execution", "command": "ls"}}
@@ -285,6 +290,8 @@ func TestAHarborTrialInPieces(t *testing.T) {
 	checkReads(t, result, Options{}, "renew ok 280t $1.5\n")
 	checkFolder(t, "renew ok search0! +search0 search1! +search1 280t $1.5\n", folderOf(t,
 		"t/result.json", result, "t/steps/find/agent/trajectory.json", trajectory, "t/steps/renew/artifacts/trajectory.json", trajectory))
+	const onlyTotals = `{"schema_version": "ATIF-v1.6", "steps": [], "final_metrics": {"total_prompt_tokens": 50, "total_cost_usd": 1}}`
+	checkFolder(t, "renew ok 100t $2\n", folderOf(t, "t/result.json", result, "t/steps/a/agent/trajectory.json", onlyTotals, "t/steps/b/agent/trajectory.json", onlyTotals))
 	checkFolder(t, "renew ok search0! +search0 140t $0.75\n", folderOf(t, "t/result.json", result, "t/artifacts/trajectory.json", trajectory))
 	checkFolder(t, "renew ok search0! +search0 140t $0.75\n", folderOf(t,
 		"t/result.json", result, "t/agent/trajectory.json", trajectory, "t/artifacts/trajectory.json", trajectory))
@@ -307,4 +314,31 @@ func TestPromptfoosRepeatsAreOneTask(t *testing.T) {
 	if err != nil || len(set.Tasks()) != 2 || set.Runs[0].Task != set.Runs[1].Task {
 		t.Errorf("only the first two are one task: %s, %v", sketch(set), err)
 	}
+}
+
+func TestASubAgentsTimeIsThatOfTheWaitForIt(t *testing.T) {
+	run := checkFolder(t, " ? a0! b1 200t $0\n", folderOf(t, "s.jsonl", claudeLog("s", "a"), "agent-x.jsonl", claudeSubAgent("s", "x", "b"))).Runs[0]
+	if run.Seconds != 1 || run.Calls[0].Seconds != 1 || run.Calls[1].Seconds != 0 {
+		t.Errorf("%v seconds, in the calls %+v", run.Seconds, run.Calls)
+	}
+}
+
+func TestASubAgentsCallIsNoRetryOfItsParents(t *testing.T) {
+	checkReads(t, `{"type": "assistant.message", "data": {"messageId": "m1", "toolRequests": [{"toolCallId": "a"}]}}
+		{"type": "assistant.message", "agentId": "x", "data": {"messageId": "m2", "toolRequests": [{"toolCallId": "b"}]}}
+		{"type": "tool.execution_start", "data": {"toolCallId": "a", "toolName": "view"}}
+		{"type": "tool.execution_complete", "data": {"toolCallId": "a", "success": false}}
+		{"type": "assistant.message", "agentId": "x", "data": {"messageId": "m3", "toolRequests": [{"toolCallId": "c"}]}}
+		{"type": "tool.execution_start", "agentId": "x", "data": {"toolCallId": "c", "toolName": "view"}}`, Options{}, " ? view0! view1\n")
+}
+
+func TestGeminisCallHasItsOwnResponse(t *testing.T) {
+	const both = `"status": "success", "name": "run_shell_command", "result": [{"functionResponse": {"id": "a", "response": {"output": "Output: no\nSignal: 11"}}},
+		{"functionResponse": {"id": "b", "response": {"output": "Output: yes"}}}]`
+	checkReads(t, `{"id": "g", "type": "gemini", "content": "", "toolCalls": [{"id": "a", `+both+`}, {"id": "b", `+both+`}]}`, Options{}, " ? run_shell_command0! run_shell_command1\n")
+}
+
+func TestASubAgentJoinsTheNearestLogOfItsParentsName(t *testing.T) {
+	checkFolder(t, " ? a0! c1 200t $0\n ? b0 100t $0\n", folderOf(t,
+		"1/s.jsonl", claudeLog("s", "a"), "1/agent-x.jsonl", claudeSubAgent("s", "x", "c"), "2/s.jsonl", claudeLog("s", "b")))
 }

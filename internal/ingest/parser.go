@@ -55,6 +55,23 @@ func (a action) run() error {
 	return actionError{fmt.Errorf("line %d: %w", a.line, err)}
 }
 
+// An actionList holds those of a chunk until its turn comes.
+type actionList []action
+
+func (l *actionList) keep(a action) error {
+	*l = append(*l, a)
+	return nil
+}
+
+func (l *actionList) run() error {
+	for _, a := range *l {
+		if err := a.run(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (f *jsonFile) newParser(stream *jsonstream.Stream, opensFile bool, emit func(action) error) *parser {
 	p := &parser{file: f, stream: stream, opensFile: opensFile, emit: emit}
 	p.spans = f.spans.NewParser(f.source, p.queue, p.lineFinder())

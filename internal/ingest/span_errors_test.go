@@ -19,11 +19,12 @@ func TestACallsErrorMayBeElsewhere(t *testing.T) {
 	}
 	returning := func(result string) string { return traceOf(root, at{2, 1, 10, 20}.call("a", "output.value", result)) }
 	for name, c := range map[string][2]string{
-		"on a part of it":    {traceOf(root, at{2, 1, 10, 20}.call("a", callID, "x"), failing(at{3, 2, 11, 19}.span(callID, "x"))), " ? a0!\n"},
-		"not on any child":   {traceOf(root, at{2, 1, 10, 20}.call("a", callID, "x"), failing(at{3, 2, 11, 19}.span())), " ? a0\n"},
-		"in a log, by order": {ended(41, "false") + ended(21, "true") + twice, " ? a0 a1!\n"},
-		"in a log, by id":    {twice + ended(50, "false", "tool_use_id", "y"), " ? a0 a1!\n"},
-		"in a log, by time":  {twice + ended(41, "false") + ended(41, "false"), " ? a0 a1!\n"},
+		"on a part of it":       {traceOf(root, at{2, 1, 10, 20}.call("a", callID, "x"), failing(at{3, 2, 11, 19}.span(callID, "x"))), " ? a0!\n"},
+		"not on any child":      {traceOf(root, at{2, 1, 10, 20}.call("a", callID, "x"), failing(at{3, 2, 11, 19}.span())), " ? a0\n"},
+		"not on another's part": {traceOf(root, at{2, 1, 10, 20}.call("a", callID, "x"), failing(at{3, 2, 11, 19}.span(callID, "y"))), " ? a0\n"},
+		"in a log, by order":    {ended(41, "false") + ended(21, "true") + twice, " ? a0 a1!\n"},
+		"in a log, by id":       {twice + ended(50, "false", "tool_use_id", "y"), " ? a0 a1!\n"},
+		"in a log, by time":     {twice + ended(41, "false") + ended(41, "false"), " ? a0 a1!\n"},
 		"in its session's log": {
 			strings.Replace(twice, root, at{1, 0, 1, 99}.span("session.id", "s"), 1) + logOf("", 41, "session.id", "s", "tool_name", "a", "success", "false"), " ? a0 a1!\n",
 		},
@@ -65,6 +66,10 @@ func TestTracesOfOneStepEachAreTheirConversationsRun(t *testing.T) {
 	if run := checkReads(t, steps, Options{}, " ? a0! b1!\n").Runs[0]; run.ID != "c" || run.Seconds != 3 {
 		t.Errorf("run %s took %v seconds", run.ID, run.Seconds)
 	}
+	test := func(id int, task string) string {
+		return in(task, at{id, 0, 1, 2}.span("gen_ai.operation.name", "chat", "gen_ai.conversation.id", "c", "task", task))
+	}
+	checkReads(t, test(1, "a")+test(2, "b"), Options{TaskAttribute: "task"}, "a ?\nb ?\n")
 	turns := in("b1", root(at{1, 0, 1, 2}, "invoke_agent", "c")) + in("b2", root(at{2, 0, 3, 4}, "invoke_agent", "c"))
 	checkReads(t, turns, Options{}, " ?\n ?\n")
 }
