@@ -342,3 +342,15 @@ func TestASubAgentJoinsTheNearestLogOfItsParentsName(t *testing.T) {
 	checkFolder(t, " ? a0! c1 200t $0\n ? b0 100t $0\n", folderOf(t,
 		"1/s.jsonl", claudeLog("s", "a"), "1/agent-x.jsonl", claudeSubAgent("s", "x", "c"), "2/s.jsonl", claudeLog("s", "b")))
 }
+
+func TestCodexsUsageMayComeBeforeOrAfterItsCalls(t *testing.T) {
+	start, dear := codexLine("turn_context", ""), strings.Replace(codexCount(600), ": 100", ": 500", 1)
+	for _, log := range []string{
+		start + codexCount(100) + codexCall("a", "") + start + dear + codexCall("b", ""),
+		start + codexCall("a", "") + codexCount(100) + codexCall("b", "") + dear,
+	} {
+		if calls := checkReads(t, log, Options{}, " ? a0 b1 600t $0\n").Runs[0].Calls; calls[0].Tokens != 100 || calls[1].Tokens != 500 {
+			t.Errorf("the calls used %v and %v tokens", calls[0].Tokens, calls[1].Tokens)
+		}
+	}
+}

@@ -30,6 +30,7 @@ func Codex(line lazyjson.Object, options Options) *Part {
 		p.firstOwn = payload.Get("subagent_history_start_ordinal").Amount()
 	case "turn_context":
 		p.model = payload.Text("model")
+		p.queue(func(c *Conversation) { c.last = nil })
 	case "response_item":
 		role := payload.Text("role")
 		p.at(line.Get("timestamp"), role != "" && role != "assistant")
@@ -135,7 +136,8 @@ type codexState struct {
 	script *call
 }
 
-// spend gives a report of usage to the reply before it. A report may be repeated.
+// spend gives a report of usage to the reply before it. Older versions put it first in a turn, before its reply's calls.
+// A report may be repeated.
 func (p *Part) spend(id string, usage lazyjson.Value, isRecord bool) {
 	if id == "" || !usage.IsObject() {
 		return
@@ -151,6 +153,7 @@ func (p *Part) spend(id string, usage lazyjson.Value, isRecord bool) {
 		if t == nil || t.usageID != "" {
 			t = c.newTurn(0, "")
 		}
+		c.last = cmp.Or(c.last, t)
 		t.usageID = id
 		t.spending = used
 	})
