@@ -63,10 +63,10 @@ func (f *jsonFile) parseChunk(chunk jsonstream.Chunk) (take func() error) {
 	stream := streams.Get().(*jsonstream.Stream)
 	defer streams.Put(stream)
 	stream.OpenInMemory(chunk)
-	actions, err := f.actionsOf(stream, chunk.LinesBefore == 0)
+	actions, err := f.actionsOf(stream, chunk)
 	if err != nil { // it may have NaN, which only the slower way reads
 		stream.OpenAfter(bytes.NewReader(chunk.Data), chunk.LinesBefore)
-		actions, err = f.actionsOf(stream, chunk.LinesBefore == 0)
+		actions, err = f.actionsOf(stream, chunk)
 	}
 	if err != nil {
 		return nil
@@ -74,9 +74,10 @@ func (f *jsonFile) parseChunk(chunk jsonstream.Chunk) (take func() error) {
 	return actions.run
 }
 
-func (f *jsonFile) actionsOf(stream *jsonstream.Stream, opensFile bool) (actionList, error) {
-	var actions actionList
-	err := f.newParser(stream, opensFile, actions.keep).parse()
+func (f *jsonFile) actionsOf(stream *jsonstream.Stream, chunk jsonstream.Chunk) (actionList, error) {
+	const bytesPerAction = 200
+	actions := make(actionList, 0, len(chunk.Data)/bytesPerAction)
+	err := f.newParser(stream, chunk.LinesBefore == 0, actions.keep).parse()
 	return actions, err
 }
 

@@ -11,6 +11,7 @@ import (
 	"io"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -41,12 +42,12 @@ type Stream struct {
 	// cursor stands in for both while the input is in memory.
 	cursor *cursor
 	// recent holds short strings by hash. Most come again and again, and need not be allocated each time.
-	recent *[1024]string
+	recent *[1024]knownText
 }
 
 // New returns an empty Stream; give it input with Open.
 func New() *Stream {
-	return &Stream{decoder: new(jsontext.Decoder), guard: &guard{in: bufio.NewReaderSize(nil, chunkSize)}, recent: new([1024]string)}
+	return &Stream{decoder: new(jsontext.Decoder), guard: &guard{in: bufio.NewReaderSize(nil, chunkSize)}, recent: new([1024]knownText)}
 }
 
 // Over wraps a decoder for an UnmarshalJSONFrom method. Only Members and Scalar may be used; the limits are the
@@ -283,15 +284,24 @@ func (s *Stream) text() (string, error) {
 // Text is Scalar for a value that has been read.
 func (s *Stream) Text(raw []byte) string {
 	const longestKept = 64
-	raw = Unquoted(raw)
 	if s.recent == nil || len(raw) > longestKept {
-		return string(raw)
+		return string(Unquoted(raw))
 	}
 	slot := &s.recent[maphash.Bytes(seed, raw)%uint64(len(s.recent))]
-	if *slot != string(raw) {
-		*slot = string(raw)
+	if slot.written != string(raw) {
+		*slot = textOf(string(raw))
 	}
-	return *slot
+	return slot.text
+}
+
+// A knownText is a value as it was written, and as text.
+type knownText struct{ written, text string }
+
+func textOf(written string) knownText {
+	if strings.HasPrefix(written, `"`) && !strings.Contains(written, `\`) {
+		return knownText{written, written[1 : len(written)-1]} // which takes no more room
+	}
+	return knownText{written, string(Unquoted([]byte(written)))}
 }
 
 // Unquoted is Text for a value that seldom comes again. It may share raw's bytes.

@@ -35,6 +35,8 @@ type Collector struct {
 	order  []*trace
 	// recent holds the traces that the document being read has added to.
 	recent []*trace
+	// spareSpans is the room that a trace has grown out of, for the next.
+	spareSpans []span
 	// ofResource holds those that the resource being read has added to.
 	ofResource   []*trace
 	logs         map[string]logged // by trace
@@ -62,6 +64,7 @@ func (c *Collector) EndDocument() {
 	// Most traces come in one piece, and will not need their spare room.
 	for _, t := range c.recent {
 		if !t.trimmed {
+			c.spareSpans = t.spans[:0]
 			t.spans = slices.Clone(t.spans)
 			t.trimmed = true
 		}
@@ -186,7 +189,8 @@ func (c *Collector) trace(name, source string) *trace {
 	c.taken++
 	t := c.traces[name]
 	if t == nil {
-		t = &trace{name: name, source: source, lostSpans: c.evicted[name]}
+		t = &trace{name: name, source: source, lostSpans: c.evicted[name], spans: c.spareSpans}
+		c.spareSpans = nil
 		c.traces[name] = t
 		c.order = append(c.order, t)
 	}

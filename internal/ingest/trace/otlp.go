@@ -2,6 +2,8 @@ package trace
 
 import (
 	"bytes"
+	"encoding/binary"
+	"encoding/hex"
 	"slices"
 	"strconv"
 	"strings"
@@ -62,7 +64,15 @@ func readAs[T any](s *jsonstream.Stream, into *T, convert func(string) T) error 
 // readSpanKey and readTime are readAs without the allocation.
 func readSpanKey(s *jsonstream.Stream, into *uint64) error {
 	raw, err := s.ReadValue()
-	*into = spanKey(string(jsonstream.Unquoted(raw)))
+	id := jsonstream.Unquoted(raw)
+	var eight [8]byte
+	if len(id) == hex.EncodedLen(len(eight)) { // as the specification has it
+		if _, notHex := hex.Decode(eight[:], id); notHex == nil {
+			*into = binary.BigEndian.Uint64(eight[:])
+			return err
+		}
+	}
+	*into = spanKey(string(id))
 	return err
 }
 
@@ -165,56 +175,35 @@ func splitPair(pair lazyjson.Object) (key, value lazyjson.Value) {
 	return pair.Get("key"), value
 }
 
-// splitPlainPair is splitPair for sound JSON of the form {"key": "a", "value": {"type": b}}, with
-// no escapes. That is most of a file of spans, and needs no second pass of the decoder.
+// splitPlainPair is splitPair for sound JSON of the form {"key": "a", "value": {"type": b}}, where b has no quote in it.
+// That is most of a file of spans.
 func splitPlainPair(pair []byte) (key, value []byte, isPlain bool) {
-	c := scanner{rest: pair, ok: bytes.IndexByte(pair, '\\') < 0}
-	c.expect("{", `"key"`, ":")
-	key = c.scalar()
-	c.expect(",", `"value"`, ":", "{")
-	c.scalar()
-	c.expect(":")
-	value = c.scalar()
-	c.expect("}", "}")
-	return key, value, c.ok
+	rest, isPlain := after(pair, `{"key":`)
+	if !isPlain || rest[0] != '"' {
+		return nil, nil, false
+	}
+	key = rest[:bytes.IndexByte(rest[1:], '"')+2]
+	rest, hasMore := after(rest[len(key):], ",")
+	rest, hasValue := after(rest, `"value":`)
+	rest, isTyped := bytes.CutPrefix(rest, []byte(`{"`))
+	rest, isClosed := bytes.CutSuffix(rest, []byte("}}"))
+	value, hasType := after(rest[bytes.IndexByte(rest, '"')+1:], ":")
+	if !hasMore || !hasValue || !isTyped || !isClosed || !hasType || len(value) == 0 {
+		return nil, nil, false
+	}
+	if value[0] == '"' {
+		return key, value, bytes.IndexByte(value[1:], '"') == len(value)-2
+	}
+	return key, value, !slices.ContainsFunc(value, func(c byte) bool { return c <= ' ' || c == ',' || c == '{' || c == '[' })
 }
 
-// A scanner stays ok for as long as it finds the tokens that are expected.
-type scanner struct {
-	rest []byte
-	ok   bool
-}
-
-func (c *scanner) skipSpace() {
-	for len(c.rest) > 0 && c.rest[0] <= ' ' {
-		c.rest = c.rest[1:]
+// after is bytes.CutPrefix, and takes one space after the prefix too.
+func after(text []byte, prefix string) (rest []byte, found bool) {
+	if len(text) <= len(prefix) || string(text[:len(prefix)]) != prefix {
+		return text, false
 	}
-}
-
-func (c *scanner) expect(tokens ...string) {
-	for _, token := range tokens {
-		c.skipSpace()
-		c.ok = c.ok && len(c.rest) >= len(token) && string(c.rest[:len(token)]) == token
-		if c.ok {
-			c.rest = c.rest[len(token):]
-		}
+	if text[len(prefix)] == ' ' {
+		return text[len(prefix)+1:], true
 	}
-}
-
-func (c *scanner) scalar() []byte {
-	c.skipSpace()
-	c.ok = c.ok && len(c.rest) > 0 && c.rest[0] != '{' && c.rest[0] != '['
-	if !c.ok {
-		return nil
-	}
-	end := 0
-	if c.rest[0] == '"' {
-		end = bytes.IndexByte(c.rest[1:], '"') + 2
-	}
-	for end < len(c.rest) && c.rest[end] > ' ' && c.rest[end] != ',' && c.rest[end] != '}' && c.rest[end] != ':' {
-		end++
-	}
-	found := c.rest[:end]
-	c.rest = c.rest[end:]
-	return found
+	return text[len(prefix):], true
 }
