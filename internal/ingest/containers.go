@@ -34,8 +34,10 @@ func (p *parser) containerOf(name string, before lazyjson.Object) container {
 		h, formatName = otlpDocument{p}, "OTLP"
 	case name == tau2Results, name == tau2Lists:
 		h, formatName = &tau2Document{parser: p}, tau2Name
-	case name == "samples" && (p.lists == 0 && before.Has(inspectDataset) || isLone()):
+	case name == "samples" && p.lists == 0 && before.Has(inspectDataset):
 		h, formatName = p.newInspectDocument(), inspectName
+	case name == "samples" && isLone():
+		return &samplesDocument{inspectDocument: p.newInspectDocument()}
 	case name != "events" && slices.Contains(wrappers, name) && isLone() && formatOf(before) == nil: // a span has events too
 		return wrapper{p}
 	default:

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/agentodds/agentodds/internal/ingest/table"
 	"github.com/agentodds/agentodds/internal/jsonstream"
 	"github.com/agentodds/agentodds/internal/lazyjson"
 	"github.com/agentodds/agentodds/internal/runs"
@@ -96,6 +98,40 @@ func (d *inspectDocument) finish(rest lazyjson.Object) error {
 	return d.queueChecked(func() error { return d.file.addLog(d.log) })
 }
 
+// samplesDocument has its samples before any header. They are Inspect's unless they are rows with a plain outcome.
+type samplesDocument struct {
+	*inspectDocument
+	hasRows bool
+}
+
+func (d *samplesDocument) read(string) error {
+	return d.inList(func() error {
+		return d.stream.Elements(func() error {
+			value, err := d.stream.ReadValue()
+			if err != nil {
+				return err
+			}
+			if row := lazyjson.Value(bytes.Clone(value)).Object(); table.LooksLikeRun(row) && !row.Has("scores") {
+				d.hasRows = true
+				return d.readRecord(row)
+			}
+			sample, err := sampleOf(placed{lazyjson.Value(value), d.stream.Line()}, d.file.options)
+			if err == nil {
+				d.queue(func() { d.file.addToLog(d.log, sample) })
+			}
+			return err
+		})
+	})
+}
+
+func (d *samplesDocument) finish(rest lazyjson.Object) error {
+	if d.hasRows {
+		return nil
+	}
+	d.queue(func() { d.file.found(&format{name: inspectName}) })
+	return d.inspectDocument.finish(rest)
+}
+
 type inspectSample struct {
 	ID           scalar           `json:"id"`
 	Epoch        scalar           `json:"epoch"`
@@ -121,16 +157,23 @@ type inspectSample struct {
 }
 
 func readSample(stream *jsonstream.Stream, options Options) (*inspectSample, error) {
-	sample := new(inspectSample)
 	if options.excerpts == nil {
+		sample := new(inspectSample)
 		return sample, stream.Decode(sample)
 	}
 	value, err := stream.ReadValue()
 	if err != nil {
 		return nil, err
 	}
-	sample.results = resultsIn(placed{lazyjson.Value(value), stream.Line()})
-	return sample, json.Unmarshal(value, sample, jsonstream.Lenient)
+	return sampleOf(placed{lazyjson.Value(value), stream.Line()}, options)
+}
+
+func sampleOf(written placed, options Options) (*inspectSample, error) {
+	sample := new(inspectSample)
+	if options.excerpts != nil {
+		sample.results = resultsIn(written)
+	}
+	return sample, json.Unmarshal(written.value, sample, jsonstream.Lenient)
 }
 
 // isSet is whether a value is there and not null.

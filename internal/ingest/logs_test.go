@@ -290,10 +290,10 @@ func TestAHarborTrialInPieces(t *testing.T) {
 	checkReads(t, result, Options{}, "renew ok 280t $1.5\n")
 	checkFolder(t, "renew ok search0! +search0 search1! +search1 280t $1.5\n", folderOf(t,
 		"t/result.json", result, "t/steps/find/agent/trajectory.json", trajectory, "t/steps/renew/artifacts/trajectory.json", trajectory))
-	const onlyTotals = `{"schema_version": "ATIF-v1.6", "steps": [], "final_metrics": {"total_prompt_tokens": 50, "total_cost_usd": 1}}`
-	checkFolder(t, "renew ok 100t $2\n", folderOf(t, "t/result.json", result, "t/steps/a/agent/trajectory.json", onlyTotals, "t/steps/b/agent/trajectory.json", onlyTotals))
-	checkFolder(t, "renew ok search0! +search0 140t $0.75\n", folderOf(t, "t/result.json", result, "t/artifacts/trajectory.json", trajectory))
-	checkFolder(t, "renew ok search0! +search0 140t $0.75\n", folderOf(t,
+	const onlyTotals = `{"schema_version": "ATIF-v1.6", "steps": [], "final_metrics": {"total_prompt_tokens": 150, "total_cost_usd": 1}}`
+	checkFolder(t, "renew ok 300t $2\n", folderOf(t, "t/result.json", result, "t/steps/a/agent/trajectory.json", onlyTotals, "t/steps/b/agent/trajectory.json", onlyTotals))
+	checkFolder(t, "renew ok search0! +search0 280t $1.5\n", folderOf(t, "t/result.json", result, "t/artifacts/trajectory.json", trajectory))
+	checkFolder(t, "renew ok search0! +search0 280t $1.5\n", folderOf(t,
 		"t/result.json", result, "t/agent/trajectory.json", trajectory, "t/artifacts/trajectory.json", trajectory))
 }
 
@@ -352,5 +352,13 @@ func TestCodexsUsageMayComeBeforeOrAfterItsCalls(t *testing.T) {
 		if calls := checkReads(t, log, Options{}, " ? a0 b1 600t $0\n").Runs[0].Calls; calls[0].Tokens != 100 || calls[1].Tokens != 500 {
 			t.Errorf("the calls used %v and %v tokens", calls[0].Tokens, calls[1].Tokens)
 		}
+	}
+}
+
+func TestDeepEvalsCasesOfOneFunctionAreTasksByTheirInputs(t *testing.T) {
+	const testCase = `{"name": "test_loans", "input": %q, "success": true, "metricsData": []}`
+	set, err := fromText(t, fmt.Sprintf(`{"testCases": [`+testCase+","+testCase+","+testCase+"]}", "renew", "hold", "renew"), Options{})
+	if err != nil || len(set.Tasks()) != 2 || set.Runs[0].Task != set.Runs[2].Task {
+		t.Errorf("only the first and the last are one task: %s, %v", sketch(set), err)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/agentodds/agentodds/internal/ingest/table"
@@ -223,47 +222,4 @@ func (p *parser) readOther(record lazyjson.Object) error {
 	}
 	line, unread := p.stream.Line(), unsupportedFormat(record)
 	return p.emit(action{line, func() error { return p.file.addOther(line, record, unread) }})
-}
-
-// isWholeFile reports whether the record that has just been read is all that its file holds.
-func (p *parser) isWholeFile() bool {
-	return p.opensFile && p.lists == 0 && p.stream == p.file.stream && p.stream.PeekKind() == 0
-}
-
-// someRuns matches the key of a list that has only those which ended in one way.
-var someRuns = regexp.MustCompile(`(?i)fail|pass|succe|error|skip`)
-
-// onlyListOfRuns finds the rows of a document that is no row itself, under whatever key. It is nil if several may have them.
-func onlyListOfRuns(document lazyjson.Object) (found lazyjson.Value) {
-	if table.NamesTask(document) && table.HasVerdict(document) {
-		return nil
-	}
-	for _, m := range document {
-		first := m.Value.FirstObject()
-		if f := formatOf(first); !table.LooksLikeRun(first) && (f == nil || f.unmatched == areIgnored) {
-			continue
-		}
-		if found != nil || someRuns.MatchString(m.Name) {
-			return nil
-		}
-		found = m.Value
-	}
-	return found
-}
-
-func wrappedIn(record lazyjson.Object) lazyjson.Value {
-	for _, m := range record {
-		list := m.Value
-		if m.Name == "results" && list.IsObject() {
-			list = list.Get("results")
-		}
-		if !list.IsList() || !slices.Contains(wrappers, m.Name) {
-			continue
-		}
-		// A row may list its messages or events, and is one run all the same.
-		if f := formatOf(list.FirstObject()); f != nil && (f.unmatched != areIgnored || !table.NamesRun(record)) {
-			return list
-		}
-	}
-	return nil
 }

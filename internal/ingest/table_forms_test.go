@@ -67,6 +67,10 @@ func TestATimeWithAUnitIsADuration(t *testing.T) {
 func TestRowsMayLieUnderAnyOneKey(t *testing.T) {
 	const rows = `[{"id": "a", "passed": true}, {"id": "b", "passed": false}]`
 	checkReads(t, `{"passed": 1, "tags": [{"name": "x"}], "cases": `+rows+`}`, Options{}, "a ok\nb failed\n")
+	checkReads(t, `{"run_id": "r", "passed": false, "checks": `+rows+`}`, Options{}, " failed\n")
+	checkReads(t, `{"passed": false, "checks": [{"name": "a", "passed": true}]}`, Options{}, " failed\n")
+	checkReads(t, `{"samples": `+rows+`}`, Options{}, "a ok\nb failed\n")
+	checkReads(t, `{"success": true, "data": {"cases": `+rows+`, "failures": `+rows+`}}`, Options{}, "a ok\nb failed\n")
 	checkReads(t, `{"task": "t", "passed": false, "checks": `+rows+`}`, Options{}, "t failed\n")
 	checkReads(t, `{"passed": false, "checks": `+rows+`} {"passed": true, "checks": []}`, Options{}, " failed\n ok\n")
 	checkRefuses(t, `{"total": 9, "failures": [{"id": "b", "passed": false}]}`, Options{}, "no column holds an outcome")
@@ -87,7 +91,9 @@ func TestATableMayHaveAColumnForEachAgent(t *testing.T) {
 		}
 	}
 	checkRefuses(t, "task,needs_web,multi_turn\na,yes,no\n", Options{}, "no column holds an outcome")
-	checkWarns(t, checkReads(t, "task,gpt-x,claude-y,hard\na,1,0,1\n", Options{}, "a ok\na failed\n"), `"hard" is not read`)
+	checkRefuses(t, "task,kim,lee\na,yes,no\n", Options{}, "as pass and fail")
+	checkReads(t, "task,gpt-x,nova,is_long\na,1,0,1\n", Options{}, "a ok\na failed\n")
+	checkReads(t, "task,old,new\na,ok,ok\nc,pass,error\n", Options{}, "a ok\na ok\nc ok\nc gave-up\n")
 	checkNoWarnings(t, checkReads(t, "task,run 1,run 2,flaky\na,pass,fail,yes\n", Options{}, "a ok\na failed\n"))
 	checkReads(t, "task,small,large\na,1,1\nb,1,0\nSum,2,1\n", Options{}, "a ok\na ok\nb ok\nb failed\nleft out line 4\n")
 	checkRefuses(t, "task,small,large\na,pass,pass\nb,fail,pass\nc,flaky,pass\n", Options{}, `line 4: column "small": cannot tell whether "flaky"`)

@@ -24,9 +24,20 @@ func deepEvalRun(o lazyjson.Object) lazyjson.Object {
 // DeepEval reads such a record. Its own durations and costs are those of the judging, and are not the agent's.
 func DeepEval(o lazyjson.Object) (results []Result) {
 	run := deepEvalRun(o)
+	var inputs []string
+	firstInput, isShared := map[string]string{}, map[string]bool{} // by name
 	for _, list := range []string{"testCases", "conversationalTestCases"} {
 		for testCase := range run.Get(list).Objects() {
-			results = append(results, deepEvalCase(testCase))
+			r, input := deepEvalCase(testCase), testCase.First("input", "scenario").Digest()
+			results = append(results, r)
+			inputs = append(inputs, input)
+			firstInput[r.task] = cmp.Or(firstInput[r.task], input)
+			isShared[r.task] = isShared[r.task] || input != firstInput[r.task]
+		}
+	}
+	for i, r := range results {
+		if isShared[r.task] { // the cases of one test function all have its name
+			results[i].task += " " + inputs[i]
 		}
 	}
 	return results

@@ -87,6 +87,8 @@ func (j *joiner) byFolder(entries []*Entry) {
 		}
 		longest := slices.MaxFunc(found, func(a, b *runs.Run) int { return len(a.Calls) - len(b.Calls) })
 		longest.Name = e.run.Name
+		longest.Tokens = max(longest.Tokens, e.run.Tokens) // a step may have no log
+		longest.Cost = max(longest.Cost, e.run.Cost)
 		j.give(e.run, longest)
 		for _, other := range found {
 			if other != longest {

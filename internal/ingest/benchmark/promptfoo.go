@@ -40,7 +40,7 @@ func Promptfoo(o lazyjson.Object) []Result {
 // promptfooTask does not go by testIdx if it can help it, since each repeat of a test has its own.
 func promptfooTask(o lazyjson.Object) string {
 	vars, test := o.First("vars", "testCase.vars"), o.Get("testCase").Object()
-	if vars.Object().Has("__repeatIndex", "__evalStepId") { // which the harness adds to the user's
+	if vars.Object().Has("__repeatIndex", "__evalStepId", "_conversation", "sessionId") && test.Has("vars") { // which the harness adds to the user's
 		vars = test.Get("vars")
 	}
 	switch {

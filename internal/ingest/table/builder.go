@@ -236,7 +236,6 @@ func (b *builder) finish() {
 		b.latest, b.open = nil, nil
 	}
 	b.warnOfUnusedErrors()
-	b.warnOfFlags()
 	for _, run := range b.order {
 		if b.growing {
 			run = run.Copy()

@@ -208,8 +208,6 @@ type layout struct {
 	isOKGiven bool
 	// agents are the columns of a table that has the outcomes of each in one, counted from 0.
 	agents []int
-	// flags are its other columns of yes and no.
-	flags []int
 }
 
 // layoutOf returns a layout with no roles yet.

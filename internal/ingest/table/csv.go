@@ -301,7 +301,7 @@ func looksLikeWideRow(cells []string, names map[string]bool) bool {
 			return false
 		}
 	}
-	return outcomes > 1 && !isOutcomeWord(cells[0])
+	return outcomes > 1 && !names[key(cells[0])]
 }
 
 // checkIsHeader catches a row of data that looks like a header because it holds

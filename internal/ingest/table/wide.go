@@ -20,19 +20,23 @@ func (l *layout) widen(layoutErr error, rows []row, judge vocab.Judge) error {
 		return layoutErr
 	}
 	var agents, trials []int
+	hasAgent := false
 	for i, name := range l.header {
+		isClear := holdsMostly(rows, i, isVerdictWord) || holdsAny(rows, i, judge.Success)
 		switch {
-		case name == "", slices.Contains(l.column[:], i+1), !holdsMostly(rows, i, isPlainOutcome) && !holdsAny(rows, i, judge.Success):
+		case name == "", slices.Contains(l.column[:], i+1), !isClear && !holdsMostly(rows, i, isPlainOutcome):
 		case trialColumn.MatchString(l.keys[i]):
 			trials = append(trials, i)
-		case namesAgent(name), holdsMostly(rows, i, isVerdictWord), holdsAny(rows, i, judge.Success):
+		case isClear, !otherFigure.MatchString(name):
 			agents = append(agents, i)
-		default:
-			l.flags = append(l.flags, i)
+			hasAgent = hasAgent || isClear || agentName.MatchString(name)
 		}
 	}
-	if len(trials) > 1 {
-		agents, l.flags = trials, nil
+	switch {
+	case len(trials) > 1:
+		agents = trials
+	case len(agents) > 1 && !hasAgent:
+		return fmt.Errorf("%w (to read a column for each agent, write its outcomes as pass and fail)", layoutErr)
 	}
 	if len(agents) < 2 || !l.has(taskRole) && agents[0] == 0 {
 		return layoutErr
@@ -43,16 +47,12 @@ func (l *layout) widen(layoutErr error, rows []row, judge vocab.Judge) error {
 	return nil
 }
 
-// A column of yes and no, or of 1 and 0, may be any flag. It is an agent's only by its name.
+// A column of yes and no, or of 1 and 0, may be any flag. It is an agent's only if some column's name or words say so.
 var (
 	agentName = regexp.MustCompile(`(?i)gpt|claude|sonnet|opus|haiku|gemini|gemma|llama|qwen|mi[sx]tral|deepseek|grok|kimi|glm|codex|model|agent|prompt|variant|` +
-		`(?:^|[\W_])(?:base(?:line)?|before|after|old|new|control|treatment|candidate|small|medium|large|mini|[ov]\d+|[abc])(?:$|[\W_])`)
-	otherFigure = regexp.MustCompile(`(?i)^(?:is|has|needs|uses)[\W_]|retr|error|calls|steps|turns|cost|token|time|flak`)
+		`(?:^|[\W_])(?:base(?:line)?|before|after|old|new|control|treatment|candidate|ours|small|medium|large|mini|[ov]\d+|[abc])(?:$|[\W_])`)
+	otherFigure = regexp.MustCompile(`(?i)^(?:is|has|needs|uses)[\W_]|retr|error|calls|steps|turns|cost|token|time|flak|hard|easy|difficult`)
 )
-
-func namesAgent(name string) bool {
-	return agentName.MatchString(name) && !otherFigure.MatchString(name)
-}
 
 // isVerdictWord is true of such words as "pass", and not of "yes".
 func isVerdictWord(cell string) bool {
@@ -78,13 +78,6 @@ func holdsMostly(rows []row, column int, matches func(cell string) bool) bool {
 
 func holdsAny(rows []row, column int, values []string) bool {
 	return slices.ContainsFunc(cellsIn(rows, column), func(cell string) bool { return slices.Contains(values, cell) })
-}
-
-// warnOfFlags names the columns that were not taken for agents, beside some that were.
-func (b *builder) warnOfFlags() {
-	if b.agents != nil && b.flags != nil {
-		b.set.Warn("%s: %s is not read. If that column is an agent's, write its outcomes as pass and fail.", b.source, vocab.Quote(b.header[b.flags[0]]))
-	}
 }
 
 // isPlainOutcome is false of a score between 0 and 1, which may as well be a cost or a rate.

@@ -76,7 +76,8 @@ func (p *Parser) logCall(trace string, call loggedCall) {
 }
 
 // takeLoggedCalls pairs each with a span: by its id, or else with that of its tool which has none yet and ended nearest in time.
-// A failure with no span is a call of its own. The spans must be in order of time, and stay so.
+// A failure with no span is a call of its own, as is any in a trace with no such spans.
+// The spans must be in order of time, and stay so.
 func (t *trace) takeLoggedCalls(set *runs.Set, logged []loggedCall) {
 	if len(logged) == 0 {
 		return
@@ -92,12 +93,9 @@ func (t *trace) takeLoggedCalls(set *runs.Set, logged []loggedCall) {
 		}
 	}
 	slices.SortStableFunc(logged, func(a, b loggedCall) int { return cmp.Compare(a.time, b.time) })
-	isSent := map[loggedCall]bool{}
-	for _, call := range logged {
-		if isSent[call] && (call.time != 0 || call.id != "") { // an exporter may send a record again
-			continue
-		}
-		isSent[call] = true
+	hasCallSpans := len(unpaired) > 0
+	firsts, repeats := splitRepeats(logged)
+	for n, call := range slices.Concat(firsts, repeats) {
 		tool := set.Intern(call.tool)
 		at := call.pick(t.spans, unpaired[tool])
 		i := len(t.spans)
@@ -105,7 +103,7 @@ func (t *trace) takeLoggedCalls(set *runs.Set, logged []loggedCall) {
 		case at >= 0:
 			i = unpaired[tool][at]
 			unpaired[tool] = slices.Delete(unpaired[tool], at, at+1)
-		case call.hasFailed():
+		case n < len(firsts) && (call.hasFailed() || !hasCallSpans):
 			t.spans = append(t.spans, span{Call: runs.Call{Tool: tool}, start: call.time, end: call.time, parent: unknownParent, caller: mainCaller, isCall: true})
 		default:
 			continue
@@ -116,6 +114,21 @@ func (t *trace) takeLoggedCalls(set *runs.Set, logged []loggedCall) {
 		}
 	}
 	t.sortSpans()
+}
+
+// splitRepeats sets apart the records that are like an earlier one. Such a record is of a call that ended with that one
+// if a span is left for it, and otherwise was only sent again.
+func splitRepeats(logged []loggedCall) (firsts, repeats []loggedCall) {
+	seen := map[loggedCall]bool{}
+	for _, call := range logged {
+		if seen[call] {
+			repeats = append(repeats, call)
+		} else {
+			firsts = append(firsts, call)
+		}
+		seen[call] = true
+	}
+	return firsts, repeats
 }
 
 // unknownParent keeps a span from being taken for a root.

@@ -47,6 +47,9 @@ func SWEAgent(record lazyjson.Object, options Options) *Part {
 func (p *Part) textActions(steps lazyjson.Value) {
 	for step := range steps.Objects() {
 		for word := range strings.FieldsSeq(step.Text("action")) {
+			if strings.HasPrefix(word, "exit_") { // the harness's, at a limit
+				break
+			}
 			p.ask(request{tool: word, arguments: step.Get("action")})
 			p.answer("", "", p.sweAgentResult(step.Text("observation")))
 			break
@@ -55,7 +58,7 @@ func (p *Part) textActions(steps lazyjson.Value) {
 }
 
 // sweAgentError matches how its own commands, the shell and Python say that they failed. It records no exit codes.
-var sweAgentError = regexp.MustCompile(`^(?:OBSERVATION:)?\s*(?:Your proposed edit has introduced|No replacement was performed|No file open|Usage: |` +
+var sweAgentError = regexp.MustCompile(`^(?:OBSERVATION:)?\s*(?:Your proposed edit has introduced|No replacement was performed|No file open|Usage: |File already exists|Invalid .view_range|` +
 	`(?:File|Directory) \S+ not found|The path \S+ does not exist|Traceback \(most recent call last\)|(?:/bin/)?bash: |` +
 	`EXECUTION TIMED OUT|The command '.*' was cancelled because|Your bash command contained syntax errors)`)
 
