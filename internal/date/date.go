@@ -11,7 +11,7 @@ import (
 // An Order is the layout of the day and the month in a date such as 01/03/2026 or 01.03.26.
 type Order string
 
-// The orders. With Unknown, such a date is not read.
+// The orders. With Unknown, such a date is read only if both give the same.
 const (
 	Unknown    Order = ""
 	DayFirst   Order = "2-1-"
@@ -52,23 +52,31 @@ func Parse(written string, order Order) (at time.Time, isDate bool) {
 
 // parseByHand reads what people and spreadsheets write, once its marks are plain.
 func parseByHand(written string, order Order) (time.Time, bool) {
-	// A year of two digits before this is more likely the day of a date that starts with its year.
-	const earliestShortYear = 2020
 	for _, day := range plainDays {
 		if at, isDate := inAny(clocks, day, written); isDate {
 			return at, true
 		}
 	}
-	if order == Unknown {
-		return inAny(whole, "", written)
-	}
-	if at, isDate := inAny(clocks, string(order)+"2006", written); isDate {
+	if at, isDate := inAny(whole, "", written); isDate {
 		return at, true
 	}
-	if at, isDate := inAny(clocks, string(order)+"06", written); isDate && at.Year() >= earliestShortYear {
+	if order != Unknown {
+		return order.parse(written)
+	}
+	at, isDate := DayFirst.parse(written)
+	if other, _ := MonthFirst.parse(written); !other.Equal(at) {
+		return time.Time{}, false
+	}
+	return at, isDate
+}
+
+func (o Order) parse(written string) (time.Time, bool) {
+	// A year of two digits before this is more likely the day of a date that starts with its year.
+	const earliestShortYear = 2020
+	if at, isDate := inAny(clocks, string(o)+"06", written); isDate && at.Year() >= earliestShortYear {
 		return at, true
 	}
-	return inAny(whole, "", written)
+	return inAny(clocks, string(o)+"2006", written)
 }
 
 // NeedsOrder reports whether a date can be read only once its order is known.
@@ -89,7 +97,7 @@ func inAny(layouts []string, prefix, written string) (time.Time, bool) {
 	return time.Time{}, false
 }
 
-// OrderOf goes by the days past the 12th, if they all agree. Where every day has its month's number, either order will do.
+// OrderOf goes by the days past the 12th, if they all agree.
 func OrderOf(dates []string) Order {
 	fitsOnly := func(order, other Order) bool {
 		return slices.ContainsFunc(dates, func(written string) bool {
@@ -99,14 +107,7 @@ func OrderOf(dates []string) Order {
 		})
 	}
 	isDayFirst, isMonthFirst := fitsOnly(DayFirst, MonthFirst), fitsOnly(MonthFirst, DayFirst)
-	differs := func(written string) bool {
-		one, _ := Parse(written, DayFirst)
-		other, _ := Parse(written, MonthFirst)
-		return !one.Equal(other)
-	}
 	switch {
-	case !slices.ContainsFunc(dates, differs):
-		return DayFirst
 	case isDayFirst == isMonthFirst:
 		return Unknown
 	case isDayFirst:

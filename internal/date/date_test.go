@@ -18,6 +18,7 @@ func TestParse(t *testing.T) {
 		{"Mar 1, 2026 9:30 am", Unknown, morning},
 		{"1.3.2026 09:30", DayFirst, morning},
 		{"1.3.2026 09:30", Unknown, ""},
+		{"3.3.2026 09:30", Unknown, "2026-03-03 09:30"},
 		{"3/1/26 9:30", MonthFirst, morning},
 		{"26/03/01 09:30", DayFirst, ""},
 		{"2026-03-01 01:30:00 PST", Unknown, morning},

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -97,4 +98,19 @@ func TestATableMayHaveAColumnForEachAgent(t *testing.T) {
 	checkNoWarnings(t, checkReads(t, "task,run 1,run 2,flaky\na,pass,fail,yes\n", Options{}, "a ok\na failed\n"))
 	checkReads(t, "task,small,large\na,1,1\nb,1,0\nSum,2,1\n", Options{}, "a ok\na ok\nb ok\nb failed\nleft out line 4\n")
 	checkRefuses(t, "task,small,large\na,pass,pass\nb,fail,pass\nc,flaky,pass\n", Options{}, `line 4: column "small": cannot tell whether "flaky"`)
+}
+
+func TestDatesThatTellNoOrderGiveNoneToOthers(t *testing.T) {
+	for _, input := range []string{
+		"passed,date\n" + strings.Repeat("yes,01/01/2026\n", 2000) + "yes,01/02/2026\n",
+		`{"date": "01/02/2026", ` + answered("fine")[1:],
+	} {
+		set, err := fromText(t, input, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if start := set.Runs[len(set.Runs)-1].Start; start != 0 {
+			t.Errorf("01/02/2026 is taken for %v", time.Unix(0, start).UTC())
+		}
+	}
 }

@@ -102,6 +102,11 @@ func (c *Collector) evict(t *trace) {
 	c.evicted[t.name] = true
 	c.dropped++
 	delete(c.traces, t.name)
+	if others := slices.DeleteFunc(c.bySession[t.session], func(other *trace) bool { return other == t }); len(others) > 0 {
+		c.bySession[t.session] = others
+	} else {
+		delete(c.bySession, t.session)
+	}
 }
 
 func (c *Collector) warnOfLimits() {
