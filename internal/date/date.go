@@ -4,6 +4,7 @@ package date
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -114,4 +115,14 @@ func OrderOf(dates []string) Order {
 		return DayFirst
 	}
 	return MonthFirst
+}
+
+// FromSpreadsheet reads a spreadsheet's count of days, to the second. It takes only those from 2000 to 2099.
+func FromSpreadsheet(written string) (at time.Time, isDate bool) {
+	const firstDay, lastDay, dayOf1970 = 36526, 73050, 25569
+	days, err := strconv.ParseFloat(written, 64)
+	if err != nil || !(days >= firstDay && days <= lastDay) {
+		return at, false
+	}
+	return time.Unix(int64((days-dayOf1970)*24*60*60+0.5), 0).UTC(), true
 }

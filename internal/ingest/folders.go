@@ -27,18 +27,23 @@ func selectFiles(inputs []input) []input {
 	var kept []input
 	for _, in := range inputs {
 		folder := trials.folderOf(in.name)
-		record := recordIn(folder, in.name)
+		var record callRecord
+		step := folder
+		if folder != "" {
+			step = stepFolder(folder, in.name)
+			record = recordIn(step, in.name)
+		}
 		switch {
 		case in.within == "":
 		case isByProduct(in), isEarlierOutput(in.name, named), isInCopilotSession(in.name, named), folder == "" && trials.jobs[filepath.Dir(in.name)] && isJobSetting(in.name):
 			continue
 		case folder == "", isTrialFile(in.name) && filepath.Dir(in.name) == folder:
-		case record == noRecord, record < trials.best[stepFolder(folder, in.name)]:
+		case record == noRecord, record < trials.best[step]:
 			continue
 		default:
 			in.logsOnly = record == possibleLog
 		}
-		if folder != "" && stepFolder(folder, in.name) != folder {
+		if step != folder {
 			in.stepOf = folder
 		}
 		in.conversation = conversationOf(in.name)
@@ -68,7 +73,7 @@ func trialsAmong(inputs []input) trials {
 	for _, in := range inputs {
 		if folder := t.folderOf(in.name); folder != "" {
 			step := stepFolder(folder, in.name)
-			t.best[step] = max(t.best[step], recordIn(folder, in.name))
+			t.best[step] = max(t.best[step], recordIn(step, in.name))
 		}
 	}
 	return t
@@ -113,9 +118,9 @@ const (
 	ownTrajectory
 )
 
-// recordIn tells the kind of a trial's file by its path. An episode's files hold all the messages so far.
-func recordIn(trial, name string) callRecord {
-	parts := partsWithin(stepFolder(trial, name), name)
+// recordIn tells the kind of a file by its path within its trial, or its step. An episode's files hold all the messages so far.
+func recordIn(step, name string) callRecord {
+	parts := partsWithin(step, name)
 	base := parts[len(parts)-1]
 	isEpisode := func(part string) bool { return strings.HasPrefix(part, "episode-") }
 	switch {

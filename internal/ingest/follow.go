@@ -230,12 +230,10 @@ func (f *Follower) track(p *fileGroup, inputs []input, read func(*reader) error)
 	err := read(r)
 	p.hasSpans = p.hasSpans || r.spans.Taken() > taken
 	p.hasFailed = err != nil
-	p.checkpoint = nil
-	isRead := err == nil && p.position != nil && len(r.set.Sources) > 0
-	if isRead {
-		p.checkpoint = r.checkpoint
-	}
-	if isRead && p.position.isMidLine {
+	p.checkpoint = r.checkpoint
+	if err != nil || p.position == nil || len(r.set.Sources) == 0 {
+		p.checkpoint = nil
+	} else if p.position.isMidLine {
 		r.set.Warn("%s: the last line is not whole yet, and is not counted.", inputs[0].name)
 	}
 	p.partialRead = r.readSoFar()

@@ -206,8 +206,8 @@ func (p *parser) readRecord(record lazyjson.Object) error {
 
 // readOther reads an object of no format: one that wraps records that have one, or else a row.
 func (p *parser) readOther(record lazyjson.Object) error {
-	list := wrappedIn(record)
-	if list == nil && unsupportedFormat(record) == "" && p.isWholeFile() {
+	line, list, unread := p.stream.Line(), wrappedIn(record), unsupportedFormat(record)
+	if list == nil && unread == "" && p.isWholeFile() {
 		list = onlyListOfRuns(record)
 	}
 	if list != nil {
@@ -220,6 +220,5 @@ func (p *parser) readOther(record lazyjson.Object) error {
 			return nil
 		})
 	}
-	line, unread := p.stream.Line(), unsupportedFormat(record)
 	return p.emit(action{line, func() error { return p.file.addOther(line, record, unread) }})
 }

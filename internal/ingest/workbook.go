@@ -17,6 +17,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/agentodds/agentodds/internal/date"
 	"github.com/agentodds/agentodds/internal/ingest/table"
 	"github.com/agentodds/agentodds/internal/ingest/vocab"
 	"github.com/agentodds/agentodds/internal/numparse"
@@ -137,10 +138,10 @@ func cellsOf(stored, shown *excelize.Rows) ([]string, error) {
 	looks, err := shown.Columns()
 	for i, look := range looks[:min(len(looks), len(cells))] {
 		sign := strings.IndexAny(look, "$€£")
-		switch {
+		switch at, mayBeDate := date.FromSpreadsheet(cells[i]); {
 		case look == cells[i]:
-		case shownAsDate.MatchString(look) && asDate(cells[i]) != "":
-			cells[i] = asDate(cells[i])
+		case mayBeDate && shownAsDate.MatchString(look): // its look may leave the order open
+			cells[i] = at.Format(time.DateTime)
 		case look == "TRUE", look == "FALSE", strings.Contains(look, ":"):
 			cells[i] = look
 		case sign >= 0:
@@ -154,17 +155,6 @@ func cellsOf(stored, shown *excelize.Rows) ([]string, error) {
 }
 
 var shownAsDate = regexp.MustCompile(`\d/\d|\d[.-]\d+[.-]\d|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec`)
-
-// asDate writes a count of days as a date, whose order its look may leave open. It is "" for a count before 2000.
-func asDate(stored string) string {
-	const firstDay, lastDay = 36526, 73050
-	days, err := strconv.ParseFloat(stored, 64)
-	if err != nil || days < firstDay || days > lastDay {
-		return ""
-	}
-	at, _ := excelize.ExcelDateToTime(days, false) // it fails only below 0
-	return at.Format(time.DateTime)
-}
 
 func withoutExponent(number string) string {
 	x, err := strconv.ParseFloat(number, 64)

@@ -128,7 +128,7 @@ func (v Value) members() Object {
 	for part := range v.parts {
 		switch {
 		case name != nil:
-			o = append(o, Member{name.asName(), part})
+			o = append(o, Member{name.Text(), part})
 			name = nil
 		case part.IsString():
 			name = part

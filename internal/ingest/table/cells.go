@@ -107,7 +107,9 @@ func (c *rowReader) grade() vocab.Grade {
 func (b *builder) gradeOf(cell string) (vocab.Grade, error) {
 	code, isCode := wholeNumber(cell)
 	switch name := b.keyOf(outcomeRole); {
-	case !isCode || len(b.judge.Success) > 0:
+	case !isCode:
+	case len(b.judge.Success) > 0:
+		cell = asLabel(cell) // so that 1.0 is 1
 	case exitCode.MatchString(name) && code == 0:
 		return vocab.Grade{Outcome: runs.Succeeded}, nil
 	case exitCode.MatchString(name):
@@ -117,9 +119,6 @@ func (b *builder) gradeOf(cell string) (vocab.Grade, error) {
 		return vocab.Grade{}, fmt.Errorf("a status of %d says how a request went; if that is the run's outcome, add --success 200", code)
 	default:
 		return vocab.Grade{}, fmt.Errorf("a status of %s may be a success or a failure; name the one that is a success, as with --success 0 or --success 1", asLabel(cell))
-	}
-	if isCode && len(b.judge.Success) > 0 {
-		cell = asLabel(cell)
 	}
 	return b.judge.Grade(cell)
 }

@@ -360,6 +360,9 @@ func (l *layout) name(r role) string { return text.Shorten(text.Clean(l.cell(l.h
 
 // String says how the table is read, so that a wrong guess is seen.
 func (l *layout) String() string {
+	if l.agents != nil {
+		return l.describeAgents()
+	}
 	var parts []string
 	for r := range roleCount {
 		switch {
@@ -371,9 +374,6 @@ func (l *layout) String() string {
 		default:
 			parts = append(parts, fmt.Sprintf("%s from %q", r, l.name(r)))
 		}
-	}
-	if l.agents != nil {
-		return "a row for each task, with " + l.describeAgents()
 	}
 	unit := "run"
 	if l.ofAttempts() {

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/agentodds/agentodds/internal/date"
 	"github.com/agentodds/agentodds/internal/ingest/vocab"
@@ -59,21 +58,17 @@ func (b *builder) learnStarts(rows []row) {
 
 // startIn reads a date, a count since 1970, or a spreadsheet's count of days, as nanoseconds since 1970. It gives 0 for all else.
 func (b *builder) startIn(cell string) int64 {
-	const (
-		firstDay, lastDay, dayOf1970 = 36526, 73050, 25569 // a spreadsheet's, from 2000 to 2099
-		leastCount                   = 946_684_800         // the seconds to 2000
-	)
-	if cell == "" { // as in every row of a table with no dates
+	const leastCount = 946_684_800 // the seconds to 2000
+	if cell == "" {                // as in every row of a table with no dates
 		return 0
 	}
 	if at, isDate := date.Parse(cell, b.dayOrder); isDate {
 		return lazyjson.InstantOf(at).DateNanos()
 	}
-	count, err := strconv.ParseFloat(cell, 64)
-	switch {
-	case err == nil && count >= firstDay && count <= lastDay && b.keyOf(startRole) != "time": // which is more often milliseconds
-		return int64((count-dayOf1970)*24*60*60+0.5) * int64(time.Second)
-	case err == nil && count >= leastCount:
+	if at, isDate := date.FromSpreadsheet(cell); isDate && b.keyOf(startRole) != "time" { // which is more often milliseconds
+		return at.UnixNano()
+	}
+	if count, err := strconv.ParseFloat(cell, 64); err == nil && count >= leastCount {
 		return lazyjson.Value(strconv.Quote(cell)).Instant().DateNanos()
 	}
 	return 0

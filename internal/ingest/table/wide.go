@@ -126,5 +126,5 @@ func (l *layout) describeAgents() string {
 	for _, column := range l.agents {
 		names = append(names, vocab.Quote(l.header[column]))
 	}
-	return fmt.Sprintf("its name from %q and outcomes from %s", l.name(taskRole), text.List(names, "and"))
+	return fmt.Sprintf("a row for each task, with its name from %q and outcomes from %s", l.name(taskRole), text.List(names, "and"))
 }

@@ -11,14 +11,13 @@ import (
 // unless that is of another task, as the tests of one session are.
 func (c *Collector) traceOf(f *fields) *trace {
 	own := c.traces[f.trace]
-	if f.parent != 0 || f.conversation == "" || !f.isStep() || own != nil && (own.isConversation || own.built != nil) {
+	if f.parent != 0 || f.conversation == "" || !f.isStep() || own != nil && (own.isConversation() || own.built != nil) {
 		return c.trace(f.trace, f.source)
 	}
 	if t := c.traces[f.conversation]; t != nil && t.task != "" && f.task != "" && t.task != f.task {
 		return c.trace(f.trace, f.source)
 	}
 	t := c.trace(f.conversation, f.source)
-	t.isConversation = true
 	t.steps = append(t.steps, f.trace)
 	c.traces[f.trace] = t
 	if own != nil {
@@ -27,6 +26,8 @@ func (c *Collector) traceOf(f *fields) *trace {
 	}
 	return t
 }
+
+func (t *trace) isConversation() bool { return len(t.steps) > 0 }
 
 func (t *trace) absorb(step *trace) {
 	t.spans = append(t.spans, step.spans...)
@@ -38,16 +39,14 @@ func (t *trace) absorb(step *trace) {
 	}
 }
 
-// loggedOf gathers what the logs say of a trace, or of a conversation and its steps.
+// loggedOf gathers what the logs say of a trace as a whole, or of a conversation and its steps.
 func (c *Collector) loggedOf(t *trace) logged {
 	said := c.logs[t.name]
-	said.calls = slices.Clone(said.calls)
 	for _, name := range t.steps {
 		step := c.logs[name]
 		said.task = cmp.Or(said.task, step.task)
 		said.outcome = cmp.Or(step.outcome, said.outcome)
 		said.review = cmp.Or(step.review, said.review)
-		said.calls = append(said.calls, step.calls...)
 	}
 	return said
 }
@@ -60,9 +59,13 @@ func (c *Collector) noteSession(t *trace, session string) {
 	}
 }
 
-// loggedCallsOf adds those of the trace's session that fall within its time, or all if the session has no other trace.
+// loggedCallsOf gathers those of a trace and its steps, and those of its session that
+// fall within its time, or all if the session has no other trace.
 func (c *Collector) loggedCallsOf(t *trace) []loggedCall {
-	calls := c.loggedOf(t).calls
+	calls := slices.Clone(c.logs[t.name].calls)
+	for _, name := range t.steps {
+		calls = append(calls, c.logs[name].calls...)
+	}
 	for _, call := range c.logs[t.session].calls {
 		isWithin := func(s span) bool { return s.start <= call.time && call.time <= s.end }
 		if len(c.bySession[t.session]) == 1 || slices.ContainsFunc(t.spans, isWithin) {

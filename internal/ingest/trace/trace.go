@@ -51,8 +51,7 @@ type trace struct {
 	// crashed is whether the last root span, being no call, ended in an error. It is known once the run is built.
 	crashed bool
 	// steps names the traces that it is made of, if it is a conversation.
-	steps          []string
-	isConversation bool
+	steps []string
 	// session is that of its spans, if they name one.
 	session string
 
@@ -113,7 +112,7 @@ func (t *trace) dropRepeats() int {
 
 func (t *trace) bareRun() *runs.Run {
 	name := "trace " + t.name
-	if t.isConversation {
+	if t.isConversation() {
 		name = "conversation " + t.name
 	}
 	return &runs.Run{Source: t.source, Name: name, ID: t.name, Task: t.task, Detail: runs.ToolCalls}
@@ -240,7 +239,7 @@ func (t *trace) seconds() float64 {
 	for _, s := range t.spans {
 		switch {
 		case s.start == 0 || s.end < s.start:
-		case s.parent == 0 && !t.isConversation:
+		case s.parent == 0 && !t.isConversation():
 			return float64(s.end-s.start) / 1e9
 		default:
 			start = cmp.Or(start, s.start)

@@ -110,9 +110,12 @@ func (p *Part) codexVerdict(o lazyjson.Object) callResult {
 
 // byOutput is byText for the output of an item. That of a script says under its heading whether the script itself threw.
 func (p *Part) byOutput(text string) callResult {
+	if !strings.HasPrefix(text, "Script ") {
+		return p.byText(text)
+	}
 	_, printed, hasHeading := strings.Cut(text, "\nOutput:\n")
 	switch {
-	case !strings.HasPrefix(text, "Script ") || !hasHeading:
+	case !hasHeading:
 		return p.byText(text)
 	case strings.HasPrefix(text, "Script failed"):
 		_, thrown, _ := strings.Cut(printed, "Script error:")

@@ -61,15 +61,14 @@ func (p *Part) byFlagOrText(flagged bool, text string) callResult {
 // failure does not count a call that says that the user refused or interrupted it, or that another call's failure
 // cancelled it.
 func failure(text string) callResult {
-	if start := head(text); cancelledCall.MatchString(start) || rejectedCall.MatchString(start) {
+	if saysCancelled(text) {
 		return callResult{text: text}
 	}
-	return sureFailure(text)
+	return callResult{failed: true, message: errorMessageIn(text, false), text: text}
 }
 
-// sureFailure is for a format that flags its refusals, so that no words make one.
-func sureFailure(text string) callResult {
-	return callResult{failed: true, message: errorMessageIn(text, false), text: text}
+func saysCancelled(text string) bool {
+	return cancelledCall.MatchString(head(text)) || rejectedCall.MatchString(head(text))
 }
 
 // commandFailure is that of a command whose exit code is not in its output.

@@ -122,7 +122,7 @@ func (p *Part) sdkEvent(event lazyjson.Object) {
 // exitFailure is that of a command with a bad exit code, unless it says that the user stopped it.
 func exitFailure(output lazyjson.Value) callResult {
 	text := TextOf(output)
-	if cancelledCall.MatchString(head(text)) {
+	if saysCancelled(text) {
 		return callResult{text: text}
 	}
 	return commandFailure(text)

@@ -46,14 +46,12 @@ func SWEAgent(record lazyjson.Object, options Options) *Part {
 // textActions names each call by its command's first word.
 func (p *Part) textActions(steps lazyjson.Value) {
 	for step := range steps.Objects() {
-		for word := range strings.FieldsSeq(step.Text("action")) {
-			if strings.HasPrefix(word, "exit_") { // the harness's, at a limit
-				break
-			}
-			p.ask(request{tool: word, arguments: step.Get("action")})
-			p.answer("", "", p.sweAgentResult(step.Text("observation")))
-			break
+		words := strings.Fields(step.Text("action"))
+		if len(words) == 0 || strings.HasPrefix(words[0], "exit_") { // which is the harness's, at a limit
+			continue
 		}
+		p.ask(request{tool: words[0], arguments: step.Get("action")})
+		p.answer("", "", p.sweAgentResult(step.Text("observation")))
 	}
 }
 
