@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/agentodds/agentodds/internal/jsonstream"
+	"github.com/agentodds/agentodds/internal/safefile"
 	"github.com/agentodds/agentodds/internal/text"
 )
 
@@ -38,8 +39,8 @@ func (f *File) open() error {
 	if err != nil {
 		return withoutPath(err)
 	}
-	err = lock(file)
-	if err == nil {
+	err = errors.New("another receiver is appending to it")
+	if safefile.Lock(file) {
 		err = f.repair(file)
 	}
 	if err != nil {
