@@ -32,7 +32,7 @@ linters:
             - {pkg: github.com/agentodds/agentodds/internal/render}
             - {pkg: github.com/agentodds/agentodds/tui}
         counting:
-          files: ["**/internal/runs/**", "**/internal/ingest/**", "**/internal/analysis/**", "**/internal/replay/**", "**/internal/policy/**", "!$test"]
+          files: ["**/internal/runs/**", "**/internal/ingest/**", "**/internal/analysis/**", "**/internal/replay/**", "**/internal/policy/**", "**/internal/measure/**", "!$test"]
           deny:
             - {pkg: github.com/agentodds/agentodds/engine}
             - {pkg: github.com/agentodds/agentodds/scenarios}
@@ -74,6 +74,10 @@ linters:
           deny:
             - {pkg: github.com/agentodds/agentodds/internal/cli}
             - {pkg: github.com/agentodds/agentodds/internal/serve}
+        # Nothing but the command line can start a user's command.
+        commands:
+          files: ["$all", "!**/internal/cli/measure.go", "!$test"]
+          deny: [{pkg: github.com/agentodds/agentodds/internal/measure/harness}]
         # The two answers check each other only while neither knows the other.
         simulation:
           files: ["**/engine/internal/task/*.go", "**/engine/internal/sim/*.go", "**/engine/internal/clock/*.go", "!$test"]
