@@ -171,9 +171,12 @@ func fallAtWorst(r analysis.Comparison) float64 {
 }
 
 func (g Gate) beyondMargin(r analysis.Comparison) string {
-	smallest := math.Ceil(1000*fallAtWorst(r)+1e-6) / 1000 // a margin that is typed back must pass
-	return fmt.Sprintf("%s is not shown to be within %s points of %s. The smallest margin that these runs would pass is %s%%.",
-		setName(r.Name), numfmt.Points(*g.Margin), setName(r.Against), numfmt.Fixed(100*min(smallest, 1), 1))
+	return fmt.Sprintf("%s is not shown to be within %s points of %s. %s", setName(r.Name), numfmt.Points(*g.Margin), setName(r.Against), smallestMargin(fallAtWorst(r)))
+}
+
+func smallestMargin(fall float64) string {
+	smallest := math.Ceil(1000*fall+1e-6) / 1000 // a margin that is typed back must pass
+	return "The smallest margin that these runs would pass is " + numfmt.Fixed(100*min(smallest, 1), 1) + "%."
 }
 
 func (g Gate) tooDear(r analysis.Comparison) string {

@@ -125,7 +125,7 @@ func addGateFlags(cmd *cobra.Command) *gateFlags {
 
 // gate is nil unless a check is asked for.
 func (f *gateFlags) gate(source *sourceFlags) (*answer.Gate, error) {
-	margin, err := readMargin(source, f.margin)
+	margin, err := readMargin(source.settingFlags, f.margin)
 	if err != nil {
 		return nil, err
 	}
@@ -141,9 +141,9 @@ func (f *gateFlags) gate(source *sourceFlags) (*answer.Gate, error) {
 }
 
 // readMargin refuses a bare 1 or 0.5: meant as points and read as a share, it would let anything pass.
-func readMargin(source *sourceFlags, typed string) (*float64, error) {
+func readMargin(flags *settingFlags, typed string) (*float64, error) {
 	const mostBare = 0.2
-	margin, err := source.optionalShare("margin", typed)
+	margin, err := flags.optionalShare("margin", typed)
 	if err == nil && margin != nil && *margin > mostBare && !strings.ContainsAny(typed, "%％") {
 		return nil, fmt.Errorf("--margin %s would allow a fall of %s points: write it with a %% sign, such as 3%%", text.Clean(typed), numfmt.Points(*margin))
 	}

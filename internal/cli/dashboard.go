@@ -79,18 +79,32 @@ func suggestCommand(cmd *cobra.Command, args []string, err error) error {
 	return err
 }
 
+// lookFlags are the flags of a command that draws on the terminal.
+type lookFlags struct {
+	ascii bool
+	theme *choiceFlag
+}
+
+func addLookFlags(cmd *cobra.Command) *lookFlags {
+	f := &lookFlags{theme: addChoiceFlag(cmd, "theme", "the colours", "auto", "dark", "light", "contrast")}
+	cmd.Flags().BoolVar(&f.ascii, "ascii", false, "draw with ASCII only")
+	return f
+}
+
+func (f *lookFlags) look() tui.Look {
+	return tui.Look{Profile: term.Profile(os.Getenv), ASCII: f.ascii, Theme: f.theme.value}
+}
+
 // screenFlags are the flags of a command that can open the dashboard.
 type screenFlags struct {
-	ascii     bool
-	theme     *choiceFlag
+	*lookFlags
 	snapshots string
 	source    *tui.File
 	reading   *readFlags // or nil
 }
 
 func addScreenFlags(cmd *cobra.Command) *screenFlags {
-	f := &screenFlags{theme: addChoiceFlag(cmd, "theme", "the colours", "auto", "dark", "light", "contrast")}
-	cmd.Flags().BoolVar(&f.ascii, "ascii", false, "draw with ASCII only")
+	f := &screenFlags{lookFlags: addLookFlags(cmd)}
 	cmd.Flags().StringVar(&f.snapshots, "snapshots", ".", "the `DIR` where snapshots, scenarios and reports are saved")
 	return f
 }
@@ -122,7 +136,7 @@ func (f *screenFlags) play(ctx context.Context, streams Streams, tour scenarios.
 }
 
 func (f *screenFlags) show(ctx context.Context, streams Streams, options tui.Options) error {
-	options.Look = tui.Look{Profile: term.Profile(os.Getenv), ASCII: f.ascii, Theme: f.theme.value}
+	options.Look = f.look()
 	options.Save, options.Files = f.save, f.files
 	model := tui.New(options)
 	defer model.Close()

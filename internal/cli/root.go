@@ -61,6 +61,7 @@ func newRoot(streams Streams) *cobra.Command {
 		newRunCommand(streams),
 		newScenariosCommand(streams),
 		newCompareCommand(streams),
+		newMeasureCommand(streams),
 		newSweepCommand(streams),
 		newAdviseCommand(streams),
 		newReplayCommand(streams),
