@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -36,6 +37,10 @@ func (f formatFlag) print(streams Streams, d doc.Document) error {
 	switch format := f.format(); {
 	case format == render.CSV:
 		printWarnings(streams.Err, d.Warnings)
+	case format == render.Text && terminal(streams.Out) != nil:
+		columns, _, _ := term.GetSize(terminal(streams.Out).Fd())
+		_, err := io.WriteString(streams.Out, render.TextFor(columns, d))
+		return err
 	case format.IsPage():
 		d.Origin = originOf(f.cmd)
 		if slices.ContainsFunc(engine.Keys(), func(k engine.Key) bool { return f.cmd.Flags().Changed(flagName(k)) }) {

@@ -46,7 +46,7 @@ func Write(w io.Writer, format Format, d doc.Document) (err error) {
 	case Markdown:
 		_, err = io.WriteString(w, markdownOf(asPage(d)))
 	default:
-		_, err = io.WriteString(w, textOf(d.Tidied()))
+		_, err = io.WriteString(w, TextFor(0, d))
 	}
 	return err
 }

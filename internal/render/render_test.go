@@ -60,3 +60,17 @@ func TestANameIsNotBrokenAtItsHyphen(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestTextFitsANarrowTerminal(t *testing.T) {
+	long := strings.Repeat("word ", 40)
+	d := doc.Document{Answer: long, Also: []string{long}, Caveats: []string{long}}
+	got := TextFor(60, d)
+	for line := range strings.Lines(got) {
+		if len(line) > 61 {
+			t.Errorf("%q is too long", line)
+		}
+	}
+	if strings.Count(got, "word") != 120 || !strings.Contains(TextFor(0, d), long) {
+		t.Errorf("words are lost, or a file's answer is not on one line:\n%s", got)
+	}
+}

@@ -17,17 +17,28 @@ const (
 )
 
 // A textWriter puts a blank line between the things that it writes.
-type textWriter struct{ strings.Builder }
+type textWriter struct {
+	strings.Builder
+	width int // of paragraphs
+}
 
-// textOf has the document's tables, and none of its charts.
-func textOf(d doc.Document) string {
-	var w textWriter
+// TextFor is the text of a document for a terminal with that many columns, or for a file if that is 0.
+// It has the document's tables, and none of its charts.
+func TextFor(columns int, d doc.Document) string {
+	const leastColumns = 40
+	d = d.Tidied()
+	w := textWriter{width: textWidth}
+	answer := []string{d.Answer} // on one line, for a search of a log
+	if columns >= leastColumns {
+		w.width = min(textWidth, columns-2*len(indent))
+		answer = wrap(d.Answer, columns)
+	}
 	title := d.Title
 	if d.About != "" {
 		title += ": " + d.About
 	}
 	w.paragraphs("", title)
-	w.WriteString("\n" + d.Answer + "\n") // on one line, for a search of a log
+	w.WriteString("\n" + strings.Join(answer, "\n") + "\n")
 	w.paragraphs("", d.Also...)
 	for _, block := range d.Opening {
 		w.table(block.Table)
@@ -55,7 +66,7 @@ func (w *textWriter) gap() { w.WriteString("\n") }
 func (w *textWriter) paragraphs(margin string, all ...string) {
 	for _, paragraph := range all {
 		hang := strings.Repeat(" ", len(doc.ListNumber(paragraph)))
-		w.WriteString(margin + strings.Join(wrap(paragraph, textWidth-len(hang)), "\n"+margin+hang) + "\n")
+		w.WriteString(margin + strings.Join(wrap(paragraph, w.width-len(hang)), "\n"+margin+hang) + "\n")
 	}
 }
 
@@ -71,7 +82,7 @@ func (w *textWriter) table(t doc.Table) {
 	w.WriteString(t.Title + "\n")
 	widths := t.Widths()
 	if t.Wraps && len(t.Rows) > 0 {
-		narrowLabels(widths)
+		narrowLabels(widths, w.width)
 	}
 	if len(t.Rows) > 0 && t.Head != nil {
 		w.row(t.Head, widths)
@@ -88,16 +99,15 @@ func (w *textWriter) table(t doc.Table) {
 	}
 	for _, fact := range t.Facts {
 		const labelWidth = 9
-		lines := wrap(fact.Text, textWidth-labelWidth)
+		lines := wrap(fact.Text, w.width-labelWidth)
 		fmt.Fprintf(w, "%s%-*s%s\n", indent, labelWidth, fact.Label, strings.Join(lines, "\n"+indent+strings.Repeat(" ", labelWidth)))
 	}
 	w.paragraphs(indent, t.Notes...)
 }
 
 // narrowLabels takes from the first column what makes a table too wide.
-func narrowLabels(widths []int) {
+func narrowLabels(widths []int, room int) {
 	const leastWidth = 40
-	room := textWidth
 	for _, width := range widths[1:] {
 		room -= width + len(indent)
 	}
