@@ -36,7 +36,7 @@ func TestCtrlCEndsTheCommandsAndLosesNothing(t *testing.T) {
 	dir := t.TempDir()
 	args := []string{binary, "measure", "-o", "runs.csv", hangs, "--slo-success", "50%", "--max-cost", "20"}
 	p := launch(t, dir, args...)
-	p.WaitFor("100% succeed", "single ■■■■○···", "4 of at most 100 runs, cost 2.00 of 20", "▲ meets 50%", "▼ misses 50%")
+	p.WaitFor("100% succeed", "single ■■■■○···", "4 of at most 100 runs, cost 2.00 (cost limit 20)", "▲ meets 50%", "▼ misses 50%")
 	p.WaitUntil("three children", func() bool { return len(linesOf(dir, "children")) == 3 })
 	if out, _ := exec.Command(binary, "measure", "-o", filepath.Join(dir, "runs.csv"), hangs).CombinedOutput(); !strings.Contains(string(out), "another measurement") {
 		t.Errorf("a second one says %s", out)

@@ -23,8 +23,8 @@ type Measured struct {
 
 // Measure gives the verdict of a measurement.
 func Measure(m Measured) doc.Document {
-	d := doc.Document{Kind: "Measurement", Title: MeasuredSubject(m.Plan), Tone: MeasuredTone(m.Verdict()), Warnings: m.Warnings}
-	d.Say(strings.TrimSpace(measuredVerdict(m.Measurement)+" "+MeasuredFigure(m.Measurement)), m.ending(), m.leftOut())
+	d := doc.Document{Kind: "Measurement", Title: MeasuredSubject(m.Plan), Tone: measuredTone(m.Verdict()), Warnings: m.warnings()}
+	d.Say(strings.TrimSpace(measuredVerdict(m.Measurement)+" "+measuredFigure(m.Measurement)), m.ending(), m.leftOut())
 	d.Say(m.stops()...)
 	m.Check.addTo(&d)
 	d.Opening = []doc.Block{{Table: m.tallies()}}
@@ -47,8 +47,7 @@ func MeasuredSubject(p measure.Plan) string {
 	return "new against old on " + tasks
 }
 
-// MeasuredTone is how a verdict should strike the reader.
-func MeasuredTone(v measure.Verdict) doc.Tone {
+func measuredTone(v measure.Verdict) doc.Tone {
 	switch v {
 	case measure.Undecided:
 		return doc.Plain
@@ -99,8 +98,7 @@ func measuredVerdict(m *measure.Measurement) string {
 	return ""
 }
 
-// MeasuredFigure is success so far, with its interval.
-func MeasuredFigure(m *measure.Measurement) string {
+func measuredFigure(m *measure.Measurement) string {
 	if m.Recorded.Pairs == 0 {
 		return "No " + pairNoun(m.Plan) + " has an outcome."
 	}
@@ -128,26 +126,28 @@ func MeasuredInterval(p measure.Plan, e stats.Estimate) string {
 
 // MeasuredProgress is a line for a log.
 func MeasuredProgress(m *measure.Measurement) string {
-	return MeasuredSpending(m) + ". " + MeasuredFigure(m)
+	if m.Recorded.Pairs == 0 {
+		return MeasuredSpending(m) + "."
+	}
+	return MeasuredSpending(m) + ". " + measuredFigure(m)
 }
 
 // MeasuredSpending holds the runs and their cost against the limits.
 func MeasuredSpending(m *measure.Measurement) string {
 	words := numfmt.Count(m.Runs()) + " of at most " + runsOf(max(m.MaxPairs()*m.Agents, m.Runs()))
-	spent, isKnown := m.Spent()
-	if isKnown || m.MaxCost > 0 {
-		words += ", cost " + numfmt.Amount(spent)
+	if cost := costSoFar(m); cost != "" {
+		words += ", cost " + cost
 	}
 	if m.MaxCost > 0 {
-		words += " of " + numfmt.Short(m.MaxCost)
+		words += " (cost limit " + numfmt.Short(m.MaxCost) + ")"
 	}
 	return words
 }
 
 func (m Measured) ending() string {
 	made := runsOf(m.Runs())
-	if spent, isKnown := m.Spent(); isKnown {
-		made += ", at a cost of " + numfmt.Amount(spent)
+	if cost := costSoFar(m.Measurement); cost != "" {
+		made += ", at a cost of " + cost
 	}
 	var sentence string
 	switch m.Ending() {
@@ -160,13 +160,30 @@ func (m Measured) ending() string {
 	default:
 		sentence = "It took " + made + "."
 	}
-	switch m.Earlier {
-	case 0:
-		return sentence
-	case m.Runs():
-		return sentence + " Nothing was run now, since " + m.Table + " had them all: to measure a changed agent, name a new file."
+	if 0 < m.Earlier && m.Earlier < m.Runs() {
+		sentence += " " + m.Table + " had " + numfmt.Count(m.Earlier) + " of them already."
 	}
-	return sentence + " " + m.Table + " had " + numfmt.Count(m.Earlier) + " of them already."
+	return sentence
+}
+
+func (m Measured) warnings() []string {
+	warnings := append([]string{}, m.Warnings...)
+	if m.Earlier > 0 && m.Earlier == m.Runs() && m.Ending() != measure.Unended {
+		warnings = append(warnings, "Nothing was run now, since "+m.Table+" had the answer. To measure a changed agent, name a new file.")
+	}
+	return warnings
+}
+
+// costSoFar says how many runs it leaves out. It is "" if no run gave a cost.
+func costSoFar(m *measure.Measurement) string {
+	cost := m.Spent()
+	switch cost.N {
+	case 0:
+		return ""
+	case m.Runs():
+		return numfmt.Amount(cost.Sum)
+	}
+	return numfmt.Amount(cost.Sum) + " for the " + numfmt.Count(cost.N) + " that gave one"
 }
 
 // stops names an error that stopped most of an agent's failures, since that is seldom what was to be measured.
@@ -182,14 +199,14 @@ func (m Measured) stops() (sentences []string) {
 			}
 		}
 		if 2*count[commonest] > t.Outcomes[runs.Failed]+t.Outcomes[runs.GivenUp] {
-			which := numfmt.OutOf(count[commonest], t.Ended) + " runs" + m.ofAgent(agent)
+			which := numfmt.OutOf(count[commonest], t.Ended) + " runs" + ofAgent(m.Plan, agent)
 			sentences = append(sentences, "One error stopped "+which+": "+text.FullStopped(text.Clean(commonest)))
 		}
 	}
 	return sentences
 }
 
-func (m Measured) ofAgent(agent int) string {
+func ofAgent(m measure.Plan, agent int) string {
 	if m.Agents == 1 {
 		return ""
 	}
@@ -251,14 +268,13 @@ func CheckOfMeasurement(m *measure.Measurement) *Check {
 	if m.Agents == 1 {
 		good, bad = "success "+good, "success "+bad
 	}
-	last := m.Tallies[m.Agents-1].Outcomes
 	switch verdict := m.Verdict(); {
-	case MeasuredTone(verdict) == doc.Bad:
+	case measuredTone(verdict) == doc.Bad:
 		return fail(bad)
 	case m.FailsAsFailed():
 		return fail("with what is missing as failed, " + bad)
-	case last[runs.Succeeded]+last[runs.Failed] == 0:
-		return fail("no run" + Measured{Measurement: m}.ofAgent(m.Agents-1) + " came to an answer")
+	case m.Tallies[m.Agents-1].Outcomes[runs.Succeeded] == 0:
+		return fail("no run" + ofAgent(m.Plan, m.Agents-1) + " passed")
 	case verdict == measure.Better:
 		return &Check{Passing: "new is better"}
 	case verdict != measure.Undecided:
@@ -270,6 +286,8 @@ func CheckOfMeasurement(m *measure.Measurement) *Check {
 	case m.Margin != nil:
 		fall := -min(m.Estimate(m.Recorded).Low, m.Estimate(m.AsFailed).Low)
 		return fail("it is not shown that " + good + ". " + smallestMargin(fall))
+	case m.Recorded.Pairs < measure.FewestPairs:
+		return &Check{Passing: "new is not shown to be worse, but so few runs could never show that"}
 	}
 	return &Check{Passing: "new is not shown to be worse, though it may be"}
 }

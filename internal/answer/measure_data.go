@@ -18,6 +18,7 @@ type measuredJSON struct {
 	Tasks    int             `json:"tasks"`
 	Seed     uint32          `json:"seed"`
 	Cost     *float64        `json:"cost"`
+	Costed   int             `json:"runs_with_cost"`
 	Success  *testJSON       `json:"success"`
 	AsFailed *testJSON       `json:"missing_as_failed"`
 	Agents   []tallyJSON     `json:"agents"`
@@ -47,14 +48,14 @@ type tallyJSON struct {
 
 func (m Measured) json() doc.JSON {
 	j := measuredJSON{
-		Verdict: m.Verdict(), Runs: m.Runs(), NewRuns: m.Runs() - m.Earlier, Ending: cmp.Or(m.Ending(), "interrupt"), Tasks: len(m.Tasks), Seed: m.Seed,
-		Success: m.testData(m.Recorded), Warnings: append([]string{}, m.Warnings...), Check: m.Check.data(),
+		Verdict: m.Verdict(), Runs: m.Runs(), NewRuns: m.Runs() - m.Earlier, Ending: cmp.Or(m.Ending(), "interrupt"), Tasks: len(m.Tasks), Seed: m.Seed, Costed: m.Spent().N,
+		Success: m.testData(m.Recorded), Warnings: m.warnings(), Check: m.Check.data(),
 	}
 	if m.AsFailed.Pairs > m.Recorded.Pairs {
 		j.AsFailed = m.testData(m.AsFailed)
 	}
-	if spent, isKnown := m.Spent(); isKnown {
-		j.Cost = new(numfmt.Tidy(spent))
+	if cost := m.Spent(); cost.N > 0 {
+		j.Cost = new(numfmt.Tidy(cost.Sum))
 	}
 	mean := func(m stats.Moments) doc.Number { return doc.Number(numfmt.Tidy(m.Mean().Value)) }
 	for agent, t := range m.Tallies[:m.Agents] {

@@ -22,7 +22,6 @@ import (
 	"github.com/agentodds/agentodds/internal/measure/harness"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/numparse"
-	"github.com/agentodds/agentodds/internal/render"
 	term "github.com/agentodds/agentodds/internal/terminal"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui"
@@ -189,7 +188,7 @@ func (c *measureCommand) run(ctx context.Context) error {
 		m.Check = answer.CheckOfMeasurement(m.Measurement)
 		status = shortOf(m.Check.Failures)
 	}
-	return cmp.Or(render.Write(c.streams.Out, c.format.format(), answer.Measure(m)), status)
+	return cmp.Or(c.format.print(c.streams, answer.Measure(m)), status)
 }
 
 // watch runs the measurement, and shows how far it is.

@@ -280,5 +280,7 @@ func TestWarnsOfMixedRuns(t *testing.T) {
 		t.Fatal(err)
 	}
 	checkWarns(t, set, "several models (large-model and small-model)")
-	checkWarns(t, set, "2 runs have the name of an earlier one")
+	if len(set.Warnings) != 1 {
+		t.Errorf("different agents' runs are taken for copies: %q", set.Warnings)
+	}
 }

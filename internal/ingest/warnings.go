@@ -21,6 +21,7 @@ func warnOfMixtures(set *runs.Set) {
 		}
 		set.Warn(runs.Mixture+" %s (%s), and are taken as one agent. Split them with --by %s, or pick one with --where %[3]s=VALUE.",
 			kind, text.Shorten(text.Clean(text.List(values, "and")), 200), shellWord(column))
+		return // different agents may well name their runs alike
 	}
 	if count, example := repeatedRuns(set.Runs); count > 0 {
 		set.Warn("%s the name of an earlier one, such as %s. Each counts as a further trial of its task: "+

@@ -41,11 +41,11 @@ func (m *Measurement) Runs() int { return m.Tallies[0].Ended + m.Tallies[1].Ende
 // Running is how many are under way.
 func (m *Measurement) Running() int { return m.Tallies[0].Running + m.Tallies[1].Running }
 
-// Spent is the cost that the runs have reported, if any has.
-func (m *Measurement) Spent() (cost float64, isKnown bool) {
-	sum := m.Tallies[0].Cost
-	sum.Merge(m.Tallies[1].Cost)
-	return sum.Sum, sum.N > 0
+// Spent sums up the costs that runs have reported.
+func (m *Measurement) Spent() stats.Moments {
+	cost := m.Tallies[0].Cost
+	cost.Merge(m.Tallies[1].Cost)
+	return cost
 }
 
 // Pair returns the pair at a place in the order.

@@ -51,7 +51,7 @@ func TestItStopsWhereTheClosedFormDoes(t *testing.T) {
 		ending   Ending
 		runs     int
 	}{
-		{planOf(2, 7), []runs.Outcome{runs.Failed, runs.Succeeded}, Better, Decided, 18},
+		{planOf(2, 7), []runs.Outcome{runs.Failed, runs.Succeeded}, Better, Decided, 2 * FewestPairs},
 		{planOf(2, 7), []runs.Outcome{runs.Succeeded, runs.GivenUp}, Worse, Decided, 18},
 		{planOf(2, 7), []runs.Outcome{runs.Succeeded, runs.Succeeded}, Undecided, AtMaxRuns, 200},
 		{planOf(2, 30), []runs.Outcome{runs.Failed, runs.GivenUp}, Undecided, AtMaxRuns, 240},

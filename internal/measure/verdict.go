@@ -32,6 +32,9 @@ const (
 	AtMaxCost Ending = "max_cost"
 )
 
+// FewestPairs is how many it takes to show that one agent is better than another.
+const FewestPairs = 9
+
 // A Test is the evidence of some pairs.
 type Test struct {
 	Pairs     int
@@ -123,7 +126,7 @@ func (m *Measurement) Ending() Ending {
 // costWith is what will have been spent once a slot's pair has ended. A run whose cost is not known counts at its agent's mean.
 // A pair that has begun is finished, unless the money is gone.
 func (m *Measurement) costWith(slot Slot) (cost float64) {
-	if spent, _ := m.Spent(); spent >= m.MaxCost {
+	if m.Spent().Sum >= m.MaxCost {
 		return math.Inf(1)
 	}
 	if m.hasBegun(slot) {

@@ -50,10 +50,10 @@ func plain(cell string) string {
 	return cell
 }
 
-func (c *rowReader) label(r role) string { return asLabel(c.text(r)) }
+func (c *rowReader) label(r role) string { return Label(c.text(r)) }
 
-// asLabel reads a cell that names something. A spreadsheet may write 7 as 7.0.
-func asLabel(label string) string {
+// Label reads a cell that names something. A spreadsheet may write 7 as 7.0.
+func Label(label string) string {
 	switch label {
 	case "-", "n/a", "N/A", "#N/A", "NA", "NaN", "nan", "null", "NULL", "None", "<nil>", "<NA>", "undefined", "(null)", `\N`:
 		return ""
@@ -109,7 +109,7 @@ func (b *builder) gradeOf(cell string) (vocab.Grade, error) {
 	switch name := b.keyOf(outcomeRole); {
 	case !isCode:
 	case len(b.judge.Success) > 0:
-		cell = asLabel(cell) // so that 1.0 is 1
+		cell = Label(cell) // so that 1.0 is 1
 	case exitCode.MatchString(name) && code == 0:
 		return vocab.Grade{Outcome: runs.Succeeded}, nil
 	case exitCode.MatchString(name):
@@ -118,7 +118,7 @@ func (b *builder) gradeOf(cell string) (vocab.Grade, error) {
 	case code >= http.StatusOK:
 		return vocab.Grade{}, fmt.Errorf("a status of %d says how a request went; if that is the run's outcome, add --success 200", code)
 	default:
-		return vocab.Grade{}, fmt.Errorf("a status of %s may be a success or a failure; name the one that is a success, as with --success 0 or --success 1", asLabel(cell))
+		return vocab.Grade{}, fmt.Errorf("a status of %s may be a success or a failure; name the one that is a success, as with --success 0 or --success 1", Label(cell))
 	}
 	return b.judge.Grade(cell)
 }
@@ -130,13 +130,13 @@ func (b *builder) isFailedStatus(cell string) (bool, error) {
 	case isCode && exitCode.MatchString(name):
 		return code != 0, nil
 	case isCode && (code == 0 || code == 1) && strings.HasPrefix(name, "status") && !b.isOKGiven:
-		return false, fmt.Errorf("a status of %s may be a success or a failure; if 0 is a success, add --column error=%s, and if 1 is, --column ok=%[2]s", asLabel(cell), b.name(okRole))
+		return false, fmt.Errorf("a status of %s may be a success or a failure; if 0 is a success, add --column error=%s, and if 1 is, --column ok=%[2]s", Label(cell), b.name(okRole))
 	}
 	return vocab.IsFailedStatus(cell)
 }
 
 func wholeNumber(cell string) (number int, isWhole bool) {
-	number, err := strconv.Atoi(asLabel(cell))
+	number, err := strconv.Atoi(Label(cell))
 	return number, err == nil
 }
 

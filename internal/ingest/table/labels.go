@@ -41,10 +41,10 @@ func (c *rowReader) valueIn(column labelColumn) string {
 		return ""
 	}
 	value := plain(strings.TrimSpace(c.cells[column.index]))
-	if asLabel(value) == "" || strings.Contains(key(column.name), "version") { // whose 2.0 is not 2
+	if Label(value) == "" || strings.Contains(key(column.name), "version") { // whose 2.0 is not 2
 		return value
 	}
-	return asLabel(value)
+	return Label(value)
 }
 
 func (c *rowReader) addLabels(run *runs.Run) {

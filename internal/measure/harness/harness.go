@@ -7,10 +7,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/agentodds/agentodds/internal/measure"
+	"github.com/agentodds/agentodds/internal/text"
 )
 
 // Options say what to run, and where to keep it.
@@ -105,22 +107,22 @@ func (h *Harness) end(r result) error {
 		return r.err
 	}
 	h.measurement.End(r.Slot, r.Run)
-	if r.unread != "" && !slices.Contains(h.Warnings, r.unread) {
-		h.Warnings = append(h.Warnings, r.unread)
+	if r.unread != "" && !slices.ContainsFunc(h.Warnings, func(w string) bool { return strings.HasPrefix(w, r.unread) }) {
+		h.Warnings = append(h.Warnings, r.unread+" See "+text.Clean(h.table.outputOf(r.Slot))+".")
 	}
 	return cmp.Or(h.table.add(r.Slot, *h.measurement.Pair(r.Pair)), r.err, h.checkCost(r))
 }
 
-// checkCost ends a measurement whose limit on cost has nothing to go by.
+// checkCost ends a measurement whose limit on cost has too little to go by: most of a command's runs give none.
 func (h *Harness) checkCost(r result) error {
-	const mostUncosted = 3
-	if h.options.MaxCost == 0 || h.measurement.Tallies[r.Agent].Cost.N > 0 {
+	const leastUncosted = 3
+	if h.options.MaxCost == 0 || r.Cost != nil {
 		return nil
 	}
 	h.uncosted[r.Agent]++
-	if h.uncosted[r.Agent] < mostUncosted {
+	if h.uncosted[r.Agent] < max(leastUncosted, h.measurement.Tallies[r.Agent].Cost.N+1) {
 		return nil
 	}
 	return fmt.Errorf(`--max-cost cannot be kept, since %d runs of %s have given no cost: end its output with a line such as {"cost": 0.02}; see %s`,
-		mostUncosted, quote(h.options.Commands[r.Agent]), h.table.outputOf(r.Slot))
+		h.uncosted[r.Agent], quote(h.options.Commands[r.Agent]), h.table.outputOf(r.Slot))
 }

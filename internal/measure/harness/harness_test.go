@@ -41,11 +41,12 @@ func TestTheLastLine(t *testing.T) {
 		"{\"cost\": 9}\nmore\n {\"Cost\": \"$1.5\", \"review\": \"pass\"}\r\n\n": "1.5 - - 1",
 		"said\n{\n  \"total_cost_usd\": 2e-3,\n  \"usage\": {\n  }\n}\n":         "0.002 - - -",
 		`{"cost": null, "total_tokens": 0, "answer": [1]}`:                       "- 0 - -",
-		"{\"cost\": 1}\ndone":       "- - - -",
-		"func main() {\n}":          "- - - -",
-		`{"cost": -1, "tokens": 5}`: "- 5 - - cost is not",
-		`{"review": "maybe"}`:       "- - - - review is not",
-		`{'cost': 0.5}`:             "- - - - not valid JSON",
+		"{\"cost\": 1}\ndone":            "- - - -",
+		"func main() {\n}":               "- - - -",
+		`{"cost": -1, "tokens": 5}`:      "- 5 - - cost is not",
+		"\x1b[32m{\"cost\": 2}\n\x1b[0m": "2 - - -",
+		`{"review": "maybe"}`:            "- - - - review is not",
+		`{'cost': 0.5}`:                  "- - - - not valid JSON",
 	} {
 		report, warning := readReport([]byte(output))
 		var got []string
@@ -105,7 +106,7 @@ func TestATableOutlivesBeingCutOrRemoved(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if spent, _ := m.Spent(); m.Runs() != want || spent != float64(want)/4 {
+		if spent := m.Spent().Sum; m.Runs() != want || spent != float64(want)/4 {
 			t.Errorf("without %d bytes it has %d runs that cost %v", cut, m.Runs(), spent)
 		}
 		_ = table.close()

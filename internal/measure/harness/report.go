@@ -11,11 +11,14 @@ import (
 	"github.com/agentodds/agentodds/internal/measure"
 )
 
-var reportKey = regexp.MustCompile(`\b(cost|tokens|score|review)\b`)
+var (
+	reportKey = regexp.MustCompile(`\b(cost|tokens|score|review)\b`)
+	colour    = regexp.MustCompile(`\x1b\[[\d;]*m`)
+)
 
 // readReport reads the JSON object that a run's output ends in, if any. The warning names what could not be read.
 func readReport(output []byte) (report measure.Report, warning string) {
-	output = bytes.TrimSpace(output)
+	output = bytes.TrimSpace(colour.ReplaceAll(output, nil))
 	object := output[bytes.LastIndexAny(output, "\r\n")+1:]
 	if string(object) == "}" { // it is indented over several lines
 		object = output[bytes.LastIndex(output, []byte("\n{"))+1:]

@@ -17,7 +17,9 @@ import (
 	"strings"
 	"time"
 
+	tables "github.com/agentodds/agentodds/internal/ingest/table"
 	"github.com/agentodds/agentodds/internal/ingest/vocab"
+	"github.com/agentodds/agentodds/internal/mask"
 	"github.com/agentodds/agentodds/internal/measure"
 	"github.com/agentodds/agentodds/internal/numfmt"
 	"github.com/agentodds/agentodds/internal/runs"
@@ -70,7 +72,7 @@ func (t *table) rowOf(slot measure.Slot, pair measure.Pair) []string {
 	output, _ := filepath.Rel(filepath.Dir(t.Table), t.outputOf(slot))
 	return []string{
 		agentColumn:   t.AgentName(slot.Agent),
-		taskColumn:    text.Cell(t.TaskName(pair.Task)),
+		taskColumn:    taskCell(t.TaskName(pair.Task)),
 		trialColumn:   strconv.Itoa(pair.Trial),
 		outcomeColumn: outcomeWords[run.Outcome],
 		errorColumn:   text.Cell(run.Error),
@@ -84,6 +86,14 @@ func (t *table) rowOf(slot measure.Slot, pair measure.Pair) []string {
 		outputColumn:  text.Cell(output),
 		stampColumn:   strings.Join(t.stamps[slot.Agent], "-"),
 	}
+}
+
+// taskCell quotes a name such as NA or 1.0, which a table would give as none, or as another.
+func taskCell(task string) string {
+	if tables.Label(task) != task {
+		return strconv.Quote(task)
+	}
+	return text.Cell(mask.Name(task))
 }
 
 // read loads the file's rows, and returns the measurement that they make.

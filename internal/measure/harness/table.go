@@ -91,7 +91,7 @@ func (t *table) isAsSaved() bool {
 }
 
 func (t *table) writeWhole() error {
-	err := safefile.Replace(t.Table, csvOf(append([][]string{header}, t.rows...)...), 0o666)
+	err := safefile.Replace(t.Table, csvOf(append([][]string{header}, t.rows...)...), 0o600)
 	t.saved, _ = os.Stat(t.Table)
 	return err
 }

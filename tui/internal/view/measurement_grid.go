@@ -140,13 +140,14 @@ func (g taskGrid) legend(gap string) (line canvas.Line) {
 		add(passed, "passed")
 		add(failed, "failed")
 	} else {
-		add(onlyNew, "only new passed")
+		add(onlyNew, "only new")
 		add(onlyOld, "only old")
-		add(bothPassed, "both")
+		add(bothPassed, "both passed")
 		add(bothFailed, "neither")
 	}
 	if g.AsFailed.Pairs > g.Recorded.Pairs {
 		add(noOutcome, "no outcome")
 	}
+	add(underWay, "running")
 	return line[1:]
 }
