@@ -25,7 +25,7 @@ func pages() []string { return append(must(filepath.Glob("docs/*.md")), "README.
 var fenced = regexp.MustCompile("(?ms)^```(sh|text excerpt)\n(.*?)^```")
 
 // slowPages search for policies at the full budget. They are studies, which .ci/run runs.
-var slowPages = []string{"advice.md", "fit.md", "reports.md", "tours.md"}
+var slowPages = []string{"commands.md", "fit.md"}
 
 // Each page's sh blocks run in order, in a folder of their own that has the examples. The lines of
 // an excerpt must be in the output of the block before it.
@@ -86,16 +86,18 @@ func TestTheManualsLinks(t *testing.T) {
 
 func TestSettingsPage(t *testing.T) {
 	var b strings.Builder
-	b.WriteString("# Settings\n\nEach is a slider, a flag, a key of [scenario files](files.md) and a field of snapshots. A named step can have its own\n" +
-		"value of those marked †. [The model](model.md) gives the rules. This page is generated from the table in the code.\n")
+	b.WriteString("# Settings\n\nEach is a slider, a flag and a key of [scenario files](files.md). A named step can have its own value of those marked †.\n" +
+		"[The model](model.md) gives the rules. A share is from 0% to 100%, a price or a time from 0 to a billion, and one that starts unset can be unset again.\n")
+	brief := strings.NewReplacer("a share from 0% to 100%", "share", "a time from 0 to 1,000,000,000 s", "time", "a number from 0 to 1,000,000,000", "price",
+		"true or false", "switch", ", or unset", "", "a whole number from ", "", "a number a minute from ", "", "a number from ", "", " to ", "–")
 	group := ""
 	for _, k := range engine.Keys() {
 		info := k.Info()
 		if info.Group != group {
 			group = info.Group
-			fmt.Fprintf(&b, "\n## %s\n\n| key | slider | default | takes | meaning |\n|---|---|---|---|---|\n", group)
+			fmt.Fprintf(&b, "\n## %s\n\n| key | default | takes | meaning |\n|---|---|---|---|\n", group)
 		}
-		fmt.Fprintf(&b, "| `%s`%s | %s | %s | %s | %s |\n", k, map[bool]string{true: " †"}[info.PerStep], info.Title, engine.Defaults().Format(k), k.Range(), info.Help)
+		fmt.Fprintf(&b, "| `%s`%s | %s | %s | %s |\n", k, map[bool]string{true: " †"}[info.PerStep], engine.Defaults().Format(k), brief.Replace(k.Range()), info.Help)
 	}
 	if *update {
 		if err := os.WriteFile("docs/settings.md", []byte(b.String()), 0o644); err != nil {
@@ -109,7 +111,7 @@ func TestSettingsPage(t *testing.T) {
 
 // A fork's pull request has a token that cannot comment.
 func TestOnlyTheCheckCanFailTheJobForPullRequests(t *testing.T) {
-	_, job, _ := strings.Cut(string(must(os.ReadFile("docs/ci.md"))), "    steps:\n")
+	_, job, _ := strings.Cut(string(must(os.ReadFile("docs/commands.md"))), "    steps:\n")
 	commenting := 0
 	for step := range strings.SplitSeq(job, "\n      - ") {
 		if !strings.Contains(step, "gh pr comment") {

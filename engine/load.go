@@ -13,7 +13,7 @@ import (
 	"github.com/agentodds/agentodds/internal/stats"
 )
 
-// Load holds the results of whole runs of tasks that share a provider. docs/load.md defines its terms.
+// Load holds the results of whole runs of tasks that share a provider. docs/model.md defines its terms.
 type Load struct {
 	IdealCalls          int     // of a task with no failure
 	DownFrom, DownUntil float64 // the incident, in seconds of a run

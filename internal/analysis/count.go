@@ -1,5 +1,5 @@
 // Package analysis counts what recorded runs show, with no model of them, and compares sets of them.
-// docs/compare.md gives the method of comparing.
+// docs/runs.md gives the method of comparing.
 //
 // Counts are of the runs as read. Rates and means weigh a sampled run by the
 // runs that it stands for, and come with 95% intervals, resampled by task.

@@ -1,5 +1,5 @@
 // Package fit estimates the model's settings from recorded runs, and checks the
-// fitted model against them. docs/estimates.md gives the method.
+// fitted model against them. docs/fit.md gives the method.
 package fit
 
 import (

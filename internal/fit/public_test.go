@@ -17,7 +17,7 @@ import (
 	"github.com/agentodds/agentodds/internal/runs"
 )
 
-// tracesFolder holds the public files that docs/accuracy.md lists, which are not part of the project.
+// tracesFolder holds the public files that docs/fit.md lists, which are not part of the project.
 func tracesFolder(t *testing.T) string {
 	t.Helper()
 	folder := os.Getenv("AGENTODDS_TRACES")

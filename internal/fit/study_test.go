@@ -11,7 +11,7 @@ import (
 	"github.com/agentodds/agentodds/internal/study"
 )
 
-// studySeeds is how many each case has in the study of recovery in docs/accuracy.md.
+// studySeeds is how many each case has in the study of recovery in docs/fit.md.
 const studySeeds = 20
 
 var recoveryCases = []string{

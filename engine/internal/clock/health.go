@@ -9,7 +9,7 @@ import (
 	"github.com/agentodds/agentodds/internal/stats"
 )
 
-// Health is how the system as a whole fared in one run. docs/load.md gives the rules.
+// Health is how the system as a whole fared in one run. docs/model.md gives the rules.
 type Health struct {
 	// Storm says that retries kept a provider refusing that could have served every task.
 	Storm bool
