@@ -27,8 +27,8 @@ type RunsAdvice struct {
 type Found struct {
 	*replay.Search
 	replay.Choice
-	// Surest is the best policy of all, where the pick may fall short of the target and that would not. Otherwise it is nil.
-	Surest *replay.Choice
+	// Safer is a dearer policy that reaches the target on other tasks, where the pick does not. Otherwise it is nil.
+	Safer *replay.Choice
 	// Reachable says that one of the two reaches the target on tasks that it was not chosen on, however the runs with no outcome ended.
 	Reachable bool
 }
@@ -60,14 +60,32 @@ func Find(p project.Project, review policy.Review, target float64) *Found {
 	if f.Reachable || !reaches(f.Seen.Success.Value, target) {
 		return f
 	}
-	if best := search.Choose(math.Inf(1)); reaches(best.AtWorst(), target) {
-		f.Reachable = true
-		if best.Policy != f.Policy {
-			f.Surest = &best
+	for _, aim := range higherAims(search, f.Seen.Success.Value) {
+		dearer := search.Choose(aim)
+		f.Reachable = reaches(dearer.AtWorst(), target)
+		if f.Reachable && dearer.Policy != f.Policy {
+			f.Safer = &dearer
+		}
+		if f.Reachable {
+			break
 		}
 	}
 	return f
 }
+
+// higherAims climbs the frontier by a point at least, and ends with the best of all.
+func higherAims(search *replay.Search, from float64) (aims []float64) {
+	const step, most = 0.01, 8
+	for _, point := range search.Frontier {
+		if point.Success >= from+step && len(aims) < most {
+			from = point.Success
+			aims = append(aims, from)
+		}
+	}
+	return append(aims, math.Inf(1))
+}
+
+func (f *Found) advised() replay.Choice { return *cmp.Or(f.Safer, &f.Choice) }
 
 func reaches(success, target float64) bool { return success >= target-1e-9 }
 
@@ -78,7 +96,7 @@ func expected(c replay.Choice) string {
 
 // Verdict says how the pick stands to the target.
 func (f *Found) Verdict(p project.Project, target float64, hasTarget bool) string {
-	aim, pick, expect := doc.PercentLabel(target), "to run "+f.inWords(p), expected(f.Choice)
+	aim, pick, expect := doc.PercentLabel(target), "to run "+choiceInWords(p, f.Choice), expected(f.Choice)
 	switch {
 	case !reaches(f.Seen.Success.Value, target) && !hasTarget:
 		return "the best is " + pick + ". On other tasks, expect " + expect + "."
@@ -86,16 +104,16 @@ func (f *Found) Verdict(p project.Project, target float64, hasTarget bool) strin
 		return "no policy reaches " + aim + ". The best is " + pick + ". On other tasks, expect " + expect + "."
 	case !f.Reachable:
 		return "no policy is shown to reach " + aim + ". The cheapest that seems to is " + pick + ", but on other tasks expect " + expect + "."
-	case f.Surest != nil:
-		return "the cheapest way to " + aim + " in these runs is " + pick + ". It may fall short: on other tasks, expect " + expect + ". The surest is to run " +
-			policyInWords(p, f.Surest.Policy) + ": " + expected(*f.Surest) + ", for " + numfmt.Compact(f.Surest.Price) + " " + p.Trials().Unit() + " a task."
+	case f.Safer != nil:
+		return "the cheapest way to " + aim + " in these runs is " + pick + ", but on other tasks expect " + expect + ". Safer is to run " +
+			policyInWords(p, f.Safer.Policy) + ": " + expected(*f.Safer) + "."
 	case reaches(f.Success.Low, target):
 		return "the cheapest way to " + aim + " is " + pick + ". On other tasks, expect " + expect + "."
 	}
 	return "the cheapest way to " + aim + " in these runs is " + pick + ". It may fall short: on other tasks, expect " + expect + "."
 }
 
-func (f *Found) inWords(p project.Project) string {
+func choiceInWords(p project.Project, f replay.Choice) string {
 	if f.Tries+f.ThenTries > 1 && !f.Review.Flags() {
 		return policyInWords(p, f.Policy) + ", but again only if a run is stopped"
 	}
@@ -123,7 +141,7 @@ func (a RunsAdvice) subject() *project.Set {
 	if a.Found == nil {
 		return a.Current()
 	}
-	return a.Sets()[a.Found.Agent]
+	return a.Sets()[a.Found.advised().Agent]
 }
 
 // searches has the one for a review that is yet to be built only if that would gain.
@@ -161,7 +179,7 @@ func (a RunsAdvice) Document() doc.Document {
 func (a RunsAdvice) warnings() []string {
 	agents := []int{a.Place()}
 	for _, f := range a.searches() {
-		agents = append(agents, f.Policy.Agents()...)
+		agents = slices.Concat(agents, f.Policy.Agents(), f.advised().Agents())
 	}
 	return warningsOfAgents(a.Project, agents)
 }
@@ -178,10 +196,10 @@ func (a RunsAdvice) say(d *doc.Document) {
 		gaps = append(gaps, slices.DeleteFunc(ReplayGaps(a.Project, f.Seen), func(gap string) bool { return slices.Contains(gaps, gap) })...)
 		verdict := f.Verdict(a.Project, a.Target, a.HasTarget)
 		switch {
-		case f.Policies == 1: // there is nothing to choose
+		case f.Policies == 1, !a.HasTarget && !a.isWorthACard(f):
 			d.Say(Headline(a.subject().Figures))
 			d.Say(highlightsOf(a.subject().Figures)...)
-			if !isAsRecorded(f.Result) {
+			if f.Policies == 1 && !isAsRecorded(f.Result) {
 				d.Say("With the review, " + expected(f.Choice) + " of tasks end right.")
 			}
 		case f == a.IfReviewed:
@@ -209,16 +227,21 @@ func (a RunsAdvice) say(d *doc.Document) {
 
 func (a RunsAdvice) cards() (cards []Card) {
 	for _, f := range a.searches() {
-		if f.Policies > 1 && (len(a.Sets()) > 1 || f.Review.Flags() || f.Gain.Low > 0) {
-			cards = append(cards, a.policyCard(f))
+		if a.isWorthACard(f) {
+			cards = append(cards, a.policyCard(f.advised(), f == a.IfReviewed))
 		}
 	}
-	return numberCards(slices.Concat(cards, a.capCard(), a.findingCards()))
+	return numberCards(slices.Concat(cards, a.findingCards(), a.capCard()))
 }
 
-func (a RunsAdvice) policyCard(f *Found) Card {
-	c, unit := Card{Action: "Run " + f.inWords(a.Project)}, a.Trials().Unit()
-	if f == a.IfReviewed {
+// isWorthACard is false where there is nothing to choose, or trying again after a stop gains nothing that shows.
+func (a RunsAdvice) isWorthACard(f *Found) bool {
+	return f.Policies > 1 && (len(a.Sets()) > 1 || f.Review.Flags() || f.Gain.Low > 0)
+}
+
+func (a RunsAdvice) policyCard(f replay.Choice, needsReview bool) Card {
+	c, unit := Card{Action: "Run " + choiceInWords(a.Project, f)}, a.Trials().Unit()
+	if needsReview {
 		c.Action = "Build a review, and " + text.Uncapitalised(c.Action)
 	}
 	gains := "success of " + numfmt.Percent(f.Success.Value)

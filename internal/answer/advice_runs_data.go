@@ -14,7 +14,7 @@ type foundJSON struct {
 	Policies   int               `json:"policies"`
 	Reachable  bool              `json:"reachable"`
 	Best       doc.JSON          `json:"best"`
-	Surest     doc.JSON          `json:"surest,omitempty"`
+	Safer      doc.JSON          `json:"safer,omitempty"`
 	Frontier   []policyPointJSON `json:"frontier"`
 	WithReview *foundJSON        `json:"with_review,omitempty"`
 }
@@ -29,12 +29,12 @@ func newFoundJSON(p project.Project, f *Found) *foundJSON {
 	if f == nil {
 		return nil
 	}
-	var surest doc.JSON
-	if f.Surest != nil {
-		surest = replayedJSON(p, f.Surest.Result)
+	var safer doc.JSON
+	if f.Safer != nil {
+		safer = replayedJSON(p, f.Safer.Result)
 	}
 	return &foundJSON{
-		Surest:   surest,
+		Safer:    safer,
 		Policies: f.Policies, Reachable: f.Reachable,
 		Best: doc.Join(replayedJSON(p, f.Result), doc.Member("success_where_chosen", f.Seen.Success.Value)),
 		Frontier: each(f.Frontier, func(point replay.Point) policyPointJSON {

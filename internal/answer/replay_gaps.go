@@ -2,6 +2,7 @@ package answer
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -82,6 +83,9 @@ func ReviewBasis(trials *replay.Trials, one policy.Policy) string {
 	switch r := one.Review; {
 	case r.Measured:
 		recall, falseAlarm := trials.Flagged(one)
+		if math.IsNaN(recall + falseAlarm) { // all the runs ended alike
+			return "The review is measured."
+		}
 		return fmt.Sprintf("The review is measured. At this mark it flags %s of wrong results and %s of right ones.", numfmt.Percent(recall), numfmt.Percent(falseAlarm))
 	case r.Flags():
 		return "The review is assumed, and errs afresh each time. A real one may repeat its misses."

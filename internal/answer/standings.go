@@ -75,7 +75,7 @@ func (r Ranking) Verdict() string {
 	if len(tied) > mostNamed {
 		others = numfmt.Count(len(tied)-1) + " others"
 	}
-	return strings.TrimSpace(words + ", but these runs cannot tell it from " + others + ". " + r.chooseOnCost())
+	return strings.TrimSpace(words + ", but these runs cannot rule out " + others + " as the best. " + r.chooseOnCost())
 }
 
 // chooseOnCost is for sets that cannot be told apart. It is "" unless some are.

@@ -255,7 +255,7 @@ func TestManyAgentsAreRanked(t *testing.T) {
 		t.Errorf("the standings are %q", got)
 	}
 	const choice = "Choose on cost: close takes 2.56 cost units a success, and best 10."
-	checkHas(t, outputWith(t, "", "compare runs.csv --by model"), "best succeeds most, at 80.0%, but these runs cannot tell it from close. "+choice)
+	checkHas(t, outputWith(t, "", "compare runs.csv --by model"), "best succeeds most, at 80.0%, but these runs cannot rule out close as the best. "+choice)
 	checkHas(t, outputWith(t, "", "compare runs.csv --by model --where model=best,close"), choice)
 }
 
@@ -268,7 +268,7 @@ func TestLostRunsAndEasyTasksWinNothing(t *testing.T) {
 		}
 	}
 	inFolderOf(t, "runs.csv", table)
-	checkHas(t, outputWith(t, "", "compare runs.csv --by model"), "crashy succeeds most, at 100% (40.0% if its 60 runs with no outcome failed), but these runs cannot tell it from solid",
+	checkHas(t, outputWith(t, "", "compare runs.csv --by model"), "crashy succeeds most, at 100% (40.0% if its 60 runs with no outcome failed), but these runs cannot rule out solid as the best",
 		"solid 50.0% too close to call 18 weak", "easy 100% other tasks")
 	stdout, _, status := ranWith(t, "", "advise runs.csv --where model=crashy --target 60%")
 	checkHas(t, stdout, "success here is 40% to 100%")
@@ -303,6 +303,8 @@ func TestReplaysOfPublicRuns(t *testing.T) {
 		}
 	}
 	checkNear(t, "airline", replayOf(t, publicFile(t, "tau-bench/sierra-gpt-4o-airline.json")+" --tries 4 --review-recall 100%").Success, 0.72, 1e-9)
+	checkHas(t, outputWith(t, "", "advise "+publicFile(t, "outcomes/mcpmark.csv")+" --target 60% --review-recall 80%"),
+		"on other tasks expect 58.2%", "1. Run gpt-5-low once, then gpt-5-2-high once", "success of 61.3% on tasks that it was not chosen on", "1.13M tokens")
 	humanEval := publicFile(t, "outcomes/humaneval-retries.csv")
 	really := replayOf(t, humanEval+" --agent retries").Success.Value
 	checkNear(t, "the forecast of retries", replayOf(t, humanEval+" --agent plain --tries 5 --review-recall 62%").Success, really, 0.01)
