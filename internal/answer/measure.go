@@ -27,6 +27,9 @@ func Measure(m Measured) doc.Document {
 	d.Say(strings.TrimSpace(measuredVerdict(m.Measurement)+" "+measuredFigure(m.Measurement)), m.ending(), m.leftOut())
 	d.Say(m.stops()...)
 	m.Check.addTo(&d)
+	if m.ranNothing() {
+		d.Answer = "From earlier runs: " + d.Answer
+	}
 	d.Opening = []doc.Block{{Table: m.tallies()}}
 	if m.Recorded.Pairs > 0 {
 		d.Caveats = []string{"In brackets is the 95% interval, for these tasks. It holds however the measurement stopped."}
@@ -166,9 +169,13 @@ func (m Measured) ending() string {
 	return sentence
 }
 
+func (m Measured) ranNothing() bool {
+	return m.Earlier > 0 && m.Earlier == m.Runs() && m.Ending() != measure.Unended
+}
+
 func (m Measured) warnings() []string {
 	warnings := append([]string{}, m.Warnings...)
-	if m.Earlier > 0 && m.Earlier == m.Runs() && m.Ending() != measure.Unended {
+	if m.ranNothing() {
 		warnings = append(warnings, "Nothing was run now, since "+m.Table+" had the answer. To measure a changed agent, name a new file.")
 	}
 	return warnings
@@ -275,6 +282,8 @@ func CheckOfMeasurement(m *measure.Measurement) *Check {
 		return fail("with what is missing as failed, " + bad)
 	case m.Tallies[m.Agents-1].Outcomes[runs.Succeeded] == 0:
 		return fail("no run" + ofAgent(m.Plan, m.Agents-1) + " passed")
+	case m.Tallies[0].Outcomes[runs.Succeeded]+m.Tallies[0].Outcomes[runs.Failed] == 0:
+		return fail("no run of old came to an answer")
 	case verdict == measure.Better:
 		return &Check{Passing: "new is better"}
 	case verdict != measure.Undecided:

@@ -8,6 +8,7 @@ import (
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/analysis"
 	"github.com/agentodds/agentodds/internal/answer"
+	"github.com/agentodds/agentodds/internal/ingest"
 	"github.com/agentodds/agentodds/internal/mask"
 	"github.com/agentodds/agentodds/internal/project"
 	"github.com/agentodds/agentodds/internal/runs"
@@ -55,6 +56,9 @@ func (f *sourceFlags) sides(ctx context.Context, args []string, tell func(engine
 		return nil, err
 	}
 	options.Tell = tell
+	if len(args) == 1 {
+		options.Split = ingest.SplitAgents
+	}
 	for _, arg := range args {
 		some, err := sidesOf(ctx, arg, options)
 		if err != nil {

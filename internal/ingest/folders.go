@@ -146,9 +146,10 @@ func partsWithin(folder, name string) []string {
 	return strings.Split(filepath.ToSlash(relative), "/")
 }
 
-// sideFile matches what agents keep beside their logs: indexes, notes, and summaries of workflows.
+// sideFile matches what agents keep beside their logs: indexes, notes, and summaries of workflows; and the output that
+// `measure` keeps beside its table.
 var sideFile = regexp.MustCompile(`(?:^|/)(?:workflows/wf_[^/]*\.json|subagents/(?:.*/)?journal\.jsonl|[^/]*\.jsonl\.record|` +
-	`sessions-index\.json|session_index\.jsonl|memory/[^/]*\.md)$`)
+	`sessions-index\.json|session_index\.jsonl|memory/[^/]*\.md|[^/]*\.(?i:csv)\.output/[^/]*\.log|\.codex/history\.jsonl|\.gemini/tmp/[^/]*/logs\.json)$`)
 
 func isByProduct(in input) bool {
 	parts := strings.Split(filepath.ToSlash(in.relativeName()), "/")
