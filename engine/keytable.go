@@ -122,7 +122,7 @@ func init() {
 			needs(someBranches),
 	)
 	addGroup("Writes",
-		choice(Write, "write", "Write", "Changes the outside world. A retry repeats it only if blind.", "none", "keyed", "read-back", "blind").perStep().
+		choice(Write, "write", "Write", "A side effect. Only blind, with no key, can happen twice.", "none", "keyed", "read-back", "blind").perStep().
 			advice(220, lever("Key the blind writes", keyIfBlind), lastAmongEquals, reach(keyedWrite),
 				bottleneck("Blind writes are the limit: keying them adds %s points.", keyIfBlind)),
 		share(LostAck, "lost_ack", "Failed but wrote", 0, "Chance that a failed attempt wrote all the same.").perStep().

@@ -169,18 +169,17 @@ const (
 // Event is one attempt, restart or review in a simulated task. A review has
 // Failed if its phase holds a missed failure, and its Step is the phase's last.
 type Event struct {
-	Kind      EventKind
-	Step      int     // position in the chain, from 0; for a restart, the step that was exhausted or reviewed
-	Branch    int     // from 0
-	Number    int     // counts events of this kind in the visit, or restarts in the task, from 1
-	Cause     Cause   // of the step in this task
-	Failed    bool    // the attempt was wrong
-	Flagged   bool    // the detector said so, rightly or not
-	Duplicate bool    // a blind write landed again
-	Wait      float64 // seconds waited before the attempt
-	Start     float64 // the task's clock when the attempt began
-	Seconds   float64
-	Cost      float64
+	Kind    EventKind
+	Step    int     // position in the chain, from 0; for a restart, the step that was exhausted or reviewed
+	Branch  int     // from 0
+	Number  int     // counts events of this kind in the visit, or restarts in the task, from 1
+	Cause   Cause   // of the step in this task
+	Failed  bool    // the attempt was wrong
+	Flagged bool    // the detector said so, rightly or not
+	Wait    float64 // seconds waited before the attempt
+	Start   float64 // the task's clock when the attempt began
+	Seconds float64
+	Cost    float64
 
 	// These are set under load.
 	Refusals    int     // calls of the attempt that the provider refused
@@ -227,7 +226,7 @@ func publicEvents(all []task.Event) []Event {
 			continue
 		}
 		events = append(events, Event{
-			Kind: kind, Step: e.Step, Branch: e.Branch, Number: e.Number, Cause: Cause(e.Cause), Failed: e.Failed, Flagged: e.Flagged, Duplicate: e.Duplicate,
+			Kind: kind, Step: e.Step, Branch: e.Branch, Number: e.Number, Cause: Cause(e.Cause), Failed: e.Failed, Flagged: e.Flagged,
 			Wait: e.Wait, Start: e.Start, Seconds: e.Seconds, Cost: e.Cost,
 			Refusals: e.Refusals, CallWait: e.CallWait, TurnedAway: e.TurnedAway, CircuitOpen: e.Last == task.CircuitOpen,
 		})

@@ -127,18 +127,22 @@ func TestTooSmall(t *testing.T) {
 func TestRandomInput(t *testing.T) {
 	keys := strings.Fields("up down down down left right right enter enter esc esc tab space pgup pgdown home end backspace " +
 		"H L d u U r 1 2 3 4 5 6 7 8 9 9 W < > [ ] z c A ? ! t n a f w g s S E y o T p e x = m v 0 9 % 語 / N + - R J K P B D p p space space b b /load⏎ /needs⏎ /give_branches⏎ /give_review⏎ /parallel⏎ /another_kind⏎ /keep⏎")
-	for seed, scenario := range []string{"bookstore", "order-pipeline", "testdata/awkward.toml", "research-agent", "retry-storm", recordedRuns, goldenScenarios + "timed.csv", supportRuns} {
+	manyAgents := agentsFile(t, 6, 30, 3)
+	for seed, scenario := range []string{"bookstore", "order-pipeline", "testdata/awkward.toml", "research-agent", "retry-storm", recordedRuns, goldenScenarios + "timed.csv", supportRuns, manyAgents} {
 		t.Run(filepath.Base(scenario), func(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(uint64(seed), 0))
 			adjust := []func(*Options){func(o *Options) {
 				o.MaxTasks, o.Save = 200, func(string, []byte) (string, error) { return "Saved", nil }
 			}}
+			keys := keys
+			if scenario == manyAgents { // which stay in the replay, its pins and the standings
+				keys = strings.Fields("up down down left right right enter esc tab space pgdown home end H L z u p P x B e = 6 0 9 9 9 4 7")
+			}
 			if filepath.Ext(scenario) == ".csv" {
 				adjust = append(adjust, withRuns(t, scenario, ""))
 				scenario = "bookstore"
 			}
-			keys := keys
 			if scenario == supportRuns { // which stay among the runs and their calls
 				keys = strings.Fields("up down down left right enter enter enter esc pgup pgdown home end H L z A 7 /o⏎ /語⏎")
 				adjust = append(adjust, withProject(t, scenario, project.Options{}))

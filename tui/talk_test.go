@@ -30,7 +30,7 @@ func TestPinsArePresentedEachAgainstTheOneBefore(t *testing.T) {
 	d := start(t, "bookstore", 120, 40, saved.option).keys(fiveSlides)
 	walk := func(d *driver) {
 		d.keys("space").shows("1/5", "81.1% success", "The detector is the limit", "% success by length")
-		d.keys("space").shows("2/5", "More", "Retries 1 → 3. Success does not clearly change.", "Success by retries")
+		d.keys("space").shows("2/5", "More", "Retries 1 → 3. Success stays where it was.", "The detector is the limit", "Success by retries")
 		d.keys("space").shows("81.1% before", "73.1% success", "Detector recall 80% → 70%. Success falls by 8.0 points.", "1. Add a review")
 		d.keys("space").shows("73.1% before", "ended silently wrong")
 		d.keys("space").shows("5/5", "Checkpoint off → on.", "Where tasks are lost")
@@ -157,4 +157,9 @@ func TestQuitAsksAboutATalkThatIsNotSaved(t *testing.T) {
 func TestALongCaptionGivesWayToItsNumber(t *testing.T) {
 	d := start(t, "bookstore", 120, 40).keys("p jjj H p e A_worse_detector_is_what_hurts_most enter 4")
 	d.shows(`From "bookstore" to pin 2, success falls from 81.1% to 73.1%.`, "A_worse_detector_is_what_hurts_most  detector recall 80% → 70%")
+}
+
+func TestASlideThatChangesOnlyTheViewIsNamedAfterIt(t *testing.T) {
+	d := start(t, "bookstore", 120, 40).keys("p 6 p").shows(`Pinned as "sweep"`)
+	d.keys("space space").shows("2/2", "The detector is the limit")
 }

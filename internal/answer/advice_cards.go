@@ -62,7 +62,7 @@ func policyCard(r *engine.Result, m engine.Move) Card {
 func actionOf(r *engine.Result, m engine.Move) string {
 	switch m.Key {
 	case engine.Write:
-		return "Key " + r.Settings.BlindWritesInWords() + ", so that nothing is done twice"
+		return "Give " + r.Settings.BlindWritesInWords() + " an idempotency key"
 	case engine.Retries, engine.Restarts:
 		return "Allow " + text.Uncapitalised(m.Text)
 	case engine.RetryPool, engine.Budget, engine.Deadline, engine.RateLimit:
@@ -103,7 +103,7 @@ func (e *effects) add(tone doc.Tone, words string) {
 func effectsOf(r *engine.Result, m engine.Move) (e effects) {
 	now, then := r.Figures, m.Figures
 	if endsDuplicates(r, m) {
-		e.add(doc.Good, "ends about "+inAThousand(duplicatesOf(r).Value)+" duplicates in 1,000 tasks (±"+inAThousand(duplicatesOf(r).Margin())+")")
+		e.add(doc.Good, "no more duplicates, now about "+inAThousand(duplicatesOf(r).Value)+" in 1,000 tasks (±"+inAThousand(duplicatesOf(r).Margin())+")")
 	}
 	switch {
 	case calms(r, m) && strainOf(now) != "":
@@ -276,7 +276,9 @@ func whatItWouldTake(r *engine.Result) string {
 // howSureOfCards is the caveat of a report that opens with them.
 func howSureOfCards(r *engine.Result, cards []Card) string {
 	var sentences []string
-	if len(cards) > 1 {
+	if len(cards) > 1 && endsDuplicates(r, cards[0].Move) {
+		sentences = append(sentences, "Ask again once the first change is made, since duplicates hold back what the others gain.")
+	} else if len(cards) > 1 {
 		sentences = append(sentences, "The order weighs gain against cost. Each change is worked out alone, so the gains do not add up.")
 	}
 	switch {

@@ -151,7 +151,7 @@ func (s *MovesTable) addChoices(r *engine.Result) {
 		s.addMove(c.Move, 0, tone, withP95(r, c.SecondsP95, times, c.label+": "+c.Text, successes.of(c.Figures, engine.Success), costs.of(c.Figures, engine.Cost))...)
 	}
 	if search := r.Advice.Search; search.Cheapest != nil && search.AsBuilt == search.Cheapest {
-		s.Note("The cheapest needs nothing new to be built.")
+		s.Note("The cheapest needs no new fallback, replan, review or key.")
 	}
 }
 

@@ -10,11 +10,13 @@
 package answer
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agentodds/agentodds/engine"
 	"github.com/agentodds/agentodds/internal/doc"
 	"github.com/agentodds/agentodds/internal/numfmt"
+	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/scenarios"
 )
 
@@ -44,8 +46,8 @@ func basisOf(r *engine.Result) string {
 	return "The figures are " + simulated + "; ± is the 95% interval, in points for a share."
 }
 
-// groundsOf says what a scenario's settings rest on.
-func groundsOf(sc scenarios.Scenario) (grounds []string) {
+// groundsOf says what a scenario's settings rest on, but for any that a sweep varies.
+func groundsOf(sc scenarios.Scenario, varied ...engine.Axis) (grounds []string) {
 	if sc.Observed != nil {
 		grounds = append(grounds, "The settings began as a fit to "+numfmt.Plural(sc.Observed.Runs, "recorded run", "recorded runs")+".")
 	}
@@ -53,9 +55,24 @@ func groundsOf(sc scenarios.Scenario) (grounds []string) {
 		grounds = append(grounds, Premise)
 	}
 	if grounds == nil {
-		return []string{"The settings were given, not fitted to recorded runs, so the answer is only as good as they are."}
+		return []string{"The settings are not fitted to recorded runs, so the answer is only as good as they are." + defaultsIn(sc.Settings, varied)}
 	}
 	return grounds
+}
+
+// defaultsIn names the two settings that matter most, if nobody has changed them.
+func defaultsIn(s engine.Settings, varied []engine.Axis) string {
+	var kept []string
+	for _, k := range []engine.Key{engine.StepSuccess, engine.Recall} {
+		isVaried := slices.ContainsFunc(varied, func(axis engine.Axis) bool { return axis.Key == k })
+		if !isVaried && s.Format(k) == engine.Defaults().Format(k) && s.Unreached(k) < int(s.Get(engine.Steps)) {
+			kept = append(kept, titleOf(k)+" "+s.Format(k))
+		}
+	}
+	if kept == nil {
+		return ""
+	}
+	return " Left at the default, which is an illustration: " + text.List(kept, "and") + "."
 }
 
 // about starts the document of a scenario.

@@ -196,10 +196,7 @@ func (c Change) String() string {
 	return c.signed(c.Value)
 }
 
-// Range writes the range of the change, or nothing if it has none to speak of.
-func (c Change) Range() string { return numfmt.Range(c.Low, c.High, c.signed) }
-
-// Bracketed is Range as it follows the change.
+// Bracketed writes the range of the change as it follows that, or nothing if it has none to speak of.
 func (c Change) Bracketed() string { return numfmt.Bracketed(c.Low, c.High, c.signed) }
 
 // A column writes estimates that are all shares, or all amounts, alike.

@@ -35,7 +35,7 @@ func Sweep(sc scenarios.Scenario, now *engine.Result, table *SweepTable) doc.Doc
 	if !table.IsExact() {
 		d.Caveats = append(d.Caveats, "Points whose intervals overlap may be in either order.")
 	}
-	d.Caveats = append(d.Caveats, groundsOf(sc)...)
+	d.Caveats = append(d.Caveats, groundsOf(sc, table.Axes...)...)
 	section := doc.Section{Heading: modelledHeading}
 	sectionBuilder{Section: &section, result: now}.sweep(table)
 	d.Sections = []doc.Section{section, assumptionsSection(sc.Settings)}

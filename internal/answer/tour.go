@@ -93,6 +93,7 @@ func headlineInWords(slide scenarios.Slide, r *engine.Result) string {
 }
 
 // SlideText is the slide's own or, if it has none, what it changes and what that does besides its headline.
+// Where that is nothing, it says what limits success.
 func SlideText(slide scenarios.Slide, r *engine.Result) string {
 	const mostListed = 4
 	if own := slide.Text(r); own != "" || len(r.Baselines) == 0 {
@@ -101,18 +102,25 @@ func SlideText(slide scenarios.Slide, r *engine.Result) string {
 	c := WithBaselines(r, 0)
 	changes := FirstChanges(c.base().Settings, r.Settings, mostListed)
 	if changes == "" {
-		return "The settings are the same as before."
+		return LimitOrPremise(r.Limit)
 	}
 	change := c.Change(1, engine.Success)
 	by := " by " + numfmt.Points(change.Value) + " points" + change.Bracketed()
 	success := map[doc.Tone]string{doc.Plain: "does not clearly change", doc.Good: "rises" + by, doc.Bad: "falls" + by}
+	if r.Figures.Exact() && c.base().Figures.Exact() && !change.Uncertain {
+		success[doc.Plain] = "stays where it was"
+	}
 	effects := []string{"success " + success[c.Tone(1, engine.Success)]}
 	for _, figure := range c.mostChanged(1) {
 		if figure != slide.Headline {
 			effects = append(effects, c.clause(1, figure))
 		}
 	}
-	return text.Capitalised(changes) + ". " + text.Capitalised(strings.Join(effects, "; ")) + "."
+	words := text.Capitalised(changes) + ". " + text.Capitalised(strings.Join(effects, "; ")) + "."
+	if c.Tone(1, engine.Success) == doc.Plain { // the room will ask why
+		return strings.TrimSpace(words + " " + LimitOrPremise(r.Limit))
+	}
+	return words
 }
 
 // SlideRequest is all that a slide needs from the engine.

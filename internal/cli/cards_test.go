@@ -33,7 +33,7 @@ func inShop(t *testing.T) {
 func TestAdviceIsThreeCardsAndNoWish(t *testing.T) {
 	inShop(t)
 	out := printed(t, "advise blind.toml")
-	checkHas(t, out, `Do this first: key "pay"`, "ends about 23 duplicates in 1,000 tasks", "+2.1 points of success, to 95.9%", "3. ")
+	checkHas(t, out, `Do this first: give "pay" an idempotency key`, "no more duplicates, now about 23 in 1,000 tasks", "Ask again once", "+2.1 points of success, to 95.9%", "3. ")
 	// A review would gain too, but it restarts after the payment.
 	if wrong := regexp.MustCompile(`Halve|review|4\. |\[\d]|cheapest`).FindString(out); wrong != "" || strings.Count(out, "\n") > 30 {
 		t.Errorf("%q is in\n%s", wrong, out)

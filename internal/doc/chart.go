@@ -191,10 +191,10 @@ type Stacks struct {
 	Bars  []Bar
 }
 
-// A Bar is a stack, with what it is of and a figure. Both may be empty.
+// A Bar is a stack, with what it is of, which may be empty.
 type Bar struct {
-	Label, Note string
-	Segments    Stack
+	Label    string
+	Segments Stack
 }
 
 // Intervals is rows of estimates over one axis.

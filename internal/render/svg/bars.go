@@ -28,7 +28,7 @@ func Stacks(chart doc.Stacks) Picture {
 	}
 	for i, bar := range bars {
 		if head > 0 {
-			p.rowHead(i*pitch, bar.Label, bar.Note)
+			p.rowHead(i*pitch, bar.Label, "")
 		}
 		corner := Spot{0, p.down(i*pitch + head)}
 		for _, part := range bar.Segments {

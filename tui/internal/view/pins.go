@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -59,7 +60,11 @@ func pin(h Host) {
 	if d.Project.Current() != nil && d.Settings.Equal(d.Project.Settings) {
 		advice = "Now change something, or open other runs with o; 4 compares."
 	}
-	insertPin(h, len(d.Pins), d.Base, scenarios.Pin{Name: pinName(d), Settings: d.Settings, Shown: h.Shown()}, advice)
+	pin := scenarios.Pin{Name: pinName(d), Settings: d.Settings, Shown: h.Shown()}
+	if last := len(d.Pins) - 1; last >= 0 && d.Pins[last].Settings.Equal(pin.Settings) && d.Pins[last].View != pin.View {
+		pin.Name = cmp.Or(pin.View, "overview")
+	}
+	insertPin(h, len(d.Pins), d.Base, pin, advice)
 }
 
 // pinBefore goes in front of a last pin that has the present settings, so that a talk shows the change the right way round.
