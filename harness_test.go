@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -25,6 +26,7 @@ import (
 var binary string
 
 func TestMain(m *testing.M) {
+	runtime.KeepAlive(main) // links the program in, so that a change to it is a change to the tests, and no cached result stands
 	dir := must(os.MkdirTemp("", "agentodds"))
 	binary = filepath.Join(dir, "agentodds")
 	_ = os.Setenv("XDG_DATA_HOME", dir) // the tester's own keys stay as they are

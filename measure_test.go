@@ -16,9 +16,9 @@ import (
 // that is in a group of its own, and one that ignores being asked to end.
 const hangs = `echo $AGENTODDS_TRIAL >> trials; echo '{"cost": 0.5}'
 [ $AGENTODDS_TRIAL != 5 ] || [ -e go ] && exit
-sleep 60 & echo $! >> children
-timeout 60 sh -c 'echo $$ >> children; exec sleep 60' &
-sh -c 'trap "" TERM; echo $$ >> children; exec sleep 60' &
+sleep 90 & echo $! >> children
+timeout 90 sh -c 'echo $$ >> children; exec sleep 90' &
+sh -c 'trap "" TERM; echo $$ >> children; exec sleep 90' &
 wait`
 
 func linesOf(dir, name string) []string {
@@ -74,6 +74,19 @@ func TestAKilledMeasurementLosesNoFinishedRun(t *testing.T) {
 		t.Errorf("after %d starts: %s", len(linesOf(dir, "started")), out)
 	}
 	launch(t, dir, binary, "runs.csv").WaitFor("9 of 9 runs succeed", "This is new, one of 2 sets")
+}
+
+func TestARunLeavesNoChildAndNothingForOthersToRead(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	p := launch(t, dir, binary, "measure", "-o", "runs.csv", "sleep 90 & echo $! > children", "--max-runs", "1")
+	p.WaitFor("It stopped after 1 run")
+	p.WaitUntil("no child", func() bool { return !lives(linesOf(dir, "children")[0]) })
+	for _, name := range []string{"runs.csv", "runs.csv.output", "runs.csv.output/0001-agent.log"} {
+		if mode := must(os.Stat(filepath.Join(dir, name))).Mode(); mode&0o077 != 0 {
+			t.Errorf("%s has the mode %v", name, mode)
+		}
+	}
 }
 
 func TestAMeasurementOutlivesItsTerminalUnderNohup(t *testing.T) {

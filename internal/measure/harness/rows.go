@@ -113,6 +113,9 @@ func (t *table) read() (_ *measure.Measurement, err error) {
 	}
 	m := &measure.Measurement{Plan: t.Plan}
 	for i, row := range t.rows {
+		if !slices.Contains([]string{"old", "new", "agent"}, row[agentColumn]) {
+			return nil, t.refusal(fmt.Errorf("line %d is not a run as measure writes one", i+2))
+		}
 		agent, err := t.agentOf(row)
 		if err != nil {
 			return nil, t.refusal(err)
@@ -145,7 +148,7 @@ func (t *table) readRows() ([][]string, error) {
 		return nil, err
 	}
 	if first, _ := csv.NewReader(bytes.NewReader(data)).Read(); !slices.Equal(first, header) {
-		return nil, errors.New("it does not have the columns that measure writes")
+		return nil, errors.New("measure did not write it, or another program has changed its columns or separators")
 	}
 	if end := bytes.LastIndexByte(data, '\n') + 1; end > 0 && !wholeStamp.Match(data[end:]) {
 		data = data[:end]
