@@ -85,7 +85,8 @@ func higherAims(search *replay.Search, from float64) (aims []float64) {
 	return append(aims, math.Inf(1))
 }
 
-func (f *Found) advised() replay.Choice { return *cmp.Or(f.Safer, &f.Choice) }
+// Advised is the safer policy if there is one, and otherwise the pick.
+func (f *Found) Advised() replay.Choice { return *cmp.Or(f.Safer, &f.Choice) }
 
 func reaches(success, target float64) bool { return success >= target-1e-9 }
 
@@ -141,7 +142,7 @@ func (a RunsAdvice) subject() *project.Set {
 	if a.Found == nil {
 		return a.Current()
 	}
-	return a.Sets()[a.Found.advised().Agent]
+	return a.Sets()[a.Found.Advised().Agent]
 }
 
 // searches has the one for a review that is yet to be built only if that would gain.
@@ -179,7 +180,7 @@ func (a RunsAdvice) Document() doc.Document {
 func (a RunsAdvice) warnings() []string {
 	agents := []int{a.Place()}
 	for _, f := range a.searches() {
-		agents = slices.Concat(agents, f.Policy.Agents(), f.advised().Agents())
+		agents = slices.Concat(agents, f.Policy.Agents(), f.Advised().Agents())
 	}
 	return warningsOfAgents(a.Project, agents)
 }
@@ -228,7 +229,7 @@ func (a RunsAdvice) say(d *doc.Document) {
 func (a RunsAdvice) cards() (cards []Card) {
 	for _, f := range a.searches() {
 		if a.isWorthACard(f) {
-			cards = append(cards, a.policyCard(f.advised(), f == a.IfReviewed))
+			cards = append(cards, a.policyCard(f.Advised(), f == a.IfReviewed))
 		}
 	}
 	return numberCards(slices.Concat(cards, a.findingCards(), a.capCard()))

@@ -50,7 +50,7 @@ func (v *replayed) askForTarget(h Host) {
 			return cmp.Or(p.Replayed(p.Policy()).Err, replay.ErrUnshared)
 		}
 		h.Show(v)
-		h.ChangePolicy(found.Policy)
+		h.ChangePolicy(found.Advised().Policy)
 		if verdict := found.Verdict(p, target, true); found.Review.Flags() {
 			h.Say("With this review, " + verdict)
 		} else {
