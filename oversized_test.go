@@ -169,7 +169,7 @@ func BenchmarkInterrupt(b *testing.B) {
 		b.StopTimer()
 		screen := &meter{}
 		fitting := screen.expect("Fitting")
-		cmd, _ := inTerminal(b, b.TempDir(), 80, 24, screen, binary, "fit", path)
+		cmd, _ := inTerminal(b, b.TempDir(), 80, 24, screen, binary, "fit", path, "--all")
 		<-fitting
 		b.StartTimer()
 		_ = cmd.Process.Signal(syscall.SIGINT)
