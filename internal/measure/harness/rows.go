@@ -107,7 +107,6 @@ func (t *table) read() (_ *measure.Measurement, err error) {
 		seed, _ := strconv.ParseUint(written, 10, 32) // a bad one will not match its stamp
 		t.Seed = uint32(seed)
 	}
-	t.stamps = nil
 	for agent := range t.Agents {
 		t.stamps = append(t.stamps, t.stampOf(agent))
 	}

@@ -30,15 +30,12 @@ func OutputFolder(table string) string { return table + ".output" }
 // openTable returns the measurement with the runs that the table has. A new table is made when its first run ends.
 func openTable(options Options) (*table, *measure.Measurement, error) {
 	t := &table{Options: options}
-	if _, err := t.read(); err != nil { // before a folder is made beside a file that is not ours
-		return nil, nil, err
-	}
 	if err := t.lockFolder(); err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", t.Table, err)
 	}
 	m, err := t.read()
 	if err != nil {
-		_ = t.folder.Close()
+		_ = t.close()
 	}
 	return t, m, err
 }
@@ -102,10 +99,8 @@ func csvOf(rows ...[]string) []byte {
 	return b.Bytes()
 }
 
-// close removes the folder if no run was made in it.
+// close removes the folder if it is empty.
 func (t *table) close() error {
-	if len(t.rows) == 0 {
-		_ = os.Remove(OutputFolder(t.Table))
-	}
+	_ = os.Remove(OutputFolder(t.Table))
 	return t.folder.Close()
 }
