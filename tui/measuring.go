@@ -10,6 +10,7 @@ import (
 	"github.com/agentodds/agentodds/internal/terminal"
 	"github.com/agentodds/agentodds/internal/text"
 	"github.com/agentodds/agentodds/tui/internal/canvas"
+	"github.com/agentodds/agentodds/tui/internal/keys"
 	"github.com/agentodds/agentodds/tui/internal/theme"
 	"github.com/agentodds/agentodds/tui/internal/view"
 )
@@ -75,7 +76,7 @@ func (m *measuring) drawFooter(c canvas.Canvas) {
 		c.Text(0, 0, "Ending the commands…", theme.Warning)
 		return
 	}
-	hint := canvas.Line{{Text: "q", Style: theme.Title}, {Text: " stop   ", Style: theme.Muted}}
-	x := c.Line(0, 0, hint)
-	c.Right(c.W, 0, c.Fit(m.UnderWay(), c.W-x), theme.Muted)
+	hint, rest := c.SplitLeft(len("q stop   "))
+	hint.Component(keys.Help().ShortHelpView(keys.Hints("q", "stop")))
+	rest.Right(rest.W, 0, rest.Fit(m.UnderWay(), rest.W), theme.Muted)
 }

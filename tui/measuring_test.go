@@ -59,3 +59,23 @@ func TestAMeasurementFitsAnyWindow(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheKeysThatQuitStopAMeasurement(t *testing.T) {
+	dice, interrupts := rand.New(rand.NewPCG(2, 2)), 0
+	m := measured(measure.Plan{Agents: 2}, 5, 12, func(measure.Slot) runs.Outcome { return runs.Succeeded })
+	model := NewMeasuring(Look{}, "runs.csv", []string{"a", "b"}, m.Copy, func() { interrupts++ })
+	others := strings.Fields("up down left right enter esc tab space pgdown Q s p 1 9 ? / 語")
+	for range 100 {
+		model.Update(tea.WindowSizeMsg{Width: 60 + dice.IntN(100), Height: 20 + dice.IntN(30)})
+		before := model.View()
+		model.Update(keyMsg(others[dice.IntN(len(others))]))
+		model.Update(tea.MouseMsg{X: dice.IntN(160), Y: dice.IntN(50), Button: tea.MouseButton(dice.IntN(6))})
+		if model.View() != before || interrupts > 0 {
+			t.Fatalf("after %d interrupts it shows\n%s", interrupts, model.View())
+		}
+	}
+	model.Update(keyMsg("q"))
+	if interrupts != 1 || !strings.Contains(model.View(), "Ending the commands") {
+		t.Errorf("q interrupts %d times, and shows\n%s", interrupts, model.View())
+	}
+}

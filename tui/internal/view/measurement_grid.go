@@ -15,72 +15,80 @@ import (
 	"github.com/agentodds/agentodds/tui/internal/theme"
 )
 
-// A taskGrid has a mark for each trial of each task. A few tasks have a row each. Many run across, with rows for each trial.
+// A taskGrid has a mark for each trial of each task.
 type taskGrid struct {
 	*measure.Measurement
-	rows      int
-	isNamed   bool // each task has a row
-	labels    int  // the width of the names
-	columns   int
-	pitch     int
-	trialRows int // how many rows a trial takes, where tasks run across
+	rows, labels, pitch int // labels is the width of the names
+	tasks, trials       int // how many are in sight
+	// place gives a mark's column and row, and the row's name if the mark starts one. Trials count from the first in sight, as 0.
+	place func(pair measure.Pair, trial int) (x, y int, name string)
 }
 
+// newTaskGrid gives each task a row, if they fit. Otherwise the tasks run across.
 func newTaskGrid(m *measure.Measurement, width, mostRows int) taskGrid {
-	const longestName, trialLabel = 24, len("trial 100 ")
-	g := taskGrid{Measurement: m, isNamed: len(m.Tasks) <= mostRows, labels: trialLabel}
 	trials := (max(m.MaxPairs(), len(m.History)) + len(m.Tasks) - 1) / len(m.Tasks)
-	across := len(m.Tasks)
-	if g.isNamed {
-		across = trials
-		g.labels = 0
-		for task := range m.Tasks {
-			g.labels = max(g.labels, min(ansi.StringWidth(m.TaskName(task)), longestName)+1)
+	if len(m.Tasks) <= mostRows {
+		return rowForEachTask(m, width, trials)
+	}
+	return rowsForEachTrial(m, width, trials, mostRows)
+}
+
+func rowForEachTask(m *measure.Measurement, width, trials int) taskGrid {
+	const longestName = 24
+	g := taskGrid{Measurement: m, rows: len(m.Tasks), tasks: len(m.Tasks)}
+	for task := range m.Tasks {
+		g.labels = max(g.labels, min(ansi.StringWidth(m.TaskName(task)), longestName)+1)
+	}
+	g.pitch = canvas.Clamp((width-g.labels)/trials, 1, 2)
+	g.trials = (width - g.labels) / g.pitch
+	g.place = func(pair measure.Pair, trial int) (x, y int, name string) {
+		if trial == 0 {
+			name = text.Clean(mask.Name(m.TaskName(pair.Task)))
 		}
+		return trial, pair.Task, name
 	}
-	g.pitch = canvas.Clamp((width-g.labels)/across, 1, 2)
-	g.columns = (width - g.labels) / g.pitch
-	g.trialRows = min((across+g.columns-1)/g.columns, mostRows)
-	if !g.isNamed { // in rows of even length
-		g.columns = min(g.columns, (across+g.trialRows-1)/g.trialRows)
-	}
-	g.rows = g.trialRows * min(trials, mostRows/g.trialRows)
-	if g.isNamed {
-		g.rows = len(m.Tasks)
+	return g
+}
+
+func rowsForEachTrial(m *measure.Measurement, width, trials, mostRows int) taskGrid {
+	g, tasks := taskGrid{Measurement: m, labels: len("trial 100 ")}, len(m.Tasks)
+	g.pitch = canvas.Clamp((width-g.labels)/tasks, 1, 2)
+	room := (width - g.labels) / g.pitch
+	rowsEach := min((tasks+room-1)/room, mostRows)
+	columns := min(room, (tasks+rowsEach-1)/rowsEach) // so that the rows are of even length
+	g.tasks = min(tasks, columns*rowsEach)
+	g.trials = min(trials, mostRows/rowsEach)
+	g.rows = g.trials * rowsEach
+	g.place = func(pair measure.Pair, trial int) (x, y int, name string) {
+		if pair.Task == 0 {
+			name = "trial " + strconv.Itoa(pair.Trial)
+		}
+		return pair.Task % columns, trial*rowsEach + pair.Task/columns, name
 	}
 	return g
 }
 
 func (g taskGrid) draw(box canvas.Canvas) {
 	title := "Tasks"
-	if shown := g.columns * g.trialRows; !g.isNamed && shown < len(g.Tasks) {
-		title = "First " + numfmt.Count(shown) + " tasks"
+	if g.tasks < len(g.Tasks) {
+		title = "First " + numfmt.Count(g.tasks) + " tasks"
 	}
 	names, marks := box.Box(title, false).SplitLeft(g.labels)
 	box.Key(g.legend("   "), g.legend(" "))
-	trialsShown := g.rows / g.trialRows
-	if g.isNamed {
-		trialsShown = g.columns
-	}
-	skipped := max(g.latestTrial()-trialsShown, 0)
-	for place := skipped * len(g.Tasks); place < (skipped+trialsShown)*len(g.Tasks); place++ {
-		pair := measure.Pair{Task: place % len(g.Tasks), Trial: place/len(g.Tasks) + 1}
-		if place < len(g.Pairs) {
-			pair = g.Pairs[place]
+	skipped := max(g.latestTrial()-g.trials, 0)
+	for order := skipped * len(g.Tasks); order < (skipped+g.trials)*len(g.Tasks); order++ {
+		pair := measure.Pair{Task: order % len(g.Tasks), Trial: order/len(g.Tasks) + 1}
+		if order < len(g.Pairs) {
+			pair = g.Pairs[order]
 		}
-		x, y, name := pair.Trial-1-skipped, pair.Task, g.TaskName(pair.Task)
-		if !g.isNamed {
-			y = x*g.trialRows + pair.Task/g.columns
-			x = pair.Task % g.columns
-			name = "trial " + strconv.Itoa(pair.Trial)
-		}
-		if !g.isNamed && pair.Task >= g.columns*g.trialRows {
+		if pair.Task >= g.tasks {
 			continue
 		}
-		if x == 0 && (g.isNamed || pair.Task == 0) {
-			names.Text(0, y, names.Fit(text.Clean(mask.Name(name)), names.W-1), theme.Muted)
+		x, y, name := g.place(pair, pair.Trial-1-skipped)
+		if name != "" {
+			names.Text(0, y, names.Fit(name, names.W-1), theme.Muted)
 		}
-		if mark := g.markOf(pair); mark != notYet || place < g.MaxPairs() {
+		if mark := g.markOf(pair); mark != notYet || order < g.MaxPairs() {
 			marks.Put(x*g.pitch, y, mark.Text, mark.Style)
 		}
 	}
