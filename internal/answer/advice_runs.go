@@ -62,13 +62,14 @@ func Find(p project.Project, review policy.Review, target float64) *Found {
 	}
 	for _, aim := range higherAims(search, f.Seen.Success.Value) {
 		dearer := search.Choose(aim)
-		f.Reachable = reaches(dearer.AtWorst(), target)
-		if f.Reachable && dearer.Policy != f.Policy {
+		if !reaches(dearer.AtWorst(), target) {
+			continue
+		}
+		f.Reachable = true
+		if dearer.Policy != f.Policy {
 			f.Safer = &dearer
 		}
-		if f.Reachable {
-			break
-		}
+		break
 	}
 	return f
 }

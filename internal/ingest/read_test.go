@@ -284,3 +284,17 @@ func TestWarnsOfMixedRuns(t *testing.T) {
 		t.Errorf("different agents' runs are taken for copies: %q", set.Warnings)
 	}
 }
+
+func TestAnAgentsHistoryOfPromptsIsPassedOver(t *testing.T) {
+	const prompt = `{"session_id": "s", "ts": 1, "text": "hello"}`
+	for home, history := range map[string]string{".codex": "history.jsonl", ".gemini": "tmp/project/logs.json"} {
+		folder := folderOf(t, home+"/runs.csv", "task,success\na,1\n", home+"/"+history, prompt)
+		set, err := Read(t.Context(), []string{filepath.Join(folder, home)}, Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(set.Runs) != 1 || len(set.Warnings) != 0 {
+			t.Errorf("%s has %d runs, and the warnings %q", home, len(set.Runs), set.Warnings)
+		}
+	}
+}
